@@ -1,0 +1,1 @@
+"""Pure functions from a bundle to findings, one module per rule family."""

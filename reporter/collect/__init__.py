@@ -1,0 +1,1 @@
+"""From files or a manifest to a sealed bundle."""

@@ -1,0 +1,61 @@
+"""What all records share: a ref to their source, and times in UTC."""
+
+from datetime import UTC, datetime
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, WithJsonSchema
+
+
+def _in_utc(moment: datetime) -> datetime:
+    # The programs that write a time without a zone all mean UTC.
+    return moment.replace(tzinfo=UTC) if moment.tzinfo is None else moment.astimezone(UTC)
+
+
+def _iso(moment: datetime) -> str:
+    return moment.isoformat().replace("+00:00", "Z")
+
+
+Time = Annotated[
+    datetime,
+    AfterValidator(_in_utc),
+    PlainSerializer(_iso),
+    WithJsonSchema({"type": "string", "format": "date-time"}),
+]
+
+
+class Model(BaseModel):
+    """Base of everything that is stored."""
+
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+
+class Ref(Model):
+    """A place in a source: a line of a line format, a JSON Pointer into a document, or a database row."""
+
+    model_config = ConfigDict(frozen=True)
+
+    source: str
+    line: int | None = Field(default=None, ge=1)
+    pointer: str | None = None
+    row: str | None = None
+
+    def __str__(self) -> str:
+        if self.line:
+            return f"{self.source}:{self.line}"
+        place = " ".join(part for part in (self.row, self.pointer) if part)
+        return f"{self.source}#{place}" if place else self.source
+
+
+class Record(Model):
+    """One thing that a source witnessed."""
+
+    ref: Ref
+
+
+class Usage(Model):
+    """Tokens and cost. None means not recorded, never zero."""
+
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    total_tokens: int | None = None
+    cost_usd: float | None = None

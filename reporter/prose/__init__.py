@@ -1,0 +1,1 @@
+"""What a text claims about tests, linters, builds and gates."""

@@ -1,0 +1,1 @@
+"""The pages of a validation site, and its strict build."""

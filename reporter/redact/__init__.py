@@ -1,0 +1,1 @@
+"""Masks paths, identities and secrets before anything is stored."""

@@ -1,0 +1,1 @@
+"""What git says about the repository around a bundle."""

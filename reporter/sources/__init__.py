@@ -1,0 +1,1 @@
+"""One module per format: recognise a file by its content and stream it into records."""
