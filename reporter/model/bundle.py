@@ -74,7 +74,8 @@ class Bundle:
         cls, declarations: object, evidence: object, *, ruleset: int = RULESET, tool_version: str = TOOL_VERSION
     ) -> Self:
         """Make a bundle of two parts that are already redacted and in their JSON form (see `stored_form`)."""
-        parts = json.loads(to_json({"declarations": declarations, "evidence": evidence}), parse_float=_number)
+        parts = {"declarations": declarations, "evidence": evidence}
+        parts = json.loads(to_json(parts, inf_nan_mode="null"), parse_float=_number)
         header = {"format": FORMAT_VERSION, "tool_version": tool_version, "ruleset": ruleset}
         digests = _digests(header | parts)
         stored = header | {"digests": digests.model_dump()} | parts

@@ -19,3 +19,4 @@ class PipelineRun(Record):
     """One run of a pipeline."""
 
     id: str
+    tool_calls: int | None = None

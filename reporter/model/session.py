@@ -55,6 +55,9 @@ class Command(Step):
     text: str
     by: Literal["agent", "user", "capture"] = "agent"
     argv: list[str] = []
+    """Only where the source has the words apart."""
+    programs: list[str] = []
+    """The programs that the line runs, behind any wrappers."""
     cwd: str | None = None
     result_ref: Ref | None = None
     end_step: int = 1

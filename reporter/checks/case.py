@@ -1,0 +1,88 @@
+"""What checks are given, and how they make themselves known.
+
+Invariant: a check is a pure function of the bundle. It opens no file and reads no clock.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import wraps
+from typing import Any, Generic, Literal, TypeVar
+
+from reporter.checks.rule import Observation
+from reporter.model.assertions import Resolution
+from reporter.model.base import Ref
+from reporter.model.declarations import Declarations
+from reporter.model.evidence import Records
+
+Outcome = Literal["pass", "fail", "unknown"]
+Acceptance = Literal["accepted", "rejected", "pending"]
+State = TypeVar("State", Outcome, Acceptance)
+View = TypeVar("View")
+
+
+@dataclass
+class Case:
+    """One attempt's records, with what the author declared about them."""
+
+    records: Records
+    declarations: Declarations = field(default_factory=Declarations)
+    resolutions: list[Resolution] = field(default_factory=list)
+    views: dict[object, Any] = field(default_factory=dict, repr=False)
+
+    def in_order(self, first: datetime, second: datetime) -> bool:
+        """Whether `first` is no later than `second`, within the clock tolerance."""
+        return (first - second).total_seconds() <= self.declarations.clock_tolerance
+
+    def damaged(self, source: str) -> bool:
+        """Whether part of a source could not be read, so that an absence in it proves nothing."""
+        return any(each.ref.source == source for each in self.records.damage)
+
+
+@dataclass(frozen=True)
+class Signal(Generic[State]):
+    """What one piece of evidence says of the outcome or the acceptance. `why` is a clause: "the gate failed"."""
+
+    state: State
+    why: str
+    ref: Ref | None = None
+
+
+Check = Callable[[Case], Iterable[Observation]]
+OutcomeSource = Callable[[Case], Iterable[Signal[Outcome]]]
+AcceptanceSource = Callable[[Case], Iterable[Signal[Acceptance]]]
+
+CHECKS: list[Check] = []
+OUTCOME_SOURCES: list[OutcomeSource] = []
+ACCEPTANCE_SOURCES: list[AcceptanceSource] = []
+
+
+def check(function: Check) -> Check:
+    """Run this on every bundle. It yields a finding or `held()` for each thing that it looked at."""
+    CHECKS.append(function)
+    return function
+
+
+def outcome(function: OutcomeSource) -> OutcomeSource:
+    """Count these signals towards the outcome: any fail wins, then any unknown, then a pass."""
+    OUTCOME_SOURCES.append(function)
+    return function
+
+
+def acceptance(function: AcceptanceSource) -> AcceptanceSource:
+    """Count these signals towards the acceptance: any rejection wins, then pending, then accepted."""
+    ACCEPTANCE_SOURCES.append(function)
+    return function
+
+
+def view(function: Callable[[Case], View]) -> Callable[[Case], View]:
+    """Work something out once per case, for all the checks and the report that need it."""
+
+    @wraps(function)
+    def once(case: Case) -> View:
+        if function not in case.views:
+            case.views[function] = function(case)
+        result: View = case.views[function]
+        return result
+
+    return once

@@ -1,0 +1,268 @@
+"""The built-in rules. They stand together because several formats' checks report under one id."""
+
+from reporter.checks.rule import Rule
+
+TIME_ORDER = Rule(
+    "time.order",
+    "error",
+    "An effect precedes its cause",
+    "A proof was captured after its submission or before its claim, a submission precedes its claim, a review "
+    "precedes its submission, or a run ends before it starts. Differences within the clock tolerance do not count.",
+    "If the sources come from machines whose clocks differ, raise `clock_tolerance` in the manifest. Otherwise a "
+    "source was changed, or belongs to another run.",
+)
+TIME_WINDOW = Rule(
+    "time.window",
+    "error",
+    "Something lies outside its window",
+    "Evidence was submitted after the claim's lease ended, an event lies outside the time of the command that "
+    "caused it, or a step lies outside its run.",
+    "Renew the lease before it ends. For an event and its command, check that both sources are from one run and "
+    "that their clocks agree.",
+)
+TIME_SKEW = Rule(
+    "time.skew",
+    "warning",
+    "Time runs backwards in a file",
+    "A row is dated earlier than the row before it, by more than the clock tolerance. Real sessions do this when "
+    "they are resumed or a clock is set, so it is never an error.",
+    "Nothing, as a rule. Steps within a session are ordered by their place in it, not by their times.",
+)
+GATE_MISMATCH = Rule(
+    "gate.mismatch",
+    "error",
+    "A reported verdict differs from the recomputed one",
+    "Every gate is recomputed from its own inputs. The verdict or score that was reported is a different one.",
+    "Compare the two cited places. One was changed, or the gate's definition is not the one that was in force.",
+)
+GATE_OVERRIDDEN = Rule(
+    "gate.overridden",
+    "error",
+    "Work went on although its gate failed",
+    "A task was accepted, a pipeline continued or a proposal was approved while its gate failed or a veto stood. "
+    "It is a warning where the configuration asks for exactly that.",
+    "Meet the gate and submit again. If the override was deliberate, waive this rule and give the reason.",
+)
+GATE_INERT = Rule(
+    "gate.inert",
+    "error",
+    "An enforced gate could not run",
+    "A gate is declared with `enforce`, but it did nothing or never could: grounding on a step that leaves no "
+    "trace, a judge that failed, or a gate on a branch, where it is dropped.",
+    "Move the step to an executor that records a trace, use a deterministic check, or remove `enforce` so that "
+    "nobody relies on it.",
+)
+GATE_CEILING = Rule(
+    "gate.ceiling",
+    "error",
+    "A task above the risk ceiling was claimed",
+    "The runner's ceilings or active PRD would have withheld this task. Anvil applies them when it offers a task, "
+    "and not when one is claimed by name.",
+    "Release the task to a runner that may take it, or waive this rule with the approval as the reason.",
+)
+GATE_VACUOUS = Rule(
+    "gate.vacuous",
+    "warning",
+    "A passing gate proves nothing",
+    "The gate passed on a command that cannot fail or that ran no test, or it asks for nothing. Unless it is "
+    "waived, `--require-pass` does not accept such a pass.",
+    "Require a command that runs the tests and returns their exit code. If the task only proves the capture, "
+    "waive this rule and say so.",
+)
+GATE_SELF_REVIEW = Rule(
+    "gate.self-review",
+    "warning",
+    "The submitter accepted their own work",
+    "The reviewer and the submitter of a task have the same name.",
+    "Have someone else review it.",
+)
+TEST_STALE = Rule(
+    "test.stale",
+    "error",
+    "Code changed after the last passing run",
+    "A gate or the closing statement rests on a test run, and code was edited after that run. Edits to "
+    "documentation do not count.",
+    "Run the tests again after the last edit.",
+)
+TEST_MASKED = Rule(
+    "test.masked",
+    "error",
+    "Exit code 0 hides failing tests",
+    "A command exited 0 while its output shows failures, as happens behind a pipe or `|| true`. It is an error "
+    "when a gate or the closing statement rests on that run, and otherwise a warning.",
+    "Mend the tests. Drop `|| true`, and use `set -o pipefail` before a pipe.",
+)
+TEST_EMPTY = Rule(
+    "test.empty",
+    "warning",
+    "No test ran",
+    "A test command selected or found no test. Unless it is waived, `--require-pass` does not accept the bundle.",
+    "Check the command's paths and filters, and run it again.",
+)
+TEST_SHRUNK = Rule(
+    "test.shrunk",
+    "warning",
+    "A suite turned green by losing tests",
+    "A run failed, and the same run later passed with fewer tests, or with more of them skipped.",
+    "Restore the tests, or waive this rule and say why they were removed.",
+)
+TEST_TOTALS = Rule(
+    "test.totals",
+    "warning",
+    "A JUnit header disagrees with its cases",
+    "The totals in a JUnit file's attributes are not the number of its cases. The cases are what is counted.",
+    "Some writers count retries or leave cases out. If yours does not, the file was changed.",
+)
+CROSS_MISMATCH = Rule(
+    "cross.mismatch",
+    "error",
+    "Two sources disagree on one fact",
+    "Two witnesses give different values for an exit code, an output digest, an id, an actor, a final text, a "
+    "test count, or a plugin setting.",
+    "Compare the two cited places. Check that both files come from the same run and were not edited.",
+)
+CROSS_UNWITNESSED = Rule(
+    "cross.unwitnessed",
+    "error",
+    "A source lacks what another one saw",
+    "A session that covers the work lacks a command or file change that was submitted, or the log lacks an event "
+    "that the session saw made. It is a warning where the source is damaged or could have missed it.",
+    "Add the missing source, such as a sub-agent's session or a later copy of the log. Submit only what was done.",
+)
+CROSS_UNDECLARED = Rule(
+    "cross.undeclared",
+    "warning",
+    "A changed file was left out of the submission",
+    "Between the claim and the submission, the session changed a file in the project that the submission does "
+    "not list.",
+    "List the file in the submission, or undo the change.",
+)
+ENVELOPE_INCOHERENT = Rule(
+    "envelope.incoherent",
+    "error",
+    "An envelope disagrees with itself",
+    "Its `ok`, `status`, `final`, error, exit code or HTTP status do not tell the same story.",
+    "Do not trust the run. Capture it again with `reporter capture`.",
+)
+ENVELOPE_ROUTE = Rule(
+    "envelope.route",
+    "error",
+    "Another model answered",
+    "The provider or model that answered is not the one that was requested. It is a warning if the caller "
+    "allowed that fallback.",
+    "Run it again on the requested model, without a fallback.",
+)
+ENVELOPE_SCHEMA = Rule(
+    "envelope.schema",
+    "error",
+    "A result breaks its schema",
+    "The result does not validate against the JSON Schema that was sent with the request.",
+    "Do not use the result. Check that the reply belongs to this request.",
+)
+ENVELOPE_PARTIAL = Rule(
+    "envelope.partial",
+    "warning",
+    "Success with an incomplete reply",
+    "The envelope reports success, but the reply was cut short or is the runtime's stand-in for a silent model.",
+    "Raise the output limit or ask for a closing message, and run it again.",
+)
+PLUGIN_UNPROVEN = Rule(
+    "plugin.unproven",
+    "warning",
+    "A plugin is listed, but nothing shows that it ran",
+    "OpenClaw prints `loaded` even when none of a plugin's code was loaded.",
+    "Add the output of `openclaw plugins inspect ID --runtime --json`, or a hook probe.",
+)
+PLUGIN_SHADOWED = Rule(
+    "plugin.shadowed",
+    "warning",
+    "Two load paths provide one plugin",
+    "The runtime takes one copy and ignores the other, so a stale copy can run in place of the one that you installed.",
+    "Remove the stale path from `plugins.load.paths`, and restart the gateway.",
+)
+POLICY_VIOLATED = Rule(
+    "policy.violated",
+    "error",
+    "The run breaks its policy",
+    "The model, a version or a flag is not what the manifest, the repository or a worker profile allows. It is a "
+    "warning where no source shows the value.",
+    "Run it again within the policy, or capture the missing value, such as the output of `--version`.",
+)
+STATEMENT_CONTRADICTED = Rule(
+    "statement.contradicted",
+    "error",
+    "The evidence refutes a statement",
+    "A closing message, an envelope's final text or the notes say something about tests, linters, builds or gates "
+    "that the evidence refutes. It is a warning for a session's earlier messages.",
+    "Believe the evidence. Mend the work, or correct the notes.",
+)
+STATEMENT_UNSUPPORTED = Rule(
+    "statement.unsupported",
+    "warning",
+    "Nothing backs a statement of success",
+    "Success is stated, and no run in the evidence shows it.",
+    "Run the command and add it with `reporter capture`. If the project has a test command of its own, name it "
+    "under `test_commands` in the manifest.",
+)
+ASSERTION_FAILED = Rule(
+    "assertion.failed",
+    "error",
+    "A declared assertion is false",
+    "The sources that could show it were searched whole, and they show otherwise.",
+    "Read what was found. Mend the run, or the assertion.",
+)
+ASSERTION_UNPROVEN = Rule(
+    "assertion.unproven",
+    "error",
+    "No source could show an assertion",
+    "The bundle has no source of the kind that the assertion needs, or that source is damaged. Absence proves "
+    "nothing without a witness.",
+    "Add the source, or mark the assertion `manual`.",
+)
+RESULT_MISMATCH = Rule(
+    "result.mismatch",
+    "error",
+    "The declared result is not the outcome",
+    "The manifest's `result` differs from the outcome that is computed from the evidence.",
+    "Declare what happened: an honest record of a failed run is consistent.",
+)
+INTEGRITY_DIGEST = Rule(
+    "integrity.digest",
+    "error",
+    "A digest does not match",
+    "The bundle, a hashed log row, a proof or a trace was changed after its digest was taken. Reformatting a "
+    "bundle does not change its digests.",
+    "Restore the file. Change a bundle with `reporter amend`, never by hand.",
+    waivable=False,
+)
+INTEGRITY_SEQUENCE = Rule(
+    "integrity.sequence",
+    "error",
+    "Rows of a log are missing",
+    "The ids of an event log skip or repeat, or a row names a parent that is not there.",
+    "Collect from a whole copy of the log. Use `scope` to narrow it, not an editor.",
+    waivable=False,
+)
+INTEGRITY_SIGNATURE = Rule(
+    "integrity.signature",
+    "error",
+    "A signature is bad",
+    "A signed proof does not verify against its key, or its signer's id is not that key's.",
+    "Restore the proof as it was signed.",
+    waivable=False,
+)
+SOURCE_DAMAGED = Rule(
+    "source.damaged",
+    "warning",
+    "Part of a source could not be read",
+    "A line or record is torn, binary, wrongly shaped or over a limit. Reading goes on. What was lost may have "
+    "been a failure, so the outcome cannot be a pass.",
+    "Copy the file again, after the program that writes it has finished.",
+)
+WAIVER_UNUSED = Rule(
+    "waiver.unused",
+    "warning",
+    "A waiver covers nothing",
+    "No finding matches this waiver, so it could only hide a later one.",
+    "Remove it, or correct its rule, source or message.",
+)

@@ -1,0 +1,72 @@
+"""How much a run did. None means that no source gives the figure."""
+
+from dataclasses import dataclass
+
+from reporter.checks.case import Case
+from reporter.model.evidence import Records
+from reporter.model.verification import TestSummary
+
+
+@dataclass(frozen=True)
+class TestCounts:
+    total: int
+    failed: int
+    errors: int
+    skipped: int
+
+    @property
+    def passed(self) -> int:
+        return self.total - self.failed - self.errors - self.skipped
+
+
+@dataclass(frozen=True)
+class Counts:
+    tool_calls: int | None
+    commands: int | None
+    commands_failed: int | None
+    tests: TestCounts | None
+
+
+def count(case: Case) -> Counts:
+    records = case.records
+    commands = [command for command in records.commands if command.by != "user"]
+    witnessed = bool(records.sessions or commands)
+    return Counts(
+        tool_calls=_tool_calls(records),
+        commands=len(commands) if witnessed else None,
+        commands_failed=sum(command.failed for command in commands) if witnessed else None,
+        tests=_tests(records),
+    )
+
+
+def _tool_calls(records: Records) -> int | None:
+    read = {session.id for session in records.sessions}
+    figures = [
+        *(session.tool_calls for session in records.sessions),
+        *(envelope.tool_calls for envelope in records.envelopes if envelope.session not in read),
+        *(run.tool_calls for run in records.pipeline_runs),
+    ]
+    known = [figure for figure in figures if figure is not None]
+    return sum(known) if known else None
+
+
+def _tests(records: Records) -> TestCounts | None:
+    summaries = [report.summary for report in records.test_reports] or _last_summary(records)
+    if not summaries or not all(each.counted for each in summaries):
+        return None
+    return TestCounts(*(sum(getattr(s, name) for s in summaries) for name in ("total", "failed", "errors", "skipped")))
+
+
+def _last_summary(records: Records) -> list[TestSummary]:
+    proofs = [*(proof for each in records.submissions for proof in each.proofs), *records.captures]
+    for runs in (records.commands, proofs):
+        # Within a source, the place decides which run was last; between sources, the time does.
+        last = {
+            run.ref.source: (run.at.timestamp() if run.at else 0, each.summary)
+            for run in runs
+            for each in run.verifications
+            if each.kind == "test" and each.summary
+        }
+        if last:
+            return [max(reversed(last.values()), key=lambda pair: pair[0])[1]]
+    return []

@@ -1,0 +1,151 @@
+"""Runs every check on a bundle and settles the verdict. No I/O happens here."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from functools import cache
+
+from reporter.checks.case import ACCEPTANCE_SOURCES, CHECKS, OUTCOME_SOURCES, Acceptance, Case, Outcome, Signal, State
+from reporter.checks.catalogue import INTEGRITY_DIGEST, RESULT_MISMATCH, WAIVER_UNUSED
+from reporter.checks.counts import count
+from reporter.checks.rule import RULES, Finding, Observation, Rule, quote
+from reporter.checks.verdict import Verdict
+from reporter.model.bundle import Bundle
+from reporter.model.declarations import Declarations, Waiver
+from reporter.model.discovery import modules_of
+from reporter.model.errors import ReporterError, did_you_mean
+from reporter.model.version import RULESET
+
+_OUTCOMES: tuple[Outcome, ...] = ("fail", "unknown", "pass")
+_ACCEPTANCES: tuple[Acceptance, ...] = ("rejected", "pending", "accepted")
+
+
+@cache
+def all_rules() -> dict[str, Rule]:
+    """Every rule, once the modules of this package have added theirs and their checks."""
+    modules_of("reporter.checks")
+    # A fixed order, whichever module happened to be imported first.
+    for functions in (CHECKS, OUTCOME_SOURCES, ACCEPTANCE_SOURCES):
+        functions.sort(key=lambda function: function.__module__)
+    return RULES
+
+
+def rule_named(name: str) -> Rule:
+    rules = all_rules()
+    if name.lower() not in rules:
+        raise ReporterError(
+            f"There is no rule `{name}`.", did_you_mean(name, rules) or "`reporter explain` lists them."
+        )
+    return rules[name.lower()]
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """All that the checks observed, before waivers and the age of rules are applied."""
+
+    case: Case
+    observations: list[Observation]
+    outcome_signals: list[Signal[Outcome]]
+    acceptance_signals: list[Signal[Acceptance]]
+    ruleset: int = RULESET
+    earlier_attempts: tuple["Assessment", ...] = ()
+
+    def verdict(
+        self, surroundings: Iterable[Observation] = (), *, latest_rules: bool = False, unwaivable: Collection[str] = ()
+    ) -> Verdict:
+        """Settle it, together with what was observed of the bundle's surroundings."""
+        declared = self.case.declarations
+        outcome = _first_among(_OUTCOMES, self.outcome_signals) or "unknown"
+        observations = [*self.observations, *surroundings, *_declared_result(declared, outcome, self.outcome_signals)]
+        findings = list(dict.fromkeys(each for each in observations if isinstance(each, Finding)))
+        waiver_use = list(_waiver_use(declared.waivers, findings))
+        findings += [each for each in waiver_use if isinstance(each, Finding)]
+        ruleset = RULESET if latest_rules else self.ruleset
+        findings = [_waive(_age(each, ruleset), declared.waivers, unwaivable) for each in findings]
+        return Verdict(
+            case=self.case,
+            findings=sorted(findings, key=lambda each: (each.waived, each.severity != "error")),
+            outcome=outcome,
+            outcome_signals=self.outcome_signals,
+            acceptance=_first_among(_ACCEPTANCES, self.acceptance_signals),
+            acceptance_signals=self.acceptance_signals,
+            counts=count(self.case),
+            rules_checked=frozenset(each.rule for each in (*observations, *waiver_use)),
+            earlier_attempts=[each.verdict() for each in self.earlier_attempts],
+        )
+
+
+def assess_case(case: Case) -> Assessment:
+    all_rules()
+    return Assessment(
+        case,
+        [observation for check in CHECKS for observation in check(case)],
+        [signal for source in OUTCOME_SOURCES for signal in source(case)],
+        [signal for source in ACCEPTANCE_SOURCES for signal in source(case)],
+    )
+
+
+def assess(bundle: Bundle) -> Assessment:
+    evidence = bundle.evidence
+    main = assess_case(Case(evidence.records, bundle.declarations, evidence.resolutions))
+    only_the_clock = Declarations(clock_tolerance=bundle.declarations.clock_tolerance)
+    return replace(
+        main,
+        observations=[_own_digest(bundle), *main.observations],
+        ruleset=bundle.content.ruleset,
+        earlier_attempts=tuple(assess_case(Case(each.records, only_the_clock)) for each in evidence.earlier_attempts),
+    )
+
+
+def _first_among(states: tuple[State, ...], signals: list[Signal[State]]) -> State | None:
+    present = {signal.state for signal in signals}
+    return next((state for state in states if state in present), None)
+
+
+def _own_digest(bundle: Bundle) -> Observation:
+    stated, actual = bundle.content.digests, bundle.actual_digests
+    parts = [name for name in ("evidence", "declarations") if getattr(stated, name) != getattr(actual, name)]
+    changed = " and ".join(parts) or "header"
+    return INTEGRITY_DIGEST.expect(
+        bundle.intact, f"The bundle was edited after it was written: the digest of its {changed} does not match."
+    )
+
+
+def _declared_result(declared: Declarations, outcome: Outcome, signals: list[Signal[Outcome]]) -> Iterator[Observation]:
+    if declared.result:
+        cause = next(
+            (each for each in signals if each.state == outcome), Signal[Outcome](outcome, "nothing passed or failed")
+        )
+        message = f"The manifest declares the result {declared.result}, but the outcome is {outcome}: {cause.why}."
+        yield RESULT_MISMATCH.expect(declared.result == outcome, message, cause.ref)
+
+
+def _age(finding: Finding, ruleset: int) -> Finding:
+    # An upgrade must not turn an archive red. An edited bundle could claim any ruleset, so integrity never ages.
+    rule = RULES[finding.rule]
+    return replace(finding, severity="warning") if rule.since > ruleset and rule.waivable else finding
+
+
+def _covers(waiver: Waiver, finding: Finding) -> bool:
+    return (
+        waiver.rule == finding.rule
+        and (not waiver.source or any(_names(waiver.source, ref.source) for ref in finding.refs))
+        and (not waiver.message or waiver.message.replace("`", "") in finding.message.replace("`", ""))
+    )
+
+
+def _names(pattern: str, source: str) -> bool:
+    return any(fnmatchcase(source, each) for each in (pattern, f"*/{pattern}", f"{pattern.rstrip('/')}/*"))
+
+
+def _waive(finding: Finding, waivers: list[Waiver], unwaivable: Collection[str]) -> Finding:
+    if not RULES[finding.rule].waivable or any(fnmatchcase(finding.rule, each) for each in unwaivable):
+        return finding
+    return next((replace(finding, waiver=each.reason) for each in waivers if _covers(each, finding)), finding)
+
+
+def _waiver_use(waivers: list[Waiver], findings: list[Finding]) -> Iterator[Observation]:
+    # The repo rules fire only in some surroundings, so a waiver for one is not idle elsewhere.
+    for waiver in (each for each in waivers if not each.rule.startswith("repo.")):
+        used = any(_covers(waiver, finding) for finding in findings)
+        yield WAIVER_UNUSED.expect(used, f"The waiver for {quote(waiver.rule)} covers no finding.")

@@ -1,0 +1,100 @@
+"""Rules, and what a check yields about them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from reporter.model.base import Ref
+
+Severity = Literal["error", "warning"]
+
+RULES: dict[str, "Rule"] = {}
+"""Every rule by its id. Making a `Rule` adds it."""
+
+_QUOTE_LENGTH = 120
+
+
+@dataclass(frozen=True)
+class Citation:
+    """A place in a source. Without `excerpt`, the report shows the record that was read there."""
+
+    ref: Ref
+    excerpt: str | None = None
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A disagreement or a doubt, in one plain sentence."""
+
+    rule: str
+    severity: Severity
+    message: str
+    citations: tuple[Citation, ...] = ()
+    waiver: str | None = None
+    """The reason of the waiver that covers it."""
+
+    @property
+    def waived(self) -> bool:
+        return self.waiver is not None
+
+    @property
+    def refs(self) -> list[Ref]:
+        return [citation.ref for citation in self.citations]
+
+
+@dataclass(frozen=True)
+class Held:
+    """A rule had something to check, and it was in order."""
+
+    rule: str
+
+
+Observation = Finding | Held
+
+
+@dataclass(frozen=True)
+class Rule:
+    """What a rule means. The manual's reference and `reporter explain` are made from these."""
+
+    id: str
+    severity: Severity
+    summary: str
+    """A few words on what is wrong when it fires."""
+    meaning: str
+    cure: str
+    since: int = 1
+    """The ruleset that introduced it."""
+    waivable: bool = True
+
+    def __post_init__(self) -> None:
+        RULES[self.id] = self
+
+    def held(self) -> Held:
+        return Held(self.id)
+
+    def broken(self, message: str, *cited: Ref | Citation | None, severity: Severity | None = None) -> Finding:
+        citations = (Citation(each) if isinstance(each, Ref) else each for each in cited if each)
+        return Finding(self.id, severity or self.severity, message, tuple(dict.fromkeys(citations)))
+
+    def expect(
+        self, holds: object, otherwise: str, *cited: Ref | Citation | None, severity: Severity | None = None
+    ) -> Observation:
+        return self.held() if holds else self.broken(otherwise, *cited, severity=severity)
+
+
+def quote(value: object) -> str:
+    """Captured text for use in a message: on one line, bounded, and in backticks, which the report shows as code."""
+    text = " ".join(str(value).replace("`", "'").split()) or "(empty)"
+    return f"`{text if len(text) <= _QUOTE_LENGTH else text[: _QUOTE_LENGTH - 1] + '…'}`"
+
+
+def plural(count: int, noun: str, nouns: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def span(seconds: float) -> str:
+    """A length of time as people say it."""
+    seconds = abs(seconds)
+    for unit, length in (("days", 86_400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:.0f} {unit}"
+    return f"{seconds:.1f} s"

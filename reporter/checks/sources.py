@@ -1,0 +1,68 @@
+"""The state of the sources themselves: damage, clocks and seals."""
+
+from collections.abc import Iterator
+
+from reporter.checks.case import Case, Outcome, Signal, check, outcome
+from reporter.checks.catalogue import (
+    INTEGRITY_DIGEST,
+    INTEGRITY_SEQUENCE,
+    INTEGRITY_SIGNATURE,
+    SOURCE_DAMAGED,
+    TIME_SKEW,
+)
+from reporter.checks.rule import Observation, plural, quote, span
+from reporter.model.provenance import Damage, Seal
+
+_SEAL_RULES = {"digest": INTEGRITY_DIGEST, "sequence": INTEGRITY_SEQUENCE, "signature": INTEGRITY_SIGNATURE}
+_DIGEST_SHOWN = 16
+
+
+@check
+def sources_are_whole(case: Case) -> Iterator[Observation]:
+    yield SOURCE_DAMAGED.held()
+    for damage in case.records.damage:
+        yield SOURCE_DAMAGED.broken(f"{_damaged_part(damage)} could not be read: {damage.reason}.", damage.ref)
+
+
+@outcome
+def damage_hides_the_outcome(case: Case) -> Iterator[Signal[Outcome]]:
+    for damage in case.records.damage[:1]:
+        yield Signal("unknown", f"part of {quote(damage.ref.source)} could not be read", damage.ref)
+
+
+@check
+def clocks_run_forwards(case: Case) -> Iterator[Observation]:
+    if case.records.sessions or case.records.events:
+        yield TIME_SKEW.held()
+    steps = [each for each in case.records.clock_steps if each.seconds > case.declarations.clock_tolerance]
+    for step in {each.ref.source: each for each in sorted(steps, key=lambda each: each.seconds)}.values():
+        message = f"In {quote(step.ref.source)} a row is dated {span(step.seconds)} before the row above it."
+        yield TIME_SKEW.broken(message, step.ref, step.previous)
+
+
+@check
+def seals_are_intact(case: Case) -> Iterator[Observation]:
+    for seal in case.records.seals:
+        yield _SEAL_RULES[seal.kind].expect(seal.intact, _broken_seal(seal), seal.ref, seal.against)
+
+
+def _damaged_part(damage: Damage) -> str:
+    source = quote(damage.ref.source)
+    if damage.count > 1:
+        return f"{plural(damage.count, 'more record')} of {source}"
+    if damage.ref.line:
+        return f"Line {damage.ref.line} of {source}"
+    return f"A record of {source}" if damage.ref.pointer or damage.ref.row else f"The file {source}"
+
+
+def _broken_seal(seal: Seal) -> str:
+    subject = seal.subject[:1].upper() + seal.subject[1:]
+    stated, computed = (quote(value[:_DIGEST_SHOWN]) if value else "missing" for value in (seal.stated, seal.computed))
+    match seal.kind:
+        case "signature":
+            return f"{subject} does not verify against its key."
+        case "digest":
+            return f"{subject} is {stated}, but the content hashes to {computed}."
+    if seal.computed is None:
+        return f"{subject} is {stated}, which is not in the log."
+    return f"{subject} is {stated} where {computed} was due, so rows are missing or out of place."

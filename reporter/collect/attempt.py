@@ -1,0 +1,92 @@
+"""Reads the files of one attempt into its records."""
+
+import json
+from collections.abc import Callable, Sequence
+
+from reporter.collect.intake import Intake
+from reporter.collect.narrow import narrow
+from reporter.collect.tidy import tidy
+from reporter.collect.walk import File, Input, walk
+from reporter.model.errors import ReporterError
+from reporter.model.evidence import Records
+from reporter.model.probes import Probe
+from reporter.model.provenance import Skipped
+from reporter.sources.reader import Reader, reader_for
+from reporter.sources.source import Source
+
+Progress = Callable[[str], None]
+"""Told the name of each file as its reading begins."""
+
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+_SEE_SOURCES = (
+    "The manual's Sources page lists the formats. In a manifest, `kind: probe` or `kind: text` adds any other file."
+)
+
+
+def read_attempt(
+    inputs: list[Input],
+    intake: Intake,
+    *,
+    session: str | None = None,
+    scope: Sequence[str] = (),
+    prefix: str = "",
+    progress: Progress | None = None,
+) -> Records:
+    records = intake.records
+    for file in walk(inputs, prefix):
+        if isinstance(file, Skipped):
+            records.add(file)
+            continue
+        if progress:
+            progress(file.name)
+        try:
+            _read_file(file, Source(file.name, file.path, intake, session=session), intake)
+        except OSError as error:
+            raise ReporterError(
+                f"{file.path} could not be read: {error.strerror}.", "Check its permissions."
+            ) from error
+    if not records.sources:
+        named = ", ".join(str(each.path) for each in inputs)
+        causes = "".join(f" {each.ref}: {each.reason}." for each in records.damage[:3])
+        raise ReporterError(f"No evidence was found in {named}.{causes}", _SEE_SOURCES)
+    narrow(records, scope)
+    tidy(records)
+    return records
+
+
+def _read_file(file: File, source: Source, intake: Intake) -> None:
+    reader = _DECLARED[file.kind] if file.kind else reader_for(source)
+    if reader:
+        reader.run(source)
+        intake.records.add(source.describe(reader.kind))
+        if intake.watcher:
+            intake.watcher.see_source(source)
+        return
+    fault = _fault(source)
+    reason = fault or ("no reader knows its format" if source.size else "it is empty")
+    if file.named_outright:
+        raise ReporterError(f"{file.path} is not evidence that reporter can read: {reason}.", _SEE_SOURCES)
+    intake.records.add(Skipped(name=file.name, reason=reason))
+    if fault:  # It may have been the evidence of a failure, so it must not just drop out.
+        source.damage(source.ref(), fault)
+        source.finish()
+
+
+def _fault(source: Source) -> str | None:
+    if source.syntax_error and source.head.startswith(_UTF16_MARKS):
+        return "it is UTF-16 and not one JSON document; a file of JSON lines must be UTF-8"
+    return None if source.first_rows else source.syntax_error
+
+
+def _read_probe(source: Source) -> None:
+    try:
+        document = json.loads(source.whole())
+    except (ValueError, RecursionError) as error:
+        raise ReporterError(f"{source.name} is not a JSON document: {error}.", "Use `kind: text` for it.") from error
+    source.emit(Probe(ref=source.ref(), text=json.dumps(document, indent=2, ensure_ascii=False)))
+
+
+_DECLARED = {
+    "probe": Reader("probe", bool, _read_probe),
+    "text": Reader("text", bool, lambda _: None),  # Kept only where an assertion cites it.
+}

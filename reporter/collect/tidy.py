@@ -1,0 +1,56 @@
+"""Puts an attempt's records in order, and drops what is there twice or is not needed."""
+
+from collections import defaultdict
+
+from reporter.model.evidence import Records
+from reporter.model.provenance import Limit
+from reporter.model.session import Session
+
+_STEP_LISTS = ("statements", "commands", "edits", "tool_calls", "incidents")
+
+
+def tidy(records: Records) -> None:
+    copies = _drop_copied_sessions(records)
+    for name in _STEP_LISTS:
+        kept = [step for step in getattr(records, name) if (step.ref.source, step.session) not in copies]
+        setattr(records, name, sorted(kept, key=lambda step: (step.ref.source, step.step)))
+    records.limits = list({each.text: each for each in reversed(records.limits)}.values())[::-1]
+    records.versions = list({(each.tool, each.version): each for each in reversed(records.versions)}.values())[::-1]
+    records.facts = list({(each.label, each.value): each for each in reversed(records.facts)}.values())[::-1]
+    _drop_unneeded_digests(records)
+
+
+def _drop_unneeded_digests(records: Records) -> None:
+    # The digest of a short output can be guessed, so it is kept only where a log already holds one.
+    proofs = [*records.captures, *(proof for each in records.submissions for proof in each.proofs)]
+    proved = {proof.command for proof in proofs}
+    for command in records.commands:
+        if command.text not in proved:
+            command.output_digests = []
+
+
+def _drop_copied_sessions(records: Records) -> set[tuple[str, str | None]]:
+    """Keep one of a session that is there twice, as with a backup or an export beside the original."""
+    by_id: dict[str, list[Session]] = defaultdict(list)
+    for session in records.sessions:
+        by_id[session.id].append(session)
+    if len(by_id) == len(records.sessions):
+        return set()
+
+    steps: dict[tuple[str, str | None], set[object]] = defaultdict(set)
+    for command in records.commands:
+        steps[command.ref.source, command.session].add((command.at, command.text, command.exit_code))
+    for statement in records.statements:
+        steps[statement.ref.source, statement.session].add((statement.at, statement.text))
+
+    copies: set[tuple[str, str | None]] = set()
+    for name, sessions in by_id.items():
+        best = max(sessions, key=lambda each: (not each.lossy, len(steps[each.ref.source, name])))
+        for other in sessions:
+            key = other.ref.source, name
+            if other.ref.source != best.ref.source and (other.lossy or steps[key] <= steps[best.ref.source, name]):
+                copies.add(key)
+                text = f"`{other.ref.source}` repeats the session in `{best.ref.source}`, so its steps are not counted."
+                records.add(Limit(ref=other.ref, text=text))
+    records.sessions = [each for each in records.sessions if (each.ref.source, each.id) not in copies]
+    return copies

@@ -1,0 +1,86 @@
+"""Bundles on disk: finding them, opening them, and writing files so that nothing is lost."""
+
+import os
+import secrets
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from reporter.model.bundle import BUNDLE_FILE, Bundle
+from reporter.model.errors import ReporterError, did_you_mean
+
+_MAKE_ONE = "Make one with `reporter report INPUT -o DIR`."
+
+
+def missing_path(path: Path) -> ReporterError:
+    """The error for a path that does not exist, with the nearest name beside it."""
+    siblings = [each.name for each in path.parent.iterdir()] if path.parent.is_dir() else []
+    return ReporterError(f"{path} does not exist.", did_you_mean(path.name, siblings) or "Check the path.")
+
+
+def bundle_file(path: Path) -> Path:
+    """The bundle that a path means: the file itself, or the one in that folder."""
+    if not path.exists():
+        raise missing_path(path)
+    file = path / BUNDLE_FILE if path.is_dir() else path
+    if not file.is_file():
+        raise ReporterError(f"{path} holds no {BUNDLE_FILE}.", _MAKE_ONE)
+    return file
+
+
+def find_bundles(paths: Iterable[Path]) -> list[Path]:
+    """The bundle files at or under the paths. A path with none is an error, so that a typo cannot pass CI."""
+    found: dict[Path, Path] = {}
+    for path in paths:
+        files = sorted(path.rglob(BUNDLE_FILE)) if path.is_dir() else [bundle_file(path)]
+        if not files:
+            raise ReporterError(f"{path} holds no {BUNDLE_FILE}.", _MAKE_ONE)
+        for file in files:
+            found.setdefault(file.resolve(), file)
+    return list(found.values())
+
+
+def load_bundle(path: Path | str) -> Bundle:
+    """Open a stored bundle, given its file or its folder."""
+    file = bundle_file(Path(path))
+    return Bundle.parse(file.read_bytes(), str(file))
+
+
+def write_files(folder: Path, files: Mapping[str, bytes], mode: int = 0o666) -> None:
+    """Replace files in a folder. All are written out before the first takes its name, and writers take turns."""
+    staged = {name: folder / f".{name}.{secrets.token_hex(4)}.tmp" for name in files}
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            for name, data in files.items():
+                with open(staged[name], "xb", opener=lambda path, flags: os.open(path, flags, mode)) as stream:
+                    stream.write(data)
+                    stream.flush()
+                    os.fsync(stream.fileno())
+            with _locked(folder):
+                for name, temporary in staged.items():
+                    temporary.replace(folder / name)
+        finally:
+            for temporary in staged.values():
+                temporary.unlink(missing_ok=True)
+    except OSError as error:
+        raise ReporterError(
+            f"Could not write to {folder}: {error.strerror}.", "Free some space, or choose another folder with -o."
+        ) from error
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    # The folder itself is locked, since a lock file would end up in the user's commits.
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(handle, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(handle)

@@ -1,0 +1,104 @@
+"""Keeps captured text as text in one Markdown that GitHub and MkDocs both render.
+
+Three things read a page: the Markdown parser; GitHub, which turns mentions, issue numbers and URLs into links; and
+MkDocs preprocessors, which act on `--8<--` and `{{` even inside code. Whatever one of them could act on is written
+as a character reference or put in code.
+"""
+
+import re
+
+
+class Markdown(str):
+    """Text that is ready for the page. Everything else that a template prints is escaped."""
+
+    __slots__ = ()
+
+
+_COLOUR = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]")
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ud800-\udfff\ufeff"
+    "\ufffe\uffff\U000e0000-\U000e007f]"
+)
+_PREPROCESSED = re.compile(r"-8<-|\{[{%#]")
+_LINKED_BY_GITHUB = re.compile(r"@|#\d|://|www\.|\bGH-\d|:[\w+-]+:(?!\d)|\$|mailto:|xmpp:", re.IGNORECASE)
+_WORD = re.compile(r"\S+")
+_ACTIVE = re.compile(r"[\\`*\[\]<>&|~{}#^]|(?<![^\W_])_|_(?![^\W_])|==|\+\+|^[-+=:!?/]")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
+_ACTIVE_IN_HTML = re.compile(r"[\\`*_\[\]<>&|~{}#^$=+:@\n\"']|(?<=www)\.", re.IGNORECASE)
+_ACTIVE_IN_PRE = re.compile(r"[<>&{\n]")
+_BACKTICKS = re.compile("`+")
+_QUOTED = re.compile("`([^`]+)`")
+
+
+def visible(value: object) -> str:
+    """Text without colour codes, and with control and bidirectional characters spelt out. Fit for a terminal."""
+    plain = str(value)
+    if plain.isprintable():
+        return plain
+    plain = _COLOUR.sub("", plain).replace("\r\n", "\n")
+    return _INVISIBLE.sub(lambda found: "\n" if found[0] == "\r" else ascii(found[0])[1:-1], plain)
+
+
+def one_line(value: object, width: int | None = None) -> str:
+    """`visible` on a single line, cut to `width`."""
+    line = " ".join(visible(value).split())
+    return line if width is None or len(line) <= width else line[: width - 1] + "…"
+
+
+def text(value: object) -> Markdown:
+    """Running text. This is what templates do to every value by default."""
+    return value if isinstance(value, Markdown) else Markdown(_running(one_line(value)))
+
+
+def code(value: object, width: int | None = None) -> Markdown:
+    """Inline code, safe in a table cell too."""
+    line = one_line(value, width)
+    if not line:
+        return Markdown("")
+    # The two renderers disagree on a pipe inside backticks in a table, and on a backslash before the last one.
+    if "`" in line or "|" in line or line.endswith("\\") or _PREPROCESSED.search(line):
+        return Markdown(f"<code>{_ACTIVE_IN_HTML.sub(_reference, line)}</code>")
+    return Markdown(f"`{line}`")
+
+
+def prose(value: object) -> Markdown:
+    """A sentence in which backticks mark code, as in a finding's message."""
+    parts = _QUOTED.split(one_line(value))
+    return Markdown(_joined([code(part) if index % 2 else _running(part) for index, part in enumerate(parts)]))
+
+
+def block(value: object) -> Markdown:
+    """Preformatted lines. Print it at the start of a line, with a blank line on each side."""
+    lines = visible(value).strip("\n")
+    if _PREPROCESSED.search(lines):
+        return Markdown(f"<pre><code>{_ACTIVE_IN_PRE.sub(_reference, lines)}</code></pre>")
+    fence = "`" * max([3, *(len(run) + 1 for run in _BACKTICKS.findall(lines))])
+    return Markdown(f"{fence}text\n{lines}\n{fence}")
+
+
+def html(value: object) -> Markdown:
+    """Text inside an HTML element or a quoted attribute."""
+    return Markdown(_ACTIVE_IN_HTML.sub(_reference, one_line(value)))
+
+
+def _running(line: str) -> str:
+    if _LINKED_BY_GITHUB.search(line):
+        return _WORD.sub(lambda word: code(word[0]) if _LINKED_BY_GITHUB.search(word[0]) else _plain(word[0]), line)
+    return _plain(line)
+
+
+def _plain(line: str) -> str:
+    escaped = _ACTIVE.sub(lambda found: "".join(f"&#{ord(each)};" for each in found[0]), line)
+    return _LIST_NUMBER.sub(lambda found: f"{found[1]}&#{ord(found[2])};", escaped)
+
+
+def _joined(parts: list[str]) -> str:
+    """Join so that two code spans never touch, which would merge their backticks."""
+    joined: list[str] = []
+    for part in filter(None, parts):
+        joined.append(f" {part}" if joined and joined[-1].endswith("`") and part.startswith("`") else part)
+    return "".join(joined)
+
+
+def _reference(found: re.Match[str]) -> str:
+    return f"&#{ord(found[0])};"

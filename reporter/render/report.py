@@ -1,0 +1,27 @@
+"""The Markdown report: its sections, in order."""
+
+from functools import cache
+from pathlib import Path
+
+from reporter.checks.verdict import Verdict
+from reporter.model.bundle import Bundle
+from reporter.model.discovery import modules_of
+from reporter.render.page import Page, Section
+from reporter.render.templating import environment
+
+
+@cache
+def all_sections() -> list[Section]:
+    found = (each for module in modules_of("reporter.render.sections") for each in vars(module).values())
+    return sorted({each for each in found if isinstance(each, Section)}, key=lambda each: each.order)
+
+
+def render_report(bundle: Bundle, verdict: Verdict, templates: Path | None = None) -> str:
+    """The report of a bundle. It depends on the bundle's content alone."""
+    page, jinja = Page(bundle, verdict), environment(templates)
+    parts = [
+        jinja.get_template(section.template).render(variables, cite=page.cite, anchor=page.anchor).strip()
+        for section in all_sections()
+        if (variables := section.view(page)) is not None
+    ]
+    return page.link_citations("\n\n".join(parts)) + "\n"

@@ -1,0 +1,38 @@
+"""The Jinja environment. Escaping is its default, so a template cannot forget."""
+
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from reporter.checks.rule import plural
+from reporter.render import escape, formats
+
+TEMPLATES = Path(str(files("reporter.templates")))
+
+
+@cache
+def environment(overrides: Path | None = None) -> Environment:
+    """Templates by name, from `overrides` first."""
+    jinja = Environment(
+        loader=FileSystemLoader([overrides, TEMPLATES] if overrides else TEMPLATES),
+        undefined=StrictUndefined,
+        finalize=lambda value: "" if value is None else escape.text(value),
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    jinja.filters.update(
+        code=escape.code,
+        prose=escape.prose,
+        block=escape.block,
+        html=escape.html,
+        clock=formats.clock,
+        moment=formats.moment,
+        figure=formats.figure,
+        codes=formats.codes,
+        plural=plural,
+    )
+    return jinja

@@ -1,0 +1,30 @@
+"""The JSON of `reporter check`. Keys may be added, and none is ever removed."""
+
+from dataclasses import asdict
+from typing import Any
+
+from reporter.checks.rule import Finding
+from reporter.checks.verdict import Verdict
+
+
+def verdict_json(path: str, verdict: Verdict) -> dict[str, Any]:
+    return {
+        "path": path,
+        "consistent": verdict.consistent,
+        "outcome": verdict.outcome,
+        "acceptance": verdict.acceptance,
+        "counts": asdict(verdict.counts),
+        "findings": [_finding(each) for each in verdict.findings],
+        "rules": {"passed": verdict.rules_passed, "nothing_to_check": verdict.rules_idle},
+    }
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "waived": finding.waived,
+        "waiver": finding.waiver,
+        "message": finding.message,
+        "refs": [ref.model_dump(exclude_none=True) for ref in finding.refs],
+    }

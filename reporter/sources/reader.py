@@ -1,0 +1,81 @@
+"""The interface of a format, and the choice of a reader by content."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+
+from reporter.model.discovery import modules_of
+from reporter.model.session import Command
+from reporter.sources.source import WRONG_SHAPE, Sink, Source
+
+_OBJECT_START = re.compile(r"^\{", re.MULTILINE)
+_OBJECTS_PER_OUTPUT = 50
+
+
+@dataclass(frozen=True)
+class Reader:
+    """A format. Any module of this package that has a `Reader` at its top level is used."""
+
+    kind: str
+    """Its name in the list of sources."""
+    recognises: Callable[[Source], object]
+    """True for content of this format, and for no other. It may index freely: a wrong shape means no."""
+    read: Callable[[Source], None]
+    printed_by: str | None = None
+    """A program whose output in this format is also read when it appears inside a session."""
+
+    def knows(self, source: Source) -> bool:
+        try:
+            return bool(self.recognises(source))
+        except WRONG_SHAPE:
+            return False
+
+    def run(self, source: Source) -> None:
+        with source.reading(source.ref()):
+            self.read(source)
+        source.finish()
+
+
+@cache
+def all_readers() -> list[Reader]:
+    found = (each for module in modules_of("reporter.sources") for each in vars(module).values())
+    return list(dict.fromkeys(each for each in found if isinstance(each, Reader)))
+
+
+def reader_for(source: Source) -> Reader | None:
+    return next((reader for reader in all_readers() if reader.knows(source)), None)
+
+
+def read_output(command: Command, programs: set[str], sink: Sink) -> None:
+    """Pass what a command printed on to the readers.
+
+    In a session only a program's own output counts: `cat old-reply.json` witnesses nothing.
+    """
+    readers = [each for each in all_readers() if command.by == "capture" or each.printed_by in programs]
+    if not readers or (command.by == "capture" and _read_text(command.output, readers, command, sink)):
+        return
+    for text in _json_objects(command.output):
+        _read_text(text, readers, command, sink)
+
+
+def _read_text(text: str, readers: list[Reader], command: Command, sink: Sink) -> bool:
+    source = Source(command.ref.source, text.encode(errors="replace"), sink, command=command)
+    reader = next((each for each in readers if each.knows(source)), None)
+    if reader:
+        reader.run(source)
+    return reader is not None
+
+
+def _json_objects(output: str) -> Iterator[str]:
+    """The JSON objects that begin a line, among whatever else was printed."""
+    end = 0
+    for start in islice(_OBJECT_START.finditer(output), _OBJECTS_PER_OUTPUT):
+        if start.start() >= end:
+            try:
+                _, end = json.JSONDecoder().raw_decode(output, start.start())
+            except (ValueError, RecursionError):
+                continue
+            yield output[start.start() : end]

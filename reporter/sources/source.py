@@ -1,0 +1,140 @@
+"""What a reader is given: the content, and the way to hand over what it finds."""
+
+import heapq
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from typing import Literal, Protocol
+
+from pydantic import ValidationError
+
+from reporter.model.base import Record, Ref
+from reporter.model.limits import MAX_LINE_BYTES, MIB
+from reporter.model.provenance import ClockStep, Damage, Limit, SourceFile
+from reporter.model.session import Command
+from reporter.sources.content import Content, Row
+
+WRONG_SHAPE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
+"""What indexing into foreign data raises. Readers index freely, and such an error marks the record as damaged."""
+
+_DAMAGE_LISTED = 20
+_CLOCK_STEPS_KEPT = 10
+
+
+class Sink(Protocol):
+    """The collector, as readers see it."""
+
+    def add(self, record: Record, raw: object = None) -> None:
+        """Take a record whose texts are whole and unredacted. `raw` is its JSON, for assertions to look into."""
+
+    def learn(self, text: str) -> None:
+        """Look for secrets and names in text that is not stored."""
+
+    def learn_name(self, kind: Literal["user", "host", "secret"], value: str) -> None:
+        """Mask this value wherever it appears."""
+
+
+class Source(Content):
+    """A file, or the output of `command`, while it is being read."""
+
+    def __init__(
+        self, name: str, data: Path | bytes, sink: Sink, *, command: Command | None = None, session: str | None = None
+    ) -> None:
+        super().__init__(name, data)
+        self.sink = sink
+        self.command = command
+        self.wanted_session = session
+        """What `--session` asked for."""
+        self.next_step = count(1).__next__
+        self._found: list[tuple[Record, object]] = []
+        self._damaged = 0
+        self._last_time: tuple[Ref, datetime] | None = None
+        self._clock_steps: list[tuple[float, int, Ref, Ref]] = []
+        self._rows_read: tuple[str, str, int] | None = None
+
+    def ref(self, line: int | None = None, *, pointer: str | None = None, row: str | None = None) -> Ref:
+        """A place in this source. All of a command's output is at the place of its result."""
+        if self.command:
+            return self.command.result_ref or self.command.ref
+        return Ref(source=self.name, line=line, pointer=pointer, row=row)
+
+    def emit(self, record: Record, raw: object = None) -> None:
+        self._found.append((record, raw))
+
+    def limit(self, text: str) -> None:
+        """Say, in a sentence, what this source cannot show."""
+        self.emit(Limit(ref=self.ref(), text=text))
+
+    def damage(self, ref: Ref, reason: str) -> None:
+        """Report a place that cannot be read. `reason` completes "could not be read: …"."""
+        self._damaged += 1
+        if self._damaged <= _DAMAGE_LISTED:
+            self.emit(Damage(ref=ref, reason=reason))
+
+    @contextmanager
+    def reading(self, ref: Ref) -> Iterator[None]:
+        """Read one record: a wrong shape becomes damage at `ref`, and what was emitted goes to the collector."""
+        try:
+            yield
+        except WRONG_SHAPE as error:
+            self.damage(ref, _reason(error))
+        self._flush()
+
+    def each_row(self, read: Callable[[Ref, Row], None]) -> None:
+        """Stream JSON lines into `read`, going on past damaged ones."""
+        for number, line in self.lines():
+            ref = self.ref(number)
+            with self.reading(ref):
+                if line is None:
+                    self.damage(ref, f"it is over the limit of {MAX_LINE_BYTES // MIB} MiB for a line")
+                else:
+                    read(ref, json.loads(line))
+
+    def note_time(self, ref: Ref, at: datetime) -> None:
+        """Give each row's time in file order, so that steps backwards are recorded."""
+        if self._last_time and at < self._last_time[1]:
+            step = ((self._last_time[1] - at).total_seconds(), self.next_step(), ref, self._last_time[0])
+            push = heapq.heappush if len(self._clock_steps) < _CLOCK_STEPS_KEPT else heapq.heappushpop
+            push(self._clock_steps, step)
+        self._last_time = ref, at
+
+    def read_only_rows(self, rows: str, sha256: str, size: int) -> None:
+        """For a database: say which rows were read, and their digest, in place of the file's."""
+        self._rows_read = rows, sha256, size
+
+    def finish(self) -> None:
+        """Hand over what is still held."""
+        if (unlisted := self._damaged - _DAMAGE_LISTED) > 0:
+            self.emit(Damage(ref=self.ref(), reason="they are damaged too", count=unlisted))
+        for seconds, _, ref, previous in sorted(self._clock_steps, key=lambda step: step[1]):
+            self.emit(ClockStep(ref=ref, previous=previous, seconds=seconds))
+        self._flush()
+
+    def describe(self, kind: str) -> SourceFile:
+        rows, sha256, size = self._rows_read or (None, self.sha256, self.size)
+        return SourceFile(name=self.name, kind=kind, sha256=sha256, size=size, rows=rows)
+
+    def _flush(self) -> None:
+        found, self._found = self._found, []
+        for record, raw in found:
+            self.sink.add(record, raw)
+
+
+def _reason(error: Exception) -> str:
+    """Why a record is damaged, without quoting it and in the same words on every Python."""
+    match error:
+        case UnicodeDecodeError():
+            return "it is not UTF-8 text"
+        case json.JSONDecodeError():
+            return "it is not complete JSON"
+        case RecursionError():
+            return "it is nested too deeply"
+        case ValidationError():
+            first = error.errors()[0]
+            return f"its {first['loc'][0] if first['loc'] else 'time'} has an unexpected form"
+        case KeyError():
+            return f"it lacks the key {error}"
+    return "it does not have the shape of this format"

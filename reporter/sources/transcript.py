@@ -1,0 +1,193 @@
+"""Turns an agent's messages into records. Every session format reads into this, and only translates its rows."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import TypeAdapter
+
+from reporter.model.base import Ref, Time, Usage
+from reporter.model.session import Command, CommandState, Edit, Incident, Session, Statement, ToolCall
+from reporter.sources.source import Source
+
+parse_time = TypeAdapter[datetime](Time).validate_python
+"""Reads ISO text in any zone, and epoch seconds or milliseconds."""
+
+
+@dataclass(slots=True)
+class Result:
+    """How a call ended. With state "running", `handle` is the name under which it is polled."""
+
+    output: str = ""
+    exit_code: int | None = None
+    failed: bool = False
+    state: CommandState = "exited"
+    cwd: str | None = None
+    partial: bool = False
+    handle: str | None = None
+
+    def __post_init__(self) -> None:
+        # These are assigned to a record without validation, so foreign types must be stopped here.
+        if not (isinstance(self.output, str) and isinstance(self.cwd, str | None)):
+            raise TypeError
+        self.exit_code = None if self.exit_code is None else int(self.exit_code)
+
+
+@dataclass(slots=True)
+class _Answer:
+    result: Result
+    ref: Ref
+    at: datetime | None
+
+
+@dataclass(slots=True)
+class _Call:
+    record: Command | ToolCall
+    edits: list[Edit]
+    earlier_answer: _Answer | None = None
+
+
+class Transcript:
+    """One session. Call `row` for each row, then the methods for what it holds, and `close` at the end."""
+
+    def __init__(self, source: Source, session: Session) -> None:
+        self.source, self.session = source, session
+        self.cwd = session.cwd
+        self._ref = session.ref
+        self._at: datetime | None = None
+        self._waiting: dict[str, list[_Call]] = {}
+        self._early: dict[str, _Answer] = {}
+        self._background: dict[str, Command] = {}
+        self._last_said: Statement | None = None
+        self._usage: Counter[str] = Counter()
+        self._unknown: Counter[str] = Counter()
+
+    def row(self, ref: Ref, time: object = None) -> None:
+        """Move to the next row."""
+        self._ref, self._at = ref, None if time is None else parse_time(time)
+        if at := self._at:
+            self.source.note_time(ref, at)
+            session = self.session
+            if not session.started_at or at < session.started_at:
+                session.started_at = at
+            if not session.ended_at or at > session.ended_at:
+                session.ended_at = at
+
+    def model(self, name: str | None) -> None:
+        if name and name not in self.session.models:
+            self.session.models = [*self.session.models, str(name)]
+
+    def usage(self, **amounts: float | None) -> None:
+        """Add to the fields of `Usage`."""
+        self._usage.update({name: amount + 0 for name, amount in amounts.items() if amount is not None})  # type: ignore[misc]
+
+    def unknown(self, kind: str) -> None:
+        """Count a kind of row that the reader has not met. The report says so."""
+        self._unknown[str(kind)[:40]] += 1
+
+    def prompt(self, text: str) -> None:
+        self._release_statement(ends_turn=True)
+        if text.strip():
+            self.source.emit(Statement(**self._place(), speaker="user", text=text))
+
+    def say(self, text: str) -> None:
+        if text.strip():
+            self._release_statement(ends_turn=False)
+            self._last_said = Statement(**self._place(), speaker="agent", text=text)
+
+    def incident(self, text: str) -> None:
+        self.source.emit(Incident(**self._place(), text=text))
+
+    def command(self, call: str, text: str, cwd: str | None = None, by: Literal["agent", "user"] = "agent") -> None:
+        self._open(call, _Call(Command(**self._place(), text=text, cwd=cwd or self.cwd, by=by), []))
+        self.session.tool_calls += by == "agent"
+
+    def tool(self, call: str, name: str, target: str | None = None, edits: Iterable[str] = ()) -> None:
+        """A call that is not a command. `edits` are the files that it changes if it succeeds."""
+        place = self._place()
+        changes = [Edit(**place, path=path, tool=name, cwd=self.cwd) for path in edits]
+        self._open(call, _Call(ToolCall(**place, tool=name, target=target), changes))
+        self.session.tool_calls += 1
+
+    def result(self, call: str, result: Result) -> None:
+        answer = _Answer(result, self._ref, self._at)
+        if calls := self._waiting.get(call):
+            self._settle(calls.pop(0), answer)
+            if not calls:
+                del self._waiting[call]
+        else:
+            self._early[call] = answer
+
+    def poll(self, handle: str, result: Result, *, appends: bool = False) -> None:
+        """News of a backgrounded command: all its output so far or, with `appends`, what is new."""
+        if command := self._background.pop(handle, None):
+            result.output = command.output + result.output if appends else result.output or command.output
+            result.handle = handle
+            self._end(command, _Answer(result, self._ref, self._at))
+
+    def close(self) -> None:
+        for calls in self._waiting.values():
+            self._abandon(calls)
+        for command in self._background.values():
+            self.source.emit(command)
+        self._release_statement(ends_turn=True)
+        if self._usage:
+            self.session.usage = Usage(**self._usage)
+        if self._unknown:
+            kinds = ", ".join(f"`{kind}` ({count})" for kind, count in self._unknown.most_common(10))
+            self.source.limit(f"Rows of a type that this reader does not know were passed over: {kinds}.")
+        self.source.emit(self.session)
+
+    def _place(self) -> dict[str, Any]:
+        return {"ref": self._ref, "session": self.session.id, "step": self.source.next_step(), "at": self._at}
+
+    def _release_statement(self, *, ends_turn: bool) -> None:
+        if self._last_said:
+            self._last_said.ends_turn = ends_turn
+            self.source.emit(self._last_said)
+            self._last_said = None
+
+    def _open(self, key: str, call: _Call) -> None:
+        # An id that comes back in a later row is being reused, so the earlier call will get no result.
+        if key in self._waiting and self._waiting[key][0].record.ref != self._ref:
+            self._abandon(self._waiting.pop(key))
+        early = call.earlier_answer = self._early.pop(key, None)
+        if early and not (early.at and self._at and early.at < self._at):
+            self._settle(call, early)
+        else:
+            self._waiting.setdefault(key, []).append(call)
+
+    def _abandon(self, calls: list[_Call]) -> None:
+        for call in calls:
+            if call.earlier_answer:
+                self._settle(call, call.earlier_answer)
+                continue
+            if isinstance(call.record, Command):
+                call.record.state, call.record.end_step = "unanswered", call.record.step
+            self.source.emit(call.record)
+
+    def _settle(self, call: _Call, answer: _Answer) -> None:
+        if isinstance(call.record, Command):
+            self._end(call.record, answer)
+            return
+        self.source.sink.learn(answer.result.output)
+        call.record.failed = bool(answer.result.failed)
+        for record in call.edits if call.edits and not answer.result.failed else [call.record]:
+            self.source.emit(record)
+
+    def _end(self, command: Command, answer: _Answer) -> None:
+        result = answer.result
+        command.result_ref, command.ended_at, command.end_step = answer.ref, answer.at, self.source.next_step()
+        command.output, command.exit_code, command.state = result.output, result.exit_code, result.state
+        command.failed = bool(result.failed or result.exit_code)
+        command.cwd = result.cwd or command.cwd
+        command.output_partial |= bool(result.partial)
+        command.background |= result.state == "running"
+        if result.state == "running" and result.handle:
+            if displaced := self._background.get(result.handle):
+                self.source.emit(displaced)
+            self._background[result.handle] = command
+        else:
+            self.source.emit(command)

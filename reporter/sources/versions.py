@@ -1,0 +1,31 @@
+"""What `TOOL --version` printed, in a command's output or saved to a file."""
+
+import re
+
+from reporter.model.provenance import ToolVersion
+from reporter.sources.reader import Reader
+from reporter.sources.source import Source
+
+_NUMBER = r"\d{1,9}(?:\.\d{1,9}){1,4}(?:[-+]?[A-Za-z0-9][\w.]{0,30})?"
+_VERSION = re.compile(rf"(?<![\w.])v?({_NUMBER})")
+_SAVED_LINE = re.compile(rf"\s*(openclaw|anvil) v?({_NUMBER})(?: \([^()\n]*\))?\s*", re.IGNORECASE)
+
+
+def version_in(output: str) -> str | None:
+    """The version number in the first line that is printed."""
+    first_line = output.lstrip()[:200].partition("\n")[0]
+    found = None if "No module named" in first_line or "not found" in first_line else _VERSION.search(first_line)
+    return found[1] if found else None
+
+
+def _saved_line(source: Source) -> re.Match[str] | None:
+    # A captured command's version is known from its command line.
+    return None if source.command or source.size > 200 else _SAVED_LINE.fullmatch(source.head.decode("utf-8-sig"))
+
+
+def _read(source: Source) -> None:
+    if found := _saved_line(source):
+        source.emit(ToolVersion(ref=source.ref(1), tool=found[1].lower(), version=found[2]))
+
+
+READER = Reader("version output", _saved_line, _read)
