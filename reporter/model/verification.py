@@ -19,6 +19,10 @@ class TestSummary(Model):
     """Names of the first few failing tests."""
     line: str = ""
     """The summary as it was printed."""
+    runner: str = ""
+    """Whose summary it is, which may not be the command that was typed: `make test` can print pytest's."""
+    parts: list[int] = []
+    """Where several summaries were added up (crates, modules, workspaces), how many passed in each."""
 
     @property
     def total(self) -> int:
@@ -34,21 +38,27 @@ class Verification(Model):
 
     kind: VerificationKind
     tool: str
+    """Such as `pytest` or `go test`; for a task or a script, whatever it prints, `npm test` or `run_tests.sh`."""
     text: str
     """The simple command, without what surrounds it on the line."""
     directory: str = ""
     """Where the line moved before the run, relative to the command's cwd unless absolute."""
     paths: list[str] = []
-    """The files, folders, packages or test ids that it was given. Empty means the whole project."""
+    """The files, folders, packages or test ids that it was given, from `directory`, without `./` or Go's `/...`.
+
+    Empty means the whole project.
+    """
     filters: list[str] = []
-    """Options that pick tests by name, marker or last result."""
+    """Whatever else narrows it, each option with its value (`-k slow`), and a task that is a part (`test:unit`)."""
     status: Literal["own", "shared", "hidden"] = "own"
     """What the line's exit code says of this run: all; only its success (in an `&&` chain); or nothing."""
     idle: bool = False
-    """Nothing was verified: it was asked for its version or a listing, or the tool is not installed."""
+    """Nothing was verified: it was asked for its version or a listing, is not installed, or the line never reached it."""
     summary: TestSummary | None = None
     complaint: str | None = None
     """A line of the output that shows a failure for which there is no summary."""
+    printed_exit: int | None = None
+    """Its exit code as the line printed it with `echo $?`. One other than 0 also gives a complaint or a summary."""
     report_files: list[str] = []
     """JUnit files that the line asked for."""
 
