@@ -1,41 +1,96 @@
-"""What a command line does."""
+"""What a command line does, read from its text alone. Nothing is ever run."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
+
+from reporter.shell.edits import changed_paths, is_certain, writes_files
+from reporter.shell.environment import dumps_environment, may_dump_environment
+from reporter.shell.flow import Call, follow
+from reporter.shell.syntax import UnreadableError
+from reporter.shell.words import Argv
+
+_ASKS_VERSION = {("--version",), ("-version",), ("-V",), ("version",)}
+_SHORT_FLAG_IS_VERSION = {"node", "npm", "pnpm", "yarn", "bun", "ruby", "php", "perl", "mvn", "gradle", "tsc"}
+_LONGEST_CACHED = 4096
 
 
 @dataclass(frozen=True)
 class ShellEdit:
     path: str
+    """As it was written, joined to any `cd` on the line."""
     after_verification: bool
+    """It comes after the line's last verification. False on a line that has none."""
 
 
 @dataclass(frozen=True)
 class ShellLine:
-    commands: tuple[tuple[str, ...], ...] = ()
+    commands: tuple[Argv, ...] = ()
+    """The argv of each simple command, its wrappers peeled and `argv[0]` a bare program name."""
     edits: tuple[ShellEdit, ...] = ()
+    """Files that the line certainly changes."""
     unseen_edits: bool = False
+    """It may change files that it does not name."""
     cannot_fail: bool = False
+    """Its exit code is 0 whatever its work comes to."""
     dumps_environment: bool = False
     version_of: str | None = None
+    """The line only asks this tool for its version."""
+    runs: tuple[Call, ...] = field(default=(), compare=False, repr=False)
+    """The calls that may be verifications, for `read_verifications`."""
 
 
-@lru_cache(maxsize=4096)
 def analyse(line: str, test_commands: tuple[str, ...] = ()) -> ShellLine:
-    """Read a command line without running it."""
-    commands = []
-    for part in re.split(r"&&|\|\||[;|\n]", line):
-        words = [word for word in part.split() if not word.startswith("2>")]
-        while words and words[0] in {"uv", "run", "python", "python3", "-m", "npx", "sudo"}:
-            words.pop(0)
-        if words:
-            commands.append(tuple(words))
-    first = commands[0] if commands else ("",)
+    """Read any text as a command line. `test_commands` are globs for a project's own test commands."""
+    return (_cached if len(line) <= _LONGEST_CACHED else _analyse)(line, test_commands)
+
+
+def _analyse(line: str, test_commands: tuple[str, ...]) -> ShellLine:
+    script = line.encode(errors="replace").decode().replace("\0", "").replace("\r\n", "\n").removeprefix("\ufeff")
+    try:
+        flow = follow(script, test_commands)
+    except UnreadableError:
+        return ShellLine(unseen_edits=True, dumps_environment=may_dump_environment(script))
+    commands = [call for call in flow.calls if call.argv]
+    edits, unseen = _edits(flow.calls)
     return ShellLine(
-        commands=tuple(commands),
-        edits=tuple(ShellEdit(argv[-1], False) for argv in commands if argv[:2] == ("sed", "-i")),
-        cannot_fail=bool(commands) and commands[-1][0] in {"true", "echo"} and "&&" not in line,
-        dumps_environment=any(argv[0] in {"env", "printenv"} for argv in commands),
-        version_of=first[0].lower() if len(commands) == 1 and first[1:] == ("--version",) else None,
+        commands=tuple(call.argv for call in commands),
+        edits=edits,
+        unseen_edits=unseen or _runs_own_script(commands, edits),
+        cannot_fail=bool(commands) and flow.ends == "well",
+        dumps_environment=any(dumps_environment((*call.argv, *call.reads), call.stdin) for call in commands),
+        version_of=_version_of([call.argv for call in commands]),
+        runs=tuple(call for call in commands if call.run),
     )
+
+
+_cached = lru_cache(maxsize=4096)(_analyse)
+
+
+def _edits(calls: list[Call]) -> tuple[tuple[ShellEdit, ...], bool]:
+    runs = [(not call.run.tentative, index) for index, call in enumerate(calls) if call.run and not call.run.idle]
+    last_run = max(runs)[1] if runs else len(calls)
+    edits: dict[ShellEdit, None] = {}
+    unseen = False
+    for index, call in enumerate(calls):
+        for path in changed_paths(call):
+            if is_certain(call, path):
+                edits[ShellEdit(path, index > last_run)] = None
+            else:
+                unseen = True
+    return tuple(edits), unseen
+
+
+def _runs_own_script(commands: list[Call], edits: tuple[ShellEdit, ...]) -> bool:
+    """Whether the line writes a program that changes files, and starts it."""
+    if not edits or not any(writes_files(call.stdin) for call in commands):
+        return False
+    written = {edit.path for edit in edits}
+    return any(call.argv[0] in {"python", "node", "ruby"} and written.intersection(call.argv) for call in commands)
+
+
+def _version_of(commands: list[Argv]) -> str | None:
+    asked = [argv for argv in commands if argv[0] not in {"cd", "true", "head"}]
+    if len(asked) != 1:
+        return None
+    program, words = asked[0][0].lower(), asked[0][1:]
+    return program if words in _ASKS_VERSION or (words == ("-v",) and program in _SHORT_FLAG_IS_VERSION) else None

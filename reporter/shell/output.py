@@ -1,0 +1,42 @@
+"""A command's output as the plain lines that a person saw."""
+
+import re
+
+_ESCAPE = re.compile(r"\x1b(?:\[[0-9;?]{0,40}[A-Za-z]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|\(B)")
+# Some runtimes drop the ESC byte and keep the rest. `[5ms]` and `test[1m]` are not colours.
+_BARE_COLOUR = re.compile(r"\[(?:[0-9;]{1,20}m(?!s?\])|m(?![\w\]]))")
+# What act, Compose, Turborepo, pnpm and BuildKit put before each line of a task's output.
+_LABEL = re.compile(
+    r"\n(?:\[[^\]\n]{1,80}\] {1,9}\| ?|[\w.-]{1,60} {1,30}\| ?|\| |[@\w./-]{1,60}[: ]test[\w:-]{0,30}: ?"
+    r"|#[0-9]{1,4} [0-9.]{1,9} )"
+)
+_LONGEST_QUOTE = 500
+
+
+def plain(output: str) -> str:
+    """The output without colours, with a line feed before and after every line.
+
+    Patterns can then begin with that line feed, which the regex engine finds far faster than it tries `^`.
+    """
+    if "\x1b" in output:
+        output = _ESCAPE.sub("", output)
+    elif "[" in output:
+        output = _BARE_COLOUR.sub("", output)
+    if "\r" in output:
+        output = output.replace("\r\n", "\n").replace("\r", "\n")
+    return "\n" + output.removeprefix("\ufeff") + "\n"
+
+
+def without_labels(text: str) -> str:
+    return _LABEL.sub("\n", text)
+
+
+def line_pattern(pattern: str) -> re.Pattern[str]:
+    """A pattern for `plain` text that matches from the start of a line."""
+    return re.compile(rf"\n(?:{pattern})", re.MULTILINE)
+
+
+def quote_line(text: str, position: int) -> str:
+    """The whole line at a position. A very long one is left out, since a cut could hide a secret from redaction."""
+    line = text[text.rfind("\n", 0, position) + 1 : text.find("\n", position)].strip()
+    return line if len(line) <= _LONGEST_QUOTE else "(a line too long to quote)"

@@ -1,0 +1,215 @@
+"""How each test runner ends its output.
+
+Every pattern starts at the start of a line. What `summary` matches is tallied by its words, in either order
+(`3 passed`, `Passed: 3`), so that most runners need no code.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+Tally = Counter[str]
+
+_FIELDS = {
+    "passed": "passed passing pass succeeded xpassed flaky",
+    "failed": "failed failing fail failure failures timed",
+    "errors": "error errors errored cancelled",
+    "skipped": "skipped skip skips pending ignored todo xfailed incomplete expected interrupted did",
+    "total": "total tests test run runs example examples",
+}
+_FIELD_OF = {word: field for field, words in _FIELDS.items() for word in words.split()}
+_NUMBER_FIRST = re.compile(r"(?<![\w.])([0-9]{1,9}) ([a-z]+)")
+_WORD_FIRST = re.compile(r"\b([a-z]+)[:=]? *+([0-9]{1,9})\b")
+
+
+def _tally(pairs: list[tuple[str, str]]) -> Tally:
+    tally: Tally = Counter()
+    for number, word in pairs:
+        if field := _FIELD_OF.get(word):
+            tally[field] += int(number)
+    return tally
+
+
+def _number_first(summary: str) -> Tally:
+    return _tally(_NUMBER_FIRST.findall(summary))
+
+
+def _word_first(summary: str) -> Tally:
+    return _tally([(number, word) for word, number in _WORD_FIRST.findall(summary.lower())])
+
+
+def _unittest(summary: str) -> Tally:
+    summary = summary.replace("expected failures", "skipped").replace("unexpected successes", "failures")
+    ran, _, verdict = summary.partition("\n")
+    return _number_first(ran) + _word_first(verdict)
+
+
+def _files_then_tests(summary: str) -> Tally:
+    """A file that cannot be loaded fails without a failing test, as does an error outside any test."""
+    files: Tally = Counter()
+    tally: Tally = Counter()
+    for line in summary.splitlines():
+        (files if line.lstrip().startswith("Test ") else tally).update(_number_first(line))
+    del tally["total"]
+    if not tally["failed"]:
+        tally["errors"] += files["failed"]
+    return tally
+
+
+def _rspec(summary: str) -> Tally:
+    tally = _number_first(summary)
+    tally["total"] += tally["errors"]  # these occur outside of examples
+    return tally
+
+
+def _ctest(summary: str) -> Tally:
+    failed, total = re.findall(r"(?:([0-9]+) tests? failed )?out of ([0-9]+)", summary)[0]
+    disabled = summary.count("(Disabled)")  # which its total leaves out, unlike the skipped
+    return Counter(failed=int(failed or 0), skipped=summary.count("(Skipped)") + disabled, total=int(total) + disabled)
+
+
+def _go_package(summary: str) -> Tally:
+    if summary.startswith("FAIL"):
+        return Counter(["errors" if summary.endswith("failed]") else "failed"])
+    return Counter() if "[no test" in summary else Counter(["passed"])
+
+
+@dataclass(frozen=True, slots=True)
+class Runner:
+    name: str
+    summary: str
+    tally: Callable[[str], Tally] = _number_first
+    failure: str = ""
+    """A line that names a failing test, in the pattern's last group."""
+    empty: str = ""
+    """What it prints instead of a summary when it finds no test."""
+    start: str = ""
+    """For a runner whose summaries add up (one for each crate, module or package): the line that starts a run."""
+    adds: bool = False
+    counted: bool = True
+
+
+_N = "[0-9]{1,9}"
+_REST = r"[^\n]{0,300}"
+_NAME = r"(\S[^\n]{0,300}?)"
+_PYTEST_COUNT = rf"{_N} (?:subtests )?(?:passed|failed|skipped|deselected|xfailed|xpassed|warnings?|errors?|reruns?)"
+
+RUNNERS = (
+    Runner(
+        "pytest",
+        rf"(?:=++ )?(?:no tests ran|{_PYTEST_COUNT}(?:, {_N} [a-z ]{{1,20}}+(?=,)|, {_PYTEST_COUNT}){{0,12}})"
+        rf" in [0-9.]{{1,12}}(?:s| seconds)\b{_REST}",
+        lambda summary: _number_first(summary.replace("subtests failed", "failed")),
+        failure=rf"(?:FAILED|ERROR) (?=\S{{1,300}}?(?:::|\.py)){_NAME}(?: - .*)?$",
+    ),
+    Runner(
+        "unittest",
+        rf"Ran {_N} tests? in [0-9.]{{1,12}}s *\n\s{{0,200}}(?:OK|FAILED|NO TESTS RAN){_REST}",
+        _unittest,
+        failure=rf"(?:FAIL|ERROR): (\w{{1,200}} \({_REST})",
+    ),
+    Runner(
+        "jest",
+        rf"(?:Test Suites: {_REST}\n)?Tests: {{1,9}}(?:{_N} [a-z]{{1,9}}, ){{0,5}}{_N} total",
+        _files_then_tests,
+        failure=rf"  ● (?!Console|Test suite failed){_NAME}$",
+        empty=r"No tests found(?:, exiting| related)",
+    ),
+    Runner(
+        "vitest",
+        rf"(?: *+Test Files  {_REST}\n)? *+Tests  (?:no tests|{_N} [^\n(]{{1,200}}\({_N}\))"
+        rf"(?:\n *+Type Errors {_REST})?(?:\n *+Errors  {_REST})?",
+        _files_then_tests,
+        failure=rf" FAIL  {_NAME}$",
+        empty="No test files found",
+    ),
+    Runner(
+        "mocha",
+        rf" *+{_N} passing \({_N}[a-z]{{1,2}}\)(?:\n *+{_N} (?:pending|failing)){{0,2}}",
+        failure=rf" {{4,20}}{_N}\) {_NAME}$",
+        empty="Error: No test files found",
+    ),
+    Runner(
+        "node",
+        rf"[#\u2139] tests {_N}(?:\n[#\u2139] (?:suites|pass|fail|cancelled|skipped|todo) {_N}){{1,6}}",
+        _word_first,
+        failure=rf" *+(?:not ok {_N} - |✖ (?!failing tests:)){_NAME}(?: \([0-9.]{{1,20}}ms\))?$",
+    ),
+    Runner(
+        "go",
+        r"(?:ok|FAIL|\?)[ \t]++\S{1,300}+[ \t]++"
+        rf"(?:[0-9.]{{1,12}}s\b|\(cached\)|\[no test files\]|\[(?:build|setup) failed\]){_REST}",
+        _go_package,
+        failure=r" *+--- FAIL: (\S{1,300}) ",
+        adds=True,
+        counted=False,
+    ),
+    Runner(
+        "cargo",
+        rf"test result: (?:ok|FAILED)\. {_N} passed; {_REST}",
+        failure=rf"(?:test (?={_REST}FAILED$)|---- ){_NAME} (?:\.\.\. FAILED|stdout ----)$",
+        start=" *+Finished ",
+        adds=True,
+    ),
+    Runner(
+        "nextest",
+        rf" *+Summary \[[ 0-9.]{{1,20}}s\] {_N}(?:/{_N})? tests? run: {_REST}",
+        lambda summary: _number_first(re.sub(r"\([^()]*\)", "", summary.partition("run:")[2])),
+        failure=rf" *+(?:FAIL|TIMEOUT|SIG[A-Z]{{3,4}}) \[[ 0-9.]{{1,20}}s\] (?:\([ 0-9/]{{1,20}}\) )?{_NAME}$",
+    ),
+    Runner(
+        "maven",
+        rf"(?:\[[A-Z]{{4,7}}\] )?Tests run: {_N}, Failures: {_N}, Errors: {_N}, Skipped: {_N}(?:, Flakes: {_N})? *$",
+        _word_first,
+        failure=r"\[ERROR\] (\S{1,300}?)(?:\([\w.]{1,200}\))? +(?:-- )?Time elapsed",
+        empty=r"\[INFO\] (?:No tests to run|Tests are skipped)\.",
+        start=r"\[INFO\] Scanning for projects",
+        adds=True,
+    ),
+    Runner(
+        "gradle",
+        rf"{_N} tests? completed, {_N} failed{_REST}",
+        failure=r"(\w[^\n>]{0,200} > [^\n]{1,200}) FAILED$",
+        empty="> No tests found for given includes",
+        adds=True,
+    ),
+    Runner(
+        "rspec",
+        rf"{_N} examples?, {_N} failures?{_REST}",
+        _rspec,
+        failure=rf"rspec \S{{1,300}} # {_NAME}$",
+    ),
+    Runner("minitest", rf"{_N} runs, {_N} assertions, {_REST}", failure=r"(\w[\w:]{0,200}#test_\w{1,200})"),
+    Runner(
+        "dotnet",
+        rf"(?:Passed|Failed|Skipped)! +- Failed: {_REST}|Test summary: total: {_REST}"
+        rf"|(?:Total tests: {_N}|Test run summary: {_REST})"
+        rf"(?:\.?\s{{1,20}}(?i:error|total|passed|succeeded|failed|skipped): {_N}){{1,5}}",
+        lambda summary: _word_first(summary.partition(", Duration")[0]),
+        failure=rf" *+[Ff]ailed {_NAME} [\[(]<? ?{_N} ?m?s{_REST}$",
+        empty="No test (?:matches the given testcase filter|is available in)",
+        adds=True,
+    ),
+    Runner(
+        "ctest",
+        rf"{_N}% tests passed,? (?:{_N} tests? failed )?out of {_N}"
+        r"(?s:(?:(?!% tests passed).){0,2000}?The following tests did not run:)?(?:\n[ \t]++[0-9]++ - .*+)*+",
+        _ctest,
+        failure=rf"[ \t]++{_N} - {_NAME} \((?!Skipped|Disabled)",
+        empty="No tests were found!!!",
+    ),
+    Runner(
+        "playwright",
+        rf"(?:  {_N} (?:failed|interrupted|flaky|skipped|did not run)\n(?:    {_REST}\n){{0,200}}+){{0,5}}+"
+        rf"  {_N} passed \([0-9.]{{1,9}}m?[smh]\)",
+        lambda summary: _number_first("\n".join(re.findall(r"(?m)^ {0,2}[0-9].*", summary))),
+    ),
+    Runner(
+        "phpunit",
+        rf"OK \({_N} tests?, |Tests: {_N}, Assertions: {_REST}",
+        lambda summary: _number_first(summary) if summary.startswith("OK") else _word_first(summary),
+        failure=rf"{_N}\) ([\w\\]{{1,200}}::\w{{1,200}})",
+        empty="No tests executed!",
+    ),
+)
