@@ -34,16 +34,21 @@ class Options:
 
 def collect(paths: list[Path], options: Options) -> Bundle:
     file = manifest_among(paths)
-    manifest = load_manifest(file) if file else Manifest(sources=[])
-    inputs = [Input(file.parent / each, file.parent) for each in manifest.sources] if file else list(map(Input, paths))
+    manifest = load_manifest(file, options.known_rules) if file else Manifest()
+    listed = [Input(file.parent / each.path, file.parent, each.kind) for each in manifest.sources] if file else []
     redactor = Redactor(manifest.redact, options.on_compile)
-    intake = Intake(redactor)
+    intake = Intake(redactor, manifest.test_commands)
     for record in options.records:
         intake.add(record)
-    records = read_attempt(inputs, intake, session=options.session, progress=options.progress)
-    declarations = Declarations(
-        title=manifest.title, task=manifest.task, release=manifest.release, policy=manifest.policy
+    records = read_attempt(
+        listed or list(map(Input, paths)),
+        intake,
+        session=options.session or manifest.session,
+        scope=manifest.scope,
+        progress=options.progress,
     )
+    declared = Declarations.model_fields.keys() - {"notes", "errata"}
+    declarations = Declarations(**{key: getattr(manifest, key) for key in declared})
     return _seal(declarations, Evidence(records=records), redactor)
 
 

@@ -1,29 +1,146 @@
 """The manifest: which sources make a bundle, and what the author declares about them."""
 
+import datetime
+import re
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Annotated, Any, Literal
 
+from pydantic import BeforeValidator, ConfigDict, Field
+
+from reporter.model.assertions import Assertion, Words
 from reporter.model.base import Model
+from reporter.model.declarations import DEFAULT_CLOCK_TOLERANCE, Waiver
+from reporter.model.errors import ReporterError, did_you_mean
 from reporter.model.policy import Policy
 from reporter.model.redaction import RedactOptions
-from reporter.model.yaml_text import load_yaml
+from reporter.model.storage import missing_path
+from reporter.model.yaml_models import YamlFile
 
 MANIFEST_FILE = "evidence.yaml"
 
+_USUAL_NAMES = (MANIFEST_FILE, "evidence.yml")
+_SOURCES_KEY = re.compile(r"""^(?:\ufeff|\{ ?)?["']?(?:sources|title|assertions)["']? ?:""", re.MULTILINE)
+_HEAD_BYTES = 1 << 16
+
+
+class SourceEntry(Model):
+    """A file, a folder or a glob."""
+
+    path: Words = Field(description="Relative to the manifest. It may be a glob or start with `~`.")
+    kind: Literal["probe", "text"] | None = Field(
+        default=None, description="`probe` for any JSON document; `text` for a log, kept only where it is cited."
+    )
+
+
+def _as_entry(value: Any) -> Any:
+    return {"path": value} if isinstance(value, str) else value
+
+
+Sources = list[Annotated[SourceEntry, BeforeValidator(_as_entry, json_schema_input_type=str | SourceEntry)]]
+
+
+class EarlierAttempt(Model):
+    """A try that came before the authoritative one."""
+
+    name: Words = Field(description="Its name in the report.")
+    why: Words = Field(description="Why it does not count.")
+    sources: Sources = Field(min_length=1, description="Its files. They are never read as the main evidence.")
+    session: Words | None = Field(default=None, description="The session or run to take from a database of several.")
+
 
 class Manifest(Model):
-    title: str | None = None
-    task: str | None = None
-    release: str | None = None
-    sources: list[str]
-    policy: Policy | None = None
-    redact: RedactOptions = RedactOptions()
+    """Says which files make an evidence bundle, and what their author claims about them."""
+
+    model_config = ConfigDict(title="reporter manifest")
+
+    title: Words | None = Field(default=None, description="The report's title.")
+    task: Words | None = Field(default=None, description="A label for the work. To narrow a log, use `scope`.")
+    release: Words | None = Field(default=None, description="The release that the evidence is for.")
+    date: datetime.date | None = Field(default=None, description="Default: the last time in the evidence.")
+    supersedes: Words | None = Field(default=None, description="The folder of the bundle that this one replaces.")
+    result: Literal["pass", "fail", "unknown"] | None = Field(
+        default=None, description="The outcome that the author states. It is checked against the evidence."
+    )
+    notes: Words | None = Field(default=None, description="A Markdown file for the report. Its statements are checked.")
+    sources: Sources = Field(default=[], description="The files of the authoritative attempt. Default: this folder.")
+    session: Words | None = Field(default=None, description="The session or run to take from a database of several.")
+    scope: list[Words] = Field(default=[], description="Globs for the tasks to keep from an event log.")
+    test_commands: list[Words] = Field(default=[], description="Globs for the project's own commands that run tests.")
+    clock_tolerance: float = Field(
+        default=DEFAULT_CLOCK_TOLERANCE, ge=0, le=86_400, description="Seconds by which two clocks may differ."
+    )
+    earlier_attempts: list[EarlierAttempt] = Field(
+        default=[], description="Tries that are shown with their findings, and never fail the bundle."
+    )
+    assertions: list[Assertion] = Field(default=[], description="Claims, each with the way to check it.")
+    policy: Policy | None = Field(default=None, description="The model, versions and flags that the run must keep to.")
+    waivers: list[Waiver] = Field(default=[], description="Findings that may stand. They are shown with the reason.")
+    redact: RedactOptions = Field(default=RedactOptions(), description="Additions to redaction. Never stored.")
 
 
-def load_manifest(path: Path) -> Manifest:
-    return Manifest.model_validate(load_yaml(path.read_bytes(), str(path)))
+def load_manifest(path: Path, known_rules: Sequence[str] = ()) -> Manifest:
+    return open_manifest(path, known_rules)[0]
+
+
+def open_manifest(path: Path, known_rules: Sequence[str] = ()) -> tuple[Manifest, YamlFile]:
+    """The manifest, and its file for errors that need a line."""
+    file = YamlFile.parse(read_authored(path), str(path))
+    manifest = file.read_as(Manifest)
+    _require_waivable_rules(manifest, file, known_rules)
+    _require_distinct(file, "assertions", "id", [each.id for each in manifest.assertions])
+    _require_distinct(file, "earlier_attempts", "name", [each.name for each in manifest.earlier_attempts])
+    return manifest, file
+
+
+def read_authored(path: Path) -> bytes:
+    """The bytes of a file that the author wrote."""
+    if not path.exists():
+        raise missing_path(path)
+    if not path.is_file():
+        raise ReporterError(f"{path} is not a regular file.", "Name a file.")
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise ReporterError(f"{path} could not be read: {error.strerror}.", "Check its permissions.") from error
 
 
 def manifest_among(paths: list[Path]) -> Path | None:
     """The manifest that the inputs mean, if they mean one."""
-    file = paths[0] / MANIFEST_FILE if paths[0].is_dir() else paths[0]
-    return file if file.name == MANIFEST_FILE and file.is_file() else None
+    found = next(filter(None, map(_manifest_at, paths)), None)
+    if found and len(paths) > 1:
+        raise ReporterError(
+            f"{found} is a manifest, so it must be the only input.", "List the others in its `sources`."
+        )
+    return found
+
+
+def _manifest_at(path: Path) -> Path | None:
+    if path.is_dir():
+        return next((path / name for name in _USUAL_NAMES if (path / name).is_file()), None)
+    if not path.is_file() or path.suffix.lower() not in (".yaml", ".yml"):
+        return None
+    # Pipelines and worker profiles are YAML too, and have none of these keys at the top.
+    with path.open("rb") as stream:
+        head = stream.read(_HEAD_BYTES).decode(errors="replace")
+    return path if path.name in _USUAL_NAMES or _SOURCES_KEY.search(head) else None
+
+
+def _require_waivable_rules(manifest: Manifest, file: YamlFile, known_rules: Sequence[str]) -> None:
+    for index, waiver in enumerate(manifest.waivers):
+        waiver.rule, place = waiver.rule.lower(), ("waivers", index, "rule")
+        if waiver.rule.startswith("integrity."):
+            raise file.error(
+                place, f"`{waiver.rule}` cannot be waived.", "Collect the evidence again from whole files."
+            )
+        if known_rules and waiver.rule not in known_rules:
+            cure = did_you_mean(waiver.rule, known_rules) or "`reporter explain` lists the rules."
+            raise file.error(place, f"there is no rule `{waiver.rule}`.", cure)
+
+
+def _require_distinct(file: YamlFile, section: str, key: str, names: list[str | None]) -> None:
+    seen: set[str | None] = set()
+    for index, name in enumerate(names):
+        if name and name in seen:
+            raise file.error((section, index, key), f"two of `{section}` have the {key} `{name}`.", "Rename one.")
+        seen.add(name)

@@ -3,7 +3,9 @@
 import datetime
 from typing import Literal
 
-from reporter.model.assertions import Assertion
+from pydantic import Field
+
+from reporter.model.assertions import Assertion, Words
 from reporter.model.base import Model
 from reporter.model.policy import Policy
 from reporter.model.session import Statement
@@ -14,10 +16,10 @@ DEFAULT_CLOCK_TOLERANCE = 2.0
 class Waiver(Model):
     """Lets a rule's findings stand without failing the bundle. They are still shown."""
 
-    rule: str
-    reason: str
-    source: str | None = None
-    message: str | None = None
+    rule: Words = Field(description="The id of the rule, such as `gate.vacuous`.")
+    reason: Words = Field(description="Why its findings are acceptable. Shown beside them.")
+    source: Words | None = Field(default=None, description="Waive only the findings that cite this source (a glob).")
+    message: Words | None = Field(default=None, description="Waive only the findings whose message has this text.")
 
 
 class Erratum(Model):
@@ -25,7 +27,10 @@ class Erratum(Model):
 
     why: str
     changed: list[str]
+    """The manifest's keys whose values changed."""
     previous_digest: str
+    previous_evidence_digest: str | None = None
+    """Given only if masking changed the evidence."""
 
 
 class Declarations(Model):
