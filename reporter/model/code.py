@@ -1,9 +1,37 @@
 """The code that evidence is about."""
 
-from reporter.model.base import Record
+import hashlib
+from typing import Literal
+
+from reporter.model.base import Model, Record
+
+
+class ChangedFile(Model):
+    """A file as it was in the working tree."""
+
+    path_digest: str
+    """Still matches after redaction has masked part of the name."""
+    path: str | None = None
+    """From the repository's root. The name of a file that git did not track is private, and is left out."""
+    blob: str | None = None
+    """Git's id of its content, after line endings were normalised. None if it was deleted."""
+    uncommitted: bool = False
 
 
 class CodeState(Record):
-    """The state of a git working tree."""
+    """A git working tree: `files` laid over `commit`, or equally over `base`, which outlives a rebase."""
 
     commit: str
+    when: Literal["run", "collection"]
+    """Whether it was read as a command ran, or only afterwards, when the evidence was collected."""
+    base: str | None = None
+    """An ancestor of `commit`, as a rule the one where the branch left the trunk."""
+    files: list[ChangedFile] = []
+
+    @property
+    def uncommitted(self) -> list[ChangedFile]:
+        return [each for each in self.files if each.uncommitted]
+
+
+def path_digest(path: str) -> str:
+    return hashlib.sha256(path.encode(errors="surrogatepass")).hexdigest()[:16]

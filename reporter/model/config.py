@@ -1,0 +1,88 @@
+"""reporter.yaml: what a repository asks of all its evidence."""
+
+import datetime
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field, field_validator
+
+from reporter.model.base import Model
+from reporter.model.declarations import DEFAULT_CLOCK_TOLERANCE
+from reporter.model.policy import Policy
+from reporter.model.redaction import RedactOptions
+
+CONFIG_FILE = "reporter.yaml"
+
+
+class SiteOptions(Model):
+    """How the site looks."""
+
+    name: str | None = Field(default=None, description="The site's name.")
+    templates: str | None = Field(default=None, description="A folder of templates to use first, from this file.")
+
+
+class Signoff(Model):
+    """A review that was given after the evidence was taken."""
+
+    task: str
+    by: str
+    decision: Literal["accepted", "rejected"]
+    date: datetime.date | None = None
+    note: str | None = None
+
+
+class Release(Model):
+    """What a release needs before it ships."""
+
+    name: str
+    required_tasks: list[str] = Field(default=[], description="Tasks that need passing evidence.")
+    signoffs: list[Signoff] = []
+
+
+class RepoConfig(Model):
+    """A repository's reporter.yaml."""
+
+    policy: Policy | None = Field(default=None, description="Terms that every run must keep.")
+    redact: RedactOptions | None = Field(default=None, description="Applied beside each manifest's.")
+    unwaivable: list[str] = Field(default=[], description="Rule ids or globs for which a waiver does not count.")
+    require_evidence: list[str] = Field(
+        default=[], description="Paths whose change needs evidence, written as in a .gitignore beside this file."
+    )
+    clock_tolerance: float = Field(
+        default=DEFAULT_CLOCK_TOLERANCE, ge=0, description="The most seconds that a pull request's bundle may allow."
+    )
+    site: SiteOptions = Field(default_factory=SiteOptions)
+    releases: list[Release] = Field(default=[], description="Oldest first.")
+
+    @field_validator("releases")
+    @classmethod
+    def _named_once(cls, releases: list[Release]) -> list[Release]:
+        seen = set()
+        for release in releases:
+            if release.name in seen:
+                raise ValueError(f"the release {release.name} is listed twice")
+            seen.add(release.name)
+        return releases
+
+
+def find_config(start: Path) -> Path | None:
+    """The nearest reporter.yaml at or above a folder, up to the repository's root."""
+    start = start.resolve()
+    for folder in (start, *start.parents):
+        if (folder / CONFIG_FILE).is_file():
+            return folder / CONFIG_FILE
+        if (folder / ".git").exists():
+            break
+    return None
+
+
+def parse_config(data: bytes, name: str) -> RepoConfig:
+    from reporter.model.yaml_models import parse_yaml_as
+
+    return parse_yaml_as(RepoConfig, data, name)
+
+
+def load_config(start: Path) -> RepoConfig:
+    """The settings that hold in a folder: the defaults, if no reporter.yaml does."""
+    file = find_config(start)
+    return parse_config(file.read_bytes(), str(file)) if file else RepoConfig()
