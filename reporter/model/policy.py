@@ -1,9 +1,62 @@
 """The terms that a run must keep."""
 
+import re
+from fnmatch import fnmatchcase
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field, StringConstraints
+
 from reporter.model.base import Model
+
+VERSION_PATTERN = re.compile(r"[\w*][\w.*+-]*")
+
+
+def _as_written(version: object) -> object:
+    """YAML reads 2026.10 as a number, whose last zero only the parser's own type remembers."""
+    if isinstance(version, bool) or not isinstance(version, int | float):
+        return version
+    if type(version) is float:
+        raise ValueError("put the version in quotes, since as a number it loses its trailing zeros")
+    from ruamel.yaml import YAML
+
+    return YAML().representer.represent_data(version).value
+
+
+def _listed(flags: object) -> object:
+    return [flags] if isinstance(flags, str) else flags
+
+
+Version = Annotated[str, StringConstraints(pattern=f"^{VERSION_PATTERN.pattern}$"), BeforeValidator(_as_written)]
+Flags = Annotated[list[Annotated[str, StringConstraints(pattern=r"\S")]], BeforeValidator(_listed)]
+
+
+class ArgvPolicy(Model):
+    """Flags of a captured worker command: `--flag` with any value, or `--flag=value`."""
+
+    require: Flags = Field(default=[], description="Flags that every run of the worker must have.")
+    forbid: Flags = Field(default=[], description="Flags that no run of the worker may have.")
 
 
 class Policy(Model):
     """Limits on the model, the versions and the flags of a run."""
 
-    model: str | None = None
+    model: str | None = Field(default=None, description="The only model allowed, as `provider/model`. May hold `*`.")
+    versions: dict[str, Version] = Field(
+        default={}, description="The version of each program. `2026.9` and `2026.9.*` both admit 2026.9.6."
+    )
+    argv: ArgvPolicy | None = None
+
+    def allows_model(self, name: str) -> bool:
+        """Whether `name` is the policy's model. Either of the two may leave out the provider."""
+        if self.model is None:
+            return True
+        wanted, name = self.model.casefold(), name.casefold()
+        if "/" not in name:
+            return fnmatchcase(name, wanted.partition("/")[2] or wanted)
+        return fnmatchcase(name, wanted) or fnmatchcase(name.partition("/")[2], wanted)
+
+
+def version_admits(wanted: str, version: str) -> bool:
+    """Whether `version` is the wanted one, a release within it, or a match for its `*`."""
+    wanted, version = (each.casefold().removeprefix("v") for each in (wanted, version))
+    return fnmatchcase(version, wanted) or fnmatchcase(version, f"{wanted}.*")
