@@ -9,7 +9,7 @@ from reporter.model.code import CodeState
 from reporter.model.envelopes import Envelope, WorkerProfile
 from reporter.model.pipelines import LibraryStep, Pipeline, PipelineRun
 from reporter.model.probes import HookProbe, LoadPath, Plugin, PluginConfig, Probe
-from reporter.model.proposals import Proposal
+from reporter.model.proposals import Copy, Proposal, ProposalEnd, Review, RoleCall, RoleRuntime
 from reporter.model.provenance import ClockStep, Damage, Fact, Limit, Seal, Skipped, SourceFile, ToolVersion
 from reporter.model.session import Command, Edit, Incident, Run, Session, Statement, ToolCall
 from reporter.model.tracker import (
@@ -72,6 +72,11 @@ class Records(Model):
     library_steps: list[LibraryStep] = []
     pipeline_runs: list[PipelineRun] = []
     proposals: list[Proposal] = []
+    role_calls: list[RoleCall] = []
+    role_runtimes: list[RoleRuntime] = []
+    reviews: list[Review] = []
+    proposal_ends: list[ProposalEnd] = []
+    copies: list[Copy] = []
 
     def add(self, record: Model) -> None:
         """Append a record to the list of its kind."""
