@@ -1,1 +1,1 @@
-"""Masks paths, identities and secrets before anything is stored."""
+"""Masks home folders, identities and secrets before anything is stored or printed."""

@@ -1,58 +1,116 @@
-"""The gate that every string of a bundle passes."""
+"""The gate that every string of a bundle passes.
+
+Readers show it raw text while they stream, and it learns secrets and names. At the end it masks the whole bundle at
+once, so a value that was recognised anywhere is masked everywhere. Nothing depends on the machine that it runs on.
+"""
 
 import re
-from collections.abc import Callable
-from typing import Any, Literal, TypeVar, cast
+from collections.abc import Callable, Container
+from typing import TYPE_CHECKING, Literal, TypeVar, cast
 
-from reporter.model.redaction import RedactOptions
+from reporter.redact.clipping import cut
+from reporter.redact.maintained import MaintainedRules
+from reporter.redact.masker import OUR_RULES, Masker
+from reporter.redact.placeholders import HOST, SECRET, USER
+from reporter.redact.text import BATCH, batches, encode, pack
+
+if TYPE_CHECKING:
+    from reporter.model.redaction import RedactOptions
+    from reporter.redact.document import Document
 
 T = TypeVar("T")
 
-_HOME = re.compile(r"(?<![\w.])/(?:home|Users)/[\w.-]+")
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_ASSIGNED = re.compile(r"(?:TOKEN|SECRET|PASSWORD|API_KEY)=(\S{8,})")
+_BACKLOG = 24_000_000
+"""Characters of uncut text that may wait for the gate, which scans what was stored anyway."""
+_OPAQUE = re.compile(r"[A-Za-z0-9]{16,}")
+_HASH_OR_WORD = re.compile(r"[0-9a-f]+|[A-Za-z][a-z]*(?:[A-Z][a-z]+)*")
 
 
 class Redactor:
-    def __init__(self, options: RedactOptions | None = None, on_compile: Callable[[], None] | None = None) -> None:
-        self._options = options or RedactOptions()
-        self._known = {text: f"<{name}>" for text, name in self._options.replace.items()}
-        self.masked: dict[str, int] = {}
+    def __init__(self, options: "RedactOptions | None" = None, on_compile: Callable[[], None] | None = None) -> None:
+        """`on_compile` is called if the secret rules have to be compiled, which takes seconds."""
+        replace, keep_env = (options.replace, options.keep_env) if options else ({}, [])
+        self._masker = Masker([*OUR_RULES, MaintainedRules(on_compile)], replace, keep_env)
+        self._unstored = _Backlog(self._masker, BATCH)
+        self._uncut = _Backlog(self._masker, _BACKLOG)
+
+    @property
+    def masked(self) -> dict[str, int]:
+        """How many distinct things of each kind were masked."""
+        return self._masker.placeholders.counts
 
     def learn(self, text: str) -> None:
-        for value in _ASSIGNED.findall(text):
-            self.learn_name("secret", value)
+        """Learn secrets, users and hosts from text that is not stored."""
+        self._unstored.add(text)
 
     def learn_name(self, kind: Literal["user", "host", "secret"], value: str) -> None:
-        if len(value) > 5 and value not in self._known:
-            self.masked[kind] = self.masked.get(kind, 0) + 1
-            self._known[value] = f"<{kind}-{self.masked[kind]}>"
+        if kind == "secret":
+            self._masker.known.add_secret(encode(value.strip()))
+        else:
+            self._masker.known.add_name(USER if kind == "user" else HOST, encode(value.strip()))
 
     def clip(self, text: str, head: int, tail: int) -> str:
-        self.learn(text)
+        """Learn from all of a text, and return about its first `head` and last `tail` characters."""
         if len(text) <= head + tail:
+            self._uncut.add(text)
             return text
-        return f"{text[:head]}\n[… {len(text) - head - tail} characters left out …]\n{text[len(text) - tail :]}"
+        self.learn(text)
+        # What is left of a dump may no longer look like one.
+        text = self._masker.hide_dumps(text)
+        return text if len(text) <= head + tail else cut(text, head, tail)
 
     def deny_environment(self, output: str) -> tuple[str, dict[str, str]]:
-        pairs = [line.partition("=")[::2] for line in output.splitlines()]
-        kept = {name: value for name, value in pairs if name.startswith("ANVIL_") or name in self._options.keep_env}
-        return "\n".join(f"{name}={kept.get(name, '<hidden>')}" for name, _ in pairs), kept
+        """The output of a command that dumps the environment, with only harmless values, and those variables."""
+        self.learn(output)
+        return self._masker.hide_variables(output)
 
     def redact(self, document: T) -> T:
-        return cast(T, self._walk(document))
+        """Mask every string and key of a bundle in plain data. The document is changed in place."""
+        from reporter.redact.document import Document
 
-    def _walk(self, value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: self._walk(item) for key, item in value.items()}
-        if isinstance(value, list):
-            return [self._walk(item) for item in value]
-        if isinstance(value, str):
-            value = redact_message(value)
-            for text, placeholder in self._known.items():
-                value = value.replace(text, placeholder)
-        return value
+        walked = Document(document)
+        self._unstored.flush()
+        self._uncut.flush(without=walked.strings)
+        self._mask_named_secrets(walked)
+        masked = self._masker.mask_strings(list(walked.strings))
+        walked.replace({before: after for before, after in masked.items() if not walked.is_ours(before)})
+        return cast(T, walked.data)
+
+    def _mask_named_secrets(self, document: "Document") -> None:
+        if document.named_secrets:
+            self._masker.placeholders.reserve(pack(encode(text) for text in document.strings if "<" in text).raw)
+        for container, key, secret in document.named_secrets:
+            self._masker.known.add_secret(secret)
+            lead = encode(str(container[key])).removesuffix(secret)
+            container[key] = (lead + self._masker.placeholders.of(SECRET, secret)).decode()
+            document.strings[container[key]] = None
+
+
+class _Backlog:
+    """Texts that wait to be learnt from, since one scan of many is far cheaper than a scan of each."""
+
+    def __init__(self, masker: Masker, limit: int) -> None:
+        self._masker = masker
+        self._limit = limit
+        self._texts: dict[str, None] = {}
+        self._size = 0
+
+    def add(self, text: str) -> None:
+        if text not in self._texts:
+            self._texts[text] = None
+            self._size += len(text)
+            if self._size > self._limit:
+                self.flush()
+
+    def flush(self, without: Container[str] = ()) -> None:
+        for batch in batches(text for text in self._texts if text not in without):
+            self._masker.learn(pack(map(encode, batch)))
+        self._texts, self._size = {}, 0
 
 
 def redact_message(text: str) -> str:
-    return _HOME.sub("~", _SURROGATE.sub("\ufffd", text))
+    """Mask an error message or a line for the terminal."""
+    # The maintained rules are slow to load, and can only find something that looks random.
+    is_opaque = any(not _HASH_OR_WORD.fullmatch(run) for run in _OPAQUE.findall(text))
+    masker = Masker([*OUR_RULES, MaintainedRules()] if is_opaque else OUR_RULES, {}, ())
+    return masker.mask_strings([text]).get(text, text)

@@ -1,0 +1,123 @@
+"""Secrets that a name gives away: variables, fields, query parameters and flags."""
+
+import re
+from collections.abc import Iterator
+
+from reporter.redact.credentials import Naming, is_secret, looks_issued, naming
+from reporter.redact.placeholders import SECRET
+from reporter.redact.text import Span, Text
+from reporter.redact.words import is_everyday
+
+_JUDGED = 200
+"""A value is judged by this many bytes, so that many rejected names on one line cost no more than the line."""
+
+_AFTER_KEYWORD = rb"""
+    (?P<rest> [\w-]{0,16}+ )
+    (?P<link> \\{0,7}+["']?\]? (?: [ \t]{0,24}+ (?: => | := | =(?!=) | :[ ]?str[ ]=| :(?!:) ) | %3d ) [ \t]{0,24}+
+            | >(?=[^\s<]{1,200}+</)
+            | ["'], \s{0,24}+ ["']?value["']?:[ ]? | \n[ ]{1,24}+value:[ ]
+            | [ ] )
+    (?=[^\s\xff])
+"""
+_KEYWORDS = b"pass", b"pwd", b"secret", b"token", b"key", b"cred", b"auth", b"licen", b"_pat"
+_NAMED = [re.compile(keyword + rb"(?!ed)" + _AFTER_KEYWORD, re.VERBOSE) for keyword in _KEYWORDS]
+_NAME_START = re.compile(rb"[\w.-]*")
+_OPENING_QUOTE = re.compile(rb"""(?:[bru](?=["']))?(\\{0,7}["'`])""")
+_QUOTED = {
+    b'"': re.compile(rb'(?:[^"\\\n]++|\\.)*+'),
+    b"'": re.compile(rb"(?:[^'\\\n]++|\\.)*+"),
+    b"`": re.compile(rb"[^`\n]*+"),
+}
+_QUOTED_IN_JSON = re.compile(rb"""(?:[^"'\\\n]++|\\++(?!["']))*+""")
+# Punctuation ends a bare value only where something else plainly begins: passwords hold it too.
+_BARE = re.compile(rb"""(?:[^\s"'`\\&;,<|]++|[&;,](?![\w.-]{1,40}=|[\s&"']|\Z)|["'<|\\](?=\w))*+""")
+_CODE = re.compile(rb"[-*&!(\[]*[A-Za-z_$@][\w$]*(?:(?:\.|->|::|\?\.)[A-Za-z_]\w*)*(?:[(\[<].*|[!?:]?)|\W.?|[(\[].*")
+_PLAIN_NAME = re.compile(rb"[A-Za-z_.]+\d{0,3}")
+_SETTING_START = re.compile(rb"(?: *\d+\W{1,3})?[ \t]*(?:- )?")
+_LOGIN = re.compile(rb"[^\s:]+:(?!//)(.+)", re.DOTALL)
+
+
+def assigned_secrets(text: Text) -> Iterator[Span]:
+    for pattern in _NAMED:
+        done = 0
+        for match in pattern.finditer(text.lower):
+            if match.start() >= done and (span := _secret_after(text, match)):
+                done = span.end
+                yield span
+
+
+def flag_secret(flag: bytes, argument: bytes) -> bytes | None:
+    """The secret in a program's argument, going by the flag before it."""
+    if flag in (b"-u", b"--user", b"--proxy-user"):
+        login = _LOGIN.fullmatch(argument)
+        return login[1] if login and is_password(argument.partition(b":")[0], login[1]) else None
+    return argument if not argument.startswith(b"-") and is_secret(_flag_name(flag), argument) else None
+
+
+def is_password(user: bytes, password: bytes) -> bool:
+    """Tells curl's `-u user:password` from docker's `-u user:group`, and from `date -u +%H:%M`."""
+    is_group = password == user or password.isdigit() and len(password) < 6
+    return not is_group and not user.startswith((b"+", b"$(")) and is_secret(b"password", password)
+
+
+def _flag_name(flag: bytes) -> bytes:
+    # On a command line, a token is never a parser's token.
+    return b"api-token" if flag == b"--token" else flag.lstrip(b"-")
+
+
+def _secret_after(text: Text, match: re.Match[bytes]) -> Span | None:
+    link = match["link"]
+    before = text.before(match.start(), 60)
+    if link == b" " and b"--" not in before and b"aws_" not in before:
+        return None
+    stem = _NAME_START.match(before[::-1])
+    name = before[len(before) - len(stem[0] if stem else b"") :] + text.flat[match.start() : match.end("rest")]
+    lead = text.before(match.end("rest") - len(name), 40)
+    is_flag = name.startswith(b"--")
+    if (link == b" " and not name.startswith((b"--", b"aws_"))) or (b">" in link[:1] and not lead.endswith(b"<")):
+        return None
+    name = _flag_name(name) if is_flag else name.rpartition(b".")[2] if b"key" not in name[-3:] else name
+    if naming(name) is Naming.NONE:
+        return None
+    start, end, quoted = _value(text, match.end(), match.end() + _JUDGED)
+    value = text.flat[start:end]
+    if not is_secret(name, value):
+        return None
+    ends_line = text.flat[end : end + 1] in b"\r\n"
+    if not quoted and not _is_bare_literal(name, link, value, lead, is_flag=is_flag, ends_line=ends_line):
+        return None
+    start, end, _ = _value(text, match.end(), len(text.flat))
+    return Span(start, end, SECRET, text.raw[start:end])
+
+
+def _value(text: Text, start: int, limit: int) -> tuple[int, int, bool]:
+    """Where the value that begins at `start` lies, and whether it is quoted."""
+    if opening := _OPENING_QUOTE.match(text.flat, start):
+        inside = _QUOTED.get(opening[1], _QUOTED_IN_JSON).match(text.flat, opening.end(), limit)
+        value = inside[0] if inside else b""
+        # In `"token=" + token` the quote closes a string.
+        if not value.startswith((b" ", b",", b")", b"+", b";")):
+            return opening.end(), opening.end() + len(value), True
+        return start, start, True
+    bare = _BARE.match(text.flat, start, limit)
+    return start, start + len(bare[0].rstrip(b".)]}:") if bare else b""), False
+
+
+def _is_bare_literal(name: bytes, link: bytes, value: bytes, lead: bytes, *, is_flag: bool, ends_line: bool) -> bool:
+    """Tells a value without quotes from code (`token = get_token()`) and prose (`the --token flag`)."""
+    if is_flag and link == b" ":
+        is_word = value.replace(b"_", b"").isalpha() and (value.isupper() or len(value) < 7 or is_everyday(value))
+        return not is_word and not value.startswith((b"-", b"["))
+    if link.startswith((b">", b"%")) or (link == b"=" and (is_flag or lead.endswith((b"?", b"&", b";")))):
+        return True
+    if link == b"=" and name.isupper():
+        return not (_CODE.fullmatch(value) and (b"(" in value or b"[" in value))
+    if not _CODE.fullmatch(value):
+        return len(value) > 3
+    if not _PLAIN_NAME.fullmatch(value):
+        return not any(mark in value for mark in b"([<") and looks_issued(value)
+    if b"." in value or b"_" in value or naming(value) is not Naming.NONE or is_everyday(value):
+        return False
+    # One word, alone on its line as in a YAML or INI file. A type in an annotation is capitalised.
+    is_setting = ends_line and _SETTING_START.fullmatch(lead) is not None and link.strip() in (b":", link)
+    return value[-1:].isdigit() or (is_setting and value.islower() and len(value) > 5)

@@ -1,0 +1,50 @@
+"""Cuts long text so that the cut hides nothing from the rules.
+
+A cut falls between lines if it can, and else between words. A cut inside a line is marked with an ellipsis. There the
+gate looks for a piece of any known value, because the value may be learnt only after the cut was made.
+"""
+
+import re
+from collections.abc import Iterator
+
+from reporter.redact.spellings import Spellings
+from reporter.redact.text import Span
+
+_BREAKS = re.compile(r"\n"), re.compile(r"\s"), re.compile(r"""["',;|&]"""), re.compile(r"[^\w.@%+:-]")
+_NOTICE = re.compile(r"\[… \d+ characters left out …\]".encode())
+_ELLIPSIS = "…".encode()
+_LONGEST_PIECE = 4096
+
+
+def cut(text: str, head: int, tail: int) -> str:
+    start, end = text[:head], text[len(text) - tail :]
+    start = start[: head - _distance_to_break(start[::-1])]
+    end = end[_distance_to_break(end) :]
+    left_out = len(text) - len(start) - len(end)
+    if start and not start.endswith("\n"):
+        start += "…\n"
+    if end:
+        end = end if end.startswith("\n") else "\n…" + end
+    return f"{start}[… {left_out} characters left out …]{end}"
+
+
+def _distance_to_break(text: str) -> int:
+    """How much to give up, half at most, to reach the best break."""
+    for pattern in _BREAKS:
+        if found := pattern.search(text, 0, len(text) // 2):
+            return found.start()
+    return 0
+
+
+def pieces_at_cuts(raw: bytes, values: Spellings) -> Iterator[Span]:
+    """The start of a value before a cut inside a line, and the end of one after it."""
+    for notice in _NOTICE.finditer(raw) if values else ():
+        end, start = notice.start() - len(_ELLIPSIS) - 1, notice.end() + 1 + len(_ELLIPSIS)
+        if raw.startswith(_ELLIPSIS + b"\n", end):
+            edge = raw[max(0, end - _LONGEST_PIECE) : end].rpartition(b"\n")[2]
+            if piece := values.begun_at_end_of(edge):
+                yield Span(end - piece.length, end, piece.kind, piece.value)
+        if raw.startswith(b"\n" + _ELLIPSIS, notice.end()):
+            edge = raw[start : start + _LONGEST_PIECE].partition(b"\n")[0]
+            if piece := values.ended_at_start_of(edge):
+                yield Span(start, start + piece.length, piece.kind, piece.value)

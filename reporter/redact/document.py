@@ -1,0 +1,127 @@
+"""The strings of a bundle in plain data, and the secrets that only its structure gives away."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from reporter.redact.assignments import flag_secret
+from reporter.redact.credentials import Naming, is_literal, is_secret, naming
+from reporter.redact.text import encode
+from reporter.redact.vocabulary import vocabulary
+
+Container = dict[Any, Any] | list[Any]
+
+_TIME = re.compile(r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?)?")
+_HEADERS = ("authorization", "proxy-authorization", "cookie")
+_SCHEME = re.compile(rb"\A(?:basic|bearer|token) ", re.IGNORECASE)
+
+
+class NamedSecret(NamedTuple):
+    """A secret at the end of `container[key]`, known by its key or by the flag before it."""
+
+    container: Container
+    key: Any
+    secret: bytes
+
+
+class Document:
+    """Walks the data once. There may be a million values, so the loops here are kept bare."""
+
+    def __init__(self, data: object) -> None:
+        self._words = vocabulary()
+        self._root = [data]
+        self._containers: list[Container] = []
+        self._foreign: list[dict[Any, Any]] = []
+        self.strings: dict[str, None] = {}
+        """Each distinct string and foreign key, in the order of the document."""
+        self.named_secrets: list[NamedSecret] = []
+        self._visit_list(self._root, None)
+
+    @property
+    def data(self) -> Any:
+        return self._root[0]
+
+    def is_ours(self, text: str) -> bool:
+        return text in self._words.literals or _TIME.fullmatch(text) is not None
+
+    def replace(self, changes: Mapping[str, str]) -> None:
+        for container in self._containers if changes else ():
+            for key, value in container.items() if isinstance(container, dict) else enumerate(container):
+                if type(value) is str and value in changes:
+                    container[key] = changes[value]
+        for mapping in self._foreign:
+            if not changes.keys().isdisjoint(mapping):
+                self._rename(mapping, changes)
+
+    def _rename(self, mapping: dict[Any, Any], changes: Mapping[str, str]) -> None:
+        items = list(mapping.items())
+        mapping.clear()
+        for number, (key, value) in enumerate(items, 1):
+            name = key if key in self._words.fields else changes.get(key, key)
+            # Two users' homes are both `~`, and neither entry may be lost.
+            mapping[f"{name} ({number})" if name in mapping else name] = value
+
+    def _visit_record(self, record: dict[Any, Any]) -> None:
+        if not record.keys() <= self._words.fields:
+            self._visit_foreign(record, "")
+            return
+        self._containers.append(record)
+        strings = self.strings
+        for key, value in record.items():
+            kind = type(value)
+            if kind is str:
+                strings[value] = None
+            elif kind is not int:
+                self._descend(record, key, "" if key in self._words.free_form else None)
+
+    def _visit_foreign(self, mapping: dict[Any, Any], parent: str) -> None:
+        self._containers.append(mapping)
+        self._foreign.append(mapping)
+        for key, value in mapping.items():
+            if isinstance(key, str):
+                self.strings[key] = None
+            label = mapping.get("name", parent) if key == "value" else key
+            self._visit_value(mapping, key, value, str(label))
+
+    def _visit_list(self, items: list[Any], name: str | None) -> None:
+        self._containers.append(items)
+        previous = None
+        for index, item in enumerate(items):
+            is_argument = isinstance(item, str) and isinstance(previous, str) and previous.startswith("-")
+            if is_argument and (secret := flag_secret(encode(str(previous)), encode(item))):
+                self.named_secrets.append(NamedSecret(items, index, secret))
+            self._visit_value(items, index, item, name)
+            previous = item
+
+    def _visit_value(self, container: Container, key: Any, value: object, name: str | None) -> None:
+        """`name` is what someone else's data calls the value, and None in our own records."""
+        if isinstance(value, str):
+            self.strings[value] = None
+        else:
+            self._descend(container, key, name)
+        if name and (secret := _secret_named(name, value)):
+            self.named_secrets.append(NamedSecret(container, key, secret))
+
+    def _descend(self, container: Container, key: Any, name: str | None) -> None:
+        value = container[key]
+        if isinstance(value, dict):
+            if name is None:
+                self._visit_record(value)
+            else:
+                self._visit_foreign(value, name)
+        elif isinstance(value, list):
+            self._visit_list(value, name)
+        elif isinstance(value, tuple):
+            container[key] = list(value)
+            self._visit_list(container[key], name)
+
+
+def _secret_named(name: str, value: object) -> bytes | None:
+    if isinstance(value, str):
+        text = encode(value)
+        if name.lower() in _HEADERS:
+            text = _SCHEME.sub(b"", text)
+            return text if is_literal(text) else None
+        return text if is_secret(encode(name), text) else None
+    is_pin = type(value) is int and value > 999 and "pass" in name.lower() and naming(encode(name)) is Naming.PLAIN
+    return str(value).encode() if is_pin else None

@@ -1,0 +1,47 @@
+"""Finds base64 that holds text, so that the rules can look inside it."""
+
+import binascii
+import re
+import string
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reporter.redact.text import Text
+
+_ALPHANUMERIC = (string.ascii_letters + string.digits).encode()
+# Encoded text seldom has a `+` or `/`, and paths and names have many, so a run is found by letters and digits alone.
+_SHAPE = bytes(ord("a") if byte in _ALPHANUMERIC else ord(" ") for byte in range(256))
+_SEED = b"a" * 16
+_RUN = re.compile(rb"(?:(?:[A-Za-z0-9+/]{76}|[A-Za-z0-9+/]{64})[\r\n]{1,4}+(?=[A-Za-z0-9+/]{2}))*+[\w+/-]*+={0,2}")
+_FROM_URL_SAFE = bytes.maketrans(b"-_", b"+/")
+_TEXT = re.compile(r"[^\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]*")
+_MAYBE_TEXT = re.compile(rb"[C-Za-fw-z0-9][A-Za-z0-9]{0,14}?[A-Z]")
+
+
+class Encoded(NamedTuple):
+    start: int
+    end: int
+    decoded: bytes
+
+
+def encoded_runs(text: Text) -> Iterator[Encoded]:
+    shape = text.flat.translate(_SHAPE)
+    end = 0
+    while (start := shape.find(_SEED, end)) >= 0:
+        run = _RUN.match(text.flat, start)
+        end = run.end() if run else start + len(_SEED)
+        if run and _MAYBE_TEXT.search(run[0], 0, 20) and (decoded := _decode(run[0])):
+            yield Encoded(start, end, decoded)
+
+
+def _decode(run: bytes) -> bytes | None:
+    """The text in a run, which may start in the middle of a group of four, or None if it holds none."""
+    digits = run.translate(_FROM_URL_SAFE, b"\r\n=")
+    for skip in range(4):
+        if not binascii.a2b_base64(digits[skip : skip + 12]).isascii() and skip:
+            continue
+        usable = digits[skip:-1] if (len(digits) - skip) % 4 == 1 else digits[skip:]
+        text = _TEXT.match(binascii.a2b_base64(usable + b"==").decode(errors="replace"))
+        if text and len(text[0]) >= 12:
+            return text[0].encode()
+    return None

@@ -1,0 +1,149 @@
+"""Environment dumps. Every value is hidden unless its variable is known to be harmless."""
+
+import re
+from collections.abc import Iterable, Iterator
+from fnmatch import translate
+from typing import NamedTuple
+
+from reporter.redact.credentials import looks_issued
+from reporter.redact.placeholders import HIDDEN, VARIABLE
+from reporter.redact.text import BORDER, Span, Text, encode
+
+HARMLESS = (
+    *("LANG", "LANGUAGE", "LC_*", "TZ", "TERM", "COLORTERM", "NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES"),
+    *("HOME", "PWD", "SHELL", "SHLVL", "_", "OS", "CI", "GITHUB_ACTIONS", "RUNNER_OS", "RUNNER_ARCH", "DO_NOT_TRACK"),
+    *("NODE_ENV", "NODE_VERSION", "PYTHON_VERSION", "PYTHONHASHSEED", "PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE"),
+    *("ANVIL_MAX_*", "ANVIL_PRD", "ANVIL_ACTOR", "ANVIL_STATE_LAYOUT", "OPENCLAW_SHELL"),
+)
+
+# A list of variables is taken for a dump if it has two that a system sets, one of them from the first group.
+_LANDMARKS = b"HOME", b"PATH", b"PWD", b"USER"
+_SET_BY_SYSTEM = frozenset(
+    [*_LANDMARKS, *b"USERNAME USERPROFILE SHELL SHLVL _ OLDPWD LOGNAME HOSTNAME TERM LANG TMPDIR COMPUTERNAME".split()]
+)
+_LANDMARK = [re.compile(rb"""%b(?<!\w%b)(?:NAME|PROFILE)?\\?["']?(?:=|: ?)""" % (name, name)) for name in _LANDMARKS]
+_NAME = rb"(?P<name>[A-Za-z_][\w.()%-]{0,100}+)"
+_LINE = re.compile(
+    rb"(?m)(?:^|\"(?=\w{1,100}=[^\"\n]{0,1000}\n\n\w))(?:[ \t]{0,12}\d{1,7}(?:\t|:|\xe2\x86\x92)|E )?[ \t]{0,12}(?:declare -\w+ |export )?%b="
+    % _NAME
+)
+_QUOTED = rb"""(?P<quote>\\?["'])(?P<value>(?:(?!(?P=quote))(?:\\.|[^\xff])){0,8000}+)(?P=quote)"""
+_ENTRY = re.compile(rb"""(?<![\w-])(?P<name>[A-Za-z_]\w{0,100}+)\\?["']?: ?""" + _QUOTED)
+_ITEM = re.compile(rb'''"(?P<name>[A-Za-z_]\w{0,100}+)=(?P<value>(?:[^"\\\xff]|\\[^\xff]){0,8000}+)"''')
+_BETWEEN_ENTRIES = re.compile(rb"""[\s,\\"']{0,40}""")
+_VALUE = re.compile(rb"""(?:"[^"\xff]{0,4000}+"|'[^'\xff]{0,4000}+')?[^\r\n\0]*""")
+_QUOTED_VALUE = re.compile(rb'(?:[^"\\\r\n]|\\[^rn\r\n])*+')
+_DESCRIBES = re.compile(
+    rb"(?:ID|SHA|HASH|COMMIT|REF|MODEL|VERSION|NAME|BRANCH|TAG|ACTOR|AGENT|TASK|IMAGE|REPOSITORY)\Z"
+)
+_OPAQUE = re.compile(rb"(?![0-9a-f-]+\Z)(?=.*[A-Z])[\w+=-]{16,}")
+_CONTINUATION = 4000
+"""The most bytes of a value's further lines, such as those of a certificate."""
+
+
+class Variable(NamedTuple):
+    name: bytes
+    start: int
+    end: int
+    """`start` and `end` are those of the value."""
+
+
+class Environment:
+    def __init__(self, keep: Iterable[str] = ()) -> None:
+        self._harmless = re.compile(encode("|".join(map(translate, [*HARMLESS, *keep]))))
+
+    def is_harmless(self, name: bytes) -> bool:
+        return self._harmless.match(name) is not None
+
+    def denied(self, variables: Iterable[Variable]) -> Iterator[Span]:
+        for name, start, end in variables:
+            if end > start and not self.is_harmless(name):
+                yield Span(start, end, VARIABLE, name)
+
+    def denied_in_dumps(self, text: Text) -> list[Span]:
+        """The values to hide in whatever looks like a dump: lines, a dictionary, or a list of `NAME=value`."""
+        spans: list[Span] = []
+        for start, end in _strings_with_landmarks(text):
+            for variables in _lists(text, start, end):
+                if _is_raw_dump({name: text.raw[first:last] for name, first, last in variables}):
+                    spans += self.denied(variables)
+        return spans
+
+
+def is_opaque(name: bytes, value: bytes) -> bool:
+    """Whether a hidden value is worth masking wherever it is echoed. Ids and versions are not."""
+    return bool(_OPAQUE.fullmatch(value)) and looks_issued(value) and not _DESCRIBES.search(name.upper())
+
+
+def has_landmark(string: str) -> bool:
+    return any(name.decode() in string for name in _LANDMARKS)
+
+
+def dumped_variables(text: Text) -> list[Variable]:
+    """The variables in one packed string that is known to be a dump."""
+    start, end = text.raw.index(BORDER) + 2, text.raw.rindex(BORDER) - 1
+    runs = [*_runs_of_lines(text, start, end, is_dump=True), *_entries(text, start, end)]
+    variables = [variable for run in runs for variable in run]
+    # `printenv NAME` prints a bare value.
+    return variables or [Variable(b"", start, start + len(text.raw[start:end].rstrip()))]
+
+
+def _entries(text: Text, start: int, end: int) -> Iterator[list[Variable]]:
+    """Runs of variables as a program prints them: `'NAME': 'value'` or `"NAME=value"`."""
+    for pattern in (_ENTRY, _ITEM):
+        run: list[Variable] = []
+        done = start
+        for entry in pattern.finditer(text.flat, start, end):
+            if run and not _BETWEEN_ENTRIES.fullmatch(text.flat, done, entry.start()):
+                yield run
+                run = []
+            run.append(Variable(entry["name"], *entry.span("value")))
+            done = entry.end()
+        yield run
+
+
+def _lists(text: Text, start: int, end: int) -> Iterator[list[Variable]]:
+    yield from _runs_of_lines(text, start, end, is_dump=False)
+    yield from _entries(text, start, end)
+
+
+def _runs_of_lines(text: Text, start: int, end: int, *, is_dump: bool) -> Iterator[list[Variable]]:
+    run: list[Variable] = []
+    for variable in _lines(text, start, end):
+        if run:
+            gap = text.flat[run[-1].end : variable.start - len(variable.name) - 1].rpartition(b"\n")[0]
+            if not is_dump and len(gap) > _CONTINUATION:
+                yield run
+                run = []
+            elif gap.strip():
+                run[-1] = run[-1]._replace(end=run[-1].end + len(gap.rstrip()))
+        run.append(variable)
+    yield run
+
+
+def _lines(text: Text, start: int, end: int) -> Iterator[Variable]:
+    done = start
+    for line in _LINE.finditer(text.flat, start, end):
+        if line.start("name") < done:
+            continue
+        # In a dump that is quoted in JSON, the line breaks are escapes. In any other, `C:\\new` holds none.
+        is_quoted = text.raw[line.start() - 1 : line.start()] not in b"\n\0" or line[0][:1] == b'"'
+        value = (_QUOTED_VALUE if is_quoted else _VALUE).match(text.raw, line.end(), end)
+        done = value.end() if value else line.end()
+        yield Variable(line["name"], line.end(), done)
+
+
+def _strings_with_landmarks(text: Text) -> Iterator[tuple[int, int]]:
+    done = 0
+    for position in sorted(match.start() for pattern in _LANDMARK for match in pattern.finditer(text.flat)):
+        if position >= done:
+            start = text.raw.rfind(BORDER, 0, position) + 2
+            done = text.raw.find(BORDER, position) - 1
+            yield start, done
+
+
+def _is_raw_dump(values: dict[bytes, bytes]) -> bool:
+    # A script refers to other variables. A dump that was redacted before may hold values that its author kept.
+    system = {name for name, value in values.items() if name in _SET_BY_SYSTEM and b"$" not in value}
+    was_redacted = HIDDEN in values.values() or values.get(b"HOME", b"").strip(b"\"'") == b"~"
+    return len(system) >= 2 and not was_redacted

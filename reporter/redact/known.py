@@ -1,0 +1,115 @@
+"""The secrets and names that the evidence has shown, and where else they occur."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from urllib.parse import quote, quote_plus
+
+from reporter.redact.credentials import is_distinctive
+from reporter.redact.placeholders import HOST, LISTED, PLACEHOLDER, SECRET, USER
+from reporter.redact.spellings import Spellings
+from reporter.redact.text import Span, Text, encode
+from reporter.redact.words import is_everyday
+
+_NOBODY = re.compile(
+    rb"root|nobody|localhost(?:\.\w+)?|host\.docker\.internal|true|false|none|null|[\d.]*|.{200,}", re.DOTALL
+)
+_NAME_BREAK = re.compile(r"[ ._-]")
+_NOT_ALPHANUMERIC = re.compile(r"[^a-z0-9]")
+# Claude Code and pi name a project's folder after its path, with dashes for all else.
+_DASHED_HOME = [
+    re.compile(rb"-%b-(?:(?<![\w-]-%b-)|(?<=[A-Z/]--%b-))(?=([A-Za-z0-9]+)(-?))" % (word, word, word))
+    for word in (b"Users", b"home")
+]
+
+
+class Known:
+    def __init__(self, replace: Mapping[str, str]) -> None:
+        self.secrets = Spellings()
+        self.names = Spellings()
+        self.listed = Spellings()
+        self.weak_secrets = Spellings()
+        """Too short or too common to be masked without the name that goes with them."""
+        self._identities: set[tuple[str, bytes]] = set()
+        self._dashed_users = Spellings()
+        for text in replace:
+            for spelling in _in_any_case(text):
+                self.listed.add(spelling, LISTED, encode(text))
+
+    def add_secret(self, secret: bytes) -> None:
+        if secret in self.secrets or PLACEHOLDER.search(secret):
+            return
+        if not is_distinctive(secret):
+            self.weak_secrets.add(secret, SECRET, secret)
+            return
+        for spelling in _escaped(secret.decode(errors="replace")):
+            self.secrets.add(spelling, SECRET, secret)
+
+    def add_name(self, kind: str, name: bytes) -> None:
+        value = _folded(name)
+        if (kind, value) in self._identities or _NOBODY.fullmatch(value) or PLACEHOLDER.search(value):
+            return
+        self._identities.add((kind, value))
+        text = value.decode()
+        if kind == USER:
+            self._dashed_users.add(_NOT_ALPHANUMERIC.sub("-", text).encode(), USER, value)
+        if not is_everyday(value):
+            for variant in dict.fromkeys([text, *(_NAME_BREAK.sub(mark, text) for mark in "-_.")]):
+                for spelling in _in_any_case(variant):
+                    self.names.add(spelling, kind, value)
+        machine = value.partition(b".")[0]
+        if kind == HOST and machine != value and not machine.isalpha() and not is_everyday(machine):
+            self.names.add(machine, HOST, value)
+
+    def identity(self, span: Span) -> Span | None:
+        """The span with its name's one form, if that user or host is known."""
+        value = _folded(span.value)
+        return span._replace(value=value) if (span.kind, value) in self._identities else None
+
+    def secrets_in(self, text: Text) -> Iterator[Span]:
+        for span in self.secrets.find(text.raw):
+            if not (span.value.isalpha() or span.value.isdigit()) or len(span.value) > 11 or _is_word(text, span):
+                yield span
+
+    def names_in(self, text: Text, lower: bytes) -> Iterator[Span]:
+        yield from self._in_dashed_homes(text, lower)
+        yield from (span for span in self.names.find(lower) if _is_word(text, span))
+
+    def _in_dashed_homes(self, text: Text, lower: bytes) -> Iterator[Span]:
+        for pattern in _DASHED_HOME:
+            for home in pattern.finditer(text.flat):
+                start = home.end()
+                user = next(self._dashed_users.find(lower[start : start + 64]), None)
+                if user and user.start == 0 and not lower[start + user.end : start + user.end + 1].isalnum():
+                    yield Span(start, start + user.end, USER, user.value)
+                elif home[2]:
+                    yield Span(*home.span(1), USER, home[1].lower())
+
+
+def _is_word(text: Text, span: Span) -> bool:
+    """Whether the span is not just a part of a longer word, or of a hash."""
+    before, after = text.raw[span.start - 1 : span.start], text.raw[span.end : span.end + 2]
+    if span.end - span.start < 6 or span.value.isdigit():
+        return text.starts_word(span.start) and not before.isdigit() and not after[:1].isalnum()
+    # "Kestrels-MacBook" and "kestrelApp" name the user too.
+    return text.starts_word(span.start) and not (after[:1].islower() and (after[:1] != b"s" or after.isalpha()))
+
+
+def _folded(name: bytes) -> bytes:
+    return unicodedata.normalize("NFC", name.decode(errors="replace")).lower().encode()
+
+
+def _escaped(text: str) -> list[bytes]:
+    """A text as it is, in JSON and in a URL."""
+    in_json = json.dumps(text)[1:-1]
+    plain = encode(text)
+    forms = [in_json, in_json.replace("/", "\\/"), quote(plain), quote(plain, safe=""), quote_plus(plain)]
+    return [plain, *map(encode, forms)]
+
+
+def _in_any_case(text: str) -> list[bytes]:
+    """Spellings to look for in text whose ASCII letters were lowered. macOS stores accents apart from letters."""
+    cases = [text] if text.isascii() else [text, text.lower(), text.title(), text.upper()]
+    forms = dict.fromkeys(unicodedata.normalize(form, case) for case in cases for form in ("NFC", "NFD"))
+    return [spelling.lower() for form in forms for spelling in _escaped(form)]

@@ -1,0 +1,72 @@
+"""A set of texts that can be searched for all at once, whole or in part."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
+
+from reporter.redact.text import Span
+
+_SHORTEST_PIECE = 3
+
+
+class Piece(NamedTuple):
+    length: int
+    kind: str
+    value: bytes
+
+
+class _Index(NamedTuple):
+    forwards: list[bytes]
+    backwards: list[bytes]
+    matcher: BytesAhoCorasick
+
+
+class Spellings:
+    """Each spelling stands for a value of some kind. A value may have many."""
+
+    def __init__(self) -> None:
+        self._meanings: dict[bytes, tuple[str, bytes]] = {}
+        self._built: _Index | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self._meanings)
+
+    def __contains__(self, spelling: bytes) -> bool:
+        return spelling in self._meanings
+
+    def add(self, spelling: bytes, kind: str, value: bytes) -> None:
+        if spelling and spelling not in self._meanings:
+            self._meanings[spelling] = kind, value
+            self._built = None
+
+    def find(self, haystack: bytes) -> Iterator[Span]:
+        if self._meanings:
+            spellings, _, matcher = self._index()
+            for number, start, end in matcher.find_matches_as_indexes(haystack):
+                yield Span(start, end, *self._meanings[spellings[number]])
+
+    def begun_at_end_of(self, edge: bytes) -> Piece | None:
+        length, spelling = _longest_overlap(edge, self._index().forwards)
+        return Piece(length, *self._meanings[spelling]) if length else None
+
+    def ended_at_start_of(self, edge: bytes) -> Piece | None:
+        length, spelling = _longest_overlap(edge[::-1], self._index().backwards)
+        return Piece(length, *self._meanings[spelling[::-1]]) if length else None
+
+    def _index(self) -> _Index:
+        if self._built is None:
+            forwards, backwards = sorted(self._meanings), sorted(spelling[::-1] for spelling in self._meanings)
+            self._built = _Index(forwards, backwards, BytesAhoCorasick(forwards, MatchKind.LeftmostLongest))
+        return self._built
+
+
+def _longest_overlap(edge: bytes, ordered: list[bytes]) -> tuple[int, bytes]:
+    """The length of the longest end of `edge` that starts one of the ordered texts, and that text."""
+    for skip in range(len(edge) - _SHORTEST_PIECE + 1):
+        piece = edge[skip:]
+        index = bisect_left(ordered, piece)
+        if index < len(ordered) and ordered[index].startswith(piece):
+            return len(piece), ordered[index]
+    return 0, b""
