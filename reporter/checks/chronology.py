@@ -1,0 +1,67 @@
+"""One order for the steps of all sources, and which sessions did one piece of work."""
+
+from collections import defaultdict
+from datetime import datetime
+
+from reporter.checks.case import Case, view
+from reporter.model.session import Command, Step
+
+Place = tuple[float, str, int]
+"""A time, a source and a step. Places sort as things happened."""
+
+
+class Chronology:
+    """Within a source the step decides, whatever the clock says. Between sources the time does."""
+
+    def __init__(self, case: Case) -> None:
+        records = case.records
+        times: dict[str, dict[int, datetime | None]] = defaultdict(dict)
+        for step in (*records.statements, *records.edits, *records.commands):
+            times[step.ref.source][step.step] = step.at
+        for command in records.commands:
+            times[command.ref.source][_last_step(command)] = command.ended_at or command.at
+        self._clocks = {source: _never_backwards(steps) for source, steps in times.items()}
+
+    def start(self, step: Step) -> Place:
+        """The place of a statement, an edit or a command's call."""
+        source = step.ref.source
+        return self._clocks[source][step.step], source, step.step
+
+    def end(self, command: Command) -> Place:
+        source, step = command.ref.source, _last_step(command)
+        return self._clocks[source][step], source, step
+
+
+def _last_step(command: Command) -> int:
+    return max(command.step, command.end_step)
+
+
+def _never_backwards(times: dict[int, datetime | None]) -> dict[int, float]:
+    steps = sorted(times)
+    latest = next((at for step in steps if (at := times[step])), None)
+    seconds = latest.timestamp() if latest else 0.0
+    clock = {}
+    for step in steps:
+        if (at := times[step]) and latest and at > latest:
+            latest, seconds = at, at.timestamp()
+        clock[step] = seconds
+    return clock
+
+
+@view
+def chronology(case: Case) -> Chronology:
+    return Chronology(case)
+
+
+@view
+def lead_sessions(case: Case) -> dict[str | None, str]:
+    """For each session, the one that leads its work: itself, or the topmost session that it is a sub-agent of."""
+    parents = {session.id: session.parent for session in case.records.sessions}
+    leads: dict[str | None, str] = {}
+    for session in parents:
+        chain = {session: None}
+        while session not in leads and (parent := parents[session]) in parents and parent not in chain:
+            session = parent or session
+            chain[session] = None
+        leads |= dict.fromkeys(chain, leads.get(session, session))
+    return leads

@@ -1,0 +1,112 @@
+"""Every run of tests, linters, type checkers and builds, in order, with how it ended."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from reporter.checks.case import Case, view
+from reporter.checks.chronology import Place, chronology
+from reporter.checks.rule import plural, quote
+from reporter.model.base import Ref
+from reporter.model.session import Command
+from reporter.model.verification import TestSummary, Verification
+
+Result = Literal["passed", "failed", "empty", "idle", "unknown"]
+"""`empty`: it found no test to run. `idle`: it verified nothing, as with `--version`."""
+
+_COULD_NOT_START = {126, 127}
+
+
+@dataclass(eq=False, slots=True)
+class VerificationRun:
+    command: Command
+    verification: Verification
+    result: Result
+    start: Place
+    end: Place
+
+    @property
+    def ref(self) -> Ref:
+        """The place that says how it ended."""
+        return self.command.result_ref or self.command.ref
+
+    @property
+    def masked(self) -> bool:
+        """It failed, and its command line reported success."""
+        command = self.command
+        return self.result == "failed" and command.state == "exited" and not command.failed
+
+    @property
+    def name(self) -> str:
+        return quote(self.verification.text)
+
+    @property
+    def ending(self) -> str:
+        """How it ended, to follow its name in a message."""
+        summary, complaint = self.verification.summary, self.verification.complaint
+        if self.result == "failed":
+            if summary and summary.broken:
+                return f"had {failures(summary)}"
+            if complaint:
+                return f"printed {quote(complaint)}"
+            return f"exited {self.command.exit_code}" if self.command.exit_code else "failed"
+        if self.result == "unknown":
+            return "left no result" if self.command.state in {"exited", "unknown"} else "did not finish"
+        if self.result == "passed":
+            return f"passed {plural(summary.passed, 'test')}" if summary and summary.counted else "passed"
+        return "ran no test" if self.result == "empty" else "verified nothing"
+
+
+def failures(summary: TestSummary) -> str:
+    """Such as "2 failures and 1 error", with the first one's name."""
+    if not summary.counted:
+        return plural(summary.broken, "failing package")
+    counts = ((summary.failed, "failure"), (summary.errors, "error"))
+    text = " and ".join(plural(count, noun) for count, noun in counts if count)
+    if not summary.failures:
+        return text
+    return f"{text} ({quote(summary.failures[0])}{', …' if summary.broken > 1 else ''})"
+
+
+@view
+def verification_runs(case: Case) -> list[VerificationRun]:
+    """The runs of all sources, in the order in which they started."""
+    commands = [command for command in case.records.commands if command.verifications]
+    if not commands:
+        return []
+    order = chronology(case)
+    runs = [
+        VerificationRun(command, each, _result(command, each), order.start(command), order.end(command))
+        for command in commands
+        for each in command.verifications
+    ]
+    return sorted(runs, key=lambda run: run.start)
+
+
+def _result(command: Command, verification: Verification) -> Result:
+    if verification.idle:
+        return "idle"
+    by_status = _by_status(command, verification)
+    summary = verification.summary
+    if summary is None:
+        # A linter may print problems that it is set to tolerate.
+        tolerated = by_status == "passed" and verification.kind != "test"
+        return "failed" if verification.complaint and not tolerated else by_status
+    if summary.broken:
+        return "failed"
+    if command.state in {"timeout", "interrupted"} or (command.state == "running" and not summary.counted):
+        return "unknown"
+    if not summary.passed:
+        return "empty"
+    return "failed" if verification.complaint or by_status == "failed" else "passed"
+
+
+def _by_status(command: Command, verification: Verification) -> Result:
+    if verification.printed_exit is not None:
+        return "failed" if verification.printed_exit else "passed"
+    if command.state != "exited" or verification.status == "hidden":
+        return "unknown"
+    if not command.failed:
+        return "passed"
+    if verification.status == "shared":
+        return "unknown"
+    return "idle" if command.exit_code in _COULD_NOT_START and not verification.summary else "failed"
