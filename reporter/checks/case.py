@@ -28,6 +28,7 @@ class Case:
     records: Records
     declarations: Declarations = field(default_factory=Declarations)
     resolutions: list[Resolution] = field(default_factory=list)
+    earlier_attempts: list[Records] = field(default_factory=list)
     views: dict[object, Any] = field(default_factory=dict, repr=False)
 
     def in_order(self, first: datetime, second: datetime) -> bool:

@@ -16,7 +16,7 @@ TIME_WINDOW = Rule(
     "error",
     "Something lies outside its window",
     "Evidence was submitted after the claim's lease ended, an event lies outside the time of the command that "
-    "caused it, or a step lies outside its run.",
+    "caused it, or a run lies outside its session.",
     "Renew the lease before it ends. For an event and its command, check that both sources are from one run and "
     "that their clocks agree.",
 )

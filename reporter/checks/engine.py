@@ -87,13 +87,14 @@ def assess_case(case: Case) -> Assessment:
 
 def assess(bundle: Bundle) -> Assessment:
     evidence = bundle.evidence
-    main = assess_case(Case(evidence.records, bundle.declarations, evidence.resolutions))
+    earlier = [each.records for each in evidence.earlier_attempts]
+    main = assess_case(Case(evidence.records, bundle.declarations, evidence.resolutions, earlier))
     only_the_clock = Declarations(clock_tolerance=bundle.declarations.clock_tolerance)
     return replace(
         main,
         observations=[_own_digest(bundle), *main.observations],
         ruleset=bundle.content.ruleset,
-        earlier_attempts=tuple(assess_case(Case(each.records, only_the_clock)) for each in evidence.earlier_attempts),
+        earlier_attempts=tuple(assess_case(Case(records, only_the_clock)) for records in earlier),
     )
 
 

@@ -65,7 +65,7 @@ class Intake:
         line = analyse(command.text, self._test_commands)
         printed = f"{command.output}\n{command.stderr}" if command.stderr else command.output
         command.verifications = read_verifications(line, printed)
-        command.unseen_edits = line.unseen_edits
+        command.cannot_fail, command.unseen_edits = line.cannot_fail, line.unseen_edits
         command.programs = list(dict.fromkeys(argv[0] for argv in line.commands if argv))
         command.output_digests = _output_digests(command)
         if line.version_of and not command.failed and (version := version_in(printed)):
@@ -122,8 +122,11 @@ class Intake:
 
 
 def _output_digests(command: Command) -> list[str]:
-    whole = command.output + command.stderr
+    whole = command.output + command.stderr  # Runtimes trim the last newline, and a hook may not.
     start = whole[:_HOOK_OUTPUT_CAP]
     if not start.isascii():
         start = start.encode("utf-16-le", "replace")[: 2 * _HOOK_OUTPUT_CAP].decode("utf-16-le", "replace")
-    return [hashlib.sha256(text.encode(errors="replace")).hexdigest() for text in dict.fromkeys((whole, start))]
+    return [
+        hashlib.sha256(text.encode(errors="replace")).hexdigest()
+        for text in dict.fromkeys((whole, f"{whole}\n", start))
+    ]

@@ -77,6 +77,8 @@ class Command(Step):
     env: dict[str, str] = {}
     """Variables that a capture recorded or an environment dump showed."""
     verifications: list[Verification] = []
+    cannot_fail: bool = False
+    """The line exits 0 whatever happens."""
     unseen_edits: bool = False
     """It may have changed files that its line does not name."""
 

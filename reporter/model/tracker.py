@@ -42,6 +42,8 @@ class Task(Record):
     prd: str | None = None
     required_proofs: list[Requirement] = []
     required_evidence: list[str] = []
+    has_contract: bool = False
+    """A second gate reads the project's files, and cannot be recomputed from the log."""
 
 
 class Score(Record):

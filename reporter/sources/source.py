@@ -50,7 +50,7 @@ class Source(Content):
         """What `--session` asked for."""
         self.next_step = count(1).__next__
         self._found: list[tuple[Record, object]] = []
-        self._damaged = 0
+        self.damaged = 0
         self._last_time: tuple[Ref, datetime] | None = None
         self._clock_steps: list[tuple[float, int, Ref, Ref]] = []
         self._rows_read: tuple[str, str, int] | None = None
@@ -70,8 +70,8 @@ class Source(Content):
 
     def damage(self, ref: Ref, reason: str) -> None:
         """Report a place that cannot be read. `reason` completes "could not be read: …"."""
-        self._damaged += 1
-        if self._damaged <= _DAMAGE_LISTED:
+        self.damaged += 1
+        if self.damaged <= _DAMAGE_LISTED:
             self.emit(Damage(ref=ref, reason=reason))
 
     @contextmanager
@@ -107,7 +107,7 @@ class Source(Content):
 
     def finish(self) -> None:
         """Hand over what is still held."""
-        if (unlisted := self._damaged - _DAMAGE_LISTED) > 0:
+        if (unlisted := self.damaged - _DAMAGE_LISTED) > 0:
             self.emit(Damage(ref=self.ref(), reason="they are damaged too", count=unlisted))
         for seconds, _, ref, previous in sorted(self._clock_steps, key=lambda step: step[1]):
             self.emit(ClockStep(ref=ref, previous=previous, seconds=seconds))

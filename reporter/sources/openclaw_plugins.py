@@ -1,0 +1,108 @@
+"""OpenClaw's plugins: as configured, as listed, and as a probe of their hooks found them."""
+
+from functools import lru_cache
+from typing import Any
+
+from reporter.model.base import Ref
+from reporter.model.probes import HookProbe, LoadPath, Plugin, PluginConfig
+from reporter.sources.content import Row
+from reporter.sources.reader import Reader
+from reporter.sources.source import Source
+
+_CONFIG_SECTIONS = {"entries", "load", "allow", "slots"}
+_JSON5_LIMIT = 1 << 16
+
+
+def _plugin(ref: Ref, plugin: Row, listing: Row) -> Plugin:
+    hooks = [*(listing.get("typedHooks") or []), *(listing.get("customHooks") or [])]
+    tools = [name for tool in listing.get("tools") or [] for name in tool["names"]]
+    duplicates = (
+        each["message"]
+        for each in listing.get("diagnostics") or []
+        if each.get("pluginId") == plugin["id"] and "duplicate plugin id" in each.get("message", "")
+    )
+    return Plugin(
+        ref=ref,
+        id=plugin["id"],
+        version=plugin.get("version"),
+        status=plugin["status"],
+        root=plugin.get("rootDir"),
+        imported=plugin.get("imported", False),
+        hooks=sorted({*(plugin.get("hookNames") or []), *(hook["name"] for hook in hooks)}),
+        tools=sorted({*(plugin.get("toolNames") or []), *tools}),
+        error=plugin.get("error"),
+        duplicate=next(duplicates, None),
+    )
+
+
+def _read_inspection(source: Source) -> None:
+    source.emit(_plugin(source.ref(pointer="/plugin"), source.document["plugin"], source.document))
+
+
+def _read_list(source: Source) -> None:
+    for index, plugin in enumerate(source.document["plugins"]):
+        ref = source.ref(pointer=f"/plugins/{index}")
+        with source.reading(ref):
+            # Dozens of plugins ship with OpenClaw; those that are switched off say nothing about a run.
+            if plugin.get("origin") != "bundled" or plugin["status"] != "disabled":
+                source.emit(_plugin(ref, plugin, source.document))
+
+
+def _read_hook_probe(source: Source) -> None:
+    probe = source.document
+    guidance = probe.get("guidancePrefix")
+    source.emit(
+        HookProbe(
+            ref=source.ref(),
+            hooks=probe["registeredHooks"],
+            env={name: str(value) for name, value in (probe.get("exportedEnv") or {}).items() if value is not None},
+            result_keys=probe.get("resultKeys") or [],
+            guidance_length=probe.get("guidanceLength"),
+            guidance_start=guidance and guidance.partition("\n")[0],
+        )
+    )
+    source.limit(
+        "A hook probe shows what the plugin returns when a script calls it, not the prompt that the model got."
+    )
+
+
+@lru_cache(maxsize=1)
+def _json5(text: bytes) -> Any:
+    import json5
+
+    return json5.loads(text.decode("utf-8-sig"))
+
+
+def _plugins_section(source: Source) -> Row | None:
+    """The `plugins` part of openclaw.json, which is JSON5. Nothing else of that file is ever stored."""
+    config = source.mapping
+    if not config and not source.first_rows and source.size <= _JSON5_LIMIT and b"plugins" in source.head:
+        config = _json5(source.head) if source.head.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] in {b"{", b"/"} else {}
+    plugins: Row = config["plugins"]
+    return plugins if _CONFIG_SECTIONS & plugins.keys() else None
+
+
+def _read_config(source: Source) -> None:
+    plugins = _plugins_section(source) or {}
+    source.sink.learn(source.head.decode(errors="replace"))
+    for name, entry in (plugins.get("entries") or {}).items():
+        ref = source.ref(pointer=f"/plugins/entries/{name.replace('~', '~0').replace('/', '~1')}")
+        source.emit(PluginConfig(ref=ref, id=name, enabled=entry.get("enabled"), settings=entry.get("config") or {}))
+    for index, path in enumerate((plugins.get("load") or {}).get("paths") or []):
+        source.emit(LoadPath(ref=source.ref(pointer=f"/plugins/load/paths/{index}"), path=path))
+
+
+INSPECTION = Reader(
+    "OpenClaw plugin inspection",
+    lambda source: "typedHooks" in source.mapping and "id" in source.mapping["plugin"],
+    _read_inspection,
+    printed_by="openclaw",
+)
+LIST = Reader(
+    "OpenClaw plugin list",
+    lambda source: isinstance(source.mapping["plugins"], list) and {"registry", "diagnostics"} & source.mapping.keys(),
+    _read_list,
+    printed_by="openclaw",
+)
+HOOK_PROBE = Reader("hook probe", lambda source: "registeredHooks" in source.mapping, _read_hook_probe)
+CONFIG = Reader("OpenClaw configuration", _plugins_section, _read_config)
