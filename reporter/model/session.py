@@ -102,7 +102,7 @@ class ToolCall(Step):
 class Statement(Step):
     """Text that someone wrote: a prompt, an agent's message, an envelope's final text or the author's notes."""
 
-    speaker: Literal["user", "agent", "envelope", "notes"]
+    speaker: Literal["user", "agent", "envelope", "notes", "pull-request"]
     text: str
     ends_turn: bool = False
     claims: list[Claim] = []
