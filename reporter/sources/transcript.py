@@ -10,10 +10,13 @@ from pydantic import TypeAdapter
 
 from reporter.model.base import Ref, Time, Usage
 from reporter.model.session import Command, CommandState, Edit, Incident, Session, Statement, ToolCall
+from reporter.sources.content import Row
 from reporter.sources.source import Source
 
 parse_time = TypeAdapter[datetime](Time).validate_python
 """Reads ISO text in any zone, and epoch seconds or milliseconds."""
+
+_TEXT_BLOCKS = ("text", "input_text", "output_text")
 
 
 @dataclass(slots=True)
@@ -33,6 +36,30 @@ class Result:
         if not (isinstance(self.output, str) and isinstance(self.cwd, str | None)):
             raise TypeError
         self.exit_code = None if self.exit_code is None else int(self.exit_code)
+
+
+class UnknownRows(Counter[str]):
+    """The kinds of row that a reader has not met."""
+
+    def note(self, kind: object) -> None:
+        self[str(kind)[:40]] += 1
+
+    def report(self, source: Source) -> None:
+        if self:
+            kinds = ", ".join(f"`{kind}` ({count})" for kind, count in self.most_common(10))
+            source.limit(f"Rows of a type that this reader does not know were passed over: {kinds}.")
+
+
+def text_of(content: str | list[Row] | None) -> str:
+    """The text of a message's content, which is a string or a list of blocks. Images and thinking have none."""
+    if isinstance(content, str):
+        return content
+    return "\n".join([block["text"] for block in content or () if block["type"] in _TEXT_BLOCKS])
+
+
+def strings_in(arguments: object) -> dict[str, str]:
+    """A call's arguments that are text. A model can send anything: the runtime refuses it, and the row is whole."""
+    return {k: v for k, v in arguments.items() if isinstance(v, str)} if isinstance(arguments, dict) else {}
 
 
 @dataclass(slots=True)
@@ -62,7 +89,7 @@ class Transcript:
         self._background: dict[str, Command] = {}
         self._last_said: Statement | None = None
         self._usage: Counter[str] = Counter()
-        self._unknown: Counter[str] = Counter()
+        self._unknown = UnknownRows()
 
     def row(self, ref: Ref, time: object = None) -> None:
         """Move to the next row."""
@@ -81,11 +108,11 @@ class Transcript:
 
     def usage(self, **amounts: float | None) -> None:
         """Add to the fields of `Usage`."""
-        self._usage.update({name: amount + 0 for name, amount in amounts.items() if amount is not None})  # type: ignore[misc]
+        self._usage.update({name: amount + 0 for name, amount in amounts.items() if amount is not None})
 
     def unknown(self, kind: str) -> None:
         """Count a kind of row that the reader has not met. The report says so."""
-        self._unknown[str(kind)[:40]] += 1
+        self._unknown.note(kind)
 
     def prompt(self, text: str) -> None:
         self._release_statement(ends_turn=True)
@@ -100,8 +127,18 @@ class Transcript:
     def incident(self, text: str) -> None:
         self.source.emit(Incident(**self._place(), text=text))
 
-    def command(self, call: str, text: str, cwd: str | None = None, by: Literal["agent", "user"] = "agent") -> None:
-        self._open(call, _Call(Command(**self._place(), text=text, cwd=cwd or self.cwd, by=by), []))
+    def command(
+        self,
+        call: str,
+        text: str,
+        cwd: str | None = None,
+        by: Literal["agent", "user"] = "agent",
+        patches: Iterable[str] = (),
+    ) -> None:
+        """A shell command. `patches` are files that the same call changes in a way that `text` does not show."""
+        place, cwd = self._place(), cwd or self.cwd
+        changes = [Edit(**place, path=path, tool="apply_patch", cwd=cwd) for path in patches]
+        self._open(call, _Call(Command(**place, text=text, cwd=cwd, by=by), changes))
         self.session.tool_calls += by == "agent"
 
     def tool(self, call: str, name: str, target: str | None = None, edits: Iterable[str] = ()) -> None:
@@ -120,12 +157,25 @@ class Transcript:
         else:
             self._early[call] = answer
 
-    def poll(self, handle: str, result: Result, *, appends: bool = False) -> None:
-        """News of a backgrounded command: all its output so far or, with `appends`, what is new."""
-        if command := self._background.pop(handle, None):
-            result.output = command.output + result.output if appends else result.output or command.output
-            result.handle = handle
+    def poll(self, handle: str, result: Result, *, appends: bool = False, whole: bool = False) -> None:
+        """News of a backgrounded command: all its output so far or, with `appends`, what is new.
+
+        With `whole` the news is complete, and later news is passed over.
+        """
+        command = self._background.pop(handle, None) if whole else self._background.get(handle)
+        if command is None:
+            self.source.sink.learn(result.output)
+            return
+        result.output = command.output + result.output if appends else result.output or command.output
+        if command.state == "running":
             self._end(command, _Answer(result, self._ref, self._at))
+        else:  # Its log is often fetched after the news of its end.
+            command.output = result.output
+            command.output_partial |= bool(result.partial)
+        if whole:
+            self.source.emit(command)
+        elif result.handle and result.handle != handle and result.handle not in self._background:
+            self._background[result.handle] = self._background.pop(handle)
 
     def close(self) -> None:
         for calls in self._waiting.values():
@@ -135,9 +185,7 @@ class Transcript:
         self._release_statement(ends_turn=True)
         if self._usage:
             self.session.usage = Usage(**self._usage)
-        if self._unknown:
-            kinds = ", ".join(f"`{kind}` ({count})" for kind, count in self._unknown.most_common(10))
-            self.source.limit(f"Rows of a type that this reader does not know were passed over: {kinds}.")
+        self._unknown.report(self.source)
         self.source.emit(self.session)
 
     def _place(self) -> dict[str, Any]:
@@ -170,12 +218,24 @@ class Transcript:
 
     def _settle(self, call: _Call, answer: _Answer) -> None:
         if isinstance(call.record, Command):
-            self._end(call.record, answer)
+            self._settle_command(call.record, call.edits, answer)
             return
         self.source.sink.learn(answer.result.output)
         call.record.failed = bool(answer.result.failed)
         for record in call.edits if call.edits and not answer.result.failed else [call.record]:
             self.source.emit(record)
+
+    def _settle_command(self, command: Command, edits: list[Edit], answer: _Answer) -> None:
+        self._end(command, answer)
+        handle = answer.result.handle if command.state == "running" else None
+        if handle and handle in self._background:
+            self.source.emit(self._background.pop(handle))
+        if handle:
+            self._background[handle] = command
+        else:
+            self.source.emit(command)
+        for edit in edits if command.state != "refused" else ():
+            self.source.emit(edit)
 
     def _end(self, command: Command, answer: _Answer) -> None:
         result = answer.result
@@ -185,9 +245,3 @@ class Transcript:
         command.cwd = result.cwd or command.cwd
         command.output_partial |= bool(result.partial)
         command.background |= result.state == "running"
-        if result.state == "running" and result.handle:
-            if displaced := self._background.get(result.handle):
-                self.source.emit(displaced)
-            self._background[result.handle] = command
-        else:
-            self.source.emit(command)

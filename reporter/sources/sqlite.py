@@ -1,0 +1,167 @@
+"""The one way to open a user's SQLite database: in place, as one snapshot, and without touching a file.
+
+A plain read-only open creates or rewrites `-wal` and `-shm`, and an immutable one misses what is only in the
+write-ahead log. So the way in depends on which files are there (https://sqlite.org/wal.html#read_only_databases).
+"""
+
+import os
+import sqlite3
+import struct
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from reporter.model.errors import ReporterError
+from reporter.model.limits import MAX_DOCUMENT_BYTES, MIB
+from reporter.sources.content import Content
+
+LOCK_WAIT_SECONDS = 3.0
+
+_MAGIC = b"SQLite format 3\0"
+_WAL_MODE_AT, _WAL_MODE = 19, b"\2"
+_WAL_HEADER, _FRAME_HEADER = 32, 24
+_WAL_MAGIC = {0x377F0682: "<II", 0x377F0683: ">II"}
+_WAL_FORMAT = 3007000
+_PAGE_SIZES = {1 << power for power in range(9, 17)}
+_VFS_WITHOUT_LOCKS = "win32-none" if os.name == "nt" else "unix-none"
+
+_tables: WeakKeyDictionary[Content, set[str]] = WeakKeyDictionary()
+
+
+def is_database(source: Content) -> bool:
+    return source.path is not None and source.head.startswith(_MAGIC)
+
+
+def table_names(source: Content) -> set[str]:
+    """The tables of a database, and none for any other content. Views are left out: they could run any query."""
+    if not is_database(source):
+        return set()
+    if source not in _tables:
+        with open_database(source) as database:
+            _tables[source] = {
+                name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+            }
+    return _tables[source]
+
+
+@contextmanager
+def open_database(source: Content) -> Iterator[sqlite3.Connection]:
+    """A connection inside one read transaction. Any SQLite error in the block becomes a `ReporterError`."""
+    if source.path is None or not is_database(source):
+        raise ReporterError(f"{source.name} is not a SQLite database.", "Name the database's main file.")
+    path = source.path.resolve()
+    in_wal_mode = source.head[_WAL_MODE_AT : _WAL_MODE_AT + 1] == _WAL_MODE
+    try:
+        database = _with_locks(path, in_wal_mode)
+        with closing(database) if database else _without_locks(path, source.name) as connection:
+            yield connection
+    except sqlite3.Error as error:
+        raise _refusal(source.name, error) from error
+
+
+def _with_locks(path: Path, in_wal_mode: bool) -> sqlite3.Connection | None:
+    """Join the program that may have the database open. None if that would mean creating a side file."""
+    if in_wal_mode and not _log_of(path).exists():
+        return None
+    try:
+        return _connect(path, "readonly_shm=1")
+    except sqlite3.OperationalError as error:
+        if in_wal_mode and error.sqlite_errorname.startswith("SQLITE_CANTOPEN"):
+            return None
+        raise
+
+
+@contextmanager
+def _without_locks(path: Path, name: str) -> Iterator[sqlite3.Connection]:
+    """Read a database that no program has open, and make sure afterwards that none wrote to it."""
+    before = _stamps(path)
+    try:
+        # Exclusive mode keeps the log's index in memory. On closing, SQLite deletes a log that it has written back.
+        # It cannot write one back through a read-only handle, so only a log with nothing in it is at risk.
+        if _holds_a_commit(_log_of(path)):
+            database = _connect(path, f"vfs={_VFS_WITHOUT_LOCKS}", locking="EXCLUSIVE")
+        else:
+            database = _connect(path, "immutable=1")
+        with closing(database):
+            yield database
+    finally:
+        if _stamps(path) != before:
+            raise ReporterError(f"{name} was written to while it was being read.", "Run the command again.")
+
+
+def _connect(path: Path, option: str, locking: str = "NORMAL") -> sqlite3.Connection:
+    uri = f"{path.as_uri()}?mode=ro&{option}"
+    database = sqlite3.connect(uri, uri=True, timeout=LOCK_WAIT_SECONDS, isolation_level=None)
+    try:
+        database.text_factory = lambda data: data.decode(errors="replace")
+        database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_DOCUMENT_BYTES)
+        database.execute(f"PRAGMA locking_mode = {locking}")
+        database.execute("PRAGMA trusted_schema = OFF")
+        database.execute("BEGIN")
+        database.execute("SELECT count(*) FROM sqlite_master").fetchone()  # The snapshot begins at the first read.
+    except sqlite3.Error:
+        database.close()
+        raise
+    return database
+
+
+def _log_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}-wal")
+
+
+def _stamps(path: Path) -> list[tuple[int, int]]:
+    found = (each.stat() for each in (path, _log_of(path)) if each.exists())
+    return [(each.st_size, each.st_mtime_ns) for each in found if each.st_size]
+
+
+def _holds_a_commit(log: Path) -> bool:
+    """Whether a write-ahead log opens with a whole transaction (https://sqlite.org/fileformat2.html#walformat)."""
+    if not log.is_file() or log.stat().st_size < _WAL_HEADER:
+        return False
+    with log.open("rb") as stream:
+        header = stream.read(_WAL_HEADER)
+        magic, version, page_size = struct.unpack_from(">III", header)
+        if magic not in _WAL_MAGIC or version != _WAL_FORMAT or page_size not in _PAGE_SIZES:
+            return False
+        words, salt = _WAL_MAGIC[magic], header[16:24]
+        checksum = _checksum(bytes(8), header[:24], words)
+        intact = checksum == header[24:]
+        while intact and len(frame := stream.read(_FRAME_HEADER + page_size)) == _FRAME_HEADER + page_size:
+            checksum = _checksum(checksum, frame[:8] + frame[_FRAME_HEADER:], words)
+            intact = any(frame[:4]) and frame[8:_FRAME_HEADER] == salt + checksum
+            if intact and any(frame[4:8]):
+                return True
+    return False
+
+
+def _checksum(previous: bytes, data: bytes, words: str) -> bytes:
+    first, second = struct.unpack(">II", previous)
+    for even, odd in struct.iter_unpack(words, data):
+        first = (first + even + second) & 0xFFFFFFFF
+        second = (second + odd + first) & 0xFFFFFFFF
+    return struct.pack(">II", first, second)
+
+
+def _refusal(name: str, error: sqlite3.Error) -> ReporterError:
+    code = getattr(error, "sqlite_errorname", "")
+    if code.startswith(("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_PROTOCOL")):
+        return ReporterError(
+            f"{name} is locked by another program.", "Try again when it has finished, or use a backup."
+        )
+    if code.startswith("SQLITE_READONLY"):
+        return ReporterError(
+            f"{name} was left in the middle of a write.", "Start the program that owns it once, so that it recovers."
+        )
+    if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        return ReporterError(
+            f"{name} is a corrupt SQLite database: {error}.", "Copy it again, with its -wal file, or use a backup."
+        )
+    if code == "SQLITE_TOOBIG":
+        return ReporterError(
+            f"{name} holds a value over the limit of {MAX_DOCUMENT_BYTES // MIB} MiB.", "Leave it out."
+        )
+    return ReporterError(
+        f"{name} could not be read as a database: {error}.",
+        "The manual's Sources page lists the versions that are read.",
+    )
