@@ -6,9 +6,12 @@ from reporter.model.base import Model, Record, Time
 
 VerificationKind = Literal["test", "lint", "typecheck", "build"]
 
+MAX_FAILURES = 10
+"""How many names of failing tests a summary keeps."""
+
 
 class TestSummary(Model):
-    """A runner's own count. With `counted` false the runner only names packages, and the numbers count those."""
+    """A runner's own count. With `counted` false the output names only packages or suites, and those are counted."""
 
     passed: int = 0
     failed: int = 0
@@ -22,7 +25,7 @@ class TestSummary(Model):
     runner: str = ""
     """Whose summary it is, which may not be the command that was typed: `make test` can print pytest's."""
     parts: list[int] = []
-    """Where several summaries were added up (crates, modules, workspaces), how many passed in each."""
+    """Other true counts of passes: of each summary that was added up (crates, modules), or with Go's subtests."""
 
     @property
     def total(self) -> int:
@@ -53,7 +56,7 @@ class Verification(Model):
     status: Literal["own", "shared", "hidden"] = "own"
     """What the line's exit code says of this run: all; only its success (in an `&&` chain); or nothing."""
     idle: bool = False
-    """Nothing was verified: it was asked for its version or a listing, is not installed, or the line never reached it."""
+    """Nothing was verified: it was asked for its version or a listing, is not installed, or was never reached."""
     summary: TestSummary | None = None
     complaint: str | None = None
     """A line of the output that shows a failure for which there is no summary."""

@@ -3,10 +3,10 @@
 from collections import defaultdict
 
 from reporter.model.verification import TestSummary
-from reporter.shell.flow import Call
+from reporter.shell.calls import Call
 from reporter.shell.invocation import Invocation
 from reporter.shell.output import without_labels
-from reporter.shell.summaries import add_up, find_summaries, go_packages, last_summary
+from reporter.shell.summaries import add_up, as_cut, find_summaries, go_packages, last_summary
 
 Run = tuple[Call, Invocation]
 
@@ -14,8 +14,11 @@ Run = tuple[Call, Invocation]
 def attribute(runs: list[Run], text: str) -> dict[Call, TestSummary]:
     """The summary of each run that has one in `plain` text."""
     runs = [(call, run) for call, run in runs if not run.idle and (run.kind == "test" or run.opaque)]
-    if not runs:
-        return {}
+    given = _attribute(runs, text) if runs else {}
+    return {call: kept for call, summary in given.items() if (kept := as_cut(summary, text) if call.cut else summary)}
+
+
+def _attribute(runs: list[Run], text: str) -> dict[Call, TestSummary]:
     call, run = runs[0]
     if len(runs) == 1 and run.runners and not call.repeated:
         summary = last_summary(text, run.runners)
@@ -25,6 +28,8 @@ def attribute(runs: list[Run], text: str) -> dict[Call, TestSummary]:
     if not found and not runners:
         found = find_summaries(without_labels(text))
     summaries = [each.summary for each in found]
+    if len(summaries) < len(runs):
+        runs = [(call, run) for call, run in runs if not call.redirected] or runs
     # A task that is not named for tests gets a summary only if none that is could have printed it.
     testing = [(call, run) for call, run in runs if run.kind == "test" and not run.tentative]
     return _in_order(testing, summaries) or _by_runner(runs, summaries, text)
@@ -45,7 +50,8 @@ def _in_order(runs: list[Run], summaries: list[TestSummary]) -> dict[Call, TestS
 
 
 def _stops_line(summary: TestSummary) -> bool:
-    return bool(summary.broken) or not summary.total
+    # An earlier run of Gradle that passed has no summary, so this one need not be the first run's.
+    return summary.runner != "gradle" and (bool(summary.broken) or not summary.total)
 
 
 def _by_runner(runs: list[Run], summaries: list[TestSummary], text: str) -> dict[Call, TestSummary]:
@@ -72,9 +78,10 @@ def _share(group: list[Run], summaries: list[TestSummary]) -> dict[Call, TestSum
     if len(group) > 1:
         if paired := _in_order(group, summaries):
             return paired
-        # `pytest a && pytest b` has one summary when `b` cannot start, and `pytest || pytest` when the first passes.
-        if len(summaries) == 1 and all(call.requires or not call.certain for call, _ in group[1:]):
-            return {group[0][0]: summaries[0]} if not group[0][1].opaque else {group[-1][0]: summaries[0]}
+        if all(run.tentative for _, run in group):  # ./setup.sh && ./ci.sh
+            return {group[-1][0]: add_up(summaries)}
+        if len(summaries) == 1 and not any(call.certain for call, _ in group[1:]):  # pytest || python -m pytest
+            return {group[0][0]: summaries[0]}
         return {}
     call, run = group[0]
     if run.tool.split()[0] in {"tox", "nox"} and len({each.total for each in summaries}) == 1:

@@ -39,7 +39,8 @@ _SIGNS = (
     Sign("tsc tsgo vue-tsc", ("typecheck", "build"), r"(?:\S{1,300}+ (?:- )?)?error TS[0-9]{4,5}: "),
     Sign("cargo ty", ("build", "lint", "typecheck", "test"), r"error(?:\[[\w-]{1,40}\]|: could not compile)|Diff in "),
     Sign("go golangci-lint staticcheck", ("build", "lint"), r"(?:vet: )?[^\s:]{1,300}\.go:[0-9]++:[0-9]++: "),
-    Sign("go", ("test",), r"FAIL$|--- FAIL: |panic: |go: (?:cannot find main module|go\.mod file not found)"),
+    Sign("go", ("test",), r"FAIL$|--- FAIL: |panic: "),
+    Sign("go", ("build", "lint", "test"), r"go: (?:cannot find main module|go\.mod file not found)"),
     Sign("mvn gradle", ("build", "test"), r"(?:\[[A-Z]{4,5}\] )?BUILD FAIL(?:URE|ED)|\[ERROR\] Failed to execute"),
     Sign("dotnet", ("build", "test"), r"Build FAILED|Build failed with|Test Run (?:Failed|Aborted)"),
     Sign("cmake ninja swift", ("build",), rf"ninja: build stopped|{_FILE}:[0-9:]{{1,12}} (?:fatal )?error: "),
@@ -62,7 +63,7 @@ _TASK_FAILED = (
     r"| {2}\S{1,60}: FAIL code |nox > Session \S{1,60} failed|Error: Job '[^'\n]{1,80}' failed"
 )
 _NOT_FOUND = re.compile(
-    r"command not found: (\S{1,200})|(?<=[\s:])([^\s:]{1,200}): (?:command not found|not found$|No such file or dir)"
+    r"command not found: (\S{1,200})|(?<=[\s:])([^\s:]{1,200}+): (?:command not found(?!:)|not found$|No such file or dir)"
     r"|(?:No module named|Failed to spawn:|Command not found:|no such command:) [`']?([\w.-]{1,80})"
     r"|['\u2018]([^'\s]{1,200})['\u2019](?: is not recognized as|: No such file or directory)",
     re.MULTILINE,
@@ -73,6 +74,7 @@ _NO_SUCH_TASK = (
     r"|g?make: \*\*\* No (?:rule to make target [`'][^'\n]{1,80}'\.|targets specified)|error: Justfile does not contain"
     r"|npm (?:error|ERR!) (?:could not determine executable|enoent Could not read package\.json)"
 )
+_LAST_WORDS = 2000
 _STARTERS = names("uv uvx poetry pipenv npx bundle timeout python node")
 _KNOWN_PROGRAMS = {name.partition(" ")[0] for name in TOOLS}
 
@@ -108,9 +110,9 @@ def never_started(run: Invocation, argv: tuple[str, ...], text: str, *, alone: b
         return alone or run.tool.rpartition(" ")[2] in quote_line(text, match.start() + 1)
     if not any(hint in text for hint in _NOT_FOUND_HINTS):
         return False
-    # The message of a program that did not start is short, and it ends the output unless other runs follow.
     ours = {argv[0], *run.tool.split(), *(_KNOWN_PROGRAMS if run.opaque and alone else ())} - {"test", "build"}
-    for match in _NOT_FOUND.finditer(text, max(0, len(text) - 2000) if alone else 0):
+    # The message of a program that did not start ends the output, unless other runs follow.
+    for match in _NOT_FOUND.finditer(text, max(0, len(text) - (_LAST_WORDS if alone else _LAST_WORDS * 10))):
         missing = base_name(match[match.lastindex or 0]).removesuffix(".exe")
         if missing in ours or (alone and missing.rstrip("0123456789.") in _STARTERS):
             return True

@@ -4,8 +4,8 @@ import itertools
 import re
 from collections.abc import Callable
 
-from reporter.shell.flow import Call
-from reporter.shell.words import Argv, base_name, is_literal, join_path, names, read_arguments
+from reporter.shell.calls import Call
+from reporter.shell.words import Argv, base_name, join_path, names, read_arguments
 
 UNNAMED = "*"
 """Stands for files that a command changes without naming them."""
@@ -17,7 +17,7 @@ _NOT_WORK = re.compile(
 _PATCH_HEADER = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.MULTILINE)
 _WRITES_FILES = re.compile(
     r"""\.write_(?:text|bytes)\(|\b(?:write|append)File(?:Sync)?\(|\bFile\.write\b|\bfile_put_contents\("""
-    r"""|\bopen\([^\n]{0,200}?['"](?:[wax]|r\+)[bt+]{0,2}['"]|inplace=True|\.unlink(?:Sync)?\("""
+    r"""|\b(?:open\([^\n,]{0,200}+, ?(?:mode=)?|(?<=[\w)]\.)open\()['"](?:[wax]|r\+)[bt+]{0,2}['"]|inplace=True|\.unlink(?:Sync)?\("""
     r"""|\b(?:os\.(?:remove|rename|replace)|shutil\.(?:copy\w{0,4}|move|rmtree))\("""
 )
 _INTERPRETERS = names("python node ruby php deno bun tsx perl")
@@ -159,10 +159,6 @@ def _task(argv: Argv, _stdin: str) -> list[str]:
 def _set_content(argv: Argv, _stdin: str) -> list[str]:
     named = [path for option, path in itertools.pairwise(argv) if option.lower().endswith("path")]
     return named or [word for word in argv[1:2] if not word.startswith("-")] or [UNNAMED]
-
-
-def is_certain(call: Call, path: str) -> bool:
-    return call.certain and is_literal(path)
 
 
 _EDITORS: dict[str, Callable[[Argv, str], list[str]]] = {

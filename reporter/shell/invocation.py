@@ -10,6 +10,7 @@ from reporter.shell.tools import Tool
 from reporter.shell.words import Argv, join_path, names, read_arguments
 
 _ALWAYS_IDLE = names("--version -version --help -help -h")
+_WHOLE_FOLDER = re.compile(r"(?<![^/\\])(?:\.\.\.|tsconfig\.json)$")
 _PLAIN_VALUE = re.compile(r"[0-9.]+[a-z]{0,2}|true|false|auto")
 
 
@@ -77,5 +78,5 @@ def _scope(paths: list[str]) -> list[str]:
     scope = []
     for path in paths:
         file, separator, test = path.partition("::")
-        scope.append(join_path("", file.removesuffix("...")) + separator + test)
+        scope.append(join_path("", _WHOLE_FOLDER.sub("", file)) + separator + test)
     return [] if "" in scope else list(dict.fromkeys(scope))

@@ -3,14 +3,18 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from reporter.shell.edits import changed_paths, is_certain, writes_files
+from reporter.shell.calls import Call
+from reporter.shell.edits import changed_paths, writes_files
 from reporter.shell.environment import dumps_environment, may_dump_environment
-from reporter.shell.flow import Call, follow
+from reporter.shell.flow import follow
 from reporter.shell.syntax import UnreadableError
-from reporter.shell.words import Argv
+from reporter.shell.words import Argv, is_literal, names
 
-_ASKS_VERSION = {("--version",), ("-version",), ("-V",), ("version",)}
-_SHORT_FLAG_IS_VERSION = {"node", "npm", "pnpm", "yarn", "bun", "ruby", "php", "perl", "mvn", "gradle", "tsc"}
+_ASKS_ANY_TOOL = names("--version -version -V")
+_ASKS_SOME_TOOLS = {
+    "-v": names("node npm pnpm yarn bun ruby php perl mvn gradle tsc claude openclaw"),
+    "version": names("go git docker podman helm kubectl terraform openssl anvil"),
+}
 _LONGEST_CACHED = 4096
 
 
@@ -56,7 +60,7 @@ def _analyse(line: str, test_commands: tuple[str, ...]) -> ShellLine:
         commands=tuple(call.argv for call in commands),
         edits=edits,
         unseen_edits=unseen or _runs_own_script(commands, edits),
-        cannot_fail=bool(commands) and flow.ends == "well",
+        cannot_fail=flow.ends == "well" and any(call.argv[0] != "cd" for call in commands),
         dumps_environment=any(dumps_environment((*call.argv, *call.reads), call.stdin) for call in commands),
         version_of=_version_of([call.argv for call in commands]),
         runs=tuple(call for call in commands if call.run),
@@ -73,7 +77,7 @@ def _edits(calls: list[Call]) -> tuple[tuple[ShellEdit, ...], bool]:
     unseen = False
     for index, call in enumerate(calls):
         for path in changed_paths(call):
-            if is_certain(call, path):
+            if call.certain and is_literal(path):
                 edits[ShellEdit(path, index > last_run)] = None
             else:
                 unseen = True
@@ -93,4 +97,5 @@ def _version_of(commands: list[Argv]) -> str | None:
     if len(asked) != 1:
         return None
     program, words = asked[0][0].lower(), asked[0][1:]
-    return program if words in _ASKS_VERSION or (words == ("-v",) and program in _SHORT_FLAG_IS_VERSION) else None
+    asks = len(words) == 1 and (words[0] in _ASKS_ANY_TOOL or program in _ASKS_SOME_TOOLS.get(words[0], ()))
+    return program if asks else None

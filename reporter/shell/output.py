@@ -37,6 +37,10 @@ def line_pattern(pattern: str) -> re.Pattern[str]:
 
 
 def quote_line(text: str, position: int) -> str:
-    """The whole line at a position. A very long one is left out, since a cut could hide a secret from redaction."""
-    line = text[text.rfind("\n", 0, position) + 1 : text.find("\n", position)].strip()
+    return quote(text[text.rfind("\n", 0, position) + 1 : text.find("\n", position)])
+
+
+def quote(line: str) -> str:
+    """The whole line. A very long one is left out, since a cut could hide a secret from redaction."""
+    line = line.strip().encode(errors="replace").decode()
     return line if len(line) <= _LONGEST_QUOTE else "(a line too long to quote)"

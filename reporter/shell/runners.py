@@ -82,16 +82,18 @@ class Runner:
     tally: Callable[[str], Tally] = _number_first
     failure: str = ""
     """A line that names a failing test, in the pattern's last group."""
+    names_follow: bool = False
+    """It names them after the summary."""
     empty: str = ""
     """What it prints instead of a summary when it finds no test."""
     start: str = ""
-    """For a runner whose summaries add up (one for each crate, module or package): the line that starts a run."""
+    """For a runner whose summaries add up (one for each crate, module or package): a line between two runs."""
     adds: bool = False
     counted: bool = True
 
 
 _N = "[0-9]{1,9}"
-_REST = r"[^\n]{0,300}"
+_REST = r"[^\n]*+"
 _NAME = r"(\S[^\n]{0,300}?)"
 _PYTEST_COUNT = rf"{_N} (?:subtests )?(?:passed|failed|skipped|deselected|xfailed|xpassed|warnings?|errors?|reruns?)"
 
@@ -138,7 +140,7 @@ RUNNERS = (
     ),
     Runner(
         "go",
-        r"(?:ok|FAIL|\?)[ \t]++\S{1,300}+[ \t]++"
+        r"(?:ok|FAIL|\?)(?:[ \t]{2,}+|\t| (?=\S{1,300}/))\S{1,300}+[ \t]++"
         rf"(?:[0-9.]{{1,12}}s\b|\(cached\)|\[no test files\]|\[(?:build|setup) failed\]){_REST}",
         _go_package,
         failure=r" *+--- FAIL: (\S{1,300}) ",
@@ -148,7 +150,7 @@ RUNNERS = (
     Runner(
         "cargo",
         rf"test result: (?:ok|FAILED)\. {_N} passed; {_REST}",
-        failure=rf"(?:test (?={_REST}FAILED$)|---- ){_NAME} (?:\.\.\. FAILED|stdout ----)$",
+        failure=rf"(?:test (?=.*FAILED$)|---- ){_NAME} (?:\.\.\. FAILED|stdout ----)$",
         start=" *+Finished ",
         adds=True,
     ),
@@ -172,6 +174,7 @@ RUNNERS = (
         rf"{_N} tests? completed, {_N} failed{_REST}",
         failure=r"(\w[^\n>]{0,200} > [^\n]{1,200}) FAILED$",
         empty="> No tests found for given includes",
+        start="BUILD (?:SUCCESSFUL|FAILED)",
         adds=True,
     ),
     Runner(
@@ -179,6 +182,7 @@ RUNNERS = (
         rf"{_N} examples?, {_N} failures?{_REST}",
         _rspec,
         failure=rf"rspec \S{{1,300}} # {_NAME}$",
+        names_follow=True,
     ),
     Runner("minitest", rf"{_N} runs, {_N} assertions, {_REST}", failure=r"(\w[\w:]{0,200}#test_\w{1,200})"),
     Runner(
@@ -189,6 +193,7 @@ RUNNERS = (
         lambda summary: _word_first(summary.partition(", Duration")[0]),
         failure=rf" *+[Ff]ailed {_NAME} [\[(]<? ?{_N} ?m?s{_REST}$",
         empty="No test (?:matches the given testcase filter|is available in)",
+        start=" *+(?:Determining projects to restore|Restore complete)",
         adds=True,
     ),
     Runner(
@@ -197,6 +202,7 @@ RUNNERS = (
         r"(?s:(?:(?!% tests passed).){0,2000}?The following tests did not run:)?(?:\n[ \t]++[0-9]++ - .*+)*+",
         _ctest,
         failure=rf"[ \t]++{_N} - {_NAME} \((?!Skipped|Disabled)",
+        names_follow=True,
         empty="No tests were found!!!",
     ),
     Runner(

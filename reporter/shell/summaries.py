@@ -1,18 +1,17 @@
 """Finds the summaries of test runners in an output."""
 
 import re
-from bisect import bisect
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
 
-from reporter.model.verification import TestSummary
-from reporter.shell.output import line_pattern
+from reporter.model.verification import MAX_FAILURES, TestSummary
+from reporter.shell.output import line_pattern, quote
 from reporter.shell.runners import RUNNERS, Runner
 
-MAX_FAILURES = 10
 _MAX_PARTS = 50
 _TAIL = 300
 _BY_NAME = {runner.name: runner for runner in RUNNERS}
@@ -66,12 +65,26 @@ def add_up(summaries: list[TestSummary]) -> TestSummary:
 
 def go_packages(text: str, paths: list[str]) -> TestSummary | None:
     """The part of a `go test` output that is about these packages and those below them."""
-    ours = [
-        summary
-        for summary in (each.summary for each in _each_summary(_BY_NAME["go"], text))
-        if not paths or any(f"/{path}/" in f"/{summary.line.split()[1]}/" for path in paths)
-    ]
+    packages = (each.summary for each in _each_summary(_BY_NAME["go"], text))
+    ours = [each for each in packages if not paths or any(f"/{path}/" in _go_folder(each) for path in paths)]
     return add_up(ours) if ours else None
+
+
+def _go_folder(package: TestSummary) -> str:
+    return f"/{package.line.split()[1]}/"
+
+
+def as_cut(summary: TestSummary, text: str) -> TestSummary | None:
+    """What a summary still shows when `tail` or `grep` may have dropped others that add to it."""
+    if not _BY_NAME[summary.runner].adds:
+        return summary
+    # Cargo ends with the documentation's tests, and Go may end with a package that has none.
+    if not summary.total and summary.runner in {"cargo", "go"}:
+        saw_start = "Running unittests" in text or "[no tests to run]" in text
+        return summary if saw_start else None
+    if summary.runner == "cargo" and "Doc-tests" in text and "Running unittests" not in text and not summary.broken:
+        return TestSummary(passed=len(summary.parts) or 1, counted=False, line=summary.line, runner=summary.runner)
+    return summary
 
 
 def _parts(summaries: list[TestSummary]) -> list[int]:
@@ -88,7 +101,7 @@ def _runs_of(runner: Runner, text: str) -> list[Found]:
     if not runner.adds:
         return found
     starts = [start.start() for start in _compiled(runner.start).finditer(text)] if runner.start else []
-    runs = [list(run) for _, run in groupby(found, lambda each: bisect(starts, each.end))]
+    runs = [list(run) for _, run in groupby(found, lambda each: bisect_left(starts, each.end))]
     added = [Found(run[-1].end, add_up([each.summary for each in run])) for run in runs]
     if runner.name == "go":
         _count_go_tests(added[0].summary, text)
@@ -111,8 +124,8 @@ def _summarise(runner: Runner, match: re.Match[str], text: str, start: int, end:
     failed, errors, skipped = tally["failed"], tally["errors"], tally["skipped"]
     names: list[str] = []
     if runner.failure and (failed or errors):
-        # Most runners name their failures before the summary, and some after it.
-        names = _failures(runner, text, start, match.end()) or _failures(runner, text, match.end(), end or len(text))
+        span = (match.end(), end or len(text)) if runner.names_follow else (start, match.end())
+        names = _failures(runner, text, *span)
     return TestSummary(
         passed=tally["passed"] or max(0, tally["total"] - failed - errors - skipped),
         failed=failed,
@@ -120,7 +133,7 @@ def _summarise(runner: Runner, match: re.Match[str], text: str, start: int, end:
         skipped=skipped,
         counted=runner.counted,
         failures=names,
-        line=_as_one_line(runner, printed),
+        line=quote(_as_one_line(runner, printed)),
         runner=runner.name,
     )
 
@@ -135,7 +148,7 @@ def _as_one_line(runner: Runner, printed: str) -> str:
 def _failures(runner: Runner, text: str, start: int, end: int) -> list[str]:
     names: dict[str, None] = {}
     for match in _compiled(runner.failure).finditer(text, start, end):
-        names[match[1].strip()] = None
+        names[quote(match[1])] = None
         if len(names) == MAX_FAILURES:
             break
     return list(names)
@@ -159,3 +172,5 @@ def _count_go_tests(summary: TestSummary, text: str) -> None:
     if not started or started != cases.total() or bool(cases["FAIL"]) != bool(summary.failed):
         return
     summary.passed, summary.failed, summary.skipped, summary.counted = cases["PASS"], cases["FAIL"], cases["SKIP"], True
+    if subtests := len(_compiled(r" ++--- PASS: ").findall(text)):
+        summary.parts = [summary.passed + subtests]

@@ -52,6 +52,7 @@ class Command:
     words: list[str] = field(default_factory=list)
     assignments: list[str] = field(default_factory=list)
     writes: list[str] = field(default_factory=list)
+    redirects_stdout: bool = False
     reads: list[str] = field(default_factory=list)
     stdin: str = ""
     substitutions: list["Script"] = field(default_factory=list)
@@ -164,6 +165,7 @@ class _Reader:
         command.words += words
         if operator in _WRITING and not (operator == ">&" and target.isdigit()):
             command.writes.append(target)
+            command.redirects_stdout |= not self.source.startswith(b"2", node.start_byte)
         elif operator == "<<<" or self.source.startswith(f"<'{MARK}".encode(), parts[0].start_byte):
             command.stdin = target
         elif operator == "<":

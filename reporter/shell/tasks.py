@@ -17,6 +17,8 @@ _KINDS: dict[VerificationKind, frozenset[str]] = {
 _CHORES = names("clean setup install seed generate gen create deploy start serve server data db fixtures up down")
 _WHOLE = names("test tests t all ci run cov coverage verbose quiet")
 _NAME_PARTS = re.compile(r"[a-z0-9]+")
+_INTERPRETER_NAME = re.compile(r"(?:py[0-9py.,]*)?")
+_CHECK_ALL = names("check checks all run ci format fmt")
 _SHELL_SCRIPTS = (".sh", ".bash", ".ps1", ".bat", ".cmd")
 _INTERPRETERS = names("python node tsx ts-node ruby")
 
@@ -31,7 +33,7 @@ class TaskRunner:
     """Options whose value is the task."""
     idle: str = ""
     default: str = ""
-    """What it does when it is given no task."""
+    """What it does when it is given no task, or only a Python to use."""
     several: bool = False
     """Every operand is a task, rather than an argument of the first."""
 
@@ -50,7 +52,7 @@ _TASK_RUNNERS = {
     **dict.fromkeys(["nx", "mise", "invoke", "poe", "hatch", "bazel", "sbt", "ng", "mage", "meson"], TaskRunner()),
 }
 _PACKAGE_MANAGERS = names("npm pnpm yarn bun composer")
-_MANAGING = names("install i ci add remove rm uninstall update up ls list view info why init link publish pack audit")
+_MANAGING = names("install i ci add remove rm uninstall update up ls list view info why init link publish pack root")
 
 
 def task_run(argv: Argv) -> Invocation | None:
@@ -72,7 +74,8 @@ def task_run(argv: Argv) -> Invocation | None:
     task = "test" if task == "t" else task
 
     handed_on = _handed_on(argv, runner, task, valued)
-    run = _named(f"{argv[0]} {task}".strip(), _kind(task) or _kind(runner.default), handed_on or arguments.rest)
+    kind = _kind(runner.default if _INTERPRETER_NAME.fullmatch(task) else task)
+    run = _named(f"{argv[0]} {task}".strip(), kind, handed_on or arguments.rest)
     if argv[0] == "make" and task in {"", "all"}:
         run.kind, run.tentative = "build", False
     run.filters += filters + ([task] if _kind(task) == "test" and _is_part(task) else [])
@@ -104,9 +107,8 @@ def script_run(words: Argv, program: str) -> Invocation | None:
             return None
         # Running a file of test functions often runs none of them, so only a summary counts.
         run = _named(program, None, script[1:])
-        if not _is_part(script[0].rpartition(".")[0].rpartition("/")[2]):
-            return run
-        run.paths = [join_path("", script[0])]
+        if _is_part(base_name(script[0]).rpartition(".")[0]):
+            run.paths = [join_path("", script[0])]
         return run
     path = words[0].replace("\\", "/")
     if not path.lower().endswith(_SHELL_SCRIPTS) and not path.startswith(("./", "bin/", "script/", "scripts/")):
@@ -139,7 +141,8 @@ def _kind(task: str) -> VerificationKind | None:
     if "test" in kinds and ({"lint", "typecheck"}.isdisjoint(kinds) and (kinds[0] == "test" or "and" in parts)):
         return "test"
     # A `check` may be anything. It becomes a test run if it prints a summary.
-    return next((kind for kind in kinds if kind != "test"), "lint" if "check" in parts else None)
+    checks = not {"check", "checks"}.isdisjoint(parts) and _CHECK_ALL.issuperset(parts)
+    return next((kind for kind in kinds if kind != "test"), "lint" if checks else None)
 
 
 def _is_part(task: str) -> bool:

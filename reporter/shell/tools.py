@@ -179,6 +179,9 @@ _LINTER = Tool(
     idle="--show-files --show-settings --print-config --init --showConfig",
 )
 _CHECKER = replace(_LINTER, kind="typecheck", targets="-p --project --package -m --module")
+_TSC = Tool(
+    "", "typecheck", valued="--outDir --target --module --lib --types", targets="-p --project", idle="-v --init"
+)
 _BUILDER = Tool("", "build", operands="goals")
 
 
@@ -203,15 +206,14 @@ _TOOLS = [
     Tool("go vet", "lint", valued=_GO_VALUED, moves="-C"),
     replace(_CARGO, name="cargo clippy", kind="lint", runners=""),
     *_each(_CHECKER, "mypy, pyright, basedpyright, ty check, pyrefly check, svelte-check"),
-    *_each(replace(_CHECKER, valued="--outDir --target --module --lib --types", targets="-p --project"), "tsc, tsgo"),
-    replace(_CHECKER, name="vue-tsc"),
+    *_each(_TSC, "tsc, tsgo, vue-tsc"),
     replace(_CARGO, name="cargo check", kind="typecheck", runners=""),
     replace(_CARGO, name="cargo build", kind="build", runners=""),
     Tool("go build", "build", valued=_GO_VALUED, moves="-C"),
     replace(_DOTNET, name="dotnet build", kind="build", runners=""),
     replace(_BUILDER, name="cmake", needs="--build"),
     *_each(_BUILDER, "mkdocs build, sphinx-build, vite build, next build, webpack, swift build, docker build"),
-    *_each(_BUILDER, "uv build, poetry build, hatch build, ninja"),
+    *_each(_BUILDER, "uv build, poetry build, hatch build, ninja, py_compile, compileall"),
 ]
 _OTHER_SPELLINGS = {
     "node": "node --test",

@@ -5,8 +5,8 @@ from collections import defaultdict
 
 from reporter.model.verification import TestSummary, Verification
 from reporter.shell.attribution import Run, attribute
+from reporter.shell.calls import Call
 from reporter.shell.complaints import complaints, never_started, task_failure
-from reporter.shell.flow import Call
 from reporter.shell.line import ShellLine
 from reporter.shell.output import plain
 from reporter.shell.words import join_path

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 Argv = tuple[str, ...]
 
@@ -23,6 +24,7 @@ _HERE = re.compile(r"^\$(?:PWD\b|\{PWD\}|\(pwd\))")
 _EXPANDS = re.compile(r"[$`*?{]")
 
 
+@cache
 def names(text: str) -> frozenset[str]:
     return frozenset(text.split())
 

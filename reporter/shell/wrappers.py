@@ -7,7 +7,8 @@ from reporter.shell.words import Argv, join_path, names, program_name, read_argu
 
 _MAX_WRAPPERS = 12
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
-_SCRIPT_FLAG = re.compile(r"-[a-z]*c[a-z]*")
+_SCRIPT_FLAG = re.compile(r"-[a-z]{0,5}c[a-z]{0,5}")
+_MODULE_FLAG = re.compile(r"-[BEIOsu]{0,5}m([\w.]*)")
 _SHELLS = names("sh bash zsh dash ksh ash fish")
 _WINDOWS_SHELLS = names("cmd powershell pwsh")
 
@@ -83,8 +84,7 @@ def peel(words: Argv, stdin: str = "") -> Peeled:
 def _inside(peeled: Peeled, stdin: str) -> Argv:
     program, arguments = program_name(peeled.words[0]), peeled.words[1:]
     if program == "python":
-        options = read_arguments(arguments, {"-W", "-X"}, stop_at_operand=True)
-        return options.rest if options.has({"-m"}) or "".join(options.rest[:1]).endswith("manage.py") else ()
+        return _inside_python(arguments)
     if program in _SHELLS:
         return _inside_shell(peeled, stdin)
     if program in _WINDOWS_SHELLS:
@@ -97,6 +97,14 @@ def _inside(peeled: Peeled, stdin: str) -> Argv:
     elif program in _WRAPPING and not (program == "command" and arguments[:1] in {("-v",), ("-V",)}):
         return _inside_wrapper(peeled, program)
     return ()
+
+
+def _inside_python(words: Argv) -> Argv:
+    arguments = read_arguments(words, {"-W", "-X"}, stop_at_operand=True)
+    for index, word in enumerate(words[: len(words) - len(arguments.rest)], 1):
+        if module := _MODULE_FLAG.fullmatch(word):
+            return (module[1], *words[index:]) if module[1] else words[index:]
+    return arguments.rest if "".join(arguments.rest[:1]).endswith("manage.py") else ()
 
 
 def _inside_shell(peeled: Peeled, stdin: str) -> Argv:

@@ -1,0 +1,157 @@
+"""JUnit XML. The cases are counted; the headers, which runners fill in differently, are kept apart as `declared`."""
+
+import io
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import TYPE_CHECKING
+from xml.parsers import expat
+
+from reporter.model.errors import ReporterError
+from reporter.model.limits import MAX_NESTING
+from reporter.model.verification import MAX_FAILURES, TestReport, TestSummary
+from reporter.sources.reader import Reader
+from reporter.sources.source import Source
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+_ROOTS = {"testsuites", "testsuite"}
+_NOT_RUN = {"disabled", "notrun", "skipped"}
+_HEADERS = {"tests": "total", "failures": "failed", "errors": "errors", "skipped": "skipped"}
+_NUMBER = re.compile(r"\s*[0-9]{1,12}\s*")
+
+
+class _RootFoundError(Exception):
+    """Stops the parser at the first tag, before it can expand an entity."""
+
+    def __init__(self, name: str, *, has_dtd: bool) -> None:
+        self.name, self.has_dtd = name, has_dtd
+
+
+def _root_of(data: bytes) -> _RootFoundError | None:
+    def doctype(name: str, *_: object) -> None:
+        raise _RootFoundError(name, has_dtd=True)
+
+    def element(name: str, _attributes: object) -> None:
+        raise _RootFoundError(name, has_dtd=False)
+
+    parser = expat.ParserCreate()
+    parser.StartDoctypeDeclHandler, parser.StartElementHandler = doctype, element
+    try:
+        with suppress(expat.ExpatError):
+            parser.Parse(data.lstrip(), True)
+    except _RootFoundError as root:
+        return root
+    return None
+
+
+def _is_junit(source: Source) -> bool:
+    root = _root_of(source.head)
+    if root and root.has_dtd:  # whose name need not be that of the root
+        return root.name in _ROOTS or b"<testsuite" in source.head
+    return root is not None and root.name in _ROOTS
+
+
+@dataclass
+class _Tally:
+    cases: Counter[str] = field(default_factory=Counter)
+    declared: Counter[str] = field(default_factory=Counter)
+    has_headers: bool = False
+    failures: list[str] = field(default_factory=list)
+    flaky: int = 0
+    times: list[datetime] = field(default_factory=list)
+
+    def add_case(self, element: "Element", *, in_suite: bool) -> None:
+        outcome = _outcome(element)
+        self.cases[outcome] += 1
+        if not in_suite:  # no header speaks of it, so none is wrong about it
+            self.declared.update(["total", outcome])
+        if outcome == "passed":
+            self.flaky += any(child.tag in {"flakyFailure", "flakyError"} for child in element)
+        elif outcome != "skipped" and len(self.failures) < MAX_FAILURES:
+            parts = (element.get("classname", "").strip(), element.get("name", "").strip())
+            self.failures.append("::".join(dict.fromkeys(part for part in parts if part)))
+
+    def add_header(self, suite: "Element") -> None:
+        self.has_headers |= "tests" in suite.attrib
+        for attribute, count in _HEADERS.items():
+            if _NUMBER.fullmatch(number := suite.get(attribute, "")):
+                self.declared[count] += int(number)
+        with suppress(ValueError):
+            started = datetime.fromisoformat(suite.get("timestamp", "").replace(" UTC", "Z"))
+            if started.tzinfo:  # without a zone it is local time in some runners and UTC in others
+                self.times.append(started)
+
+    def headers(self) -> TestSummary | None:
+        if not self.has_headers:
+            return None
+        failed, errors, skipped = (self.declared[count] for count in ("failed", "errors", "skipped"))
+        passed = max(0, self.declared["total"] - failed - errors - skipped)
+        return TestSummary(passed=passed, failed=failed, errors=errors, skipped=skipped)
+
+
+def _outcome(element: "Element") -> str:
+    from junitparser import TestCase
+
+    if len(element):
+        case = TestCase.fromelem(element)  # type: ignore[no-untyped-call]
+        if case.is_error:
+            return "errors"
+        if case.is_failure:
+            return "failed"
+        if case.is_skipped:
+            return "skipped"
+    return "skipped" if element.get("status", "").lower() in _NOT_RUN else "passed"
+
+
+def _count(data: bytes, name: str) -> _Tally:
+    from xml.etree.ElementTree import iterparse
+
+    tally = _Tally()
+    parents: list[Element] = []
+    suites = 0
+    for event, element in iterparse(io.BytesIO(data), ("start", "end")):
+        if event == "start":
+            element.tag = element.tag.rpartition("}")[2]
+            parents.append(element)
+            if len(parents) > MAX_NESTING:
+                raise ReporterError(f"{name} is nested more than {MAX_NESTING} levels deep.", "Leave it out.")
+            if element.tag == "testsuite" and (suites := suites + 1) == 1:
+                tally.add_header(element)
+            continue
+        parents.pop()
+        if element.tag == "testsuite":
+            suites -= 1
+        elif element.tag == "testcase":
+            tally.add_case(element, in_suite=suites > 0)
+            del parents[-1][:]  # so that memory does not grow with the number of cases
+    return tally
+
+
+def _read(source: Source) -> None:
+    from xml.etree.ElementTree import ParseError
+
+    if (root := _root_of(source.head)) and root.has_dtd:
+        raise ReporterError(
+            f"{source.name} has a DTD (<!DOCTYPE …>), which a JUnit file does not need and which is unsafe to expand.",
+            "Remove the DOCTYPE, or write the file again with the test runner.",
+        )
+    whole = source.whole()
+    data = whole.lstrip()
+    blank_lines = whole.count(b"\n", 0, len(whole) - len(data))
+    try:
+        tally = _count(data, source.name)
+    except ParseError as error:
+        # The cases before the break could all have passed, so they are no report of the run.
+        reason = f"it is not well-formed XML ({expat.ErrorString(error.code)}), so no case of this file is counted"
+        source.damage(source.ref(error.position[0] + blank_lines), reason)
+        return
+    summary = TestSummary.model_validate({**tally.cases, "failures": tally.failures})
+    at = min(tally.times, default=None)
+    source.emit(TestReport(ref=source.ref(1), summary=summary, declared=tally.headers(), flaky=tally.flaky, at=at))
+
+
+JUNIT = Reader("junit", _is_junit, _read)
