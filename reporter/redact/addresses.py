@@ -4,11 +4,12 @@ import ipaddress
 import re
 from collections.abc import Iterator
 
+from reporter.redact.cues import Cued
 from reporter.redact.placeholders import ADDRESS, EMAIL
 from reporter.redact.text import LETTERS, Span, Text
 
 _DOMAIN = rb"((?:[%b-]{1,63}+\.){1,8}([A-Za-z]{2,24}+))(?![\w(-])" % LETTERS
-_AT_DOMAIN = [re.compile(at + _DOMAIN) for at in (b"@", b"%40")]
+_AT_DOMAIN = Cued([b"@", b"%40"], _DOMAIN)
 _MAILBOX_BACKWARDS = re.compile(r"(?:[\w.+-]|B2%|'(?=[A-Z]\b)){1,64}")
 _ESCAPE = re.compile(rb"[0-9A-Fa-f]{2}")
 _NOT_A_DOMAIN = frozenset(b"png jpg jpeg gif svg webp js ts css json yaml yml txt service socket timer slice".split())
@@ -16,7 +17,7 @@ _NOT_A_DOMAIN = frozenset(b"png jpg jpeg gif svg webp js ts css json yaml yml tx
 _IPV4 = re.compile(rb"\.(?<=\d\.)\d{1,3}\.\d{1,3}\.\d{1,3}(?![\w]|\.\d)")
 _FIRST_OCTET = re.compile(rb"(?:(?<![\w.])|(?<=%[0-9A-F]{2})|(?<=\.\.))\d{1,3}\Z")
 _VERSION_BEFORE = re.compile(
-    rb"""(?:version|release|\bver|\bbuild|section|\brev|\boid)\w{0,2}[\s"':=>(]*\Z|[=<>~!]=[ ]?\Z|[\^]\Z""",
+    rb"""(?:version|release|\bver|\bbuild|section|\brev|\boid|identifier)\w{0,2}[\s"':=>(]*\Z|[=<>~!]=[ ]?\Z|[\^]\Z""",
     re.IGNORECASE,
 )
 _PACKAGE_BEFORE = re.compile(rb"[A-Za-z][-/]\Z")
@@ -41,16 +42,15 @@ def addresses(text: Text) -> Iterator[Span]:
 
 
 def _emails(text: Text) -> Iterator[Span]:
-    for pattern in _AT_DOMAIN:
-        for at in pattern.finditer(text.flat):
-            before = text.before(at.start(), 130)
-            backwards = _MAILBOX_BACKWARDS.match(before.decode(errors="replace")[::-1])
-            mailbox = backwards[0][::-1].lstrip(".+-").encode() if backwards else b""
-            if before.removesuffix(mailbox).endswith(b"%") and _ESCAPE.match(mailbox):
-                mailbox = mailbox[2:]
-            is_domain = at[2].lower() not in _NOT_A_DOMAIN and len(at[1]) > 4
-            if is_domain and mailbox not in (b"", b"git", b"hg"):
-                yield Span(at.start() - len(mailbox), at.end(), EMAIL, (mailbox + b"@" + at[1]).lower())
+    for at, domain in _AT_DOMAIN.finditer(text):
+        before = text.before(at, 130)
+        backwards = _MAILBOX_BACKWARDS.match(before.decode(errors="replace")[::-1])
+        mailbox = backwards[0][::-1].lstrip(".+-").encode() if backwards else b""
+        if before.removesuffix(mailbox).endswith(b"%") and _ESCAPE.match(mailbox):
+            mailbox = mailbox[2:]
+        is_domain = domain[2].lower() not in _NOT_A_DOMAIN and len(domain[1]) > 3
+        if is_domain and mailbox not in (b"", b"git", b"hg"):
+            yield Span(at - len(mailbox), domain.end(), EMAIL, (mailbox + b"@" + domain[1]).lower())
 
 
 def _ipv4(text: Text) -> Iterator[Span]:
@@ -81,10 +81,10 @@ def _ipv6(text: Text) -> Iterator[Span]:
         for rest in pattern.finditer(text.lower):
             first = _IPV6_START.search(text.before(rest.start(), 40).lower())
             # `items[2000::2]` is a slice.
-            if first and not first[0].isdigit() or first and rest[0].count(b":") > 2:
-                address = first[0] + rest[0]
-                if _is_remote(address):
-                    yield Span(rest.end() - len(address), rest.end(), ADDRESS, address)
+            if not first or (first[0].isdigit() and rest[0].count(b":") == 2):
+                continue
+            if _is_remote(address := first[0] + rest[0]):
+                yield Span(rest.end() - len(address), rest.end(), ADDRESS, address)
 
 
 def _is_remote(text: bytes) -> bool:

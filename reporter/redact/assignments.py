@@ -1,9 +1,11 @@
 """Secrets that a name gives away: variables, fields, query parameters and flags."""
 
 import re
+import string
 from collections.abc import Iterator
 
 from reporter.redact.credentials import Naming, is_secret, looks_issued, naming
+from reporter.redact.cues import Cued
 from reporter.redact.placeholders import SECRET
 from reporter.redact.text import Span, Text
 from reporter.redact.words import is_everyday
@@ -11,7 +13,7 @@ from reporter.redact.words import is_everyday
 _JUDGED = 200
 """A value is judged by this many bytes, so that many rejected names on one line cost no more than the line."""
 
-_AFTER_KEYWORD = rb"""
+_AFTER_KEYWORD = rb"""(?x)
     (?P<rest> [\w-]{0,16}+ )
     (?P<link> \\{0,7}+["']?\]? (?: [ \t]{0,24}+ (?: => | := | =(?!=) | :[ ]?str[ ]=| :(?!:) ) | %3d ) [ \t]{0,24}+
             | >(?=[^\s<]{1,200}+</)
@@ -19,9 +21,8 @@ _AFTER_KEYWORD = rb"""
             | [ ] )
     (?=[^\s\xff])
 """
-_KEYWORDS = b"pass", b"pwd", b"secret", b"token", b"key", b"cred", b"auth", b"licen", b"_pat"
-_NAMED = [re.compile(keyword + rb"(?!ed)" + _AFTER_KEYWORD, re.VERBOSE) for keyword in _KEYWORDS]
-_NAME_START = re.compile(rb"[\w.-]*")
+_NAMED = Cued(b"pass pwd secret token key cred auth licen _pat".split(), _AFTER_KEYWORD, any_case=True)
+_IN_A_NAME = (string.ascii_letters + string.digits + "_.-").encode()
 _OPENING_QUOTE = re.compile(rb"""(?:[bru](?=["']))?(\\{0,7}["'`])""")
 _QUOTED = {
     b'"': re.compile(rb'(?:[^"\\\n]++|\\.)*+'),
@@ -32,18 +33,18 @@ _QUOTED_IN_JSON = re.compile(rb"""(?:[^"'\\\n]++|\\++(?!["']))*+""")
 # Punctuation ends a bare value only where something else plainly begins: passwords hold it too.
 _BARE = re.compile(rb"""(?:[^\s"'`\\&;,<|]++|[&;,](?![\w.-]{1,40}=|[\s&"']|\Z)|["'<|\\](?=\w))*+""")
 _CODE = re.compile(rb"[-*&!(\[]*[A-Za-z_$@][\w$]*(?:(?:\.|->|::|\?\.)[A-Za-z_]\w*)*(?:[(\[<].*|[!?:]?)|\W.?|[(\[].*")
-_PLAIN_NAME = re.compile(rb"[A-Za-z_.]+\d{0,3}")
-_SETTING_START = re.compile(rb"(?: *\d+\W{1,3})?[ \t]*(?:- )?")
+_NAME_IN_CODE = re.compile(rb"[(\[<]|\A\W*[a-z_]\w{0,20}(?:\.[A-Za-z_]\w{0,30})+\Z|\A[A-Za-z_]*_[A-Za-z_]*\Z|[a-z]Key")
+_PLAIN_NAME = re.compile(rb"[A-Za-z.]+\d{0,3}")
+_SETTING_START = re.compile(rb"(?: *\d+(?:[:\t]|\xe2\x86\x92))?(?P<indent>[ \t]*)(?:- )?")
 _LOGIN = re.compile(rb"[^\s:]+:(?!//)(.+)", re.DOTALL)
 
 
 def assigned_secrets(text: Text) -> Iterator[Span]:
-    for pattern in _NAMED:
-        done = 0
-        for match in pattern.finditer(text.lower):
-            if match.start() >= done and (span := _secret_after(text, match)):
-                done = span.end
-                yield span
+    found = Span(0, 0, SECRET, b"")
+    for keyword, match in _NAMED.finditer(text):
+        if not found.start <= keyword < found.end and (span := _secret_after(text, keyword, match)):
+            found = span
+            yield span
 
 
 def flag_secret(flag: bytes, argument: bytes) -> bytes | None:
@@ -65,23 +66,21 @@ def _flag_name(flag: bytes) -> bytes:
     return b"api-token" if flag == b"--token" else flag.lstrip(b"-")
 
 
-def _secret_after(text: Text, match: re.Match[bytes]) -> Span | None:
-    link = match["link"]
-    before = text.before(match.start(), 60)
+def _secret_after(text: Text, keyword: int, match: re.Match[bytes]) -> Span | None:
+    link, before = match["link"], text.before(keyword, 100)
     if link == b" " and b"--" not in before and b"aws_" not in before:
         return None
-    stem = _NAME_START.match(before[::-1])
-    name = before[len(before) - len(stem[0] if stem else b"") :] + text.flat[match.start() : match.end("rest")]
-    lead = text.before(match.end("rest") - len(name), 40)
+    lead = before.rstrip(_IN_A_NAME)
+    name = before[len(lead) :] + text.flat[keyword : match.end("rest")]
     is_flag = name.startswith(b"--")
-    if (link == b" " and not name.startswith((b"--", b"aws_"))) or (b">" in link[:1] and not lead.endswith(b"<")):
+    if (link == b" " and not name.startswith((b"--", b"aws_"))) or (link == b">" and not lead.endswith(b"<")):
         return None
-    name = _flag_name(name) if is_flag else name.rpartition(b".")[2] if b"key" not in name[-3:] else name
+    name = _flag_name(name) if is_flag else name
     if naming(name) is Naming.NONE:
         return None
     start, end, quoted = _value(text, match.end(), match.end() + _JUDGED)
     value = text.flat[start:end]
-    if not is_secret(name, value):
+    if not is_secret(name, value) or text.flat.startswith(b"...", end):
         return None
     ends_line = text.flat[end : end + 1] in b"\r\n"
     if not quoted and not _is_bare_literal(name, link, value, lead, is_flag=is_flag, ends_line=ends_line):
@@ -114,10 +113,13 @@ def _is_bare_literal(name: bytes, link: bytes, value: bytes, lead: bytes, *, is_
         return not (_CODE.fullmatch(value) and (b"(" in value or b"[" in value))
     if not _CODE.fullmatch(value):
         return len(value) > 3
+    if _NAME_IN_CODE.search(value):
+        return False
     if not _PLAIN_NAME.fullmatch(value):
-        return not any(mark in value for mark in b"([<") and looks_issued(value)
-    if b"." in value or b"_" in value or naming(value) is not Naming.NONE or is_everyday(value):
+        return looks_issued(value)
+    if naming(value) is not Naming.NONE or is_everyday(value):
         return False
     # One word, alone on its line as in a YAML or INI file. A type in an annotation is capitalised.
-    is_setting = ends_line and _SETTING_START.fullmatch(lead) is not None and link.strip() in (b":", link)
+    start = _SETTING_START.fullmatch(lead)
+    is_setting = ends_line and start is not None and not (start["indent"] and link == b" = ")
     return value[-1:].isdigit() or (is_setting and value.islower() and len(value) > 5)

@@ -25,17 +25,15 @@ _PLAIN = re.compile(
     rb"|(?:db|mysql|smtp|ftp|mail|admin|user|redis|root|ssh|proxy|key|store) ?(?:pass|pwd))s?\Z"
 )
 _VAGUE = re.compile(rb"(?:token|credentials?|licen[cs]e|\b(?:auth|pass|pwd|pat|creds))\Z")
-_KINDS_OF_KEY = frozenset(
-    b"app auth client consumer deploy licence license service session shared subscription".split()
-)
+_KINDS_OF_KEY = frozenset(b"app auth client consumer deploy licence license service shared subscription".split())
 _NOT_SECRET = re.compile(
     rb"\b(?:(?:page|next|continuation|sync|cancel|cancellation|eos|bos|pad|unk|sep|cls|mask|stop|max|min) token"
-    rb"|(?:public|pub|cache|primary|foreign|sort|partition|idempotency|object|gpg|project|issue) key)\Z"
+    rb"|(?:public|pub|cache|primary|foreign|sort|partition|idempotency|object|gpg|project|issue|metadata|tag) key)\Z"
     rb"|\A(?:has|is|use|no|show|ask|need|needs|require|requires|skip|allow|with|include|hide|mask) "
 )
 
 _REFERENCE = re.compile(
-    rb"""\$[A-Z_][A-Z0-9_]*\Z | \$[a-z_]+\Z | \$[({] | \$env: | \$\d\Z | %[\w(]*[%)]?s?\Z | \#?\{ | <[\w -]*>?\Z
+    rb"""\$[A-Z_][A-Z0-9_]*\Z | \$[a-z_]+\Z | \$[({] | \$env: | \$\d\Z | %[\w(]*[%)]?s?\Z | %s | \#?\{ | <[\w -]*>?\Z
     | (?:~|\.\.?|/[a-z]+)/[\w./-]*\Z | [a-z]+://[^@]*\Z | (?:env|file|secretref|vault):""",
     re.VERBOSE,
 )
@@ -47,6 +45,7 @@ _STAND_IN = re.compile(
 )
 _VARIABLE_NAME = re.compile(rb"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)*_(?:KEY|TOKEN|SECRET|PASSWORD)")
 _LICENCE_ID = re.compile(rb"[A-Za-z-]+-\d(?:\.\d)?(?:-[A-Za-z-]+)?")
+_ISSUED = re.compile(rb"(?=.{8})[\w.~+/=%|!@#*\x80-\xf4-]*+:?[\w.~+/=%-]*+")
 _DIGIT = re.compile(rb"\d")
 _LETTER = re.compile(rb"[A-Za-z]")
 _CASE_CHANGE = re.compile(rb"[a-z][A-Z]")
@@ -66,7 +65,7 @@ def naming(name: bytes) -> Naming:
     if is_variable and words[-1] == b"token":
         return Naming.PLAIN
     is_key = len(words) > 1 and words[-1] == b"key" and (is_variable or words[-2] in _KINDS_OF_KEY)
-    return Naming.VAGUE if (is_key and name != b"sessionKey") or _VAGUE.search(phrase) else Naming.NONE
+    return Naming.VAGUE if is_key or _VAGUE.search(phrase) else Naming.NONE
 
 
 def is_secret(name: bytes, value: bytes) -> bool:
@@ -89,7 +88,7 @@ def is_literal(value: bytes) -> bool:
 
 def looks_issued(value: bytes) -> bool:
     """Whether a value looks more like a credential than like a word, a name in code or a sentence."""
-    if len(value) < 8 or b" " in value or b"::" in value or not _LETTER.search(value):
+    if not _ISSUED.fullmatch(value) or not _LETTER.search(value):
         return False
     return bool(_DIGIT.search(value)) or value.count(b"-") > 1 or len(_CASE_CHANGE.findall(value)) > 3
 

@@ -6,6 +6,7 @@ from fnmatch import translate
 from typing import NamedTuple
 
 from reporter.redact.credentials import looks_issued
+from reporter.redact.cues import Cued
 from reporter.redact.placeholders import HIDDEN, VARIABLE
 from reporter.redact.text import BORDER, Span, Text, encode
 
@@ -21,10 +22,15 @@ _LANDMARKS = b"HOME", b"PATH", b"PWD", b"USER"
 _SET_BY_SYSTEM = frozenset(
     [*_LANDMARKS, *b"USERNAME USERPROFILE SHELL SHLVL _ OLDPWD LOGNAME HOSTNAME TERM LANG TMPDIR COMPUTERNAME".split()]
 )
-_LANDMARK = [re.compile(rb"""%b(?<!\w%b)(?:NAME|PROFILE)?\\?["']?(?:=|: ?)""" % (name, name)) for name in _LANDMARKS]
+_LANDMARK = Cued(
+    [name + mark for name in _LANDMARKS for mark in (b"=", b":", b'"', b"'", b"\\")] + [b"USERPROFILE", b"USERNAME"],
+    b"",
+)
 _NAME = rb"(?P<name>[A-Za-z_][\w.()%-]{0,100}+)"
 _LINE = re.compile(
-    rb"(?m)(?:^|\"(?=\w{1,100}=[^\"\n]{0,1000}\n\n\w))(?:[ \t]{0,12}\d{1,7}(?:\t|:|\xe2\x86\x92)|E )?[ \t]{0,12}(?:declare -\w+ |export )?%b="
+    rb"""(?mx) (?: ^ | "(?=\w{1,100}=[^"\n]{0,1000}\n\n\w) )  # a line, or a JSON string of several lines
+    (?: [ \t]{0,12} \d{1,7} (?:\t|:|\xe2\x86\x92) | E[ ] )?  # a line number, or pytest's mark
+    [ \t]{0,12} (?: declare[ ]-\w+[ ] | export[ ] )? %b ="""
     % _NAME
 )
 _QUOTED = rb"""(?P<quote>\\?["'])(?P<value>(?:(?!(?P=quote))(?:\\.|[^\xff])){0,8000}+)(?P=quote)"""
@@ -108,15 +114,18 @@ def _lists(text: Text, start: int, end: int) -> Iterator[list[Variable]]:
 
 
 def _runs_of_lines(text: Text, start: int, end: int, *, is_dump: bool) -> Iterator[list[Variable]]:
-    run: list[Variable] = []
-    for variable in _lines(text, start, end):
-        if run:
-            gap = text.flat[run[-1].end : variable.start - len(variable.name) - 1].rpartition(b"\n")[0]
-            if not is_dump and len(gap) > _CONTINUATION:
-                yield run
-                run = []
-            elif gap.strip():
-                run[-1] = run[-1]._replace(end=run[-1].end + len(gap.rstrip()))
+    """A value takes in the lines that stand before the next variable, unless those are plainly other output."""
+    variables = list(_lines(text, start, end))
+    run = variables[:1]
+    for number, variable in enumerate(variables[1:], 2):
+        gap = text.flat[run[-1].end : variable.start].rpartition(b"\n")[0].rstrip()
+        # As in `env; pytest; echo exit=$?`.
+        is_stray = gap.count(b"\n") > 2 and (number == len(variables) or (len(run) == 1 and not is_dump))
+        if is_stray or (len(gap) > _CONTINUATION and not is_dump):
+            yield run
+            run = []
+        else:
+            run[-1] = run[-1]._replace(end=run[-1].end + len(gap))
         run.append(variable)
     yield run
 
@@ -135,7 +144,7 @@ def _lines(text: Text, start: int, end: int) -> Iterator[Variable]:
 
 def _strings_with_landmarks(text: Text) -> Iterator[tuple[int, int]]:
     done = 0
-    for position in sorted(match.start() for pattern in _LANDMARK for match in pattern.finditer(text.flat)):
+    for position in sorted(position for position, _ in _LANDMARK.finditer(text)):
         if position >= done:
             start = text.raw.rfind(BORDER, 0, position) + 2
             done = text.raw.find(BORDER, position) - 1

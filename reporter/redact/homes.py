@@ -50,7 +50,7 @@ _TOP = re.compile(
     rb"(?:%b|(?<=:///)|(?<=\.\.)|(?<=[ ][ab])|(?<=://file))(?:%b)?%b\Z"
     % (_START, _MOUNTS.replace(b"/", _SLASH), _SLASH)
 )
-_IN_A_WEB_ADDRESS = re.compile(rb"""(?:https?|wss?):\\?/\\?/[^\s"'=?#,;]*\Z|:/{2}\Z""")
+_IN_A_WEB_ADDRESS = re.compile(rb"""(?:https?|wss?):\\?/\\?/(?:[^\s"'=?#,;\\]|\\/)*\Z|:/{2}\Z""")
 _INSIDE_A_HOME = re.compile(_SLASH + rb"(?:\.[a-z]{3}|(?:Library|AppData|Documents|Desktop|Downloads)\b)")
 _ESCAPED_LETTER = re.compile(rb"\\{1,2}u(0[0-9a-fA-F]{3})")
 

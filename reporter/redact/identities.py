@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from reporter.redact.cues import Cued
 from reporter.redact.placeholders import HOST, USER
 from reporter.redact.text import LETTERS, Span, Text
 
@@ -14,64 +15,54 @@ class Mention(NamedTuple):
     """False where other things stand too, such as after `user:`. Only a name that is known already counts there."""
 
 
-_PARTS = {
-    b"USER": rb"(?P<user>[%b]{1,40}+(?:[.-][%b]{1,40}+){0,4})" % (LETTERS, LETTERS),
-    b"HOST": rb"(?P<host>[A-Za-z0-9]{1,63}+(?:[._-][A-Za-z0-9]{1,63}+){0,12})",
-    b"IS": rb"""\\{0,3}["']?[ ]?[:=][ ]?\\{0,3}["']?""",
-    b"END": rb"""(?=[\s"'\\,;|]|\Z)""",
-}
+_USER = rb"(?P<user>[%b]{1,40}+(?:[.-][%b]{1,40}+){0,4})" % (LETTERS, LETTERS)
+_HOST = rb"(?P<host>[A-Za-z0-9]{1,63}+(?:[._-][A-Za-z0-9]{1,63}+){0,12})"
+_IS = rb"""\\{0,3}["']?[ ]?[:=][ ]?\\{0,3}["']?"""
+_END = rb"""(?=[\s"'\\,;|]|\Z)"""
 
-
-def _rules(*patterns: bytes) -> list[re.Pattern[bytes]]:
-    return [re.compile(re.sub(rb"<([A-Z]+)>", lambda part: _PARTS[part[1]], pattern)) for pattern in patterns]
-
-
-_TEACHING = _rules(
-    rb"USER(?:(?<![\w$]USER)|(?<=SUDO_USER))(?:NAME)?=\"?<USER><END>",
-    rb"NAME(?:(?<=LOGNAME)=\"?<USER>|(?:(?<=\bHOSTNAME)|(?<=COMPUTERNAME)|(?<=RUNNER_NAME))=\"?<HOST>)<END>",
-    rb"=(?<=[ug]id=)\d{4,10}\(<USER>\)",
-    rb"-of-(?<=pytest-of-)<USER>",
-    rb"-r(?<=[-w]-r)[-w][-xsS][-r][-w][-xtT][.+@]? +\d+ +<USER> ",
-    rb"xr(?<=[-w]xr)[-w][-xsS][-r][-w][-xtT][.+@]? +\d+ +<USER> ",
-    rb"\| host=<HOST>",
-    rb"Linux (?<![\w/]Linux )<HOST> \d+\.\d+\.\d+\S* #\d",
-    rb"Darwin <HOST> \d+\.\d+\.\d+ Darwin",
-)
-_HOST_SETTING = _rules(rb"host(?<![a-z]host)(?:name)?<IS><HOST><END>")[0]
-_SURELY_A_HOST = re.compile(rb"(?:Static |<testsuite\b[^>]*)\Z")
-_MACHINE_NAME = re.compile(rb"[A-Za-z][A-Za-z0-9]*(?:-[A-Za-z0-9]+)+|[\w.-]+\.(?:local|lan|internal|corp|ts\.net)")
-_HINTING = _rules(
-    rb"user(?:name)?<IS><USER>",
-    rb"-u(?:ser)? <USER>",
-    rb"~<USER>",
-    rb"chown (?:-r )?<USER>",
-)
-_GROUP = _rules(rb"(?: +|:)<USER>")[0]
-_LOGIN = _rules(rb"@(?<=\w@)<HOST>(?P<prompt>:[ ]?[~/][^\s$#]{0,200} ?[$#]| [^\s\]]{1,100}(?:\][$#]| [%$] )| MINGW)?")[
-    0
+_TEACHING = [
+    Cued([b"USER="], rb'(?<![\w$]USER=)"?' + _USER + _END),
+    Cued([b"USERNAME="], rb'(?<![\w$]USERNAME=)"?' + _USER + _END),
+    Cued([b"LOGNAME=", b"SUDO_USER="], rb'"?' + _USER + _END),
+    Cued([b"HOSTNAME="], rb'(?<![\w$]HOSTNAME=)"?' + _HOST + _END),
+    Cued([b"COMPUTERNAME=", b"| host=", b"Static hostname: "], _HOST + _END),
+    Cued([b"uid=", b"gid=", b"groups="], rb"\d{3,10}\(" + _USER + rb"\)"),
+    Cued([b"pytest-of-"], _USER),
+    Cued([b"-rw", b"drw", b"lrw", b"-r-", b"dr-"], rb"[-rwxsStT]{7}[.+@]? +\d+ +" + _USER + b" "),
+    Cued([b"Linux "], _HOST + rb" \d+\.\d+\.\d\S{0,60} #\d"),
+    Cued([b"Darwin "], _HOST + rb" \d+\.\d+\.\d+ Darwin"),
+    Cued(
+        [b"Author: ", b"Commit: ", b"off-by: "], rb" {0,8}(?P<user>[^\s<>,]{1,40}(?: [^\s<>,]{1,40}){1,3}) <[\w.+-]+@"
+    ),
 ]
+_HINTING = [
+    Cued(
+        [b"user=", b"user =", b"user:", b'user"', b"user'", b"user\\"], rb"""["':= \\]{0,8}+""" + _USER, any_case=True
+    ),
+    Cued([b"username", b"owner"], _IS + _USER, any_case=True),
+    Cued([b" -u ", b"--user ", b"chown ", b"chown -R ", b"su - ", b" ~"], _USER),
+]
+_HOST_SETTING = Cued([b"host"], rb"(?<![a-z]host)(?:name)?" + _IS + _HOST + _END, any_case=True)
+_IN_A_TEST_SUITE = re.compile(rb"<testsuite\b[^>]*\Z")
+_MACHINE_NAME = re.compile(rb"[a-z][a-z0-9]*(?:-[a-z0-9]+)+|[\w.-]+\.(?:local|lan|internal|corp|ts\.net)")
+_GROUP = re.compile(rb"(?: +|:)" + _USER)
+_PROMPT = rb"(?P<prompt>:[ ]?[~/][^\s$#]{0,200} ?[$#]| [^\s\]]{1,100}(?:\][$#]| [%$] )| MINGW)?"
+_LOGIN = Cued([b"@"], rb"(?<=\w@)" + _HOST + _PROMPT)
 _LOGIN_NAME = re.compile(rb"[\w.-]{1,40}")
 _CONNECTS = re.compile(rb"\b(?:ssh|scp|sftp|rsync|mosh)(?: |://)[^|;&]*\Z")
-_AUTHOR = re.compile(
-    rb": (?:(?<=Author: )|(?<=Commit: )|(?<=off-by: )) {0,8}([^\s<>]{1,40}(?: [^\s<>]{1,40}){1,3}) <\S"
-)
 _SERVICES = (b"git", b"hg")
 
 
 def mentions(text: Text) -> Iterator[Mention]:
-    for pattern in _TEACHING:
-        for match in pattern.finditer(text.flat):
-            yield from _named(text, match, teaches=True)
-    for pattern in _HINTING:
-        for match in pattern.finditer(text.lower):
-            yield from _named(text, match, teaches=False)
-    for match in _HOST_SETTING.finditer(text.lower):
+    for rules, teaches in ((_TEACHING, True), (_HINTING, False)):
+        for rule in rules:
+            for _, match in rule.finditer(text):
+                yield from _named(text, match, teaches=teaches)
+    for start, match in _HOST_SETTING.finditer(text):
         # Most such settings name a service, or a variable in code.
-        is_machine = _MACHINE_NAME.fullmatch(match["host"]) or _SURELY_A_HOST.search(text.before(match.start(), 300))
+        is_machine = _MACHINE_NAME.fullmatch(match["host"]) or _IN_A_TEST_SUITE.search(text.before(start, 300))
         yield from _named(text, match, teaches=bool(is_machine))
     yield from _logins(text)
-    for author in _AUTHOR.finditer(text.flat):
-        yield Mention(Span(*author.span(1), USER, author[1]), teaches=True)
 
 
 def _named(text: Text, match: re.Match[bytes], *, teaches: bool) -> Iterator[Mention]:
@@ -85,11 +76,11 @@ def _named(text: Text, match: re.Match[bytes], *, teaches: bool) -> Iterator[Men
 
 def _logins(text: Text) -> Iterator[Mention]:
     """`user@host`, which teaches both names in a shell prompt or an ssh command."""
-    for login in _LOGIN.finditer(text.flat):
-        before = text.before(login.start(), 200)
+    for at, login in _LOGIN.finditer(text):
+        before = text.before(at, 200)
         backwards = _LOGIN_NAME.match(before[::-1])
         user = backwards[0][::-1] if backwards else b""
         if user not in _SERVICES:
             teaches = bool(login["prompt"] or _CONNECTS.search(before))
-            yield Mention(Span(login.start() - len(user), login.start(), USER, user), teaches)
+            yield Mention(Span(at - len(user), at, USER, user), teaches)
             yield Mention(Span(*login.span("host"), HOST, login["host"]), teaches)

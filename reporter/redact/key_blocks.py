@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from reporter.redact.cues import Cued
 from reporter.redact.placeholders import SECRET
 from reporter.redact.text import BORDER, Span, Text
 
-_ARMOUR = re.compile(rb"PRIVATE KEY(?: BLOCK)? ?-{4,5}")
+_ARMOUR = Cued([b"PRIVATE KEY"], rb"(?: BLOCK)? ?-{4,5}")
 _LINE = re.compile(rb"[A-Za-z0-9+/]{32,}+={0,2}")
 _LAST_LINE = re.compile(rb"\s{1,20}+([A-Za-z0-9+/]{2,}+={0,2})(?=[\r\n])")
+_ONLY_LAST_LINE = re.compile(rb"(?<![\w+/<-])((?:[A-Za-z0-9+/=]{4})++)[\r\n]+-+END [A-Z ]*\Z")
 _REACH = 20_000
 """Longer than any key."""
 _GAP = 160
@@ -18,7 +20,11 @@ _GAP = 160
 
 def key_blocks(text: Text) -> Iterator[Span]:
     """Each key's body, and then each of its lines, so that a piece of it is known when it turns up alone."""
-    armour = [(0, 0), *(mark.span() for mark in _ARMOUR.finditer(text.flat)), (len(text.flat), len(text.flat))]
+    armour = [
+        (0, 0),
+        *((start, mark.end()) for start, mark in _ARMOUR.finditer(text)),
+        (len(text.flat), len(text.flat)),
+    ]
     for (opening, start), (end, _) in pairwise(armour):
         begins, ends = b"BEGIN " in text.before(opening, 30), b"END " in text.before(end, 30)
         lines = _lines_after(text, start, end) if begins else []
@@ -26,6 +32,8 @@ def key_blocks(text: Text) -> Iterator[Span]:
             yield from _block(text, lines, end if ends else None)
         if ends and (not lines or end - lines[-1][1] > 2 * _GAP) and (lines := _lines_before(text, start, end)):
             yield from _block(text, lines, end)
+        elif ends and not lines and (last := _ONLY_LAST_LINE.search(text.flat, max(start, end - _GAP), end)):
+            yield Span(*last.span(1), SECRET, last[1])
 
 
 def _lines_after(text: Text, start: int, end: int) -> list[tuple[int, int]]:

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 from urllib.parse import quote, quote_plus
 
 from reporter.redact.credentials import is_distinctive
+from reporter.redact.cues import Cued
+from reporter.redact.homes import mask_homes
 from reporter.redact.placeholders import HOST, LISTED, PLACEHOLDER, SECRET, USER
 from reporter.redact.spellings import Spellings
 from reporter.redact.text import Span, Text, encode
@@ -19,8 +21,8 @@ _NAME_BREAK = re.compile(r"[ ._-]")
 _NOT_ALPHANUMERIC = re.compile(r"[^a-z0-9]")
 # Claude Code and pi name a project's folder after its path, with dashes for all else.
 _DASHED_HOME = [
-    re.compile(rb"-%b-(?:(?<![\w-]-%b-)|(?<=[A-Z/]--%b-))(?=([A-Za-z0-9]+)(-?))" % (word, word, word))
-    for word in (b"Users", b"home")
+    Cued([cue], rb"(?:(?<![\w-]%b)|(?<=[A-Z/]-%b))(?=([A-Za-z0-9]+)(-?))" % (cue, cue))
+    for cue in (b"-Users-", b"-home-")
 ]
 
 
@@ -34,8 +36,10 @@ class Known:
         self._identities: set[tuple[str, bytes]] = set()
         self._dashed_users = Spellings()
         for text in replace:
-            for spelling in _in_any_case(text):
-                self.listed.add(spelling, LISTED, encode(text))
+            # By the time that it is looked for, a home folder in the text has become `~`.
+            for form in dict.fromkeys([text, mask_homes(encode(text))[0].decode()]):
+                for spelling in _in_any_case(form) if form.strip("~/\\") else ():
+                    self.listed.add(spelling, LISTED, encode(text))
 
     def add_secret(self, secret: bytes) -> None:
         if secret in self.secrets or PLACEHOLDER.search(secret):
@@ -77,8 +81,8 @@ class Known:
         yield from (span for span in self.names.find(lower) if _is_word(text, span))
 
     def _in_dashed_homes(self, text: Text, lower: bytes) -> Iterator[Span]:
-        for pattern in _DASHED_HOME:
-            for home in pattern.finditer(text.flat):
+        for rule in _DASHED_HOME:
+            for _, home in rule.finditer(text):
                 start = home.end()
                 user = next(self._dashed_users.find(lower[start : start + 64]), None)
                 if user and user.start == 0 and not lower[start + user.end : start + user.end + 1].isalnum():

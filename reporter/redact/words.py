@@ -24,7 +24,7 @@ _GIVEN_NAMES = """
 _PASSWORDS = """
     changeit changeme disabled enabled expected external failed hardcoded incorrect insecure internal invalid
     keycloak localhost minioadmin mysecret mypassword optional original passphrase password password1 placeholder
-    private provided rabbitmq redacted required response secret secrets success undefined whatever
+    argument options parameter private provided rabbitmq redacted required response secret secrets success undefined whatever
 """
 
 _EVERYDAY = frozenset(f"{_ACCOUNTS} {_PLACES} {_GIVEN_NAMES} {_PASSWORDS}".encode().split())

@@ -22,7 +22,7 @@ RANDOM = random_text(24)
         ("SMTP_PASS={}", "hunter2"),
         ("$env:API_KEY = '{}'", "pear"),
         ("password: {}", "opensesame"),
-        ("  12→  password = {}\nuser = a", "opensesame"),
+        ("  12→password = {}\nuser = a", "opensesame"),
         ("login failed, password={} refused", "hunter2"),
         ("db.password={}", "pear-tree"),
         ("aws_secret_access_key = {}", random_text(20) + "/+" + random_text(18)),
