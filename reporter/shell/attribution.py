@@ -84,6 +84,6 @@ def _share(group: list[Run], summaries: list[TestSummary]) -> dict[Call, TestSum
             return {group[0][0]: summaries[0]}
         return {}
     call, run = group[0]
-    if run.tool.split()[0] in {"tox", "nox"} and len({each.total for each in summaries}) == 1:
+    if run.tool.partition(" ")[0] in {"tox", "nox"} and len({each.total for each in summaries}) == 1:
         return {call: max(summaries, key=lambda each: each.broken)}  # one suite, under several interpreters
     return {call: add_up(summaries)}

@@ -63,7 +63,8 @@ _TASK_FAILED = (
     r"| {2}\S{1,60}: FAIL code |nox > Session \S{1,60} failed|Error: Job '[^'\n]{1,80}' failed"
 )
 _NOT_FOUND = re.compile(
-    r"command not found: (\S{1,200})|(?<=[\s:])([^\s:]{1,200}+): (?:command not found(?!:)|not found$|No such file or dir)"
+    r"command not found: (\S{1,200})"
+    r"|(?<=[\s:])([^\s:]{1,200}+): (?:command not found(?!:)|not found$|No such file or dir)"
     r"|(?:No module named|Failed to spawn:|Command not found:|no such command:) [`']?([\w.-]{1,80})"
     r"|['\u2018]([^'\s]{1,200})['\u2019](?: is not recognized as|: No such file or directory)",
     re.MULTILINE,

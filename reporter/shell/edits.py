@@ -17,7 +17,8 @@ _NOT_WORK = re.compile(
 _PATCH_HEADER = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.MULTILINE)
 _WRITES_FILES = re.compile(
     r"""\.write_(?:text|bytes)\(|\b(?:write|append)File(?:Sync)?\(|\bFile\.write\b|\bfile_put_contents\("""
-    r"""|\b(?:open\([^\n,]{0,200}+, ?(?:mode=)?|(?<=[\w)]\.)open\()['"](?:[wax]|r\+)[bt+]{0,2}['"]|inplace=True|\.unlink(?:Sync)?\("""
+    r"""|\b(?:open\([^\n,]{0,200}+, ?(?:mode=)?|(?<=[\w)]\.)open\()"""
+    r"""['"](?:[wax]|r\+)[bt+]{0,2}['"]|inplace=True|\.unlink(?:Sync)?\("""
     r"""|\b(?:os\.(?:remove|rename|replace)|shutil\.(?:copy\w{0,4}|move|rmtree))\("""
 )
 _INTERPRETERS = names("python node ruby php deno bun tsx perl")

@@ -93,7 +93,7 @@ def _command(command: Command, shell: Shell) -> Flow:
     inner = [_in_own_shell(script, shell.child()) for script in command.substitutions]
     if command.kind:
         flow = _block(command, shell)
-    elif command.words:
+    elif any(command.words):
         flow = _simple(command, shell)
     else:
         for name, _, value in (assignment.partition("=") for assignment in command.assignments):
