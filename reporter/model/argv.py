@@ -1,10 +1,38 @@
 """Finding a program and its flags among the words of a captured command."""
 
 import re
+import shlex
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import groupby, pairwise, zip_longest
 
 _AROUND_THE_NAME = re.compile(r"[@:][^@:]*$|\.(?:mjs|js|cmd|exe)$")
+_SHELLS = {"sh", "bash", "zsh", "dash"}
+_SHELL_OPERATORS = "();<>|&\n"
+_OPTIONS_BEFORE_A_SUBCOMMAND = {"--profile", "--container", "--log-level"}
+
+
+def simple_commands(argv: Sequence[str]) -> list[list[str]]:
+    """The command itself or, for `sh -c LINE`, each one on that line."""
+    if len(argv) < 3 or program_name(argv[0]) not in _SHELLS or not any(map(_is_dash_c, argv[1:-1])):
+        return [list(argv)]
+    line = next(word for before, word in pairwise(argv) if _is_dash_c(before))
+    lexer = shlex.shlex(line.replace("\\\n", " "), posix=True, punctuation_chars=_SHELL_OPERATORS)
+    lexer.whitespace, lexer.whitespace_split = " \t\r", True
+    try:
+        runs = groupby(list(lexer), key=lambda word: bool(word) and not word.strip(_SHELL_OPERATORS))
+    except ValueError:
+        return [list(argv)]
+    return [list(words) for is_operator, words in runs if not is_operator]
+
+
+def agent_arguments(argv: Sequence[str]) -> list[str] | None:
+    """The words after `openclaw`, if the command has it run an agent's turn."""
+    for words in filter(None, (arguments_of("openclaw", each) for each in simple_commands(argv))):
+        pairs = pairwise(["", *words])
+        named = (word for before, word in pairs if word[:1] != "-" and before not in _OPTIONS_BEFORE_A_SUBCOMMAND)
+        if next(named, None) == "agent":
+            return words
+    return None
 
 
 def program_name(word: str) -> str:
@@ -40,3 +68,7 @@ def values_of(flag: str, words: Sequence[str]) -> list[str]:
 def _is_flag(word: str) -> bool:
     name = word.partition("=")[0]
     return name.startswith("-") and bool(name.strip("-")) and len(name.split()) == 1
+
+
+def _is_dash_c(word: str) -> bool:
+    return word[:1] == "-" and word[1:].isalpha() and word.endswith("c")

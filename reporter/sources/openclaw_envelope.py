@@ -1,14 +1,12 @@
 """What `openclaw agent --json` prints: through a gateway, with `--local`, as `agent exec`, or when it cannot start."""
 
-from dataclasses import dataclass
 from typing import Any
 
-from reporter.model.argv import arguments_of, values_of
+from reporter.model.argv import agent_arguments, arguments_of, simple_commands, values_of
 from reporter.model.base import Usage
 from reporter.model.envelopes import Envelope, Request, Route
 from reporter.model.replies import same_reply
 from reporter.model.session import Command, Statement
-from reporter.shell.line import analyse
 from reporter.sources.content import Row
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
@@ -18,32 +16,8 @@ _STAND_INS = ("The tool run finished, but no final summary was produced", "⚠�
 _SILENCE = "NO_REPLY"
 _WARNING = "⚠️"
 _NOT_A_REPLY = ("isError", "isReasoning", "isCommentary")
-_OPTIONS_BEFORE_THE_COMMAND = {"--profile", "--container", "--log-level"}
 
 Fields = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class _Invocation:
-    """How a captured command started OpenClaw."""
-
-    words: list[str]
-    direct: bool
-    """Nothing stands between OpenClaw's exit code and the command's."""
-
-    @property
-    def runs_an_agent(self) -> bool:
-        pairs = zip(self.words, ["", *self.words], strict=False)
-        commands = (word for word, before in pairs if word[:1] != "-" and before not in _OPTIONS_BEFORE_THE_COMMAND)
-        return next(commands, None) == "agent"
-
-
-def _invocation(command: Command) -> _Invocation | None:
-    calls = analyse(command.text).commands
-    found = (arguments_of("openclaw", argv) for argv in (*calls, command.argv))
-    invocations = [_Invocation(words, direct=len(calls) <= 1) for words in found if words]
-    agent_runs = [each for each in invocations if each.runs_an_agent]
-    return next(iter(agent_runs or invocations), None)
 
 
 def _shape(document: Row) -> str | None:
@@ -60,8 +34,7 @@ def _shape(document: Row) -> str | None:
 
 def _read(source: Source) -> None:
     document, shape = source.mapping, _shape(source.mapping)
-    invocation = _invocation(source.command) if source.command else None
-    if shape == "cli-error" and invocation and not invocation.runs_an_agent:
+    if shape == "cli-error" and source.command and _runs_no_agent(source.command.argv):
         return
     fields = {"ref": source.ref(), "shape": shape, "run": document.get("runId"), "ok": document.get("ok")}
     fields |= _error(document.get("error")) | {"status": document.get("status")}
@@ -73,13 +46,18 @@ def _read(source: Source) -> None:
         fields |= _embedded_turn(source, document, "")
     envelope = Envelope.model_validate(fields)
     if source.command:
-        _add_what_the_capture_saw(envelope, source.command, invocation)
+        _add_what_the_capture_saw(envelope, source.command)
     elif shape == "exec":
         source.limit(
             "An `agent exec` envelope that was saved without `reporter capture` does not show its exit code, "
             "its time, its flags or the model that was asked for."
         )
     _emit(source, envelope)
+
+
+def _runs_no_agent(argv: list[str]) -> bool:
+    """Every OpenClaw command fails in the same shape, and a failed `plugins inspect` is no failed turn."""
+    return not agent_arguments(argv) and any(arguments_of("openclaw", each) for each in simple_commands(argv))
 
 
 def _exec_turn(source: Source, document: Row) -> Fields:
@@ -192,12 +170,13 @@ def _agent_name(session_file: str) -> str | None:
     return folders[1] if folders[::2] == ["agents", "sessions"] else None
 
 
-def _add_what_the_capture_saw(envelope: Envelope, command: Command, invocation: _Invocation | None) -> None:
+def _add_what_the_capture_saw(envelope: Envelope, command: Command) -> None:
     envelope.at, envelope.exit_code = command.ended_at, command.exit_code
-    envelope.wrapped = not (invocation and invocation.direct)
+    words = agent_arguments(command.argv)
+    envelope.wrapped = words is None or len(simple_commands(command.argv)) > 1
     if envelope.seconds is None and command.at and command.ended_at:
         envelope.seconds = (command.ended_at - command.at).total_seconds()
-    words = invocation.words if invocation else command.argv
+    words = words or command.argv
     # A shell may have filled in a variable, whose value the line does not show.
     if (models := values_of("--model", words)) and not {"$", "`"} & set(models[-1]):
         fallbacks = [Route.parse(each) for each in values_of("--fallback", words)]

@@ -1,0 +1,83 @@
+"""What captured commands are for, and what their exit codes say of the outcome.
+
+Test runs and envelopes speak for themselves. This is for the rest: builds, linters, scripts.
+"""
+
+from collections.abc import Iterator
+
+from reporter.checks.case import Case, Outcome, Signal, outcome, view
+from reporter.checks.rule import quote
+from reporter.model.argv import agent_arguments, program_name, simple_commands
+from reporter.model.session import Command
+
+_ASKING_FLAGS = {"--version", "-version", "-V", "--help", "--list", "--dry-run"}
+_ASKING_WORDS = {"version", "help", "list", "ls", "ps", "inspect", "show", "status", "describe", "freeze", "next"}
+_ASKING_GIT = {"log", "diff", "rev-parse", "branch", "remote"}
+_ONLY_LOOK = {
+    *("cat", "cd", "date", "df", "du", "find", "head", "hostname", "id", "jq", "ls", "printenv", "ps", "pwd"),
+    *("sha256sum", "sort", "stat", "tail", "tree", "uname", "wc", "which", "whoami"),
+}
+_WORDS_OF_A_SUBCOMMAND = 2
+
+
+@view
+def captured(case: Case) -> list[Command]:
+    """The captured commands, in the order in which they started."""
+    commands = (each for each in case.records.commands if each.by == "capture")
+    return sorted(commands, key=lambda each: each.at.timestamp() if each.at else 0)
+
+
+def is_probe(command: Command) -> bool:
+    """Whether it only asks for a version, a listing or a state, so that its success proves no work."""
+    if command.verifications:
+        return all(each.idle for each in command.verifications)
+    first, *piped = simple_commands(command.argv) or [[]]
+    return _only_asks(first) and all(_only_asks(each) or each[0] in {"grep", "true"} for each in piped)
+
+
+def _only_asks(argv: list[str]) -> bool:
+    program, words = program_name(argv[0]) if argv else "", argv[1:]
+    if program in _ONLY_LOOK or (program == "env" and not words) or words in (["-v"], ["-h"]):
+        return True
+    subcommand = [word for word in words if not word.startswith("-")][:_WORDS_OF_A_SUBCOMMAND]
+    asking = _ASKING_WORDS | _ASKING_GIT if program == "git" else _ASKING_WORDS
+    return bool(_ASKING_FLAGS.intersection(words)) or (not agent_arguments(argv) and not asking.isdisjoint(subcommand))
+
+
+@view
+def worker_runs(case: Case) -> list[Command]:
+    """The captures that started an agent, and not those that stand beside them, such as `--version`."""
+    answered = {each.ref for each in case.records.envelopes if each.shape != "llm-task"}
+    return [
+        each
+        for each in captured(case)
+        if (each.result_ref in answered or agent_arguments(each.argv)) and not is_probe(each)
+    ]
+
+
+@outcome
+def last_run_of_each_captured_command(case: Case) -> Iterator[Signal[Outcome]]:
+    answered = {each.ref for each in case.records.envelopes}
+    workers = {each.ref for each in worker_runs(case)}
+    # A worker's runs differ in their paths and prompts, and are still attempts at one thing.
+    last = {None if each.ref in workers else each.text: each for each in captured(case)}
+    for command in last.values():
+        tests = any(each.kind == "test" and not each.idle for each in command.verifications)
+        if not tests and command.result_ref not in answered:
+            yield from _signal(command, worker=command.ref in workers)
+
+
+def _signal(command: Command, *, worker: bool) -> Iterator[Signal[Outcome]]:
+    name, ref = quote(command.text), command.result_ref
+    if command.state == "interrupted":
+        yield Signal("unknown", f"{name} was interrupted", ref)
+    elif command.failed:
+        how = {"timeout": "timed out", "refused": "could not be started"}.get(command.state)
+        yield Signal("fail", f"{name} {how or f'exited {command.exit_code}'}", ref)
+    elif worker and "--json" in (agent_arguments(command.argv) or ()):
+        yield Signal("unknown", f"{name} printed no envelope", ref)
+    elif any(each.status == "hidden" for each in command.verifications):
+        if any(each.complaint for each in command.verifications):
+            yield Signal("fail", f"{name} printed a failure behind exit code 0", ref)
+    elif not is_probe(command):
+        yield Signal("pass", f"{name} completed", ref)

@@ -1,0 +1,108 @@
+"""A run against a policy on its model, its versions and its flags."""
+
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from reporter.checks.captures import captured, is_probe, worker_runs
+from reporter.checks.case import Case, check
+from reporter.checks.catalogue import POLICY_VIOLATED
+from reporter.checks.rule import Citation, Finding, Observation, quote
+from reporter.model.argv import agent_arguments, flags_in, simple_commands
+from reporter.model.base import Ref
+from reporter.model.policy import ArgvPolicy, Policy, version_admits
+from reporter.model.session import Command
+
+
+@check
+def the_manifests_policy_is_kept(case: Case) -> Iterator[Observation]:
+    if case.declarations.policy:
+        yield from policy_observations(case, case.declarations.policy)
+
+
+def policy_observations(case: Case, policy: Policy) -> Iterator[Observation]:
+    """Hold a case against any policy: its manifest's, or its repository's."""
+    if policy.model:
+        yield from _model(case, policy)
+    for tool, wanted in policy.versions.items():
+        yield from version_observations(case, tool, wanted, "The policy requires")
+    if policy.argv and (policy.argv.require or policy.argv.forbid):
+        yield from _flags(case, policy.argv)
+
+
+def unshown(terms: str, missing: str, *cited: Citation | None) -> Finding:
+    """The doubt that is left when no source has the value that some terms are about."""
+    return POLICY_VIOLATED.broken(f"{terms}, but no source shows {missing}.", *cited, severity="warning")
+
+
+def _model(case: Case, policy: Policy) -> Iterator[Observation]:
+    terms, records = f"The policy requires the model {quote(policy.model)}", case.records
+    used: list[tuple[str, Ref]] = [(name, each.ref) for each in records.sessions for name in each.models]
+    for envelope in records.envelopes:
+        # A call that failed names no model, and the one that it asked for can still be the wrong one.
+        if envelope.route and envelope.model:
+            used.append((str(envelope.route), envelope.ref))
+        elif (request := envelope.request) and request.route and request.route.model:
+            used.append((str(request.route), request.ref))
+    for name, ref in dict(reversed(used)).items():
+        message = f"{terms}, but the run used {quote(name)}."
+        yield POLICY_VIOLATED.expect(policy.allows_model(name), message, Citation(ref, f"model: {name}"))
+    if not used and not records.proposals:
+        yield unshown(terms, "which model ran")
+
+
+def version_observations(
+    case: Case, tool: str, wanted: str, demands: str, stated: Citation | None = None
+) -> Iterator[Observation]:
+    """`demands` begins the sentence, and `stated` is where the demand was made."""
+    terms = f"{demands} {quote(f'{tool} {wanted}')}"
+    seen = [each for each in case.records.versions if _spelling(each.tool) == _spelling(tool)]
+    for each in seen:
+        yield POLICY_VIOLATED.expect(
+            version_admits(wanted, each.version),
+            f"{terms}, but the version is {quote(each.version)}.",
+            Citation(each.ref, f"{each.tool} {each.version}"),
+            stated,
+        )
+    if not seen:
+        yield unshown(terms, "its version", stated)
+
+
+def _spelling(tool: str) -> str:
+    return "".join(filter(str.isalnum, tool.casefold())).replace("python3", "python")
+
+
+def _flags(case: Case, policy: ArgvPolicy) -> Iterator[Observation]:
+    commands = worker_runs(case)
+    if not commands and not case.records.envelopes:  # The worker is a program whose output no reader knows.
+        commands = [each for each in captured(case) if not (is_probe(each) or each.verifications)]
+    if not commands:
+        yield unshown("The policy sets flags", "the worker's command line")
+    for command in commands:
+        words = _words(command)
+        # The flags of a worker that a script starts are inside that script.
+        hidden = bool(worker_runs(case)) and not agent_arguments(command.argv)
+        for flag in policy.require:
+            if hidden and not _has(words, flag):
+                yield unshown(
+                    f"The policy requires {quote(flag)}", "the flags inside the script", Citation(command.ref)
+                )
+            else:
+                message = f"The policy requires {quote(flag)}, but the worker ran without it."
+                yield POLICY_VIOLATED.expect(_has(words, flag), message, command.ref)
+        for flag in policy.forbid:
+            message = f"The policy forbids {quote(flag)}, but the worker ran with it."
+            yield POLICY_VIOLATED.expect(not _has(words, flag), message, command.ref)
+
+
+def _words(command: Command) -> list[str]:
+    return agent_arguments(command.argv) or [word for each in simple_commands(command.argv) for word in each]
+
+
+def _has(words: list[str], flag: str) -> bool:
+    """`flag` is `--flag`, `--flag=value`, `--flag value` or a plain word. Its name or its value may hold `*`."""
+    name, *value = re.split(r"=|\s+", flag.strip(), maxsplit=1)
+    if not name.startswith("-"):
+        return flag in words
+    given = (found for each, found in flags_in(words) if fnmatchcase(each, name))
+    return any(not value or fnmatchcase(found or "", value[0]) for found in given)

@@ -1,0 +1,83 @@
+"""The turns of a session, and which of them an envelope reports on."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
+from operator import itemgetter
+
+from reporter.checks.case import Case, view
+from reporter.model.envelopes import Envelope
+from reporter.model.session import Run, Session, Statement
+
+
+@dataclass
+class Turns:
+    """What a bundle holds of one session's turns."""
+
+    session: Session
+    closings: list[Statement] = field(default_factory=list)
+    """The last text of each turn, in order of time."""
+    prompts: int = 0
+    eventful: bool = False
+    """The runtime compacted it, reset it or retried a call, so its token counts are not one turn's."""
+
+    def closings_between(self, start: datetime, end: datetime) -> list[Statement]:
+        first = bisect_right(self.closings, start, key=lambda each: each.at or start)
+        return self.closings[first : bisect_right(self.closings, end, key=lambda each: each.at or end)]
+
+
+@view
+def turns_by_session(case: Case) -> dict[str | None, Turns]:
+    """Only of the sessions that an envelope names."""
+    named = {each.session for each in case.records.envelopes}
+    found: dict[str | None, Turns] = {each.id: Turns(each) for each in case.records.sessions if each.id in named}
+    for statement in case.records.statements if found else ():
+        if turns := found.get(statement.session):
+            turns.prompts += statement.speaker == "user"
+            if statement.speaker == "agent" and statement.ends_turn:
+                turns.closings.append(statement)
+    for incident in case.records.incidents:
+        if turns := found.get(incident.session):
+            turns.eventful = True
+    for turns in found.values():
+        turns.closings.sort(key=lambda each: each.at.timestamp() if each.at else 0)
+    return found
+
+
+@view
+def runs_by_id(case: Case) -> dict[str | None, list[Run]]:
+    runs: dict[str | None, list[Run]] = defaultdict(list)
+    for run in case.records.runs:
+        runs[run.id].append(run)
+    return dict(runs)
+
+
+@view
+def _runs_by_session(case: Case) -> dict[str, list[tuple[datetime, datetime, Run]]]:
+    runs = defaultdict(list)
+    for run in case.records.runs:
+        if run.started_at and run.ended_at:
+            runs[run.session].append((run.started_at, run.ended_at, run))
+    return {session: sorted(each, key=itemgetter(0)) for session, each in runs.items()}
+
+
+def run_at(case: Case, session: str, moment: datetime) -> Run | None:
+    """The run that was going on in a session."""
+    runs = _runs_by_session(case).get(session, [])
+    started = bisect_right(runs, moment, key=itemgetter(0))
+    return runs[started - 1][2] if started and moment <= runs[started - 1][1] else None
+
+
+def window_of(case: Case, envelope: Envelope) -> tuple[datetime, datetime] | None:
+    """When the envelope's run started and ended, by the runtime's log. A fallback starts a run twice."""
+    runs = runs_by_id(case).get(envelope.run, [])
+    starts = [each.started_at for each in runs if each.started_at]
+    ends = [each.ended_at for each in runs if each.ended_at]
+    return (min(starts), max(ends)) if starts and ends else None
+
+
+def time_of(case: Case, envelope: Envelope) -> datetime | None:
+    """The best moment by which to order an envelope among others."""
+    window = window_of(case, envelope)
+    return envelope.at or (window[1] if window else envelope.during)
