@@ -100,8 +100,8 @@ _PYTEST_COUNT = rf"{_N} (?:subtests )?(?:passed|failed|skipped|deselected|xfaile
 RUNNERS = (
     Runner(
         "pytest",
-        rf"(?:=++ )?(?:no tests ran|{_PYTEST_COUNT}(?:, {_N} [a-z ]{{1,20}}+(?=,)|, {_PYTEST_COUNT}){{0,12}})"
-        rf" in [0-9.]{{1,12}}(?:s| seconds)\b{_REST}",
+        rf" *+(?:=++ )?(?:no tests ran|{_PYTEST_COUNT}(?:, {_N} [a-z ]{{1,20}}+(?=,)|, {_PYTEST_COUNT}){{0,12}})"
+        rf"(?: in [0-9.]{{1,12}}(?:s| seconds)\b{_REST}|(?<=passed)[ =]*+$)",
         lambda summary: _number_first(summary.replace("subtests failed", "failed")),
         failure=rf"(?:FAILED|ERROR) (?=\S{{1,300}}?(?:::|\.py)){_NAME}(?: - .*)?$",
     ),
@@ -120,7 +120,7 @@ RUNNERS = (
     ),
     Runner(
         "vitest",
-        rf"(?: *+Test Files  {_REST}\n)? *+Tests  (?:no tests|{_N} [^\n(]{{1,200}}\({_N}\))"
+        rf"(?: *+Test Files {_REST}\n)? *+Tests ++(?:no tests|{_N} [^\n(]{{1,200}}\({_N}\))"
         rf"(?:\n *+Type Errors {_REST})?(?:\n *+Errors  {_REST})?",
         _files_then_tests,
         failure=rf" FAIL  {_NAME}$",

@@ -73,7 +73,7 @@ def _read_failures(runs: list[Run], read: dict[Call, Verification], text: str) -
             continue
         if summary := verification.summary:
             if run.opaque and not summary.broken and summary.total:
-                verification.complaint = task_failure(run, text, alone=alone)
+                verification.complaint = task_failure(run, _last_lines(text), alone=alone)
         elif call.requires in stopped or never_started(run, call.argv, text, alone=alone):
             verification.idle, verification.complaint = True, None
         elif lines := [line for line in complaints(run, text, alone=alone) if line not in taken]:
@@ -81,6 +81,11 @@ def _read_failures(runs: list[Run], read: dict[Call, Verification], text: str) -
             taken.update(lines)
         if verification.idle or verification.complaint or (summary and summary.broken):
             stopped.add(call)
+
+
+def _last_lines(text: str) -> str:
+    """Where a task reports its own failure. Earlier reports may be of tasks that its tests meant to fail."""
+    return "\n" + "\n".join(text.rstrip().rsplit("\n", 2)[-2:]) + "\n"
 
 
 def _known_to_have_passed(read: dict[Call, Verification]) -> set[Call | None]:

@@ -75,6 +75,8 @@ REAL = {
     "ctest-empty": (0, 0, 0, 0),
 }
 WRITTEN = [
+    ("pytest", "  1 failed, 3 passed", (3, 1, 0, 0)),
+    ("vitest", "Tests 31 passed (31)", (31, 0, 0, 0)),
     ("pytest", "== 3 passed, 1 xfailed, 2 warnings, 1 rerun in 75.20s (0:01:15) ==", (3, 0, 0, 1)),
     ("pytest", "3 passed, 8 subtests passed in 0.1s", (3, 0, 0, 0)),
     ("pytest", "=== 1 failed, 2 passed in 0.12 seconds ===", (2, 1, 0, 0)),
@@ -158,7 +160,7 @@ def test_summary_behind_a_wrappers_labels(label):
 
 
 @pytest.mark.parametrize(
-    "output", ["I saw 3 passed in 0.1s", "a.py:3: assert '1 failed in 0.1s'", "ok then 3s", "3 passed"]
+    "output", ["I saw 3 passed in 0.1s", "a.py:3: assert '1 failed in 0.1s'", "ok then 3s", "2 errors"]
 )
 def test_text_that_resembles_a_summary_is_none(output):
     assert run_of("make test", output).summary is None

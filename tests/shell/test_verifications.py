@@ -269,6 +269,12 @@ def test_complaint_goes_to_the_run_that_made_it():
     assert run_of("pytest | head -2", "tests/a.py::t FAILED [ 50%]").complaint == "tests/a.py::t FAILED [ 50%]"
 
 
+def test_task_can_fail_after_its_tests_passed():
+    failure = "make: *** [Makefile:2: test] Error 1"
+    assert run_of("make test | tail", PASSED + failure).complaint == failure
+    assert run_of("make test | tail", f"{failure}\n...\n{PASSED}").complaint is None
+
+
 def test_printed_exit_code_is_read():
     lint, types = runs('ruff check; echo "exit=$?"; mypy | tail; echo "exit=${PIPESTATUS[0]}"', "exit=0\nexit=2\n")
     assert (lint.printed_exit, lint.complaint, types.printed_exit, types.complaint) == (0, None, 2, "exit=2")
