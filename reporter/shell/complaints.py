@@ -50,7 +50,8 @@ _SIGNS = (
     Sign(
         "pytest",
         ("test",),
-        r"FAILED \S{1,300}::|[^\s:]{1,300}+::\S{1,300}+ FAILED\b|INTERNALERROR>|ImportError while loading conftest|ERROR: usage: ",
+        r"FAILED \S{1,300}::|[^\s:]{1,300}+::\S{1,300}+ FAILED\b"
+        r"|INTERNALERROR>|ImportError while loading conftest|ERROR: usage: ",
     ),
     Sign("unittest manage.py", ("test",), r"FAILED \((?:failures|errors)="),
     Sign("jest vitest", ("test",), r" ?FAIL {1,2}\S{1,300}\.[cm]?[jt]sx?\b"),
