@@ -16,7 +16,7 @@ _JUDGED = 200
 _AFTER_KEYWORD = rb"""(?x)
     (?P<rest> [\w-]{0,16}+ )
     (?P<link> \\{0,7}+["']?\]? (?: [ \t]{0,24}+ (?: => | := | =(?!=) | :[ ]?str[ ]=| :(?!:) ) | %3d ) [ \t]{0,24}+
-            | >(?=[^\s<]{1,200}+</)
+            | >(?=[^\s<]{1,200}+</(?P<closing>[\w.-]{1,60})>)
             | ["'], \s{0,24}+ ["']?value["']?:[ ]? | \n[ ]{1,24}+value:[ ]
             | [ ] )
     (?=[^\s\xff])
@@ -36,6 +36,7 @@ _CODE = re.compile(rb"[-*&!(\[]*[A-Za-z_$@][\w$]*(?:(?:\.|->|::|\?\.)[A-Za-z_]\w
 _NAME_IN_CODE = re.compile(rb"[(\[<]|\A\W*[a-z_]\w{0,20}(?:\.[A-Za-z_]\w{0,30})+\Z|\A[A-Za-z_]*_[A-Za-z_]*\Z|[a-z]Key")
 _PLAIN_NAME = re.compile(rb"[A-Za-z.]+\d{0,3}")
 _SETTING_START = re.compile(rb"(?: *\d+(?:[:\t]|\xe2\x86\x92))?(?P<indent>[ \t]*)(?:- )?")
+_LINE_NUMBER = re.compile(rb"\d+:")
 _LOGIN = re.compile(rb"[^\s:]+:(?!//)(.+)", re.DOTALL)
 
 
@@ -57,7 +58,7 @@ def flag_secret(flag: bytes, argument: bytes) -> bytes | None:
 
 def is_password(user: bytes, password: bytes) -> bool:
     """Tells curl's `-u user:password` from docker's `-u user:group`, and from `date -u +%H:%M`."""
-    is_group = password == user or password.isdigit() and len(password) < 6
+    is_group = password == user or (password.isdigit() and len(password) < 6)
     return not is_group and not user.startswith((b"+", b"$(")) and is_secret(b"password", password)
 
 
@@ -73,7 +74,7 @@ def _secret_after(text: Text, keyword: int, match: re.Match[bytes]) -> Span | No
     lead = before.rstrip(_IN_A_NAME)
     name = before[len(lead) :] + text.flat[keyword : match.end("rest")]
     is_flag = name.startswith(b"--")
-    if (link == b" " and not name.startswith((b"--", b"aws_"))) or (link == b">" and not lead.endswith(b"<")):
+    if (link == b" " and not name.startswith((b"--", b"aws_"))) or (link == b">" and match["closing"] != name.lower()):
         return None
     name = _flag_name(name) if is_flag else name
     if naming(name) is Naming.NONE:
@@ -103,7 +104,9 @@ def _value(text: Text, start: int, limit: int) -> tuple[int, int, bool]:
 
 
 def _is_bare_literal(name: bytes, link: bytes, value: bytes, lead: bytes, *, is_flag: bool, ends_line: bool) -> bool:
-    """Tells a value without quotes from code (`token = get_token()`) and prose (`the --token flag`)."""
+    """Tells a value without quotes from code (`token = get_token()`), prose (`the --token flag`) and grep's output."""
+    if link.startswith(b":") and (lead.endswith(b"/") or _LINE_NUMBER.match(value)):
+        return False
     if is_flag and link == b" ":
         is_word = value.replace(b"_", b"").isalpha() and (value.isupper() or len(value) < 7 or is_everyday(value))
         return not is_word and not value.startswith((b"-", b"["))

@@ -14,6 +14,7 @@ _BREAKS = re.compile(r"\n"), re.compile(r"\s"), re.compile(r"""["',;|&]"""), re.
 _NOTICE = re.compile(r"\[… \d+ characters left out …\]".encode())
 _ELLIPSIS = "…".encode()
 _LONGEST_PIECE = 4096
+_OVERLAP = 20_000
 
 
 def cut(text: str, head: int, tail: int) -> str:
@@ -26,6 +27,17 @@ def cut(text: str, head: int, tail: int) -> str:
     if end:
         end = end if end.startswith("\n") else "\n…" + end
     return f"{start}[… {left_out} characters left out …]{end}"
+
+
+def overlapping_parts(text: str, size: int) -> Iterator[str]:
+    """A text in parts of about `size`, such that any secret lies whole in one of them."""
+    start = 0
+    while len(text) - start > size + _OVERLAP:
+        end = start + size + _OVERLAP
+        yield text[start : end - _distance_to_break(text[end - _OVERLAP : end][::-1])]
+        start += size - _OVERLAP
+        start += _distance_to_break(text[start : start + _OVERLAP])
+    yield text[start:]
 
 
 def _distance_to_break(text: str) -> int:

@@ -4,20 +4,23 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from reporter.redact.answers import answers
 from reporter.redact.assignments import flag_secret
 from reporter.redact.credentials import Naming, is_literal, is_secret, naming
+from reporter.redact.placeholders import SECRET
 from reporter.redact.text import encode
 from reporter.redact.vocabulary import vocabulary
 
 Container = dict[Any, Any] | list[Any]
 
 _TIME = re.compile(r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?)?")
+_FEW_LINES = 6
 _HEADERS = ("authorization", "proxy-authorization", "cookie")
 _SCHEME = re.compile(rb"\A(?:basic|bearer|token) ", re.IGNORECASE)
 
 
 class NamedSecret(NamedTuple):
-    """A secret at the end of `container[key]`, known by its key or by the flag before it."""
+    """A secret in `container[key]`, known by its key, the flag before it or the command that printed it."""
 
     container: Container
     key: Any
@@ -35,6 +38,7 @@ class Document:
         self.strings: dict[str, None] = {}
         """Each distinct string and foreign key, in the order of the document."""
         self.named_secrets: list[NamedSecret] = []
+        self.names: list[tuple[str, bytes]] = []
         self._visit_list(self._root, None)
 
     @property
@@ -66,6 +70,8 @@ class Document:
             self._visit_foreign(record, "")
             return
         self._containers.append(record)
+        if "output" in record:
+            self._read_answers(record)
         strings = self.strings
         for key, value in record.items():
             kind = type(value)
@@ -73,6 +79,15 @@ class Document:
                 strings[value] = None
             elif kind is not int:
                 self._descend(record, key, "" if key in self._words.free_form else None)
+
+    def _read_answers(self, record: dict[Any, Any]) -> None:
+        command, output = record.get("text") or record.get("command"), record["output"]
+        if isinstance(command, str) and isinstance(output, str) and output.count("\n") < _FEW_LINES:
+            for kind, value in answers(encode(command), encode(output)):
+                if kind == SECRET:
+                    self.named_secrets.append(NamedSecret(record, "output", value))
+                else:
+                    self.names.append((kind, value))
 
     def _visit_foreign(self, mapping: dict[Any, Any], parent: str) -> None:
         self._containers.append(mapping)

@@ -29,7 +29,8 @@ _LANDMARK = Cued(
 _NAME = rb"(?P<name>[A-Za-z_][\w.()%-]{0,100}+)"
 _LINE = re.compile(
     rb"""(?mx) (?: ^ | "(?=\w{1,100}=[^"\n]{0,1000}\n\n\w) )  # a line, or a JSON string of several lines
-    (?: [ \t]{0,12} \d{1,7} (?:\t|:|\xe2\x86\x92) | E[ ] )?  # a line number, or pytest's mark
+    (?: [ \t]{0,12} \d{1,7} (?:\t|:|\xe2\x86\x92)  # a line number
+      | [\w./-]{1,100}+:(?:\d{1,7}:)? | E[ ] | \# )?  # grep, pytest, a comment
     [ \t]{0,12} (?: declare[ ]-\w+[ ] | export[ ] )? %b ="""
     % _NAME
 )

@@ -37,7 +37,7 @@ _OTHER = [
     for word in (b"home", b"Users", b"users", b"USERS")
 ]
 _MORE_OF_A_WINDOWS_NAME = re.compile(rb"[ ]%b(?=\\)" % _WORD)
-_START = rb"(?:(?<![\w.~})\]*$%/\\-])|(?<=\\[nrt])|(?<=%[0-9A-F]{2})|(?<=\dm)|(?<=:-)|(?<=[ ]-[A-Za-z])|(?<=://))"
+_START = rb"(?:(?<![\w.~})\]*$%/\\-])(?<!\d>)|(?<=[ ]2>)|(?<=\\[nrt])|(?<=%[0-9A-F]{2})|(?<=\dm)|(?<=:-)|(?<=[ ]-[A-Za-z])|(?<=://))"
 _DRIVE = re.compile(
     rb"%b(?:[a-z](?::|%%3a)|(?:/(?:mnt|cygdrive|host_mnt))?/[a-z](?::|%%3a)?)/{1,2}\Z".replace(
         b"/", _SLASH.replace(b"%", b"%%")

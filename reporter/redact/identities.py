@@ -44,7 +44,9 @@ _HINTING = [
 ]
 _HOST_SETTING = Cued([b"host"], rb"(?<![a-z]host)(?:name)?" + _IS + _HOST + _END, any_case=True)
 _IN_A_TEST_SUITE = re.compile(rb"<testsuite\b[^>]*\Z")
-_MACHINE_NAME = re.compile(rb"[a-z][a-z0-9]*(?:-[a-z0-9]+)+|[\w.-]+\.(?:local|lan|internal|corp|ts\.net)")
+_MACHINE_NAME = re.compile(
+    rb"(?=.*\d|.*-.*-)[a-z][a-z0-9]*(?:-[a-z0-9]+)+|[\w.-]+\.(?:local|lan|internal|corp|ts\.net)"
+)
 _GROUP = re.compile(rb"(?: +|:)" + _USER)
 _PROMPT = rb"(?P<prompt>:[ ]?[~/][^\s$#]{0,200} ?[$#]| [^\s\]]{1,100}(?:\][$#]| [%$] )| MINGW)?"
 _LOGIN = Cued([b"@"], rb"(?<=\w@)" + _HOST + _PROMPT)

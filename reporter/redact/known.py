@@ -35,6 +35,7 @@ class Known:
         """Too short or too common to be masked without the name that goes with them."""
         self._identities: set[tuple[str, bytes]] = set()
         self._dashed_users = Spellings()
+        self._half_masked: dict[bytes, bytes] = {}
         for text in replace:
             # By the time that it is looked for, a home folder in the text has become `~`.
             for form in dict.fromkeys([text, mask_homes(encode(text))[0].decode()]):
@@ -47,6 +48,8 @@ class Known:
         if not is_distinctive(secret):
             self.weak_secrets.add(secret, SECRET, secret)
             return
+        if (remains := secret[:6] + "…".encode() + secret[-4:]) != secret:
+            self._half_masked.setdefault(remains, secret)
         for spelling in _escaped(secret.decode(errors="replace")):
             self.secrets.add(spelling, SECRET, secret)
 
@@ -65,6 +68,11 @@ class Known:
         machine = value.partition(b".")[0]
         if kind == HOST and machine != value and not machine.isalpha() and not is_everyday(machine):
             self.names.add(machine, HOST, value)
+
+    def whole(self, span: Span) -> Span:
+        """A secret that OpenClaw half-masked stands for the whole one, so that two witnesses of it still agree."""
+        secret = self._half_masked.get(span.value)
+        return span._replace(value=secret) if secret else span
 
     def identity(self, span: Span) -> Span | None:
         """The span with its name's one form, if that user or host is known."""

@@ -98,7 +98,7 @@ class Masker:
         """Secrets go first, because a secret may hold a name or a path."""
         text = Text(scanned.raw)
         spans = [*scanned.spans, *self._private_runs(scanned), *self._known_secrets(text)]
-        raw, owners = mask_homes(placeholders.put(text.raw, spans))
+        raw, owners = mask_homes(placeholders.put(text.raw, map(self.known.whole, spans)))
         placeholders.count(HOME, owners)
         return unpack(placeholders.put(raw, self._identities(Text(raw))))
 

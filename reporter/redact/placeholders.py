@@ -62,7 +62,8 @@ class Placeholders:
 
     def put(self, raw: bytes, spans: Iterable[Span]) -> bytes:
         """Replace the spans, except those that lie within a placeholder."""
-        pieces, done = [], 0
+        pieces: list[bytes] = []
+        done = 0
         for span in merged(span for span in spans if not self._is_masked(raw, span)):
             pieces += raw[done : span.start], self.of(span.kind, span.value)
             done = span.end

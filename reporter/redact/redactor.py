@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Container
 from typing import TYPE_CHECKING, Literal, TypeVar, cast
 
-from reporter.redact.clipping import cut
+from reporter.redact.clipping import cut, overlapping_parts
 from reporter.redact.maintained import MaintainedRules
 from reporter.redact.masker import OUR_RULES, Masker
 from reporter.redact.placeholders import HOST, SECRET, USER
@@ -41,7 +41,8 @@ class Redactor:
 
     def learn(self, text: str) -> None:
         """Learn secrets, users and hosts from text that is not stored."""
-        self._unstored.add(text)
+        for part in overlapping_parts(text, BATCH):
+            self._unstored.add(part)
 
     def learn_name(self, kind: Literal["user", "host", "secret"], value: str) -> None:
         if kind == "secret":
@@ -71,6 +72,8 @@ class Redactor:
         walked = Document(document)
         self._unstored.flush()
         self._uncut.flush(without=walked.strings)
+        for kind, name in walked.names:
+            self._masker.known.add_name(kind, name)
         self._mask_named_secrets(walked)
         masked = self._masker.mask_strings(list(walked.strings))
         walked.replace({before: after for before, after in masked.items() if not walked.is_ours(before)})
@@ -81,8 +84,9 @@ class Redactor:
             self._masker.placeholders.reserve(pack(encode(text) for text in document.strings if "<" in text).raw)
         for container, key, secret in document.named_secrets:
             self._masker.known.add_secret(secret)
-            lead = encode(str(container[key])).removesuffix(secret)
-            container[key] = (lead + self._masker.placeholders.of(SECRET, secret)).decode()
+            before, found, after = encode(str(container[key])).rpartition(secret)
+            if found:
+                container[key] = (before + self._masker.placeholders.of(SECRET, secret) + after).decode()
             document.strings[container[key]] = None
 
 

@@ -41,6 +41,13 @@ _TAKES_ATTACHED_PASSWORD = re.compile(rb"\b(?:mysql|mariadb)\w*+(?: [^|;&]*)?\Z"
 _TAKES_PASSWORD = re.compile(rb"\bsshpass\Z|\b(?:(?:docker|podman|registry|az|oc) login|mongosh)(?: [^|;&]*)?\Z")
 _NETRC = Cued([b"login "], rb"\S{1,100}\s{1,12}password (\S+)")
 
+_IN_SQL = Cued([b"identified by ", b"with password ", b"encrypted password "], rb"'([^'\n]{1,200})'", any_case=True)
+_IN_PROSE = Cued(
+    [b"password", b"passphrase", b"api key", b"token", b"secret"],
+    rb"""(?: is:?| was|:\*\*|\*\*:) [`"']?([^\s`"',;]{6,200})""",
+    any_case=True,
+)
+
 # OpenClaw keeps a secret's first six and last four characters.
 _HALF_MASKED = Cued(["…".encode()], rb"(?<=(?<![\w-])([\w-]{6})...)([\w-]{4})(?![\w-])")
 _NOT_HALF_A_SECRET = re.compile(rb"[0-9a-f]+|[A-Z]?[a-z]+")
@@ -63,7 +70,8 @@ def _in_headers(text: Text) -> Iterator[tuple[int, int]]:
         value = text.flat[slice(*header.span(2))]
         has_scheme = header[1] in (b"basic ", b"bearer ", b"token ")
         is_word = (value.islower() or value.istitle()) and value.rstrip(b".").isalpha() and len(value) < 16
-        if is_literal(value) and (not is_word if has_scheme else looks_issued(value)):
+        is_call = text.flat.startswith(b"(", header.end())
+        if is_literal(value) and not is_call and (not is_word if has_scheme else looks_issued(value)):
             yield header.span(2)
     yield from _issued(text, _BEARER)
     for _, cookies in _COOKIES.finditer(text):
@@ -95,6 +103,8 @@ def _in_logins(text: Text) -> Iterator[tuple[int, int]]:
         group = flag.lastindex or 0
         if program.search(text.before(start, 200)) and is_literal(flag[group]) and flag[group][:1] != b"-":
             yield flag.span(group)
+    yield from (statement.span(1) for _, statement in _IN_SQL.finditer(text) if is_literal(statement[1]))
+    yield from _issued(text, _IN_PROSE)
     for start, entry in _NETRC.finditer(text):
         if b"machine " in text.flat[max(0, start - 120) : start] and is_literal(entry[1]):
             yield entry.span(1)

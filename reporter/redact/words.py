@@ -24,7 +24,8 @@ _GIVEN_NAMES = """
 _PASSWORDS = """
     changeit changeme disabled enabled expected external failed hardcoded incorrect insecure internal invalid
     keycloak localhost minioadmin mysecret mypassword optional original passphrase password password1 placeholder
-    argument options parameter private provided rabbitmq redacted required response secret secrets success undefined whatever
+    argument inherit options parameter passed skipped
+    private provided rabbitmq redacted required response secret secrets success undefined whatever
 """
 
 _EVERYDAY = frozenset(f"{_ACCOUNTS} {_PLACES} {_GIVEN_NAMES} {_PASSWORDS}".encode().split())

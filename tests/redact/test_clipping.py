@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from reporter.redact.clipping import overlapping_parts
 from reporter.redact.redactor import Redactor
 from tests.redact.fakes import github_token, key_block, key_lines, random_text
 
@@ -49,6 +50,13 @@ def test_no_piece_of_tokens_without_white_space_survives():
         redactor = Redactor()
         masked = redactor.redact([redactor.clip(github_token() * 50, size, size)])[0]
         assert re.fullmatch(r"<secret-\d>…\n\[.*\]\n…<secret-\d>", masked)
+
+
+def test_parts_of_a_long_text_hold_every_line_whole():
+    lines = [f"line {number}" for number in range(30_000)]
+    parts = list(overlapping_parts("\n".join(lines), 50_000))
+    assert max(map(len, parts)) <= 70_000
+    assert {line for part in parts for line in part.split("\n")} - {""} == set(lines)
 
 
 def test_no_line_of_a_key_survives():

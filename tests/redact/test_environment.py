@@ -20,6 +20,7 @@ SHAPES = {
     "nul": DUMP.replace("\n", "\0"),
     "export": "\n".join(f'declare -x {name}="{value}"' for name, value in VARIABLES.items()),
     "numbered": "\n".join(f"{number:6}\t{line}" for number, line in enumerate(DUMP.split("\n"))),
+    "grep": "\n".join(f"conf/.env:7:{line}" for line in DUMP.split("\n")),
     "in-json": json.dumps({"stdout": DUMP, "after": "kept"}),
     "python": f"environ({VARIABLES})",
     "json": json.dumps(VARIABLES, indent=2),

@@ -78,4 +78,4 @@ def test_other_paths_stay(gate, text):
 
 
 def test_route_behind_a_masked_host_stays(gate):
-    assert gate("http://10.1.2.3/home/start") == "http://<address-1>/home/start"
+    assert gate("10.1.2.3/home/start") == "<address-1>/home/start"

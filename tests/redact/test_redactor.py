@@ -122,13 +122,9 @@ def test_ordinary_message_loads_nothing_heavy():
     assert {"kingfisher_sdk", "pydantic"}.isdisjoint(loaded)
 
 
-BITS = st.sampled_from(
-    [
-        *"""/home/ /Users/ C:\\Users\\ /root wombat Emu USER= HOME=/x PATH=/bin password= --token key Bearer a.example
-        @ : / \\ \\n " ' = < > - . % … 10.0.0.1 https:// <secret-1> hunter22 é \ud83d \x1b[1m \0""".split(),
-        *(" ", "\n", github_token()),
-    ]
-)
+PATHS = ["/home/", "/Users/", "C:\\Users\\", "/root", "https://", "a.example", "10.0.0.1", "wombat", "Emu"]
+SETTINGS = ["USER=", "HOME=/x", "PATH=/bin", "password=", "--token", "Bearer", "<secret-1>", "hunter22", github_token()]
+BITS = st.sampled_from([*PATHS, *SETTINGS, *"@:/\\\"'=<>-.%… \né\ud83d\0", "\\n", "\x1b[1m"])
 NOISE = st.lists(BITS | st.text(max_size=3), max_size=12).map("".join)
 PLANTS = {
     github_token(1): github_token(1)[4:],

@@ -49,6 +49,9 @@ RANDOM = random_text(24)
         ("docker login -u app -p {} registry", "pear"),
         ("curl --user 'app:{}' x", "pear"),
         ("machine example.test login app password {}", "pear"),
+        ("CREATE USER app WITH PASSWORD '{}';", "pear"),
+        ("The admin password is {}.", "hunter22"),
+        ("**Token:** `{}`", RANDOM),
         ("redis://:{}@localhost", "pear"),
         ("amqp://app:{}@localhost/a", "a/b+c9"),
         ("https://{}@example.test/a.git", RANDOM),
@@ -93,6 +96,10 @@ def test_secret_is_masked_and_nothing_else(gate, template, secret):
         "Authorization: Bearer $TOKEN, a Bearer authentication scheme, authorization: required",
         "http://localhost:8080/a@b postgres://app:${PASSWORD}@localhost",
         "task-queue-rebalancer-job-0123456789abcdef sk-learn-is-a-library-of-models",
+        "the password is incorrect, the token was expired\nsecrets: inherit\ntest_password: passed",
+        "/etc/passwd:1:root:x:0:0 cat: conf/secret: No-such-file",
+        "secret = base64.decodebytes\nHEX_PAT = '[0-9a-f]{1,4}' export API_KEY=sk-...",
+        "authorization = base64.decodebytes(header) <a><secret-7>@localhost</a>",
         "75ef65…64a1 really…what",
         "sha256:" + random_text(64, alphabet="0123456789abcdef") + " toolu_" + RANDOM,
         f'if line == "{armour("BEGIN")}":\n    read()\nelif line == "{armour("END")}":',
@@ -106,6 +113,11 @@ def test_harmless_text_stays(gate, text):
 
 def test_secret_is_masked_wherever_it_recurs(gate):
     assert gate("p@ss/w0rd p%40ss%2Fw0rd xp@ss\\/w0rd", "PASSWORD=p@ss/w0rd") == "<secret-1> <secret-1> x<secret-1>"
+
+
+def test_half_masked_secret_equals_the_whole_one(gate):
+    token = github_token()
+    assert gate(f"TOKEN={token[:6]}…{token[-4:]} TOKEN={token}") == "TOKEN=<secret-1> TOKEN=<secret-1>"
 
 
 def test_everyday_password_does_not_shred_the_text(gate):
