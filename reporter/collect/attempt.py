@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 
+from reporter.collect.choice import Choice
 from reporter.collect.intake import Intake
 from reporter.collect.narrow import narrow
 from reporter.collect.tidy import tidy
@@ -13,6 +14,7 @@ from reporter.model.probes import Probe
 from reporter.model.provenance import Skipped
 from reporter.sources.reader import Reader, reader_for
 from reporter.sources.source import Source
+from reporter.sources.sqlite import is_database
 
 Progress = Callable[[str], None]
 """Told the name of each file as its reading begins."""
@@ -33,9 +35,13 @@ def read_attempt(
     progress: Progress | None = None,
 ) -> Records:
     records = intake.records
-    for file in walk(inputs, prefix):
+    found, named = walk(inputs, prefix), ", ".join(str(each.path) for each in inputs)
+    choice = Choice(session, (each for each in found if isinstance(each, File)), intake) if session else None
+    for file in found:
         if isinstance(file, Skipped):
             records.add(file)
+            continue
+        if choice and choice.passes_over(file):
             continue
         if progress:
             progress(file.name)
@@ -45,8 +51,9 @@ def read_attempt(
             raise ReporterError(
                 f"{file.path} could not be read: {error.strerror}.", "Check its permissions."
             ) from error
+    if choice:
+        choice.confirm(records, named)
     if not records.sources:
-        named = ", ".join(str(each.path) for each in inputs)
         causes = "".join(f" {each.ref}: {each.reason}." for each in records.damage[:3])
         raise ReporterError(f"No evidence was found in {named}.{causes}", _SEE_SOURCES)
     narrow(records, scope)
@@ -64,6 +71,8 @@ def _read_file(file: File, source: Source, intake: Intake) -> None:
         return
     fault = _fault(source)
     reason = fault or ("no reader knows its format" if source.size else "it is empty")
+    if is_database(source):
+        reason = "it is a SQLite database with no OpenClaw session or VectorStep run in it"
     if file.named_outright:
         raise ReporterError(f"{file.path} is not evidence that reporter can read: {reason}.", _SEE_SOURCES)
     intake.records.add(Skipped(name=file.name, reason=reason))

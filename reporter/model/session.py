@@ -35,6 +35,7 @@ class Run(Record):
     id: str
     session: str
     key: str | None = None
+    agent: str | None = None
     started_at: Time | None = None
     ended_at: Time | None = None
     end_ref: Ref | None = None

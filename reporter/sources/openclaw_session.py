@@ -1,15 +1,16 @@
 """Session files of OpenClaw, and of pi, whose format it extends: a header, then one entry a line."""
 
+import json
 import re
-from typing import Any
+from collections.abc import Iterator
 
 from reporter.model.base import Ref
 from reporter.model.session import CommandState, Session
 from reporter.sources.content import Row
 from reporter.sources.patches import patched_paths
-from reporter.sources.reader import Reader
+from reporter.sources.sessions import Held, SessionReader
 from reporter.sources.source import Source
-from reporter.sources.transcript import Result, Transcript
+from reporter.sources.transcript import Result, Transcript, strings_in, text_of
 
 _NEWEST_VERSION = 4
 _SHELL_TOOLS = {"exec", "bash"}
@@ -24,7 +25,12 @@ _QUIET_ENTRIES = {
 }
 _QUIET_ROLES = {"custom", "branchSummary", "compactionSummary", "hookMessage"}
 _EXIT_TRAILER = re.compile(r"(?:Command|Process) exited with code (-?\d+)[.)]*\s*$")
-_CUT_BY_RUNTIME = re.compile(r"more characters truncated|middle content omitted|\[Showing lines \d")
+_CUT_BY_RUNTIME = (
+    "more characters truncated",
+    "middle content omitted",
+    "[Showing lines ",
+    "diagnostic JSON redacted]",
+)
 _EXEC_OUTPUT_CAP = 200_000
 
 
@@ -37,7 +43,7 @@ class Entries:
             source, Session(ref=source.ref(), id=session_id or source.name, runtime="OpenClaw")
         )
         self._started = False
-        self._polls: dict[str, str] = {}
+        self._polls: dict[str, tuple[str, str]] = {}
         self._tools: set[str] = set()
 
     def read(self, ref: Ref, entry: Row) -> None:
@@ -55,6 +61,11 @@ class Entries:
             transcript.incident("The session was reset.")
         elif kind not in {"session", "model_change", *_QUIET_ENTRIES}:
             transcript.unknown(kind)
+
+    def read_cold(self, ref: Ref, record: Row) -> None:
+        """A line of a cold archive, which keeps the store's rows. Those of other kinds only index the events."""
+        if record["kind"] == "event":
+            self.read(ref, json.loads(record["row"]["event_json"]))
 
     def close(self) -> None:
         # Nothing in the header tells the two programs apart, but their shell tools have different names.
@@ -75,7 +86,7 @@ class Entries:
     def _message(self, message: Row) -> None:
         match message["role"]:
             case "user":
-                self.transcript.prompt(_text(message["content"]))
+                self.transcript.prompt(text_of(message["content"]))
             case "assistant":
                 self._assistant(message)
             case "toolResult":
@@ -83,7 +94,8 @@ class Entries:
             case "bashExecution":
                 self.transcript.command("typed", message["command"], by="user")
                 state: CommandState = "interrupted" if message.get("cancelled") else "exited"
-                self.transcript.result("typed", Result(message.get("output", ""), message.get("exitCode"), state=state))
+                output, cut = message.get("output", ""), bool(message.get("truncated"))
+                self.transcript.result("typed", Result(output, message.get("exitCode"), state=state, partial=cut))
             case role if role not in _QUIET_ROLES:
                 self.transcript.unknown(f"message of role {role}")
 
@@ -94,7 +106,9 @@ class Entries:
         if message.get("stopReason") == "error":
             transcript.incident(f"The model call failed: {message.get('errorMessage') or 'no cause was recorded'}")
         elif from_model:
-            transcript.say(_text(content))
+            transcript.say(text_of(content))
+        if message.get("stopReason") == "aborted":
+            transcript.incident(f"The turn was aborted: {message.get('errorMessage') or 'no cause was recorded'}")
         if from_model and message.get("model"):
             transcript.model("/".join(filter(None, (message.get("provider"), message["model"]))))
         for block in content if isinstance(content, list) else ():
@@ -108,15 +122,14 @@ class Entries:
                 cost_usd=(usage.get("cost") or {}).get("total") or None,
             )
 
-    def _call(self, call: str, name: str, arguments: Any) -> None:
-        # A model can send any arguments. The runtime refuses bad ones, and the row is not damaged.
-        given = {k: v for k, v in arguments.items() if isinstance(v, str)} if isinstance(arguments, dict) else {}
+    def _call(self, call: str, name: str, arguments: object) -> None:
+        given = strings_in(arguments)
         path = given.get("path") or given.get("file_path")
         self._tools.add(name)
         if name in _SHELL_TOOLS and "command" in given:
             self.transcript.command(call, given["command"], given.get("workdir"))
         elif name == "process" and "sessionId" in given:
-            self._polls[call] = given["sessionId"]
+            self._polls[call] = given.get("action", ""), given["sessionId"]
             self.transcript.tool(call, name, f"{given.get('action', '')} {given['sessionId']}".strip())
         elif name == "apply_patch":
             self.transcript.tool(call, name, edits=patched_paths(given.get("input", "")))
@@ -124,18 +137,28 @@ class Entries:
             self.transcript.tool(call, name, path, [path] if path and name in {"edit", "write"} else [])
 
     def _result(self, message: Row) -> None:
-        call, details = message["toolCallId"], message.get("details") or {}
-        text, failed = _text(message.get("content") or ""), bool(message.get("isError"))
+        call, details = message["toolCallId"], message.get("details")
+        details = details if isinstance(details, dict) else {}  # A plugin's tool may return any value.
+        text, failed = text_of(message.get("content") or ""), bool(message.get("isError"))
         if details.get("openclawSyntheticMissingToolResult"):
             self.transcript.result(call, Result(failed=failed, state="unanswered"))
-        elif handle := self._polls.pop(call, None):
+        elif asked := self._polls.pop(call, None):
             self.transcript.result(call, Result(failed=failed))
-            if not failed and details.get("status") in {"running", "completed", "failed", "killed"}:
-                self.transcript.poll(handle, _command_result(text, details, failed))
+            self._process_news(*asked, text, details)
         elif message.get("toolName", "exec") in _SHELL_TOOLS:
             self.transcript.result(call, _command_result(text, details, failed))
         else:
             self.transcript.result(call, Result(text, failed=failed))
+
+    def _process_news(self, action: str, handle: str, text: str, details: Row) -> None:
+        # An action that the tool could not carry out also has status "failed", but names no process.
+        about_process = details.get("status") != "failed" or {"sessionId", "exitCode", "name"} & details.keys()
+        if "status" not in details or details["status"] == "error" or not about_process:
+            return
+        if action in {"kill", "remove"}:
+            self.transcript.poll(handle, Result(state="interrupted"))
+        elif action in {"poll", "log"}:
+            self.transcript.poll(handle, _command_result(text, details, failed=False))
 
 
 def _command_result(text: str, details: Row, failed: bool) -> Result:
@@ -147,26 +170,20 @@ def _command_result(text: str, details: Row, failed: bool) -> Result:
         trailer = _EXIT_TRAILER.search(text[-80:])
         code = (int(trailer[1]) if trailer else None) if failed else 0
     output = details.get("aggregated", text)
-    cut = bool(_CUT_BY_RUNTIME.search(output)) or len(output) >= _EXEC_OUTPUT_CAP
+    cut = any(mark in output for mark in _CUT_BY_RUNTIME) or len(output) >= _EXEC_OUTPUT_CAP
     partial = cut or bool(details.get("persistedDetailsTruncated") or details.get("truncated"))
     state = _state(status, code, text, details)
     return Result(output, code, failed or status == "failed", state, details.get("cwd"), partial)
 
 
 def _state(status: str | None, code: int | None, text: str, details: Row) -> CommandState:
+    if details.get("timedOut") or (code is None and "Command timed out" in text[-200:]):
+        return "timeout"
     if code is not None:
         return "exited"
-    if details.get("timedOut") or "Command timed out" in text[-200:]:
-        return "timeout"
     if status in {"failed", "killed"} or "Command aborted" in text[-200:]:
         return "interrupted"
     return "refused" if status in {"error", "approval-pending", "approval-unavailable"} else "unknown"
-
-
-def _text(content: str | list[Row]) -> str:
-    if isinstance(content, str):
-        return content
-    return "\n".join(block["text"] for block in content if block["type"] == "text")
 
 
 def _is_entry(row: Row) -> bool:
@@ -175,10 +192,31 @@ def _is_entry(row: Row) -> bool:
     return row.get("type") == "message" and isinstance(row.get("message"), dict) and "role" in row["message"]
 
 
+def _is_cold_header(row: Row) -> bool:
+    return row.get("kind") == "header" and {"sessionId", "generation"} <= row.keys()
+
+
+def _holds(source: Source) -> Iterator[Held]:
+    for row in source.first_rows:
+        if row.get("type") == "session" or _is_cold_header(row):
+            yield Held(row.get("sessionId") or row["id"])
+
+
 def _read(source: Source) -> None:
     entries = Entries(source)
     source.each_row(entries.read)
     entries.close()
 
 
-READER = Reader("OpenClaw or pi session", lambda source: any(map(_is_entry, source.first_rows)), _read)
+def _read_cold(source: Source) -> None:
+    entries = Entries(source, source.first_rows[0]["sessionId"])
+    source.each_row(entries.read_cold)
+    entries.close()
+
+
+READER = SessionReader(
+    "OpenClaw or pi session", lambda source: any(map(_is_entry, source.first_rows)), _read, holds=_holds
+)
+COLD_READER = SessionReader(
+    "OpenClaw cold archive", lambda source: _is_cold_header(source.first_rows[0]), _read_cold, holds=_holds
+)

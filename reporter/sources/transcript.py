@@ -169,7 +169,7 @@ class Transcript:
         result.output = command.output + result.output if appends else result.output or command.output
         if command.state == "running":
             self._end(command, _Answer(result, self._ref, self._at))
-        else:  # Its log is often fetched after the news of its end.
+        elif len(result.output) > len(command.output):  # Its log is often fetched after the news of its end.
             command.output = result.output
             command.output_partial |= bool(result.partial)
         if whole:

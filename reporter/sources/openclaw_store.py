@@ -1,0 +1,162 @@
+"""OpenClaw's session store: one SQLite database for each agent, since 2026.8.1."""
+
+import hashlib
+import json
+from collections.abc import Callable
+
+from reporter.model.base import Ref
+from reporter.model.errors import ReporterError
+from reporter.model.limits import MAX_LINE_BYTES, MIB
+from reporter.model.provenance import Seal, ToolVersion
+from reporter.sources.content import Content, Row
+from reporter.sources.openclaw_session import Entries
+from reporter.sources.openclaw_tables import ARCHIVES, COLD_ARCHIVES, EVENTS, RUNTIME_EVENTS, StoredSession, Tables
+from reporter.sources.openclaw_trajectory import Runs
+from reporter.sources.sessions import Held, SessionReader, chosen_ids, listing, no_such_session
+from reporter.sources.source import Source
+from reporter.sources.sqlite import open_database, table_names
+
+_OLDEST_SCHEMA, _NEWEST_SCHEMA = 19, 23
+
+_ReadRow = Callable[[Ref, Row], None]
+
+
+class _Store:
+    """Reads sessions out of a store, and keeps the digest of the rows that they took."""
+
+    def __init__(self, source: Source, tables: Tables) -> None:
+        self._source, self._tables = source, tables
+        self._digest, self._size = hashlib.sha256(), 0
+
+    def read(self, sessions: list[Held]) -> None:
+        parts = [f"{rows} of session {held.id}" for held in sessions if (rows := self._read_session(held))]
+        self._source.read_only_rows("; ".join(parts) or "no rows", self._digest.hexdigest(), self._size)
+
+    def _read_session(self, held: Held) -> str:
+        source, entries, runs = self._source, Entries(self._source, held.id), Runs(self._source)
+        transcript_rows = (
+            self._read_events(EVENTS, held, entries.read)
+            or self._read_archives(COLD_ARCHIVES, held, entries.read_cold)
+            or self._read_archives(ARCHIVES, held, entries.read)
+        )
+        runtime_rows = self._read_events(RUNTIME_EVENTS, held, runs.read)
+        with source.reading(ref := source.ref(row="schema_meta/primary")):
+            session, (agent, version) = entries.transcript.session, self._tables.owner()
+            session.key, session.parent, session.agent = held.key, held.parent, agent and str(agent)
+            runs.describe(session)
+            # The store's own version moves on with an upgrade, so it counts only where no run gives one.
+            if version and not session.version:
+                source.emit(ToolVersion(ref=ref, tool="openclaw", version=version))
+                session.version = version
+        if transcript_rows:
+            entries.close()
+        else:
+            source.limit(f"The store holds no transcript rows of session `{held.id}`.")
+        runs.close()
+        return " and ".join(filter(None, (transcript_rows, runtime_rows)))
+
+    def _read_events(self, table: str, held: Held, read: _ReadRow) -> str:
+        first = last = None
+        for seq, text, packed in self._tables.select(table, "seq event_json event_zstd", held.id, order="seq"):
+            first, last = seq if first is None else first, seq
+            ref = self._source.ref(row=f"{table}/{held.id[:8]}/{seq}")
+            self._count(text or packed or b"")
+            try:
+                self._read_row(ref, _unpacked(packed) if text is None else text, read)
+            except ReporterError as error:
+                self._source.damage(ref, error.problem)
+        return "" if first is None else f"{table} {first} to {last}"
+
+    def _read_archives(self, table: str, held: Held, read: _ReadRow) -> str:
+        """Read the newest archive of a session: its JSON lines, compressed or not."""
+        source, columns = self._source, "archive_name archive_blob archive_sha256"
+        order = "created_at DESC" if table == ARCHIVES else "NULL"
+        name, blob, stated = next(self._tables.select(table, columns, held.id, order), (None, None, None))
+        if name and not blob:
+            source.limit(
+                f"OpenClaw moved a session out to `sessions/cold/{name}`, which counts only if it is a source."
+            )
+        if not blob:
+            return ""
+        self._count(blob)
+        place, archive = f"{table}/{held.id[:8]}", Content(f"The archive of {held.id} in {source.name}", blob)
+        if stated:
+            subject, ref = f"the digest of the archive of session {held.id}", source.ref(row=place)
+            intact = stated == archive.sha256
+            source.emit(
+                Seal(ref=ref, kind="digest", subject=subject, intact=intact, stated=stated, computed=archive.sha256)
+            )
+        for number, line in archive.lines():
+            self._read_row(source.ref(row=f"{place}/{number}"), line, read)
+        return table
+
+    def _read_row(self, ref: Ref, text: bytes | None, read: _ReadRow) -> None:
+        with self._source.reading(ref):
+            if text is None or len(text) > MAX_LINE_BYTES:
+                self._source.damage(ref, f"it is over the limit of {MAX_LINE_BYTES // MIB} MiB for a row")
+            else:
+                read(ref, json.loads(text))
+
+    def _count(self, stored: bytes) -> None:
+        self._digest.update(stored + b"\n")
+        self._size += len(stored) + 1
+
+
+def _unpacked(packed: bytes | None) -> bytes | None:
+    """A compressed row, or None for one past the limit. The size that it declares is not believed."""
+    import zstandard
+
+    if packed is None:
+        raise ReporterError("it has no content in a column that this reader knows")
+    blocks, size = [], 0
+    try:
+        for block in zstandard.ZstdDecompressor().read_to_iter(packed):
+            blocks.append(block)
+            if (size := size + len(block)) > MAX_LINE_BYTES:
+                return None
+    except zstandard.ZstdError as error:
+        raise ReporterError("its compressed content is damaged") from error
+    return b"".join(blocks)
+
+
+def is_store(source: Content) -> bool:
+    names = table_names(source)
+    return EVENTS in names and bool({"schema_meta", "session_windows"} & names)
+
+
+def _holds(source: Source) -> list[Held]:
+    with open_database(source) as database:
+        return [each.held for each in Tables(database, table_names(source)).sessions()]
+
+
+def _choose(source: Source, stored: list[StoredSession]) -> list[Held]:
+    held, wanted = [each.held for each in stored], source.wanted_session
+    if wanted is None:
+        # Archives are what the user threw away, and sub-agents come with the session that started them.
+        leading = [each for each in stored if not each.archived and not each.held.parent] or stored
+        if len(leading) > 1:
+            raise ReporterError(
+                f"{source.name} holds {len(held)} sessions.", f"Give --session the id or key of one:{listing(held)}"
+            )
+        wanted = leading[0].held.id
+    chosen = chosen_ids(wanted, held)
+    if not chosen:
+        raise no_such_session(wanted, held, source.name)
+    return sorted((each for each in held if each.id in chosen), key=lambda each: (each.parent in chosen, each.id))
+
+
+def _read(source: Source) -> None:
+    with open_database(source) as database:
+        tables = Tables(database, table_names(source))
+        if not _OLDEST_SCHEMA <= tables.schema <= _NEWEST_SCHEMA:
+            age = "newer" if tables.schema > _NEWEST_SCHEMA else "older"
+            source.limit(
+                f"OpenClaw's store has schema {tables.schema}, which is {age} than those that this reader knows "
+                f"({_OLDEST_SCHEMA} to {_NEWEST_SCHEMA}). It was read as far as it agrees with them."
+            )
+        _Store(source, tables).read(_choose(source, tables.sessions()))
+
+
+READER = SessionReader(
+    "OpenClaw session store", lambda source: is_store(source) and _holds(source), _read, holds=_holds
+)
