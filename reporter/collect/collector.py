@@ -5,14 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reporter.collect.attempt import Progress, read_attempt
+from reporter.collect.declare import declarations_of
 from reporter.collect.intake import Intake
-from reporter.collect.manifest import Manifest, load_manifest, manifest_among
+from reporter.collect.locations import inputs_of
+from reporter.collect.manifest import EarlierAttempt, Manifest, manifest_among, open_manifest
 from reporter.collect.walk import Input
 from reporter.model.base import Record
 from reporter.model.bundle import Bundle, stored_form
 from reporter.model.declarations import Declarations
-from reporter.model.evidence import Evidence
+from reporter.model.evidence import Attempt, Evidence, Records
 from reporter.model.redaction import RedactOptions
+from reporter.model.yaml_models import YamlFile
 from reporter.redact.redactor import Redactor
 
 
@@ -33,23 +36,58 @@ class Options:
 
 
 def collect(paths: list[Path], options: Options) -> Bundle:
-    file = manifest_among(paths)
-    manifest = load_manifest(file, options.known_rules) if file else Manifest()
-    listed = [Input(file.parent / each.path, file.parent, each.kind) for each in manifest.sources] if file else []
-    redactor = Redactor(manifest.redact, options.on_compile)
-    intake = Intake(redactor, manifest.test_commands)
+    """Read files, folders or one manifest into a redacted bundle."""
+    if path := manifest_among(paths):
+        return collect_manifest(*open_manifest(path, options.known_rules), options)
+    redactor = Redactor(options.redact, options.on_compile)
+    records = _read_main(list(map(Input, paths)), Intake(redactor), options)
+    return _seal(Declarations(), Evidence(records=records), redactor)
+
+
+def collect_manifest(manifest: Manifest, file: YamlFile, options: Options) -> Bundle:
+    # All that the author can have got wrong is found before the long read.
+    path = Path(file.name)
+    declared = declarations_of(manifest, path.parent)
+    main, earlier = inputs_of(manifest, path, file)
+    redactor = redactor_for(manifest, options)
+    resolver = None
+    if declared.assertions:
+        from reporter.collect.resolver import Resolver
+
+        resolver = Resolver(declared.assertions, declared.clock_tolerance, redactor, file)
+
+    records = _read_main(main, Intake(redactor, manifest.test_commands, resolver), options, manifest)
+    evidence = Evidence(
+        records=records,
+        resolutions=resolver.resolutions(records) if resolver else [],
+        earlier_attempts=[
+            _read_earlier(attempt, inputs, Intake(redactor, manifest.test_commands), options)
+            for attempt, inputs in zip(manifest.earlier_attempts, earlier, strict=True)
+        ],
+    )
+    return _seal(declared, evidence, redactor)
+
+
+def redactor_for(manifest: Manifest, options: Options) -> Redactor:
+    """A redactor with the manifest's additions and the repository's, which win."""
+    own, shared = manifest.redact, options.redact or RedactOptions()
+    both = RedactOptions(replace=own.replace | shared.replace, keep_env=[*own.keep_env, *shared.keep_env])
+    return Redactor(both, options.on_compile)
+
+
+def _read_main(inputs: list[Input], intake: Intake, options: Options, manifest: Manifest | None = None) -> Records:
     for record in options.records:
         intake.add(record)
-    records = read_attempt(
-        listed or list(map(Input, paths)),
-        intake,
-        session=options.session or manifest.session,
-        scope=manifest.scope,
-        progress=options.progress,
-    )
-    declared = Declarations.model_fields.keys() - {"notes", "errata"}
-    declarations = Declarations(**{key: getattr(manifest, key) for key in declared})
-    return _seal(declarations, Evidence(records=records), redactor)
+    session = options.session or (manifest.session if manifest else None)
+    scope = manifest.scope if manifest else ()
+    return read_attempt(inputs, intake, session=session, scope=scope, progress=options.progress)
+
+
+def _read_earlier(attempt: EarlierAttempt, inputs: list[Input], intake: Intake, options: Options) -> Attempt:
+    # The name is kept as it was written, so that redaction masks in it what it masks elsewhere.
+    prefix = f"earlier/{attempt.name}/"
+    records = read_attempt(inputs, intake, session=attempt.session, prefix=prefix, progress=options.progress)
+    return Attempt(name=attempt.name, why=attempt.why, records=records)
 
 
 def _seal(declarations: Declarations, evidence: Evidence, redactor: Redactor) -> Bundle:

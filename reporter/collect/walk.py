@@ -1,5 +1,6 @@
 """From paths to the files to read, each with a name that is the same on every machine."""
 
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -33,6 +34,10 @@ class Input:
     path: Path
     base: Path | None = None
     kind: Literal["probe", "text"] | None = None
+    found_under: Path | None = None
+    """Where a glob began that found it. It then counts as a file met in a folder, not as one named outright."""
+    without: frozenset[Path] = frozenset()
+    """Resolved paths under it that belong elsewhere, and are neither read nor listed."""
 
 
 @dataclass(frozen=True)
@@ -51,42 +56,47 @@ def walk(inputs: list[Input], prefix: str = "") -> list[File | Skipped]:
     # An entry with a `kind` must win over a folder that also holds its file.
     for given in sorted(inputs, key=lambda each: each.kind is None):
         root = _root(given, alone=len(inputs) == 1)
-        for path, reason in _visit(given.path, seen):
+        for path, reason in _visit(given.path, seen, given.without):
             name = _free_name(prefix + path.relative_to(root).as_posix(), taken)
-            if reason and path == given.path:
+            outright = path == given.path and not given.found_under
+            if reason and outright:
                 raise ReporterError(f"{path} was not read: {reason}.", "Name the files that hold the evidence.")
-            found.append(
-                Skipped(name=name, reason=reason) if reason else File(path, name, path == given.path, given.kind)
-            )
+            found.append(Skipped(name=name, reason=reason) if reason else File(path, name, outright, given.kind))
     return sorted(found, key=lambda each: each.name)
+
+
+def is_walked(relative: Path) -> bool:
+    """Whether walking a folder would get to this path in it."""
+    closed = _CREDENTIAL_FOLDERS | _FOREIGN_FOLDERS
+    return closed.isdisjoint(relative.parts) and not _UNLISTED.fullmatch(relative.name)
 
 
 def _root(given: Input, *, alone: bool) -> Path:
     path, base = given.path, given.base
-    if not path.exists():
+    if not path.exists() and not given.found_under:
         raise missing_path(path)
     if base and path.is_relative_to(base) and ".." not in path.relative_to(base).parts:
         return base
     return path if path.is_dir() and (alone or path.name in {"", ".."}) else path.parent
 
 
-def _visit(path: Path, seen: set[Path]) -> Iterator[tuple[Path, str | None]]:
+def _visit(path: Path, seen: set[Path], without: frozenset[Path]) -> Iterator[tuple[Path, str | None]]:
     """Each file, with the reason if it must not be read."""
     if not path.exists():
         yield path, "it is a link that leads nowhere"
         return
-    if (real := path.resolve()) in seen:
+    if (target := real(path)) in seen:
         return
-    seen.add(real)
+    seen.add(target)
     if path.is_dir():
         for child in sorted(path.iterdir()):
             if child.name in _CREDENTIAL_FOLDERS:
                 yield child, "it may hold credentials"
-            elif child.name not in _FOREIGN_FOLDERS and not _UNLISTED.fullmatch(child.name):
-                yield from _visit(child, seen)
+            elif is_walked(Path(child.name)) and not (without and real(child) in without):
+                yield from _visit(child, seen, without)
     elif not path.is_file():
         yield path, "it is not a regular file"
-    elif _CREDENTIAL_FILE.fullmatch(path.name) or _CREDENTIAL_FILE.fullmatch(real.name):
+    elif _CREDENTIAL_FILE.fullmatch(path.name) or _CREDENTIAL_FILE.fullmatch(target.name):
         yield path, "its name marks it as a credential file"
     else:
         yield path, None
@@ -99,3 +109,8 @@ def _free_name(name: str, taken: set[str]) -> str:
         free = f"{name} ({copy})"
     taken.add(free)
     return free
+
+
+def real(path: Path) -> Path:
+    """`Path.resolve`, without its error for a loop of links."""
+    return Path(os.path.realpath(path))

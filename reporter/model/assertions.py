@@ -78,7 +78,7 @@ class Selector(Model):
 class Found(Selector):
     """A selector that must match."""
 
-    count: int | None = Field(default=None, ge=1, description="The exact number of matches. Default: one or more.")
+    count: int | None = Field(default=None, ge=0, description="The exact number of matches. Default: one or more.")
 
 
 class TestCounts(Model):
@@ -125,18 +125,29 @@ class Sighting(Model):
     """One thing in the raw input that a selector looked at."""
 
     ref: Ref
+    label: str = ""
+    """The command line, the edited path or the event."""
     excerpt: str = ""
-    value: str | None = None
-    """What `at` led to, as JSON."""
+    """The line that `text` found, `"key": value` for `at`, or else a command's output."""
     exit_code: int | None = None
     at: Time | None = None
 
 
-class Miss(Sighting):
-    """The right kind of thing, which failed one of the selector's conditions."""
+Condition = Literal["name", "refused", "task", "exit", "text", "at", "value"]
+"""What a selector asks of a thing, in the order of asking. `name` is its glob."""
 
-    key: Literal["command", "edit", "event", "exit", "task", "at", "value", "text"]
-    """The condition that it failed."""
+
+class Miss(Sighting):
+    """The right kind of thing, which failed a condition."""
+
+    failed: Condition
+
+
+class Gap(Model):
+    """A place where a match may have been lost. `reason` is a clause: "a line could not be read"."""
+
+    ref: Ref
+    reason: str
 
 
 class Selection(Model):
@@ -149,8 +160,10 @@ class Selection(Model):
     """Without a match, the few that came nearest."""
     witnesses: list[str] = []
     """The first few sources that could have shown a match."""
-    gap: Sighting | None = None
-    """A place where a match may have been lost, with the reason as its excerpt."""
+    gap: Gap | None = None
+    """Makes an absence or a count unproven."""
+    caveat: Gap | None = None
+    """Leaves an absence standing, and is shown beside it."""
 
 
 class Chain(Model):
@@ -158,15 +171,17 @@ class Chain(Model):
 
     links: list[Sighting] = []
     breaker: Sighting | None = None
-    """The next selector's last match, which does not follow the last link."""
+    """The next selector's last match, which does not follow the links."""
     comparable: bool = True
-    """False if nothing tells which of those two came first."""
+    """False if the evidence cannot tell what came first."""
 
 
 class TestRun(Sighting):
     """The run, or the JUnit files, that a `tests` assertion is about."""
 
     summary: TestSummary | None = None
+    succeeded: bool | None = None
+    """What the exit code, or a complaint in the output, says of this run itself."""
 
 
 class Resolution(Model):

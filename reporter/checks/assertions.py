@@ -1,0 +1,180 @@
+"""The author's assertions, judged from the facts that the collector stored for each."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, repeat
+from typing import Literal
+
+from reporter.checks.case import Case, Outcome, Signal, check, outcome, view
+from reporter.checks.catalogue import ASSERTION_FAILED, ASSERTION_UNPROVEN
+from reporter.checks.rule import Citation, Observation, Rule, plural, quote
+from reporter.checks.selector_words import figures, instead, name_of, sought, stated_figures, tests_sought, times
+from reporter.model.assertions import (
+    Assertion,
+    Chain,
+    Gap,
+    Resolution,
+    Selection,
+    Selector,
+    Sighting,
+    TestCounts,
+    TestRun,
+)
+
+Status = Literal["holds", "failed", "unproven", "manual"]
+
+_NEEDS = {"command": "a session or that command", "edit": "a session", "event": "an event log"}
+_FINDINGS: dict[Status, tuple[Rule, Outcome, str]] = {
+    "failed": (ASSERTION_FAILED, "fail", "is false"),
+    "unproven": (ASSERTION_UNPROVEN, "unknown", "is unproven"),
+}
+
+
+@dataclass(frozen=True)
+class Judgement:
+    status: Status
+    why: str = ""
+    """A clause. It is left out where the sightings say it all."""
+    sightings: Sequence[Sighting] = ()
+
+
+@view
+def judgements(case: Case) -> list[tuple[Assertion, Judgement]]:
+    resolutions = chain(case.resolutions, repeat(Resolution()))
+    return [(each, _judge(each, found)) for each, found in zip(case.declarations.assertions, resolutions, strict=False)]
+
+
+@check
+def assertions_hold(case: Case) -> Iterator[Observation]:
+    for assertion, judged in judgements(case):
+        if judged.status in _FINDINGS:
+            rule, _, verb = _FINDINGS[judged.status]
+            cited = [Citation(each.ref, _quoted(each)) for each in judged.sightings]
+            yield rule.broken(f"The assertion {_named(assertion)} {verb}: {judged.why}.", *cited)
+        elif judged.status == "holds":
+            yield from (ASSERTION_FAILED.held(), ASSERTION_UNPROVEN.held())
+
+
+@outcome
+def assertions_decide_the_outcome(case: Case) -> Iterator[Signal[Outcome]]:
+    for assertion, judged in judgements(case):
+        if judged.status in _FINDINGS:
+            _, state, verb = _FINDINGS[judged.status]
+            ref = judged.sightings[0].ref if judged.sightings else None
+            yield Signal(state, f"the assertion {_named(assertion)} {verb}", ref)
+    if holding := sum(judged.status == "holds" for _, judged in judgements(case)):
+        yield Signal("pass", plural(holding, "assertion holds", "assertions hold"))
+
+
+def _named(assertion: Assertion) -> str:
+    return f"“{' '.join(assertion.says.replace('`', '').split()).rstrip('.')}”"
+
+
+def _quoted(sighting: Sighting) -> str | None:
+    return "\n".join(filter(None, (sighting.label, sighting.excerpt))) or None
+
+
+def _judge(assertion: Assertion, resolution: Resolution) -> Judgement:
+    selections = resolution.selections
+    if assertion.manual:
+        return Judgement("manual", assertion.manual)
+    if len(selections) != max(1, len(assertion.selectors)):
+        return Judgement("unproven", "the bundle holds no search for it")
+    if assertion.found:
+        return _counted(assertion.found, selections[0], assertion.found.count)
+    if assertion.never:
+        return _counted(assertion.never, selections[0], 0)
+    if assertion.tests:
+        return _tested(assertion.tests, resolution.test_run, selections[0])
+    return _ordered(assertion.selectors, selections, resolution.chain or Chain())
+
+
+def _counted(selector: Selector, found: Selection, wanted: int | None) -> Judgement:
+    """`wanted` is the exact number of matches, or None for any number but zero."""
+    what = sought(selector)
+    if found.count and wanted is None:
+        return Judgement("holds", sightings=found.matches[:1])
+    if wanted is not None and found.count > wanted:
+        due = f", not {times(wanted)}" if wanted else ""
+        return Judgement("failed", f"the {what} is there {times(found.count)}{due}", found.matches)
+    if found.gap:
+        return _lost(found.gap)
+    if not found.witnesses:
+        return _unwitnessed(selector, found)
+    if found.count == wanted:
+        caveat = f", though {found.caveat.reason}" if found.caveat else ""
+        searched = ", ".join(map(quote, found.witnesses))
+        absence = f"there is no {what}" + (f" in {searched}" if selector.subject != "source" else "")
+        return Judgement("holds", (f"it is there {times(wanted)}" if wanted else absence) + caveat, found.matches)
+    if found.count:
+        return Judgement("failed", f"the {what} is there {times(found.count)}, not {times(wanted or 0)}", found.matches)
+    return Judgement("failed", f"there is no {what}{instead(found)}", found.instead)
+
+
+def _lost(gap: Gap) -> Judgement:
+    return Judgement(
+        "unproven", f"in {quote(gap.ref.source)}, {gap.reason}", [Sighting(ref=gap.ref, excerpt=gap.reason)]
+    )
+
+
+def _unwitnessed(selector: Selector, found: Selection) -> Judgement:
+    if selector.subject == "source":
+        return Judgement("unproven", f"no source is named {quote(selector.source)}{instead(found)}")
+    named = f" named {quote(selector.source)}" if selector.source else ""
+    return Judgement("unproven", f"no source{named} holds {_NEEDS[selector.subject]}{instead(found)}", found.instead)
+
+
+def _ordered(selectors: list[Selector], selections: list[Selection], found: Chain) -> Judgement:
+    if len(found.links) >= len(selectors):
+        return Judgement("holds", sightings=found.links)
+    for selector, selection in zip(selectors, selections, strict=True):
+        if not selection.count:
+            return _counted(selector, selection, None)
+    if gap := next((each.gap for each in selections if each.gap), None):
+        return _lost(gap)
+    if not found.links or not found.breaker:
+        return Judgement("unproven", "the bundle holds no search for it")
+    last, cited = name_of(found.links[-1]), [*found.links, found.breaker]
+    if not found.comparable:
+        return Judgement("unproven", f"no time says whether {name_of(found.breaker)} came after {last}", cited)
+    return Judgement("failed", f"no {sought(selectors[len(found.links)])} comes after {last}", cited)
+
+
+def _tested(wanted: TestCounts, run: TestRun | None, found: Selection) -> Judgement:
+    if run is None:
+        return _untested(wanted, found)
+    stated, summary, subject = stated_figures(wanted), run.summary, tests_sought(wanted)
+    due = {"failed": 0, "errors": 0} | stated
+    expects_failure = bool(due["failed"] or due["errors"])
+    # A runner that counts packages can still show that none failed.
+    needs_counts = bool(stated.keys() - {"failed", "errors"}) or expects_failure
+    if summary and (summary.counted or not expects_failure):
+        compared = due if summary.counted else {"failed": 0, "errors": 0}
+        if wrong := {name: count for name, count in compared.items() if getattr(summary, name) != count}:
+            seen = figures({name: getattr(summary, name) for name in wrong})
+            return Judgement("failed", f"{subject} has {seen}, not {figures(wrong)}", [run])
+        if not needs_counts and not summary.passed:
+            return Judgement("failed", f"no test passed in {subject}", [run])
+    if run.succeeded is False and not expects_failure:
+        return Judgement("failed", f"{subject} ended in failure", [run])
+    if found.gap:
+        return _lost(found.gap)
+    if needs_counts and not (summary and summary.counted):
+        return Judgement("unproven", f"{subject} printed no count of its tests", [run])
+    if not summary and not run.succeeded:
+        return Judgement("unproven", f"neither a summary nor an exit code shows how {subject} ended", [run])
+    return Judgement("holds", sightings=[run])
+
+
+def _untested(wanted: TestCounts, found: Selection) -> Judgement:
+    if found.gap:
+        return _lost(found.gap)
+    if wanted.command and found.matches:
+        cure = "`test_commands` in the manifest can name it as one"
+        return Judgement(
+            "unproven", f"{name_of(found.matches[0])} is not known as a test run; {cure}", found.matches[:1]
+        )
+    missing = tests_sought(wanted).removeprefix("the last ")
+    if not found.witnesses:
+        return Judgement("unproven", f"no source could show a {missing}{instead(found)}", found.instead)
+    return Judgement("failed", f"there is no {missing}{instead(found)}", found.instead)

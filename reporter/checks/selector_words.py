@@ -1,0 +1,88 @@
+"""Selectors, and what they met, in words."""
+
+import json
+
+from reporter.checks.rule import quote
+from reporter.model.assertions import Assertion, Miss, Selection, Selector, Sighting, TestCounts
+
+FIGURES = ("passed", "failed", "errors", "skipped", "total")
+
+_NOUNS = {"command": "command", "edit": "edit of", "event": "event", "source": "source"}
+
+
+def method(assertion: Assertion) -> str:
+    """How an assertion is checked, as a phrase."""
+    if assertion.found:
+        count = assertion.found.count
+        return f"found{'' if count is None else f' exactly {times(count)}'}: {sought(assertion.found)}"
+    if assertion.never:
+        return f"never: {sought(assertion.never)}"
+    if assertion.order:
+        return "in order: " + ", then ".join(map(sought, assertion.order))
+    if assertion.tests:
+        return f"{tests_sought(assertion.tests)}: {figures(stated_figures(assertion.tests)) or 'it passes'}"
+    return "by a person"
+
+
+def sought(selector: Selector) -> str:
+    """A noun phrase without its article: "command `make` with exit code 0"."""
+    subject = selector.subject
+    words = f"{_NOUNS[subject]} {quote(getattr(selector, subject))}"
+    if selector.task:
+        words += f" of task {quote(selector.task)}"
+    if selector.source and subject != "source":
+        words += f" in {quote(selector.source)}"
+    conditions = [
+        f"exit code {selector.exit}" if selector.exit is not None else "",
+        f"the text {quote(selector.text)}" if selector.text is not None else "",
+        _value_sought(selector),
+    ]
+    return f"{words} with {' and '.join(filter(None, conditions))}" if any(conditions) else words
+
+
+def _value_sought(selector: Selector) -> str:
+    if not selector.at:
+        return ""
+    tests = [f"equal to {quote(json.dumps(selector.equals, ensure_ascii=False, sort_keys=True))}"] * selector.compares
+    tests += [f"matching {quote(selector.matches)}"] * (selector.matches is not None)
+    return f"{quote(selector.at)} {' and '.join(tests)}" if tests else f"a value at {quote(selector.at)}"
+
+
+def tests_sought(wanted: TestCounts) -> str:
+    words = f"the last test run of {quote(wanted.command)}" if wanted.command else "the last test run"
+    return f"{words} in {quote(wanted.source)}" if wanted.source else words
+
+
+def stated_figures(wanted: TestCounts) -> dict[str, int]:
+    return {name: count for name in FIGURES if (count := getattr(wanted, name)) is not None}
+
+
+def figures(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {'in all' if name == 'total' else name}" for name, count in counts.items())
+
+
+def times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count:,} times")
+
+
+def name_of(sighting: Sighting) -> str:
+    return quote(sighting.label or sighting.ref.source)
+
+
+def instead(selection: Selection) -> str:
+    """What came nearest, as a clause to put after a semicolon."""
+    return f"; {_missed(selection.instead[0])}" if selection.instead else ""
+
+
+def _missed(miss: Miss) -> str:
+    name = name_of(miss)
+    exit_code = "no recorded exit code" if miss.exit_code is None else f"exit code {miss.exit_code}"
+    return {
+        "name": f"the nearest is {name}",
+        "task": f"the nearest is {name}",
+        "refused": f"{name} was refused and did not run",
+        "exit": f"{name} has {exit_code}",
+        "text": f"{name} does not have that text",
+        "at": f"{name} has nothing at that path",
+        "value": f"{name} has {quote(miss.excerpt)}",
+    }[miss.failed]

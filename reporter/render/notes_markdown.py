@@ -1,0 +1,162 @@
+"""Writes an author's Markdown again from its syntax tree, so that only its structure reaches the page as markup.
+
+Invariant: every character of the notes passes through one of the page's escapes. Raw HTML is dropped, images become
+their description, and only web and mail addresses stay links.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from textwrap import indent
+from urllib.parse import quote
+
+from markdown_it.common.html_blocks import block_names
+from markdown_it.token import Token
+from markdown_it.tree import SyntaxTreeNode
+
+from reporter.model.notes import PLACEMENT, notes_parser
+from reporter.render.escape import Markdown, block, code, text, visible
+
+_TOP_HEADING, _LAST_HEADING = 3, 6
+_INLINE_ELEMENTS = """a abbr audio b bdi bdo big br button cite code del dfn em embed font i img input ins kbd label
+    mark math object picture pre q s samp script select small source span strike strong style sub sup svg textarea time
+    tt u var video wbr"""
+_ELEMENTS = {*block_names, *_INLINE_ELEMENTS.split()}
+_BARE_TAG = re.compile(r"<([\w.-]+)>")
+_NOT_PROSE = re.compile(r"<(/?)(?:script|style)\b", re.IGNORECASE)
+_LINKABLE = re.compile(r"(?:https?://|mailto:)(?!.*%3C)", re.IGNORECASE)  # A masked address leads nowhere.
+_NOT_PLAIN = re.compile(r"[^A-Za-z0-9 ]")
+_WRAPPERS = {"strong": ("**", "**"), "em": ("*", "*"), "s": ("<del>", "</del>")}
+_ALIGNMENTS = {"text-align:right": "--:", "text-align:center": ":-:"}
+
+
+@dataclass(frozen=True)
+class Placement:
+    id: str
+
+
+def note_parts(notes: str, ids: Collection[str], titles: Collection[str] = ()) -> list[Markdown | Placement]:
+    """The notes block by block. A first heading that only repeats one of `titles` is left out."""
+    nodes = SyntaxTreeNode(notes_parser().parse(notes)).children
+    if nodes and nodes[0].type == "heading" and nodes[0].children[0].content.casefold() in map(str.casefold, titles):
+        nodes = nodes[1:]
+    shift = _TOP_HEADING - min((int(node.tag[1]) for node in nodes if node.type == "heading"), default=1)
+    parts: list[Markdown | Placement] = []
+    for node in nodes:
+        if node.type == PLACEMENT:
+            parts.append(Placement(node.content) if node.content in ids else code(f"{{{{ {node.content} }}}}"))
+        elif node.type == "heading" and (words := _inline(node.children[0])):
+            parts.append(Markdown(f"{'#' * min(int(node.tag[1]) + shift, _LAST_HEADING)} {words}"))
+        elif node.type in ("fence", "code_block"):
+            parts.append(block(node.content))
+        elif written := _block(node):
+            parts.append(Markdown(written))
+    return parts
+
+
+def _block(node: SyntaxTreeNode) -> str:
+    """A block as it may also stand in a list or a quotation, where the two renderers agree on less."""
+    match node.type:
+        case "paragraph" | "heading":
+            return _inline(node.children[0])
+        case "fence" | "code_block":
+            lines = _NOT_PLAIN.sub(lambda found: f"&#{ord(found[0])};", visible(node.content).strip("\n"))
+            return f"<pre><code>{lines}</code></pre>"
+        case "blockquote":
+            return indent(_blocks(node), "> ", lambda _: True).replace("> \n", ">\n")
+        case "bullet_list" | "ordered_list":
+            return _list(node)
+        case "table":
+            return _table(node)
+        case "html_block" if _is_placeholder(node.content.lstrip()):
+            return _inline(SyntaxTreeNode(notes_parser().parseInline(node.content)).children[0])
+    return "---" if node.type == "hr" and node.level == 0 else ""
+
+
+def _blocks(node: SyntaxTreeNode) -> str:
+    return "\n\n".join(filter(None, map(_block, node.children)))
+
+
+def _list(node: SyntaxTreeNode) -> str:
+    items = list(filter(None, map(_blocks, node.children)))
+    is_simple = not any("\n" in item for item in items)
+    written = []
+    for number, item in enumerate(items, int(node.attrs.get("start", 1))):
+        marker = f"{number if is_simple else min(number, 99)}. " if node.type == "ordered_list" else "- "
+        # MkDocs needs four spaces for what continues an item.
+        written.append(marker + item if is_simple else marker.ljust(4) + indent(item, " " * 4)[4:])
+    return ("\n" if is_simple else "\n\n").join(written)
+
+
+def _table(node: SyntaxTreeNode) -> str:
+    head, *body = [row.children for group in node.children for row in group.children]
+    rows = [[_inline(cell.children[0]) for cell in row] for row in (head, *body)]
+    rows.insert(1, [_ALIGNMENTS.get(str(cell.attrs.get("style")), "---") for cell in head])
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _inline(node: SyntaxTreeNode) -> str:
+    # Text is joined before it is escaped, so that a dropped tag cannot split what an escape looks for.
+    pieces = _pieces(iter(node.token.children or []) if node.token else iter(()))
+    return _written(pieces).strip()
+
+
+def _pieces(tokens: Iterator[Token]) -> list[str]:
+    """Plain text and ready Markdown, up to the end of the element that the tokens are in."""
+    pieces: list[str] = []
+    in_script = False
+    for token in tokens:
+        if token.nesting < 0:
+            break
+        if token.type == "html_inline" and (tag := _NOT_PROSE.match(token.content)):
+            in_script = not tag[1]
+        piece = _piece(token, _written(_pieces(tokens)).strip() if token.nesting else "")
+        if piece and not in_script:
+            pieces.append(piece)
+    return pieces
+
+
+def _piece(token: Token, inner: str) -> str:
+    match token.type:
+        case "text" | "image":
+            return token.content
+        case "softbreak" | "hardbreak":
+            return " " if token.type == "softbreak" else Markdown("<br>")
+        case "code_inline":
+            return code(token.content)
+        case "html_inline":
+            return token.content if _is_placeholder(token.content) else " " * token.content.startswith("<br")
+        case "link_open":
+            return Markdown(_link(inner, str(token.attrs["href"]), is_bare=token.markup == "autolink"))
+    opening, closing = _WRAPPERS.get(token.tag, ("", ""))
+    return Markdown(f"{opening}{inner}{closing}" if inner else "")
+
+
+def _link(label: str, target: str, *, is_bare: bool) -> str:
+    if label and _LINKABLE.match(target) and "](" not in label:
+        return f"[{label}]({quote(target, safe='/:?#&=%+,;@~', errors='replace')})"
+    return label if is_bare or not target or target.startswith("#") else f"{label} ({code(target)})"
+
+
+def _written(pieces: Sequence[str]) -> str:
+    written: list[str] = []
+    for is_ready, run in groupby(pieces, lambda piece: isinstance(piece, Markdown)):
+        for part in run if is_ready else [_escaped("".join(run))]:
+            if written and written[-1].endswith("!") and part.startswith("["):
+                written[-1] = written[-1][:-1] + "&#33;"  # It would make the link an image.
+            elif written and written[-1][-1:] == part[:1] and part[:1] in "`*":
+                written.append(" ")
+            written.append(part)
+    return "".join(written)
+
+
+def _escaped(words: str) -> str:
+    escaped = text(words)
+    return " " * words[0].isspace() + escaped + " " * words[-1].isspace() if escaped else " "
+
+
+def _is_placeholder(html: str) -> bool:
+    """Whether this begins with something like `<secret-1>`, which only looks like a tag."""
+    tag = _BARE_TAG.match(html)
+    return tag is not None and tag[1].lower() not in _ELEMENTS
