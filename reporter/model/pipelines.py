@@ -141,6 +141,8 @@ class StepResult(Record):
     proceed: bool = True
     interrupted: bool = False
     """A restart cut it off, and it was escalated without being gated."""
+    sub_run_status: str | None = None
+    """How the pipeline ended that this step ran."""
     error: str | None = None
     usage: Usage | None = None
     gate_tokens: int | None = None

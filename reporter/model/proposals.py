@@ -39,6 +39,8 @@ class Review(InFolder):
     reviewer: str
     recipe_digest: str
     at: Time | None = None
+    fixture: bool = False
+    """The record says that it is test data, and not a person's decision."""
 
 
 class CitedCall(Model):
