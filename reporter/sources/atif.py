@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from reporter.model.provenance import ToolVersion
 from reporter.model.session import Session
 from reporter.sources.claude_results import command_result
-from reporter.sources.codex_calls import call_of, result_of
+from reporter.sources.codex_calls import call_of
+from reporter.sources.codex_results import result_of
 from reporter.sources.content import Row
 from reporter.sources.sessions import Held, SessionReader
 from reporter.sources.source import Source
@@ -47,6 +48,10 @@ class _Trajectory:
                 if not step.get("is_copied_context"):
                     transcript.row(ref, step.get("timestamp"))
                     self._step(step)
+        if not any(isinstance(step, dict) and step.get("metrics") for step in self._document["steps"]):
+            with source.reading(source.ref(pointer=f"{self._pointer}/final_metrics")):
+                totals = self._document.get("final_metrics") or {}
+                transcript.usage(**{ours: totals.get(f"total_{theirs}") for ours, theirs in _METRICS.items()})
         transcript.close()
         if session.version:
             source.emit(ToolVersion(ref=session.ref, tool=session.runtime.lower(), version=session.version))
@@ -148,10 +153,11 @@ def _trajectories(source: Source) -> Iterator[tuple[Row, str, Held]]:
     taken = set()
     while waiting:
         document, pointer, parent = waiting.pop()
-        name = document.get("trajectory_id") or document.get("session_id") or source.name
+        key = document.get("session_id")
+        name = document.get("trajectory_id") or key or source.name
         name = f"{name}#{pointer}" if name in taken else name
         taken.add(name)
-        yield document, pointer, Held(name, key=document.get("session_id"), parent=parent)
+        yield document, pointer, Held(name, None if key == name else key, parent)
         children = list(enumerate(document.get("subagent_trajectories") or ()))
         waiting += [(child, f"{pointer}/subagent_trajectories/{index}", name) for index, child in reversed(children)]
 

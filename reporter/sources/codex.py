@@ -1,153 +1,18 @@
 """Rollout files of the Codex CLI: a header, then items, bare in the first format and in an envelope since."""
 
-import re
 from collections.abc import Iterator
 from datetime import timedelta
 
 from reporter.model.base import Ref
 from reporter.model.provenance import ToolVersion
 from reporter.model.session import Session
-from reporter.sources.codex_calls import Call, call_of, result_of
+from reporter.sources.codex_thread import Thread
 from reporter.sources.content import Row
 from reporter.sources.sessions import Held, SessionReader
 from reporter.sources.source import Source
-from reporter.sources.transcript import Result, Transcript, parse_time, text_of
+from reporter.sources.transcript import parse_time
 
-_CALLS = {"function_call", "custom_tool_call", "local_shell_call"}
-_OUTPUTS = {"function_call_output", "custom_tool_call_output"}
-_QUIET = {
-    "compaction", "compaction_summary", "context_compaction", "ghost_snapshot", "image_generation_call", "reasoning",
-    "tool_search_call", "tool_search_output", "web_search_call", "world_state",
-}  # fmt: skip
-_TOKENS = ("input_tokens", "output_tokens", "total_tokens")
-# Codex puts its own instructions into user messages, each as one element or under this heading.
-_INJECTED = re.compile(
-    r"""\s*(?:\#\ AGENTS\.md\ instructions | </?image\b | <(?:\w{1,30}_(?:instructions|context|notification)
-    | turn_aborted | skill | recommended_plugins)>)""",
-    re.VERBOSE,
-)
-_CWD = re.compile(r"<cwd>([^<\n]+)</cwd>")
-_TYPED_COMMAND = "<user_shell_command>\n<command>\n"
 _COPYING_TAKES = timedelta(seconds=2)
-
-
-class _Thread:
-    """The rows of one session."""
-
-    def __init__(self, source: Source, session: Session) -> None:
-        self.transcript = Transcript(source, session)
-        self.tokens: dict[str, int] = {}
-        self.inherited_tokens: dict[str, int] = {}
-        self._calls: dict[str, Call] = {}
-        self._ends: dict[str, Result] = {}
-        self._processes: dict[str, str] = {}
-        self._ran_scripts = False
-
-    def read(self, kind: str, item: Row) -> None:
-        if kind == "message":
-            self._message(item)
-        elif kind in _CALLS:
-            self._call(item.get("call_id") or item["id"], call_of(item))
-        elif kind in _OUTPUTS:
-            self._output(item["call_id"], item["output"])
-        elif kind == "event_msg":
-            self._event(item)
-        elif kind == "turn_context":
-            self.transcript.model(item.get("model"))
-            self._move_to(item.get("cwd"))
-        elif kind == "compacted":
-            self.transcript.incident("The runtime compacted the conversation.")
-        elif kind not in _QUIET:
-            self.transcript.unknown(kind)
-
-    def close(self) -> None:
-        transcript = self.transcript
-        for call, result in self._ends.items():
-            transcript.result(call, result)
-        transcript.usage(**{key: max(0, used - self.inherited_tokens.get(key, 0)) for key, used in self.tokens.items()})
-        transcript.close()
-        if self._ran_scripts:
-            transcript.source.limit(
-                "Codex ran commands from scripts. A script counts as one command, "
-                "and has an exit code only if it printed one."
-            )
-
-    def _move_to(self, cwd: object) -> None:
-        if isinstance(cwd, str):
-            self.transcript.cwd = cwd
-            self.transcript.session.cwd = self.transcript.session.cwd or cwd
-
-    def _message(self, item: Row) -> None:
-        if item["role"] == "assistant":
-            self.transcript.say(text_of(item["content"]))
-        elif item["role"] == "user":
-            content = item["content"]
-            texts = [content] if isinstance(content, str) else [text_of([block]) for block in content]
-            if typed := "\n".join(filter(self._is_prompt, texts)):
-                self.transcript.prompt(typed)
-
-    def _is_prompt(self, text: str) -> bool:
-        """Take in what Codex itself wrote as the user. Whatever is left is a prompt."""
-        if text.startswith(_TYPED_COMMAND):
-            command, _, result = text.removeprefix(_TYPED_COMMAND).partition("\n</command>\n<result>\n")
-            self.transcript.command("typed", command, by="user")
-            self.transcript.result("typed", result_of(result.rpartition("\n</result>")[0]))
-            return False
-        if text.startswith("<environment_context>") and (cwd := _CWD.search(text)):
-            self._move_to(cwd[1])
-        return not _INJECTED.match(text)
-
-    def _call(self, name: str, call: Call) -> None:
-        if self._calls.get(name) == call:
-            return
-        self._calls[name] = call
-        if call.command is not None:
-            self.transcript.command(name, call.command, call.cwd, patches=call.patches)
-        else:
-            self.transcript.tool(name, call.name, call.target or call.polls, call.patches)
-
-    def _output(self, name: str, output: object) -> None:
-        call, result, end = self._calls.pop(name, None), result_of(output), self._ends.pop(name, None)
-        if call and call.command is None:
-            # A patch that took effect has exit code 0 or says so; a refusal is free text.
-            unapplied = bool(call.patches) and result.state == "unknown" and call.name == "apply_patch"
-            failed = result.failed or (unapplied and not result.output.startswith("Success"))
-            news = call.polls and (result.state != "unknown" or call.name != "write_stdin")
-            self.transcript.result(name, Result("" if news else result.output, failed=failed and not news))
-            if call.polls and news:
-                self.transcript.poll(call.polls, result, appends=True)
-            return
-        if end and (result.exit_code is None or result.partial):
-            result = end
-        if result.handle:
-            self._processes[name] = result.handle
-        if call and call.name == "exec":
-            self._ran_scripts = True
-        self.transcript.result(name, result)
-
-    def _event(self, event: Row) -> None:
-        """Most events repeat an item. These say something more."""
-        match event["type"]:
-            case "token_count" if event.get("info"):
-                total = event["info"]["total_token_usage"]
-                self.tokens = {key: int(total[key]) for key in _TOKENS if key in total}
-            case "exec_command_end":
-                self._command_ended(event)
-            case "turn_aborted":
-                self.transcript.incident(f"The turn was aborted: {event.get('reason') or 'no cause was recorded'}.")
-            case "thread_rolled_back":
-                self.transcript.incident("The conversation was rolled back. What had run is still counted.")
-            case "error":
-                self.transcript.incident(f"The runtime reported an error: {event.get('message')}")
-
-    def _command_ended(self, event: Row) -> None:
-        name, declined = event["call_id"], event.get("status") == "declined"
-        output = event.get("aggregated_output") or event.get("stdout", "") + event.get("stderr", "")
-        result = Result(output, failed=True, state="refused") if declined else Result(output, event["exit_code"])
-        if handle := self._processes.pop(name, None):
-            self.transcript.poll(handle, result, whole=True)
-        elif name in self._calls and self._calls[name].command is not None:
-            self._ends[name] = result
 
 
 class _File:
@@ -155,10 +20,10 @@ class _File:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._threads: dict[str, _Thread] = {}
-        self._thread: _Thread | None = None
+        self._threads: dict[str, Thread] = {}
+        self._thread: Thread | None = None
         self._forked_from: str | None = None
-        self._copy: _Thread | None = None
+        self._copy: Thread | None = None
         self._copying = False
 
     def read(self, ref: Ref, row: Row) -> None:
@@ -210,11 +75,11 @@ class _File:
         if session.version:
             self._source.emit(ToolVersion(ref=ref, tool="codex", version=session.version))
 
-    def _begin(self, session: Session) -> _Thread:
-        thread = self._threads[session.id] = _Thread(self._source, session)
+    def _begin(self, session: Session) -> Thread:
+        thread = self._threads[session.id] = Thread(self._source, session)
         return thread
 
-    def _begin_copy(self, fork: _Thread, parent: Session) -> None:
+    def _begin_copy(self, fork: Thread, parent: Session) -> None:
         self._copying, self._copy = True, None
         fork.transcript.incident(f"The session was forked from {parent.id}.")
         if original := self._threads.get(parent.id):

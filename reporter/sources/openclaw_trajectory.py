@@ -15,8 +15,8 @@ _SCHEMA = "openclaw-trajectory"
 _NEWEST_VERSION = 1
 # The runtime's copies of messages and results are capped and masked, so the transcript's are the ones that count.
 _QUIET_EVENTS = {
-    "model.completed", "model.fallback_step", "prompt.skipped", "prompt.submitted", "tool.call", "tool.result",
-    "tool.timeout", "trace.artifacts",
+    "model.completed", "model.fallback_step", "model.finishing", "prompt.skipped", "prompt.submitted", "tool.call",
+    "tool.result", "tool.timeout", "trace.artifacts",
 }  # fmt: skip
 
 

@@ -16,6 +16,9 @@ from reporter.sources.source import Source
 parse_time = TypeAdapter[datetime](Time).validate_python
 """Reads ISO text in any zone, and epoch seconds or milliseconds."""
 
+_LARGEST_AMOUNT = 1e15
+# Anything longer is left out, not cut: half of a secret would escape redaction.
+_LONGEST_NAME, _LONGEST_PATH = 200, 4096
 _TEXT_BLOCKS = ("text", "input_text", "output_text")
 
 
@@ -88,7 +91,9 @@ class Transcript:
         self._early: dict[str, _Answer] = {}
         self._background: dict[str, Command] = {}
         self._last_said: Statement | None = None
-        self._usage: Counter[str] = Counter()
+        self._last: datetime | None = None
+        self._models: dict[str, None] = {}
+        self._usage: dict[str, float] = {}
         self._unknown = UnknownRows()
 
     def row(self, ref: Ref, time: object = None) -> None:
@@ -96,19 +101,22 @@ class Transcript:
         self._ref, self._at = ref, None if time is None else parse_time(time)
         if at := self._at:
             self.source.note_time(ref, at)
-            session = self.session
-            if not session.started_at or at < session.started_at:
-                session.started_at = at
-            if not session.ended_at or at > session.ended_at:
-                session.ended_at = at
+            if self._last is None or at > self._last:
+                self._last = at
+            if not self.session.started_at or at < self.session.started_at:
+                self.session.started_at = at
 
-    def model(self, name: str | None) -> None:
-        if name and name not in self.session.models:
-            self.session.models = [*self.session.models, str(name)]
+    def model(self, name: object) -> None:
+        if name and isinstance(name, str) and len(name) <= _LONGEST_NAME:
+            self._models[name] = None
 
     def usage(self, **amounts: float | None) -> None:
         """Add to the fields of `Usage`."""
-        self._usage.update({name: amount + 0 for name, amount in amounts.items() if amount is not None})
+        for name, amount in amounts.items():
+            if amount is not None:
+                if not 0 <= amount < _LARGEST_AMOUNT:
+                    raise ValueError
+                self._usage[name] = self._usage.get(name, 0) + (amount if name == "cost_usd" else int(amount))
 
     def unknown(self, kind: str) -> None:
         """Count a kind of row that the reader has not met. The report says so."""
@@ -137,14 +145,22 @@ class Transcript:
     ) -> None:
         """A shell command. `patches` are files that the same call changes in a way that `text` does not show."""
         place, cwd = self._place(), cwd or self.cwd
-        changes = [Edit(**place, path=path, tool="apply_patch", cwd=cwd) for path in patches]
+        changes = [
+            Edit(**place, path=path, tool="apply_patch", cwd=cwd) for path in patches if len(path) <= _LONGEST_PATH
+        ]
         self._open(call, _Call(Command(**place, text=text, cwd=cwd, by=by), changes))
         self.session.tool_calls += by == "agent"
 
-    def tool(self, call: str, name: str, target: str | None = None, edits: Iterable[str] = ()) -> None:
+    def tool(
+        self, call: str, name: str, target: str | None = None, edits: Iterable[str] = (), cwd: str | None = None
+    ) -> None:
         """A call that is not a command. `edits` are the files that it changes if it succeeds."""
         place = self._place()
-        changes = [Edit(**place, path=path, tool=name, cwd=self.cwd) for path in edits]
+        name = name if len(name) <= _LONGEST_NAME else "unknown"
+        target = target if target and len(target) <= _LONGEST_PATH else None
+        changes = [
+            Edit(**place, path=path, tool=name, cwd=cwd or self.cwd) for path in edits if len(path) <= _LONGEST_PATH
+        ]
         self._open(call, _Call(ToolCall(**place, tool=name, target=target), changes))
         self.session.tool_calls += 1
 
@@ -184,7 +200,8 @@ class Transcript:
             self.source.emit(command)
         self._release_statement(ends_turn=True)
         if self._usage:
-            self.session.usage = Usage(**self._usage)
+            self.session.usage = Usage.model_validate(self._usage)
+        self.session.ended_at, self.session.models = self._last, list(self._models)
         self._unknown.report(self.source)
         self.source.emit(self.session)
 
