@@ -23,7 +23,7 @@ _VERSION_BEFORE = re.compile(
 _PACKAGE_BEFORE = re.compile(rb"[A-Za-z][-/]\Z")
 _NETWORK_BEFORE = re.compile(
     rb"(?://|\b(?:ip|ipv4|inet|addr|address|host|server|nameserver|dns|ping|ssh|curl|via|gateway|peer|client|remote"
-    rb"|connect\w* (?:to|from)|bytes from))[\s\"':=(]*\Z",
+    rb"|connect\w* (?:to|from)|bytes from|econn\w+|etimedout))[\s\"':=(]*\Z",
     re.IGNORECASE,
 )
 _NETWORK_AFTER = re.compile(rb"[:/]\d{1,5}\b| port ")
@@ -73,7 +73,7 @@ def _is_version(address: bytes, before: bytes) -> bool:
         return False
     # Versions are mostly small numbers: 1.2.3.4, 4.8.0.76, Chrome/120.0.0.0.
     small = sum(number < 20 for number in numbers)
-    return small >= 3 and (numbers[0] < 20 or _PACKAGE_BEFORE.search(before) is not None)
+    return small >= 3 and (numbers[0] < 30 or _PACKAGE_BEFORE.search(before) is not None)
 
 
 def _ipv6(text: Text) -> Iterator[Span]:

@@ -3,6 +3,7 @@
 import re
 import string
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from reporter.redact.credentials import Naming, is_secret, looks_issued, naming
 from reporter.redact.cues import Cued
@@ -16,12 +17,13 @@ _JUDGED = 200
 _AFTER_KEYWORD = rb"""(?x)
     (?P<rest> [\w-]{0,16}+ )
     (?P<link> \\{0,7}+["']?\]? (?: [ \t]{0,24}+ (?: => | := | =(?!=) | :[ ]?str[ ]=| :(?!:) ) | %3d ) [ \t]{0,24}+
+              (?: \[(?=\\?["']) | [|>]-?\n[ ]++ )?
             | >(?=[^\s<]{1,200}+</(?P<closing>[\w.-]{1,60})>)
             | ["'], \s{0,24}+ ["']?value["']?:[ ]? | \n[ ]{1,24}+value:[ ]
-            | [ ] )
+            | ["'],[ ]?(?=["']) | [ ] )
     (?=[^\s\xff])
 """
-_NAMED = Cued(b"pass pwd secret token key cred auth licen _pat".split(), _AFTER_KEYWORD, any_case=True)
+_NAMED = Cued(b"pass pwd secret token key cred auth licen jwt _pat".split(), _AFTER_KEYWORD, any_case=True)
 _IN_A_NAME = (string.ascii_letters + string.digits + "_.-").encode()
 _OPENING_QUOTE = re.compile(rb"""(?:[bru](?=["']))?(\\{0,7}["'`])""")
 _QUOTED = {
@@ -33,11 +35,21 @@ _QUOTED_IN_JSON = re.compile(rb"""(?:[^"'\\\n]++|\\++(?!["']))*+""")
 # Punctuation ends a bare value only where something else plainly begins: passwords hold it too.
 _BARE = re.compile(rb"""(?:[^\s"'`\\&;,<|]++|[&;,](?![\w.-]{1,40}=|[\s&"']|\Z)|["'<|\\](?=\w))*+""")
 _CODE = re.compile(rb"[-*&!(\[]*[A-Za-z_$@][\w$]*(?:(?:\.|->|::|\?\.)[A-Za-z_]\w*)*(?:[(\[<].*|[!?:]?)|\W.?|[(\[].*")
-_NAME_IN_CODE = re.compile(rb"[(\[<]|\A\W*[a-z_]\w{0,20}(?:\.[A-Za-z_]\w{0,30})+\Z|\A[A-Za-z_]*_[A-Za-z_]*\Z|[a-z]Key")
-_PLAIN_NAME = re.compile(rb"[A-Za-z.]+\d{0,3}")
+_EXPRESSION = re.compile(rb"[(\[<]|\A\W*[a-z_]\w{0,20}(?:\.[A-Za-z_]\w{0,30})+\Z|[a-z](?:Key|Str|Bytes|Type|Field)")
 _SETTING_START = re.compile(rb"(?: *\d+(?:[:\t]|\xe2\x86\x92))?(?P<indent>[ \t]*)(?:- )?")
 _LINE_NUMBER = re.compile(rb"\d+:")
+_SPACE_ASSIGNS = re.compile(rb"(?:--|\baws_|\b(?:ENV|setenv|setx|set -\w*x) )[\w-]*\Z")
 _LOGIN = re.compile(rb"[^\s:]+:(?!//)(.+)", re.DOTALL)
+
+
+class _Bare(NamedTuple):
+    """An assignment whose value has no quotes, in its parts from left to right."""
+
+    lead: bytes
+    name: bytes
+    link: bytes
+    value: bytes
+    follower: bytes
 
 
 def assigned_secrets(text: Text) -> Iterator[Span]:
@@ -69,25 +81,35 @@ def _flag_name(flag: bytes) -> bytes:
 
 def _secret_after(text: Text, keyword: int, match: re.Match[bytes]) -> Span | None:
     link, before = match["link"], text.before(keyword, 100)
-    if link == b" " and b"--" not in before and b"aws_" not in before:
+    if link == b" " and not _SPACE_ASSIGNS.search(before):
         return None
     lead = before.rstrip(_IN_A_NAME)
     name = before[len(lead) :] + text.flat[keyword : match.end("rest")]
     is_flag = name.startswith(b"--")
-    if (link == b" " and not name.startswith((b"--", b"aws_"))) or (link == b">" and match["closing"] != name.lower()):
+    if not _links(name, match):
         return None
     name = _flag_name(name) if is_flag else name
     if naming(name) is Naming.NONE:
         return None
     start, end, quoted = _value(text, match.end(), match.end() + _JUDGED)
     value = text.flat[start:end]
-    if not is_secret(name, value) or text.flat.startswith(b"...", end):
+    is_next_in_list = link.rstrip().endswith(b",") and not (looks_issued(value) and not value.isupper())
+    if is_next_in_list or not is_secret(name, value) or text.flat.startswith(b"...", end):
         return None
-    ends_line = text.flat[end : end + 1] in b"\r\n"
-    if not quoted and not _is_bare_literal(name, link, value, lead, is_flag=is_flag, ends_line=ends_line):
+    if not quoted and not _is_literal(_Bare(lead, name, link, value, text.flat[end : end + 1]), is_flag=is_flag):
         return None
     start, end, _ = _value(text, match.end(), len(text.flat))
     return Span(start, end, SECRET, text.raw[start:end])
+
+
+def _links(name: bytes, match: re.Match[bytes]) -> bool:
+    """Whether what follows the name gives it a value. Some links do so only for some names."""
+    link = match["link"]
+    if link == b">":
+        return match["closing"] == name.lower()
+    if link.rstrip().endswith(b","):  # setenv("API_TOKEN", "…"), but not a list of field names
+        return name.isupper()
+    return not (name == b"PASS" and link.startswith(b":"))
 
 
 def _value(text: Text, start: int, limit: int) -> tuple[int, int, bool]:
@@ -103,26 +125,29 @@ def _value(text: Text, start: int, limit: int) -> tuple[int, int, bool]:
     return start, start + len(bare[0].rstrip(b".)]}:") if bare else b""), False
 
 
-def _is_bare_literal(name: bytes, link: bytes, value: bytes, lead: bytes, *, is_flag: bool, ends_line: bool) -> bool:
+def _is_literal(bare: _Bare, *, is_flag: bool) -> bool:
     """Tells a value without quotes from code (`token = get_token()`), prose (`the --token flag`) and grep's output."""
+    lead, name, link, value, _ = bare
     if link.startswith(b":") and (lead.endswith(b"/") or _LINE_NUMBER.match(value)):
         return False
-    if is_flag and link == b" ":
+    if link == b" ":
         is_word = value.replace(b"_", b"").isalpha() and (value.isupper() or len(value) < 7 or is_everyday(value))
         return not is_word and not value.startswith((b"-", b"["))
     if link.startswith((b">", b"%")) or (link == b"=" and (is_flag or lead.endswith((b"?", b"&", b";")))):
         return True
-    if link == b"=" and name.isupper():
-        return not (_CODE.fullmatch(value) and (b"(" in value or b"[" in value))
     if not _CODE.fullmatch(value):
-        return len(value) > 3
-    if _NAME_IN_CODE.search(value):
+        return len(value) > 3 or link == b"="
+    if link == b"=" and name.isupper():
+        return b"(" not in value and b"[" not in value
+    if _EXPRESSION.search(value) or (naming(value) is not Naming.NONE and not value[-1:].isdigit()):
         return False
-    if not _PLAIN_NAME.fullmatch(value):
-        return looks_issued(value)
-    if naming(value) is not Naming.NONE or is_everyday(value):
-        return False
-    # One word, alone on its line as in a YAML or INI file. A type in an annotation is capitalised.
-    start = _SETTING_START.fullmatch(lead)
-    is_setting = ends_line and start is not None and not (start["indent"] and link == b" = ")
-    return value[-1:].isdigit() or (is_setting and value.islower() and len(value) > 5)
+    is_issued = looks_issued(value) or (value[-1:].isdigit() and value.isalnum())
+    return is_issued or (len(value) > 5 and not is_everyday(value) and _is_setting(bare))
+
+
+def _is_setting(bare: _Bare) -> bool:
+    """Whether one word is a value as in a log line, YAML or INI, and not a variable in a call or an annotation."""
+    if bare.link == b"=":
+        return bare.follower not in (b",", b")")
+    start = _SETTING_START.fullmatch(bare.lead)
+    return start is not None and bare.follower in b"\r\n" and not (start["indent"] and b"=" in bare.link)

@@ -18,13 +18,13 @@ class Naming(Enum):
 
 
 _WORD = re.compile(rb"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_SUFFIXES = frozenset(b"b base hex value raw prod production dev staging test old new string str id".split())
+_SUFFIXES = frozenset(b"b base data hex value raw prod production dev staging test old new string str id".split())
 _PLAIN = re.compile(
     rb"(?:pass(?:word|wd|phrase|code)|secret|(?:api|access|secret|private|master|signing|encryption|account) ?key"
     rb"|(?:api|access|auth|bearer|refresh|bot|gateway|private) ?token"
     rb"|(?:db|mysql|smtp|ftp|mail|admin|user|redis|root|ssh|proxy|key|store) ?(?:pass|pwd))s?\Z"
 )
-_VAGUE = re.compile(rb"(?:token|credentials?|licen[cs]e|\b(?:auth|pass|pwd|pat|creds))\Z")
+_VAGUE = re.compile(rb"(?:token|credentials?|licen[cs]e|\b(?:auth|pass|pwd|pat|creds|jwt))\Z")
 _KINDS_OF_KEY = frozenset(b"app auth client consumer deploy licence license service shared subscription".split())
 _NOT_SECRET = re.compile(
     rb"\b(?:(?:page|next|continuation|sync|cancel|cancellation|eos|bos|pad|unk|sep|cls|mask|stop|max|min) token"
@@ -33,7 +33,8 @@ _NOT_SECRET = re.compile(
 )
 
 _REFERENCE = re.compile(
-    rb"""\$[A-Z_][A-Z0-9_]*\Z | \$[a-z_]+\Z | \$[({] | \$env: | \$\d\Z | %[\w(]*[%)]?s?\Z | %s | \#?\{ | <[\w -]*>?\Z
+    rb"""\$[A-Z_][A-Z0-9_]*\Z | \$[a-z_]+\Z | \$[({] | \$env: | \$\d\Z | %[\w(]*[%)]?s?\Z | %s
+    | \#?\{(?:\{|[^}]*\}?\Z) | <[\w -]*>?\Z
     | (?:~|\.\.?|/[a-z]+)/[\w./-]*\Z | [a-z]+://[^@]*\Z | (?:env|file|secretref|vault):""",
     re.VERBOSE,
 )
@@ -57,14 +58,13 @@ def naming(name: bytes) -> Naming:
     while len(words) > 1 and words[-1] in _SUFFIXES and (words[-1] != b"id" or words[-3:-1] == [b"access", b"key"]):
         words.pop()
     phrase = b" ".join(words)
-    if _NOT_SECRET.search(phrase) or name in (b"PWD", b"PASS"):
+    if _NOT_SECRET.search(phrase) or name == b"PWD":
         return Naming.NONE
     if _PLAIN.search(phrase):
         return Naming.PLAIN
-    is_variable = name.isupper() and len(words) > 1
-    if is_variable and words[-1] == b"token":
+    if name.isupper() and words[-1:] == [b"token"]:
         return Naming.PLAIN
-    is_key = len(words) > 1 and words[-1] == b"key" and (is_variable or words[-2] in _KINDS_OF_KEY)
+    is_key = len(words) > 1 and words[-1] == b"key" and (name.isupper() or words[-2] in _KINDS_OF_KEY)
     return Naming.VAGUE if is_key or _VAGUE.search(phrase) else Naming.NONE
 
 
@@ -90,7 +90,11 @@ def looks_issued(value: bytes) -> bool:
     """Whether a value looks more like a credential than like a word, a name in code or a sentence."""
     if not _ISSUED.fullmatch(value) or not _LETTER.search(value):
         return False
-    return bool(_DIGIT.search(value)) or value.count(b"-") > 1 or len(_CASE_CHANGE.findall(value)) > 3
+    return (
+        bool(_DIGIT.search(value))
+        or (value.count(b"-") > 1 and len(value) > 15)
+        or len(_CASE_CHANGE.findall(value)) > 3
+    )
 
 
 def is_distinctive(secret: bytes) -> bool:

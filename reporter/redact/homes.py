@@ -12,7 +12,7 @@ _WORD = rb"%b(?:%b|[.+@~-]{1,2}(?=[%b])|(?<=[A-Z])'(?=[A-Z]))*+" % (_LETTER, _LE
 _SPACE = rb"(?:\\?[ ]|%20)"
 _CAPITAL = rb"(?=[A-Z\xc3-\xed])"
 _NOT_A_USER = (
-    rb"(?!(?:Shared|Public|Default|All[ ]Users|linuxbrew|\d+)(?![\w.-])|[\w-]{1,40}\.(?:html?|php|[jt]sx?|py)\b)"
+    rb"(?!(?:Shared|Public|Default|All[ ]Users|linuxbrew|\d+)(?![\w.-])|[\w-]{1,40}\.(?:html?|php|[jt]sx?|py)(?![\w/]))"
 )
 _FULL_NAME = rb"""%b%b(?:%b(?:(?:van|von|de|der|da)%b){0,2}%b%b){1,3}(?=%b|["'\r\n]|\Z)""" % (
     *(_CAPITAL, _WORD, _SPACE, _SPACE, _CAPITAL, _WORD, _SLASH),
@@ -45,7 +45,9 @@ _DRIVE = re.compile(
     % _START,
     re.IGNORECASE,
 )
-_MOUNTS = rb"/{1,2}wsl(?:\$|\.localhost)/[\w.-]+|/(?:var|usr|export|data|nfs|mnt|host)|/System/Volumes/Data"
+_MOUNTS = (
+    rb"/{1,2}wsl(?:\$|\.localhost)/[\w.-]+|/(?:var|usr|export|data|nfs|mnt|host)|/System/Volumes/Data|/Volumes/[\w .-]+"
+)
 _TOP = re.compile(
     rb"(?:%b|(?<=:///)|(?<=\.\.)|(?<=[ ][ab])|(?<=://file))(?:%b)?%b\Z"
     % (_START, _MOUNTS.replace(b"/", _SLASH), _SLASH)
@@ -84,6 +86,7 @@ def _other_homes(raw: bytes) -> Iterator[tuple[int, int, bytes]]:
     for pattern in _OTHER:
         for home in pattern.finditer(raw):
             before = raw[max(0, home.start() - 100) : home.start()].rpartition(b"\n")[2]
+            before = before.partition(b"/@fs")[2] or before  # Vite serves the disk below this route.
             if not before.endswith((b"/", b"\\", b"F", b"f", b"C", b"c")) or _IN_A_WEB_ADDRESS.search(before):
                 continue
             end = home.end()

@@ -47,6 +47,11 @@ _IN_A_TEST_SUITE = re.compile(rb"<testsuite\b[^>]*\Z")
 _MACHINE_NAME = re.compile(
     rb"(?=.*\d|.*-.*-)[a-z][a-z0-9]*(?:-[a-z0-9]+)+|[\w.-]+\.(?:local|lan|internal|corp|ts\.net)"
 )
+_DEFAULT_NAMES = [
+    Cued([b"-MacBook", b"-MBP", b"-iMac", b"-Mac-mini", b"-Mac-Studio"], rb"(?:-Pro|-Air)?(?:-\d+)?(?:\.local)?\b"),
+    Cued([b"DESKTOP-", b"LAPTOP-"], rb"[A-Z0-9]{7,8}\b"),
+    Cued([b"ip-", b"ec2-"], rb"\d{1,3}(?:-\d{1,3}){3}\b"),
+]
 _GROUP = re.compile(rb"(?: +|:)" + _USER)
 _PROMPT = rb"(?P<prompt>:[ ]?[~/][^\s$#]{0,200} ?[$#]| [^\s\]]{1,100}(?:\][$#]| [%$] )| MINGW)?"
 _LOGIN = Cued([b"@"], rb"(?<=\w@)" + _HOST + _PROMPT)
@@ -65,6 +70,7 @@ def mentions(text: Text) -> Iterator[Mention]:
         is_machine = _MACHINE_NAME.fullmatch(match["host"]) or _IN_A_TEST_SUITE.search(text.before(start, 300))
         yield from _named(text, match, teaches=bool(is_machine))
     yield from _logins(text)
+    yield from _default_names(text)
 
 
 def _named(text: Text, match: re.Match[bytes], *, teaches: bool) -> Iterator[Mention]:
@@ -76,13 +82,25 @@ def _named(text: Text, match: re.Match[bytes], *, teaches: bool) -> Iterator[Men
         yield Mention(Span(*again.span("user"), USER, again["user"]), teaches=False)
 
 
+def _default_names(text: Text) -> Iterator[Mention]:
+    """The names that macOS, Windows and EC2 give a machine. A Mac's starts with its owner's."""
+    for rule in _DEFAULT_NAMES:
+        for cue, rest in rule.finditer(text):
+            start = cue - len(_name_before(text, cue))
+            if start < cue or not text.flat.startswith(b"-", cue):
+                yield Mention(Span(start, rest.end(), HOST, text.raw[start : rest.end()]), teaches=True)
+
+
+def _name_before(text: Text, position: int) -> bytes:
+    backwards = _LOGIN_NAME.match(text.before(position, 40)[::-1])
+    return backwards[0][::-1] if backwards else b""
+
+
 def _logins(text: Text) -> Iterator[Mention]:
     """`user@host`, which teaches both names in a shell prompt or an ssh command."""
     for at, login in _LOGIN.finditer(text):
-        before = text.before(at, 200)
-        backwards = _LOGIN_NAME.match(before[::-1])
-        user = backwards[0][::-1] if backwards else b""
+        user = _name_before(text, at)
         if user not in _SERVICES:
-            teaches = bool(login["prompt"] or _CONNECTS.search(before))
+            teaches = bool(login["prompt"] or _CONNECTS.search(text.before(at, 200)))
             yield Mention(Span(at - len(user), at, USER, user), teaches)
             yield Mention(Span(*login.span("host"), HOST, login["host"]), teaches)

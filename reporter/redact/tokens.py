@@ -33,12 +33,17 @@ _URL_LOGIN = Cued(
     [b"://", b":\\/\\/"],
     rb"""([^\s/:@"'?#\\]{0,200}+)(?::(?!\d{1,5}[/?,])([^\s"'\\/]{1,400}|[^\s"'\\@]{1,200}))?@""",
 )
+_WEBHOOK = Cued([b"hooks.slack.com/services/", b"discord.com/api/webhooks/"], rb"([\w/-]{20,})")
 _SIGNED_URL = Cued(b"?key= &key= ?sig= &sig= signature= ?code= &code=".split(), rb"([\w%+/=.-]{20,})", any_case=True)
 
 _LOGIN_FLAG = Cued([b" -u", b"--user", b"--proxy-user"], rb"""[ =]?["']?([^\s:"'/=]{1,100}):(?!//)([^\s"'\\]+)""")
 _PASSWORD_FLAG = Cued([b" -p"], rb"""([ ]?)(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|([^\s"'\\]+))""")
 _TAKES_ATTACHED_PASSWORD = re.compile(rb"\b(?:mysql|mariadb)\w*+(?: [^|;&]*)?\Z")
 _TAKES_PASSWORD = re.compile(rb"\bsshpass\Z|\b(?:(?:docker|podman|registry|az|oc) login|mongosh)(?: [^|;&]*)?\Z")
+_REDIS = Cued([b"redis-cli "], rb"""(?:[^\s|;&]{1,100} ){0,8}?-a ["']?([^\s"']+)""")
+_PIPED = Cued(
+    [b"echo "], rb"""["']?([^\s"']{1,200})["']? ?\| ?(?:sudo -S|[^\n|]{1,200}?--(?:password-stdin|with-token))"""
+)
 _NETRC = Cued([b"login "], rb"\S{1,100}\s{1,12}password (\S+)")
 
 _IN_SQL = Cued([b"identified by ", b"with password ", b"encrypted password "], rb"'([^'\n]{1,200})'", any_case=True)
@@ -87,6 +92,7 @@ def _in_urls(text: Text) -> Iterator[tuple[int, int]]:
         if login[2] and is_literal(login[2]):
             yield login.span(2)
     yield from _issued(text, _SIGNED_URL)
+    yield from _issued(text, _WEBHOOK)
 
 
 def _issued(text: Text, rule: Cued) -> Iterator[tuple[int, int]]:
@@ -103,7 +109,8 @@ def _in_logins(text: Text) -> Iterator[tuple[int, int]]:
         group = flag.lastindex or 0
         if program.search(text.before(start, 200)) and is_literal(flag[group]) and flag[group][:1] != b"-":
             yield flag.span(group)
-    yield from (statement.span(1) for _, statement in _IN_SQL.finditer(text) if is_literal(statement[1]))
+    for rule in (_IN_SQL, _REDIS, _PIPED):
+        yield from (match.span(1) for _, match in rule.finditer(text) if is_literal(match[1]))
     yield from _issued(text, _IN_PROSE)
     for start, entry in _NETRC.finditer(text):
         if b"machine " in text.flat[max(0, start - 120) : start] and is_literal(entry[1]):

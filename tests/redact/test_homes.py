@@ -23,6 +23,8 @@ import pytest
         ("/cygdrive/c/Users/wombat/a.py", "~/a.py"),
         (r"\\wsl$\Ubuntu\home\wombat\a.py", r"~\a.py"),
         ("//wsl.localhost/Ubuntu-24.04/home/wombat/a.py", "~/a.py"),
+        ("/Volumes/Macintosh HD/Users/wombat/a.py", "~/a.py"),
+        ("http://localhost:5173/@fs/home/wombat/a.js", "http://localhost:5173/@fs~/a.js"),
         ("/var/home/wombat/a.py", "~/a.py"),
         ("/System/Volumes/Data/Users/wombat/a.py", "~/a.py"),
         ("/Users/Hairy Wombat/a.py", "~/a.py"),

@@ -40,6 +40,11 @@ def test_host_is_learnt(gate, seen):
     assert gate("on burrow, burrowing", seen) == "on <host-1>, burrowing"
 
 
+@pytest.mark.parametrize("host", ["Wombats-MacBook-Pro.local", "DESKTOP-4F7KQ2A", "ip-10-0-1-23"])
+def test_default_name_of_a_machine(gate, host):
+    assert gate(f"built on {host}: ok") == "built on <host-1>: ok"
+
+
 def test_host_is_known_without_its_domain(gate):
     assert gate("gw-01.acme.lan is gw-01", '{"host": "gw-01.acme.lan"}') == "<host-1> is <host-1>"
 
