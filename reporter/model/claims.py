@@ -3,12 +3,30 @@
 from typing import Literal
 
 from reporter.model.base import Model
+from reporter.model.verification import Verification
+
+Subject = Literal["test", "lint", "typecheck", "build", "checks", "gate", "ceiling", "id"]
+"""`checks` is whatever was run, as in "all green"."""
+
+Extent = Literal["suite", "all", "plain", "part"]
+"""From widest to narrowest: "the full suite", "all tests", "the tests", "the parser tests"."""
 
 
 class Claim(Model):
     """One checkable thing that a sentence states."""
 
     sentence: str
-    subject: Literal["test", "lint", "typecheck", "build", "gate", "ceiling", "id"]
+    line: int = 1
+    """Where the sentence starts within its text."""
+    subject: Subject
     success: bool = True
     """False where the sentence admits a failure."""
+    extent: Extent = "plain"
+    scope: list[str] = []
+    """The words that say which part is meant, as they were written. For an id, the id."""
+    run: Verification | None = None
+    """The command or tool that it names."""
+    passed: int | None = None
+    """How many tests are said to pass."""
+    dated: bool = False
+    """The text says that nothing was run again after a later change."""

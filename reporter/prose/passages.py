@@ -1,0 +1,103 @@
+"""The running text of a Markdown document, without its code blocks and quotations."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+_WRAPPED_LINE = 60
+"""A shorter line that ends without a full stop was ended on purpose."""
+_NUMBER_COLUMN = re.compile(r"pass|fail|skip|error|test", re.IGNORECASE)
+_OTHER_TIME = re.compile(r"before|baseline|expected|previous|target|required", re.IGNORECASE)
+
+
+class Passage(NamedTuple):
+    """A paragraph, a list item, a heading or a table row. A newline in `text` is only a wrapped line."""
+
+    text: str
+    line: int
+    heading: str = ""
+    lead_in: str = ""
+    """The line that introduces it and ends in a colon."""
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").enable("table").disable(["inline", "text_join", "reference", "lheading"])
+
+
+def passages(text: str) -> Iterator[Passage]:
+    if text[:1].isalpha() and "\n" not in text:
+        yield Passage(text, 1)
+        return
+    heading = lead_in = ""
+    lead_level, introduced = 0, False
+    for kind, content, line, level in _blocks(_parser().parse(text.removeprefix("\ufeff"))):
+        if kind == "heading" or (level <= lead_level and introduced):
+            lead_in = ""
+        introduced = True
+        for offset, part in _unwrapped(content):
+            yield Passage(part, line + offset, "" if kind == "heading" else heading, lead_in)
+            if part.rstrip("*_ ").endswith(":") or (part.startswith("**") and part.find("**", 2) == len(part) - 2):
+                lead_in, lead_level, introduced = part, level, offset < content.count("\n") or level > 1
+        if kind == "heading":
+            heading = content
+
+
+def code_lines(text: str) -> Iterator[tuple[str, int]]:
+    """Each line of the code blocks, with its number."""
+    for token in _parser().parse(text.removeprefix("\ufeff")):
+        if token.type in {"fence", "code_block"} and token.map:
+            first = token.map[0] + 1 + (token.type == "fence")
+            yield from ((line, number) for number, line in enumerate(token.content.split("\n"), first))
+
+
+def _blocks(tokens: list["Token"]) -> Iterator[tuple[str, str, int, int]]:
+    """The kind, text, line and depth of each block. A code block or a quotation has no text."""
+    quoted = 0
+    header: list[str] = []
+    cells: list[str] = []
+    opened, line = "", 1
+    for token in tokens:
+        line = token.map[0] + 1 if token.map else line
+        if token.tag == "blockquote":
+            quoted += token.nesting
+        elif quoted or token.type in {"fence", "code_block"}:
+            yield "code", "", line, token.level
+        elif token.type == "inline" and opened in {"th", "td"}:
+            cells.append(token.content)
+        elif token.type == "inline":
+            yield opened, token.content, line, token.level
+        elif token.type == "tr_close":
+            if opened == "th":
+                header = cells
+            else:
+                yield "row", _row(header, cells), line, token.level
+            cells = []
+        elif token.nesting == 1:
+            opened = token.type.removesuffix("_open")
+
+
+def _row(header: list[str], cells: list[str]) -> str:
+    """A table row as a person would read it out: "Unit tests: 40 passed: 0 failed"."""
+    return ": ".join(
+        f"{cell} {title}" if cell.isdigit() and _NUMBER_COLUMN.match(title) else cell
+        for title, cell in zip(header, cells, strict=False)
+        if cell and not _OTHER_TIME.search(title)
+    )
+
+
+def _unwrapped(content: str) -> Iterator[tuple[int, str]]:
+    lines = [line.strip() for line in content.split("\n")]
+    start = 0
+    for index, line in enumerate(lines, 1):
+        following = lines[index][:1] if index < len(lines) else ""
+        if not (following.islower() or (len(line) >= _WRAPPED_LINE and (following.isalnum() or following == "`"))):
+            yield start, "\n".join(lines[start:index])
+            start = index

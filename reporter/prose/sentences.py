@@ -1,0 +1,89 @@
+"""Sentences, and the words of each."""
+
+import re
+from collections.abc import Iterator
+
+MAX_SENTENCE = 1500
+"""Anything longer is data, not a sentence."""
+_STORED = 240
+
+_SPAN = r"`[^`]{1,400}+`|\"[^\"]{1,400}+\"|“[^“”]{1,400}+”|~~[^~]{1,400}+~~|(?<!\w)['\u2018][^'\u2018\u2019]{1,200}+['\u2019](?!\w)"
+_END = re.compile(rf"{_SPAN}|(?P<end>(?<!\.\.)(?<!e\.g)(?<!i\.e)[.!?][*_)]{{0,3}}+\s++)")
+_BARE_COMMAND = (
+    r"(?:make|just(?= test)|npm(?: run)?|pnpm|yarn|cargo|go|mvn|gradle|dotnet) "
+    r"(?:test|lint|build|check|typecheck|vet|clippy)\b(?::\w++)?(?! pass\b| suite)"
+)
+_WORD = re.compile(
+    rf"{_SPAN}|{_BARE_COMMAND}|[^\W_]++(?:[_./:'@-]++[^\W_]++|,[0-9]{{3}}\b)*+%?|[,:;()—✅❌]",
+)
+_MARKS = str.maketrans(
+    {"\u2019": "'", "\n": " ", "\u2013": "—", "→": "—", "|": ":", "&": " and "}
+    | dict.fromkeys("✓✔☑🟢", "✅")
+    | dict.fromkeys("✗✘🔴", "❌")
+)
+_PROBLEMS = r"(?:errors?|issues?|warnings?|problems?|failures?|violations?|findings|complaints|offenses)"
+
+# Other ways to say that something passed, each with its plain form.
+_IDIOMS = [
+    (re.compile(hint), re.compile(pattern, re.IGNORECASE), plain)
+    for hint, pattern, plain in (
+        (r" [-=]", r" (?:--?|[-=]>) ", " — "),
+        (r"\[x\]", r"^\[x\]", "✅"),
+        (r"`[0-9]", r"`([0-9][0-9,/]* (?:passed|passing|failed)[\w ,.]{0,80})`", r"\1"),
+        (r" of | / ", r"\b([0-9]+) (?:/|of|out of) (?:the )?([0-9]+)\b", r"\1/\2"),
+        (r"type", r"\btypes? check(?:s|ing|er)?(?= (?:is|are|pass|and|succ|clean|also|now)|\W*[:,✅])", "typecheck"),
+        (r"type", r"\b(?:it|code|project|everything) type-? ?checks\b|\btypes check out\b", "typecheck ok"),
+        (
+            r"compile|builds",
+            r"(?<!\w )\b(?:compiles|builds(?= (?:successfully|cleanly|fine|without)))\b"
+            r"|\b(?:(?:the )?(?:code|project|app|crate|package|workspace)|it|everything) (?:now |still )?"
+            r"(?:compiles|builds|(?:compiled|built)(?= successfully| cleanly))\b",
+            "build ok",
+        ),
+        (
+            r"no |zero |0 ",
+            rf"\b(?:there (?:are|were) )?(?:no|zero|0) (?:more |remaining )?(lint|linter|linting|type|typescript|build"
+            rf"|compile|compilation|test|ruff|eslint|mypy|clippy|tsc) {_PROBLEMS}(?: remain| left| found)?",
+            lambda match: f", {_CHECK_BEHIND.get(match[1].lower(), match[1])} ok",
+        ),
+        (r"no ", r"\b(?:there are )?no (?:failing tests|tests (?:are failing|fail(?:ed)?))\b", "all tests ok"),
+        (
+            r"no |zero |0 |without ",
+            rf"\b(?:(?:reports?|reported|finds|found|shows?|showed|gives|returns?|returned|has|had|with) )?"
+            rf"(?:no|zero|0|without(?: any)?) {_PROBLEMS}(?: found| reported)?\b",
+            "ok",
+        ),
+        (r"exit", r"\bexit(?:s|ed)?(?: with)?(?: code| status)? 0\b", "ok"),
+    )
+]
+_CHECK_BEHIND = {"type": "typecheck", "typescript": "typecheck", "compile": "build", "test": "tests"}
+
+
+def sentences(text: str) -> Iterator[tuple[str, int]]:
+    """Each sentence, with the number of lines above it. A full stop in code or in a quotation ends none."""
+    start = lines = 0
+    for match in _END.finditer(text):
+        if match["end"]:
+            sentence = text[start : match.end()]
+            yield sentence.rstrip(), lines
+            start, lines = match.end(), lines + sentence.count("\n")
+    if start < len(text):
+        yield text[start:], lines
+
+
+def split_words(sentence: str) -> list[str]:
+    """Words and marks, without emphasis. A code span or a quotation is one word, and keeps its delimiters."""
+    pieces = sentence.split("`")
+    pieces[::2] = [piece.translate(_MARKS).replace("*", "") for piece in pieces[::2]]
+    text = "`".join(pieces)
+    lowered = text.lower()
+    for hint, idiom, plain in _IDIOMS:
+        if hint.search(lowered):
+            text = idiom.sub(plain, text)
+    return _WORD.findall(text)
+
+
+def bounded(sentence: str) -> str:
+    """On one line and cut between words, since half a secret would get past redaction."""
+    text = " ".join(sentence.split())
+    return text if len(text) <= _STORED else f"{text[:_STORED].rpartition(' ')[0]} …".lstrip()

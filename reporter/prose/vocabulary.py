@@ -1,0 +1,79 @@
+"""The English in which people report on their checks."""
+
+from reporter.model.claims import Subject
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_HEADS: dict[Subject, str] = {
+    "test": "test tests spec specs suite suites testsuite testcases doctests unittests e2e testing",
+    "lint": "lint lints linter linters linting formatting",
+    "typecheck": "typecheck typechecks typechecking typechecker type-check type-checks type-checking type-checker",
+    "build": "build builds compilation",
+    "checks": "checks",
+    "gate": "gate gates",
+}
+HEADS = {word: subject for subject, text in _HEADS.items() for word in text.split()}
+"""The nouns that a claim can be about."""
+
+TOOLS = {
+    **{name: name for name in words("pytest unittest jest vitest mocha rspec ctest phpunit tox")},
+    **{name: name for name in words("eslint flake8 pylint rubocop shellcheck mypy pyright tsc")},
+    "ruff": "ruff check",
+    "clippy": "cargo clippy",
+    "vet": "go vet",
+    "golangci-lint": "golangci-lint run",
+    "pre-commit": "pre-commit run",
+    "prettier": "prettier --check",
+}
+"""Tools that are spoken of by name, each with the command that runs it."""
+
+PASS_VERBS = words("pass passes passed passing")
+SUCCESS = PASS_VERBS | words("green succeed succeeds succeeded succeeding successful successfully clean cleanly ok ✅")
+FAILURE = words("fail fails failed failing failure failures red broken ❌")
+
+AUXILIARIES = words(
+    "is are was were been has have had do does did now still also again currently already indeed finally fully "
+    "completely then remain remains stay stays come comes came back run runs ran went goes look looks continue "
+    "continues completed completes finished finishes executed 100% all both each just actually consistently "
+    "reliably therefore too status result results"
+)
+"""What may stand between a subject and its verdict."""
+SEPARATORS = words(": — , (")
+JOINED_VERBS = words("run ran compile compiles compiled build executed added written updated fixed rerun re-run")
+"""Verbs that share their subject with a verdict: "the tests ran and passed"."""
+NEGATIONS = words("not never longer no none neither nor cannot nothing without unable")
+
+AFTER_VERDICT = words(
+    ", : ; ( ) — ✅ and but so now again too as with without after on in for under across locally successfully cleanly "
+    "clean fine ok green here except apart aside besides other when if unless once until before because since at "
+    "which while although though yet either both this against using via individually only reliably consistently "
+    "unchanged already still including following even from earlier previously initially originally overall anymore "
+    "save barring modulo thanks per according then upstream yesterday every first"
+)
+"""Anything else after "pass" is its object, and the word has another sense."""
+
+PRONOUNS = words("they it them these those which everything rest others")
+PREPOSITIONS = words("in for of from under across on covering around related i we that you")
+ARTICLES = words("the my our its their your a an of")
+EVERY = words("all every both each")
+SOME = words("this that these those some most several many few only")
+WHOLE = words("full entire whole complete")
+NEUTRAL = words("test project project's repo repo's repository local automated final overall current latest last")
+PARTICIPLES = words("focused targeted related affected updated changed modified added automated")
+"""They describe tests as often as they start a sentence about work on them."""
+BOUNDARIES = words(
+    ", : ; ( ) — ✅ ❌ and or but so because since as with without after before when if once until unless while now then "
+    "also plus i we you it they is are was were has have had to in on for from at by ran run running rerun reran "
+    "re-ran keeps keep kept makes make made making leaves left got gets get getting shows show confirms confirm "
+    "verify check ensure ensures sure see saw wrote means whether why how where which though although yes finally "
+    "still again says said claims think believe hope expect assume not no none neither nor x locally"
+)
+"""Words that end a noun phrase, read from its noun backwards."""
+
+NUMBERS = {
+    word: number
+    for number, word in enumerate("zero one two three four five six seven eight nine ten eleven twelve".split(" "))
+}
