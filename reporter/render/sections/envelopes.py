@@ -1,0 +1,70 @@
+"""What the runtime answered: each turn or model call, with what was asked beside what came back."""
+
+from collections.abc import Mapping
+
+from reporter.checks.envelopes import signal_of
+from reporter.checks.rule import span
+from reporter.checks.turns import time_of
+from reporter.model.envelopes import Envelope
+from reporter.render.page import Page, Section
+
+_KINDS = {
+    "exec": "Direct worker",
+    "gateway": "Gateway turn",
+    "local": "Local turn",
+    "cli-error": "Failed start",
+    "llm-task": "Model call",
+}
+_RESULTS = {"pass": "✅ completed", "fail": "❌ failed", "unknown": "⚠️ still running"}
+_INCOMPLETE = {"cut-short": "⚠️ cut short", "stand-in": "⚠️ no reply of the model's"}
+_SCHEMA = {True: "✅ valid", False: "❌ broken", None: "⚠️ not checked"}
+_SHOWN = 20
+
+
+def _result(envelope: Envelope) -> str:
+    state = signal_of(envelope).state
+    if envelope.status == "timeout":
+        return "❌ timed out"
+    return _INCOMPLETE[envelope.incomplete] if envelope.incomplete and state == "pass" else _RESULTS[state]
+
+
+def _schema(envelope: Envelope) -> str | None:
+    request = envelope.request
+    if envelope.shape != "llm-task" or not request or not envelope.final:
+        return None
+    return _SCHEMA[request.schema_check.valid] if request.schema_check else "⚠️ none was sent"
+
+
+def _answer(number: int, envelope: Envelope) -> Mapping[str, object]:
+    asked, answered = envelope.request.route if envelope.request else None, envelope.route
+    return {
+        "number": number,
+        "envelope": envelope,
+        "kind": _KINDS[envelope.shape],
+        "result": _result(envelope),
+        "asked": asked,
+        "as_asked": asked.met_by(answered) if asked and answered else None,
+        "schema": _schema(envelope),
+        "took": None if envelope.seconds is None else span(envelope.seconds),
+    }
+
+
+def _view(page: Page) -> Mapping[str, object] | None:
+    envelopes = sorted(
+        page.records.envelopes, key=lambda each: at.timestamp() if (at := time_of(page.case, each)) else 0
+    )
+    if not envelopes:
+        return None
+    cited = {ref for finding in page.verdict.findings for ref in finding.refs}
+    # A long list keeps its last ones, and as many again of those that failed or that a finding cites.
+    numbered = list(enumerate(envelopes, 1))
+    telling = [
+        (number, each)
+        for number, each in numbered[:-_SHOWN]
+        if signal_of(each).state != "pass" or {each.ref, each.final_ref} & cited
+    ]
+    shown = [*telling[-_SHOWN:], *numbered[-_SHOWN:]]
+    return {"answers": [_answer(*each) for each in shown], "unshown": len(envelopes) - len(shown)}
+
+
+SECTION = Section(80, "report/envelopes.md.j2", _view)
