@@ -123,11 +123,8 @@ def _claims_of(place: _Place, sentence: Sentence, verdict: Verdict) -> Iterator[
         return
     if not is_asserted(sentence, phrase.start, verdict.index):
         return
-    if phrase.subject == "checks" and phrase.scope:
-        return  # health checks, permission checks
-    if phrase.subject == "gate" and phrase.scope and phrase.scope[-1].lower() not in _OUR_GATES:
-        if not any(character.isdigit() for character in phrase.scope[-1]):
-            return
+    if phrase.scope and _is_another_kind(phrase.subject, phrase.scope[-1].lower()):
+        return
     excepted = has_exception(sentence, verdict)
     if excepted or phrase.short:
         phrase.narrow()
@@ -140,6 +137,13 @@ def _claims_of(place: _Place, sentence: Sentence, verdict: Verdict) -> Iterator[
         run=phrase.run and phrase.run.model_copy(deep=True),
         passed=phrase.passed if counted else None,
     )
+
+
+def _is_another_kind(subject: Subject, modifier: str) -> bool:
+    """Such as health checks and quality gates. A gate may also go by its task's id."""
+    if subject == "gate":
+        return modifier not in _OUR_GATES and not any(map(str.isdigit, modifier))
+    return subject == "checks" and modifier not in {"local", "quality", "static", "verification"}
 
 
 def _as_written(word: str, sentence: str) -> str:

@@ -8,6 +8,7 @@ from reporter.prose.subjects import Phrase, is_count, phrase_ending_at
 
 _REACH = 30
 """How many words away a subject may stand."""
+_LINKS = v.AUXILIARIES | v.SEPARATORS | v.NEGATIONS | {"✅"}
 _CLAUSE_STARTS = v.words(", : ; ( — ✅ and but so that now confirmed verified")
 _BEFORE_COUNT = _CLAUSE_STARTS | v.words("all with only other remaining the shows showed reports reported gives")
 _RESULT_LABELS = v.words("result results summary total final now all : ✅ the done , —")
@@ -92,9 +93,8 @@ def _skip_auxiliaries(sentence: Sentence, index: int) -> tuple[int, list[str]]:
             pass
         elif word == "run" and sentence.phrase(index):
             break
-        elif not (word in v.AUXILIARIES or word in v.SEPARATORS or word in v.NEGATIONS or word.endswith("n't")):
-            if word != "✅":
-                break
+        elif not (word in _LINKS or word.endswith("n't")):
+            break
         between.append(word)
         index -= 1
     return index, between

@@ -7,7 +7,10 @@ MAX_SENTENCE = 1500
 """Anything longer is data, not a sentence."""
 _STORED = 240
 
-_SPAN = r"`[^`]{1,400}+`|\"[^\"]{1,400}+\"|“[^“”]{1,400}+”|~~[^~]{1,400}+~~|(?<!\w)['\u2018][^'\u2018\u2019]{1,200}+['\u2019](?!\w)"
+_SPAN = (
+    r"`[^`]{1,400}+`|\"[^\"]{1,400}+\"|“[^“”]{1,400}+”|~~[^~]{1,400}+~~"
+    r"|(?<!\w)['\u2018][^'\u2018\u2019]{1,200}+['\u2019](?!\w)"
+)
 _END = re.compile(rf"{_SPAN}|(?P<end>(?<!\.\.)(?<!e\.g)(?<!i\.e)[.!?][*_)]{{0,3}}+\s++)")
 _BARE_COMMAND = (
     r"(?:make|just(?= test)|npm(?: run)?|pnpm|yarn|cargo|go|mvn|gradle|dotnet) "
@@ -21,6 +24,7 @@ _MARKS = str.maketrans(
     | dict.fromkeys("✓✔☑🟢", "✅")
     | dict.fromkeys("✗✘🔴", "❌")
 )
+_CHECK_BEHIND = {"type": "typecheck", "typescript": "typecheck", "compile": "build", "test": "tests"}
 _PROBLEMS = r"(?:errors?|issues?|warnings?|problems?|failures?|violations?|findings|complaints|offenses)"
 
 # Other ways to say that something passed, each with its plain form.
@@ -56,7 +60,6 @@ _IDIOMS = [
         (r"exit", r"\bexit(?:s|ed)?(?: with)?(?: code| status)? 0\b", "ok"),
     )
 ]
-_CHECK_BEHIND = {"type": "typecheck", "typescript": "typecheck", "compile": "build", "test": "tests"}
 
 
 def sentences(text: str) -> Iterator[tuple[str, int]]:
