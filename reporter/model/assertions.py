@@ -97,9 +97,7 @@ class Assertion(Model):
     """A claim of the author's, with the way to check it."""
 
     says: Words = Field(description="The claim, in words.")
-    id: str | None = Field(
-        default=None, pattern=r"^\w[\w.-]*$", description="A name, so that a line `{{ id }}` in the notes can place it."
-    )
+    id: Words | None = Field(default=None, description="A name, so that a line `{{ id }}` in the notes can place it.")
     found: Found | None = Field(default=None, description="Holds if the selector matches.")
     never: Selector | None = Field(
         default=None, description="Holds if nothing matches, and an undamaged source could have shown a match."

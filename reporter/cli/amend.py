@@ -1,0 +1,58 @@
+"""`reporter amend`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from reporter.cli.app import PUBLISH, app
+from reporter.cli.output import EXIT_INCONSISTENT, emit, uses_colour, warn
+from reporter.model.errors import ReporterError
+
+_DIGEST_SHOWN = 16
+
+
+@app.command(rich_help_panel=PUBLISH)
+def amend(
+    bundle: Annotated[Path, typer.Argument(metavar="BUNDLE", help="A bundle.json, or its folder.")],
+    manifest: Annotated[Path, typer.Argument(metavar="MANIFEST", help="The whole manifest, as it should be now.")],
+    why: Annotated[str, typer.Option("--why", metavar="TEXT", help="The reason. The report shows it as an erratum.")],
+) -> None:
+    """Change a bundle's title, task, release, date, supersedes, result, notes, waivers or redaction.
+
+    It needs no raw files and reads no sources. Today's redaction runs over the whole bundle again.
+    """
+    from reporter import api
+    from reporter.checks.engine import all_rules
+    from reporter.collect.amend import amend as amended
+    from reporter.collect.collector import Options
+    from reporter.collect.manifest import manifest_among
+    from reporter.model.bundle import BUNDLE_FILE, SIGNATURE_FILE
+    from reporter.model.config import load_config
+    from reporter.model.storage import bundle_file
+    from reporter.render.terminal import verdict_text
+
+    file = bundle_file(bundle)
+    if file.name != BUNDLE_FILE:
+        raise ReporterError(f"{file} would not be replaced: amend writes {BUNDLE_FILE}.", "Give it that name first.")
+    folder = file.parent
+    options = Options(
+        redact=load_config(folder).redact or load_config(Path.cwd()).redact, known_rules=list(all_rules())
+    )
+    new = amended(api.load(file), manifest_among([manifest]) or manifest, why, options)
+    if new is None:
+        emit("Nothing to amend: the bundle already says this, and redaction found nothing more. Sources are not read.")
+        return
+    verdict = api.save(new, folder)
+    erratum, digest = new.declarations.errata[-1], new.content.digests.evidence[:_DIGEST_SHOWN]
+    emit(f"Amended: {', '.join(erratum.changed)}.")
+    if previous := erratum.previous_evidence_digest:
+        emit(f"Only masking changed the evidence: its digest was {previous[:_DIGEST_SHOWN]} and is {digest}.")
+        warn("Version control and published copies still hold what is now masked. Revoke any secret among it.")
+    else:
+        emit(f"The evidence is untouched: its digest is still {digest}.")
+    if (folder / SIGNATURE_FILE).exists():
+        warn(f"The signature in {SIGNATURE_FILE} is now void. Sign the bundle again with `reporter sign`.")
+    emit(verdict_text(folder.resolve().name, verdict, uses_colour()))
+    if verdict.fails():
+        raise typer.Exit(EXIT_INCONSISTENT)
