@@ -12,6 +12,7 @@ from reporter.model.provenance import ToolVersion
 from reporter.model.session import Command, Edit, Incident, Statement
 from reporter.model.tracker import Proof, Receipt, Submission
 from reporter.prose.claims import find_claims
+from reporter.prose.pull_requests import pull_request_body
 from reporter.redact.redactor import Redactor
 from reporter.shell.line import ShellLine, analyse
 from reporter.shell.verifications import read_verifications
@@ -52,7 +53,7 @@ class Intake:
         match record:
             case Command():
                 self._examine(record)
-            case Statement(speaker="agent" | "envelope"):
+            case Statement(speaker="agent" | "envelope" | "pull-request"):
                 record.claims = find_claims(record.text)
         if self.watcher:
             self.watcher.see_record(record, raw)
@@ -72,6 +73,9 @@ class Intake:
             self.add(ToolVersion(ref=command.result_ref or command.ref, tool=line.version_of, version=version))
         if command.state != "unanswered":
             self._add_edits(command, line)
+        if not command.failed and (body := pull_request_body(command.text, line)):
+            said = {"ref": command.ref, "session": command.session, "step": command.end_step, "at": command.at}
+            self.add(Statement.model_validate(said | {"speaker": "pull-request", "text": body}))
         read_output(command, set(command.programs), self)
 
     def _add_edits(self, command: Command, line: ShellLine) -> None:
