@@ -122,7 +122,11 @@ def _weigh(case: Case, claim: TaskClaim, limits: dict[str, Reading], *, by_the_r
     prd = task.prd if task else claim.task.rpartition(":")[0]
     if prd and (active := limits.get("ANVIL_PRD")) and prd != active.value:
         broken[f"it belongs to the PRD {quote(prd)} and the active one is {quote(active.value)}"] = active
-    cited = [claim.ref, *([score.ref] if score else []), *(each.citation for each in broken.values())]
+    cited: list[Ref | Citation] = [
+        claim.ref,
+        *([score.ref] if score else []),
+        *(each.citation for each in broken.values()),
+    ]
     return ClaimedRisk(claim, score, list(broken), cited, by_the_runner)
 
 

@@ -147,6 +147,6 @@ def _waive(finding: Finding, waivers: list[Waiver], unwaivable: Collection[str])
 
 def _waiver_use(waivers: list[Waiver], findings: list[Finding]) -> Iterator[Observation]:
     # The repo rules fire only in some surroundings, so a waiver for one is not idle elsewhere.
-    for waiver in (each for each in waivers if not each.rule.startswith("repo.")):
+    for waiver in (each for each in waivers if not (each.rule in RULES and RULES[each.rule].needs_surroundings)):
         used = any(_covers(waiver, finding) for finding in findings)
         yield WAIVER_UNUSED.expect(used, f"The waiver for {quote(waiver.rule)} covers no finding.")

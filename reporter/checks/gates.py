@@ -92,7 +92,7 @@ def reported_verdicts_are_the_recomputed_ones(case: Case) -> Iterator[Observatio
     for work in works(case):
         for verdict in work.verdicts:
             said = f"The gate of {quote(work.task)} was reported as {'passed' if verdict.passed else 'failed'}"
-            task = task_in_force(case, work.task, verdict.at or (work.submission and work.submission.record.at))
+            task = task_in_force(case, work.task, verdict.at)
             if task and work.submission and (submission := work.submission.logged):
                 missing = anvil_formula.missing(task, submission)
                 literal = anvil_formula.missing(task, submission, placeholders=False)

@@ -65,6 +65,11 @@ class Rule:
     """The ruleset that introduced it."""
     waivable: bool = True
 
+    @property
+    def needs_surroundings(self) -> bool:
+        """Whether it compares a bundle with what is around it, which only `reporter check` reads."""
+        return self.id.startswith(("repo.", "release."))
+
     def __post_init__(self) -> None:
         RULES[self.id] = self
 

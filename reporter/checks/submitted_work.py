@@ -103,8 +103,9 @@ def changed_files_were_submitted(case: Case) -> Iterator[Observation]:
         left_out: dict[str, Edit] = {}
         for edit in (each for each in work.edits if not_after(work.claimed, each)):
             path = _in_project(edit, work)
-            if edit.ref in removals and left_out.pop(path, None):
-                continue  # A scratch file: written, then removed.
+            if edit.ref in removals and path in left_out:
+                del left_out[path]  # A scratch file: written, then removed.
+                continue
             outside = path.startswith(("/", "~", "..", "$")) or _NOT_THE_WORK.search(path)
             if not outside and not any(_lists(file, path) for file in work.submission.files):
                 left_out.setdefault(path, edit)

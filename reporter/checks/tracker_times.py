@@ -8,7 +8,7 @@ from reporter.checks.catalogue import TIME_ORDER, TIME_WINDOW
 from reporter.checks.rule import Observation, quote, sentence, span
 from reporter.checks.work import Work, timestamp, was_running, works
 from reporter.model.base import Ref
-from reporter.model.tracker import Decision, Submission, TaskClaim
+from reporter.model.tracker import Decision, Event, Submission, TaskClaim
 
 Moment = tuple[str, datetime | None, Ref]
 """What happened, when, and where that is written."""
@@ -83,7 +83,8 @@ def submissions_lie_within_the_lease(case: Case) -> Iterator[Observation]:
 
 
 def _within_the_lease(case: Case, work: Work, claim: TaskClaim, submission: Submission) -> Iterator[Observation]:
-    leases = [(each.lease_expires_at, each.ref) for each in (claim, *work.events) if each.lease_expires_at]
+    grants: list[TaskClaim | Event] = [claim, *work.events]
+    leases = [(each.lease_expires_at, each.ref) for each in grants if each.lease_expires_at]
     endings = [(at, ref, "the lease of", "ended") for at, ref in sorted(leases, key=lambda each: each[0])[-1:]]
     endings += [(e.at, e.ref, "the", _CLAIM_ENDINGS[e.action]) for e in work.events if e.action in _CLAIM_ENDINGS]
     for end, ref, subject, verb in endings:

@@ -9,7 +9,7 @@ from reporter.checks.rule import Observation, Severity, quote, sentence, span
 from reporter.checks.tracker_times import act_name
 from reporter.checks.work import Work, log_sources, works
 from reporter.model.base import Ref
-from reporter.model.tracker import Decision, Submission, TaskClaim
+from reporter.model.tracker import Decision, Receipt, Submission, TaskClaim
 
 _SHARED_FIELDS = {
     TaskClaim: {"task": "task", "actor": "actor"},
@@ -77,12 +77,14 @@ def _owned(work: Work) -> Iterator[Observation]:
         return
     claim = work.claim.record
     held = f"{act_name(claim)} is by {quote(claim.actor)} for {quote(claim.task)}"
-    later = [(act_name(act.record), act.record) for act in work.submissions]
-    for name, record in (*later, *(("its signed proof", receipt) for receipt in work.receipts)):
+    later: list[tuple[str, Submission | Receipt]] = [(act_name(act.record), act.record) for act in work.submissions]
+    later += [("its signed proof", receipt) for receipt in work.receipts]
+    for name, record in later:
         message = sentence(f"{held}, but {name} is by {quote(record.actor)} for {quote(record.task)}")
         yield CROSS_MISMATCH.expect(
             (record.actor, record.task) == (claim.actor, claim.task), message, claim.ref, record.ref
         )
-    for event in (each for each in work.events if each.action in {"claim.created", "evidence.submitted"}):
-        message = sentence(f"{held}, but the log's {quote(event.action)} row has the actor {quote(event.actor)}")
-        yield CROSS_MISMATCH.expect(event.actor == claim.actor, message, event.ref, (work.claim.replied or claim).ref)
+    if replied := work.claim.replied:
+        for event in (each for each in work.events if each.action in {"claim.created", "evidence.submitted"}):
+            message = sentence(f"{held}, but the log's {quote(event.action)} row has the actor {quote(event.actor)}")
+            yield CROSS_MISMATCH.expect(event.actor == claim.actor, message, event.ref, replied.ref)

@@ -44,8 +44,8 @@ class Verdict:
 
     @property
     def rules_idle(self) -> list[str]:
-        """The rules that had nothing to check."""
-        return sorted(RULES.keys() - self.rules_checked)
+        """The rules on a bundle's content that had nothing to check."""
+        return sorted(name for name in RULES.keys() - self.rules_checked if not RULES[name].needs_surroundings)
 
     @property
     def short_of_a_pass(self) -> str | None:

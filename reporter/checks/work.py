@@ -152,7 +152,8 @@ def _add_reviews(case: Case, found: list[Work]) -> None:
         unanswered = [act for act in work.decisions if decision.witness == "reply" and not act.replied]
         nearest = min(unanswered, key=lambda act: abs(timestamp(act.record.at) - timestamp(decision.at)), default=None)
         if not nearest:
-            work.decisions.append(nearest := Act())
+            nearest = Act[Decision]()
+            work.decisions.append(nearest)
         _witness(case, nearest, decision)
     for verdict in case.records.gate_verdicts:
         work_of(verdict).verdicts.append(verdict)

@@ -16,8 +16,8 @@ from reporter.sources.reader import Reader, reader_for
 from reporter.sources.source import Source
 from reporter.sources.sqlite import is_database
 
-Progress = Callable[[str], None]
-"""Told the name of each file as its reading begins."""
+Progress = Callable[[Source], object]
+"""Given each file before it is read."""
 
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _SEE_SOURCES = (
@@ -43,10 +43,11 @@ def read_attempt(
             continue
         if choice and choice.passes_over(file):
             continue
-        if progress:
-            progress(file.name)
         try:
-            _read_file(file, Source(file.name, file.path, intake, session=session), intake)
+            source = Source(file.name, file.path, intake, session=session)
+            if progress:
+                progress(source)
+            _read_file(file, source, intake)
         except OSError as error:
             raise ReporterError(
                 f"{file.path} could not be read: {error.strerror}.", "Check its permissions."

@@ -106,7 +106,8 @@ class Intake:
                     self._cut_proof(proof)
 
     def _cut_command(self, command: Command) -> None:
-        if analyse(command.text, self._test_commands).dumps_environment:
+        # The gate still finds a dump among a test run's output, which must not be lost with it.
+        if not command.verifications and analyse(command.text, self._test_commands).dumps_environment:
             command.output, harmless = self._redactor.deny_environment(command.output)
             command.env = harmless | command.env
         telling = command.verifications or command.failed or command.by == "capture"

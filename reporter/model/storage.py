@@ -10,6 +10,9 @@ from pathlib import Path
 from reporter.model.bundle import BUNDLE_FILE, Bundle
 from reporter.model.errors import ReporterError, did_you_mean
 
+PUBLISHED_FILES = ".reporter-files"
+"""In a folder that `reporter site` wrote to: the list of the files that it wrote."""
+
 _MAKE_ONE = "Make one with `reporter report INPUT -o DIR`."
 
 
@@ -33,12 +36,20 @@ def find_bundles(paths: Iterable[Path]) -> list[Path]:
     """The bundle files at or under the paths. A path with none is an error, so that a typo cannot pass CI."""
     found: dict[Path, Path] = {}
     for path in paths:
-        files = sorted(path.rglob(BUNDLE_FILE)) if path.is_dir() else [bundle_file(path)]
+        files = list(_bundles_under(path)) if path.is_dir() else [bundle_file(path)]
         if not files:
             raise ReporterError(f"{path} holds no {BUNDLE_FILE}.", _MAKE_ONE)
         for file in files:
             found.setdefault(file.resolve(), file)
     return list(found.values())
+
+
+def _bundles_under(root: Path) -> Iterator[Path]:
+    for folder, children, files in os.walk(root):
+        # The downloads of a published site are copies, and no evidence of their own.
+        children[:] = sorted(each for each in children if not Path(folder, each, PUBLISHED_FILES).exists())
+        if BUNDLE_FILE in files and Path(folder, BUNDLE_FILE).is_file():
+            yield Path(folder, BUNDLE_FILE)
 
 
 def load_bundle(path: Path | str) -> Bundle:
@@ -58,7 +69,7 @@ def write_files(folder: Path, files: Mapping[str, bytes], mode: int = 0o666) -> 
                     stream.write(data)
                     stream.flush()
                     os.fsync(stream.fileno())
-            with _locked(folder):
+            with locked(folder):
                 for name, temporary in staged.items():
                     temporary.replace(folder / name)
         finally:
@@ -71,8 +82,8 @@ def write_files(folder: Path, files: Mapping[str, bytes], mode: int = 0o666) -> 
 
 
 @contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    # The folder itself is locked, since a lock file would end up in the user's commits.
+def locked(folder: Path) -> Iterator[None]:
+    """Take turns with other writers. The folder itself is locked: a lock file would end up in the user's commits."""
     if sys.platform == "win32":
         yield
         return

@@ -12,7 +12,8 @@ class YamlSyntaxError(ReporterError):
 
 def load_yaml(data: bytes, name: str) -> Any:
     """Parse one document. Its mappings and lists know their lines (see `line_of`)."""
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     if len(data) > MAX_YAML_BYTES:
         raise ReporterError(f"{name} is over the limit of {MAX_YAML_BYTES // MIB} MiB for YAML.", "Split it.")

@@ -20,11 +20,14 @@ _INVISIBLE = re.compile(
     "\ufffe\uffff\U000e0000-\U000e007f]"
 )
 _PREPROCESSED = re.compile(r"-8<-|\{[{%#]")
-_LINKED_BY_GITHUB = re.compile(r"@|#\d|://|www\.|\bGH-\d|:[\w+-]+:(?!\d)|\$|mailto:|xmpp:", re.IGNORECASE)
+_LINKED_BY_GITHUB = re.compile(r"@|#\d|://|www\.|\bGH-\d|:[\w+-]{1,40}:(?!\d)|\$|mailto:|xmpp:", re.IGNORECASE)
 _WORD = re.compile(r"\S+")
-_ACTIVE = re.compile(r"[\\`*\[\]<>&|~{}#^]|(?<![^\W_])_|_(?![^\W_])|==|\+\+|^[-+=:!?/]")
-_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
-_ACTIVE_IN_HTML = re.compile(r"[\\`*_\[\]<>&|~{}#^$=+:@\n\"']|(?<=www)\.", re.IGNORECASE)
+# An underscore within a word marks nothing up. Doubled signs and shortcodes are for MkDocs' optional extensions.
+_MARKUP = r"[\\`*\[\]<>&|~{}^]|(?<![^\W_])_|_(?![^\W_])|=(?==)|\+(?=\+)"
+_ACTIVE = re.compile(rf"{_MARKUP}|#(?=#*$)")
+_ACTIVE_IN_CODE = re.compile(rf"{_MARKUP}|[@$]|:(?=//|[\w+-]{{1,40}}:)|(?<=www)\.", re.IGNORECASE)
+_ACTIVE_IN_HTML = re.compile(rf"{_ACTIVE_IN_CODE.pattern}|[\"']", re.IGNORECASE)
+_STARTS_A_BLOCK = re.compile(r"^[-+=:!?/#]|^\d+[.)](?= |$)")
 _ACTIVE_IN_PRE = re.compile(r"[<>&{\n]")
 _BACKTICKS = re.compile("`+")
 _QUOTED = re.compile("`([^`]+)`")
@@ -47,24 +50,24 @@ def one_line(value: object, width: int | None = None) -> str:
 
 def text(value: object) -> Markdown:
     """Running text. This is what templates do to every value by default."""
-    return value if isinstance(value, Markdown) else Markdown(_running(one_line(value)))
+    return value if isinstance(value, Markdown) else _inline(_running(one_line(value)))
 
 
-def code(value: object, width: int | None = None) -> Markdown:
-    """Inline code, safe in a table cell too."""
+def code(value: object, width: int | None = None, *, in_cell: bool = True) -> Markdown:
+    """Inline code. It is safe in a table cell too, unless `in_cell` says that it need not be."""
     line = one_line(value, width)
     if not line:
         return Markdown("")
     # The two renderers disagree on a pipe inside backticks in a table, and on a backslash before the last one.
-    if "`" in line or "|" in line or line.endswith("\\") or _PREPROCESSED.search(line):
-        return Markdown(f"<code>{_ACTIVE_IN_HTML.sub(_reference, line)}</code>")
+    if "`" in line or (in_cell and "|" in line) or line.endswith("\\") or _PREPROCESSED.search(line):
+        return Markdown(f"<code>{_ACTIVE_IN_CODE.sub(_reference, line)}</code>")
     return Markdown(f"`{line}`")
 
 
-def prose(value: object) -> Markdown:
+def prose(value: object, *, in_cell: bool = True) -> Markdown:
     """A sentence in which backticks mark code, as in a finding's message."""
-    parts = _QUOTED.split(one_line(value))
-    return Markdown(_joined([code(part) if index % 2 else _running(part) for index, part in enumerate(parts)]))
+    parts = enumerate(_QUOTED.split(one_line(value)))
+    return _inline(_joined([code(part, in_cell=in_cell) if index % 2 else _running(part) for index, part in parts]))
 
 
 def block(value: object) -> Markdown:
@@ -76,9 +79,9 @@ def block(value: object) -> Markdown:
     return Markdown(f"{fence}text\n{lines}\n{fence}")
 
 
-def html(value: object) -> Markdown:
+def html(value: object, width: int | None = None) -> Markdown:
     """Text inside an HTML element or a quoted attribute."""
-    return Markdown(_ACTIVE_IN_HTML.sub(_reference, one_line(value)))
+    return Markdown(_ACTIVE_IN_HTML.sub(_reference, one_line(value, width)))
 
 
 def _running(line: str) -> str:
@@ -88,8 +91,12 @@ def _running(line: str) -> str:
 
 
 def _plain(line: str) -> str:
-    escaped = _ACTIVE.sub(lambda found: "".join(f"&#{ord(each)};" for each in found[0]), line)
-    return _LIST_NUMBER.sub(lambda found: f"{found[1]}&#{ord(found[2])};", escaped)
+    return _ACTIVE.sub(_reference, line)
+
+
+def _inline(escaped: str) -> Markdown:
+    """Safe at the start of a line too, where it could begin a list, a heading or an admonition."""
+    return Markdown(_STARTS_A_BLOCK.sub(lambda found: f"{found[0][:-1]}&#{ord(found[0][-1])};", escaped))
 
 
 def _joined(parts: list[str]) -> str:

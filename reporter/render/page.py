@@ -22,6 +22,8 @@ class Page:
 
     bundle: Bundle
     verdict: Verdict
+    picture: Markdown | None = None
+    """A drawing of the timeline, where the page can show one."""
     _numbers: dict[Ref, int] = field(default_factory=dict)
     _anchored: set[Ref] = field(default_factory=set)
 

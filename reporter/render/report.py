@@ -6,6 +6,7 @@ from pathlib import Path
 from reporter.checks.verdict import Verdict
 from reporter.model.bundle import Bundle
 from reporter.model.discovery import modules_of
+from reporter.render.escape import Markdown
 from reporter.render.page import Page, Section
 from reporter.render.templating import environment
 
@@ -16,9 +17,11 @@ def all_sections() -> list[Section]:
     return sorted({each for each in found if isinstance(each, Section)}, key=lambda each: each.order)
 
 
-def render_report(bundle: Bundle, verdict: Verdict, templates: Path | None = None) -> str:
+def render_report(
+    bundle: Bundle, verdict: Verdict, templates: Path | None = None, picture: Markdown | None = None
+) -> str:
     """The report of a bundle. It depends on the bundle's content alone."""
-    page, jinja = Page(bundle, verdict), environment(templates)
+    page, jinja = Page(bundle, verdict, picture), environment(templates)
     parts = [
         jinja.get_template(section.template).render(variables, cite=page.cite, anchor=page.anchor).strip()
         for section in all_sections()

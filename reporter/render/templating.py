@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from reporter.checks.rule import plural
-from reporter.render import escape, formats
+from reporter.render import escape, formats, wording
 
 TEMPLATES = Path(str(files("reporter.templates")))
 
@@ -33,6 +33,10 @@ def environment(overrides: Path | None = None) -> Environment:
         moment=formats.moment,
         figure=formats.figure,
         codes=formats.codes,
+        place=escape.code,
+        short_place=lambda ref: escape.code(formats.short_place(ref)),
+        sentence_case=lambda text: text[:1].upper() + text[1:],
         plural=plural,
     )
+    jinja.globals["marks"] = wording.MARKS
     return jinja

@@ -14,12 +14,12 @@ def verdict_json(path: str, verdict: Verdict) -> dict[str, Any]:
         "outcome": verdict.outcome,
         "acceptance": verdict.acceptance,
         "counts": asdict(verdict.counts),
-        "findings": [_finding(each) for each in verdict.findings],
+        "findings": [finding_json(each) for each in verdict.findings],
         "rules": {"passed": verdict.rules_passed, "nothing_to_check": verdict.rules_idle},
     }
 
 
-def _finding(finding: Finding) -> dict[str, Any]:
+def finding_json(finding: Finding) -> dict[str, Any]:
     return {
         "rule": finding.rule,
         "severity": finding.severity,

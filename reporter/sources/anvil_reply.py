@@ -14,10 +14,15 @@ def _recognises(source: Source) -> bool:
     return isinstance(reply["ok"], bool) and isinstance(reply["command"], str) and ("data" in reply or "error" in reply)
 
 
+def _object(parent: Row, key: str) -> Row:
+    value = parent.get(key)
+    return value if isinstance(value, dict) else {}
+
+
 def _read(source: Source) -> None:
     reply, ref = source.document, source.ref()
-    data = reply["data"] if isinstance(reply.get("data"), dict) else {}
-    task, claim = (data[key] if isinstance(data.get(key), dict) else {} for key in ("task", "claim"))
+    data = _object(reply, "data")
+    task, claim = _object(data, "task"), _object(data, "claim")
     source.emit(
         Reply(
             ref=ref,

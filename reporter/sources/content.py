@@ -21,6 +21,8 @@ from reporter.model.yaml_text import YamlSyntaxError, load_yaml
 
 Row = dict[str, Any]
 
+SQLITE_MAGIC = b"SQLite format 3\0"
+
 _HEAD_BYTES = 1 << 16
 _ROWS_TO_RECOGNISE = 30
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
@@ -71,7 +73,9 @@ class Content:
     @cached_property
     def first_rows(self) -> list[Row]:
         """The JSON objects among the first lines. Several are looked at, because the first may be damaged."""
-        rows = []
+        rows: list[Row] = []
+        if self.head.startswith(SQLITE_MAGIC):
+            return rows
         for _, line in islice(self.lines(), _ROWS_TO_RECOGNISE):
             if line and line.removeprefix(b"\xef\xbb\xbf").startswith(b"{"):
                 try:
@@ -123,9 +127,9 @@ class Content:
     def _compressed_lines(self, stream: BinaryIO) -> Iterator[tuple[int, bytes | None]]:
         import zstandard
 
-        reader = zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True)
+        reader = io.BufferedReader(zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True))
         try:
-            yield from _split(io.BufferedReader(reader), MAX_DECOMPRESSED_BYTES)  # type: ignore[type-var]
+            yield from _split(reader, MAX_DECOMPRESSED_BYTES)
             if reader.read(1):
                 raise ReporterError(
                     f"{self.name} decompresses past the limit of {MAX_DECOMPRESSED_BYTES // MIB} MiB.",

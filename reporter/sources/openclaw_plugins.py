@@ -9,7 +9,6 @@ from reporter.sources.content import Row
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
 
-_CONFIG_SECTIONS = {"entries", "load", "allow", "slots"}
 _JSON5_LIMIT = 1 << 16
 
 
@@ -79,7 +78,7 @@ def _plugins_section(source: Source) -> Row | None:
     if not config and not source.first_rows and source.size <= _JSON5_LIMIT and b"plugins" in source.head:
         config = _json5(source.head) if source.head.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] in {b"{", b"/"} else {}
     plugins: Row = config["plugins"]
-    return plugins if _CONFIG_SECTIONS & plugins.keys() else None
+    return plugins if any(isinstance(plugins.get(name), dict) for name in ("entries", "load", "slots")) else None
 
 
 def _read_config(source: Source) -> None:

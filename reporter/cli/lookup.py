@@ -1,0 +1,45 @@
+"""`reporter explain` and `reporter schema`."""
+
+import json
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from reporter.cli.app import LOOK_UP, app
+from reporter.cli.output import emit
+
+
+class Document(StrEnum):
+    BUNDLE = "bundle"
+    MANIFEST = "manifest"
+    CONFIG = "config"
+
+
+@app.command(rich_help_panel=LOOK_UP)
+def explain(rule: Annotated[str | None, typer.Argument(help="A rule id, such as test.stale.")] = None) -> None:
+    """Say what a rule means and what to do about it. Without one, list the rules."""
+    from reporter.checks.engine import all_rules, rule_named
+    from reporter.render.rule_reference import rule_list, rule_text
+
+    emit(rule_text(rule_named(rule)) if rule else rule_list(all_rules().values()))
+
+
+@app.command(rich_help_panel=LOOK_UP)
+def schema(of: Annotated[Document, typer.Argument(case_sensitive=False, help="Which file.")] = Document.BUNDLE) -> None:
+    """Print the JSON Schema of bundle.json, of a manifest, or of reporter.yaml."""
+    emit(schema_text(of))
+
+
+def schema_text(of: Document) -> str:
+    from reporter.collect.manifest import Manifest
+    from reporter.model.bundle import Content
+    from reporter.model.config import RepoConfig
+
+    models: dict[Document, type[Content | Manifest | RepoConfig]] = {
+        Document.BUNDLE: Content,
+        Document.MANIFEST: Manifest,
+        Document.CONFIG: RepoConfig,
+    }
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return json.dumps(dialect | models[of].model_json_schema(), indent=1) + "\n"

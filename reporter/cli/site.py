@@ -1,0 +1,54 @@
+"""`reporter site`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from reporter.cli.app import PUBLISH, app
+from reporter.cli.output import EXIT_INCONSISTENT, emit, progress, shown, warn
+from reporter.model.errors import ReporterError
+
+_REFUSALS_NAMED = 20
+
+
+@app.command(rich_help_panel=PUBLISH)
+def site(
+    evidence: Annotated[Path, typer.Argument(help="A tree of bundles.", show_default=False)],
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="DIR", help="Build the site here.")] = None,
+    pages: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write only the Markdown pages, for a docs site that you have.")
+    ] = None,
+    allow_inconsistent: Annotated[
+        bool, typer.Option("--allow-inconsistent", help="Publish inconsistent bundles too, marked as such.")
+    ] = False,
+    name: Annotated[str | None, typer.Option(help="The site's name, in place of the one in reporter.yaml.")] = None,
+    templates: Annotated[
+        Path | None, typer.Option(metavar="DIR", exists=True, file_okay=False, help="Templates to use before ours.")
+    ] = None,
+) -> None:
+    """Build the validation site: an index, a page per report, and a page per release and task."""
+    from reporter.checks.rule import plural
+    from reporter.model.config import find_config, load_config
+    from reporter.publish.pages import DEFAULT_NAME, Look
+    from reporter.publish.site import publish
+
+    if not (target := output or pages) or (output and pages):
+        raise ReporterError("The site needs one place to go.", "Give -o DIR to build it, or --pages DIR for Markdown.")
+    config, config_file = load_config(evidence), find_config(evidence)
+    if not templates and config.site.templates and config_file:
+        templates = config_file.parent / config.site.templates
+        if not templates.is_dir():
+            raise ReporterError(
+                f"{config_file} names the templates folder {templates}, which is not there.", "Mend the path."
+            )
+    look = Look(name or config.site.name or DEFAULT_NAME, templates, standalone=output is not None)
+    with progress() as show:
+        done = publish(evidence, target, config, look, allow_inconsistent=allow_inconsistent, progress=show)
+    for each in done.refused[:_REFUSALS_NAMED]:
+        warn(f"{each.name} is inconsistent. {each.findings[0].rule}: {each.findings[0].message}")
+    if done.refused:
+        warn("Nothing was published. Mend or supersede the above, or use --allow-inconsistent.")
+        raise typer.Exit(EXIT_INCONSISTENT)
+    count = plural(len(done.reports), "report")
+    emit(f"Published {count}. Open {shown(target / 'index.html')}" if output else f"Wrote {count} to {shown(target)}")

@@ -1,0 +1,34 @@
+"""What changed between one release and the next."""
+
+from collections.abc import Iterator
+
+from reporter.checks.releases import ReleaseStanding, TaskStanding
+from reporter.checks.rule import quote
+from reporter.render.wording import test_counts
+
+
+def changes(before: ReleaseStanding, now: ReleaseStanding) -> Iterator[str]:
+    """A sentence for each task or version that differs."""
+    earlier = {each.task: each for each in before.tasks}
+    for task in now.tasks:
+        if old := earlier.pop(task.task, None):
+            yield from _of_a_task(old, task)
+        else:
+            yield f"{quote(task.task)} is new, and is {task.state}."
+    yield from (f"{quote(name)} is no longer part of the release." for name in earlier)
+    old_versions, new_versions = _versions(before), _versions(now)
+    for tool in sorted(old_versions.keys() & new_versions.keys()):
+        if old_versions[tool] != new_versions[tool]:
+            yield f"{quote(tool)} went from {quote(old_versions[tool])} to {quote(new_versions[tool])}."
+
+
+def _of_a_task(old: TaskStanding, new: TaskStanding) -> Iterator[str]:
+    if old.state != new.state:
+        yield f"{quote(new.task)} was {old.state}, and is now {new.state}."
+    old_tests, new_tests = (each.latest.tests if each.latest else None for each in (old, new))
+    if old_tests and new_tests and old_tests != new_tests:
+        yield f"The tests of {quote(new.task)} went from {test_counts(old_tests)} to {test_counts(new_tests)}."
+
+
+def _versions(release: ReleaseStanding) -> dict[str, str]:
+    return {tool: version for summary in release.current for tool, version in summary.versions}

@@ -1,0 +1,67 @@
+"""Moves finished files into the user's folder, touching only those that reporter put there."""
+
+import filecmp
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from reporter.model.errors import ReporterError
+from reporter.model.storage import PUBLISHED_FILES, locked
+
+_ANOTHER_FOLDER = "Choose a new or an empty folder."
+
+
+def require_ours(target: Path) -> None:
+    """Refuse a folder that holds things and was not made by us."""
+    if target.exists() and not (target / PUBLISHED_FILES).is_file() and (target.is_file() or any(target.iterdir())):
+        raise ReporterError(f"{target} holds files that reporter did not write, so it is left alone.", _ANOTHER_FOLDER)
+
+
+@contextmanager
+def workspace(target: Path) -> Iterator[Path]:
+    """A scratch folder on the target's file system, so that a full disk shows before anything is replaced."""
+    nearest = next(each for each in (target.resolve(), *target.resolve().parents) if each.is_dir())
+    with tempfile.TemporaryDirectory(prefix=".reporter-", suffix=".tmp", dir=nearest) as folder:
+        yield Path(folder)
+
+
+def deliver(staged: Path, target: Path) -> None:
+    """Put the staged files in the target, and remove those of ours that are no longer among them."""
+    new = {path.relative_to(staged).as_posix() for path in staged.rglob("*") if path.is_file()}
+    target.mkdir(parents=True, exist_ok=True)
+    with locked(target):
+        old = _listed(target)
+        if foreign := sorted(name for name in new - old if (target / name).exists()):
+            raise ReporterError(
+                f"{target / foreign[0]} was not written by reporter, so it is not replaced.", _ANOTHER_FOLDER
+            )
+        _list(staged, target, old | new)  # A run that is killed half way must still know its files.
+        for name in sorted(new):
+            if not (name in old and (target / name).is_file() and filecmp.cmp(staged / name, target / name, False)):
+                (target / name).parent.mkdir(parents=True, exist_ok=True)
+                (staged / name).replace(target / name)
+        for name in old - new:
+            _remove(target, name)
+        _list(staged, target, new)
+
+
+def _listed(target: Path) -> set[str]:
+    file = target / PUBLISHED_FILES
+    names = file.read_text("utf-8").splitlines() if file.is_file() else []
+    # The list may come from a checkout, so it is not trusted to stay inside the folder.
+    root = target.resolve()
+    return {name for name in names if name and root in (root / name).resolve().parents}
+
+
+def _list(staged: Path, target: Path, names: set[str]) -> None:
+    if names != _listed(target):
+        (staged / PUBLISHED_FILES).write_text("".join(f"{name}\n" for name in sorted(names)), "utf-8")
+        (staged / PUBLISHED_FILES).replace(target / PUBLISHED_FILES)
+
+
+def _remove(target: Path, name: str) -> None:
+    (target / name).unlink(missing_ok=True)
+    for folder in Path(name).parents[:-1]:
+        with suppress(OSError):  # It still holds something.
+            (target / folder).rmdir()

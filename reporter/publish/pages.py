@@ -1,0 +1,155 @@
+"""Writes the Markdown pages of a validation site."""
+
+import shutil
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from reporter.checks.engine import assess
+from reporter.checks.policy import policy_observations
+from reporter.checks.releases import ReleaseStanding, Summary, standings, successors
+from reporter.model.bundle import BUNDLE_FILE, SIGNATURE_FILE
+from reporter.model.config import RepoConfig
+from reporter.model.storage import load_bundle
+from reporter.publish.addresses import Addresses
+from reporter.publish.changes import changes
+from reporter.publish.picture import picture
+from reporter.render import wording
+from reporter.render.escape import Markdown, text
+from reporter.render.report import render_report
+from reporter.render.summary import summarise
+from reporter.render.templating import TEMPLATES, environment
+
+DEFAULT_NAME = "Validation reports"
+
+_ASSETS = ("reporter.css", "reporter.js")
+_TONES = {
+    "good": ("✓", {"consistent", "pass", "accepted", "ready", "yes"}),
+    "bad": ("✗", {"inconsistent", "fail", "rejected", "missing", "not passed", "no", "error"}),
+    "wait": ("!", {"pending", "awaiting review", "not yet", "warning"}),
+}
+_BODY = "body.md"
+
+
+@dataclass(frozen=True)
+class Look:
+    """What the user may choose about the pages."""
+
+    name: str = DEFAULT_NAME
+    templates: Path | None = None
+    standalone: bool = True
+    """False for pages that go into a site of the user's, whose navigation must stay."""
+
+
+def tone(state: str) -> str:
+    return next((name for name, (_, states) in _TONES.items() if state in states), "plain")
+
+
+def pill(state: str | None) -> Markdown:
+    """A status as a word with a sign, so that colour is never the only cue."""
+    if not state:
+        return Markdown("")
+    sign = _TONES[tone(state)][0] if tone(state) in _TONES else "·"
+    return Markdown(f'<span class="rp-pill rp-{tone(state)}">{sign} {text(state)}</span>')
+
+
+class Pages:
+    """Add the bundles one by one, so that only their summaries stay in memory; then finish."""
+
+    def __init__(self, folder: Path, config: RepoConfig, look: Look) -> None:
+        self.summaries: list[Summary] = []
+        self._folder, self._config, self._look = folder, config, look
+        self._jinja = environment(look.templates)
+        self._addresses = Addresses()
+
+    def add(self, name: str, file: Path) -> None:
+        bundle = load_bundle(file)
+        assessment, config = assess(bundle), self._config
+        breaches = policy_observations(assessment.case, config.policy) if config.policy else ()
+        verdict = assessment.verdict(breaches, unwaivable=config.unwaivable)
+        self.summaries.append(summarise(name, bundle, verdict))
+        folder = self._folder / self._addresses.report(name)
+        folder.mkdir(parents=True)
+        (folder / BUNDLE_FILE).write_bytes(bundle.data)
+        signature = file.with_name(SIGNATURE_FILE)
+        if signature.is_file() and not signature.is_symlink():
+            shutil.copyfile(signature, folder / SIGNATURE_FILE)
+        body = render_report(bundle, verdict, self._look.templates, picture(verdict, self._jinja))
+        (folder / _BODY).write_bytes(body.encode())
+
+    def finish(self) -> list[ReleaseStanding]:
+        newest_first = sorted(self.summaries, key=lambda each: each.age, reverse=True)
+        releases = standings(self.summaries, self._config)
+        tasks: dict[str, list[Summary]] = defaultdict(list)
+        for summary in (each for each in newest_first if each.task):
+            tasks[str(summary.task)].append(summary)
+        shared = {"successors": successors(self.summaries), "releases": releases[::-1]}
+        for summary in self.summaries:
+            self._write_report(summary, shared)
+        current = [each for each in newest_first if each.name not in shared["successors"]]
+        self._write("", "index", shared, reports=newest_first, totals=_totals(current), any_tasks=bool(tasks))
+        if releases:
+            self._write("releases", "releases", shared)
+        for before, release in zip([None, *releases], releases, strict=False):
+            changed = list(changes(before, release)) if before else []
+            self._write(
+                self._addresses.release(release.name),
+                "release",
+                shared,
+                release=release,
+                before=before,
+                changes=changed,
+            )
+        if tasks:
+            self._write("tasks", "tasks", shared, tasks=sorted(tasks.items()))
+        for task, history in tasks.items():
+            self._write(self._addresses.task(task), "task", shared, task=task, reports=history)
+        for asset in _ASSETS:
+            self.copy_asset(asset)
+        return releases
+
+    def copy_asset(self, name: str) -> None:
+        places = (root / "site" / "assets" / name for root in (self._look.templates, TEMPLATES) if root)
+        (self._folder / "assets").mkdir(exist_ok=True)
+        shutil.copyfile(next(each for each in places if each.is_file()), self._folder / "assets" / name)
+
+    def _write_report(self, summary: Summary, shared: Mapping[str, object]) -> None:
+        address = self._addresses.report(summary.name)
+        body = self._folder / address / _BODY
+        top, _, rest = body.read_bytes().decode().partition("\n\n## ")
+        body.unlink()
+        signed = (body.parent / SIGNATURE_FILE).exists()
+        self._write(
+            address, "report", shared, report=summary, top=Markdown(top), rest=Markdown(f"## {rest}"), signed=signed
+        )
+
+    def _write(self, address: str, template: str, shared: Mapping[str, object], **variables: object) -> None:
+        root = "../" * len(Path(address).parts)
+
+        def link(find: Callable[[str], str]) -> Callable[..., Markdown]:
+            return lambda name, file="index.md": Markdown(f"{root}{find(name)}/{file}")
+
+        page = self._jinja.get_template(f"site/{template}.md.j2").render(
+            {**shared, **variables},
+            root=Markdown(root),
+            look=self._look,
+            pill=pill,
+            tone=tone,
+            test_counts=wording.test_counts,
+            standing=wording.standing,
+            report_link=link(self._addresses.report),
+            release_link=link(self._addresses.release),
+            task_link=link(self._addresses.task),
+        )
+        (self._folder / address).mkdir(parents=True, exist_ok=True)
+        (self._folder / address / "index.md").write_bytes(page.encode())
+
+
+def _totals(current: list[Summary]) -> Counter[str]:
+    totals = Counter(reports=len(current))
+    for each in current:
+        totals["passed"] += each.consistent and each.outcome == "pass"
+        totals["failed"] += each.consistent and each.outcome == "fail"
+        totals["inconsistent"] += not each.consistent
+    return totals

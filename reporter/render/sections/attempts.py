@@ -1,0 +1,35 @@
+"""Earlier attempts: their ids and findings, which do not fail the bundle."""
+
+from reporter.checks.verdict import Verdict
+from reporter.model.evidence import Attempt
+from reporter.render import wording
+from reporter.render.page import Page, Section
+
+_LISTED = 10
+
+
+def _attempt(attempt: Attempt, verdict: Verdict) -> dict[str, object]:
+    records = attempt.records
+    ids = {
+        "Session": [each.id for each in records.sessions],
+        "Run": [each.id for each in records.runs] + [each.run for each in records.envelopes if each.run],
+        "Claim": [each.id for each in records.claims],
+        "Evidence": [each.id for each in records.submissions],
+    }
+    return {
+        "attempt": attempt,
+        "headline": wording.headline(verdict),
+        "result": wording.result(verdict),
+        "ids": {label: list(dict.fromkeys(values))[:_LISTED] for label, values in ids.items() if values},
+        "findings": [(wording.standing(each), each) for each in verdict.findings[:_LISTED]],
+        "left_out": max(0, len(verdict.findings) - _LISTED),
+    }
+
+
+def _view(page: Page) -> dict[str, object] | None:
+    pairs = zip(page.bundle.evidence.earlier_attempts, page.verdict.earlier_attempts, strict=True)
+    attempts = [_attempt(*pair) for pair in pairs]
+    return {"attempts": attempts} if attempts else None
+
+
+SECTION = Section(90, "report/attempts.md.j2", _view)

@@ -1,0 +1,26 @@
+"""The end of the report: which rules ran, and which bytes were read."""
+
+from reporter.render.page import Page, Section
+
+_LISTED = 200
+
+
+def _view(page: Page) -> dict[str, object]:
+    evidence, verdict = page.bundle.evidence, page.verdict
+    attempts = [evidence.records, *(each.records for each in evidence.earlier_attempts)]
+    sources = [source for records in attempts for source in records.sources]
+    skipped = evidence.records.skipped
+    return {
+        "passed": verdict.rules_passed,
+        "fired": sorted({each.rule for each in verdict.findings}),
+        "idle": verdict.rules_idle,
+        "sources": sources[:_LISTED],
+        "sources_left_out": max(0, len(sources) - _LISTED),
+        "skipped": skipped[:_LISTED],
+        "skipped_count": len(skipped),
+        "masked": sorted(evidence.masked.items()),
+        "content": page.bundle.content,
+    }
+
+
+SECTION = Section(99, "report/provenance.md.j2", _view)

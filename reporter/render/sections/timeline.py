@@ -1,0 +1,96 @@
+"""One timeline across all sources. A long one folds its routine steps."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from reporter.checks.rule import plural
+from reporter.model.base import Ref
+from reporter.model.session import Command, Edit, Statement
+from reporter.render import wording
+from reporter.render.escape import Markdown, code, prose
+from reporter.render.excerpts import shorten
+from reporter.render.formats import clock
+from reporter.render.page import Page, Section
+from reporter.render.sections.findings import SHOWN_IN_FULL
+from reporter.render.timeline import Entry, result_of, timeline, what_happened
+
+_SHOWN_WHOLE = 50
+_FIRST, _LAST = 10, 35
+_COMMAND_WIDTH = 80
+
+
+@dataclass(frozen=True)
+class Row:
+    time: str = ""
+    lane: str = ""
+    text: str = ""
+    ref: Ref | None = None
+    finding: str | None = None
+    """The standing of the gravest finding that cites it."""
+
+
+def _kept(entries: list[Entry], cited: dict[Ref, str]) -> set[int]:
+    if len(entries) <= _SHOWN_WHOLE:
+        return set(range(len(entries)))
+    telling = [index for index, each in enumerate(entries) if each.tone != "routine"]
+    if len(telling) > _FIRST + _LAST:
+        telling = [index for index in telling if not isinstance(entries[index].record, Edit)]
+    lines = {ref.line for ref in cited}
+    at_findings = (i for i, e in enumerate(entries) if any(ref.line in lines and ref in cited for ref in e.refs))
+    return {*telling[:_FIRST], *telling[-_LAST:], *at_findings}
+
+
+def _row(page: Page, entry: Entry, cited: dict[Ref, str]) -> Row:
+    record = entry.record
+    if isinstance(record, Command):
+        text = Markdown(f"{code(record.text, _COMMAND_WIDTH)} → {prose(result_of(page.case, record))}")
+    else:
+        text = prose(what_happened(record))
+    finding = min((cited[ref] for ref in entry.refs if ref in cited), default=None)
+    return Row(clock(entry.at), entry.lane, text, record.ref, finding)
+
+
+def _fold(entries: list[Entry]) -> Row:
+    nouns = {Command: "command", Edit: "edit", Statement: "message"}
+    kinds = Counter(nouns.get(type(each.record), "other step") for each in entries)
+    failed = sum(each.tone == "failed" for each in entries)
+    listed = ", ".join(plural(count, noun) for noun, count in sorted(kinds.items()))
+    return Row(text=Markdown(f"*… {listed}{f'; {failed:,} failed' if failed else ''}*"))
+
+
+def _rows(page: Page, entries: list[Entry]) -> Iterator[Row]:
+    shown = page.verdict.findings[:SHOWN_IN_FULL]
+    cited = {ref: wording.standing(each) for each in reversed(shown) if not each.waived for ref in each.refs}
+    kept = _kept(entries, cited)
+    day = next((each.at.date() for each in entries if each.at), None)
+    for keep, group in groupby(enumerate(entries), key=lambda pair: pair[0] in kept):
+        stretch = [entry for _, entry in group]
+        if not keep and len(stretch) > 1:
+            yield _fold(stretch)
+            continue
+        for entry in stretch:
+            if entry.at and entry.at.date() != day:
+                day = entry.at.date()
+                yield Row(time=Markdown(f"**{day}**"))
+            yield _row(page, entry, cited)
+
+
+def _view(page: Page) -> dict[str, object] | None:
+    entries = timeline(page.case)
+    if len(entries) < 2:
+        return None
+    helpers = {each.id for each in page.records.sessions if each.parent}
+    said = (each.record for each in reversed(entries) if isinstance(each.record, Statement))
+    closing = next((each for each in said if each.speaker == "agent" and each.session not in helpers), None)
+    return {
+        "rows": list(_rows(page, entries)),
+        "day": next((each.at.date() for each in entries if each.at), None),
+        "several_lanes": len({each.lane for each in entries}) > 1,
+        "picture": page.picture,
+        "closing": closing and (closing.ref, shorten(closing.text, 30, 15)),
+    }
+
+
+SECTION = Section(50, "report/timeline.md.j2", _view)

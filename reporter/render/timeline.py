@@ -1,0 +1,123 @@
+"""One order for all that the sources witnessed."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from reporter.checks.case import Case, view
+from reporter.checks.rule import quote
+from reporter.model.base import Record, Ref
+from reporter.model.session import Command, Edit, Incident, Statement, Step, ToolCall
+from reporter.model.tracker import Event, Proof
+from reporter.render import describe
+from reporter.render.escape import one_line
+
+Tone = Literal["routine", "notable", "passed", "failed"]
+
+_PLANNING = ("task.created", "task.scored", "task.status_changed")
+_WORDS_SHOWN = 110
+
+
+@dataclass(slots=True)
+class Entry:
+    record: Step | Event | Proof
+    tone: Tone
+
+    @property
+    def at(self) -> datetime | None:
+        return self.record.at
+
+    @property
+    def refs(self) -> tuple[Ref, ...]:
+        record = self.record
+        return (record.ref, record.result_ref) if isinstance(record, Command) and record.result_ref else (record.ref,)
+
+    @property
+    def lane(self) -> str:
+        """Who witnessed it."""
+        match self.record:
+            case Event():
+                return "Event log"
+            case Proof():
+                return "Capture hook"
+            case Command(by="capture"):
+                return "Local run"
+        return "Session"
+
+
+@view
+def timeline(case: Case) -> list[Entry]:
+    """Sources are merged by time, and each keeps its own order whatever its clock did."""
+    by_source: dict[str, list[Entry]] = defaultdict(list)
+    for entry in _entries(case):
+        by_source[entry.record.ref.source].append(entry)
+    merged = heapq.merge(*(_dated(entries) for _, entries in sorted(by_source.items())), key=lambda pair: pair[0])
+    return [entry for _, entry in merged]
+
+
+def _dated(entries: list[Entry]) -> Iterator[tuple[float, Entry]]:
+    def place(entry: Entry) -> float:
+        return entry.record.step if isinstance(entry.record, Step) else entry.at.timestamp() if entry.at else 0
+
+    latest = 0.0
+    for entry in sorted(entries, key=place):
+        latest = max(latest, entry.at.timestamp() if entry.at else 0)
+        yield latest, entry
+
+
+def _entries(case: Case) -> Iterator[Entry]:
+    records = case.records
+    for command in records.commands:
+        yield Entry(command, _tone(command))
+    yield from (Entry(each, "notable") for each in records.edits if each.tool != "shell")
+    yield from (Entry(each, "routine") for each in records.tool_calls)
+    yield from (Entry(each, "notable") for each in records.incidents)
+    for statement in (each for each in records.statements if each.speaker in {"user", "agent"}):
+        yield Entry(statement, "notable" if statement.ends_turn or statement.speaker == "user" else "routine")
+    yield from (Entry(each, "notable") for each in records.events if each.task and each.action not in _PLANNING)
+    # The hook also catches lines that only mention a test command, such as the submit itself.
+    yield from (Entry(each, "notable") for each in records.captures if each.claim or each.verifications)
+
+
+def _tone(command: Command) -> Tone:
+    if describe.shows_failure(command):
+        return "failed"
+    if any(each.summary and each.summary.passed for each in command.verifications):
+        return "passed"
+    return "notable" if command.verifications or command.by == "capture" or "anvil" in command.programs else "routine"
+
+
+@view
+def _reply_gists(case: Case) -> dict[Ref | None, str]:
+    records = case.records
+    verdicts = {each.ref: each for each in records.gate_verdicts}
+    scores = {each.ref: each for each in records.scores}
+    return {each.ref: describe.reply(each, verdicts.get(each.ref), scores.get(each.ref)) for each in records.replies}
+
+
+def result_of(case: Case, command: Command) -> str:
+    """How a command ended, and the gist of what it returned."""
+    gist = describe.test_result(command) or _reply_gists(case).get(command.result_ref)
+    return f"{describe.ending(command)}; {gist}" if gist else describe.ending(command)
+
+
+def what_happened(record: Record) -> str:
+    """A record that is no command, in a few words."""
+    match record:
+        case Edit():
+            return f"Changed {quote(record.path.removeprefix(f'{record.cwd}/'))}"
+        case ToolCall():
+            target = f" on {quote(record.target)}" if record.target else ""
+            return f"Called {quote(record.tool)}{target}" + (", which failed" if record.failed else "")
+        case Statement():
+            opening = "Was asked" if record.speaker == "user" else "Said"
+            return f"{opening}: “{one_line(record.text.replace('`', ''), _WORDS_SHOWN)}”"
+        case Incident():
+            return one_line(record.text, 2 * _WORDS_SHOWN)
+        case Event():
+            return describe.event(record)
+    assert isinstance(record, Proof)
+    return describe.capture(record)

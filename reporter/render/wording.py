@@ -1,0 +1,116 @@
+"""The words in which a verdict is given, the same in the report, the terminal, a comment and the site.
+
+Results are plain text with backticks around captured values; `escape.prose` makes Markdown of them.
+"""
+
+import datetime
+from collections.abc import Sequence
+
+from reporter.checks.case import Acceptance, Outcome, Signal
+from reporter.checks.counts import TestCounts
+from reporter.checks.rule import Finding, plural, sentence
+from reporter.checks.verdict import Verdict
+from reporter.model.bundle import Bundle
+from reporter.model.evidence import Records
+
+MARKS = {
+    "consistent": "✅", "inconsistent": "❌", "pass": "✅", "fail": "❌", "unknown": "➖", "accepted": "✅",
+    "rejected": "❌", "pending": "⏳", "error": "❌", "warning": "⚠️", "waived": "➖",
+}  # fmt: skip
+
+_REASONS_GIVEN = 2
+
+
+def consistency(verdict: Verdict) -> str:
+    return "consistent" if verdict.consistent else "inconsistent"
+
+
+def standing(finding: Finding) -> str:
+    return "waived" if finding.waived else finding.severity
+
+
+def tally(verdict: Verdict) -> list[str]:
+    """Such as "1 error" and "2 waived findings"."""
+    groups = (verdict.errors, "error"), (verdict.warnings, "warning"), (verdict.waived, "waived finding")
+    return [plural(len(findings), noun) for findings, noun in groups if findings]
+
+
+def headline(verdict: Verdict) -> str:
+    """The three answers and the number of findings, on one line."""
+    review = [f"review {verdict.acceptance}"] if verdict.acceptance else []
+    return " · ".join([consistency(verdict).capitalize(), f"outcome {verdict.outcome}", *review, *tally(verdict)])
+
+
+def why(verdict: Verdict) -> str:
+    """A few plain sentences on why."""
+    if verdict.errors:
+        opening = verdict.errors[0].message
+    else:
+        opening = "Apart from what is waived, the evidence agrees." if verdict.waived else "The evidence agrees."
+    hollow = verdict.outcome == "pass" and verdict.acceptance != "rejected" and verdict.short_of_a_pass
+    return f"{opening} {result(verdict)}" + " The pass is a weak one: see the warnings." * bool(hollow)
+
+
+def result(verdict: Verdict) -> str:
+    """What the outcome and the acceptance rest on."""
+    outcome = _reasons(verdict.outcome_signals, verdict.outcome) or "nothing shows a pass or a failure"
+    review = _reasons(verdict.acceptance_signals, verdict.acceptance)
+    return " ".join(sentence(each) for each in (outcome, review) if each)
+
+
+def _reasons(signals: Sequence[Signal[Outcome] | Signal[Acceptance]], state: str | None) -> str:
+    reasons = list(dict.fromkeys(each.why for each in reversed(signals) if each.state == state))
+    more = f" (and {len(reasons) - _REASONS_GIVEN:,} more)" if len(reasons) > _REASONS_GIVEN else ""
+    return ", and ".join(reasons[:_REASONS_GIVEN]) + more
+
+
+def test_counts(tests: TestCounts) -> str:
+    kinds = (tests.passed, "passed"), (tests.failed, "failed"), (tests.errors, "in error"), (tests.skipped, "skipped")
+    return ", ".join(f"{count:,} {kind}" for count, kind in kinds if count) or "none ran"
+
+
+def task(bundle: Bundle) -> str | None:
+    """The task that the author named or, failing that, the only one that was worked on."""
+    records = bundle.evidence.records
+    worked = {each.task for each in records.claims} | {each.task for each in records.submissions}
+    return bundle.declarations.task or (worked.pop() if len(worked) == 1 else None)
+
+
+def title(bundle: Bundle) -> str:
+    """The author's title, or one made from the evidence."""
+    records, worked = bundle.evidence.records, task(bundle)
+    named = next((each.title for each in reversed(records.tasks) if each.id == worked), None)
+    return bundle.declarations.title or f"Validation report: {named or subject(records)}"
+
+
+def subject(records: Records) -> str:
+    """What kind of run this is."""
+    if runtimes := list(dict.fromkeys(each.runtime for each in records.sessions)):
+        return " and ".join(runtimes[:3]) + (" sessions" if len(records.sessions) > 1 else " session")
+    kinds = (
+        (records.pipeline_runs, "pipeline run"),
+        (records.proposals, "model proposal"),
+        (records.envelopes, "model call" if all(e.shape == "llm-task" for e in records.envelopes) else "agent run"),
+        (records.events or records.replies, "tracked work"),
+        (records.commands, "captured commands"),
+        (records.test_reports, "test results"),
+        (records.pipelines, "pipeline definition"),
+        (records.plugins or records.plugin_configs or records.hook_probes, "plugin probes"),
+    )
+    return next((name for present, name in kinds if present), "collected evidence")
+
+
+def period(records: Records) -> tuple[datetime.datetime, datetime.datetime] | None:
+    """The first and the last time in the evidence."""
+    spans = (*records.sessions, *records.runs, *records.pipeline_runs, *records.proposals, *records.commands)
+    points = (*records.commands, *records.envelopes, *records.test_reports, *records.claims, *records.submissions)
+    times = [getattr(each, name, None) for each in spans for name in ("started_at", "ended_at")]
+    times += [getattr(each, "at", None) for each in (*points, *records.decisions, *records.captures)]
+    known = list(filter(None, times)) or [each.at for each in records.events]
+    return (min(known), max(known)) if known else None
+
+
+def date(bundle: Bundle) -> datetime.date | None:
+    """The author's date, or the day of the evidence's last time."""
+    times = None if bundle.declarations.date else period(bundle.evidence.records)
+    return times[1].date() if times else bundle.declarations.date
