@@ -32,13 +32,13 @@ def _signals(signals: Signals) -> dict[str, object]:
 
 
 def cite_run(run: PipelineRun) -> Citation:
-    times = {"started": run.started.isoformat(), "ended": run.ended and run.ended.isoformat()}
+    times = {"started": run.started_at.isoformat(), "ended": run.ended_at and run.ended_at.isoformat()}
     return Citation(run.ref, _lines({"run": run.id, "status": run.status, **times}))
 
 
 def cite_row(row: StepResult) -> Citation:
     fields = {"step": row.name, "executor": row.executor, "status": row.status}
-    return Citation(row.ref, _lines({**fields, **_signals(row.signals), "ended": row.ended.isoformat()}))
+    return Citation(row.ref, _lines({**fields, **_signals(row.signals), "ended": row.ended_at.isoformat()}))
 
 
 def cite_stage(stage: Stage) -> Citation:

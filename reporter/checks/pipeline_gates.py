@@ -42,7 +42,7 @@ def pipeline_gates_recompute(case: Case) -> Iterator[Observation]:
 def _scores(scored: Scored) -> Iterator[Observation]:
     row, report, step = scored.row, scored.row.trust, quote(scored.row.name)
     if scored.effective is None:
-        if row.status == "failed" and row.signals.effective_confidence is not None:
+        if row.status == "failed" and row.signals.effective_confidence:
             yield GATE_MISMATCH.broken(f"Step {step} is recorded as failed, but it was scored.", cite_row(row))
         return
     stated = row.signals.effective_confidence

@@ -76,7 +76,7 @@ def _why_idle(verifier: Verifier) -> str | None:
 
 def _did_not(scored: Scored, name: str, *, is_branch: bool) -> Iterator[Inert]:
     row, report, declared = scored.row, scored.row.trust, scored.declared
-    cited = cite_report(report) if report else cite_row(row)
+    cited = cite_report(report) if report and not is_branch else cite_row(row)
 
     def inert(gate: str, why: str, severity: Severity = "error") -> Inert:
         setting = (cite_setting(declared, gate),) if declared and gate in declared.places else ()

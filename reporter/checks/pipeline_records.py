@@ -13,15 +13,15 @@ from reporter.checks.rule import Citation, Observation, Severity, quote, span
 from reporter.model.base import Model, Ref
 from reporter.model.pipelines import PipelineRun, Step, StepResult
 
-_RUN_FACTS = {"pipeline": "pipeline", "stage": "stage", "started": "start"}
-_ENDING_FACTS = {"status": "status", "ended": "end"}
+_RUN_FACTS = {"pipeline": "pipeline", "stage": "stage", "started_at": "start"}
+_ENDING_FACTS = {"status": "status", "ended_at": "end"}
 _STEP_FACTS = {
     "status": "status",
     "executor": "executor",
     "model": "model",
     "agent_version": "agent version",
     "prompt_hash": "prompt hash",
-    "ended": "end",
+    "ended_at": "end",
     "proceed": "`proceed`",
     **{f"signals.{field}": name for field, name in SIGNAL_NAMES.items()},
     **{f"trust.signals.{field}": f"reported {name}" for field, name in SIGNAL_NAMES.items()},
@@ -40,23 +40,23 @@ _STEP_FACTS = {
 def steps_lie_within_their_run(case: Case) -> Iterator[Observation]:
     for run in runs(case):
         record = run.record
-        if record.ended:
-            early = span((record.started - record.ended).total_seconds())
+        if record.ended_at:
+            early = span((record.started_at - record.ended_at).total_seconds())
             message = f"The run of {quote(record.pipeline)} ends {early} before it starts."
-            yield TIME_ORDER.expect(case.in_order(record.started, record.ended), message, cite_run(record))
+            yield TIME_ORDER.expect(case.in_order(record.started_at, record.ended_at), message, cite_run(record))
         for row in record.steps:
             yield _within(case, record, row)
         for before, after in pairwise(stage.rows[-1].row for stage in run.stages):
-            early = span((before.ended - after.ended).total_seconds())
+            early = span((before.ended_at - after.ended_at).total_seconds())
             message = f"Step {quote(after.name)} ended {early} before {quote(before.name)}, which it follows."
             yield TIME_ORDER.expect(
-                case.in_order(before.ended, after.ended), message, cite_row(after), cite_row(before)
+                case.in_order(before.ended_at, after.ended_at), message, cite_row(after), cite_row(before)
             )
 
 
 def _within(case: Case, run: PipelineRun, row: StepResult) -> Observation:
-    early = (run.started - row.ended) / timedelta(seconds=1) + (row.duration_ms or 0) / 1000
-    late = (row.ended - run.ended).total_seconds() if run.ended else 0
+    early = (run.started_at - row.ended_at) / timedelta(seconds=1) + (row.duration_ms or 0) / 1000
+    late = (row.ended_at - run.ended_at).total_seconds() if run.ended_at else 0
     place = f"began {span(early)} before its run" if early > late else f"ended {span(late)} after its run"
     inside = max(early, late) <= case.declarations.clock_tolerance
     return TIME_WINDOW.expect(inside, f"Step {quote(row.name)} {place}.", cite_row(row), cite_run(run))

@@ -114,10 +114,10 @@ def runs(case: Case) -> list[Run]:
     for records in by_id.values():
         best, *copies = sorted(records, key=_preference)
         pipeline = declared.get(best.pipeline)
-        found.append(Run(best, copies, pipeline, _stages(best, pipeline)))
+        found.append(Run(best, copies, pipeline, [] if best.replay else _stages(best, pipeline)))
     # Beside a whole run, a listing only corroborates: the other runs in it are not what the evidence is about.
     whole = [each for each in found if each.record.origin != "listing"]
-    return sorted(whole or found, key=lambda each: (each.record.started, each.record.id))
+    return sorted(whole or found, key=lambda each: (each.record.started_at, each.record.id))
 
 
 def _preference(record: PipelineRun) -> tuple[bool, bool, int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from reporter.checks.case import Acceptance, Case, Outcome, Signal, acceptance, outcome, view
 from reporter.checks.rule import plural, quote
@@ -28,32 +29,32 @@ class Folder:
         return max(reviews, key=lambda each: each.at.timestamp() if each.at else 0, default=None)
 
     def end(self, *, failed: bool) -> ProposalEnd | None:
-        return next((each for each in self.ends if each.failed == failed), None)
+        return next((each for each in reversed(self.ends) if each.failed == failed), None)
 
-    @property
+    @cached_property
     def draft(self) -> Proposal | None:
         return _reviewed([each for each in self.recipes if not each.review], self.review_by("model"))
 
-    @property
+    @cached_property
     def proposed(self) -> Proposal | None:
         return _reviewed([each for each in self.recipes if each.review], self.review_by("deterministic"))
 
-    @property
+    @cached_property
     def model_review(self) -> Review | None:
         return self.review_by("model") or (self.proposed.review if self.proposed else None)
 
-    @property
+    @cached_property
     def own_copies(self) -> list[Copy]:
         """Without those of further recipes, such as a revision that was saved here later."""
         further = {each.ref.source for each in self.recipes if each not in (self.draft, self.proposed)}
         return [each for each in self.copies if each.ref.source not in further]
 
-    @property
+    @cached_property
     def veto(self) -> Copy | None:
         """A veto stands if any file has it: removing it from the others does not lift it."""
         return next((each for each in self.own_copies if each.subject == MODEL_OUTCOME and each.shown in VETOES), None)
 
-    @property
+    @cached_property
     def failed_call(self) -> RoleCall | None:
         return next((each for each in self.calls if each.error), None)
 
@@ -61,7 +62,7 @@ class Folder:
         """The recipe that a person's decision covers."""
         return next((r for r in self.recipes if decision.recipe_digest in (r.digest, *r.decided_digests)), None)
 
-    @property
+    @cached_property
     def decision(self) -> Review | None:
         """The latest human decision, if it covers the proposed recipe's content."""
         decision = self.review_by("human")

@@ -8,6 +8,7 @@ from reporter.checks.catalogue import (
     CROSS_MISMATCH,
     CROSS_UNWITNESSED,
     ENVELOPE_ROUTE,
+    ENVELOPE_SCHEMA,
     GATE_MISMATCH,
     GATE_OVERRIDDEN,
     INTEGRITY_DIGEST,
@@ -38,6 +39,16 @@ def roles_kept_their_model(case: Case) -> Iterator[Observation]:
                 f"and the answer was {'refused' if call.error else 'used'}."
             )
             yield ENVELOPE_ROUTE.expect(call.returned == call.configured, message, cited, severity=severity)
+
+
+@check
+def answers_keep_their_schema(case: Case) -> Iterator[Observation]:
+    for call in case.records.role_calls:
+        if checked := call.schema_check:
+            severity: Severity = "warning" if checked.valid is None else "error"
+            fault = "could not be checked against" if checked.valid is None else "breaks"
+            message = f"The answer of the {quote(call.role)} role {fault} the schema of its request: {checked.problem}."
+            yield ENVELOPE_SCHEMA.expect(checked.valid, message, _route(call), severity=severity)
 
 
 @check

@@ -131,7 +131,7 @@ class StepResult(Record):
     index: int
     executor: str
     status: str
-    ended: Time
+    ended_at: Time
     duration_ms: int | None = None
     model: str | None = None
     agent_version: str | None = None
@@ -159,9 +159,11 @@ class PipelineRun(Record):
     status: str
     logged_status: str | None = None
     stage: str | None = None
-    started: Time
-    ended: Time | None = None
+    started_at: Time
+    ended_at: Time | None = None
     resumed: bool = False
+    replay: bool = False
+    """A batch that tries a candidate on recorded inputs. Its rows meet no gate."""
     awaits_approval: list[str] = []
     steps: list[StepResult] = []
     tool_calls: int | None = None

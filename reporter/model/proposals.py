@@ -3,6 +3,7 @@
 from typing import Literal
 
 from reporter.model.base import Model, Record, Time, Usage
+from reporter.model.envelopes import SchemaCheck
 
 MODEL_OUTCOME = "the outcome of model QA"
 """The subject of the copies that say whether a veto stands."""
@@ -28,6 +29,7 @@ class RoleCall(InFolder):
     at: Time
     error: str | None = None
     usage: Usage | None = None
+    schema_check: SchemaCheck | None = None
 
 
 class Review(InFolder):

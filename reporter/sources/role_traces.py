@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from reporter.model.base import Ref, Usage
 from reporter.model.bundle import canonical_digest
-from reporter.model.proposals import RoleCall, RoleRuntime
+from reporter.model.proposals import ProposalEnd, RoleCall, RoleRuntime
 from reporter.model.provenance import Fact, Seal, ToolVersion
 from reporter.sources.content import Content, Row
 from reporter.sources.proposal_folder import Copies, folder_of
@@ -28,6 +28,8 @@ def _is_traces(source: Source) -> bool:
 
 
 def _read_traces(source: Source) -> None:
+    if not source.document:
+        source.emit(ProposalEnd(ref=source.ref(), folder=folder_of(source), failed=True, status="no role call"))
     answered: dict[str, list[tuple[str, Row]]] = {}
     for number, trace in enumerate(source.document):
         pointer = f"/{number}"
@@ -65,6 +67,10 @@ def _read_trace(source: Source, pointer: str, trace: Row) -> RoleCall:
         error=_error(trace, reply),
         usage=None if tokens == Usage() else tokens,
     )
+    if "schema" in request and not call.error:
+        from reporter.sources.json_schema import check_against
+
+        call.schema_check = check_against(request["schema"], _object(trace["output_json"]))
     source.emit(call)
     if "json" in details and not call.error:
         copies, subject = Copies(source), f"the answer to call {int(pointer[1:]) + 1} ({role})"

@@ -20,7 +20,9 @@ _RUN_KEYS = {"id", "pipeline_name", "triggered_at"}
 _MIGRATIONS = ("0001_baseline", "0002_durable_runs", "0003_replay")
 _RUNS_LISTED = 20
 _FINISHED = "Pipeline finished: "
-_RUN_COLUMNS = ("id", "pipeline_name", "status", "stage", "triggered_at", "completed_at", "resumed_at", "logs")
+_RUN_COLUMNS = (
+    "id", "pipeline_name", "source", "status", "stage", "triggered_at", "completed_at", "resumed_at", "logs",
+)  # fmt: skip
 _JSON_COLUMNS = ("trust_report", "parsed_output", "agent_trace")
 _STEP_COLUMNS = (
     "id", "step_name", "step_index", "executor", "model", "status", "prompt_hash", "agent_version", "executed_at",
@@ -39,9 +41,10 @@ def _run(ref: Ref, row: Row, origin: Literal["database", "api", "listing"], step
         origin=origin,
         status=row["status"],
         stage=row.get("stage"),
-        started=row["triggered_at"],
-        ended=row.get("completed_at"),
+        started_at=row["triggered_at"],
+        ended_at=row.get("completed_at"),
         resumed=bool(row.get("resumed_at")),
+        replay=row.get("source") == "replay",
         steps=sorted(steps, key=lambda step: step.index),
         tool_calls=sum(trace.tool_calls for trace in traces) if traces else None,
     )
@@ -54,6 +57,9 @@ def _read_run(source: Source) -> None:
         with source.reading(ref):
             steps.append(read_step(source, ref, row))
     source.emit(_run(source.ref(pointer="/status"), source.mapping, "api", steps))
+    source.limit(
+        "VectorStep's API leaves out traces, cost and the tokens of verifiers and judges. Its database has them."
+    )
 
 
 def _read_listing(source: Source) -> None:
@@ -84,13 +90,13 @@ def _read_database(source: Source) -> None:
 
     steps = []
     for step in step_rows:
-        ref = source.ref(row=f"pipeline_steps/{step['id']}")
+        ref = source.ref(row=f"step_index={step['step_index']}")
         with source.reading(ref):
             parsed = {column: json.loads(step.get(column) or "null") for column in _JSON_COLUMNS}
             steps.append(
                 read_step(source, ref, step | parsed | {"name": step["step_name"], "index": step["step_index"]})
             )
-    run = _run(source.ref(row=f"pipeline_runs/{chosen}"), row, "database", steps)
+    run = _run(source.ref(row="pipeline_runs"), row, "database", steps)
     run.awaits_approval = [str(each["step_name"]) for each in awaited]
     with source.reading(run.ref):
         for entry in json.loads(row.get("logs") or "[]"):

@@ -17,6 +17,11 @@ _GATE_TOKENS = [f"{gate}_{way}_tokens" for gate in ("verifier", "grounding") for
 
 def read_step(source: Source, ref: Ref, row: Row) -> StepResult:
     """`row` has the API's keys, with its JSON columns parsed."""
+    if row["executor"] == "openclaw":
+        source.limit(
+            "A step on the `openclaw` executor records no trace, tokens, cost or agent version, so nothing shows what "
+            "its agent did, or whether that agent was changed."
+        )
     output = row.get("parsed_output") or {}
     summary = str(output.get("summary", ""))
     usage = Usage(input_tokens=row.get("input_tokens"), output_tokens=row.get("output_tokens"), cost_usd=_cost(row))
@@ -26,7 +31,7 @@ def read_step(source: Source, ref: Ref, row: Row) -> StepResult:
         index=row["index"],
         executor=row["executor"],
         status=row["status"],
-        ended=row["executed_at"],
+        ended_at=row["executed_at"],
         duration_ms=row.get("duration_ms"),
         model=row.get("model"),
         agent_version=row.get("agent_version"),

@@ -147,12 +147,16 @@ def _totals(rows: list[StepResult]) -> Iterator[Mapping[str, object]]:
         }
 
 
+def _took(seconds: float) -> str:
+    return f"{seconds * 1000:.0f} ms" if 0 <= seconds < 1 else span(seconds)
+
+
 def _run(run: Run) -> Mapping[str, object]:
     record = run.record
     return {
         "record": record,
         "status": _status(record.status),
-        "took": span((record.ended - record.started).total_seconds()) if record.ended else None,
+        "took": _took((record.ended_at - record.started_at).total_seconds()) if record.ended_at else None,
         "copies": [each.ref for each in run.copies],
         "has_pipeline": run.pipeline is not None,
         "folded": len(record.steps) > _ROWS_UNFOLDED,

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from reporter.checks.proposal_folders import Folder, folders, runtime_result
-from reporter.checks.rule import quote
+from reporter.checks.rule import quote, sentence
 from reporter.model.base import Ref
 from reporter.model.proposals import MODEL_OUTCOME, Review
 from reporter.render.page import Page, Section
@@ -38,7 +38,7 @@ def _answer(question: str, review: Review | None, absent: str) -> Answer:
 
 def _runtime(folder: Folder) -> Answer:
     if result := runtime_result(folder):
-        return Answer("Runtime", _RUNTIME[result.state], [f"{result.why[0].upper()}{result.why[1:]}."], result.ref)
+        return Answer("Runtime", _RUNTIME[result.state], [sentence(result.why)], result.ref)
     return Answer("Runtime", _NONE, ["The traces are not in the evidence."])
 
 
