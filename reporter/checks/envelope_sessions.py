@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from reporter.checks.case import Case, check
-from reporter.checks.catalogue import CROSS_MISMATCH
+from reporter.checks.catalogue import CROSS_MISMATCH, CROSS_UNWITNESSED
 from reporter.checks.rule import Citation, Observation, quote
 from reporter.checks.turns import Turns, run_at, runs_by_id, turns_by_session, window_of
 from reporter.model.envelopes import Envelope, Route
@@ -65,6 +65,8 @@ def _final_text(case: Case, turns: Turns, envelope: Envelope) -> Iterator[Observ
         return
     closings = _candidates(case, turns, envelope)
     if not closings:
+        message = "The envelope has a final text, but its session holds no message of the agent's."
+        yield CROSS_UNWITNESSED.broken(message, envelope.ref, turns.session.ref, severity="warning")
         return
     final, ending = envelope.final, envelope.parts > 1
     yield CROSS_MISMATCH.expect(

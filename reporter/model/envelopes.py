@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import StrictBool
+
 from reporter.model.base import Model, Record, Ref, Time, Usage
 
 
@@ -52,7 +54,7 @@ class Envelope(Record):
     """A runtime's one-object answer, with what is known of the request."""
 
     shape: Literal["exec", "gateway", "local", "cli-error", "llm-task"]
-    ok: bool | None = None
+    ok: StrictBool | None = None
     status: str | None = None
     final: str | None = None
     """The reply, without the warnings that the runtime adds to it."""

@@ -4,6 +4,7 @@ import re
 
 from reporter.model.argv import program_name
 from reporter.model.envelopes import Control, WorkerProfile
+from reporter.sources.bounds import require_short_names
 from reporter.sources.content import Row
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
@@ -35,7 +36,9 @@ def _read_adapter(source: Source, at: str, adapter: Row) -> None:
     profiles = adapter.get("invocationProfiles") or {}
     through_a_shell = {name: each for name, each in profiles.items() if each.get("transport", "shell") == "shell"}
     for name, profile in (through_a_shell or {"default": {}}).items():
-        source.emit(_profile(source, at, adapter, name, profile))
+        record = _profile(source, at, adapter, name, profile)
+        require_short_names(record)
+        source.emit(record)
 
 
 def _profile(source: Source, at: str, adapter: Row, name: str, profile: Row) -> WorkerProfile:

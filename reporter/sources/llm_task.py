@@ -9,6 +9,7 @@ from typing import Any
 from reporter.model.argv import flags_in
 from reporter.model.base import Ref
 from reporter.model.envelopes import Envelope, Request, Route
+from reporter.sources.bounds import require_short_names
 from reporter.sources.content import Row
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
@@ -37,7 +38,7 @@ def _read_response(source: Source) -> None:
         envelope.request = _request(command.ref, call, body)
     else:
         source.limit("A response body without its request does not show the model or the schema that was asked for.")
-    source.emit(envelope, body)
+    _emit(source, envelope, body)
 
 
 def _call_among(argv: list[str]) -> Row | None:
@@ -82,7 +83,7 @@ def _read_entry(source: Source, at: str, entry: Row) -> bool:
     if entry.get("startedDateTime"):
         envelope.seconds = max(0.0, (entry.get("time") or 0) / 1000)
         envelope.at = parse_time(entry["startedDateTime"]) + timedelta(seconds=envelope.seconds)
-    source.emit(envelope, body)
+    _emit(source, envelope, body)
     return True
 
 
@@ -109,6 +110,11 @@ def _envelope(source: Source, ref: Ref, result_ref: Ref, body: Row) -> Envelope:
             "cannot be seen."
         )
     return envelope
+
+
+def _emit(source: Source, envelope: Envelope, body: Row) -> None:
+    require_short_names(envelope, "final", "error")
+    source.emit(envelope, body)
 
 
 def _details(body: Row) -> Row:

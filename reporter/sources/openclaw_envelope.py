@@ -7,6 +7,7 @@ from reporter.model.base import Usage
 from reporter.model.envelopes import Envelope, Request, Route
 from reporter.model.replies import same_reply
 from reporter.model.session import Command, Statement
+from reporter.sources.bounds import require_short_names
 from reporter.sources.content import Row
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
@@ -184,6 +185,7 @@ def _add_what_the_capture_saw(envelope: Envelope, command: Command) -> None:
 
 
 def _emit(source: Source, envelope: Envelope) -> None:
+    require_short_names(envelope, "final", "error")
     source.emit(envelope, source.document)
     if envelope.final and envelope.final.strip() and envelope.incomplete != "stand-in":
         source.emit(

@@ -71,6 +71,10 @@ def test_a_torn_session_may_have_lost_the_reply(tmp_path):
     assert severities(judge(tmp_path, agent, exec_envelope()), "cross.mismatch") == ["warning"]
 
 
+def test_a_session_without_the_reply(tmp_path):
+    assert severities(judge(tmp_path, Agent().runs("ls"), exec_envelope()), "cross.unwitnessed") == ["warning"]
+
+
 def test_another_model(tmp_path):
     found = finding(judge(tmp_path, Agent().says(REPLY), exec_envelope(model="large")), "cross.mismatch")
     assert "`mock/large`" in found.message

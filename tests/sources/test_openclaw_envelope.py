@@ -90,6 +90,12 @@ def test_lookalikes_are_not_claimed(document):
     assert not READER.knows(Source("x", json.dumps(document).encode(), None))
 
 
+@pytest.mark.parametrize("fault", [{"ok": "true"}, {"model": "m" * 50_000}], ids=["ok as text", "endless name"])
+def test_wrong_form_is_damage_and_never_a_pass(tmp_path, fault):
+    found = records(tmp_path, exec_envelope(**fault))
+    assert (len(found.damage), found.envelopes) == (1, [])
+
+
 class Collected(list):
     def add(self, record, raw=None):
         self.append(type(record).__name__)
