@@ -60,7 +60,7 @@ class RepoConfig(Model):
         seen = set()
         for release in releases:
             if release.name in seen:
-                raise ValueError(f"the release {release.name} is listed twice")
+                raise ValueError(f"lists {release.name} twice.")
             seen.add(release.name)
         return releases
 

@@ -92,6 +92,10 @@ class Repository:
         except GitError:
             return None
 
+    def files(self) -> set[str]:
+        """What git tracks, and what `git add` would take."""
+        return set(self.fields("ls-files", "--cached", "--others", "--exclude-standard"))
+
     def tree(self, commit: str) -> dict[str, str]:
         """The id of each file's content in a commit."""
         entries = (entry.partition("\t") for entry in self.fields("ls-tree", "-r", "--end-of-options", commit))

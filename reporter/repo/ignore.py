@@ -38,6 +38,6 @@ def would_be_committed(paths: Iterable[Path]) -> list[Path]:
 
 def _taken(root: Path) -> set[str]:
     repository = Repository.around(root)
-    names = set(repository.fields("ls-files", "--cached", "--others", "--exclude-standard") if repository else ())
+    names = repository.files() if repository else set()
     folders = {Path(name) for name in {name.rpartition("/")[0] for name in names}}
     return names | {each.as_posix() for folder in folders for each in (folder, *folder.parents)}

@@ -1,0 +1,19 @@
+"""`check --leaks`: finds what a stored bundle should not hold, and keeps the check from repeating it."""
+
+import json
+from collections.abc import Callable
+from dataclasses import replace
+
+from reporter.checks.rule import Observation
+from reporter.checks.surroundings import leak_observations
+from reporter.model.bundle import Bundle, Content
+from reporter.redact.leaks import find_leaks
+from reporter.redact.redactor import Redactor
+
+
+def rescan(bundle: Bundle, on_compile: Callable[[], None] | None) -> tuple[list[Observation], Bundle]:
+    """What leaks, and the bundle with that masked, to be quoted in logs and comments. Its digests are left alone."""
+    document = json.loads(bundle.data)
+    if leaks := find_leaks(document, on_compile):
+        bundle = replace(bundle, content=Content.model_validate(Redactor().redact(document)))
+    return list(leak_observations(leaks)), bundle

@@ -1,0 +1,88 @@
+"""The `repo` rules, which compare a bundle with what is around it. The caller reads that and passes it in."""
+
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+
+from reporter.checks.rule import Citation, Observation, Rule, quote
+from reporter.model.base import Ref
+from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE
+
+REPO_STALE = Rule(
+    "repo.stale",
+    "error",
+    "Code changed after the evidence",
+    "With `--against`: a file of the branch is not as it was when the evidence was taken. Documentation and the "
+    "evidence's own files do not count, unless `require_evidence` names that documentation.",
+    "Run the work's checks again on the present code, and replace the bundle or supersede it.",
+    waivable=False,
+)
+REPO_MISSING = Rule(
+    "repo.missing",
+    "error",
+    "Required evidence is absent",
+    "With `--against`: the branch changes a path in `require_evidence`, and brings no new bundle that is tied to a "
+    "commit.",
+    "Record the checks with `reporter capture`, or collect with `--commit`, and commit the bundle.",
+    waivable=False,
+)
+REPO_UNTIED = Rule(
+    "repo.untied",
+    "warning",
+    "The evidence is tied to no commit",
+    "With `--against`: the bundle does not say which code it is about, so a later change cannot be noticed.",
+    "Record the checks with `reporter capture` inside the repository, or collect with `--commit`.",
+)
+REPO_UNTOUCHED = Rule(
+    "repo.untouched",
+    "warning",
+    "The branch changes files that the evidence never touched",
+    "With `--against`: a file in the branch's diff was not edited in any recorded session, and no captured command "
+    "ran with it as it is now.",
+    "Review those files by other means, or capture a test run of the whole branch.",
+)
+REPO_REPORT = Rule(
+    "repo.report",
+    "error",
+    "The report is not what its bundle renders to",
+    "The report.md beside a bundle was edited, or belongs to an earlier bundle. Line endings do not count. A report "
+    "from another version of reporter cannot be compared, which is a warning with `--against`.",
+    "Write it again with `reporter render FOLDER > FOLDER/report.md`. Prose belongs in the manifest's `notes`.",
+    waivable=False,
+)
+REPO_LEAK = Rule(
+    "repo.leak",
+    "error",
+    "A stored bundle holds something private",
+    "With `--leaks`: today's redaction would mask something that the bundle still shows.",
+    "Revoke it if it is a secret: git keeps history. Then mask it with `reporter amend`.",
+)
+
+_LEAKS_CITED = 5
+
+
+def compare_report(stored: str, rendered: str) -> Observation:
+    """Both texts have LF line endings."""
+    # An editor or a hook may trim the ends of lines and of the file, which changes nothing that a reader sees.
+    pairs = () if stored == rendered else zip_longest(stored.split("\n"), rendered.split("\n"), fillvalue="")
+    for number, (found, due) in enumerate(pairs, 1):
+        if found.rstrip() != due.rstrip():
+            message = f"Line {number} of {REPORT_FILE} is not what the bundle renders to."
+            return REPO_REPORT.broken(message, Ref(source=REPORT_FILE, line=min(number, stored.count("\n") + 1)))
+    return REPO_REPORT.held()
+
+
+def incomparable_report(tool_version: str) -> Observation:
+    message = f"{REPORT_FILE} cannot be compared with its bundle, which reporter {quote(tool_version)} wrote."
+    return REPO_REPORT.broken(message, Ref(source=REPORT_FILE), severity="warning")
+
+
+def leak_observations(leaks: Iterable[tuple[str, str]]) -> Iterator[Observation]:
+    """A finding for each kind among pairs of a JSON Pointer and a kind. None quotes what leaks."""
+    places: dict[str, list[str]] = {}
+    for pointer, kind in leaks:
+        places.setdefault(kind, []).append(pointer)
+    yield REPO_LEAK.held()
+    for kind, pointers in places.items():
+        more = f" and {len(pointers) - 1:,} more" if pointers[1:] else ""
+        cited = (Citation(Ref(source=BUNDLE_FILE, pointer=each), "") for each in pointers[:_LEAKS_CITED])
+        yield REPO_LEAK.broken(f"Today's rules would mask something ({kind}) at {quote(pointers[0])}{more}.", *cited)

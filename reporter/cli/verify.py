@@ -1,0 +1,56 @@
+"""`reporter sign` and `reporter verify`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from reporter.cli.app import PUBLISH, app
+from reporter.cli.output import EXIT_INCONSISTENT, emit, warn
+
+BundlePath = Annotated[Path, typer.Argument(metavar="BUNDLE", help="A bundle, or its folder.")]
+
+
+@app.command(rich_help_panel=PUBLISH)
+def sign(
+    path: BundlePath, key: Annotated[Path, typer.Option(metavar="PRIVATE.pem", help="An Ed25519 private key.")]
+) -> None:
+    """Sign a bundle: write an in-toto statement in a DSSE envelope to bundle.dsse.json beside it."""
+    from reporter.audit import signature
+    from reporter.model.bundle import SIGNATURE_FILE
+    from reporter.model.storage import bundle_file, load_bundle, write_files
+    from reporter.render.terminal import inert
+
+    file, signer = bundle_file(path), signature.private_key(key)
+    bundle = load_bundle(file)
+    if not bundle.intact:
+        warn(f"reporter: {file} was edited after it was written (integrity.digest), so it is not signed. Restore it.")
+        raise typer.Exit(EXIT_INCONSISTENT)
+    write_files(file.parent, {SIGNATURE_FILE: signature.sign(bundle, signer)})
+    emit(inert(f"Wrote {file.with_name(SIGNATURE_FILE)}."))
+
+
+@app.command(rich_help_panel=PUBLISH)
+def verify(
+    path: BundlePath,
+    further_sources: Annotated[list[Path] | None, typer.Argument(hidden=True, metavar="")] = None,
+    sources: Annotated[
+        list[Path] | None, typer.Option(metavar="INPUT...", help="Collect these again, and compare with the bundle.")
+    ] = None,
+    key: Annotated[Path | None, typer.Option(metavar="PUBLIC.pem", help="Check the signature with this key.")] = None,
+    session: Annotated[
+        str | None, typer.Option(metavar="ID_OR_KEY", help="The session to take from a database.")
+    ] = None,
+) -> None:
+    """Check a bundle's digests and, if asked, its signature and its sources."""
+    from reporter.audit.verification import verify_bundle
+    from reporter.model.errors import ReporterError
+    from reporter.render.escape import one_line
+    from reporter.render.terminal import inert
+
+    if further_sources and not sources:
+        raise ReporterError("`verify` takes one bundle.", "Put its raw files after --sources.")
+    answers = verify_bundle(path, key, [*(sources or ()), *(further_sources or ())], session)
+    for each in answers:
+        emit(inert(f"{'ok  ' if each.holds else 'FAIL'}  {each.state}: {one_line(each.text)}"))
+    raise typer.Exit(0 if all(each.holds for each in answers) else EXIT_INCONSISTENT)

@@ -1,0 +1,108 @@
+"""A bundle's verdict cut down to what a comment can show."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from reporter.checks.assertions import judgements
+from reporter.checks.case import Acceptance, Case, Outcome
+from reporter.checks.rule import RULES, Finding, Rule, plural, quote
+from reporter.checks.verdict import Verdict
+from reporter.checks.witness import deciding_state
+from reporter.model.bundle import BUNDLE_FILE, Bundle
+from reporter.model.evidence import Records
+from reporter.render import describe, wording
+from reporter.render.escape import one_line
+from reporter.render.excerpts import excerpt, shorten
+from reporter.render.formats import short_place
+
+MAX_ROWS = 32
+"""The most findings, assertions or checks that a comment lists for one bundle."""
+
+_LINE_WIDTH = 400
+_EXCERPT_LENGTH = 900
+_EXCERPTS_EACH = 2
+
+
+@dataclass(frozen=True)
+class Point:
+    """A finding, with the places that it cites and their excerpts."""
+
+    standing: str
+    rule: Rule
+    message: str
+    waiver: str | None
+    excerpts: list[tuple[str, str]]
+
+    @classmethod
+    def of(cls, finding: Finding, case: Case | None = None) -> Self:
+        cited = finding.citations[:_EXCERPTS_EACH]
+        texts = [(short_place(each.ref), excerpt(case, each)) for each in cited if case]
+        return cls(
+            wording.standing(finding),
+            RULES[finding.rule],
+            _line(finding.message),
+            _line(finding.waiver) if finding.waiver else None,
+            [(_line(place), _ends(shorten(text, 4, 8))) for place, text in texts if text],
+        )
+
+
+@dataclass(frozen=True)
+class Brief:
+    """Every text and list in it is bounded. The `_count` fields say how long the lists were."""
+
+    name: str
+    title: str
+    consistency: str
+    outcome: Outcome
+    acceptance: Acceptance | None
+    tally: list[str]
+    result: str
+    tests: str | None
+    code: str | None
+    points: list[Point]
+    point_count: int
+    assertions: list[tuple[str, str]]
+    assertion_count: int
+    checks: list[tuple[str, str]]
+    check_count: int
+
+    @classmethod
+    def of(cls, file: Path, bundle: Bundle, verdict: Verdict) -> Self:
+        case, tests = verdict.case, verdict.counts.tests
+        judged = sorted(judgements(case), key=lambda pair: pair[1].status == "holds")
+        checks = [each for each in case.records.commands if each.verifications]
+        return cls(
+            name=_line(file.absolute().parent.name if file.name == BUNDLE_FILE else file.name),
+            title=one_line(wording.title(bundle), 150),
+            consistency=wording.consistency(verdict),
+            outcome=verdict.outcome,
+            acceptance=verdict.acceptance,
+            tally=wording.tally(verdict),
+            result=_line(wording.result(verdict)),
+            tests=wording.test_counts(tests) if tests else None,
+            code=_code(case.records),
+            points=[Point.of(each, case) for each in verdict.findings[:MAX_ROWS]],
+            point_count=len(verdict.findings),
+            assertions=[(judgement.status, _line(each.says)) for each, judgement in judged[:MAX_ROWS]],
+            assertion_count=len(judged),
+            checks=[(one_line(each.text, 120), _line(describe.ending(each))) for each in checks[-MAX_ROWS:]],
+            check_count=len(checks),
+        )
+
+
+def _code(records: Records) -> str | None:
+    if not (state := deciding_state(records)):
+        return None
+    extra = f" with {plural(len(state.uncommitted), 'uncommitted file')}" if state.uncommitted else ""
+    when = "as the run saw it" if state.when == "run" else "as it was when the evidence was collected"
+    return f"Commit {quote(state.commit[:12])}{extra}, {when}."
+
+
+def _line(text: str) -> str:
+    return one_line(text, _LINE_WIDTH)
+
+
+def _ends(text: str) -> str:
+    half = _EXCERPT_LENGTH // 2
+    return text if len(text) <= _EXCERPT_LENGTH else f"{text[:half]}\n[…]\n{text[-half:]}"

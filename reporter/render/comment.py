@@ -1,0 +1,116 @@
+"""The text for a pull request comment or a step summary.
+
+Invariant: it is made to fit by rendering less, never by cutting, so every fence and fold is closed.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from reporter.checks.rule import plural
+from reporter.render.brief import MAX_ROWS, Brief, Point
+from reporter.render.escape import one_line
+from reporter.render.results import Checked, Result, complaint
+from reporter.render.templating import environment
+
+MAX_COMMENT_BYTES = 65_000
+MAX_SUMMARY_BYTES = 1 << 20
+
+_KEPT = 256
+_ASSERTION_MARKS = {"holds": "✅", "failed": "❌", "unproven": "❌", "manual": "➖"}  # noqa: RUF001
+
+
+@dataclass(frozen=True)
+class _Room:
+    """How many bundles get a row in the table, how many a section, and how many rows a section's lists get."""
+
+    listed: int
+    detailed: int
+    rows: int
+
+
+@dataclass
+class Comment:
+    """Takes any number of results, and keeps those that matter most."""
+
+    _kept: list[Checked] = field(default_factory=list)
+    _others: list[Result] = field(default_factory=list)
+    _counts: Counter[str] = field(default_factory=Counter)
+
+    def add(self, result: Result) -> None:
+        if isinstance(result, Checked):
+            self._counts.update(bundles=1, failures=result.fails, inconsistent=not result.entry["consistent"])
+            self._counts[result.entry["outcome"]] += 1
+            self._kept.append(result)
+            if len(self._kept) > 2 * _KEPT:
+                self._kept = self._worst_first()
+        else:
+            self._counts.update(others=1, failures=result.fails)
+            self._others += [result] if len(self._others) < MAX_ROWS else []
+
+    def text(self, limit: int = MAX_COMMENT_BYTES) -> str:
+        """The fullest text that fits in `limit` bytes. It is empty if not even the heading does."""
+        texts = (self._render(room) for room in _shrinking(len(self._kept)))
+        return next((each for each in texts if len(each.encode()) <= limit), "")
+
+    def _worst_first(self) -> list[Checked]:
+        ranked = sorted(
+            self._kept, key=lambda each: (not each.fails, each.entry["outcome"] == "pass", not each.findings)
+        )
+        return ranked[:_KEPT]
+
+    def _render(self, room: _Room) -> str:
+        bundles = [_Bundle(each.brief, each.fails, _complaint(each)) for each in self._worst_first() if each.brief]
+        others = self._others[: room.rows]
+        return (
+            environment()
+            .get_template("pr/comment.md.j2")
+            .render(
+                failed=self._counts["failures"],
+                heading=self._heading(),
+                alone=self._counts["bundles"] == 1 and not self._counts["others"] and bool(room.detailed),
+                empty=not self._counts,
+                problems=list(filter(None, map(_complaint, others))),
+                loose=[Point.of(finding) for each in others for finding in each.findings][: room.rows],
+                listed=bundles[: room.listed],
+                unlisted=self._counts["bundles"] - len(bundles[: room.listed]),
+                detailed=bundles[: room.detailed],
+                rows=room.rows,
+                assertion_marks=_ASSERTION_MARKS,
+            )
+        )
+
+    def _heading(self) -> str:
+        counts = self._counts
+        verdict = f"The evidence {'fails' if counts['failures'] else 'passes'} the check"
+        if not counts["bundles"]:
+            return verdict if counts else "No evidence to check"
+        consistency = f"{counts['inconsistent']:,} inconsistent" if counts["inconsistent"] else "consistent"
+        outcomes = [f"{counts[each]:,} with outcome {each}" for each in ("fail", "unknown") if counts[each]]
+        return f"{verdict}: {', '.join([plural(counts['bundles'], 'bundle'), consistency, *outcomes])}"
+
+
+@dataclass(frozen=True)
+class _Bundle:
+    brief: Brief
+    fails: bool
+    complaint: str | None
+
+
+def _complaint(result: Result) -> str | None:
+    return one_line(text, 400) if (text := complaint(result)) else None
+
+
+def _shrinking(bundles: int) -> Iterator[_Room]:
+    """Long lists go first, then the sections of the bundles that matter least, then the table."""
+    rows, detailed, listed = MAX_ROWS, min(bundles, MAX_ROWS), min(bundles, _KEPT)
+    while True:
+        yield _Room(listed, detailed, rows)
+        if rows > 4:
+            rows //= 2
+        elif detailed > 4 or listed > 32:
+            detailed, listed = max(detailed // 2, min(detailed, 4)), max(listed // 2, min(listed, 32))
+        elif rows or detailed or listed:
+            rows, detailed, listed = rows // 2, detailed // 2, listed // 2
+        else:
+            return

@@ -1,0 +1,94 @@
+"""`reporter diff`: what changed between two bundles."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from reporter.checks.assertions import judgements
+from reporter.checks.verdict import Verdict
+from reporter.checks.witness import deciding_state
+from reporter.model.bundle import Bundle
+from reporter.render import wording
+from reporter.render.escape import one_line
+from reporter.render.terminal import inert
+
+Facts = Mapping[str, object]
+
+
+def difference_text(old: Bundle, old_verdict: Verdict, new: Bundle, new_verdict: Verdict) -> str:
+    sections = {
+        "Verdict": _changes(_answers(old_verdict), _answers(new_verdict)),
+        "Findings": _signed(_findings(old_verdict), _findings(new_verdict)),
+        "Assertions": _changes(_assertions(old_verdict), _assertions(new_verdict)),
+        "Tests": [
+            *_changes(_tests(old_verdict), _tests(new_verdict)),
+            *_signed(_failing_tests(old_verdict), _failing_tests(new_verdict)),
+        ],
+        "Versions": _changes(_versions(old), _versions(new)),
+    }
+    lines = []
+    for heading, changes in sections.items():
+        if shown := [f"  {one_line(each)}" for each in changes]:
+            lines += [heading, *shown]
+    if lines:
+        return inert("\n".join(lines))
+    if old.actual_digests == new.actual_digests:
+        return "The two bundles are the same."
+    return "The bundles differ, but not in verdict, findings, assertions, tests or versions."
+
+
+def _changes(old: Facts, new: Facts) -> Iterator[str]:
+    for name in {**old, **new}:
+        before, after = old.get(name), new.get(name)
+        if before != after:
+            yield f"{name}: {'(none)' if before is None else before} → {'(none)' if after is None else after}"
+
+
+def _signed(old: Counter[str], new: Counter[str]) -> Iterator[str]:
+    for sign, lines in (("-", old - new), ("+", new - old)):
+        yield from (f"{sign} {line}" + (f" ({count:,} times)" if count > 1 else "") for line, count in lines.items())
+
+
+def _answers(verdict: Verdict) -> Facts:
+    return {"evidence": wording.consistency(verdict), "outcome": verdict.outcome, "review": verdict.acceptance}
+
+
+def _findings(verdict: Verdict) -> Counter[str]:
+    """Without their places, which differ from run to run."""
+    return Counter(f"{wording.standing(each)} {each.rule}: {each.message}" for each in verdict.findings)
+
+
+def _assertions(verdict: Verdict) -> Facts:
+    statuses: dict[str, list[str]] = {}
+    for assertion, judged in judgements(verdict.case):
+        statuses.setdefault(assertion.says, []).append(judged.status)
+    return {says: ", ".join(each) for says, each in statuses.items()}
+
+
+def _tests(verdict: Verdict) -> Facts:
+    tests = verdict.counts.tests
+    return {name: getattr(tests, name) for name in ("total", "passed", "failed", "errors", "skipped") if tests}
+
+
+def _failing_tests(verdict: Verdict) -> Counter[str]:
+    """Those that the JUnit files name or, without any, the last run."""
+    records = verdict.case.records
+    runs = [each.summary for command in records.commands for each in command.verifications if each.summary]
+    summaries = [report.summary for report in records.test_reports] or runs[-1:]
+    return Counter({f"failing: {name}": 1 for each in summaries for name in each.failures})
+
+
+def _versions(bundle: Bundle) -> Facts:
+    records = bundle.evidence.records
+    pairs = [
+        *((each.runtime.lower(), each.version) for each in records.sessions),
+        *((each.tool, each.version) for each in records.versions),
+        *((f"plugin {each.id}", each.version) for each in records.plugins),
+        *(("model", model) for each in records.sessions for model in each.models),
+        *(("model", each.model) for each in records.envelopes if not records.sessions),
+        ("commit", state.commit[:12] if (state := deciding_state(records)) else None),
+        ("reporter", bundle.content.tool_version),
+    ]
+    versions: dict[str, set[str]] = {}
+    for name, version in pairs:
+        versions.setdefault(name, set()).update(filter(None, [version]))
+    return {name: ", ".join(sorted(each)) for name, each in versions.items() if each}
