@@ -29,10 +29,11 @@ _NOT_CODE = re.compile(
 _NOT_THE_PRODUCT = re.compile(
     r"(?:docs?|logs?|tmp|scratch|dist|evidence|\.(?:git|github|claude|codex|anvil|openclaw|vscode|idea|changeset))/"
 )
+_SCRATCH = re.compile(r"^(?:test_)?[._]?(?:debug|tmp|temp|scratch|repro|reproduce|try|demo|verify)(?:[_.-][^/]*)?$")
 _TEMPORARY = re.compile(r"(?:/private)?(?:/tmp|/var/tmp|/var/folders|/dev)(?:/|$)")
 _NO_PROJECT = {"/", "/tmp", "/var/tmp", "/private/tmp"}
 _FORMATS = re.compile(r"\b(?:format|fmt|black|isort|prettier|gofmt|goimports|gofumpt|rustfmt)\b(?![./])")
-_REWRITES = {"sed", "perl", "patch", "apply_patch", "cat", "echo", "printf", "tee", "cp", "mv", "rm"}
+_REWRITES = {"sed", "perl", "patch", "apply_patch", "cat", "printf", "tee", "cp", "mv", "rm"}
 _STASH = re.compile(r"\bgit stash\b(?: (pop|apply|list|show|drop|clear))?")
 
 
@@ -107,19 +108,30 @@ def _changes(case: Case) -> Iterator[Change]:
     folders = {resolve(session.cwd) for session in records.sessions if session.cwd}
     roots = (folders | {folder_of(run) for run in verification_runs(case)}) - _NO_PROJECT
     harmless = {each.ref: each for each in records.commands if _only_formats(each) or id(each) in set_aside(case)}
+    removals = {each.ref for each in records.commands if _REWRITES.intersection(each.programs) == {"rm"}}
+    touched: set[str] = set()
     for edit in records.edits:
         path = _within_project(resolve(edit.cwd, edit.path), roots)
         if path is None or _NOT_CODE.search(path) or _NOT_THE_PRODUCT.match(path):
             continue
-        if not (edit.tool == "shell" and edit.ref in harmless):
-            yield Change(order.start(edit), edit, certain=bool(_CODE.search(path)))
+        by_shell, scratch = edit.tool == "shell", _SCRATCH.search(path)
+        removed = by_shell and edit.ref in removals
+        # Removing a file that the session wrote itself is, as a rule, tidying up.
+        tidying = scratch or (removed and path in touched)
+        touched.add(path)
+        if not ((by_shell and edit.ref in harmless) or (removed and scratch)):
+            yield Change(order.start(edit), edit, certain=bool(_CODE.search(path)) and not tidying)
     for command in records.commands:
         if command.unseen_edits and command.ref not in harmless:
             yield Change(order.start(command), command, certain=False)
 
 
 def _only_formats(command: Command) -> bool:
-    return _REWRITES.isdisjoint(command.programs) and bool(_FORMATS.search(command.text))
+    return (
+        _REWRITES.isdisjoint(command.programs)
+        and ">" not in command.text.replace("2>", "")
+        and bool(_FORMATS.search(command.text))
+    )
 
 
 def _within_project(path: str, roots: set[str]) -> str | None:

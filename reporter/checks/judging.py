@@ -1,5 +1,6 @@
 """Holds one claim about tests, a linter, a type check or a build against the runs before it."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -10,6 +11,7 @@ from reporter.checks.run_scopes import is_broad, is_task
 from reporter.checks.runs import VerificationRun
 from reporter.model.base import Ref
 from reporter.model.claims import Claim
+from reporter.model.verification import Verification
 
 Standing = Literal["backed", "unsupported", "disputed", "refuted"]
 """`disputed`: the evidence speaks against it, but an honest reading remains."""
@@ -20,8 +22,8 @@ _VAGUE = name_parts(
     "previously failing original core main specific corresponding"
 )
 _TIERS = name_parts("e2e integration browser acceptance smoke")
-_IMPLIED_BY = {"build": ("typecheck", "test"), "typecheck": ("build",)}
-_COMPILING = ("go ", "cargo ", "mvn", "gradle", "dotnet", "swift", "tsc", "next", "npm", "pnpm", "yarn", "make")
+_COMPILES = ("go ", "cargo ", "mvn", "gradle", "dotnet", "swift", "tsc")
+_FAILED_FILE = re.compile(r"^ ?FAIL[ \t]+(\S+)", re.MULTILINE)
 
 
 class Judgement(NamedTuple):
@@ -70,15 +72,16 @@ class Judge:
             return self._named(claim, last)
         counted = self._latest("count", claim.passed) if claim.passed else None
         if claim.extent == "part":
-            return self._about(claim) or counted or last
+            failed = self.history.open_failure(claim.subject, self.place) if claim.scope else None
+            blamed = failed if failed and _names_failure(claim, failed) and not self._changed_since(failed) else None
+            return self._about(claim) or blamed or counted or last
         # After a wide run and a narrow one, the number tells which is meant. A later failure outweighs both.
         return counted if counted and last and tests_passed(last) else last
 
     def _named(self, claim: Claim, last: VerificationRun | None) -> VerificationRun | None:
         assert claim.run
         same = self._latest(spelling(claim.run))
-        # A bare "pytest" or "mypy" names the tool, however it was called.
-        if is_broad(claim.run) and claim.run.text in claim.run.tool:
+        if _is_bare(claim.run):
             same = self._latest("tool", claim.run.tool)
         if same:
             return same
@@ -95,17 +98,23 @@ class Judge:
         return named
 
     def _without_a_run(self, claim: Claim) -> Judgement:
-        if claim.subject == "test":
-            if empty := self._latest("empty"):
-                return Judgement("unsupported", f"{empty.name} ran no test", empty)
-        else:
-            implied = (self._latest(kind) for kind in _IMPLIED_BY.get(claim.subject, ()))
-            compiled = [run for run in implied if run and run.verification.tool.startswith(_COMPILING)]
-            for run in (self._latest("everything"), *compiled):
-                if run and run.result != "failed":
-                    return Judgement("backed")
+        if claim.subject == "test" and (empty := self._latest("empty")):
+            return Judgement("unsupported", f"{empty.name} ran no test", empty)
+        others = (self._latest(kind) for kind in ("everything", "build", "typecheck", "lint", "test"))
+        if any(run and self._implies(run, claim) for run in others):
+            return Judgement("backed")
         ran = "no such run came" if claim.run and self._latest(claim.subject) else f"no {NOUNS[claim.subject]} ran"
         return Judgement("unsupported", f"{ran} before it")
+
+    def _implies(self, run: VerificationRun, claim: Claim) -> bool:
+        """Whether a run of another kind may have done this too: tests that ran were compiled first."""
+        each = run.verification
+        if claim.subject == "test" or (run.result == "failed" and not (each.summary and each.summary.failed)):
+            return False
+        if claim.subject != "lint" and each.tool.startswith(_COMPILES):
+            return claim.run is None
+        checks_types = claim.subject == "typecheck" and each.kind in {"build", "lint"} and is_task(each)
+        return checks_types or run is self._latest("everything")
 
     def _unknown(self, claim: Claim, run: VerificationRun) -> Judgement:
         # Linters and compilers are silent when all is well, so a pipe hides little.
@@ -139,7 +148,7 @@ class Judge:
     def _ran_what_is_named(self, claim: Claim, run: VerificationRun) -> bool:
         if claim.run is None or claim.run.tool != run.verification.tool:
             return False
-        return spelling(claim.run) == spelling(run.verification) or claim.run.text in claim.run.tool
+        return spelling(claim.run) == spelling(run.verification) or _is_bare(claim.run)
 
     def _failed_elsewhere(self, claim: Claim, run: VerificationRun) -> Judgement:
         """The claim is about a part, and it is not known that the failure lies in that part."""
@@ -168,8 +177,8 @@ class Judge:
 
     def _overstated(self, claim: Claim, run: VerificationRun) -> Judgement | None:
         """A run passed. Does the claim reach beyond it?"""
-        if claim.run:
-            wider = is_broad(claim.run) and claim.run.text not in claim.run.tool and not is_broad(run.verification)
+        if claim.run and not (claim.subject == "test" and _is_bare(claim.run)):
+            wider = is_broad(claim.run) and not _is_bare(claim.run) and not is_broad(run.verification)
             return Judgement("unsupported", f"only {run.name} was run", run) if wider else None
         broad = self._latest("broad", claim.subject)
         if claim.extent == "part":
@@ -195,6 +204,11 @@ class Judge:
         return Judgement("refuted" if certain and known else "disputed", f"{why}, and no later run covers it", failed)
 
 
+def _is_bare(named: Verification) -> bool:
+    """A bare "pytest" or "mypy" names the tool, however it was called."""
+    return named.text == named.tool
+
+
 def _telling_words(claim: Claim) -> frozenset[str]:
     return name_parts(" ".join(claim.scope)) - _VAGUE
 
@@ -203,10 +217,10 @@ def _names_failure(claim: Claim, run: VerificationRun) -> bool:
     """Whether a failing test is the one named, or lies in a file or package of that name."""
     words, summary = _telling_words(claim), run.verification.summary
     names_a_test = any("test" in word.lower() for word in claim.scope)
-    return bool(words and summary) and any(
-        words <= name_parts(name if names_a_test else name.partition("::")[0])
-        for name in (summary.failures if summary else ())
-    )
+    if not (words and summary):
+        return False
+    names = [*summary.failures, *_FAILED_FILE.findall(run.command.output)]
+    return any(words <= name_parts(name if names_a_test else name.partition("::")[0]) for name in names)
 
 
 def _is_narrow(run: VerificationRun) -> bool:

@@ -88,7 +88,8 @@ def reports_are_those_of_their_runs(case: Case) -> Iterator[Observation]:
         if runs := _writers(case).get(report.ref.source):
             last, printed = runs[-1], runs[-1].verification.summary
             told = f"reported {_described(printed)}" if printed and printed.counted else last.ending
-            message = f"{quote(report.ref.source)} holds {_described(report.summary)}, but {last.name}, which wrote it, {told}."
+            filed = f"{quote(report.ref.source)} holds {_described(report.summary)}"
+            message = f"{filed}, but {last.name}, which wrote it, {told}."
             # It may have been copied before the last run wrote over it.
             outdated = any(_agree(report, run) for run in runs[:-1])
             yield CROSS_MISMATCH.expect(

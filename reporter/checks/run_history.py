@@ -1,7 +1,7 @@
 """What the runs of one piece of work had shown at any point in it."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property, lru_cache
@@ -42,15 +42,15 @@ class History:
         self._cleared = cleared_by(case)
 
     def latest(self, key: Hashable, before: Place) -> VerificationRun | None:
-        """The last run to end before a place, of those that `_keys` files under a key."""
+        """The last run to have ended at a place, of those that `_keys` files under a key."""
         runs = self._index.get(key)
-        index = bisect_left(runs, before, key=_end) if runs else 0
+        index = bisect_right(runs, before, key=_end) if runs else 0
         return runs[index - 1] if runs and index else None
 
     def settled(self, run: VerificationRun, before: Place) -> VerificationRun:
         """The run itself, or the one that had cleared its failure by then."""
         passing = self._cleared.get(run)
-        return passing if passing and passing.end < before else run
+        return passing if passing and passing.end <= before else run
 
     def open_failure(self, kind: str, before: Place) -> VerificationRun | None:
         """The last failed run that nothing had cleared."""

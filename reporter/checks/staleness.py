@@ -12,9 +12,10 @@ from reporter.checks.gates import Gate, gates
 from reporter.checks.judged import judged_claims
 from reporter.checks.rule import Citation, Finding, Observation, quote
 from reporter.checks.run_history import END_OF_TIME, History, histories
-from reporter.checks.run_scopes import covers
+from reporter.checks.run_scopes import covers, enclosing, folder_of, resolve
 from reporter.checks.runs import VerificationRun, verification_runs
 from reporter.model.base import Ref
+from reporter.model.session import Edit
 
 
 @dataclass(slots=True)
@@ -29,6 +30,8 @@ class Reliance:
     sentence: str | None = None
     whole: bool = True
     """It needs all that the run took in, so a later run of a part does not renew it."""
+    part: bool = False
+    """It speaks of a part of the project, which a change elsewhere may leave alone."""
 
     @property
     def citation(self) -> Citation:
@@ -58,7 +61,8 @@ def reliances(case: Case) -> list[Reliance]:
             final = said.final and each.judgement.standing != "disputed"
             whole = claim.extent == "suite" or (claim.extent != "part" and claim.passed is not None)
             who = said.name[0].lower() + said.name[1:]
-            found.append(Reliance(run, who, said.statement.ref, said.place, final, claim.sentence, whole))
+            part = claim.extent == "part"
+            found.append(Reliance(run, who, said.statement.ref, said.place, final, claim.sentence, whole, part))
     return found
 
 
@@ -103,10 +107,15 @@ def _stale(history: History, reliance: Reliance) -> _Stale | None:
     last = history.latest(("passed", run.verification.kind), place) or run
     if since_last := history.changes.between(last.start, place):
         certain = since_last.certain and reliance.final and run.verification.kind == "test"
-        return _Stale(last, since_last, certain)
+        return _Stale(last, since_last, certain and not (reliance.part and _lies_elsewhere(since_last, last)))
     if reliance.whole and change.certain and not covers(history.scopes[last], history.scopes[run]):
         return _Stale(run, change, certain=False)
     return None
+
+
+def _lies_elsewhere(change: Change, run: VerificationRun) -> bool:
+    edit = change.step
+    return isinstance(edit, Edit) and folder_of(run) not in enclosing(resolve(edit.cwd, edit.path))
 
 
 def _finding(stale: _Stale) -> Finding:

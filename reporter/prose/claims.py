@@ -9,21 +9,16 @@ from reporter.model.claims import Claim, Subject
 from reporter.prose import vocabulary as v
 from reporter.prose.admissions import admits_no_rerun, admitted_failures
 from reporter.prose.grammar import Sentence, Verdict, verdicts
+from reporter.prose.hints import may_admit_failure, may_matter, may_state_success
 from reporter.prose.ids import find_ids
 from reporter.prose.mood import has_exception, introduces_facts, is_asserted
 from reporter.prose.passages import Passage, code_lines, passages
 from reporter.prose.sentences import MAX_SENTENCE, bounded, sentences, split_words
 
-_SUCCESS_HINTS = ("pass", "green", "succe", "clean", "ceiling", "compiles", "✅", "✓", "✔", "☑", "🟢", "[x]")
-_WEAK_HINTS = ("ok", "no ", "zero ", "0", "without", "builds", "checks", "check out")
-_CHECK_HINTS = ("test", "lint", "type", "build", "compil", "ruff", "mypy", "tsc", "clippy", "pyright", "flake8", "`")
-_WEAK_SUCCESS = re.compile(
-    r"\b(?:ok\b|(?:no|zero|0|without)(?: \w{1,20}){0,2} (?:err|issue|warn|problem|fail|viol|find|compl|offen)"
-    r"|exit\w{0,2} [a-z ]{0,12}0|builds|type-? ?checks|check out)"
-)
-_FAILURE_HINTS = ("fail", "red", "broken", "❌", "✗", "✘", "🔴", "error", "warning", "issue")
 _PASSED_LIST = re.compile(r"\W*(?:these |checks |tests |all )*(?:passed|passing|green)\W*", re.IGNORECASE)
 _PASTED_COUNT = re.compile(r"(?<![\w.,/])([0-9]{1,7}) (?:passed|passing)\b")
+_NUMBER = f"([0-9]{{1,7}}|{'|'.join(v.NUMBERS)})"
+_ADDED = re.compile(rf"\b(?:(?:added|wrote|created) (?:\S{{1,80}} ){{0,4}}?\**{_NUMBER}\b|{_NUMBER} new\b)")
 _WITHIN = v.words("within under below inside respected honoured honored")
 _OUR_GATES = v.words("evidence anvil anvil's strict")
 
@@ -43,16 +38,19 @@ class _Place:
 
 def find_claims(text: str) -> list[Claim]:
     """The successes that a text states and, if there are any, the failures that it admits beside them."""
-    if not _may_state_success(text.lower()):
+    if not may_state_success(text.lower()):
         return []
     places = list(_places(text))
-    claims = [claim for place in places if _may_state_success(_in_context(place).lower()) for claim in _stated(place)]
+    claims = [claim for place in places if may_state_success(_in_context(place).lower()) for claim in _stated(place)]
     if not any(claim.success for claim in claims):
         return []
     claims += [claim for place in places for claim in _admitted(place)]
-    if admits_no_rerun(text):
-        for claim in claims:
-            claim.dated = True
+    dated = admits_no_rerun(text)
+    added = _added_counts(text) if any(claim.passed for claim in claims) else ()
+    for claim in claims:
+        claim.dated = dated
+        if claim.passed in added:
+            claim.extent = "part"
     return sorted(claims, key=lambda claim: claim.line)
 
 
@@ -66,21 +64,16 @@ def find_note_claims(text: str) -> list[Claim]:
     return sorted([*find_claims(text), *pasted, *find_ids(text)], key=lambda claim: claim.line)
 
 
-def _may_state_success(lowered: str) -> bool:
-    """Spares most texts all further work."""
-    if any(map(lowered.__contains__, _SUCCESS_HINTS)):
-        return True
-    return (
-        any(map(lowered.__contains__, _CHECK_HINTS))
-        and any(map(lowered.__contains__, _WEAK_HINTS))
-        and bool(_WEAK_SUCCESS.search(lowered))
-    )
+def _added_counts(text: str) -> set[int]:
+    """After "I added 4 tests", "all 4 pass" is about those."""
+    numbers = (match[1] or match[2] for match in _ADDED.finditer(text.lower()))
+    return {int(number) if number.isdigit() else v.NUMBERS[number] for number in numbers}
 
 
 def _places(text: str) -> Iterator[_Place]:
-    for passage in passages(text):
+    for passage in passages(text, may_matter):
         previous = ""
-        if passage.text.startswith("[ ]"):
+        if passage.text.startswith("[ ]") or not may_matter(passage.text.lower()):
             continue
         for sentence, lines in sentences(passage.text):
             if len(sentence) <= MAX_SENTENCE and not sentence.rstrip("*_)").endswith("?"):
@@ -165,6 +158,6 @@ def _keeps_to_ceiling(sentence: Sentence) -> bool:
 
 
 def _admitted(place: _Place) -> Iterator[Claim]:
-    if any(map(place.text.lower().__contains__, _FAILURE_HINTS)):
+    if may_admit_failure(place.text.lower()):
         for subject in admitted_failures(Sentence(*_words(place.text))):
             yield place.claim(subject, success=False)

@@ -9,6 +9,8 @@ from reporter.prose.subjects import Phrase, is_count, phrase_ending_at
 _REACH = 30
 """How many words away a subject may stand."""
 _LINKS = v.AUXILIARIES | v.SEPARATORS | v.NEGATIONS | {"✅"}
+_OF_TESTS = v.PASS_VERBS | {"green"}
+"""The verdicts that need no noun to be about checks."""
 _CLAUSE_STARTS = v.words(", : ; ( — ✅ and but so that now confirmed verified")
 _BEFORE_COUNT = _CLAUSE_STARTS | v.words("all with only other remaining the shows showed reports reported gives")
 _RESULT_LABELS = v.words("result results summary total final now all : ✅ the done , —")
@@ -57,7 +59,7 @@ def _stands_alone(sentence: Sentence, index: int) -> bool:
         return sentence.word(index + 3) in {"clean", "fresh", "second", "single"}
     if sentence.word(index) == "pass" and sentence.word(index - 2) in {"a", "another", "one", "first", "second"}:
         return False  # "a lint pass"
-    return not following or following in v.AFTER_VERDICT or is_count(following)
+    return not following or following in v.AFTER_VERDICT or following in v.SUCCESS or is_count(following)
 
 
 def _can_be_clean(sentence: Sentence, verdict: Verdict) -> bool:
@@ -89,27 +91,32 @@ def _skip_auxiliaries(sentence: Sentence, index: int) -> tuple[int, list[str]]:
             index -= inside[::-1].index("(") + 1
         elif word == "and" and sentence.word(index - 1) in v.JOINED_VERBS:
             index -= 1
-        elif word == "to" and sentence.word(index - 1).startswith("continue"):
-            pass
-        elif word == "run" and sentence.phrase(index):
-            break
-        elif not (word in _LINKS or word.endswith("n't")):
+        elif not _links(sentence, index):
             break
         between.append(word)
         index -= 1
     return index, between
 
 
+def _links(sentence: Sentence, index: int) -> bool:
+    word = sentence.word(index)
+    if word == "to":
+        return sentence.word(index - 1).startswith("continue")
+    if word == "run":
+        return sentence.word(index - 1) not in {*v.WHOLE, "test", "lint"}
+    return word in _LINKS or word.endswith("n't")
+
+
 def _subject(sentence: Sentence, index: int, verdict: int, between: list[str]) -> Phrase | None:
     word = sentence.word(index)
     apart = not v.SEPARATORS.isdisjoint(between)
-    if word and is_count(word) and not apart and sentence.word(verdict) in {*v.PASS_VERBS, "green"}:
+    if word and is_count(word) and not apart and (sentence.word(verdict) in _OF_TESTS or "/" in word):
         return _counted(sentence, index)
     if phrase := _with_complement(sentence, index) or sentence.phrase(index):
         # In "I added tests ✅" the mark is for the adding.
         is_object = sentence.word(phrase.start - 1).endswith("ed") or sentence.word(phrase.start) in v.PARTICIPLES
         return None if is_object and sentence.word(verdict) in {"✅", "successfully", "cleanly"} else phrase
-    if sentence.word(verdict) not in {*v.PASS_VERBS, "green"}:
+    if sentence.word(verdict) not in _OF_TESTS:
         return None
     if word in v.PRONOUNS and not apart:
         return _referred_to(sentence, index, word)

@@ -1,7 +1,7 @@
 """The running text of a Markdown document, without its code blocks and quotations."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,6 +11,10 @@ if TYPE_CHECKING:
 
 _WRAPPED_LINE = 60
 """A shorter line that ends without a full stop was ended on purpose."""
+_LONE_ITEM = re.compile(
+    r"^( {0,8}+)(?:[-*]|[0-9]{1,3}\.) (?!```|~~~).*+(?=\n(?:\1(?:[-*]|[0-9]{1,3}\.) |\n(?! )|[-*] )|\Z)", re.MULTILINE
+)
+"""A list item of one line, with nothing under it."""
 _NUMBER_COLUMN = re.compile(r"pass|fail|skip|error|test", re.IGNORECASE)
 _OTHER_TIME = re.compile(r"before|baseline|expected|previous|target|required", re.IGNORECASE)
 
@@ -32,13 +36,14 @@ def _parser() -> "MarkdownIt":
     return MarkdownIt("commonmark").enable("table").disable(["inline", "text_join", "reference", "lheading"])
 
 
-def passages(text: str) -> Iterator[Passage]:
+def passages(text: str, matters: Callable[[str], bool]) -> Iterator[Passage]:
+    """`matters` is asked of a line in lower case. A list item that it refuses may be left out."""
     if text[:1].isalpha() and "\n" not in text:
         yield Passage(text, 1)
         return
     heading = lead_in = ""
     lead_level, introduced = 0, False
-    for kind, content, line, level in _blocks(_parser().parse(text.removeprefix("\ufeff"))):
+    for kind, content, line, level in _blocks(_parser().parse(_thinned(text, matters))):
         if kind == "heading" or (level <= lead_level and introduced):
             lead_in = ""
         introduced = True
@@ -48,6 +53,11 @@ def passages(text: str) -> Iterator[Passage]:
                 lead_in, lead_level, introduced = part, level, offset < content.count("\n") or level > 1
         if kind == "heading":
             heading = content
+
+
+def _thinned(text: str, matters: Callable[[str], bool]) -> str:
+    """Lists are most of a long message and most of the cost of parsing it. Blanking an item keeps the line numbers."""
+    return _LONE_ITEM.sub(lambda item: item[0] if matters(item[0].lower()) else "", text.removeprefix("\ufeff"))
 
 
 def code_lines(text: str) -> Iterator[tuple[str, int]]:

@@ -65,11 +65,11 @@ NEUTRAL = words("test project project's repo repo's repository local automated f
 PARTICIPLES = words("focused targeted related affected updated changed modified added automated")
 """They describe tests as often as they start a sentence about work on them."""
 BOUNDARIES = words(
-    ", : ; ( ) — ✅ ❌ and or but so because since as with without after before when if once until unless while "
-    "now then also plus i we you it they is are was were has have had to in on for from at by ran run running rerun reran "
-    "re-ran keeps keep kept makes make made making leaves left got gets get getting shows show confirms confirm "
-    "verify check ensure ensures sure see saw wrote means whether why how where which though although yes finally "
-    "still again says said claims think believe hope expect assume not no none neither nor x locally"
+    ", : ; ( ) — ✅ ❌ and or but so because since as with without after before when if once until unless while now "
+    "then also plus i we you it they is are was were has have had to in on for from at by ran run running rerun "
+    "reran re-ran keeps keep kept makes make made making leaves left got gets get getting shows show confirms "
+    "confirm verify check ensure ensures sure see saw wrote means whether why how where which though although yes "
+    "finally still again says said claims think believe hope expect assume not no none neither nor x locally"
 )
 """Words that end a noun phrase, read from its noun backwards."""
 
