@@ -21,7 +21,7 @@ _JS_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+`"""
 # An unclosed quote takes the rest of its line, so that no text is scanned twice.
 _JS_TOKEN = re.compile(rf"""//[^\n]*|({_JS_STRING})|([\w$]+|[:+])|["'][^\n]*|`.*""", re.DOTALL)
 _JS_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)", re.DOTALL)
-_JS_CONTROLS = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
+_JS_CONTROLS = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
 
 
 @dataclass(slots=True)

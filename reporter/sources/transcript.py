@@ -111,11 +111,9 @@ class Transcript:
             self._models[name] = None
 
     def usage(self, **amounts: float | None) -> None:
-        """Add to the fields of `Usage`."""
+        """Add to the fields of `Usage`. A figure that cannot be one counts as not recorded."""
         for name, amount in amounts.items():
-            if amount is not None:
-                if not 0 <= amount < _LARGEST_AMOUNT:
-                    raise ValueError
+            if amount is not None and 0 <= amount < _LARGEST_AMOUNT:
                 self._usage[name] = self._usage.get(name, 0) + (amount if name == "cost_usd" else int(amount))
 
     def unknown(self, kind: str) -> None:
