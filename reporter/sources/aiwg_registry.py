@@ -44,7 +44,7 @@ def _read_adapter(source: Source, at: str, adapter: Row) -> None:
 def _profile(source: Source, at: str, adapter: Row, name: str, profile: Row) -> WorkerProfile:
     invocation, health = adapter["invocation"], profile.get("health") or {}
     own = f"{at}/invocationProfiles/{_token(name)}" if profile else at
-    controls = [_control(*each) for each in (profile.get("controls") or {}).items()]
+    controls = [_control(*each) for each in sorted((profile.get("controls") or {}).items())]
     return WorkerProfile(
         ref=source.ref(pointer=own),
         name=name,
