@@ -132,7 +132,7 @@ class StepResult(Record):
     executor: str
     status: str
     ended_at: Time
-    duration_ms: int | None = None
+    duration_ms: FiniteFloat | None = None
     model: str | None = None
     agent_version: str | None = None
     prompt_hash: str | None = None

@@ -36,7 +36,8 @@ class Review(InFolder):
     """A judgement of the recipe that has `recipe_digest`."""
 
     by: Literal["model", "deterministic", "human"]
-    outcome: str
+    outcome: Literal["approve", "reject", "request_revision", "require_human_review", "approved", "rejected"]
+    """QA gives one of the first four, and a person one of the last two."""
     reasons: list[str] = []
     reviewer: str
     recipe_digest: str

@@ -1,7 +1,6 @@
 """The stages of a proposal folder: what the roles chose, the recipes, their reviews, and how the run ended."""
 
 import re
-from pathlib import PurePosixPath
 from typing import Literal
 
 from reporter.model.bundle import canonical_digest
@@ -140,12 +139,12 @@ def _read_summary(source: Source) -> None:
 
 
 def _is_failure(source: Source) -> bool:
-    # Many programs write an error in this shape.
-    failure = source.mapping
-    return failure.keys() == {"type", "message"} and (
-        failure["message"].startswith("Live proposal did not complete")
-        or (PurePosixPath(source.name).name == "failure.json" and "proposal" in failure["message"])
-    )
+    # Many programs write an error in this shape, so its words or its place must tell.
+    if not _object_with(source, "type", "message"):
+        return False
+    path = source.path
+    in_place = path is not None and path.name == "failure.json" and path.with_name("agent_traces.json").exists()
+    return in_place or source.mapping["message"].startswith("Live proposal did not complete")
 
 
 def _read_failure(source: Source) -> None:

@@ -23,13 +23,13 @@ _GROUPS = ("parallel", "fan_out")
 _EXECUTORS = {"gateway", "openclaw", "webhook", "notify", "human", "pipeline"}
 _GATE_KEYS = ("grounding", "calibration", "deterministic_checks", "verifier", "confidence_threshold")
 _LIKENESS = 0.85
-_TOP_KEY = re.compile(rb"""^(?:\xef\xbb\xbf)?["']?(name|steps|executor)["']?[ \t]*:""", re.MULTILINE)
+_TOP_KEY = re.compile(rb"""(?:^|[\r\n])(?:\xef\xbb\xbf)?["']?(steps|executor)["']?[ \t]*:""")
 _STEP_KEY = re.compile(rb"""\b(?:executor|use)["']?[ \t]*:""")
 
 
 def _declaration(source: Source, key: bytes) -> Row:
-    """The source as a mapping, if `name` and `key` are among its top-level keys."""
-    if not {b"name", key} <= set(_TOP_KEY.findall(source.head)) or not _STEP_KEY.search(source.head):
+    """The source as a mapping, if `key` is among its top-level keys."""
+    if key not in _TOP_KEY.findall(source.head) or not _STEP_KEY.search(source.head):
         return {}
     named_as_yaml = source.name.lower().endswith((".yaml", ".yml"))
     if not named_as_yaml and source.size > MAX_YAML_BYTES:
@@ -83,7 +83,7 @@ def _is_step(step: Row) -> bool:
 
 def _is_library_step(source: Source) -> bool:
     step = _declaration(source, b"executor")
-    return _is_step(step) and "steps" not in step
+    return _is_step(step) and "name" in step and "steps" not in step
 
 
 def _by_line(source: Source) -> Locate:

@@ -62,7 +62,7 @@ def _cost(row: Row) -> float | None:
 
 def _trust(source: Source, step: Ref, report: Row) -> TrustReport:
     signals, gate, calibration = report["signals"], report.get("gate") or {}, report.get("calibration")
-    understood = report["version"] <= _TRUST_REPORT_VERSION
+    understood = int(report["version"]) <= _TRUST_REPORT_VERSION
     if not understood:
         source.limit(
             f"A trust report has version {int(report['version'])}, and the formula is known up to version "

@@ -72,6 +72,11 @@ def test_local_keys_replace_the_librarys(judge, executor, local, rules):
     assert fired(judge(None, pipeline({"use": "fix", **local}), [step("fix", executor, grounding=ENFORCED)])) == rules
 
 
+def test_misspelt_key_is_named_with_the_one_that_was_meant(judge):
+    message = finding(judge(None, pipeline(step("fix", Grounding=ENFORCED))), "gate.inert").message
+    assert message.split("`")[1::2] == ["fix", "Grounding", "grounding"]
+
+
 def test_finding_cites_the_line_in_each_file(judge):
     verdict = judge(None, pipeline({"use": "fix", "executor": "openclaw"}), [step("fix", grounding=ENFORCED)])
     assert list(map(str, finding(verdict, "gate.inert").refs)) == ["steps/fix.yaml:3", "pipeline.yaml:7"]

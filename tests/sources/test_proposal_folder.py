@@ -58,6 +58,12 @@ def test_ollama_trace(tmp_path, status, outcome):
     assert (verdict.findings, verdict.outcome, read.returned, read.usage.input_tokens) == ([], outcome, None, 70)
 
 
+def test_unknown_outcome_is_not_taken_for_a_harmless_one(tmp_path):
+    report = proposal("reject")["qa_report"] | {"outcome": "blocked"}
+    verdict = verdict_of(save(tmp_path, {"qa_report": report}))
+    assert (fired(verdict), verdict.acceptance) == ({"source.damaged"}, None)
+
+
 def test_run_that_failed_before_its_first_call(tmp_path):
     save(tmp_path, {"agent_traces": [], "failure": stopped_on_another_model()["failure"]})
     assert verdict_of(*tmp_path.iterdir()).outcome == "fail"

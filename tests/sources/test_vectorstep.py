@@ -21,11 +21,12 @@ TRACE = [
     "text",
     [
         "\ufeff" + INERT.replace("\n", "\r\n"),
+        INERT.replace("\n", "\r"),
         INERT.replace("true", "On"),
         INERT.replace("  executor: openclaw", "  executor: gateway\n  executor: openclaw"),
         "name: p\nbase: &b {executor: openclaw, grounding: {enforce: true}}\nsteps:\n- {<<: *b, name: fix}\n",
     ],
-    ids=["windows", "yaml-1.1-boolean", "last-key-wins", "merge-key"],
+    ids=["windows", "carriage-returns", "yaml-1.1-boolean", "last-key-wins", "merge-key"],
 )
 def test_yaml_as_vectorstep_reads_it(tmp_path, text):
     (tmp_path / "p.yaml").write_bytes(text.encode())

@@ -33,7 +33,7 @@ class Answer:
 def _answer(question: str, review: Review | None, absent: str) -> Answer:
     if not review:
         return Answer(question, _NONE, [absent])
-    return Answer(question, _OUTCOMES.get(review.outcome, f"⚠️ {review.outcome}"), review.reasons, review.ref)
+    return Answer(question, _OUTCOMES[review.outcome], review.reasons, review.ref)
 
 
 def _runtime(folder: Folder) -> Answer:
@@ -56,7 +56,7 @@ def _human(folder: Folder) -> Answer:
     if decision.fixture or not folder.decision:
         why = "is marked as a fixture" if decision.fixture else "does not cover the proposed recipe"
         return Answer("Human review", _NONE, [f"The decision of {quote(decision.reviewer)} {why}."], decision.ref)
-    word = _OUTCOMES.get(decision.outcome, f"⚠️ {decision.outcome}")
+    word = _OUTCOMES[decision.outcome]
     return Answer("Human review", word, [f"By {quote(decision.reviewer)}.", *decision.reasons], decision.ref)
 
 
@@ -69,7 +69,7 @@ def _proposal(folder: Folder) -> Mapping[str, object]:
         if number < _CALLS_SHOWN or call.error or call.returned not in (None, call.configured)
     ]
     return {
-        "folder": None if folder.name.startswith(".") else folder.name,
+        "folder": folder.name,
         "recipe": folder.proposed or folder.draft,
         "answers": [_runtime(folder), _model_qa(folder, absent), checked, _human(folder)],
         "calls": calls,
