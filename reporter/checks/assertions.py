@@ -105,7 +105,9 @@ def _counted(selector: Selector, found: Selection, wanted: int | None) -> Judgem
         caveat = f", though {found.caveat.reason}" if found.caveat else ""
         searched = ", ".join(map(quote, found.witnesses))
         absence = f"there is no {what}" + (f" in {searched}" if selector.subject != "source" else "")
-        return Judgement("holds", (f"it is there {times(wanted)}" if wanted else absence) + caveat, found.matches)
+        return Judgement(
+            "holds", (f"exactly {plural(wanted, 'match', 'matches')}" if wanted else absence) + caveat, found.matches
+        )
     if found.count:
         return Judgement("failed", f"the {what} is there {times(found.count)}, not {times(wanted or 0)}", found.matches)
     return Judgement("failed", f"there is no {what}{instead(found)}", found.instead)

@@ -67,6 +67,9 @@ class Excerpts:
 
     def value(self, node: Node, *, is_environment: bool = False) -> str:
         """`"key": value`. The name stays beside it, because that is how redaction knows many secrets."""
+        for words in (node.parent, node.value):
+            if isinstance(words, list):  # It may be a command line, where a flag names the secret after it.
+                self.learn(" ".join(each for each in words if isinstance(each, str)))
         is_environment |= any(part.lower() in _ENVIRONMENT_KEYS for part in node.pointer.split("/"))
         shown = json.dumps(self._veiled(node.value, node.key or "", is_environment), ensure_ascii=False)
         return self._redactor.clip(named(node, shown), *_EXCERPT)

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
+from reporter.collect.walk import is_credential_file
 from reporter.model.assertions import Assertion, Words
 from reporter.model.base import Model
 from reporter.model.declarations import DEFAULT_CLOCK_TOLERANCE, Waiver
@@ -20,7 +21,8 @@ from reporter.model.yaml_models import YamlFile
 MANIFEST_FILE = "evidence.yaml"
 
 _USUAL_NAMES = (MANIFEST_FILE, "evidence.yml")
-_SOURCES_KEY = re.compile(r"""^(?:\ufeff|\{ ?)?["']?(?:sources|title|assertions)["']? ?:""", re.MULTILINE)
+_SOURCES_KEY = re.compile(r"^\ufeff?sources:", re.MULTILINE)
+_TOP_KEY = re.compile(r"""^(?:\ufeff|\{ ?)?["']?(?:sources|title|assertions)["']? ?:""", re.MULTILINE)
 _HEAD_BYTES = 1 << 16
 
 
@@ -86,6 +88,8 @@ def load_manifest(path: Path, known_rules: Sequence[str] = ()) -> Manifest:
 def open_manifest(path: Path, known_rules: Sequence[str] = ()) -> tuple[Manifest, YamlFile]:
     """The manifest, and its file for errors that need a line."""
     file = YamlFile.parse(read_authored(path), str(path))
+    if file.document is None:  # It may have lost its assertions, so it must not pass for a manifest without any.
+        raise ReporterError(f"{path} is empty.", "Restore it, or remove it and run `reporter init`.")
     manifest = file.read_as(Manifest)
     _require_waivable_rules(manifest, file, known_rules)
     _require_distinct(file, "assertions", "id", [each.id for each in manifest.assertions])
@@ -118,12 +122,13 @@ def manifest_among(paths: list[Path]) -> Path | None:
 def _manifest_at(path: Path) -> Path | None:
     if path.is_dir():
         return next((path / name for name in _USUAL_NAMES if (path / name).is_file()), None)
-    if not path.is_file() or path.suffix.lower() not in (".yaml", ".yml"):
+    if not path.is_file() or is_credential_file(path):
         return None
+    keys = _TOP_KEY if path.suffix.lower() in (".yaml", ".yml") else _SOURCES_KEY
     # Pipelines and worker profiles are YAML too, and have none of these keys at the top.
     with path.open("rb") as stream:
         head = stream.read(_HEAD_BYTES).decode(errors="replace")
-    return path if path.name in _USUAL_NAMES or _SOURCES_KEY.search(head) else None
+    return path if path.name in _USUAL_NAMES or keys.search(head) else None
 
 
 def _require_waivable_rules(manifest: Manifest, file: YamlFile, known_rules: Sequence[str]) -> None:

@@ -23,6 +23,7 @@ _SECONDS_PER_SEARCH = 1e-4
 _SECONDS_PER_CHARACTER = 2e-6
 
 _WILDCARD = re.compile(r"\[.*\]|[*?\s]")
+_SEPARATOR = re.compile(r"[;&|\n]+")
 _REPEAT = re.compile(r"\{(\d+)")
 _MOST_REPEATS = 100_000
 
@@ -52,11 +53,11 @@ def place_in_line(line: str, glob: str) -> int | None:
 
 
 @lru_cache(maxsize=16)
-def _commands_of(line: str) -> list[tuple[str, str]]:
+def _commands_of(line: str) -> list[tuple[str, ...]]:
     try:
         calls = follow(line.encode(errors="replace").decode().replace("\0", ""), ()).calls
-    except UnreadableError:
-        return []
+    except UnreadableError:  # Too long to parse. A rough split is better than missing what `never` looks for.
+        return [(part.strip(),) for part in _SEPARATOR.split(line)]
     return [(call.text, " ".join(call.argv)) for call in calls if call.argv]
 
 
@@ -125,6 +126,7 @@ class Node:
     pointer: str
     key: str | None
     """The nearest name above it."""
+    parent: Any
 
 
 class JsonPath:
@@ -152,7 +154,7 @@ class JsonPath:
 
 def _node(match: JSONPathMatch) -> Node:
     key = next((part for part in reversed(match.parts) if isinstance(part, str)), None)
-    return Node(match.obj, str(match.pointer()), key)
+    return Node(match.obj, str(match.pointer()), key, match.parent and match.parent.obj)
 
 
 def same_json(first: Any, second: Any) -> bool:

@@ -65,6 +65,11 @@ def walk(inputs: list[Input], prefix: str = "") -> list[File | Skipped]:
     return sorted(found, key=lambda each: each.name)
 
 
+def is_credential_file(path: Path) -> bool:
+    """Whether its name, or that of the file it links to, says that it must never be opened."""
+    return any(_CREDENTIAL_FILE.fullmatch(each.name) for each in (path, real(path)))
+
+
 def is_walked(relative: Path) -> bool:
     """Whether walking a folder would get to this path in it."""
     closed = _CREDENTIAL_FOLDERS | _FOREIGN_FOLDERS
@@ -96,7 +101,7 @@ def _visit(path: Path, seen: set[Path], without: frozenset[Path]) -> Iterator[tu
                 yield from _visit(child, seen, without)
     elif not path.is_file():
         yield path, "it is not a regular file"
-    elif _CREDENTIAL_FILE.fullmatch(path.name) or _CREDENTIAL_FILE.fullmatch(target.name):
+    elif is_credential_file(path):
         yield path, "its name marks it as a credential file"
     else:
         yield path, None

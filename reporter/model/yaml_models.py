@@ -4,6 +4,7 @@ The model's types decide how a value is read: where text is due, `1.10` stays "1
 will do; a choice may be in any letter case; and a key without a value counts as absent.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from types import NoneType, UnionType
@@ -13,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 
 from reporter.model.dates import parse_date
 from reporter.model.errors import ReporterError, did_you_mean
-from reporter.model.yaml_text import line_of, load_yaml
+from reporter.model.yaml_text import YamlSyntaxError, line_of, load_yaml
 
 if TYPE_CHECKING:
     from pydantic_core import ErrorDetails
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 M = TypeVar("M", bound=BaseModel)
 KeyPath = tuple[str | int, ...]
 
+_NO_BREAK_CURE = "A colon is followed by a no-break space, as in text from a web page. Type an ordinary one."
 _DUE = {
     "string": "text",
     "int": "a whole number",
@@ -49,7 +51,18 @@ class YamlFile:
 
     @classmethod
     def parse(cls, data: bytes, name: str) -> "YamlFile":
-        return cls(name, load_yaml(data, name), _load_spellings(data))
+        try:
+            document = load_yaml(data, name)
+        except YamlSyntaxError as error:
+            # A day such as 2026-02-30 stops the parser without a line. As text, it is refused with one.
+            document = _load_as_text(data, "timestamp") if isinstance(error.__cause__, ValueError) else None
+            if document is None:
+                cure = _NO_BREAK_CURE if ":\N{NO-BREAK SPACE}".encode() in data else error.cure
+                raise YamlSyntaxError(error.problem, cure) from error
+        spellings = _load_as_text(data, "null", "bool", "int", "float", "timestamp")
+        if spellings is None and document is not None:
+            raise YamlSyntaxError(f"{name} has a key twice, once in quotes and once without.", "Remove one.")
+        return cls(name, document, spellings)
 
     def error(self, path: KeyPath, problem: str, cure: str = "") -> ReporterError:
         return ReporterError(f"{self.name}, line {line_of(self.document, *path)}: {problem}", cure)
@@ -120,15 +133,19 @@ class YamlFile:
         return self.error(path, f"{subject} is not valid: {error['msg']}.", "Mend it there.")
 
 
-def _load_spellings(data: bytes) -> Any:
+def _load_as_text(data: bytes, *types: str) -> Any:
+    """The document with scalars of these types as they were typed, or None if it does not load."""
     from ruamel.yaml import YAML
     from ruamel.yaml.constructor import RoundTripConstructor
+    from ruamel.yaml.error import YAMLError
 
-    typed = [f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int", "float", "timestamp")]
+    typed = [f"tag:yaml.org,2002:{name}" for name in types]
     constructors = RoundTripConstructor.yaml_constructors | dict.fromkeys(typed, lambda _, node: node.value)
     yaml = YAML()
     yaml.Constructor = type("SpellingConstructor", (RoundTripConstructor,), {"yaml_constructors": constructors})
-    return yaml.load(data)
+    with suppress(YAMLError, ValueError, TypeError):
+        return yaml.load(data)
+    return None
 
 
 def _options(annotation: Any) -> list[Any]:

@@ -7,7 +7,7 @@ their description, and only web and mail addresses stay links.
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby
 from textwrap import indent
 from urllib.parse import quote
 
@@ -19,6 +19,7 @@ from reporter.model.notes import PLACEMENT, notes_parser
 from reporter.render.escape import Markdown, block, code, text, visible
 
 _TOP_HEADING, _LAST_HEADING = 3, 6
+_DEEPEST = 20
 _INLINE_ELEMENTS = """a abbr audio b bdi bdo big br button cite code del dfn em embed font i img input ins kbd label
     mark math object picture pre q s samp script select small source span strike strong style sub sup svg textarea time
     tt u var video wbr"""
@@ -38,7 +39,7 @@ class Placement:
 
 def note_parts(notes: str, ids: Collection[str], titles: Collection[str] = ()) -> list[Markdown | Placement]:
     """The notes block by block. A first heading that only repeats one of `titles` is left out."""
-    nodes = SyntaxTreeNode(notes_parser().parse(notes)).children
+    nodes = _tree(notes_parser().parse(notes))
     if nodes and nodes[0].type == "heading" and nodes[0].children[0].content.casefold() in map(str.casefold, titles):
         nodes = nodes[1:]
     shift = _TOP_HEADING - min((int(node.tag[1]) for node in nodes if node.type == "heading"), default=1)
@@ -53,6 +54,16 @@ def note_parts(notes: str, ids: Collection[str], titles: Collection[str] = ()) -
         elif written := _block(node):
             parts.append(Markdown(written))
     return parts
+
+
+def _tree(tokens: list[Token]) -> list[SyntaxTreeNode]:
+    for token in tokens:
+        # The parser lets emphasis nest without end. Past all sense, only its words are kept.
+        if token.children and max(accumulate(each.nesting for each in token.children)) > _DEEPEST:
+            token.children = [each for each in token.children if not each.nesting]
+        for image in token.children or ():
+            image.children = None
+    return SyntaxTreeNode(tokens).children
 
 
 def _block(node: SyntaxTreeNode) -> str:
@@ -70,7 +81,7 @@ def _block(node: SyntaxTreeNode) -> str:
         case "table":
             return _table(node)
         case "html_block" if _is_placeholder(node.content.lstrip()):
-            return _inline(SyntaxTreeNode(notes_parser().parseInline(node.content)).children[0])
+            return _inline(_tree(notes_parser().parseInline(node.content))[0])
     return "---" if node.type == "hr" and node.level == 0 else ""
 
 
