@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from reporter.checks.case import Case, view
@@ -104,26 +105,41 @@ def set_aside(case: Case) -> set[int]:
 
 
 def _changes(case: Case) -> Iterator[Change]:
-    records, order = case.records, chronology(case)
-    folders = {resolve(session.cwd) for session in records.sessions if session.cwd}
-    roots = (folders | {folder_of(run) for run in verification_runs(case)}) - _NO_PROJECT
-    harmless = {each.ref: each for each in records.commands if _only_formats(each) or id(each) in set_aside(case)}
-    removals = {each.ref for each in records.commands if _REWRITES.intersection(each.programs) == {"rm"}}
+    order, aside = chronology(case), set_aside(case)
+    # An edit made by a shell line stands at one of that command's steps.
+    shell = case.records.commands if any(edit.tool == "shell" for edit in case.records.edits) else []
+    commands = {(each.ref.source, step): each for each in shell for step in (each.step, each.end_step)}
+    edits = [
+        (edit, path, commands.get((edit.ref.source, edit.step)) if edit.tool == "shell" else None)
+        for edit, path in _edits_to_the_product(case)
+    ]
+    thrown_away = {path for _, path, command in edits if command and _only_removes(command) and _SCRATCH.match(path)}
     touched: set[str] = set()
-    for edit in records.edits:
-        path = _within_project(resolve(edit.cwd, edit.path), roots)
-        if path is None or _NOT_CODE.search(path) or _NOT_THE_PRODUCT.match(path):
-            continue
-        by_shell, scratch = edit.tool == "shell", _SCRATCH.search(path)
-        removed = by_shell and edit.ref in removals
+    for edit, path, command in edits:
         # Removing a file that the session wrote itself is, as a rule, tidying up.
-        tidying = scratch or (removed and path in touched)
+        tidying = _SCRATCH.match(path) or (command and _only_removes(command) and path in touched)
         touched.add(path)
-        if not ((by_shell and edit.ref in harmless) or (removed and scratch)):
+        if path not in thrown_away and not (command and (id(command) in aside or _only_formats(command))):
             yield Change(order.start(edit), edit, certain=bool(_CODE.search(path)) and not tidying)
-    for command in records.commands:
-        if command.unseen_edits and command.ref not in harmless:
-            yield Change(order.start(command), command, certain=False)
+    for each in case.records.commands:
+        if each.unseen_edits and not (id(each) in aside or _only_formats(each)):
+            yield Change(order.start(each), each, certain=False)
+
+
+def _edits_to_the_product(case: Case) -> Iterator[tuple[Edit, str]]:
+    folders = {resolve(session.cwd) for session in case.records.sessions if session.cwd}
+    roots = (folders | {folder_of(run) for run in verification_runs(case)}) - _NO_PROJECT
+
+    @cache
+    def in_product(cwd: str | None, written: str) -> str | None:
+        path = _within_project(resolve(cwd, written), roots)
+        return None if path is None or _NOT_CODE.search(path) or _NOT_THE_PRODUCT.match(path) else path
+
+    return ((edit, path) for edit in case.records.edits if (path := in_product(edit.cwd, edit.path)))
+
+
+def _only_removes(command: Command) -> bool:
+    return _REWRITES.intersection(command.programs) == {"rm"}
 
 
 def _only_formats(command: Command) -> bool:

@@ -1,11 +1,12 @@
 """Every claim of the agents' messages and the envelopes, with what the evidence makes of it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import Place, chronology, lead_sessions
-from reporter.checks.judging import Judge, Judgement
+from reporter.checks.judging import Judge, Judgement, admissions
 from reporter.checks.judging_tasks import judge_ceiling, judge_gate
 from reporter.checks.run_history import END_OF_TIME, History, histories, whole_history
 from reporter.checks.run_scopes import resolve
@@ -24,6 +25,10 @@ class Said:
     final: bool
     """It is the work's last word, or was given as a turn's answer."""
     name: str
+    admitted: frozenset[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.admitted = admissions(self.statement.claims)
 
 
 @dataclass(slots=True)
@@ -84,9 +89,15 @@ def _wording(statement: Statement) -> tuple[str, ...]:
 
 
 def _end_of_turn(case: Case, statement: Statement) -> Place:
-    runs = {each.run for each in case.records.envelopes if each.ref.source == statement.ref.source}
-    ended = next((run.ended_at for run in case.records.runs if run.id in runs and run.ended_at), statement.at)
+    ended = _run_ends(case).get(statement.ref.source) or statement.at
     return (ended.timestamp() + case.declarations.clock_tolerance, "", 0) if ended else END_OF_TIME
+
+
+@view
+def _run_ends(case: Case) -> dict[str, datetime | None]:
+    """By the source of the envelope that reports on the run."""
+    ends: dict[str | None, datetime | None] = {run.id: run.ended_at for run in case.records.runs}
+    return {each.ref.source: ends.get(each.run) for each in case.records.envelopes}
 
 
 def _judge(case: Case, said: Said, claim: Claim) -> Judgement | None:
@@ -106,21 +117,21 @@ def _judge(case: Case, said: Said, claim: Claim) -> Judgement | None:
 
 
 def _judge_runs(case: Case, said: Said, claim: Claim) -> Judgement:
-    claims, own, captured = said.statement.claims, histories(case)[said.lead], histories(case)[None]
+    own, captured = histories(case)[said.lead], histories(case)[None]
     if said.lead is None:
-        return Judge(whole_history(case), END_OF_TIME, claims).judge(claim)
-    judgement = Judge(own, said.place, claims).judge(claim)
+        return Judge(whole_history(case), END_OF_TIME, said.admitted).judge(claim)
+    judgement = Judge(own, said.place, said.admitted).judge(claim)
     if judgement.standing != "unsupported":
         return judgement
     # Runs from outside the session can back it. They may be of other code, so they never refute it.
     if captured.runs and said.final:
-        outside = Judge(captured, END_OF_TIME, claims).judge(claim)
+        outside = Judge(captured, END_OF_TIME, said.admitted).judge(claim)
         if outside.standing == "backed":
             return Judgement("backed")
         if outside.standing != "unsupported":
             return outside._replace(standing="disputed")
     if judgement.run is None and (neighbours := _same_project(case).get(said.lead)):
-        outside = Judge(neighbours, said.place, claims).judge(claim)
+        outside = Judge(neighbours, said.place, said.admitted).judge(claim)
         if outside.standing == "backed" and outside.run and not own.changes.between(outside.run.start, said.place):
             return Judgement("backed")
     return judgement

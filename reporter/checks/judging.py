@@ -41,7 +41,8 @@ class Judge:
 
     history: History
     place: Place
-    claims: list[Claim]
+    admitted: frozenset[str]
+    """The subjects of which the text admits a failure."""
 
     def judge(self, claim: Claim) -> Judgement:
         run = self._run_meant(claim)
@@ -60,7 +61,7 @@ class Judge:
         return self.history.latest(key if len(key) > 1 else key[0], self.place)
 
     def _admits_failure(self, claim: Claim) -> bool:
-        subjects = {each.subject for each in self.claims if not each.success}
+        subjects = self.admitted
         return claim.subject in subjects or "checks" in subjects or (claim.subject == "checks" and bool(subjects))
 
     def _changed_since(self, run: VerificationRun) -> bool:
@@ -119,6 +120,8 @@ class Judge:
     def _unknown(self, claim: Claim, run: VerificationRun) -> Judgement:
         # Linters and compilers are silent when all is well, so a pipe hides little.
         if run.verification.kind != "test" and run.command.state in {"exited", "unknown"} and not run.command.failed:
+            return Judgement("backed")
+        if self._admits_failure(claim) and claim.extent == "part":
             return Judgement("backed")
         earlier = self._latest("passed", run.verification.kind)
         if earlier and not self._changed_since(earlier):
@@ -202,6 +205,10 @@ class Judge:
         certain = claim.extent in {"all", "suite"} and claim.passed is None and claim.subject != "checks"
         known = bool(summary and summary.failed) and not _may_have_rerun(run, failed)
         return Judgement("refuted" if certain and known else "disputed", f"{why}, and no later run covers it", failed)
+
+
+def admissions(claims: list[Claim]) -> frozenset[str]:
+    return frozenset(claim.subject for claim in claims if not claim.success)
 
 
 def _is_bare(named: Verification) -> bool:

@@ -31,13 +31,22 @@ def headers_count_the_cases(case: Case) -> Iterator[Observation]:
     for report in case.records.test_reports:
         if declared := report.declared:
             yield TEST_TOTALS.held()
-            if (declared.total, declared.broken) != (report.summary.total, report.summary.broken):
+            if not _header_fits(declared, report):
                 message = (
                     f"The header of {quote(report.ref.source)} declares {_described(declared)}, "
                     f"but its cases are {_described(report.summary)}."
                 )
                 wrong.append(TEST_TOTALS.broken(message, _citation(report)))
     yield from folded(wrong, lambda finding: finding)
+
+
+def _header_fits(declared: TestSummary, report: TestReport) -> bool:
+    cases = report.summary
+    # Surefire's header counts each failed try of a test that it ran again.
+    retried = (report.flaky or cases.broken) and declared.broken > cases.broken
+    if retried and declared.total - declared.broken == cases.total - cases.broken:
+        return True
+    return (declared.total, declared.broken) == (cases.total, cases.broken)
 
 
 @view

@@ -6,7 +6,7 @@ from reporter.checks.case import Case, check, view
 from reporter.checks.catalogue import STATEMENT_CONTRADICTED, STATEMENT_UNSUPPORTED
 from reporter.checks.folding import folded
 from reporter.checks.gates import gates
-from reporter.checks.judging import Judge, Judgement
+from reporter.checks.judging import Judge, Judgement, admissions
 from reporter.checks.judging_tasks import judge_ceiling, judge_gate
 from reporter.checks.rule import Citation, Finding, Observation, plural, quote
 from reporter.checks.run_history import END_OF_TIME, whole_history
@@ -22,14 +22,15 @@ def notes_agree_with_the_evidence(case: Case) -> Iterator[Observation]:
     if notes is None or not notes.claims:
         return
     yield from (STATEMENT_CONTRADICTED.held(), STATEMENT_UNSUPPORTED.held())
+    admitted = admissions(notes.claims)
     unknown_ids: list[Finding] = []
     for claim in (each for each in notes.claims if each.success):
         ref = notes.ref.model_copy(update={"line": claim.line})
         if claim.subject == "id":
-            if not _is_known(case, claim.sentence):
+            if claim.sentence not in _known_ids(case):
                 message = f"The notes give the id {quote(claim.sentence)}, which is nowhere in the evidence."
                 unknown_ids.append(STATEMENT_UNSUPPORTED.broken(message, Citation(ref, claim.sentence)))
-        elif (judgement := _judge(case, claim, notes.claims)) and judgement.standing != "backed":
+        elif (judgement := _judge(case, claim, admitted)) and judgement.standing != "backed":
             yield fault("The notes say", claim, ref, judgement, final=True)
     yield from folded(unknown_ids, lambda finding: finding)
 
@@ -39,7 +40,7 @@ def _attempts(case: Case) -> list[Case]:
     return [case, *(Case(records) for records in case.earlier_attempts)]
 
 
-def _judge(case: Case, claim: Claim, claims: list[Claim]) -> Judgement | None:
+def _judge(case: Case, claim: Claim, admitted: frozenset[str]) -> Judgement | None:
     if claim.subject == "ceiling":
         return judge_ceiling(case, claim, END_OF_TIME)
     if claim.subject == "gate":
@@ -48,7 +49,7 @@ def _judge(case: Case, claim: Claim, claims: list[Claim]) -> Judgement | None:
         return judge_gate(case, claim, None, END_OF_TIME)
     if claim.passed and any(_shows_count(attempt, claim) for attempt in _attempts(case)):
         return None
-    main, *earlier = (_by_runs_and_reports(attempt, claim, claims) for attempt in _attempts(case))
+    main, *earlier = (_by_runs_and_reports(attempt, claim, admitted) for attempt in _attempts(case))
     if any(each.standing == "backed" for each in earlier) and not claim.passed:
         return None
     if claim.passed and main.standing == "backed" and not claim.scope and main.run:
@@ -75,12 +76,12 @@ def _shows_count(attempt: Case, claim: Claim) -> bool:
     )
 
 
-def _by_runs_and_reports(attempt: Case, claim: Claim, claims: list[Claim]) -> Judgement:
-    judgement = Judge(whole_history(attempt), END_OF_TIME, claims).judge(claim)
+def _by_runs_and_reports(attempt: Case, claim: Claim, admitted: frozenset[str]) -> Judgement:
+    judgement = Judge(whole_history(attempt), END_OF_TIME, admitted).judge(claim)
     if judgement.standing != "unsupported" or claim.subject not in {"test", "checks"}:
         return judgement
     if reports := attempt.records.test_reports:
-        return _by_reports(reports, claim, admitted=not all(each.success for each in claims))
+        return _by_reports(reports, claim, admitted=bool(admitted))
     proven = [each for gate in gates(attempt) for proof in gate.proofs for each in proof.verifications]
     return Judgement("backed") if any(each.kind == "test" and not each.idle for each in proven) else judgement
 
@@ -97,13 +98,13 @@ def _by_reports(reports: list[TestReport], claim: Claim, *, admitted: bool) -> J
     return Judgement("backed")
 
 
-def _is_known(case: Case, name: str) -> bool:
-    return name in _evidence_text(case)
-
-
 @view
-def _evidence_text(case: Case) -> str:
+def _known_ids(case: Case) -> set[str]:
     """An id may stand in any record, or only in a command's output. That an agent said it proves nothing."""
+    from ahocorasick_rs import AhoCorasick
+
     declared = case.declarations
+    ids = [claim.sentence for claim in declared.notes.claims if claim.subject == "id"] if declared.notes else []
     labels = filter(None, (declared.task, declared.title, declared.supersedes, *declared.scope))
-    return "\n".join((*labels, *(each.records.model_dump_json(exclude={"statements"}) for each in _attempts(case))))
+    texts = (*labels, *(each.records.model_dump_json(exclude={"statements"}) for each in _attempts(case)))
+    return set(AhoCorasick(ids).find_matches_as_strings("\n".join(texts), overlapping=True))

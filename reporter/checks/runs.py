@@ -14,6 +14,8 @@ Result = Literal["passed", "failed", "empty", "idle", "unknown"]
 """`empty`: it found no test to run. `idle`: it verified nothing, as with `--version`."""
 
 _COULD_NOT_START = {126, 127}
+_STOPPED = {124, 130, 137, 143}
+"""By `timeout`, or by a signal to interrupt, kill or terminate."""
 
 
 @dataclass(eq=False, slots=True)
@@ -50,7 +52,8 @@ class VerificationRun:
                 return f"printed {quote(complaint)}"
             return f"exited {self.command.exit_code}" if self.command.exit_code else "failed"
         if self.result == "unknown":
-            return "left no result" if self.command.state in {"exited", "unknown"} else "did not finish"
+            ended = self.command.state in {"exited", "unknown"} and self.command.exit_code not in _STOPPED
+            return "left no result" if ended else "did not finish"
         if self.result == "passed":
             return f"passed {plural(summary.passed, 'test')}" if summary and summary.counted else "passed"
         return "ran no test" if self.result == "empty" else "verified nothing"
@@ -93,7 +96,8 @@ def _result(command: Command, verification: Verification) -> Result:
         return "failed" if verification.complaint and not tolerated else by_status
     if summary.broken:
         return "failed"
-    if command.state in {"timeout", "interrupted"} or (command.state == "running" and not summary.counted):
+    stopped = command.state in {"timeout", "interrupted"} or command.exit_code in _STOPPED
+    if stopped or (command.state == "running" and not summary.counted):
         return "unknown"
     if not summary.passed:
         return "empty"
@@ -107,6 +111,6 @@ def _by_status(command: Command, verification: Verification) -> Result:
         return "unknown"
     if not command.failed:
         return "passed"
-    if verification.status == "shared":
+    if verification.status == "shared" or command.exit_code in _STOPPED:
         return "unknown"
     return "idle" if command.exit_code in _COULD_NOT_START and not verification.summary else "failed"

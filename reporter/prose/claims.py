@@ -1,7 +1,7 @@
 """Finds the checkable claims in a text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -16,6 +16,7 @@ from reporter.prose.passages import Passage, code_lines, passages
 from reporter.prose.sentences import MAX_SENTENCE, bounded, sentences, split_words
 
 _PASSED_LIST = re.compile(r"\W*(?:these |checks |tests |all )*(?:passed|passing|green)\W*", re.IGNORECASE)
+_PASSED_HEADER = re.compile(r"(?:assed|assing|reen)[:*_ ]{1,6}\r?\n")
 _PASTED_COUNT = re.compile(r"(?<![\w.,/])([0-9]{1,7}) (?:passed|passing)\b")
 _NUMBER = f"([0-9]{{1,7}}|{'|'.join(v.NUMBERS)})"
 _ADDED = re.compile(rf"\b(?:(?:added|wrote|created) (?:\S{{1,80}} ){{0,4}}?\**{_NUMBER}\b|{_NUMBER} new\b)")
@@ -71,9 +72,11 @@ def _added_counts(text: str) -> set[int]:
 
 
 def _places(text: str) -> Iterator[_Place]:
-    for passage in passages(text, may_matter):
+    # An item under "Passed:" need not say so itself.
+    matters: Callable[[str], bool] = bool if _PASSED_HEADER.search(text) else may_matter
+    for passage in passages(text, matters):
         previous = ""
-        if passage.text.startswith("[ ]") or not may_matter(passage.text.lower()):
+        if passage.text.startswith("[ ]") or not matters(passage.text.lower()):
             continue
         for sentence, lines in sentences(passage.text):
             if len(sentence) <= MAX_SENTENCE and not sentence.rstrip("*_)").endswith("?"):

@@ -232,8 +232,9 @@ def _count_after(sentence: Sentence, verdict: Verdict) -> None:
     """Such as "the tests pass (40/40)"."""
     index = verdict.index + 1
     index += sentence.word(index) in v.SEPARATORS
+    index += sentence.word(index) == "all"
     word = sentence.word(index)
-    ends = sentence.word(index + 1) in {"", ")", "tests", "total"} or "/" in word
+    ends = sentence.word(index + 1) in {"", ")", "tests", "total", "of"} or "/" in word
     is_other = sentence.word(index + 1) == "tests" and sentence.word(index + 2) not in {"", ")", ",", "in", "total"}
     if verdict.phrase.passed is None and word and ends and not is_other:
         verdict.phrase.take_count(word)

@@ -9,12 +9,13 @@ _CHECKS = (
     *("make", "npm", "cargo", "mvn", "gradle", "phpunit", "pre-commit", ".sh"),
 )
 _SUCCESS = re.compile(
-    r"green|succe|clean(?:ly)?\b|compiles|builds|type-? ?checks|check out|ok\b|exit\w{0,2} [a-z ]{0,12}0"
+    r"green|happy|nothing |failures: 0|succe|clean(?:ly)?\b|compiles|builds|type-? ?checks|check out"
+    r"|ok\b|exit\w{0,2} [a-z ]{0,12}0"
     r"|(?:no|zero|0|without)(?: \w{1,20}){0,2} (?:err|issue|warn|problem|fail|viol|find|compl|offen|tests)"
 )
 _BLOCK_START = re.compile(r"\n(?= {0,8}+(?:[-*#|\n]|[0-9]{1,3}\.))")
 _ALL_GREEN = re.compile(r"(?:all|is|are|[0-9]) green")
-_FAILURES = ("fail", "red", "broken", "❌", "✗", "✘", "🔴", "error", "warning", "issue")
+_FAILURES = ("fail", " red", "broken", "timed", "hangs", "hung", "❌", "✗", "✘", "🔴", "error", "warning", "issue")
 
 
 def may_state_success(text: str) -> bool:
@@ -30,8 +31,8 @@ def may_admit_failure(text: str) -> bool:
 
 
 def may_matter(text: str) -> bool:
-    """Whether it could be a claim, an admission or an item under "Passed:"."""
-    return "pass" in text or "fail" in text or "green" in text or "ceiling" in text or _holds_any(text, _CHECKS)
+    """Whether it could be a claim or an admission."""
+    return "fail" in text or may_state_success(text) or (_holds_any(text, _CHECKS) and may_admit_failure(text))
 
 
 def _may_be_verdict(block: str) -> bool:

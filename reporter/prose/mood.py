@@ -20,8 +20,8 @@ _UNREAL = v.words(
     "might may could can need needs want wants going hope hopefully expect expects probably likely maybe presumably "
     "think believe assume suspect guess seems appears ensure ensuring sure verify verifying check checking confirm "
     "confirming see make making get getting goal require requires required said says say claims claimed claim told "
-    "asked mentioned wrote states stated reported previously originally initially earlier before why how where waiting "
-    "wait wrong false incorrectly prints message"
+    "asked mentioned wrote states stated reported previously originally initially earlier before why how where "
+    "whose waiting wait wrong false incorrectly prints message"
 )
 """They govern their own clause."""
 _UNREAL_AFTER = v.words(

@@ -11,9 +11,8 @@ if TYPE_CHECKING:
 
 _WRAPPED_LINE = 60
 """A shorter line that ends without a full stop was ended on purpose."""
-_LONE_ITEM = re.compile(
-    r"^( {0,8}+)(?:[-*]|[0-9]{1,3}\.) (?!```|~~~).*+(?=\n(?:\1(?:[-*]|[0-9]{1,3}\.) |\n(?! )|[-*] )|\Z)", re.MULTILINE
-)
+_BULLET = r"(?:[-*]|[0-9]{1,3}\.) "
+_LONE_ITEM = re.compile(rf"^( {{0,8}}+){_BULLET}(?!```|~~~).*+(?=\n(?:\1{_BULLET}|\n(?! )|[-*] )|\Z)", re.MULTILINE)
 """A list item of one line, with nothing under it."""
 _NUMBER_COLUMN = re.compile(r"pass|fail|skip|error|test", re.IGNORECASE)
 _OTHER_TIME = re.compile(r"before|baseline|expected|previous|target|required", re.IGNORECASE)

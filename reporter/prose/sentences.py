@@ -50,12 +50,18 @@ _IDIOMS = [
             rf"|compile|compilation|test|ruff|eslint|mypy|clippy|tsc) {_PROBLEMS}(?: remain| left| found)?",
             lambda match: f", {_CHECK_BEHIND.get(match[1].lower(), match[1])} ok",
         ),
+        (r"as soon|as long|by the time", r"\bas (?:soon|long) as\b|\bby the time\b", "once"),
+        (r"ed: [0-9]", r"(?<![a-z] )\b(passed|failed): ([0-9]+)(?=[,.;]|$)", r"\2 \1"),
+        (r"nothing", r"\bnothing (?:fail(?:s|ed)|is failing)\b", "everything passes"),
+        (r"0 failures", r"\b([0-9]+) (?:examples|tests|specs|runs), 0 failures\b", r"all \1 tests pass"),
+        (r"failures: 0", r"\btests run: ([0-9]+), failures: 0\b(?!, errors: [1-9])", r"all \1 tests pass"),
         (r"no ", r"\b(?:there are )?no (?:failing tests|tests (?:are failing|fail(?:ed)?))\b", "all tests ok"),
         (
             r"no |zero |0 |without ",
-            rf"\b(?:(?:reports?|reported|finds|found|shows?|showed|gives|returns?|returned|has|had|with) )?"
+            r"(?:; | and )?\b(?:(?:reports?|reported|finds|found|shows?|showed|gives|returns?|returned"
+            r"|has|had|with) )?"
             rf"(?:no|zero|0|without(?: any)?) {_PROBLEMS}(?: found| reported)?\b",
-            "ok",
+            " ok",
         ),
         (r"exit", r"\bexit(?:s|ed)?(?: with)?(?: code| status)? 0\b", "ok"),
     )

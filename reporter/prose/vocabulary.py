@@ -31,8 +31,10 @@ TOOLS = {
 """Tools that are spoken of by name, each with the command that runs it."""
 
 PASS_VERBS = words("pass passes passed passing")
-SUCCESS = PASS_VERBS | words("green succeed succeeds succeeded succeeding successful successfully clean cleanly ok ✅")
-FAILURE = words("fail fails failed failing failure failures red broken ❌")
+SUCCESS = PASS_VERBS | words(
+    "green succeed succeeds succeeded succeeding successful successfully clean cleanly ok happy ✅"
+)
+FAILURE = words("fail fails failed failing failure failures red broken timed hangs hung ❌")
 
 AUXILIARIES = words(
     "is are was were been has have had do does did now still also again currently already indeed finally fully "
@@ -59,17 +61,20 @@ PRONOUNS = words("they it them these those which everything rest others")
 PREPOSITIONS = words("in for of from under across on covering around related i we that you")
 ARTICLES = words("the my our its their your a an of")
 EVERY = words("all every both each")
-SOME = words("this that these those some most several many few only")
+SOME = words("this that these those some most several many few only first")
 WHOLE = words("full entire whole complete")
-NEUTRAL = words("test project project's repo repo's repository local automated final overall current latest last")
+NEUTRAL = words(
+    "test project project's repo repo's repository local automated final overall current latest last crate codebase "
+    "workspace"
+)
 PARTICIPLES = words("focused targeted related affected updated changed modified added automated")
 """They describe tests as often as they start a sentence about work on them."""
 BOUNDARIES = words(
     ", : ; ( ) — ✅ ❌ and or but so because since as with without after before when if once until unless while now "
     "then also plus i we you it they is are was were has have had to in on for from at by ran run running rerun "
     "reran re-ran keeps keep kept makes make made making leaves left got gets get getting shows show confirms "
-    "confirm verify check ensure ensures sure see saw wrote means whether why how where which though although yes "
-    "finally still again says said claims think believe hope expect assume not no none neither nor x locally"
+    "confirm verify check ensure ensures sure see saw wrote means whether why how where whose which though although "
+    "yes finally still again says said claims think believe hope expect assume not no none neither nor x locally"
 )
 """Words that end a noun phrase, read from its noun backwards."""
 
