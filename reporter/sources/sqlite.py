@@ -4,12 +4,15 @@ A plain read-only open creates or rewrites `-wal` and `-shm`, and an immutable o
 write-ahead log. So the way in depends on which files are there (https://sqlite.org/wal.html#read_only_databases).
 """
 
-import os
+import errno
 import sqlite3
 import struct
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import BinaryIO
 from weakref import WeakKeyDictionary
 
 from reporter.model.errors import ReporterError
@@ -18,13 +21,16 @@ from reporter.sources.content import Content
 
 LOCK_WAIT_SECONDS = 3.0
 
+_RETRY_SECONDS = 0.01
+_INDEX_IN_FLUX = {"SQLITE_READONLY_RECOVERY", "SQLITE_READONLY_CANTINIT", "SQLITE_READONLY_CANTLOCK"}
+_SHARED_LOCK_AT, _SHARED_LOCK_BYTES = 0x40000002, 510
 _MAGIC = b"SQLite format 3\0"
 _WAL_MODE_AT, _WAL_MODE = 19, b"\2"
 _WAL_HEADER, _FRAME_HEADER = 32, 24
 _WAL_MAGIC = {0x377F0682: "<II", 0x377F0683: ">II"}
 _WAL_FORMAT = 3007000
 _PAGE_SIZES = {1 << power for power in range(9, 17)}
-_VFS_WITHOUT_LOCKS = "win32-none" if os.name == "nt" else "unix-none"
+_VFS_WITHOUT_LOCKS = "win32-none" if sys.platform == "win32" else "unix-none"
 
 _tables: WeakKeyDictionary[Content, set[str]] = WeakKeyDictionary()
 
@@ -53,23 +59,47 @@ def open_database(source: Content) -> Iterator[sqlite3.Connection]:
     path = source.path.resolve()
     in_wal_mode = source.head[_WAL_MODE_AT : _WAL_MODE_AT + 1] == _WAL_MODE
     try:
-        database = _with_locks(path, in_wal_mode)
-        with closing(database) if database else _without_locks(path, source.name) as connection:
-            yield connection
+        # Closing any handle on a file drops the process's locks on it, so this one outlives the connection.
+        with path.open("rb") as handle:
+            database = _with_locks(path, handle, in_wal_mode)
+            with closing(database) if database else _without_locks(path, source.name) as connection:
+                yield connection
     except sqlite3.Error as error:
         raise _refusal(source.name, error) from error
 
 
-def _with_locks(path: Path, in_wal_mode: bool) -> sqlite3.Connection | None:
+def _with_locks(path: Path, handle: BinaryIO, in_wal_mode: bool) -> sqlite3.Connection | None:
     """Join the program that may have the database open. None if that would mean creating a side file."""
-    if in_wal_mode and not _log_of(path).exists():
-        return None
-    try:
-        return _connect(path, "readonly_shm=1")
-    except sqlite3.OperationalError as error:
-        if in_wal_mode and error.sqlite_errorname.startswith("SQLITE_CANTOPEN"):
+    deadline = time.monotonic() + LOCK_WAIT_SECONDS
+    while True:
+        may_wait = time.monotonic() < deadline
+        if in_wal_mode and not _take_shared_lock(handle) and may_wait:
+            time.sleep(_RETRY_SECONDS)
+            continue
+        if in_wal_mode and not _log_of(path).exists():
             return None
-        raise
+        try:
+            return _connect(path, "readonly_shm=1")
+        except sqlite3.OperationalError as error:
+            if in_wal_mode and error.sqlite_errorname.startswith("SQLITE_CANTOPEN"):
+                return None
+            # A reader that cannot write to the log's index sometimes meets it half updated.
+            if error.sqlite_errorname not in _INDEX_IN_FLUX or not may_wait:
+                raise
+        time.sleep(_RETRY_SECONDS)
+
+
+def _take_shared_lock(handle: BinaryIO) -> bool:
+    """Keep a program that is closing from deleting its log just before SQLite would create it again."""
+    if sys.platform == "win32":
+        return True
+    import fcntl
+
+    try:
+        fcntl.lockf(handle, fcntl.LOCK_SH | fcntl.LOCK_NB, _SHARED_LOCK_BYTES, _SHARED_LOCK_AT)
+    except OSError as error:
+        return error.errno not in {errno.EACCES, errno.EAGAIN}
+    return True
 
 
 @contextmanager

@@ -2,7 +2,8 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from types import SimpleNamespace
 
 import pytest
 
@@ -100,6 +101,14 @@ def test_locked_database(tmp_path, monkeypatch, lock):
     monkeypatch.setattr(sqlite, "LOCK_WAIT_SECONDS", 0.01)
     with running(tmp_path / "db", *FILL, *lock), pytest.raises(ReporterError, match="db is locked"):
         table_names(Content("db", tmp_path / "db"))
+
+
+def test_program_that_closes_during_the_wait_leaves_no_log_behind(tmp_path, monkeypatch):
+    with ExitStack() as program:
+        program.enter_context(running(tmp_path / "db", "PRAGMA locking_mode = EXCLUSIVE", WAL, *FILL))
+        monkeypatch.setattr(sqlite, "time", SimpleNamespace(monotonic=lambda: 0, sleep=lambda _: program.close()))
+        assert table_names(Content("db", tmp_path / "db")) == {"t"}
+    assert list(state(tmp_path)) == ["db"]
 
 
 def test_write_to_a_database_that_was_closed_is_noticed(tmp_path):
