@@ -5,7 +5,8 @@ import re
 from reporter.model.tracker import Proof, Requirement, Submission, Task
 
 _TEST_RUNNERS = (
-    "pytest", "cargo test", "npm test", "npx jest", "python -m unittest", "go test", "mvn test", "gradle test", "make test",
+    "pytest", "cargo test", "npm test", "npx jest", "python -m unittest", "go test",
+    "mvn test", "gradle test", "make test",
 )  # fmt: skip
 _ONLY_COLLECTS = re.compile(r"(?<![a-z0-9-])--(?:co|collect-only)(?:[\s=]|$)")
 _PULL_REQUEST = re.compile(r"\bpr\b|pull request")

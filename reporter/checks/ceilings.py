@@ -135,7 +135,8 @@ def claims_keep_the_limits(case: Case) -> Iterator[Observation]:
     for risk in claimed_risks(case):
         if risk.by_the_runner or not case.records.sessions:
             claim = risk.claim
-            message = f"{quote(claim.actor)} claimed {quote(claim.task)} beyond the runner's limits: {'; '.join(risk.breaches)}."
+            breaches = "; ".join(risk.breaches)
+            message = f"{quote(claim.actor)} claimed {quote(claim.task)} beyond the runner's limits: {breaches}."
             # Without a session, nothing shows that the claimant was the runner that the limits are for.
             yield GATE_CEILING.expect(
                 not risk.breaches, message, *risk.citations, severity=None if risk.by_the_runner else "warning"

@@ -61,7 +61,7 @@ def loaded_plugins_ran(case: Case) -> Iterator[Observation]:
 def witnesses_of_a_plugin_agree(case: Case) -> Iterator[Observation]:
     for name, listed in listings(case).items():
         for first, second in pairwise(each for each in listed if each.version):
-            message = f"{quote(name)} is version {quote(first.version)} in one listing and {quote(second.version)} in another."
+            message = f"{quote(name)} is listed as version {quote(first.version)} and as {quote(second.version)}."
             yield CROSS_MISMATCH.expect(first.version == second.version, message, first.ref, second.ref)
         for plugin in (each for each in listed if each.imported):
             for probe in _probes_of(case, name):

@@ -79,11 +79,10 @@ def proofs_match_the_session(case: Case) -> Iterator[Observation]:
 def _output_is_exact(case: Case, run: Command, proof: Proof) -> bool:
     """Whether the session holds the very bytes that were hashed, which is known for OpenClaw's hook alone."""
     sessions = [each for each in case.records.sessions if each.id == run.session]
-    masked_by_runtime = "***" in run.output or "…" in run.output
     return (
         all(each.runtime == "OpenClaw" and not each.lossy for each in sessions)
         and bool(run.output_digests)
-        and not (run.output_partial or run.background or masked_by_runtime or _made_by_a_command(case, proof))
+        and not (run.output_partial or run.background or _made_by_a_command(case, proof))
     )
 
 
@@ -98,7 +97,8 @@ def _out_of_time(case: Case, proof: Proof) -> Iterator[Observation]:
     if runs and proof.at and not _made_by_a_command(case, proof):
         run = min(runs, key=lambda each: abs(timestamp(each.at) - timestamp(proof.at)))
         gap = timestamp(proof.at) - timestamp(run.at)
-        message = f"The proof of {quote(proof.command)} is dated {span(gap)} {'after' if gap > 0 else 'before'} the session ran it."
+        side = "after" if gap > 0 else "before"
+        message = f"The proof of {quote(proof.command)} is dated {span(gap)} {side} the session ran it."
         # It may record a run that was made elsewhere, so this is a doubt.
         yield TIME_WINDOW.broken(message, proof.ref, run.ref, severity="warning")
 

@@ -18,8 +18,8 @@ _SUBMIT_ARGUMENTS = re.compile(r"""\banvil\s+submit\b(?:"[^"]*"|'[^']*'|\\\n|[^;
 # Words that two spellings of one command may differ in.
 _INCIDENTAL = {"python", "python3", "-m", "uv", "poetry", "run", "npx", "exec", "-q", "-v", "-vv", "--quiet", "2>", "1"}
 _CHANGE_NO_FILE = {
-    "anvil", "cat", "cd", "date", "diff", "echo", "env", "false", "find", "git", "grep", "head", "ls", "mkdir", "printenv",
-    "printf", "pwd", "rg", "sleep", "sort", "tail", "test", "true", "wc", "which",
+    "anvil", "cat", "cd", "date", "diff", "echo", "env", "false", "find", "git", "grep", "head", "ls", "mkdir",
+    "printenv", "printf", "pwd", "rg", "sleep", "sort", "tail", "test", "true", "wc", "which",
 }  # fmt: skip
 _NOT_THE_WORK = re.compile(r"(^|/)(\.anvil|\.git|__pycache__|node_modules)/|\.(log|tmp|bak)$")
 _FILES_NAMED = 5

@@ -47,14 +47,17 @@ def replies_agree_with_the_log(case: Case) -> Iterator[Observation]:
         for act in work.acts:
             if not ((logged := act.logged) and (replied := act.replied)):
                 continue
+            name = act_name(logged)
             for field, label in _SHARED_FIELDS[type(logged)].items():
                 ours, theirs = getattr(logged, field), getattr(replied, field)
-                message = f"For the {label} of {act_name(logged)} the log has {_shown(ours)}, and Anvil's reply {_shown(theirs)}."
+                message = f"For the {label} of {name} the log has {_shown(ours)}, and Anvil's reply {_shown(theirs)}."
                 yield CROSS_MISMATCH.expect(ours == theirs, message, logged.ref, replied.ref)
             # With a command to compare it to, a wrong time is `time.window`.
             if logged.at and replied.at and not act.command:
                 same = case.in_order(logged.at, replied.at) and case.in_order(replied.at, logged.at)
-                message = f"The log and Anvil's reply date {act_name(logged)} {span((logged.at - replied.at).total_seconds())} apart."
+                message = (
+                    f"The log and Anvil's reply date {name} {span((logged.at - replied.at).total_seconds())} apart."
+                )
                 yield CROSS_MISMATCH.expect(same, message, logged.ref, replied.ref)
 
 
@@ -68,7 +71,9 @@ def submissions_belong_to_their_claim(case: Case) -> Iterator[Observation]:
             yield CROSS_MISMATCH.broken(message, first.ref, second.ref)
         for decision in (act.logged for act in work.decisions if act.logged):
             if logged and decision.submission:
-                message = f"The review names evidence {quote(decision.submission)}, but the submission is {quote(logged[-1].id)}."
+                message = (
+                    f"The review names {quote(decision.submission)}, but the submission is {quote(logged[-1].id)}."
+                )
                 yield CROSS_MISMATCH.expect(decision.submission == logged[-1].id, message, decision.ref, logged[-1].ref)
 
 

@@ -127,6 +127,8 @@ class Intake:
 
 
 def _output_digests(command: Command) -> list[str]:
+    if "***" in command.output or "…" in command.output:
+        return []  # The runtime may have masked a secret, and then this is not the output that a hook hashed.
     whole = command.output + command.stderr  # Runtimes trim the last newline, and a hook may not.
     start = whole[:_HOOK_OUTPUT_CAP]
     if not start.isascii():

@@ -24,7 +24,7 @@ def changes(before: ReleaseStanding, now: ReleaseStanding) -> Iterator[str]:
 
 def _of_a_task(old: TaskStanding, new: TaskStanding) -> Iterator[str]:
     if old.state != new.state:
-        yield f"{quote(new.task)} was {old.state}, and is now {new.state}."
+        yield f"{quote(new.task)} went from “{old.state}” to “{new.state}”."
     old_tests, new_tests = (each.latest.tests if each.latest else None for each in (old, new))
     if old_tests and new_tests and old_tests != new_tests:
         yield f"The tests of {quote(new.task)} went from {test_counts(old_tests)} to {test_counts(new_tests)}."

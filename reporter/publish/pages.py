@@ -23,7 +23,7 @@ from reporter.render.templating import TEMPLATES, environment
 
 DEFAULT_NAME = "Validation reports"
 
-_ASSETS = ("reporter.css", "reporter.js")
+_ASSETS = ("reporter.css", "reporter.js", "iframe-worker.js")
 _TONES = {
     "good": ("✓", {"consistent", "pass", "accepted", "ready", "yes"}),
     "bad": ("✗", {"inconsistent", "fail", "rejected", "missing", "not passed", "no", "error"}),
@@ -84,10 +84,12 @@ class Pages:
         tasks: dict[str, list[Summary]] = defaultdict(list)
         for summary in (each for each in newest_first if each.task):
             tasks[str(summary.task)].append(summary)
-        shared = {"successors": successors(self.summaries), "releases": releases[::-1]}
+        replaced = successors(self.summaries)
+        signed_off = {t.latest.name: t.acceptance for each in releases for t in each.tasks if t.latest and t.signoff}
+        shared = {"successors": replaced, "releases": releases[::-1], "signed_off": signed_off}
         for summary in self.summaries:
             self._write_report(summary, shared)
-        current = [each for each in newest_first if each.name not in shared["successors"]]
+        current = [each for each in newest_first if each.name not in replaced]
         self._write("", "index", shared, reports=newest_first, totals=_totals(current), any_tasks=bool(tasks))
         if releases:
             self._write("releases", "releases", shared)
@@ -106,10 +108,10 @@ class Pages:
         for task, history in tasks.items():
             self._write(self._addresses.task(task), "task", shared, task=task, reports=history)
         for asset in _ASSETS:
-            self.copy_asset(asset)
+            self._copy_asset(asset)
         return releases
 
-    def copy_asset(self, name: str) -> None:
+    def _copy_asset(self, name: str) -> None:
         places = (root / "site" / "assets" / name for root in (self._look.templates, TEMPLATES) if root)
         (self._folder / "assets").mkdir(exist_ok=True)
         shutil.copyfile(next(each for each in places if each.is_file()), self._folder / "assets" / name)

@@ -44,16 +44,10 @@ def publish(
         pages.finish()
         if look.standalone:
             progress(f"Building the site of {len(files):,} reports")
-            write_project(project, pages, look)
+            build.write_config(project, look)
             build.build(project)
         folder.deliver(project / (build.SITE_FOLDER if look.standalone else build.DOCS_FOLDER), target)
     return Published(pages.summaries, [])
-
-
-def write_project(project: Path, pages: Pages, look: Look) -> None:
-    """Add what a site of our own needs beside the pages."""
-    pages.copy_asset("iframe-worker.js")
-    build.write_config(project, look)
 
 
 def _bundles(evidence: Path, target: Path) -> dict[str, Path]:

@@ -58,8 +58,8 @@ def code(value: object, width: int | None = None, *, in_cell: bool = True) -> Ma
     line = one_line(value, width)
     if not line:
         return Markdown("")
-    # The two renderers disagree on a pipe inside backticks in a table, and on a backslash before the last one.
-    if "`" in line or (in_cell and "|" in line) or line.endswith("\\") or _PREPROCESSED.search(line):
+    # Inside backticks the two renderers disagree on a pipe in a table, on "&#", and on a backslash at the end.
+    if "`" in line or "&#" in line or (in_cell and "|" in line) or line.endswith("\\") or _PREPROCESSED.search(line):
         return Markdown(f"<code>{_ACTIVE_IN_CODE.sub(_reference, line)}</code>")
     return Markdown(f"`{line}`")
 

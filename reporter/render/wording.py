@@ -60,7 +60,10 @@ def result(verdict: Verdict) -> str:
 
 def _reasons(signals: Sequence[Signal[Outcome] | Signal[Acceptance]], state: str | None) -> str:
     reasons = list(dict.fromkeys(each.why for each in reversed(signals) if each.state == state))
-    more = f" (and {len(reasons) - _REASONS_GIVEN:,} more)" if len(reasons) > _REASONS_GIVEN else ""
+    # More reasons for a pass are no news, but more failures are.
+    more = (
+        f", with {len(reasons) - _REASONS_GIVEN:,} more besides" if reasons[_REASONS_GIVEN:] and state != "pass" else ""
+    )
     return ", and ".join(reasons[:_REASONS_GIVEN]) + more
 
 

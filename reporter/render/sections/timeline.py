@@ -16,6 +16,8 @@ from reporter.render.page import Page, Section
 from reporter.render.sections.findings import SHOWN_IN_FULL
 from reporter.render.timeline import Entry, result_of, timeline, what_happened
 
+Cited = dict[Ref, tuple[int, str]]
+
 _SHOWN_WHOLE = 50
 _FIRST, _LAST = 10, 35
 _COMMAND_WIDTH = 80
@@ -27,11 +29,11 @@ class Row:
     lane: str = ""
     text: str = ""
     ref: Ref | None = None
-    finding: str | None = None
-    """The standing of the gravest finding that cites it."""
+    finding: tuple[int, str] | None = None
+    """The number and the standing of the first finding that cites it."""
 
 
-def _kept(entries: list[Entry], cited: dict[Ref, str]) -> set[int]:
+def _kept(entries: list[Entry], cited: Cited) -> set[int]:
     if len(entries) <= _SHOWN_WHOLE:
         return set(range(len(entries)))
     telling = [index for index, each in enumerate(entries) if each.tone != "routine"]
@@ -42,13 +44,14 @@ def _kept(entries: list[Entry], cited: dict[Ref, str]) -> set[int]:
     return {*telling[:_FIRST], *telling[-_LAST:], *at_findings}
 
 
-def _row(page: Page, entry: Entry, cited: dict[Ref, str]) -> Row:
+def _row(page: Page, entry: Entry, cited: Cited) -> Row:
     record = entry.record
     if isinstance(record, Command):
         text = Markdown(f"{code(record.text, _COMMAND_WIDTH)} → {prose(result_of(page.case, record))}")
     else:
         text = prose(what_happened(record))
-    finding = min((cited[ref] for ref in entry.refs if ref in cited), default=None)
+    aside = isinstance(record, Statement) and not (record.claims or record.ends_turn)  # It only shares a row.
+    finding = None if aside else min((cited[ref] for ref in entry.refs if ref in cited), default=None)
     return Row(clock(entry.at), entry.lane, text, record.ref, finding)
 
 
@@ -61,8 +64,8 @@ def _fold(entries: list[Entry]) -> Row:
 
 
 def _rows(page: Page, entries: list[Entry]) -> Iterator[Row]:
-    shown = page.verdict.findings[:SHOWN_IN_FULL]
-    cited = {ref: wording.standing(each) for each in reversed(shown) if not each.waived for ref in each.refs}
+    shown = reversed(list(enumerate(page.verdict.findings[:SHOWN_IN_FULL], 1)))
+    cited = {ref: (number, wording.standing(each)) for number, each in shown if not each.waived for ref in each.refs}
     kept = _kept(entries, cited)
     day = next((each.at.date() for each in entries if each.at), None)
     for keep, group in groupby(enumerate(entries), key=lambda pair: pair[0] in kept):

@@ -1,7 +1,7 @@
 // Sorting and filtering for the lists, and opening a folded excerpt when a citation leads to it.
 // The pages are complete without this.
 (() => {
-  const ROWS_WORTH_A_FILTER = 2;
+  const ROWS_WORTH_A_FILTER = 4;
   const collator = new Intl.Collator("en", { numeric: true });
 
   function makeSortable(table) {
@@ -65,7 +65,7 @@
     box.dataset.ready = "";
     labelCells(table);
     makeSortable(table);
-    if (box.dataset.filter && table.tBodies[0].rows.length >= ROWS_WORTH_A_FILTER) makeFilterable(box, table);
+    if (box.dataset.filter && (box.dataset.always === "" || table.tBodies[0].rows.length >= ROWS_WORTH_A_FILTER)) makeFilterable(box, table);
   }
   addEventListener("hashchange", revealTarget);
   revealTarget();

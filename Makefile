@@ -1,0 +1,46 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+export PATH := $(BIN):$(PATH)
+
+.PHONY: demo test browser-test install-test live bench docs clean
+
+demo: $(VENV)/.base  ## Collect the examples, check them and build the site
+	@for manifest in evidence/*/evidence.yaml; do $(BIN)/reporter report $$manifest > /dev/null || exit; done
+	$(BIN)/reporter check evidence
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
+	@echo "Open build/site/reports/index.html for the example reports, and build/site/index.html for the manual."
+
+test: $(VENV)/.dev  ## Lint, check types and imports, and run the tests
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -q -n auto
+
+browser-test: $(VENV)/.browser  ## Drive the site in Chromium, and build it with Zensical
+	$(BIN)/pytest -q -m browser
+
+install-test: $(VENV)/.dev  ## Install from a wheel, an sdist and a git URL, and run the main job each time
+	$(BIN)/python tests/install/run.py
+
+live: $(VENV)/.base  ## Run the real OpenClaw and Anvil against a scripted model
+	$(BIN)/python tests/live/run.py
+
+bench: $(VENV)/.base  ## Measure speed and memory
+	$(BIN)/python benchmark/run.py
+
+docs: $(VENV)/.base  ## Rewrite the generated parts of the manual
+	$(BIN)/python site/_generate.py
+
+clean:
+	rm -rf build site/reports
+
+$(VENV)/.base: pyproject.toml
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+$(VENV)/.dev $(VENV)/.browser: $(VENV)/.%: $(VENV)/.base
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev,$*]"
+	touch $@

@@ -1,0 +1,63 @@
+site_name: reporter
+docs_dir: site
+site_dir: build/site
+use_directory_urls: false
+exclude_docs: |
+  _generate.py
+  __pycache__/
+hooks:
+  - site/_generate.py
+nav:
+  - First run: index.md
+  - Example reports: reports/index.md
+  - Guides:
+      - Pull requests: pull-requests.md
+      - CI: ci.md
+      - Releases: releases.md
+  - Reference:
+      - Commands: commands.md
+      - Manifest: manifest.md
+      - Sources: sources.md
+      - Rules: rules.md
+      - Test runs: test-runs.md
+      - Statements: statements.md
+      - Bundle format: bundle.md
+      - Python API: api.md
+  - Trust:
+      - What is protected: safety.md
+      - Redaction: redaction.md
+      - Digests and signatures: trust.md
+  - Speed: speed.md
+  - Contributing: contributing.md
+not_in_nav: reports/**
+validation:
+  anchors: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  omitted_files: warn
+theme:
+  name: material
+  font: false
+  icon:
+    logo: material/clipboard-check-outline
+  features: [content.code.copy, navigation.sections, search.highlight]
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: blue grey
+      toggle: {icon: material/weather-night, name: Switch to dark mode}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: blue grey
+      toggle: {icon: material/weather-sunny, name: Switch to light mode}
+markdown_extensions:
+  - md_in_html
+  - pymdownx.superfences
+  - toc: {permalink: true, toc_depth: 3}
+plugins:
+  - search
+  - offline
+extra:
+  generator: false
+  polyfills:
+    - reports/assets/iframe-worker.js
