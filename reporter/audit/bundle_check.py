@@ -48,9 +48,18 @@ class Job:
     """What is known of it from the branch."""
 
 
-def name_of(file: Path) -> str:
+def _path_of(file: Path) -> Path:
     """A bundle goes by its folder."""
-    return (file.parent if file.name == BUNDLE_FILE else file).as_posix()
+    return file.parent if file.name == BUNDLE_FILE else file
+
+
+def _name_of(file: Path) -> str:
+    """Its path for logs and CI reports, without the user's home in it."""
+    path = _path_of(file)
+    for folder, sign in ((Path.cwd(), ""), (Path("~").expanduser(), "~")) if path.is_absolute() else ():
+        if folder.name and path.is_relative_to(folder):
+            return (sign / path.relative_to(folder)).as_posix()
+    return path.as_posix()
 
 
 def check_bundle(job: Job) -> Checked | Unreadable:
@@ -67,12 +76,12 @@ def check_bundle(job: Job) -> Checked | Unreadable:
         problem = f"{job.file} met a bug in reporter ({type(error).__name__}). `reporter --verbose …` shows where."
     from reporter.redact.redactor import redact_message
 
-    return Unreadable(name=name_of(job.file), file=job.file, findings=[], fails=True, problem=redact_message(problem))
+    return Unreadable(name=_name_of(job.file), file=job.file, findings=[], fails=True, problem=redact_message(problem))
 
 
 def _checked(job: Job) -> Checked:
     bundle, verdict = _judge(load_bundle(job.file), job)
-    name, terms = name_of(job.file), job.terms
+    name, terms = _name_of(job.file), job.terms
     return Checked(
         name=name,
         file=job.file,
@@ -80,7 +89,7 @@ def _checked(job: Job) -> Checked:
         fails=verdict.fails(strict=terms.strict, require_pass=terms.require_pass),
         shortfall=verdict.short_of_a_pass if terms.require_pass else None,
         text=verdict_text(name, verdict, terms.colour),
-        entry=verdict_json(name, verdict),
+        entry=verdict_json(_path_of(job.file).as_posix(), verdict),
         brief=Brief.of(job.file, bundle, verdict) if terms.briefs else None,
         summary=summarise(name, bundle, verdict) if terms.summaries else None,
     )

@@ -17,6 +17,7 @@ from reporter.model.version import TOOL_VERSION
 from reporter.sources.content import Content
 
 _STEPS = ("statements", "commands", "edits", "tool_calls", "events")
+_STILL_OPEN = ("running", "unanswered")  # Later rows may tell how these commands ended.
 
 
 def verify_sources(bundle: Bundle, inputs: list[Path], options: Options) -> list[Answer]:
@@ -114,6 +115,8 @@ def _missing_step(bundle: Bundle, fresh: Bundle, renamed: Mapping[str, str], sou
     for kind, step in _steps(fresh):
         found.setdefault((kind, *step["ref"].values()), []).append(step)
     for kind, step in _steps(bundle):
+        if step.get("state") in _STILL_OPEN:
+            continue
         name, *place = step["ref"].values()
         candidates = found.get((kind, renamed.get(name, name), *place), ())
         if source in (None, name) and all(first_difference(step, each, renamed) is not None for each in candidates):

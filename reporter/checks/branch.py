@@ -118,9 +118,11 @@ class BranchReview:
     def _diff(self) -> list[str]:
         return sorted(path for path in self.branch.changed if not self._is_evidence(path))
 
-    def _is_code(self, path: str) -> bool:
-        is_documentation = PurePosixPath(path).suffix.lower() in _DOCUMENTATION_SUFFIXES
-        return not self._is_evidence(path) and (path in self.branch.required or not is_documentation)
+    def _is_code(self, name: str) -> bool:
+        path = PurePosixPath(name)
+        if self._is_evidence(name) or (path.suffix == ".pyc" and path.parent.name == "__pycache__"):
+            return False  # The recorded run itself writes these.
+        return name in self.branch.required or path.suffix.lower() not in _DOCUMENTATION_SUFFIXES
 
     def _is_evidence(self, name: str) -> bool:
         path, optional = PurePosixPath(name), name not in self.branch.required

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from reporter.cli.app import PUBLISH, app
-from reporter.cli.output import EXIT_INCONSISTENT, emit, warn
+from reporter.cli.output import EXIT_INCONSISTENT, emit, shown, warn
 
 BundlePath = Annotated[Path, typer.Argument(metavar="BUNDLE", help="A bundle, or its folder.")]
 
@@ -19,7 +19,6 @@ def sign(
     from reporter.audit import signature
     from reporter.model.bundle import SIGNATURE_FILE
     from reporter.model.storage import bundle_file, load_bundle, write_files
-    from reporter.render.terminal import inert
 
     file, signer = bundle_file(path), signature.private_key(key)
     bundle = load_bundle(file)
@@ -27,13 +26,13 @@ def sign(
         warn(f"reporter: {file} was edited after it was written (integrity.digest), so it is not signed. Restore it.")
         raise typer.Exit(EXIT_INCONSISTENT)
     write_files(file.parent, {SIGNATURE_FILE: signature.sign(bundle, signer)})
-    emit(inert(f"Wrote {file.with_name(SIGNATURE_FILE)}."))
+    emit(f"Wrote {shown(file.with_name(SIGNATURE_FILE))}.")
 
 
 @app.command(rich_help_panel=PUBLISH)
 def verify(
     path: BundlePath,
-    further_sources: Annotated[list[Path] | None, typer.Argument(hidden=True, metavar="")] = None,
+    further_sources: Annotated[list[Path] | None, typer.Argument(hidden=True, metavar="INPUT")] = None,
     sources: Annotated[
         list[Path] | None, typer.Option(metavar="INPUT...", help="Collect these again, and compare with the bundle.")
     ] = None,

@@ -87,8 +87,9 @@ def test_scratch_files_do_not_count(repo, review):
     assert review() == IN_ORDER
 
 
-def test_later_documentation_only_warns(repo, review):
-    repo.commit(FIX).evidence().commit({"README.md": "# A shop\n"})
+@pytest.mark.parametrize("name", ["README.md", "src/__pycache__/cart.cpython-311.pyc"])
+def test_later_documentation_or_bytecode_only_warns(repo, review, name):
+    repo.commit(FIX).evidence().commit({name: "New"})
     assert review() == (0, {"repo.untouched"})
 
 

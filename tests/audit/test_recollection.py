@@ -7,6 +7,7 @@ import pytest
 from reporter import api
 from reporter.audit.likeness import alike
 from reporter.model.bundle import Bundle
+from tests.agents import Store
 from tests.world import Agent
 
 
@@ -63,8 +64,19 @@ def test_another_version_matters_only_if_it_reads_otherwise(agent, verify):
     assert verify() == (1, ["unchanged", "read by another version"])
 
 
-def test_an_amended_bundle_still_verifies(agent, verify):
-    reseal("acme-gw", "<gateway>")
+def test_a_database_is_judged_by_its_rows(cli, verify):
+    agent = Agent().runs("pytest", "1 failed in 0.10s", 1).calls("exec", {"command": "ls"})
+    api.save(api.collect(Store(Path("then")).add(agent).path), "run")
+    store = Store(Path("now")).add(agent.gets("exec", "cart.py").says("Done."))
+    assert verify(store.path) == (0, ["grew", "reproduced"])
+    store.execute("UPDATE transcript_events SET event_json = replace(event_json, '1 failed', '1 passed')")
+    assert verify(store.path) == (1, ["changed"])
+
+
+def test_an_amended_bundle_still_verifies(cli, agent, verify):
+    Path("evidence.yaml").write_text("title: New\nsources: [raw/]\nredact: {replace: {acme-gw: gateway}}")
+    assert cli("amend", "run", "evidence.yaml", "--why", "A host's name showed.").code == 0
+    assert "acme-gw" not in Path("run/bundle.json").read_text()
     assert verify() == (0, ["unchanged", "reproduced"])
 
 

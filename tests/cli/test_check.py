@@ -122,6 +122,12 @@ def test_a_release_counts_only_its_current_bundles(cli, good, tmp_path):
     assert cli("check", "evidence", "--release", "v2").code == 2
 
 
+def test_the_home_folder_stays_out_of_the_log(cli, good, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir("raw")
+    assert cli("check", good).out.startswith("~/evidence/good: ")
+
+
 def test_the_step_summary_is_added_to_within_its_limit(cli, good, tmp_path, monkeypatch):
     summary = tmp_path / "summary.md"
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(summary))

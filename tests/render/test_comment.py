@@ -10,8 +10,9 @@ from reporter import api
 from reporter.checks.catalogue import TIME_ORDER
 from reporter.checks.engine import assess
 from reporter.checks.rule import Citation
+from reporter.model.assertions import Assertion
 from reporter.model.base import Ref
-from reporter.model.declarations import Declarations
+from reporter.model.declarations import Declarations, Waiver
 from reporter.render.brief import Brief
 from reporter.render.comment import MAX_COMMENT_BYTES, Comment
 from reporter.render.results import Checked
@@ -59,6 +60,17 @@ def test_one_failure_among_many_comes_first_and_unfolded():
     assert text.index("`bad`") < text.index("`good`")
     assert text.index("`time.order`") < text.index("<details")
     assert f"Not listed: {1000 - text.count('| `good`') - 1} bundles" in text
+
+
+def test_warnings_are_folded_unless_they_fail_the_check(cli):
+    seen = Assertion(says="The lamp is on", manual="Seen.")
+    declared = Declarations(waivers=[Waiver(rule="test.empty", reason="Unused.")], assertions=[seen])
+    api.save(sealed(declarations=declared), "a")
+    lenient = cli("render", "a", "--format", "pr").out
+    assert lenient.index("<details>") < lenient.index("`waiver.unused`")
+    assert "not machine-checked | The lamp is on |" in lenient
+    cli("check", "a", "--strict", "--comment", "comment.md")
+    assert "**Fails the check**, which is strict about warnings.\n\n<details open>" in Path("comment.md").read_text()
 
 
 def test_findings_that_do_not_fit_are_counted():
