@@ -44,7 +44,7 @@ def _tool_calls(records: Records) -> int | None:
     figures = [
         *(session.tool_calls for session in records.sessions),
         *(envelope.tool_calls for envelope in records.envelopes if envelope.session not in read),
-        *(run.tool_calls for run in records.pipeline_runs),
+        *{run.id: run.tool_calls for run in records.pipeline_runs if run.tool_calls is not None}.values(),
     ]
     known = [figure for figure in figures if figure is not None]
     return sum(known) if known else None

@@ -52,7 +52,8 @@ class _Scale:
         ends = [each.record.ended_at for each in entries if isinstance(each.record, Command)]
         times = [at.timestamp() for at in (*(each.at for each in entries), *ends) if at]
         self.timed = all(each.at for each in entries) and min(times) < max(times)
-        self._start, self._end = (min(times), max(times)) if self.timed else (0, len(entries) - 1)
+        values = times if self.timed else [0, len(entries) - 1]
+        self._start, self._end = min(values), max(values)
 
     def x(self, index: int, at: datetime | None) -> int:
         value = at.timestamp() if self.timed and at else index
@@ -136,7 +137,7 @@ def _mark(verdict: Verdict, scale: _Scale, index: int, entry: Entry) -> Mark:
 
 def _flags(verdict: Verdict, scale: _Scale, placed: list[tuple[int, Entry]]) -> Iterator[Flag]:
     at_ref = {ref: (index, entry) for index, entry in placed for ref in entry.refs} if verdict.findings else {}
-    taken = set()
+    taken: set[int] = set()
     for number, finding in enumerate(verdict.findings[:SHOWN_IN_FULL], 1):
         for index, entry in (at_ref[ref] for ref in finding.refs if ref in at_ref):
             x = scale.x(index, entry.at)

@@ -90,7 +90,8 @@ def _plain(value: object) -> str:
         case bool() | dict():
             return json.dumps(value, ensure_ascii=False, sort_keys=True)
         case Proof():
-            return f"{value.command or value.kind} (exit {value.exit_code} at {_plain(value.at)}, output {(value.output_sha256 or '')[:8]})"
+            result = f"exit {value.exit_code} at {_plain(value.at)}, output {(value.output_sha256 or '')[:8]}"
+            return f"{value.command} ({result})" if value.command else value.kind
     return str(value)
 
 

@@ -12,6 +12,8 @@ from reporter.checks.rule import Finding, plural, sentence
 from reporter.checks.verdict import Verdict
 from reporter.model.bundle import Bundle
 from reporter.model.evidence import Records
+from reporter.model.pipelines import PipelineRun
+from reporter.model.session import Run, Session
 
 MARKS = {
     "consistent": "✅", "inconsistent": "❌", "pass": "✅", "fail": "❌", "unknown": "➖", "accepted": "✅",
@@ -92,7 +94,7 @@ def subject(records: Records) -> str:
         return " and ".join(runtimes[:3]) + (" sessions" if len(records.sessions) > 1 else " session")
     kinds = (
         (records.pipeline_runs, "pipeline run"),
-        (records.proposals, "model proposal"),
+        (records.proposals or records.role_calls, "model proposal"),
         (records.envelopes, "model call" if all(e.shape == "llm-task" for e in records.envelopes) else "agent run"),
         (records.events or records.replies, "tracked work"),
         (records.commands, "captured commands"),
@@ -105,11 +107,14 @@ def subject(records: Records) -> str:
 
 def period(records: Records) -> tuple[datetime.datetime, datetime.datetime] | None:
     """The first and the last time in the evidence."""
-    spans = (*records.sessions, *records.runs, *records.pipeline_runs, *records.proposals, *records.commands)
-    points = (*records.commands, *records.envelopes, *records.test_reports, *records.claims, *records.submissions)
-    times = [getattr(each, name, None) for each in spans for name in ("started_at", "ended_at")]
-    times += [getattr(each, "at", None) for each in (*points, *records.decisions, *records.captures)]
-    known = list(filter(None, times)) or [each.at for each in records.events]
+    spans: list[Session | Run | PipelineRun] = [*records.sessions, *records.runs, *records.pipeline_runs]
+    times = [at for each in spans for at in (each.started_at, each.ended_at)]
+    times += [at for each in records.commands if not each.session for at in (each.at, each.ended_at)]
+    for points in (records.envelopes, records.role_calls, records.test_reports):
+        times += [each.at for each in points]
+    for acts in (records.claims, records.submissions, records.decisions, records.captures):
+        times += [each.at for each in acts]
+    known = [at for at in times if at] or [each.at for each in records.events]
     return (min(known), max(known)) if known else None
 
 
