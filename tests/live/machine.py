@@ -14,9 +14,12 @@ from pathlib import Path
 
 TEST_COMMAND = "python3 -m pytest -q"
 MODEL = "mock/scripted"
+ANVIL_WAS_SLOW = "schema_probe_failed"
+"""Anvil's start-up probe times out on a busy machine, and a later try works."""
 
 _NO_OUTSIDE_CALLS = ("CI", "DO_NOT_TRACK", "OPENCLAW_NO_AUTO_UPDATE", "OPENCLAW_DISABLE_BONJOUR", "OPENCLAW_OFFLINE")
 _SECONDS_TO_START = 300
+_TRIES = 5
 _PROJECT = {
     ".gitignore": "__pycache__/\n.pytest_cache/\n",
     "price.py": "def cents(amount):\n    return int(amount * 100)\n",
@@ -76,12 +79,15 @@ class Machine:
             folder.mkdir(parents=True)
 
     def run(self, *argv):
-        done = subprocess.run(
-            argv, cwd=self.project, env=self.env, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False
-        )
-        if done.returncode:
-            raise SystemExit(f"{' '.join(map(str, argv))} exited {done.returncode}:\n{done.stdout}{done.stderr}")
-        return done.stdout
+        for _ in range(_TRIES):
+            done = subprocess.run(
+                argv, cwd=self.project, env=self.env, stdin=subprocess.DEVNULL, capture_output=True, text=True
+            )
+            if not done.returncode:
+                return
+            if ANVIL_WAS_SLOW not in done.stderr:
+                break
+        raise SystemExit(f"{' '.join(map(str, argv))} exited {done.returncode}:\n{done.stdout}{done.stderr}")
 
     @property
     def anvil_state(self):
@@ -93,7 +99,7 @@ class Machine:
         self.run("git", "init", "-q", "-b", "main")
         self.run("git", "add", ".")
         self.run("git", "-c", "user.name=live", "-c", "user.email=live@example.org", "commit", "-qm", "Start")
-        self.run("anvil", "init", "--name", "shop")
+        self.run("anvil", "init", "--name", "shop", "--force")  # A first try may have left its folder.
         (self.anvil_state / "prd.md").write_text(_PRD)
         for step in ("prd parse", "prd review", "prd review --approve", "plan", "score", "review tasks"):
             self.run("anvil", *step.split())

@@ -13,7 +13,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from machine import MODEL, TEST_COMMAND, Machine
+from machine import ANVIL_WAS_SLOW, MODEL, TEST_COMMAND, Machine
 from programs import OPENCLAW, Programs
 from scripted_model import calls, runs, says, scripted_model
 
@@ -105,6 +105,8 @@ def main(names):
         scenario, folder = SCENARIOS[name], FOLDER / "runs" / name
         print(f"\n== {name}", flush=True)
         faults = judge(scenario, folder, play(scenario, folder, programs))
+        if faults and any(ANVIL_WAS_SLOW in each.read_text() for each in folder.glob("report/bundle.json")):
+            faults.append("Anvil's start-up probe timed out during the turn. Run it again on a quieter machine.")
         print(*faults, f"== {name}: {'FAILED' if faults else 'as expected'}; see {folder}", sep="\n", flush=True)
         failed |= bool(faults)
     return int(failed)
