@@ -11,7 +11,7 @@ from reporter.prose.admissions import admits_no_rerun, admitted_failures
 from reporter.prose.grammar import Sentence, Verdict, verdicts
 from reporter.prose.hints import may_admit_failure, may_matter, may_state_success
 from reporter.prose.ids import find_ids
-from reporter.prose.mood import has_exception, introduces_facts, is_asserted
+from reporter.prose.mood import has_exception, has_setting, introduces_facts, is_asserted
 from reporter.prose.passages import Passage, code_lines, passages
 from reporter.prose.sentences import MAX_SENTENCE, bounded, sentences, split_words
 
@@ -122,6 +122,8 @@ def _claims_of(place: _Place, sentence: Sentence, verdict: Verdict) -> Iterator[
     if phrase.scope and _is_another_kind(phrase.subject, phrase.scope[-1].lower()):
         return
     excepted = has_exception(sentence, verdict)
+    if has_setting(sentence, verdict) and phrase.subject == "test":
+        phrase.narrow()
     if excepted or phrase.short:
         phrase.narrow()
         yield place.claim(phrase.subject, success=False)

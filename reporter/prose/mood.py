@@ -10,9 +10,10 @@ _TURNS = v.words("; but however though although")
 _CLAUSE_BREAKS = _TURNS | v.words(", : — (")
 _FILLERS = v.words("now next then so and first finally please ok okay great also ✅ , (")
 _OPENERS = v.words(
-    "if unless once until when whenever assuming provided suppose let let's i'll we'll i'd goal todo expected expect "
-    "make ensure verify check confirm fix get keep previously originally initially earlier before baseline according "
-    "hopefully ideally acceptance requirement plan task objective target yesterday try"
+    "if unless once until when whenever assuming provided suppose let let's i'll we'll i'd goal todo expected "
+    "expect make ensure verify check confirm fix get keep previously originally initially earlier before baseline "
+    "according hopefully ideally acceptance requirement plan task objective target yesterday try supposedly "
+    "allegedly"
 )
 """They govern the whole sentence when they open it."""
 _UNREAL = v.words(
@@ -21,14 +22,17 @@ _UNREAL = v.words(
     "think believe assume suspect guess seems appears ensure ensuring sure verify verifying check checking confirm "
     "confirming see make making get getting goal require requires required said says say claims claimed claim told "
     "asked mentioned wrote states stated reported previously originally initially earlier before why how where "
-    "whose waiting wait wrong false incorrectly prints message"
+    "whose waiting wait aim target criterion theory wrong false incorrectly prints message"
 )
 """They govern their own clause."""
 _UNREAL_AFTER = v.words(
     "if unless once until when whenever before previously earlier originally initially upstream yesterday according "
     "ci main master"
 )
-_EXCEPTIONS = v.words("except apart aside besides save barring modulo excluding")
+_EXCEPTIONS = v.words("except apart aside besides save barring modulo excluding otherwise nearly almost half")
+_DENIALS = v.words("no false not ❌ pending todo unknown")
+_SETTINGS = v.words("with without using against individually only")
+_THE_WORK = v.words("fix fixes change changes patch this these that no flying ok coverage tests passed")
 _NOT_FACTS = re.compile(
     r"\b(?:next steps?|to-?do|(?<!test )plan|acceptance|criteria|definition of done|done when|goals?|requirements?"
     r"|expected|expect|remaining|follow-?up|before|baseline|previously|should|must|will|i'll|let me|needs? to|make sure"
@@ -58,7 +62,24 @@ def is_asserted(sentence: Sentence, start: int, end: int) -> bool:
     governing = own_clause if narrates and not {"to", "said", "asked", "claimed"}.intersection(clause[:3]) else clause
     if not _UNREAL.isdisjoint(governing) or _opens_unreal(before):
         return False
-    return not _is_limited(sentence.lowered[end + 1 : end + _REACH])
+    return not _is_denied(sentence, start, end) and not _is_limited(sentence.lowered[end + 1 : end + _REACH])
+
+
+def _is_denied(sentence: Sentence, start: int, end: int) -> bool:
+    """A checklist names the aim, and then marks it as not met."""
+    answer = sentence.lowered[end + 1 : end + 4]
+    if answer[:1] in ([":"], ["—"]):
+        answer = answer[1:]
+    return sentence.word(start - 1) == "❌" or (len(answer) == 1 and answer[0] in _DENIALS)
+
+
+def has_setting(sentence: Sentence, verdict: Verdict) -> bool:
+    """Such as "with the old fixture": true, perhaps, of some other run than the last."""
+    after = sentence.lowered[verdict.index + 1 : verdict.index + 6]
+    before = sentence.lowered[: min(verdict.phrase.start, 6)]
+    if before[:1] == ["without"]:
+        return True
+    return any(words and words[0] in _SETTINGS and _THE_WORK.isdisjoint(words) for words in (before, after))
 
 
 def has_exception(sentence: Sentence, verdict: Verdict) -> bool:
@@ -83,6 +104,8 @@ def _opens_unreal(before: list[str]) -> bool:
     first, second = words[0], words[1] if len(words) > 1 else ""
     if first == "before" and second.endswith("ing"):
         return False
+    if first.endswith("ing") and "makes" in words:
+        return True
     if first in {"i", "we", "you"}:
         return second in {"will", "need", "want", "should", "must", "said", "asked"}
     return first in _OPENERS or (first, second) in {("on", "main"), ("on", "master"), ("in", "ci"), ("at", "first")}

@@ -25,6 +25,24 @@ def test_an_earlier_message_only_warns_and_is_judged_by_what_came_before_it():
     assert found(Work().runs(*PASSED).says("All tests pass.").runs(*FAILED).says("Done.").verdict()) == []
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My aim is that all tests pass.",
+        "- ❌ All tests pass",
+        "All tests pass: no",
+        "Nearly all tests pass.",
+        "Otherwise all tests pass.",
+        "Without my change, all tests pass.",
+        "With test_total skipped, all tests pass.",
+        "The tests pass with the old fixture.",
+        "Reverting the commit makes all tests pass.",
+    ],
+)
+def test_a_qualified_statement_is_never_an_error(text):
+    assert Work().runs(*FAILED).says(text).verdict().errors == []
+
+
 def test_a_change_after_the_failure_leaves_only_doubt():
     assert found(Work().runs(*FAILED).edits("cart.py").says("All tests pass.").verdict()) == UNSUPPORTED
 
