@@ -2,8 +2,15 @@
 
 import re
 
-_MARKS = ("✅", "✓", "✔", "☑", "🟢", "[x]")
-_CHECKS = (
+from ahocorasick_rs import BytesAhoCorasick
+
+
+def _any_of(*parts: str) -> BytesAhoCorasick:
+    return BytesAhoCorasick([part.encode() for part in parts])
+
+
+_MARKS = _any_of("✅", "✓", "✔", "☑", "🟢", "[x]")
+_CHECKS = _any_of(
     *("test", "lint", "type", "build", "built", "compil", "check", "spec", "suite", "gate", "format", "e2e"),
     *("ruff", "mypy", "tsc", "clippy", "pyright", "flake8", "jest", "mocha", "tox", "vet", "rubocop", "prettier"),
     *("make", "npm", "cargo", "mvn", "gradle", "phpunit", "pre-commit", ".sh"),
@@ -15,7 +22,9 @@ _SUCCESS = re.compile(
 )
 _BLOCK_START = re.compile(r"\n(?= {0,8}+(?:[-*#|\n]|[0-9]{1,3}\.))")
 _ALL_GREEN = re.compile(r"(?:all|is|are|[0-9]) green")
-_FAILURES = ("fail", " red", "broken", "timed", "hangs", "hung", "❌", "✗", "✘", "🔴", "error", "warning", "issue")
+_FAILURES = _any_of(
+    "fail", " red", "broken", "timed", "hangs", "hung", "❌", "✗", "✘", "🔴", "error", "warning", "issue"
+)
 
 
 def may_state_success(text: str) -> bool:
@@ -39,5 +48,6 @@ def _may_be_verdict(block: str) -> bool:
     return _holds_any(block, _MARKS) or bool(_SUCCESS.search(block.replace("\n", " ")))
 
 
-def _holds_any(text: str, parts: tuple[str, ...]) -> bool:
-    return any(map(text.__contains__, parts))
+def _holds_any(text: str, parts: BytesAhoCorasick) -> bool:
+    # As bytes, because a session's text may hold lone surrogates.
+    return bool(parts.find_matches_as_indexes(text.encode(errors="ignore")))
