@@ -38,6 +38,7 @@ def unshown(terms: str, missing: str, *cited: Citation | None) -> Finding:
 def _model(case: Case, policy: Policy) -> Iterator[Observation]:
     terms, records = f"The policy requires the model {quote(policy.model)}", case.records
     used: list[tuple[str, Ref]] = [(name, each.ref) for each in records.sessions for name in each.models]
+    used += [(step.model, step.ref) for run in records.pipeline_runs for step in run.steps if step.model]
     for envelope in records.envelopes:
         # A call that failed names no model, and the one that it asked for can still be the wrong one.
         if envelope.route and envelope.model:
@@ -47,7 +48,7 @@ def _model(case: Case, policy: Policy) -> Iterator[Observation]:
     for name, ref in dict(reversed(used)).items():
         message = f"{terms}, but the run used {quote(name)}."
         yield POLICY_VIOLATED.expect(policy.allows_model(name), message, Citation(ref, f"model: {name}"))
-    if not used and not records.proposals:
+    if not used and not records.role_calls:  # Those are held to the policy with their proposals.
         yield unshown(terms, "which model ran")
 
 
