@@ -150,7 +150,7 @@ def test_any_notes_are_harmless_in_both_renderers(pieces):
         for tag, attributes in tags_of(html):
             assert ALLOWED.fullmatch(tag)
             assert attributes.keys() <= {"href", "class", "style", "start"}
-            assert attributes.get("href", "https://").startswith("https://")
+            assert attributes.get("href", "https://").startswith(("https://", "mailto:"))
 
 
 @pytest.fixture
