@@ -16,7 +16,7 @@ _STATUS: dict[Status, Markdown] = {
     "holds": Markdown("✅ Holds"),
     "failed": Markdown("❌ False"),
     "unproven": Markdown("❌ Unproven"),
-    "manual": Markdown("➖ Not machine-checked"),  # noqa: RUF001
+    "manual": Markdown("➖ Not machine-checked"),
 }
 _TALLIED: dict[Status, tuple[str, str]] = {
     "failed": ("is false", "are false"),
