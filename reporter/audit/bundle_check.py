@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reporter.checks.engine import Assessment, assess
-from reporter.checks.policy import policy_observations
+from reporter.checks.repository.surroundings import compare_report, incomparable_report
 from reporter.checks.rule import Observation
-from reporter.checks.surroundings import compare_report, incomparable_report
 from reporter.checks.verdict import Verdict
+from reporter.checks.workers.policy import policy_observations
 from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, Bundle
 from reporter.model.config import RepoConfig
 from reporter.model.declarations import DEFAULT_CLOCK_TOLERANCE

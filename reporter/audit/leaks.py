@@ -4,8 +4,8 @@ import json
 from collections.abc import Callable
 from dataclasses import replace
 
+from reporter.checks.repository.surroundings import leak_observations
 from reporter.checks.rule import Observation
-from reporter.checks.surroundings import leak_observations
 from reporter.model.bundle import Bundle, Content
 from reporter.redact.leaks import find_leaks
 from reporter.redact.redactor import Redactor

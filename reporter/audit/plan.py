@@ -8,9 +8,9 @@ from pathlib import Path
 
 from reporter.audit.bundle_check import Job, Terms
 from reporter.audit.settings import Setting, Settings
-from reporter.checks.branch import BranchReview
+from reporter.checks.repository.branch import BranchReview
+from reporter.checks.repository.witness import Witness
 from reporter.checks.rule import Finding
-from reporter.checks.witness import Witness
 from reporter.model.branch import Branch
 from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, Bundle
 from reporter.model.config import RepoConfig

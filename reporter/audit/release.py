@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from reporter.audit.settings import Setting
-from reporter.checks.releases import counts_towards, release_findings
+from reporter.checks.repository.releases import counts_towards, release_findings
 from reporter.model.config import CONFIG_FILE, RepoConfig
 from reporter.render.results import Checked, Result
 

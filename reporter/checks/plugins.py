@@ -6,8 +6,8 @@ from itertools import combinations, pairwise, takewhile
 
 from reporter.checks.case import Case, check, view
 from reporter.checks.catalogue import CROSS_MISMATCH, PLUGIN_SHADOWED, PLUGIN_UNPROVEN
-from reporter.checks.ceilings import ENVIRONMENT, PROBE, readings
 from reporter.checks.rule import Observation, quote
+from reporter.checks.tracker.ceilings import ENVIRONMENT, PROBE, readings
 from reporter.model.probes import HookProbe, LoadPath, Plugin
 
 _GENERIC_FOLDERS = {"plugin", "plugins", "extension", "extensions", "openclaw", "dist", "src", "index.ts", "index.js"}

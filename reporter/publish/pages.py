@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reporter.checks.engine import assess
-from reporter.checks.policy import policy_observations
-from reporter.checks.releases import ReleaseStanding, Summary, standings, successors
+from reporter.checks.repository.releases import ReleaseStanding, Summary, standings, successors
+from reporter.checks.workers.policy import policy_observations
 from reporter.model.bundle import BUNDLE_FILE, SIGNATURE_FILE
 from reporter.model.config import RepoConfig
 from reporter.model.storage import load_bundle

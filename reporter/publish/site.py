@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from reporter.checks.releases import Summary, successors
+from reporter.checks.repository.releases import Summary, successors
 from reporter.model.config import RepoConfig
 from reporter.model.errors import ReporterError
 from reporter.model.storage import find_bundles

@@ -6,9 +6,9 @@ from typing import Self
 
 from reporter.checks.assertions import judgements
 from reporter.checks.case import Acceptance, Case, Outcome
+from reporter.checks.repository.witness import deciding_state
 from reporter.checks.rule import RULES, Finding, Rule, plural, quote
 from reporter.checks.verdict import Verdict
-from reporter.checks.witness import deciding_state
 from reporter.model.bundle import BUNDLE_FILE, Bundle
 from reporter.model.evidence import Records
 from reporter.render import describe, wording

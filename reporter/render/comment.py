@@ -17,7 +17,7 @@ MAX_COMMENT_BYTES = 65_000
 MAX_SUMMARY_BYTES = 1 << 20
 
 _KEPT = 256
-_ASSERTION_MARKS = {"holds": "✅", "failed": "❌", "unproven": "❌", "manual": "➖"}  # noqa: RUF001
+_ASSERTION_MARKS = {"holds": "✅", "failed": "❌", "unproven": "❌", "manual": "➖"}
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from reporter.checks.assertions import judgements
+from reporter.checks.repository.witness import deciding_state
 from reporter.checks.verdict import Verdict
-from reporter.checks.witness import deciding_state
 from reporter.model.bundle import Bundle
 from reporter.render import wording
 from reporter.render.escape import one_line

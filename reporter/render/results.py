@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from reporter.checks.releases import Summary
+from reporter.checks.repository.releases import Summary
 from reporter.checks.rule import Finding
 from reporter.render.brief import Brief
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from reporter.checks.releases import Summary
+from reporter.checks.repository.releases import Summary
 from reporter.checks.verdict import Verdict
 from reporter.model.bundle import Bundle
 from reporter.render import wording

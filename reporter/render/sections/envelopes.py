@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from reporter.checks.envelopes import signal_of
 from reporter.checks.rule import span
-from reporter.checks.turns import time_of
+from reporter.checks.workers.envelopes import signal_of
+from reporter.checks.workers.turns import time_of
 from reporter.model.envelopes import Envelope
 from reporter.render.page import Page, Section
 

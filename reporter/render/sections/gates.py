@@ -1,9 +1,9 @@
 """Evidence gates, reported beside recomputed, and what the tracker offered and withheld."""
 
-from reporter.checks import anvil_formula
-from reporter.checks.gates import Gate, gates
 from reporter.checks.rule import quote, span
-from reporter.checks.work import works
+from reporter.checks.tracker import anvil_formula
+from reporter.checks.tracker.gates import Gate, gates
+from reporter.checks.tracker.work import works
 from reporter.model.tracker import Proof, Requirement, Submission
 from reporter.render import describe
 from reporter.render.formats import clock

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from reporter.checks.gates import gates
 from reporter.checks.rule import plural
-from reporter.checks.work import log_sources
+from reporter.checks.tracker.gates import gates
+from reporter.checks.tracker.work import log_sources
 from reporter.render.page import Page, Section
 
 _LISTED = 30

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
-from reporter.checks.pipeline_excerpts import score
-from reporter.checks.pipeline_gates import same
-from reporter.checks.pipeline_inert import enforced_gates, inert_gates
-from reporter.checks.pipeline_runs import Run, Scored, Stage, is_resolved, pipelines, runs
-from reporter.checks.pipeline_trust import Bar, declared_bar
+from reporter.checks.pipelines.excerpts import score
+from reporter.checks.pipelines.gates import same
+from reporter.checks.pipelines.inert import enforced_gates, inert_gates
+from reporter.checks.pipelines.runs import Run, Scored, Stage, is_resolved, pipelines, runs
+from reporter.checks.pipelines.trust import Bar, declared_bar
 from reporter.checks.rule import plural, quote, span
 from reporter.model.base import Ref
 from reporter.model.pipelines import Pipeline, Step, StepResult, Trace

@@ -2,8 +2,8 @@
 
 import json
 
-from reporter.checks.ceilings import CONFIG, ENVIRONMENT, PROBE, VARIABLES, readings
 from reporter.checks.plugins import listings
+from reporter.checks.tracker.ceilings import CONFIG, ENVIRONMENT, PROBE, VARIABLES, readings
 from reporter.render.excerpts import shorten
 from reporter.render.page import Page, Section
 

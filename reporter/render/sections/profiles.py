@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from reporter.checks.profiles import profiles_in_use
+from reporter.checks.workers.profiles import profiles_in_use
 from reporter.model.envelopes import WorkerProfile
 from reporter.model.policy import version_admits
 from reporter.render.page import Page, Section

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from reporter.checks.proposal_folders import Folder, folders, runtime_result
+from reporter.checks.proposals.folders import Folder, folders, runtime_result
 from reporter.checks.rule import quote, sentence
 from reporter.model.base import Ref
 from reporter.model.proposals import MODEL_OUTCOME, Review

@@ -1,0 +1,1 @@
+"""What agents and authors said, against what the evidence shows."""

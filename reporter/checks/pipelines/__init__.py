@@ -1,0 +1,1 @@
+"""Pipelines of gated steps, as declared and as run."""

@@ -1,0 +1,1 @@
+"""Bundles against what is around them: a branch, a report file, a release."""

@@ -1,0 +1,1 @@
+"""The task tracker's record: claims, proofs, submissions and their gates."""

@@ -1,0 +1,1 @@
+"""Runs of tests, linters, type checkers and builds, and what each still shows."""

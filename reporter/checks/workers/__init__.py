@@ -1,0 +1,1 @@
+"""A worker's reply, against its request, its session, a policy and a profile."""
