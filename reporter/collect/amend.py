@@ -8,8 +8,6 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from pydantic_core import to_json
-
 from reporter.collect.collector import Options, redactor_for
 from reporter.collect.declare import declarations_of
 from reporter.collect.documents import strings_in
@@ -76,7 +74,7 @@ def _stored_declarations(stored: dict[str, Any]) -> Declared:
 
 def _written_declarations(manifest: Manifest, folder: Path) -> Declared:
     attempts = [{"name": each.name, "why": each.why} for each in manifest.earlier_attempts]
-    return {**json.loads(to_json(stored_form(declarations_of(manifest, folder)))), "earlier_attempts": attempts}
+    return {**stored_form(declarations_of(manifest, folder)), "earlier_attempts": attempts}
 
 
 def _text(value: Any) -> str:

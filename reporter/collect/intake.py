@@ -4,12 +4,11 @@ import hashlib
 from collections.abc import Sequence
 from typing import Protocol
 
-from reporter.model.base import Record
-from reporter.model.envelopes import Envelope
+from reporter.collect.cutting import STEPS_IN_FULL, cut, left_out_text
+from reporter.model.base import Record, Ref
 from reporter.model.evidence import Records
-from reporter.model.probes import Probe
-from reporter.model.provenance import ToolVersion
-from reporter.model.session import Command, Edit, Incident, Statement
+from reporter.model.provenance import Limit, ToolVersion
+from reporter.model.session import Command, Edit, Statement
 from reporter.model.tracker import Proof, Receipt, Submission
 from reporter.prose.claims import find_claims
 from reporter.prose.pull_requests import pull_request_body
@@ -19,13 +18,6 @@ from reporter.shell.verifications import read_verifications
 from reporter.sources.reader import read_output
 from reporter.sources.source import Source
 from reporter.sources.versions import version_in
-
-# Characters kept from the head and from the tail.
-_COMMAND_LINE = (1200, 300)
-_TELLING_OUTPUT = (1200, 2400)
-_ROUTINE_OUTPUT = (600, 300)
-_MESSAGE = (3000, 3000)
-_ASIDE = (400, 200)
 
 _HOOK_OUTPUT_CAP = 4000
 """Anvil's OpenClaw hook hashes only this many UTF-16 units of the output."""
@@ -46,7 +38,8 @@ class Intake:
         self.records = Records()
         self.watcher = watcher
         self.learn, self.learn_name = redactor.learn, redactor.learn_name
-        self._redactor, self._clip = redactor, redactor.clip
+        self._redactor = redactor
+        self._long_sources: set[str] = set()
         self._test_commands = tuple(test_commands)
 
     def add(self, record: Record, raw: object = None) -> None:
@@ -57,8 +50,7 @@ class Intake:
                 record.claims = find_claims(record.text)
         if self.watcher:
             self.watcher.see_record(record, raw)
-        self._cut(record)
-        self.records.add(record)
+        self._store(record)
 
     def _examine(self, command: Command) -> None:
         if command.state == "refused":
@@ -84,38 +76,34 @@ class Intake:
             place = {"ref": command.ref, "session": command.session, "step": step, "at": command.at}
             self.add(Edit.model_validate(place | {"path": edit.path, "tool": "shell", "cwd": command.cwd}))
 
-    def _cut(self, record: Record) -> None:
-        clip = self._clip
+    def _store(self, record: Record) -> None:
+        if (text := left_out_text(record)) is not None:
+            self.learn(text)
+            self._say_what_is_left_out(record.ref.source)
+            return
         match record:
-            case Command():
-                self._cut_command(record)
-            case Statement():
-                whole = record.ends_turn or record.speaker == "envelope"
-                record.text = clip(record.text, *(_MESSAGE if whole else _ASIDE))
-            case Incident():
-                record.text = clip(record.text, *_ASIDE)
-            case Probe():
-                record.text = clip(record.text, *_MESSAGE)
-            case Envelope():
-                record.final = record.final and clip(record.final, *_MESSAGE)
-                record.error = record.error and clip(record.error, *_ASIDE)
+            # The gate still finds a dump among a test run's output, which must not be lost with it.
+            case Command(verifications=[]) if analyse(record.text, self._test_commands).dumps_environment:
+                record.output, harmless = self._redactor.deny_environment(record.output)
+                record.env = harmless | record.env
             case Proof():
-                self._cut_proof(record)
+                self._prepare_proof(record)
             case Submission() | Receipt():
                 for proof in record.proofs:
-                    self._cut_proof(proof)
+                    self._prepare_proof(proof)
+        cut(record, self._redactor)
+        self.records.add(record)
 
-    def _cut_command(self, command: Command) -> None:
-        # The gate still finds a dump among a test run's output, which must not be lost with it.
-        if not command.verifications and analyse(command.text, self._test_commands).dumps_environment:
-            command.output, harmless = self._redactor.deny_environment(command.output)
-            command.env = harmless | command.env
-        telling = command.verifications or command.failed or command.by == "capture"
-        command.text = self._clip(command.text, *_COMMAND_LINE)
-        command.output = self._clip(command.output, *(_TELLING_OUTPUT if telling else _ROUTINE_OUTPUT))
-        command.stderr = command.stderr and self._clip(command.stderr, *_ROUTINE_OUTPUT)
+    def _say_what_is_left_out(self, source: str) -> None:
+        if source not in self._long_sources:
+            self._long_sources.add(source)
+            text = (
+                f"`{source}` is long. After its first {STEPS_IN_FULL:,} steps, remarks that claim nothing and calls "
+                "that change nothing were checked but are not stored."
+            )
+            self.records.add(Limit(ref=Ref(source=source), text=text))
 
-    def _cut_proof(self, proof: Proof) -> None:
+    def _prepare_proof(self, proof: Proof) -> None:
         if proof.command is None:
             return
         line = analyse(proof.command, self._test_commands)
@@ -123,17 +111,19 @@ class Intake:
         proof.verifications = read_verifications(line, proof.output or "")
         if proof.output and line.dumps_environment:
             proof.output, _ = self._redactor.deny_environment(proof.output)
-        proof.output = proof.output and self._clip(proof.output, *(_TELLING_OUTPUT if proof.verifications else _ASIDE))
 
 
 def _output_digests(command: Command) -> list[str]:
     if "***" in command.output or "…" in command.output:
         return []  # The runtime may have masked a secret, and then this is not the output that a hook hashed.
-    whole = command.output + command.stderr  # Runtimes trim the last newline, and a hook may not.
+    whole = command.output + command.stderr
+    digest = hashlib.sha256(whole.encode(errors="replace"))
+    digests = [digest.hexdigest()]
+    digest.update(b"\n")  # Runtimes trim the last newline, and a hook may not.
+    digests.append(digest.hexdigest())
     start = whole[:_HOOK_OUTPUT_CAP]
     if not start.isascii():
         start = start.encode("utf-16-le", "replace")[: 2 * _HOOK_OUTPUT_CAP].decode("utf-16-le", "replace")
-    return [
-        hashlib.sha256(text.encode(errors="replace")).hexdigest()
-        for text in dict.fromkeys((whole, f"{whole}\n", start))
-    ]
+    if start != whole:
+        digests.append(hashlib.sha256(start.encode(errors="replace")).hexdigest())
+    return digests

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from reporter.collect.cutting import is_late
 from reporter.model.evidence import Records
 from reporter.model.provenance import Limit
 from reporter.model.session import Session
@@ -41,7 +42,8 @@ def _drop_copied_sessions(records: Records) -> set[tuple[str, str | None]]:
     for command in records.commands:
         steps[command.ref.source, command.session].add((command.at, command.text, command.exit_code))
     for statement in records.statements:
-        steps[statement.ref.source, statement.session].add((statement.at, statement.text))
+        if statement.speaker != "agent" or not is_late(statement):  # A backup's last remark may be left out elsewhere.
+            steps[statement.ref.source, statement.session].add((statement.at, statement.text))
 
     copies: set[tuple[str, str | None]] = set()
     for name, sessions in by_id.items():
