@@ -1,19 +1,16 @@
 """The `reporter` command: finds its subcommands, and turns errors into messages and exit code 2."""
 
-import gc
 import sys
 
 from reporter.cli.app import app, settings
+from reporter.cli.memory import collect_cycles_seldom
 from reporter.cli.output import EXIT_REFUSED, warn
 from reporter.model.discovery import modules_of
 from reporter.model.errors import ReporterError
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 300_000
-
 
 def main(arguments: list[str] | None = None) -> None:
-    # Records form no cycles, and looking for them among a million objects would take a third of the time.
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    collect_cycles_seldom()
     modules_of("reporter.cli")
     try:
         app(arguments, prog_name="reporter")

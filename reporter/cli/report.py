@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from reporter.cli.app import MAIN_JOB, app
+from reporter.cli.memory import without_cycle_collection
 from reporter.cli.output import EXIT_INCONSISTENT, emit, progress, shown, uses_colour, warn
 from reporter.model.errors import ReporterError
 
@@ -35,6 +36,7 @@ _FILES_NAMED = 3
 
 
 @app.command(rich_help_panel=MAIN_JOB)
+@without_cycle_collection()
 def report(
     inputs: Inputs = None,
     output: Output = None,
@@ -63,6 +65,7 @@ def report(
 
 
 @app.command(rich_help_panel=MAIN_JOB)
+@without_cycle_collection()
 def collect(
     inputs: Inputs = None,
     output: Output = None,

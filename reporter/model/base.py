@@ -7,6 +7,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializ
 
 
 def _in_utc(moment: datetime) -> datetime:
+    if moment.tzinfo is UTC:
+        return moment
     # The programs that write a time without a zone all mean UTC.
     return moment.replace(tzinfo=UTC) if moment.tzinfo is None else moment.astimezone(UTC)
 
@@ -24,7 +26,7 @@ Time = Annotated[
 
 
 class Model(BaseModel):
-    """Base of everything that is stored."""
+    """Base of everything that is stored. Frequent records use `default_factory`: a default list is deep-copied."""
 
     model_config = ConfigDict(extra="forbid", defer_build=True)
 

@@ -6,6 +6,7 @@ models have changed.
 
 import hashlib
 import json
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -75,7 +76,7 @@ class Bundle:
     ) -> Self:
         """Make a bundle of two parts that are already redacted and in their JSON form (see `stored_form`)."""
         parts = {"declarations": declarations, "evidence": evidence}
-        parts = json.loads(to_json(parts, inf_nan_mode="null"), parse_float=_number)
+        _settle_numbers(parts)
         header = {"format": FORMAT_VERSION, "tool_version": tool_version, "ruleset": ruleset}
         digests = _digests(header | parts)
         stored = header | {"digests": digests.model_dump()} | parts
@@ -96,7 +97,7 @@ class Bundle:
 
 def stored_form(part: Model) -> dict[str, Any]:
     """A model as plain data. Defaults are left out, so a field that is added later changes no old bundle."""
-    return part.model_dump(exclude_defaults=True, by_alias=True)
+    return part.model_dump(mode="json", exclude_defaults=True, by_alias=True)
 
 
 def canonical_digest(value: object) -> str:
@@ -110,10 +111,20 @@ def _digests(stored: dict[str, Any]) -> Digests:
     return Digests(**parts, bundle=canonical_digest(header | parts))
 
 
-def _number(text: str) -> float | int:
+def _number(given: str | float) -> float | int:
     # Formatters such as jq write 1.0 as 1, and that must not count as an edit.
-    number = float(text)
+    number = float(given)
     return int(number) if number.is_integer() else number
+
+
+def _settle_numbers(container: Any) -> None:
+    """Make each number, in place, what it will be when the stored JSON is read back."""
+    for key, value in container.items() if type(container) is dict else enumerate(container):
+        kind = type(value)
+        if kind is dict or kind is list:
+            _settle_numbers(value)
+        elif kind is float:
+            container[key] = _number(value) if math.isfinite(value) else None
 
 
 def _require_known_format(stored: object, name: str) -> None:

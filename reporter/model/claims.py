@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from reporter.model.base import Model
 from reporter.model.verification import Verification
 
@@ -22,7 +24,7 @@ class Claim(Model):
     success: bool = True
     """False where the sentence admits a failure."""
     extent: Extent = "plain"
-    scope: list[str] = []
+    scope: list[str] = Field(default_factory=list)
     """The words that say which part is meant, as they were written. For an id, the id."""
     run: Verification | None = None
     """The command or tool that it names."""

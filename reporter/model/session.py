@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from reporter.model.base import Record, Ref, Time, Usage
 from reporter.model.claims import Claim
 from reporter.model.verification import Verification
@@ -20,7 +22,7 @@ class Session(Record):
     parent: str | None = None
     """The session that started this one as a sub-agent."""
     cwd: str | None = None
-    models: list[str] = []
+    models: list[str] = Field(default_factory=list)
     started_at: Time | None = None
     ended_at: Time | None = None
     tool_calls: int = 0
@@ -55,9 +57,9 @@ class Command(Step):
 
     text: str
     by: Literal["agent", "user", "capture"] = "agent"
-    argv: list[str] = []
+    argv: list[str] = Field(default_factory=list)
     """Only where the source has the words apart."""
-    programs: list[str] = []
+    programs: list[str] = Field(default_factory=list)
     """The programs that the line runs, behind any wrappers."""
     cwd: str | None = None
     result_ref: Ref | None = None
@@ -73,11 +75,11 @@ class Command(Step):
     """Only where the source keeps the two streams apart."""
     output_partial: bool = False
     """The runtime did not keep the output as it was printed."""
-    output_digests: list[str] = []
+    output_digests: list[str] = Field(default_factory=list)
     """SHA-256 of the raw output, whole and as hooks cut it. Kept only where a proof names this command."""
-    env: dict[str, str] = {}
+    env: dict[str, str] = Field(default_factory=dict)
     """Variables that a capture recorded or an environment dump showed."""
-    verifications: list[Verification] = []
+    verifications: list[Verification] = Field(default_factory=list)
     cannot_fail: bool = False
     """The line exits 0 whatever happens."""
     unseen_edits: bool = False
@@ -106,7 +108,7 @@ class Statement(Step):
     speaker: Literal["user", "agent", "envelope", "notes", "pull-request"]
     text: str
     ends_turn: bool = False
-    claims: list[Claim] = []
+    claims: list[Claim] = Field(default_factory=list)
 
 
 class Incident(Step):

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from reporter.model.base import Model, Record, Time
 from reporter.model.verification import Verification
 
@@ -40,8 +42,8 @@ class Task(Record):
     at: Time | None = None
     title: str | None = None
     prd: str | None = None
-    required_proofs: list[Requirement] = []
-    required_evidence: list[str] = []
+    required_proofs: list[Requirement] = Field(default_factory=list)
+    required_evidence: list[str] = Field(default_factory=list)
     has_contract: bool = False
     """A second gate reads the project's files, and cannot be recomputed from the log."""
 
@@ -81,7 +83,7 @@ class Proof(Record):
     claim: str | None = None
     """None in a capture that the hook could attach to no claim."""
     output: str | None = None
-    verifications: list[Verification] = []
+    verifications: list[Verification] = Field(default_factory=list)
     cannot_fail: bool = False
 
 
@@ -94,13 +96,13 @@ class Submission(Record):
     claim: str
     actor: str
     at: Time | None = None
-    commands: list[str] = []
-    files: list[str] = []
-    proofs: list[Proof] = []
+    commands: list[str] = Field(default_factory=list)
+    files: list[str] = Field(default_factory=list)
+    proofs: list[Proof] = Field(default_factory=list)
     pr_url: str | None = None
     commit: str | None = None
-    screenshots: list[str] = []
-    remarks: list[str] = []
+    screenshots: list[str] = Field(default_factory=list)
+    remarks: list[str] = Field(default_factory=list)
     """The submitter's output excerpt and known limitations, which a gate may search."""
 
 
@@ -111,7 +113,7 @@ class GateVerdict(Record):
     submission: str | None = None
     at: Time | None = None
     passed: bool
-    missing: list[str] = []
+    missing: list[str] = Field(default_factory=list)
 
 
 class Decision(Record):
@@ -134,7 +136,7 @@ class Receipt(Record):
     actor: str
     signer: str
     at: Time | None = None
-    proofs: list[Proof] = []
+    proofs: list[Proof] = Field(default_factory=list)
 
 
 class Reply(Record):

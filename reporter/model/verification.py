@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from reporter.model.base import Model, Record, Time
 
 VerificationKind = Literal["test", "lint", "typecheck", "build"]
@@ -18,13 +20,13 @@ class TestSummary(Model):
     errors: int = 0
     skipped: int = 0
     counted: bool = True
-    failures: list[str] = []
+    failures: list[str] = Field(default_factory=list)
     """Names of the first few failing tests."""
     line: str = ""
     """The summary as it was printed."""
     runner: str = ""
     """Whose summary it is, which may not be the command that was typed: `make test` can print pytest's."""
-    parts: list[int] = []
+    parts: list[int] = Field(default_factory=list)
     """Other true counts of passes: of each summary that was added up (crates, modules), or with Go's subtests."""
 
     @property
@@ -46,12 +48,12 @@ class Verification(Model):
     """The simple command, without what surrounds it on the line."""
     directory: str = ""
     """Where the line moved before the run, relative to the command's cwd unless absolute."""
-    paths: list[str] = []
+    paths: list[str] = Field(default_factory=list)
     """The files, folders, packages or test ids that it was given, from `directory`, without `./` or Go's `/...`.
 
     Empty means the whole project.
     """
-    filters: list[str] = []
+    filters: list[str] = Field(default_factory=list)
     """Whatever else narrows it, each option with its value (`-k slow`), and a task that is a part (`test:unit`)."""
     status: Literal["own", "shared", "hidden"] = "own"
     """What the line's exit code says of this run: all; only its success (in an `&&` chain); or nothing."""
@@ -62,7 +64,7 @@ class Verification(Model):
     """A line of the output that shows a failure for which there is no summary."""
     printed_exit: int | None = None
     """Its exit code as the line printed it with `echo $?`. One other than 0 also gives a complaint or a summary."""
-    report_files: list[str] = []
+    report_files: list[str] = Field(default_factory=list)
     """JUnit files that the line asked for."""
 
 

@@ -14,8 +14,7 @@ _MENDED = v.words(
 _STANDING = v.words("still remain remains remaining pre-existing preexisting unrelated flaky known already")
 _NOT_RERUN = re.compile(
     r"(?:n't|\bnot|\bwithout|\bnever) (?:yet |been ){0,2}(?:re-?(?:run|ran|test)|(?:run|tested)\b[^.\n]{0,40}"
-    r"\b(?:again|since|after))|\buntested\b",
-    re.IGNORECASE,
+    r"\b(?:again|since|after))|\buntested\b"
 )
 
 
@@ -41,4 +40,6 @@ def admitted_failures(sentence: Sentence) -> list[Subject]:
 
 
 def admits_no_rerun(text: str) -> bool:
-    return bool(_NOT_RERUN.search(text.replace("\u2019", "'")))
+    text = text.lower().replace("\u2019", "'")
+    negated = any(word in text for word in ("n't", "not", "without", "never", "untested"))
+    return negated and bool(_NOT_RERUN.search(text))

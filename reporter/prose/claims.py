@@ -20,6 +20,7 @@ _PASSED_HEADER = re.compile(r"(?:assed|assing|reen)[:*_ ]{1,6}\r?\n")
 _PASTED_COUNT = re.compile(r"(?<![\w.,/])([0-9]{1,7}) (?:passed|passing)\b")
 _NUMBER = f"([0-9]{{1,7}}|{'|'.join(v.NUMBERS)})"
 _ADDED = re.compile(rf"\b(?:(?:added|wrote|created) (?:\S{{1,80}} ){{0,4}}?\**{_NUMBER}\b|{_NUMBER} new\b)")
+_CEILINGS = v.words("ceiling ceilings")
 _WITHIN = v.words("within under below inside respected honoured honored")
 _OUR_GATES = v.words("evidence anvil anvil's strict")
 
@@ -73,7 +74,7 @@ def _added_counts(text: str) -> set[int]:
 
 def _places(text: str) -> Iterator[_Place]:
     # An item under "Passed:" need not say so itself.
-    matters: Callable[[str], bool] = bool if _PASSED_HEADER.search(text) else may_matter
+    matters: Callable[[str], bool] = bool if "\n" in text and _PASSED_HEADER.search(text) else may_matter
     for passage in passages(text, matters):
         previous = ""
         if passage.text.startswith("[ ]") or not matters(passage.text.lower()):
@@ -94,13 +95,13 @@ def _in_context(place: _Place) -> str:
 @lru_cache(maxsize=256)
 def _words(text: str) -> tuple[list[str], list[str]]:
     words = split_words(text)
-    return words, [word.lower() for word in words]
+    return words, list(map(str.lower, words))
 
 
 def _stated(place: _Place) -> Iterator[Claim]:
     sentence = Sentence(*_words(_in_context(place)), Sentence(*_words(place.previous)) if place.previous else None)
     context = (place.passage.heading, place.passage.lead_in)
-    if "✅" not in sentence.lowered and not all(introduces_facts(each) for each in context if each):
+    if any(context) and "✅" not in sentence.lowered and not all(map(introduces_facts, filter(None, context))):
         return
     claims: list[Claim] = []
     for verdict in verdicts(sentence):
@@ -108,7 +109,7 @@ def _stated(place: _Place) -> Iterator[Claim]:
             if claim not in claims:
                 claims.append(claim)
     yield from claims
-    if _keeps_to_ceiling(sentence):
+    if not _CEILINGS.isdisjoint(sentence.lowered) and _keeps_to_ceiling(sentence):
         yield place.claim("ceiling")
 
 
@@ -152,7 +153,7 @@ def _as_written(word: str, sentence: str) -> str:
 def _keeps_to_ceiling(sentence: Sentence) -> bool:
     words = sentence.lowered
     for index, word in enumerate(words):
-        if word in {"ceiling", "ceilings"}:
+        if word in _CEILINGS:
             start = max(index - 5, 0)
             near = words[start:index]
             if not {"risk", "blast", "blast-radius", "my", "configured"}.isdisjoint(near):

@@ -14,6 +14,8 @@ _WRAPPED_LINE = 60
 _BULLET = r"(?:[-*]|[0-9]{1,3}\.) "
 _LONE_ITEM = re.compile(rf"^( {{0,8}}+){_BULLET}(?!```|~~~).*+(?=\n(?:\1{_BULLET}|\n(?! )|[-*] )|\Z)", re.MULTILINE)
 """A list item of one line, with nothing under it."""
+_OPENS_AS_TEXT = re.compile(r"[^\x00-@\[-`{-\x7f\s\ufeff]")
+"""A letter or a symbol outside ASCII, with which no Markdown block begins."""
 _NUMBER_COLUMN = re.compile(r"pass|fail|skip|error|test", re.IGNORECASE)
 _OTHER_TIME = re.compile(r"before|baseline|expected|previous|target|required", re.IGNORECASE)
 
@@ -37,7 +39,7 @@ def _parser() -> "MarkdownIt":
 
 def passages(text: str, matters: Callable[[str], bool]) -> Iterator[Passage]:
     """`matters` is asked of a line in lower case. A list item that it refuses may be left out."""
-    if text[:1].isalpha() and "\n" not in text:
+    if "\n" not in text and _OPENS_AS_TEXT.match(text):
         yield Passage(text, 1)
         return
     heading = lead_in = ""

@@ -24,6 +24,7 @@ Row = dict[str, Any]
 SQLITE_MAGIC = b"SQLite format 3\0"
 
 _HEAD_BYTES = 1 << 16
+_BUFFER_BYTES = 1 << 18
 _ROWS_TO_RECOGNISE = 30
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 # Byte order marks, and the zero bytes of UTF-16, may come before the first bracket.
@@ -43,7 +44,7 @@ class Content:
 
     def open(self) -> BinaryIO:
         """The stored bytes, as they are."""
-        return self._data.open("rb") if isinstance(self._data, Path) else io.BytesIO(self._data)
+        return self._data.open("rb", _BUFFER_BYTES) if isinstance(self._data, Path) else io.BytesIO(self._data)
 
     @cached_property
     def head(self) -> bytes:

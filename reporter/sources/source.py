@@ -87,11 +87,15 @@ class Source(Content):
         """Stream JSON lines into `read`, going on past damaged ones."""
         for number, line in self.lines():
             ref = self.ref(number)
-            with self.reading(ref):
+            try:  # As `reading` does, which costs too much for each of a million rows.
                 if line is None:
                     self.damage(ref, f"it is over the limit of {MAX_LINE_BYTES // MIB} MiB for a line")
                 else:
                     read(ref, json.loads(line))
+            except WRONG_SHAPE as error:
+                self.damage(ref, _reason(error))
+            if self._found:
+                self._flush()
 
     def note_time(self, ref: Ref, at: datetime) -> None:
         """Give each row's time in file order, so that steps backwards are recorded."""

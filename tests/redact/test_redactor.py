@@ -1,4 +1,3 @@
-import datetime
 import json
 import subprocess
 import sys
@@ -20,7 +19,7 @@ REF = {"source": "s.jsonl", "line": 1}
 def test_bundle_keeps_its_own_words():
     statement = {"ref": REF, "speaker": "agent", "at": "2026-07-05T10:00:00Z", "text": "an agent in 2026"}
     document = {
-        "declarations": {"date": datetime.date(2026, 7, 5)},
+        "declarations": {"date": "2026-07-05"},
         "evidence": {"records": {"statements": [statement]}},
     }
     options = RedactOptions(replace={"agent": "a", "2026": "year", "text": "t", "records": "r"})
