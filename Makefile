@@ -6,7 +6,10 @@ export PATH := $(BIN):$(PATH)
 .PHONY: demo test browser-test install-test live bench docs clean
 
 demo: $(VENV)/.base  ## Collect the examples, check them and build the site
-	@for manifest in evidence/*/evidence.yaml; do $(BIN)/reporter report $$manifest > /dev/null || exit; done
+	@for manifest in evidence/*/evidence.yaml; do \
+	  echo "reporter report $$manifest"; \
+	  said=$$($(BIN)/reporter report $$manifest 2>&1) || { echo "$$said"; exit 1; }; \
+	done
 	$(BIN)/reporter check evidence
 	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
 	@echo "Open build/site/reports/index.html for the example reports, and build/site/index.html for the manual."

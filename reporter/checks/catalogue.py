@@ -111,7 +111,7 @@ TEST_TOTALS = Rule(
     "warning",
     "A JUnit header disagrees with its cases",
     "The totals in a JUnit file's attributes are not the number of its cases. The cases are what is counted.",
-    "Some writers count retries or leave cases out. If yours does not, the file was changed.",
+    "Some writers leave cases out. If yours does not, the file was changed: write it again with the runner.",
 )
 CROSS_MISMATCH = Rule(
     "cross.mismatch",

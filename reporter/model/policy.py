@@ -44,7 +44,7 @@ class Policy(Model):
     versions: dict[str, Version] = Field(
         default={}, description="The version of each program. `2026.9` and `2026.9.*` both admit 2026.9.6."
     )
-    argv: ArgvPolicy | None = None
+    argv: ArgvPolicy | None = Field(default=None, description="Flags that a worker's command must or must not have.")
 
     def allows_model(self, name: str) -> bool:
         """Whether `name` is the policy's model. Either of the two may leave out the provider."""

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 
 from reporter.model.dates import parse_date
 from reporter.model.errors import ReporterError, did_you_mean
-from reporter.model.yaml_text import YamlSyntaxError, line_of, load_yaml
+from reporter.model.yaml_text import WRONG_TAG, YamlSyntaxError, line_of, load_yaml
 
 if TYPE_CHECKING:
     from pydantic_core import ErrorDetails
@@ -143,7 +143,7 @@ def _load_as_text(data: bytes, *types: str) -> Any:
     constructors = RoundTripConstructor.yaml_constructors | dict.fromkeys(typed, lambda _, node: node.value)
     yaml = YAML()
     yaml.Constructor = type("SpellingConstructor", (RoundTripConstructor,), {"yaml_constructors": constructors})
-    with suppress(YAMLError, ValueError, TypeError):
+    with suppress(YAMLError, *WRONG_TAG):
         return yaml.load(data)
     return None
 

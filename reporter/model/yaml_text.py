@@ -5,6 +5,9 @@ from typing import Any
 from reporter.model.errors import ReporterError
 from reporter.model.limits import MAX_NESTING, MAX_YAML_BYTES, MAX_YAML_NODES, MIB
 
+WRONG_TAG = (ValueError, TypeError, LookupError, AttributeError, AssertionError)
+"""What the parser lets through when a value does not fit its tag, as in `a: !!int`."""
+
 
 class YamlSyntaxError(ReporterError):
     """The text is not YAML. Other errors of `load_yaml` mean that it is past a limit."""
@@ -20,7 +23,7 @@ def load_yaml(data: bytes, name: str) -> Any:
     try:
         _require_modest_expansion(YAML().parse(data), name)
         return YAML().load(data)
-    except (YAMLError, ValueError, TypeError) as error:
+    except (YAMLError, *WRONG_TAG) as error:
         mark = getattr(error, "problem_mark", None)
         place = f"{name}, line {mark.line + 1}" if mark else name
         cause = getattr(error, "problem", None) or str(error).partition("\n")[0]

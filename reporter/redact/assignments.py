@@ -20,7 +20,7 @@ _AFTER_KEYWORD = rb"""(?x)
               (?: \[(?=\\?["']) | [|>]-?\n[ ]++ )?
             | >(?=[^\s<]{1,200}+</(?P<closing>[\w.-]{1,60})>)
             | ["'], \s{0,24}+ ["']?value["']?:[ ]? | \n[ ]{1,24}+value:[ ]
-            | ["'],[ ]?(?=["']) | [ ] )
+            | \\{0,7}+["'],\s{0,24}+(?=\\{0,7}+["']) | [ ] )
     (?=[^\s\xff])
 """
 _NAMED = Cued(b"pass pwd secret token key cred auth licen jwt _pat".split(), _AFTER_KEYWORD, any_case=True)
@@ -93,7 +93,7 @@ def _secret_after(text: Text, keyword: int, match: re.Match[bytes]) -> Span | No
         return None
     start, end, quoted = _value(text, match.end(), match.end() + _JUDGED)
     value = text.flat[start:end]
-    is_next_in_list = link.rstrip().endswith(b",") and not (looks_issued(value) and not value.isupper())
+    is_next_in_list = link.rstrip().endswith(b",") and _is_another_name(value, after_flag=is_flag)
     if is_next_in_list or not is_secret(name, value) or text.flat.startswith(b"...", end):
         return None
     if not quoted and not _is_literal(_Bare(lead, name, link, value, text.flat[end : end + 1]), is_flag=is_flag):
@@ -107,9 +107,16 @@ def _links(name: bytes, match: re.Match[bytes]) -> bool:
     link = match["link"]
     if link == b">":
         return match["closing"] == name.lower()
-    if link.rstrip().endswith(b","):  # setenv("API_TOKEN", "…"), but not a list of field names
-        return name.isupper()
+    if link.rstrip().endswith(b","):  # setenv("API_TOKEN", "…") or an argv, but not a list of field names
+        return name.isupper() or name.startswith(b"--")
     return not (name == b"PASS" and link.startswith(b":"))
+
+
+def _is_another_name(value: bytes, *, after_flag: bool) -> bool:
+    """Whether the item after a name in a list is a name too, as in `option("--token", "api_token")`."""
+    if value.startswith(b"-") or value.isupper():
+        return True
+    return not looks_issued(value) and (not after_flag or b"_" in value or naming(value) is not Naming.NONE)
 
 
 def _value(text: Text, start: int, limit: int) -> tuple[int, int, bool]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 
 from reporter.shell.calls import Call
+from reporter.shell.patches import patched_paths
 from reporter.shell.words import Argv, base_name, join_path, names, read_arguments
 
 UNNAMED = "*"
@@ -14,7 +15,6 @@ _NOT_WORK = re.compile(
     r"^/dev/|^/proc/|(?:^|/)(?:NUL|nul|\$null|-|\.coverage|htmlcov|node_modules|__pycache__|\.\w{1,12}_cache)(?:/|$)"
     r"|\.pyc$|>\("
 )
-_PATCH_HEADER = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.MULTILINE)
 _WRITES_FILES = re.compile(
     r"""\.write_(?:text|bytes)\(|\b(?:write|append)File(?:Sync)?\(|\bFile\.write\b|\bfile_put_contents\("""
     r"""|\b(?:open\([^\n,]{0,200}+, ?(?:mode=)?|(?<=[\w)]\.)open\()"""
@@ -94,7 +94,7 @@ def _edited_in_place(argv: Argv, _stdin: str) -> list[str]:
 
 
 def _patched(argv: Argv, stdin: str) -> list[str]:
-    return [path.strip() for path in _PATCH_HEADER.findall("\n".join((*argv, stdin)))] or [UNNAMED]
+    return patched_paths("\n".join((*argv, stdin))) or [UNNAMED]
 
 
 def _unnamed(argv: Argv, _stdin: str) -> list[str]:

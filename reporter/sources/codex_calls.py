@@ -4,9 +4,9 @@ import re
 import shlex
 from dataclasses import dataclass, field
 
+from reporter.shell.patches import patched_paths
 from reporter.sources.codex_results import json_object
 from reporter.sources.content import Row
-from reporter.sources.patches import patched_paths
 from reporter.sources.transcript import strings_in
 
 SCRIPT = "exec"

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from reporter.model.base import Ref
 from reporter.model.session import CommandState, Session
+from reporter.shell.patches import patched_paths
 from reporter.sources.content import Row
-from reporter.sources.patches import patched_paths
 from reporter.sources.sessions import Held, SessionReader
 from reporter.sources.source import Source
 from reporter.sources.transcript import Result, Transcript, strings_in, text_of

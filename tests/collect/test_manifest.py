@@ -176,7 +176,7 @@ def test_notes_are_stored_with_their_claims_however_they_were_saved(tmp_path):
 
 def test_schema_describes_every_key_and_takes_both_forms_of_a_source():
     schema = Manifest.model_json_schema()
-    for definition in (schema, *(each for name, each in schema["$defs"].items() if name != "Policy")):
+    for definition in (schema, *schema["$defs"].values()):
         assert [key for key, each in definition.get("properties", {}).items() if "description" not in each] == []
     validator = jsonschema.Draft202012Validator(schema)
     assert validator.is_valid({"sources": ["a", {"path": "b", "kind": "text"}]})

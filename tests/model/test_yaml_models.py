@@ -9,6 +9,7 @@ from pydantic import JsonValue
 from reporter.model.base import Model
 from reporter.model.dates import parse_date
 from reporter.model.errors import ReporterError
+from reporter.model.redaction import RedactOptions
 from reporter.model.yaml_models import parse_yaml_as
 
 
@@ -122,3 +123,9 @@ def test_any_text_is_read_or_refused_with_its_file(words):
 def test_key_that_differs_only_by_its_quotes_is_refused():
     with pytest.raises(ReporterError, match="a key twice"):
         read("labels: {1: a, '1': b}")
+
+
+@pytest.mark.parametrize("value", ["!!int", "!!set", "!!bool x", "!!omap [a]", "!!timestamp x", "!!float", "!!pairs a"])
+def test_a_value_that_does_not_fit_its_tag_is_refused(value):
+    with pytest.raises(ReporterError, match=r"a\.yaml"):
+        parse_yaml_as(RedactOptions, f"replace: {value}\n".encode(), "a.yaml")
