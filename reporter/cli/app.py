@@ -11,6 +11,8 @@ MAIN_JOB = "Make and check evidence"
 PUBLISH = "Publish and keep it"
 LOOK_UP = "Look things up"
 
+_FIRST_IN_HELP = ("report", "check", "init", "capture", "collect", "render", "site")
+
 app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
@@ -27,6 +29,11 @@ class Settings:
 
 
 settings = Settings()
+
+
+def put_main_commands_first() -> None:
+    rank = {name: place for place, name in enumerate(_FIRST_IN_HELP)}
+    app.registered_commands.sort(key=lambda each: rank.get(getattr(each.callback, "__name__", ""), len(rank)))
 
 
 def _print_version(asked: bool) -> None:

@@ -2,7 +2,7 @@
 
 import sys
 
-from reporter.cli.app import app, settings
+from reporter.cli.app import app, put_main_commands_first, settings
 from reporter.cli.memory import collect_cycles_seldom
 from reporter.cli.output import EXIT_REFUSED, warn
 from reporter.model.discovery import modules_of
@@ -12,6 +12,7 @@ from reporter.model.errors import ReporterError
 def main(arguments: list[str] | None = None) -> None:
     collect_cycles_seldom()
     modules_of("reporter.cli")
+    put_main_commands_first()
     try:
         app(arguments, prog_name="reporter")
     except Exception as error:
