@@ -26,7 +26,9 @@ def _listed(flags: object) -> object:
     return [flags] if isinstance(flags, str) else flags
 
 
-Version = Annotated[str, StringConstraints(pattern=f"^{VERSION_PATTERN.pattern}$"), BeforeValidator(_as_written)]
+_MASKED = r"<[\w .-]+>"  # Redaction may mask a part of a version, which must then still be one.
+_STORED_VERSION = rf"^([\w*]|{_MASKED})([\w.*+-]|{_MASKED})*$"
+Version = Annotated[str, StringConstraints(pattern=_STORED_VERSION), BeforeValidator(_as_written)]
 Flags = Annotated[list[Annotated[str, StringConstraints(pattern=r"\S")]], BeforeValidator(_listed)]
 
 

@@ -21,7 +21,7 @@ _BARE_COMMAND = (
     r"(?:test|lint|build|check|typecheck|vet|clippy)\b(?::\w++)?(?! pass\b| suite)"
 )
 _WORD = re.compile(
-    rf" ?+({_SPAN}|{_BARE_COMMAND}|[^\W_]++(?:[_./:'@-]++[^\W_]++|,[0-9]{{3}}\b)*+%?|[,:;()—✅❌])",
+    rf" ?+({_SPAN}|{_BARE_COMMAND}|[^\W_]++(?>(?:[_./:'@-]++[^\W_]++|,[0-9]{{3}}\b)*)%?|[,:;()—✅❌])",
 )
 _MARKS = (
     {"\u2019": "'", "\n": " ", "\u2013": "—", "→": "—", "|": ":", "&": " and ", "*": ""}

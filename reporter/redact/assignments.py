@@ -27,13 +27,13 @@ _NAMED = Cued(b"pass pwd secret token key cred auth licen jwt _pat".split(), _AF
 _IN_A_NAME = (string.ascii_letters + string.digits + "_.-").encode()
 _OPENING_QUOTE = re.compile(rb"""(?:[bru](?=["']))?(\\{0,7}["'`])""")
 _QUOTED = {
-    b'"': re.compile(rb'(?:[^"\\\n]++|\\.)*+'),
-    b"'": re.compile(rb"(?:[^'\\\n]++|\\.)*+"),
+    b'"': re.compile(rb'(?>(?:[^"\\\n]++|\\.)*)'),
+    b"'": re.compile(rb"(?>(?:[^'\\\n]++|\\.)*)"),
     b"`": re.compile(rb"[^`\n]*+"),
 }
-_QUOTED_IN_JSON = re.compile(rb"""(?:[^"'\\\n]++|\\++(?!["']))*+""")
+_QUOTED_IN_JSON = re.compile(rb"""(?>(?:[^"'\\\n]++|\\++(?!["']))*)""")
 # Punctuation ends a bare value only where something else plainly begins: passwords hold it too.
-_BARE = re.compile(rb"""(?:[^\s"'`\\&;,<|]++|[&;,](?![\w.-]{1,40}=|[\s&"']|\Z)|["'<|\\](?=\w))*+""")
+_BARE = re.compile(rb"""(?>(?:[^\s"'`\\&;,<|]++|[&;,](?![\w.-]{1,40}=|[\s&"']|\Z)|["'<|\\](?=\w))*)""")
 _CODE = re.compile(rb"[-*&!(\[]*[A-Za-z_$@][\w$]*(?:(?:\.|->|::|\?\.)[A-Za-z_]\w*)*(?:[(\[<].*|[!?:]?)|\W.?|[(\[].*")
 _EXPRESSION = re.compile(rb"[(\[<]|\A\W*[a-z_]\w{0,20}(?:\.[A-Za-z_]\w{0,30})+\Z|[a-z](?:Key|Str|Bytes|Type|Field)")
 _SETTING_START = re.compile(rb"(?: *\d+(?:[:\t]|\xe2\x86\x92))?(?P<indent>[ \t]*)(?:- )?")

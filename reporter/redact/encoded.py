@@ -12,7 +12,8 @@ _ALPHANUMERIC = (string.ascii_letters + string.digits).encode()
 # Encoded text seldom has a `+` or `/`, and paths and names have many, so a run is found by letters and digits alone.
 _SHAPE = bytes(ord("a") if byte in _ALPHANUMERIC else ord(" ") for byte in range(256))
 _SEED = b"a" * 16
-_RUN = re.compile(rb"(?:(?:[A-Za-z0-9+/]{76}|[A-Za-z0-9+/]{64})[\r\n]{1,4}+(?=[A-Za-z0-9+/]{2}))*+[\w+/-]*+={0,2}")
+_FULL_LINE = rb"(?:[A-Za-z0-9+/]{76}|[A-Za-z0-9+/]{64})[\r\n]{1,4}+(?=[A-Za-z0-9+/]{2})"
+_RUN = re.compile(rb"(?>(?:%b)*)[\w+/-]*+={0,2}" % _FULL_LINE)
 _FROM_URL_SAFE = bytes.maketrans(b"-_", b"+/")
 _TEXT = re.compile(r"[^\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]*")
 _MAYBE_TEXT = re.compile(rb"[C-Za-fw-z0-9][A-Za-z0-9]{0,14}?[A-Z]")

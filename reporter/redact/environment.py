@@ -34,12 +34,12 @@ _LINE = re.compile(
     [ \t]{0,12} (?: declare[ ]-\w+[ ] | export[ ] )? %b ="""
     % _NAME
 )
-_QUOTED = rb"""(?P<quote>\\?["'])(?P<value>(?:(?!(?P=quote))(?:\\.|[^\xff])){0,8000}+)(?P=quote)"""
+_QUOTED = rb"""(?P<quote>\\?["'])(?P<value>(?>(?:(?!(?P=quote))(?:\\.|[^\xff])){0,8000}))(?P=quote)"""
 _ENTRY = re.compile(rb"""(?<![\w-])(?P<name>[A-Za-z_]\w{0,100}+)\\?["']?: ?""" + _QUOTED)
-_ITEM = re.compile(rb'''"(?P<name>[A-Za-z_]\w{0,100}+)=(?P<value>(?:[^"\\\xff]|\\[^\xff]){0,8000}+)"''')
+_ITEM = re.compile(rb'''"(?P<name>[A-Za-z_]\w{0,100}+)=(?P<value>(?>(?:[^"\\\xff]|\\[^\xff]){0,8000}))"''')
 _BETWEEN_ENTRIES = re.compile(rb"""[\s,\\"']{0,40}""")
 _VALUE = re.compile(rb"""(?:"[^"\xff]{0,4000}+"|'[^'\xff]{0,4000}+')?[^\r\n\0]*""")
-_QUOTED_VALUE = re.compile(rb'(?:[^"\\\r\n]|\\[^rn\r\n])*+')
+_QUOTED_VALUE = re.compile(rb'(?>(?:[^"\\\r\n]|\\[^rn\r\n])*)')
 _DESCRIBES = re.compile(
     rb"(?:ID|SHA|HASH|COMMIT|REF|MODEL|VERSION|NAME|BRANCH|TAG|ACTOR|AGENT|TASK|IMAGE|REPOSITORY)\Z"
 )

@@ -8,7 +8,7 @@ from reporter.redact.text import LETTERS, Text
 
 _SLASH = rb"(?:\\{0,7}/|\\{1,8}(?!u00)|(?i:%(?:25)?(?:2f|5c)))"
 _LETTER = rb"(?:[%b]++|%%[89a-fA-F][0-9a-fA-F]|\\{1,2}u0[0-4][0-9a-fA-F]{2})" % LETTERS
-_WORD = rb"%b(?:%b|[.+@~-]{1,2}(?=[%b])|(?<=[A-Z])'(?=[A-Z]))*+" % (_LETTER, _LETTER, LETTERS)
+_WORD = rb"%b(?>(?:%b|[.+@~-]{1,2}(?=[%b])|(?<=[A-Z])'(?=[A-Z]))*)" % (_LETTER, _LETTER, LETTERS)
 _SPACE = rb"(?:\\?[ ]|%20)"
 _CAPITAL = rb"(?=[A-Z\xc3-\xed])"
 _NOT_A_USER = (
@@ -49,8 +49,7 @@ _MOUNTS = (
     rb"/{1,2}wsl(?:\$|\.localhost)/[\w.-]+|/(?:var|usr|export|data|nfs|mnt|host)|/System/Volumes/Data|/Volumes/[\w .-]+"
 )
 _TOP = re.compile(
-    rb"(?:%b|(?<=:///)|(?<=\.\.)|(?<=[ ][ab])|(?<=://file))(?:%b)?%b\Z"
-    % (_START, _MOUNTS.replace(b"/", _SLASH), _SLASH)
+    rb"(?:%b|(?<=/)|(?<=\.\.)|(?<=[ ][ab])|(?<=://file))(?:%b)?%b\Z" % (_START, _MOUNTS.replace(b"/", _SLASH), _SLASH)
 )
 _IN_A_WEB_ADDRESS = re.compile(rb"""(?:https?|wss?):\\?/\\?/(?:[^\s"'=?#,;\\]|\\/)*\Z|:/{2}\Z""")
 _INSIDE_A_HOME = re.compile(_SLASH + rb"(?:\.[a-z]{3}|(?:Library|AppData|Documents|Desktop|Downloads)\b)")

@@ -11,7 +11,7 @@ from reporter.redact.text import BORDER, Span, Text
 _ARMOUR = Cued([b"PRIVATE KEY"], rb"(?: BLOCK)? ?-{4,5}")
 _LINE = re.compile(rb"[A-Za-z0-9+/]{32,}+={0,2}")
 _LAST_LINE = re.compile(rb"\s{1,20}+([A-Za-z0-9+/]{2,}+={0,2})(?=[\r\n])")
-_ONLY_LAST_LINE = re.compile(rb"(?<![\w+/<-])((?:[A-Za-z0-9+/=]{4})++)[\r\n]+-+END [A-Z ]*\Z")
+_ONLY_LAST_LINE = re.compile(rb"(?<![\w+/<-])((?>(?:[A-Za-z0-9+/=]{4})+))[\r\n]+-+END [A-Z ]*\Z")
 _REACH = 20_000
 """Longer than any key."""
 _GAP = 160

@@ -23,7 +23,7 @@ _AT_WORD_START = [
 ]
 
 _IS = rb"""\\{0,7}["']?\]?[ ]{0,4}[:=][ ]{0,4}\\{0,7}["']?"""
-_AUTHORIZATION = Cued([b"authorization"], _IS + rb"([a-z][\w-]{2,20} )?(?:token=)?+([\w.~+/=:-]{4,})", any_case=True)
+_AUTHORIZATION = Cued([b"authorization"], _IS + rb"([a-z][\w-]{2,20} )?(?>(?:token=)?)([\w.~+/=:-]{4,})", any_case=True)
 _BEARER = Cued([b"bearer "], rb"([\w.~+/=-]{12,})", any_case=True)
 _COOKIES = Cued([b"cookie"], _IS + rb"""([\w.-]{1,80}=[^\n"'\\]*)""", any_case=True)
 _COOKIE = re.compile(rb"=([^;\s]{8,})")

@@ -199,7 +199,7 @@ RUNNERS = (
     Runner(
         "ctest",
         rf"{_N}% tests passed,? (?:{_N} tests? failed )?out of {_N}"
-        r"(?s:(?:(?!% tests passed).){0,2000}?The following tests did not run:)?(?:\n[ \t]++[0-9]++ - .*+)*+",
+        r"(?s:(?:(?!% tests passed).){0,2000}?The following tests did not run:)?(?>(?:\n[ \t]++[0-9]++ - .*+)*)",
         _ctest,
         failure=rf"[ \t]++{_N} - {_NAME} \((?!Skipped|Disabled)",
         names_follow=True,
@@ -207,7 +207,7 @@ RUNNERS = (
     ),
     Runner(
         "playwright",
-        rf"(?:  {_N} (?:failed|interrupted|flaky|skipped|did not run)\n(?:    {_REST}\n){{0,200}}+){{0,5}}+"
+        rf"(?>(?:  {_N} (?:failed|interrupted|flaky|skipped|did not run)\n(?>(?:    {_REST}\n){{0,200}})){{0,5}})"
         rf"  {_N} passed \([0-9.]{{1,9}}m?[smh]\)",
         lambda summary: _number_first("\n".join(re.findall(r"(?m)^ {0,2}[0-9].*", summary))),
     ),

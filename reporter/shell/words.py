@@ -10,7 +10,7 @@ Argv = tuple[str, ...]
 
 # Between two parts of a name, an unquoted backslash is taken for a Windows separator and kept.
 _QUOTED = re.compile(
-    r"""'(?P<single>[^']*+)'?|\$'(?P<ansi>(?:[^'\\]++|\\.)*+)'?|"(?P<double>(?:[^"\\]++|\\.)*+)"?"""
+    r"""'(?P<single>[^']*+)'?|\$'(?P<ansi>(?>(?:[^'\\]++|\\.)*))'?|"(?P<double>(?>(?:[^"\\]++|\\.)*))"?"""
     r"""|^\\(?P<first>\w)|\\(?P<escaped>[^\w.])""",
     re.DOTALL,
 )

@@ -16,6 +16,7 @@ from reporter.sources.anvil_records import (
     read_submission,
     read_task,
 )
+from reporter.sources.brief import brief, label
 from reporter.sources.content import Row
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
@@ -108,7 +109,7 @@ class _Log:
         task = target.get("task") or payload.get("task_id") or self._task_of_claim.get(claim)
         event = Event(ref=ref, id=row["id"], at=at, action=action, actor=row["actor"], task=task, claim=claim)
         if action.partition(".")[0] not in _KNOWN_FAMILIES:
-            self._unknown[action[:60]] += 1
+            self._unknown[label(action)] += 1
         self._interpret(event, payload)
         self._source.emit(event, row)
 
@@ -129,7 +130,7 @@ class _Log:
             case "claim.renewed":
                 event.lease_expires_at = parse_time(payload["lease_expires_at"])
             case "claim.released" | "claim.stale":
-                event.detail = str(payload.get("release_reason") or payload.get("reason") or "")[:200] or None
+                event.detail = brief(self._source, payload.get("release_reason") or payload.get("reason") or "") or None
             case "evidence.submitted":
                 self._submission(event, payload)
             case "task.applied":

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from reporter.model.provenance import ToolVersion
 from reporter.model.session import Session
+from reporter.sources.brief import label
 from reporter.sources.claude_results import command_result
 from reporter.sources.codex_calls import call_of
 from reporter.sources.codex_results import result_of
@@ -165,7 +166,7 @@ def _trajectories(source: Source) -> Iterator[tuple[Row, str, Held]]:
 def _read(source: Source) -> None:
     version = _VERSION.match(source.mapping["schema_version"])
     if not version or (int(version[1]), int(version[2])) > _NEWEST_VERSION:
-        source.limit(f"{source.mapping['schema_version'][:40]} is newer than this reader, which read what it knows.")
+        source.limit(f"{label(source.mapping['schema_version'])} is newer than this reader, which read what it knows.")
     source.limit(
         "ATIF has no field for an exit code or a file change. They are known only where a tool's text gives them."
     )

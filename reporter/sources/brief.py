@@ -1,9 +1,15 @@
-"""Bounds a remark that the collector does not cut: a reviewer's reason, a check's detail."""
+"""Bounds a text that the collector does not cut: a reviewer's reason, a check's detail, the type of a row."""
 
 from reporter.sources.source import Source
 
 _LENGTH = 400
 _LISTED = 20
+_LABEL_LENGTH = 60
+
+
+def label(name: object) -> str:
+    """A word of the format, such as a status. One that is too long is left out whole, lest half a secret be kept."""
+    return text if len(text := str(name)) <= _LABEL_LENGTH else "…"
 
 
 def brief(source: Source, remark: object) -> str:

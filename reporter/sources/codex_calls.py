@@ -17,7 +17,7 @@ _PATCH_PROGRAMS = ("apply_patch", "applypatch")
 _SHELL = re.compile(r"(?:.*[/\\])?(?:(?:ba|z|da|k)?sh|pwsh|powershell)(?:\.exe)?")
 _SCRIPT_FLAGS = {"-c", "-lc", "-Command"}
 
-_JS_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+`"""
+_JS_STRING = r""""(?>(?:[^"\\\n]++|\\.)*)"|'(?>(?:[^'\\\n]++|\\.)*)'|`(?>(?:[^`\\]++|\\.)*)`"""
 # An unclosed quote takes the rest of its line, so that no text is scanned twice.
 _JS_TOKEN = re.compile(rf"""//[^\n]*|({_JS_STRING})|([\w$]+|[:+])|["'][^\n]*|`.*""", re.DOTALL)
 _JS_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)", re.DOTALL)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from reporter.model.base import Ref
 from reporter.model.provenance import Fact, ToolVersion
 from reporter.model.session import Run, Session
+from reporter.sources.brief import label
 from reporter.sources.content import Row
 from reporter.sources.openclaw_session import Entries
 from reporter.sources.sessions import Held, SessionReader
@@ -40,7 +41,7 @@ class Runs:
             case "session.ended" if event.get("runId"):
                 run = self._run(ref, event)
                 run.ended_at, run.end_ref = parse_time(event["ts"]), ref
-                run.status = "timeout" if data.get("timedOut") else str(data.get("status") or "")[:40] or None
+                run.status = "timeout" if data.get("timedOut") else label(data.get("status") or "") or None
             case "trace.metadata":
                 self._harness(ref, data.get("harness") or {})
             case "context.compiled":

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 
 from reporter.model.base import Ref, Time, Usage
 from reporter.model.session import Command, CommandState, Edit, Incident, Session, Statement, ToolCall
+from reporter.sources.brief import label
 from reporter.sources.content import Row
 from reporter.sources.source import Source
 
@@ -45,7 +46,7 @@ class UnknownRows(Counter[str]):
     """The kinds of row that a reader has not met."""
 
     def note(self, kind: object) -> None:
-        self[str(kind)[:40]] += 1
+        self[label(kind)] += 1
 
     def report(self, source: Source) -> None:
         if self:

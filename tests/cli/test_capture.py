@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -65,6 +66,7 @@ def test_death_by_a_signal(cli):
 
 @pytest.mark.parametrize(("name", "code"), [("INT", 130), ("TERM", 143)])
 def test_a_signal_to_reporter_keeps_the_record(cli, name, code):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell ignores it for jobs in the background.
     assert shell(cli, f"echo begun; kill -{name} $PPID; exec sleep 60").code == code
     assert (record()["state"], record()["stdout"], record()["exit_code"]) == ("interrupted", "begun\n", None)
 
