@@ -6,7 +6,8 @@ from urllib.parse import unquote_to_bytes
 
 from reporter.redact.text import LETTERS, Text
 
-_SLASH = rb"(?:\\{0,7}/|\\{1,8}(?!u00)|(?i:%(?:25)?(?:2f|5c)))"
+_SLASH = rb"(?:\\{0,7}/|\\{1,8}(?!u00)|(?i:%(?:25)?(?:2f|5c))|~1)"
+_ENDS_OF_A_SLASH = b"/", b"\\", b"F", b"f", b"C", b"c", b"~1"
 _LETTER = rb"(?:[%b]++|%%[89a-fA-F][0-9a-fA-F]|\\{1,2}u0[0-4][0-9a-fA-F]{2})" % LETTERS
 _WORD = rb"%b(?>(?:%b|[.+@~-]{1,2}(?=[%b])|(?<=[A-Z])'(?=[A-Z]))*)" % (_LETTER, _LETTER, LETTERS)
 _SPACE = rb"(?:\\?[ ]|%20)"
@@ -86,7 +87,7 @@ def _other_homes(raw: bytes) -> Iterator[tuple[int, int, bytes]]:
         for home in pattern.finditer(raw):
             before = raw[max(0, home.start() - 100) : home.start()].rpartition(b"\n")[2]
             before = before.partition(b"/@fs")[2] or before  # Vite serves the disk below this route.
-            if not before.endswith((b"/", b"\\", b"F", b"f", b"C", b"c")) or _IN_A_WEB_ADDRESS.search(before):
+            if not before.endswith(_ENDS_OF_A_SLASH) or _IN_A_WEB_ADDRESS.search(before):
                 continue
             end = home.end()
             if not home[0].startswith(b"home") and (top := _DRIVE.search(before)):

@@ -25,7 +25,8 @@ def _read_buffer(source: Source) -> None:
     def read(ref: Ref, row: Row) -> None:
         proof = read_proof(ref, row, seals)
         proof.actor, proof.claim = str(row.get("actor", "")) or None, str(row.get("claim_id") or "") or filed_under
-        proof.output = "".join((row["stdout_excerpt"], row.get("stderr_excerpt") or ""))
+        out, err = row["stdout_excerpt"], row.get("stderr_excerpt") or ""
+        proof.output = out + ("\n" if out and err and not out.endswith("\n") else "") + err
         source.emit(proof, row)
 
     source.each_row(read)
