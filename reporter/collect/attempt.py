@@ -1,6 +1,7 @@
 """Reads the files of one attempt into its records."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
 
 from reporter.collect.choice import Choice
@@ -20,6 +21,7 @@ Progress = Callable[[Source], object]
 """Given each file before it is read."""
 
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+_LATE_JSON = re.compile(rb"[\s\xef\xbb\xbf]*+(?![{/]|\[\s*+[\[{\"\]]).+?\n(?=\{)", re.DOTALL)
 _SEE_SOURCES = (
     "The manual's Sources page lists the formats. In a manifest, `kind: probe` or `kind: text` adds any other file."
 )
@@ -71,9 +73,7 @@ def _read_file(file: File, source: Source, intake: Intake) -> None:
             intake.watcher.see_source(source)
         return
     fault = _fault(source)
-    reason = fault or ("no reader knows its format" if source.size else "it is empty")
-    if is_database(source):
-        reason = "it is a SQLite database with no OpenClaw session or VectorStep run in it"
+    reason = fault or _why_unknown(source)
     if file.named_outright:
         raise ReporterError(f"{file.path} is not evidence that reporter can read: {reason}.", _SEE_SOURCES)
     intake.records.add(Skipped(name=file.name, reason=reason))
@@ -82,9 +82,18 @@ def _read_file(file: File, source: Source, intake: Intake) -> None:
         source.finish()
 
 
+def _why_unknown(source: Source) -> str:
+    if is_database(source):
+        return "it is a SQLite database with no OpenClaw session or VectorStep run in it"
+    return "no reader knows its format" if source.size else "it is empty"
+
+
 def _fault(source: Source) -> str | None:
     if source.syntax_error and source.head.startswith(_UTF16_MARKS):
         return "it is UTF-16 and not one JSON document; a file of JSON lines must be UTF-8"
+    if source.name.lower().endswith(".json") and (late := _LATE_JSON.match(source.head)):
+        line = late[0].count(b"\n") + 1
+        return f"other text comes before the JSON, which begins on line {line}; save standard output alone"
     return None if source.first_rows else source.syntax_error
 
 

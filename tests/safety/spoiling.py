@@ -94,10 +94,8 @@ def _rewrite_database(file, visit):
             for rowid, *cells in rows.fetchall():
                 for column, cell in zip(columns, cells, strict=True):
                     if isinstance(cell, str):
-                        text = str(_text(cell, visit, f"{table}.{column}"))
-                        database.execute(
-                            f'UPDATE {table} SET "{column}" = ? WHERE rowid = ?', (_encodable(text), rowid)
-                        )
+                        text = _encodable(str(_text(cell, visit, f"{table}.{column}")))
+                        database.execute(f'UPDATE {table} SET "{column}" = ? WHERE rowid = ?', (text, rowid))
 
 
 def _encodable(text):
