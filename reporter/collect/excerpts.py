@@ -9,6 +9,7 @@ import re
 from typing import Any
 
 from reporter.collect.patterns import Node
+from reporter.model.limits import MAX_NESTING
 from reporter.model.session import Command
 from reporter.model.tracker import Event
 from reporter.redact.placeholders import HIDDEN
@@ -74,12 +75,14 @@ class Excerpts:
         shown = json.dumps(self._veiled(node.value, node.key or "", is_environment), ensure_ascii=False)
         return self._redactor.clip(named(node, shown), *_EXCERPT)
 
-    def _veiled(self, value: Any, key: str, is_environment: bool) -> Any:
+    def _veiled(self, value: Any, key: str, is_environment: bool, depth: int = 0) -> Any:
+        if depth > MAX_NESTING:
+            return "…"
         if isinstance(value, dict):
             inside = is_environment or key.lower() in _ENVIRONMENT_KEYS
-            return {name: self._veiled(each, name, inside) for name, each in value.items()}
+            return {name: self._veiled(each, name, inside, depth + 1) for name, each in value.items()}
         if isinstance(value, list):
-            return [self._veiled(each, key, is_environment) for each in value]
+            return [self._veiled(each, key, is_environment, depth + 1) for each in value]
         if not isinstance(value, str):
             return value
         if _SETS_VARIABLE.search(value):

@@ -4,11 +4,13 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ahocorasick_rs import BytesAhoCorasick, MatchKind
+from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
 from reporter.redact.text import Span
 
 _SHORTEST_PIECE = 3
+_LONGEST_FOR_A_DFA = 500
+"""A DFA searches fastest, but the time to build one grows with the square of a repetitive text."""
 
 
 class Piece(NamedTuple):
@@ -58,7 +60,10 @@ class Spellings:
     def _index(self) -> _Index:
         if self._built is None:
             forwards, backwards = sorted(self._meanings), sorted(spelling[::-1] for spelling in self._meanings)
-            self._built = _Index(forwards, backwards, BytesAhoCorasick(forwards, MatchKind.LeftmostLongest))
+            has_long = any(len(spelling) > _LONGEST_FOR_A_DFA for spelling in forwards)
+            automaton = Implementation.ContiguousNFA if has_long else None
+            matcher = BytesAhoCorasick(forwards, MatchKind.LeftmostLongest, implementation=automaton)
+            self._built = _Index(forwards, backwards, matcher)
         return self._built
 
 

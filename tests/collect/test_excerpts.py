@@ -109,3 +109,9 @@ def test_explosive_pattern_is_refused(tmp_path, monkeypatch, narrowing):
     Agent().runs("show", json.dumps({"x": "a" * 200 + "!"})).save(tmp_path)
     assertion = {"says": "It is so", "found": {"command": "show", **narrowing}}
     assert "takes too long" in refusal(write_manifest(tmp_path, assertions=[assertion]))
+
+
+def test_deeply_nested_value_is_shown_in_part(tmp_path):
+    Agent().runs("status", '{"a":' * 600 + "1" + "}" * 600).save(tmp_path)
+    bundle = asserted(tmp_path, found={"command": "status", "at": "$.a", "equals": 1})
+    assert judgement(bundle).status == "failed"
