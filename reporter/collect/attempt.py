@@ -85,6 +85,8 @@ def _read_file(file: File, source: Source, intake: Intake) -> None:
 def _why_unknown(source: Source) -> str:
     if is_database(source):
         return "it is a SQLite database with no OpenClaw session or VectorStep run in it"
+    if source.name.lower().endswith(".json") and source.head.startswith((b"//", b"/*")):
+        return "it begins with a comment, which JSON does not allow"
     return "no reader knows its format" if source.size else "it is empty"
 
 

@@ -1,0 +1,139 @@
+"""The README and the manual, held against the product: their commands and examples are run."""
+
+import os
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+from ruamel.yaml import YAML
+
+from reporter import api
+from reporter.collect.manifest import Manifest
+from reporter.model.assertions import Assertion
+from reporter.model.config import RepoConfig
+from reporter.model.yaml_models import parse_yaml_as
+from tests.agents import Claude
+from tests.git_world import Repo
+from tests.world import write_lines
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "site").glob("*.md"))]
+RUN_BY_CI = {"pipx install .", "make demo", "make test", "make bench"}
+EXIT_CODES = {"reporter report examples/edited-after-test -o build/catch": 1}
+
+
+def blocks(page, *languages):
+    fences = [each for each in MarkdownIt().parse(page.read_text("utf-8")) if each.type == "fence"]
+    return [each for each in fences if each.info.partition(" ")[0] in languages]
+
+
+def pages_with(language):
+    return pytest.mark.parametrize("page", [each for each in PAGES if blocks(each, language)], ids=lambda p: p.name)
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A repository as the manual assumes one: the examples, a branch with a fix, and an agent that worked on it."""
+    repo = Repo(tmp_path / "shop")
+    for folder in ("evidence", "examples"):
+        shutil.copytree(ROOT / folder, repo.root / folder)
+    repo.commit({".gitignore": "__pycache__\n", "test_cart.py": "def test_total():\n    assert 1 + 1 == 2\n"})
+    repo.git("update-ref", "refs/remotes/origin/main", "main")
+    repo.branch()
+    sessions = tmp_path / ".claude/projects" / re.sub(r"\W|_", "-", str(repo.root))
+    Claude(cwd=str(repo.root)).hears("Go.").runs("pytest", "1 passed in 0.1s").says("Done.").save(sessions)
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/gh").write_text("#!/bin/sh\ngrep -q Consistent\n")
+    (tmp_path / "bin/gh").chmod(0o755)
+    return repo
+
+
+def run(repo, command, **variables):
+    home = repo.root.parent
+    environment = {
+        "PATH": os.pathsep.join([str(home / "bin"), str(Path(sys.executable).parent), os.environ["PATH"]]),
+        "HOME": str(home),
+        "XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME", str(Path.home() / ".cache")),
+        **{f"GIT_{who}_{what}": "test@example.com" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")},
+    }
+    shell = ["bash", "-o", "pipefail", "-c", command]
+    return subprocess.run(shell, cwd=repo.root, env=environment | variables, capture_output=True, text=True)
+
+
+def prepare(repo, page):
+    """What a page takes the reader to have done before."""
+    if page.name in {"pull-requests.md", "trust.md"}:
+        repo.commit({"src/cart.py": "total = 1\n"})
+        name = "totals" if page.name == "trust.md" else "totals-first"
+        run(repo, f"reporter capture -o evidence/{name}/sources/tests.json -- python -m pytest")
+        run(repo, f"reporter report evidence/{name}/sources -o evidence/{name}")
+    if page.name in {"releases.md", "manifest.md"}:
+        manifest = repo.root / "evidence/honest-failure/evidence.yaml"
+        manifest.write_text(manifest.read_text().replace("title: ", "title: Mended. "))
+
+
+@pages_with("sh")
+def test_commands_run(project, page):
+    prepare(project, page)
+    commands = [line for block in blocks(page, "sh") for line in block.content.splitlines()]
+    commands += re.findall(r"\| `(reporter [^`]+)` \| \[", page.read_text("utf-8"))
+    for command in (each for each in commands if each not in RUN_BY_CI):
+        done = run(project, command)
+        assert done.returncode == EXIT_CODES.get(command, 0), (command, done.stdout, done.stderr)
+
+
+def test_output_that_the_readme_shows(project):
+    (shown,) = blocks(ROOT / "README.md", "text")
+    assert run(project, *EXIT_CODES).stdout.startswith(shown.content)
+
+
+def test_json_that_the_manual_shows(project):
+    (shown,) = blocks(ROOT / "site/commands.md", "console")
+    command, _, output = shown.content.removeprefix("$ ").partition("\n")
+    assert run(project, command).stdout.startswith(output.removesuffix("…\n"))
+
+
+@pytest.mark.parametrize("name", ["api.md", "bundle.md"])
+def test_python_examples_run(project, name):
+    (example,) = blocks(ROOT / "site" / name, "python")
+    done = run(project, 'python -c "$EXAMPLE"', EXAMPLE=example.content)
+    assert done.returncode == 0, done.stderr
+
+
+@pages_with("yaml")
+def test_yaml_examples_are_valid(page):
+    for block in blocks(page, "yaml"):
+        written = YAML(typ="safe").load(block.content)
+        if isinstance(written, list):
+            assert [Assertion.model_validate(each) for each in written]
+        elif not written.keys() & {"jobs", "repos", "default"}:  # These are for other programs.
+            model = RepoConfig if page.name in {"ci.md", "releases.md"} else Manifest
+            assert parse_yaml_as(model, block.content.encode(), page.name).model_fields_set == set(written)
+
+
+def test_one_new_file_adds_a_reader_or_a_rule(project, tmp_path):
+    shutil.copytree(ROOT / "reporter", tmp_path / "copy/reporter")
+    shutil.copytree(ROOT / "templates", tmp_path / "copy/reporter/templates")
+    for block in blocks(ROOT / "site/contributing.md", "python"):
+        (tmp_path / "copy" / block.info.split('"')[1]).write_text(block.content)
+    jobs = [{"job_command": each, "log": "", "status": 0} for each in ("git push --force", "git push")]
+    write_lines(project.root / "jobs.jsonl", jobs)
+    done = run(project, "reporter report jobs.jsonl -o out", PYTHONPATH=str(tmp_path / "copy"))
+    assert re.findall(r"git\.forced: .*\s+at (.*)", done.stdout) == ["jobs.jsonl:1"], done.stderr
+
+
+def test_rule_reference_and_schemas_are_current():
+    for name, text in runpy.run_path(str(ROOT / "site/_generate.py"))["committed_files"]().items():
+        assert (ROOT / "site" / name).read_text("utf-8") == text, "Run `make docs`."
+
+
+@pytest.mark.parametrize("manifest", sorted(ROOT.glob("evidence/*/evidence.yaml")), ids=lambda path: path.parent.name)
+def test_example_is_current(manifest):
+    bundle = api.collect(manifest)
+    assert bundle.data == manifest.with_name("bundle.json").read_bytes(), "Run `make demo`."
+    assert api.render(bundle) == manifest.with_name("report.md").read_text("utf-8"), "Run `make demo`."
