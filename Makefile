@@ -24,8 +24,8 @@ test: $(VENV)/.dev  ## Lint, check types and imports, and run the tests
 browser-test: $(VENV)/.browser  ## Drive the site in Chromium, and build it with Zensical
 	$(BIN)/pytest -q -m browser
 
-install-test: $(VENV)/.dev  ## Install from a wheel, an sdist and a git URL, and run the main job each time
-	$(BIN)/python tests/install/run.py
+install-test: $(VENV)/.install  ## Install from a wheel, an sdist and a git URL, and run the main job each time
+	$(BIN)/python tests/install/run.py $(PYTHONS)
 
 live: $(VENV)/.base  ## Run the real OpenClaw and Anvil against a scripted model
 	$(BIN)/python tests/live/run.py
@@ -44,6 +44,6 @@ $(VENV)/.base: pyproject.toml
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
 	touch $@
 
-$(VENV)/.dev $(VENV)/.browser: $(VENV)/.%: $(VENV)/.base
+$(VENV)/.dev $(VENV)/.browser $(VENV)/.install: $(VENV)/.%: $(VENV)/.base
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev,$*]"
 	touch $@
