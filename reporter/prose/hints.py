@@ -2,11 +2,11 @@
 
 import re
 
-from ahocorasick_rs import BytesAhoCorasick
+from reporter.model.literals import Literals
 
 
-def _any_of(*parts: str) -> BytesAhoCorasick:
-    return BytesAhoCorasick([part.encode() for part in parts])
+def _any_of(*parts: str) -> Literals:
+    return Literals([part.encode() for part in parts])
 
 
 _MARKS = _any_of("✅", "✓", "✔", "☑", "🟢", "[x]")
@@ -48,6 +48,6 @@ def _may_be_verdict(block: str) -> bool:
     return _holds_any(block, _MARKS) or bool(_SUCCESS.search(block.replace("\n", " ")))
 
 
-def _holds_any(text: str, parts: BytesAhoCorasick) -> bool:
+def _holds_any(text: str, parts: Literals) -> bool:
     # As bytes, because a session's text may hold lone surrogates.
-    return bool(parts.find_matches_as_indexes(text.encode(errors="ignore")))
+    return bool(parts.find(text.encode(errors="ignore")))

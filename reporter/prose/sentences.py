@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from ahocorasick_rs import BytesAhoCorasick
+from reporter.model.literals import Literals
 
 MAX_SENTENCE = 1500
 """Anything longer is data, not a sentence."""
@@ -68,7 +68,7 @@ _IDIOMS: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
     ("exit", r"\bexit(?:s|ed)?(?: with)?(?: code| status)? 0\b", "ok"),
 ]
 _HINTED = [(number, hint) for number, (hints, _, _) in enumerate(_IDIOMS) for hint in hints.split("|")]
-_HINTS = BytesAhoCorasick([hint.encode() for _, hint in _HINTED])
+_HINTS = Literals([hint.encode() for _, hint in _HINTED])
 
 
 def sentences(text: str) -> Iterator[tuple[str, int]]:
@@ -88,7 +88,7 @@ def split_words(sentence: str) -> list[str]:
     pieces = sentence.split("`")
     pieces[::2] = map(_with_plain_marks, pieces[::2])
     text = "`".join(pieces)
-    found = _HINTS.find_matches_as_indexes(text.lower().encode(errors="ignore"), overlapping=True)
+    found = _HINTS.find(text.lower().encode(errors="ignore"))
     for number in sorted({_HINTED[hint][0] for hint, _, _ in found}):
         _, idiom, plain = _IDIOMS[number]
         text = re.sub(idiom, plain, text, flags=re.IGNORECASE)

@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation
-
+from reporter.model.literals import Literals
 from reporter.redact.text import Text
 
 _CUES: list[bytes] = []
@@ -44,13 +43,13 @@ def _number(cue: bytes) -> int:
 
 
 @cache
-def _matcher(count: int) -> BytesAhoCorasick:
-    return BytesAhoCorasick(_CUES[:count], implementation=Implementation.DFA)
+def _matcher(count: int) -> Literals:
+    return Literals(_CUES[:count])
 
 
 @lru_cache(maxsize=1)
 def _positions(text: Text, count: int) -> dict[int, list[int]]:
     found = defaultdict(list)
-    for number, start, _ in _matcher(count).find_matches_as_indexes(text.lower, overlapping=True):
+    for number, start, _ in _matcher(count).find(text.lower):
         found[number].append(start)
     return found

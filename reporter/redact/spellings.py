@@ -4,13 +4,10 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
-
+from reporter.model.literals import Literals
 from reporter.redact.text import Span
 
 _SHORTEST_PIECE = 3
-_LONGEST_FOR_A_DFA = 500
-"""A DFA searches fastest, but the time to build one grows with the square of a repetitive text."""
 
 
 class Piece(NamedTuple):
@@ -22,7 +19,7 @@ class Piece(NamedTuple):
 class _Index(NamedTuple):
     forwards: list[bytes]
     backwards: list[bytes]
-    matcher: BytesAhoCorasick
+    matcher: Literals
 
 
 class Spellings:
@@ -46,7 +43,7 @@ class Spellings:
     def find(self, haystack: bytes) -> Iterator[Span]:
         if self._meanings:
             spellings, _, matcher = self._index()
-            for number, start, end in matcher.find_matches_as_indexes(haystack):
+            for number, start, end in matcher.find(haystack):
                 yield Span(start, end, *self._meanings[spellings[number]])
 
     def begun_at_end_of(self, edge: bytes) -> Piece | None:
@@ -60,10 +57,7 @@ class Spellings:
     def _index(self) -> _Index:
         if self._built is None:
             forwards, backwards = sorted(self._meanings), sorted(spelling[::-1] for spelling in self._meanings)
-            has_long = any(len(spelling) > _LONGEST_FOR_A_DFA for spelling in forwards)
-            automaton = Implementation.ContiguousNFA if has_long else None
-            matcher = BytesAhoCorasick(forwards, MatchKind.LeftmostLongest, implementation=automaton)
-            self._built = _Index(forwards, backwards, matcher)
+            self._built = _Index(forwards, backwards, Literals(forwards, longest=True))
         return self._built
 
 

@@ -13,6 +13,7 @@ from reporter.checks.tracker.gates import gates
 from reporter.checks.verification.history import END_OF_TIME, whole_history
 from reporter.checks.verification.runs import failures
 from reporter.model.claims import Claim
+from reporter.model.literals import Literals
 from reporter.model.verification import TestReport
 
 
@@ -101,10 +102,9 @@ def _by_reports(reports: list[TestReport], claim: Claim, *, admitted: bool) -> J
 @view
 def _known_ids(case: Case) -> set[str]:
     """An id may stand in any record, or only in a command's output. That an agent said it proves nothing."""
-    from ahocorasick_rs import AhoCorasick
-
     declared = case.declarations
     ids = [claim.sentence for claim in declared.notes.claims if claim.subject == "id"] if declared.notes else []
     labels = filter(None, (declared.task, declared.title, declared.supersedes, *declared.scope))
     texts = (*labels, *(each.records.model_dump_json(exclude={"statements"}) for each in _attempts(case)))
-    return set(AhoCorasick(ids).find_matches_as_strings("\n".join(texts), overlapping=True))
+    found = Literals([each.encode() for each in ids]).find("\n".join(texts).encode())
+    return {ids[number] for number, _, _ in found}

@@ -1,0 +1,17 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from reporter.model.literals import Literals
+
+letters = st.text("ab\0", min_size=1, max_size=4).map(str.encode)
+
+
+@given(st.lists(letters, max_size=5), st.lists(letters).map(b"".join))
+def test_every_occurrence_is_found(texts, haystack):
+    places = [(number, start) for number in range(len(texts)) for start in range(len(haystack))]
+    expected = [(n, start, start + len(texts[n])) for n, start in places if haystack.startswith(texts[n], start)]
+    assert sorted(Literals(texts).find(haystack)) == expected
+
+
+def test_longest_wins():
+    assert Literals([b"ab", b"abcd", b"cde"], longest=True).find(b"abcde ab") == [(1, 0, 4), (0, 6, 8)]
