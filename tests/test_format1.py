@@ -1,0 +1,39 @@
+"""What was stored in format 1 opens whole."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from reporter import api
+from reporter.model.bundle import stored_form
+from reporter.model.config import load_config
+
+FROZEN = Path(__file__).parent / "format1"
+VERDICTS = json.loads((FROZEN / "verdicts.json").read_bytes())
+
+
+@pytest.mark.parametrize("name", VERDICTS)
+def test_bundle_opens_whole_with_its_verdict(name):
+    bundle, stored = api.load(FROZEN / name), json.loads((FROZEN / name / "bundle.json").read_bytes())
+    assert bundle.intact
+    assert stored_form(bundle.evidence) == stored["evidence"]
+    assert stored_form(bundle.declarations) == stored["declarations"]
+    verdict = api.check(bundle)
+    assert {key: getattr(verdict, key) for key in VERDICTS[name]} == VERDICTS[name]
+    assert api.render(bundle).startswith("# ")
+
+
+def test_manifest_means_what_it_meant():
+    now, then = api.collect(FROZEN / "authored/evidence.yaml"), api.load(FROZEN / "authored")
+    assert now.declarations == then.declarations
+    assert api.check(now).outcome == "pass"
+    assert b"gateway-one" not in now.data
+
+
+def test_settings_open():
+    assert [each.by for each in load_config(FROZEN).releases[0].signoffs] == ["release-team"]
+
+
+def test_signature_verifies(cli):
+    assert cli("verify", FROZEN / "captured", "--key", FROZEN / "captured/signer.pub").code == 0
