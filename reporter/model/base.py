@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, WithJsonSchema
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 
 def _in_utc(moment: datetime) -> datetime:
@@ -13,16 +13,7 @@ def _in_utc(moment: datetime) -> datetime:
     return moment.replace(tzinfo=UTC) if moment.tzinfo is None else moment.astimezone(UTC)
 
 
-def _iso(moment: datetime) -> str:
-    return moment.isoformat().replace("+00:00", "Z")
-
-
-Time = Annotated[
-    datetime,
-    AfterValidator(_in_utc),
-    PlainSerializer(_iso),
-    WithJsonSchema({"type": "string", "format": "date-time"}),
-]
+Time = Annotated[datetime, AfterValidator(_in_utc)]
 
 
 class Model(BaseModel):

@@ -6,6 +6,9 @@ from types import ModuleType
 
 
 def modules_of(package: str) -> list[ModuleType]:
-    """Import every module of a package and of the packages in it, in order of name."""
+    """Import every module of a package and of the packages in it, in order of name.
+
+    One whose name begins with an underscore is left out, so that a helper with slow imports loads only when needed.
+    """
     names = sorted(found.name for found in walk_packages(import_module(package).__path__, f"{package}."))
-    return [import_module(name) for name in names]
+    return [import_module(name) for name in names if "._" not in name]

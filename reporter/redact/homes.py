@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote_to_bytes
 
+from reporter.model.literals import Literals
 from reporter.redact.text import LETTERS, Text
 
 _SLASH = rb"(?:\\{0,7}/|\\{1,8}(?!u00)|(?i:%(?:25)?(?:2f|5c))|~1)"
@@ -33,9 +34,11 @@ def _plain(folder: bytes, name: bytes) -> re.Pattern[bytes]:
 _PLAIN = [_plain(b"/home/", _NAME), _plain(b"/Users/", _NAME)]
 _ROOT = re.compile(rb"/root(?<![\w./\\%~}><)\]*$-]/root)(?![\w.>-])")
 
+_FOLDERS = b"home", b"Users", b"users", b"USERS"
+_ANY_FOLDER = Literals(_FOLDERS)
 _OTHER = [
     re.compile(rb"%b(?:(?<=%b/%b)|(?<!/%b)|(?!/))%b{1,2}%b" % (word, _IN_A_PATH, word, word, _SLASH, _NAME))
-    for word in (b"home", b"Users", b"users", b"USERS")
+    for word in _FOLDERS
 ]
 _MORE_OF_A_WINDOWS_NAME = re.compile(rb"[ ]%b(?=\\)" % _WORD)
 _START = rb"(?:(?<![\w.~})\]*$%/\\-])(?<!\d>)|(?<=[ ]2>)|(?<=\\[nrt])|(?<=%[0-9A-F]{2})|(?<=\dm)|(?<=:-)|(?<=[ ]-[A-Za-z])|(?<=://))"
@@ -58,8 +61,12 @@ _ESCAPED_LETTER = re.compile(rb"\\{1,2}u(0[0-9a-fA-F]{3})")
 
 
 def home_owners(text: Text) -> list[bytes]:
-    spelt = [name for pattern in _PLAIN for name in dict.fromkeys(pattern.findall(text.raw))]
-    spelt += (name for _, _, name in _other_homes(text.raw))
+    raw, spelt = text.raw, []
+    for pattern in _PLAIN:
+        if first := pattern.search(raw):
+            raw = raw.replace(first[0] + b"/", b"~/")  # Nearly all the homes in a text are the first one again.
+            spelt += [first[1], *pattern.findall(raw)]
+    spelt += (name for _, _, name in _other_homes(raw))
     return [_unescaped(name) for name in dict.fromkeys(spelt)]
 
 
@@ -83,22 +90,23 @@ def mask_homes(raw: bytes) -> tuple[bytes, set[bytes]]:
 
 def _other_homes(raw: bytes) -> Iterator[tuple[int, int, bytes]]:
     """Start, end and owner. A home below an unknown folder has no extent: its owner's name is masked instead."""
-    for pattern in _OTHER:
-        for home in pattern.finditer(raw):
-            before = raw[max(0, home.start() - 100) : home.start()].rpartition(b"\n")[2]
-            before = before.partition(b"/@fs")[2] or before  # Vite serves the disk below this route.
-            if not before.endswith(_ENDS_OF_A_SLASH) or _IN_A_WEB_ADDRESS.search(before):
-                continue
-            end = home.end()
-            if not home[0].startswith(b"home") and (top := _DRIVE.search(before)):
-                more = _MORE_OF_A_WINDOWS_NAME.match(raw, end)
-                end = more.end() if more else end
-            else:
-                top = _TOP.search(before) if home[0].startswith((b"home", b"Users")) else None
-            if top:
-                yield home.start() - len(top[0]), end, raw[home.start(1) : end]
-            elif _INSIDE_A_HOME.match(raw, end):
-                yield end, end, home[1]
+    for number, start, _ in _ANY_FOLDER.find(raw):
+        if not (home := _OTHER[number].match(raw, start)):
+            continue
+        before = raw[max(0, home.start() - 100) : home.start()].rpartition(b"\n")[2]
+        before = before.partition(b"/@fs")[2] or before  # Vite serves the disk below this route.
+        if not before.endswith(_ENDS_OF_A_SLASH) or _IN_A_WEB_ADDRESS.search(before):
+            continue
+        end = home.end()
+        if not home[0].startswith(b"home") and (top := _DRIVE.search(before)):
+            more = _MORE_OF_A_WINDOWS_NAME.match(raw, end)
+            end = more.end() if more else end
+        else:
+            top = _TOP.search(before) if home[0].startswith((b"home", b"Users")) else None
+        if top:
+            yield home.start() - len(top[0]), end, raw[home.start(1) : end]
+        elif _INSIDE_A_HOME.match(raw, end):
+            yield end, end, home[1]
 
 
 def _unescaped(name: bytes) -> bytes:

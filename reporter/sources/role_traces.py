@@ -68,7 +68,7 @@ def _read_trace(source: Source, pointer: str, trace: Row) -> RoleCall:
         usage=None if tokens == Usage() else tokens,
     )
     if "schema" in request and not call.error:
-        from reporter.sources.json_schema import check_against
+        from reporter.sources._json_schema import check_against
 
         call.schema_check = check_against(request["schema"], _object(trace["output_json"]))
     source.emit(call)

@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 from pydantic import ValidationError
+from pydantic_core import from_json
 
 from reporter.model.base import Record, Ref
 from reporter.model.limits import MAX_LINE_BYTES, MIB
@@ -91,7 +92,7 @@ class Source(Content):
                 if line is None:
                     self.damage(ref, f"it is over the limit of {MAX_LINE_BYTES // MIB} MiB for a line")
                 else:
-                    read(ref, json.loads(line))
+                    read(ref, _parsed(line))
             except WRONG_SHAPE as error:
                 self.damage(ref, _reason(error))
             if self._found:
@@ -125,6 +126,14 @@ class Source(Content):
         found, self._found = self._found, []
         for record, raw in found:
             self.sink.add(record, raw)
+
+
+def _parsed(line: bytes) -> Any:
+    """The first parser is twice as fast, and the second also takes a BOM, a lone surrogate and deep nesting."""
+    try:
+        return from_json(line, cache_strings="keys")
+    except ValueError:
+        return json.loads(line)
 
 
 def _reason(error: Exception) -> str:

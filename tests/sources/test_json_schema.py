@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from reporter.sources.json_schema import check_against
+from reporter.sources._json_schema import check_against
 
 DRAFT_7 = "http://json-schema.org/draft-07/schema#"
 BACKTRACKS, BAIT = "^(a+)+$", "a" * 5000 + "!"
@@ -59,7 +59,7 @@ def doubling(levels):
     ],
 )
 def test_schema_that_cannot_be_applied(monkeypatch, schema, cause):
-    monkeypatch.setattr("reporter.sources.json_schema.MAX_STEPS", 2000)
+    monkeypatch.setattr("reporter.sources._json_schema.MAX_STEPS", 2000)
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("It tried to fetch a schema."))
     checked = check_against(schema, "a")
     assert checked.valid is None
