@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from reporter.collect.attempt import Progress, read_attempt
 from reporter.collect.declare import declarations_of
@@ -40,16 +41,20 @@ def collect(paths: list[Path], options: Options) -> Bundle:
     if path := manifest_among(paths):
         return collect_manifest(*open_manifest(path, options.known_rules), options)
     redactor = Redactor(options.redact, options.on_compile)
-    records = _read_main(list(map(Input, paths)), Intake(redactor), options)
-    return _seal(Declarations(), Evidence(records=records), redactor)
+    evidence = stored_form(Evidence(records=_read_main(list(map(Input, paths)), Intake(redactor), options)))
+    return _seal(Declarations(), evidence, redactor)
 
 
 def collect_manifest(manifest: Manifest, file: YamlFile, options: Options) -> Bundle:
+    declared, redactor = declarations_of(manifest, Path(file.name).parent), redactor_for(manifest, options)
+    return _seal(declared, stored_form(_read_listed(manifest, file, declared, redactor, options)), redactor)
+
+
+def _read_listed(
+    manifest: Manifest, file: YamlFile, declared: Declarations, redactor: Redactor, options: Options
+) -> Evidence:
     # All that the author can have got wrong is found before the long read.
-    path = Path(file.name)
-    declared = declarations_of(manifest, path.parent)
-    main, earlier = inputs_of(manifest, path, file)
-    redactor = redactor_for(manifest, options)
+    main, earlier = inputs_of(manifest, Path(file.name), file)
     resolver = None
     if declared.assertions:
         from reporter.collect.resolver import Resolver
@@ -57,7 +62,7 @@ def collect_manifest(manifest: Manifest, file: YamlFile, options: Options) -> Bu
         resolver = Resolver(declared.assertions, declared.clock_tolerance, redactor, file)
 
     records = _read_main(main, Intake(redactor, manifest.test_commands, resolver), options, manifest)
-    evidence = Evidence(
+    return Evidence(
         records=records,
         resolutions=resolver.resolutions(records) if resolver else [],
         earlier_attempts=[
@@ -65,7 +70,6 @@ def collect_manifest(manifest: Manifest, file: YamlFile, options: Options) -> Bu
             for attempt, inputs in zip(manifest.earlier_attempts, earlier, strict=True)
         ],
     )
-    return _seal(declared, evidence, redactor)
 
 
 def redactor_for(manifest: Manifest, options: Options) -> Redactor:
@@ -90,9 +94,9 @@ def _read_earlier(attempt: EarlierAttempt, inputs: list[Input], intake: Intake, 
     return Attempt(name=attempt.name, why=attempt.why, records=records)
 
 
-def _seal(declarations: Declarations, evidence: Evidence, redactor: Redactor) -> Bundle:
-    """The one gate: nothing reaches a bundle but through `redact`."""
-    parts = redactor.redact({"declarations": stored_form(declarations), "evidence": stored_form(evidence)})
+def _seal(declarations: Declarations, evidence: dict[str, Any], redactor: Redactor) -> Bundle:
+    """The one gate: nothing reaches a bundle but through `redact`. It takes plain data, so the records can be freed."""
+    parts = redactor.redact({"declarations": stored_form(declarations), "evidence": evidence})
     if redactor.masked:
         parts["evidence"]["masked"] = dict(sorted(redactor.masked.items()))
     return Bundle.seal(parts["declarations"], parts["evidence"])

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 
 from reporter.model.discovery import modules_of
@@ -54,11 +54,16 @@ def read_output(command: Command, programs: set[str], sink: Sink) -> None:
 
     In a session only a program's own output counts: `cat old-reply.json` witnesses nothing.
     """
-    readers = [each for each in all_readers() if command.by == "capture" or each.printed_by in programs]
+    readers = all_readers() if command.by == "capture" else _readers_of_output(frozenset(programs))
     if not readers or (command.by == "capture" and _read_text(command.output, readers, command, sink)):
         return
     for text in _json_objects(command.output):
         _read_text(text, readers, command, sink)
+
+
+@lru_cache(maxsize=1024)
+def _readers_of_output(programs: frozenset[str]) -> list[Reader]:
+    return [each for each in all_readers() if each.printed_by in programs]
 
 
 def _read_text(text: str, readers: list[Reader], command: Command, sink: Sink) -> bool:
