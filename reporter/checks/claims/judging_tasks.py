@@ -1,25 +1,67 @@
 """Holds what is said of an evidence gate, or of keeping to a risk ceiling, against the tracker's record."""
 
 import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable
 from datetime import datetime
+from functools import cache, partial
+from operator import itemgetter
 
-from reporter.checks.case import Case
+from reporter.checks.case import Case, view
 from reporter.checks.chronology import Place, chronology, lead_sessions
 from reporter.checks.claims.judging import Judgement
 from reporter.checks.rule import quote
 from reporter.checks.tracker.ceilings import claimed_risks
 from reporter.checks.tracker.gates import Gate, gates
+from reporter.checks.tracker.work import timestamp
 from reporter.model.claims import Claim
 
 _WORD = re.compile(r"[\w-]+(?:\.\w+)*")
 
 
+class _KnownGates:
+    """The gates that one lead session could speak of, each from the place at which it was submitted."""
+
+    def __init__(self, case: Case, lead: str | None) -> None:
+        self._all: list[tuple[Place, Gate]] = []
+        for gate in gates(case):
+            if not (gate.submitted_by and lead):
+                self._all.append(((timestamp(gate.submission.at) - case.declarations.clock_tolerance, "", 0), gate))
+            elif lead_sessions(case).get(gate.submitted_by.session) in {lead, None}:
+                self._all.append((chronology(case).start(gate.submitted_by), gate))
+        self._all.sort(key=itemgetter(0))
+        self._by_task: dict[str, list[tuple[Place, Gate]]] = defaultdict(list)
+        self._tasks_called: dict[str, dict[str, None]] = defaultdict(dict)
+        for since, gate in self._all:
+            self._by_task[task := gate.submission.task].append((since, gate))
+            self._tasks_called[task.rpartition(":")[2]][task] = None
+        self._by_session = any(since[1] for since, _ in self._all)
+
+    def named(self, claim: Claim, place: Place) -> list[Gate]:
+        words = dict.fromkeys(_WORD.findall(claim.sentence))
+        tasks = (task for word in words for task in self._tasks_called.get(word, ()))
+        return [gate for task in tasks for gate in self._last(self._by_task[task], place)]
+
+    def latest(self, place: Place, *, of_each_task: bool) -> list[Gate]:
+        lists = self._by_task.values() if of_each_task else [self._all]
+        return [gate for each in lists for gate in self._last(each, place)]
+
+    def _last(self, known: list[tuple[Place, Gate]], place: Place) -> list[Gate]:
+        # A text without a time comes after all that is known by time alone.
+        count = bisect_left(known, place, key=itemgetter(0)) if place[0] or self._by_session else len(known)
+        return [known[count - 1][1]] if count else []
+
+
+@view
+def _known_gates(case: Case) -> Callable[[str | None], _KnownGates]:
+    return cache(partial(_KnownGates, case))
+
+
 def judge_gate(case: Case, claim: Claim, lead: str | None, place: Place) -> Judgement | None:
     """None where the word may mean some other gate."""
-    known = [gate for gate in gates(case) if _could_mean(case, gate, lead, place)]
-    latest = list({gate.submission.task: gate for gate in known}.values())
-    named = [gate for gate in latest if _mentions(claim, gate.submission.task)]
-    meant = named or (latest if claim.extent == "all" else known[-1:])
+    known = _known_gates(case)(lead)
+    meant = known.named(claim, place) or known.latest(place, of_each_task=claim.extent == "all")
     if failed := next((gate for gate in meant if gate.passed is False), None):
         # "T001 passed the gate and T002 did not" names both.
         certain = claim.extent == "all" or not any(gate.passed for gate in meant)
@@ -60,13 +102,6 @@ def judge_ceiling(case: Case, claim: Claim, place: Place) -> Judgement | None:
         why = f"{quote(breach.claim.task)} was claimed although {breach.breaches[0]}"
         return Judgement("refuted", why, cited=tuple(breach.citations))
     return Judgement("backed") if risks else None
-
-
-def _could_mean(case: Case, gate: Gate, lead: str | None, place: Place) -> bool:
-    if gate.submitted_by and lead:
-        own = lead_sessions(case).get(gate.submitted_by.session) in {lead, None}
-        return own and chronology(case).start(gate.submitted_by) < place
-    return _not_after(case, gate.submission.at, place)
 
 
 def _not_after(case: Case, at: datetime | None, place: Place) -> bool:

@@ -1,7 +1,9 @@
 """Holds each proof against the run that it records, and against its other copies."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from reporter.checks.case import Case, check, view
 from reporter.checks.catalogue import CROSS_MISMATCH, TIME_WINDOW
@@ -15,22 +17,37 @@ _HOOK_DELAY_SECONDS = 60
 """A hook captures in a child process after the result: about a second later, and longer on a loaded machine."""
 
 
+@dataclass
+class _Runs:
+    """The sessions' timed runs of one command line, in order of time."""
+
+    commands: list[Command] = field(default_factory=list)
+    longest: float = 0
+
+    def begun_between(self, start: float, end: float) -> list[Command]:
+        first, last = bisect_left(self.commands, start, key=_begun), bisect_right(self.commands, end, key=_begun)
+        return self.commands[first:last]
+
+
+def _begun(command: Command) -> float:
+    return timestamp(command.at)
+
+
 @view
-def _runs_by_text(case: Case) -> dict[str | None, list[Command]]:
-    runs: dict[str | None, list[Command]] = defaultdict(list)
-    for command in case.records.commands:
-        if command.session:
-            runs[command.text].append(command)
-    return runs
+def _runs_by_text(case: Case) -> dict[str | None, _Runs]:
+    found: dict[str | None, _Runs] = defaultdict(_Runs)
+    for command in sorted((each for each in case.records.commands if each.session and each.at), key=_begun):
+        runs = found[command.text]
+        runs.commands.append(command)
+        runs.longest = max(runs.longest, timestamp(command.ended_at) - _begun(command))
+    return found
 
 
 def _runs_near(case: Case, proof: Proof) -> list[Command]:
-    return [
-        run
-        for run in _runs_by_text(case).get(proof.command, [])
-        if proof.at and run.at and case.in_order(run.at, proof.at)
-        if timestamp(proof.at) - timestamp(run.ended_at or run.at) <= _HOOK_DELAY_SECONDS
-    ]
+    runs, at = _runs_by_text(case)[proof.command], timestamp(proof.at)
+    earliest = at - _HOOK_DELAY_SECONDS
+    near = runs.begun_between(earliest - runs.longest, at + case.declarations.clock_tolerance)
+    return [run for run in near if timestamp(run.ended_at or run.at) >= earliest]
 
 
 def run_behind(case: Case, proof: Proof) -> Command | None:
@@ -78,22 +95,30 @@ def proofs_match_the_session(case: Case) -> Iterator[Observation]:
 
 def _output_is_exact(case: Case, run: Command, proof: Proof) -> bool:
     """Whether the session holds the very bytes that were hashed, which is known for OpenClaw's hook alone."""
-    sessions = [each for each in case.records.sessions if each.id == run.session]
     return (
-        all(each.runtime == "OpenClaw" and not each.lossy for each in sessions)
+        run.session not in _inexact_sessions(case)
         and bool(run.output_digests)
         and not (run.output_partial or run.background or _made_by_a_command(case, proof))
     )
 
 
+@view
+def _inexact_sessions(case: Case) -> set[str]:
+    return {each.id for each in case.records.sessions if each.runtime != "OpenClaw" or each.lossy}
+
+
+@view
+def _filing_commands(case: Case) -> list[Command]:
+    return [each for each in case.records.commands if "capture-evidence" in each.text]
+
+
 def _made_by_a_command(case: Case, proof: Proof) -> bool:
     """Whether the agent filed the proof itself, in place of the hook."""
-    filing = (each for each in case.records.commands if "capture-evidence" in each.text)
-    return any(proof.at and was_running(case, each, proof.at) for each in filing)
+    return any(proof.at and was_running(case, each, proof.at) for each in _filing_commands(case))
 
 
 def _out_of_time(case: Case, proof: Proof) -> Iterator[Observation]:
-    runs = [each for each in _runs_by_text(case).get(proof.command, []) if each.at]
+    runs = _runs_by_text(case)[proof.command].commands
     if runs and proof.at and not _made_by_a_command(case, proof):
         run = min(runs, key=lambda each: abs(timestamp(each.at) - timestamp(proof.at)))
         gap = timestamp(proof.at) - timestamp(run.at)

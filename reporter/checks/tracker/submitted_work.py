@@ -9,14 +9,11 @@ from fnmatch import fnmatchcase
 from reporter.checks.case import Case, check, view
 from reporter.checks.catalogue import CROSS_UNDECLARED, CROSS_UNWITNESSED
 from reporter.checks.rule import Observation, Severity, quote
+from reporter.checks.tracker.session_index import commands_of, edits_of
 from reporter.checks.tracker.work import not_after, works
 from reporter.model.session import Command, Edit
 from reporter.model.tracker import Submission
 
-_WORD = re.compile(r"""[^\s"';|&()]+""")
-_SUBMIT_ARGUMENTS = re.compile(r"""\banvil\s+submit\b(?:"[^"]*"|'[^']*'|\\\n|[^;&|\n])*""")
-# Words that two spellings of one command may differ in.
-_INCIDENTAL = {"python", "python3", "-m", "uv", "poetry", "run", "npx", "exec", "-q", "-v", "-vv", "--quiet", "2>", "1"}
 _CHANGE_NO_FILE = {
     "anvil", "cat", "cd", "date", "diff", "echo", "env", "false", "find", "git", "grep", "head", "ls", "mkdir",
     "printenv", "printf", "pwd", "rg", "sleep", "sort", "tail", "test", "true", "wc", "which",
@@ -32,8 +29,6 @@ class _Covered:
     submission: Submission
     claimed: Command
     submitted: Command
-    commands: list[Command]
-    edits: list[Edit]
     severity: Severity | None
     """A warning where part of the sessions is lost."""
 
@@ -45,27 +40,17 @@ def _covered(case: Case) -> list[_Covered]:
     for work in works(case):
         claimed, submitted = work.claim and work.claim.command, work.submission and work.submission.command
         if work.submission and claimed and submitted and claimed.session and submitted.session:
-            commands = [each for each in records.commands if not_after(each, submitted)]
-            edits = [each for each in records.edits if not_after(each, submitted)]
-            found.append(
-                _Covered(work.submission.record, claimed, submitted, commands, edits, None if whole else "warning")
-            )
+            found.append(_Covered(work.submission.record, claimed, submitted, None if whole else "warning"))
     return found
 
 
 @check
 def submitted_commands_were_run(case: Case) -> Iterator[Observation]:
     for work in _covered(case):
-        ran = [
-            set(_WORD.findall(_SUBMIT_ARGUMENTS.sub("", each.text)))
-            for each in work.commands
-            if each.state != "refused"
-        ]
         proved = [proof.command for proof in work.submission.proofs if proof.command]
         for text in dict.fromkeys([*work.submission.commands, *proved]):
-            words = set(_WORD.findall(text)) - _INCIDENTAL
             yield CROSS_UNWITNESSED.expect(
-                any(words <= each for each in ran) or any(each.text == text for each in work.commands),
+                commands_of(case).ran(text, work.submitted),
                 f"The submission says that {quote(text)} was run, and the session that made it has no such command.",
                 work.submission.ref,
                 work.submitted.ref,
@@ -76,17 +61,24 @@ def submitted_commands_were_run(case: Case) -> Iterator[Observation]:
 @check
 def submitted_files_were_changed(case: Case) -> Iterator[Observation]:
     for work in _covered(case):
-        changed = {_in_project(each, work) for each in work.edits}
-        unknown = [each for each in work.commands if each.unseen_edits or _may_change_files(each)]
         for file in work.submission.files:
+            if any(_lists(file, _in_project(each, work)) for each in edits_of(case).before(work.submitted, file)):
+                yield CROSS_UNWITNESSED.held()
+                continue
+            unknown = [each for each in _opaque_commands(case) if not_after(each, work.submitted)]
             named = any(each.unseen_edits or posixpath.basename(file) in each.text for each in unknown)
             yield CROSS_UNWITNESSED.expect(
-                named or any(_lists(file, path) for path in changed),
+                named,
                 f"The submission lists {quote(file)} as changed, and the session that made it shows no such change.",
                 work.submission.ref,
                 work.submitted.ref,
                 severity="warning" if unknown else work.severity,
             )
+
+
+@view
+def _opaque_commands(case: Case) -> list[Command]:
+    return [each for each in case.records.commands if each.unseen_edits or _may_change_files(each)]
 
 
 def _may_change_files(command: Command) -> bool:
@@ -98,10 +90,10 @@ def _may_change_files(command: Command) -> bool:
 
 @check
 def changed_files_were_submitted(case: Case) -> Iterator[Observation]:
+    removals = {each.ref for each in case.records.commands if "rm" in each.programs}
     for work in _covered(case):
-        removals = {each.ref for each in work.commands if "rm" in each.programs}
         left_out: dict[str, Edit] = {}
-        for edit in (each for each in work.edits if not_after(work.claimed, each)):
+        for edit in edits_of(case).between(work.claimed, work.submitted):
             path = _in_project(edit, work)
             if edit.ref in removals and path in left_out:
                 del left_out[path]  # A scratch file: written, then removed.
