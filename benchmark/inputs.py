@@ -21,7 +21,7 @@ REMARKS = (
 
 
 def clock():
-    return ((START + timedelta(seconds=tick)).isoformat() for tick in count())
+    return (f"{START + timedelta(seconds=tick):%Y-%m-%dT%H:%M:%S}.250Z" for tick in count())
 
 
 def write_session(path, megabytes):

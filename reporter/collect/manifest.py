@@ -81,10 +81,6 @@ class Manifest(Model):
     redact: RedactOptions = Field(default=RedactOptions(), description="Additions to redaction. Never stored.")
 
 
-def load_manifest(path: Path, known_rules: Sequence[str] = ()) -> Manifest:
-    return open_manifest(path, known_rules)[0]
-
-
 def open_manifest(path: Path, known_rules: Sequence[str] = ()) -> tuple[Manifest, YamlFile]:
     """The manifest, and its file for errors that need a line."""
     file = YamlFile.parse(read_authored(path), str(path))

@@ -1,7 +1,7 @@
 """What all records share: a ref to their source, and times in UTC."""
 
 from datetime import UTC, datetime
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
@@ -43,6 +43,9 @@ class Record(Model):
     """One thing that a source witnessed."""
 
     ref: Ref
+
+    if not TYPE_CHECKING:
+        __setattr__ = object.__setattr__  # pydantic's own only notes which fields were set, at ten times the cost.
 
 
 class Usage(Model):

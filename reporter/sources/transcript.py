@@ -14,9 +14,8 @@ from reporter.sources.brief import label
 from reporter.sources.content import Row
 from reporter.sources.source import Source
 
-parse_time = TypeAdapter[datetime](Time).validate_python
-"""Reads ISO text in any zone, and epoch seconds or milliseconds."""
-
+_any_time = TypeAdapter[datetime](Time).validate_python
+_UTC_TIME_LENGTH = len("2026-07-05T09:00:00.000Z")
 _LARGEST_AMOUNT = 1e15
 # Anything longer is left out, not cut: half of a secret would escape redaction.
 _LONGEST_NAME, _LONGEST_PATH = 200, 4096
@@ -52,6 +51,13 @@ class UnknownRows(Counter[str]):
         if self:
             kinds = ", ".join(f"`{kind}` ({count})" for kind, count in self.most_common(10))
             source.limit(f"Rows of a type that this reader does not know were passed over: {kinds}.")
+
+
+def parse_time(given: object) -> datetime:
+    """Reads ISO text in any zone, and epoch seconds or milliseconds."""
+    if type(given) is str and len(given) == _UTC_TIME_LENGTH and given[-1] == "Z":  # As nearly every row has it.
+        return datetime.fromisoformat(given)
+    return _any_time(given)
 
 
 def text_of(content: str | list[Row] | None) -> str:

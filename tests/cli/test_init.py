@@ -2,7 +2,7 @@ import pytest
 
 from reporter import api
 from reporter.checks.assertions import judgements
-from reporter.collect.manifest import load_manifest
+from reporter.collect.manifest import open_manifest
 from tests.world import Agent
 
 
@@ -25,7 +25,7 @@ def test_suggestions_hold_and_raw_sources_are_ignored(cli, tmp_path):
 def test_captured_text_stays_a_value(cli, tmp_path, words):
     Agent().runs(f"pytest {words}", "4 passed in 0.10s").save(tmp_path / "run")
     cli("init", "run")
-    assert [each.tests.passed for each in load_manifest(tmp_path / "evidence.yaml").assertions] == [4]
+    assert [each.tests.passed for each in open_manifest(tmp_path / "evidence.yaml")[0].assertions] == [4]
 
 
 def test_nothing_private_is_written(cli, tmp_path, monkeypatch):
@@ -45,7 +45,7 @@ def test_project_folder_keeps_its_code_in_git(cli, tmp_path):
     for name in ("a.py", "b.py"):
         (tmp_path / "tests" / name).write_text("x = 1\n")
     cli("init", ".")
-    assert [each.path for each in load_manifest(tmp_path / "evidence.yaml").sources] == ["tests/"]
+    assert [each.path for each in open_manifest(tmp_path / "evidence.yaml")[0].sources] == ["tests/"]
     assert not (tmp_path / ".gitignore").exists()
     assert (tmp_path / "tests/.gitignore").read_text() == "/session.jsonl\n"
 
