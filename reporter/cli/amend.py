@@ -5,14 +5,14 @@ from typing import Annotated
 
 import typer
 
-from reporter.cli.app import PUBLISH, app
+from reporter.cli.app import app
 from reporter.cli.output import EXIT_INCONSISTENT, emit, uses_colour, warn
 from reporter.model.errors import ReporterError
 
 _DIGEST_SHOWN = 16
 
 
-@app.command(rich_help_panel=PUBLISH)
+@app.command(short_help="Mend a bundle without its raw files.")
 def amend(
     bundle: Annotated[Path, typer.Argument(metavar="BUNDLE", help="A bundle.json, or its folder.")],
     manifest: Annotated[Path, typer.Argument(metavar="MANIFEST", help="The whole manifest, as it should be now.")],

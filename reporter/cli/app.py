@@ -7,17 +7,13 @@ import typer
 
 from reporter.model.version import TOOL_VERSION
 
-MAIN_JOB = "Make and check evidence"
-PUBLISH = "Publish and keep it"
-LOOK_UP = "Look things up"
-
-_FIRST_IN_HELP = ("report", "check", "init", "capture", "collect", "render", "site")
+_FIRST_IN_HELP = ("report", "check", "init", "capture", "collect", "render", "diff", "site", "amend", "sign", "verify")
 
 app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
-    rich_markup_mode="markdown",
+    rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Exit codes: 0 consistent, 1 inconsistent, 2 could not do the job.",
 )

@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from reporter.cli.app import MAIN_JOB, app
+from reporter.cli.app import app
 from reporter.cli.output import warn
 
 
 # Everything from the command's first word on is its own, with or without `--`.
-@app.command(rich_help_panel=MAIN_JOB, context_settings={"allow_interspersed_args": False})
+@app.command(short_help="Run a command and record it as a source.", context_settings={"allow_interspersed_args": False})
 def capture(
     command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="The program and its arguments.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write the record.")],

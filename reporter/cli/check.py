@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reporter.cli.app import MAIN_JOB, app, settings
+from reporter.cli.app import app, settings
 from reporter.cli.output import EXIT_INCONSISTENT, EXIT_REFUSED, emit, progress, uses_colour, warn
 from reporter.model.errors import ReporterError
 
@@ -33,7 +33,7 @@ class Rules(StrEnum):
     LATEST = "latest"
 
 
-@app.command(rich_help_panel=MAIN_JOB)
+@app.command(short_help="Check stored bundles, and exit 1 if one is inconsistent.")
 def check(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Bundles, their folders, or trees of them.")],
     form: Annotated[Format, typer.Option("--format", case_sensitive=False, help="What to print.")] = Format.TEXT,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reporter.cli.app import MAIN_JOB, app
+from reporter.cli.app import app
 from reporter.cli.output import emit
 from reporter.model.errors import ReporterError
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from reporter.model.bundle import Bundle
 
 
-@app.command(rich_help_panel=MAIN_JOB)
+@app.command(short_help="Start a manifest, with assertions drawn from the evidence.")
 def init(
     inputs: Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Files and folders of the run.")],
     output: Annotated[

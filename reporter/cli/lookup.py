@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from reporter.cli.app import LOOK_UP, app
+from reporter.cli.app import app
 from reporter.cli.output import emit
 
 
@@ -16,7 +16,7 @@ class Document(StrEnum):
     CONFIG = "config"
 
 
-@app.command(rich_help_panel=LOOK_UP)
+@app.command(short_help="Say what a rule means, or list the rules.")
 def explain(rule: Annotated[str | None, typer.Argument(help="A rule id, such as test.stale.")] = None) -> None:
     """Say what a rule means and what to do about it. Without one, list the rules."""
     from reporter.checks.engine import all_rules, rule_named
@@ -25,7 +25,7 @@ def explain(rule: Annotated[str | None, typer.Argument(help="A rule id, such as 
     emit(rule_text(rule_named(rule)) if rule else rule_list(all_rules().values()))
 
 
-@app.command(rich_help_panel=LOOK_UP)
+@app.command(short_help="Print a JSON Schema.")
 def schema(of: Annotated[Document, typer.Argument(case_sensitive=False, help="Which file.")] = Document.BUNDLE) -> None:
     """Print the JSON Schema of bundle.json, of a manifest, or of reporter.yaml."""
     emit(schema_text(of))

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from reporter.cli.app import LOOK_UP, PUBLISH, app
+from reporter.cli.app import app
 from reporter.cli.output import EXIT_REFUSED, emit, warn
 
 
@@ -15,7 +15,7 @@ class Format(StrEnum):
     PR = "pr"
 
 
-@app.command(rich_help_panel=PUBLISH)
+@app.command(short_help="Print a report, or a pull request comment.")
 def render(
     paths: Annotated[list[Path], typer.Argument(metavar="BUNDLE...", help="Bundles, their folders, or trees of them.")],
     form: Annotated[
@@ -50,7 +50,7 @@ def _render_comment(paths: list[Path]) -> None:
     raise typer.Exit(0 if complete else EXIT_REFUSED)
 
 
-@app.command(rich_help_panel=LOOK_UP)
+@app.command(short_help="Show what changed between two bundles.")
 def diff(
     old: Annotated[Path, typer.Argument(metavar="OLD", help="A bundle, or its folder.")],
     new: Annotated[Path, typer.Argument(metavar="NEW", help="The one to compare with it.")],

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reporter.cli.app import MAIN_JOB, app
+from reporter.cli.app import app
 from reporter.cli.memory import without_cycle_collection
 from reporter.cli.output import EXIT_INCONSISTENT, emit, progress, shown, uses_colour, warn
 from reporter.model.errors import ReporterError
@@ -35,7 +35,7 @@ _LATEST_FOLDER = Path("evidence", "latest")
 _FILES_NAMED = 3
 
 
-@app.command(rich_help_panel=MAIN_JOB)
+@app.command(short_help="Make a bundle and its report from what a run left behind.")
 @without_cycle_collection()
 def report(
     inputs: Inputs = None,
@@ -64,7 +64,7 @@ def report(
         raise typer.Exit(EXIT_INCONSISTENT)
 
 
-@app.command(rich_help_panel=MAIN_JOB)
+@app.command(short_help="Make only the bundle.")
 @without_cycle_collection()
 def collect(
     inputs: Inputs = None,

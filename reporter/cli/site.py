@@ -5,14 +5,14 @@ from typing import Annotated
 
 import typer
 
-from reporter.cli.app import PUBLISH, app
+from reporter.cli.app import app
 from reporter.cli.output import EXIT_INCONSISTENT, emit, progress, shown, warn
 from reporter.model.errors import ReporterError
 
 _REFUSALS_NAMED = 20
 
 
-@app.command(rich_help_panel=PUBLISH)
+@app.command(short_help="Build the validation site.")
 def site(
     evidence: Annotated[Path, typer.Argument(help="A tree of bundles.", show_default=False)],
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="DIR", help="Build the site here.")] = None,

@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-from reporter.cli.app import PUBLISH, app
+from reporter.cli.app import app
 from reporter.cli.output import EXIT_INCONSISTENT, emit, shown, warn
 
 BundlePath = Annotated[Path, typer.Argument(metavar="BUNDLE", help="A bundle, or its folder.")]
 
 
-@app.command(rich_help_panel=PUBLISH)
+@app.command(short_help="Sign a bundle.")
 def sign(
     path: BundlePath, key: Annotated[Path, typer.Option(metavar="PRIVATE.pem", help="An Ed25519 private key.")]
 ) -> None:
@@ -29,7 +29,7 @@ def sign(
     emit(f"Wrote {shown(file.with_name(SIGNATURE_FILE))}.")
 
 
-@app.command(rich_help_panel=PUBLISH)
+@app.command(short_help="Check a bundle's digests, signature and sources.")
 def verify(
     path: BundlePath,
     further_sources: Annotated[list[Path] | None, typer.Argument(hidden=True, metavar="INPUT")] = None,
