@@ -116,7 +116,7 @@ class Content:
         """Each line that is not blank, with its number; None for one past the limit. Only LF ends a line."""
         with self.open() as stream:
             if self.head.startswith(_ZSTD_MAGIC):
-                yield from self._compressed_lines(stream)
+                yield from _split(_unpacked(stream), self._unpacked_size)
                 return
             for number, line in _split(stream, self.size):
                 if line is None or line.endswith(b"\n") or not self._has_grown():
@@ -125,19 +125,28 @@ class Content:
     def _has_grown(self) -> bool:
         return self.path is not None and self.path.stat().st_size > self.size
 
-    def _compressed_lines(self, stream: BinaryIO) -> Iterator[tuple[int, bytes | None]]:
+    @cached_property
+    def _unpacked_size(self) -> int:
+        """Counted before any line is read, so that a file past the limit is refused in a second or two."""
         import zstandard
 
-        reader = io.BufferedReader(zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True))
+        size = 0
         try:
-            yield from _split(reader, MAX_DECOMPRESSED_BYTES)
-            if reader.read(1):
-                raise ReporterError(
-                    f"{self.name} decompresses past the limit of {MAX_DECOMPRESSED_BYTES // MIB} MiB.",
-                    "Decompress it first.",
-                )
+            with self.open() as stream, _unpacked(stream) as unpacked:
+                while size <= MAX_DECOMPRESSED_BYTES and (block := unpacked.read(MIB)):
+                    size += len(block)
         except zstandard.ZstdError as error:
             raise ReporterError(f"{self.name} is a damaged zstd file: {error}.", "Copy it again.") from error
+        if size > MAX_DECOMPRESSED_BYTES:
+            limit = f"the limit of {MAX_DECOMPRESSED_BYTES // MIB} MiB"
+            raise ReporterError(f"{self.name} decompresses past {limit}.", "Decompress it first.")
+        return size
+
+
+def _unpacked(stream: BinaryIO) -> BinaryIO:
+    import zstandard
+
+    return io.BufferedReader(zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True))
 
 
 def _split(stream: BinaryIO, left: int) -> Iterator[tuple[int, bytes | None]]:
