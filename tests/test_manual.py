@@ -23,7 +23,7 @@ from tests.world import write_lines
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "site").glob("*.md"))]
-RUN_BY_CI = {"pipx install .", "make demo", "make test", "make bench"}
+RUN_BY_CI = {"pipx install .", "make demo", "make test"}
 EXIT_CODES = {"reporter report examples/edited-after-test -o build/catch": 1}
 
 
