@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 
 from jinja2 import Environment
 
@@ -11,6 +11,7 @@ from reporter.checks.verdict import Verdict
 from reporter.model.base import Ref
 from reporter.model.session import Command, Edit, Statement
 from reporter.model.tracker import Event, Proof
+from reporter.publish.time_axis import TimeAxis
 from reporter.render import wording
 from reporter.render.escape import Markdown, one_line
 from reporter.render.formats import short_place
@@ -19,12 +20,10 @@ from reporter.render.timeline import Entry, result_of, timeline, what_happened
 
 WIDTH, LEFT, RIGHT, TOP, LANE_HEIGHT = 860, 150, 34, 8, 62
 _LANES = 6
-_TICKS = 4
 _MARK_SPACING = 5
 _CHARACTER_WIDTH = 6.4
 _WEIGHT = {"routine": 0, "notable": 1, "passed": 2, "failed": 3}
 _EVENT_LABELS = {"claim.created": "claim", "evidence.submitted": "submit", "task.applied": "review"}
-_SECONDS_IN_A_DAY = 86_400
 
 
 @dataclass
@@ -49,21 +48,19 @@ class _Scale:
     """Places entries by their time or, where the sources have none, by their order."""
 
     def __init__(self, entries: list[Entry]) -> None:
-        ends = [each.record.ended_at for each in entries if isinstance(each.record, Command)]
-        times = [at.timestamp() for at in (*(each.at for each in entries), *ends) if at]
-        self.timed = all(each.at for each in entries) and min(times) < max(times)
-        values = times if self.timed else [0, len(entries) - 1]
-        self._start, self._end = min(values), max(values)
+        busy = [(each.at.timestamp(), max(each.at, _end(each) or each.at).timestamp()) for each in entries if each.at]
+        timed = len(busy) == len(entries) and min(busy)[0] < max(end for _, end in busy)
+        self.axis = TimeAxis(busy, LEFT, WIDTH - RIGHT) if timed else None
+        self._count = len(entries)
 
     def x(self, index: int, at: datetime | None) -> int:
-        value = at.timestamp() if self.timed and at else index
-        return round(LEFT + (value - self._start) / (self._end - self._start) * (WIDTH - LEFT - RIGHT))
+        if self.axis and at:
+            return self.axis.x(at.timestamp())
+        return round(LEFT + index / (self._count - 1) * (WIDTH - LEFT - RIGHT))
 
-    def ticks(self) -> Iterator[tuple[int, str]]:
-        length = self._end - self._start
-        for tick in range(_TICKS + 1) if self.timed else ():
-            at = datetime.fromtimestamp(self._start + length * tick / _TICKS, UTC)
-            yield self.x(0, at), f"{at:%m-%d %H:%M}" if length > _SECONDS_IN_A_DAY else f"{at:%H:%M:%S}"
+
+def _end(entry: Entry) -> datetime | None:
+    return entry.record.ended_at if isinstance(entry.record, Command) else None
 
 
 def picture(verdict: Verdict, jinja: Environment) -> Markdown | None:
@@ -87,7 +84,8 @@ def picture(verdict: Verdict, jinja: Environment) -> Markdown | None:
     ]
     drawn = jinja.get_template("site/picture.svg.j2").render(
         lanes=lanes,
-        ticks=list(scale.ticks()),
+        ticks=list(scale.axis.ticks()) if scale.axis else [],
+        pauses=list(scale.axis.pauses()) if scale.axis else [],
         width=WIDTH,
         left=LEFT,
         right=WIDTH - RIGHT,
@@ -102,13 +100,13 @@ def _marks(verdict: Verdict, scale: _Scale, placed: list[tuple[int, Entry]]) -> 
     for index, entry in sorted(placed, key=lambda pair: _WEIGHT[pair[1].tone]):
         slots[scale.x(index, entry.at) // _MARK_SPACING, isinstance(entry.record, Command)] = index, entry
     marks = sorted((_mark(verdict, scale, *pair) for pair in slots.values()), key=lambda each: each.x)
-    free_from = 0.0
-    for mark in (each for each in marks if each.label):
-        half = len(mark.label or "") * _CHARACTER_WIDTH / 2
-        if mark.x + mark.width / 2 - half < free_from:
+    taken: list[tuple[float, float]] = []
+    for mark in sorted((each for each in marks if each.label), key=lambda each: -_WEIGHT[each.tone]):
+        middle, half = mark.x + mark.width / 2, (len(mark.label or "") * _CHARACTER_WIDTH + _MARK_SPACING) / 2
+        if any(abs(middle - other) < half + its_half for other, its_half in taken):
             mark.label = None
         else:
-            free_from = mark.x + mark.width / 2 + half + _MARK_SPACING
+            taken.append((middle, half))
     return marks
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from reporter.publish.addresses import Addresses
 from tests.publish.world import add_bundle, two_releases
+from tests.world import Agent
 
 
 @pytest.fixture
@@ -52,6 +53,15 @@ def test_picture_has_a_lane_per_source_and_marks_findings(cli, evidence, tmp_pat
     picture = re.search(r"<svg.*</svg>", page(tmp_path, "docs/reports/second"))[0]
     assert re.findall(r'"rp-lane"[^>]*>([^<]+)', picture) == ["Session", "Event log"]
     assert picture.count('<a href="#finding-1"') == 2
+
+
+def test_failure_keeps_its_label_in_a_crowd(cli, tmp_path):
+    crowded = Agent().edits("a.py").runs("make", "", 2)
+    for _ in range(100):
+        crowded.runs("ls")
+    cli("report", crowded.save(tmp_path), "-o", "evidence/run")
+    cli("site", "evidence", "--pages", "docs")
+    assert "✗ " in re.search(r"<svg.*</svg>", page(tmp_path, "docs/reports/run"))[0]
 
 
 def test_inconsistent_bundle_is_refused_unless_allowed(cli, evidence, tmp_path):
