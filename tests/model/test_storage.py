@@ -1,5 +1,7 @@
 import errno
 import os
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -41,3 +43,14 @@ def test_each_path_must_hold_a_bundle(tmp_path):
         find_bundles([tmp_path / "evidence", tmp_path / "empty"])
     with pytest.raises(ReporterError, match="Did you mean `evidence`"):
         find_bundles([tmp_path / "evidnce"])
+
+
+def test_kill_while_writing_leaves_the_old_files(tmp_path):
+    write_files(tmp_path, {"a": b"old", "b": b"old"})
+    script = (
+        "import os, pathlib, sys; from reporter.model.storage import write_files\n"
+        "os.fsync = lambda _: os.kill(os.getpid(), 9)\n"
+        "write_files(pathlib.Path(sys.argv[1]), {'a': b'new', 'b': b'new'})"
+    )
+    assert subprocess.run([sys.executable, "-c", script, tmp_path]).returncode == -9
+    assert [(tmp_path / name).read_bytes() for name in "ab"] == [b"old", b"old"]
