@@ -23,11 +23,13 @@ _WORD = re.compile(r"[\w-]+(?:\.\w+)*")
 class _KnownGates:
     """The gates that one lead session could speak of, each from the place at which it was submitted."""
 
-    def __init__(self, case: Case, lead: str | None) -> None:
+    def __init__(self, case: Case, lead: str | None, timed: bool) -> None:
+        """A text that is not `timed` is taken to follow every gate that only a time can place."""
         self._all: list[tuple[Place, Gate]] = []
         for gate in gates(case):
             if not (gate.submitted_by and lead):
-                self._all.append(((timestamp(gate.submission.at) - case.declarations.clock_tolerance, "", 0), gate))
+                submitted = timestamp(gate.submission.at if timed else None)
+                self._all.append(((submitted - case.declarations.clock_tolerance, "", 0), gate))
             elif lead_sessions(case).get(gate.submitted_by.session) in {lead, None}:
                 self._all.append((chronology(case).start(gate.submitted_by), gate))
         self._all.sort(key=itemgetter(0))
@@ -35,8 +37,7 @@ class _KnownGates:
         self._tasks_called: dict[str, dict[str, None]] = defaultdict(dict)
         for since, gate in self._all:
             self._by_task[task := gate.submission.task].append((since, gate))
-            self._tasks_called[task.rpartition(":")[2]][task] = None
-        self._by_session = any(since[1] for since, _ in self._all)
+            self._tasks_called[_short_name(task)][task] = None
 
     def named(self, claim: Claim, place: Place) -> list[Gate]:
         words = dict.fromkeys(_WORD.findall(claim.sentence))
@@ -48,19 +49,18 @@ class _KnownGates:
         return [gate for each in lists for gate in self._last(each, place)]
 
     def _last(self, known: list[tuple[Place, Gate]], place: Place) -> list[Gate]:
-        # A text without a time comes after all that is known by time alone.
-        count = bisect_left(known, place, key=itemgetter(0)) if place[0] or self._by_session else len(known)
+        count = bisect_left(known, place, key=itemgetter(0))
         return [known[count - 1][1]] if count else []
 
 
 @view
-def _known_gates(case: Case) -> Callable[[str | None], _KnownGates]:
+def _known_gates(case: Case) -> Callable[[str | None, bool], _KnownGates]:
     return cache(partial(_KnownGates, case))
 
 
 def judge_gate(case: Case, claim: Claim, lead: str | None, place: Place) -> Judgement | None:
     """None where the word may mean some other gate."""
-    known = _known_gates(case)(lead)
+    known = _known_gates(case)(lead, bool(place[0]))
     meant = known.named(claim, place) or known.latest(place, of_each_task=claim.extent == "all")
     if failed := next((gate for gate in meant if gate.passed is False), None):
         # "T001 passed the gate and T002 did not" names both.
@@ -109,4 +109,8 @@ def _not_after(case: Case, at: datetime | None, place: Place) -> bool:
 
 
 def _mentions(claim: Claim, task: str) -> bool:
-    return task.rpartition(":")[2] in _WORD.findall(claim.sentence)
+    return _short_name(task) in _WORD.findall(claim.sentence)
+
+
+def _short_name(task: str) -> str:
+    return task.rpartition(":")[2]
