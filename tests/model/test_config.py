@@ -1,7 +1,9 @@
 import pytest
 
+from reporter import api
 from reporter.model.config import RepoConfig, load_config, parse_config
 from reporter.model.errors import ReporterError
+from tests.world import Agent
 
 
 def test_the_nearest_file_holds(tmp_path):
@@ -34,3 +36,10 @@ def test_releases_keep_their_order_and_spelling():
 def test_a_mistake_is_named(text, words):
     with pytest.raises(ReporterError, match=words):
         parse_config(text, "reporter.yaml")
+
+
+def test_version_that_redaction_masks_still_makes_a_bundle(tmp_path):
+    Agent().save(tmp_path)
+    manifest = "sources: session.jsonl\npolicy: {versions: {openclaw: 1.2-acme}}\nredact: {replace: {acme: customer}}\n"
+    (tmp_path / "evidence.yaml").write_text(manifest)
+    assert api.collect(tmp_path).declarations.policy.versions == {"openclaw": "1.2-<customer>"}
