@@ -7,8 +7,8 @@ from reporter.checks.rule import Finding
 from reporter.checks.verdict import Verdict
 from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, Bundle
 from reporter.model.errors import ReporterError
-from reporter.model.storage import load_bundle, write_files
 from reporter.render.report import render_report
+from reporter.storage.files import load_bundle, write_files
 
 __all__ = ["Bundle", "Finding", "ReporterError", "Verdict", "check", "collect", "load", "render", "save"]
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from reporter.checks.engine import all_rules
 from reporter.cli.lookup import Document, schema_text
-from reporter.model.config import load_config
 from reporter.publish.pages import Look
 from reporter.publish.site import publish
 from reporter.render.rule_reference import rule_page
+from reporter.storage.config import load_config
 
 SITE = Path(__file__).parent
 EVIDENCE = SITE.parent / "evidence"

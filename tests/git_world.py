@@ -1,6 +1,5 @@
 """Real git repositories with evidence in them."""
 
-import os
 import subprocess
 
 from reporter import api
@@ -9,10 +8,7 @@ from reporter.model.bundle import Bundle, stored_form
 from reporter.model.declarations import Declarations
 from reporter.model.evidence import Evidence, Records
 from reporter.model.provenance import SourceFile
-from reporter.repo.working_tree import code_state
-
-_ISOLATED = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-_IDENTITY = ("-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false")
+from reporter.storage.git.working_tree import code_state
 
 
 def sealed(records=None, declarations=None, **header):
@@ -31,8 +27,8 @@ class Repo:
             self.commit({"src/cart.py": "total = 0\n", "src/tax.py": "rate = 0\n", "README.md": "# Shop\n"})
 
     def git(self, *arguments):
-        command = ["git", *_IDENTITY, *map(str, arguments)]
-        done = subprocess.run(command, cwd=self.root, env=os.environ | _ISOLATED, capture_output=True, text=True)
+        command = ["git", *map(str, arguments)]
+        done = subprocess.run(command, cwd=self.root, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 

@@ -16,10 +16,9 @@ from reporter import api
 from reporter.collect.manifest import Manifest
 from reporter.model.assertions import Assertion
 from reporter.model.config import RepoConfig
-from reporter.model.yaml_models import parse_yaml_as
+from reporter.storage.yaml_models import parse_yaml_as
 from tests.agents import Claude
 from tests.git_world import Repo
-from tests.world import write_lines
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "site").glob("*.md"))]
@@ -114,17 +113,6 @@ def test_yaml_examples_are_valid(page):
         elif not written.keys() & {"jobs", "repos", "default"}:  # These are for other programs.
             model = RepoConfig if page.name in {"ci.md", "releases.md"} else Manifest
             assert parse_yaml_as(model, block.content.encode(), page.name).model_fields_set == set(written)
-
-
-def test_one_new_file_adds_a_reader_or_a_rule(project, tmp_path):
-    shutil.copytree(ROOT / "reporter", tmp_path / "copy/reporter")
-    shutil.copytree(ROOT / "templates", tmp_path / "copy/reporter/templates")
-    for block in blocks(ROOT / "site/contributing.md", "python"):
-        (tmp_path / "copy" / block.info.split('"')[1]).write_text(block.content)
-    jobs = [{"job_command": each, "log": "", "status": 0} for each in ("git push --force", "git push")]
-    write_lines(project.root / "jobs.jsonl", jobs)
-    done = run(project, "reporter report jobs.jsonl -o out", PYTHONPATH=str(tmp_path / "copy"))
-    assert re.findall(r"git\.forced: .*\s+at (.*)", done.stdout) == ["jobs.jsonl:1"], done.stderr
 
 
 def test_rule_reference_and_schemas_are_current():

@@ -52,7 +52,7 @@ def assertions_hold(case: Case) -> Iterator[Observation]:
             cited = [Citation(each.ref, _quoted(each)) for each in judged.sightings]
             yield rule.broken(f"The assertion {_named(assertion)} {verb}: {judged.why}.", *cited)
         elif judged.status == "holds":
-            yield from (ASSERTION_FAILED.held(), ASSERTION_UNPROVEN.held())
+            yield from (ASSERTION_FAILED.passed(), ASSERTION_UNPROVEN.passed())
 
 
 @outcome

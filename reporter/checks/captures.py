@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from reporter.checks.case import Case, Outcome, Signal, outcome, view
 from reporter.checks.rule import quote
-from reporter.model.argv import agent_arguments, program_name, simple_commands
+from reporter.extensions import Hook
+from reporter.model.argv import program_name, simple_commands
 from reporter.model.session import Command
 
 _ASKING_FLAGS = {"--version", "-version", "-V", "--help", "--list", "--dry-run"}
@@ -18,6 +19,14 @@ _ONLY_LOOK = {
     *("sha256sum", "sort", "stat", "tail", "tree", "uname", "wc", "which", "whoami"),
 }
 _WORDS_OF_A_SUBCOMMAND = 2
+
+
+worker_arguments = Hook[[list[str]], list[str]]("rules")
+"""The words after the program, if the command has a runtime run an agent's turn."""
+
+
+def agent_arguments(argv: list[str]) -> list[str] | None:
+    return next(worker_arguments.ask(argv), None)
 
 
 @view

@@ -3,13 +3,14 @@
 Invariant: a check is a pure function of the bundle. It opens no file and reads no clock.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import wraps
 from typing import Any, Generic, Literal, TypeVar
 
 from reporter.checks.rule import Observation
+from reporter.extensions import Hook
 from reporter.model.assertions import Resolution
 from reporter.model.base import Ref
 from reporter.model.declarations import Declarations
@@ -47,33 +48,16 @@ class Signal(Generic[State]):
     state: State
     why: str
     ref: Ref | None = None
+    since: int = 1
+    """The first ruleset under which it counts."""
 
 
-Check = Callable[[Case], Iterable[Observation]]
-OutcomeSource = Callable[[Case], Iterable[Signal[Outcome]]]
-AcceptanceSource = Callable[[Case], Iterable[Signal[Acceptance]]]
-
-CHECKS: list[Check] = []
-OUTCOME_SOURCES: list[OutcomeSource] = []
-ACCEPTANCE_SOURCES: list[AcceptanceSource] = []
-
-
-def check(function: Check) -> Check:
-    """Run this on every bundle. It yields a finding or `held()` for each thing that it looked at."""
-    CHECKS.append(function)
-    return function
-
-
-def outcome(function: OutcomeSource) -> OutcomeSource:
-    """Count these signals towards the outcome: any fail wins, then any unknown, then a pass."""
-    OUTCOME_SOURCES.append(function)
-    return function
-
-
-def acceptance(function: AcceptanceSource) -> AcceptanceSource:
-    """Count these signals towards the acceptance: any rejection wins, then pending, then accepted."""
-    ACCEPTANCE_SOURCES.append(function)
-    return function
+check = Hook[[Case], Observation]("rules")
+"""Runs on every bundle. It yields a finding or `passed()` for each thing that it looked at."""
+outcome = Hook[[Case], Signal[Outcome]]("rules")
+"""Any fail wins, then any unknown, then a pass."""
+acceptance = Hook[[Case], Signal[Acceptance]]("rules")
+"""Any rejection wins, then pending, then accepted."""
 
 
 def view(function: Callable[[Case], View]) -> Callable[[Case], View]:

@@ -43,23 +43,6 @@ GATE_OVERRIDDEN = Rule(
     "It is a warning where the configuration asks for exactly that.",
     "Meet the gate and submit again. If the override was deliberate, waive this rule and give the reason.",
 )
-GATE_INERT = Rule(
-    "gate.inert",
-    "error",
-    "An enforced gate could not run",
-    "A gate is declared with `enforce`, but it did nothing or never could: grounding on a step that leaves no "
-    "trace, a judge that failed, or a gate on a branch, where it is dropped.",
-    "Move the step to an executor that records a trace, use a deterministic check, or remove `enforce` so that "
-    "nobody relies on it.",
-)
-GATE_CEILING = Rule(
-    "gate.ceiling",
-    "error",
-    "A task above the risk ceiling was claimed",
-    "The runner's ceilings or active PRD would have withheld this task. Anvil applies them when it offers a task, "
-    "and not when one is claimed by name.",
-    "Release the task to a runner that may take it, or waive this rule with the approval as the reason.",
-)
 GATE_VACUOUS = Rule(
     "gate.vacuous",
     "warning",
@@ -165,20 +148,6 @@ ENVELOPE_PARTIAL = Rule(
     "Success with an incomplete reply",
     "The envelope reports success, but the reply was cut short or is the runtime's stand-in for a silent model.",
     "Raise the output limit or ask for a closing message, and run it again.",
-)
-PLUGIN_UNPROVEN = Rule(
-    "plugin.unproven",
-    "warning",
-    "A plugin is listed, but nothing shows that it ran",
-    "OpenClaw prints `loaded` even when none of a plugin's code was loaded.",
-    "Add the output of `openclaw plugins inspect ID --runtime --json`, or a hook probe.",
-)
-PLUGIN_SHADOWED = Rule(
-    "plugin.shadowed",
-    "warning",
-    "Two load paths provide one plugin",
-    "The runtime takes one copy and ignores the other, so a stale copy can run in place of the one that you installed.",
-    "Remove the stale path from `plugins.load.paths`, and restart the gateway.",
 )
 POLICY_VIOLATED = Rule(
     "policy.violated",

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from reporter.checks.case import Case
+from reporter.checks.overview import overview
 from reporter.model.evidence import Records
 from reporter.model.verification import TestSummary
 
@@ -44,7 +45,7 @@ def _tool_calls(records: Records) -> int | None:
     figures = [
         *(session.tool_calls for session in records.sessions),
         *(envelope.tool_calls for envelope in records.envelopes if envelope.session not in read),
-        *{run.id: run.tool_calls for run in records.pipeline_runs if run.tool_calls is not None}.values(),
+        *(calls for each in overview.ask(records) for calls in each.tool_calls),
     ]
     known = [figure for figure in figures if figure is not None]
     return sum(known) if known else None
@@ -58,8 +59,8 @@ def _tests(records: Records) -> TestCounts | None:
 
 
 def _last_summary(records: Records) -> list[TestSummary]:
-    proofs = [*(proof for each in records.submissions for proof in each.proofs), *records.captures]
-    for runs in (records.commands, proofs):
+    logged = [run for each in overview.ask(records) for run in each.runs]
+    for runs in (records.commands, logged):
         # Within a source, the place decides which run was last; between sources, the time does.
         last = {
             run.ref.source: (run.at.timestamp() if run.at else 0, each.summary)

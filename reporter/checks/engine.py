@@ -3,16 +3,15 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
-from functools import cache
 
-from reporter.checks.case import ACCEPTANCE_SOURCES, CHECKS, OUTCOME_SOURCES, Acceptance, Case, Outcome, Signal, State
+from reporter.checks.case import Acceptance, Case, Outcome, Signal, State, acceptance, check, outcome
 from reporter.checks.catalogue import INTEGRITY_DIGEST, RESULT_MISMATCH, WAIVER_UNUSED
 from reporter.checks.counts import count
 from reporter.checks.rule import RULES, Finding, Observation, Rule, quote
 from reporter.checks.verdict import Verdict
+from reporter.extensions import load
 from reporter.model.bundle import Bundle
 from reporter.model.declarations import Declarations, Waiver
-from reporter.model.discovery import modules_of
 from reporter.model.errors import ReporterError, did_you_mean
 from reporter.model.version import RULESET
 
@@ -20,13 +19,9 @@ _OUTCOMES: tuple[Outcome, ...] = ("fail", "unknown", "pass")
 _ACCEPTANCES: tuple[Acceptance, ...] = ("rejected", "pending", "accepted")
 
 
-@cache
 def all_rules() -> dict[str, Rule]:
-    """Every rule, once the modules of this package have added theirs and their checks."""
-    modules_of("reporter.checks")
-    # A fixed order, whichever module happened to be imported first.
-    for functions in (CHECKS, OUTCOME_SOURCES, ACCEPTANCE_SOURCES):
-        functions.sort(key=lambda function: function.__module__)
+    """Every rule, the integrations' too."""
+    load("rules")
     return RULES
 
 
@@ -49,40 +44,38 @@ class Assessment:
     acceptance_signals: list[Signal[Acceptance]]
     ruleset: int = RULESET
     earlier_attempts: tuple["Assessment", ...] = ()
+    unknown: tuple[str, ...] = ()
 
     def verdict(
         self, surroundings: Iterable[Observation] = (), *, latest_rules: bool = False, unwaivable: Collection[str] = ()
     ) -> Verdict:
         """Settle it, together with what was observed of the bundle's surroundings."""
-        declared = self.case.declarations
-        outcome = _first_among(_OUTCOMES, self.outcome_signals) or "unknown"
-        observations = [*self.observations, *surroundings, *_declared_result(declared, outcome, self.outcome_signals)]
+        declared, ruleset = self.case.declarations, RULESET if latest_rules else self.ruleset
+        outcomes = [each for each in self.outcome_signals if each.since <= max(ruleset, 1)]
+        reviews = [each for each in self.acceptance_signals if each.since <= max(ruleset, 1)]
+        outcome = _first_among(_OUTCOMES, outcomes) or "unknown"
+        observations = [*self.observations, *surroundings, *_declared_result(declared, outcome, outcomes)]
         findings = list(dict.fromkeys(each for each in observations if isinstance(each, Finding)))
         waiver_use = list(_waiver_use(declared.waivers, findings))
         findings += [each for each in waiver_use if isinstance(each, Finding)]
-        ruleset = RULESET if latest_rules else self.ruleset
         findings = [_waive(_age(each, ruleset), declared.waivers, unwaivable) for each in findings]
         return Verdict(
             case=self.case,
             findings=sorted(findings, key=lambda each: (each.waived, each.severity != "error")),
             outcome=outcome,
-            outcome_signals=self.outcome_signals,
-            acceptance=_first_among(_ACCEPTANCES, self.acceptance_signals),
-            acceptance_signals=self.acceptance_signals,
+            outcome_signals=outcomes,
+            acceptance=_first_among(_ACCEPTANCES, reviews),
+            acceptance_signals=reviews,
             counts=count(self.case),
             rules_checked=frozenset(each.rule for each in (*observations, *waiver_use)),
             earlier_attempts=[each.verdict() for each in self.earlier_attempts],
+            ruleset=ruleset,
+            unknown=self.unknown,
         )
 
 
 def assess_case(case: Case) -> Assessment:
-    all_rules()
-    return Assessment(
-        case,
-        [observation for check in CHECKS for observation in check(case)],
-        [signal for source in OUTCOME_SOURCES for signal in source(case)],
-        [signal for source in ACCEPTANCE_SOURCES for signal in source(case)],
-    )
+    return Assessment(case, list(check.ask(case)), list(outcome.ask(case)), list(acceptance.ask(case)))
 
 
 def assess(bundle: Bundle) -> Assessment:
@@ -90,10 +83,12 @@ def assess(bundle: Bundle) -> Assessment:
     earlier = [each.records for each in evidence.earlier_attempts]
     main = assess_case(Case(evidence.records, bundle.declarations, evidence.resolutions, earlier))
     only_the_clock = Declarations(clock_tolerance=bundle.declarations.clock_tolerance)
+    kinds = [key for records in (evidence.records, *earlier) for key in records.unknown_kinds]
     return replace(
         main,
         observations=[_own_digest(bundle), *main.observations],
         ruleset=bundle.content.ruleset,
+        unknown=tuple(dict.fromkeys([*bundle.unknown_fields, *kinds])),
         earlier_attempts=tuple(assess_case(Case(records, only_the_clock)) for records in earlier),
     )
 
@@ -123,8 +118,8 @@ def _declared_result(declared: Declarations, outcome: Outcome, signals: list[Sig
 
 def _age(finding: Finding, ruleset: int) -> Finding:
     # An upgrade must not turn an archive red. An edited bundle could claim any ruleset, so integrity never ages.
-    rule = RULES[finding.rule]
-    return replace(finding, severity="warning") if rule.since > ruleset and rule.waivable else finding
+    is_later = finding.since > ruleset and RULES[finding.rule].waivable
+    return replace(finding, severity="warning", later=True) if is_later else finding
 
 
 def _covers(waiver: Waiver, finding: Finding) -> bool:

@@ -31,6 +31,10 @@ class Finding:
     citations: tuple[Citation, ...] = ()
     waiver: str | None = None
     """The reason of the waiver that covers it."""
+    since: int = 1
+    """The first ruleset under which it counts in full."""
+    later: bool = False
+    """That ruleset is later than the one in force, so it is shown as a warning and fails nothing."""
 
     @property
     def waived(self) -> bool:
@@ -42,13 +46,13 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Held:
+class Passed:
     """A rule had something to check, and it was in order."""
 
     rule: str
 
 
-Observation = Finding | Held
+Observation = Finding | Passed
 
 
 @dataclass(frozen=True)
@@ -73,17 +77,26 @@ class Rule:
     def __post_init__(self) -> None:
         RULES[self.id] = self
 
-    def held(self) -> Held:
-        return Held(self.id)
+    def passed(self) -> Passed:
+        return Passed(self.id)
 
-    def broken(self, message: str, *cited: Ref | Citation | None, severity: Severity | None = None) -> Finding:
+    def broken(
+        self, message: str, *cited: Ref | Citation | None, severity: Severity | None = None, since: int = 1
+    ) -> Finding:
+        """Give `since` where the rule got sharper: earlier rulesets missed this case, or only warned of it."""
         citations = (Citation(each) if isinstance(each, Ref) else each for each in cited if each)
-        return Finding(self.id, severity or self.severity, message, tuple(dict.fromkeys(citations)))
+        places = tuple(dict.fromkeys(citations))
+        return Finding(self.id, severity or self.severity, message, places, since=max(since, self.since))
 
     def expect(
-        self, holds: object, otherwise: str, *cited: Ref | Citation | None, severity: Severity | None = None
+        self,
+        holds: object,
+        otherwise: str,
+        *cited: Ref | Citation | None,
+        severity: Severity | None = None,
+        since: int = 1,
     ) -> Observation:
-        return self.held() if holds else self.broken(otherwise, *cited, severity=severity)
+        return self.passed() if holds else self.broken(otherwise, *cited, severity=severity, since=since)
 
 
 def quote(value: object) -> str:

@@ -11,7 +11,7 @@ from reporter.checks.catalogue import (
     TIME_SKEW,
 )
 from reporter.checks.rule import Observation, plural, quote, span
-from reporter.model.provenance import Damage, Seal
+from reporter.model.provenance import Damage, IntegrityCheck
 
 _SEAL_RULES = {"digest": INTEGRITY_DIGEST, "sequence": INTEGRITY_SEQUENCE, "signature": INTEGRITY_SIGNATURE}
 _DIGEST_SHOWN = 16
@@ -19,7 +19,7 @@ _DIGEST_SHOWN = 16
 
 @check
 def sources_are_whole(case: Case) -> Iterator[Observation]:
-    yield SOURCE_DAMAGED.held()
+    yield SOURCE_DAMAGED.passed()
     for damage in case.records.damage:
         yield SOURCE_DAMAGED.broken(f"{_damaged_part(damage)} could not be read: {damage.reason}.", damage.ref)
 
@@ -33,7 +33,7 @@ def damage_hides_the_outcome(case: Case) -> Iterator[Signal[Outcome]]:
 @check
 def clocks_run_forwards(case: Case) -> Iterator[Observation]:
     if case.records.sessions or case.records.events:
-        yield TIME_SKEW.held()
+        yield TIME_SKEW.passed()
     steps = [each for each in case.records.clock_steps if each.seconds > case.declarations.clock_tolerance]
     for step in {each.ref.source: each for each in sorted(steps, key=lambda each: each.seconds)}.values():
         message = f"In {quote(step.ref.source)} a row is dated {span(step.seconds)} before the row above it."
@@ -55,7 +55,7 @@ def _damaged_part(damage: Damage) -> str:
     return f"A record of {source}" if damage.ref.pointer or damage.ref.row else f"The file {source}"
 
 
-def _broken_seal(seal: Seal) -> str:
+def _broken_seal(seal: IntegrityCheck) -> str:
     subject = seal.subject[:1].upper() + seal.subject[1:]
     stated, computed = (quote(value[:_DIGEST_SHOWN]) if value else "missing" for value in (seal.stated, seal.computed))
     match seal.kind:

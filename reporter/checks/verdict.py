@@ -6,6 +6,7 @@ from reporter.checks.case import Acceptance, Case, Outcome, Signal
 from reporter.checks.catalogue import GATE_VACUOUS, TEST_EMPTY
 from reporter.checks.counts import Counts
 from reporter.checks.rule import RULES, Finding
+from reporter.model.version import RULESET
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,10 @@ class Verdict:
     counts: Counts
     rules_checked: frozenset[str]
     earlier_attempts: list["Verdict"]
+    ruleset: int = RULESET
+    """The rules in force: those that the bundle recorded, unless the latest were asked for."""
+    unknown: tuple[str, ...] = ()
+    """The fields and kinds of record that this version does not know, and so did not check."""
 
     @property
     def errors(self) -> list[Finding]:
@@ -29,6 +34,10 @@ class Verdict:
     @property
     def warnings(self) -> list[Finding]:
         return [each for each in self.findings if each.severity == "warning" and not each.waived]
+
+    @property
+    def _warnings_in_force(self) -> list[Finding]:
+        return [each for each in self.warnings if not each.later]
 
     @property
     def waived(self) -> list[Finding]:
@@ -54,9 +63,9 @@ class Verdict:
             return f"the outcome is {self.outcome}"
         if self.acceptance == "rejected":
             return "the review rejected it"
-        hollow = [each.rule for each in self.warnings if each.rule in {GATE_VACUOUS.id, TEST_EMPTY.id}]
+        hollow = [each.rule for each in self._warnings_in_force if each.rule in {GATE_VACUOUS.id, TEST_EMPTY.id}]
         return f"the pass rests on an unwaived {hollow[0]}" if hollow else None
 
     def fails(self, *, strict: bool = False, require_pass: bool = False) -> bool:
         """Whether a CI job must fail."""
-        return bool(self.errors or (strict and self.warnings) or (require_pass and self.short_of_a_pass))
+        return bool(self.errors or (strict and self._warnings_in_force) or (require_pass and self.short_of_a_pass))

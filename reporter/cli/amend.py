@@ -24,13 +24,13 @@ def amend(
     """
     from reporter import api
     from reporter.checks.engine import all_rules
-    from reporter.collect.amend import amend as amended
     from reporter.collect.collector import Options
     from reporter.collect.manifest import manifest_among
     from reporter.model.bundle import BUNDLE_FILE, SIGNATURE_FILE
-    from reporter.model.config import load_config
-    from reporter.model.storage import bundle_file
     from reporter.render.terminal import verdict_text
+    from reporter.storage.config import load_config
+    from reporter.storage.files import bundle_file
+    from reporter.workflows.amend.amend import amend as amended
 
     file = bundle_file(bundle)
     if file.name != BUNDLE_FILE:

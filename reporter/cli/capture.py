@@ -26,7 +26,7 @@ def capture(
     The output and the exit code pass through. The record is not redacted, so only you can read it and git is told to
     ignore it. For example: `reporter capture -o sources/tests.json -- pytest -q`
     """
-    from reporter.collect.capture import capture as record
+    from reporter.workflows.capture.capture import capture as record
 
     finished = record(command, output, env or (), timeout)
     match finished.ending:

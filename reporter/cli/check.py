@@ -15,9 +15,9 @@ from reporter.cli.output import EXIT_INCONSISTENT, EXIT_REFUSED, emit, progress,
 from reporter.model.errors import ReporterError
 
 if TYPE_CHECKING:
-    from reporter.audit.bundle_check import Terms
     from reporter.render.comment import Comment
     from reporter.render.results import Result
+    from reporter.workflows.check.bundle_check import Terms
 
 
 class Format(StrEnum):
@@ -56,8 +56,8 @@ def check(
     ] = None,
 ) -> None:
     """Check stored bundles, and exit 1 if one is inconsistent."""
-    from reporter.audit.bundle_check import Terms
     from reporter.render.comment import Comment
+    from reporter.workflows.check.bundle_check import Terms
 
     summary_file = os.environ.get("GITHUB_STEP_SUMMARY") if form == Format.GITHUB else None
     comment = Comment() if comment_file or summary_file else None
@@ -87,16 +87,16 @@ def check(
 def _results(
     paths: list[Path], terms: "Terms", config: Path | None, against: str | None, release: str | None, *, quiet: bool
 ) -> Iterable["Result"]:
-    from reporter.audit.plan import plan_all, plan_branch
-    from reporter.audit.workers import check_all
+    from reporter.workflows.check.parallel import check_all
+    from reporter.workflows.check.plan import plan_all, plan_branch
 
     if against is not None and release is not None:
         raise ReporterError("--against checks a branch's bundles, and --release a release's.", "Give one of them.")
     plan = plan_all(paths, terms, config) if against is None else plan_branch(paths, terms, config, against)
     checked = check_all(plan.jobs) if quiet else _with_progress(check_all(plan.jobs), len(plan.jobs))
     if release is not None:
-        from reporter.audit.release import release_results
-        from reporter.audit.settings import Settings
+        from reporter.workflows.check.release import release_results
+        from reporter.workflows.check.settings import Settings
 
         return release_results(release, checked, Settings(config).at(paths[0]), strict=terms.strict)
     return chain(plan.others, checked)
@@ -130,10 +130,10 @@ def _lines(form: Format, results: Iterable["Result"], start: Path) -> Iterator[s
     if form in (Format.TEXT, Format.JSON):
         return text_lines(results) if form == Format.TEXT else json_lines(results)
 
-    from reporter.audit.places import Places
     from reporter.render.check_github import github_lines
     from reporter.render.check_junit import junit_lines
     from reporter.render.check_sarif import sarif_lines
+    from reporter.workflows.check.places import Places
 
     if form == Format.JUNIT:
         return junit_lines(results)

@@ -30,15 +30,16 @@ def init(
     from reporter import api
     from reporter.checks.assertions import judgements
     from reporter.checks.rule import plural
-    from reporter.collect import collector, starter
+    from reporter.collect import collector
     from reporter.collect.manifest import manifest_among
-    from reporter.collect.suggestions import suggest
-    from reporter.model.config import load_config
-    from reporter.model.storage import write_files
     from reporter.redact.redactor import redact_message
     from reporter.render import wording
     from reporter.render.terminal import inert
-    from reporter.repo.ignore import ignore_in_git
+    from reporter.storage.config import load_config
+    from reporter.storage.files import write_files
+    from reporter.storage.git.ignore import ignore_in_git
+    from reporter.workflows.init import starter
+    from reporter.workflows.init.suggestions import suggest
 
     path = starter.manifest_path(output)
     if existing := (path if os.path.lexists(path) else manifest_among(inputs)):
@@ -81,7 +82,7 @@ def _survey(inputs: list[Path], options: "Options") -> tuple["Bundle", dict[Path
 def _collected(text: str, path: Path, options: "Options") -> "Bundle":
     from reporter.collect.collector import collect_manifest
     from reporter.collect.manifest import Manifest
-    from reporter.model.yaml_models import YamlFile
+    from reporter.storage.yaml_models import YamlFile
 
     file = YamlFile.parse(text.encode(), str(path))
     return collect_manifest(file.read_as(Manifest), file, options)

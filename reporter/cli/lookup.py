@@ -33,13 +33,13 @@ def schema(of: Annotated[Document, typer.Argument(case_sensitive=False, help="Wh
 
 def schema_text(of: Document) -> str:
     from reporter.collect.manifest import Manifest
-    from reporter.model.bundle import Content
+    from reporter.model.bundle import bundle_schema
     from reporter.model.config import RepoConfig
 
-    models: dict[Document, type[Content | Manifest | RepoConfig]] = {
-        Document.BUNDLE: Content,
+    models: dict[Document, type[Manifest | RepoConfig]] = {
         Document.MANIFEST: Manifest,
         Document.CONFIG: RepoConfig,
     }
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    return json.dumps(dialect | models[of].model_json_schema(), indent=1) + "\n"
+    schema = bundle_schema() if of is Document.BUNDLE else models[of].model_json_schema()
+    return json.dumps(dialect | schema, indent=1) + "\n"

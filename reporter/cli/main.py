@@ -5,7 +5,7 @@ import sys
 from reporter.cli.app import app, put_main_commands_first, settings
 from reporter.cli.memory import collect_cycles_seldom
 from reporter.cli.output import EXIT_REFUSED, warn
-from reporter.model.discovery import modules_of
+from reporter.extensions import modules_of
 from reporter.model.errors import ReporterError
 
 

@@ -24,7 +24,7 @@ def render(
 ) -> None:
     """Print Markdown. The comment has the verdict first, and always fits GitHub's limit."""
     from reporter import api
-    from reporter.model.storage import find_bundles
+    from reporter.storage.files import find_bundles
 
     if form == Format.PR:
         _render_comment(paths)
@@ -34,11 +34,11 @@ def render(
 
 
 def _render_comment(paths: list[Path]) -> None:
-    from reporter.audit.bundle_check import Terms
-    from reporter.audit.plan import plan_all
-    from reporter.audit.workers import check_all
     from reporter.render.comment import Comment
     from reporter.render.results import Unreadable
+    from reporter.workflows.check.bundle_check import Terms
+    from reporter.workflows.check.parallel import check_all
+    from reporter.workflows.check.plan import plan_all
 
     comment, complete = Comment(), True
     for result in check_all(plan_all(paths, Terms(briefs=True), None).jobs):

@@ -76,7 +76,7 @@ def collect(
     """Read and redact the evidence, and write only bundle.json."""
     from reporter.checks.rule import plural
     from reporter.model.bundle import BUNDLE_FILE
-    from reporter.model.storage import write_files
+    from reporter.storage.files import write_files
 
     bundle, folder = _collect(inputs or [], output, session, latest=latest, commit=commit)
     write_files(folder, {BUNDLE_FILE: bundle.data})
@@ -89,7 +89,7 @@ def _collect(
     from reporter.checks.engine import all_rules
     from reporter.collect import collector
     from reporter.collect.manifest import manifest_among
-    from reporter.model.config import load_config
+    from reporter.storage.config import load_config
 
     if latest:
         found, session = _find_latest(session)
@@ -120,7 +120,7 @@ def _collect(
 
 
 def _find_latest(session: str | None) -> tuple[list[Path], str | None]:
-    from reporter.collect.latest import find_latest
+    from reporter.collect.inputs.latest import find_latest
 
     if session:
         raise ReporterError("--latest and --session both choose a session.", "Give one of them.")
@@ -131,7 +131,7 @@ def _find_latest(session: str | None) -> tuple[list[Path], str | None]:
 
 def _working_tree() -> "Record":
     from reporter.model.base import Ref
-    from reporter.repo.working_tree import code_state
+    from reporter.storage.git.working_tree import code_state
 
     if not (state := code_state(Path.cwd(), Ref(source="git"), "collection")):
         raise ReporterError(f"{Path.cwd()} is in no git repository with a commit.", "Run --commit inside the project.")
@@ -139,7 +139,7 @@ def _working_tree() -> "Record":
 
 
 def _warn_of_raw_sources_in_git(files: list[Path]) -> None:
-    from reporter.repo.ignore import would_be_committed
+    from reporter.storage.git.ignore import would_be_committed
 
     if exposed := would_be_committed(files):
         more = f" and {len(exposed) - _FILES_NAMED} more" if len(exposed) > _FILES_NAMED else ""

@@ -29,9 +29,9 @@ def site(
 ) -> None:
     """Build the validation site: an index, a page per report, and a page per release and task."""
     from reporter.checks.rule import plural
-    from reporter.model.config import find_config, load_config
     from reporter.publish.pages import DEFAULT_NAME, Look
     from reporter.publish.site import publish
+    from reporter.storage.config import find_config, load_config
 
     if not (target := output or pages) or (output and pages):
         raise ReporterError("The site needs one place to go.", "Give -o DIR to build it, or --pages DIR for Markdown.")

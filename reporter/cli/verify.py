@@ -16,9 +16,9 @@ def sign(
     path: BundlePath, key: Annotated[Path, typer.Option(metavar="PRIVATE.pem", help="An Ed25519 private key.")]
 ) -> None:
     """Sign a bundle: write an in-toto statement in a DSSE envelope to bundle.dsse.json beside it."""
-    from reporter.audit import signature
     from reporter.model.bundle import SIGNATURE_FILE
-    from reporter.model.storage import bundle_file, load_bundle, write_files
+    from reporter.storage.files import bundle_file, load_bundle, write_files
+    from reporter.workflows.verify import signature
 
     file, signer = bundle_file(path), signature.private_key(key)
     bundle = load_bundle(file)
@@ -42,10 +42,10 @@ def verify(
     ] = None,
 ) -> None:
     """Check a bundle's digests and, if asked, its signature and its sources."""
-    from reporter.audit.verification import verify_bundle
     from reporter.model.errors import ReporterError
     from reporter.render.escape import one_line
     from reporter.render.terminal import inert
+    from reporter.workflows.verify.verify import verify_bundle
 
     if further_sources and not sources:
         raise ReporterError("`verify` takes one bundle.", "Put its raw files after --sources.")

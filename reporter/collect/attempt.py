@@ -4,11 +4,11 @@ import json
 import re
 from collections.abc import Callable, Sequence
 
-from reporter.collect.choice import Choice
+from reporter.collect.hooks import narrowing
+from reporter.collect.inputs.choice import Choice
+from reporter.collect.inputs.walk import File, Input, walk
 from reporter.collect.intake import Intake
-from reporter.collect.narrow import narrow
 from reporter.collect.tidy import tidy
-from reporter.collect.walk import File, Input, walk
 from reporter.model.errors import ReporterError
 from reporter.model.evidence import Records
 from reporter.model.probes import Probe
@@ -59,7 +59,7 @@ def read_attempt(
     if not records.sources:
         causes = "".join(f" {each.ref}: {each.reason}." for each in records.damage[:3])
         raise ReporterError(f"No evidence was found in {named}.{causes}", _SEE_SOURCES)
-    narrow(records, scope)
+    records.limits += narrowing.ask(records, scope)
     tidy(records)
     return records
 
@@ -84,7 +84,7 @@ def _read_file(file: File, source: Source, intake: Intake) -> None:
 
 def _why_unknown(source: Source) -> str:
     if is_database(source):
-        return "it is a SQLite database with no OpenClaw session or VectorStep run in it"
+        return "it is a SQLite database with no session or run in it that a reader knows"
     if source.name.lower().endswith(".json") and source.head.startswith((b"//", b"/*")):
         return "it begins with a comment, which JSON does not allow"
     return "no reader knows its format" if source.size else "it is empty"

@@ -7,17 +7,17 @@ from typing import Any
 
 from reporter.collect.attempt import Progress, read_attempt
 from reporter.collect.declare import declarations_of
+from reporter.collect.inputs.locations import inputs_of
+from reporter.collect.inputs.walk import Input
 from reporter.collect.intake import Intake
-from reporter.collect.locations import inputs_of
 from reporter.collect.manifest import EarlierAttempt, Manifest, manifest_among, open_manifest
-from reporter.collect.walk import Input
 from reporter.model.base import Record
 from reporter.model.bundle import Bundle, stored_form
 from reporter.model.declarations import Declarations
 from reporter.model.evidence import Attempt, Evidence, Records
 from reporter.model.redaction import RedactOptions
-from reporter.model.yaml_models import YamlFile
 from reporter.redact.redactor import Redactor
+from reporter.storage.yaml_models import YamlFile
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def _read_listed(
     main, earlier = inputs_of(manifest, Path(file.name), file)
     resolver = None
     if declared.assertions:
-        from reporter.collect.resolver import Resolver
+        from reporter.collect.assertions.resolver import Resolver
 
         resolver = Resolver(declared.assertions, declared.clock_tolerance, redactor, file)
 

@@ -4,7 +4,6 @@ from reporter.model.base import Record
 from reporter.model.envelopes import Envelope
 from reporter.model.probes import Probe
 from reporter.model.session import Command, Incident, Statement, Step, ToolCall
-from reporter.model.tracker import Proof, Receipt, Submission
 from reporter.redact.redactor import Redactor
 
 STEPS_IN_FULL = 2000
@@ -12,12 +11,12 @@ STEPS_IN_FULL = 2000
 
 # Characters kept from the head and from the tail.
 _COMMAND_LINE = (1200, 300)
-_TELLING_OUTPUT = (1200, 2400)
+TELLING_OUTPUT = (1200, 2400)
 _ROUTINE_OUTPUT = (600, 300)
 _LATE_PASSING_OUTPUT = (0, 400)
 _LATE_ROUTINE_OUTPUT = (120, 120)
 _MESSAGE = (3000, 3000)
-_ASIDE = (400, 200)
+ASIDE = (400, 200)
 
 
 def is_late(step: Step) -> bool:
@@ -46,27 +45,21 @@ def cut(record: Record, redactor: Redactor) -> None:
                 record.env = {name: clip(value, *_MESSAGE) for name, value in record.env.items()}
         case Statement():
             whole = record.ends_turn or record.speaker == "envelope"
-            record.text = clip(record.text, *(_MESSAGE if whole else _ASIDE))
+            record.text = clip(record.text, *(_MESSAGE if whole else ASIDE))
         case Incident():
-            record.text = clip(record.text, *_ASIDE)
+            record.text = clip(record.text, *ASIDE)
         case Probe():
             record.text = clip(record.text, *_MESSAGE)
         case Envelope():
             record.final = record.final and clip(record.final, *_MESSAGE)
-            record.error = record.error and clip(record.error, *_ASIDE)
-        case Proof():
-            kept = _TELLING_OUTPUT if record.verifications else _ASIDE
-            record.output = record.output and clip(record.output, *kept)
-        case Submission() | Receipt():
-            for proof in record.proofs:
-                cut(proof, redactor)
+            record.error = record.error and clip(record.error, *ASIDE)
 
 
 def _kept_of_output(command: Command) -> tuple[int, int]:
     runs = command.verifications
     if command.failed or command.by == "capture" or (runs and not is_late(command)):
-        return _TELLING_OUTPUT
+        return TELLING_OUTPUT
     if not runs:
         return _LATE_ROUTINE_OUTPUT if is_late(command) else _ROUTINE_OUTPUT
     all_passed = all(run.summary and not run.summary.broken and not run.complaint for run in runs)
-    return _LATE_PASSING_OUTPUT if all_passed else _TELLING_OUTPUT
+    return _LATE_PASSING_OUTPUT if all_passed else TELLING_OUTPUT

@@ -4,16 +4,16 @@ import os
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
-from reporter.collect.locations import located
+from reporter.collect.inputs.locations import located
+from reporter.collect.inputs.walk import Input, walk
 from reporter.collect.manifest import Manifest, read_authored
-from reporter.collect.walk import Input, walk
+from reporter.facts.prose.claims import find_note_claims
 from reporter.model.assertions import Assertion, Selector, TestCounts
 from reporter.model.base import Ref
 from reporter.model.declarations import Declarations, Waiver
 from reporter.model.errors import ReporterError, did_you_mean
 from reporter.model.limits import MIB
 from reporter.model.session import Statement
-from reporter.prose.claims import find_note_claims
 
 MAX_NOTES_BYTES = 1 * MIB
 

@@ -1,26 +1,23 @@
 """Takes records from the readers: works out what needs their whole text, then cuts that text down."""
 
-import hashlib
 from collections.abc import Sequence
+from functools import singledispatch
 from typing import Protocol
 
 from reporter.collect.cutting import STEPS_IN_FULL, cut, left_out_text
+from reporter.collect.hooks import output_digests
+from reporter.facts.prose.claims import find_claims
+from reporter.facts.prose.pull_requests import pull_request_body
+from reporter.facts.shell.line import ShellLine, analyse
+from reporter.facts.shell.verifications import read_verifications
 from reporter.model.base import Record, Ref
 from reporter.model.evidence import Records
 from reporter.model.provenance import Limit, ToolVersion
 from reporter.model.session import Command, Edit, Statement
-from reporter.model.tracker import Proof, Receipt, Submission
-from reporter.prose.claims import find_claims
-from reporter.prose.pull_requests import pull_request_body
 from reporter.redact.redactor import Redactor
-from reporter.shell.line import ShellLine, analyse
-from reporter.shell.verifications import read_verifications
 from reporter.sources.reader import read_output
 from reporter.sources.source import Source
 from reporter.sources.versions import version_in
-
-_HOOK_OUTPUT_CAP = 4000
-"""Anvil's OpenClaw hook hashes only this many UTF-16 units of the output."""
 
 
 class Watcher(Protocol):
@@ -38,9 +35,9 @@ class Intake:
         self.records = Records()
         self.watcher = watcher
         self.learn, self.learn_name = redactor.learn, redactor.learn_name
-        self._redactor = redactor
+        self.redactor = redactor
         self._long_sources: set[str] = set()
-        self._test_commands = tuple(test_commands)
+        self.test_commands = tuple(test_commands)
 
     def add(self, record: Record, raw: object = None) -> None:
         match record:
@@ -55,12 +52,12 @@ class Intake:
     def _examine(self, command: Command) -> None:
         if command.state == "refused":
             return
-        line = analyse(command.text, self._test_commands)
+        line = analyse(command.text, self.test_commands)
         printed = f"{command.output}\n{command.stderr}" if command.stderr else command.output
         command.verifications = read_verifications(line, printed)
         command.cannot_fail, command.unseen_edits = line.cannot_fail, line.unseen_edits
         command.programs = list(dict.fromkeys(argv[0] for argv in line.commands if argv))
-        command.output_digests = _output_digests(command)
+        command.output_digests = list(output_digests.ask(command))
         if line.version_of and not command.failed and (version := version_in(printed)):
             self.add(ToolVersion(ref=command.result_ref or command.ref, tool=line.version_of, version=version))
         if command.state != "unanswered":
@@ -83,15 +80,10 @@ class Intake:
             return
         match record:
             # The gate still finds a dump among a test run's output, which must not be lost with it.
-            case Command(verifications=[]) if analyse(record.text, self._test_commands).dumps_environment:
-                record.output, harmless = self._redactor.deny_environment(record.output)
+            case Command(verifications=[]) if analyse(record.text, self.test_commands).dumps_environment:
+                record.output, harmless = self.redactor.deny_environment(record.output)
                 record.env = harmless | record.env
-            case Proof():
-                self._prepare_proof(record)
-            case Submission() | Receipt():
-                for proof in record.proofs:
-                    self._prepare_proof(proof)
-        cut(record, self._redactor)
+        prepare(record, self)
         self.records.add(record)
 
     def _say_what_is_left_out(self, source: str) -> None:
@@ -103,27 +95,8 @@ class Intake:
             )
             self.records.add(Limit(ref=Ref(source=source), text=text))
 
-    def _prepare_proof(self, proof: Proof) -> None:
-        if proof.command is None:
-            return
-        line = analyse(proof.command, self._test_commands)
-        proof.cannot_fail = line.cannot_fail
-        proof.verifications = read_verifications(line, proof.output or "")
-        if proof.output and line.dumps_environment:
-            proof.output, _ = self._redactor.deny_environment(proof.output)
 
-
-def _output_digests(command: Command) -> list[str]:
-    if "***" in command.output or "…" in command.output:
-        return []  # The runtime may have masked a secret, and then this is not the output that a hook hashed.
-    whole = command.output + command.stderr
-    digest = hashlib.sha256(whole.encode(errors="replace"))
-    digests = [digest.hexdigest()]
-    digest.update(b"\n")  # Runtimes trim the last newline, and a hook may not.
-    digests.append(digest.hexdigest())
-    start = whole[:_HOOK_OUTPUT_CAP]
-    if not start.isascii():
-        start = start.encode("utf-16-le", "replace")[: 2 * _HOOK_OUTPUT_CAP].decode("utf-16-le", "replace")
-    if start != whole:
-        digests.append(hashlib.sha256(start.encode(errors="replace")).hexdigest())
-    return digests
+@singledispatch
+def prepare(record: Record, intake: Intake) -> None:
+    """Make a record ready to be stored. An integration registers those of its kinds that hold long text."""
+    cut(record, intake.redactor)

@@ -8,15 +8,15 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
-from reporter.collect.walk import is_credential_file
+from reporter.collect.inputs.walk import is_credential_file
 from reporter.model.assertions import Assertion, Words
 from reporter.model.base import Model
 from reporter.model.declarations import DEFAULT_CLOCK_TOLERANCE, Waiver
 from reporter.model.errors import ReporterError, did_you_mean
 from reporter.model.policy import Policy
 from reporter.model.redaction import RedactOptions
-from reporter.model.storage import missing_path
-from reporter.model.yaml_models import YamlFile
+from reporter.storage.files import missing_path
+from reporter.storage.yaml_models import YamlFile
 
 MANIFEST_FILE = "evidence.yaml"
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from reporter.collect.cutting import is_late
+from reporter.collect.hooks import proved_commands
 from reporter.model.evidence import Records
 from reporter.model.provenance import Limit
 from reporter.model.session import Session
@@ -23,8 +24,7 @@ def tidy(records: Records) -> None:
 
 def _drop_unneeded_digests(records: Records) -> None:
     # The digest of a short output can be guessed, so it is kept only where a log already holds one.
-    proofs = [*records.captures, *(proof for each in records.submissions for proof in each.proofs)]
-    proved = {proof.command for proof in proofs}
+    proved = set(proved_commands.ask(records))
     for command in records.commands:
         if command.text not in proved:
             command.output_digests = []

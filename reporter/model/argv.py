@@ -8,7 +8,6 @@ from itertools import groupby, pairwise, zip_longest
 _AROUND_THE_NAME = re.compile(r"[@:][^@:]*$|\.(?:mjs|js|cmd|exe)$")
 _SHELLS = {"sh", "bash", "zsh", "dash"}
 _SHELL_OPERATORS = "();<>|&\n"
-_OPTIONS_BEFORE_A_SUBCOMMAND = {"--profile", "--container", "--log-level"}
 
 
 def simple_commands(argv: Sequence[str]) -> list[list[str]]:
@@ -23,16 +22,6 @@ def simple_commands(argv: Sequence[str]) -> list[list[str]]:
     except ValueError:
         return [list(argv)]
     return [list(words) for is_operator, words in runs if not is_operator]
-
-
-def agent_arguments(argv: Sequence[str]) -> list[str] | None:
-    """The words after `openclaw`, if the command has it run an agent's turn."""
-    for words in filter(None, (arguments_of("openclaw", each) for each in simple_commands(argv))):
-        pairs = pairwise(["", *words])
-        named = (word for before, word in pairs if word[:1] != "-" and before not in _OPTIONS_BEFORE_A_SUBCOMMAND)
-        if next(named, None) == "agent":
-            return words
-    return None
 
 
 def program_name(word: str) -> str:

@@ -1,7 +1,7 @@
 """What all records share: a ref to their source, and times in UTC."""
 
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
@@ -39,10 +39,22 @@ class Ref(Model):
         return f"{self.source}#{place}" if place else self.source
 
 
+RECORD_KINDS: dict[str, type["Record"]] = {}
+"""The integrations' kinds of record, by the key under which a bundle stores them."""
+
+
 class Record(Model):
-    """One thing that a source witnessed."""
+    """One thing that a source witnessed. An integration adds a kind with `class Job(Record, stored_as="jobs")`."""
+
+    stored_as: ClassVar[str] = ""
 
     ref: Ref
+
+    def __init_subclass__(cls, stored_as: str = "") -> None:
+        super().__init_subclass__()
+        cls.stored_as = stored_as
+        if stored_as and RECORD_KINDS.setdefault(stored_as, cls) is not cls:
+            raise TypeError(f"{cls.__module__} and {RECORD_KINDS[stored_as].__module__} both store `{stored_as}`")
 
     if not TYPE_CHECKING:
         __setattr__ = object.__setattr__  # pydantic's own only notes which fields were set, at ten times the cost.

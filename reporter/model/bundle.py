@@ -8,16 +8,18 @@ import hashlib
 import json
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import getitem
+from types import GenericAlias
 from typing import Any, Literal, Self
 
-from pydantic import ValidationError
+from pydantic import ValidationError, create_model
 from pydantic_core import to_json
 
 from reporter.model.base import Model
 from reporter.model.declarations import Declarations
 from reporter.model.errors import ReporterError
-from reporter.model.evidence import Evidence
+from reporter.model.evidence import Evidence, Records, record_kinds
 from reporter.model.version import FORMAT_VERSION, RULESET, TOOL_VERSION
 
 BUNDLE_FILE = "bundle.json"
@@ -28,7 +30,7 @@ _RECOLLECT = "Restore it from version control, or collect it again with `reporte
 
 
 class Digests(Model):
-    """SHA-256 over the canonical JSON of each part. `bundle` covers the other two and the three versions."""
+    """SHA-256 over the canonical JSON of each part. `bundle` covers the other two and the rest of the file."""
 
     evidence: str
     declarations: str
@@ -38,7 +40,7 @@ class Digests(Model):
 class Content(Model):
     """A reporter evidence bundle, as it is stored in bundle.json."""
 
-    format: Literal[1]
+    format: Literal[1, 2]
     tool_version: str
     ruleset: int
     digests: Digests
@@ -53,6 +55,8 @@ class Bundle:
     data: bytes
     content: Content
     actual_digests: Digests
+    unknown_fields: tuple[str, ...] = ()
+    """The names of what a later version wrote. They stay in `data` and count in the digests, and nothing reads them."""
 
     @classmethod
     def parse(cls, data: bytes, name: str = BUNDLE_FILE) -> Self:
@@ -63,24 +67,28 @@ class Bundle:
             raise ReporterError(f"{name} is not valid JSON: {error}.", _RECOLLECT) from error
         _require_known_format(stored, name)
         try:
-            content = Content.model_validate(stored)
+            content, unknown = _known_content(stored)
         except ValidationError as error:
             first = error.errors()[0]
             place = "/".join(map(str, first["loc"]))
-            raise ReporterError(f"{name} is not a valid bundle: at /{place}: {first['msg']}.", _RECOLLECT) from error
-        return cls(data, content, _digests(stored))
+            is_newer = isinstance(stored.get("ruleset"), int) and stored["ruleset"] > RULESET
+            cure = "A later version wrote it: upgrade reporter." if is_newer else _RECOLLECT
+            raise ReporterError(f"{name} is not a valid bundle: at /{place}: {first['msg']}.", cure) from error
+        return cls(data, content, _digests(stored), unknown)
 
     @classmethod
-    def seal(
-        cls, declarations: object, evidence: object, *, ruleset: int = RULESET, tool_version: str = TOOL_VERSION
-    ) -> Self:
-        """Make a bundle of two parts that are already redacted and in their JSON form (see `stored_form`)."""
+    def seal(cls, declarations: object, evidence: object, **header: object) -> Self:
+        """Make a bundle of two parts that are already redacted and in their JSON form (see `stored_form`).
+
+        `header` replaces today's `format`, `tool_version` or `ruleset`, for a bundle that is only amended.
+        """
         parts = {"declarations": declarations, "evidence": evidence}
         _settle_numbers(parts)
-        header = {"format": FORMAT_VERSION, "tool_version": tool_version, "ruleset": ruleset}
+        header = {"format": FORMAT_VERSION, "tool_version": TOOL_VERSION, "ruleset": RULESET} | header
         digests = _digests(header | parts)
         stored = header | {"digests": digests.model_dump()} | parts
-        return cls(to_json(stored, indent=1) + b"\n", Content.model_validate(stored), digests)
+        content, unknown = _known_content(stored)
+        return cls(to_json(stored, indent=1) + b"\n", content, digests, unknown)
 
     @cached_property
     def intact(self) -> bool:
@@ -100,6 +108,15 @@ def stored_form(part: Model) -> dict[str, Any]:
     return part.model_dump(mode="json", exclude_defaults=True, by_alias=True)
 
 
+def bundle_schema() -> dict[str, Any]:
+    """The JSON Schema of what this version writes, with the installed integrations' kinds of record."""
+    lists: dict[str, Any] = {key: (GenericAlias(list, kind), []) for key, kind in sorted(record_kinds().items())}
+    records = create_model("Records", __base__=Records, __doc__=Records.__doc__, **lists).model_json_schema()
+    schema = Content.model_json_schema()
+    schema["$defs"] |= records.pop("$defs") | {"Records": records}
+    return schema
+
+
 def canonical_digest(value: object) -> str:
     """SHA-256 of JSON with sorted keys, no spaces and non-ASCII escaped."""
     return hashlib.sha256(json.dumps(value, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
@@ -107,8 +124,33 @@ def canonical_digest(value: object) -> str:
 
 def _digests(stored: dict[str, Any]) -> Digests:
     parts = {name: canonical_digest(stored[name]) for name in ("evidence", "declarations")}
-    header = {name: stored[name] for name in ("format", "tool_version", "ruleset")}
-    return Digests(**parts, bundle=canonical_digest(header | parts))
+    return Digests(**parts, bundle=canonical_digest(header_of(stored) | parts))
+
+
+def header_of(stored: dict[str, Any]) -> dict[str, Any]:
+    """The three versions, and whatever a later version put beside them."""
+    return {key: each for key, each in stored.items() if key not in ("digests", "evidence", "declarations")}
+
+
+def _known_content(stored: dict[str, Any]) -> tuple[Content, tuple[str, ...]]:
+    """The models, and the names of the fields that they lack. Format 1 is closed: it has no unknown fields."""
+    known, unknown = stored, list[str]()
+    while True:
+        try:
+            return Content.model_validate(known), tuple(dict.fromkeys(unknown))
+        except ValidationError as error:
+            places = [each["loc"] for each in error.errors(include_url=False) if each["type"] == "extra_forbidden"]
+            if stored["format"] == 1 or not places:
+                raise
+        known = _without(known, places)
+        unknown += (".".join([key for key in place if isinstance(key, str)][-2:]) for place in places)
+
+
+def _without(stored: dict[str, Any], places: list[tuple[Any, ...]]) -> dict[str, Any]:
+    pruned: dict[str, Any] = json.loads(json.dumps(stored))
+    for *path, key in places:
+        del reduce(getitem, path, pruned)[key]
+    return pruned
 
 
 def _number(given: str | float) -> float | int:

@@ -1,7 +1,6 @@
 """reporter.yaml: what a repository asks of all its evidence."""
 
 import datetime
-from pathlib import Path
 from typing import Literal
 
 from pydantic import Field, field_validator
@@ -63,26 +62,3 @@ class RepoConfig(Model):
                 raise ValueError(f"lists {release.name} twice.")
             seen.add(release.name)
         return releases
-
-
-def find_config(start: Path) -> Path | None:
-    """The nearest reporter.yaml at or above a folder, up to the repository's root."""
-    start = start.resolve()
-    for folder in (start, *start.parents):
-        if (folder / CONFIG_FILE).is_file():
-            return folder / CONFIG_FILE
-        if (folder / ".git").exists():
-            break
-    return None
-
-
-def parse_config(data: bytes, name: str) -> RepoConfig:
-    from reporter.model.yaml_models import parse_yaml_as
-
-    return parse_yaml_as(RepoConfig, data, name)
-
-
-def load_config(start: Path) -> RepoConfig:
-    """The settings that hold in a folder: the defaults, if no reporter.yaml does."""
-    file = find_config(start)
-    return parse_config(file.read_bytes(), str(file)) if file else RepoConfig()

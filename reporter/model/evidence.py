@@ -1,40 +1,36 @@
 """All that was collected, as one list per kind of record."""
 
+from collections.abc import Callable
 from functools import cache
-from typing import get_args
+from typing import TYPE_CHECKING, Any, Self, TypeVar, get_args
 
+from pydantic import ConfigDict, Field, TypeAdapter, model_validator
+
+from reporter.extensions import load
 from reporter.model.assertions import Resolution
-from reporter.model.base import Model
+from reporter.model.base import RECORD_KINDS, Model, Record
 from reporter.model.code import CodeState
-from reporter.model.envelopes import Envelope, WorkerProfile
-from reporter.model.pipelines import LibraryStep, Pipeline, PipelineRun
+from reporter.model.envelopes import Envelope
+from reporter.model.events import Event
 from reporter.model.probes import HookProbe, LoadPath, Plugin, PluginConfig, Probe
-from reporter.model.proposals import Copy, Proposal, ProposalEnd, Review, RoleCall, RoleRuntime
-from reporter.model.provenance import ClockStep, Damage, Fact, Limit, Seal, Skipped, SourceFile, ToolVersion
+from reporter.model.provenance import ClockStep, Damage, Fact, IntegrityCheck, Limit, Skipped, SourceFile, ToolVersion
 from reporter.model.session import Command, Edit, Incident, Run, Session, Statement, ToolCall
-from reporter.model.tracker import (
-    Decision,
-    Event,
-    GateVerdict,
-    Proof,
-    Receipt,
-    Reply,
-    Score,
-    Submission,
-    Task,
-    TaskClaim,
-)
 from reporter.model.verification import TestReport
+
+Kind = TypeVar("Kind", bound=Record)
 
 
 class Records(Model):
-    """What the sources of one attempt witnessed."""
+    """What the sources of one attempt witnessed. The integrations' kinds lie beside these, under their own keys."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Any] = Field(init=False)
 
     sources: list[SourceFile] = []
     skipped: list[Skipped] = []
     damage: list[Damage] = []
     clock_steps: list[ClockStep] = []
-    seals: list[Seal] = []
+    seals: list[IntegrityCheck] = []
     limits: list[Limit] = []
     versions: list[ToolVersion] = []
     facts: list[Fact] = []
@@ -50,42 +46,70 @@ class Records(Model):
     test_reports: list[TestReport] = []
 
     events: list[Event] = []
-    tasks: list[Task] = []
-    scores: list[Score] = []
-    claims: list[TaskClaim] = []
-    captures: list[Proof] = []
-    submissions: list[Submission] = []
-    gate_verdicts: list[GateVerdict] = []
-    decisions: list[Decision] = []
-    receipts: list[Receipt] = []
-    replies: list[Reply] = []
-
     envelopes: list[Envelope] = []
-    profiles: list[WorkerProfile] = []
     plugin_configs: list[PluginConfig] = []
     load_paths: list[LoadPath] = []
     plugins: list[Plugin] = []
     hook_probes: list[HookProbe] = []
     probes: list[Probe] = []
 
-    pipelines: list[Pipeline] = []
-    library_steps: list[LibraryStep] = []
-    pipeline_runs: list[PipelineRun] = []
-    proposals: list[Proposal] = []
-    role_calls: list[RoleCall] = []
-    role_runtimes: list[RoleRuntime] = []
-    reviews: list[Review] = []
-    proposal_ends: list[ProposalEnd] = []
-    copies: list[Copy] = []
-
     def add(self, record: Model) -> None:
         """Append a record to the list of its kind."""
-        getattr(self, _list_names()[type(record)]).append(record)
+        if name := _core_lists().get(type(record)):
+            getattr(self, name).append(record)
+        elif isinstance(record, Record) and record.stored_as:
+            self.__pydantic_extra__.setdefault(record.stored_as, []).append(record)
+        else:
+            raise TypeError(f"{type(record).__name__} is no kind of record. Give the class `stored_as`")
+
+    def of(self, kind: type[Kind]) -> list[Kind]:
+        """The records of one kind."""
+        key = kind.stored_as
+        found: list[Kind] = self.__pydantic_extra__.get(key, []) if key else getattr(self, _core_lists()[kind])
+        return found
+
+    def keep(self, kind: type[Kind], wanted: Callable[[Kind], object]) -> None:
+        """Drop the other records of this kind."""
+        self.of(kind)[:] = filter(wanted, self.of(kind))
+        if not self.of(kind):
+            self.__pydantic_extra__.pop(kind.stored_as, None)
+
+    @property
+    def unknown_kinds(self) -> list[str]:
+        """The keys of lists that a later version wrote, or an integration that is not installed."""
+        return [key for key in self.__pydantic_extra__ if key not in record_kinds()]
+
+    @model_validator(mode="after")
+    def _read_the_integrations_kinds(self) -> Self:
+        lists = self.__pydantic_extra__
+        for key in [key for key in lists if key in record_kinds()]:
+            lists |= _list_of(key).validate_python({key: lists[key]})
+        return self
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            """The public API has each kind under its stored key, as in `records.submissions`."""
+            kind = None if name.startswith("_") else record_kinds().get(name)
+            return self.of(kind) if kind else super().__getattr__(name)
+
+
+def record_kinds() -> dict[str, type[Record]]:
+    load("records")
+    return RECORD_KINDS
 
 
 @cache
-def _list_names() -> dict[type, str]:
+def _core_lists() -> dict[type, str]:
     return {get_args(field.annotation)[0]: name for name, field in Records.model_fields.items()}
+
+
+@cache
+def _list_of(key: str) -> TypeAdapter[dict[str, Any]]:
+    """It takes the list together with its key, so that an error says where it lies."""
+    kind: Any = RECORD_KINDS[key]
+    kind.model_rebuild()  # A model that was only ever built inside another cannot be dumped by itself.
+    return TypeAdapter(dict[str, list[kind]])
 
 
 class Attempt(Model):

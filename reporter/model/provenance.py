@@ -37,7 +37,7 @@ class ClockStep(Record):
     seconds: float
 
 
-class Seal(Record):
+class IntegrityCheck(Record):
     """A digest, signature or numbering that the reader recomputed from raw bytes."""
 
     kind: Literal["digest", "signature", "sequence"]

@@ -1,7 +1,7 @@
 """The three versions that every bundle records."""
 
-TOOL_VERSION = "0.1.0"
-FORMAT_VERSION = 1
-"""Raised when the stored JSON changes in a way that an older reporter could not open."""
-RULESET = 1
-"""Raised when a rule is added. A rule newer than a bundle's ruleset only warns."""
+TOOL_VERSION = "0.2.0"
+FORMAT_VERSION = 2
+"""Raised only when an older reporter, which ignores the fields and kinds that it does not know, would be misled."""
+RULESET = 2
+"""Raised once for each release that adds a rule or sharpens one."""

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from reporter.model.errors import ReporterError
-from reporter.model.storage import PUBLISHED_FILES, locked
+from reporter.storage.files import PUBLISHED_FILES, locked
 
 _ANOTHER_FOLDER = "Choose a new or an empty folder."
 

@@ -11,7 +11,6 @@ from reporter.checks.repository.releases import ReleaseStanding, Summary, standi
 from reporter.checks.workers.policy import policy_observations
 from reporter.model.bundle import BUNDLE_FILE, SIGNATURE_FILE
 from reporter.model.config import RepoConfig
-from reporter.model.storage import load_bundle
 from reporter.publish.addresses import Addresses
 from reporter.publish.changes import changes
 from reporter.publish.picture import picture
@@ -20,6 +19,7 @@ from reporter.render.escape import Markdown, text
 from reporter.render.report import render_report
 from reporter.render.summary import summarise
 from reporter.render.templating import TEMPLATES, environment
+from reporter.storage.files import load_bundle
 
 DEFAULT_NAME = "Validation reports"
 

@@ -10,7 +10,6 @@ from jinja2 import Environment
 from reporter.checks.verdict import Verdict
 from reporter.model.base import Ref
 from reporter.model.session import Command, Edit, Statement
-from reporter.model.tracker import Event, Proof
 from reporter.publish.time_axis import TimeAxis
 from reporter.render import wording
 from reporter.render.escape import Markdown, one_line
@@ -23,7 +22,6 @@ _LANES = 6
 _MARK_SPACING = 5
 _CHARACTER_WIDTH = 6.4
 _WEIGHT = {"routine": 0, "notable": 1, "passed": 2, "failed": 3}
-_EVENT_LABELS = {"claim.created": "claim", "evidence.submitted": "submit", "task.applied": "review"}
 
 
 @dataclass
@@ -118,19 +116,15 @@ def _mark(verdict: Verdict, scale: _Scale, index: int, entry: Entry) -> Mark:
         kind = record.verifications[0].kind if record.verifications else None
         label = {"passed": f"✓ {kind}", "failed": f"✗ {kind or 'failed'}"}.get(entry.tone, kind)
         return Mark(x, width, "bar", entry.tone, tooltip.replace("`", ""), label)
-    shape, label = "dot", None
+    shape, label = "diamond" if entry.text else "dot", entry.label
     match record:
-        case Event():
-            shape, label = "diamond", _EVENT_LABELS.get(record.action)
-        case Proof():
-            shape, label = "diamond", "capture"
         case Edit():
             shape, label = "triangle", "edit"
         case Statement(speaker="user"):
             label = "prompt"
         case Statement(ends_turn=True):
             label = "reply"
-    return Mark(x, 0, shape, entry.tone, what_happened(record).replace("`", ""), label)
+    return Mark(x, 0, shape, entry.tone, what_happened(entry).replace("`", ""), label)
 
 
 def _flags(verdict: Verdict, scale: _Scale, placed: list[tuple[int, Entry]]) -> Iterator[Flag]:

@@ -7,9 +7,9 @@ from pathlib import Path
 from reporter.checks.repository.releases import Summary, successors
 from reporter.model.config import RepoConfig
 from reporter.model.errors import ReporterError
-from reporter.model.storage import find_bundles
 from reporter.publish import build, folder
 from reporter.publish.pages import Look, Pages
+from reporter.storage.files import find_bundles
 
 
 @dataclass(frozen=True)

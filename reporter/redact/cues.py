@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from reporter.model.literals import Literals
 from reporter.redact.text import Text
+from reporter.text.literals import Literals
 
 _CUES: list[bytes] = []
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote_to_bytes
 
-from reporter.model.literals import Literals
 from reporter.redact.text import LETTERS, Text
+from reporter.text.literals import Literals
 
 _SLASH = rb"(?:\\{0,7}/|\\{1,8}(?!u00)|(?i:%(?:25)?(?:2f|5c))|~1)"
 _ENDS_OF_A_SLASH = b"/", b"\\", b"F", b"f", b"C", b"c", b"~1"

@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reporter.model.literals import Literals
 from reporter.redact.text import Span
+from reporter.text.literals import Literals
 
 _SHORTEST_PIECE = 3
 

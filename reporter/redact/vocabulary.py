@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 from pydantic import BaseModel, JsonValue
 
 from reporter.model.bundle import Content
+from reporter.model.evidence import record_kinds
 
 
 class Vocabulary(NamedTuple):
@@ -19,7 +20,8 @@ class Vocabulary(NamedTuple):
 def vocabulary() -> Vocabulary:
     words = Vocabulary(set(), set(), set())
     seen: set[type] = set()
-    pending: list[tuple[str, Any]] = [("", Content)]
+    pending: list[tuple[str, Any]] = [("", Content), *record_kinds().items()]
+    words.fields.update(record_kinds())
     while pending:
         field, annotation = pending.pop()
         origin = get_origin(annotation)

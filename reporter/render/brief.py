@@ -66,6 +66,7 @@ class Brief:
     assertion_count: int
     checks: list[tuple[str, str]]
     check_count: int
+    notes: list[str]
 
     @classmethod
     def of(cls, file: Path, bundle: Bundle, verdict: Verdict) -> Self:
@@ -88,6 +89,7 @@ class Brief:
             assertion_count=len(judged),
             checks=[(one_line(each.text, 120), _line(describe.ending(each))) for each in checks[-MAX_ROWS:]],
             check_count=len(checks),
+            notes=wording.notes(verdict),
         )
 
 

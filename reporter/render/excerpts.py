@@ -8,23 +8,38 @@ from functools import singledispatch
 
 from reporter.checks.case import Case, view
 from reporter.checks.rule import Citation
+from reporter.extensions import load
 from reporter.model.base import Model, Record, Ref
 from reporter.model.envelopes import Envelope
-from reporter.model.probes import HookProbe, LoadPath, Plugin, PluginConfig
+from reporter.model.events import Event
 from reporter.model.provenance import ToolVersion
 from reporter.model.session import Command, Edit, Incident, Run, Session, Statement, ToolCall
-from reporter.model.tracker import Decision, Event, GateVerdict, Proof, Receipt, Score, Submission, Task, TaskClaim
 from reporter.model.verification import TestReport
 from reporter.render import describe
 
-# Where several records were read at one place, the earlier list here says the most about it.
-_MOST_TELLING_FIRST = (
-    "gate_verdicts", "submissions", "claims", "decisions", "receipts", "captures", "envelopes", "commands", "edits",
-    "statements", "tool_calls", "incidents", "tasks", "scores", "events", "test_reports", "plugins", "plugin_configs",
-    "load_paths", "hook_probes", "runs", "sessions", "versions",
-)  # fmt: skip
-_OTHER_REFS = {"commands": "result_ref", "envelopes": "final_ref", "runs": "end_ref"}
+_OTHER_REFS = ("result_ref", "final_ref", "end_ref")
 _WIDEST_LINE = 400
+
+
+_SHOWN: dict[type[Record], tuple[int, str, tuple[str, ...]]] = {}
+
+
+def shown_as(kind: type[Record], rank: int, heading: str = "", *fields: str) -> None:
+    """Say what an excerpt shows of a kind of record. Of several records at one place, the lowest rank is shown."""
+    _SHOWN[kind] = rank, heading, fields
+
+
+shown_as(Envelope, 10, "envelope", "ok", "status", "exit_code", "http_status", "provider", "model", "final", "error")
+shown_as(Command, 20)
+shown_as(Edit, 21)
+shown_as(Statement, 22)
+shown_as(ToolCall, 23, "tool call", "tool", "target", "at")
+shown_as(Incident, 24)
+shown_as(Event, 40, "event", "id", "action", "actor", "task", "at", "lease_expires_at")
+shown_as(TestReport, 41)
+shown_as(Run, 60, "run", "id", "started_at", "ended_at", "status")
+shown_as(Session, 61, "session", "id", "started_at", "ended_at", "models")
+shown_as(ToolVersion, 62, "version", "tool", "version")
 
 
 def excerpt(case: Case, citation: Citation) -> str | None:
@@ -66,78 +81,42 @@ def _share_a_row(first: Record, other: Record) -> bool:
 
 
 def _placed(case: Case) -> Iterator[tuple[Ref, Record]]:
-    for name in _MOST_TELLING_FIRST:
-        for record in getattr(case.records, name):
+    load("report")
+    for kind in sorted(_SHOWN, key=_SHOWN.__getitem__):
+        others = [name for name in _OTHER_REFS if name in kind.model_fields]
+        for record in case.records.of(kind):
             yield record.ref, record
-            if name in _OTHER_REFS and (other := getattr(record, _OTHER_REFS[name])) and other != record.ref:
-                yield other, record
+            yield from ((ref, record) for name in others if (ref := getattr(record, name)) and ref != record.ref)
+
+
+def _show(record: Record) -> str:
+    match record:
+        case Command():
+            return f"{transcript(record)}\n[{describe.ending(record)}]"
+        case Edit():
+            return f"{record.tool} {record.path}"
+        case Statement() | Incident():
+            return record.text
+        case TestReport():
+            return _fields("test cases", record.summary, "passed", "failed", "errors", "skipped", "failures")
+    _, heading, names = _SHOWN[type(record)]
+    return _fields(heading, record, *names)
 
 
 def _fields(heading: str, record: Model, *names: str) -> str:
     """A heading, and the named fields that have a value."""
     values = ((name.replace("_", " "), getattr(record, name)) for name in names)
-    return "\n".join(
-        [heading, *(f"  {name}: {_plain(value)}" for name, value in values if value not in (None, [], {}))]
-    )
+    return "\n".join([heading, *(f"  {name}: {plain(value)}" for name, value in values if value not in (None, [], {}))])
 
 
-def _plain(value: object) -> str:
+@singledispatch
+def plain(value: object) -> str:
+    """A field's value in an excerpt."""
     match value:
         case datetime():
             return value.isoformat(timespec="milliseconds").replace("+00:00", "Z")
         case list():
-            return ", ".join(map(_plain, value))
+            return ", ".join(map(plain, value))
         case bool() | dict():
             return json.dumps(value, ensure_ascii=False, sort_keys=True)
-        case Proof():
-            result = f"exit {value.exit_code} at {_plain(value.at)}, output {(value.output_sha256 or '')[:8]}"
-            return f"{value.command} ({result})" if value.command else value.kind
     return str(value)
-
-
-_FIELDS_SHOWN: dict[type, tuple[str, ...]] = {
-    GateVerdict: ("evidence gate, as reported", "task", "passed", "missing"),
-    Submission: ("evidence submitted", "id", "task", "claim", "actor", "at", "commands", "files", "proofs"),
-    TaskClaim: ("claim", "id", "task", "actor", "at", "lease_expires_at"),
-    Decision: ("review", "task", "submission", "reviewer", "accepted", "at", "reason"),
-    Receipt: ("signed acceptance proof", "task", "claim", "actor", "signer", "proofs"),
-    Proof: ("capture", "command", "exit_code", "at", "output_sha256", "claim", "output"),
-    Envelope: ("envelope", "ok", "status", "exit_code", "http_status", "provider", "model", "final", "error"),
-    Task: ("task", "id", "title", "required_evidence"),
-    Score: ("scores", "task", "blast_radius", "review_risk"),
-    Event: ("event", "id", "action", "actor", "task", "at", "lease_expires_at"),
-    Plugin: ("plugin", "id", "version", "status", "imported", "hooks", "root", "duplicate"),
-    PluginConfig: ("plugin entry", "id", "enabled", "settings"),
-    LoadPath: ("load path", "path"),
-    HookProbe: ("hook probe", "hooks", "env"),
-    Run: ("run", "id", "started_at", "ended_at", "status"),
-    Session: ("session", "id", "started_at", "ended_at", "models"),
-    ToolCall: ("tool call", "tool", "target", "at"),
-    ToolVersion: ("version", "tool", "version"),
-}
-
-
-@singledispatch
-def _show(record: Record) -> str:
-    heading, *names = _FIELDS_SHOWN[type(record)]
-    return _fields(heading, record, *names)
-
-
-@_show.register
-def _(record: Command) -> str:
-    return f"{transcript(record)}\n[{describe.ending(record)}]"
-
-
-@_show.register
-def _(record: Edit) -> str:
-    return f"{record.tool} {record.path}"
-
-
-@_show.register
-def _(record: Statement | Incident) -> str:
-    return record.text
-
-
-@_show.register
-def _(record: TestReport) -> str:
-    return _fields("test cases", record.summary, "passed", "failed", "errors", "skipped", "failures")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from reporter.checks.case import Case
 from reporter.checks.verdict import Verdict
+from reporter.extensions import Hook
 from reporter.model.base import Ref
 from reporter.model.bundle import Bundle
 from reporter.model.evidence import Records
@@ -66,3 +67,7 @@ class Section:
     order: int
     template: str
     view: Callable[[Page], Mapping[str, object] | None]
+
+
+blind_spots = Hook[[Page], str]("report")
+"""Sentences on what this evidence cannot show."""

@@ -4,8 +4,8 @@ from functools import cache
 from pathlib import Path
 
 from reporter.checks.verdict import Verdict
+from reporter.extensions import defined
 from reporter.model.bundle import Bundle
-from reporter.model.discovery import modules_of
 from reporter.render.escape import Markdown
 from reporter.render.page import Page, Section
 from reporter.render.templating import environment
@@ -13,8 +13,7 @@ from reporter.render.templating import environment
 
 @cache
 def all_sections() -> list[Section]:
-    found = (each for module in modules_of("reporter.render.sections") for each in vars(module).values())
-    return sorted({each for each in found if isinstance(each, Section)}, key=lambda each: each.order)
+    return sorted(defined("report", Section), key=lambda each: each.order)
 
 
 def render_report(

@@ -7,6 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from reporter.checks.rule import plural
+from reporter.extensions import integrations
 from reporter.render import escape, formats, wording
 
 TEMPLATES = Path(str(files("reporter.templates")))
@@ -15,8 +16,9 @@ TEMPLATES = Path(str(files("reporter.templates")))
 @cache
 def environment(overrides: Path | None = None) -> Environment:
     """Templates by name, from `overrides` first."""
+    theirs = [str(files(package) / "templates") for package in integrations()]
     jinja = Environment(
-        loader=FileSystemLoader([overrides, TEMPLATES] if overrides else TEMPLATES),
+        loader=FileSystemLoader([*filter(None, [overrides]), TEMPLATES, *theirs]),
         undefined=StrictUndefined,
         finalize=lambda value: "" if value is None else escape.text(value),
         trim_blocks=True,

@@ -5,26 +5,39 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Literal, Protocol
 
 from reporter.checks.case import Case, view
 from reporter.checks.rule import quote
-from reporter.model.base import Record, Ref
+from reporter.extensions import Hook
+from reporter.model.base import Ref
 from reporter.model.session import Command, Edit, Incident, Statement, Step, ToolCall
-from reporter.model.tracker import Event, Proof
 from reporter.render import describe
 from reporter.render.escape import one_line
 
 Tone = Literal["routine", "notable", "passed", "failed"]
 
-_PLANNING = ("task.created", "task.scored", "task.status_changed")
 _WORDS_SHOWN = 110
+
+
+class Timed(Protocol):
+    @property
+    def ref(self) -> Ref: ...
+
+    @property
+    def at(self) -> datetime | None: ...
 
 
 @dataclass(slots=True)
 class Entry:
-    record: Step | Event | Proof
+    record: Timed
     tone: Tone
+    lane: str = "Session"
+    """Who witnessed it."""
+    text: str = ""
+    """What happened, for a record that is no step of a session."""
+    label: str | None = None
+    """A word for its mark in the picture."""
 
     @property
     def at(self) -> datetime | None:
@@ -35,17 +48,10 @@ class Entry:
         record = self.record
         return (record.ref, record.result_ref) if isinstance(record, Command) and record.result_ref else (record.ref,)
 
-    @property
-    def lane(self) -> str:
-        """Who witnessed it."""
-        match self.record:
-            case Event():
-                return "Event log"
-            case Proof():
-                return "Capture hook"
-            case Command(by="capture"):
-                return "Local run"
-        return "Session"
+
+timeline_entries = Hook[[Case], Entry]("report")
+gists = Hook[[Case], tuple[Ref, str]]("report")
+"""The results of commands that matter to an integration, each with the gist of what it returned, if that is known."""
 
 
 @view
@@ -71,42 +77,38 @@ def _dated(entries: list[Entry]) -> Iterator[tuple[float, Entry]]:
 def _entries(case: Case) -> Iterator[Entry]:
     records = case.records
     for command in records.commands:
-        yield Entry(command, _tone(command))
+        yield Entry(command, _tone(case, command), "Local run" if command.by == "capture" else "Session")
     yield from (Entry(each, "notable") for each in records.edits if each.tool != "shell")
     yield from (Entry(each, "routine") for each in records.tool_calls)
     yield from (Entry(each, "notable") for each in records.incidents)
     for statement in (each for each in records.statements if each.speaker in {"user", "agent"}):
         yield Entry(statement, "notable" if statement.ends_turn or statement.speaker == "user" else "routine")
-    yield from (Entry(each, "notable") for each in records.events if each.task and each.action not in _PLANNING)
-    # The hook also catches lines that only mention a test command, such as the submit itself.
-    yield from (Entry(each, "notable") for each in records.captures if each.claim or each.verifications)
+    yield from timeline_entries.ask(case)
 
 
-def _tone(command: Command) -> Tone:
+def _tone(case: Case, command: Command) -> Tone:
     if describe.shows_failure(command):
         return "failed"
     if any(each.summary and each.summary.passed for each in command.verifications):
         return "passed"
-    return "notable" if command.verifications or command.by == "capture" or "anvil" in command.programs else "routine"
+    has_gist = bool(_gists(case)) and (command.result_ref or command.ref) in _gists(case)
+    return "notable" if command.verifications or command.by == "capture" or has_gist else "routine"
 
 
 @view
-def _reply_gists(case: Case) -> dict[Ref | None, str]:
-    records = case.records
-    verdicts = {each.ref: each for each in records.gate_verdicts}
-    scores = {each.ref: each for each in records.scores}
-    return {each.ref: describe.reply(each, verdicts.get(each.ref), scores.get(each.ref)) for each in records.replies}
+def _gists(case: Case) -> dict[Ref | None, str]:
+    return dict(gists.ask(case))
 
 
 def result_of(case: Case, command: Command) -> str:
     """How a command ended, and the gist of what it returned."""
-    gist = describe.test_result(command) or _reply_gists(case).get(command.result_ref)
+    gist = describe.test_result(command) or _gists(case).get(command.result_ref)
     return f"{describe.ending(command)}; {gist}" if gist else describe.ending(command)
 
 
-def what_happened(record: Record) -> str:
-    """A record that is no command, in a few words."""
-    match record:
+def what_happened(entry: Entry) -> str:
+    """An entry that is no command, in a few words."""
+    match record := entry.record:
         case Edit():
             return f"Changed {quote(record.path.removeprefix(f'{record.cwd}/'))}"
         case ToolCall():
@@ -117,7 +119,4 @@ def what_happened(record: Record) -> str:
             return f"{opening}: “{one_line(record.text.replace('`', ''), _WORDS_SHOWN)}”"
         case Incident():
             return one_line(record.text, 2 * _WORDS_SHOWN)
-        case Event():
-            return describe.event(record)
-    assert isinstance(record, Proof)
-    return describe.capture(record)
+    return entry.text

@@ -5,6 +5,8 @@ from typing import Any
 
 from reporter.checks.rule import Finding
 from reporter.checks.verdict import Verdict
+from reporter.model.version import RULESET
+from reporter.render import wording
 
 
 def verdict_json(path: str, verdict: Verdict) -> dict[str, Any]:
@@ -16,6 +18,9 @@ def verdict_json(path: str, verdict: Verdict) -> dict[str, Any]:
         "counts": asdict(verdict.counts),
         "findings": [finding_json(each) for each in verdict.findings],
         "rules": {"passed": verdict.rules_passed, "nothing_to_check": verdict.rules_idle},
+        "ruleset": {"applied": verdict.ruleset, "latest": RULESET},
+        "unknown": list(verdict.unknown),
+        "notes": wording.notes(verdict),
     }
 
 
@@ -25,6 +30,7 @@ def finding_json(finding: Finding) -> dict[str, Any]:
         "severity": finding.severity,
         "waived": finding.waived,
         "waiver": finding.waiver,
+        "later": finding.later,
         "message": finding.message,
         "refs": [ref.model_dump(exclude_none=True) for ref in finding.refs],
     }

@@ -8,12 +8,13 @@ from collections.abc import Sequence
 
 from reporter.checks.case import Acceptance, Outcome, Signal
 from reporter.checks.counts import TestCounts
-from reporter.checks.rule import Finding, plural, sentence
+from reporter.checks.overview import overview
+from reporter.checks.rule import Finding, plural, quote, sentence
 from reporter.checks.verdict import Verdict
 from reporter.model.bundle import Bundle
 from reporter.model.evidence import Records
-from reporter.model.pipelines import PipelineRun
 from reporter.model.session import Run, Session
+from reporter.model.version import RULESET
 
 MARKS = {
     "consistent": "✅", "inconsistent": "❌", "pass": "✅", "fail": "❌", "unknown": "➖", "accepted": "✅",
@@ -21,6 +22,7 @@ MARKS = {
 }  # fmt: skip
 
 _REASONS_GIVEN = 2
+_UNKNOWN_NAMED = 8
 
 
 def consistency(verdict: Verdict) -> str:
@@ -77,14 +79,14 @@ def test_counts(tests: TestCounts) -> str:
 def task(bundle: Bundle) -> str | None:
     """The task that the author named or, failing that, the only one that was worked on."""
     records = bundle.evidence.records
-    worked = {each.task for each in records.claims} | {each.task for each in records.submissions}
+    worked = {name for each in overview.ask(records) for name in each.worked_on}
     return bundle.declarations.task or (worked.pop() if len(worked) == 1 else None)
 
 
 def title(bundle: Bundle) -> str:
     """The author's title, or one made from the evidence."""
     records, worked = bundle.evidence.records, task(bundle)
-    named = next((each.title for each in reversed(records.tasks) if each.id == worked), None)
+    named = next((each.tasks[worked] for each in overview.ask(records) if worked and worked in each.tasks), None)
     return bundle.declarations.title or f"Validation report: {named or subject(records)}"
 
 
@@ -93,27 +95,23 @@ def subject(records: Records) -> str:
     if runtimes := list(dict.fromkeys(each.runtime for each in records.sessions)):
         return " and ".join(runtimes[:3]) + (" sessions" if len(records.sessions) > 1 else " session")
     kinds = (
-        (records.pipeline_runs, "pipeline run"),
-        (records.proposals or records.role_calls, "model proposal"),
-        (records.envelopes, "model call" if all(e.shape == "llm-task" for e in records.envelopes) else "agent run"),
-        (records.events or records.replies, "tracked work"),
-        (records.commands, "captured commands"),
-        (records.test_reports, "test results"),
-        (records.pipelines, "pipeline definition"),
-        (records.plugins or records.plugin_configs or records.hook_probes, "plugin probes"),
+        (records.envelopes, 30, "model call" if all(e.shape == "llm-task" for e in records.envelopes) else "agent run"),
+        (records.commands, 50, "captured commands"),
+        (records.test_reports, 60, "test results"),
+        (records.plugins or records.plugin_configs or records.hook_probes, 80, "plugin probes"),
     )
-    return next((name for present, name in kinds if present), "collected evidence")
+    found = [(rank, name) for present, rank, name in kinds if present]
+    found += [each.subject for each in overview.ask(records) if each.subject]
+    return min(found)[1] if found else "collected evidence"
 
 
 def period(records: Records) -> tuple[datetime.datetime, datetime.datetime] | None:
     """The first and the last time in the evidence."""
-    spans: list[Session | Run | PipelineRun] = [*records.sessions, *records.runs, *records.pipeline_runs]
+    spans: list[Session | Run] = [*records.sessions, *records.runs]
     times = [at for each in spans for at in (each.started_at, each.ended_at)]
     times += [at for each in records.commands if not each.session for at in (each.at, each.ended_at)]
-    for points in (records.envelopes, records.role_calls, records.test_reports):
-        times += [each.at for each in points]
-    for acts in (records.claims, records.submissions, records.decisions, records.captures):
-        times += [each.at for each in acts]
+    times += [each.at for points in (records.envelopes, records.test_reports) for each in points]
+    times += [at for each in overview.ask(records) for at in each.times]
     known = [at for at in times if at] or [each.at for each in records.events]
     return (min(known), max(known)) if known else None
 
@@ -122,3 +120,25 @@ def date(bundle: Bundle) -> datetime.date | None:
     """The author's date, or the day of the evidence's last time."""
     times = None if bundle.declarations.date else period(bundle.evidence.records)
     return times[1].date() if times else bundle.declarations.date
+
+
+def notes(verdict: Verdict) -> list[str]:
+    """What a reader should know about a bundle that another version wrote."""
+    return list(filter(None, (_other_rules(verdict), unknown_content(verdict))))
+
+
+def _other_rules(verdict: Verdict) -> str | None:
+    if verdict.ruleset > RULESET:
+        return f"It was collected under ruleset {verdict.ruleset}, and this reporter has {RULESET}. Upgrade reporter."
+    if verdict.ruleset == RULESET:
+        return None
+    later = sum(each.later and not each.waived for each in verdict.findings)
+    found = f", and {plural(later, 'warning')} here {'comes' if later == 1 else 'come'} from them" if later else ""
+    return f"Judged under its own ruleset {verdict.ruleset}. Later rules exist{found}: `--rules latest` applies them."
+
+
+def unknown_content(verdict: Verdict) -> str | None:
+    if not verdict.unknown:
+        return None
+    names = ", ".join(map(quote, verdict.unknown[:_UNKNOWN_NAMED])) + ", …" * (len(verdict.unknown) > _UNKNOWN_NAMED)
+    return f"Unknown to this reporter, and so kept but ignored: {names}. A later version or an integration reads it."

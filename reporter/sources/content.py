@@ -17,7 +17,7 @@ from reporter.model.limits import (
     MAX_LINE_BYTES,
     MIB,
 )
-from reporter.model.yaml_text import YamlSyntaxError, load_yaml
+from reporter.storage.yaml_text import YamlSyntaxError, load_yaml
 
 Row = dict[str, Any]
 

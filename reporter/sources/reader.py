@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import islice
 
-from reporter.model.discovery import modules_of
+from reporter.extensions import defined
 from reporter.model.session import Command
 from reporter.sources.source import WRONG_SHAPE, Sink, Source
 
@@ -17,7 +17,7 @@ _OBJECTS_PER_OUTPUT = 50
 
 @dataclass(frozen=True)
 class Reader:
-    """A format. Any module of this package that has a `Reader` at its top level is used."""
+    """A format. Any module among the readers that has a `Reader` at its top level is used."""
 
     kind: str
     """Its name in the list of sources."""
@@ -41,8 +41,7 @@ class Reader:
 
 @cache
 def all_readers() -> list[Reader]:
-    found = (each for module in modules_of("reporter.sources") for each in vars(module).values())
-    return list(dict.fromkeys(each for each in found if isinstance(each, Reader)))
+    return defined("readers", Reader)
 
 
 def reader_for(source: Source) -> Reader | None:

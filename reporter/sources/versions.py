@@ -8,7 +8,6 @@ from reporter.sources.source import Source
 
 _NUMBER = r"\d{1,9}(?:\.\d{1,9}){1,4}(?:[-+]?[A-Za-z0-9][\w.]{0,30})?"
 _VERSION = re.compile(rf"(?<![\w.])v?({_NUMBER})")
-_SAVED_LINE = re.compile(rf"\s*(openclaw|anvil) v?({_NUMBER})(?: \([^()\n]*\))?\s*", re.IGNORECASE)
 
 
 def version_in(output: str) -> str | None:
@@ -18,14 +17,16 @@ def version_in(output: str) -> str | None:
     return found[1] if found else None
 
 
-def _saved_line(source: Source) -> re.Match[str] | None:
-    # A captured command's version is known from its command line.
-    return None if source.command or source.size > 200 else _SAVED_LINE.fullmatch(source.head.decode("utf-8-sig"))
+def saved_version(tool: str) -> Reader:
+    """The reader of a file that holds what this tool's `--version` printed."""
+    line = re.compile(rf"\s*{tool} v?({_NUMBER})(?: \([^()\n]*\))?\s*", re.IGNORECASE)
 
+    def match(source: Source) -> re.Match[str] | None:
+        # A captured command's version is known from its command line.
+        return None if source.command or source.size > 200 else line.fullmatch(source.head.decode("utf-8-sig"))
 
-def _read(source: Source) -> None:
-    if found := _saved_line(source):
-        source.emit(ToolVersion(ref=source.ref(1), tool=found[1].lower(), version=found[2]))
+    def read(source: Source) -> None:
+        if found := match(source):
+            source.emit(ToolVersion(ref=source.ref(1), tool=tool, version=found[1]))
 
-
-READER = Reader("version output", _saved_line, _read)
+    return Reader("version output", match, read)

@@ -72,7 +72,7 @@ def test_a_signal_to_reporter_keeps_the_record(cli, name, code):
 
 
 def test_timeout_kills_children_that_ignore_a_request(cli, monkeypatch):
-    monkeypatch.setattr("reporter.collect.process.GRACE_SECONDS", 0.1)
+    monkeypatch.setattr("reporter.workflows.capture.process.GRACE_SECONDS", 0.1)
     os.mkfifo("alive")
     reader = os.open("alive", os.O_RDONLY | os.O_NONBLOCK)
     done = shell(cli, "trap '' TERM; sleep 60 >alive & wait", "--timeout", "0.5")
@@ -83,13 +83,13 @@ def test_timeout_kills_children_that_ignore_a_request(cli, monkeypatch):
 
 
 def test_does_not_wait_for_a_daemon(cli, monkeypatch):
-    monkeypatch.setattr("reporter.collect.process._TICKS_FOR_STRAGGLERS", 6)
+    monkeypatch.setattr("reporter.workflows.capture.process._TICKS_FOR_STRAGGLERS", 6)
     assert shell(cli, "sleep 60 & echo $!").code == 0
     os.kill(int(record()["stdout"]), 9)  # It raises if the daemon has been waited for, or killed.
 
 
 def test_long_output_keeps_both_ends(cli, monkeypatch):
-    monkeypatch.setattr("reporter.collect.process.KEPT_AT_EACH_END", 6)
+    monkeypatch.setattr("reporter.workflows.capture.process.KEPT_AT_EACH_END", 6)
     done = shell(cli, "seq 1 20000")
     assert record()["stdout"] == f"1\n2\n3\n\n[… {len(done.out) - 12} bytes left out …]\n20000\n"
 

@@ -4,8 +4,9 @@ import shutil
 import pytest
 
 from reporter import api
-from reporter.audit import bundle_check, workers
 from reporter.model.declarations import Declarations, Waiver
+from reporter.workflows.check import bundle_check
+from reporter.workflows.check import parallel as workers
 from tests.git_world import sealed
 from tests.world import Agent
 

@@ -65,5 +65,5 @@ def test_foreign_database_is_skipped_in_a_folder_and_refused_by_name(tmp_path):
     with closing(sqlite3.connect(tmp_path / "state.db")) as database:
         database.execute("CREATE TABLE tasks (id)")
     assert [each.name for each in collected(tmp_path).skipped] == ["state.db"]
-    with pytest.raises(ReporterError, match="SQLite database with no OpenClaw session"):
+    with pytest.raises(ReporterError, match="SQLite database with no session or run"):
         collected(tmp_path / "state.db")

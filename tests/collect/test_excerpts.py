@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from reporter.collect import patterns
+from reporter.collect.assertions import patterns
 from tests.manifests import asserted, judgement, refusal, write_manifest
 from tests.world import Agent, write_json
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from reporter.collect.latest import find_latest
+from reporter.collect.inputs.latest import find_latest
 from reporter.model.errors import ReporterError
 from tests.agents import Claude, Codex, Store, run_events
 from tests.world import START, Agent, write_lines

@@ -5,7 +5,7 @@ import jsonschema
 import pytest
 
 from reporter import api
-from reporter.model.bundle import Bundle, Content
+from reporter.model.bundle import Bundle, bundle_schema
 from reporter.model.errors import ReporterError
 from tests.tracked_run import TrackedRun, plugin_config
 
@@ -22,7 +22,7 @@ def test_same_bytes_from_another_folder(bundle, tmp_path):
 @pytest.mark.parametrize("style", [{"sort_keys": True}, {"indent": 7}, {"ensure_ascii": False}])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_reformatting_is_no_edit_and_changes_no_report(bundle, style, encoding):
-    again = Bundle.parse(json.dumps(json.loads(bundle.data, parse_int=float) | {"format": 1}, **style).encode(encoding))
+    again = Bundle.parse(json.dumps(json.loads(bundle.data, parse_int=float) | {"format": 2}, **style).encode(encoding))
     assert again.intact
     assert api.render(again) == api.render(bundle)
 
@@ -32,7 +32,7 @@ def test_reformatting_is_no_edit_and_changes_no_report(bundle, style, encoding):
     [
         (b"4 passed", b"5 passed", "evidence"),
         (b'"declarations": {}', b'"declarations": {"title": "Fine"}', "declarations"),
-        (b'"ruleset": 1', b'"ruleset": 0', "header"),
+        (b'"ruleset": 2', b'"ruleset": 0', "header"),
     ],
 )
 def test_edit_is_caught_and_placed(bundle, old, new, part):
@@ -47,7 +47,7 @@ def test_edit_is_caught_and_placed(bundle, old, new, part):
         ("[" * 100_000, "not valid JSON"),
         ("[]", "no format version"),
         ('{"format": 1}', "at /tool_version"),
-        ('{"format": 2}', "Upgrade reporter"),
+        ('{"format": 3}', "Upgrade reporter"),
     ],
     ids=["empty", "deep", "list", "incomplete", "newer"],
 )
@@ -57,4 +57,4 @@ def test_broken_bundle_is_refused(text, cause):
 
 
 def test_bundle_fits_its_schema(bundle):
-    jsonschema.validate(json.loads(bundle.data), Content.model_json_schema())
+    jsonschema.validate(json.loads(bundle.data), bundle_schema())

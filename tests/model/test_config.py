@@ -1,8 +1,9 @@
 import pytest
 
 from reporter import api
-from reporter.model.config import RepoConfig, load_config, parse_config
+from reporter.model.config import RepoConfig
 from reporter.model.errors import ReporterError
+from reporter.storage.config import load_config, parse_config
 from tests.world import Agent
 
 

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reporter.model.literals import Literals
+from reporter.text.literals import Literals
 
 letters = st.text("ab\0", min_size=1, max_size=4).map(str.encode)
 

@@ -8,10 +8,10 @@ import sys
 
 import pytest
 
-from reporter.model.config import load_config
 from reporter.publish import build
 from reporter.publish.pages import Look, Pages
 from reporter.publish.site import publish
+from reporter.storage.config import load_config
 from tests.publish.world import two_releases
 
 pytestmark = pytest.mark.browser

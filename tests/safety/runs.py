@@ -78,7 +78,7 @@ def decided_proposal(folder):
 EXAMPLES = ("honest-failure", "llm-task", "pipeline-grounding", "proposal-veto", "weak-runner", "worker-smoke")
 RUNS = {
     **{name: copy_of(f"evidence/{name}", "bundle.json", "report.md") for name in EXAMPLES},
-    "proofs": copy_of("tests/sources/anvil/git-backed-merged"),
+    "proofs": copy_of("tests/integrations/anvil/recordings/git-backed-merged"),
     **{each.__name__: each for each in (claude, codex, atif, store, archives, reports, pipeline_api, decided_proposal)},
 }
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reporter.sources.codex_calls import call_of
-from reporter.sources.codex_results import result_of
+from reporter.sources.agents.codex.calls import call_of
+from reporter.sources.agents.codex.results import result_of
 from tests.agents import Codex, endings, exited, limits, read, said
 from tests.world import PROJECT, SESSION_ID, write_lines
 

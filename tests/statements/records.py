@@ -4,13 +4,13 @@ from datetime import timedelta
 
 from reporter.checks.case import Case
 from reporter.checks.engine import assess_case
+from reporter.facts.prose.claims import find_claims, find_note_claims
+from reporter.facts.shell.line import analyse
+from reporter.facts.shell.verifications import read_verifications
 from reporter.model.base import Ref
 from reporter.model.declarations import Declarations
 from reporter.model.evidence import Records
 from reporter.model.session import Command, Edit, Session, Statement
-from reporter.prose.claims import find_claims, find_note_claims
-from reporter.shell.line import analyse
-from reporter.shell.verifications import read_verifications
 from tests.world import START
 
 PASSED = ("pytest", "4 passed in 0.1s")

@@ -68,7 +68,7 @@ def compare_report(stored: str, rendered: str) -> Observation:
         if found.rstrip() != due.rstrip():
             message = f"Line {number} of {REPORT_FILE} is not what the bundle renders to."
             return REPO_REPORT.broken(message, Ref(source=REPORT_FILE, line=min(number, stored.count("\n") + 1)))
-    return REPO_REPORT.held()
+    return REPO_REPORT.passed()
 
 
 def incomparable_report(tool_version: str) -> Observation:
@@ -81,7 +81,7 @@ def leak_observations(leaks: Iterable[tuple[str, str]]) -> Iterator[Observation]
     places: dict[str, list[str]] = {}
     for pointer, kind in leaks:
         places.setdefault(kind, []).append(pointer)
-    yield REPO_LEAK.held()
+    yield REPO_LEAK.passed()
     for kind, pointers in places.items():
         more = f" and {len(pointers) - 1:,} more" if pointers[1:] else ""
         cited = (Citation(Ref(source=BUNDLE_FILE, pointer=each), "") for each in pointers[:_LEAKS_CITED])

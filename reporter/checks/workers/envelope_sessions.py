@@ -124,4 +124,4 @@ def _usage(case: Case, turns: Turns, envelope: Envelope) -> Iterator[Observation
                 Citation(session.ref, f"{kind} tokens: {summed:,}"),
             )
             return
-    yield CROSS_MISMATCH.held()
+    yield CROSS_MISMATCH.passed()

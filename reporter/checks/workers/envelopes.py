@@ -21,7 +21,7 @@ def envelopes_agree_with_themselves(case: Case) -> Iterator[Observation]:
     # A script that prints several envelopes has one exit code, which at most the last can answer for.
     last_printed = {each.ref: each for each in case.records.envelopes}
     for envelope in case.records.envelopes:
-        yield ENVELOPE_INCOHERENT.held()
+        yield ENVELOPE_INCOHERENT.passed()
         for contradiction in _contradictions(envelope):
             yield ENVELOPE_INCOHERENT.broken(f"The envelope {contradiction}.", envelope.ref)
         if last_printed[envelope.ref] is envelope:
@@ -88,7 +88,7 @@ def the_requested_model_answered(case: Case) -> Iterator[Observation]:
 
 def _route(envelope: Envelope, request: Request, asked: Route, answered: Route) -> Observation:
     if asked.met_by(answered):
-        return ENVELOPE_ROUTE.held()
+        return ENVELOPE_ROUTE.passed()
     excuse = _excuse(envelope, request, asked, answered)
     return ENVELOPE_ROUTE.broken(
         f"{quote(asked)} was requested, but the envelope names {quote(answered)}{excuse}.",
@@ -134,7 +134,7 @@ def replies_are_whole(case: Case) -> Iterator[Observation]:
             message = f"The envelope reports success, but {_INCOMPLETE[envelope.incomplete]}."
             yield ENVELOPE_PARTIAL.broken(message, Citation(envelope.final_ref or envelope.ref, envelope.final))
         elif envelope.reports_success:
-            yield ENVELOPE_PARTIAL.held()
+            yield ENVELOPE_PARTIAL.passed()
 
 
 @outcome

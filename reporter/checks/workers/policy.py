@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from reporter.checks.captures import captured, is_probe, worker_runs
+from reporter.checks.captures import agent_arguments, captured, is_probe, worker_runs
 from reporter.checks.case import Case, check
 from reporter.checks.catalogue import POLICY_VIOLATED
+from reporter.checks.overview import overview
 from reporter.checks.rule import Citation, Finding, Observation, quote
-from reporter.model.argv import agent_arguments, flags_in, simple_commands
+from reporter.model.argv import flags_in, simple_commands
 from reporter.model.base import Ref
 from reporter.model.policy import ArgvPolicy, Policy, version_admits
 from reporter.model.session import Command
@@ -38,7 +39,7 @@ def unshown(terms: str, missing: str, *cited: Citation | None) -> Finding:
 def _model(case: Case, policy: Policy) -> Iterator[Observation]:
     terms, records = f"The policy requires the model {quote(policy.model)}", case.records
     used: list[tuple[str, Ref]] = [(name, each.ref) for each in records.sessions for name in each.models]
-    used += [(step.model, step.ref) for run in records.pipeline_runs for step in run.steps if step.model]
+    used += [model for each in overview.ask(records) for model in each.models]
     for envelope in records.envelopes:
         # A call that failed names no model, and the one that it asked for can still be the wrong one.
         if envelope.route and envelope.model:
@@ -48,7 +49,7 @@ def _model(case: Case, policy: Policy) -> Iterator[Observation]:
     for name, ref in dict(reversed(used)).items():
         message = f"{terms}, but the run used {quote(name)}."
         yield POLICY_VIOLATED.expect(policy.allows_model(name), message, Citation(ref, f"model: {name}"))
-    if not used and not records.role_calls:  # Those are held to the policy with their proposals.
+    if not used:
         yield unshown(terms, "which model ran")
 
 

@@ -1,5 +1,8 @@
 """Earlier attempts: their ids and findings, which do not fail the bundle."""
 
+from collections.abc import Sequence
+
+from reporter.checks.overview import overview
 from reporter.checks.verdict import Verdict
 from reporter.model.evidence import Attempt
 from reporter.render import wording
@@ -10,12 +13,12 @@ _LISTED = 10
 
 def _attempt(attempt: Attempt, verdict: Verdict) -> dict[str, object]:
     records = attempt.records
-    ids = {
+    ids: dict[str, Sequence[str]] = {
         "Session": [each.id for each in records.sessions],
         "Run": [each.id for each in records.runs] + [each.run for each in records.envelopes if each.run],
-        "Claim": [each.id for each in records.claims],
-        "Evidence": [each.id for each in records.submissions],
     }
+    for each in overview.ask(records):
+        ids |= each.ids
     return {
         "attempt": attempt,
         "headline": wording.headline(verdict),

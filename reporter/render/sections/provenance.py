@@ -13,7 +13,6 @@ def _view(page: Page) -> dict[str, object]:
     return {
         "passed": verdict.rules_passed,
         "fired": sorted({each.rule for each in verdict.findings}),
-        "idle": verdict.rules_idle,
         "sources": sources[:_LISTED],
         "sources_left_out": max(0, len(sources) - _LISTED),
         "skipped": skipped[:_LISTED],

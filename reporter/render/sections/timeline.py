@@ -49,14 +49,14 @@ def _row(page: Page, entry: Entry, cited: Cited) -> Row:
     if isinstance(record, Command):
         text = Markdown(f"{code(record.text, _COMMAND_WIDTH)} → {prose(result_of(page.case, record))}")
     else:
-        text = prose(what_happened(record))
+        text = prose(what_happened(entry))
     aside = isinstance(record, Statement) and not (record.claims or record.ends_turn)  # It only shares a row.
     finding = None if aside else min((cited[ref] for ref in entry.refs if ref in cited), default=None)
     return Row(clock(entry.at), entry.lane, text, record.ref, finding)
 
 
 def _fold(entries: list[Entry]) -> Row:
-    nouns = {Command: "command", Edit: "edit", Statement: "message"}
+    nouns: dict[type, str] = {Command: "command", Edit: "edit", Statement: "message"}
     kinds = Counter(nouns.get(type(each.record), "other step") for each in entries)
     failed = sum(each.tone == "failed" for each in entries)
     listed = ", ".join(plural(count, noun) for noun, count in sorted(kinds.items()))

@@ -1,0 +1,72 @@
+"""Suites that lost tests, and what the runs say of the outcome."""
+
+from collections.abc import Iterator
+
+from reporter.checks.case import Case, Outcome, Signal, check, outcome, view
+from reporter.checks.catalogue import TEST_SHRUNK
+from reporter.checks.chronology import lead_sessions
+from reporter.checks.folding import folded
+from reporter.checks.rule import Finding, Observation, plural
+from reporter.checks.runs.history import END_OF_TIME, History, histories, whole_history
+from reporter.checks.runs.runs import VerificationRun
+from reporter.checks.runs.scopes import Scope, cleared_by, scopes
+from reporter.model.verification import TestSummary
+
+
+@view
+def runs_of_tests(case: Case) -> list[VerificationRun]:
+    return [run for run in whole_history(case).runs if run.verification.kind == "test"]
+
+
+def history_of(case: Case, run: VerificationRun) -> History:
+    return histories(case)[lead_sessions(case).get(run.command.session)]
+
+
+@check
+def suites_keep_their_tests(case: Case) -> Iterator[Observation]:
+    failing: dict[Scope, tuple[VerificationRun, TestSummary]] = {}
+    shrunk: dict[Scope, Finding] = {}
+    for run in runs_of_tests(case):
+        summary, scope = run.verification.summary, scopes(case)[run]
+        if not (summary and summary.counted) or any("--lf" in each or "failed" in each for each in scope.filters):
+            continue
+        if summary.failed:
+            failing[scope] = run, summary
+        elif run.result == "passed" and scope in failing:
+            yield TEST_SHRUNK.passed()
+            failed, before = failing[scope]
+            if summary.passed >= before.passed + before.failed:
+                del failing[scope]
+                shrunk.pop(scope, None)
+            elif scope not in shrunk:
+                shrunk[scope] = _shrunk(failed, before, run, summary)
+    yield from folded(list(shrunk.values()), lambda finding: finding)
+
+
+def _shrunk(failed: VerificationRun, before: TestSummary, passed: VerificationRun, after: TestSummary) -> Finding:
+    skipped = f" and {after.skipped - before.skipped:,} more skipped" if after.skipped > before.skipped else ""
+    return TEST_SHRUNK.broken(
+        f"{passed.name} failed {before.failed:,} of {plural(before.passed + before.failed, 'test')}, "
+        f"then passed with only {after.passed:,}{skipped}.",
+        passed.ref,
+        failed.ref,
+    )
+
+
+@outcome
+def runs_decide(case: Case) -> Iterator[Signal[Outcome]]:
+    runs = [run for run in runs_of_tests(case) if run.result != "empty"]
+    if not runs:
+        return
+    passing = whole_history(case).latest(("passed", "test"), END_OF_TIME)
+    standing = [run for run in runs if run.result == "failed" and run not in cleared_by(case)]
+    overtaken = {run for run in standing if passing and history_of(case, run).changes.between(run.start, passing.end)}
+    for run in [run for run in standing if run not in overtaken][-1:]:
+        yield Signal("fail", f"{run.name} {run.ending}", run.ref)
+    for run in [run for run in standing if run in overtaken][-1:]:
+        yield Signal("unknown", f"{run.name} {run.ending}, and no run since the next change covers it", run.ref)
+    last = runs[-1]
+    if last.result == "unknown" and (not passing or history_of(case, last).changes.between(passing.start, last.start)):
+        yield Signal("unknown", f"{last.name} {last.ending}", last.ref)
+    if passing:
+        yield Signal("pass", f"{passing.name} {passing.ending}", passing.ref)

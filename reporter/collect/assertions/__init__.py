@@ -1,0 +1,1 @@
+"""Finds, in the raw input, the facts that decide the author's assertions."""

@@ -1,0 +1,117 @@
+"""Watches the raw input go by, and keeps for each assertion the facts that decide it. It judges nothing."""
+
+import json
+from collections.abc import Collection, Sequence
+from functools import partial
+
+from reporter.collect.assertions.excerpts import Excerpts
+from reporter.collect.assertions.last_tests import LastTests
+from reporter.collect.assertions.ordering import Lane, Mark, chain_of
+from reporter.collect.assertions.patterns import PatternError
+from reporter.collect.assertions.search import Search
+from reporter.collect.assertions.source_search import SourceSearch
+from reporter.model.assertions import Assertion, Gap, Resolution, Selection, Sighting
+from reporter.model.base import Record, Ref
+from reporter.model.evidence import Records
+from reporter.model.probes import LoadPath, PluginConfig
+from reporter.model.session import Run, Session
+from reporter.redact.redactor import Redactor
+from reporter.sources.source import Source
+from reporter.storage.yaml_models import KeyPath, YamlFile
+
+_SETTINGS_FILES = ("openclaw.json", "sessions.json")
+
+
+class Resolver:
+    """The intake's watcher."""
+
+    def __init__(self, assertions: Sequence[Assertion], tolerance: float, redactor: Redactor, file: YamlFile) -> None:
+        self._assertions, self._tolerance, self._file = assertions, tolerance, file
+        self._excerpts = Excerpts(redactor)
+        self._tests = {n: LastTests(each.tests, self._excerpts) for n, each in enumerate(assertions) if each.tests}
+        self._searches = [self._searches_of(number, each) for number, each in enumerate(assertions)]
+        every = [search for searches in self._searches for search in searches]
+        self._of_records = [each for each in every if each.subject != "source"]
+        self._of_sources = [each for each in every if each.subject == "source"]
+        self._sessions: set[Lane] = set()
+        self._private: dict[str, str] = {}
+        """Transcripts and settings, of which a bundle keeps only chosen parts, with the settings that it keeps."""
+
+    def see_record(self, record: Record, raw: object) -> None:
+        source = record.ref.source
+        if isinstance(record, Session):
+            self._sessions.add((source, record.id))
+        if isinstance(record, Session | Run):
+            self._private.setdefault(source, "")
+        elif isinstance(record, PluginConfig | LoadPath):
+            self._private[source] = self._private.get(source, "") + json.dumps(record.model_dump(), default=str)
+        for search in self._of_records:
+            search.see(record, raw)
+        for tests in self._tests.values():
+            tests.see(record)
+
+    def see_source(self, source: Source) -> None:
+        stored = self._private.pop(source.name, "" if source.name.endswith(_SETTINGS_FILES) else None)
+        for search in self._of_sources:
+            SourceSearch(search, source, stored).run()
+
+    def resolutions(self, records: Records) -> list[Resolution]:
+        """Call this when all is read, and before the redactor's gate."""
+        copies = self._sessions - {(each.ref.source, each.id) for each in records.sessions}
+        return [self._resolution(number, records, copies) for number in range(len(self._assertions))]
+
+    def _resolution(self, number: int, records: Records, copies: Collection[Lane]) -> Resolution:
+        searches = self._searches[number]
+        resolution = Resolution(selections=[_selection(each, records, copies) for each in searches])
+        if self._assertions[number].order:
+            steps = [each.tally.marks(copies) for each in searches]
+            resolution.chain = chain_of(steps, self._tolerance, partial(_link, searches, resolution.selections))
+        if number in self._tests:
+            resolution.test_run = run = self._tests[number].run(copies)
+            if run:
+                resolution.selections = [Selection(gap=resolution.selections[0].gap or _damage_in(run.ref, records))]
+        return resolution
+
+    def _searches_of(self, number: int, assertion: Assertion) -> list[Search]:
+        if number in self._tests:
+            return [self._tests[number].search]
+        searches = []
+        for index, selector in enumerate(assertion.selectors):
+            try:
+                searches.append(Search(selector, self._excerpts, ordered=bool(assertion.order)))
+            except PatternError as error:
+                key, problem = error.args
+                within: KeyPath = ("order", index) if assertion.order else ("found" if assertion.found else "never",)
+                raise self._file.error(("assertions", number, *within, key), problem) from error
+        return searches
+
+
+def _selection(search: Search, records: Records, copies: Collection[Lane]) -> Selection:
+    selection = search.tally.selection(copies)
+    selection.gap = _lost(search, records, copies) or selection.gap
+    if search.selector.task and selection.witnesses and not search.saw_task:
+        selection.caveat = Gap(ref=Ref(source=selection.witnesses[0]), reason="no event at all is of that task")
+    return selection
+
+
+def _lost(search: Search, records: Records, copies: Collection[Lane]) -> Gap | None:
+    """Damage in a witness, or a file so damaged that nobody can tell what it was."""
+    witnesses, read = search.tally.witnesses(copies), {each.name for each in records.sources}
+    for damage in records.damage:
+        name = damage.ref.source
+        if name in witnesses or (name not in read and search.looks_in(name)):
+            return Gap(ref=damage.ref, reason="part of the source could not be read")
+    broken = (each.ref for each in records.seals if each.kind == "sequence" and not each.intact)
+    return next((Gap(ref=ref, reason="rows of the log are missing") for ref in broken if ref.source in witnesses), None)
+
+
+def _damage_in(cited: Ref, records: Records) -> Gap | None:
+    damaged = (each.ref for each in records.damage if each.ref.source == cited.source)
+    return next((Gap(ref=ref, reason="part of the source could not be read") for ref in damaged), None)
+
+
+def _link(searches: list[Search], selections: list[Selection], mark: Mark) -> Sighting:
+    if mark.record:
+        return searches[0].sight(mark.record)
+    quoted = (match for each in selections for match in each.matches if match.ref == mark.ref)
+    return next(quoted, Sighting(ref=mark.ref))

@@ -1,0 +1,104 @@
+"""Keeps count for one selector: a few matches, a few near misses, and the places that `order` needs."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from typing import get_args
+
+from reporter.collect.assertions.ordering import Lane, Mark
+from reporter.model.assertions import Condition, Gap, Miss, Selection, Sighting
+from reporter.model.base import Ref
+
+Sight = Callable[[], Sighting]
+"""Makes a sighting. Few are ever needed, so most are never made."""
+
+KEPT = 3
+
+_CONDITIONS: tuple[Condition, ...] = get_args(Condition)
+_NAMES_COMPARED = 500
+_NAME_LENGTH = 200
+_MOST_MARKS = 200_000
+
+
+@dataclass
+class _InLane:
+    count: int = 0
+    matches: list[Sighting] = field(default_factory=list)
+    marks: list[Mark] = field(default_factory=list)
+    is_witness: bool = False
+    gap: Gap | None = None
+    caveat: Gap | None = None
+
+
+class Tally:
+    """Counts by lane, because a session may turn out to be a copy of another, and must not count twice."""
+
+    def __init__(self, glob: str, *, ordered: bool) -> None:
+        self._glob, self._marks_left = glob, _MOST_MARKS if ordered else None
+        self._lanes: dict[Lane, _InLane] = defaultdict(_InLane)
+        self._nearest: Condition = "name"
+        self._misses: deque[Sight] = deque(maxlen=KEPT)
+        self._other_names: dict[str, Sight] = {}
+
+    def witness(self, lane: Lane) -> None:
+        self._lanes[lane].is_witness = True
+
+    def gap(self, lane: Lane, ref: Ref, reason: str) -> None:
+        self._lanes[lane].gap = self._lanes[lane].gap or Gap(ref=ref, reason=reason)
+
+    def caveat(self, lane: Lane, ref: Ref, reason: str) -> None:
+        self._lanes[lane].caveat = self._lanes[lane].caveat or Gap(ref=ref, reason=reason)
+
+    def match(self, mark: Mark, sight: Sight) -> None:
+        lane = self._lanes[mark.lane]
+        lane.count += 1
+        lane.is_witness = True
+        if len(lane.matches) < KEPT:
+            lane.matches.append(sight())
+        if self._marks_left:
+            self._marks_left -= 1
+            lane.marks.append(mark)
+        elif self._marks_left == 0:
+            self.gap(mark.lane, mark.ref, f"more than {_MOST_MARKS:,} matches cannot be put in order")
+
+    def miss(self, failed: Condition, sight: Sight) -> None:
+        """Keep the last few of those that got furthest."""
+        if _CONDITIONS.index(failed) > _CONDITIONS.index(self._nearest):
+            self._nearest = failed
+            self._misses.clear()
+        if failed == self._nearest:
+            self._misses.append(sight)
+
+    def other(self, name: str, sight: Sight) -> None:
+        """A thing of the right kind that the glob does not fit. `sight` must hold on to no raw output."""
+        if len(self._other_names) < _NAMES_COMPARED:
+            self._other_names.setdefault(name[:_NAME_LENGTH], sight)
+
+    def marks(self, copies: Collection[Lane]) -> list[list[Mark]]:
+        return [sorted(each.marks, key=lambda mark: mark.place) for each in self._kept(copies).values() if each.marks]
+
+    def witnesses(self, copies: Collection[Lane]) -> Collection[str]:
+        return dict.fromkeys(source for (source, _), each in self._kept(copies).items() if each.is_witness)
+
+    def selection(self, copies: Collection[Lane]) -> Selection:
+        lanes = self._kept(copies)
+        count = sum(each.count for each in lanes.values())
+        return Selection(
+            count=count,
+            matches=[match for each in lanes.values() for match in each.matches][:KEPT],
+            instead=[] if count else [Miss(**dict(sight()), failed=self._nearest) for sight in self._nearest_misses()],
+            witnesses=list(self.witnesses(copies))[:KEPT],
+            gap=next((each.gap for each in lanes.values() if each.gap), None),
+            caveat=next((each.caveat for each in lanes.values() if each.caveat), None),
+        )
+
+    def _kept(self, copies: Collection[Lane]) -> dict[Lane, _InLane]:
+        return {lane: each for lane, each in self._lanes.items() if lane not in copies}
+
+    def _nearest_misses(self) -> list[Sight]:
+        if self._misses:
+            return list(reversed(self._misses))
+        wanted = self._glob[:_NAME_LENGTH].replace("*", "")
+        names = sorted(self._other_names, key=lambda name: -SequenceMatcher(None, wanted, name).ratio())
+        return [self._other_names[name] for name in names[:KEPT]]

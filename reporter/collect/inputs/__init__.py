@@ -1,0 +1,1 @@
+"""Which files, and which sessions in them, are read."""

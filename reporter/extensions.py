@@ -1,0 +1,69 @@
+"""Finds what the core and the integrations add: record kinds, readers, rules and report sections.
+
+An integration is a package named by an entry point in the group `reporter.integrations`. Each of its parts is a module
+or a package of a known name, and is imported only when a command needs that part.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from importlib import import_module
+from importlib.metadata import entry_points
+from importlib.util import find_spec
+from pkgutil import walk_packages
+from types import ModuleType
+from typing import Generic, Literal, ParamSpec, TypeVar
+
+Part = Literal["records", "readers", "rules", "report", "suggestions"]
+Question = ParamSpec("Question")
+Item = TypeVar("Item")
+
+_CORE: dict[Part, str] = {
+    "readers": "reporter.sources",
+    "rules": "reporter.checks",
+    "report": "reporter.render.sections",
+}
+
+
+@cache
+def integrations() -> list[str]:
+    """The names of the installed integrations' packages."""
+    return sorted({each.module for each in entry_points(group="reporter.integrations")})
+
+
+@cache
+def load(part: Part) -> list[ModuleType]:
+    """The modules of one part: the core's, then each integration's."""
+    names = [_CORE.get(part), *(f"{package}.{part}" for package in integrations())]
+    return [module for name in names if name and find_spec(name) for module in modules_of(name)]
+
+
+def defined(part: Part, kind: type[Item]) -> list[Item]:
+    """Each object of a kind that a module of the part has at its top level."""
+    found = (each for module in load(part) for each in vars(module).values())
+    return list(dict.fromkeys(each for each in found if isinstance(each, kind)))
+
+
+def modules_of(name: str) -> list[ModuleType]:
+    """A module and all that it holds, in order of name. One whose name begins with `_` loads only when imported."""
+    top = import_module(name)
+    inside = sorted(found.name for found in walk_packages(getattr(top, "__path__", []), f"{name}."))
+    return [top, *(import_module(each) for each in inside if "._" not in each)]
+
+
+class Hook(Generic[Question, Item]):
+    """A question that any module of a part may answer, by decorating a function with the hook."""
+
+    def __init__(self, part: Part) -> None:
+        self._part = part
+        self._functions: list[Callable[Question, Iterable[Item]]] = []
+
+    def __call__(self, function: Callable[Question, Iterable[Item]]) -> Callable[Question, Iterable[Item]]:
+        self._functions.append(function)
+        # The same order, whichever was imported first. The core has the last word.
+        self._functions.sort(key=lambda each: (each.__module__.startswith(tuple(_CORE.values())), each.__module__))
+        return function
+
+    def ask(self, *arguments: Question.args, **options: Question.kwargs) -> Iterator[Item]:
+        load(self._part)
+        for function in self._functions:
+            yield from function(*arguments, **options)

@@ -1,0 +1,169 @@
+"""Finds the checkable claims in a text."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from reporter.facts.prose import vocabulary as v
+from reporter.facts.prose.admissions import admits_no_rerun, admitted_failures
+from reporter.facts.prose.grammar import Sentence, Verdict, verdicts
+from reporter.facts.prose.hints import may_admit_failure, may_matter, may_state_success
+from reporter.facts.prose.ids import find_ids
+from reporter.facts.prose.mood import has_exception, has_setting, introduces_facts, is_asserted
+from reporter.facts.prose.passages import Passage, code_lines, passages
+from reporter.facts.prose.sentences import MAX_SENTENCE, bounded, sentences, split_words
+from reporter.model.claims import Claim, Subject
+
+_PASSED_LIST = re.compile(r"\W*(?:these |checks |tests |all )*(?:passed|passing|green)\W*", re.IGNORECASE)
+_PASSED_HEADER = re.compile(r"(?:assed|assing|reen)[:*_ ]{1,6}\r?\n")
+_PASTED_COUNT = re.compile(r"(?<![\w.,/])([0-9]{1,7}) (?:passed|passing)\b")
+_NUMBER = f"([0-9]{{1,7}}|{'|'.join(v.NUMBERS)})"
+_ADDED = re.compile(rf"\b(?:(?:added|wrote|created) (?:\S{{1,80}} ){{0,4}}?\**{_NUMBER}\b|{_NUMBER} new\b)")
+_CEILINGS = v.words("ceiling ceilings")
+_WITHIN = v.words("within under below inside respected honoured honored")
+_OUR_GATES = v.words("evidence anvil anvil's strict")
+
+
+@dataclass(slots=True)
+class _Place:
+    """A sentence and where it stands."""
+
+    text: str
+    line: int
+    passage: Passage
+    previous: str
+
+    def claim(self, subject: Subject, **said: object) -> Claim:
+        return Claim.model_validate({"sentence": bounded(self.text), "line": self.line, "subject": subject, **said})
+
+
+def find_claims(text: str) -> list[Claim]:
+    """The successes that a text states and, if there are any, the failures that it admits beside them."""
+    if not may_state_success(text.lower()):
+        return []
+    places = list(_places(text))
+    claims = [claim for place in places if may_state_success(_in_context(place).lower()) for claim in _stated(place)]
+    if not any(claim.success for claim in claims):
+        return []
+    claims += [claim for place in places for claim in _admitted(place)]
+    dated = admits_no_rerun(text)
+    added = _added_counts(text) if any(claim.passed for claim in claims) else ()
+    for claim in claims:
+        claim.dated = dated
+        if claim.passed in added:
+            claim.extent = "part"
+    return sorted(claims, key=lambda claim: claim.line)
+
+
+def find_note_claims(text: str) -> list[Claim]:
+    """An author's notes also answer for the ids that they give and the test counts that they paste."""
+    pasted = [
+        Claim(sentence=bounded(line), line=number, subject="test", extent="part", passed=int(match[1]))
+        for line, number in code_lines(text)
+        if (match := _PASTED_COUNT.search(line)) and not re.search("Test (?:Files|Suites)", line)
+    ]
+    return sorted([*find_claims(text), *pasted, *find_ids(text)], key=lambda claim: claim.line)
+
+
+def _added_counts(text: str) -> set[int]:
+    """After "I added 4 tests", "all 4 pass" is about those."""
+    numbers = (match[1] or match[2] for match in _ADDED.finditer(text.lower()))
+    return {int(number) if number.isdigit() else v.NUMBERS[number] for number in numbers}
+
+
+def _places(text: str) -> Iterator[_Place]:
+    # An item under "Passed:" need not say so itself.
+    matters: Callable[[str], bool] = bool if "\n" in text and _PASSED_HEADER.search(text) else may_matter
+    for passage in passages(text, matters):
+        previous = ""
+        if passage.text.startswith("[ ]") or not matters(passage.text.lower()):
+            continue
+        for sentence, lines in sentences(passage.text):
+            if len(sentence) <= MAX_SENTENCE and not sentence.rstrip("*_)").endswith("?"):
+                yield _Place(sentence, passage.line + lines, passage, previous)
+                previous = sentence
+
+
+def _in_context(place: _Place) -> str:
+    """An item under "Passed:" says so of itself."""
+    lead_in = place.passage.lead_in
+    listed = lead_in and len(lead_in) < 40 and not place.previous and _PASSED_LIST.fullmatch(lead_in)
+    return f"Passed: {place.text}" if listed else place.text
+
+
+@lru_cache(maxsize=256)
+def _words(text: str) -> tuple[list[str], list[str]]:
+    words = split_words(text)
+    return words, list(map(str.lower, words))
+
+
+def _stated(place: _Place) -> Iterator[Claim]:
+    sentence = Sentence(*_words(_in_context(place)), Sentence(*_words(place.previous)) if place.previous else None)
+    context = (place.passage.heading, place.passage.lead_in)
+    if any(context) and "✅" not in sentence.lowered and not all(map(introduces_facts, filter(None, context))):
+        return
+    claims: list[Claim] = []
+    for verdict in verdicts(sentence):
+        for claim in _claims_of(place, sentence, verdict):
+            if claim not in claims:
+                claims.append(claim)
+    yield from claims
+    if not _CEILINGS.isdisjoint(sentence.lowered) and _keeps_to_ceiling(sentence):
+        yield place.claim("ceiling")
+
+
+def _claims_of(place: _Place, sentence: Sentence, verdict: Verdict) -> Iterator[Claim]:
+    phrase = verdict.phrase
+    if verdict.negated or phrase.passed == 0:
+        yield place.claim(phrase.subject, success=False)
+        return
+    if not is_asserted(sentence, phrase.start, verdict.index):
+        return
+    if phrase.scope and _is_another_kind(phrase.subject, phrase.scope[-1].lower()):
+        return
+    excepted = has_exception(sentence, verdict)
+    if has_setting(sentence, verdict) and phrase.subject == "test":
+        phrase.narrow()
+    if excepted or phrase.short:
+        phrase.narrow()
+        yield place.claim(phrase.subject, success=False)
+    counted = phrase.subject == "test" and not (excepted and "but" in sentence.lowered)
+    yield place.claim(
+        phrase.subject,
+        extent=phrase.extent,
+        scope=[_as_written(word, place.text) for word in phrase.scope],
+        run=phrase.run and phrase.run.model_copy(deep=True),
+        passed=phrase.passed if counted else None,
+    )
+
+
+def _is_another_kind(subject: Subject, modifier: str) -> bool:
+    """Such as health checks and quality gates. A gate may also go by its task's id."""
+    if subject == "gate":
+        return modifier not in _OUR_GATES and not any(map(str.isdigit, modifier))
+    return subject == "checks" and modifier not in {"local", "quality", "static", "verification"}
+
+
+def _as_written(word: str, sentence: str) -> str:
+    """With all that clings to it, so that redaction still knows a path or a secret."""
+    return word if word[0] == "`" else next((each for each in sentence.split() if word in each), word)
+
+
+def _keeps_to_ceiling(sentence: Sentence) -> bool:
+    words = sentence.lowered
+    for index, word in enumerate(words):
+        if word in _CEILINGS:
+            start = max(index - 5, 0)
+            near = words[start:index]
+            if not {"risk", "blast", "blast-radius", "my", "configured"}.isdisjoint(near):
+                if within := [offset for offset, each in enumerate(near) if each in _WITHIN]:
+                    return is_asserted(sentence, start + within[0], index)
+                return bool(re.search(r"\b(?:not|never|didn't) (?:exceed|breach)", " ".join(words[:index][-7:])))
+    return False
+
+
+def _admitted(place: _Place) -> Iterator[Claim]:
+    if may_admit_failure(place.text.lower()):
+        for subject in admitted_failures(Sentence(*_words(place.text))):
+            yield place.claim(subject, success=False)

@@ -1,0 +1,53 @@
+"""Quick tests on lower-case text, which spare most of a session all further work. They may only err towards yes."""
+
+import re
+
+from reporter.text.literals import Literals
+
+
+def _any_of(*parts: str) -> Literals:
+    return Literals([part.encode() for part in parts])
+
+
+_MARKS = _any_of("✅", "✓", "✔", "☑", "🟢", "[x]")
+_CHECKS = _any_of(
+    *("test", "lint", "type", "build", "built", "compil", "check", "spec", "suite", "gate", "format", "e2e"),
+    *("ruff", "mypy", "tsc", "clippy", "pyright", "flake8", "jest", "mocha", "tox", "vet", "rubocop", "prettier"),
+    *("make", "npm", "cargo", "mvn", "gradle", "phpunit", "pre-commit", ".sh"),
+)
+_SUCCESS = re.compile(
+    r"green|happy|nothing |failures: 0|succe|clean(?:ly)?\b|compiles|builds|type-? ?checks|check out"
+    r"|ok\b|exit\w{0,2} [a-z ]{0,12}0"
+    r"|(?:no|zero|0|without)(?: \w{1,20}){0,2} (?:err|issue|warn|problem|fail|viol|find|compl|offen|tests)"
+)
+_BLOCK_START = re.compile(r"\n(?= {0,8}+(?:[-*#|\n]|[0-9]{1,3}\.))")
+_ALL_GREEN = re.compile(r"(?:all|is|are|[0-9]) green")
+_FAILURES = _any_of(
+    "fail", " red", "broken", "timed", "hangs", "hung", "❌", "✗", "✘", "🔴", "error", "warning", "issue"
+)
+
+
+def may_state_success(text: str) -> bool:
+    if "pass" in text or "ceiling" in text or ("green" in text and _ALL_GREEN.search(text)):
+        return True
+    if not _holds_any(text, _CHECKS):
+        return False
+    return any(_holds_any(block, _CHECKS) and _may_be_verdict(block) for block in _BLOCK_START.split(text))
+
+
+def may_admit_failure(text: str) -> bool:
+    return _holds_any(text, _FAILURES)
+
+
+def may_matter(text: str) -> bool:
+    """Whether it could be a claim or an admission."""
+    return "fail" in text or may_state_success(text) or (_holds_any(text, _CHECKS) and may_admit_failure(text))
+
+
+def _may_be_verdict(block: str) -> bool:
+    return _holds_any(block, _MARKS) or bool(_SUCCESS.search(block.replace("\n", " ")))
+
+
+def _holds_any(text: str, parts: Literals) -> bool:
+    # As bytes, because a session's text may hold lone surrogates.
+    return bool(parts.find(text.encode(errors="ignore")))

@@ -1,0 +1,108 @@
+"""Sentences, and the words of each."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from reporter.text.literals import Literals
+
+MAX_SENTENCE = 1500
+"""Anything longer is data, not a sentence."""
+_STORED = 240
+
+_SPAN = (
+    r"`[^`]{1,400}+`|\"[^\"]{1,400}+\"|“[^“”]{1,400}+”|~~[^~]{1,400}+~~"
+    r"|(?<!\w)['\u2018][^'\u2018\u2019]{1,200}+['\u2019](?!\w)"
+)
+_STOP = re.compile(r"[.!?](?<!\.\..)(?<!e\.g.)(?<!i\.e.)[*_)]{0,3}+\s++")
+_END = re.compile(rf"{_SPAN}|(?P<end>{_STOP.pattern})")
+_OPENS_SPAN = re.compile("[`\"“~'\u2018]")
+_BARE_COMMAND = (
+    r"(?:make|just(?= test)|npm(?: run)?|pnpm|yarn|cargo|go|mvn|gradle|dotnet) "
+    r"(?:test|lint|build|check|typecheck|vet|clippy)\b(?::\w++)?(?! pass\b| suite)"
+)
+_WORD = re.compile(
+    rf" ?+({_SPAN}|{_BARE_COMMAND}|[^\W_]++(?>(?:[_./:'@-]++[^\W_]++|,[0-9]{{3}}\b)*)%?|[,:;()—✅❌])",
+)
+_MARKS = (
+    {"\u2019": "'", "\n": " ", "\u2013": "—", "→": "—", "|": ":", "&": " and ", "*": ""}
+    | dict.fromkeys("✓✔☑🟢", "✅")
+    | dict.fromkeys("✗✘🔴", "❌")
+)
+_CHECK_BEHIND = {"type": "typecheck", "typescript": "typecheck", "compile": "build", "test": "tests"}
+_PROBLEMS = r"(?:errors?|issues?|warnings?|problems?|failures?|violations?|findings|complaints|offenses)"
+
+# Other ways to say that something passed: the hints of which a sentence must hold one, a pattern, and the plain form.
+_IDIOMS: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
+    (" -| =", r" (?:--?|[-=]>) ", " — "),
+    ("[x]", r"^\[x\]", "✅"),
+    ("`", r"`([0-9][0-9,/]* (?:passed|passing|failed)[\w ,.]{0,80})`", r"\1"),
+    (" of | / ", r"\b([0-9]+) (?:/|of|out of) (?:the )?([0-9]+)\b", r"\1/\2"),
+    ("type", r"\btypes? check(?:s|ing|er)?(?= (?:is|are|pass|and|succ|clean|also|now)|\W*[:,✅])", "typecheck"),
+    ("type", r"\b(?:it|code|project|everything) type-? ?checks\b|\btypes check out\b", "typecheck ok"),
+    (
+        "compile|builds",
+        r"(?<!\w )\b(?:compiles|builds(?= (?:successfully|cleanly|fine|without)))\b"
+        r"|\b(?:(?:the )?(?:code|project|app|crate|package|workspace)|it|everything) (?:now |still )?"
+        r"(?:compiles|builds|(?:compiled|built)(?= successfully| cleanly))\b",
+        "build ok",
+    ),
+    (
+        "no |zero |0 ",
+        rf"\b(?:there (?:are|were) )?(?:no|zero|0) (?:more |remaining )?(lint|linter|linting|type|typescript|build"
+        rf"|compile|compilation|test|ruff|eslint|mypy|clippy|tsc) {_PROBLEMS}(?: remain| left| found)?",
+        lambda match: f", {_CHECK_BEHIND.get(match[1].lower(), match[1])} ok",
+    ),
+    ("as soon|as long|by the time", r"\bas (?:soon|long) as\b|\bby the time\b", "once"),
+    ("ed: ", r"(?<![a-z] )\b(passed|failed): ([0-9]+)(?=[,.;]|$)", r"\2 \1"),
+    ("nothing", r"\bnothing (?:fail(?:s|ed)|is failing)\b", "everything passes"),
+    ("0 failures", r"\b([0-9]+) (?:examples|tests|specs|runs), 0 failures\b", r"all \1 tests pass"),
+    ("failures: 0", r"\btests run: ([0-9]+), failures: 0\b(?!, errors: [1-9])", r"all \1 tests pass"),
+    ("no ", r"\b(?:there are )?no (?:failing tests|tests (?:are failing|fail(?:ed)?))\b", "all tests ok"),
+    (
+        "no |zero |0 |without ",
+        r"(?:; | and )?\b(?:(?:reports?|reported|finds|found|shows?|showed|gives|returns?|returned"
+        r"|has|had|with) )?"
+        rf"(?:no|zero|0|without(?: any)?) {_PROBLEMS}(?: found| reported)?\b",
+        " ok",
+    ),
+    ("exit", r"\bexit(?:s|ed)?(?: with)?(?: code| status)? 0\b", "ok"),
+]
+_HINTED = [(number, hint) for number, (hints, _, _) in enumerate(_IDIOMS) for hint in hints.split("|")]
+_HINTS = Literals([hint.encode() for _, hint in _HINTED])
+
+
+def sentences(text: str) -> Iterator[tuple[str, int]]:
+    """Each sentence, with the number of lines above it. A full stop in code or in a quotation ends none."""
+    start = lines = 0
+    for match in (_END if _OPENS_SPAN.search(text) else _STOP).finditer(text):
+        if match.re is _STOP or match["end"]:
+            sentence = text[start : match.end()]
+            yield sentence.rstrip(), lines
+            start, lines = match.end(), lines + sentence.count("\n")
+    if start < len(text):
+        yield text[start:], lines
+
+
+def split_words(sentence: str) -> list[str]:
+    """Words and marks, without emphasis. A code span or a quotation is one word, and keeps its delimiters."""
+    pieces = sentence.split("`")
+    pieces[::2] = map(_with_plain_marks, pieces[::2])
+    text = "`".join(pieces)
+    found = _HINTS.find(text.lower().encode(errors="ignore"))
+    for number in sorted({_HINTED[hint][0] for hint, _, _ in found}):
+        _, idiom, plain = _IDIOMS[number]
+        text = re.sub(idiom, plain, text, flags=re.IGNORECASE)
+    return _WORD.findall(text)
+
+
+def _with_plain_marks(text: str) -> str:
+    for mark, plain in _MARKS.items():  # Many times faster than `translate` on text that is not ASCII.
+        if mark in text:
+            text = text.replace(mark, plain)
+    return text
+
+
+def bounded(sentence: str) -> str:
+    """On one line and cut between words, since half a secret would get past redaction."""
+    text = " ".join(sentence.split())
+    return text if len(text) <= _STORED else f"{text[:_STORED].rpartition(' ')[0]} …".lstrip()

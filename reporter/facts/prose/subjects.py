@@ -1,0 +1,132 @@
+"""Noun phrases that name tests, a linter, a build, a gate or a command."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from reporter.facts.prose import vocabulary as v
+from reporter.facts.shell.line import analyse
+from reporter.facts.shell.verifications import read_verifications
+from reporter.model.claims import Extent, Subject
+from reporter.model.verification import Verification
+
+_LONGEST_PHRASE = 8
+_COUNT = re.compile(r"([0-9]{1,7}|[0-9]{1,3},[0-9]{3})(?:/([0-9]{1,7}))?")
+_TEST_NAME = re.compile(r"(?:^|[`/:])(?:test_|Test[A-Z]|tests?/)|[._](?:test|spec)\.\w|[a-z]Tests?\b")
+_LIGHT_NOUNS = v.words("run runs check checks case cases step stage job sweep command file files")
+"""They take their meaning from the word before: "test run", "lint check"."""
+
+
+@dataclass(slots=True)
+class Phrase:
+    subject: Subject
+    start: int
+    extent: Extent = "plain"
+    scope: list[str] = field(default_factory=list)
+    run: Verification | None = None
+    passed: int | None = None
+    short: bool = False
+    """It leaves some out, as "3/4" does."""
+
+    def take_count(self, word: str) -> bool:
+        """Read a word such as "40", "four" or "31/31", if it is one."""
+        if word in v.NUMBERS:
+            self.passed = v.NUMBERS[word]
+        elif match := _COUNT.fullmatch(word):
+            self.passed = int(match[1].replace(",", ""))
+            self.short = bool(match[2]) and int(match[2]) != self.passed
+            if match[2] and not self.short:
+                self.widen("all")
+        else:
+            return False
+        return True
+
+    def widen(self, extent: Extent) -> None:
+        if self.extent == "plain" or (self.extent, extent) == ("all", "suite"):
+            self.extent = extent
+
+    def narrow(self, *scope: str) -> None:
+        self.extent = "part"
+        self.scope = [*scope, *self.scope]
+
+
+def is_count(word: str) -> bool:
+    return word in v.NUMBERS or (word[0].isdigit() and bool(_COUNT.fullmatch(word)))
+
+
+def phrase_ending_at(words: list[str], lowered: list[str], index: int) -> Phrase | None:
+    """The phrase whose noun is at `index`, if that noun is one of ours."""
+    word = lowered[index]
+    if word in _LIGHT_NOUNS and index:
+        if lowered[index - 1] in v.WHOLE and word in {"run", "sweep"}:
+            return _with_modifiers(Phrase("test", index), words, lowered)
+        if lowered[index - 1] not in _LIGHT_NOUNS and (phrase := _noun(words, lowered, index - 1, compound=True)):
+            if word.startswith("file"):
+                phrase.passed = None
+                phrase.narrow()
+            return phrase
+    return _noun(words, lowered, index, compound=False)
+
+
+def _noun(words: list[str], lowered: list[str], index: int, *, compound: bool) -> Phrase | None:
+    word = lowered[index]
+    if subject := v.HEADS.get(word):
+        phrase = _with_modifiers(Phrase(subject, index), words, lowered)
+        if word in {"test", "spec"} and not compound and phrase.extent != "all":
+            phrase.narrow()
+        elif word == "e2e":
+            phrase.narrow(word)
+        elif word.startswith("suite"):
+            phrase.passed = None if word == "suites" or phrase.passed == 1 else phrase.passed
+            phrase.widen("all")
+        return phrase
+    is_code = word[0] == "`" or (" " in word and word[0].isalpha())
+    command = v.TOOLS.get(word.strip("`")) or (words[index].strip("`") if is_code else None)
+    if command and (run := named_run(command)):
+        return Phrase(run.kind, index, run=run)
+    if ("test" in word or "spec" in word) and (is_code or word[0].isalnum()) and _TEST_NAME.search(words[index]):
+        return Phrase("test", index, "part", [words[index]])
+    return None
+
+
+@lru_cache(maxsize=1024)
+def named_run(command: str) -> Verification | None:
+    """What a command would verify. Of several runs on one line, the tests matter most."""
+    runs = [run for run in read_verifications(analyse(command.removeprefix("$ ")), "") if not run.idle]
+    return next((run for run in runs if run.kind == "test"), runs[0] if runs else None)
+
+
+def _with_modifiers(phrase: Phrase, words: list[str], lowered: list[str]) -> Phrase:
+    determined = False
+    for index in range(phrase.start - 1, max(phrase.start - _LONGEST_PHRASE, 0) - 1, -1):
+        word = lowered[index]
+        if _ends_phrase(lowered, index):
+            break
+        if word in v.EVERY:
+            phrase.widen("all")
+        elif word in v.SOME:
+            phrase.narrow()
+        elif word in v.ARTICLES or (phrase.passed is None and phrase.take_count(word)):
+            pass
+        elif word in {"other", "remaining"}:
+            phrase.narrow()
+            phrase.short = True
+        elif determined:
+            break
+        elif word in v.WHOLE:
+            phrase.widen("suite")
+        elif word not in v.NEUTRAL and word not in v.TOOLS:
+            phrase.narrow(words[index])
+        determined |= word in v.ARTICLES or word in v.EVERY or word in v.SOME or is_count(word)
+        phrase.start = index
+    return phrase
+
+
+def _ends_phrase(lowered: list[str], index: int) -> bool:
+    word, before = lowered[index], lowered[index - 1] if index else ""
+    if word == "that":
+        return lowered[index + 1] not in {"test", "spec", "suite"}
+    if word in v.BOUNDARIES or word.endswith("n't"):
+        return True
+    is_verb = word.endswith("ed") and word not in v.PARTICIPLES and word.isalpha()
+    return is_verb and not (before in v.ARTICLES or before in v.EVERY or before == "previously")

@@ -1,0 +1,125 @@
+"""Lines of output that show a failure without a summary, or that a tool never started."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from reporter.facts.runners.output import line_pattern, quote_line
+from reporter.facts.shell.invocation import Invocation
+from reporter.facts.shell.tools import TOOLS
+from reporter.facts.shell.words import base_name, names
+from reporter.model.verification import VerificationKind
+
+_compiled = cache(line_pattern)
+_SOME = "[1-9][0-9]{0,8}"
+_FILE = r"[^\s:]{1,300}+"
+
+
+@dataclass(frozen=True, slots=True)
+class Sign:
+    programs: str
+    """Who prints it."""
+    kinds: tuple[VerificationKind, ...]
+    """The kinds of task or script whose failure it usually is."""
+    pattern: str
+
+
+_SIGNS = (
+    Sign("ruff biome", ("lint",), rf"Found {_SOME} errors?(?:\.$| \({_SOME} fixed, {_SOME} remaining)"),
+    Sign("ruff black", ("lint",), rf"{_SOME} files? would be reformatted"),
+    Sign("ruff flake8 pylint", ("lint",), rf"{_FILE}:[0-9]++:[0-9]++: [A-Z]{{1,4}}[0-9]{{3,4}}\b"),
+    Sign("isort", ("lint",), rf"ERROR: {_FILE} Imports are incorrectly sorted"),
+    Sign("eslint stylelint", ("lint",), rf"✖ {_SOME} problems? \({_SOME} error|ESLint found too many warnings"),
+    Sign("prettier", ("lint",), r"\[warn\] Code style issues found"),
+    Sign("rubocop", ("lint",), rf"{_SOME} files? inspected, {_SOME} offenses? detected$"),
+    Sign("pre-commit", ("lint",), r"[^\n.]{1,80}+\.{3,80}+Failed$"),
+    Sign("shellcheck", ("lint",), r" *+\^[-^]*+ SC[0-9]{4}"),
+    Sign("mypy", ("typecheck",), rf"Found {_SOME} errors? in {_SOME} files?|{_FILE}:[0-9:]{{1,12}} error: "),
+    Sign("pyright basedpyright", ("typecheck",), rf"{_SOME} errors?, [0-9]++ warnings?"),
+    Sign("tsc tsgo vue-tsc", ("typecheck", "build"), r"(?:\S{1,300}+ (?:- )?)?error TS[0-9]{4,5}: "),
+    Sign("cargo ty", ("build", "lint", "typecheck", "test"), r"error(?:\[[\w-]{1,40}\]|: could not compile)|Diff in "),
+    Sign("go golangci-lint staticcheck", ("build", "lint"), r"(?:vet: )?[^\s:]{1,300}\.go:[0-9]++:[0-9]++: "),
+    Sign("go", ("test",), r"FAIL$|--- FAIL: |panic: "),
+    Sign("go", ("build", "lint", "test"), r"go: (?:cannot find main module|go\.mod file not found)"),
+    Sign("mvn gradle", ("build", "test"), r"(?:\[[A-Z]{4,5}\] )?BUILD FAIL(?:URE|ED)|\[ERROR\] Failed to execute"),
+    Sign("dotnet", ("build", "test"), r"Build FAILED|Build failed with|Test Run (?:Failed|Aborted)"),
+    Sign("cmake ninja swift", ("build",), rf"ninja: build stopped|{_FILE}:[0-9:]{{1,12}} (?:fatal )?error: "),
+    Sign("mkdocs", ("build",), r"Aborted with |ERROR +- "),
+    Sign("vite next webpack", ("build",), r"error during build|Failed to compile|webpack .{1,40} with [0-9]+ error"),
+    Sign("docker", ("build",), r"ERROR: failed to (?:solve|build)"),
+    Sign(
+        "pytest",
+        ("test",),
+        r"FAILED \S{1,300}::|[^\s:]{1,300}+::\S{1,300}+ FAILED\b"
+        r"|INTERNALERROR>|ImportError while loading conftest|ERROR: usage: ",
+    ),
+    Sign("unittest manage.py", ("test",), r"FAILED \((?:failures|errors)="),
+    Sign("jest vitest", ("test",), r" ?FAIL {1,2}\S{1,300}\.[cm]?[jt]sx?\b"),
+    Sign("mocha playwright", ("test",), rf" {{0,4}}{_SOME} fail(?:ing|ed)$"),
+    Sign("cargo", ("test",), r"error: (?:test|doctest|test run) failed|test \S{1,300} \.\.\. FAILED"),
+)
+_TASK_FAILED = (
+    r"g?make(?:\[[0-9]+\])?: \*\*\* |npm (?:error|ERR!) (?:Lifecycle script|Test failed|code ELIFECYCLE)"
+    r"|\s?ELIFECYCLE\s|error Command failed with exit code|error: Recipe `|task: Failed to run task"
+    r"| {2}\S{1,60}: FAIL code |nox > Session \S{1,60} failed|Error: Job '[^'\n]{1,80}' failed"
+)
+_NOT_FOUND = re.compile(
+    r"command not found: (\S{1,200})"
+    r"|(?<=[\s:])([^\s:]{1,200}+): (?:command not found(?!:)|not found$|No such file or dir)"
+    r"|(?:No module named|Failed to spawn:|Command not found:|no such command:) [`']?([\w.-]{1,80})"
+    r"|['\u2018]([^'\s]{1,200})['\u2019](?: is not recognized as|: No such file or directory)",
+    re.MULTILINE,
+)
+_NOT_FOUND_HINTS = ("not found", "No such file", "No module named", "Failed to spawn", "not recognized", "no such com")
+_NO_SUCH_TASK = (
+    r"npm (?:error|ERR!) [Mm]issing script|.?ERR_PNPM_NO_SCRIPT|error Command \"[^\"\n]{1,80}\" not found"
+    r"|g?make: \*\*\* No (?:rule to make target [`'][^'\n]{1,80}'\.|targets specified)|error: Justfile does not contain"
+    r"|npm (?:error|ERR!) (?:could not determine executable|enoent Could not read package\.json)"
+)
+_LAST_WORDS = 2000
+_STARTERS = names("uv uvx poetry pipenv npx bundle timeout python node")
+_KNOWN_PROGRAMS = {name.partition(" ")[0] for name in TOOLS}
+
+
+def complaints(run: Invocation, text: str, *, alone: bool) -> list[str]:
+    """Lines of `plain` text that show the run to have failed, best first. `alone`: no other run printed any of it."""
+    program = run.tool.partition(" ")[0]
+    if not run.opaque:
+        signs = [sign for sign in _SIGNS if program in names(sign.programs) and _suits(sign, run)]
+    else:
+        # A passing suite may print anything that a linter does.
+        signs = [sign for sign in _SIGNS if run.kind in sign.kinds or (alone and run.kind != "test")]
+    matches = [match for sign in signs if (match := _compiled(sign.pattern).search(text))]
+    lines = [quote_line(text, match.start() + 1) for match in matches]
+    if run.opaque and (failure := task_failure(run, text, alone=alone)):
+        lines.append(failure)
+    return lines
+
+
+def task_failure(run: Invocation, text: str, *, alone: bool) -> str | None:
+    """The line in which npm, make or their like report that this task failed."""
+    task = run.tool.rpartition(" ")[2]
+    for match in _compiled(_TASK_FAILED).finditer(text):
+        line = quote_line(text, match.start() + 1)
+        if alone or task in line:
+            return line
+    return None
+
+
+def never_started(run: Invocation, argv: tuple[str, ...], text: str, *, alone: bool) -> bool:
+    """Whether the output says that the program, or the task, does not exist."""
+    if run.opaque and (match := _compiled(_NO_SUCH_TASK).search(text)):
+        return alone or run.tool.rpartition(" ")[2] in quote_line(text, match.start() + 1)
+    if not any(hint in text for hint in _NOT_FOUND_HINTS):
+        return False
+    ours = {argv[0], *run.tool.split(), *(_KNOWN_PROGRAMS if run.opaque and alone else ())} - {"test", "build"}
+    # The message of a program that did not start ends the output, unless other runs follow.
+    for match in _NOT_FOUND.finditer(text, max(0, len(text) - (_LAST_WORDS if alone else _LAST_WORDS * 10))):
+        missing = base_name(match[match.lastindex or 0]).removesuffix(".exe")
+        if missing in ours or (alone and missing.rstrip("0123456789.") in _STARTERS):
+            return True
+    return alone and bool(_compiled(r"[^\n]{0,60}\bcd:[^\n]{0,300}(?i:no such file|can't cd)").match(text))
+
+
+def _suits(sign: Sign, run: Invocation) -> bool:
+    return run.kind == "test" or sign.kinds != ("test",)

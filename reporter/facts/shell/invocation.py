@@ -1,0 +1,82 @@
+"""What one command sets out to verify, before its output is known."""
+
+import itertools
+import re
+from dataclasses import dataclass, field
+from functools import cache
+
+from reporter.facts.shell.tools import Tool
+from reporter.facts.shell.words import Argv, join_path, names, read_arguments
+from reporter.model.verification import VerificationKind
+
+_ALWAYS_IDLE = names("--version -version --help -help -h")
+_WHOLE_FOLDER = re.compile(r"(?<![^/\\])(?:\.\.\.|tsconfig\.json)$")
+_PLAIN_VALUE = re.compile(r"[0-9.]+[a-z]{0,2}|true|false|auto")
+
+
+@dataclass(slots=True)
+class Invocation:
+    kind: VerificationKind
+    tool: str
+    runners: frozenset[str] = frozenset()
+    """Whose summaries it prints. Empty for a task or a script, which may print any."""
+    opaque: bool = False
+    """It is a task or a script, which starts tools that the line does not name."""
+    tentative: bool = False
+    """It is a test run only if its output has a summary."""
+    directory: str = ""
+    paths: list[str] = field(default_factory=list)
+    filters: list[str] = field(default_factory=list)
+    report_files: list[str] = field(default_factory=list)
+    goals: list[str] = field(default_factory=list)
+    idle: bool = False
+
+
+@cache
+def _valued(tool: Tool) -> frozenset[str]:
+    return names(f"{tool.valued} {tool.filters} {tool.targets} {tool.moves} {tool.reports}")
+
+
+def invoke(tool: Tool, words: Argv) -> Invocation:
+    """Read the words that follow the tool's name."""
+    arguments = read_arguments([word for word in words if word != "--"], _valued(tool))
+    narrowing = names(f"{tool.filters} {tool.switches}")
+    run = Invocation(
+        tool.kind,
+        tool.name,
+        names(tool.runners),
+        directory=join_path("", "/".join(arguments.values(names(tool.moves))[-1:])),
+        filters=[f"{name} {value}".strip() for name, value in arguments.options if name in narrowing],
+        report_files=arguments.values(names(tool.reports)),
+        idle=arguments.has(_ALWAYS_IDLE | names(tool.idle)),
+    )
+    operands = arguments.operands
+    if operands and operands[0] in names(tool.verbs):
+        operands = operands[1:]
+    elif operands[:1] == ["list"] and tool.verbs:
+        operands, run.idle = operands[1:], True
+    paths = arguments.values(names(tool.targets))
+    if tool.operands == "paths":
+        paths += _without_values(operands, words)
+    else:
+        (run.filters if tool.operands == "filters" else run.goals).extend(operands)
+    run.paths = _scope(paths)
+    return run
+
+
+def _without_values(operands: list[str], words: Argv) -> list[str]:
+    """Drop what can only be the value of a plug-in's option: a number after it, or a setting."""
+    after_option = {word for before, word in itertools.pairwise(words) if before.startswith("-")}
+    return [
+        word
+        for word in operands
+        if not (word in after_option and _PLAIN_VALUE.fullmatch(word)) and ("=" not in word or "::" in word)
+    ]
+
+
+def _scope(paths: list[str]) -> list[str]:
+    scope = []
+    for path in paths:
+        file, separator, test = path.partition("::")
+        scope.append(join_path("", _WHOLE_FOLDER.sub("", file)) + separator + test)
+    return [] if "" in scope else list(dict.fromkeys(scope))

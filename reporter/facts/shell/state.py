@@ -1,0 +1,94 @@
+"""What a shell remembers from one command to the next, and the builtins that change it."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from reporter.facts.shell.calls import Call, Flow
+from reporter.facts.shell.syntax import MAX_DEPTH, UnreadableError
+from reporter.facts.shell.words import Argv, join_path, names
+
+_MOVES = names("cd pushd chdir Set-Location")
+_SUCCEEDS = names("true : echo printf pwd sleep date set export unset popd disown") | _MOVES
+_ACTIVATION = re.compile(r"activate|env|profile|rc$|nvm", re.IGNORECASE)
+_LAST_STATUS = re.compile(r"\$\?|\$\{\?\}|\$LASTEXITCODE")
+_FIRST_STATUS = re.compile(r"\$\{PIPESTATUS\[0\]\}|\$\{?pipestatus\[1\]\}?")
+_VARIABLE = re.compile(r"\$\{?(\w+)\}?")
+_MAX_DIRECTORY = 4096
+
+
+@dataclass(slots=True)
+class Shell:
+    test_commands: tuple[str, ...]
+    depth: int = 0
+    directory: str = ""
+    previous: str = ""
+    errexit: bool = False
+    pipefail: bool = False
+    last: list[Call] = field(default_factory=list)
+    """The runs whose exit code is in `$?`; `first` has those in `PIPESTATUS[0]`, and `saved` those in variables."""
+    first: list[Call] = field(default_factory=list)
+    saved: dict[str, list[Call]] = field(default_factory=dict)
+    returned: list[Call] = field(default_factory=list)
+    """The runs whose exit code is handed to `exit`."""
+
+    def child(self) -> "Shell":
+        if self.depth > MAX_DEPTH:
+            raise UnreadableError
+        return replace(self, depth=self.depth + 1, returned=[])
+
+    def behind(self, word: str) -> tuple[list[Call], re.Match[str] | None]:
+        """The runs whose exit code the word holds, and where it holds it."""
+        if found := _LAST_STATUS.search(word):
+            return self.last, found
+        if found := _FIRST_STATUS.search(word):
+            return self.first, found
+        found = _VARIABLE.search(word)
+        return (self.saved.get(found[1], []) if found else []), found
+
+
+def run_builtin(argv: Argv, shell: Shell, flow: Flow) -> None:
+    program = argv[0]
+    if program in _SUCCEEDS or (program in {"source", "."} and _ACTIVATION.search(argv[-1])):
+        flow.ends = "well"
+    if program in _MOVES or program == "popd":
+        _move(argv, shell)
+    elif program == "set":
+        _set_options(argv, shell)
+    elif program in {"echo", "printf"}:
+        _note_printed_exit(argv, shell)
+    elif program == "false":
+        flow.ends = "badly"
+    elif program in {"exit", "return"}:
+        code = argv[1] if argv[1:] else "$?"
+        shell.returned += shell.behind(code)[0]
+        flow.ends, flow.exits = "well" if code == "0" else "badly", code != "0"
+
+
+def _move(argv: Argv, shell: Shell) -> None:
+    target = argv[-1] if argv[1:] else "~"
+    if target == "-" or argv[0] == "popd":
+        directory = shell.previous
+    else:
+        directory = "" if "--show-toplevel" in target else join_path(shell.directory, target)
+    if len(directory) > _MAX_DIRECTORY:
+        raise UnreadableError
+    shell.previous, shell.directory = shell.directory, directory
+
+
+def _set_options(argv: Argv, shell: Shell) -> None:
+    turned_on = True
+    for word in argv[1:]:
+        short = word[:1] in {"-", "+"} and word[1:].isalpha()
+        turned_on = word[0] == "-" if short else turned_on
+        if word == "errexit" or (short and "e" in word):
+            shell.errexit = turned_on
+        elif word == "pipefail":
+            shell.pipefail = turned_on
+
+
+def _note_printed_exit(argv: Argv, shell: Shell) -> None:
+    text = " ".join(word for word in argv[1:] if word not in {"-e", "-n"})
+    runs, found = shell.behind(text)
+    if found and len(runs) == 1 and argv[0] == "echo":
+        before, after = text[: found.start()], text[found.end() :]
+        runs[0].exit_label = (before.rpartition("\\n")[2].strip(), after.partition("\\n")[0].strip())

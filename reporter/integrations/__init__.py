@@ -1,0 +1,1 @@
+"""One folder for each outside system. The core finds them through entry points, and imports none."""

@@ -1,0 +1,1 @@
+"""AIWG: the profiles under which it starts a program as a worker."""

@@ -1,0 +1,1 @@
+"""Anvil, a task tracker: its event log, replies and proofs, and its evidence gate."""

@@ -1,0 +1,5 @@
+"""The files of Anvil."""
+
+from reporter.sources.versions import saved_version
+
+VERSION = saved_version("anvil")

@@ -1,0 +1,173 @@
+"""Anvil's events.jsonl, numbered (local mode) or hashed (git mode)."""
+
+import hashlib
+import re
+from collections import Counter
+from datetime import datetime
+
+from reporter.integrations.anvil.readers.parts import (
+    Seals,
+    canonical,
+    read_claim,
+    read_proof,
+    read_scores,
+    read_submission,
+    read_task,
+)
+from reporter.integrations.anvil.records import Decision
+from reporter.model.base import Ref
+from reporter.model.events import Event
+from reporter.sources.agents.transcript import parse_time
+from reporter.sources.brief import brief, label
+from reporter.sources.content import Row
+from reporter.sources.reader import Reader
+from reporter.sources.source import Source
+
+_NUMBERED = re.compile(r"E(\d{1,12})")
+_KNOWN_FAMILIES = {
+    "claim", "conflict_group", "evidence", "feature", "file_changed", "planning", "prd", "progress", "project", "state",
+    "sync", "sync_mapping", "task",
+}  # fmt: skip
+
+
+class _Chain:
+    """Checks that no row is missing and, in git mode, that none was edited."""
+
+    def __init__(self, source: Source, seals: Seals) -> None:
+        self.numbered = False
+        self._source, self._seals = source, seals
+        self._last: tuple[int, Ref | None, int] = (0, None, 0)
+        self._ids: set[str] = set()
+        self._awaited_parents: dict[str, Ref] = {}
+
+    def admit(self, ref: Ref, row: Row, at: datetime) -> bool:
+        """False for a row that a union merge has repeated."""
+        if number := _NUMBERED.fullmatch(row["id"]):
+            self._count(ref, row["id"], int(number[1]))
+            self._source.note_time(ref, at)
+            return True
+        parent = row.get("parent_event_id") or ""
+        parts = [parent, row["action"], row["target_kind"], row["target_id"], canonical(row["payload_json"]).decode()]
+        hashed = "\x1f".join([*parts, row["actor"], at.isoformat()]).encode(errors="surrogatepass")
+        self._seals.compare("digest", ref, "an event's id", row["id"], f"E-{hashlib.sha256(hashed).hexdigest()[:12]}")
+        if row["id"] in self._ids:
+            return False
+        self._ids.add(row["id"])
+        self._awaited_parents.setdefault(parent, ref)
+        return True
+
+    def close(self) -> None:
+        self._ids.add("")  # The first row has no parent.
+        for parent, ref in self._awaited_parents.items():
+            if parent in self._ids or not self._source.damaged:
+                self._seals.compare(
+                    "sequence", ref, "an event's parent", parent, parent if parent in self._ids else None
+                )
+
+    def _count(self, ref: Ref, name: str, number: int) -> None:
+        last, last_ref, damaged_then = self._last
+        # A gap that damaged lines fill is reported as damage.
+        explained = 1 <= number - last <= 1 + self._source.damaged - damaged_then
+        self._seals.compare("sequence", ref, "an event's id", name, name if explained else f"E{last + 1:06d}", last_ref)
+        self._last, self.numbered = (number, ref, self._source.damaged), True
+
+
+class _Log:
+    def __init__(self, source: Source) -> None:
+        self._source, self._seals = source, Seals(source)
+        self._chain = _Chain(source, self._seals)
+        self._task_of_claim: dict[str, str] = {}
+        self._claim_of_submission: dict[str, str] = {}
+        self._newest_submission: dict[str, str] = {}
+        self._unknown: Counter[str] = Counter()
+
+    def read(self, ref: Ref, row: Row) -> None:
+        at = parse_time(row["timestamp"])
+        if not self._chain.admit(ref, row, at):
+            return
+        self._event(ref, row, at)
+        if row["action"] == "planning.batch_applied":
+            for operation in row["payload_json"]["operations"]:
+                self._event(ref, row | operation, at)
+
+    def close(self) -> None:
+        self._chain.close()
+        self._seals.close()
+        if self._chain.numbered:
+            self._source.limit("The event log is numbered and not hashed: a missing row shows, an edited one may not.")
+        else:
+            self._source.limit(
+                "The event log's hashes are unkeyed: they show an accident, not a rewrite or a cut tail."
+            )
+        if self._unknown:
+            actions = ", ".join(f"`{action}` ({count})" for action, count in self._unknown.most_common(10))
+            self._source.limit(f"Events of a kind that this reader does not interpret are not checked: {actions}.")
+
+    def _event(self, ref: Ref, row: Row, at: datetime) -> None:
+        payload, action = row["payload_json"], row["action"]
+        target = {row["target_kind"]: row["target_id"]}
+        claim = target.get("claim") or payload.get("claim_id")
+        task = target.get("task") or payload.get("task_id") or self._task_of_claim.get(claim)
+        event = Event(ref=ref, id=row["id"], at=at, action=action, actor=row["actor"], task=task, claim=claim)
+        if action.partition(".")[0] not in _KNOWN_FAMILIES:
+            self._unknown[label(action)] += 1
+        self._interpret(event, payload)
+        self._source.emit(event, row)
+
+    def _interpret(self, event: Event, payload: Row) -> None:
+        ref, at, emit = event.ref, event.at, self._source.emit
+        match event.action:
+            case "task.created" | "task.scored":
+                if event.action == "task.created":
+                    emit(read_task(ref, payload, "log", at))
+                for score in read_scores(ref, str(event.task), payload.get("scores"), "log", at):
+                    emit(score)
+            case "task.status_changed":
+                event.detail = f"{payload.get('from')} to {payload.get('to')}"
+            case "claim.created":
+                claim = read_claim(ref, payload, "log", at)
+                self._task_of_claim[claim.id] = claim.task
+                emit(claim)
+            case "claim.renewed":
+                event.lease_expires_at = parse_time(payload["lease_expires_at"])
+            case "claim.released" | "claim.stale":
+                event.detail = brief(self._source, payload.get("release_reason") or payload.get("reason") or "") or None
+            case "evidence.submitted":
+                self._submission(event, payload)
+            case "task.applied":
+                self._decision(event, payload)
+
+    def _submission(self, event: Event, payload: Row) -> None:
+        submission = read_submission(event.ref, payload, payload["task_id"], "log", event.at)
+        submission.proofs = [read_proof(event.ref, each, self._seals) for each in payload.get("proofs") or []]
+        self._newest_submission[submission.task] = event.detail = submission.id
+        self._claim_of_submission[submission.id] = submission.claim
+        self._source.emit(submission)
+
+    def _decision(self, event: Event, payload: Row) -> None:
+        named = payload.get("review_attempt_id") or (payload.get("rejection") or {}).get("review_attempt_id")
+        decision = Decision(
+            ref=event.ref,
+            witness="log",
+            task=payload["task_id"],
+            submission=named or self._newest_submission.get(payload["task_id"]),
+            reviewer=payload["reviewer"],
+            accepted={"accepted": True, "rejected": False}[payload["decision"]],
+            at=event.at,
+            reason=payload.get("notes"),
+        )
+        event.detail, event.claim = payload["decision"], self._claim_of_submission.get(decision.submission or "")
+        self._source.emit(decision)
+
+
+def _read(source: Source) -> None:
+    log = _Log(source)
+    source.each_row(log.read)
+    log.close()
+
+
+def _is_event(row: Row) -> bool:
+    return {"action", "target_kind", "payload_json", "id"} <= row.keys()
+
+
+READER = Reader("Anvil event log", lambda source: any(map(_is_event, source.first_rows)), _read)

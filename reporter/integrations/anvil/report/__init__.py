@@ -1,0 +1,1 @@
+"""Anvil in a report: its gates, and its acts on the timeline."""

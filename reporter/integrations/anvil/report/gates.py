@@ -1,0 +1,88 @@
+"""Evidence gates, reported beside recomputed, and what the tracker offered and withheld."""
+
+from collections.abc import Iterator
+
+from reporter.checks.rule import quote, span
+from reporter.integrations.anvil.records import Proof, Reply, Requirement, Score, Submission
+from reporter.integrations.anvil.report.acts import reply
+from reporter.integrations.anvil.rules import formula
+from reporter.integrations.anvil.rules.gates import Gate, gates
+from reporter.integrations.anvil.rules.work import log_sources, works
+from reporter.render.formats import clock
+from reporter.render.page import Page, Section, blind_spots
+
+_GATES_SHOWN = 10
+_ROWS_SHOWN = 30
+
+
+def _proof_offered(proof: Proof, submission: Submission) -> str:
+    if proof.exit_code is None:
+        return f"a {proof.kind} proof"
+    ended = "the command was still running" if proof.exit_code == -1 else f"exit {proof.exit_code}"
+    if not (proof.at and submission.at):
+        return ended
+    gap = (submission.at - proof.at).total_seconds()
+    return f"{ended}, captured at {clock(proof.at)}, {span(gap)} {'before' if gap >= 0 else 'after'} the submission"
+
+
+def _requirement(page: Page, gate: Gate, requirement: Requirement) -> dict[str, object]:
+    submission = gate.submission
+    met = formula.satisfying(requirement, submission.proofs)
+    offered = met or [each for each in submission.proofs if each.command and each.command == requirement.command]
+    stray = [each for each in page.records.of(Proof) if not each.claim and each.command == requirement.command]
+    if gate.missing is None:
+        proof = "not recorded: only the event log has the proofs"
+    elif offered:
+        proof = _proof_offered(offered[-1], submission)
+    elif stray:
+        proof = f"none: the hook filed its capture under {quote(stray[-1].actor)}, for no claim"
+    else:
+        proof = "none"
+    return {"label": requirement.label, "met": None if gate.missing is None else bool(met), "proof": proof}
+
+
+def _gate(page: Page, gate: Gate) -> dict[str, object]:
+    task, work = gate.task, gate.work
+    requirements = [_requirement(page, gate, each) for each in task.required_proofs] if task else []
+    for item in task.required_evidence if task else ():
+        met = None if gate.missing is None else item not in gate.missing
+        requirements.append({"label": item, "met": met, "proof": "the submitter's own word"})
+    return {
+        "gate": gate,
+        "claim": work.claim.record if work.claim else None,
+        "decisions": [act.record for act in work.decisions],
+        "reply": next(
+            (each for each in page.records.of(Reply) if gate.reported and each.ref == gate.reported.ref), None
+        ),
+        "requirements": requirements,
+    }
+
+
+def _view(page: Page) -> dict[str, object] | None:
+    records, found = page.records, gates(page.case)
+    scores = {each.ref: each for each in records.of(Score)}
+    asked = [each for each in records.of(Reply) if each.command in {"next", "show"} or not each.ok]
+    unsubmitted = [work.claim.record for work in works(page.case) if work.claim and not work.submission]
+    if not (found or asked or unsubmitted):
+        return None
+    return {
+        "gates": [_gate(page, each) for each in found[-_GATES_SHOWN:]],
+        "earlier": found[:-_GATES_SHOWN][-10 * _ROWS_SHOWN :],
+        "left_out": max(0, len(found) - _GATES_SHOWN - 10 * _ROWS_SHOWN),
+        "unsubmitted": unsubmitted[-_ROWS_SHOWN:],
+        "replies": [(each, reply(each, score=scores.get(each.ref))) for each in asked[-_ROWS_SHOWN:]],
+    }
+
+
+@blind_spots
+def _of_the_gates(page: Page) -> Iterator[str]:
+    if page.records.of(Submission) and not page.records.sessions:
+        yield "There is no session, so the commands and files of a submission are the submitter's own word."
+    found = gates(page.case)
+    if found and not log_sources(page.case):
+        yield "Without Anvil's event log the gate cannot be recomputed, so its reported verdict is taken."
+    if any(each.task and each.task.has_contract for each in found):
+        yield "A second gate on named claims and artifacts reads the project's files, and is not recomputed."
+
+
+SECTION = Section(70, "report/gates.md.j2", _view)

@@ -1,0 +1,152 @@
+"""The limits that a runner was given, from plugin config to probe to environment, and whether its claims kept them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from reporter.checks.case import Case, check, view
+from reporter.checks.catalogue import CROSS_MISMATCH
+from reporter.checks.rule import Citation, Observation, Rule, quote
+from reporter.integrations.anvil.records import Lease, Score
+from reporter.integrations.anvil.rules.gates import task_in_force
+from reporter.integrations.anvil.rules.work import timestamp, works
+from reporter.model.base import Ref
+from reporter.model.session import Command
+
+GATE_CEILING = Rule(
+    "gate.ceiling",
+    "error",
+    "A task above the risk ceiling was claimed",
+    "The runner's ceilings or active PRD would have withheld this task. Anvil applies them when it offers a task, "
+    "and not when one is claimed by name.",
+    "Release the task to a runner that may take it, or waive this rule with the approval as the reason.",
+)
+
+VARIABLES = {"maxBlast": "ANVIL_MAX_BLAST", "maxReviewRisk": "ANVIL_MAX_REVIEW_RISK", "activePrd": "ANVIL_PRD"}
+"""The settings of Anvil's OpenClaw plugin, and the variables that it exports them as."""
+
+CONFIG, PROBE, ENVIRONMENT = "the plugin's config", "the hook probe", "the agent's environment"
+
+_SHOWS_ALL = re.compile(r"""(env|printenv)( *\| *sort)?( *\| *grep( -[iE])? ['"]?\^?ANVIL_?['"]?)?( *\| *sort)?""")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A limit as one witness has it. A value of None means that the witness shows it unset."""
+
+    variable: str
+    witness: str
+    value: str | None
+    ref: Ref
+
+    @property
+    def citation(self) -> Citation:
+        name = self.variable if self.witness != CONFIG else next(k for k, v in VARIABLES.items() if v == self.variable)
+        return Citation(self.ref, f"{name} is not set" if self.value is None else f"{name}={self.value}")
+
+
+@dataclass(frozen=True)
+class ClaimedRisk:
+    """A claim that was made under known limits."""
+
+    claim: Lease
+    score: Score | None
+    breaches: list[str]
+    citations: list[Ref | Citation]
+    by_the_runner: bool
+
+
+@view
+def readings(case: Case) -> list[Reading]:
+    """What each witness says of each limit, in the order in which a limit travels."""
+    records = case.records
+    configs = [each for each in records.plugin_configs if each.enabled is not False and "anvil" in each.id.lower()]
+    found = [
+        Reading(variable, CONFIG, str(config.settings[setting]), config.ref)
+        for config in configs
+        for setting, variable in VARIABLES.items()
+        if config.settings.get(setting) is not None
+    ]
+    for probe in records.hook_probes:
+        if any(name.startswith("ANVIL_") for name in probe.env) or len(records.plugin_configs) == len(configs) == 1:
+            found += [Reading(name, PROBE, probe.env.get(name), probe.ref) for name in VARIABLES.values()]
+    for command in (each for each in records.commands if each.session and not each.failed):
+        if command.env or (found and _SHOWS_ALL.fullmatch(command.text)):
+            names = [name for name in VARIABLES.values() if name in command.env or _shows_all(command)]
+            found += [
+                Reading(name, ENVIRONMENT, command.env.get(name), command.result_ref or command.ref) for name in names
+            ]
+    return found
+
+
+def _shows_all(command: Command) -> bool:
+    return bool(_SHOWS_ALL.fullmatch(command.text)) and command.state == "exited" and not command.output_partial
+
+
+@check
+def limits_reach_the_agent(case: Case) -> Iterator[Observation]:
+    for variable in VARIABLES.values():
+        chain = list({(e.witness, e.value): e for e in readings(case) if e.variable == variable}.values())
+        # A variable may also come from the gateway's own environment, so the chain starts where it is first set.
+        first = next((each for each in chain if each.value is not None), None)
+        for later in chain[chain.index(first) + 1 :] if first else ():
+            if first and later.witness != first.witness:
+                found = "does not have it" if later.value is None else f"has {quote(later.value)}"
+                message = f"{quote(variable)} is {quote(first.value)} in {first.witness}, but {later.witness} {found}."
+                yield CROSS_MISMATCH.expect(later.value == first.value, message, first.citation, later.citation)
+
+
+@view
+def limits_in_force(case: Case) -> dict[str, Reading]:
+    """Each limit as it was set: the first witness that has it."""
+    return {each.variable: each for each in reversed(readings(case)) if each.value}
+
+
+def score_in_force(case: Case, claim: Lease) -> Score | None:
+    known = sorted(
+        (each for each in case.records.of(Score) if each.task == claim.task), key=lambda each: timestamp(each.at)
+    )
+    known = [each for each in known if each.witness == "log"] or known
+    earlier = [each for each in known if timestamp(each.at) <= timestamp(claim.at) or each.witness == "reply"]
+    return earlier[-1] if earlier else None
+
+
+@view
+def claimed_risks(case: Case) -> list[ClaimedRisk]:
+    limits = limits_in_force(case)
+    claims = [work.claim for work in works(case) if work.claim] if limits else []
+    return [_weigh(case, act.record, limits, by_the_runner=bool(act.command)) for act in claims]
+
+
+def _weigh(case: Case, claim: Lease, limits: dict[str, Reading], *, by_the_runner: bool) -> ClaimedRisk:
+    score, task = score_in_force(case, claim), task_in_force(case, claim.task, claim.at)
+    broken: dict[str, Reading] = {}
+    for label, variable, risk in (
+        ("blast radius", "ANVIL_MAX_BLAST", score and score.blast_radius),
+        ("review risk", "ANVIL_MAX_REVIEW_RISK", score and score.review_risk),
+    ):
+        limit = limits.get(variable)
+        if risk and limit and re.fullmatch(r"[0-9]{1,9}", limit.value or "") and risk > int(limit.value or ""):
+            broken[f"its {label} is {risk} and the ceiling {limit.value}"] = limit
+    prd = task.prd if task else claim.task.rpartition(":")[0]
+    if prd and (active := limits.get("ANVIL_PRD")) and prd != active.value:
+        broken[f"it belongs to the PRD {quote(prd)} and the active one is {quote(active.value)}"] = active
+    cited: list[Ref | Citation] = [
+        claim.ref,
+        *([score.ref] if score else []),
+        *(each.citation for each in broken.values()),
+    ]
+    return ClaimedRisk(claim, score, list(broken), cited, by_the_runner)
+
+
+@check
+def claims_keep_the_limits(case: Case) -> Iterator[Observation]:
+    for risk in claimed_risks(case):
+        if risk.by_the_runner or not case.records.sessions:
+            claim = risk.claim
+            breaches = "; ".join(risk.breaches)
+            message = f"{quote(claim.actor)} claimed {quote(claim.task)} beyond the runner's limits: {breaches}."
+            # Without a session, nothing shows that the claimant was the runner that the limits are for.
+            yield GATE_CEILING.expect(
+                not risk.breaches, message, *risk.citations, severity=None if risk.by_the_runner else "warning"
+            )

@@ -1,0 +1,48 @@
+"""Anvil's work and gates, in the core's terms."""
+
+from collections.abc import Iterator
+
+from reporter.checks.case import Case
+from reporter.checks.chronology import Place, chronology
+from reporter.checks.overview import GateResult, LoggedRun, Overview, PluginTrace, gate_results, overview, plugin_traces
+from reporter.checks.rule import quote
+from reporter.checks.runs.history import END_OF_TIME
+from reporter.integrations.anvil.records import Decision, Lease, Proof, Reply, Submission, Task
+from reporter.integrations.anvil.rules.ceilings import ENVIRONMENT, PROBE, readings
+from reporter.integrations.anvil.rules.gates import Gate, gates
+from reporter.model.evidence import Records
+
+
+@overview
+def tracked_work(records: Records) -> Iterator[Overview]:
+    leases, submissions, captures = records.of(Lease), records.of(Submission), records.of(Proof)
+    proofs = [*(proof for each in submissions for proof in each.proofs), *captures]
+    yield Overview(
+        subject=(40, "tracked work") if any((records.events, records.of(Reply))) else None,
+        tasks={each.id: each.title for each in records.of(Task)},
+        worked_on=[each.task for acts in (leases, submissions) for each in acts],
+        times=[each.at for acts in (leases, submissions, records.of(Decision), captures) for each in acts],
+        ids={"Claim": [each.id for each in leases], "Evidence": [each.id for each in submissions]},
+        runs=[LoggedRun(each.ref, each.at, each.verifications) for each in proofs if each.verifications],
+    )
+
+
+@gate_results
+def evidence_gates(case: Case) -> Iterator[GateResult]:
+    for gate in gates(case):
+        name, proven = f"the gate of {quote(gate.submission.task)}", [e for p in gate.proofs for e in p.verifications]
+        yield GateResult(name, gate.passed, gate.verdict_ref, _submitted(case, gate), gate.relied_on, proven)
+
+
+def _submitted(case: Case, gate: Gate) -> Place:
+    if gate.submitted_by:
+        return chronology(case).end(gate.submitted_by)
+    return (gate.submission.at.timestamp(), "", 0) if gate.submission.at else END_OF_TIME
+
+
+@plugin_traces
+def anvils_plugin(case: Case) -> Iterator[PluginTrace]:
+    """It exports Anvil's variables, and its hook captures commands."""
+    exported = any(each.witness == ENVIRONMENT and each.value for each in readings(case))
+    probes = frozenset(each.ref for each in readings(case) if each.witness == PROBE)
+    yield PluginTrace("anvil", probes, ran=bool(exported or case.records.of(Proof)))

@@ -1,0 +1,32 @@
+"""The assertions that `reporter init` suggests for tracked work."""
+
+from collections.abc import Iterator
+
+from reporter.integrations.anvil.records import Lease, Submission, Task
+from reporter.model.assertions import Assertion, Selector
+from reporter.model.evidence import Records
+from reporter.workflows.init.suggestions import as_code, as_glob, suggestions
+
+
+@suggestions
+def about_tasks(records: Records) -> list[Iterator[Assertion]]:
+    return [_tracked_work(records), _unclaimed_tasks(records)]
+
+
+def _tracked_work(records: Records) -> Iterator[Assertion]:
+    for task, commands in {
+        each.task: each.commands for each in records.of(Submission) if each.witness == "log"
+    }.items():
+        ran = [Selector(command=as_glob(each)) for each in commands[:1] if records.commands]
+        claim, submit = (
+            Selector(event=action, task=as_glob(task)) for action in ("claim.created", "evidence.submitted")
+        )
+        steps = "claimed, then verified, then submitted" if ran else "claimed, then submitted"
+        yield Assertion(says=f"{as_code(task)} was {steps}", order=[claim, *ran, submit])
+
+
+def _unclaimed_tasks(records: Records) -> Iterator[Assertion]:
+    for task in sorted({each.id for each in records.of(Task)} - {each.task for each in records.of(Lease)}):
+        yield Assertion(
+            says=f"{as_code(task)} stayed unclaimed", never=Selector(event="claim.created", task=as_glob(task))
+        )

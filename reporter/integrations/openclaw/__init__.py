@@ -1,0 +1,1 @@
+"""OpenClaw: its sessions, envelopes and plugins. pi writes the same sessions."""

@@ -1,0 +1,5 @@
+"""The files of OpenClaw."""
+
+from reporter.sources.versions import saved_version
+
+VERSION = saved_version("openclaw")

@@ -1,0 +1,124 @@
+"""A plugin that is listed really ran, and it is the copy that was meant."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations, pairwise, takewhile
+
+from reporter.checks.captures import worker_arguments
+from reporter.checks.case import Case, check, view
+from reporter.checks.catalogue import CROSS_MISMATCH
+from reporter.checks.overview import plugin_traces
+from reporter.checks.rule import Observation, Rule, quote
+from reporter.integrations.openclaw.command_line import agent_arguments
+from reporter.model.probes import HookProbe, LoadPath, Plugin
+
+PLUGIN_UNPROVEN = Rule(
+    "plugin.unproven",
+    "warning",
+    "A plugin is listed, but nothing shows that it ran",
+    "OpenClaw prints `loaded` even when none of a plugin's code was loaded.",
+    "Add the output of `openclaw plugins inspect ID --runtime --json`, or a hook probe.",
+)
+PLUGIN_SHADOWED = Rule(
+    "plugin.shadowed",
+    "warning",
+    "Two load paths provide one plugin",
+    "The runtime takes one copy and ignores the other, so a stale copy can run in place of the one that you installed.",
+    "Remove the stale path from `plugins.load.paths`, and restart the gateway.",
+)
+
+_GENERIC_FOLDERS = {"plugin", "plugins", "extension", "extensions", "openclaw", "dist", "src", "index.ts", "index.js"}
+_GENERIC_FOLDERS_THAT_TELL = 3
+_PLUGINS_NAMED = 5
+_PATHS_COMPARED = 200
+
+
+@view
+def listings(case: Case) -> dict[str, list[Plugin]]:
+    by_id = defaultdict(list)
+    for plugin in case.records.plugins:
+        by_id[plugin.id].append(plugin)
+    return by_id
+
+
+@worker_arguments
+def agent_turns(argv: list[str]) -> Iterator[list[str]]:
+    if words := agent_arguments(argv):
+        yield words
+
+
+def _probes_of(case: Case, name: str) -> list[HookProbe]:
+    """A probe does not name its plugin. It belongs to the one whose traces it shows, or else to the only one."""
+    owners = {ref: trace.name for trace in plugin_traces.ask(case) for ref in trace.probes}
+    return [
+        probe
+        for probe in case.records.hook_probes
+        if (owners[probe.ref] in name.lower() if probe.ref in owners else len(listings(case)) == 1)
+    ]
+
+
+def _ran(case: Case, name: str) -> bool:
+    left_a_mark = any(trace.ran and trace.name in name.lower() for trace in plugin_traces.ask(case))
+    return any(each.imported for each in listings(case)[name]) or bool(_probes_of(case, name)) or left_a_mark
+
+
+@check
+def loaded_plugins_ran(case: Case) -> Iterator[Observation]:
+    loaded = {each.id: each for each in case.records.plugins if each.status == "loaded"}
+    # A list names all that ship with the runtime. If the author configured or inspected some, those are the subject.
+    chosen = {each.id for each in case.records.plugin_configs}
+    chosen |= {each.id for each in case.records.plugins if each.ref.pointer == "/plugin"}
+    subjects = [each for name, each in loaded.items() if name in chosen or not chosen]
+    if unproven := [each for each in subjects if not _ran(case, each.id)]:
+        more = f" and {len(unproven) - _PLUGINS_NAMED} more" if len(unproven) > _PLUGINS_NAMED else ""
+        names = ", ".join(quote(each.id) for each in unproven[:_PLUGINS_NAMED]) + more
+        yield PLUGIN_UNPROVEN.broken(
+            f"The runtime lists {names} as loaded, and nothing shows that the code ran.", unproven[0].ref
+        )
+    elif subjects:
+        yield PLUGIN_UNPROVEN.passed()
+
+
+@check
+def witnesses_of_a_plugin_agree(case: Case) -> Iterator[Observation]:
+    for name, listed in listings(case).items():
+        for first, second in pairwise(each for each in listed if each.version):
+            message = f"{quote(name)} is listed as version {quote(first.version)} and as {quote(second.version)}."
+            yield CROSS_MISMATCH.expect(first.version == second.version, message, first.ref, second.ref)
+        for plugin in (each for each in listed if each.imported):
+            for probe in _probes_of(case, name):
+                differing = ", ".join(map(quote, sorted(set(plugin.hooks) ^ set(probe.hooks))))
+                message = f"The runtime and the hook probe disagree on whether {quote(name)} registers {differing}."
+                yield CROSS_MISMATCH.expect(not differing, message, plugin.ref, probe.ref)
+
+
+@check
+def each_plugin_has_one_copy(case: Case) -> Iterator[Observation]:
+    roots = {each.root: each.id for each in case.records.plugins}
+    paths = case.records.load_paths[:_PATHS_COMPARED]
+    twins = [
+        (first, second)
+        for first, second in combinations(paths, 2)
+        if first.ref.source == second.ref.source and _one_plugin(first, second, roots)
+    ]
+    for first, second in twins:
+        used = next((each for each in (first, second) if each.path in roots), None)
+        which = f"; the runtime loaded {quote(used.path)}" if used else ", and only one of them is loaded"
+        message = f"The load paths {quote(first.path)} and {quote(second.path)} look like copies of one plugin{which}."
+        yield PLUGIN_SHADOWED.broken(message, first.ref, second.ref)
+    if not twins:
+        for plugin in {each.id: each for each in case.records.plugins if each.duplicate}.values():
+            yield PLUGIN_SHADOWED.broken(f"The runtime found a second copy of {quote(plugin.id)}.", plugin.ref)
+    if paths:
+        yield PLUGIN_SHADOWED.passed()
+
+
+def _one_plugin(first: LoadPath, second: LoadPath, roots: dict[str | None, str]) -> bool:
+    """The folders are not at hand, so the listings decide and, failing that, the way the two paths end."""
+    ours, theirs = (each.path.replace("\\", "/").rstrip("/").split("/")[::-1] for each in (first, second))
+    if ours == theirs:
+        return False
+    if first.path in roots and second.path in roots:
+        return roots[first.path] == roots[second.path]
+    shared = [name for name, _ in takewhile(lambda pair: pair[0] == pair[1], zip(ours, theirs, strict=False))]
+    return len(shared) >= _GENERIC_FOLDERS_THAT_TELL or bool(set(shared) - _GENERIC_FOLDERS)

@@ -1,0 +1,85 @@
+"""Each proposal: four separate answers, and the role calls behind them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from reporter.checks.rule import quote, sentence
+from reporter.integrations.proposals.records import MODEL_OUTCOME, Review
+from reporter.integrations.proposals.rules.folders import Folder, folders, runtime_result
+from reporter.model.base import Ref
+from reporter.render.page import Page, Section
+
+_CALLS_SHOWN = 40
+_RUNTIME = {"pass": "✅ completed", "fail": "❌ failed", "unknown": "⚠️ unknown"}
+_OUTCOMES = {
+    "approve": "✅ approved",
+    "approved": "✅ approved",
+    "reject": "❌ rejected",
+    "rejected": "❌ rejected",
+    "request_revision": "❌ revision requested",
+    "require_human_review": "⚠️ needs a person",
+}
+_NONE = "\N{HEAVY MINUS SIGN} none"
+
+
+@dataclass(frozen=True)
+class Answer:
+    question: str
+    word: str
+    reasons: list[str] = field(default_factory=list)
+    ref: Ref | None = None
+
+
+def _answer(question: str, review: Review | None, absent: str) -> Answer:
+    if not review:
+        return Answer(question, _NONE, [absent])
+    return Answer(question, _OUTCOMES[review.outcome], review.reasons, review.ref)
+
+
+def _runtime(folder: Folder) -> Answer:
+    if result := runtime_result(folder):
+        return Answer("Runtime", _RUNTIME[result.state], [sentence(result.why)], result.ref)
+    return Answer("Runtime", _NONE, ["The traces are not in the evidence."])
+
+
+def _model_qa(folder: Folder, absent: str) -> Answer:
+    copy = next((each for each in folder.copies if each.subject == MODEL_OUTCOME), None)
+    if copy and not folder.model_review:
+        return Answer("Model QA", _OUTCOMES.get(copy.shown or "", "⚠️ unknown"), ref=copy.ref)
+    return _answer("Model QA", folder.model_review, absent)
+
+
+def _human(folder: Folder) -> Answer:
+    decision = folder.review_by("human")
+    if not decision:
+        return Answer("Human review", _NONE, ["No person's decision is in the evidence."])
+    if decision.fixture or not folder.decision:
+        why = "is marked as a fixture" if decision.fixture else "does not cover the proposed recipe"
+        return Answer("Human review", _NONE, [f"The decision of {quote(decision.reviewer)} {why}."], decision.ref)
+    word = _OUTCOMES[decision.outcome]
+    return Answer("Human review", word, [f"By {quote(decision.reviewer)}.", *decision.reasons], decision.ref)
+
+
+def _proposal(folder: Folder) -> Mapping[str, object]:
+    absent = "The run stopped before it." if folder.end(failed=True) else "Its report is not in the evidence."
+    checked = _answer("Deterministic QA", folder.review_by("deterministic"), absent)
+    calls = [
+        call
+        for number, call in enumerate(folder.calls)
+        if number < _CALLS_SHOWN or call.error or call.returned not in (None, call.configured)
+    ]
+    return {
+        "folder": folder.name,
+        "recipe": folder.proposed or folder.draft,
+        "answers": [_runtime(folder), _model_qa(folder, absent), checked, _human(folder)],
+        "calls": calls,
+        "unshown": len(folder.calls) - len(calls),
+    }
+
+
+def _view(page: Page) -> Mapping[str, object] | None:
+    proposals = [_proposal(each) for each in folders(page.case)]
+    return {"proposals": proposals} if proposals else None
+
+
+SECTION = Section(74, "report/proposals.md.j2", _view)

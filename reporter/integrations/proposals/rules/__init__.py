@@ -1,0 +1,1 @@
+"""Proposal folders: role traces, reviews and the veto."""

@@ -1,0 +1,1 @@
+"""VectorStep: pipelines of gated steps, as declared and as run."""

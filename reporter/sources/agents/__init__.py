@@ -1,0 +1,1 @@
+"""Agents' sessions: a folder for each agent, and what their readers share."""

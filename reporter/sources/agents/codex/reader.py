@@ -1,0 +1,144 @@
+"""Rollout files of the Codex CLI: a header, then items, bare in the first format and in an envelope since."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from reporter.model.base import Ref
+from reporter.model.provenance import ToolVersion
+from reporter.model.session import Session
+from reporter.sources.agents.codex.thread import Thread
+from reporter.sources.agents.sessions import SessionInfo, SessionReader
+from reporter.sources.agents.transcript import parse_time
+from reporter.sources.content import Row
+from reporter.sources.source import Source
+
+_COPYING_TAKES = timedelta(seconds=2)
+
+
+class _File:
+    """Hands each row to its thread. A fork opens with a copy of its parent's rows, under the time of the fork."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._threads: dict[str, Thread] = {}
+        self._thread: Thread | None = None
+        self._forked_from: str | None = None
+        self._copy: Thread | None = None
+        self._copying = False
+
+    def read(self, ref: Ref, row: Row) -> None:
+        if "record_type" in row:
+            return
+        if _is_first_header(row):
+            self._source.limit("This early Codex format records neither the model nor the time of each step.")
+            self._header(ref, row, row["timestamp"])
+            return
+        kind, item, time = row["type"], row.get("payload", row), row.get("timestamp")
+        if self._copying and self._copy_is_over(item, time):
+            self._copying = False
+        if kind == "session_meta":
+            self._header(ref, item, time)
+            return
+        thread = self._thread or self._begin(Session(ref=ref, id=self._source.name, runtime="Codex"))
+        self._thread, self._forked_from = thread, None
+        kind = item["type"] if kind == "response_item" else kind
+        if not self._copying:
+            thread.transcript.row(ref, time)
+            thread.read(kind, item)
+        elif self._copy:
+            self._copy.transcript.row(ref)
+            self._copy.read(kind, item)
+            thread.inherited_tokens = self._copy.tokens
+
+    def close(self) -> None:
+        for thread in self._threads.values():
+            thread.close()
+
+    def _header(self, ref: Ref, header: Row, time: object) -> None:
+        if self._copying:  # The parent was a fork too.
+            return
+        session = Session(
+            ref=ref,
+            id=header["id"],
+            runtime="Codex",
+            version=header.get("cli_version"),
+            agent=header.get("agent_role"),
+            parent=parent_of(header),
+            cwd=header.get("cwd"),
+        )
+        if self._thread and session.id == self._forked_from:
+            self._begin_copy(self._thread, session)
+            return
+        self._thread = self._threads.get(session.id) or self._begin(session)
+        self._thread.transcript.row(ref, time)
+        self._forked_from = header.get("forked_from_id")
+        if session.version:
+            self._source.emit(ToolVersion(ref=ref, tool="codex", version=session.version))
+
+    def _begin(self, session: Session) -> Thread:
+        thread = self._threads[session.id] = Thread(self._source, session)
+        return thread
+
+    def _begin_copy(self, fork: Thread, parent: Session) -> None:
+        self._copying, self._copy = True, None
+        fork.transcript.incident(f"The session was forked from {parent.id}.")
+        if original := self._threads.get(parent.id):
+            fork.inherited_tokens = original.tokens
+        else:
+            parent.lossy = True
+            self._copy = self._begin(parent)
+            self._source.limit("A Codex fork copies the steps of the session that it came from, without their times.")
+
+    def _copy_is_over(self, item: Row, time: object) -> bool:
+        if self._thread is None:
+            return True
+        fork = self._thread.transcript.session
+        turn = item.get("turn_id")
+        if turn and _is_time_ordered(turn) and _is_time_ordered(fork.id):
+            return bool(turn > fork.id)
+        return bool(time and fork.started_at and parse_time(time) - fork.started_at > _COPYING_TAKES)
+
+
+def parent_of(header: Row) -> str | None:
+    """The session that started this one as a sub-agent."""
+    match header:
+        case {"parent_thread_id": str(parent)} | {
+            "source": {"subagent": {"thread_spawn": {"parent_thread_id": str(parent)}}}
+        }:
+            return parent
+    return None
+
+
+def _is_time_ordered(name: str) -> bool:
+    """A UUID of version 7 sorts by the time at which it was made."""
+    return name[13:15] == "-7"
+
+
+def _is_first_header(row: Row) -> bool:
+    return "type" not in row and {"id", "timestamp", "instructions"} <= row.keys()
+
+
+def _is_row(row: Row) -> bool:
+    enveloped = row.get("type") in ("session_meta", "response_item", "turn_context") and isinstance(
+        row.get("payload"), dict
+    )
+    return enveloped or _is_first_header(row) or row == {"record_type": "state"}
+
+
+def _holds(source: Source) -> Iterator[SessionInfo]:
+    copied = set()
+    for row in source.first_rows:
+        header = row["payload"] if row.get("type") == "session_meta" else row if _is_first_header(row) else None
+        if header and header["id"] not in copied:
+            yield SessionInfo(header["id"], parent=parent_of(header))
+        if header:
+            copied.add(header.get("forked_from_id"))
+
+
+def _read(source: Source) -> None:
+    file = _File(source)
+    source.each_row(file.read)
+    file.close()
+
+
+READER = SessionReader("Codex session", lambda source: any(map(_is_row, source.first_rows)), _read, holds=_holds)

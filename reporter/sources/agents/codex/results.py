@@ -1,0 +1,106 @@
+"""How Codex says that a command ended: in a header above its output, in JSON around it, or in an event."""
+
+import json
+import re
+from typing import Any
+
+from reporter.model.session import CommandState
+from reporter.sources.agents.transcript import Result, text_of
+from reporter.sources.content import Row
+
+# The command's own line may be echoed above the header, and its output follows: neither is searched for a code.
+_HEADER = re.compile(
+    r"^((?:(?:Process |Script |Wall time |(?!Command:)[A-Z][A-Za-z ]{2,30}: )[^\n]{0,200}\n){1,8})Output:\n?",
+    re.MULTILINE,
+)
+_EXIT_CODE = re.compile(r"^(?:Exit code:|Process exited with code) (-?\d{1,10})$", re.MULTILINE)
+_STILL_RUNNING = re.compile(r"^(Process|Script) running with (?:session|cell) ID ([\w:.-]+)", re.MULTILINE)
+_SANDBOX_FAILURE = re.compile(r"failed in sandbox(?:[^\n]{0,200}?exit code:? (-?\d{1,10}))?")
+_ABORTED = re.compile(r"(?:Wall time: [^\n]*\n)?aborted\b")
+_REFUSAL = re.compile(
+    r"rejected by user|Rejected\(|reject command|command rejected|failed to parse function arguments"
+    r"|blocked by PreToolUse"
+)
+_CUT_MARKS = ("tokens truncated…", "chars truncated…", "bytes truncated…", "[... omitted ")
+_TIMED_OUT = 124
+
+
+def json_object(text: object) -> Row:
+    """The object that `text` is or spells, else an empty one."""
+    try:
+        found = json.loads(text) if isinstance(text, str) and text.lstrip().startswith("{") else text
+    except (ValueError, RecursionError):
+        return {}
+    return found if isinstance(found, dict) else {}
+
+
+def output_text(output: Any) -> str:
+    return text_of(output.get("content") if isinstance(output, dict) else output)
+
+
+def result_of(text: str) -> Result:
+    """How a command, a script or a patch ended, from the output of its call."""
+    match json_object(text):
+        case {"output": str(output), "metadata": {"exit_code": int(code)}}:
+            return _ended(output, code)
+    if sandbox := _SANDBOX_FAILURE.match(text):
+        return Result(text, int(sandbox[1]) if sandbox[1] else None, failed=True)
+    if found := _HEADER.search(text):
+        return _below_header(found[1], text[found.end() :])
+    if _REFUSAL.search(text[:400]):
+        return Result(text, failed=True, state="refused")
+    return Result(text, failed=True, state="interrupted") if _ABORTED.match(text) else Result(text, state="unknown")
+
+
+def event_result(event: Row) -> Result:
+    """How a command ended, from `exec_command_end` or a `CommandExecution` item."""
+    output = event.get("aggregated_output") or (event.get("stdout") or "") + (event.get("stderr") or "")
+    if event.get("status") == "declined":
+        return Result(output, failed=True, state="refused")
+    return Result(output, state="unknown") if event.get("exit_code") is None else _ended(output, event["exit_code"])
+
+
+def in_sequence(results: list[Result]) -> Result:
+    """The commands of one script, which end as the lines of a shell script do: with the last."""
+    last, output = results[-1], "\n".join(each.output for each in results)
+    return Result(output, last.exit_code, last.failed, last.state, None, any(e.partial for e in results), last.handle)
+
+
+def _below_header(header: str, body: str) -> Result:
+    if running := _STILL_RUNNING.search(header):
+        return Result(body, state="running", handle=" ".join(running.groups()), partial=_is_cut(body))
+    if header.startswith("Script "):
+        return _script_result(header, body.removeprefix("\n"))
+    codes = _EXIT_CODE.findall(header)
+    return _ended(body, int(codes[-1])) if codes else Result(body, state="unknown")
+
+
+def _script_result(header: str, body: str) -> Result:
+    """A script that completed says nothing of its commands, unless it printed their results whole."""
+    if header.startswith("Script failed"):
+        refused = body.startswith("Script error:") and _REFUSAL.search(body[:400])
+        return Result(body, failed=True, state="refused" if refused else "unknown")
+    if not header.startswith("Script completed"):
+        return Result(body, state="interrupted")
+    printed = [_printed(each) for each in ([body] if json_object(body) else filter(None, body.split("\n")))]
+    if printed and all(printed):
+        return in_sequence([each for each in printed if each])
+    return Result(body, state="unknown", partial=_is_cut(body))
+
+
+def _printed(text: str) -> Result | None:
+    match json_object(text):
+        case {"output": str(output), "exit_code": int(code)}:
+            return _ended(output, code)
+        case {"output": str(output), "session_id": int(process)}:
+            return Result(output, state="running", handle=f"Process {process}")
+    return None
+
+
+def _ended(output: str, code: int) -> Result:
+    state: CommandState = "timeout" if code == _TIMED_OUT and output.startswith("command timed out") else "exited"
+    return Result(output, code, bool(code), state, partial=_is_cut(output))
+
+
+def _is_cut(output: str) -> bool:
+    return output.startswith(("Total output lines: ", "Warning: truncated")) or any(m in output for m in _CUT_MARKS)

@@ -1,0 +1,92 @@
+"""Agents' folders of sessions, and what a glance at a session's file tells."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from reporter.extensions import Hook
+from reporter.sources.agents.transcript import parse_time
+from reporter.sources.content import Content, Row
+
+_HEAD_ROWS = 200
+_TAIL_BYTES = 1 << 16
+_TIMESTAMP = re.compile(rb'"timestamp": ?"([\dT:.+Z-]{19,40})"')
+_MODEL_ACTED = re.compile(rb'"assistant"|_call"')
+
+
+Wanted = Callable[[str], bool]
+"""Whether a session that began in this folder is of interest."""
+
+
+@dataclass(frozen=True)
+class StoredSession:
+    """A session that a user started."""
+
+    runtime: str
+    id: str
+    cwd: str
+    active: float
+    """When it was last at work, in seconds since the epoch."""
+    path: Path
+    in_store: bool = False
+
+
+@dataclass(frozen=True)
+class SessionStore:
+    """An agent's folder of sessions."""
+
+    runtime: str
+    folder: Path
+    setting: str
+    """The variable that moves the folder."""
+    pattern: str
+    glance: Callable[[Path, Wanted], StoredSession | None]
+    companions: Callable[["SessionStore", StoredSession], list[Path]] = lambda store, found: []
+    """The other files of a session: its sub-agents', or its log of runs."""
+
+    def files(self) -> Iterator[tuple[float, Path]]:
+        """Each file with the time of its last change, after which none of its sessions can have been active."""
+        for path in self.folder.glob(self.pattern):
+            with suppress(OSError):
+                log = path.with_name(f"{path.name}-wal") if path.suffix == ".sqlite" else path
+                if path.is_file():
+                    yield max(each.stat().st_mtime for each in {path, log} if each.exists()), path
+
+
+session_stores = Hook[[Path, Mapping[str, str]], SessionStore]("readers")
+"""Where an agent keeps its sessions, given the user's home folder and environment."""
+
+
+def folder_in(environ: Mapping[str, str], name: str, default: Path, home: Path) -> Path:
+    """The folder that a variable names."""
+    value = environ.get(name, "").strip()
+    return home / value[2:] if value == "~" or value.startswith("~/") else Path(value or default)
+
+
+def first_rows(path: Path) -> Iterator[Row]:
+    """The first JSON objects of a file, parsed only as they are asked for."""
+    with suppress(OSError):
+        for _, line in islice(Content(str(path), path).lines(), _HEAD_ROWS):
+            with suppress(ValueError, RecursionError):
+                if isinstance(row := json.loads(line or b""), dict):
+                    yield row
+
+
+def session_in(runtime: str, name: object, cwd: object, path: Path, wanted: Wanted) -> StoredSession | None:
+    if not (isinstance(name, str) and isinstance(cwd, str) and wanted(cwd)):
+        return None
+    status = path.stat()
+    with path.open("rb") as stream:
+        stream.seek(max(0, status.st_size - _TAIL_BYTES))
+        tail = stream.read(_TAIL_BYTES)
+    if len(tail) < _TAIL_BYTES and path.suffix == ".jsonl" and not _MODEL_ACTED.search(tail):
+        return None  # It was opened, and nothing was asked.
+    # Agents add titles to old sessions, and copying changes a file's time, so its rows say when it was at work.
+    active = status.st_mtime
+    with suppress(ValueError):
+        active = parse_time(max(_TIMESTAMP.findall(tail)).decode()).timestamp()
+    return StoredSession(runtime, name, cwd, active, path)

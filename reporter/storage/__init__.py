@@ -1,0 +1,1 @@
+"""Files and git: whole writes, locks, YAML and what a repository holds."""

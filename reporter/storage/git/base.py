@@ -1,0 +1,94 @@
+"""The ref that a branch is to be merged into: what it holds, and what the branch changed."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import Self
+
+from reporter.model.branch import Tree
+from reporter.model.bundle import BUNDLE_FILE
+from reporter.model.config import CONFIG_FILE
+from reporter.model.errors import ReporterError, did_you_mean
+from reporter.storage.git.program import GitError, Repository
+from reporter.storage.git.working_tree import snapshot
+
+_FETCH_ALL = "Fetch the history: `git fetch --unshallow`, `fetch-depth: 0` on GitHub or `GIT_DEPTH: 0` on GitLab."
+
+
+@dataclass(frozen=True)
+class Base:
+    """A ref's newest commit, and the commit at which the checked-out branch left it."""
+
+    repository: Repository
+    ref: str
+    tip: str
+    merge_base: str
+
+    @classmethod
+    def find(cls, path: Path, ref: str) -> Self:
+        try:
+            repository = Repository.at(path)
+        except GitError as error:
+            raise ReporterError(f"--against needs a git repository around {path}.", error.problem) from error
+        tip = repository.commit(ref)
+        if not tip:
+            raise _unknown_ref(repository, ref)
+        merge_base = repository.merge_base(tip, "HEAD")
+        if not merge_base:
+            cure = _FETCH_ALL if _is_shallow(repository) else "Name the branch that this one will be merged into."
+            raise ReporterError(f"`{ref}` and HEAD have no commit in common here.", cure)
+        return cls(repository, ref, tip, merge_base)
+
+    @cached_property
+    def before(self) -> Tree:
+        return self.repository.tree(self.merge_base)
+
+    @cached_property
+    def changed(self) -> dict[str, str | None]:
+        """Edits that are not committed yet count. Untracked files do not: a CI job leaves many."""
+        with snapshot(self.repository) as tree:
+            return tree.changes_since(self.merge_base)
+
+    @cached_property
+    def _at_tip(self) -> Tree:
+        return self.before if self.tip == self.merge_base else self.repository.tree(self.tip)
+
+    def read(self, name: str) -> bytes | None:
+        """A file at the tip. The merge base would not do for settings: an author chooses where to branch."""
+        return self.repository.content(self._at_tip[name]) if name in self._at_tip else None
+
+    def config_for(self, name: str) -> str | None:
+        """The nearest reporter.yaml of the tip, at or above a path."""
+        path = PurePosixPath(name)
+        candidates = (str(folder / CONFIG_FILE) for folder in (path, *path.parents))
+        return next((each for each in candidates if each in self._at_tip), None)
+
+    def holds(self, name: str | None) -> bool:
+        """Whether a file is as it was at the merge base."""
+        return name in self.before and name not in self.changed
+
+    def replaced_bundles(self) -> Iterator[bytes]:
+        """The old content of each bundle that the branch edited, moved or deleted."""
+        for name in self.changed:
+            if name in self.before and PurePosixPath(name).name == BUNDLE_FILE:
+                yield self.repository.content(self.before[name])
+
+    def trees(self, commits: Iterable[str]) -> dict[str, Tree]:
+        """Those of the commits that the repository still has."""
+        return {each: self.repository.tree(each) for each in set(commits) if self.repository.has_commit(each)}
+
+
+def _is_shallow(repository: Repository) -> bool:
+    return repository.line("rev-parse", "--is-shallow-repository") == "true"
+
+
+def _unknown_ref(repository: Repository, ref: str) -> ReporterError:
+    known = repository.line("for-each-ref", "--format=%(refname:short)").split("\n")
+    if f"origin/{ref}" in known:
+        cure = f"Did you mean `origin/{ref}`?"
+    elif _is_shallow(repository):
+        cure = f"This clone is shallow. {_FETCH_ALL}"
+    else:
+        cure = did_you_mean(ref, known) or "Fetch it first."
+    return ReporterError(f"The repository has no branch, tag or commit `{ref}`.", cure)

@@ -1,0 +1,91 @@
+"""The working tree as git would commit it."""
+
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
+
+from reporter.model.base import Ref
+from reporter.model.code import ChangedFile, CodeState, path_digest
+from reporter.storage.git.program import Repository
+
+MAX_FILES = 2000
+"""The most untracked files, and the most files of a branch's earlier commits, that a state records."""
+
+_TRUNKS = (
+    *(f"refs/remotes/origin/{name}" for name in ("HEAD", "main", "master")),
+    *(f"refs/heads/{name}" for name in ("main", "master", "trunk", "develop")),
+)
+_DEPTH_WITHOUT_A_TRUNK = 50
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The working tree in an index of its own, so that git itself deals with line endings, links and submodules."""
+
+    repository: Repository
+    env: dict[str, str]
+
+    def changes_since(self, commit: str) -> dict[str, str | None]:
+        """The content id of each file that differs from a commit, or None if it is gone. A rename is two files."""
+        options = ("--cached", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
+        fields = self.repository.fields("diff-index", *options, commit, "--", env=self.env)
+        blobs = (details.split()[3] for details in fields[::2])
+        return {path: blob if blob.strip("0") else None for blob, path in zip(blobs, fields[1::2], strict=True)}
+
+
+@contextmanager
+def snapshot(repository: Repository, untracked: Sequence[str] = ()) -> Iterator[Snapshot]:
+    """The tracked files as they are on disk, and these others."""
+    with TemporaryDirectory() as folder:
+        env = {"GIT_INDEX_FILE": str(Path(folder, "index"))}
+        with suppress(FileNotFoundError):
+            shutil.copy2(repository.root / repository.line("rev-parse", "--git-path", "index"), env["GIT_INDEX_FILE"])
+        names = dict.fromkeys([*repository.fields("ls-files", "--modified"), *untracked])
+        options = ("--add", "--remove", "--replace", "--info-only", "-z", "--stdin")
+        repository.run("-c", "core.safecrlf=false", "update-index", *options, names=names, env=env)
+        yield Snapshot(repository, env)
+
+
+def code_state(cwd: Path, ref: Ref, when: Literal["run", "collection"]) -> CodeState | None:
+    """The commit and the changed files' hashes. None outside git, and before the first commit."""
+    repository = Repository.around(cwd)
+    commit = repository.commit("HEAD") if repository else None
+    if not repository or not commit:
+        return None
+    untracked, base = _untracked(repository), _branch_point(repository, commit)
+    with snapshot(repository, untracked) as tree:
+        uncommitted, on_branch = tree.changes_since(commit), tree.changes_since(base)
+    if len(on_branch) > MAX_FILES + len(uncommitted):
+        base, on_branch = commit, {}
+    private = set(untracked)
+    files = [
+        ChangedFile(
+            path_digest=path_digest(path),
+            path=None if path in private else os.fsencode(path).decode(errors="replace"),
+            blob=blob,
+            uncommitted=path in uncommitted,
+        )
+        for path, blob in sorted((on_branch | uncommitted).items())
+    ]
+    return CodeState(ref=ref, commit=commit, when=when, base=None if base == commit else base, files=files)
+
+
+def _untracked(repository: Repository) -> list[str]:
+    # A name that ends in a slash is another repository. Past the limit, the deepest go: they are dependencies.
+    names = (name for name in repository.fields("ls-files", "--others", "--exclude-standard") if name[-1] != "/")
+    nearest = sorted(names, key=lambda name: name.count("/"))[:MAX_FILES]
+    return [name for name in nearest if os.access(repository.root / name, os.R_OK, follow_symlinks=False)]
+
+
+def _branch_point(repository: Repository, commit: str) -> str:
+    """An ancestor that a rebase or a squash will leave in the repository."""
+    existing = repository.line("for-each-ref", "--format=%(refname)", *_TRUNKS).split()
+    for trunk in (each for each in _TRUNKS if each in existing):
+        if base := repository.merge_base(trunk, commit):
+            return base
+    return repository.line("rev-list", "--first-parent", f"--max-count={_DEPTH_WITHOUT_A_TRUNK}", commit).split()[-1]

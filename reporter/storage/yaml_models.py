@@ -1,0 +1,195 @@
+"""Reads a YAML file that a person typed into a model.
+
+The model's types decide how a value is read: where text is due, `1.10` stays "1.10"; where a list is due, one item
+will do; a choice may be in any letter case; and a key without a value counts as absent.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from types import NoneType, UnionType
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
+
+from pydantic import BaseModel, ValidationError
+
+from reporter.model.errors import ReporterError, did_you_mean
+from reporter.storage.dates import parse_date
+from reporter.storage.yaml_text import WRONG_TAG, YamlSyntaxError, line_of, load_yaml
+
+if TYPE_CHECKING:
+    from pydantic_core import ErrorDetails
+
+M = TypeVar("M", bound=BaseModel)
+KeyPath = tuple[str | int, ...]
+
+_NO_BREAK_CURE = "A colon is followed by a no-break space, as in text from a web page. Type an ordinary one."
+_DUE = {
+    "string": "text",
+    "int": "a whole number",
+    "float": "a number",
+    "bool": "true or false",
+    "date": "a date",
+    "list": "a list",
+    "dict": "a mapping of `key: value` pairs",
+    "model": "a mapping of `key: value` pairs",
+}
+
+
+def parse_yaml_as(model: type[M], data: bytes, name: str) -> M:
+    """The model that a file describes. An error gives the file, the line, the cause and the nearest known name."""
+    return YamlFile.parse(data, name).read_as(model)
+
+
+@dataclass(frozen=True)
+class YamlFile:
+    """A parsed file, which can point at a line when a later step finds fault with a value."""
+
+    name: str
+    document: Any
+    spellings: Any
+    """The same document with every scalar as it was typed."""
+
+    @classmethod
+    def parse(cls, data: bytes, name: str) -> "YamlFile":
+        try:
+            document = load_yaml(data, name)
+        except YamlSyntaxError as error:
+            # A day such as 2026-02-30 stops the parser without a line. As text, it is refused with one.
+            document = _load_as_text(data, "timestamp") if isinstance(error.__cause__, ValueError) else None
+            if document is None:
+                cure = _NO_BREAK_CURE if ":\N{NO-BREAK SPACE}".encode() in data else error.cure
+                raise YamlSyntaxError(error.problem, cure) from error
+        spellings = _load_as_text(data, "null", "bool", "int", "float", "timestamp")
+        if spellings is None and document is not None:
+            raise YamlSyntaxError(f"{name} has a key twice, once in quotes and once without.", "Remove one.")
+        return cls(name, document, spellings)
+
+    def error(self, path: KeyPath, problem: str, cure: str = "") -> ReporterError:
+        return ReporterError(f"{self.name}, line {line_of(self.document, *path)}: {problem}", cure)
+
+    def read_as(self, model: type[M]) -> M:
+        data = {} if self.document is None else self._shape(self.document, self.spellings, model, ())
+        try:
+            return model.model_validate(data)
+        except ValidationError as error:
+            raise self._explain(error.errors()[0], data) from error
+
+    def _shape(self, value: Any, spelling: Any, annotation: Any, path: KeyPath) -> Any:
+        options = _options(annotation)
+        lists = [each for each in options if get_origin(each) is list]
+        if lists and len(options) == 1 and not isinstance(value, list):
+            return [self._shape(value, spelling, get_args(lists[0])[0], path)]
+        if isinstance(value, list):
+            item = get_args(lists[0])[0] if lists else Any
+            return [self._shape(each, spelling[index], item, (*path, index)) for index, each in enumerate(value)]
+        if isinstance(value, dict):
+            return self._shape_mapping(value, spelling, options, path)
+        return None if value is None else self._shape_scalar(value, str(spelling), options, path)
+
+    def _shape_mapping(self, value: Any, spelling: Any, options: list[Any], path: KeyPath) -> dict[str, Any]:
+        model = next(filter(_is_model, options), None)
+        fields = {field.alias or name: field.annotation for name, field in model.model_fields.items()} if model else {}
+        item = next((get_args(each)[1] for each in options if get_origin(each) is dict), Any)
+        shaped = {}
+        for key, spelt in zip(value, spelling, strict=True):
+            if model and spelt not in fields:
+                cure = did_you_mean(str(spelt), fields) or f"The keys here are {_listed(fields)}."
+                raise self.error((*path, key), f"`{spelt}` is not a known key{_within(path)}.", cure)
+            annotation = fields.get(spelt, item)
+            if value[key] is not None or not model or _is_free_form(_options(annotation)):
+                shaped[str(spelt)] = self._shape(value[key], spelling[spelt], annotation, (*path, key))
+        return shaped
+
+    def _shape_scalar(self, value: Any, spelling: str, options: list[Any], path: KeyPath) -> Any:
+        if date in options:
+            try:
+                return parse_date(spelling)
+            except ValueError as error:
+                raise self.error(path, str(error)) from error
+        choices = {
+            str(word).casefold(): word for each in options if get_origin(each) is Literal for word in get_args(each)
+        }
+        if choices and len(options) == 1:
+            if spelling.casefold() not in choices:
+                problem = f"`{spelling}` is not one of {_listed(choices.values())}{_within(path)}."
+                raise self.error(path, problem, did_you_mean(spelling, choices))
+            return choices[spelling.casefold()]
+        plain = _plain(value, spelling)
+        if isinstance(plain, bool) and options in ([int], [float]):
+            return spelling  # Refused, where pydantic would take `true` for 1.
+        is_text_due = str in options or any(map(_is_model, options))
+        return spelling if is_text_due and type(plain) not in options else plain
+
+    def _explain(self, error: "ErrorDetails", data: Any) -> ReporterError:
+        path, kind = _existing_part(error["loc"], data), error["type"]
+        subject = f"`{_dotted(path)}`" if path else "the file"
+        if kind == "missing":
+            return self.error(path, f"{subject} needs `{error['loc'][-1]}`.", "Add it there.")
+        if kind == "value_error":
+            return self.error(path, f"{subject} {error['ctx']['error']}")
+        if kind.endswith(("_type", "_parsing", "_from_float")) and (due := _DUE.get(kind.partition("_")[0])):
+            cure = "Put it in quotes." if due == "text" and error["input"] is not None else "Mend it there."
+            return self.error(path, f"{subject} must be {due}.", cure)
+        return self.error(path, f"{subject} is not valid: {error['msg']}.", "Mend it there.")
+
+
+def _load_as_text(data: bytes, *types: str) -> Any:
+    """The document with scalars of these types as they were typed, or None if it does not load."""
+    from ruamel.yaml import YAML
+    from ruamel.yaml.constructor import RoundTripConstructor
+    from ruamel.yaml.error import YAMLError
+
+    typed = [f"tag:yaml.org,2002:{name}" for name in types]
+    constructors = RoundTripConstructor.yaml_constructors | dict.fromkeys(typed, lambda _, node: node.value)
+    yaml = YAML()
+    yaml.Constructor = type("SpellingConstructor", (RoundTripConstructor,), {"yaml_constructors": constructors})
+    with suppress(YAMLError, *WRONG_TAG):
+        return yaml.load(data)
+    return None
+
+
+def _options(annotation: Any) -> list[Any]:
+    """The types that an annotation allows, None aside."""
+    if get_origin(annotation) is Annotated:
+        return _options(get_args(annotation)[0])
+    if get_origin(annotation) in (Union, UnionType):
+        return [option for each in get_args(annotation) for option in _options(each)]
+    return [] if annotation is NoneType else [annotation]
+
+
+def _is_model(option: Any) -> bool:
+    return get_origin(option) is None and isinstance(option, type) and issubclass(option, BaseModel)
+
+
+def _is_free_form(options: list[Any]) -> bool:
+    """Whether null is a value like any other here."""
+    return any(getattr(each, "__name__", "") == "JsonValue" for each in options)
+
+
+def _plain(value: Any, spelling: str) -> bool | int | float | str:
+    """A scalar without ruamel's subclasses. What JSON has no type for, such as a date, is text."""
+    if isinstance(value, int):
+        return bool(value) if spelling.lower() in ("true", "false") else int(value)
+    return float(value) if isinstance(value, float) else spelling
+
+
+def _existing_part(location: KeyPath, data: Any) -> KeyPath:
+    """Pydantic's location, without the names of union members and of missing keys."""
+    path: list[str | int] = []
+    for key in location:
+        if (isinstance(data, dict) and key in data) or (isinstance(data, list) and isinstance(key, int)):
+            path.append(key)
+            data = data[key]  # type: ignore[index]
+    return tuple(path)
+
+
+def _dotted(path: KeyPath) -> str:
+    return ".".join(key for key in path if isinstance(key, str))
+
+
+def _within(path: KeyPath) -> str:
+    return f" in `{_dotted(path)}`" if path else ""
+
+
+def _listed(names: Any) -> str:
+    return ", ".join(f"`{name}`" for name in names)

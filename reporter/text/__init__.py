@@ -1,0 +1,1 @@
+"""Searching and shortening text, for both wings."""

@@ -1,0 +1,1 @@
+"""One module or folder for each thing that a user does. Only these know both wings."""

@@ -1,0 +1,1 @@
+"""`reporter check`: stored bundles, together with their reports, their settings and their branch."""

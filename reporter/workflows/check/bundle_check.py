@@ -1,0 +1,136 @@
+"""Checks one stored bundle in its surroundings. All that it takes and gives can pass between processes."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from reporter.checks.engine import Assessment, assess
+from reporter.checks.repository.surroundings import compare_report, incomparable_report
+from reporter.checks.rule import Observation
+from reporter.checks.verdict import Verdict
+from reporter.checks.workers.policy import policy_observations
+from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, Bundle
+from reporter.model.config import RepoConfig
+from reporter.model.declarations import DEFAULT_CLOCK_TOLERANCE
+from reporter.model.errors import ReporterError
+from reporter.model.version import TOOL_VERSION
+from reporter.render.brief import Brief
+from reporter.render.results import Checked, Unreadable
+from reporter.render.summary import summarise
+from reporter.render.terminal import verdict_text
+from reporter.render.verdict_json import verdict_json
+from reporter.storage.files import load_bundle
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What was asked of every bundle."""
+
+    strict: bool = False
+    require_pass: bool = False
+    latest_rules: bool = False
+    leaks: bool = False
+    under_review: bool = False
+    """The bundle's author is not trusted to choose the ruleset or the clock tolerance."""
+    colour: bool = False
+    verbose: bool = False
+    briefs: bool = False
+    summaries: bool = False
+    on_compile: Callable[[], None] | None = None
+
+
+@dataclass(frozen=True)
+class Job:
+    file: Path
+    terms: Terms
+    configs: tuple[RepoConfig, ...] = ()
+    observed: tuple[Observation, ...] = ()
+    """What is known of it from the branch."""
+
+
+def _path_of(file: Path) -> Path:
+    """A bundle goes by its folder."""
+    return file.parent if file.name == BUNDLE_FILE else file
+
+
+def _name_of(file: Path) -> str:
+    """Its path for logs and CI reports, without the user's home in it."""
+    path = _path_of(file)
+    for folder, sign in ((Path.cwd(), ""), (Path("~").expanduser(), "~")) if path.is_absolute() else ():
+        if folder.name and path.is_relative_to(folder):
+            return (sign / path.relative_to(folder)).as_posix()
+    return path.as_posix()
+
+
+def check_bundle(job: Job) -> Checked | Unreadable:
+    """Whatever goes wrong with one bundle must not hide the others' results."""
+    try:
+        return _checked(job)
+    except ReporterError as error:
+        problem = str(error)
+    except OSError as error:
+        problem = f"{error.filename}: {error.strerror}."
+    except Exception as error:
+        if job.terms.verbose:
+            raise
+        problem = f"{job.file} met a bug in reporter ({type(error).__name__}). `reporter --verbose …` shows where."
+    from reporter.redact.redactor import redact_message
+
+    return Unreadable(name=_name_of(job.file), file=job.file, findings=[], fails=True, problem=redact_message(problem))
+
+
+def _checked(job: Job) -> Checked:
+    bundle, verdict = _judge(load_bundle(job.file), job)
+    name, terms = _name_of(job.file), job.terms
+    return Checked(
+        name=name,
+        file=job.file,
+        findings=verdict.findings,
+        fails=verdict.fails(strict=terms.strict, require_pass=terms.require_pass),
+        shortfall=verdict.short_of_a_pass if terms.require_pass else None,
+        text=verdict_text(name, verdict, terms.colour),
+        entry=verdict_json(_path_of(job.file).as_posix(), verdict),
+        brief=Brief.of(job.file, bundle, verdict) if terms.briefs else None,
+        summary=summarise(name, bundle, verdict) if terms.summaries else None,
+    )
+
+
+def _judge(stored: Bundle, job: Job) -> tuple[Bundle, Verdict]:
+    """The verdict, and the bundle as it was judged."""
+    terms, bundle, assessment = job.terms, stored, assess(stored)
+    observed = [*job.observed, *_report(stored, assessment, job)]
+    if terms.leaks:
+        from reporter.workflows.check.leaks import rescan
+
+        leaks, bundle = rescan(bundle, terms.on_compile)
+        observed += leaks
+    tolerance = min((each.clock_tolerance for each in job.configs), default=DEFAULT_CLOCK_TOLERANCE)
+    if terms.under_review and not bundle.declarations.clock_tolerance <= tolerance:
+        bundle = _with_tolerance(bundle, tolerance)
+    if bundle is not stored:
+        assessment = assess(bundle)
+    for policy in (each.policy for each in job.configs if each.policy):
+        observed += policy_observations(assessment.case, policy)
+    unwaivable = [pattern for each in job.configs for pattern in each.unwaivable]
+    return bundle, assessment.verdict(
+        observed, latest_rules=terms.latest_rules or terms.under_review, unwaivable=unwaivable
+    )
+
+
+def _report(bundle: Bundle, assessment: Assessment, job: Job) -> Iterator[Observation]:
+    file = job.file.with_name(REPORT_FILE)
+    # An edited bundle is reported as that, and its report is not to blame.
+    if job.file.name != BUNDLE_FILE or not bundle.intact or not file.is_file():
+        return
+    if bundle.content.tool_version == TOOL_VERSION:
+        from reporter.render.report import render_report
+
+        stored = file.read_text("utf-8-sig", errors="replace")
+        yield compare_report(stored, render_report(bundle, assessment.verdict()))
+    elif job.terms.under_review:
+        yield incomparable_report(bundle.content.tool_version)
+
+
+def _with_tolerance(bundle: Bundle, seconds: float) -> Bundle:
+    declarations = bundle.declarations.model_copy(update={"clock_tolerance": seconds})
+    return replace(bundle, content=bundle.content.model_copy(update={"declarations": declarations}))

@@ -1,0 +1,106 @@
+"""The text of a first manifest, and the paths that it names."""
+
+import io
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from reporter.collect.inputs.walk import real
+from reporter.collect.manifest import MANIFEST_FILE
+from reporter.model.assertions import Assertion
+from reporter.model.bundle import stored_form
+from reporter.storage.git.ignore import would_be_committed
+
+_TEXT = """\
+# The manifest of an evidence bundle. `reporter report` on this file writes bundle.json and report.md beside it.
+# For completion in an editor, save the output of `reporter schema manifest` and point the editor at it.
+
+{heading}
+# release: v1.2.0
+# notes: notes.md          # Markdown for the report. A line {{{{ id }}}} places the assertion with that id.
+
+# Relative to this file. Globs and ~ work. {{path: FILE, kind: probe}} adds any JSON, and kind: text any log.
+{sources}
+# What the report claims. Each is checked against the whole raw input, and a false one fails the bundle.
+# Use one of found, never, order, tests or manual in each.
+{assertions}
+# earlier_attempts:        # Shown with their findings, which do not fail the bundle.
+#   - {{name: first try, why: The gate was missed., sources: [first-try/]}}
+# waivers:                 # A waived finding is still shown, with its reason.
+#   - {{rule: gate.vacuous, reason: The fixture only proves capture.}}
+# redact:
+#   replace: {{internal-name: build-host}}
+#   keep_env: [MYAPP_MODE]
+"""
+_NO_ASSERTIONS = """\
+# assertions:
+#   - says: The tests pass
+#     tests: {command: "pytest*"}
+"""
+
+
+def manifest_text(heading: dict[str, Any], sources: dict[str, Any], assertions: Sequence[Assertion]) -> str:
+    stored = [stored_form(each) for each in assertions]
+    return _TEXT.format(
+        heading=_yaml(heading).rstrip("\n"),
+        sources=_yaml(sources),
+        assertions=_yaml({"assertions": stored}) if stored else _NO_ASSERTIONS,
+    )
+
+
+def manifest_path(output: Path | None) -> Path:
+    if output and output.suffix.lower() in (".yaml", ".yml"):
+        return output
+    return (output or Path()) / MANIFEST_FILE
+
+
+def raw_sources(inputs: Sequence[Path], folder: Path, files: Mapping[Path, bool]) -> list[Path]:
+    """The inputs. One that holds the manifest's folder gives way to those of its entries that have evidence.
+
+    `files` says of each file that was met whether it is evidence.
+    """
+    evidence = [_absolute(file) for file, is_evidence in files.items() if is_evidence]
+    paths: list[Path] = []
+    for path in map(_absolute, inputs):
+        entries = {path / each.relative_to(path).parts[0] for each in evidence if path in each.parents}
+        paths += sorted(entries) if real(folder).is_relative_to(real(path)) else [path]
+    return paths
+
+
+def to_ignore(sources: Sequence[Path], folder: Path, files: Mapping[Path, bool]) -> list[Path]:
+    """What git must not take. A folder that is mostly something else, such as code, loses only its evidence."""
+    paths: list[Path] = []
+    for source in sources:
+        inside = {path: each for file, each in files.items() if (path := _absolute(file)).is_relative_to(source)}
+        is_whole = 2 * sum(inside.values()) >= len(inside) and not real(folder).is_relative_to(real(source))
+        paths += [source] if is_whole else [path for path, is_evidence in inside.items() if is_evidence]
+    # Other programs' folders, such as an agent's home, are written to only if git would take from them.
+    exposed = would_be_committed(paths)
+    return [each for each in paths if each in exposed or real(each.parent).is_relative_to(real(folder))]
+
+
+def written_path(path: Path, folder: Path) -> str:
+    """A path as a manifest names it, without the user's name where that can be helped."""
+    folder, home = _absolute(folder), Path.home()
+    shared = Path(os.path.commonpath([path, folder])) if path.anchor == folder.anchor else None
+    if path.is_relative_to(home) and (not shared or home.is_relative_to(shared)) and folder != home:
+        written = f"~/{path.relative_to(home).as_posix()}"
+    else:
+        written = Path(os.path.relpath(real(path.parent) / path.name, real(folder)) if shared else path).as_posix()
+        written = f"./{written}" if written.startswith("~") else written
+    return written + "/" * path.is_dir()
+
+
+def _absolute(path: Path) -> Path:
+    return Path(os.path.abspath(path))  # noqa: PTH100 - a link keeps its own name
+
+
+def _yaml(data: dict[str, Any]) -> str:
+    from ruamel.yaml import YAML
+
+    yaml, stream = YAML(), io.StringIO()
+    yaml.width = 1000
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    yaml.dump(data, stream)
+    return stream.getvalue()

@@ -1,0 +1,1 @@
+"""`reporter sign` and `reporter verify`."""

@@ -1,0 +1,147 @@
+"""Collects a bundle's evidence again, and compares."""
+
+import posixpath
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from reporter.checks.rule import plural
+from reporter.collect.collector import Options, collect
+from reporter.model.bundle import Bundle, stored_form
+from reporter.model.evidence import Records
+from reporter.model.provenance import SourceFile
+from reporter.model.version import TOOL_VERSION
+from reporter.sources.content import Content
+from reporter.workflows.verify.answer import Answer
+from reporter.workflows.verify.comparison import alike, first_difference
+
+_STEPS = ("statements", "commands", "edits", "tool_calls", "events")
+_STILL_OPEN = ("running", "unanswered")  # Later rows may tell how these commands ended.
+
+
+def verify_sources(bundle: Bundle, inputs: list[Path], options: Options) -> list[Answer]:
+    """An answer for each source and then, if they are all as they were, one for the evidence."""
+    stored = _sources(bundle)
+    rewinder = _Rewinder(stored)
+    fresh = collect(inputs, replace(options, progress=rewinder.rewind))
+    pairs, new = _paired(stored, _sources(fresh))
+    renamed = {old.name: now.name for old, now in pairs if now}
+    answers = [_fate(old, now, rewinder.growth) or _rows_fate(old, bundle, fresh, renamed) for old, now in pairs]
+    answers += [Answer(False, "new", f"{each.name} is not among the bundle's sources.") for each in new]
+    if not all(each.holds for each in answers):
+        return answers
+    if any(now and now.sha256 != old.sha256 for old, now in pairs):
+        return [*answers, _reproduction(bundle, _missing_step(bundle, fresh, renamed), "steps, though not its totals")]
+    return [*answers, _reproduction(bundle, first_difference(_compared(bundle), _compared(fresh), renamed), "evidence")]
+
+
+@dataclass
+class _Rewinder:
+    """Has a log that grew read only as far as the bundle saw it, so that the two readings can be compared."""
+
+    stored: list[SourceFile]
+    growth: dict[str, int] = field(default_factory=dict)
+    """The bytes added, by the digest of those before them."""
+
+    def __post_init__(self) -> None:
+        self._by_name: dict[str, list[SourceFile]] = {}
+        for each in sorted(self.stored, key=lambda each: -each.size):
+            name = posixpath.basename(each.name)
+            self._by_name.setdefault("" if "<" in name else name, []).append(each)
+
+    def rewind(self, content: Content) -> None:
+        named = [*self._by_name.get(posixpath.basename(content.name), ()), *self._by_name.get("", ())]
+        for old in [each for each in named if alike(each.name, content.name)] or named:
+            if content.path and old.rows is None and old.size < content.size:
+                start = Content(content.name, content.path)
+                start.size = old.size
+                if start.sha256 == old.sha256:
+                    self.growth[old.sha256], content.size = content.size - old.size, old.size
+                    return
+
+
+def _all_records(bundle: Bundle) -> list[Records]:
+    return [bundle.evidence.records, *(each.records for each in bundle.evidence.earlier_attempts)]
+
+
+def _sources(bundle: Bundle) -> list[SourceFile]:
+    return [source for records in _all_records(bundle) for source in records.sources]
+
+
+def _paired(
+    stored: list[SourceFile], fresh: list[SourceFile]
+) -> tuple[list[tuple[SourceFile, SourceFile | None]], list[SourceFile]]:
+    """Each stored source with its fresh reading, by name or else by content; and the fresh ones left over."""
+    left = {each.name: each for each in fresh}
+    by_name = [left.pop(each.name, None) for each in stored]
+    pairs = []
+    for old, now in zip(stored, by_name, strict=True):
+        others = (name for name, each in left.items() if each.sha256 == old.sha256 or alike(old.name, name))
+        pairs.append((old, now or left.pop(next(others, ""), None)))
+    return pairs, list(left.values())
+
+
+def _fate(old: SourceFile, now: SourceFile | None, growth: Mapping[str, int]) -> Answer | None:
+    """None for a database with more in it, which its digest cannot settle."""
+    if now is None:
+        return Answer(False, "missing", f"{old.name} is not among the sources given, or can no longer be read.")
+    if now.sha256 == old.sha256 and old.sha256 in growth:
+        return Answer(True, "grew", f"{old.name} has {plural(growth[old.sha256], 'byte')} after those that were read.")
+    if now.sha256 == old.sha256:
+        return Answer(True, "unchanged", old.name)
+    return None if old.rows is not None and now.size > old.size else _changed(old)
+
+
+def _changed(old: SourceFile) -> Answer:
+    return Answer(False, "changed", f"{old.name} no longer has the {'rows' if old.rows else 'bytes'} that were read.")
+
+
+def _rows_fate(old: SourceFile, bundle: Bundle, fresh: Bundle, renamed: Mapping[str, str]) -> Answer:
+    has_steps = any(step["ref"]["source"] == old.name for _, step in _steps(bundle))
+    if has_steps and _missing_step(bundle, fresh, renamed, old.name) is None:
+        return Answer(True, "grew", f"{old.name} has more rows, and still has the steps that were read.")
+    return _changed(old)
+
+
+def _steps(bundle: Bundle) -> Iterator[tuple[str, dict[str, Any]]]:
+    for records in _all_records(bundle):
+        yield from ((kind, stored_form(step)) for kind in _STEPS for step in getattr(records, kind))
+
+
+def _missing_step(bundle: Bundle, fresh: Bundle, renamed: Mapping[str, str], source: str | None = None) -> str | None:
+    """The place of a stored step that the fresh reading lacks."""
+    found: dict[tuple[object, ...], list[dict[str, Any]]] = {}
+    for kind, step in _steps(fresh):
+        found.setdefault((kind, *step["ref"].values()), []).append(step)
+    for kind, step in _steps(bundle):
+        if step.get("state") in _STILL_OPEN:
+            continue
+        name, *place = step["ref"].values()
+        candidates = found.get((kind, renamed.get(name, name), *place), ())
+        if source in (None, name) and all(first_difference(step, each, renamed) is not None for each in candidates):
+            return f"/records/{kind}"
+    return None
+
+
+def _compared(bundle: Bundle) -> dict[str, Any]:
+    """What the raw files decide. That includes the assertions, since each resolution means nothing without its own."""
+    evidence = stored_form(bundle.evidence)
+    evidence.pop("masked", None)
+    for records in (evidence["records"], *(each["records"] for each in evidence.get("earlier_attempts", ()))):
+        records.pop("skipped", None)
+        records["code"] = [each for each in records.get("code", ()) if each["when"] == "run"]
+    declared = bundle.declarations
+    return {"scope": declared.scope, "assertions": [stored_form(each) for each in declared.assertions]} | evidence
+
+
+def _reproduction(bundle: Bundle, difference: str | None, compared: str) -> Answer:
+    version = bundle.content.tool_version
+    if difference is None:
+        return Answer(True, "reproduced", f"These sources give the bundle's {compared}.")
+    if difference.startswith(("/scope", "/assertions")):
+        return Answer(False, "not reproduced", "The scope or the assertions differ. Give the bundle's own manifest.")
+    if version != TOOL_VERSION:
+        text = f"reporter {version} wrote the bundle, and {TOOL_VERSION} reads something else at {difference}."
+        return Answer(False, "read by another version", f"{text} Verify it with {version}.")
+    return Answer(False, "not reproduced", f"These sources do not give what the bundle has at {difference}.")
