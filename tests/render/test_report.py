@@ -36,8 +36,8 @@ def test_verdict_comes_first_and_sections_keep_their_order(tmp_path):
         "> ❌ **Inconsistent** · ❌ Outcome: **fail** · ✅ Review: **accepted** · 2 errors",
     ]
     assert headings(report) == [
-        "Findings", "The run", "Timeline", "Commands", "Gates", "Plugins", "Runner limits", "What this evidence cannot show",
-        "Sources",
+        "Findings", "The run", "Timeline", "Commands", "Gates", "Plugins", "Runner limits",
+        "What this evidence cannot show", "Sources",
     ]  # fmt: skip
 
 
