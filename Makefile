@@ -14,12 +14,12 @@ demo: $(VENV)/.base  ## Collect the examples, check them and build the site
 	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
 	@echo "Open build/site/reports/index.html for the example reports, and build/site/index.html for the manual."
 
-test: $(VENV)/.dev  ## Lint, check types and imports, and run the tests
+test: $(VENV)/.dev  ## Lint, check types and imports, and run the tests above the floor for coverage
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --cov
 
 browser-test: $(VENV)/.browser  ## Drive the site in Chromium, and build it with Zensical
 	$(BIN)/pytest -q -m browser
