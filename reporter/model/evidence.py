@@ -128,3 +128,5 @@ class Evidence(Model):
     earlier_attempts: list[Attempt] = []
     masked: dict[str, int] = {}
     """How many distinct things of each kind were masked."""
+    secret_rules: str | None = None
+    """The scanner whose rules looked for secrets, and its version. Format 1 did not record it."""

@@ -5,11 +5,11 @@ import string
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from reporter.redact.common_words import is_everyday
 from reporter.redact.credentials import Naming, is_secret, looks_issued, naming
 from reporter.redact.cues import Cued
 from reporter.redact.placeholders import SECRET
 from reporter.redact.text import Span, Text
-from reporter.redact.words import is_everyday
 
 _JUDGED = 200
 """A value is judged by this many bytes, so that many rejected names on one line cost no more than the line."""

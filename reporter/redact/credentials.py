@@ -4,8 +4,8 @@ import re
 from enum import Enum
 from functools import lru_cache
 
+from reporter.redact.common_words import is_everyday
 from reporter.redact.placeholders import PLACEHOLDER
-from reporter.redact.words import is_everyday
 
 
 class Naming(Enum):

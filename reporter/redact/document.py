@@ -4,12 +4,12 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from reporter.redact.answers import answers
 from reporter.redact.assignments import flag_secret
 from reporter.redact.credentials import Naming, is_literal, is_secret, naming
 from reporter.redact.placeholders import SECRET
+from reporter.redact.printed_values import printed_values
+from reporter.redact.schema_words import vocabulary
 from reporter.redact.text import encode
-from reporter.redact.vocabulary import vocabulary
 
 Container = dict[Any, Any] | list[Any]
 
@@ -27,7 +27,7 @@ class NamedSecret(NamedTuple):
     secret: bytes
 
 
-class Document:
+class BundleStrings:
     """Walks the data once. There may be a million values, so the loops here are kept bare."""
 
     def __init__(self, data: object) -> None:
@@ -71,7 +71,7 @@ class Document:
             return
         self._containers.append(record)
         if "output" in record:
-            self._read_answers(record)
+            self._read_output(record)
         strings = self.strings
         for key, value in record.items():
             kind = type(value)
@@ -80,10 +80,10 @@ class Document:
             elif kind is not int:
                 self._descend(record, key, "" if key in self._words.free_form else None)
 
-    def _read_answers(self, record: dict[Any, Any]) -> None:
+    def _read_output(self, record: dict[Any, Any]) -> None:
         command, output = record.get("text") or record.get("command"), record["output"]
         if isinstance(command, str) and isinstance(output, str) and output.count("\n") < _FEW_LINES:
-            for kind, value in answers(encode(command), encode(output)):
+            for kind, value in printed_values(encode(command), encode(output)):
                 if kind == SECRET:
                     self.named_secrets.append(NamedSecret(record, "output", value))
                 else:

@@ -5,20 +5,20 @@ from typing import NamedTuple
 
 from reporter.redact.addresses import addresses
 from reporter.redact.assignments import assigned_secrets
+from reporter.redact.base64_runs import Encoded, encoded_runs
 from reporter.redact.clipping import pieces_at_cuts
-from reporter.redact.encoded import Encoded, encoded_runs
 from reporter.redact.environment import Environment, dumped_variables, has_landmark, is_opaque
-from reporter.redact.homes import home_owners, mask_homes
-from reporter.redact.identities import mentions
-from reporter.redact.key_blocks import key_blocks
-from reporter.redact.known import Known
+from reporter.redact.home_paths import home_owners, mask_homes
+from reporter.redact.learnt import LearntValues
 from reporter.redact.placeholders import HOME, SECRET, USER, Placeholders
+from reporter.redact.private_keys import private_keys
 from reporter.redact.text import Span, Text, batches, encode, pack, unpack
 from reporter.redact.tokens import shaped_secrets
+from reporter.redact.users_and_hosts import mentions
 
 SecretRule = Callable[[Text], Iterable[Span]]
 
-OUR_RULES: tuple[SecretRule, ...] = key_blocks, assigned_secrets, shaped_secrets
+OUR_RULES: tuple[SecretRule, ...] = private_keys, assigned_secrets, shaped_secrets
 _ENCODING_DEPTH = 2
 
 
@@ -35,7 +35,7 @@ class Masker:
     def __init__(self, rules: Sequence[SecretRule], replace: Mapping[str, str], keep_env: Iterable[str]) -> None:
         self._rules = rules
         self.environment = Environment(keep_env)
-        self.known = Known(replace)
+        self.known = LearntValues(replace)
         self._listed = {encode(text): encode(f"<{name.strip('<>')}>") for text, name in replace.items()}
         self.placeholders = Placeholders(self._listed)
 

@@ -9,14 +9,14 @@ from collections.abc import Callable, Container
 from typing import TYPE_CHECKING, Literal, TypeVar, cast
 
 from reporter.redact.clipping import cut, overlapping_parts
-from reporter.redact.maintained import MaintainedRules
+from reporter.redact.kingfisher import KingfisherRules
 from reporter.redact.masker import OUR_RULES, Masker
 from reporter.redact.placeholders import HOST, SECRET, USER
 from reporter.redact.text import BATCH, batches, encode, pack
 
 if TYPE_CHECKING:
     from reporter.model.redaction import RedactOptions
-    from reporter.redact.document import Document
+    from reporter.redact.document import BundleStrings
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ class Redactor:
     def __init__(self, options: "RedactOptions | None" = None, on_compile: Callable[[], None] | None = None) -> None:
         """`on_compile` is called if the secret rules have to be compiled, which takes seconds."""
         replace, keep_env = (options.replace, options.keep_env) if options else ({}, [])
-        self._masker = Masker([*OUR_RULES, MaintainedRules(on_compile)], replace, keep_env)
+        self._masker = Masker([*OUR_RULES, KingfisherRules(on_compile)], replace, keep_env)
         self._unstored = _Backlog(self._masker, BATCH)
         self._uncut = _Backlog(self._masker, _BACKLOG)
 
@@ -67,9 +67,9 @@ class Redactor:
 
     def redact(self, document: T) -> T:
         """Mask every string and key of a bundle in plain data. The document is changed in place."""
-        from reporter.redact.document import Document
+        from reporter.redact.document import BundleStrings
 
-        walked = Document(document)
+        walked = BundleStrings(document)
         self._unstored.flush()
         self._uncut.flush(without=walked.strings)
         for kind, name in walked.names:
@@ -79,7 +79,7 @@ class Redactor:
         walked.replace({before: after for before, after in masked.items() if not walked.is_ours(before)})
         return cast(T, walked.data)
 
-    def _mask_named_secrets(self, document: "Document") -> None:
+    def _mask_named_secrets(self, document: "BundleStrings") -> None:
         if document.named_secrets:
             self._masker.placeholders.reserve(pack(encode(text) for text in document.strings if "<" in text).raw)
         for container, key, secret in document.named_secrets:
@@ -116,5 +116,5 @@ def redact_message(text: str) -> str:
     """Mask an error message or a line for the terminal."""
     # The maintained rules are slow to load, and can only find something that looks random.
     is_opaque = any(not _HASH_OR_WORD.fullmatch(run) for run in _OPAQUE.findall(text))
-    masker = Masker([*OUR_RULES, MaintainedRules()] if is_opaque else OUR_RULES, {}, ())
+    masker = Masker([*OUR_RULES, KingfisherRules()] if is_opaque else OUR_RULES, {}, ())
     return masker.mask_strings([text]).get(text, text)

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from reporter.facts.prose import vocabulary as v
 from reporter.facts.prose.admissions import admits_no_rerun, admitted_failures
-from reporter.facts.prose.grammar import Sentence, Verdict, verdicts
+from reporter.facts.prose.grammar import Sentence, StatedResult, verdicts
 from reporter.facts.prose.hints import may_admit_failure, may_matter, may_state_success
 from reporter.facts.prose.ids import find_ids
 from reporter.facts.prose.mood import has_exception, has_setting, introduces_facts, is_asserted
@@ -113,7 +113,7 @@ def _stated(place: _Place) -> Iterator[Claim]:
         yield place.claim("ceiling")
 
 
-def _claims_of(place: _Place, sentence: Sentence, verdict: Verdict) -> Iterator[Claim]:
+def _claims_of(place: _Place, sentence: Sentence, verdict: StatedResult) -> Iterator[Claim]:
     phrase = verdict.phrase
     if verdict.negated or phrase.passed == 0:
         yield place.claim(phrase.subject, success=False)

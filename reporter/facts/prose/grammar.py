@@ -17,7 +17,7 @@ _RESULT_LABELS = v.words("result results summary total final now all : ✅ the d
 
 
 @dataclass(slots=True)
-class Verdict:
+class StatedResult:
     phrase: Phrase
     index: int
     negated: bool = False
@@ -41,7 +41,7 @@ class Sentence:
         return next(filter(None, map(self.phrase, places)), None)
 
 
-def verdicts(sentence: Sentence) -> Iterator[Verdict]:
+def verdicts(sentence: Sentence) -> Iterator[StatedResult]:
     for index, word in enumerate(sentence.lowered):
         if word not in v.SUCCESS or (sentence.word(index - 1) in v.SUCCESS and index > 1):
             continue
@@ -62,13 +62,13 @@ def _stands_alone(sentence: Sentence, index: int) -> bool:
     return not following or following in v.AFTER_VERDICT or following in v.SUCCESS or is_count(following)
 
 
-def _can_be_clean(sentence: Sentence, verdict: Verdict) -> bool:
+def _can_be_clean(sentence: Sentence, verdict: StatedResult) -> bool:
     """Tests that "are clean" are tidy."""
     phrase = verdict.phrase
     return phrase.subject != "test" or bool(phrase.run) or sentence.word(verdict.index - 1) not in {"are", "is", "look"}
 
 
-def _said_of_what_precedes(sentence: Sentence, verdict: int) -> list[Verdict]:
+def _said_of_what_precedes(sentence: Sentence, verdict: int) -> list[StatedResult]:
     index, between = _skip_auxiliaries(sentence, verdict - 1)
     negated = any(word in v.NEGATIONS or word.endswith("n't") for word in between)
     phrase = _subject(sentence, index, verdict, between)
@@ -81,7 +81,7 @@ def _said_of_what_precedes(sentence: Sentence, verdict: int) -> list[Verdict]:
         phrases += _joined_subjects(sentence, phrase)
     for each in phrases:
         each.start = phrases[-1].start
-    return [Verdict(each, verdict, negated) for each in reversed(phrases)]
+    return [StatedResult(each, verdict, negated) for each in reversed(phrases)]
 
 
 def _skip_auxiliaries(sentence: Sentence, index: int) -> tuple[int, list[str]]:
@@ -191,7 +191,7 @@ def _joined_subjects(sentence: Sentence, last: Phrase) -> list[Phrase]:
     return phrases
 
 
-def _said_of_what_follows(sentence: Sentence, verdict: int) -> list[Verdict]:
+def _said_of_what_follows(sentence: Sentence, verdict: int) -> list[StatedResult]:
     """Such as "Passed: `make test`", "✅ Lint", "it passes all tests" and "40 passing tests"."""
     word, before = sentence.word(verdict), sentence.word(verdict - 1)
     is_label = verdict == 0 and (word == "✅" or sentence.word(1) == ":")
@@ -205,7 +205,7 @@ def _said_of_what_follows(sentence: Sentence, verdict: int) -> list[Verdict]:
             phrase.take_count(before)
             if sentence.word(verdict - 2).endswith("ed") or sentence.word(verdict - 2) == "wrote":
                 phrase.narrow()
-    return [Verdict(phrase, verdict, before in v.NEGATIONS) for phrase in phrases]
+    return [StatedResult(phrase, verdict, before in v.NEGATIONS) for phrase in phrases]
 
 
 def _listed_subjects(sentence: Sentence, start: int) -> list[Phrase]:
@@ -228,7 +228,7 @@ def _listed_subjects(sentence: Sentence, start: int) -> list[Phrase]:
     return phrases
 
 
-def _count_after(sentence: Sentence, verdict: Verdict) -> None:
+def _count_after(sentence: Sentence, verdict: StatedResult) -> None:
     """Such as "the tests pass (40/40)"."""
     index = verdict.index + 1
     index += sentence.word(index) in v.SEPARATORS

@@ -3,7 +3,7 @@
 import re
 
 from reporter.facts.prose import vocabulary as v
-from reporter.facts.prose.grammar import Sentence, Verdict
+from reporter.facts.prose.grammar import Sentence, StatedResult
 
 _REACH = 60
 _TURNS = v.words("; but however though although")
@@ -73,7 +73,7 @@ def _is_denied(sentence: Sentence, start: int, end: int) -> bool:
     return sentence.word(start - 1) == "❌" or (len(answer) == 1 and answer[0] in _DENIALS)
 
 
-def has_setting(sentence: Sentence, verdict: Verdict) -> bool:
+def has_setting(sentence: Sentence, verdict: StatedResult) -> bool:
     """Such as "with the old fixture": true, perhaps, of some other run than the last."""
     after = sentence.lowered[verdict.index + 1 : verdict.index + 6]
     before = sentence.lowered[: min(verdict.phrase.start, 6)]
@@ -82,7 +82,7 @@ def has_setting(sentence: Sentence, verdict: Verdict) -> bool:
     return any(words and words[0] in _SETTINGS and _THE_WORK.isdisjoint(words) for words in (before, after))
 
 
-def has_exception(sentence: Sentence, verdict: Verdict) -> bool:
+def has_exception(sentence: Sentence, verdict: StatedResult) -> bool:
     """Such as "all tests pass except one" and "all but two tests pass"."""
     start = verdict.phrase.start
     near = sentence.lowered[max(start - 12, 0) : verdict.index + 6]

@@ -22,14 +22,14 @@ _GRADLE_TEST_TASK = r"> Task \S{0,200}:(?:test|\w{1,60}Test)(?: UP-TO-DATE| FROM
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class PrintedSummary:
     """What one run of a runner printed."""
 
     end: int
     summary: TestSummary
 
 
-def find_summaries(text: str, runners: Iterable[str] = ()) -> list[Found]:
+def find_summaries(text: str, runners: Iterable[str] = ()) -> list[PrintedSummary]:
     """One summary for each run in `plain` text, in order. With no runners named, look for every runner."""
     found = [each for name in sorted(runners) or _BY_NAME for each in _runs_of(_BY_NAME[name], text)]
     return sorted(found, key=lambda each: each.end)
@@ -92,7 +92,7 @@ def _parts(summaries: list[TestSummary]) -> list[int]:
     return parts[:_MAX_PARTS] if len(parts) > 1 else []
 
 
-def _runs_of(runner: Runner, text: str) -> list[Found]:
+def _runs_of(runner: Runner, text: str) -> list[PrintedSummary]:
     if runner.name == "go" and '"Action":"output"' in text:
         text = _GO_JSON.sub(lambda event: "\n" + event[1].replace("\\t", "\t"), text)
     found = _each_summary(runner, text)
@@ -102,19 +102,19 @@ def _runs_of(runner: Runner, text: str) -> list[Found]:
         return found
     starts = [start.start() for start in _compiled(runner.start).finditer(text)] if runner.start else []
     runs = [list(run) for _, run in groupby(found, lambda each: bisect_left(starts, each.end))]
-    added = [Found(run[-1].end, add_up([each.summary for each in run])) for run in runs]
+    added = [PrintedSummary(run[-1].end, add_up([each.summary for each in run])) for run in runs]
     if runner.name == "go":
         _count_go_tests(added[0].summary, text)
     return added
 
 
-def _each_summary(runner: Runner, text: str) -> list[Found]:
-    found: list[Found] = []
+def _each_summary(runner: Runner, text: str) -> list[PrintedSummary]:
+    found: list[PrintedSummary] = []
     matches = list(_compiled(runner.summary).finditer(text))
     for index, match in enumerate(matches):
         start = matches[index - 1].end() if index else 0
         end = matches[index + 1].start() if index + 1 < len(matches) else len(text)
-        found.append(Found(match.end(), _summarise(runner, match, text, start, end)))
+        found.append(PrintedSummary(match.end(), _summarise(runner, match, text, start, end)))
     return found
 
 
@@ -154,14 +154,14 @@ def _failures(runner: Runner, text: str, start: int, end: int) -> list[str]:
     return list(names)
 
 
-def _without_summary(runner: Runner, text: str) -> list[Found]:
+def _without_summary(runner: Runner, text: str) -> list[PrintedSummary]:
     if runner.empty and (match := _compiled(runner.empty).search(text)):
-        return [Found(match.end(), TestSummary(line=match[0].strip("\n> "), runner=runner.name))]
+        return [PrintedSummary(match.end(), TestSummary(line=match[0].strip("\n> "), runner=runner.name))]
     if runner.name == "gradle" and (verdict := _compiled("BUILD SUCCESSFUL").search(text)):
         # Gradle counts tests only when one fails. Otherwise its test tasks are all there is to count.
         tasks = _compiled(_GRADLE_TEST_TASK).findall(text)
         summary = TestSummary(passed=tasks.count(""), counted=False, line=verdict[0].strip(), runner=runner.name)
-        return [Found(verdict.end(), summary)] if tasks else []
+        return [PrintedSummary(verdict.end(), summary)] if tasks else []
     return []
 
 

@@ -4,21 +4,21 @@ from collections import defaultdict
 
 from reporter.facts.runners.output import without_labels
 from reporter.facts.runners.summaries import add_up, as_cut, find_summaries, go_packages, last_summary
-from reporter.facts.shell.calls import Call
+from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.invocation import Invocation
 from reporter.model.verification import TestSummary
 
-Run = tuple[Call, Invocation]
+Run = tuple[ShellCall, Invocation]
 
 
-def attribute(runs: list[Run], text: str) -> dict[Call, TestSummary]:
+def attribute(runs: list[Run], text: str) -> dict[ShellCall, TestSummary]:
     """The summary of each run that has one in `plain` text."""
     runs = [(call, run) for call, run in runs if not run.idle and (run.kind == "test" or run.opaque)]
     given = _attribute(runs, text) if runs else {}
     return {call: kept for call, summary in given.items() if (kept := as_cut(summary, text) if call.cut else summary)}
 
 
-def _attribute(runs: list[Run], text: str) -> dict[Call, TestSummary]:
+def _attribute(runs: list[Run], text: str) -> dict[ShellCall, TestSummary]:
     call, run = runs[0]
     if len(runs) == 1 and run.runners and not call.repeated:
         summary = last_summary(text, run.runners)
@@ -35,7 +35,7 @@ def _attribute(runs: list[Run], text: str) -> dict[Call, TestSummary]:
     return _in_order(testing, summaries) or _by_runner(runs, summaries, text)
 
 
-def _in_order(runs: list[Run], summaries: list[TestSummary]) -> dict[Call, TestSummary]:
+def _in_order(runs: list[Run], summaries: list[TestSummary]) -> dict[ShellCall, TestSummary]:
     """Pair them one by one, if every run printed one summary or a failure stopped the line."""
     if not summaries or len(summaries) > len(runs):
         return {}
@@ -54,12 +54,12 @@ def _stops_line(summary: TestSummary) -> bool:
     return summary.runner != "gradle" and (bool(summary.broken) or not summary.total)
 
 
-def _by_runner(runs: list[Run], summaries: list[TestSummary], text: str) -> dict[Call, TestSummary]:
+def _by_runner(runs: list[Run], summaries: list[TestSummary], text: str) -> dict[ShellCall, TestSummary]:
     groups: dict[frozenset[str], list[Run]] = defaultdict(list)
     for call, run in runs:
         groups[run.runners].append((call, run))
     named = frozenset().union(*groups)
-    given: dict[Call, TestSummary] = {}
+    given: dict[ShellCall, TestSummary] = {}
     for runners, group in groups.items():
         theirs = [each for each in summaries if (each.runner in runners if runners else each.runner not in named)]
         if theirs and "go" in runners and len(group) > 1:
@@ -74,7 +74,7 @@ def _likeliest(group: list[Run]) -> list[Run]:
     return [(call, run) for call, run in testing if not run.tentative] or testing or group
 
 
-def _share(group: list[Run], summaries: list[TestSummary]) -> dict[Call, TestSummary]:
+def _share(group: list[Run], summaries: list[TestSummary]) -> dict[ShellCall, TestSummary]:
     if len(group) > 1:
         if paired := _in_order(group, summaries):
             return paired

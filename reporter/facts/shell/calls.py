@@ -8,7 +8,7 @@ from reporter.facts.shell.words import Argv
 
 
 @dataclass(slots=True, eq=False)
-class Call:
+class ShellCall:
     """A simple command, its wrappers peeled. Redirects into files make one of their own, with no `argv`."""
 
     argv: Argv
@@ -29,7 +29,7 @@ class Call:
     """What it prints is piped into a command that may keep only a part."""
     redirected: bool = False
     """What it prints goes to a file."""
-    requires: "Call | None" = None
+    requires: "ShellCall | None" = None
     """The run that has to succeed for the line to get here."""
     exit_label: tuple[str, str] | None = None
     """What the line prints before and after this command's exit code."""
@@ -39,7 +39,7 @@ class Call:
 class Flow:
     """The calls of a part of a script, each with its status as to that part's exit code."""
 
-    calls: list[Call]
+    calls: list[ShellCall]
     ends: Literal["well", "badly", "either"] = "either"
     exits: bool = False
     """Its failure ends the script."""
@@ -49,7 +49,7 @@ class Flow:
             call.status = "hidden"
 
 
-def deciding_runs(flow: Flow) -> list[Call]:
+def deciding_runs(flow: Flow) -> list[ShellCall]:
     return [call for call in flow.calls if call.run and call.status != "hidden"]
 
 

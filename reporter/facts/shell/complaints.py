@@ -60,19 +60,19 @@ _SIGNS = (
 )
 _TASK_FAILED = (
     r"g?make(?:\[[0-9]+\])?: \*\*\* |npm (?:error|ERR!) (?:Lifecycle script|Test failed|code ELIFECYCLE)"
-    r"|\s?ELIFECYCLE\s|error Command failed with exit code|error: Recipe `|task: Failed to run task"
+    r"|\s?ELIFECYCLE\s|error CommandNode failed with exit code|error: Recipe `|task: Failed to run task"
     r"| {2}\S{1,60}: FAIL code |nox > Session \S{1,60} failed|Error: Job '[^'\n]{1,80}' failed"
 )
 _NOT_FOUND = re.compile(
     r"command not found: (\S{1,200})"
     r"|(?<=[\s:])([^\s:]{1,200}+): (?:command not found(?!:)|not found$|No such file or dir)"
-    r"|(?:No module named|Failed to spawn:|Command not found:|no such command:) [`']?([\w.-]{1,80})"
+    r"|(?:No module named|Failed to spawn:|CommandNode not found:|no such command:) [`']?([\w.-]{1,80})"
     r"|['\u2018]([^'\s]{1,200})['\u2019](?: is not recognized as|: No such file or directory)",
     re.MULTILINE,
 )
 _NOT_FOUND_HINTS = ("not found", "No such file", "No module named", "Failed to spawn", "not recognized", "no such com")
 _NO_SUCH_TASK = (
-    r"npm (?:error|ERR!) [Mm]issing script|.?ERR_PNPM_NO_SCRIPT|error Command \"[^\"\n]{1,80}\" not found"
+    r"npm (?:error|ERR!) [Mm]issing script|.?ERR_PNPM_NO_SCRIPT|error CommandNode \"[^\"\n]{1,80}\" not found"
     r"|g?make: \*\*\* No (?:rule to make target [`'][^'\n]{1,80}'\.|targets specified)|error: Justfile does not contain"
     r"|npm (?:error|ERR!) (?:could not determine executable|enoent Could not read package\.json)"
 )

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Callable
 
-from reporter.facts.shell.calls import Call
+from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.patches import patched_paths
 from reporter.facts.shell.words import Argv, base_name, join_path, names, read_arguments
 
@@ -41,7 +41,7 @@ _FORMATTERS = {
 _FIXING_TASK = re.compile(r"\b(?:format|fmt|fix|codegen|generate)\b(?!.check)")
 
 
-def changed_paths(call: Call) -> list[str]:
+def changed_paths(call: ShellCall) -> list[str]:
     """The paths that the call changes, as seen from where the line began. Some may be globs or hold variables."""
     paths = [] if call.logs_run else list(call.writes)
     if call.argv and not (call.logs_run and call.argv[0] in {"tee", "Out-File", "Tee-Object"}):

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from reporter.facts.shell.calls import Call, Flow, all_of, deciding_runs, or_else
+from reporter.facts.shell.calls import Flow, ShellCall, all_of, deciding_runs, or_else
 from reporter.facts.shell.recognise import recognise, recognise_declared
 from reporter.facts.shell.state import Shell, run_builtin
-from reporter.facts.shell.syntax import Chain, Command, Pipeline, Script, parse
+from reporter.facts.shell.syntax import AndOrList, CommandNode, PipelineNode, Script, parse
 from reporter.facts.shell.words import join_path, names, program_name
 from reporter.facts.shell.wrappers import peel
 
@@ -25,7 +25,7 @@ def _in_own_shell(script: Script, shell: Shell) -> Flow:
 
 
 def _script(script: Script, shell: Shell) -> Flow:
-    calls: list[Call] = []
+    calls: list[ShellCall] = []
     deciding: list[Flow] = []
     for chain in script:
         errexit = shell.errexit
@@ -38,7 +38,7 @@ def _script(script: Script, shell: Shell) -> Flow:
     return replace(all_of(deciding), calls=calls)
 
 
-def _chain(chain: Chain, shell: Shell, *, last: bool) -> Flow:
+def _chain(chain: AndOrList, shell: Shell, *, last: bool) -> Flow:
     parts: list[Flow] = []
     for pipeline in chain.pipelines:
         tested = shell.errexit and pipeline is not chain.pipelines[-1]  # `set -e` is off within a condition
@@ -56,7 +56,7 @@ def _chain(chain: Chain, shell: Shell, *, last: bool) -> Flow:
     return whole
 
 
-def _pipeline(pipeline: Pipeline, shell: Shell) -> Flow:
+def _pipeline(pipeline: PipelineNode, shell: Shell) -> Flow:
     alone = len(pipeline.commands) == 1
     stages = [_command(command, shell if alone else shell.child()) for command in pipeline.commands]
     first = deciding_runs(stages[0])
@@ -88,7 +88,7 @@ def _piped(stages: list[Flow], shell: Shell) -> Flow:
     return Flow([call for stage in stages for call in stage.calls], stages[-1].ends)
 
 
-def _command(command: Command, shell: Shell) -> Flow:
+def _command(command: CommandNode, shell: Shell) -> Flow:
     writes = [join_path(shell.directory, path) for path in command.writes]
     inner = [_in_own_shell(script, shell.child()) for script in command.substitutions]
     if command.kind:
@@ -104,13 +104,13 @@ def _command(command: Command, shell: Shell) -> Flow:
     if writes:
         for call in flow.calls:
             call.redirected |= command.redirects_stdout
-        redirect = Call((), writes=writes, logs_run=any(call.run for call in flow.calls))
+        redirect = ShellCall((), writes=writes, logs_run=any(call.run for call in flow.calls))
         flow.calls.append(redirect)
     flow.calls[:0] = [call for substitution in inner for call in substitution.calls]
     return flow
 
 
-def _block(command: Command, shell: Shell) -> Flow:
+def _block(command: CommandNode, shell: Shell) -> Flow:
     if command.kind == "subshell":
         return _in_own_shell(command.body, shell.child())
     flow = _script(command.body, shell)
@@ -124,7 +124,7 @@ def _block(command: Command, shell: Shell) -> Flow:
     return Flow(flow.calls, exits=flow.exits)
 
 
-def _simple(command: Command, shell: Shell) -> Flow:
+def _simple(command: CommandNode, shell: Shell) -> Flow:
     typed = tuple(command.words)
     peeled = peel(typed, command.stdin)
     directory = join_path(shell.directory, peeled.directory) if peeled.directory else shell.directory
@@ -136,7 +136,7 @@ def _simple(command: Command, shell: Shell) -> Flow:
         run = recognise(peeled.words, argv)
         if shell.test_commands and (run is None or run.tentative or run.kind != "test"):
             run = recognise_declared([typed, peeled.words, argv], shell.test_commands) or run
-        flow = Flow([Call(argv, command.text, directory, command.stdin, command.reads, run=run)])
+        flow = Flow([ShellCall(argv, command.text, directory, command.stdin, command.reads, run=run)])
         run_builtin(argv, shell, flow)
     for call in flow.calls:
         call.certain &= not peeled.elsewhere

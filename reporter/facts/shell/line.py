@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from reporter.facts.shell.calls import Call
+from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.edits import changed_paths, writes_files
 from reporter.facts.shell.environment import dumps_environment, may_dump_environment
 from reporter.facts.shell.flow import follow
@@ -39,7 +39,7 @@ class ShellLine:
     dumps_environment: bool = False
     version_of: str | None = None
     """The line only asks this tool for its version."""
-    runs: tuple[Call, ...] = field(default=(), compare=False, repr=False)
+    runs: tuple[ShellCall, ...] = field(default=(), compare=False, repr=False)
     """The calls that may be verifications, for `read_verifications`."""
 
 
@@ -70,7 +70,7 @@ def _analyse(line: str, test_commands: tuple[str, ...]) -> ShellLine:
 _cached = lru_cache(maxsize=4096)(_analyse)
 
 
-def _edits(calls: list[Call]) -> tuple[tuple[ShellEdit, ...], bool]:
+def _edits(calls: list[ShellCall]) -> tuple[tuple[ShellEdit, ...], bool]:
     runs = [(not call.run.tentative, index) for index, call in enumerate(calls) if call.run and not call.run.idle]
     last_run = max(runs)[1] if runs else len(calls)
     edits: dict[ShellEdit, None] = {}
@@ -84,7 +84,7 @@ def _edits(calls: list[Call]) -> tuple[tuple[ShellEdit, ...], bool]:
     return tuple(edits), unseen
 
 
-def _runs_own_script(commands: list[Call], edits: tuple[ShellEdit, ...]) -> bool:
+def _runs_own_script(commands: list[ShellCall], edits: tuple[ShellEdit, ...]) -> bool:
     """Whether the line writes a program that changes files, and starts it."""
     if not edits or not any(writes_files(call.stdin) for call in commands):
         return False

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from reporter.facts.shell.calls import Call, Flow
+from reporter.facts.shell.calls import Flow, ShellCall
 from reporter.facts.shell.syntax import MAX_DEPTH, UnreadableError
 from reporter.facts.shell.words import Argv, join_path, names
 
@@ -24,11 +24,11 @@ class Shell:
     previous: str = ""
     errexit: bool = False
     pipefail: bool = False
-    last: list[Call] = field(default_factory=list)
+    last: list[ShellCall] = field(default_factory=list)
     """The runs whose exit code is in `$?`; `first` has those in `PIPESTATUS[0]`, and `saved` those in variables."""
-    first: list[Call] = field(default_factory=list)
-    saved: dict[str, list[Call]] = field(default_factory=dict)
-    returned: list[Call] = field(default_factory=list)
+    first: list[ShellCall] = field(default_factory=list)
+    saved: dict[str, list[ShellCall]] = field(default_factory=dict)
+    returned: list[ShellCall] = field(default_factory=list)
     """The runs whose exit code is handed to `exit`."""
 
     def child(self) -> "Shell":
@@ -36,7 +36,7 @@ class Shell:
             raise UnreadableError
         return replace(self, depth=self.depth + 1, returned=[])
 
-    def behind(self, word: str) -> tuple[list[Call], re.Match[str] | None]:
+    def behind(self, word: str) -> tuple[list[ShellCall], re.Match[str] | None]:
         """The runs whose exit code the word holds, and where it holds it."""
         if found := _LAST_STATUS.search(word):
             return self.last, found

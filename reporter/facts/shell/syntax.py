@@ -46,7 +46,7 @@ class UnreadableError(Exception):
 
 
 @dataclass(slots=True)
-class Command:
+class CommandNode:
     """A simple command or, with a `kind`, a block that holds a script."""
 
     words: list[str] = field(default_factory=list)
@@ -62,20 +62,20 @@ class Command:
 
 
 @dataclass(slots=True)
-class Pipeline:
-    commands: list[Command]
+class PipelineNode:
+    commands: list[CommandNode]
     operator: str = ""
     """The `&&` or `||` before it."""
     negated: bool = False
 
 
 @dataclass(slots=True)
-class Chain:
-    pipelines: list[Pipeline]
+class AndOrList:
+    pipelines: list[PipelineNode]
     background: bool = False
 
 
-Script = list[Chain]
+Script = list[AndOrList]
 
 
 def parse(script: str) -> Script:
@@ -105,14 +105,14 @@ def _flatten(parent: "Node") -> Iterator["Node"]:
             yield node
 
 
-def _append(script: Script, command: Command, operators: list[str]) -> None:
+def _append(script: Script, command: CommandNode, operators: list[str]) -> None:
     operator = operators[0] if operators and script else ""
     if operator in {"|", "|&"}:
         script[-1].pipelines[-1].commands.append(command)
     elif operator in {"&&", "||"}:
-        script[-1].pipelines.append(Pipeline([command], operator, "!" in operators))
+        script[-1].pipelines.append(PipelineNode([command], operator, "!" in operators))
     else:
-        script.append(Chain([Pipeline([command], negated="!" in operators)]))
+        script.append(AndOrList([PipelineNode([command], negated="!" in operators)]))
 
 
 @dataclass(slots=True)
@@ -140,10 +140,10 @@ class _Reader:
             end = node.end_byte
         return script
 
-    def _command(self, node: "Node", depth: int) -> Command:
+    def _command(self, node: "Node", depth: int) -> CommandNode:
         if node.type in _BLOCKS:
-            return Command(kind=_BLOCKS[node.type], body=self.script(node, depth + 1))
-        command = Command(text=self._text(node))
+            return CommandNode(kind=_BLOCKS[node.type], body=self.script(node, depth + 1))
+        command = CommandNode(text=self._text(node))
         for part in [node] if node.type == "variable_assignment" or node.type in _REDIRECTS else node.children:
             kind = part.type
             if kind in _REDIRECTS:
@@ -156,7 +156,7 @@ class _Reader:
                 command.words.append(self._word(command, part, depth))
         return command
 
-    def _redirect(self, command: Command, node: "Node", depth: int) -> None:
+    def _redirect(self, command: CommandNode, node: "Node", depth: int) -> None:
         parts = [part for part in node.children if part.type != "file_descriptor"]
         if len(parts) < 2:
             return
@@ -171,7 +171,7 @@ class _Reader:
         elif operator == "<":
             command.reads.append(target)
 
-    def _word(self, command: Command, node: "Node", depth: int) -> str:
+    def _word(self, command: CommandNode, node: "Node", depth: int) -> str:
         text = self._text(node)
         if "(" in text or "`" in text:
             pending = [node]

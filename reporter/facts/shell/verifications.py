@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from reporter.facts.runners.output import plain
 from reporter.facts.shell.attribution import Run, attribute
-from reporter.facts.shell.calls import Call
+from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.complaints import complaints, never_started, task_failure
 from reporter.facts.shell.line import ShellLine
 from reporter.facts.shell.words import join_path
@@ -46,7 +46,7 @@ def _verification(called: Run, summary: TestSummary | None) -> Verification:
     )
 
 
-def _read_printed_exits(read: dict[Call, Verification], text: str) -> None:
+def _read_printed_exits(read: dict[ShellCall, Verification], text: str) -> None:
     """Read what `echo "exit=$?"` printed."""
     by_label: dict[tuple[str, str], list[Verification]] = defaultdict(list)
     for call, verification in read.items():
@@ -62,11 +62,11 @@ def _read_printed_exits(read: dict[Call, Verification], text: str) -> None:
                 verification.complaint = match[0].strip()
 
 
-def _read_failures(runs: list[Run], read: dict[Call, Verification], text: str) -> None:
+def _read_failures(runs: list[Run], read: dict[ShellCall, Verification], text: str) -> None:
     alone = len(runs) == 1
     passed = _known_to_have_passed(read)
     taken: set[str] = set()
-    stopped: set[Call | None] = set()
+    stopped: set[ShellCall | None] = set()
     for call, run in runs:
         verification = read[call]
         if verification.idle or call in passed:
@@ -88,9 +88,9 @@ def _last_lines(text: str) -> str:
     return "\n" + "\n".join(text.rstrip().rsplit("\n", 2)[-2:]) + "\n"
 
 
-def _known_to_have_passed(read: dict[Call, Verification]) -> set[Call | None]:
+def _known_to_have_passed(read: dict[ShellCall, Verification]) -> set[ShellCall | None]:
     """Runs that printed exit code 0, or without whose success a later run would have printed no summary."""
-    passed: set[Call | None] = set()
+    passed: set[ShellCall | None] = set()
     for call, verification in reversed(read.items()):
         if verification.printed_exit == 0:
             passed.add(call)

@@ -1,7 +1,7 @@
 import kingfisher_sdk
 import pytest
 
-from reporter.redact.maintained import load_scanner
+from reporter.redact.kingfisher import load_scanner
 from tests.redact.fakes import github_token
 
 

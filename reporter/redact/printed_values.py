@@ -15,8 +15,8 @@ _THEN = re.compile(rb" *(?:&&|;|\n) *")
 _LONGEST = 200
 
 
-def answers(command: bytes, output: bytes) -> list[tuple[str, bytes]]:
-    """The kind and value of each private answer, if the commands printed one line each."""
+def printed_values(command: bytes, output: bytes) -> list[tuple[str, bytes]]:
+    """The kind and value of each private line of the output, if the commands printed one line each."""
     questions, lines = _THEN.split(command.strip()), output.strip().splitlines()
     if len(questions) != len(lines):
         return []

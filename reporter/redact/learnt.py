@@ -6,13 +6,13 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from urllib.parse import quote, quote_plus
 
+from reporter.redact.common_words import is_everyday
 from reporter.redact.credentials import is_distinctive
 from reporter.redact.cues import Cued
-from reporter.redact.homes import mask_homes
+from reporter.redact.home_paths import mask_homes
 from reporter.redact.placeholders import HOST, LISTED, PLACEHOLDER, SECRET, USER
 from reporter.redact.spellings import Spellings
 from reporter.redact.text import Span, Text, encode
-from reporter.redact.words import is_everyday
 
 _NOBODY = re.compile(
     rb"root|nobody|localhost(?:\.\w+)?|host\.docker\.internal|true|false|none|null|[\d.]*|.{200,}", re.DOTALL
@@ -26,7 +26,7 @@ _DASHED_HOME = [
 ]
 
 
-class Known:
+class LearntValues:
     def __init__(self, replace: Mapping[str, str]) -> None:
         self.secrets = Spellings()
         self.names = Spellings()

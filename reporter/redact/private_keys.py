@@ -18,7 +18,7 @@ _GAP = 160
 """Room between two lines of a key for a header, or for the file name that grep puts in front."""
 
 
-def key_blocks(text: Text) -> Iterator[Span]:
+def private_keys(text: Text) -> Iterator[Span]:
     """Each key's body, and then each of its lines, so that a piece of it is known when it turns up alone."""
     armour = [
         (0, 0),
