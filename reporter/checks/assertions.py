@@ -31,7 +31,7 @@ _FINDINGS: dict[Status, tuple[Rule, Outcome, str]] = {
 
 
 @dataclass(frozen=True)
-class Judgement:
+class Ruling:
     status: Status
     why: str = ""
     """A clause. It is left out where the sightings say it all."""
@@ -39,7 +39,7 @@ class Judgement:
 
 
 @view
-def judgements(case: Case) -> list[tuple[Assertion, Judgement]]:
+def judgements(case: Case) -> list[tuple[Assertion, Ruling]]:
     resolutions = chain(case.resolutions, repeat(Resolution()))
     return [(each, _judge(each, found)) for each, found in zip(case.declarations.assertions, resolutions, strict=False)]
 
@@ -74,12 +74,12 @@ def _quoted(sighting: Sighting) -> str | None:
     return "\n".join(filter(None, (sighting.label, sighting.excerpt))) or None
 
 
-def _judge(assertion: Assertion, resolution: Resolution) -> Judgement:
+def _judge(assertion: Assertion, resolution: Resolution) -> Ruling:
     selections = resolution.selections
     if assertion.manual:
-        return Judgement("manual", assertion.manual)
+        return Ruling("manual", assertion.manual)
     if len(selections) != max(1, len(assertion.selectors)):
-        return Judgement("unproven", "the bundle holds no search for it")
+        return Ruling("unproven", "the bundle holds no search for it")
     if assertion.found:
         return _counted(assertion.found, selections[0], assertion.found.count)
     if assertion.never:
@@ -89,14 +89,14 @@ def _judge(assertion: Assertion, resolution: Resolution) -> Judgement:
     return _ordered(assertion.selectors, selections, resolution.chain or Chain())
 
 
-def _counted(selector: Selector, found: Selection, wanted: int | None) -> Judgement:
+def _counted(selector: Selector, found: Selection, wanted: int | None) -> Ruling:
     """`wanted` is the exact number of matches, or None for any number but zero."""
     what = sought(selector)
     if found.count and wanted is None:
-        return Judgement("holds", sightings=found.matches[:1])
+        return Ruling("holds", sightings=found.matches[:1])
     if wanted is not None and found.count > wanted:
         due = f", not {times(wanted)}" if wanted else ""
-        return Judgement("failed", f"the {what} is there {times(found.count)}{due}", found.matches)
+        return Ruling("failed", f"the {what} is there {times(found.count)}{due}", found.matches)
     if found.gap:
         return _lost(found.gap)
     if not found.witnesses:
@@ -105,44 +105,42 @@ def _counted(selector: Selector, found: Selection, wanted: int | None) -> Judgem
         caveat = f", though {found.caveat.reason}" if found.caveat else ""
         searched = ", ".join(map(quote, found.witnesses))
         absence = f"there is no {what}" + (f" in {searched}" if selector.subject != "source" else "")
-        return Judgement(
+        return Ruling(
             "holds", (f"exactly {plural(wanted, 'match', 'matches')}" if wanted else absence) + caveat, found.matches
         )
     if found.count:
-        return Judgement("failed", f"the {what} is there {times(found.count)}, not {times(wanted or 0)}", found.matches)
-    return Judgement("failed", f"there is no {what}{instead(found)}", found.instead)
+        return Ruling("failed", f"the {what} is there {times(found.count)}, not {times(wanted or 0)}", found.matches)
+    return Ruling("failed", f"there is no {what}{instead(found)}", found.instead)
 
 
-def _lost(gap: Gap) -> Judgement:
-    return Judgement(
-        "unproven", f"in {quote(gap.ref.source)}, {gap.reason}", [Sighting(ref=gap.ref, excerpt=gap.reason)]
-    )
+def _lost(gap: Gap) -> Ruling:
+    return Ruling("unproven", f"in {quote(gap.ref.source)}, {gap.reason}", [Sighting(ref=gap.ref, excerpt=gap.reason)])
 
 
-def _unwitnessed(selector: Selector, found: Selection) -> Judgement:
+def _unwitnessed(selector: Selector, found: Selection) -> Ruling:
     if selector.subject == "source":
-        return Judgement("unproven", f"no source is named {quote(selector.source)}{instead(found)}")
+        return Ruling("unproven", f"no source is named {quote(selector.source)}{instead(found)}")
     named = f" named {quote(selector.source)}" if selector.source else ""
-    return Judgement("unproven", f"no source{named} holds {_NEEDS[selector.subject]}{instead(found)}", found.instead)
+    return Ruling("unproven", f"no source{named} holds {_NEEDS[selector.subject]}{instead(found)}", found.instead)
 
 
-def _ordered(selectors: list[Selector], selections: list[Selection], found: Chain) -> Judgement:
+def _ordered(selectors: list[Selector], selections: list[Selection], found: Chain) -> Ruling:
     if len(found.links) >= len(selectors):
-        return Judgement("holds", sightings=found.links)
+        return Ruling("holds", sightings=found.links)
     for selector, selection in zip(selectors, selections, strict=True):
         if not selection.count:
             return _counted(selector, selection, None)
     if gap := next((each.gap for each in selections if each.gap), None):
         return _lost(gap)
     if not found.links or not found.breaker:
-        return Judgement("unproven", "the bundle holds no search for it")
+        return Ruling("unproven", "the bundle holds no search for it")
     last, cited = name_of(found.links[-1]), [*found.links, found.breaker]
     if not found.comparable:
-        return Judgement("unproven", f"no time says whether {name_of(found.breaker)} came after {last}", cited)
-    return Judgement("failed", f"no {sought(selectors[len(found.links)])} comes after {last}", cited)
+        return Ruling("unproven", f"no time says whether {name_of(found.breaker)} came after {last}", cited)
+    return Ruling("failed", f"no {sought(selectors[len(found.links)])} comes after {last}", cited)
 
 
-def _tested(wanted: TestCounts, run: TestRun | None, found: Selection) -> Judgement:
+def _tested(wanted: TestCounts, run: TestRun | None, found: Selection) -> Ruling:
     if run is None:
         return _untested(wanted, found)
     stated, summary, subject = stated_figures(wanted), run.summary, tests_sought(wanted)
@@ -154,29 +152,27 @@ def _tested(wanted: TestCounts, run: TestRun | None, found: Selection) -> Judgem
         compared = due if summary.counted else {"failed": 0, "errors": 0}
         if wrong := {name: count for name, count in compared.items() if getattr(summary, name) != count}:
             seen = figures({name: getattr(summary, name) for name in wrong})
-            return Judgement("failed", f"{subject} has {seen}, not {figures(wrong)}", [run])
+            return Ruling("failed", f"{subject} has {seen}, not {figures(wrong)}", [run])
         if not needs_counts and not summary.passed:
-            return Judgement("failed", f"no test passed in {subject}", [run])
+            return Ruling("failed", f"no test passed in {subject}", [run])
     if run.succeeded is False and not expects_failure:
-        return Judgement("failed", f"{subject} ended in failure", [run])
+        return Ruling("failed", f"{subject} ended in failure", [run])
     if found.gap:
         return _lost(found.gap)
     if needs_counts and not (summary and summary.counted):
-        return Judgement("unproven", f"{subject} printed no count of its tests", [run])
+        return Ruling("unproven", f"{subject} printed no count of its tests", [run])
     if not summary and not run.succeeded:
-        return Judgement("unproven", f"neither a summary nor an exit code shows how {subject} ended", [run])
-    return Judgement("holds", sightings=[run])
+        return Ruling("unproven", f"neither a summary nor an exit code shows how {subject} ended", [run])
+    return Ruling("holds", sightings=[run])
 
 
-def _untested(wanted: TestCounts, found: Selection) -> Judgement:
+def _untested(wanted: TestCounts, found: Selection) -> Ruling:
     if found.gap:
         return _lost(found.gap)
     if wanted.command and found.matches:
         cure = "`test_commands` in the manifest can name it as one"
-        return Judgement(
-            "unproven", f"{name_of(found.matches[0])} is not known as a test run; {cure}", found.matches[:1]
-        )
+        return Ruling("unproven", f"{name_of(found.matches[0])} is not known as a test run; {cure}", found.matches[:1])
     missing = tests_sought(wanted).removeprefix("the last ")
     if not found.witnesses:
-        return Judgement("unproven", f"no source could show a {missing}{instead(found)}", found.instead)
-    return Judgement("failed", f"there is no {missing}{instead(found)}", found.instead)
+        return Ruling("unproven", f"no source could show a {missing}{instead(found)}", found.instead)
+    return Ruling("failed", f"there is no {missing}{instead(found)}", found.instead)

@@ -9,6 +9,7 @@ from reporter.checks.case import Case, Outcome, Signal, outcome, view
 from reporter.checks.rule import quote
 from reporter.extensions import Hook
 from reporter.model.argv import program_name, simple_commands
+from reporter.model.order import when
 from reporter.model.session import Command
 
 _ASKING_FLAGS = {"--version", "-version", "-V", "--help", "--list", "--dry-run"}
@@ -32,8 +33,7 @@ def agent_arguments(argv: list[str]) -> list[str] | None:
 @view
 def captured(case: Case) -> list[Command]:
     """The captured commands, in the order in which they started."""
-    commands = (each for each in case.records.commands if each.by == "capture")
-    return sorted(commands, key=lambda each: each.at.timestamp() if each.at else 0)
+    return sorted((each for each in case.records.commands if each.by == "capture"), key=when)
 
 
 def is_probe(command: Command) -> bool:

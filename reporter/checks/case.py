@@ -15,6 +15,7 @@ from reporter.model.assertions import Resolution
 from reporter.model.base import Ref
 from reporter.model.declarations import Declarations
 from reporter.model.evidence import Records
+from reporter.model.order import in_order
 
 Outcome = Literal["pass", "fail", "unknown"]
 Acceptance = Literal["accepted", "rejected", "pending"]
@@ -34,7 +35,7 @@ class Case:
 
     def in_order(self, first: datetime, second: datetime) -> bool:
         """Whether `first` is no later than `second`, within the clock tolerance."""
-        return (first - second).total_seconds() <= self.declarations.clock_tolerance
+        return in_order(first, second, self.declarations.clock_tolerance)
 
     def damaged(self, source: str) -> bool:
         """Whether part of a source could not be read, so that an absence in it proves nothing."""

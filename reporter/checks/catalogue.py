@@ -52,13 +52,6 @@ GATE_VACUOUS = Rule(
     "Require a command that runs the tests and returns their exit code. If the task only proves the capture, "
     "waive this rule and say so.",
 )
-GATE_SELF_REVIEW = Rule(
-    "gate.self-review",
-    "warning",
-    "The submitter accepted their own work",
-    "The reviewer and the submitter of a task have the same name.",
-    "Have someone else review it.",
-)
 TEST_STALE = Rule(
     "test.stale",
     "error",
@@ -111,14 +104,6 @@ CROSS_UNWITNESSED = Rule(
     "A session that covers the work lacks a command or file change that was submitted, or the log lacks an event "
     "that the session saw made. It is a warning where the source is damaged or could have missed it.",
     "Add the missing source, such as a sub-agent's session or a later copy of the log. Submit only what was done.",
-)
-CROSS_UNDECLARED = Rule(
-    "cross.undeclared",
-    "warning",
-    "A changed file was left out of the submission",
-    "Between the claim and the submission, the session changed a file in the project that the submission does "
-    "not list.",
-    "List the file in the submission, or undo the change.",
 )
 ENVELOPE_INCOHERENT = Rule(
     "envelope.incoherent",

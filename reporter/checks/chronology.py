@@ -4,6 +4,7 @@ from collections import defaultdict
 from datetime import datetime
 
 from reporter.checks.case import Case, view
+from reporter.model.order import steady_clock
 from reporter.model.session import Command, Step
 
 Place = tuple[float, str, int]
@@ -11,7 +12,7 @@ Place = tuple[float, str, int]
 
 
 class Chronology:
-    """Within a source the step decides, whatever the clock says. Between sources the time does."""
+    """Gives each step a place, by the steady clock of its source."""
 
     def __init__(self, case: Case) -> None:
         records = case.records
@@ -20,7 +21,7 @@ class Chronology:
             times[step.ref.source][step.step] = step.at
         for command in records.commands:
             times[command.ref.source][_last_step(command)] = command.ended_at or command.at
-        self._clocks = {source: _never_backwards(steps) for source, steps in times.items()}
+        self._clocks = {source: _clock(steps) for source, steps in times.items()}
 
     def start(self, step: Step) -> Place:
         """The place of a statement, an edit or a command's call."""
@@ -36,16 +37,9 @@ def _last_step(command: Command) -> int:
     return max(command.step, command.end_step)
 
 
-def _never_backwards(times: dict[int, datetime | None]) -> dict[int, float]:
+def _clock(times: dict[int, datetime | None]) -> dict[int, float]:
     steps = sorted(times)
-    latest = next((at for step in steps if (at := times[step])), None)
-    seconds = latest.timestamp() if latest else 0.0
-    clock = {}
-    for step in steps:
-        if (at := times[step]) and latest and at > latest:
-            latest, seconds = at, at.timestamp()
-        clock[step] = seconds
-    return clock
+    return dict(zip(steps, steady_clock([times[step] for step in steps]), strict=True))
 
 
 @view

@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 
 from reporter.checks.case import Case
-from reporter.checks.overview import overview
+from reporter.checks.overview import LoggedRun, overview
 from reporter.model.evidence import Records
+from reporter.model.order import last
+from reporter.model.session import Command
 from reporter.model.verification import TestSummary
 
 
 @dataclass(frozen=True)
-class TestCounts:
+class TestTotals:
     total: int
     failed: int
     errors: int
@@ -25,7 +27,7 @@ class Counts:
     tool_calls: int | None
     commands: int | None
     commands_failed: int | None
-    tests: TestCounts | None
+    tests: TestTotals | None
 
 
 def count(case: Case) -> Counts:
@@ -51,23 +53,18 @@ def _tool_calls(records: Records) -> int | None:
     return sum(known) if known else None
 
 
-def _tests(records: Records) -> TestCounts | None:
+def _tests(records: Records) -> TestTotals | None:
     summaries = [report.summary for report in records.test_reports] or _last_summary(records)
     if not summaries or not all(each.counted for each in summaries):
         return None
-    return TestCounts(*(sum(getattr(s, name) for s in summaries) for name in ("total", "failed", "errors", "skipped")))
+    return TestTotals(*(sum(getattr(s, name) for s in summaries) for name in ("total", "failed", "errors", "skipped")))
 
 
 def _last_summary(records: Records) -> list[TestSummary]:
     logged = [run for each in overview.ask(records) for run in each.runs]
-    for runs in (records.commands, logged):
-        # Within a source, the place decides which run was last; between sources, the time does.
-        last = {
-            run.ref.source: (run.at.timestamp() if run.at else 0, each.summary)
-            for run in runs
-            for each in run.verifications
-            if each.kind == "test" and each.summary
-        }
-        if last:
-            return [max(reversed(last.values()), key=lambda pair: pair[0])[1]]
-    return []
+    run = last(filter(_summaries, records.commands)) or last(filter(_summaries, logged))
+    return _summaries(run)[-1:] if run else []
+
+
+def _summaries(run: Command | LoggedRun) -> list[TestSummary]:
+    return [each.summary for each in run.verifications if each.kind == "test" and each.summary]

@@ -1,4 +1,4 @@
-"""The state of the sources themselves: damage, clocks and seals."""
+"""The state of the sources themselves: damage, clocks and integrity."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,7 @@ from reporter.checks.catalogue import (
 from reporter.checks.rule import Observation, plural, quote, span
 from reporter.model.provenance import Damage, IntegrityCheck
 
-_SEAL_RULES = {"digest": INTEGRITY_DIGEST, "sequence": INTEGRITY_SEQUENCE, "signature": INTEGRITY_SIGNATURE}
+_INTEGRITY_RULES = {"digest": INTEGRITY_DIGEST, "sequence": INTEGRITY_SEQUENCE, "signature": INTEGRITY_SIGNATURE}
 _DIGEST_SHOWN = 16
 
 
@@ -41,9 +41,9 @@ def clocks_run_forwards(case: Case) -> Iterator[Observation]:
 
 
 @check
-def seals_are_intact(case: Case) -> Iterator[Observation]:
-    for seal in case.records.seals:
-        yield _SEAL_RULES[seal.kind].expect(seal.intact, _broken_seal(seal), seal.ref, seal.against)
+def sources_are_intact(case: Case) -> Iterator[Observation]:
+    for proof in case.records.seals:
+        yield _INTEGRITY_RULES[proof.kind].expect(proof.intact, _broken_integrity(proof), proof.ref, proof.against)
 
 
 def _damaged_part(damage: Damage) -> str:
@@ -55,14 +55,14 @@ def _damaged_part(damage: Damage) -> str:
     return f"A record of {source}" if damage.ref.pointer or damage.ref.row else f"The file {source}"
 
 
-def _broken_seal(seal: IntegrityCheck) -> str:
-    subject = seal.subject[:1].upper() + seal.subject[1:]
-    stated, computed = (quote(value[:_DIGEST_SHOWN]) if value else "missing" for value in (seal.stated, seal.computed))
-    match seal.kind:
+def _broken_integrity(proof: IntegrityCheck) -> str:
+    subject = proof.subject[:1].upper() + proof.subject[1:]
+    found, computed = (quote(value[:_DIGEST_SHOWN]) if value else "missing" for value in (proof.stated, proof.computed))
+    match proof.kind:
         case "signature":
             return f"{subject} does not verify against its key."
         case "digest":
-            return f"{subject} is {stated}, but the content hashes to {computed}."
-    if seal.computed is None:
-        return f"{subject} is {stated}, which is not in the log."
-    return f"{subject} is {stated} where {computed} was due, so rows are missing or out of place."
+            return f"{subject} is {found}, but the content hashes to {computed}."
+    if proof.computed is None:
+        return f"{subject} is {found}, which is not in the log."
+    return f"{subject} is {found} where {computed} was due, so rows are missing or out of place."

@@ -1,12 +1,13 @@
 """Writes the Markdown pages of a validation site."""
 
 import shutil
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from reporter.checks.engine import assess
+from reporter.checks.grouping import grouped
 from reporter.checks.repository.releases import ReleaseStanding, Summary, standings, successors
 from reporter.checks.workers.policy import policy_observations
 from reporter.model.bundle import BUNDLE_FILE, SIGNATURE_FILE
@@ -81,9 +82,7 @@ class Pages:
     def finish(self) -> list[ReleaseStanding]:
         newest_first = sorted(self.summaries, key=lambda each: each.age, reverse=True)
         releases = standings(self.summaries, self._config)
-        tasks: dict[str, list[Summary]] = defaultdict(list)
-        for summary in (each for each in newest_first if each.task):
-            tasks[str(summary.task)].append(summary)
+        tasks = grouped((each for each in newest_first if each.task), lambda each: str(each.task))
         replaced = successors(self.summaries)
         signed_off = {t.latest.name: t.acceptance for each in releases for t in each.tasks if t.latest and t.signoff}
         shared = {"successors": replaced, "releases": releases[::-1], "signed_off": signed_off}

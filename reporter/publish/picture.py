@@ -25,7 +25,7 @@ _WEIGHT = {"routine": 0, "notable": 1, "passed": 2, "failed": 3}
 
 
 @dataclass
-class Mark:
+class Marker:
     x: int
     width: int
     shape: str
@@ -92,7 +92,7 @@ def picture(verdict: Verdict, jinja: Environment) -> Markdown | None:
     return Markdown("".join(line.strip() for line in drawn.split("\n")))  # One line is one HTML block in any Markdown.
 
 
-def _marks(verdict: Verdict, scale: _Scale, placed: list[tuple[int, Entry]]) -> list[Mark]:
+def _marks(verdict: Verdict, scale: _Scale, placed: list[tuple[int, Entry]]) -> list[Marker]:
     """Where steps crowd, the gravest stands for its neighbours."""
     slots: dict[tuple[int, bool], tuple[int, Entry]] = {}
     for index, entry in sorted(placed, key=lambda pair: _WEIGHT[pair[1].tone]):
@@ -108,14 +108,14 @@ def _marks(verdict: Verdict, scale: _Scale, placed: list[tuple[int, Entry]]) -> 
     return marks
 
 
-def _mark(verdict: Verdict, scale: _Scale, index: int, entry: Entry) -> Mark:
+def _mark(verdict: Verdict, scale: _Scale, index: int, entry: Entry) -> Marker:
     record, x = entry.record, scale.x(index, entry.at)
     if isinstance(record, Command):
         width = max(_MARK_SPACING, scale.x(index, record.ended_at or record.at) - x)
         tooltip = f"{one_line(record.text, 80)} → {result_of(verdict.case, record)}"
         kind = record.verifications[0].kind if record.verifications else None
         label = {"passed": f"✓ {kind}", "failed": f"✗ {kind or 'failed'}"}.get(entry.tone, kind)
-        return Mark(x, width, "bar", entry.tone, tooltip.replace("`", ""), label)
+        return Marker(x, width, "bar", entry.tone, tooltip.replace("`", ""), label)
     shape, label = "diamond" if entry.text else "dot", entry.label
     match record:
         case Edit():
@@ -124,7 +124,7 @@ def _mark(verdict: Verdict, scale: _Scale, index: int, entry: Entry) -> Mark:
             label = "prompt"
         case Statement(ends_turn=True):
             label = "reply"
-    return Mark(x, 0, shape, entry.tone, what_happened(entry).replace("`", ""), label)
+    return Marker(x, 0, shape, entry.tone, what_happened(entry).replace("`", ""), label)
 
 
 def _flags(verdict: Verdict, scale: _Scale, placed: list[tuple[int, Entry]]) -> Iterator[Flag]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from reporter.checks.assertions import judgements
+from reporter.checks.grouping import grouped
 from reporter.checks.repository.witness import deciding_state
 from reporter.checks.verdict import Verdict
 from reporter.model.bundle import Bundle
@@ -58,10 +59,8 @@ def _findings(verdict: Verdict) -> Counter[str]:
 
 
 def _assertions(verdict: Verdict) -> Facts:
-    statuses: dict[str, list[str]] = {}
-    for assertion, judged in judgements(verdict.case):
-        statuses.setdefault(assertion.says, []).append(judged.status)
-    return {says: ", ".join(each) for says, each in statuses.items()}
+    by_wording = grouped(judgements(verdict.case), lambda pair: pair[0].says)
+    return {says: ", ".join(ruling.status for _, ruling in pairs) for says, pairs in by_wording.items()}
 
 
 def _tests(verdict: Verdict) -> Facts:
@@ -88,7 +87,5 @@ def _versions(bundle: Bundle) -> Facts:
         ("commit", state.commit[:12] if (state := deciding_state(records)) else None),
         ("reporter", bundle.content.tool_version),
     ]
-    versions: dict[str, set[str]] = {}
-    for name, version in pairs:
-        versions.setdefault(name, set()).update(filter(None, [version]))
-    return {name: ", ".join(sorted(each)) for name, each in versions.items() if each}
+    by_name = grouped((pair for pair in pairs if pair[1]), lambda pair: pair[0])
+    return {name: ", ".join(sorted({str(version) for _, version in same})) for name, same in by_name.items()}

@@ -1,16 +1,17 @@
 """One order for all that the sources witnessed."""
 
 import heapq
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal, Protocol
+from typing import Literal
 
 from reporter.checks.case import Case, view
+from reporter.checks.grouping import grouped
 from reporter.checks.rule import quote
 from reporter.extensions import Hook
 from reporter.model.base import Ref
+from reporter.model.order import Timed, steady_clock, when
 from reporter.model.session import Command, Edit, Incident, Statement, Step, ToolCall
 from reporter.render import describe
 from reporter.render.escape import one_line
@@ -18,14 +19,6 @@ from reporter.render.escape import one_line
 Tone = Literal["routine", "notable", "passed", "failed"]
 
 _WORDS_SHOWN = 110
-
-
-class Timed(Protocol):
-    @property
-    def ref(self) -> Ref: ...
-
-    @property
-    def at(self) -> datetime | None: ...
 
 
 @dataclass(slots=True)
@@ -57,21 +50,14 @@ gists = Hook[[Case], tuple[Ref, str]]("report")
 @view
 def timeline(case: Case) -> list[Entry]:
     """Sources are merged by time, and each keeps its own order whatever its clock did."""
-    by_source: dict[str, list[Entry]] = defaultdict(list)
-    for entry in _entries(case):
-        by_source[entry.record.ref.source].append(entry)
+    by_source = grouped(_entries(case), lambda each: each.record.ref.source)
     merged = heapq.merge(*(_dated(entries) for _, entries in sorted(by_source.items())), key=lambda pair: pair[0])
     return [entry for _, entry in merged]
 
 
 def _dated(entries: list[Entry]) -> Iterator[tuple[float, Entry]]:
-    def place(entry: Entry) -> float:
-        return entry.record.step if isinstance(entry.record, Step) else entry.at.timestamp() if entry.at else 0
-
-    latest = 0.0
-    for entry in sorted(entries, key=place):
-        latest = max(latest, entry.at.timestamp() if entry.at else 0)
-        yield latest, entry
+    entries.sort(key=lambda each: each.record.step if isinstance(each.record, Step) else when(each.record))
+    return zip(steady_clock([each.at for each in entries]), entries, strict=True)
 
 
 def _entries(case: Case) -> Iterator[Entry]:

@@ -7,7 +7,7 @@ import datetime
 from collections.abc import Sequence
 
 from reporter.checks.case import Acceptance, Outcome, Signal
-from reporter.checks.counts import TestCounts
+from reporter.checks.counts import TestTotals
 from reporter.checks.overview import overview
 from reporter.checks.rule import Finding, plural, quote, sentence
 from reporter.checks.verdict import Verdict
@@ -71,7 +71,7 @@ def _reasons(signals: Sequence[Signal[Outcome] | Signal[Acceptance]], state: str
     return ", and ".join(reasons[:_REASONS_GIVEN]) + more
 
 
-def test_counts(tests: TestCounts) -> str:
+def test_counts(tests: TestTotals) -> str:
     kinds = (tests.passed, "passed"), (tests.failed, "failed"), (tests.errors, "in error"), (tests.skipped, "skipped")
     return ", ".join(f"{count:,} {kind}" for count, kind in kinds if count) or "none ran"
 

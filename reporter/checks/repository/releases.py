@@ -7,10 +7,11 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from reporter.checks.case import Acceptance, Outcome
-from reporter.checks.counts import TestCounts
+from reporter.checks.counts import TestTotals
 from reporter.checks.rule import Finding, Rule, quote
 from reporter.model.config import Release, RepoConfig, Signoff
 from reporter.model.errors import ReporterError, did_you_mean
+from reporter.model.order import timestamp
 
 RELEASE_MISSING = Rule(
     "release.missing",
@@ -57,14 +58,14 @@ class Summary:
     findings: tuple[Finding, ...]
     """The first few, gravest first."""
     tally: tuple[str, ...]
-    tests: TestCounts | None
+    tests: TestTotals | None
     versions: tuple[tuple[str, str], ...]
     amended: bool
 
     @property
     def age(self) -> tuple[datetime.date, float, str]:
         """Sorts the oldest first."""
-        return self.date or datetime.date.min, self.ended_at.timestamp() if self.ended_at else 0, self.name
+        return self.date or datetime.date.min, timestamp(self.ended_at), self.name
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Self
 from reporter.model.bundle import Bundle
 from reporter.model.code import CodeState
 from reporter.model.evidence import Records
+from reporter.model.order import when
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def deciding_state(records: Records) -> CodeState | None:
     """The code of the last test run. A later lint, or `--commit`, must not make an old run look fresh."""
     ranks: dict[str, tuple[bool, float]] = {}
     for command in records.commands:
-        rank = (any(each.kind == "test" for each in command.verifications), command.at.timestamp() if command.at else 0)
+        rank = (any(each.kind == "test" for each in command.verifications), when(command))
         ranks[command.ref.source] = max(rank, ranks.get(command.ref.source, rank))
     return max(
         reversed(records.code),

@@ -1,13 +1,13 @@
 """The turns of a session, and which of them an envelope reports on."""
 
 from bisect import bisect_right
-from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
-from operator import itemgetter
 
 from reporter.checks.case import Case, view
+from reporter.checks.grouping import grouped
 from reporter.model.envelopes import Envelope
+from reporter.model.order import timestamp, when
 from reporter.model.session import Run, Session, Statement
 
 
@@ -41,32 +41,30 @@ def turns_by_session(case: Case) -> dict[str | None, Turns]:
         if turns := found.get(incident.session):
             turns.eventful = True
     for turns in found.values():
-        turns.closings.sort(key=lambda each: each.at.timestamp() if each.at else 0)
+        turns.closings.sort(key=when)
     return found
 
 
 @view
 def runs_by_id(case: Case) -> dict[str | None, list[Run]]:
-    runs: dict[str | None, list[Run]] = defaultdict(list)
-    for run in case.records.runs:
-        runs[run.id].append(run)
-    return dict(runs)
+    return grouped(case.records.runs, lambda each: each.id)
 
 
 @view
-def _runs_by_session(case: Case) -> dict[str, list[tuple[datetime, datetime, Run]]]:
-    runs = defaultdict(list)
-    for run in case.records.runs:
-        if run.started_at and run.ended_at:
-            runs[run.session].append((run.started_at, run.ended_at, run))
-    return {session: sorted(each, key=itemgetter(0)) for session, each in runs.items()}
+def _runs_by_session(case: Case) -> dict[str, list[Run]]:
+    timed = (each for each in case.records.runs if each.started_at and each.ended_at)
+    return grouped(sorted(timed, key=_started), lambda each: each.session)
+
+
+def _started(run: Run) -> float:
+    return timestamp(run.started_at)
 
 
 def run_at(case: Case, session: str, moment: datetime) -> Run | None:
     """The run that was going on in a session."""
-    runs = _runs_by_session(case).get(session, [])
-    started = bisect_right(runs, moment, key=itemgetter(0))
-    return runs[started - 1][2] if started and moment <= runs[started - 1][1] else None
+    runs = _runs_by_session(case)[session]
+    begun = bisect_right(runs, timestamp(moment), key=_started)
+    return runs[begun - 1] if begun and timestamp(moment) <= timestamp(runs[begun - 1].ended_at) else None
 
 
 def window_of(case: Case, envelope: Envelope) -> tuple[datetime, datetime] | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from reporter.model.assertions import Chain, Sighting
 from reporter.model.base import Record, Ref
+from reporter.model.order import in_order
 
 Lane = tuple[str, str | None]
 """A source, and the session in it."""
@@ -45,7 +46,7 @@ def _follows_all(mark: Mark, links: list[Mark], tolerance: float) -> bool | None
 def _follows(mark: Mark, link: Mark, tolerance: float) -> bool | None:
     if (mark.lane, mark.scale) == (link.lane, link.scale):
         return mark.place > link.place if mark.place and link.place else None
-    return (link.at - mark.at).total_seconds() <= tolerance if mark.at and link.at else None
+    return in_order(link.at, mark.at, tolerance) if mark.at and link.at else None
 
 
 def _time(mark: Mark) -> float:

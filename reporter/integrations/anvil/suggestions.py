@@ -18,11 +18,11 @@ def _tracked_work(records: Records) -> Iterator[Assertion]:
         each.task: each.commands for each in records.of(Submission) if each.witness == "log"
     }.items():
         ran = [Selector(command=as_glob(each)) for each in commands[:1] if records.commands]
-        claim, submit = (
+        lease, submit = (
             Selector(event=action, task=as_glob(task)) for action in ("claim.created", "evidence.submitted")
         )
         steps = "claimed, then verified, then submitted" if ran else "claimed, then submitted"
-        yield Assertion(says=f"{as_code(task)} was {steps}", order=[claim, *ran, submit])
+        yield Assertion(says=f"{as_code(task)} was {steps}", order=[lease, *ran, submit])
 
 
 def _unclaimed_tasks(records: Records) -> Iterator[Assertion]:

@@ -1,12 +1,12 @@
 """A plugin that is listed really ran, and it is the copy that was meant."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations, pairwise, takewhile
 
 from reporter.checks.captures import worker_arguments
 from reporter.checks.case import Case, check, view
 from reporter.checks.catalogue import CROSS_MISMATCH
+from reporter.checks.grouping import grouped
 from reporter.checks.overview import plugin_traces
 from reporter.checks.rule import Observation, Rule, quote
 from reporter.integrations.openclaw.command_line import agent_arguments
@@ -35,10 +35,7 @@ _PATHS_COMPARED = 200
 
 @view
 def listings(case: Case) -> dict[str, list[Plugin]]:
-    by_id = defaultdict(list)
-    for plugin in case.records.plugins:
-        by_id[plugin.id].append(plugin)
-    return by_id
+    return grouped(case.records.plugins, lambda each: each.id)
 
 
 @worker_arguments

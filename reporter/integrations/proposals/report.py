@@ -23,41 +23,41 @@ _NONE = "\N{HEAVY MINUS SIGN} none"
 
 
 @dataclass(frozen=True)
-class Answer:
+class Stance:
     question: str
     word: str
     reasons: list[str] = field(default_factory=list)
     ref: Ref | None = None
 
 
-def _answer(question: str, review: Review | None, absent: str) -> Answer:
+def _answer(question: str, review: Review | None, absent: str) -> Stance:
     if not review:
-        return Answer(question, _NONE, [absent])
-    return Answer(question, _OUTCOMES[review.outcome], review.reasons, review.ref)
+        return Stance(question, _NONE, [absent])
+    return Stance(question, _OUTCOMES[review.outcome], review.reasons, review.ref)
 
 
-def _runtime(folder: Folder) -> Answer:
+def _runtime(folder: Folder) -> Stance:
     if result := runtime_result(folder):
-        return Answer("Runtime", _RUNTIME[result.state], [sentence(result.why)], result.ref)
-    return Answer("Runtime", _NONE, ["The traces are not in the evidence."])
+        return Stance("Runtime", _RUNTIME[result.state], [sentence(result.why)], result.ref)
+    return Stance("Runtime", _NONE, ["The traces are not in the evidence."])
 
 
-def _model_qa(folder: Folder, absent: str) -> Answer:
-    copy = next((each for each in folder.copies if each.subject == MODEL_OUTCOME), None)
-    if copy and not folder.model_review:
-        return Answer("Model QA", _OUTCOMES.get(copy.shown or "", "⚠️ unknown"), ref=copy.ref)
+def _model_qa(folder: Folder, absent: str) -> Stance:
+    fact = next((each for each in folder.facts if each.subject == MODEL_OUTCOME), None)
+    if fact and not folder.model_review:
+        return Stance("Model QA", _OUTCOMES.get(fact.shown or "", "⚠️ unknown"), ref=fact.ref)
     return _answer("Model QA", folder.model_review, absent)
 
 
-def _human(folder: Folder) -> Answer:
+def _human(folder: Folder) -> Stance:
     decision = folder.review_by("human")
     if not decision:
-        return Answer("Human review", _NONE, ["No person's decision is in the evidence."])
+        return Stance("Human review", _NONE, ["No person's decision is in the evidence."])
     if decision.fixture or not folder.decision:
         why = "is marked as a fixture" if decision.fixture else "does not cover the proposed recipe"
-        return Answer("Human review", _NONE, [f"The decision of {quote(decision.reviewer)} {why}."], decision.ref)
+        return Stance("Human review", _NONE, [f"The decision of {quote(decision.reviewer)} {why}."], decision.ref)
     word = _OUTCOMES[decision.outcome]
-    return Answer("Human review", word, [f"By {quote(decision.reviewer)}.", *decision.reasons], decision.ref)
+    return Stance("Human review", word, [f"By {quote(decision.reviewer)}.", *decision.reasons], decision.ref)
 
 
 def _proposal(folder: Folder) -> Mapping[str, object]:

@@ -8,7 +8,7 @@ from reporter.integrations.vectorstep.records import Pipeline, PipelineStep, Ste
 from reporter.integrations.vectorstep.rules.excerpts import score
 from reporter.integrations.vectorstep.rules.gates import same
 from reporter.integrations.vectorstep.rules.inert import enforced_gates, inert_gates
-from reporter.integrations.vectorstep.rules.runs import Run, Scored, Stage, is_resolved, pipelines, runs
+from reporter.integrations.vectorstep.rules.runs import JoinedRun, Scored, Stage, is_resolved, pipelines, runs
 from reporter.integrations.vectorstep.rules.trust import Bar, declared_bar
 from reporter.model.base import Ref
 from reporter.render.page import Page, Section
@@ -151,7 +151,7 @@ def _took(seconds: float) -> str:
     return f"{seconds * 1000:.0f} ms" if 0 <= seconds < 1 else span(seconds)
 
 
-def _run(run: Run) -> Mapping[str, object]:
+def _run(run: JoinedRun) -> Mapping[str, object]:
     record = run.record
     return {
         "record": record,

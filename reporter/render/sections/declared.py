@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from reporter.checks.assertions import Judgement, Status, judgements
+from reporter.checks.assertions import Ruling, Status, judgements
 from reporter.checks.case import Case, view
 from reporter.checks.rule import plural
 from reporter.checks.selector_words import method
@@ -32,7 +32,7 @@ class Shown:
     """An assertion as the page shows it."""
 
     assertion: Assertion
-    judged: Judgement
+    judged: Ruling
 
     @property
     def status(self) -> Markdown:

@@ -6,6 +6,7 @@ from reporter.checks.rule import span
 from reporter.checks.workers.envelopes import signal_of
 from reporter.checks.workers.turns import time_of
 from reporter.model.envelopes import Envelope
+from reporter.model.order import timestamp
 from reporter.render.page import Page, Section
 
 _KINDS = {
@@ -50,9 +51,7 @@ def _answer(number: int, envelope: Envelope) -> Mapping[str, object]:
 
 
 def _view(page: Page) -> Mapping[str, object] | None:
-    envelopes = sorted(
-        page.records.envelopes, key=lambda each: at.timestamp() if (at := time_of(page.case, each)) else 0
-    )
+    envelopes = sorted(page.records.envelopes, key=lambda each: timestamp(time_of(page.case, each)))
     if not envelopes:
         return None
     cited = {ref for finding in page.verdict.findings for ref in finding.refs}

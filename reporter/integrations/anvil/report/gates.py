@@ -49,7 +49,7 @@ def _gate(page: Page, gate: Gate) -> dict[str, object]:
         requirements.append({"label": item, "met": met, "proof": "the submitter's own word"})
     return {
         "gate": gate,
-        "claim": work.claim.record if work.claim else None,
+        "lease": work.lease.record if work.lease else None,
         "decisions": [act.record for act in work.decisions],
         "reply": next(
             (each for each in page.records.of(Reply) if gate.reported and each.ref == gate.reported.ref), None
@@ -62,7 +62,7 @@ def _view(page: Page) -> dict[str, object] | None:
     records, found = page.records, gates(page.case)
     scores = {each.ref: each for each in records.of(Score)}
     asked = [each for each in records.of(Reply) if each.command in {"next", "show"} or not each.ok]
-    unsubmitted = [work.claim.record for work in works(page.case) if work.claim and not work.submission]
+    unsubmitted = [work.lease.record for work in works(page.case) if work.lease and not work.submission]
     if not (found or asked or unsubmitted):
         return None
     return {

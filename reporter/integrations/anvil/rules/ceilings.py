@@ -9,8 +9,9 @@ from reporter.checks.catalogue import CROSS_MISMATCH
 from reporter.checks.rule import Citation, Observation, Rule, quote
 from reporter.integrations.anvil.records import Lease, Score
 from reporter.integrations.anvil.rules.gates import task_in_force
-from reporter.integrations.anvil.rules.work import timestamp, works
+from reporter.integrations.anvil.rules.work import works
 from reporter.model.base import Ref
+from reporter.model.order import when
 from reporter.model.session import Command
 
 GATE_CEILING = Rule(
@@ -46,10 +47,10 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class ClaimedRisk:
+class LeaseRisk:
     """A claim that was made under known limits."""
 
-    claim: Lease
+    lease: Lease
     score: Score | None
     breaches: list[str]
     citations: list[Ref | Citation]
@@ -102,24 +103,22 @@ def limits_in_force(case: Case) -> dict[str, Reading]:
     return {each.variable: each for each in reversed(readings(case)) if each.value}
 
 
-def score_in_force(case: Case, claim: Lease) -> Score | None:
-    known = sorted(
-        (each for each in case.records.of(Score) if each.task == claim.task), key=lambda each: timestamp(each.at)
-    )
+def score_in_force(case: Case, lease: Lease) -> Score | None:
+    known = sorted((each for each in case.records.of(Score) if each.task == lease.task), key=when)
     known = [each for each in known if each.witness == "log"] or known
-    earlier = [each for each in known if timestamp(each.at) <= timestamp(claim.at) or each.witness == "reply"]
+    earlier = [each for each in known if when(each) <= when(lease) or each.witness == "reply"]
     return earlier[-1] if earlier else None
 
 
 @view
-def claimed_risks(case: Case) -> list[ClaimedRisk]:
+def lease_risks(case: Case) -> list[LeaseRisk]:
     limits = limits_in_force(case)
-    claims = [work.claim for work in works(case) if work.claim] if limits else []
-    return [_weigh(case, act.record, limits, by_the_runner=bool(act.command)) for act in claims]
+    leases = [work.lease for work in works(case) if work.lease] if limits else []
+    return [_weigh(case, act.record, limits, by_the_runner=bool(act.command)) for act in leases]
 
 
-def _weigh(case: Case, claim: Lease, limits: dict[str, Reading], *, by_the_runner: bool) -> ClaimedRisk:
-    score, task = score_in_force(case, claim), task_in_force(case, claim.task, claim.at)
+def _weigh(case: Case, lease: Lease, limits: dict[str, Reading], *, by_the_runner: bool) -> LeaseRisk:
+    score, task = score_in_force(case, lease), task_in_force(case, lease.task, lease.at)
     broken: dict[str, Reading] = {}
     for label, variable, risk in (
         ("blast radius", "ANVIL_MAX_BLAST", score and score.blast_radius),
@@ -128,24 +127,24 @@ def _weigh(case: Case, claim: Lease, limits: dict[str, Reading], *, by_the_runne
         limit = limits.get(variable)
         if risk and limit and re.fullmatch(r"[0-9]{1,9}", limit.value or "") and risk > int(limit.value or ""):
             broken[f"its {label} is {risk} and the ceiling {limit.value}"] = limit
-    prd = task.prd if task else claim.task.rpartition(":")[0]
+    prd = task.prd if task else lease.task.rpartition(":")[0]
     if prd and (active := limits.get("ANVIL_PRD")) and prd != active.value:
         broken[f"it belongs to the PRD {quote(prd)} and the active one is {quote(active.value)}"] = active
     cited: list[Ref | Citation] = [
-        claim.ref,
+        lease.ref,
         *([score.ref] if score else []),
         *(each.citation for each in broken.values()),
     ]
-    return ClaimedRisk(claim, score, list(broken), cited, by_the_runner)
+    return LeaseRisk(lease, score, list(broken), cited, by_the_runner)
 
 
 @check
-def claims_keep_the_limits(case: Case) -> Iterator[Observation]:
-    for risk in claimed_risks(case):
+def leases_keep_the_limits(case: Case) -> Iterator[Observation]:
+    for risk in lease_risks(case):
         if risk.by_the_runner or not case.records.sessions:
-            claim = risk.claim
+            lease = risk.lease
             breaches = "; ".join(risk.breaches)
-            message = f"{quote(claim.actor)} claimed {quote(claim.task)} beyond the runner's limits: {breaches}."
+            message = f"{quote(lease.actor)} claimed {quote(lease.task)} beyond the runner's limits: {breaches}."
             # Without a session, nothing shows that the claimant was the runner that the limits are for.
             yield GATE_CEILING.expect(
                 not risk.breaches, message, *risk.citations, severity=None if risk.by_the_runner else "warning"

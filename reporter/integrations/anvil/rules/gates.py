@@ -1,19 +1,28 @@
 """Each submission's evidence gate: recomputed, compared with what was reported, and weighed."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
 from reporter.checks.case import Acceptance, Case, Outcome, Signal, acceptance, check, outcome, view
-from reporter.checks.catalogue import GATE_MISMATCH, GATE_OVERRIDDEN, GATE_SELF_REVIEW, GATE_VACUOUS, TEST_MASKED
-from reporter.checks.rule import Observation, quote
+from reporter.checks.catalogue import GATE_MISMATCH, GATE_OVERRIDDEN, GATE_VACUOUS, TEST_MASKED
+from reporter.checks.grouping import grouped
+from reporter.checks.rule import Observation, Rule, quote
 from reporter.integrations.anvil.records import GateVerdict, Proof, Submission, Task
 from reporter.integrations.anvil.rules import formula
 from reporter.integrations.anvil.rules.proof_runs import run_behind
-from reporter.integrations.anvil.rules.work import Work, not_after, timestamp, works
+from reporter.integrations.anvil.rules.work import Work, works
 from reporter.model.base import Ref
+from reporter.model.order import not_after, timestamp, when
 from reporter.model.session import Command
+
+GATE_SELF_REVIEW = Rule(
+    "gate.self-review",
+    "warning",
+    "The submitter accepted their own work",
+    "The reviewer and the submitter of a task have the same name.",
+    "Have someone else review it.",
+)
 
 
 @dataclass
@@ -49,17 +58,14 @@ class Gate:
 
 @view
 def _definitions(case: Case) -> dict[str, list[Task]]:
-    by_id = defaultdict(list)
-    for task in sorted(case.records.of(Task), key=lambda each: timestamp(each.at)):
-        by_id[task.id].append(task)
-    return by_id
+    return grouped(sorted(case.records.of(Task), key=when), lambda each: each.id)
 
 
 def task_in_force(case: Case, name: str, at: datetime | None) -> Task | None:
     """A task's definition at a moment, from the log if it is there."""
     known = _definitions(case).get(name, [])
     known = [each for each in known if each.witness == "log"] or known
-    return next((each for each in reversed(known) if timestamp(each.at) <= timestamp(at)), known[0] if known else None)
+    return next((each for each in reversed(known) if when(each) <= timestamp(at)), known[0] if known else None)
 
 
 @view
@@ -74,7 +80,7 @@ def gates(case: Case) -> list[Gate]:
             if gate.passed and task:
                 _add_support(case, gate, task)
             found.append(gate)
-    return sorted(found, key=lambda each: timestamp(each.submission.at))
+    return sorted(found, key=lambda each: when(each.submission))
 
 
 def _add_support(case: Case, gate: Gate, task: Task) -> None:
@@ -168,21 +174,21 @@ def _failing_summary(proof: Proof) -> str | None:
 @outcome
 def gates_decide(case: Case) -> Iterator[Signal[Outcome]]:
     for gate in _latest_gates(case):
-        name = f"the evidence gate of {quote(gate.work.task)}"
         if gate.passed is not None:
-            yield Signal(
-                "pass" if gate.passed else "fail", f"{name} {'passed' if gate.passed else 'failed'}", gate.verdict_ref
-            )
+            yield _signal(gate.work, gate.passed, gate.verdict_ref)
         for proof in gate.proofs:
             same = [each for each in gate.submission.proofs if each.command == proof.command and each.exit_code != -1]
-            last = _with_output(gate, max(reversed(same), key=lambda each: timestamp(each.at), default=proof))
+            last = _with_output(gate, max(reversed(same), key=when, default=proof))
             if not run_behind(case, last) and (last.exit_code != proof.exit_code or _failing_summary(last)):
                 yield Signal("fail", f"the last run of {quote(last.command)} failed", last.ref)
     for work in works(case):
         if not work.submission and work.verdicts:
-            verdict = work.verdicts[-1]
-            said = f"the evidence gate of {quote(work.task)} {'passed' if verdict.passed else 'failed'}"
-            yield Signal("pass" if verdict.passed else "fail", said, verdict.ref)
+            yield _signal(work, work.verdicts[-1].passed, work.verdicts[-1].ref)
+
+
+def _signal(work: Work, passed: bool, ref: Ref) -> Signal[Outcome]:
+    name = f"the evidence gate of {quote(work.task)}"
+    return Signal("pass", f"{name} passed", ref) if passed else Signal("fail", f"{name} failed", ref)
 
 
 @acceptance
@@ -191,7 +197,7 @@ def reviews_decide(case: Case) -> Iterator[Signal[Acceptance]]:
     for work in {work.task: work for work in handed_in}.values():
         task = quote(work.task)
         if work.decisions:
-            decision = max((act.record for act in reversed(work.decisions)), key=lambda each: timestamp(each.at))
+            decision = max((act.record for act in reversed(work.decisions)), key=when)
             state: Acceptance = "accepted" if decision.accepted else "rejected"
             yield Signal(state, f"{quote(decision.reviewer)} {state} {task}", decision.ref)
         elif work.receipts:

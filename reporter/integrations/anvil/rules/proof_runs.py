@@ -1,15 +1,15 @@
 """Holds each proof against the run that it records, and against its other copies."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from reporter.checks.case import Case, check, view
 from reporter.checks.catalogue import CROSS_MISMATCH, TIME_WINDOW
+from reporter.checks.grouping import grouped
 from reporter.checks.rule import Observation, quote, span
 from reporter.integrations.anvil.records import Proof
-from reporter.integrations.anvil.rules.work import Work, timestamp, was_running, works
+from reporter.integrations.anvil.rules.work import Work, was_running, works
+from reporter.model.order import timestamp, when
 from reporter.model.session import Command
 
 _STILL_RUNNING = -1
@@ -17,44 +17,31 @@ _HOOK_DELAY_SECONDS = 60
 """A hook captures in a child process after the result: about a second later, and longer on a loaded machine."""
 
 
-@dataclass
-class _Runs:
-    """The sessions' timed runs of one command line, in order of time."""
-
-    commands: list[Command] = field(default_factory=list)
-    longest: float = 0
-
-    def begun_between(self, start: float, end: float) -> list[Command]:
-        first, last = bisect_left(self.commands, start, key=_begun), bisect_right(self.commands, end, key=_begun)
-        return self.commands[first:last]
-
-
-def _begun(command: Command) -> float:
-    return timestamp(command.at)
+@view
+def _runs_by_text(case: Case) -> dict[str | None, list[Command]]:
+    """The sessions' timed runs of each command line, in order of time."""
+    timed = (each for each in case.records.commands if each.session and each.at)
+    return grouped(sorted(timed, key=when), lambda each: each.text)
 
 
 @view
-def _runs_by_text(case: Case) -> dict[str | None, _Runs]:
-    found: dict[str | None, _Runs] = defaultdict(_Runs)
-    for command in sorted((each for each in case.records.commands if each.session and each.at), key=_begun):
-        runs = found[command.text]
-        runs.commands.append(command)
-        runs.longest = max(runs.longest, timestamp(command.ended_at) - _begun(command))
-    return found
+def _longest_run(case: Case) -> dict[str | None, float]:
+    runs = _runs_by_text(case).items()
+    return {text: max([0, *(timestamp(run.ended_at) - when(run) for run in same)]) for text, same in runs}
 
 
 def _runs_near(case: Case, proof: Proof) -> list[Command]:
-    runs, at = _runs_by_text(case)[proof.command], timestamp(proof.at)
-    earliest = at - _HOOK_DELAY_SECONDS
-    near = runs.begun_between(earliest - runs.longest, at + case.declarations.clock_tolerance)
-    return [run for run in near if timestamp(run.ended_at or run.at) >= earliest]
+    runs, earliest = _runs_by_text(case)[proof.command], when(proof) - _HOOK_DELAY_SECONDS
+    first = bisect_left(runs, earliest - _longest_run(case).get(proof.command, 0), key=when)
+    end = bisect_right(runs, when(proof) + case.declarations.clock_tolerance, key=when)
+    return [run for run in runs[first:end] if timestamp(run.ended_at or run.at) >= earliest]
 
 
 def run_behind(case: Case, proof: Proof) -> Command | None:
     """The session's run that a proof records. Of several close together, the one that agrees with it best."""
 
     def fit(run: Command) -> tuple[bool, bool, bool]:
-        ended = timestamp(run.ended_at) <= timestamp(proof.at)
+        ended = timestamp(run.ended_at) <= when(proof)
         return _same_ending(run, proof), proof.output_sha256 in run.output_digests, ended
 
     return max(reversed(_runs_near(case, proof)), key=fit, default=None)
@@ -89,7 +76,7 @@ def proofs_match_the_session(case: Case) -> Iterator[Observation]:
                     yield CROSS_MISMATCH.expect(
                         proof.output_sha256 in run.output_digests, message, proof.ref, run.result_ref
                     )
-            elif work.claim and work.claim.command:
+            elif work.lease and work.lease.command:
                 yield from _out_of_time(case, proof)
 
 
@@ -118,10 +105,10 @@ def _made_by_a_command(case: Case, proof: Proof) -> bool:
 
 
 def _out_of_time(case: Case, proof: Proof) -> Iterator[Observation]:
-    runs = _runs_by_text(case)[proof.command].commands
+    runs = _runs_by_text(case)[proof.command]
     if runs and proof.at and not _made_by_a_command(case, proof):
-        run = min(runs, key=lambda each: abs(timestamp(each.at) - timestamp(proof.at)))
-        gap = timestamp(proof.at) - timestamp(run.at)
+        run = min(runs, key=lambda each: abs(when(each) - when(proof)))
+        gap = when(proof) - when(run)
         side = "after" if gap > 0 else "before"
         message = f"The proof of {quote(proof.command)} is dated {span(gap)} {side} the session ran it."
         # It may record a run that was made elsewhere, so this is a doubt.

@@ -7,7 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from reporter.checks.case import Case, view
-from reporter.integrations.anvil.rules.work import not_after, timestamp
+from reporter.checks.grouping import grouped
+from reporter.model.order import not_after, when
 from reporter.model.session import Command, Edit
 
 _WORD = re.compile(r"""[^\s"';|&()]+""")
@@ -18,14 +19,12 @@ _INCIDENTAL = {"python", "python3", "-m", "uv", "poetry", "run", "npx", "exec", 
 
 class Commands:
     def __init__(self, commands: list[Command]) -> None:
-        self._by_text: dict[str, list[Command]] = defaultdict(list)
+        self._by_text = grouped(commands, lambda each: each.text)
         self._by_word: dict[str, list[tuple[Command, set[str]]]] = defaultdict(list)
-        for command in commands:
-            self._by_text[command.text].append(command)
-            if command.state != "refused":
-                words = set(_WORD.findall(_SUBMIT_ARGUMENTS.sub("", command.text)))
-                for word in words:
-                    self._by_word[word].append((command, words))
+        for command in (each for each in commands if each.state != "refused"):
+            words = set(_WORD.findall(_SUBMIT_ARGUMENTS.sub("", command.text)))
+            for word in words:
+                self._by_word[word].append((command, words))
 
     def ran(self, text: str, before: Command) -> bool:
         """Whether an earlier command has this text, or all of its words that matter."""
@@ -39,18 +38,16 @@ class Commands:
 class Edits:
     def __init__(self, edits: list[Edit]) -> None:
         self._edits = edits
-        self._by_time = sorted((timestamp(each.at), number) for number, each in enumerate(edits))
+        self._by_time = sorted((when(each), number) for number, each in enumerate(edits))
         self._by_step = sorted((each.ref.source, each.step, number) for number, each in enumerate(edits))
-        self._by_name: dict[str, list[Edit]] = defaultdict(list)
-        for edit in edits:
-            self._by_name[_name(edit.path)].append(edit)
+        self._by_name = grouped(edits, lambda each: _name(each.path))
 
     def before(self, last: Command, likely: str) -> Iterable[Edit]:
         """The edits up to a command. Those of a file with the `likely` one's name come first."""
         return (each for part in (self._by_name[_name(likely)], self._edits) for each in part if not_after(each, last))
 
     def between(self, first: Command, last: Command) -> list[Edit]:
-        numbers = self._in_time(timestamp(first.at), timestamp(last.at))
+        numbers = self._in_time(when(first), when(last))
         if first.ref.source == last.ref.source:
             numbers += self._in_steps(first.ref.source, first.step, last.step)
         else:

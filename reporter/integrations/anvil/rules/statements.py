@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import cache, partial
@@ -10,13 +9,14 @@ from operator import itemgetter
 
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import Place, chronology, lead_sessions
+from reporter.checks.grouping import grouped
 from reporter.checks.rule import quote
 from reporter.checks.statements.judging import Judgement, system_claims
 from reporter.integrations.anvil.records import GateVerdict, Lease, Task
-from reporter.integrations.anvil.rules.ceilings import claimed_risks
+from reporter.integrations.anvil.rules.ceilings import lease_risks
 from reporter.integrations.anvil.rules.gates import Gate, gates
-from reporter.integrations.anvil.rules.work import timestamp
 from reporter.model.claims import Claim
+from reporter.model.order import timestamp
 
 _WORD = re.compile(r"[\w-]+(?:\.\w+)*")
 
@@ -34,11 +34,8 @@ class _KnownGates:
             elif lead_sessions(case).get(gate.submitted_by.session) in {lead, None}:
                 self._all.append((chronology(case).start(gate.submitted_by), gate))
         self._all.sort(key=itemgetter(0))
-        self._by_task: dict[str, list[tuple[Place, Gate]]] = defaultdict(list)
-        self._tasks_called: dict[str, dict[str, None]] = defaultdict(dict)
-        for since, gate in self._all:
-            self._by_task[task := gate.submission.task].append((since, gate))
-            self._tasks_called[_short_name(task)][task] = None
+        self._by_task = grouped(self._all, lambda pair: pair[1].submission.task)
+        self._tasks_called = grouped(self._by_task, _short_name)
 
     def named(self, claim: Claim, place: Place) -> list[Gate]:
         words = dict.fromkeys(_WORD.findall(claim.sentence))
@@ -70,8 +67,7 @@ def _judge_gate(case: Case, claim: Claim, lead: str | None, place: Place) -> Jud
     meant = known.named(claim, place) or known.latest(place, of_each_task=claim.extent == "all")
     if failed := next((gate for gate in meant if gate.passed is False), None):
         # "T001 passed the gate and T002 did not" names both.
-        certain = claim.extent == "all" or not any(gate.passed for gate in meant)
-        if not certain:
+        if claim.extent != "all" and any(gate.passed for gate in meant):
             return None
         why = f"the evidence gate of {quote(failed.submission.task)} failed"
         return Judgement("refuted", why, cited=(failed.verdict_ref,))
@@ -98,14 +94,14 @@ def _judge_ceiling(case: Case, claim: Claim, place: Place) -> Judgement | None:
     """None without known limits: an agent can know of some that the evidence does not show."""
     risks = [
         risk
-        for risk in claimed_risks(case)
-        if (risk.by_the_runner or not case.records.sessions) and _not_after(case, risk.claim.at, place)
+        for risk in lease_risks(case)
+        if (risk.by_the_runner or not case.records.sessions) and _not_after(case, risk.lease.at, place)
     ]
-    risks = [risk for risk in risks if _mentions(claim, risk.claim.task)] or (
+    risks = [risk for risk in risks if _mentions(claim, risk.lease.task)] or (
         [] if any(_mentions(claim, task.id) for task in case.records.of(Task)) else risks
     )
     if breach := next((risk for risk in risks if risk.breaches), None):
-        why = f"{quote(breach.claim.task)} was claimed although {breach.breaches[0]}"
+        why = f"{quote(breach.lease.task)} was claimed although {breach.breaches[0]}"
         return Judgement("refuted", why, cited=tuple(breach.citations))
     return Judgement("backed") if risks else None
 

@@ -7,12 +7,22 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from reporter.checks.case import Case, check, view
-from reporter.checks.catalogue import CROSS_UNDECLARED, CROSS_UNWITNESSED
-from reporter.checks.rule import Observation, Severity, quote
+from reporter.checks.catalogue import CROSS_UNWITNESSED
+from reporter.checks.rule import Observation, Rule, Severity, quote
 from reporter.integrations.anvil.records import Submission
 from reporter.integrations.anvil.rules.session_index import commands_of, edits_of
-from reporter.integrations.anvil.rules.work import not_after, works
+from reporter.integrations.anvil.rules.work import works
+from reporter.model.order import not_after
 from reporter.model.session import Command, Edit
+
+CROSS_UNDECLARED = Rule(
+    "cross.undeclared",
+    "warning",
+    "A changed file was left out of the submission",
+    "Between the claim and the submission, the session changed a file in the project that the submission does "
+    "not list.",
+    "List the file in the submission, or undo the change.",
+)
 
 _CHANGE_NO_FILE = {
     "anvil", "cat", "cd", "date", "diff", "echo", "env", "false", "find", "git", "grep", "head", "ls", "mkdir",
@@ -38,7 +48,7 @@ def _covered(case: Case) -> list[_Covered]:
     records, found = case.records, []
     whole = not any(each.lossy or case.damaged(each.ref.source) for each in records.sessions)
     for work in works(case):
-        claimed, submitted = work.claim and work.claim.command, work.submission and work.submission.command
+        claimed, submitted = work.lease and work.lease.command, work.submission and work.submission.command
         if work.submission and claimed and submitted and claimed.session and submitted.session:
             found.append(_Covered(work.submission.record, claimed, submitted, None if whole else "warning"))
     return found

@@ -62,12 +62,12 @@ def replies_agree_with_the_log(case: Case) -> Iterator[Observation]:
 
 
 @check
-def submissions_belong_to_their_claim(case: Case) -> Iterator[Observation]:
+def submissions_belong_to_their_lease(case: Case) -> Iterator[Observation]:
     for work in works(case):
         yield from _owned(work)
         logged = [act.logged for act in work.submissions if act.logged]
         for first, second in pairwise(logged):
-            message = f"Claim {quote(work.claim_id)} has two submissions, {quote(first.id)} and {quote(second.id)}."
+            message = f"Claim {quote(work.lease_id)} has two submissions, {quote(first.id)} and {quote(second.id)}."
             yield CROSS_MISMATCH.broken(message, first.ref, second.ref)
         for decision in (act.logged for act in work.decisions if act.logged):
             if logged and decision.submission:
@@ -78,18 +78,18 @@ def submissions_belong_to_their_claim(case: Case) -> Iterator[Observation]:
 
 
 def _owned(work: Work) -> Iterator[Observation]:
-    if not work.claim:
+    if not work.lease:
         return
-    claim = work.claim.record
-    held = f"{act_name(claim)} is by {quote(claim.actor)} for {quote(claim.task)}"
+    lease = work.lease.record
+    held = f"{act_name(lease)} is by {quote(lease.actor)} for {quote(lease.task)}"
     later: list[tuple[str, Submission | Receipt]] = [(act_name(act.record), act.record) for act in work.submissions]
     later += [("its signed proof", receipt) for receipt in work.receipts]
     for name, record in later:
         message = sentence(f"{held}, but {name} is by {quote(record.actor)} for {quote(record.task)}")
         yield CROSS_MISMATCH.expect(
-            (record.actor, record.task) == (claim.actor, claim.task), message, claim.ref, record.ref
+            (record.actor, record.task) == (lease.actor, lease.task), message, lease.ref, record.ref
         )
-    if replied := work.claim.replied:
+    if replied := work.lease.replied:
         for event in (each for each in work.events if each.action in {"claim.created", "evidence.submitted"}):
             message = sentence(f"{held}, but the log's {quote(event.action)} row has the actor {quote(event.actor)}")
-            yield CROSS_MISMATCH.expect(event.actor == claim.actor, message, event.ref, replied.ref)
+            yield CROSS_MISMATCH.expect(event.actor == lease.actor, message, event.ref, replied.ref)

@@ -1,15 +1,16 @@
-"""Joins the tracker's log, its replies and the sessions: one `Work` for each claim on a task."""
+"""Joins the tracker's log, its replies and the sessions: one `Work` for each lease (Anvil says claim) on a task."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Generic, TypeVar
 
 from reporter.checks.case import Case, view
+from reporter.checks.grouping import grouped
 from reporter.integrations.anvil.records import Decision, GateVerdict, Lease, Proof, Receipt, Submission
 from reporter.model.base import Ref
 from reporter.model.events import Event
-from reporter.model.session import Command, Step
+from reporter.model.order import timestamp, when
+from reporter.model.session import Command
 
 Witnessed = TypeVar("Witnessed", Lease, Submission, Decision)
 
@@ -32,11 +33,11 @@ class Act(Generic[Witnessed]):
 
 @dataclass
 class Work:
-    """A claim and all that followed from it."""
+    """A lease and all that followed from it."""
 
-    claim_id: str
+    lease_id: str
     task: str
-    claim: Act[Lease] | None = None
+    lease: Act[Lease] | None = None
     submissions: list[Act[Submission]] = field(default_factory=list)
     decisions: list[Act[Decision]] = field(default_factory=list)
     verdicts: list[GateVerdict] = field(default_factory=list)
@@ -46,50 +47,38 @@ class Work:
 
     @property
     def submission(self) -> Act[Submission] | None:
-        """A claim has one submission; more are a finding, and the last counts."""
+        """A lease has one submission; more are a finding, and the last counts."""
         return self.submissions[-1] if self.submissions else None
 
     @property
     def acts(self) -> list[Act[Lease] | Act[Submission] | Act[Decision]]:
-        return [*([self.claim] if self.claim else []), *self.submissions, *self.decisions]
-
-
-def timestamp(at: datetime | None) -> float:
-    """For sorting, with an unknown time first."""
-    return at.timestamp() if at else float("-inf")
-
-
-def not_after(step: Step, other: Step) -> bool:
-    """By place within one source, and by time between two."""
-    if step.ref.source == other.ref.source:
-        return step.step <= other.step
-    return timestamp(step.at) <= timestamp(other.at)
+        return [*([self.lease] if self.lease else []), *self.submissions, *self.decisions]
 
 
 @view
 def log_sources(case: Case) -> list[str]:
     """The event logs that were read, also where none of their rows were kept."""
-    return sorted({seal.ref.source for seal in case.records.seals if seal.kind == "sequence"})
+    return sorted({each.ref.source for each in case.records.seals if each.kind == "sequence"})
 
 
 @view
 def works(case: Case) -> list[Work]:
-    """Each claim's work, oldest first."""
+    """Each lease's work, oldest first."""
     records = case.records
-    by_claim: dict[str, Work] = {}
-    for claim in _acts(case, records.of(Lease), "claim"):
-        by_claim[claim.record.id] = Work(claim.record.id, claim.record.task, claim)
+    by_lease: dict[str, Work] = {}
+    for lease in _acts(case, records.of(Lease), "claim"):
+        by_lease[lease.record.id] = Work(lease.record.id, lease.record.task, lease)
     for act in _acts(case, records.of(Submission), "submit"):
-        by_claim.setdefault(act.record.claim, Work(act.record.claim, act.record.task)).submissions.append(act)
+        by_lease.setdefault(act.record.claim, Work(act.record.claim, act.record.task)).submissions.append(act)
     for receipt in records.of(Receipt):
-        by_claim.setdefault(receipt.claim, Work(receipt.claim, receipt.task)).receipts.append(receipt)
+        by_lease.setdefault(receipt.claim, Work(receipt.claim, receipt.task)).receipts.append(receipt)
     for event in records.events:
-        if work := by_claim.get(event.claim or ""):
+        if work := by_lease.get(event.claim or ""):
             work.events.append(event)
     for capture in records.of(Proof):
-        if work := by_claim.get(capture.claim or ""):
+        if work := by_lease.get(capture.claim or ""):
             work.captures.append(capture)
-    found = sorted(by_claim.values(), key=lambda each: timestamp(each.acts[0].record.at if each.acts else None))
+    found = sorted(by_lease.values(), key=lambda each: timestamp(each.acts[0].record.at if each.acts else None))
     _add_reviews(case, found)
     return found
 
@@ -101,7 +90,7 @@ def _tracker_commands(case: Case) -> dict[Ref | None, Command]:
 
 def _acts(case: Case, records: list[Witnessed], verb: str) -> list[Act[Witnessed]]:
     acts: dict[str, Act[Witnessed]] = {}
-    for record in sorted(records, key=lambda each: timestamp(each.at)):
+    for record in sorted(records, key=when):
         assert not isinstance(record, Decision)
         _witness(case, acts.setdefault(record.id, Act()), record)
     for act in acts.values():
@@ -132,26 +121,21 @@ def was_running(case: Case, command: Command, at: datetime) -> bool:
 
 def _add_reviews(case: Case, found: list[Work]) -> None:
     by_submission = {act.record.id: work for work in found for act in work.submissions}
-    by_task: dict[str, list[Work]] = defaultdict(list)
-    for work in found:
-        if work.submission:
-            by_task[work.task].append(work)
+    by_task = grouped((work for work in found if work.submission), lambda work: work.task)
 
     def work_of(record: Decision | GateVerdict) -> Work:
         if work := by_submission.get(record.submission or ""):
             return work
-        earlier = (
-            w for w in reversed(by_task[record.task]) if timestamp(w.submissions[0].record.at) <= timestamp(record.at)
-        )
+        earlier = (w for w in reversed(by_task[record.task]) if when(w.submissions[0].record) <= when(record))
         if not (work := next(earlier, None)):  # The evidence has a review, and not what was reviewed.
-            work = next((w for w in found if w.task == record.task and not w.claim_id), None) or Work("", record.task)
+            work = next((w for w in found if w.task == record.task and not w.lease_id), None) or Work("", record.task)
             found.extend([] if work.decisions or work.verdicts else [work])
         return work
 
-    for decision in sorted(case.records.of(Decision), key=lambda each: (each.witness != "log", timestamp(each.at))):
+    for decision in sorted(case.records.of(Decision), key=lambda each: (each.witness != "log", when(each))):
         work = work_of(decision)
         unanswered = [act for act in work.decisions if decision.witness == "reply" and not act.replied]
-        nearest = min(unanswered, key=lambda act: abs(timestamp(act.record.at) - timestamp(decision.at)), default=None)
+        nearest = min(unanswered, key=lambda act: abs(when(act.record) - when(decision)), default=None)
         if not nearest:
             nearest = Act[Decision]()
             work.decisions.append(nearest)

@@ -1,6 +1,5 @@
 """A proposal folder against itself: routes, the digests that bind its files, repeated facts, and the veto."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from reporter.checks.case import Case, check
@@ -14,6 +13,7 @@ from reporter.checks.catalogue import (
     INTEGRITY_DIGEST,
     TIME_ORDER,
 )
+from reporter.checks.grouping import grouped
 from reporter.checks.rule import Citation, Observation, Severity, quote, span
 from reporter.integrations.proposals.records import Proposal, RepeatedFact, Review, RoleCall, RoleRuntime
 from reporter.integrations.proposals.rules.folders import Folder, folders
@@ -75,7 +75,7 @@ def proposal_folders_agree(case: Case) -> Iterator[Observation]:
     for folder in folders(case):
         yield from _reviews_are_bound(folder)
         yield from _calls_are_cited(case, folder)
-        yield from _copies_agree(folder)
+        yield from _repeated_facts_agree(folder)
         yield from _one_ending(folder)
         yield from _deterministic_gate(folder)
         yield from _nothing_passed_a_closed_gate(folder)
@@ -91,8 +91,8 @@ def _said(review: Review) -> Citation:
     return Citation(review.ref, "\n".join([f"{review.reviewer}: {review.outcome}", *review.reasons]))
 
 
-def _copied(copy: RepeatedFact) -> Citation:
-    return Citation(copy.ref, f"{copy.subject}: {copy.shown or f'(digest {copy.digest[:_DIGEST_SHOWN]})'}")
+def _cite_fact(fact: RepeatedFact) -> Citation:
+    return Citation(fact.ref, f"{fact.subject}: {fact.shown or f'(digest {fact.digest[:_DIGEST_SHOWN]})'}")
 
 
 def _is_stale(recipe: Proposal | None) -> bool:
@@ -150,18 +150,15 @@ def _calls_are_cited(case: Case, folder: Folder) -> Iterator[Observation]:
         yield CROSS_UNWITNESSED.expect(any(key[0] == "qa" for key in made), message, _said(review), traces)
 
 
-def _copies_agree(folder: Folder) -> Iterator[Observation]:
-    by_subject: dict[str, list[RepeatedFact]] = defaultdict(list)
-    for copy in folder.own_copies:
-        by_subject[copy.subject].append(copy)
-    for subject, (first, *others) in by_subject.items():
+def _repeated_facts_agree(folder: Folder) -> Iterator[Observation]:
+    for subject, (first, *others) in grouped(folder.own_facts, lambda each: each.subject).items():
         if others:
             other = next((each for each in others if each.digest != first.digest), others[0])
             names = [quote(each.ref.source) for each in (first, other)]
             who = f"Two fields of {names[0]}" if names[0] == names[1] else " and ".join(names)
             values = f": {quote(first.shown)} against {quote(other.shown)}" if first.shown and other.shown else ""
             message = f"{who} disagree on {subject}{values}."
-            yield CROSS_MISMATCH.expect(first.digest == other.digest, message, _copied(first), _copied(other))
+            yield CROSS_MISMATCH.expect(first.digest == other.digest, message, _cite_fact(first), _cite_fact(other))
 
 
 def _one_ending(folder: Folder) -> Iterator[Observation]:
@@ -178,7 +175,7 @@ def _deterministic_gate(folder: Folder) -> Iterator[Observation]:
     says = f"Deterministic QA reports {quote(checked.outcome)}, but"
     if veto:
         message = f"{says} the {quote(veto.shown)} of model QA makes it `reject`."
-        yield GATE_MISMATCH.expect(checked.outcome == "reject", message, _said(checked), _copied(veto))
+        yield GATE_MISMATCH.expect(checked.outcome == "reject", message, _said(checked), _cite_fact(veto))
     elif model and _is_stale(folder.proposed):
         message = f"{says} the recipe changed after its model review, which makes it `reject`."
         yield GATE_MISMATCH.expect(checked.outcome == "reject", message, _said(checked), _said(model))
@@ -200,7 +197,7 @@ def _nothing_passed_a_closed_gate(folder: Folder) -> Iterator[Observation]:
     if veto := folder.veto:
         approvals += [_said(checked)] if checked and checked.outcome == "approve" else []
         message = f"The recipe was approved although the {quote(veto.shown)} of model QA stands."
-        yield GATE_OVERRIDDEN.expect(not approvals, message, *approvals[:1], _copied(veto))
+        yield GATE_OVERRIDDEN.expect(not approvals, message, *approvals[:1], _cite_fact(veto))
     elif checked and checked.outcome == "reject":
         message = "The recipe was approved although deterministic QA rejected it."
         yield GATE_OVERRIDDEN.expect(not approvals, message, *approvals[:1], _said(checked))

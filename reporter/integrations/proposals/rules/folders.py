@@ -10,6 +10,7 @@ from reporter.checks.rule import plural, quote
 from reporter.integrations.proposals.records import MODEL_OUTCOME, Proposal, ProposalEnd, RepeatedFact, Review, RoleCall
 from reporter.model.base import Ref
 from reporter.model.evidence import Records
+from reporter.model.order import when
 
 VETOES = {"reject", "request_revision"}
 
@@ -23,12 +24,11 @@ class Folder:
     recipes: list[Proposal] = field(default_factory=list)
     reviews: list[Review] = field(default_factory=list)
     ends: list[ProposalEnd] = field(default_factory=list)
-    copies: list[RepeatedFact] = field(default_factory=list)
+    facts: list[RepeatedFact] = field(default_factory=list)
 
     def review_by(self, by: str) -> Review | None:
         """The latest review of a kind."""
-        reviews = [each for each in self.reviews if each.by == by]
-        return max(reviews, key=lambda each: each.at.timestamp() if each.at else 0, default=None)
+        return max((each for each in self.reviews if each.by == by), key=when, default=None)
 
     def end(self, *, failed: bool) -> ProposalEnd | None:
         return next((each for each in reversed(self.ends) if each.failed == failed), None)
@@ -46,15 +46,15 @@ class Folder:
         return self.review_by("model") or (self.proposed.review if self.proposed else None)
 
     @cached_property
-    def own_copies(self) -> list[RepeatedFact]:
+    def own_facts(self) -> list[RepeatedFact]:
         """Without those of further recipes, such as a revision that was saved here later."""
         further = {each.ref.source for each in self.recipes if each not in (self.draft, self.proposed)}
-        return [each for each in self.copies if each.ref.source not in further]
+        return [each for each in self.facts if each.ref.source not in further]
 
     @cached_property
     def veto(self) -> RepeatedFact | None:
         """A veto stands if any file has it: removing it from the others does not lift it."""
-        return next((each for each in self.own_copies if each.subject == MODEL_OUTCOME and each.shown in VETOES), None)
+        return next((each for each in self.own_facts if each.subject == MODEL_OUTCOME and each.shown in VETOES), None)
 
     @cached_property
     def failed_call(self) -> RoleCall | None:
@@ -90,15 +90,15 @@ def folders(case: Case) -> list[Folder]:
         folder(call.folder).calls.append(call)
     for end in records.of(ProposalEnd):
         folder(end.folder).ends.append(end)
-    for copy in records.of(RepeatedFact):
-        folder(copy.folder).copies.append(copy)
+    for fact in records.of(RepeatedFact):
+        folder(fact.folder).facts.append(fact)
     for recipe in records.of(Proposal):
         folder(recipe.folder).recipes.append(recipe)
     # A person's decision may be kept apart from the folder that it is about.
-    homes = {digest: each.folder for each in records.of(Proposal) for digest in (each.digest, *each.decided_digests)}
+    kept_in = {digest: each.folder for each in records.of(Proposal) for digest in (each.digest, *each.decided_digests)}
     for review in records.of(Review):
         apart = review.by == "human" and review.folder not in found
-        folder(homes.get(review.recipe_digest, review.folder) if apart else review.folder).reviews.append(review)
+        folder(kept_in.get(review.recipe_digest, review.folder) if apart else review.folder).reviews.append(review)
     return sorted(found.values(), key=lambda each: each.name)
 
 

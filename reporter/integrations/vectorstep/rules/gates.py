@@ -8,7 +8,7 @@ from reporter.checks.catalogue import GATE_MISMATCH, GATE_OVERRIDDEN
 from reporter.checks.rule import Observation, Severity, quote
 from reporter.integrations.vectorstep.records import Signals, StepResult
 from reporter.integrations.vectorstep.rules.excerpts import cite_bar, cite_report, cite_row, cite_run, cite_stage, score
-from reporter.integrations.vectorstep.rules.runs import UNFINISHED, Run, Scored, Stage, runs
+from reporter.integrations.vectorstep.rules.runs import UNFINISHED, JoinedRun, Scored, Stage, runs
 
 SIGNAL_NAMES = {
     "self_report": "self-reported confidence",
@@ -125,7 +125,7 @@ def _title(stage: Stage) -> str:
     return f"{'Group' if stage.is_group else 'Step'} {quote(stage.name)}"
 
 
-def _halt(stage: Stage, run: Run) -> str | None:
+def _halt(stage: Stage, run: JoinedRun) -> str | None:
     """The status with which this stage must have ended the run."""
     status = None if stage.is_group else stage.first.status
     if status == "failed":
@@ -135,7 +135,7 @@ def _halt(stage: Stage, run: Run) -> str | None:
     return next((each for each in (status, stage.due_status) if each in _HALTS), None)
 
 
-def _ending(run: Run) -> Iterator[Observation]:
+def _ending(run: JoinedRun) -> Iterator[Observation]:
     record = run.record
     stage, halt = next(((each, halt) for each in run.stages if (halt := _halt(each, run))), (None, None))
     if stage is None:
@@ -156,12 +156,12 @@ def _ending(run: Run) -> Iterator[Observation]:
         yield GATE_MISMATCH.expect(record.status == halt, message, cite_run(record), cite_stage(stage))
 
 
-def _escalated_by_a_restart(run: Run) -> bool:
+def _escalated_by_a_restart(run: JoinedRun) -> bool:
     may_have_resumed = run.record.origin == "api" and bool(run.pipeline and run.pipeline.durable)
     return run.record.status == "escalated" and (run.record.resumed or may_have_resumed)
 
 
-def _ending_without_a_halt(run: Run) -> Iterator[Observation]:
+def _ending_without_a_halt(run: JoinedRun) -> Iterator[Observation]:
     """A group that fails to start, a budget and a restart all end a run and leave no row."""
     record, last = run.record, run.stages[-1] if run.stages else None
     if record.status not in _HALTS - {"failed"} or _escalated_by_a_restart(run):

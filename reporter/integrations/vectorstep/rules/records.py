@@ -10,7 +10,7 @@ from reporter.checks.rule import Citation, Observation, Severity, quote, span
 from reporter.integrations.vectorstep.records import PipelineRun, PipelineStep, StepResult
 from reporter.integrations.vectorstep.rules.excerpts import cite_report, cite_row, cite_run, cite_setting, score
 from reporter.integrations.vectorstep.rules.gates import SIGNAL_NAMES, same
-from reporter.integrations.vectorstep.rules.runs import UNFINISHED, Run, Scored, is_resolved, runs
+from reporter.integrations.vectorstep.rules.runs import UNFINISHED, JoinedRun, Scored, is_resolved, runs
 from reporter.model.base import Model, Ref
 
 _RUN_FACTS = {"pipeline": "pipeline", "stage": "stage", "started_at": "start"}
@@ -161,7 +161,7 @@ def _value(value: object) -> str:
     return quote(value) if isinstance(value, str) else score(value)
 
 
-def _no_step_is_missing(run: Run, steps: list[PipelineStep]) -> Iterator[Observation]:
+def _no_step_is_missing(run: JoinedRun, steps: list[PipelineStep]) -> Iterator[Observation]:
     """A rerun starts part of the way through, and a condition or an empty fan-out leaves no row."""
     ran = {stage.name: stage for stage in run.stages}
     reached = [position for position, step in enumerate(steps) if step.name in ran]

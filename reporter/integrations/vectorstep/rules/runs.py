@@ -1,12 +1,12 @@
 """Joins pipelines with their step library, and each run with its copies and its pipeline."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
 from reporter.checks.case import Acceptance, Case, Outcome, Signal, acceptance, outcome, view
+from reporter.checks.grouping import grouped
 from reporter.checks.rule import quote
 from reporter.integrations.vectorstep.records import LibraryStep, Pipeline, PipelineRun, PipelineStep, StepResult
 from reporter.integrations.vectorstep.rules.trust import (
@@ -71,7 +71,7 @@ class Stage:
 
 
 @dataclass(frozen=True)
-class Run:
+class JoinedRun:
     """The fullest record of a run, the other records of it, and the pipeline that it ran."""
 
     record: PipelineRun
@@ -112,16 +112,13 @@ def pipelines(case: Case) -> list[Pipeline]:
 
 
 @view
-def runs(case: Case) -> list[Run]:
-    by_id: dict[str, list[PipelineRun]] = defaultdict(list)
-    for record in case.records.of(PipelineRun):
-        by_id[record.id].append(record)
+def runs(case: Case) -> list[JoinedRun]:
     declared = {each.name: each for each in reversed(pipelines(case))}
     found = []
-    for records in by_id.values():
+    for records in grouped(case.records.of(PipelineRun), lambda each: each.id).values():
         best, *copies = sorted(records, key=_preference)
         pipeline = declared.get(best.pipeline)
-        found.append(Run(best, copies, pipeline, [] if best.replay else _stages(best, pipeline)))
+        found.append(JoinedRun(best, copies, pipeline, [] if best.replay else _stages(best, pipeline)))
     # Beside a whole run, a listing only corroborates: the other runs in it are not what the evidence is about.
     whole = [each for each in found if each.record.origin != "listing"]
     return sorted(whole or found, key=lambda each: (each.record.started_at, each.record.id))
