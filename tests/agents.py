@@ -23,6 +23,9 @@ class PlainSink:
     def add(self, record, raw=None):
         self.records.add(record)
 
+    def clip(self, text, head, tail):
+        return text
+
     def learn(self, text):
         self.learnt.append(text)
 

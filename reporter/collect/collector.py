@@ -1,22 +1,25 @@
-"""The collector's steps: plan, read, redact, seal."""
+"""Collection, in one pass: choose, read, resolve assertions, redact, seal."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from reporter.collect.attempt import Progress, read_attempt
 from reporter.collect.declare import declarations_of
+from reporter.collect.hooks import narrowing
+from reporter.collect.inputs.choice import SessionChoice
 from reporter.collect.inputs.locations import inputs_of
-from reporter.collect.inputs.walk import Input
+from reporter.collect.inputs.walk import File, Input, walk
 from reporter.collect.intake import Intake
-from reporter.collect.manifest import EarlierAttempt, Manifest, manifest_among, open_manifest
+from reporter.collect.manifest import Manifest, manifest_among, open_manifest
+from reporter.collect.reading import no_evidence, read_file
+from reporter.collect.tidy import tidy
 from reporter.model.base import Record
 from reporter.model.bundle import Bundle, stored_form
-from reporter.model.declarations import Declarations
 from reporter.model.evidence import Attempt, Evidence, Records
+from reporter.model.provenance import Skipped
 from reporter.model.redaction import RedactOptions
 from reporter.redact.redactor import Redactor
+from reporter.sources.source import Source
 from reporter.storage.yaml_models import YamlFile
 
 
@@ -32,7 +35,8 @@ class Options:
     """The repository's redaction, applied beside the manifest's."""
     known_rules: Sequence[str] = ()
     """The rule ids that a waiver may name."""
-    progress: Progress | None = None
+    progress: Callable[[Source], object] | None = None
+    """Given each file before it is read."""
     on_compile: Callable[[], None] | None = None
 
 
@@ -40,36 +44,68 @@ def collect(paths: list[Path], options: Options) -> Bundle:
     """Read files, folders or one manifest into a redacted bundle."""
     if path := manifest_among(paths):
         return collect_manifest(*open_manifest(path, options.known_rules), options)
-    redactor = Redactor(options.redact, options.on_compile)
-    evidence = stored_form(Evidence(records=_read_main(list(map(Input, paths)), Intake(redactor), options)))
-    return _seal(Declarations(), evidence, redactor)
+    return collect_manifest(Manifest(), None, options, paths)
 
 
-def collect_manifest(manifest: Manifest, file: YamlFile, options: Options) -> Bundle:
-    declared, redactor = declarations_of(manifest, Path(file.name).parent), redactor_for(manifest, options)
-    return _seal(declared, stored_form(_read_listed(manifest, file, declared, redactor, options)), redactor)
+def collect_manifest(manifest: Manifest, file: YamlFile | None, options: Options, paths: Sequence[Path] = ()) -> Bundle:
+    """Bare `paths` stand for a manifest that has no file and declares nothing."""
+    # 1. Choose. All that the author can have got wrong is found before the long read.
+    declarations = declarations_of(manifest, Path(file.name).parent if file else Path())
+    main, earlier = inputs_of(manifest, file) if file else (list(map(Input, paths)), [])
+    redactor, resolver = redactor_for(manifest, options), None
+    if file and declarations.assertions:
+        from reporter.collect.assertions.resolver import Resolver  # 155 ms that most runs do not need.
+
+        resolver = Resolver(declarations.assertions, declarations.clock_tolerance, redactor, file)
+
+    # 2. Read. The resolver and the redactor see each text whole, before it is cut.
+    intake = Intake(redactor, manifest.test_commands, resolver)
+    for record in options.records:
+        intake.add(record)
+    evidence = Evidence(records=_read(main, intake, options, options.session or manifest.session, manifest.scope))
+    for attempt, inputs in zip(manifest.earlier_attempts, earlier, strict=True):
+        # The name is kept as it was written, so that redaction masks in it what it masks elsewhere.
+        intake = Intake(redactor, manifest.test_commands)
+        records = _read(inputs, intake, options, attempt.session, prefix=f"earlier/{attempt.name}/")
+        evidence.earlier_attempts.append(Attempt(name=attempt.name, why=attempt.why, records=records))
+
+    # 3. Resolve assertions.
+    evidence.resolutions = resolver.resolutions(evidence.records) if resolver else []
+
+    # 4. Redact. Nothing reaches a bundle but through this gate. It takes plain data, so the records are freed first.
+    parts = {"declarations": stored_form(declarations), "evidence": stored_form(evidence)}
+    del evidence, intake, resolver
+    parts = redactor.redact(parts)
+    if redactor.masked:
+        parts["evidence"]["masked"] = dict(sorted(redactor.masked.items()))
+
+    # 5. Seal.
+    return Bundle.seal(parts["declarations"], parts["evidence"])
 
 
-def _read_listed(
-    manifest: Manifest, file: YamlFile, declared: Declarations, redactor: Redactor, options: Options
-) -> Evidence:
-    # All that the author can have got wrong is found before the long read.
-    main, earlier = inputs_of(manifest, Path(file.name), file)
-    resolver = None
-    if declared.assertions:
-        from reporter.collect.assertions.resolver import Resolver
-
-        resolver = Resolver(declared.assertions, declared.clock_tolerance, redactor, file)
-
-    records = _read_main(main, Intake(redactor, manifest.test_commands, resolver), options, manifest)
-    return Evidence(
-        records=records,
-        resolutions=resolver.resolutions(records) if resolver else [],
-        earlier_attempts=[
-            _read_earlier(attempt, inputs, Intake(redactor, manifest.test_commands), options)
-            for attempt, inputs in zip(manifest.earlier_attempts, earlier, strict=True)
-        ],
-    )
+def _read(
+    inputs: list[Input],
+    intake: Intake,
+    options: Options,
+    session: str | None,
+    scope: Sequence[str] = (),
+    prefix: str = "",
+) -> Records:
+    """The records of one attempt."""
+    records, found, where = intake.records, walk(inputs, prefix), ", ".join(str(each.path) for each in inputs)
+    choice = SessionChoice(session, [each for each in found if isinstance(each, File)], intake) if session else None
+    for file in found:
+        if isinstance(file, Skipped):
+            records.add(file)
+        elif not (choice and choice.passes_over(file)):
+            read_file(file, intake, session, options.progress)
+    if choice:
+        choice.confirm(records, where)
+    if not records.sources:
+        raise no_evidence(records, where)
+    records.limits += narrowing.ask(records, scope)
+    tidy(records)
+    return records
 
 
 def redactor_for(manifest: Manifest, options: Options) -> Redactor:
@@ -77,26 +113,3 @@ def redactor_for(manifest: Manifest, options: Options) -> Redactor:
     own, shared = manifest.redact, options.redact or RedactOptions()
     both = RedactOptions(replace=own.replace | shared.replace, keep_env=[*own.keep_env, *shared.keep_env])
     return Redactor(both, options.on_compile)
-
-
-def _read_main(inputs: list[Input], intake: Intake, options: Options, manifest: Manifest | None = None) -> Records:
-    for record in options.records:
-        intake.add(record)
-    session = options.session or (manifest.session if manifest else None)
-    scope = manifest.scope if manifest else ()
-    return read_attempt(inputs, intake, session=session, scope=scope, progress=options.progress)
-
-
-def _read_earlier(attempt: EarlierAttempt, inputs: list[Input], intake: Intake, options: Options) -> Attempt:
-    # The name is kept as it was written, so that redaction masks in it what it masks elsewhere.
-    prefix = f"earlier/{attempt.name}/"
-    records = read_attempt(inputs, intake, session=attempt.session, prefix=prefix, progress=options.progress)
-    return Attempt(name=attempt.name, why=attempt.why, records=records)
-
-
-def _seal(declarations: Declarations, evidence: dict[str, Any], redactor: Redactor) -> Bundle:
-    """The one gate: nothing reaches a bundle but through `redact`. It takes plain data, so the records can be freed."""
-    parts = redactor.redact({"declarations": stored_form(declarations), "evidence": evidence})
-    if redactor.masked:
-        parts["evidence"]["masked"] = dict(sorted(redactor.masked.items()))
-    return Bundle.seal(parts["declarations"], parts["evidence"])

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import singledispatch
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from reporter.collect.cutting import STEPS_IN_FULL, cut, left_out_text
 from reporter.collect.hooks import output_digests
@@ -19,25 +19,18 @@ from reporter.sources.reader import read_output
 from reporter.sources.source import Source
 from reporter.sources.versions import version_in
 
-
-class Watcher(Protocol):
-    """Something that must see the input before it is cut or narrowed."""
-
-    def see_record(self, record: Record, raw: object) -> None: ...
-
-    def see_source(self, source: Source) -> None: ...
+if TYPE_CHECKING:
+    from reporter.collect.assertions.resolver import Resolver
 
 
 class Intake:
     """The sink of one attempt's readers."""
 
-    def __init__(self, redactor: Redactor, test_commands: Sequence[str] = (), watcher: Watcher | None = None) -> None:
+    def __init__(self, redactor: Redactor, test_commands: Sequence[str], resolver: "Resolver | None" = None) -> None:
         self.records = Records()
-        self.watcher = watcher
-        self.learn, self.learn_name = redactor.learn, redactor.learn_name
-        self.redactor = redactor
+        self.redactor, self.test_commands, self._resolver = redactor, tuple(test_commands), resolver
+        self.learn, self.learn_name, self.clip = redactor.learn, redactor.learn_name, redactor.clip
         self._long_sources: set[str] = set()
-        self.test_commands = tuple(test_commands)
 
     def add(self, record: Record, raw: object = None) -> None:
         match record:
@@ -45,9 +38,14 @@ class Intake:
                 self._examine(record)
             case Statement(speaker="agent" | "envelope" | "pull-request"):
                 record.claims = find_claims(record.text)
-        if self.watcher:
-            self.watcher.see_record(record, raw)
+        if self._resolver:
+            self._resolver.see_record(record, raw)
         self._store(record)
+
+    def add_source(self, source: Source, kind: str) -> None:
+        self.records.add(source.describe(kind))
+        if self._resolver:
+            self._resolver.see_source(source)
 
     def _examine(self, command: Command) -> None:
         if command.state == "refused":

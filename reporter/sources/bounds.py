@@ -1,11 +1,31 @@
-"""A bound on the texts that the collector does not cut: names, ids and flags."""
+"""Bounds on what readers store beside a record's main text. Only the redactor's `clip` ever cuts a text."""
 
 from reporter.model.base import Record
+from reporter.sources.source import Source
 
-_MAX_CHARACTERS = 20_000
+_REMARK = (400, 0)
+_REMARKS_LISTED = 20
+_LONGEST_LABEL = 60
+_LONGEST_NAMES = 20_000
+
+
+def brief(source: Source, remark: object) -> str:
+    """The start of a reviewer's reason or a check's detail, without its own line breaks."""
+    source.sink.learn(text := str(remark))  # Some secrets are known by their lines.
+    return source.sink.clip(" ".join(text.split()), *_REMARK)
+
+
+def briefs(source: Source, remarks: list[object]) -> list[str]:
+    more = [f"and {len(remarks) - _REMARKS_LISTED:,} more"] if len(remarks) > _REMARKS_LISTED else []
+    return [brief(source, each) for each in remarks[:_REMARKS_LISTED]] + more
+
+
+def label(name: object) -> str:
+    """A word of the format, such as a status. One that is too long to be that is left out whole."""
+    return text if len(text := str(name)) <= _LONGEST_LABEL else "…"
 
 
 def require_short_names(record: Record, *cut_later: str) -> None:
-    """Treat a record as damaged if what should be its names is far too long to be that."""
-    if len(str(record.model_dump(exclude=set(cut_later)))) > _MAX_CHARACTERS:
+    """Treat a record as damaged if what should be its names, ids and flags is far too long to be that."""
+    if len(str(record.model_dump(exclude=set(cut_later)))) > _LONGEST_NAMES:
         raise ValueError

@@ -10,13 +10,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import zstandard
+
 from reporter.model.errors import ReporterError
-from reporter.model.limits import (
-    MAX_DECOMPRESSED_BYTES,
-    MAX_DOCUMENT_BYTES,
-    MAX_LINE_BYTES,
-    MIB,
-)
+from reporter.model.limits import MAX_DECOMPRESSED_BYTES, MAX_DOCUMENT_BYTES, MAX_LINE_BYTES, MIB
 from reporter.storage.yaml_text import YamlSyntaxError, load_yaml
 
 Row = dict[str, Any]
@@ -31,7 +28,7 @@ _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _OPENS_AS_JSON = re.compile(rb'[\s\0\xef\xbb\xbf\xfe\xff]*(\{[\s\0]*["}]|\[[\s\0]*[\[\]{"])')
 
 
-class Content:
+class RawContent:
     """A file as it was when it was found, or text that a command printed. Bytes appended later are not read."""
 
     def __init__(self, name: str, data: Path | bytes) -> None:
@@ -128,8 +125,6 @@ class Content:
     @cached_property
     def _unpacked_size(self) -> int:
         """Counted before any line is read, so that a file past the limit is refused in a second or two."""
-        import zstandard
-
         size = 0
         try:
             with self.open() as stream, _unpacked(stream) as unpacked:
@@ -144,8 +139,6 @@ class Content:
 
 
 def _unpacked(stream: BinaryIO) -> BinaryIO:
-    import zstandard
-
     return io.BufferedReader(zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True))
 
 
@@ -157,5 +150,5 @@ def _split(stream: BinaryIO, left: int) -> Iterator[tuple[int, bytes | None]]:
             while not line.endswith(b"\n") and (line := stream.readline(min(left, MIB))):
                 left -= len(line)
             yield number, None
-        elif line.strip(b" \t\r\n\xef\xbb\xbf") if len(line) < 100 else not line.isspace():
+        elif line.strip(b" \t\r\n\xef\xbb\xbf"):
             yield number, line

@@ -6,7 +6,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING
+from xml.etree.ElementTree import Element, ParseError, iterparse
 from xml.parsers import expat
 
 from reporter.model.errors import ReporterError
@@ -14,9 +14,6 @@ from reporter.model.limits import MAX_NESTING
 from reporter.model.verification import MAX_FAILURES, TestReport, TestSummary
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
-
-if TYPE_CHECKING:
-    from xml.etree.ElementTree import Element
 
 _ROOTS = {"testsuites", "testsuite"}
 _NOT_RUN = {"disabled", "notrun", "skipped"}
@@ -64,7 +61,7 @@ class _Tally:
     flaky: int = 0
     times: list[datetime] = field(default_factory=list)
 
-    def add_case(self, element: "Element", *, in_suite: bool) -> None:
+    def add_case(self, element: Element, *, in_suite: bool) -> None:
         outcome = _outcome(element)
         self.cases[outcome] += 1
         if not in_suite:  # no header speaks of it, so none is wrong about it
@@ -75,7 +72,7 @@ class _Tally:
             parts = (element.get("classname", "").strip(), element.get("name", "").strip())
             self.failures.append("::".join(dict.fromkeys(part for part in parts if part)))
 
-    def add_header(self, suite: "Element") -> None:
+    def add_header(self, suite: Element) -> None:
         self.has_headers |= "tests" in suite.attrib
         for attribute, count in _HEADERS.items():
             if _NUMBER.fullmatch(number := suite.get(attribute, "")):
@@ -93,8 +90,8 @@ class _Tally:
         return TestSummary(passed=passed, failed=failed, errors=errors, skipped=skipped)
 
 
-def _outcome(element: "Element") -> str:
-    from junitparser import TestCase
+def _outcome(element: Element) -> str:
+    from junitparser import TestCase  # 13 ms that a run without JUnit files does not need.
 
     if len(element):
         case = TestCase.fromelem(element)  # type: ignore[no-untyped-call]
@@ -108,8 +105,6 @@ def _outcome(element: "Element") -> str:
 
 
 def _count(data: bytes, name: str) -> _Tally:
-    from xml.etree.ElementTree import iterparse
-
     tally = _Tally()
     parents: list[Element] = []
     suites = 0
@@ -132,8 +127,6 @@ def _count(data: bytes, name: str) -> _Tally:
 
 
 def _read(source: Source) -> None:
-    from xml.etree.ElementTree import ParseError
-
     if (root := _root_of(source.head)) and root.has_dtd:
         raise ReporterError(
             f"{source.name} has a DTD (<!DOCTYPE …>), which a JUnit file does not need and which is unsafe to expand.",

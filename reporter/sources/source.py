@@ -16,7 +16,7 @@ from reporter.model.base import Record, Ref
 from reporter.model.limits import MAX_LINE_BYTES, MIB
 from reporter.model.provenance import ClockStep, Damage, Limit, SourceFile
 from reporter.model.session import Command
-from reporter.sources.content import Content, Row
+from reporter.sources.content import RawContent, Row
 
 WRONG_SHAPE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 """What indexing into foreign data raises. Readers index freely, and such an error marks the record as damaged."""
@@ -37,8 +37,11 @@ class Sink(Protocol):
     def learn_name(self, kind: Literal["user", "host", "secret"], value: str) -> None:
         """Mask this value wherever it appears."""
 
+    def clip(self, text: str, head: int, tail: int) -> str:
+        """Keep about the first `head` and last `tail` characters, without hiding a secret from redaction."""
 
-class Source(Content):
+
+class Source(RawContent):
     """A file, or the output of `command`, while it is being read."""
 
     def __init__(

@@ -1,45 +1,43 @@
-"""The one way to open a user's SQLite database: in place, as one snapshot, and without touching a file.
+"""The one way to open a user's SQLite database: as one snapshot, and without touching a file.
 
 A plain read-only open creates or rewrites `-wal` and `-shm`, and an immutable one misses what is only in the
 write-ahead log. So the way in depends on which files are there (https://sqlite.org/wal.html#read_only_databases).
 """
 
 import errno
+import shutil
 import sqlite3
-import struct
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import BinaryIO
 from weakref import WeakKeyDictionary
 
 from reporter.model.errors import ReporterError
 from reporter.model.limits import MAX_DOCUMENT_BYTES, MIB
-from reporter.sources.content import Content
+from reporter.sources.content import SQLITE_MAGIC, RawContent
+
+if sys.platform != "win32":
+    import fcntl
 
 LOCK_WAIT_SECONDS = 3.0
 
 _RETRY_SECONDS = 0.01
 _INDEX_IN_FLUX = {"SQLITE_READONLY_RECOVERY", "SQLITE_READONLY_CANTINIT", "SQLITE_READONLY_CANTLOCK"}
 _SHARED_LOCK_AT, _SHARED_LOCK_BYTES = 0x40000002, 510
-_MAGIC = b"SQLite format 3\0"
 _WAL_MODE_AT, _WAL_MODE = 19, b"\2"
-_WAL_HEADER, _FRAME_HEADER = 32, 24
-_WAL_MAGIC = {0x377F0682: "<II", 0x377F0683: ">II"}
-_WAL_FORMAT = 3007000
-_PAGE_SIZES = {1 << power for power in range(9, 17)}
-_VFS_WITHOUT_LOCKS = "win32-none" if sys.platform == "win32" else "unix-none"
 
-_tables: WeakKeyDictionary[Content, set[str]] = WeakKeyDictionary()
+_tables: WeakKeyDictionary[RawContent, set[str]] = WeakKeyDictionary()
 
 
-def is_database(source: Content) -> bool:
-    return source.path is not None and source.head.startswith(_MAGIC)
+def is_database(source: RawContent) -> bool:
+    return source.path is not None and source.head.startswith(SQLITE_MAGIC)
 
 
-def table_names(source: Content) -> set[str]:
+def table_names(source: RawContent) -> set[str]:
     """The tables of a database, and none for any other content. Views are left out: they could run any query."""
     if not is_database(source):
         return set()
@@ -52,7 +50,7 @@ def table_names(source: Content) -> set[str]:
 
 
 @contextmanager
-def open_database(source: Content) -> Iterator[sqlite3.Connection]:
+def open_database(source: RawContent) -> Iterator[sqlite3.Connection]:
     """A connection inside one read transaction. Any SQLite error in the block becomes a `ReporterError`."""
     if source.path is None or not is_database(source):
         raise ReporterError(f"{source.name} is not a SQLite database.", "Name the database's main file.")
@@ -93,8 +91,6 @@ def _take_shared_lock(handle: BinaryIO) -> bool:
     """Keep a program that is closing from deleting its log just before SQLite would create it again."""
     if sys.platform == "win32":
         return True
-    import fcntl
-
     try:
         fcntl.lockf(handle, fcntl.LOCK_SH | fcntl.LOCK_NB, _SHARED_LOCK_BYTES, _SHARED_LOCK_AT)
     except OSError as error:
@@ -107,26 +103,26 @@ def _without_locks(path: Path, name: str) -> Iterator[sqlite3.Connection]:
     """Read a database that no program has open, and make sure afterwards that none wrote to it."""
     before = _stamps(path)
     try:
-        # Exclusive mode keeps the log's index in memory. On closing, SQLite deletes a log that it has written back.
-        # It cannot write one back through a read-only handle, so only a log with nothing in it is at risk.
-        if _holds_a_commit(_log_of(path)):
-            database = _connect(path, f"vfs={_VFS_WITHOUT_LOCKS}", locking="EXCLUSIVE")
-        else:
-            database = _connect(path, "immutable=1")
-        with closing(database):
-            yield database
+        if _log_of(path) not in before:
+            with closing(_connect(path, "immutable=1")) as database:
+                yield database
+        else:  # SQLite has to index the log beside the database, so it gets a copy in a private folder.
+            with TemporaryDirectory(prefix="reporter-") as folder:
+                for each in (path, _log_of(path)):
+                    shutil.copyfile(each, Path(folder, each.name))
+                with closing(_connect(Path(folder, path.name))) as database:
+                    yield database
     finally:
         if _stamps(path) != before:
             raise ReporterError(f"{name} was written to while it was being read.", "Run the command again.")
 
 
-def _connect(path: Path, option: str, locking: str = "NORMAL") -> sqlite3.Connection:
+def _connect(path: Path, option: str = "") -> sqlite3.Connection:
     uri = f"{path.as_uri()}?mode=ro&{option}"
     database = sqlite3.connect(uri, uri=True, timeout=LOCK_WAIT_SECONDS, isolation_level=None)
     try:
         database.text_factory = lambda data: data.decode(errors="replace")
         database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_DOCUMENT_BYTES)
-        database.execute(f"PRAGMA locking_mode = {locking}")
         database.execute("PRAGMA trusted_schema = OFF")
         database.execute("BEGIN")
         database.execute("SELECT count(*) FROM sqlite_master").fetchone()  # The snapshot begins at the first read.
@@ -140,37 +136,10 @@ def _log_of(path: Path) -> Path:
     return path.with_name(f"{path.name}-wal")
 
 
-def _stamps(path: Path) -> list[tuple[int, int]]:
-    found = (each.stat() for each in (path, _log_of(path)) if each.exists())
-    return [(each.st_size, each.st_mtime_ns) for each in found if each.st_size]
-
-
-def _holds_a_commit(log: Path) -> bool:
-    """Whether a write-ahead log opens with a whole transaction (https://sqlite.org/fileformat2.html#walformat)."""
-    if not log.is_file() or log.stat().st_size < _WAL_HEADER:
-        return False
-    with log.open("rb") as stream:
-        header = stream.read(_WAL_HEADER)
-        magic, version, page_size = struct.unpack_from(">III", header)
-        if magic not in _WAL_MAGIC or version != _WAL_FORMAT or page_size not in _PAGE_SIZES:
-            return False
-        words, salt = _WAL_MAGIC[magic], header[16:24]
-        checksum = _checksum(bytes(8), header[:24], words)
-        intact = checksum == header[24:]
-        while intact and len(frame := stream.read(_FRAME_HEADER + page_size)) == _FRAME_HEADER + page_size:
-            checksum = _checksum(checksum, frame[:8] + frame[_FRAME_HEADER:], words)
-            intact = any(frame[:4]) and frame[8:_FRAME_HEADER] == salt + checksum
-            if intact and any(frame[4:8]):
-                return True
-    return False
-
-
-def _checksum(previous: bytes, data: bytes, words: str) -> bytes:
-    first, second = struct.unpack(">II", previous)
-    for even, odd in struct.iter_unpack(words, data):
-        first = (first + even + second) & 0xFFFFFFFF
-        second = (second + odd + first) & 0xFFFFFFFF
-    return struct.pack(">II", first, second)
+def _stamps(path: Path) -> dict[Path, tuple[int, int]]:
+    """The size and time of the database, and of its log unless that is empty."""
+    found = {each: each.stat() for each in (path, _log_of(path)) if each.is_file()}
+    return {each: (status.st_size, status.st_mtime_ns) for each, status in found.items() if status.st_size}
 
 
 def _refusal(name: str, error: sqlite3.Error) -> ReporterError:

@@ -93,6 +93,16 @@ def test_line_of_a_key_block_is_masked(tmp_path):
     assert body[2] not in bundle.data.decode()
 
 
+def test_match_inside_a_long_secret_shows_none_of_it(tmp_path):
+    secret = "".join(f"Xk{n}vQ" for n in range(100))
+    (tmp_path / "a.log").write_text(f"{'word ' * 100}password={secret}{' word' * 100}")
+    bundle = asserted(
+        tmp_path, {"sources": {"path": "a.log", "kind": "text"}}, found={"source": "a.log", "text": "k50v"}
+    )
+    assert "left out" in judgement(bundle).sightings[0].excerpt
+    assert "Xk51vQ" not in bundle.data.decode()
+
+
 def test_stored_facts_are_bounded(tmp_path):
     (tmp_path / "a.log").write_text(("word " * 2000 + "hit " + "word " * 2000 + "\n") * 50)
     bundle = asserted(

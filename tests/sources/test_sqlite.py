@@ -9,7 +9,7 @@ import pytest
 
 from reporter.model.errors import ReporterError
 from reporter.sources import sqlite
-from reporter.sources.content import Content
+from reporter.sources.content import RawContent
 from reporter.sources.sqlite import is_database, open_database, table_names
 
 # Locks belong to a process, so the database's own program has to be another one.
@@ -51,7 +51,7 @@ def state(folder):
 
 def rows_leaving_all_alone(path):
     before = state(path.parent)
-    with open_database(Content("db", path)) as database:
+    with open_database(RawContent("db", path)) as database:
         rows = database.execute("SELECT x FROM t").fetchall()
     assert state(path.parent) == before
     return rows
@@ -68,7 +68,7 @@ def test_running_program_with_its_data_in_the_log(tmp_path):
 
 
 def test_one_snapshot_while_the_program_goes_on(tmp_path):
-    with running(tmp_path / "db", WAL, *FILL) as execute, open_database(Content("db", tmp_path / "db")) as database:
+    with running(tmp_path / "db", WAL, *FILL) as execute, open_database(RawContent("db", tmp_path / "db")) as database:
         execute("INSERT INTO t VALUES (2)")
         execute("PRAGMA wal_checkpoint")
         assert database.execute("SELECT x FROM t").fetchall() == [(1,)]
@@ -100,20 +100,20 @@ def test_log_without_a_commit_is_not_deleted(tmp_path, damage):
 def test_locked_database(tmp_path, monkeypatch, lock):
     monkeypatch.setattr(sqlite, "LOCK_WAIT_SECONDS", 0.01)
     with running(tmp_path / "db", *FILL, *lock), pytest.raises(ReporterError, match="db is locked"):
-        table_names(Content("db", tmp_path / "db"))
+        table_names(RawContent("db", tmp_path / "db"))
 
 
 def test_program_that_closes_during_the_wait_leaves_no_log_behind(tmp_path, monkeypatch):
     with ExitStack() as program:
         program.enter_context(running(tmp_path / "db", "PRAGMA locking_mode = EXCLUSIVE", WAL, *FILL))
         monkeypatch.setattr(sqlite, "time", SimpleNamespace(monotonic=lambda: 0, sleep=lambda _: program.close()))
-        assert table_names(Content("db", tmp_path / "db")) == {"t"}
+        assert table_names(RawContent("db", tmp_path / "db")) == {"t"}
     assert list(state(tmp_path)) == ["db"]
 
 
 def test_write_to_a_database_that_was_closed_is_noticed(tmp_path):
     path = written(tmp_path / "db", WAL, *FILL)
-    with pytest.raises(ReporterError, match="written to while"), open_database(Content("db", path)):
+    with pytest.raises(ReporterError, match="written to while"), open_database(RawContent("db", path)):
         written(path, "INSERT INTO t VALUES (zeroblob(9000))")
 
 
@@ -121,11 +121,11 @@ def test_corrupt_database(tmp_path):
     path = written(tmp_path / "db", *FILL)
     path.write_bytes(path.read_bytes()[:100] + b"\xff" * 8000)
     with pytest.raises(ReporterError, match="db is a corrupt SQLite database"):
-        table_names(Content("db", path))
+        table_names(RawContent("db", path))
 
 
 def test_tables_but_no_views_and_only_of_a_database(tmp_path):
     path = written(tmp_path / "db", *FILL, "CREATE VIEW v AS SELECT 1")
-    assert table_names(Content("db", path)) == {"t"}
-    printed = Content("output", path.read_bytes())
+    assert table_names(RawContent("db", path)) == {"t"}
+    printed = RawContent("output", path.read_bytes())
     assert (is_database(printed), table_names(printed)) == (False, set())

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+import json5
+
 from reporter.model.base import Ref
 from reporter.sources.source import Source
 
@@ -61,9 +63,7 @@ def _one_document(source: Source) -> Any:
     if source.name.lower().endswith((".yaml", ".yml")):
         return source.yaml and json.loads(json.dumps(source.yaml, default=str, skipkeys=True))
     if source.name.lower().endswith((".json", ".json5", ".jsonc")):
-        import json5  # OpenClaw's configuration may have comments.
-
-        with suppress(ValueError, RecursionError):
+        with suppress(ValueError, RecursionError):  # A configuration may have comments.
             return json5.loads(source.whole().decode("utf-8-sig"))
     return None
 

@@ -56,15 +56,17 @@ class Excerpts:
         return self._redactor.deny_environment(output)[0] if analyse(line).dumps_environment else output
 
     def around(self, text: str, span: tuple[int, int]) -> str:
-        """The lines of a match. A long line is shortened between words."""
+        """The lines of a match. A long line is clipped on both sides of the match's words."""
         start, end = text.rfind("\n", 0, span[0]) + 1, text.find("\n", max(span[0], span[1] - 1))
         lines = text[start : end if end >= 0 else None]
         self.learn(lines)
         if (safe := self._without_variables(lines)) != lines:
             return self._redactor.clip(safe, *_EXCERPT)
-        before, after = lines[: span[0] - start], lines[span[1] - start :]
-        shown = _shortened(before[::-1])[::-1] + text[span[0] : span[1]] + _shortened(after)
-        return self._redactor.clip(shown.strip("\n"), *_EXCERPT)
+        first = span[0] - start - _rest_of_word(lines[: span[0] - start][::-1])
+        last = span[1] - start + _rest_of_word(lines[span[1] - start :])
+        clip = self._redactor.clip
+        before, after = clip(lines[:first], 0, _AROUND_A_MATCH), clip(lines[last:], _AROUND_A_MATCH, 0)
+        return (before + clip(lines[first:last], *_EXCERPT) + after).strip("\n")
 
     def value(self, node: Node, *, is_environment: bool = False) -> str:
         """`"key": value`. The name stays beside it, because that is how redaction knows many secrets."""
@@ -99,11 +101,9 @@ class Excerpts:
         return variable in self._redactor.deny_environment(f"{variable}=")[1]
 
 
+def _rest_of_word(text: str) -> int:
+    return len(_WORD_BREAK.split(text, maxsplit=1)[0])
+
+
 def named(node: Node, shown: str) -> str:
     return f"{json.dumps(node.key, ensure_ascii=False)}: {shown}" if node.key is not None else shown
-
-
-def _shortened(text: str) -> str:
-    """The start of a text, up to a space. A cut inside a word could hide a secret from redaction."""
-    space = _WORD_BREAK.search(text, _AROUND_A_MATCH)
-    return f"{text[: space.start()]} …" if space else text

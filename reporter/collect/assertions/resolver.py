@@ -23,8 +23,6 @@ _SETTINGS_FILES = ("openclaw.json", "sessions.json")
 
 
 class Resolver:
-    """The intake's watcher."""
-
     def __init__(self, assertions: Sequence[Assertion], tolerance: float, redactor: Redactor, file: YamlFile) -> None:
         self._assertions, self._tolerance, self._file = assertions, tolerance, file
         self._excerpts = Excerpts(redactor)

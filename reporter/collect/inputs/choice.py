@@ -12,7 +12,7 @@ from reporter.sources.reader import reader_for
 from reporter.sources.source import Sink, Source
 
 
-class Choice:
+class SessionChoice:
     """One file can hold a session and another its key or its sub-agents, so all are asked before any is read."""
 
     def __init__(self, wanted: str, files: Iterable[File], sink: Sink) -> None:

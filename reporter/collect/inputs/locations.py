@@ -22,10 +22,10 @@ def located(written: str, folder: Path) -> Path:
     return folder / os.path.expanduser(written)  # noqa: PTH111 - Path.expanduser raises for an unknown user
 
 
-def inputs_of(manifest: Manifest, path: Path, file: YamlFile) -> tuple[list[Input], list[list[Input]]]:
+def inputs_of(manifest: Manifest, file: YamlFile) -> tuple[list[Input], list[list[Input]]]:
     """The main inputs, and those of each earlier attempt. A file belongs to the entry that names it most closely."""
-    folder = path.parent
-    authored = {real(path), *([real(located(manifest.notes, folder))] if manifest.notes else [])}
+    folder = Path(file.name).parent
+    authored = {real(Path(file.name)), *([real(located(manifest.notes, folder))] if manifest.notes else [])}
     main = _expanded(manifest.sources or [SourceEntry(path=".")], folder, file, ("sources",))
     earlier = [
         _expanded(attempt.sources, folder, file, ("earlier_attempts", number, "sources"))

@@ -11,8 +11,8 @@ from reporter.sources.agents.claude.results import command_result
 from reporter.sources.agents.codex.calls import call_of
 from reporter.sources.agents.codex.results import result_of
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
-from reporter.sources.agents.transcript import Result, Transcript, strings_in, text_of
-from reporter.sources.brief import label
+from reporter.sources.agents.transcript import ToolResult, Transcript, strings_in, text_of
+from reporter.sources.bounds import label
 from reporter.sources.content import Row
 from reporter.sources.source import Source
 
@@ -28,7 +28,7 @@ _CLOSING_CODE = re.compile(r"\[(?:The command completed|Command finished) with e
 _METRICS = {"input_tokens": "prompt_tokens", "output_tokens": "completion_tokens", "cost_usd": "cost_usd"}
 
 
-class _Trajectory:
+class _AtifTrajectory:
     def __init__(self, source: Source, document: Row, pointer: str, info: SessionInfo) -> None:
         agent = document["agent"]
         session = Session(
@@ -95,7 +95,7 @@ class _Trajectory:
                 transcript.result(name, _result(call["function_name"], own, extra if len(calls) == 1 else {}))
             elif unnamed:  # One screen answers all the calls. It is kept once, with the last.
                 screen = _text(unnamed) if index == len(calls) - 1 else ""
-                transcript.result(name, Result(screen, state="unknown", partial=True))
+                transcript.result(name, ToolResult(screen, state="unknown", partial=True))
         metrics = step.get("metrics") or {}
         transcript.usage(**{ours: metrics.get(theirs) for ours, theirs in _METRICS.items()})
 
@@ -133,7 +133,7 @@ def _text(results: list[Row]) -> str:
     return "\n".join(text_of(each.get("content")) for each in results)
 
 
-def _result(tool: str, results: list[Row], step_extra: Row) -> Result:
+def _result(tool: str, results: list[Row], step_extra: Row) -> ToolResult:
     text, extra = _text(results), step_extra | (results[0].get("extra") or {})
     flag = extra.get("tool_result_is_error", (extra.get("tool_result_metadata") or {}).get("is_error"))
     if tool in _CODEX_TOOLS:
@@ -141,11 +141,11 @@ def _result(tool: str, results: list[Row], step_extra: Row) -> Result:
     if tool == "Bash" and (flag is not None or text.startswith("Exit code ")):
         return command_result(text, flag is None or bool(flag), {})
     if tool not in _SHELL_TOOLS:
-        return Result(text, failed=bool(flag) or (tool in _EDITORS and text.startswith("ERROR")))
+        return ToolResult(text, failed=bool(flag) or (tool in _EDITORS and text.startswith("ERROR")))
     code = _OPENING_CODE.match(text) or _CLOSING_CODE.search(text[-80:])
     if code and int(code[1]) >= 0:  # OpenHands gives -1 for a command that is still running.
-        return Result(text, int(code[1]))
-    return Result(text, failed=bool(flag), state="exited" if flag else "unknown")
+        return ToolResult(text, int(code[1]))
+    return ToolResult(text, failed=bool(flag), state="exited" if flag else "unknown")
 
 
 def _trajectories(source: Source) -> Iterator[tuple[Row, str, SessionInfo]]:
@@ -172,7 +172,7 @@ def _read(source: Source) -> None:
     )
     for document, pointer, info in _trajectories(source):
         with source.reading(source.ref(pointer=pointer or None)):
-            _Trajectory(source, document, pointer, info).read()
+            _AtifTrajectory(source, document, pointer, info).read()
 
 
 READER = SessionReader(

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from reporter.extensions import Hook
 from reporter.sources.agents.transcript import parse_time
-from reporter.sources.content import Content, Row
+from reporter.sources.content import RawContent, Row
 
 _HEAD_ROWS = 200
 _TAIL_BYTES = 1 << 16
@@ -70,7 +70,7 @@ def folder_in(environ: Mapping[str, str], name: str, default: Path, home: Path) 
 def first_rows(path: Path) -> Iterator[Row]:
     """The first JSON objects of a file, parsed only as they are asked for."""
     with suppress(OSError):
-        for _, line in islice(Content(str(path), path).lines(), _HEAD_ROWS):
+        for _, line in islice(RawContent(str(path), path).lines(), _HEAD_ROWS):
             with suppress(ValueError, RecursionError):
                 if isinstance(row := json.loads(line or b""), dict):
                     yield row

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from reporter.model.base import Ref, Time, Usage
 from reporter.model.session import Command, CommandState, Edit, Incident, Session, Statement, ToolCall
-from reporter.sources.brief import label
+from reporter.sources.bounds import label
 from reporter.sources.content import Row
 from reporter.sources.source import Source
 
@@ -23,7 +23,7 @@ _TEXT_BLOCKS = ("text", "input_text", "output_text")
 
 
 @dataclass(slots=True)
-class Result:
+class ToolResult:
     """How a call ended. With state "running", `handle` is the name under which it is polled."""
 
     output: str = ""
@@ -73,8 +73,8 @@ def strings_in(arguments: object) -> dict[str, str]:
 
 
 @dataclass(slots=True)
-class _Answer:
-    result: Result
+class _TimedResult:
+    result: ToolResult
     ref: Ref
     at: datetime | None
 
@@ -83,7 +83,7 @@ class _Answer:
 class _Call:
     record: Command | ToolCall
     edits: list[Edit]
-    earlier_answer: _Answer | None = None
+    earlier_result: _TimedResult | None = None
 
 
 class Transcript:
@@ -95,7 +95,7 @@ class Transcript:
         self._ref = session.ref
         self._at: datetime | None = None
         self._waiting: dict[str, list[_Call]] = {}
-        self._early: dict[str, _Answer] = {}
+        self._early: dict[str, _TimedResult] = {}
         self._background: dict[str, Command] = {}
         self._last_said: Statement | None = None
         self._last: datetime | None = None
@@ -169,8 +169,8 @@ class Transcript:
         self._open(call, _Call(ToolCall(**place, tool=name, target=target), changes))
         self.session.tool_calls += 1
 
-    def result(self, call: str, result: Result) -> None:
-        answer = _Answer(result, self._ref, self._at)
+    def result(self, call: str, result: ToolResult) -> None:
+        answer = _TimedResult(result, self._ref, self._at)
         if calls := self._waiting.get(call):
             self._settle(calls.pop(0), answer)
             if not calls:
@@ -178,7 +178,7 @@ class Transcript:
         else:
             self._early[call] = answer
 
-    def poll(self, handle: str, result: Result, *, appends: bool = False, whole: bool = False) -> None:
+    def poll(self, handle: str, result: ToolResult, *, appends: bool = False, whole: bool = False) -> None:
         """News of a backgrounded command: all its output so far or, with `appends`, what is new.
 
         With `whole` the news is complete, and later news is passed over.
@@ -189,7 +189,7 @@ class Transcript:
             return
         result.output = command.output + result.output if appends else result.output or command.output
         if command.state == "running":
-            self._end(command, _Answer(result, self._ref, self._at))
+            self._end(command, _TimedResult(result, self._ref, self._at))
         elif len(result.output) > len(command.output):  # Its log is often fetched after the news of its end.
             command.output = result.output
             command.output_partial |= bool(result.partial)
@@ -223,7 +223,7 @@ class Transcript:
         # An id that comes back in a later row is being reused, so the earlier call will get no result.
         if key in self._waiting and self._waiting[key][0].record.ref != self._ref:
             self._abandon(self._waiting.pop(key))
-        early = call.earlier_answer = self._early.pop(key, None)
+        early = call.earlier_result = self._early.pop(key, None)
         if early and not (early.at and self._at and early.at < self._at):
             self._settle(call, early)
         else:
@@ -231,14 +231,14 @@ class Transcript:
 
     def _abandon(self, calls: list[_Call]) -> None:
         for call in calls:
-            if call.earlier_answer:
-                self._settle(call, call.earlier_answer)
+            if call.earlier_result:
+                self._settle(call, call.earlier_result)
                 continue
             if isinstance(call.record, Command):
                 call.record.state, call.record.end_step = "unanswered", call.record.step
             self.source.emit(call.record)
 
-    def _settle(self, call: _Call, answer: _Answer) -> None:
+    def _settle(self, call: _Call, answer: _TimedResult) -> None:
         if isinstance(call.record, Command):
             self._settle_command(call.record, call.edits, answer)
             return
@@ -247,7 +247,7 @@ class Transcript:
         for record in call.edits if call.edits and not answer.result.failed else [call.record]:
             self.source.emit(record)
 
-    def _settle_command(self, command: Command, edits: list[Edit], answer: _Answer) -> None:
+    def _settle_command(self, command: Command, edits: list[Edit], answer: _TimedResult) -> None:
         self._end(command, answer)
         handle = answer.result.handle if command.state == "running" else None
         if handle and handle in self._background:
@@ -259,7 +259,7 @@ class Transcript:
         for edit in edits if command.state != "refused" else ():
             self.source.emit(edit)
 
-    def _end(self, command: Command, answer: _Answer) -> None:
+    def _end(self, command: Command, answer: _TimedResult) -> None:
         result = answer.result
         command.result_ref, command.ended_at, command.end_step = answer.ref, answer.at, self.source.next_step()
         command.output, command.exit_code, command.state = result.output, result.exit_code, result.state

@@ -12,7 +12,7 @@ from reporter.model.bundle import Bundle, stored_form
 from reporter.model.evidence import Records
 from reporter.model.provenance import SourceFile
 from reporter.model.version import TOOL_VERSION
-from reporter.sources.content import Content
+from reporter.sources.content import RawContent
 from reporter.workflows.verify.answer import Answer
 from reporter.workflows.verify.comparison import alike, first_difference
 
@@ -50,11 +50,11 @@ class _Rewinder:
             name = posixpath.basename(each.name)
             self._by_name.setdefault("" if "<" in name else name, []).append(each)
 
-    def rewind(self, content: Content) -> None:
+    def rewind(self, content: RawContent) -> None:
         named = [*self._by_name.get(posixpath.basename(content.name), ()), *self._by_name.get("", ())]
         for old in [each for each in named if alike(each.name, content.name)] or named:
             if content.path and old.rows is None and old.size < content.size:
-                start = Content(content.name, content.path)
+                start = RawContent(content.name, content.path)
                 start.size = old.size
                 if start.sha256 == old.sha256:
                     self.growth[old.sha256], content.size = content.size - old.size, old.size

@@ -1,11 +1,10 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from reporter import api
-from reporter.sources.brief import brief
+from reporter.redact.redactor import Redactor
+from reporter.sources.bounds import brief
 from reporter.sources.source import Source
 from tests.proposal_world import digest, proposal, runtime, save, stopped_on_another_model, trace
 from tests.world import fired, verdict_of, write_json
@@ -74,15 +73,9 @@ def test_another_programs_error_is_not_claimed(tmp_path):
         api.collect(write_json(tmp_path / "failure.json", {"type": "OSError", "message": "Disk full."}))
 
 
-class Listener:
-    def learn(self, text):
-        self.heard = text
-
-
-@given(st.lists(st.text("ab-", min_size=1, max_size=300), max_size=8))
-def test_a_remark_is_learnt_whole_and_cut_only_between_words(words):
-    sink = Listener()
-    kept = brief(Source("remark", b"", sink), "\n".join(words))
-    whole_words = kept.removesuffix("…").split()
-    assert (sink.heard, whole_words) == ("\n".join(words), words[: len(whole_words)])
-    assert len(kept) <= 402
+@pytest.mark.parametrize("padding", ["word " * 74, "w" * 372 + "/"])
+def test_a_cut_remark_shows_no_part_of_a_secret(padding):
+    secret, redactor = "Xk4" + "vq81LmZpRt7wn52QbYc9Hd3", Redactor()
+    kept = brief(Source("remark", b"", redactor), f"{padding}{secret}{secret}\npassword={secret}")
+    assert "left out" in kept
+    assert secret[:8] not in redactor.redact({"reason": kept})["reason"]

@@ -6,9 +6,9 @@ from collections import Counter
 from datetime import datetime
 
 from reporter.integrations.anvil.readers.parts import (
-    Seals,
+    IntegrityChecks,
     canonical,
-    read_claim,
+    read_lease,
     read_proof,
     read_scores,
     read_submission,
@@ -18,7 +18,7 @@ from reporter.integrations.anvil.records import Decision
 from reporter.model.base import Ref
 from reporter.model.events import Event
 from reporter.sources.agents.transcript import parse_time
-from reporter.sources.brief import brief, label
+from reporter.sources.bounds import brief, label
 from reporter.sources.content import Row
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
@@ -33,9 +33,9 @@ _KNOWN_FAMILIES = {
 class _Chain:
     """Checks that no row is missing and, in git mode, that none was edited."""
 
-    def __init__(self, source: Source, seals: Seals) -> None:
+    def __init__(self, source: Source, checks: IntegrityChecks) -> None:
         self.numbered = False
-        self._source, self._seals = source, seals
+        self._source, self._checks = source, checks
         self._last: tuple[int, Ref | None, int] = (0, None, 0)
         self._ids: set[str] = set()
         self._awaited_parents: dict[str, Ref] = {}
@@ -49,7 +49,7 @@ class _Chain:
         parent = row.get("parent_event_id") or ""
         parts = [parent, row["action"], row["target_kind"], row["target_id"], canonical(row["payload_json"]).decode()]
         hashed = "\x1f".join([*parts, row["actor"], at.isoformat()]).encode(errors="surrogatepass")
-        self._seals.compare("digest", ref, "an event's id", row["id"], f"E-{hashlib.sha256(hashed).hexdigest()[:12]}")
+        self._checks.compare("digest", ref, "an event's id", row["id"], f"E-{hashlib.sha256(hashed).hexdigest()[:12]}")
         if row["id"] in self._ids:
             return False
         self._ids.add(row["id"])
@@ -60,7 +60,7 @@ class _Chain:
         self._ids.add("")  # The first row has no parent.
         for parent, ref in self._awaited_parents.items():
             if parent in self._ids or not self._source.damaged:
-                self._seals.compare(
+                self._checks.compare(
                     "sequence", ref, "an event's parent", parent, parent if parent in self._ids else None
                 )
 
@@ -68,14 +68,16 @@ class _Chain:
         last, last_ref, damaged_then = self._last
         # A gap that damaged lines fill is reported as damage.
         explained = 1 <= number - last <= 1 + self._source.damaged - damaged_then
-        self._seals.compare("sequence", ref, "an event's id", name, name if explained else f"E{last + 1:06d}", last_ref)
+        self._checks.compare(
+            "sequence", ref, "an event's id", name, name if explained else f"E{last + 1:06d}", last_ref
+        )
         self._last, self.numbered = (number, ref, self._source.damaged), True
 
 
 class _Log:
     def __init__(self, source: Source) -> None:
-        self._source, self._seals = source, Seals(source)
-        self._chain = _Chain(source, self._seals)
+        self._source, self._checks = source, IntegrityChecks(source)
+        self._chain = _Chain(source, self._checks)
         self._task_of_claim: dict[str, str] = {}
         self._claim_of_submission: dict[str, str] = {}
         self._newest_submission: dict[str, str] = {}
@@ -92,7 +94,7 @@ class _Log:
 
     def close(self) -> None:
         self._chain.close()
-        self._seals.close()
+        self._checks.close()
         if self._chain.numbered:
             self._source.limit("The event log is numbered and not hashed: a missing row shows, an edited one may not.")
         else:
@@ -125,7 +127,7 @@ class _Log:
             case "task.status_changed":
                 event.detail = f"{payload.get('from')} to {payload.get('to')}"
             case "claim.created":
-                claim = read_claim(ref, payload, "log", at)
+                claim = read_lease(ref, payload, "log", at)
                 self._task_of_claim[claim.id] = claim.task
                 emit(claim)
             case "claim.renewed":
@@ -139,7 +141,7 @@ class _Log:
 
     def _submission(self, event: Event, payload: Row) -> None:
         submission = read_submission(event.ref, payload, payload["task_id"], "log", event.at)
-        submission.proofs = [read_proof(event.ref, each, self._seals) for each in payload.get("proofs") or []]
+        submission.proofs = [read_proof(event.ref, each, self._checks) for each in payload.get("proofs") or []]
         self._newest_submission[submission.task] = event.detail = submission.id
         self._claim_of_submission[submission.id] = submission.claim
         self._source.emit(submission)

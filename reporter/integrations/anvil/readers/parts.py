@@ -14,7 +14,7 @@ from reporter.sources.agents.transcript import parse_time
 from reporter.sources.content import Row
 from reporter.sources.source import Source
 
-SealKind = Literal["digest", "signature", "sequence"]
+CheckKind = Literal["digest", "signature", "sequence"]
 
 
 def canonical(value: object, *, ensure_ascii: bool = True) -> bytes:
@@ -23,18 +23,18 @@ def canonical(value: object, *, ensure_ascii: bool = True) -> bytes:
     return text.encode(errors="surrogatepass")
 
 
-class Seals:
-    """Emits each broken seal of a source, and one record for all the intact ones of a kind."""
+class IntegrityChecks:
+    """Emits each failed check of a source, and one record for all the intact ones of a kind."""
 
     _BROKEN_LISTED = 20
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._intact: Counter[tuple[SealKind, str]] = Counter()
-        self._broken: Counter[SealKind] = Counter()
+        self._intact: Counter[tuple[CheckKind, str]] = Counter()
+        self._broken: Counter[CheckKind] = Counter()
 
     def compare(
-        self, kind: SealKind, ref: Ref, subject: str, stated: str, computed: str | None, against: Ref | None = None
+        self, kind: CheckKind, ref: Ref, subject: str, stated: str, computed: str | None, against: Ref | None = None
     ) -> None:
         if stated == computed:
             self._intact[kind, subject] += 1
@@ -80,7 +80,7 @@ def read_scores(ref: Ref, task: str, scores: Row | None, witness: Witness, at: d
     return [Score(ref=ref, task=task, witness=witness, at=at, **risks)] if any(risks.values()) else []
 
 
-def read_claim(ref: Ref, claim: Row, witness: Witness, at: datetime | None = None) -> Lease:
+def read_lease(ref: Ref, claim: Row, witness: Witness, at: datetime | None = None) -> Lease:
     return Lease(
         ref=ref,
         id=claim["id"],
@@ -110,7 +110,7 @@ def read_submission(ref: Ref, data: Row, task: str, witness: Witness, at: dateti
     )
 
 
-def read_proof(ref: Ref, given: Row, seals: Seals) -> Proof:
+def read_proof(ref: Ref, given: Row, checks: IntegrityChecks) -> Proof:
     """A proof of any kind, with its own digests recomputed."""
     proof = Proof(
         ref=ref,
@@ -122,21 +122,21 @@ def read_proof(ref: Ref, given: Row, seals: Seals) -> Proof:
         url=given.get("url"),
     )
     if core := given.get("evidence_core"):
-        _open_claim_bound(proof, core, given.get("semantic_digest"), seals)
+        _open_claim_bound(proof, core, given.get("semantic_digest"), checks)
     elif given.get("semantic_digest") and given.get("attribution") and proof.at:
         sealed = {name: given[name] for name in ("attribution", "command", "exit_code", "output_sha256")}
         sealed |= {"schema_version": 1, "captured_at": proof.at.isoformat().replace("+00:00", "Z")}
         computed = _domain_digest(b"anvil.hook-command-proof.v1", sealed)
-        seals.compare("digest", ref, "a proof's digest", given["semantic_digest"], computed)
+        checks.compare("digest", ref, "a proof's digest", given["semantic_digest"], computed)
     return proof
 
 
-def _open_claim_bound(proof: Proof, core: Row, digest: str | None, seals: Seals) -> None:
+def _open_claim_bound(proof: Proof, core: Row, digest: str | None, checks: IntegrityChecks) -> None:
     output = base64.b64decode(core["output_base64"])
     proof.output = output.decode(errors="replace")
     if digest:
         sealed = {name: value for name, value in core.items() if name != "cwd_relative"}
-        seals.compare(
+        checks.compare(
             "digest", proof.ref, "a proof's digest", digest, _domain_digest(b"anvil.command-proof.v1", sealed)
         )
     # The gate reads the outer fields, and the digest covers only the core, so the two must be the same.
@@ -144,7 +144,7 @@ def _open_claim_bound(proof: Proof, core: Row, digest: str | None, seals: Seals)
     command = base64.b64decode(core["command_base64"]).decode(errors="replace")
     inner = [command, core["exit_code"], hashlib.sha256(output).hexdigest(), parse_time(core["ended_at"]).isoformat()]
     stated, computed = (hashlib.sha256(canonical(fields)).hexdigest() for fields in (outer, inner))
-    seals.compare("digest", proof.ref, "the digest of a proof's command, result and output", stated, computed)
+    checks.compare("digest", proof.ref, "the digest of a proof's command, result and output", stated, computed)
 
 
 def _domain_digest(domain: bytes, value: Row) -> str:

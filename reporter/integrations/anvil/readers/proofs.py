@@ -2,7 +2,7 @@
 
 import hashlib
 
-from reporter.integrations.anvil.readers.parts import Seals, canonical, read_proof
+from reporter.integrations.anvil.readers.parts import IntegrityChecks, canonical, read_proof
 from reporter.integrations.anvil.records import Receipt
 from reporter.model.base import Ref
 from reporter.model.provenance import IntegrityCheck
@@ -18,23 +18,23 @@ def _is_capture(row: Row) -> bool:
 
 
 def _read_buffer(source: Source) -> None:
-    seals = Seals(source)
+    checks = IntegrityChecks(source)
     # Older rows do not name their claim; the file does.
     filed_under = source.path.stem if source.path and source.path.stem.startswith("C") else None
 
     def read(ref: Ref, row: Row) -> None:
-        proof = read_proof(ref, row, seals)
+        proof = read_proof(ref, row, checks)
         proof.actor, proof.claim = str(row.get("actor", "")) or None, str(row.get("claim_id") or "") or filed_under
         out, err = row["stdout_excerpt"], row.get("stderr_excerpt") or ""
         proof.output = out + ("\n" if out and err and not out.endswith("\n") else "") + err
         source.emit(proof, row)
 
     source.each_row(read)
-    seals.close()
+    checks.close()
 
 
 def _read_receipt(source: Source) -> None:
-    document, ref, seals = source.document, source.ref(), Seals(source)
+    document, ref, checks = source.document, source.ref(), IntegrityChecks(source)
     signed = _is_signed(document)
     source.emit(IntegrityCheck(ref=ref, kind="signature", subject="the acceptance proof's signature", intact=signed))
     source.emit(
@@ -45,16 +45,17 @@ def _read_receipt(source: Source) -> None:
             actor=document["actor"],
             signer=document.get("signer_id") or "",
             at=document.get("created_at"),
-            proofs=[read_proof(ref, each, seals) for each in document["command_results"]],
+            proofs=[read_proof(ref, each, checks) for each in document["command_results"]],
         )
     )
-    seals.close()
+    checks.close()
     source.limit(
         "An acceptance proof carries its own key, so its signature shows that it is unchanged, not who made it."
     )
 
 
 def _is_signed(document: Row) -> bool:
+    # 16 ms that a run without acceptance proofs does not need.
     from cryptography.exceptions import InvalidSignature
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 

@@ -1,6 +1,6 @@
 """What Anvil's command line prints with --json, in a file of its own or inside a session."""
 
-from reporter.integrations.anvil.readers.parts import read_claim, read_scores, read_submission, read_task
+from reporter.integrations.anvil.readers.parts import read_lease, read_scores, read_submission, read_task
 from reporter.integrations.anvil.records import Decision, GateVerdict, Reply
 from reporter.model.base import Ref
 from reporter.sources.agents.transcript import parse_time
@@ -35,7 +35,7 @@ def _read(source: Source) -> None:
         )
     )
     if reply["ok"] and reply["command"] == "claim" and claim:
-        source.emit(read_claim(ref, claim, "reply"))
+        source.emit(read_lease(ref, claim, "reply"))
     if reply["ok"] and task.get("id"):
         _read_about_task(source, ref, reply["command"], data)
 

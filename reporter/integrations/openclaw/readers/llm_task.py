@@ -134,7 +134,7 @@ def _request(ref: Ref, call: Row, body: Row) -> Request:
     provider, model = (_setting(arguments.get(name)) for name in ("provider", "model"))
     request = Request(ref=ref, route=Route(provider=provider, model=model) if provider or model else None)
     if isinstance(arguments.get("schema"), dict) and "json" in details:
-        from reporter.sources._json_schema import check_against
+        from reporter.sources._json_schema import check_against  # jsonschema takes 128 ms to load.
 
         request.schema_check = check_against(arguments["schema"], details["json"])
     return request

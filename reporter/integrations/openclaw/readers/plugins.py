@@ -67,7 +67,7 @@ def _read_hook_probe(source: Source) -> None:
 
 @lru_cache(maxsize=1)
 def _json5(text: bytes) -> Any:
-    import json5
+    import json5  # 17 ms, and only a configuration with comments needs it.
 
     return json5.loads(text.decode("utf-8-sig"))
 

@@ -8,7 +8,7 @@ from reporter.facts.shell.patches import patched_paths
 from reporter.model.base import Ref
 from reporter.model.session import CommandState, Session
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
-from reporter.sources.agents.transcript import Result, Transcript, strings_in, text_of
+from reporter.sources.agents.transcript import ToolResult, Transcript, strings_in, text_of
 from reporter.sources.content import Row
 from reporter.sources.source import Source
 
@@ -95,7 +95,7 @@ class Entries:
                 self.transcript.command("typed", message["command"], by="user")
                 state: CommandState = "interrupted" if message.get("cancelled") else "exited"
                 output, cut = message.get("output", ""), bool(message.get("truncated"))
-                self.transcript.result("typed", Result(output, message.get("exitCode"), state=state, partial=cut))
+                self.transcript.result("typed", ToolResult(output, message.get("exitCode"), state=state, partial=cut))
             case role if role not in _QUIET_ROLES:
                 self.transcript.unknown(f"message of role {role}")
 
@@ -141,14 +141,14 @@ class Entries:
         details = details if isinstance(details, dict) else {}  # A plugin's tool may return any value.
         text, failed = text_of(message.get("content") or ""), bool(message.get("isError"))
         if details.get("openclawSyntheticMissingToolResult"):
-            self.transcript.result(call, Result(failed=failed, state="unanswered"))
+            self.transcript.result(call, ToolResult(failed=failed, state="unanswered"))
         elif asked := self._polls.pop(call, None):
-            self.transcript.result(call, Result(failed=failed))
+            self.transcript.result(call, ToolResult(failed=failed))
             self._process_news(*asked, text, details)
         elif message.get("toolName", "exec") in _SHELL_TOOLS:
             self.transcript.result(call, _command_result(text, details, failed))
         else:
-            self.transcript.result(call, Result(text, failed=failed))
+            self.transcript.result(call, ToolResult(text, failed=failed))
 
     def _process_news(self, action: str, handle: str, text: str, details: Row) -> None:
         # An action that the tool could not carry out also has status "failed", but names no process.
@@ -156,16 +156,16 @@ class Entries:
         if "status" not in details or details["status"] == "error" or not about_process:
             return
         if action in {"kill", "remove"}:
-            self.transcript.poll(handle, Result(state="interrupted"))
+            self.transcript.poll(handle, ToolResult(state="interrupted"))
         elif action in {"poll", "log"}:
             self.transcript.poll(handle, _command_result(text, details, failed=False))
 
 
-def _command_result(text: str, details: Row, failed: bool) -> Result:
+def _command_result(text: str, details: Row, failed: bool) -> ToolResult:
     status, code = details.get("status"), details.get("exitCode")
     if status == "running":
         output = details.get("aggregated") or details.get("tail") or ""
-        return Result(output, state="running", cwd=details.get("cwd"), handle=details.get("sessionId"))
+        return ToolResult(output, state="running", cwd=details.get("cwd"), handle=details.get("sessionId"))
     if status is None and code is None:  # pi records no details: a failure's code ends its text.
         trailer = _EXIT_TRAILER.search(text[-80:])
         code = (int(trailer[1]) if trailer else None) if failed else 0
@@ -173,7 +173,7 @@ def _command_result(text: str, details: Row, failed: bool) -> Result:
     cut = any(mark in output for mark in _CUT_BY_RUNTIME) or len(output) >= _EXEC_OUTPUT_CAP
     partial = cut or bool(details.get("persistedDetailsTruncated") or details.get("truncated"))
     state = _state(status, code, text, details)
-    return Result(output, code, failed or status == "failed", state, details.get("cwd"), partial)
+    return ToolResult(output, code, failed or status == "failed", state, details.get("cwd"), partial)
 
 
 def _state(status: str | None, code: int | None, text: str, details: Row) -> CommandState:

@@ -17,7 +17,7 @@ from reporter.sources.agents.stores import (
     session_in,
     session_stores,
 )
-from reporter.sources.content import Content
+from reporter.sources.content import RawContent
 from reporter.sources.source import WRONG_SHAPE
 from reporter.sources.sqlite import open_database, table_names
 
@@ -35,7 +35,7 @@ def stores(home: Path, environ: Mapping[str, str]) -> Iterator[SessionStore]:
 
 
 def _openclaw_store(path: Path, wanted: Wanted) -> StoredSession | None:
-    content = Content(str(path), path)
+    content = RawContent(str(path), path)
     if not is_store(content):
         return None
     with open_database(content) as database:

@@ -4,6 +4,8 @@ import hashlib
 import json
 from collections.abc import Callable
 
+import zstandard
+
 from reporter.integrations.openclaw.readers.session import Entries
 from reporter.integrations.openclaw.readers.tables import (
     ARCHIVES,
@@ -19,7 +21,7 @@ from reporter.model.errors import ReporterError
 from reporter.model.limits import MAX_LINE_BYTES, MIB
 from reporter.model.provenance import IntegrityCheck, ToolVersion
 from reporter.sources.agents.sessions import SessionInfo, SessionReader, chosen_ids, listing, no_such_session
-from reporter.sources.content import Content, Row
+from reporter.sources.content import RawContent, Row
 from reporter.sources.source import Source
 from reporter.sources.sqlite import open_database, table_names
 
@@ -86,7 +88,7 @@ class _Store:
         if not blob:
             return ""
         self._count(blob)
-        place, archive = f"{table}/{info.id[:8]}", Content(f"The archive of {info.id} in {source.name}", blob)
+        place, archive = f"{table}/{info.id[:8]}", RawContent(f"The archive of {info.id} in {source.name}", blob)
         if stated:
             subject, ref = f"the digest of the archive of session {info.id}", source.ref(row=place)
             intact = stated == archive.sha256
@@ -113,8 +115,6 @@ class _Store:
 
 def _unpacked(packed: bytes | None) -> bytes | None:
     """A compressed row, or None for one past the limit. The size that it declares is not believed."""
-    import zstandard
-
     if packed is None:
         raise ReporterError("it has no content in a column that this reader knows")
     blocks, size = [], 0
@@ -128,7 +128,7 @@ def _unpacked(packed: bytes | None) -> bytes | None:
     return b"".join(blocks)
 
 
-def is_store(source: Content) -> bool:
+def is_store(source: RawContent) -> bool:
     names = table_names(source)
     return EVENTS in names and bool({"schema_meta", "session_windows"} & names)
 

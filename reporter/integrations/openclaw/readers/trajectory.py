@@ -8,7 +8,7 @@ from reporter.model.provenance import Fact, ToolVersion
 from reporter.model.session import Run, Session
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
 from reporter.sources.agents.transcript import UnknownRows, parse_time
-from reporter.sources.brief import label
+from reporter.sources.bounds import label
 from reporter.sources.content import Row
 from reporter.sources.source import Source
 

@@ -3,10 +3,10 @@
 import re
 from typing import Literal
 
-from reporter.integrations.proposals.readers.folder import Copies, content_digest, folder_of
+from reporter.integrations.proposals.readers.folder import RepeatedFacts, content_digest, folder_of
 from reporter.integrations.proposals.records import CitedCall, Proposal, ProposalEnd, Review
 from reporter.model.bundle import canonical_digest
-from reporter.sources.brief import brief, briefs
+from reporter.sources.bounds import brief, briefs
 from reporter.sources.content import Row
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
@@ -23,13 +23,13 @@ def _list_with(source: Source, *keys: str) -> bool:
 
 
 def _read_discovery(source: Source) -> None:
-    copies = Copies(source)
+    copies = RepeatedFacts(source)
     copies.assets("/asset_ids", source.mapping["asset_ids"])
     copies.rationale("/rationale", "discovery", source.mapping["rationale"])
 
 
 def _read_assets(source: Source) -> None:
-    Copies(source).assets("", [each["asset_id"] for each in source.document])
+    RepeatedFacts(source).assets("", [each["asset_id"] for each in source.document])
 
 
 def _read_observations(source: Source) -> None:
@@ -37,13 +37,13 @@ def _read_observations(source: Source) -> None:
 
 
 def _read_mappings(source: Source) -> None:
-    copies = Copies(source)
+    copies = RepeatedFacts(source)
     copies.judgements("", source.document)
     copies.mappings("", source.document)
 
 
 def _read_recipe(source: Source) -> None:
-    recipe, copies = source.mapping, Copies(source)
+    recipe, copies = source.mapping, RepeatedFacts(source)
     review = recipe.get("agent_review")
     source.emit(
         Proposal(
@@ -95,7 +95,7 @@ def _review(
     )
 
 
-def _copy_model_review(copies: Copies, at: str, review: Row) -> None:
+def _copy_model_review(copies: RepeatedFacts, at: str, review: Row) -> None:
     copies.model_outcome(f"{at}/outcome", review["outcome"])
     copies.model_reasons(f"{at}/reasons", review["reasons"])
     copies.model_reviewer(f"{at}/reviewer", review["reviewer"])
@@ -106,10 +106,10 @@ def _read_qa(source: Source) -> None:
     report = source.mapping
     if "@" in report["reviewer"] and ":" in report["reviewer"]:
         source.emit(_review(source, "model", report))
-        _copy_model_review(Copies(source), "", report)
+        _copy_model_review(RepeatedFacts(source), "", report)
     else:
         source.emit(_review(source, "deterministic", report))
-        Copies(source).deterministic_outcome("/outcome", report["outcome"])
+        RepeatedFacts(source).deterministic_outcome("/outcome", report["outcome"])
         source.limit("Of deterministic QA, the veto and the digests are recomputed, and its scientific checks are not.")
 
 
@@ -132,7 +132,7 @@ def _read_decision(source: Source) -> None:
 
 
 def _read_summary(source: Source) -> None:
-    summary, copies, ref = source.mapping, Copies(source), source.ref(pointer="/status")
+    summary, copies, ref = source.mapping, RepeatedFacts(source), source.ref(pointer="/status")
     source.emit(ProposalEnd(ref=ref, folder=folder_of(source), failed=False, status=summary["status"]))
     copies.model_outcome("/model_outcome", summary["model_outcome"])
     copies.deterministic_outcome("/deterministic_outcome", summary["deterministic_outcome"])

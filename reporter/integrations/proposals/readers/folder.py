@@ -29,7 +29,7 @@ def content_digest(recipe: Row) -> str:
     return canonical_digest(content | {"mappings": _unreviewed(recipe["mappings"])})
 
 
-class Copies:
+class RepeatedFacts:
     """Emits one file's copies of the repeated facts, each in a form that is the same in every file."""
 
     def __init__(self, source: Source) -> None:

@@ -3,12 +3,12 @@
 import json
 from pathlib import PurePosixPath
 
-from reporter.integrations.proposals.readers.folder import Copies, folder_of
+from reporter.integrations.proposals.readers.folder import RepeatedFacts, folder_of
 from reporter.integrations.proposals.records import ProposalEnd, RoleCall, RoleRuntime
 from reporter.model.base import Ref, Usage
 from reporter.model.bundle import canonical_digest
 from reporter.model.provenance import Fact, IntegrityCheck, ToolVersion
-from reporter.sources.content import Content, Row
+from reporter.sources.content import RawContent, Row
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
 
@@ -38,7 +38,7 @@ def _read_traces(source: Source) -> None:
                 answered.setdefault(trace["role"], []).append((pointer, trace))
     for role, traces in answered.items():
         with source.reading(source.ref(pointer=traces[-1][0])):
-            _copy_answers(Copies(source), role, traces)
+            _copy_answers(RepeatedFacts(source), role, traces)
 
 
 def _read_trace(source: Source, pointer: str, trace: Row) -> RoleCall:
@@ -68,12 +68,12 @@ def _read_trace(source: Source, pointer: str, trace: Row) -> RoleCall:
         usage=None if tokens == Usage() else tokens,
     )
     if "schema" in request and not call.error:
-        from reporter.sources._json_schema import check_against
+        from reporter.sources._json_schema import check_against  # jsonschema takes 128 ms to load.
 
         call.schema_check = check_against(request["schema"], _object(trace["output_json"]))
     source.emit(call)
     if "json" in details and not call.error:
-        copies, subject = Copies(source), f"the answer to call {int(pointer[1:]) + 1} ({role})"
+        copies, subject = RepeatedFacts(source), f"the answer to call {int(pointer[1:]) + 1} ({role})"
         copies.add(subject, f"{pointer}/output_json", _object(trace["output_json"]))
         copies.add(subject, f"{pointer}/runtime_response_json", details["json"])
     _describe(source, call, trace)
@@ -102,7 +102,7 @@ def _describe(source: Source, call: RoleCall, trace: Row) -> None:
         source.limit("These role traces name the model that was configured, and not the one that answered.")
 
 
-def _copy_answers(copies: Copies, role: str, traces: list[tuple[str, Row]]) -> None:
+def _copy_answers(copies: RepeatedFacts, role: str, traces: list[tuple[str, Row]]) -> None:
     """The parts of a role's answers that the folder's other files repeat."""
     pointer, last = traces[-1]
     at, answer = f"{pointer}/output_json", _object(last["output_json"])
@@ -150,7 +150,7 @@ def _read_runtime(source: Source) -> None:
     source.emit(ToolVersion(ref=source.ref(pointer="/openclaw_version"), tool="openclaw", version=version))
     # Of the config beside it, only the digest is taken.
     if source.path and (config := source.path.with_name("openclaw.json")).is_file():
-        computed = canonical_digest(Content(config.name, config).document)
+        computed = canonical_digest(RawContent(config.name, config).document)
         source.emit(_seal(ref, "the digest of the runtime's openclaw.json", runtime["config_digest"], computed))
     else:
         source.limit(

@@ -22,7 +22,7 @@ Locate = Callable[[Keys], Ref]
 _GROUPS = ("parallel", "fan_out")
 _EXECUTORS = {"gateway", "openclaw", "webhook", "notify", "human", "pipeline"}
 _GATE_KEYS = ("grounding", "calibration", "deterministic_checks", "verifier", "confidence_threshold")
-_LIKENESS = 0.85
+_SIMILARITY = 0.85
 _TOP_KEY = re.compile(rb"""(?:^|[\r\n])(?:\xef\xbb\xbf)?["']?(steps|executor)["']?[ \t]*:""")
 _STEP_KEY = re.compile(rb"""\b(?:executor|use)["']?[ \t]*:""")
 
@@ -45,6 +45,7 @@ def _declaration(source: Source, key: bytes) -> Row:
 
 def _load_as_vectorstep(data: bytes, name: str) -> Any:
     """VectorStep's parser lets a repeated key replace the earlier one, and one of its own samples has one."""
+    # ruamel.yaml takes 125 ms to load.
     from ruamel.yaml import YAML
     from ruamel.yaml.constructor import DuplicateKeyError, RoundTripConstructor
     from ruamel.yaml.error import YAMLError
@@ -173,7 +174,7 @@ def _misspellings(declared: Row, at: Keys, locate: Locate) -> Iterator[Misspelli
     for keys, block, gates in blocks:
         absent = [gate for gate in gates if gate not in block]
         for key in block:
-            for meant in get_close_matches(str(key).lower(), absent, n=1, cutoff=_LIKENESS):
+            for meant in get_close_matches(str(key).lower(), absent, n=1, cutoff=_SIMILARITY):
                 yield Misspelling(ref=locate((*keys, key)), key=key, meant=meant)
 
 

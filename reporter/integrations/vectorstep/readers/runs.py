@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from typing import TYPE_CHECKING, Any, Literal
+from sqlite3 import Connection
+from typing import Any, Literal
 
 from reporter.collect.hooks import run_ids
 from reporter.integrations.vectorstep.readers.steps import read_step
@@ -10,13 +11,11 @@ from reporter.integrations.vectorstep.records import PipelineRun, StepResult
 from reporter.model.base import Ref
 from reporter.model.errors import ReporterError, did_you_mean
 from reporter.model.evidence import Records
+from reporter.sources.bounds import label
 from reporter.sources.content import Row
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
 from reporter.sources.sqlite import open_database, table_names
-
-if TYPE_CHECKING:
-    from sqlite3 import Connection
 
 _RUN_KEYS = {"id", "pipeline_name", "triggered_at"}
 _MIGRATIONS = ("0001_baseline", "0002_durable_runs", "0003_replay")
@@ -107,7 +106,7 @@ def _read_database(source: Source) -> None:
     source.emit(run)
 
 
-def _select(database: "Connection", table: str, wanted: tuple[str, ...], key: str, value: Any) -> list[Row]:
+def _select(database: Connection, table: str, wanted: tuple[str, ...], key: str, value: Any) -> list[Row]:
     """Those of the wanted columns that this version of the schema has."""
     present = {name for (name,) in database.execute("SELECT name FROM pragma_table_info(?)", (table,))}
     columns = [column for column in wanted if column in present]
@@ -117,14 +116,14 @@ def _select(database: "Connection", table: str, wanted: tuple[str, ...], key: st
     return [dict(zip(columns, row, strict=True)) for row in database.execute(query, (value,))]
 
 
-def _note_schema(source: Source, database: "Connection") -> None:
+def _note_schema(source: Source, database: Connection) -> None:
     if "alembic_version" in table_names(source):
-        for (version,) in database.execute("SELECT substr(version_num, 1, 40) FROM alembic_version LIMIT 1"):
-            if version not in _MIGRATIONS:
-                source.limit(f"`{source.name}` has the unknown schema `{version}`, so only known columns were read.")
+        for (version,) in database.execute("SELECT version_num FROM alembic_version LIMIT 1"):
+            if (schema := label(version)) not in _MIGRATIONS:
+                source.limit(f"`{source.name}` has the unknown schema `{schema}`, so only known columns were read.")
 
 
-def _choose(source: Source, database: "Connection") -> Any:
+def _choose(source: Source, database: Connection) -> Any:
     """The id of the run to read: the only one, or the one whose id, start of id or pipeline was asked for."""
     query = "SELECT id, pipeline_name, status, triggered_at FROM pipeline_runs ORDER BY triggered_at DESC, id"
     runs = [dict(zip(("id", "pipeline_name", "status", "at"), row, strict=True)) for row in database.execute(query)]

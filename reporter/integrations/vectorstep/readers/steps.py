@@ -12,7 +12,7 @@ from reporter.integrations.vectorstep.records import (
     TrustReport,
 )
 from reporter.model.base import Ref, Usage
-from reporter.sources.brief import brief, briefs
+from reporter.sources.bounds import brief, briefs
 from reporter.sources.content import Row
 from reporter.sources.source import Source
 

@@ -10,7 +10,7 @@ from reporter.model.provenance import ToolVersion
 from reporter.model.session import Session
 from reporter.sources.agents.claude.results import command_result, notified_result, polled_result, tagged
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
-from reporter.sources.agents.transcript import Result, Transcript, UnknownRows, strings_in, text_of
+from reporter.sources.agents.transcript import ToolResult, Transcript, UnknownRows, strings_in, text_of
 from reporter.sources.content import Row
 from reporter.sources.source import Source
 
@@ -126,7 +126,7 @@ class _Conversation:
             transcript.command("typed", tagged(text, "bash-input") or "", by="user")
         elif text.startswith(("<bash-stdout>", "<bash-stderr>")):
             streams = (tagged(text, "bash-stdout"), tagged(text, "bash-stderr"))
-            transcript.result("typed", Result("\n".join(filter(None, streams)), state="unknown"))
+            transcript.result("typed", ToolResult("\n".join(filter(None, streams)), state="unknown"))
         elif text.startswith("[Request interrupted by user"):
             transcript.incident("The user interrupted the agent.")
         elif text.startswith(("<command-name>", "<command-message>")):
@@ -143,19 +143,19 @@ class _Conversation:
             self.lacks_codes |= failed and result.state == "exited" and result.exit_code is None
             self.transcript.result(call, result)
             return
-        self.transcript.result(call, Result(text, failed=failed))
+        self.transcript.result(call, ToolResult(text, failed=failed))
         if failed:
             return
         if pending.kind == "poll":  # `BashOutput` gives what is new, `TaskOutput` everything.
             self.transcript.poll(pending.task, polled_result(text), appends="<task_id>" not in text[:200])
         elif pending.kind == "stop":
-            self.transcript.poll(pending.task, Result(state="interrupted"))
+            self.transcript.poll(pending.task, ToolResult(state="interrupted"))
         elif pending.kind == "log" and "content" in (file := details.get("file", {})):
             partial = file.get("numLines") != file.get("totalLines")
-            self.transcript.poll(pending.task, Result(file["content"], state="running", partial=partial))
+            self.transcript.poll(pending.task, ToolResult(file["content"], state="running", partial=partial))
 
 
-class _File:
+class _SessionFile:
     """Hands each row to the conversation that it belongs to."""
 
     def __init__(self, source: Source) -> None:
@@ -252,7 +252,7 @@ def _holds(source: Source) -> Iterator[SessionInfo]:
 
 
 def _read(source: Source) -> None:
-    file = _File(source)
+    file = _SessionFile(source)
     source.each_row(file.read)
     file.close()
 

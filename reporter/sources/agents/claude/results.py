@@ -3,7 +3,7 @@
 import re
 
 from reporter.model.session import CommandState
-from reporter.sources.agents.transcript import Result
+from reporter.sources.agents.transcript import ToolResult
 from reporter.sources.content import Row
 
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code (-?\d{1,10})\b\n?")
@@ -27,25 +27,25 @@ def tagged(text: str, tag: str) -> str | None:
     return rest.partition(f"</{tag}>")[0] if opened else None
 
 
-def command_result(text: str, failed: bool, details: Row) -> Result:
+def command_result(text: str, failed: bool, details: Row) -> ToolResult:
     """The result of a `Bash` call. `details` is the row's `toolUseResult`, which not every row has."""
     text = _without_reminder(text)
     if failed:
         return _failure(text, details)
     started = None if details else _BACKGROUNDED.match(text)
     if handle := details.get("backgroundTaskId") or (started and started[1]):
-        return Result(details.get("stdout") or "", state="running", handle=str(handle))
+        return ToolResult(details.get("stdout") or "", state="running", handle=str(handle))
     partial = text.startswith("<persisted-output>")
     if partial and details.get("stdout"):  # The model saw only a preview.
         text = "\n".join(filter(None, (details["stdout"], details.get("stderr"))))
     if details.get("interrupted"):
-        return Result(text, state="interrupted")
+        return ToolResult(text, state="interrupted")
     # An interpretation stands for a code that is not zero and not a failure, such as grep's for no match.
     code = None if details.get("returnCodeInterpretation") else 0
-    return Result(text, code, partial=partial or bool(_CUT.search(text)))
+    return ToolResult(text, code, partial=partial or bool(_CUT.search(text)))
 
 
-def polled_result(text: str) -> Result:
+def polled_result(text: str) -> ToolResult:
     """The result of `BashOutput` or `TaskOutput`: tags for status and code, then those that hold the output."""
     starts = [at for tag in ("<output>", "<stdout>", "<stderr>") if (at := text.find(tag)) >= 0]
     header = text[: min(starts, default=len(text))]
@@ -54,25 +54,25 @@ def polled_result(text: str) -> Result:
     return _news(tagged(header, "status"), tagged(header, "exit_code"), output)
 
 
-def notified_result(text: str) -> Result:
+def notified_result(text: str) -> ToolResult:
     """What a `<task-notification>` says of a background command. It has no output."""
     code = _NOTIFIED_CODE.search((tagged(text, "summary") or "")[-40:])
     return _news(tagged(text, "status"), code[1] if code else None, "")
 
 
-def _news(status: str | None, code: str | None, output: str) -> Result:
+def _news(status: str | None, code: str | None, output: str) -> ToolResult:
     state: CommandState = "running"
     if status in _STOPPED:
         state, code = "interrupted", None
     elif status in {"completed", "failed"}:
         state = "exited" if code or status == "failed" else "unknown"
     exit_code = int(code) if code and state == "exited" else None
-    return Result(output, exit_code, status == "failed", state, partial=bool(_CUT.search(output)))
+    return ToolResult(output, exit_code, status == "failed", state, partial=bool(_CUT.search(output)))
 
 
-def _failure(text: str, details: Row) -> Result:
+def _failure(text: str, details: Row) -> ToolResult:
     if _REFUSED.match(text):
-        return Result(text, failed=True, state="refused")
+        return ToolResult(text, failed=True, state="refused")
     code = _EXIT_CODE.match(text)
     output = text[code.end() :] if code else text
     state: CommandState = "exited"
@@ -80,7 +80,7 @@ def _failure(text: str, details: Row) -> Result:
         state = "timeout"
     elif details.get("interrupted") or output.startswith(("[Request interrupted", "Interrupted by user")):
         state = "interrupted"
-    return Result(output, int(code[1]) if code else None, True, state, partial=bool(_CUT.search(output)))
+    return ToolResult(output, int(code[1]) if code else None, True, state, partial=bool(_CUT.search(output)))
 
 
 def _without_reminder(text: str) -> str:

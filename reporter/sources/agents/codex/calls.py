@@ -25,7 +25,7 @@ _JS_CONTROLS = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v"
 
 
 @dataclass(slots=True)
-class Call:
+class CodexCall:
     """What a call does: it runs `command`, asks after the process `polls`, or neither."""
 
     name: str
@@ -38,40 +38,40 @@ class Call:
     """The commands that a script spells out."""
 
 
-def call_of(item: Row) -> Call:
+def call_of(item: Row) -> CodexCall:
     if item["type"] == "local_shell_call":
         return command_call("shell", item["action"]["command"], item["action"].get("working_directory"))
     name = item["name"]
     if item["type"] == "custom_tool_call":
         if name == SCRIPT:
             return _script(item["input"])
-        return Call(name, patches=patched_paths(item["input"]) if name == "apply_patch" else [])
+        return CodexCall(name, patches=patched_paths(item["input"]) if name == "apply_patch" else [])
     arguments = json_object(item["arguments"])
     given = strings_in(arguments)
     if name in _COMMAND_KEYS:
         return command_call(name, arguments.get(_COMMAND_KEYS[name]), given.get("workdir"))
     if name == "write_stdin" and "session_id" in arguments:
-        return Call(name, polls=f"Process {arguments['session_id']}")
+        return CodexCall(name, polls=f"Process {arguments['session_id']}")
     if name == "wait" and "cell_id" in arguments:
-        return Call(name, polls=f"Script {arguments['cell_id']}")
+        return CodexCall(name, polls=f"Script {arguments['cell_id']}")
     patches = patched_paths(given.get("input", "")) if name == "apply_patch" else []
-    return Call(name, target=given.get("path") or given.get("file_path"), patches=patches)
+    return CodexCall(name, target=given.get("path") or given.get("file_path"), patches=patches)
 
 
-def command_call(name: str, words: object, cwd: str | None = None) -> Call:
+def command_call(name: str, words: object, cwd: str | None = None) -> CodexCall:
     match words:
         case str():
-            return Call(name, words, cwd)
+            return CodexCall(name, words, cwd)
         case [program, str(patch)] if program in _PATCH_PROGRAMS:
-            return Call("apply_patch", cwd=cwd, patches=patched_paths(patch))
+            return CodexCall("apply_patch", cwd=cwd, patches=patched_paths(patch))
         case [str(program), *_, str(flag), str(script)] if flag in _SCRIPT_FLAGS and _SHELL.fullmatch(program):
-            return Call(name, script, cwd)
+            return CodexCall(name, script, cwd)
         case list():
-            return Call(name, shlex.join(map(str, words)), cwd)
-    return Call(name)
+            return CodexCall(name, shlex.join(map(str, words)), cwd)
+    return CodexCall(name)
 
 
-def _script(script: str) -> Call:
+def _script(script: str) -> CodexCall:
     """JavaScript that calls the tools. It is never run, so only what it spells out is known."""
     found = [(literal, word) for literal, word in _JS_TOKEN.findall(script) if literal or word]
     tokens = [_js_text(literal) if literal else word for literal, word in found]
@@ -88,9 +88,9 @@ def _script(script: str) -> Call:
         commands, folders = spelt_out("cmd") or spelt_out("command"), set(spelt_out("workdir"))
         # As a comment, a script that computes its command cannot be mistaken for shell.
         text = "\n".join(commands or (f"# {line}" for line in script.strip().split("\n")))
-        return Call(SCRIPT, text, folders.pop() if len(folders) == 1 else None, patches=patches, parts=commands)
+        return CodexCall(SCRIPT, text, folders.pop() if len(folders) == 1 else None, patches=patches, parts=commands)
     polled = spelt_out("session_id") if "tools.write_stdin" in script else []
-    return Call(SCRIPT, polls=f"Process {polled[0]}" if len(polled) == 1 else None, patches=patches)
+    return CodexCall(SCRIPT, polls=f"Process {polled[0]}" if len(polled) == 1 else None, patches=patches)
 
 
 def _js_text(literal: str) -> str:

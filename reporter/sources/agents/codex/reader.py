@@ -15,7 +15,7 @@ from reporter.sources.source import Source
 _COPYING_TAKES = timedelta(seconds=2)
 
 
-class _File:
+class _Rollout:
     """Hands each row to its thread. A fork opens with a copy of its parent's rows, under the time of the fork."""
 
     def __init__(self, source: Source) -> None:
@@ -136,7 +136,7 @@ def _holds(source: Source) -> Iterator[SessionInfo]:
 
 
 def _read(source: Source) -> None:
-    file = _File(source)
+    file = _Rollout(source)
     source.each_row(file.read)
     file.close()
 

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from reporter.model.session import CommandState
-from reporter.sources.agents.transcript import Result, text_of
+from reporter.sources.agents.transcript import ToolResult, text_of
 from reporter.sources.content import Row
 
 # The command's own line may be echoed above the header, and its output follows: neither is searched for a code.
@@ -38,68 +38,74 @@ def output_text(output: Any) -> str:
     return text_of(output.get("content") if isinstance(output, dict) else output)
 
 
-def result_of(text: str) -> Result:
+def result_of(text: str) -> ToolResult:
     """How a command, a script or a patch ended, from the output of its call."""
     match json_object(text):
         case {"output": str(output), "metadata": {"exit_code": int(code)}}:
             return _ended(output, code)
     if sandbox := _SANDBOX_FAILURE.match(text):
-        return Result(text, int(sandbox[1]) if sandbox[1] else None, failed=True)
+        return ToolResult(text, int(sandbox[1]) if sandbox[1] else None, failed=True)
     if found := _HEADER.search(text):
         return _below_header(found[1], text[found.end() :])
     if _REFUSAL.search(text[:400]):
-        return Result(text, failed=True, state="refused")
-    return Result(text, failed=True, state="interrupted") if _ABORTED.match(text) else Result(text, state="unknown")
+        return ToolResult(text, failed=True, state="refused")
+    return (
+        ToolResult(text, failed=True, state="interrupted")
+        if _ABORTED.match(text)
+        else ToolResult(text, state="unknown")
+    )
 
 
-def event_result(event: Row) -> Result:
+def event_result(event: Row) -> ToolResult:
     """How a command ended, from `exec_command_end` or a `CommandExecution` item."""
     output = event.get("aggregated_output") or (event.get("stdout") or "") + (event.get("stderr") or "")
     if event.get("status") == "declined":
-        return Result(output, failed=True, state="refused")
-    return Result(output, state="unknown") if event.get("exit_code") is None else _ended(output, event["exit_code"])
+        return ToolResult(output, failed=True, state="refused")
+    return ToolResult(output, state="unknown") if event.get("exit_code") is None else _ended(output, event["exit_code"])
 
 
-def in_sequence(results: list[Result]) -> Result:
+def in_sequence(results: list[ToolResult]) -> ToolResult:
     """The commands of one script, which end as the lines of a shell script do: with the last."""
     last, output = results[-1], "\n".join(each.output for each in results)
-    return Result(output, last.exit_code, last.failed, last.state, None, any(e.partial for e in results), last.handle)
+    return ToolResult(
+        output, last.exit_code, last.failed, last.state, None, any(e.partial for e in results), last.handle
+    )
 
 
-def _below_header(header: str, body: str) -> Result:
+def _below_header(header: str, body: str) -> ToolResult:
     if running := _STILL_RUNNING.search(header):
-        return Result(body, state="running", handle=" ".join(running.groups()), partial=_is_cut(body))
+        return ToolResult(body, state="running", handle=" ".join(running.groups()), partial=_is_cut(body))
     if header.startswith("Script "):
         return _script_result(header, body.removeprefix("\n"))
     codes = _EXIT_CODE.findall(header)
-    return _ended(body, int(codes[-1])) if codes else Result(body, state="unknown")
+    return _ended(body, int(codes[-1])) if codes else ToolResult(body, state="unknown")
 
 
-def _script_result(header: str, body: str) -> Result:
+def _script_result(header: str, body: str) -> ToolResult:
     """A script that completed says nothing of its commands, unless it printed their results whole."""
     if header.startswith("Script failed"):
         refused = body.startswith("Script error:") and _REFUSAL.search(body[:400])
-        return Result(body, failed=True, state="refused" if refused else "unknown")
+        return ToolResult(body, failed=True, state="refused" if refused else "unknown")
     if not header.startswith("Script completed"):
-        return Result(body, state="interrupted")
+        return ToolResult(body, state="interrupted")
     printed = [_printed(each) for each in ([body] if json_object(body) else filter(None, body.split("\n")))]
     if printed and all(printed):
         return in_sequence([each for each in printed if each])
-    return Result(body, state="unknown", partial=_is_cut(body))
+    return ToolResult(body, state="unknown", partial=_is_cut(body))
 
 
-def _printed(text: str) -> Result | None:
+def _printed(text: str) -> ToolResult | None:
     match json_object(text):
         case {"output": str(output), "exit_code": int(code)}:
             return _ended(output, code)
         case {"output": str(output), "session_id": int(process)}:
-            return Result(output, state="running", handle=f"Process {process}")
+            return ToolResult(output, state="running", handle=f"Process {process}")
     return None
 
 
-def _ended(output: str, code: int) -> Result:
+def _ended(output: str, code: int) -> ToolResult:
     state: CommandState = "timeout" if code == _TIMED_OUT and output.startswith("command timed out") else "exited"
-    return Result(output, code, bool(code), state, partial=_is_cut(output))
+    return ToolResult(output, code, bool(code), state, partial=_is_cut(output))
 
 
 def _is_cut(output: str) -> bool:

@@ -3,9 +3,9 @@
 import re
 
 from reporter.model.session import Session
-from reporter.sources.agents.codex.calls import SCRIPT, Call, call_of, command_call
+from reporter.sources.agents.codex.calls import SCRIPT, CodexCall, call_of, command_call
 from reporter.sources.agents.codex.results import event_result, in_sequence, output_text, result_of
-from reporter.sources.agents.transcript import Result, Transcript, text_of
+from reporter.sources.agents.transcript import ToolResult, Transcript, text_of
 from reporter.sources.content import Row
 from reporter.sources.source import Source
 
@@ -33,10 +33,10 @@ class Thread:
         self.transcript = Transcript(source, session)
         self.tokens: dict[str, int] = {}
         self.inherited_tokens: dict[str, int] = {}
-        self._calls: dict[str, Call] = {}
-        self._ends: dict[str, Result] = {}
+        self._calls: dict[str, CodexCall] = {}
+        self._ends: dict[str, ToolResult] = {}
         self._processes: dict[str, str] = {}
-        self._scripts_by_part: dict[str, list[tuple[str, list[str], dict[str, Result]]]] = {}
+        self._scripts_by_part: dict[str, list[tuple[str, list[str], dict[str, ToolResult]]]] = {}
         self._ran_scripts = False
 
     def read(self, kind: str, item: Row) -> None:
@@ -93,11 +93,11 @@ class Thread:
             self._move_to(cwd[1])
         return not _INJECTED.match(text)
 
-    def _call(self, name: str, call: Call) -> None:
+    def _call(self, name: str, call: CodexCall) -> None:
         if self._calls.get(name) == call:
             return
         self._calls[name] = call
-        parts, ended = list(dict.fromkeys(call.parts)), dict[str, Result]()
+        parts, ended = list(dict.fromkeys(call.parts)), dict[str, ToolResult]()
         for part in parts:
             self._scripts_by_part.setdefault(part, []).append((name, parts, ended))
         if call.command is not None:
@@ -118,9 +118,9 @@ class Thread:
         self._ran_scripts |= bool(call and call.name == SCRIPT)
         self.transcript.result(name, result)
 
-    def _tool_output(self, name: str, call: Call, text: str) -> None:
+    def _tool_output(self, name: str, call: CodexCall, text: str) -> None:
         if not (call.polls or call.patches):
-            self.transcript.result(name, Result(text))
+            self.transcript.result(name, ToolResult(text))
             return
         result = result_of(text)
         if call.polls and (result.state != "unknown" or call.name != "write_stdin"):
@@ -129,7 +129,7 @@ class Thread:
         else:  # A patch that took effect has exit code 0 or says so. Why one did not is free text.
             silent = result.state == "unknown" and call.name != SCRIPT and not result.output.startswith("Success")
             failed = result.failed or silent
-        self.transcript.result(name, Result(failed=failed))
+        self.transcript.result(name, ToolResult(failed=failed))
 
     def _event(self, event: Row) -> None:
         """Most events repeat an item. These say something more."""
@@ -155,7 +155,7 @@ class Thread:
         else:
             self._ended(name, result)
 
-    def _part_ended(self, command: str | None, result: Result) -> None:
+    def _part_ended(self, command: str | None, result: ToolResult) -> None:
         """A script's commands end under ids of their own, so their text says which script they belong to."""
         if command is None or not (scripts := self._scripts_by_part.get(command)):
             return
@@ -164,7 +164,7 @@ class Thread:
         if len(ended) == len(parts):
             self._ended(name, in_sequence([ended[each] for each in parts]))
 
-    def _ended(self, name: str, result: Result) -> None:
+    def _ended(self, name: str, result: ToolResult) -> None:
         if handle := self._processes.pop(name, None):
             self.transcript.poll(handle, result, whole=True)
         elif name in self._calls and self._calls[name].command is not None:

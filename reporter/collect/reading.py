@@ -1,14 +1,11 @@
-"""Reads the files of one attempt into its records."""
+"""Gives one file to its reader, or says why none can read it."""
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from reporter.collect.hooks import narrowing
-from reporter.collect.inputs.choice import Choice
-from reporter.collect.inputs.walk import File, Input, walk
+from reporter.collect.inputs.walk import File
 from reporter.collect.intake import Intake
-from reporter.collect.tidy import tidy
 from reporter.model.errors import ReporterError
 from reporter.model.evidence import Records
 from reporter.model.probes import Probe
@@ -17,9 +14,6 @@ from reporter.sources.reader import Reader, reader_for
 from reporter.sources.source import Source
 from reporter.sources.sqlite import is_database
 
-Progress = Callable[[Source], object]
-"""Given each file before it is read."""
-
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _LATE_JSON = re.compile(rb"[\s\xef\xbb\xbf]*+(?![{/]|\[\s*+[\[{\"\]]).+?\n(?=\{)", re.DOTALL)
 _SEE_SOURCES = (
@@ -27,56 +21,31 @@ _SEE_SOURCES = (
 )
 
 
-def read_attempt(
-    inputs: list[Input],
-    intake: Intake,
-    *,
-    session: str | None = None,
-    scope: Sequence[str] = (),
-    prefix: str = "",
-    progress: Progress | None = None,
-) -> Records:
-    records = intake.records
-    found, named = walk(inputs, prefix), ", ".join(str(each.path) for each in inputs)
-    choice = Choice(session, (each for each in found if isinstance(each, File)), intake) if session else None
-    for file in found:
-        if isinstance(file, Skipped):
-            records.add(file)
-            continue
-        if choice and choice.passes_over(file):
-            continue
-        try:
-            source = Source(file.name, file.path, intake, session=session)
-            if progress:
-                progress(source)
-            _read_file(file, source, intake)
-        except OSError as error:
-            raise ReporterError(
-                f"{file.path} could not be read: {error.strerror}.", "Check its permissions."
-            ) from error
-    if choice:
-        choice.confirm(records, named)
-    if not records.sources:
-        causes = "".join(f" {each.ref}: {each.reason}." for each in records.damage[:3])
-        raise ReporterError(f"No evidence was found in {named}.{causes}", _SEE_SOURCES)
-    records.limits += narrowing.ask(records, scope)
-    tidy(records)
-    return records
+def read_file(file: File, intake: Intake, session: str | None, progress: Callable[[Source], object] | None) -> None:
+    try:
+        source = Source(file.name, file.path, intake, session=session)
+        if progress:
+            progress(source)
+        if reader := _DECLARED[file.kind] if file.kind else reader_for(source):
+            reader.run(source)
+            intake.add_source(source, reader.kind)
+        else:
+            _skip(file, source, intake.records)
+    except OSError as error:
+        raise ReporterError(f"{file.path} could not be read: {error.strerror}.", "Check its permissions.") from error
 
 
-def _read_file(file: File, source: Source, intake: Intake) -> None:
-    reader = _DECLARED[file.kind] if file.kind else reader_for(source)
-    if reader:
-        reader.run(source)
-        intake.records.add(source.describe(reader.kind))
-        if intake.watcher:
-            intake.watcher.see_source(source)
-        return
+def no_evidence(records: Records, where: str) -> ReporterError:
+    causes = "".join(f" {each.ref}: {each.reason}." for each in records.damage[:3])
+    return ReporterError(f"No evidence was found in {where}.{causes}", _SEE_SOURCES)
+
+
+def _skip(file: File, source: Source, records: Records) -> None:
     fault = _fault(source)
     reason = fault or _why_unknown(source)
     if file.named_outright:
         raise ReporterError(f"{file.path} is not evidence that reporter can read: {reason}.", _SEE_SOURCES)
-    intake.records.add(Skipped(name=file.name, reason=reason))
+    records.add(Skipped(name=file.name, reason=reason))
     if fault:  # It may have been the evidence of a failure, so it must not just drop out.
         source.damage(source.ref(), fault)
         source.finish()
