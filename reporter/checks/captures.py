@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from reporter.checks.case import Case, Outcome, Signal, outcome, view
 from reporter.checks.rule import quote
 from reporter.extensions import Hook
-from reporter.model.argv import program_name, simple_commands
 from reporter.model.order import when
 from reporter.model.session import Command
+from reporter.text.argv import program_name, simple_commands
 
 _ASKING_FLAGS = {"--version", "-version", "-V", "--help", "--list", "--dry-run"}
 _ASKING_WORDS = {"version", "help", "list", "ls", "ps", "inspect", "show", "status", "describe", "freeze", "next"}

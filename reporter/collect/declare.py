@@ -50,7 +50,7 @@ def _folder_name(written: str) -> str:
 
 
 def _notes(path: Path, folder: Path, assertions: Sequence[Assertion]) -> Statement:
-    from reporter.model.notes import placements  # The Markdown parser takes 77 ms to load.
+    from reporter.text.notes import placements  # The Markdown parser takes 77 ms to load.
 
     if path.is_file() and path.stat().st_size > MAX_NOTES_BYTES:
         raise ReporterError(f"{path} is over the limit of {MAX_NOTES_BYTES // MIB} MiB for notes.", "Shorten it.")

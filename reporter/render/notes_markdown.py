@@ -15,8 +15,8 @@ from markdown_it.common.html_blocks import block_names
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
-from reporter.model.notes import PLACEMENT, notes_parser
 from reporter.render.escape import Markdown, block, code, text, visible
+from reporter.text.notes import PLACEMENT, notes_parser
 
 _TOP_HEADING, _LAST_HEADING = 3, 6
 _DEEPEST = 20

@@ -9,10 +9,10 @@ from reporter.checks.case import Case, check
 from reporter.checks.catalogue import POLICY_VIOLATED
 from reporter.checks.overview import overview
 from reporter.checks.rule import Citation, Finding, Observation, quote
-from reporter.model.argv import flags_in, simple_commands
 from reporter.model.base import Ref
 from reporter.model.policy import ArgvPolicy, Policy, version_admits
 from reporter.model.session import Command
+from reporter.text.argv import flags_in, simple_commands
 
 
 @check

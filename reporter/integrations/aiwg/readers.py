@@ -3,11 +3,11 @@
 import re
 
 from reporter.integrations.aiwg.records import Control, WorkerProfile
-from reporter.model.argv import program_name
 from reporter.sources.bounds import require_short_names
 from reporter.sources.content import Row
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
+from reporter.text.argv import program_name
 
 # The first dispatches work, and the second only describes how it would be done.
 _ADAPTERS = ("workerAdapter", "workerHealthAdapter")

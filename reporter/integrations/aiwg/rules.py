@@ -9,9 +9,9 @@ from reporter.checks.catalogue import POLICY_VIOLATED
 from reporter.checks.rule import Citation, Observation, quote
 from reporter.checks.workers.policy import unshown, version_observations
 from reporter.integrations.aiwg.records import WorkerProfile
-from reporter.model.argv import arguments_of, flags_in, simple_commands
 from reporter.model.policy import VERSION_PATTERN
 from reporter.model.session import Command
+from reporter.text.argv import arguments_of, flags_in, simple_commands
 
 _SLOT = re.compile(r"\$\{(\w+)\}")
 _LEFT_TO_THE_TOOL = {"auto", "default", "adaptive"}

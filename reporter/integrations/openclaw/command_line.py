@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from reporter.model.argv import arguments_of, simple_commands
+from reporter.text.argv import arguments_of, simple_commands
 
 _OPTIONS_BEFORE_A_SUBCOMMAND = {"--profile", "--container", "--log-level"}
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from reporter.integrations.openclaw.command_line import agent_arguments
-from reporter.model.argv import arguments_of, simple_commands, values_of
 from reporter.model.base import Usage
 from reporter.model.envelopes import Envelope, Request, Route
 from reporter.model.replies import same_reply
@@ -12,6 +11,7 @@ from reporter.sources.bounds import require_short_names
 from reporter.sources.content import Row
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
+from reporter.text.argv import arguments_of, simple_commands, values_of
 
 _CUT_SHORT = "⚠️ Reply truncated at the model's output token limit"
 _STAND_INS = ("The tool run finished, but no final summary was produced", "⚠️ Turn yielded")

@@ -6,7 +6,6 @@ import re
 from datetime import timedelta
 from typing import Any
 
-from reporter.model.argv import flags_in
 from reporter.model.base import Ref
 from reporter.model.envelopes import Envelope, Request, Route
 from reporter.sources.agents.transcript import parse_time
@@ -14,6 +13,7 @@ from reporter.sources.bounds import require_short_names
 from reporter.sources.content import Row
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
+from reporter.text.argv import flags_in
 
 _ENDPOINT = re.compile(r"/tools/invoke/?(?:[?#]|$)")
 _CARRIES_CREDENTIALS = re.compile("auth|cookie|token|key|secret|passw|credential", re.IGNORECASE)
