@@ -15,7 +15,7 @@ __all__ = ["Bundle", "Finding", "ReporterError", "Verdict", "check", "collect", 
 
 def collect(*inputs: Path | str, session: str | None = None) -> Bundle:
     """Read files, folders or one manifest into a redacted bundle. `session` picks one from a database."""
-    from reporter.collect import collector
+    from reporter.collect import collector  # 0.15 s, which a caller that only reads bundles is spared.
 
     options = collector.Options(session=session, known_rules=list(all_rules()))
     return collector.collect([Path(each) for each in inputs], options)

@@ -7,7 +7,7 @@ rule reference and the JSON Schemas, which are committed so that editors and rea
 from pathlib import Path
 
 from reporter.checks.engine import all_rules
-from reporter.cli.lookup import Document, schema_text
+from reporter.cli.lookup import SchemaOf, schema_text
 from reporter.publish.pages import Look
 from reporter.publish.site import publish
 from reporter.render.rule_reference import rule_page
@@ -18,7 +18,7 @@ EVIDENCE = SITE.parent / "evidence"
 
 
 def committed_files():
-    schemas = {f"schemas/{each}.schema.json": schema_text(each) for each in Document}
+    schemas = {f"schemas/{each}.schema.json": schema_text(each) for each in SchemaOf}
     return {"rules.md": rule_page(all_rules().values()), **schemas}
 
 

@@ -5,14 +5,16 @@ from typing import Annotated
 
 import typer
 
-from reporter.cli.app import app
+from reporter import api
 from reporter.cli.output import EXIT_INCONSISTENT, emit, uses_colour, warn
-from reporter.model.errors import ReporterError
+from reporter.model.bundle import SIGNATURE_FILE
+from reporter.render.terminal import verdict_text
+from reporter.storage.files import bundle_file
+from reporter.workflows.amend import amended
 
 _DIGEST_SHOWN = 16
 
 
-@app.command(short_help="Mend a bundle without its raw files.")
 def amend(
     bundle: Annotated[Path, typer.Argument(metavar="BUNDLE", help="A bundle.json, or its folder.")],
     manifest: Annotated[Path, typer.Argument(metavar="MANIFEST", help="The whole manifest, as it should be now.")],
@@ -22,24 +24,8 @@ def amend(
 
     It needs no raw files and reads no sources. Today's redaction runs over the whole bundle again.
     """
-    from reporter import api
-    from reporter.checks.engine import all_rules
-    from reporter.collect.collector import Options
-    from reporter.collect.manifest import manifest_among
-    from reporter.model.bundle import BUNDLE_FILE, SIGNATURE_FILE
-    from reporter.render.terminal import verdict_text
-    from reporter.storage.config import load_config
-    from reporter.storage.files import bundle_file
-    from reporter.workflows.amend.amend import amend as amended
-
     file = bundle_file(bundle)
-    if file.name != BUNDLE_FILE:
-        raise ReporterError(f"{file} would not be replaced: amend writes {BUNDLE_FILE}.", "Give it that name first.")
-    folder = file.parent
-    options = Options(
-        redact=load_config(folder).redact or load_config(Path.cwd()).redact, known_rules=list(all_rules())
-    )
-    new = amended(api.load(file), manifest_among([manifest]) or manifest, why, options)
+    folder, new = file.parent, amended(file, manifest, why)
     if new is None:
         emit("Nothing to amend: the bundle already says this, and redaction found nothing more. Sources are not read.")
         return

@@ -1,35 +1,61 @@
-"""The Typer application. Each module of this package adds its commands to it, and imports what they need late."""
+"""Lists the commands, loads the one that is asked for, and turns errors into messages and exit code 2."""
 
-from dataclasses import dataclass
+import sys
+from importlib import import_module
+from itertools import takewhile
 from typing import Annotated
 
 import typer
 
+from reporter.cli.output import EXIT_REFUSED, warn
+from reporter.model.errors import describe
 from reporter.model.version import TOOL_VERSION
 
-_FIRST_IN_HELP = ("report", "check", "init", "capture", "collect", "render", "diff", "site", "amend", "sign", "verify")
-
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-    epilog="Exit codes: 0 consistent, 1 inconsistent, 2 could not do the job.",
-)
-
-
-@dataclass
-class Settings:
-    verbose: bool = False
-
-
-settings = Settings()
+_COMMANDS = {
+    "report": ("report", "Make a bundle and its report from what a run left behind."),
+    "check": ("check", "Check stored bundles, and exit 1 if one is inconsistent."),
+    "init": ("init", "Start a manifest, with assertions drawn from the evidence."),
+    "capture": ("capture", "Run a command and record it as a source."),
+    "collect": ("report", "Make only the bundle."),
+    "render": ("render", "Print a report, or a pull request comment."),
+    "diff": ("render", "Show what changed between two bundles."),
+    "site": ("site", "Build the validation site."),
+    "amend": ("amend", "Mend a bundle without its raw files."),
+    "sign": ("verify", "Sign a bundle."),
+    "verify": ("verify", "Check a bundle's digests, signature and sources."),
+    "explain": ("lookup", "Say what a rule means, or list the rules."),
+    "schema": ("lookup", "Print a JSON Schema."),
+}
+"""Each command, with the module of this package that has a function of its name, and its line in `--help`."""
 
 
-def put_main_commands_first() -> None:
-    rank = {name: place for place, name in enumerate(_FIRST_IN_HELP)}
-    app.registered_commands.sort(key=lambda each: rank.get(getattr(each.callback, "__name__", ""), len(rank)))
+def run(arguments: list[str]) -> None:
+    options = list(takewhile(lambda word: word.startswith("-"), arguments))
+    try:
+        _app(asked=next(iter(arguments[len(options) :]), None))(arguments, prog_name="reporter")
+    except Exception as error:
+        if "--verbose" in options:
+            raise
+        warn(f"reporter: {describe(error)}")
+        sys.exit(EXIT_REFUSED)
+
+
+def _app(asked: str | None) -> typer.Typer:
+    app = typer.Typer(
+        callback=_options,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+        epilog="Exit codes: 0 consistent, 1 inconsistent, 2 could not do the job.",
+    )
+    for name, (module, summary) in _COMMANDS.items():
+        # The others are only listed, for `--help` and for the suggestion after a typo.
+        function = getattr(import_module(f"reporter.cli.{module}"), name) if name == asked else lambda: None
+        # All from the first word of a captured command on is its own, with or without `--`.
+        app.command(name, short_help=summary, context_settings={"allow_interspersed_args": name != "capture"})(function)
+    return app
 
 
 def _print_version(asked: bool) -> None:
@@ -38,7 +64,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     verbose: Annotated[bool, typer.Option("--verbose", help="Show a traceback for an error.")] = False,
     version: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_print_version)] = False,
@@ -47,4 +72,3 @@ def _options(
 
     Start with `reporter report FOLDER -o evidence/NAME`.
     """
-    settings.verbose = verbose

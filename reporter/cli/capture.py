@@ -5,12 +5,10 @@ from typing import Annotated
 
 import typer
 
-from reporter.cli.app import app
 from reporter.cli.output import warn
+from reporter.workflows.capture import record_command
 
 
-# Everything from the command's first word on is its own, with or without `--`.
-@app.command(short_help="Run a command and record it as a source.", context_settings={"allow_interspersed_args": False})
 def capture(
     command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="The program and its arguments.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write the record.")],
@@ -26,9 +24,7 @@ def capture(
     The output and the exit code pass through. The record is not redacted, so only you can read it and git is told to
     ignore it. For example: `reporter capture -o sources/tests.json -- pytest -q`
     """
-    from reporter.workflows.capture.capture import capture as record
-
-    finished = record(command, output, env or (), timeout)
+    finished = record_command(command, output, env or (), timeout)
     match finished.ending:
         case "refused":
             warn(f"reporter: {finished.stderr} Check its name and PATH. For a shell line, use `sh -c 'LINE'`.")

@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 EXIT_INCONSISTENT = 1
@@ -20,20 +20,26 @@ def emit(text: str) -> None:
     sys.stdout.buffer.flush()
 
 
-def warn(message: str) -> None:
-    """Print a message for people. It may quote raw input, so it is redacted and defused."""
+def safe(text: str) -> str:
+    """Text that may quote raw input, redacted and defused."""
+    # Redaction and the model take 0.2 s to load, which `--help` and a quiet `check` or `capture` are spared.
     from reporter.redact.redactor import redact_message
     from reporter.render.terminal import inert
 
-    print(inert(redact_message(message)), file=sys.stderr)
+    return inert(redact_message(text))
+
+
+def warn(message: str) -> None:
+    print(safe(message), file=sys.stderr)
+
+
+def say_compiling() -> None:
+    warn("Compiling the secret rules. This takes a few seconds, once.")
 
 
 def shown(path: Path) -> str:
     """A path to print: from the working folder if it lies under it, and without the user's home."""
-    from reporter.redact.redactor import redact_message
-    from reporter.render.terminal import inert
-
-    return inert(redact_message(str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)))
+    return safe(str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path))
 
 
 def uses_colour() -> bool:
@@ -41,34 +47,26 @@ def uses_colour() -> bool:
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[str], None]]:
-    """Gives a function to say what is being done. A terminal shows it once the work has lasted a second."""
-    doing = ["Working"]
-    with ExitStack() as display:
+def progress(wanted: bool = True) -> Iterator[Callable[[str], None]]:
+    """Gives a function to say what is being done. A terminal shows it from a second after the first call."""
+    if not wanted or not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich import console, live, spinner, text  # 0.05 s, which only a terminal needs.
 
-        def appear() -> None:
-            from rich.console import Console
-            from rich.live import Live
-            from rich.spinner import Spinner
-            from rich.text import Text
+    dots = spinner.Spinner("dots")
+    display = live.Live(dots, console=console.Console(stderr=True), transient=True, redirect_stdout=False)
+    timer = threading.Timer(_PATIENCE_SECONDS, display.start)
 
-            from reporter.render.escape import one_line
-
-            spinner = Spinner("dots")
-
-            def current() -> Spinner:
-                spinner.update(text=Text(one_line(doing[0])))
-                return spinner
-
-            live = Live(console=Console(stderr=True), get_renderable=current, transient=True, redirect_stdout=False)
-            display.enter_context(live)
-
-        timer = threading.Timer(_PATIENCE_SECONDS, appear)
-        if sys.stderr.isatty():
+    def show(doing: str) -> None:
+        dots.update(text=text.Text("".join(filter(str.isprintable, doing))))
+        if not timer.ident:  # No sooner: workers must be forked before any thread starts.
             timer.start()
-        try:
-            yield lambda text: doing.__setitem__(0, text)
-        finally:
-            timer.cancel()
-            if timer.is_alive():
-                timer.join()
+
+    try:
+        yield show
+    finally:
+        timer.cancel()
+        if timer.ident:
+            timer.join()
+        display.stop()

@@ -5,14 +5,16 @@ from typing import Annotated
 
 import typer
 
-from reporter.cli.app import app
+from reporter.checks.rule import plural
 from reporter.cli.output import EXIT_INCONSISTENT, emit, progress, shown, warn
 from reporter.model.errors import ReporterError
+from reporter.publish.pages import DEFAULT_NAME, Look
+from reporter.publish.site import publish
+from reporter.storage.config import load_config, templates_folder
 
 _REFUSALS_NAMED = 20
 
 
-@app.command(short_help="Build the validation site.")
 def site(
     evidence: Annotated[Path, typer.Argument(help="A tree of bundles.", show_default=False)],
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="DIR", help="Build the site here.")] = None,
@@ -28,21 +30,12 @@ def site(
     ] = None,
 ) -> None:
     """Build the validation site: an index, a page per report, and a page per release and task."""
-    from reporter.checks.rule import plural
-    from reporter.publish.pages import DEFAULT_NAME, Look
-    from reporter.publish.site import publish
-    from reporter.storage.config import find_config, load_config
-
     if not (target := output or pages) or (output and pages):
         raise ReporterError("The site needs one place to go.", "Give -o DIR to build it, or --pages DIR for Markdown.")
-    config, config_file = load_config(evidence), find_config(evidence)
-    if not templates and config.site.templates and config_file:
-        templates = config_file.parent / config.site.templates
-        if not templates.is_dir():
-            raise ReporterError(
-                f"{config_file} names the templates folder {templates}, which is not there.", "Mend the path."
-            )
-    look = Look(name or config.site.name or DEFAULT_NAME, templates, standalone=output is not None)
+    config = load_config(evidence)
+    look = Look(
+        name or config.site.name or DEFAULT_NAME, templates or templates_folder(evidence), standalone=bool(output)
+    )
     with progress() as show:
         done = publish(evidence, target, config, look, allow_inconsistent=allow_inconsistent, progress=show)
     for each in done.refused[:_REFUSALS_NAMED]:

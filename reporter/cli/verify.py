@@ -5,21 +5,21 @@ from typing import Annotated
 
 import typer
 
-from reporter.cli.app import app
 from reporter.cli.output import EXIT_INCONSISTENT, emit, shown, warn
+from reporter.model.bundle import SIGNATURE_FILE
+from reporter.model.errors import ReporterError
+from reporter.render.escape import one_line
+from reporter.render.terminal import inert
+from reporter.storage.files import bundle_file, load_bundle, write_files
+from reporter.workflows.verify import signature, verify_bundle
 
 BundlePath = Annotated[Path, typer.Argument(metavar="BUNDLE", help="A bundle, or its folder.")]
 
 
-@app.command(short_help="Sign a bundle.")
 def sign(
     path: BundlePath, key: Annotated[Path, typer.Option(metavar="PRIVATE.pem", help="An Ed25519 private key.")]
 ) -> None:
     """Sign a bundle: write an in-toto statement in a DSSE envelope to bundle.dsse.json beside it."""
-    from reporter.model.bundle import SIGNATURE_FILE
-    from reporter.storage.files import bundle_file, load_bundle, write_files
-    from reporter.workflows.verify import signature
-
     file, signer = bundle_file(path), signature.private_key(key)
     bundle = load_bundle(file)
     if not bundle.intact:
@@ -29,7 +29,6 @@ def sign(
     emit(f"Wrote {shown(file.with_name(SIGNATURE_FILE))}.")
 
 
-@app.command(short_help="Check a bundle's digests, signature and sources.")
 def verify(
     path: BundlePath,
     further_sources: Annotated[list[Path] | None, typer.Argument(hidden=True, metavar="INPUT")] = None,
@@ -42,14 +41,9 @@ def verify(
     ] = None,
 ) -> None:
     """Check a bundle's digests and, if asked, its signature and its sources."""
-    from reporter.model.errors import ReporterError
-    from reporter.render.escape import one_line
-    from reporter.render.terminal import inert
-    from reporter.workflows.verify.verify import verify_bundle
-
     if further_sources and not sources:
         raise ReporterError("`verify` takes one bundle.", "Put its raw files after --sources.")
-    answers = verify_bundle(path, key, [*(sources or ()), *(further_sources or ())], session)
-    for each in answers:
+    conclusions = verify_bundle(path, key, [*(sources or ()), *(further_sources or ())], session)
+    for each in conclusions:
         emit(inert(f"{'ok  ' if each.holds else 'FAIL'}  {each.state}: {one_line(each.text)}"))
-    raise typer.Exit(0 if all(each.holds for each in answers) else EXIT_INCONSISTENT)
+    raise typer.Exit(0 if all(each.holds for each in conclusions) else EXIT_INCONSISTENT)

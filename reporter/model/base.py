@@ -1,7 +1,7 @@
 """What all records share: a ref to their source, and times in UTC."""
 
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
@@ -55,9 +55,6 @@ class Record(Model):
         cls.stored_as = stored_as
         if stored_as and RECORD_KINDS.setdefault(stored_as, cls) is not cls:
             raise TypeError(f"{cls.__module__} and {RECORD_KINDS[stored_as].__module__} both store `{stored_as}`")
-
-    if not TYPE_CHECKING:
-        __setattr__ = object.__setattr__  # pydantic's own only notes which fields were set, at ten times the cost.
 
 
 class Usage(Model):

@@ -15,6 +15,18 @@ class ReporterError(Exception):
         return f"{self.problem} {self.cure}".strip()
 
 
+def describe(error: Exception, subject: object = "The command") -> str:
+    """Any error in words for people. `subject` is what met it, if it is a bug."""
+    match error:
+        case ReporterError():
+            return str(error)
+        case OSError(filename=str(name)):
+            return f"{name}: {error.strerror}."
+        case MemoryError():
+            return "There is not enough memory for this input."
+    return f"{subject} met a bug in reporter ({type(error).__name__}: {error}). `reporter --verbose …` shows where."
+
+
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A sentence that suggests the nearest known name, or "" if none is near."""
     by_folded = {each.casefold(): each for each in known}

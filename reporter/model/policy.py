@@ -4,32 +4,17 @@ import re
 from fnmatch import fnmatchcase
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field, StringConstraints
+from pydantic import Field, StringConstraints
 
 from reporter.model.base import Model
 
 VERSION_PATTERN = re.compile(r"[\w*][\w.*+-]*")
 
 
-def _as_written(version: object) -> object:
-    """YAML reads 2026.10 as a number, whose last zero only the parser's own type remembers."""
-    if isinstance(version, bool) or not isinstance(version, int | float):
-        return version
-    if type(version) is float:
-        raise ValueError("put the version in quotes, since as a number it loses its trailing zeros")
-    from ruamel.yaml import YAML
-
-    return YAML().representer.represent_data(version).value
-
-
-def _listed(flags: object) -> object:
-    return [flags] if isinstance(flags, str) else flags
-
-
 _MASKED = r"<[\w .-]+>"  # Redaction may mask a part of a version, which must then still be one.
 _STORED_VERSION = rf"^([\w*]|{_MASKED})([\w.*+-]|{_MASKED})*$"
-Version = Annotated[str, StringConstraints(pattern=_STORED_VERSION), BeforeValidator(_as_written)]
-Flags = Annotated[list[Annotated[str, StringConstraints(pattern=r"\S")]], BeforeValidator(_listed)]
+Version = Annotated[str, StringConstraints(pattern=_STORED_VERSION)]
+Flags = list[Annotated[str, StringConstraints(pattern=r"\S")]]
 
 
 class ArgvPolicy(Model):

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from reporter.model.config import CONFIG_FILE, RepoConfig
+from reporter.model.errors import ReporterError
 
 
 def find_config(start: Path) -> Path | None:
@@ -17,7 +18,7 @@ def find_config(start: Path) -> Path | None:
 
 
 def parse_config(data: bytes, name: str) -> RepoConfig:
-    from reporter.storage.yaml_models import parse_yaml_as
+    from reporter.storage.yaml_models import parse_yaml_as  # 0.03 s, which `check` is spared without a reporter.yaml.
 
     return parse_yaml_as(RepoConfig, data, name)
 
@@ -26,3 +27,13 @@ def load_config(start: Path) -> RepoConfig:
     """The settings that hold in a folder: the defaults, if no reporter.yaml does."""
     file = find_config(start)
     return parse_config(file.read_bytes(), str(file)) if file else RepoConfig()
+
+
+def templates_folder(start: Path) -> Path | None:
+    """The site's own templates, if the settings name some."""
+    file, name = find_config(start), load_config(start).site.templates
+    if not file or not name:
+        return None
+    if not (folder := file.parent / name).is_dir():
+        raise ReporterError(f"{file} names the templates folder {folder}, which is not there.", "Mend the path.")
+    return folder

@@ -1,10 +1,11 @@
 """Bundles on disk: finding them, opening them, and writing files so that nothing is lost."""
 
+import hashlib
 import os
 import secrets
-import sys
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from reporter.model.bundle import BUNDLE_FILE, Bundle
@@ -81,17 +82,10 @@ def write_files(folder: Path, files: Mapping[str, bytes], mode: int = 0o666) -> 
         ) from error
 
 
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Take turns with other writers. The folder itself is locked: a lock file would end up in the user's commits."""
-    if sys.platform == "win32":
-        yield
-        return
-    import fcntl
+def locked(folder: Path) -> AbstractContextManager[object]:
+    """Take turns with the user's other writers. The lock file lies elsewhere, so that it is never committed."""
+    from filelock import FileLock  # 0.04 s, which the commands that only read are spared.
 
-    handle = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(handle, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(handle)
+    user = os.getuid() if hasattr(os, "getuid") else ""  # One user cannot open the file that another left.
+    name = hashlib.sha256(os.fsencode(os.path.normcase(folder.resolve()))).hexdigest()[:16]
+    return FileLock(Path(tempfile.gettempdir(), f"reporter-{user}-{name}.lock"))

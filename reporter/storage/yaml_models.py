@@ -8,16 +8,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from types import NoneType, UnionType
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+from ruamel.yaml import YAML
+from ruamel.yaml.constructor import RoundTripConstructor
+from ruamel.yaml.error import YAMLError
 
 from reporter.model.errors import ReporterError, did_you_mean
 from reporter.storage.dates import parse_date
 from reporter.storage.yaml_text import WRONG_TAG, YamlSyntaxError, line_of, load_yaml
-
-if TYPE_CHECKING:
-    from pydantic_core import ErrorDetails
 
 M = TypeVar("M", bound=BaseModel)
 KeyPath = tuple[str | int, ...]
@@ -120,7 +121,7 @@ class YamlFile:
         is_text_due = str in options or any(map(_is_model, options))
         return spelling if is_text_due and type(plain) not in options else plain
 
-    def _explain(self, error: "ErrorDetails", data: Any) -> ReporterError:
+    def _explain(self, error: ErrorDetails, data: Any) -> ReporterError:
         path, kind = _existing_part(error["loc"], data), error["type"]
         subject = f"`{_dotted(path)}`" if path else "the file"
         if kind == "missing":
@@ -135,10 +136,6 @@ class YamlFile:
 
 def _load_as_text(data: bytes, *types: str) -> Any:
     """The document with scalars of these types as they were typed, or None if it does not load."""
-    from ruamel.yaml import YAML
-    from ruamel.yaml.constructor import RoundTripConstructor
-    from ruamel.yaml.error import YAMLError
-
     typed = [f"tag:yaml.org,2002:{name}" for name in types]
     constructors = RoundTripConstructor.yaml_constructors | dict.fromkeys(typed, lambda _, node: node.value)
     yaml = YAML()

@@ -2,6 +2,10 @@
 
 from typing import Any
 
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+from ruamel.yaml.events import AliasEvent, CollectionEndEvent, CollectionStartEvent
+
 from reporter.model.errors import ReporterError
 from reporter.model.limits import MAX_NESTING, MAX_YAML_BYTES, MAX_YAML_NODES, MIB
 
@@ -15,9 +19,6 @@ class YamlSyntaxError(ReporterError):
 
 def load_yaml(data: bytes, name: str) -> Any:
     """Parse one document. Its mappings and lists know their lines (see `line_of`)."""
-    from ruamel.yaml import YAML
-    from ruamel.yaml.error import YAMLError
-
     if len(data) > MAX_YAML_BYTES:
         raise ReporterError(f"{name} is over the limit of {MAX_YAML_BYTES // MIB} MiB for YAML.", "Split it.")
     try:
@@ -43,8 +44,6 @@ def line_of(document: Any, *path: str | int) -> int:
 
 def _require_modest_expansion(events: Any, name: str) -> None:
     """Count the nodes that aliases stand for, without building them."""
-    from ruamel.yaml.events import AliasEvent, CollectionEndEvent, CollectionStartEvent
-
     total = 0
     sizes: dict[str, int] = {}
     opened: list[tuple[str, int]] = []

@@ -3,9 +3,9 @@ import shlex
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reporter.model.replies import same_reply
 from reporter.redact.clipping import cut
 from reporter.text.argv import simple_commands, values_of
+from reporter.text.replies import same_reply
 
 WORDS = st.lists(st.text("ab -'\"$=", min_size=1, max_size=6), min_size=1, max_size=4)
 

@@ -8,8 +8,8 @@ from reporter.checks.catalogue import CROSS_MISMATCH, CROSS_UNWITNESSED
 from reporter.checks.rule import Citation, Observation, quote
 from reporter.checks.workers.turns import Turns, run_at, runs_by_id, turns_by_session, window_of
 from reporter.model.envelopes import Envelope, Route
-from reporter.model.replies import same_reply
 from reporter.model.session import Statement
+from reporter.text.replies import same_reply
 
 
 @check

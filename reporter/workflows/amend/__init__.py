@@ -1,1 +1,108 @@
-"""`reporter amend`."""
+"""Changes what the author declared about a bundle, without the raw files.
+
+Invariant: the evidence is carried over as it was stored. Nothing but masking changes it, and the erratum says so.
+"""
+
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from reporter.collect.assertions.documents import strings_in
+from reporter.collect.assertions.patterns import same_json
+from reporter.collect.collector import redactor_for
+from reporter.collect.declare import declarations_of
+from reporter.collect.manifest import Manifest, manifest_among, open_manifest
+from reporter.model.bundle import BUNDLE_FILE, Bundle, canonical_digest, header_of, stored_form
+from reporter.model.declarations import Erratum
+from reporter.model.errors import ReporterError
+from reporter.storage.files import load_bundle
+from reporter.storage.yaml_models import YamlFile
+from reporter.workflows.amend.masked_before import mask_again, masked_words
+from reporter.workflows.report import options_for
+
+AMENDABLE = ("title", "task", "release", "date", "supersedes", "result", "notes", "waivers")
+_TIED_TO_THE_EVIDENCE = ("assertions", "earlier_attempts", "scope", "clock_tolerance", "policy")
+
+Declared = dict[str, Any]
+
+
+def amended(bundle_file: Path, manifest_path: Path, why: str) -> Bundle | None:
+    """The bundle as the manifest now declares it, or None if that changes nothing."""
+    if bundle_file.name != BUNDLE_FILE:
+        raise ReporterError(
+            f"{bundle_file} would not be replaced: amend writes {BUNDLE_FILE}.", "Give it that name first."
+        )
+    bundle, options = load_bundle(bundle_file), options_for(bundle_file.parent)
+    manifest_path = manifest_among([manifest_path]) or manifest_path
+    if not why.strip():
+        raise ReporterError("--why is blank.", "Say why the bundle is amended: the report shows it.")
+    if not bundle.intact:
+        raise ReporterError(
+            "The bundle was edited after it was written, so it cannot be amended.", "Restore it from version control."
+        )
+    manifest, file = open_manifest(manifest_path, options.known_rules)
+    stored = json.loads(bundle.data)
+    old, new = _stored_declarations(stored), _written_declarations(manifest, manifest_path.parent)
+    words = {word: mark for key in old for word, mark in masked_words(_text(old[key]), _text(new.get(key))).items()}
+    before = {key: canonical_digest(old.get(key)) for key in (*AMENDABLE, *_TIED_TO_THE_EVIDENCE)}
+
+    # Old and new pass the gate together, so that equal values get equal placeholders.
+    redactor = redactor_for(manifest, options)
+    parts = {"old": old, "evidence": stored["evidence"], "new": mask_again({**new, "why": why.strip()}, words)}
+    parts = redactor.redact(parts)
+    old, new, evidence = parts["old"], parts["new"], parts["evidence"]
+    _require_same_evidence(old, new, file)
+
+    changed = [key for key in AMENDABLE if _compared(key, old) != _compared(key, new)]
+    declarations = {key: new.get(key) if key in changed else each for key, each in (dict.fromkeys(new) | old).items()}
+    digests = bundle.content.digests
+    is_masked = canonical_digest(evidence) != digests.evidence
+    if is_masked:
+        evidence["masked"] = dict(sorted((Counter(evidence.get("masked")) + Counter(redactor.masked)).items()))
+    if is_masked or any(canonical_digest(old.get(key)) != digest for key, digest in before.items()):
+        changed.append("redact")
+    if not changed:
+        return None
+    erratum = Erratum(
+        why=new["why"],
+        changed=changed,
+        previous_digest=digests.bundle,
+        previous_evidence_digest=digests.evidence if is_masked else None,
+    )
+    declarations |= {"errata": [*old.get("errata", []), stored_form(erratum)], "earlier_attempts": None}
+    declarations = {key: each for key, each in declarations.items() if each is not None}
+    return Bundle.seal(declarations, evidence, **header_of(stored))
+
+
+def _stored_declarations(stored: dict[str, Any]) -> Declared:
+    attempts = [{"name": each["name"], "why": each["why"]} for each in stored["evidence"].get("earlier_attempts", [])]
+    return {**stored["declarations"], "earlier_attempts": attempts}
+
+
+def _written_declarations(manifest: Manifest, folder: Path) -> Declared:
+    attempts = [{"name": each.name, "why": each.why} for each in manifest.earlier_attempts]
+    return {**stored_form(declarations_of(manifest, folder)), "earlier_attempts": attempts}
+
+
+def _text(value: Any) -> str:
+    return "\n".join(strings_in(value))
+
+
+def _compared(key: str, declared: Declared) -> Any:
+    # The claims in unchanged notes stay as they were found, so that an upgrade does not turn the bundle red.
+    return declared.get(key, {}).get("text") if key == "notes" else declared.get(key)
+
+
+def _require_same_evidence(old: Declared, new: Declared, file: YamlFile) -> None:
+    for key in _TIED_TO_THE_EVIDENCE:
+        was, now = old.get(key), new.get(key)
+        if same_json(was, now):
+            continue
+        pairs = enumerate(zip(was, now, strict=False)) if isinstance(was, list) and isinstance(now, list) else ()
+        index = next((index for index, pair in pairs if not same_json(*pair)), len(was) if isinstance(was, list) else 0)
+        raise file.error(
+            (key, index),
+            f"`{key}` differs from what the bundle was collected with, and that cannot change without the raw files.",
+            "Put it back as it was, or collect again with `reporter report`.",
+        )

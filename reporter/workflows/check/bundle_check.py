@@ -12,9 +12,10 @@ from reporter.checks.workers.policy import policy_observations
 from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, Bundle
 from reporter.model.config import RepoConfig
 from reporter.model.declarations import DEFAULT_CLOCK_TOLERANCE
-from reporter.model.errors import ReporterError
+from reporter.model.errors import ReporterError, describe
 from reporter.model.version import TOOL_VERSION
 from reporter.render.brief import Brief
+from reporter.render.report import render_report
 from reporter.render.results import Checked, Unreadable
 from reporter.render.summary import summarise
 from reporter.render.terminal import verdict_text
@@ -66,15 +67,11 @@ def check_bundle(job: Job) -> Checked | Unreadable:
     """Whatever goes wrong with one bundle must not hide the others' results."""
     try:
         return _checked(job)
-    except ReporterError as error:
-        problem = str(error)
-    except OSError as error:
-        problem = f"{error.filename}: {error.strerror}."
     except Exception as error:
-        if job.terms.verbose:
+        if job.terms.verbose and not isinstance(error, ReporterError | OSError):
             raise
-        problem = f"{job.file} met a bug in reporter ({type(error).__name__}). `reporter --verbose …` shows where."
-    from reporter.redact.redactor import redact_message
+        problem = describe(error, job.file)
+    from reporter.redact.redactor import redact_message  # 0.04 s, which a sound bundle is spared.
 
     return Unreadable(name=_name_of(job.file), file=job.file, findings=[], fails=True, problem=redact_message(problem))
 
@@ -100,7 +97,7 @@ def _judge(stored: Bundle, job: Job) -> tuple[Bundle, Verdict]:
     terms, bundle, assessment = job.terms, stored, assess(stored)
     observed = [*job.observed, *_report(stored, assessment, job)]
     if terms.leaks:
-        from reporter.workflows.check.leaks import rescan
+        from reporter.workflows.check.leaks import rescan  # Redaction takes 0.04 s to load.
 
         leaks, bundle = rescan(bundle, terms.on_compile)
         observed += leaks
@@ -123,8 +120,6 @@ def _report(bundle: Bundle, assessment: Assessment, job: Job) -> Iterator[Observ
     if job.file.name != BUNDLE_FILE or not bundle.intact or not file.is_file():
         return
     if bundle.content.tool_version == TOOL_VERSION:
-        from reporter.render.report import render_report
-
         stored = file.read_text("utf-8-sig", errors="replace")
         yield compare_report(stored, render_report(bundle, assessment.verdict()))
     elif job.terms.under_review:

@@ -22,7 +22,7 @@ class Setting:
 
     def requiring(self, root: Path, names: Iterable[str]) -> set[str]:
         """Those of a repository's files whose change needs evidence."""
-        from pathspec import GitIgnoreSpec
+        from pathspec import GitIgnoreSpec  # 0.02 s, which only `--against` needs.
 
         folder = self.file.parent.resolve()
         prefix = f"{folder.relative_to(root).as_posix()}/" if root in folder.parents else ""
@@ -67,6 +67,10 @@ class Settings:
         config = parse_config(data, shown)
         _require_known_rules(config.unwaivable, shown)
         return config
+
+
+def configs_of(settings: Iterable[Setting | None]) -> tuple[RepoConfig, ...]:
+    return tuple({each.file: each.config for each in settings if each}.values())
 
 
 def _anchored(pattern: str) -> str:

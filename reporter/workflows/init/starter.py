@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from ruamel.yaml import YAML
+
 from reporter.collect.inputs.walk import real
 from reporter.collect.manifest import MANIFEST_FILE
 from reporter.model.assertions import Assertion
@@ -97,10 +99,8 @@ def _absolute(path: Path) -> Path:
 
 
 def _yaml(data: dict[str, Any]) -> str:
-    from ruamel.yaml import YAML
-
     yaml, stream = YAML(), io.StringIO()
     yaml.width = 1000
     yaml.indent(mapping=2, sequence=4, offset=2)
-    yaml.dump(data, stream)
+    yaml.dump({key: value for key, value in data.items() if value}, stream)
     return stream.getvalue()

@@ -1,20 +1,20 @@
 """A bundle's signature: an in-toto statement about its digest, in a DSSE envelope."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key, load_pem_public_key
 from securesystemslib.dsse import Envelope
-from securesystemslib.exceptions import FormatError, UnverifiedSignatureError
-from securesystemslib.signer import CryptoSigner, Signature, SSlibKey  # type: ignore[attr-defined]
+from securesystemslib.exceptions import FormatError, VerificationError
+from securesystemslib.signer import CryptoSigner, SSlibKey  # type: ignore[attr-defined]
 
 from reporter.model.bundle import SIGNATURE_FILE, Bundle
 from reporter.model.errors import ReporterError
 from reporter.storage.files import missing_path
-from reporter.workflows.verify.answer import Answer
+from reporter.workflows.verify.conclusion import Conclusion
 
 PAYLOAD_TYPE = "application/vnd.in-toto+json"
 STATEMENT_TYPE = "https://in-toto.io/Statement/v1"
@@ -63,14 +63,18 @@ def sign(bundle: Bundle, signer: CryptoSigner) -> bytes:
     return json.dumps(envelope.to_dict(), indent=1).encode() + b"\n"
 
 
-def verify_signature(bundle: Bundle, stored: bytes | None, key: SSlibKey) -> Answer:
-    if stored is None:
-        return Answer(False, "unsigned", f"There is no {SIGNATURE_FILE} beside the bundle.")
+def verify_signature(bundle: Bundle, file: Path, key: SSlibKey) -> Conclusion:
+    if not file.is_file():
+        return Conclusion(False, "unsigned", f"There is no {SIGNATURE_FILE} beside the bundle.")
     try:
-        envelope = _envelope(json.loads(stored))
-        if not any(_made_by(key, each, envelope) for each in envelope.signatures.values()):
-            return _bad("The signature was not made with this key, or its statement was edited.")
-        return _about(bundle, envelope)
+        document = json.loads(file.read_bytes())
+        for each in document["signatures"]:
+            # DSSE makes a key id an optional hint, while the library demands the right one.
+            envelope = Envelope.from_dict(document | {"signatures": [{"keyid": key.keyid, "sig": each["sig"]}]})
+            with suppress(VerificationError):
+                envelope.verify([key], threshold=1)
+                return _about(bundle, envelope)
+        return _bad("The signature was not made with this key, or its statement was edited.")
     except _MALFORMED:
         return _bad(f"{SIGNATURE_FILE} is not an in-toto statement in a DSSE envelope.")
 
@@ -82,32 +86,18 @@ def _pem(path: Path) -> bytes:
         return stream.read(_MAX_KEY_BYTES)
 
 
-def _envelope(document: Any) -> Envelope:
-    # DSSE makes a key id an optional hint, while the library demands one.
-    signatures = [{"keyid": str(number), "sig": each["sig"]} for number, each in enumerate(document["signatures"])]
-    return Envelope.from_dict(document | {"signatures": signatures})
-
-
-def _made_by(key: SSlibKey, signature: Signature, envelope: Envelope) -> bool:
-    try:
-        key.verify_signature(Signature(key.keyid, signature.signature), envelope.pae())
-    except UnverifiedSignatureError:
-        return False
-    return True
-
-
-def _about(bundle: Bundle, envelope: Envelope) -> Answer:
+def _about(bundle: Bundle, envelope: Envelope) -> Conclusion:
     """Whether a statement, whose signature is good, is about this bundle."""
     statement, actual = json.loads(envelope.payload), bundle.actual_digests
     types = (envelope.payload_type, statement["_type"], statement["predicateType"])
     if types != (PAYLOAD_TYPE, STATEMENT_TYPE, PREDICATE_TYPE):
         return _bad("This key signed the statement, but it is not about a bundle.")
     if any(each["digest"].get("sha256") == actual.bundle for each in statement["subject"]):
-        return Answer(True, "signed", "The holder of this key signed this bundle.")
+        return Conclusion(True, "signed", "The holder of this key signed this bundle.")
     if statement["predicate"]["evidence"] == actual.evidence:
         return _bad("This key signed the same evidence, but the bundle was amended since. Sign it again.")
     return _bad("This key signed another bundle.")
 
 
-def _bad(why: str) -> Answer:
-    return Answer(False, "bad signature", why)
+def _bad(why: str) -> Conclusion:
+    return Conclusion(False, "bad signature", why)

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,44 +13,48 @@ from reporter.model.evidence import Records
 from reporter.model.provenance import SourceFile
 from reporter.model.version import TOOL_VERSION
 from reporter.sources.content import RawContent
-from reporter.workflows.verify.answer import Answer
 from reporter.workflows.verify.comparison import alike, first_difference
+from reporter.workflows.verify.conclusion import Conclusion
 
 _STEPS = ("statements", "commands", "edits", "tool_calls", "events")
 _STILL_OPEN = ("running", "unanswered")  # Later rows may tell how these commands ended.
 
 
-def verify_sources(bundle: Bundle, inputs: list[Path], options: Options) -> list[Answer]:
-    """An answer for each source and then, if they are all as they were, one for the evidence."""
+def verify_sources(bundle: Bundle, inputs: list[Path], options: Options) -> list[Conclusion]:
+    """A conclusion for each source and then, if they are all as they were, one for the evidence."""
     stored = _sources(bundle)
-    rewinder = _Rewinder(stored)
-    fresh = collect(inputs, replace(options, progress=rewinder.rewind))
+    grown = _GrownLogs(stored)
+    fresh = collect(inputs, replace(options, progress=grown.cut_back))
     pairs, new = _paired(stored, _sources(fresh))
     renamed = {old.name: now.name for old, now in pairs if now}
-    answers = [_fate(old, now, rewinder.growth) or _rows_fate(old, bundle, fresh, renamed) for old, now in pairs]
-    answers += [Answer(False, "new", f"{each.name} is not among the bundle's sources.") for each in new]
-    if not all(each.holds for each in answers):
-        return answers
+    conclusions = [
+        _compare_bytes(old, now, grown.growth) or _compare_rows(old, bundle, fresh, renamed) for old, now in pairs
+    ]
+    conclusions += [Conclusion(False, "new", f"{each.name} is not among the bundle's sources.") for each in new]
+    if not all(each.holds for each in conclusions):
+        return conclusions
     if any(now and now.sha256 != old.sha256 for old, now in pairs):
-        return [*answers, _reproduction(bundle, _missing_step(bundle, fresh, renamed), "steps, though not its totals")]
-    return [*answers, _reproduction(bundle, first_difference(_compared(bundle), _compared(fresh), renamed), "evidence")]
+        return [
+            *conclusions,
+            _reproduction(bundle, _missing_step(bundle, fresh, renamed), "steps, though not its totals"),
+        ]
+    return [
+        *conclusions,
+        _reproduction(bundle, first_difference(_compared(bundle), _compared(fresh), renamed), "evidence"),
+    ]
 
 
-@dataclass
-class _Rewinder:
+class _GrownLogs:
     """Has a log that grew read only as far as the bundle saw it, so that the two readings can be compared."""
 
-    stored: list[SourceFile]
-    growth: dict[str, int] = field(default_factory=dict)
-    """The bytes added, by the digest of those before them."""
-
-    def __post_init__(self) -> None:
+    def __init__(self, stored: list[SourceFile]) -> None:
+        self.growth: dict[str, int] = {}  # The bytes added, by the digest of those before them.
         self._by_name: dict[str, list[SourceFile]] = {}
-        for each in sorted(self.stored, key=lambda each: -each.size):
+        for each in sorted(stored, key=lambda each: -each.size):
             name = posixpath.basename(each.name)
             self._by_name.setdefault("" if "<" in name else name, []).append(each)
 
-    def rewind(self, content: RawContent) -> None:
+    def cut_back(self, content: RawContent) -> None:
         named = [*self._by_name.get(posixpath.basename(content.name), ()), *self._by_name.get("", ())]
         for old in [each for each in named if alike(each.name, content.name)] or named:
             if content.path and old.rows is None and old.size < content.size:
@@ -82,25 +86,29 @@ def _paired(
     return pairs, list(left.values())
 
 
-def _fate(old: SourceFile, now: SourceFile | None, growth: Mapping[str, int]) -> Answer | None:
+def _compare_bytes(old: SourceFile, now: SourceFile | None, growth: Mapping[str, int]) -> Conclusion | None:
     """None for a database with more in it, which its digest cannot settle."""
     if now is None:
-        return Answer(False, "missing", f"{old.name} is not among the sources given, or can no longer be read.")
+        return Conclusion(False, "missing", f"{old.name} is not among the sources given, or can no longer be read.")
     if now.sha256 == old.sha256 and old.sha256 in growth:
-        return Answer(True, "grew", f"{old.name} has {plural(growth[old.sha256], 'byte')} after those that were read.")
+        return Conclusion(
+            True, "grew", f"{old.name} has {plural(growth[old.sha256], 'byte')} after those that were read."
+        )
     if now.sha256 == old.sha256:
-        return Answer(True, "unchanged", old.name)
+        return Conclusion(True, "unchanged", old.name)
     return None if old.rows is not None and now.size > old.size else _changed(old)
 
 
-def _changed(old: SourceFile) -> Answer:
-    return Answer(False, "changed", f"{old.name} no longer has the {'rows' if old.rows else 'bytes'} that were read.")
+def _changed(old: SourceFile) -> Conclusion:
+    return Conclusion(
+        False, "changed", f"{old.name} no longer has the {'rows' if old.rows else 'bytes'} that were read."
+    )
 
 
-def _rows_fate(old: SourceFile, bundle: Bundle, fresh: Bundle, renamed: Mapping[str, str]) -> Answer:
+def _compare_rows(old: SourceFile, bundle: Bundle, fresh: Bundle, renamed: Mapping[str, str]) -> Conclusion:
     has_steps = any(step["ref"]["source"] == old.name for _, step in _steps(bundle))
     if has_steps and _missing_step(bundle, fresh, renamed, old.name) is None:
-        return Answer(True, "grew", f"{old.name} has more rows, and still has the steps that were read.")
+        return Conclusion(True, "grew", f"{old.name} has more rows, and still has the steps that were read.")
     return _changed(old)
 
 
@@ -128,6 +136,7 @@ def _compared(bundle: Bundle) -> dict[str, Any]:
     """What the raw files decide. That includes the assertions, since each resolution means nothing without its own."""
     evidence = stored_form(bundle.evidence)
     evidence.pop("masked", None)
+    evidence.pop("secret_rules", None)
     for records in (evidence["records"], *(each["records"] for each in evidence.get("earlier_attempts", ()))):
         records.pop("skipped", None)
         records["code"] = [each for each in records.get("code", ()) if each["when"] == "run"]
@@ -135,13 +144,15 @@ def _compared(bundle: Bundle) -> dict[str, Any]:
     return {"scope": declared.scope, "assertions": [stored_form(each) for each in declared.assertions]} | evidence
 
 
-def _reproduction(bundle: Bundle, difference: str | None, compared: str) -> Answer:
+def _reproduction(bundle: Bundle, difference: str | None, compared: str) -> Conclusion:
     version = bundle.content.tool_version
     if difference is None:
-        return Answer(True, "reproduced", f"These sources give the bundle's {compared}.")
+        return Conclusion(True, "reproduced", f"These sources give the bundle's {compared}.")
     if difference.startswith(("/scope", "/assertions")):
-        return Answer(False, "not reproduced", "The scope or the assertions differ. Give the bundle's own manifest.")
+        return Conclusion(
+            False, "not reproduced", "The scope or the assertions differ. Give the bundle's own manifest."
+        )
     if version != TOOL_VERSION:
         text = f"reporter {version} wrote the bundle, and {TOOL_VERSION} reads something else at {difference}."
-        return Answer(False, "read by another version", f"{text} Verify it with {version}.")
-    return Answer(False, "not reproduced", f"These sources do not give what the bundle has at {difference}.")
+        return Conclusion(False, "read by another version", f"{text} Verify it with {version}.")
+    return Conclusion(False, "not reproduced", f"These sources do not give what the bundle has at {difference}.")

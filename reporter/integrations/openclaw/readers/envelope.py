@@ -5,13 +5,13 @@ from typing import Any
 from reporter.integrations.openclaw.command_line import agent_arguments
 from reporter.model.base import Usage
 from reporter.model.envelopes import Envelope, Request, Route
-from reporter.model.replies import same_reply
 from reporter.model.session import Command, Statement
 from reporter.sources.bounds import require_short_names
 from reporter.sources.content import Row
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
 from reporter.text.argv import arguments_of, simple_commands, values_of
+from reporter.text.replies import same_reply
 
 _CUT_SHORT = "⚠️ Reply truncated at the model's output token limit"
 _STAND_INS = ("The tool run finished, but no final summary was produced", "⚠️ Turn yielded")

@@ -1,9 +1,8 @@
-"""Decides which bundles `check` looks at, and under which settings."""
+"""`check --against`: which bundles a branch brings, and under which settings they are checked."""
 
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from reporter.checks.repository.branch import BranchReview
@@ -11,29 +10,18 @@ from reporter.checks.repository.witness import Witness
 from reporter.checks.rule import Finding
 from reporter.model.branch import Branch
 from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, Bundle
-from reporter.model.config import RepoConfig
 from reporter.model.errors import ReporterError
 from reporter.render.results import Result
-from reporter.storage.files import find_bundles, load_bundle, missing_path
+from reporter.storage.files import load_bundle, missing_path
 from reporter.storage.git.base import Base
 from reporter.workflows.check.bundle_check import Job, Terms
-from reporter.workflows.check.settings import Setting, Settings
+from reporter.workflows.check.settings import Setting, Settings, configs_of
 
 
-@dataclass(frozen=True)
-class Plan:
-    jobs: list[Job]
-    others: list[Result] = field(default_factory=list)
-    """Results that belong to no bundle."""
-
-
-def plan_all(paths: Sequence[Path], terms: Terms, config: Path | None) -> Plan:
-    settings = Settings(config)
-    return Plan([Job(file, terms, _configs([settings.at(file.parent)])) for file in find_bundles(paths)])
-
-
-def plan_branch(paths: Sequence[Path], terms: Terms, config: Path | None, against: str) -> Plan:
-    """The bundles that the branch added or changed, each with what the branch shows about it."""
+def plan_branch(
+    paths: Sequence[Path], terms: Terms, config: Path | None, against: str
+) -> tuple[list[Job], list[Result]]:
+    """The bundles that the branch added or changed, with what it shows about each; and what belongs to no bundle."""
     base = Base.find(paths[0], against)
     settings = Settings(config, base)
     found = list({file.resolve(): file for path in paths for file in _bundles_at(path, base)}.values())
@@ -46,15 +34,11 @@ def plan_branch(paths: Sequence[Path], terms: Terms, config: Path | None, agains
     branch = _branch(base, [*given, *own.values()], witnesses.values())
     review = BranchReview(branch, _bundle_folders(found, base), list(witnesses.values()))
     observed = {file: tuple(review.of_bundle(index)) for index, file in enumerate(witnesses)}
-    jobs = [Job(file, terms, _configs([*given, own[file]]), observed.get(file, ())) for file in files]
+    jobs = [Job(file, terms, configs_of([*given, own[file]]), observed.get(file, ())) for file in files]
 
     findings = [each for each in review.of_no_bundle() if isinstance(each, Finding)]
     file = next((each.file for each in given if each), paths[0])
-    return Plan(jobs, [Result(name="This branch", file=file, findings=findings, fails=True)] if findings else [])
-
-
-def _configs(settings: Iterable[Setting | None]) -> tuple[RepoConfig, ...]:
-    return tuple({each.file: each.config for each in settings if each}.values())
+    return jobs, [Result(name="This branch", file=file, findings=findings, fails=True)] if findings else []
 
 
 def _bundles_at(path: Path, base: Base) -> list[Path]:

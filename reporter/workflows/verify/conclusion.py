@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Answer:
+class Conclusion:
     """`state` is a word or two, such as "unchanged" or "grew", and `text` a sentence."""
 
     holds: bool

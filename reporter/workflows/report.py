@@ -1,0 +1,64 @@
+"""`reporter report` and `reporter collect`: from what a run left behind to a bundle, and the folder for it."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from reporter.checks.engine import all_rules
+from reporter.collect.collector import Options, collect
+from reporter.collect.inputs.latest import find_latest
+from reporter.collect.manifest import manifest_among
+from reporter.model.base import Record, Ref
+from reporter.model.bundle import Bundle
+from reporter.model.errors import ReporterError
+from reporter.sources.source import Source
+from reporter.storage.config import load_config
+from reporter.storage.git.ignore import would_be_committed
+from reporter.storage.git.working_tree import code_state
+
+LATEST_FOLDER = Path("evidence", "latest")
+
+
+def options_for(folder: Path, session: str | None = None) -> Options:
+    """How to collect for a bundle in this folder. Redaction follows its repository, or else the working folder's."""
+    redact = load_config(folder).redact or load_config(Path.cwd()).redact
+    return Options(session=session, redact=redact, known_rules=list(all_rules()))
+
+
+def latest_session(session: str | None, tell: Callable[[str], None]) -> tuple[list[Path], str | None]:
+    """The files and the id of this project's newest session."""
+    if session:
+        raise ReporterError("--latest and --session both choose a session.", "Give one of them.")
+    found = find_latest(Path.cwd(), Path.home(), os.environ)
+    tell(found.description)
+    return found.inputs, found.session
+
+
+def folder_for(inputs: list[Path], output: Path | None) -> Path:
+    if not inputs:
+        raise ReporterError("There is nothing to read.", "Name files, a folder or a manifest, or use --latest.")
+    manifest = manifest_among(inputs)
+    if not (folder := output or (manifest and manifest.parent)):
+        raise ReporterError("There is no folder to write to.", "Name one with -o, such as -o evidence/my-run.")
+    return folder
+
+
+def collect_run(
+    inputs: list[Path], options: Options, show: Callable[[str], None], *, commit: bool
+) -> tuple[Bundle, list[Path]]:
+    """The bundle, and those of its raw files that git would commit."""
+    files: list[Path] = []
+
+    def begin(source: Source) -> None:
+        files.extend(filter(None, [source.path]))
+        show(f"Reading {source.name} ({source.size / 1e6:,.0f} MB)")
+
+    bundle = collect(inputs, replace(options, records=[_working_tree()] if commit else [], progress=begin))
+    return bundle, would_be_committed(files)
+
+
+def _working_tree() -> Record:
+    if not (state := code_state(Path.cwd(), Ref(source="git"), "collection")):
+        raise ReporterError(f"{Path.cwd()} is in no git repository with a commit.", "Run --commit inside the project.")
+    return state
