@@ -3,6 +3,7 @@
 import ipaddress
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from reporter.redact.cues import Cued
 from reporter.redact.placeholders import ADDRESS, EMAIL
@@ -36,9 +37,7 @@ _IPV6_START = re.compile(rb"(?<!\w)(?:[23][0-9a-f]{3}|f[cde][0-9a-f]{2})(?::[0-9
 
 
 def addresses(text: Text) -> Iterator[Span]:
-    yield from _emails(text)
-    yield from _ipv4(text)
-    yield from _ipv6(text)
+    return chain(_emails(text), _ipv4(text), _ipv6(text))
 
 
 def _emails(text: Text) -> Iterator[Span]:

@@ -53,10 +53,6 @@ def pieces_at_cuts(raw: bytes, values: Spellings) -> Iterator[Span]:
     for notice in _NOTICE.finditer(raw) if values else ():
         end, start = notice.start() - len(_ELLIPSIS) - 1, notice.end() + 1 + len(_ELLIPSIS)
         if raw.startswith(_ELLIPSIS + b"\n", end):
-            edge = raw[max(0, end - _LONGEST_PIECE) : end].rpartition(b"\n")[2]
-            if piece := values.begun_at_end_of(edge):
-                yield Span(end - piece.length, end, piece.kind, piece.value)
+            yield from values.begun_before(end, raw[max(0, end - _LONGEST_PIECE) : end].rpartition(b"\n")[2])
         if raw.startswith(b"\n" + _ELLIPSIS, notice.end()):
-            edge = raw[start : start + _LONGEST_PIECE].partition(b"\n")[0]
-            if piece := values.ended_at_start_of(edge):
-                yield Span(start, start + piece.length, piece.kind, piece.value)
+            yield from values.ended_after(start, raw[start : start + _LONGEST_PIECE].partition(b"\n")[0])

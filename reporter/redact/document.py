@@ -28,7 +28,7 @@ class NamedSecret(NamedTuple):
 
 
 class BundleStrings:
-    """Walks the data once. There may be a million values, so the loops here are kept bare."""
+    """Walks the data once. Our own records have known keys; someone else's may hold anything, and name a secret."""
 
     def __init__(self, data: object) -> None:
         self._words = vocabulary()
@@ -65,20 +65,19 @@ class BundleStrings:
             # Two users' homes are both `~`, and neither entry may be lost.
             mapping[f"{name} ({number})" if name in mapping else name] = value
 
-    def _visit_record(self, record: dict[Any, Any]) -> None:
-        if not record.keys() <= self._words.fields:
-            self._visit_foreign(record, "")
+    def _visit_mapping(self, mapping: dict[Any, Any], name: str | None) -> None:
+        self._containers.append(mapping)
+        if name is None and mapping.keys() <= self._words.fields:
+            if "output" in mapping:
+                self._read_output(mapping)
+            for key in mapping:
+                self._visit(mapping, key, "" if key in self._words.free_form else None)
             return
-        self._containers.append(record)
-        if "output" in record:
-            self._read_output(record)
-        strings = self.strings
-        for key, value in record.items():
-            kind = type(value)
-            if kind is str:
-                strings[value] = None
-            elif kind is not int:
-                self._descend(record, key, "" if key in self._words.free_form else None)
+        self._foreign.append(mapping)
+        for key in mapping:
+            if isinstance(key, str):
+                self.strings[key] = None
+            self._visit(mapping, key, str(mapping.get("name", name or "") if key == "value" else key))
 
     def _read_output(self, record: dict[Any, Any]) -> None:
         command, output = record.get("text") or record.get("command"), record["output"]
@@ -89,15 +88,6 @@ class BundleStrings:
                 else:
                     self.names.append((kind, value))
 
-    def _visit_foreign(self, mapping: dict[Any, Any], parent: str) -> None:
-        self._containers.append(mapping)
-        self._foreign.append(mapping)
-        for key, value in mapping.items():
-            if isinstance(key, str):
-                self.strings[key] = None
-            label = mapping.get("name", parent) if key == "value" else key
-            self._visit_value(mapping, key, value, str(label))
-
     def _visit_list(self, items: list[Any], name: str | None) -> None:
         self._containers.append(items)
         previous = None
@@ -105,30 +95,21 @@ class BundleStrings:
             is_argument = isinstance(item, str) and isinstance(previous, str) and previous.startswith("-")
             if is_argument and (secret := flag_secret(encode(str(previous)), encode(item))):
                 self.named_secrets.append(NamedSecret(items, index, secret))
-            self._visit_value(items, index, item, name)
+            self._visit(items, index, name)
             previous = item
 
-    def _visit_value(self, container: Container, key: Any, value: object, name: str | None) -> None:
+    def _visit(self, container: Container, key: Any, name: str | None) -> None:
         """`name` is what someone else's data calls the value, and None in our own records."""
+        value = container[key]
         if isinstance(value, str):
             self.strings[value] = None
-        else:
-            self._descend(container, key, name)
+        elif isinstance(value, dict):
+            self._visit_mapping(value, name)
+        elif isinstance(value, list | tuple):
+            container[key] = value if isinstance(value, list) else list(value)
+            self._visit_list(container[key], name)
         if name and (secret := _secret_named(name, value)):
             self.named_secrets.append(NamedSecret(container, key, secret))
-
-    def _descend(self, container: Container, key: Any, name: str | None) -> None:
-        value = container[key]
-        if isinstance(value, dict):
-            if name is None:
-                self._visit_record(value)
-            else:
-                self._visit_foreign(value, name)
-        elif isinstance(value, list):
-            self._visit_list(value, name)
-        elif isinstance(value, tuple):
-            container[key] = list(value)
-            self._visit_list(container[key], name)
 
 
 def _secret_named(name: str, value: object) -> bytes | None:

@@ -71,7 +71,7 @@ class Environment:
         """The values to hide in whatever looks like a dump: lines, a dictionary, or a list of `NAME=value`."""
         spans: list[Span] = []
         for start, end in _strings_with_landmarks(text):
-            for variables in _lists(text, start, end):
+            for variables in _lists(text, start, end, is_dump=False):
                 if _is_raw_dump({name: text.raw[first:last] for name, first, last in variables}):
                     spans += self.denied(variables)
         return spans
@@ -89,8 +89,7 @@ def has_landmark(string: str) -> bool:
 def dumped_variables(text: Text) -> list[Variable]:
     """The variables in one packed string that is known to be a dump."""
     start, end = text.raw.index(BORDER) + 2, text.raw.rindex(BORDER) - 1
-    runs = [*_runs_of_lines(text, start, end, is_dump=True), *_entries(text, start, end)]
-    variables = [variable for run in runs for variable in run]
+    variables = [variable for run in _lists(text, start, end, is_dump=True) for variable in run]
     # `printenv NAME` prints a bare value.
     return variables or [Variable(b"", start, start + len(text.raw[start:end].rstrip()))]
 
@@ -109,9 +108,8 @@ def _entries(text: Text, start: int, end: int) -> Iterator[list[Variable]]:
         yield run
 
 
-def _lists(text: Text, start: int, end: int) -> Iterator[list[Variable]]:
-    yield from _runs_of_lines(text, start, end, is_dump=False)
-    yield from _entries(text, start, end)
+def _lists(text: Text, start: int, end: int, *, is_dump: bool) -> list[list[Variable]]:
+    return [*_runs_of_lines(text, start, end, is_dump=is_dump), *_entries(text, start, end)]
 
 
 def _runs_of_lines(text: Text, start: int, end: int, *, is_dump: bool) -> Iterator[list[Variable]]:

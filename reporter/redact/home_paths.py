@@ -61,12 +61,8 @@ _ESCAPED_LETTER = re.compile(rb"\\{1,2}u(0[0-9a-fA-F]{3})")
 
 
 def home_owners(text: Text) -> list[bytes]:
-    raw, spelt = text.raw, []
-    for pattern in _PLAIN:
-        if first := pattern.search(raw):
-            raw = raw.replace(first[0] + b"/", b"~/")  # Nearly all the homes in a text are the first one again.
-            spelt += [first[1], *pattern.findall(raw)]
-    spelt += (name for _, _, name in _other_homes(raw))
+    spelt = [name for pattern in _PLAIN for name in pattern.findall(text.raw)]
+    spelt += (name for _, _, name in _other_homes(text.raw))
     return [_unescaped(name) for name in dict.fromkeys(spelt)]
 
 

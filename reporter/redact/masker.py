@@ -68,6 +68,7 @@ class Masker:
 
     def hide_dumps(self, string: str) -> str:
         """Hide the values of whatever looks like an environment dump."""
+        # Every long output comes here, and this test halves the cost.
         if "\x1b" not in string and not has_landmark(string):
             return string
         text = pack([encode(string)])

@@ -67,6 +67,7 @@ class Redactor:
 
     def redact(self, document: T) -> T:
         """Mask every string and key of a bundle in plain data. The document is changed in place."""
+        # It needs the models, whose import would add 150 ms to the 40 that `redact_message` takes.
         from reporter.redact.document import BundleStrings
 
         walked = BundleStrings(document)

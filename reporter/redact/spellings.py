@@ -10,12 +10,6 @@ from reporter.text.literals import Literals
 _SHORTEST_PIECE = 3
 
 
-class Piece(NamedTuple):
-    length: int
-    kind: str
-    value: bytes
-
-
 class _Index(NamedTuple):
     forwards: list[bytes]
     backwards: list[bytes]
@@ -46,13 +40,17 @@ class Spellings:
             for number, start, end in matcher.find(haystack):
                 yield Span(start, end, *self._meanings[spellings[number]])
 
-    def begun_at_end_of(self, edge: bytes) -> Piece | None:
+    def begun_before(self, end: int, edge: bytes) -> Iterator[Span]:
+        """The start of a spelling with which `edge` breaks off, at `end`."""
         length, spelling = _longest_overlap(edge, self._index().forwards)
-        return Piece(length, *self._meanings[spelling]) if length else None
+        if length:
+            yield Span(end - length, end, *self._meanings[spelling])
 
-    def ended_at_start_of(self, edge: bytes) -> Piece | None:
+    def ended_after(self, start: int, edge: bytes) -> Iterator[Span]:
+        """The end of a spelling with which `edge` sets in, at `start`."""
         length, spelling = _longest_overlap(edge[::-1], self._index().backwards)
-        return Piece(length, *self._meanings[spelling[::-1]]) if length else None
+        if length:
+            yield Span(start, start + length, *self._meanings[spelling[::-1]])
 
     def _index(self) -> _Index:
         if self._built is None:

@@ -40,6 +40,4 @@ def admitted_failures(sentence: Sentence) -> list[Subject]:
 
 
 def admits_no_rerun(text: str) -> bool:
-    text = text.lower().replace("\u2019", "'")
-    negated = any(word in text for word in ("n't", "not", "without", "never", "untested"))
-    return negated and bool(_NOT_RERUN.search(text))
+    return bool(_NOT_RERUN.search(text.lower().replace("\u2019", "'")))

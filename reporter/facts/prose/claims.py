@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 from reporter.facts.prose import vocabulary as v
 from reporter.facts.prose.admissions import admits_no_rerun, admitted_failures
@@ -75,7 +74,7 @@ def _added_counts(text: str) -> set[int]:
 def _places(text: str) -> Iterator[_Place]:
     # An item under "Passed:" need not say so itself.
     matters: Callable[[str], bool] = bool if "\n" in text and _PASSED_HEADER.search(text) else may_matter
-    for passage in passages(text, matters):
+    for passage in passages(text):
         previous = ""
         if passage.text.startswith("[ ]") or not matters(passage.text.lower()):
             continue
@@ -92,14 +91,13 @@ def _in_context(place: _Place) -> str:
     return f"Passed: {place.text}" if listed else place.text
 
 
-@lru_cache(maxsize=256)
-def _words(text: str) -> tuple[list[str], list[str]]:
+def _sentence(text: str, previous: Sentence | None = None) -> Sentence:
     words = split_words(text)
-    return words, list(map(str.lower, words))
+    return Sentence(words, list(map(str.lower, words)), previous)
 
 
 def _stated(place: _Place) -> Iterator[Claim]:
-    sentence = Sentence(*_words(_in_context(place)), Sentence(*_words(place.previous)) if place.previous else None)
+    sentence = _sentence(_in_context(place), _sentence(place.previous) if place.previous else None)
     context = (place.passage.heading, place.passage.lead_in)
     if any(context) and "✅" not in sentence.lowered and not all(map(introduces_facts, filter(None, context))):
         return
@@ -165,5 +163,5 @@ def _keeps_to_ceiling(sentence: Sentence) -> bool:
 
 def _admitted(place: _Place) -> Iterator[Claim]:
     if may_admit_failure(place.text.lower()):
-        for subject in admitted_failures(Sentence(*_words(place.text))):
+        for subject in admitted_failures(_sentence(place.text)):
             yield place.claim(subject, success=False)

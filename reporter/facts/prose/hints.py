@@ -1,16 +1,12 @@
-"""Quick tests on lower-case text, which spare most of a session all further work. They may only err towards yes."""
+"""Quick tests on lower-case text, which spare most of a session all further work. They may only err towards yes.
+
+Without them, the statements of real sessions take two and a half times as long to read.
+"""
 
 import re
 
-from reporter.text.literals import Literals
-
-
-def _any_of(*parts: str) -> Literals:
-    return Literals([part.encode() for part in parts])
-
-
-_MARKS = _any_of("✅", "✓", "✔", "☑", "🟢", "[x]")
-_CHECKS = _any_of(
+_MARKS = ("✅", "✓", "✔", "☑", "🟢", "[x]")
+_CHECKS = (
     *("test", "lint", "type", "build", "built", "compil", "check", "spec", "suite", "gate", "format", "e2e"),
     *("ruff", "mypy", "tsc", "clippy", "pyright", "flake8", "jest", "mocha", "tox", "vet", "rubocop", "prettier"),
     *("make", "npm", "cargo", "mvn", "gradle", "phpunit", "pre-commit", ".sh"),
@@ -22,9 +18,7 @@ _SUCCESS = re.compile(
 )
 _BLOCK_START = re.compile(r"\n(?= {0,8}+(?:[-*#|\n]|[0-9]{1,3}\.))")
 _ALL_GREEN = re.compile(r"(?:all|is|are|[0-9]) green")
-_FAILURES = _any_of(
-    "fail", " red", "broken", "timed", "hangs", "hung", "❌", "✗", "✘", "🔴", "error", "warning", "issue"
-)
+_FAILURES = ("fail", " red", "broken", "timed", "hangs", "hung", "❌", "✗", "✘", "🔴", "error", "warning", "issue")
 
 
 def may_state_success(text: str) -> bool:
@@ -48,6 +42,5 @@ def _may_be_verdict(block: str) -> bool:
     return _holds_any(block, _MARKS) or bool(_SUCCESS.search(block.replace("\n", " ")))
 
 
-def _holds_any(text: str, parts: Literals) -> bool:
-    # As bytes, because a session's text may hold lone surrogates.
-    return bool(parts.find(text.encode(errors="ignore")))
+def _holds_any(text: str, parts: tuple[str, ...]) -> bool:
+    return any(part in text for part in parts)

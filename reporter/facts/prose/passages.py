@@ -1,19 +1,16 @@
 """The running text of a Markdown document, without its code blocks and quotations."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+_PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join", "reference", "lheading"])
 
 _WRAPPED_LINE = 60
 """A shorter line that ends without a full stop was ended on purpose."""
-_BULLET = r"(?:[-*]|[0-9]{1,3}\.) "
-_LONE_ITEM = re.compile(rf"^( {{0,8}}+){_BULLET}(?!```|~~~).*+(?=\n(?:\1{_BULLET}|\n(?! )|[-*] )|\Z)", re.MULTILINE)
-"""A list item of one line, with nothing under it."""
 _OPENS_AS_TEXT = re.compile(r"[^\x00-@\[-`{-\x7f\s\ufeff]")
 """A letter or a symbol outside ASCII, with which no Markdown block begins."""
 _NUMBER_COLUMN = re.compile(r"pass|fail|skip|error|test", re.IGNORECASE)
@@ -30,21 +27,14 @@ class Passage(NamedTuple):
     """The line that introduces it and ends in a colon."""
 
 
-@cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    return MarkdownIt("commonmark").enable("table").disable(["inline", "text_join", "reference", "lheading"])
-
-
-def passages(text: str, matters: Callable[[str], bool]) -> Iterator[Passage]:
-    """`matters` is asked of a line in lower case. A list item that it refuses may be left out."""
+def passages(text: str) -> Iterator[Passage]:
+    # Most statements are one plain line. Not parsing those halves the time that a session's statements take.
     if "\n" not in text and _OPENS_AS_TEXT.match(text):
         yield Passage(text, 1)
         return
     heading = lead_in = ""
     lead_level, introduced = 0, False
-    for kind, content, line, level in _blocks(_parser().parse(_thinned(text, matters))):
+    for kind, content, line, level in _blocks(_PARSER.parse(text.removeprefix("\ufeff"))):
         if kind == "heading" or (level <= lead_level and introduced):
             lead_in = ""
         introduced = True
@@ -56,20 +46,15 @@ def passages(text: str, matters: Callable[[str], bool]) -> Iterator[Passage]:
             heading = content
 
 
-def _thinned(text: str, matters: Callable[[str], bool]) -> str:
-    """Lists are most of a long message and most of the cost of parsing it. Blanking an item keeps the line numbers."""
-    return _LONE_ITEM.sub(lambda item: item[0] if matters(item[0].lower()) else "", text.removeprefix("\ufeff"))
-
-
 def code_lines(text: str) -> Iterator[tuple[str, int]]:
     """Each line of the code blocks, with its number."""
-    for token in _parser().parse(text.removeprefix("\ufeff")):
+    for token in _PARSER.parse(text.removeprefix("\ufeff")):
         if token.type in {"fence", "code_block"} and token.map:
             first = token.map[0] + 1 + (token.type == "fence")
             yield from ((line, number) for number, line in enumerate(token.content.split("\n"), first))
 
 
-def _blocks(tokens: list["Token"]) -> Iterator[tuple[str, str, int, int]]:
+def _blocks(tokens: list[Token]) -> Iterator[tuple[str, str, int, int]]:
     """The kind, text, line and depth of each block. A code block or a quotation has no text."""
     quoted = 0
     header: list[str] = []

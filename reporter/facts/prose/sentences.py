@@ -3,8 +3,6 @@
 import re
 from collections.abc import Callable, Iterator
 
-from reporter.text.literals import Literals
-
 MAX_SENTENCE = 1500
 """Anything longer is data, not a sentence."""
 _STORED = 240
@@ -13,9 +11,8 @@ _SPAN = (
     r"`[^`]{1,400}+`|\"[^\"]{1,400}+\"|“[^“”]{1,400}+”|~~[^~]{1,400}+~~"
     r"|(?<!\w)['\u2018][^'\u2018\u2019]{1,200}+['\u2019](?!\w)"
 )
-_STOP = re.compile(r"[.!?](?<!\.\..)(?<!e\.g.)(?<!i\.e.)[*_)]{0,3}+\s++")
-_END = re.compile(rf"{_SPAN}|(?P<end>{_STOP.pattern})")
-_OPENS_SPAN = re.compile("[`\"“~'\u2018]")
+_STOP = r"[.!?](?<!\.\..)(?<!e\.g.)(?<!i\.e.)[*_)]{0,3}+\s++"
+_END = re.compile(rf"{_SPAN}|(?P<end>{_STOP})")
 _BARE_COMMAND = (
     r"(?:make|just(?= test)|npm(?: run)?|pnpm|yarn|cargo|go|mvn|gradle|dotnet) "
     r"(?:test|lint|build|check|typecheck|vet|clippy)\b(?::\w++)?(?! pass\b| suite)"
@@ -23,7 +20,7 @@ _BARE_COMMAND = (
 _WORD = re.compile(
     rf" ?+({_SPAN}|{_BARE_COMMAND}|[^\W_]++(?>(?:[_./:'@-]++[^\W_]++|,[0-9]{{3}}\b)*)%?|[,:;()—✅❌])",
 )
-_MARKS = (
+_MARKS = str.maketrans(
     {"\u2019": "'", "\n": " ", "\u2013": "—", "→": "—", "|": ":", "&": " and ", "*": ""}
     | dict.fromkeys("✓✔☑🟢", "✅")
     | dict.fromkeys("✗✘🔴", "❌")
@@ -32,6 +29,7 @@ _CHECK_BEHIND = {"type": "typecheck", "typescript": "typecheck", "compile": "bui
 _PROBLEMS = r"(?:errors?|issues?|warnings?|problems?|failures?|violations?|findings|complaints|offenses)"
 
 # Other ways to say that something passed: the hints of which a sentence must hold one, a pattern, and the plain form.
+# Trying every pattern on every sentence takes nearly three times as long.
 _IDIOMS: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
     (" -| =", r" (?:--?|[-=]>) ", " — "),
     ("[x]", r"^\[x\]", "✅"),
@@ -67,15 +65,13 @@ _IDIOMS: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
     ),
     ("exit", r"\bexit(?:s|ed)?(?: with)?(?: code| status)? 0\b", "ok"),
 ]
-_HINTED = [(number, hint) for number, (hints, _, _) in enumerate(_IDIOMS) for hint in hints.split("|")]
-_HINTS = Literals([hint.encode() for _, hint in _HINTED])
 
 
 def sentences(text: str) -> Iterator[tuple[str, int]]:
     """Each sentence, with the number of lines above it. A full stop in code or in a quotation ends none."""
     start = lines = 0
-    for match in (_END if _OPENS_SPAN.search(text) else _STOP).finditer(text):
-        if match.re is _STOP or match["end"]:
+    for match in _END.finditer(text):
+        if match["end"]:
             sentence = text[start : match.end()]
             yield sentence.rstrip(), lines
             start, lines = match.end(), lines + sentence.count("\n")
@@ -86,20 +82,13 @@ def sentences(text: str) -> Iterator[tuple[str, int]]:
 def split_words(sentence: str) -> list[str]:
     """Words and marks, without emphasis. A code span or a quotation is one word, and keeps its delimiters."""
     pieces = sentence.split("`")
-    pieces[::2] = map(_with_plain_marks, pieces[::2])
+    pieces[::2] = (piece.translate(_MARKS) for piece in pieces[::2])
     text = "`".join(pieces)
-    found = _HINTS.find(text.lower().encode(errors="ignore"))
-    for number in sorted({_HINTED[hint][0] for hint, _, _ in found}):
-        _, idiom, plain = _IDIOMS[number]
-        text = re.sub(idiom, plain, text, flags=re.IGNORECASE)
+    lowered = text.lower()
+    for hints, idiom, plain in _IDIOMS:
+        if any(hint in lowered for hint in hints.split("|")):
+            text = re.sub(idiom, plain, text, flags=re.IGNORECASE)
     return _WORD.findall(text)
-
-
-def _with_plain_marks(text: str) -> str:
-    for mark, plain in _MARKS.items():  # Many times faster than `translate` on text that is not ASCII.
-        if mark in text:
-            text = text.replace(mark, plain)
-    return text
 
 
 def bounded(sentence: str) -> str:

@@ -1,1 +1,1 @@
-"""What test runners print."""
+"""What test runners, linters and builders print."""

@@ -1,48 +1,19 @@
 """How each test runner ends its output.
 
-Every pattern starts at the start of a line. What `summary` matches is tallied by its words, in either order
-(`3 passed`, `Passed: 3`), so that most runners need no code.
+What `summary` matches is tallied by its words, in either order (`3 passed`, `Passed: 3`), so most runners need no code.
 """
 
 import re
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass
 
-Tally = Counter[str]
-
-_FIELDS = {
-    "passed": "passed passing pass succeeded xpassed flaky",
-    "failed": "failed failing fail failure failures timed",
-    "errors": "error errors errored cancelled",
-    "skipped": "skipped skip skips pending ignored todo xfailed incomplete expected interrupted did",
-    "total": "total tests test run runs example examples",
-}
-_FIELD_OF = {word: field for field, words in _FIELDS.items() for word in words.split()}
-_NUMBER_FIRST = re.compile(r"(?<![\w.])([0-9]{1,9}) ([a-z]+)")
-_WORD_FIRST = re.compile(r"\b([a-z]+)[:=]? *+([0-9]{1,9})\b")
-
-
-def _tally(pairs: list[tuple[str, str]]) -> Tally:
-    tally: Tally = Counter()
-    for number, word in pairs:
-        if field := _FIELD_OF.get(word):
-            tally[field] += int(number)
-    return tally
-
-
-def _number_first(summary: str) -> Tally:
-    return _tally(_NUMBER_FIRST.findall(summary))
-
-
-def _word_first(summary: str) -> Tally:
-    return _tally([(number, word) for word, number in _WORD_FIRST.findall(summary.lower())])
+from reporter.facts.runners import quirks
+from reporter.facts.runners.runner import Runner, Tally, number_first, word_first
 
 
 def _unittest(summary: str) -> Tally:
     summary = summary.replace("expected failures", "skipped").replace("unexpected successes", "failures")
     ran, _, verdict = summary.partition("\n")
-    return _number_first(ran) + _word_first(verdict)
+    return number_first(ran) + word_first(verdict)
 
 
 def _files_then_tests(summary: str) -> Tally:
@@ -50,7 +21,7 @@ def _files_then_tests(summary: str) -> Tally:
     files: Tally = Counter()
     tally: Tally = Counter()
     for line in summary.splitlines():
-        (files if line.lstrip().startswith("Test ") else tally).update(_number_first(line))
+        (files if line.lstrip().startswith("Test ") else tally).update(number_first(line))
     del tally["total"]
     if not tally["failed"]:
         tally["errors"] += files["failed"]
@@ -58,7 +29,7 @@ def _files_then_tests(summary: str) -> Tally:
 
 
 def _rspec(summary: str) -> Tally:
-    tally = _number_first(summary)
+    tally = number_first(summary)
     tally["total"] += tally["errors"]  # these occur outside of examples
     return tally
 
@@ -75,34 +46,17 @@ def _go_package(summary: str) -> Tally:
     return Counter() if "[no test" in summary else Counter(["passed"])
 
 
-@dataclass(frozen=True, slots=True)
-class Runner:
-    name: str
-    summary: str
-    tally: Callable[[str], Tally] = _number_first
-    failure: str = ""
-    """A line that names a failing test, in the pattern's last group."""
-    names_follow: bool = False
-    """It names them after the summary."""
-    empty: str = ""
-    """What it prints instead of a summary when it finds no test."""
-    start: str = ""
-    """For a runner whose summaries add up (one for each crate, module or package): a line between two runs."""
-    adds: bool = False
-    counted: bool = True
-
-
 _N = "[0-9]{1,9}"
 _REST = r"[^\n]*+"
 _NAME = r"(\S[^\n]{0,300}?)"
 _PYTEST_COUNT = rf"{_N} (?:subtests )?(?:passed|failed|skipped|deselected|xfailed|xpassed|warnings?|errors?|reruns?)"
 
-RUNNERS = (
+_RUNNERS = (
     Runner(
         "pytest",
         rf" *+(?:=++ )?(?:no tests ran|{_PYTEST_COUNT}(?:, {_N} [a-z ]{{1,20}}+(?=,)|, {_PYTEST_COUNT}){{0,12}})"
         rf"(?: in [0-9.]{{1,12}}(?:s| seconds)\b{_REST}|(?<=passed)[ =]*+$)",
-        lambda summary: _number_first(summary.replace("subtests failed", "failed")),
+        lambda summary: number_first(summary.replace("subtests failed", "failed")),
         failure=rf"(?:FAILED|ERROR) (?=\S{{1,300}}?(?:::|\.py)){_NAME}(?: - .*)?$",
     ),
     Runner(
@@ -135,7 +89,7 @@ RUNNERS = (
     Runner(
         "node",
         rf"[#\u2139] tests {_N}(?:\n[#\u2139] (?:suites|pass|fail|cancelled|skipped|todo) {_N}){{1,6}}",
-        _word_first,
+        word_first,
         failure=rf" *+(?:not ok {_N} - |✖ (?!failing tests:)){_NAME}(?: \([0-9.]{{1,20}}ms\))?$",
     ),
     Runner(
@@ -146,6 +100,10 @@ RUNNERS = (
         failure=r" *+--- FAIL: (\S{1,300}) ",
         adds=True,
         counted=False,
+        unwrap=quirks.go_json_as_text,
+        recount=quirks.count_go_tests,
+        when_cut=quirks.unless_only_the_end,
+        package=lambda line: line.split()[1],
     ),
     Runner(
         "cargo",
@@ -153,17 +111,18 @@ RUNNERS = (
         failure=rf"(?:test (?=.*FAILED$)|---- ){_NAME} (?:\.\.\. FAILED|stdout ----)$",
         start=" *+Finished ",
         adds=True,
+        when_cut=quirks.cargo_when_cut,
     ),
     Runner(
         "nextest",
         rf" *+Summary \[[ 0-9.]{{1,20}}s\] {_N}(?:/{_N})? tests? run: {_REST}",
-        lambda summary: _number_first(re.sub(r"\([^()]*\)", "", summary.partition("run:")[2])),
+        lambda summary: number_first(re.sub(r"\([^()]*\)", "", summary.partition("run:")[2])),
         failure=rf" *+(?:FAIL|TIMEOUT|SIG[A-Z]{{3,4}}) \[[ 0-9.]{{1,20}}s\] (?:\([ 0-9/]{{1,20}}\) )?{_NAME}$",
     ),
     Runner(
         "maven",
         rf"(?:\[[A-Z]{{4,7}}\] )?Tests run: {_N}, Failures: {_N}, Errors: {_N}, Skipped: {_N}(?:, Flakes: {_N})? *$",
-        _word_first,
+        word_first,
         failure=r"\[ERROR\] (\S{1,300}?)(?:\([\w.]{1,200}\))? +(?:-- )?Time elapsed",
         empty=r"\[INFO\] (?:No tests to run|Tests are skipped)\.",
         start=r"\[INFO\] Scanning for projects",
@@ -176,6 +135,8 @@ RUNNERS = (
         empty="> No tests found for given includes",
         start="BUILD (?:SUCCESSFUL|FAILED)",
         adds=True,
+        success="BUILD SUCCESSFUL",
+        count_success=quirks.count_gradle_tasks,
     ),
     Runner(
         "rspec",
@@ -190,7 +151,7 @@ RUNNERS = (
         rf"(?:Passed|Failed|Skipped)! +- Failed: {_REST}|Test summary: total: {_REST}"
         rf"|(?:Total tests: {_N}|Test run summary: {_REST})"
         rf"(?:\.?\s{{1,20}}(?i:error|total|passed|succeeded|failed|skipped): {_N}){{1,5}}",
-        lambda summary: _word_first(summary.partition(", Duration")[0]),
+        lambda summary: word_first(summary.partition(", Duration")[0]),
         failure=rf" *+[Ff]ailed {_NAME} [\[(]<? ?{_N} ?m?s{_REST}$",
         empty="No test (?:matches the given testcase filter|is available in)",
         start=" *+(?:Determining projects to restore|Restore complete)",
@@ -204,18 +165,21 @@ RUNNERS = (
         failure=rf"[ \t]++{_N} - {_NAME} \((?!Skipped|Disabled)",
         names_follow=True,
         empty="No tests were found!!!",
+        lists_names=True,
     ),
     Runner(
         "playwright",
         rf"(?>(?:  {_N} (?:failed|interrupted|flaky|skipped|did not run)\n(?>(?:    {_REST}\n){{0,200}})){{0,5}})"
         rf"  {_N} passed \([0-9.]{{1,9}}m?[smh]\)",
-        lambda summary: _number_first("\n".join(re.findall(r"(?m)^ {0,2}[0-9].*", summary))),
+        lambda summary: number_first("\n".join(re.findall(r"(?m)^ {0,2}[0-9].*", summary))),
+        lists_names=True,
     ),
     Runner(
         "phpunit",
         rf"OK \({_N} tests?, |Tests: {_N}, Assertions: {_REST}",
-        lambda summary: _number_first(summary) if summary.startswith("OK") else _word_first(summary),
+        lambda summary: number_first(summary) if summary.startswith("OK") else word_first(summary),
         failure=rf"{_N}\) ([\w\\]{{1,200}}::\w{{1,200}})",
         empty="No tests executed!",
     ),
 )
+RUNNERS = {runner.name: runner for runner in _RUNNERS}

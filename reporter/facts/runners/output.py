@@ -1,6 +1,7 @@
 """A command's output as the plain lines that a person saw."""
 
 import re
+from functools import cache
 
 _ESCAPE = re.compile(r"\x1b(?:\[[0-9;?]{0,40}[A-Za-z]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|\(B)")
 # Some runtimes drop the ESC byte and keep the rest. `[5ms]` and `test[1m]` are not colours.
@@ -18,19 +19,15 @@ def plain(output: str) -> str:
 
     Patterns can then begin with that line feed, which the regex engine finds far faster than it tries `^`.
     """
-    if "\x1b" in output:
-        output = _ESCAPE.sub("", output)
-    elif "[" in output:
-        output = _BARE_COLOUR.sub("", output)
-    if "\r" in output:
-        output = output.replace("\r\n", "\n").replace("\r", "\n")
-    return "\n" + output.removeprefix("\ufeff") + "\n"
+    output = (_ESCAPE if "\x1b" in output else _BARE_COLOUR).sub("", output)
+    return "\n" + output.replace("\r\n", "\n").replace("\r", "\n").removeprefix("\ufeff") + "\n"
 
 
 def without_labels(text: str) -> str:
     return _LABEL.sub("\n", text)
 
 
+@cache
 def line_pattern(pattern: str) -> re.Pattern[str]:
     """A pattern for `plain` text that matches from the start of a line."""
     return re.compile(rf"\n(?:{pattern})", re.MULTILINE)

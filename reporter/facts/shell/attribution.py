@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 
+from reporter.facts.runners.formats import RUNNERS
 from reporter.facts.runners.output import without_labels
-from reporter.facts.runners.summaries import add_up, as_cut, find_summaries, go_packages, last_summary
+from reporter.facts.runners.runner import Runner
+from reporter.facts.runners.summaries import add_up, as_cut, find_summaries, of_packages
 from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.invocation import Invocation
 from reporter.model.verification import TestSummary
@@ -21,13 +23,13 @@ def attribute(runs: list[Run], text: str) -> dict[ShellCall, TestSummary]:
 def _attribute(runs: list[Run], text: str) -> dict[ShellCall, TestSummary]:
     call, run = runs[0]
     if len(runs) == 1 and run.runners and not call.repeated:
-        summary = last_summary(text, run.runners)
-        return {call: summary} if summary else {}
+        # Earlier summaries are those of runs that its tests started, or of a watch mode.
+        summaries = find_summaries(text, run.runners)
+        return {call: summaries[-1]} if summaries else {}
     runners = [name for _, run in runs for name in run.runners] if all(run.runners for _, run in runs) else []
-    found = find_summaries(text, set(runners))
-    if not found and not runners:
-        found = find_summaries(without_labels(text))
-    summaries = [each.summary for each in found]
+    summaries = find_summaries(text, set(runners))
+    if not summaries and not runners:
+        summaries = find_summaries(without_labels(text))
     if len(summaries) < len(runs):
         runs = [(call, run) for call, run in runs if not call.redirected] or runs
     # A task that is not named for tests gets a summary only if none that is could have printed it.
@@ -44,14 +46,19 @@ def _in_order(runs: list[Run], summaries: list[TestSummary]) -> dict[ShellCall, 
     pairs = list(zip(runs, summaries, strict=False))
     if any(run.runners and summary.runner not in run.runners for (_, run), summary in pairs):
         return {}
-    if sum("go" in run.runners for _, run in runs) > 1:  # nothing marks where one of its runs ends
+    if sum(bool(_by_package(run.runners)) for _, run in runs) > 1:
         return {}
     return {call: summary for (call, _), summary in pairs}
 
 
+def _by_package(runners: frozenset[str]) -> Runner | None:
+    """The runner among these whose runs only their packages tell apart."""
+    return next((RUNNERS[name] for name in runners if RUNNERS[name].package), None)
+
+
 def _stops_line(summary: TestSummary) -> bool:
-    # An earlier run of Gradle that passed has no summary, so this one need not be the first run's.
-    return summary.runner != "gradle" and (bool(summary.broken) or not summary.total)
+    # An earlier run that passed may have printed no summary, so this one need not be the first run's.
+    return not RUNNERS[summary.runner].success and (bool(summary.broken) or not summary.total)
 
 
 def _by_runner(runs: list[Run], summaries: list[TestSummary], text: str) -> dict[ShellCall, TestSummary]:
@@ -62,8 +69,8 @@ def _by_runner(runs: list[Run], summaries: list[TestSummary], text: str) -> dict
     given: dict[ShellCall, TestSummary] = {}
     for runners, group in groups.items():
         theirs = [each for each in summaries if (each.runner in runners if runners else each.runner not in named)]
-        if theirs and "go" in runners and len(group) > 1:
-            given |= {call: summary for call, run in group if (summary := go_packages(text, run.paths))}
+        if theirs and len(group) > 1 and (runner := _by_package(runners)):
+            given |= {call: summary for call, run in group if (summary := of_packages(runner, text, run.paths))}
         elif theirs:
             given |= _share(_likeliest(group), theirs)
     return given
@@ -84,6 +91,6 @@ def _share(group: list[Run], summaries: list[TestSummary]) -> dict[ShellCall, Te
             return {group[0][0]: summaries[0]}
         return {}
     call, run = group[0]
-    if run.tool.partition(" ")[0] in {"tox", "nox"} and len({each.total for each in summaries}) == 1:
-        return {call: max(summaries, key=lambda each: each.broken)}  # one suite, under several interpreters
+    if run.per_interpreter and len({each.total for each in summaries}) == 1:
+        return {call: max(summaries, key=lambda each: each.broken)}
     return {call: add_up(summaries)}

@@ -38,4 +38,4 @@ def may_dump_environment(line: str) -> bool:
 def _holds_environment(path: str) -> bool:
     if path.startswith("/proc/"):
         return path.endswith("/environ")
-    return "env" in path and bool(_SETTINGS_FILE.fullmatch(base_name(path))) and not path.endswith(_TEMPLATE)
+    return bool(_SETTINGS_FILE.fullmatch(base_name(path))) and not path.endswith(_TEMPLATE)

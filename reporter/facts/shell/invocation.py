@@ -24,12 +24,18 @@ class Invocation:
     """It is a task or a script, which starts tools that the line does not name."""
     tentative: bool = False
     """It is a test run only if its output has a summary."""
+    per_interpreter: bool = False
+    """It may run one suite several times, under different interpreters."""
     directory: str = ""
     paths: list[str] = field(default_factory=list)
     filters: list[str] = field(default_factory=list)
     report_files: list[str] = field(default_factory=list)
     goals: list[str] = field(default_factory=list)
     idle: bool = False
+
+    @property
+    def task(self) -> str:
+        return self.tool.rpartition(" ")[2]
 
 
 @cache

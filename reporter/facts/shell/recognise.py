@@ -4,10 +4,9 @@ from fnmatch import fnmatchcase
 
 from reporter.facts.shell.invocation import Invocation, invoke
 from reporter.facts.shell.tasks import declared_run, script_run, task_run
-from reporter.facts.shell.tools import TOOLS
+from reporter.facts.shell.tools import PROGRAMS, TOOLS
 from reporter.facts.shell.words import Argv, join_path, names, read_arguments
 
-_PROGRAMS = {spelling.partition(" ")[0] for spelling in TOOLS}
 _MAVEN_TESTS = names("test verify package install deploy integration-test surefire:test failsafe:integration-test")
 _SKIP_TESTS = names("-DskipTests -DskipTests=true -Dmaven.test.skip -Dmaven.test.skip=true")
 _CONTAINERS = names("docker docker-compose podman")
@@ -15,9 +14,9 @@ _CONTAINERS = names("docker docker-compose podman")
 
 def recognise(words: Argv, argv: Argv) -> Invocation | None:
     """`words` is the command as typed, and `argv` the same with a bare program name."""
-    if argv[0] in _PROGRAMS and (run := _tool_run(argv)):
+    if argv[0] in PROGRAMS and (run := _tool_run(argv)):
         return run
-    if argv[0] in {"yarn", "pnpm", "bun"} and argv[1:] and argv[1] in _PROGRAMS and (run := _tool_run(argv[1:])):
+    if argv[0] in {"yarn", "pnpm", "bun"} and argv[1:] and argv[1] in PROGRAMS and (run := _tool_run(argv[1:])):
         return run
     if argv[0] in _CONTAINERS and not {"run", "up"}.isdisjoint(argv):
         return Invocation("test", argv[0], opaque=True, tentative=True)
@@ -50,9 +49,7 @@ def _tool_run(argv: Argv) -> Invocation | None:
         return None
     run = invoke(tool, words)
     run.directory = join_path(directory, run.directory)
-    if tool.name == "mvn":
-        return _by_maven_goals(run, words)
-    return _by_gradle_tasks(run, words) if tool.name == "gradle" else run
+    return _BY_GOALS[tool.name](run, words) if tool.name in _BY_GOALS else run
 
 
 def _by_maven_goals(run: Invocation, words: Argv) -> Invocation | None:
@@ -80,3 +77,7 @@ def _by_gradle_tasks(run: Invocation, words: Argv) -> Invocation | None:
 
 def _is_suite(task: str) -> bool:
     return task.endswith("Test") and not task.startswith(("clean", "assemble", "compile"))
+
+
+_BY_GOALS = {"mvn": _by_maven_goals, "gradle": _by_gradle_tasks}
+"""Build tools, whose goals say what kind of run it is."""

@@ -6,19 +6,20 @@ The grammar finds the commands, but binds `|`, `&&` and redirects differently fr
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
+
+import tree_sitter_bash
+from tree_sitter import Language, Node, Parser
 
 from reporter.facts.shell.skeleton import MARK, Skeleton, skeleton_of
 from reporter.facts.shell.words import names, unquote
-
-if TYPE_CHECKING:
-    from tree_sitter import Node, Parser
 
 # The parser takes quadratic time on some scripts. Quoted text and here-documents do not count towards the length.
 MAX_LENGTH = 10_000
 MAX_PIPES = 300
 MAX_DEPTH = 24
+
+_PARSER = Parser(Language(tree_sitter_bash.language()))
 
 BlockKind = Literal["subshell", "braces", "branch", "loop"]
 _BLOCKS: dict[str, BlockKind] = {
@@ -84,18 +85,10 @@ def parse(script: str) -> Script:
     if len(skeleton.text) > MAX_LENGTH or skeleton.text.count("|") > MAX_PIPES:
         raise UnreadableError
     source = skeleton.text.encode()
-    return _Reader(skeleton, source).script(_parser().parse(source).root_node, 0)
+    return _Reader(skeleton, source).script(_PARSER.parse(source).root_node, 0)
 
 
-@cache
-def _parser() -> "Parser":
-    import tree_sitter_bash
-    from tree_sitter import Language, Parser
-
-    return Parser(Language(tree_sitter_bash.language()))
-
-
-def _flatten(parent: "Node") -> Iterator["Node"]:
+def _flatten(parent: Node) -> Iterator[Node]:
     pending = parent.children[::-1]
     while pending:
         node = pending.pop()
@@ -120,7 +113,7 @@ class _Reader:
     skeleton: Skeleton
     source: bytes
 
-    def script(self, parent: "Node", depth: int) -> Script:
+    def script(self, parent: Node, depth: int) -> Script:
         if depth > MAX_DEPTH:
             raise UnreadableError
         script: Script = []
@@ -140,7 +133,7 @@ class _Reader:
             end = node.end_byte
         return script
 
-    def _command(self, node: "Node", depth: int) -> CommandNode:
+    def _command(self, node: Node, depth: int) -> CommandNode:
         if node.type in _BLOCKS:
             return CommandNode(kind=_BLOCKS[node.type], body=self.script(node, depth + 1))
         command = CommandNode(text=self._text(node))
@@ -156,7 +149,7 @@ class _Reader:
                 command.words.append(self._word(command, part, depth))
         return command
 
-    def _redirect(self, command: CommandNode, node: "Node", depth: int) -> None:
+    def _redirect(self, command: CommandNode, node: Node, depth: int) -> None:
         parts = [part for part in node.children if part.type != "file_descriptor"]
         if len(parts) < 2:
             return
@@ -171,7 +164,7 @@ class _Reader:
         elif operator == "<":
             command.reads.append(target)
 
-    def _word(self, command: CommandNode, node: "Node", depth: int) -> str:
+    def _word(self, command: CommandNode, node: Node, depth: int) -> str:
         text = self._text(node)
         if "(" in text or "`" in text:
             pending = [node]
@@ -183,5 +176,5 @@ class _Reader:
                     pending += part.children[::-1]
         return unquote(text)
 
-    def _text(self, node: "Node") -> str:
+    def _text(self, node: Node) -> str:
         return self.skeleton.restore(self.source[node.start_byte : node.end_byte].decode(errors="replace"))

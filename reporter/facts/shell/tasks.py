@@ -1,7 +1,7 @@
 """Tasks and scripts, such as `npm test`, `make lint` or `./run_tests.sh`, which are known only by their names."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reporter.facts.shell.invocation import Invocation, invoke
 from reporter.facts.shell.tools import TASK_ARGUMENTS
@@ -36,18 +36,30 @@ class TaskRunner:
     """What it does when it is given no task, or only a Python to use."""
     several: bool = False
     """Every operand is a task, rather than an argument of the first."""
+    per_interpreter: bool = False
+    builds: tuple[str, ...] = ()
+    """Tasks that are a build by custom."""
+    keeps_options: bool = False
+    """Options before `--` are its own, even after the task's name."""
 
 
 _NPM = TaskRunner("--loglevel", moves="--prefix -C --dir --cwd", filters="-w --workspace --filter -F --scope")
 _TASK_RUNNERS = {
-    **dict.fromkeys(["npm", "yarn", "bun", "turbo", "lerna", "composer"], _NPM),
+    **dict.fromkeys(["yarn", "bun", "turbo", "lerna", "composer"], _NPM),
+    "npm": replace(_NPM, keeps_options=True),
     "pnpm": TaskRunner(moves="-C --dir", filters="--filter -F"),
-    "make": TaskRunner("-f --file -j -l", "-C --directory", idle="-n --dry-run --just-print -q", several=True),
+    "make": TaskRunner(
+        "-f --file -j -l", "-C --directory", idle="-n --dry-run --just-print -q", several=True, builds=("", "all")
+    ),
     "just": TaskRunner("-f --justfile", "-d --working-directory", idle="-n --dry-run -l --list -s --show"),
     "task": TaskRunner("-t --taskfile", "-d --dir", idle="-n --dry -l --list", several=True),
     "rake": TaskRunner("-f", idle="-n --dry-run -T --tasks", several=True),
-    "tox": TaskRunner("-c -p", picks="-e", idle="-l -a --listenvs --notest --showconfig", default="test"),
-    "nox": TaskRunner("-f -p --python", picks="-s --session -e", idle="-l --list --install-only", default="test"),
+    "tox": TaskRunner(
+        "-c -p", picks="-e", idle="-l -a --listenvs --notest --showconfig", default="test", per_interpreter=True
+    ),
+    "nox": TaskRunner(
+        "-f -p --python", picks="-s --session -e", idle="-l --list --install-only", default="test", per_interpreter=True
+    ),
     "act": TaskRunner("-W -P -s --container-architecture --matrix", picks="-j --job", idle="-l --list -n --dryrun"),
     **dict.fromkeys(["nx", "mise", "invoke", "poe", "hatch", "bazel", "sbt", "ng", "mage", "meson"], TaskRunner()),
 }
@@ -76,10 +88,11 @@ def task_run(argv: Argv) -> Invocation | None:
     handed_on = _handed_on(argv, runner, task, valued)
     kind = _kind(runner.default if _INTERPRETER_NAME.fullmatch(task) else task)
     run = _named(f"{argv[0]} {task}".strip(), kind, handed_on or arguments.rest)
-    if argv[0] == "make" and task in {"", "all"}:
+    if task in runner.builds:
         run.kind, run.tentative = "build", False
     run.filters += filters + ([task] if _kind(task) == "test" and _is_part(task) else [])
     run.directory = join_path("", "/".join(arguments.values(names(runner.moves))[-1:]))
+    run.per_interpreter = runner.per_interpreter
     run.idle |= arguments.has(names(f"{runner.idle} --version --help"))
     return run
 
@@ -93,9 +106,9 @@ def _handed_on(argv: Argv, runner: TaskRunner, task: str, own_options: frozenset
     if runner.picks or task not in argv:
         return ()
     words = argv[argv.index(task) + 1 :]
-    if argv[0] != "npm":
+    if not runner.keeps_options:
         return words
-    arguments = read_arguments(words, own_options)  # npm keeps the options before `--` for itself
+    arguments = read_arguments(words, own_options)
     return (*arguments.operands, *arguments.rest)
 
 

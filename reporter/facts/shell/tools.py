@@ -229,6 +229,7 @@ _OTHER_SPELLINGS = {
 }
 TOOLS = {tool.name: tool for tool in _TOOLS}
 TOOLS |= {spelling: TOOLS[name] for spelling, name in _OTHER_SPELLINGS.items()}
+PROGRAMS = {spelling.partition(" ")[0] for spelling in TOOLS}
 
 TASK_ARGUMENTS = Tool(
     "",

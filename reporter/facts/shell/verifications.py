@@ -3,16 +3,20 @@
 import re
 from collections import defaultdict
 
+from reporter.facts.runners import complaints
 from reporter.facts.runners.output import plain
 from reporter.facts.shell.attribution import Run, attribute
 from reporter.facts.shell.calls import ShellCall
-from reporter.facts.shell.complaints import complaints, never_started, task_failure
+from reporter.facts.shell.invocation import Invocation
 from reporter.facts.shell.line import ShellLine
-from reporter.facts.shell.words import join_path
+from reporter.facts.shell.tools import PROGRAMS
+from reporter.facts.shell.words import base_name, join_path, names
 from reporter.model.verification import TestSummary, Verification
 
 MAX_RUNS = 50
 """Each run costs a pass over the output, so on a line with more only the exit code speaks."""
+_LAST_WORDS = 2000
+_STARTERS = names("uv uvx poetry pipenv npx bundle timeout python node")
 
 
 def read_verifications(line: ShellLine, output: str) -> list[Verification]:
@@ -73,14 +77,35 @@ def _read_failures(runs: list[Run], read: dict[ShellCall, Verification], text: s
             continue
         if summary := verification.summary:
             if run.opaque and not summary.broken and summary.total:
-                verification.complaint = task_failure(run, _last_lines(text), alone=alone)
-        elif call.requires in stopped or never_started(run, call.argv, text, alone=alone):
+                verification.complaint = complaints.task_failure(run.task, _last_lines(text), alone=alone)
+        elif call.requires in stopped or _never_started(run, call.argv[0], text, alone=alone):
             verification.idle, verification.complaint = True, None
-        elif lines := [line for line in complaints(run, text, alone=alone) if line not in taken]:
+        elif lines := [line for line in _complaints(run, text, alone=alone) if line not in taken]:
             verification.complaint = lines[0]
             taken.update(lines)
         if verification.idle or verification.complaint or (summary and summary.broken):
             stopped.add(call)
+
+
+def _complaints(run: Invocation, text: str, *, alone: bool) -> list[str]:
+    if run.opaque:
+        return complaints.task_complaints(run.task, run.kind, text, alone=alone)
+    return complaints.tool_complaints(run.tool.partition(" ")[0], run.kind, text)
+
+
+def _never_started(run: Invocation, program: str, text: str, *, alone: bool) -> bool:
+    """Whether the output says that the program, the task or their folder does not exist."""
+    if run.opaque and (line := complaints.missing_task(text)):
+        return alone or run.task in line
+    if not complaints.says_not_found(text):
+        return False
+    ours = {program, *run.tool.split(), *(PROGRAMS if run.opaque and alone else ())} - {"test", "build"}
+    # The message of a program that did not start ends the output, unless other runs follow.
+    for path in complaints.missing_programs(text, _LAST_WORDS if alone else _LAST_WORDS * 10):
+        missing = base_name(path).removesuffix(".exe")
+        if missing in ours or (alone and missing.rstrip("0123456789.") in _STARTERS):
+            return True
+    return alone and complaints.opens_with_missing_folder(text)
 
 
 def _last_lines(text: str) -> str:

@@ -2,15 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
 
 from reporter.facts.runners.output import line_pattern, quote_line
-from reporter.facts.shell.invocation import Invocation
-from reporter.facts.shell.tools import TOOLS
-from reporter.facts.shell.words import base_name, names
 from reporter.model.verification import VerificationKind
 
-_compiled = cache(line_pattern)
 _SOME = "[1-9][0-9]{0,8}"
 _FILE = r"[^\s:]{1,300}+"
 
@@ -76,50 +71,48 @@ _NO_SUCH_TASK = (
     r"|g?make: \*\*\* No (?:rule to make target [`'][^'\n]{1,80}'\.|targets specified)|error: Justfile does not contain"
     r"|npm (?:error|ERR!) (?:could not determine executable|enoent Could not read package\.json)"
 )
-_LAST_WORDS = 2000
-_STARTERS = names("uv uvx poetry pipenv npx bundle timeout python node")
-_KNOWN_PROGRAMS = {name.partition(" ")[0] for name in TOOLS}
+_NO_SUCH_FOLDER = r"[^\n]{0,60}\bcd:[^\n]{0,300}(?i:no such file|can't cd)"
 
 
-def complaints(run: Invocation, text: str, *, alone: bool) -> list[str]:
-    """Lines of `plain` text that show the run to have failed, best first. `alone`: no other run printed any of it."""
-    program = run.tool.partition(" ")[0]
-    if not run.opaque:
-        signs = [sign for sign in _SIGNS if program in names(sign.programs) and _suits(sign, run)]
-    else:
-        # A passing suite may print anything that a linter does.
-        signs = [sign for sign in _SIGNS if run.kind in sign.kinds or (alone and run.kind != "test")]
-    matches = [match for sign in signs if (match := _compiled(sign.pattern).search(text))]
-    lines = [quote_line(text, match.start() + 1) for match in matches]
-    if run.opaque and (failure := task_failure(run, text, alone=alone)):
-        lines.append(failure)
-    return lines
+def tool_complaints(program: str, kind: VerificationKind, text: str) -> list[str]:
+    """Lines of `plain` text that show a run of this program to have failed, best first."""
+    own = (sign for sign in _SIGNS if program in sign.programs.split())
+    return _lines([sign for sign in own if kind == "test" or sign.kinds != ("test",)], text)
 
 
-def task_failure(run: Invocation, text: str, *, alone: bool) -> str | None:
+def task_complaints(task: str, kind: VerificationKind, text: str, *, alone: bool) -> list[str]:
+    """The same for a task or a script, which may start any program. `alone`: no other run printed any of the text."""
+    # A passing suite may print anything that a linter does.
+    lines = _lines([sign for sign in _SIGNS if kind in sign.kinds or (alone and kind != "test")], text)
+    failure = task_failure(task, text, alone=alone)
+    return [*lines, failure] if failure else lines
+
+
+def task_failure(task: str, text: str, *, alone: bool) -> str | None:
     """The line in which npm, make or their like report that this task failed."""
-    task = run.tool.rpartition(" ")[2]
-    for match in _compiled(_TASK_FAILED).finditer(text):
-        line = quote_line(text, match.start() + 1)
-        if alone or task in line:
-            return line
-    return None
+    lines = (quote_line(text, match.start() + 1) for match in line_pattern(_TASK_FAILED).finditer(text))
+    return next((line for line in lines if alone or task in line), None)
 
 
-def never_started(run: Invocation, argv: tuple[str, ...], text: str, *, alone: bool) -> bool:
-    """Whether the output says that the program, or the task, does not exist."""
-    if run.opaque and (match := _compiled(_NO_SUCH_TASK).search(text)):
-        return alone or run.tool.rpartition(" ")[2] in quote_line(text, match.start() + 1)
-    if not any(hint in text for hint in _NOT_FOUND_HINTS):
-        return False
-    ours = {argv[0], *run.tool.split(), *(_KNOWN_PROGRAMS if run.opaque and alone else ())} - {"test", "build"}
-    # The message of a program that did not start ends the output, unless other runs follow.
-    for match in _NOT_FOUND.finditer(text, max(0, len(text) - (_LAST_WORDS if alone else _LAST_WORDS * 10))):
-        missing = base_name(match[match.lastindex or 0]).removesuffix(".exe")
-        if missing in ours or (alone and missing.rstrip("0123456789.") in _STARTERS):
-            return True
-    return alone and bool(_compiled(r"[^\n]{0,60}\bcd:[^\n]{0,300}(?i:no such file|can't cd)").match(text))
+def missing_task(text: str) -> str | None:
+    """The line in which they report that there is no such task."""
+    match = line_pattern(_NO_SUCH_TASK).search(text)
+    return quote_line(text, match.start() + 1) if match else None
 
 
-def _suits(sign: Sign, run: Invocation) -> bool:
-    return run.kind == "test" or sign.kinds != ("test",)
+def says_not_found(text: str) -> bool:
+    return any(hint in text for hint in _NOT_FOUND_HINTS)
+
+
+def missing_programs(text: str, last: int) -> list[str]:
+    """The programs that the `last` characters say do not exist."""
+    return [match[match.lastindex or 0] for match in _NOT_FOUND.finditer(text, max(0, len(text) - last))]
+
+
+def opens_with_missing_folder(text: str) -> bool:
+    return bool(line_pattern(_NO_SUCH_FOLDER).match(text))
+
+
+def _lines(signs: list[Sign], text: str) -> list[str]:
+    matches = (line_pattern(sign.pattern).search(text) for sign in signs)
+    return [quote_line(text, match.start() + 1) for match in matches if match]
