@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from reporter.checks.case import Case, Outcome, Signal, outcome, view
 from reporter.checks.rule import quote
+from reporter.checks.workers.shapes import shape_of
 from reporter.extensions import Hook
 from reporter.model.order import when
 from reporter.model.session import Command
@@ -56,7 +57,7 @@ def _only_asks(argv: list[str]) -> bool:
 @view
 def worker_runs(case: Case) -> list[Command]:
     """The captures that started an agent, and not those that stand beside them, such as `--version`."""
-    answered = {each.ref for each in case.records.envelopes if each.shape != "llm-task"}
+    answered = {each.ref for each in case.records.envelopes if shape_of(each).is_turn}
     return [
         each
         for each in captured(case)

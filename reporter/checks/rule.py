@@ -1,6 +1,8 @@
 """Rules, and what a check yields about them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 from reporter.model.base import Ref
@@ -39,6 +41,10 @@ class Finding:
     @property
     def waived(self) -> bool:
         return self.waiver is not None
+
+    @property
+    def standing(self) -> str:
+        return "waived" if self.waived else self.severity
 
     @property
     def refs(self) -> list[Ref]:
@@ -99,10 +105,31 @@ class Rule:
         return self.passed() if holds else self.broken(otherwise, *cited, severity=severity, since=since)
 
 
+def cut(text: str, width: int, *, tail: int = 0, whole_words: bool = True) -> str:
+    """At most `width` characters, of which `tail` may come from the end. Only a long word is cut in two."""
+    if len(text) <= width:
+        return text
+    gap = " […] " if tail else "…"
+    start, end = width - tail - len(gap), len(text) - tail
+    if whole_words:
+        start = next((at for at in range(start, start * 2 // 3, -1) if text[at].isspace()), start)
+        end = next((at for at in range(end, end + tail // 3) if text[at - 1].isspace()), end)
+    return text[:start] + gap + text[end:]
+
+
 def quote(value: object) -> str:
     """Captured text for use in a message: on one line, bounded, and in backticks, which the report shows as code."""
     text = " ".join(str(value).replace("`", "'").split()) or "(empty)"
-    return f"`{text if len(text) <= _QUOTE_LENGTH else text[: _QUOTE_LENGTH - 1] + '…'}`"
+    # Stored waivers match on a message's text, so the place of this cut must never move.
+    return f"`{cut(text, _QUOTE_LENGTH, whole_words=False)}`"
+
+
+def first_few(values: Collection[object], most: int = 5, noun: str | None = None) -> str:
+    """The first values quoted, and the rest counted: "`a`, `b` and 3 more", or with a noun, "3 more files"."""
+    named, rest = ", ".join(map(quote, islice(values, most))), len(values) - most
+    if rest <= 0:
+        return named
+    return f"{named} and {plural(rest, f'more {noun}') if noun else f'{rest:,} more'}"
 
 
 def sentence(clause: str) -> str:

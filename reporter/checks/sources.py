@@ -42,8 +42,8 @@ def clocks_run_forwards(case: Case) -> Iterator[Observation]:
 
 @check
 def sources_are_intact(case: Case) -> Iterator[Observation]:
-    for proof in case.records.seals:
-        yield _INTEGRITY_RULES[proof.kind].expect(proof.intact, _broken_integrity(proof), proof.ref, proof.against)
+    for test in case.records.seals:
+        yield _INTEGRITY_RULES[test.kind].expect(test.intact, _broken_integrity(test), test.ref, test.against)
 
 
 def _damaged_part(damage: Damage) -> str:
@@ -55,14 +55,14 @@ def _damaged_part(damage: Damage) -> str:
     return f"A record of {source}" if damage.ref.pointer or damage.ref.row else f"The file {source}"
 
 
-def _broken_integrity(proof: IntegrityCheck) -> str:
-    subject = proof.subject[:1].upper() + proof.subject[1:]
-    found, computed = (quote(value[:_DIGEST_SHOWN]) if value else "missing" for value in (proof.stated, proof.computed))
-    match proof.kind:
+def _broken_integrity(test: IntegrityCheck) -> str:
+    subject = test.subject[:1].upper() + test.subject[1:]
+    stated, computed = (quote(each[:_DIGEST_SHOWN]) if each else "missing" for each in (test.stated, test.computed))
+    match test.kind:
         case "signature":
             return f"{subject} does not verify against its key."
         case "digest":
-            return f"{subject} is {found}, but the content hashes to {computed}."
-    if proof.computed is None:
-        return f"{subject} is {found}, which is not in the log."
-    return f"{subject} is {found} where {computed} was due, so rows are missing or out of place."
+            return f"{subject} is {stated}, but the content hashes to {computed}."
+    if test.computed is None:
+        return f"{subject} is {stated}, which is not in the log."
+    return f"{subject} is {stated} where {computed} was due, so rows are missing or out of place."

@@ -48,6 +48,10 @@ class Verdict:
         return not self.errors
 
     @property
+    def consistency(self) -> str:
+        return "consistent" if self.consistent else "inconsistent"
+
+    @property
     def rules_passed(self) -> list[str]:
         return sorted(self.rules_checked - {each.rule for each in self.findings})
 

@@ -16,16 +16,7 @@ class Addresses:
             f"{kind}/index.{ending}" for kind in ("reports", "releases", "tasks") for ending in ("md", "html")
         }
 
-    def report(self, name: str) -> str:
-        return self._folder("reports", name)
-
-    def release(self, name: str) -> str:
-        return self._folder("releases", name)
-
-    def task(self, name: str) -> str:
-        return self._folder("tasks", name)
-
-    def _folder(self, kind: str, name: str) -> str:
+    def folder(self, kind: str, name: str) -> str:
         if (kind, name) not in self._given:
             slug = _UNSAFE.sub("-", name)[:_LONGEST].strip(".-")
             if not slug or f"{kind}/{slug}".lower() in self._taken:

@@ -3,6 +3,10 @@
 import logging
 from pathlib import Path
 
+from mkdocs.commands.build import build as mkdocs_build
+from mkdocs.config import load_config
+from mkdocs.exceptions import MkDocsException
+
 from reporter.model.errors import ReporterError
 from reporter.publish.pages import Look
 from reporter.render.templating import environment
@@ -29,10 +33,6 @@ def write_config(project: Path, look: Look) -> None:
 
 def build(project: Path) -> None:
     """Build `project`'s docs folder into its site folder. Any warning fails the build."""
-    from mkdocs.commands.build import build as mkdocs_build
-    from mkdocs.config import load_config
-    from mkdocs.exceptions import MkDocsException
-
     complaints, log = _Complaints(), logging.getLogger("mkdocs")
     log.addHandler(complaints)
     try:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reporter.checks.repository.releases import ReleaseStanding, TaskStanding
 from reporter.checks.rule import quote
-from reporter.render.wording import test_counts
+from reporter.render.wording import totals
 
 
 def changes(before: ReleaseStanding, now: ReleaseStanding) -> Iterator[str]:
@@ -27,7 +27,7 @@ def _of_a_task(old: TaskStanding, new: TaskStanding) -> Iterator[str]:
         yield f"{quote(new.task)} went from “{old.state}” to “{new.state}”."
     old_tests, new_tests = (each.latest.tests if each.latest else None for each in (old, new))
     if old_tests and new_tests and old_tests != new_tests:
-        yield f"The tests of {quote(new.task)} went from {test_counts(old_tests)} to {test_counts(new_tests)}."
+        yield f"The tests of {quote(new.task)} went from {totals(old_tests)} to {totals(new_tests)}."
 
 
 def _versions(release: ReleaseStanding) -> dict[str, str]:

@@ -70,7 +70,7 @@ class Pages:
         breaches = policy_observations(assessment.case, config.policy) if config.policy else ()
         verdict = assessment.verdict(breaches, unwaivable=config.unwaivable)
         self.summaries.append(summarise(name, bundle, verdict))
-        folder = self._folder / self._addresses.report(name)
+        folder = self._folder / self._addresses.folder("reports", name)
         folder.mkdir(parents=True)
         (folder / BUNDLE_FILE).write_bytes(bundle.data)
         signature = file.with_name(SIGNATURE_FILE)
@@ -94,18 +94,12 @@ class Pages:
             self._write("releases", "releases", shared)
         for before, release in zip([None, *releases], releases, strict=False):
             changed = list(changes(before, release)) if before else []
-            self._write(
-                self._addresses.release(release.name),
-                "release",
-                shared,
-                release=release,
-                before=before,
-                changes=changed,
-            )
+            address = self._addresses.folder("releases", release.name)
+            self._write(address, "release", shared, release=release, before=before, changes=changed)
         if tasks:
             self._write("tasks", "tasks", shared, tasks=sorted(tasks.items()))
         for task, history in tasks.items():
-            self._write(self._addresses.task(task), "task", shared, task=task, reports=history)
+            self._write(self._addresses.folder("tasks", task), "task", shared, task=task, reports=history)
         for asset in _ASSETS:
             self._copy_asset(asset)
         return releases
@@ -116,7 +110,7 @@ class Pages:
         shutil.copyfile(next(each for each in places if each.is_file()), self._folder / "assets" / name)
 
     def _write_report(self, summary: Summary, shared: Mapping[str, object]) -> None:
-        address = self._addresses.report(summary.name)
+        address = self._addresses.folder("reports", summary.name)
         body = self._folder / address / _BODY
         top, _, rest = body.read_bytes().decode().partition("\n\n## ")
         body.unlink()
@@ -128,8 +122,8 @@ class Pages:
     def _write(self, address: str, template: str, shared: Mapping[str, object], **variables: object) -> None:
         root = "../" * len(Path(address).parts)
 
-        def link(find: Callable[[str], str]) -> Callable[..., Markdown]:
-            return lambda name, file="index.md": Markdown(f"{root}{find(name)}/{file}")
+        def link(kind: str) -> Callable[..., Markdown]:
+            return lambda name, file="index.md": Markdown(f"{root}{self._addresses.folder(kind, name)}/{file}")
 
         page = self._jinja.get_template(f"site/{template}.md.j2").render(
             {**shared, **variables},
@@ -137,11 +131,10 @@ class Pages:
             look=self._look,
             pill=pill,
             tone=tone,
-            test_counts=wording.test_counts,
-            standing=wording.standing,
-            report_link=link(self._addresses.report),
-            release_link=link(self._addresses.release),
-            task_link=link(self._addresses.task),
+            test_counts=wording.totals,
+            report_link=link("reports"),
+            release_link=link("releases"),
+            task_link=link("tasks"),
         )
         (self._folder / address).mkdir(parents=True, exist_ok=True)
         (self._folder / address / "index.md").write_bytes(page.encode())

@@ -11,7 +11,6 @@ from reporter.checks.verdict import Verdict
 from reporter.model.base import Ref
 from reporter.model.session import Command, Edit, Statement
 from reporter.publish.time_axis import TimeAxis
-from reporter.render import wording
 from reporter.render.escape import Markdown, one_line
 from reporter.render.formats import short_place
 from reporter.render.sections.findings import SHOWN_IN_FULL
@@ -135,4 +134,4 @@ def _flags(verdict: Verdict, scale: _Scale, placed: list[tuple[int, Entry]]) -> 
             x = scale.x(index, entry.at)
             if all(abs(x - other) > 3 * _MARK_SPACING for other in taken):
                 taken.add(x)
-                yield Flag(x, number, wording.standing(finding), f"{finding.rule}: {finding.message}".replace("`", ""))
+                yield Flag(x, number, finding.standing, f"{finding.rule}: {finding.message}".replace("`", ""))

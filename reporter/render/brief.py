@@ -7,7 +7,7 @@ from typing import Self
 from reporter.checks.assertions import judgements
 from reporter.checks.case import Acceptance, Case, Outcome
 from reporter.checks.repository.witness import deciding_state
-from reporter.checks.rule import RULES, Finding, Rule, plural, quote
+from reporter.checks.rule import RULES, Finding, Rule, cut, plural, quote
 from reporter.checks.verdict import Verdict
 from reporter.model.bundle import BUNDLE_FILE, Bundle
 from reporter.model.evidence import Records
@@ -19,8 +19,8 @@ from reporter.render.formats import short_place
 MAX_ROWS = 32
 """The most findings, assertions or checks that a comment lists for one bundle."""
 
-_LINE_WIDTH = 400
-_EXCERPT_LENGTH = 900
+_LINE, _EXCERPT = 400, 900
+"""Their most characters."""
 _EXCERPTS_EACH = 2
 
 
@@ -39,11 +39,15 @@ class Point:
         cited = finding.citations[:_EXCERPTS_EACH]
         texts = [(short_place(each.ref), excerpt(case, each)) for each in cited if case]
         return cls(
-            wording.standing(finding),
+            finding.standing,
             RULES[finding.rule],
-            _line(finding.message),
-            _line(finding.waiver) if finding.waiver else None,
-            [(_line(place), _ends(shorten(text, 4, 8))) for place, text in texts if text],
+            one_line(finding.message, _LINE),
+            one_line(finding.waiver, _LINE) if finding.waiver else None,
+            [
+                (one_line(place, _LINE), cut(shorten(text, 4, 8), _EXCERPT, tail=_EXCERPT // 2))
+                for place, text in texts
+                if text
+            ],
         )
 
 
@@ -74,20 +78,20 @@ class Brief:
         judged = sorted(judgements(case), key=lambda pair: pair[1].status == "holds")
         checks = [each for each in case.records.commands if each.verifications]
         return cls(
-            name=_line(file.absolute().parent.name if file.name == BUNDLE_FILE else file.name),
+            name=one_line(file.absolute().parent.name if file.name == BUNDLE_FILE else file.name, _LINE),
             title=one_line(wording.title(bundle), 150),
-            consistency=wording.consistency(verdict),
+            consistency=verdict.consistency,
             outcome=verdict.outcome,
             acceptance=verdict.acceptance,
             tally=wording.tally(verdict),
-            result=_line(wording.result(verdict)),
-            tests=wording.test_counts(tests) if tests else None,
+            result=one_line(wording.result(verdict), _LINE),
+            tests=wording.totals(tests) if tests else None,
             code=_code(case.records),
             points=[Point.of(each, case) for each in verdict.findings[:MAX_ROWS]],
             point_count=len(verdict.findings),
-            assertions=[(judgement.status, _line(each.says)) for each, judgement in judged[:MAX_ROWS]],
+            assertions=[(judgement.status, one_line(each.says, _LINE)) for each, judgement in judged[:MAX_ROWS]],
             assertion_count=len(judged),
-            checks=[(one_line(each.text, 120), _line(describe.ending(each))) for each in checks[-MAX_ROWS:]],
+            checks=[(one_line(each.text, 120), one_line(describe.ending(each), _LINE)) for each in checks[-MAX_ROWS:]],
             check_count=len(checks),
             notes=wording.notes(verdict),
         )
@@ -99,12 +103,3 @@ def _code(records: Records) -> str | None:
     extra = f" with {plural(len(state.uncommitted), 'uncommitted file')}" if state.uncommitted else ""
     when = "as the run saw it" if state.when == "run" else "as it was when the evidence was collected"
     return f"Commit {quote(state.commit[:12])}{extra}, {when}."
-
-
-def _line(text: str) -> str:
-    return one_line(text, _LINE_WIDTH)
-
-
-def _ends(text: str) -> str:
-    half = _EXCERPT_LENGTH // 2
-    return text if len(text) <= _EXCERPT_LENGTH else f"{text[:half]}\n[…]\n{text[-half:]}"

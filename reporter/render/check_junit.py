@@ -44,7 +44,7 @@ def _cause(result: Result) -> tuple[str, str]:
 
 
 def _line(finding: Finding) -> str:
-    return _text(f"{'waived' if finding.waived else finding.severity} {finding.rule}: {with_places(finding)}")
+    return _text(f"{finding.standing} {finding.rule}: {with_places(finding)}")
 
 
 def _text(value: str) -> str:

@@ -31,7 +31,7 @@ def sarif_lines(results: Iterable[Result], locate: Locate) -> Iterator[str]:
         if problem := complaint(result):
             notes.append({"level": "error", "message": _message(problem), "locations": _at(locate(result, None))})
         for finding in result.findings:
-            group = kept["waived" if finding.waived else finding.severity]
+            group = kept[finding.standing]
             if len(group) < MAX_RESULTS:
                 group.append(_result(result, finding, locate(result, finding)))
     shown = [each for group in kept.values() for each in group][:MAX_RESULTS]

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from reporter.checks.rule import plural
-from reporter.render.brief import MAX_ROWS, Brief, Point
+from reporter.render.brief import MAX_ROWS, Point
 from reporter.render.escape import one_line
 from reporter.render.results import Checked, Result, complaint
 from reporter.render.templating import environment
@@ -60,7 +60,7 @@ class Comment:
         return ranked[:_KEPT]
 
     def _render(self, room: _Room) -> str:
-        bundles = [_Bundle(each.brief, each.fails, _complaint(each)) for each in self._worst_first() if each.brief]
+        bundles = [each for each in self._worst_first() if each.brief]
         others = self._others[: room.rows]
         return (
             environment()
@@ -76,6 +76,7 @@ class Comment:
                 unlisted=self._counts["bundles"] - len(bundles[: room.listed]),
                 detailed=bundles[: room.detailed],
                 rows=room.rows,
+                complaint=_complaint,
                 assertion_marks=_ASSERTION_MARKS,
             )
         )
@@ -88,13 +89,6 @@ class Comment:
         consistency = f"{counts['inconsistent']:,} inconsistent" if counts["inconsistent"] else "consistent"
         outcomes = [f"{counts[each]:,} with outcome {each}" for each in ("fail", "unknown") if counts[each]]
         return f"{verdict}: {', '.join([plural(counts['bundles'], 'bundle'), consistency, *outcomes])}"
-
-
-@dataclass(frozen=True)
-class _Bundle:
-    brief: Brief
-    fails: bool
-    complaint: str | None
 
 
 def _complaint(result: Result) -> str | None:

@@ -1,7 +1,7 @@
 """Records in a few words, for the timeline and the list of commands. Backticks mark captured values."""
 
-from reporter.checks.rule import plural
 from reporter.model.session import Command
+from reporter.render.wording import totals
 
 _STATES = {
     "running": "still running when the record ends",
@@ -24,21 +24,8 @@ def ending(command: Command) -> str:
 
 def test_result(run: Command) -> str | None:
     """What the runners on a line counted."""
-    parts = []
-    for summary in (each.summary for each in run.verifications if each.summary):
-        kinds = (
-            (summary.passed, "passed"),
-            (summary.failed, "failed"),
-            (summary.errors, "in error"),
-            (summary.skipped, "skipped"),
-        )
-        counts = [
-            f"{count:,} {kind}" if summary.counted else f"{plural(count, 'package')} {kind}"
-            for count, kind in kinds
-            if count
-        ]
-        parts.append(", ".join(counts) or "no test ran")
-    return "; ".join(parts) or None
+    summaries = (each.summary for each in run.verifications if each.summary)
+    return "; ".join(totals(e, None if e.counted else "package", "no test ran") for e in summaries) or None
 
 
 def shows_failure(command: Command) -> bool:

@@ -8,7 +8,6 @@ from reporter.checks.grouping import grouped
 from reporter.checks.repository.witness import deciding_state
 from reporter.checks.verdict import Verdict
 from reporter.model.bundle import Bundle
-from reporter.render import wording
 from reporter.render.escape import one_line
 from reporter.render.terminal import inert
 
@@ -50,12 +49,12 @@ def _signed(old: Counter[str], new: Counter[str]) -> Iterator[str]:
 
 
 def _answers(verdict: Verdict) -> Facts:
-    return {"evidence": wording.consistency(verdict), "outcome": verdict.outcome, "review": verdict.acceptance}
+    return {"evidence": verdict.consistency, "outcome": verdict.outcome, "review": verdict.acceptance}
 
 
 def _findings(verdict: Verdict) -> Counter[str]:
     """Without their places, which differ from run to run."""
-    return Counter(f"{wording.standing(each)} {each.rule}: {each.message}" for each in verdict.findings)
+    return Counter(f"{each.standing} {each.rule}: {each.message}" for each in verdict.findings)
 
 
 def _assertions(verdict: Verdict) -> Facts:

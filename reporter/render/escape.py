@@ -7,6 +7,8 @@ as a character reference or put in code.
 
 import re
 
+from reporter.checks.rule import cut
+
 
 class Markdown(str):
     """Text that is ready for the page. Everything else that a template prints is escaped."""
@@ -45,7 +47,7 @@ def visible(value: object) -> str:
 def one_line(value: object, width: int | None = None) -> str:
     """`visible` on a single line, cut to `width`."""
     line = " ".join(visible(value).split())
-    return line if width is None or len(line) <= width else line[: width - 1] + "…"
+    return cut(line, width) if width else line
 
 
 def text(value: object) -> Markdown:
@@ -53,9 +55,9 @@ def text(value: object) -> Markdown:
     return value if isinstance(value, Markdown) else _inline(_running(one_line(value)))
 
 
-def code(value: object, width: int | None = None, *, in_cell: bool = True) -> Markdown:
+def code(value: object, *, in_cell: bool = True) -> Markdown:
     """Inline code. It is safe in a table cell too, unless `in_cell` says that it need not be."""
-    line = one_line(value, width)
+    line = one_line(value)
     if not line:
         return Markdown("")
     # Inside backticks the two renderers disagree on a pipe in a table, on "&#", and on a backslash at the end.
@@ -79,9 +81,9 @@ def block(value: object) -> Markdown:
     return Markdown(f"{fence}text\n{lines}\n{fence}")
 
 
-def html(value: object, width: int | None = None) -> Markdown:
+def html(value: object) -> Markdown:
     """Text inside an HTML element or a quoted attribute."""
-    return Markdown(_ACTIVE_IN_HTML.sub(_reference, one_line(value, width)))
+    return Markdown(_ACTIVE_IN_HTML.sub(_reference, one_line(value)))
 
 
 def _running(line: str) -> str:

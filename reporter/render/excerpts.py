@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import singledispatch
 
 from reporter.checks.case import Case, view
-from reporter.checks.rule import Citation
+from reporter.checks.rule import Citation, cut
 from reporter.extensions import load
 from reporter.model.base import Model, Record, Ref
 from reporter.model.envelopes import Envelope
@@ -18,7 +18,7 @@ from reporter.model.verification import TestReport
 from reporter.render import describe
 
 _OTHER_REFS = ("result_ref", "final_ref", "end_ref")
-_WIDEST_LINE = 400
+_WIDEST_LINE = 1200
 
 
 _SHOWN: dict[type[Record], tuple[int, str, tuple[str, ...]]] = {}
@@ -54,9 +54,7 @@ def shorten(text: str, head: int = 8, tail: int = 14) -> str:
     lines = text.strip("\n").split("\n")
     if len(lines) > head + tail + 2:
         lines[head:-tail] = [f"[… {len(lines) - head - tail:,} lines left out …]"]
-    return "\n".join(
-        line if len(line) <= 3 * _WIDEST_LINE else f"{line[:_WIDEST_LINE]} […] {line[-_WIDEST_LINE:]}" for line in lines
-    )
+    return "\n".join(cut(line, _WIDEST_LINE, tail=_WIDEST_LINE // 3) for line in lines)
 
 
 def transcript(command: Command, head: int = 8, tail: int = 14) -> str:

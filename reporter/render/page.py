@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from reporter.checks.case import Case
 from reporter.checks.verdict import Verdict
@@ -60,13 +61,19 @@ class Page:
         return self._numbers.setdefault(ref, len(self._numbers) + 1)
 
 
+SectionView = Callable[[Page], Mapping[str, object] | None]
+
+
 @dataclass(frozen=True)
 class Section:
-    """A part of the report. `view` gives its template's variables, or None to leave the section out."""
-
     order: int
     template: str
-    view: Callable[[Page], Mapping[str, object] | None]
+    view: SectionView
+
+
+def section(order: int, template: str) -> Callable[[SectionView], Section]:
+    """Makes a part of the report from a function that gives its template's variables, or None to leave it out."""
+    return partial(Section, order, template)
 
 
 blind_spots = Hook[[Page], str]("report")

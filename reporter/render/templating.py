@@ -6,7 +6,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from reporter.checks.rule import plural
+from reporter.checks.rule import first_few, plural
 from reporter.extensions import integrations
 from reporter.render import escape, formats, wording
 
@@ -35,7 +35,8 @@ def environment(overrides: Path | None = None) -> Environment:
         moment=formats.moment,
         figure=formats.figure,
         codes=formats.codes,
-        place=escape.code,
+        cut=escape.one_line,
+        first_few=lambda values, most: escape.prose(first_few(values, most)),
         short_place=lambda ref: escape.code(formats.short_place(ref)),
         sentence_case=lambda text: text[:1].upper() + text[1:],
         plural=plural,

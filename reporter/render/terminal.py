@@ -31,12 +31,11 @@ def verdict_text(name: str, verdict: Verdict, colour: bool = False) -> str:
         return f"\x1b[{_COLOURS[style]}m{line}\x1b[0m" if colour and style else line
 
     def finding_lines(finding: Finding) -> list[str]:
-        standing = wording.standing(finding)
-        lines = [f"  {paint(standing, standing)} {finding.rule}: {paint('', finding.message)}"]
+        lines = [f"  {paint(finding.standing, finding.standing)} {finding.rule}: {paint('', finding.message)}"]
         lines += [f"      {paint('aside', f'reason: {finding.waiver}')}"] if finding.waived else []
         return lines + [f"      {paint('aside', f'at {ref}')}" for ref in dict.fromkeys(finding.refs)]
 
-    lines = [f"{paint('', name)}: {paint(wording.consistency(verdict), wording.headline(verdict))}"]
+    lines = [f"{paint('', name)}: {paint(verdict.consistency, wording.headline(verdict))}"]
     lines.append(f"  {paint('', wording.result(verdict))}")
     lines += [line for finding in verdict.findings[:_FINDINGS_SHOWN] for line in finding_lines(finding)]
     if more := verdict.findings[_FINDINGS_SHOWN:]:

@@ -9,11 +9,13 @@ from collections.abc import Sequence
 from reporter.checks.case import Acceptance, Outcome, Signal
 from reporter.checks.counts import TestTotals
 from reporter.checks.overview import overview
-from reporter.checks.rule import Finding, plural, quote, sentence
+from reporter.checks.rule import first_few, plural, sentence
 from reporter.checks.verdict import Verdict
+from reporter.checks.workers.shapes import shape_of
 from reporter.model.bundle import Bundle
 from reporter.model.evidence import Records
 from reporter.model.session import Run, Session
+from reporter.model.verification import TestSummary
 from reporter.model.version import RULESET
 
 MARKS = {
@@ -25,14 +27,6 @@ _REASONS_GIVEN = 2
 _UNKNOWN_NAMED = 8
 
 
-def consistency(verdict: Verdict) -> str:
-    return "consistent" if verdict.consistent else "inconsistent"
-
-
-def standing(finding: Finding) -> str:
-    return "waived" if finding.waived else finding.severity
-
-
 def tally(verdict: Verdict) -> list[str]:
     """Such as "1 error" and "2 waived findings"."""
     groups = (verdict.errors, "error"), (verdict.warnings, "warning"), (verdict.waived, "waived finding")
@@ -42,7 +36,7 @@ def tally(verdict: Verdict) -> list[str]:
 def headline(verdict: Verdict) -> str:
     """The three answers and the number of findings, on one line."""
     review = [f"review {verdict.acceptance}"] if verdict.acceptance else []
-    return " · ".join([consistency(verdict).capitalize(), f"outcome {verdict.outcome}", *review, *tally(verdict)])
+    return " · ".join([verdict.consistency.capitalize(), f"outcome {verdict.outcome}", *review, *tally(verdict)])
 
 
 def why(verdict: Verdict) -> str:
@@ -65,15 +59,13 @@ def result(verdict: Verdict) -> str:
 def _reasons(signals: Sequence[Signal[Outcome] | Signal[Acceptance]], state: str | None) -> str:
     reasons = list(dict.fromkeys(each.why for each in reversed(signals) if each.state == state))
     # More reasons for a pass are no news, but more failures are.
-    more = (
-        f", with {len(reasons) - _REASONS_GIVEN:,} more besides" if reasons[_REASONS_GIVEN:] and state != "pass" else ""
-    )
-    return ", and ".join(reasons[:_REASONS_GIVEN]) + more
+    rest = 0 if state == "pass" else len(reasons[_REASONS_GIVEN:])
+    return ", and ".join(reasons[:_REASONS_GIVEN]) + (f", with {rest:,} more besides" if rest else "")
 
 
-def test_counts(tests: TestTotals) -> str:
+def totals(tests: TestTotals | TestSummary, unit: str | None = None, otherwise: str = "none ran") -> str:
     kinds = (tests.passed, "passed"), (tests.failed, "failed"), (tests.errors, "in error"), (tests.skipped, "skipped")
-    return ", ".join(f"{count:,} {kind}" for count, kind in kinds if count) or "none ran"
+    return ", ".join(f"{plural(n, unit) if unit else f'{n:,}'} {kind}" for n, kind in kinds if n) or otherwise
 
 
 def task(bundle: Bundle) -> str | None:
@@ -95,7 +87,7 @@ def subject(records: Records) -> str:
     if runtimes := list(dict.fromkeys(each.runtime for each in records.sessions)):
         return " and ".join(runtimes[:3]) + (" sessions" if len(records.sessions) > 1 else " session")
     kinds = (
-        (records.envelopes, 30, "model call" if all(e.shape == "llm-task" for e in records.envelopes) else "agent run"),
+        (records.envelopes, 30, "agent run" if any(shape_of(e).is_turn for e in records.envelopes) else "model call"),
         (records.commands, 50, "captured commands"),
         (records.test_reports, 60, "test results"),
         (records.plugins or records.plugin_configs or records.hook_probes, 80, "plugin probes"),
@@ -140,5 +132,5 @@ def _other_rules(verdict: Verdict) -> str | None:
 def unknown_content(verdict: Verdict) -> str | None:
     if not verdict.unknown:
         return None
-    names = ", ".join(map(quote, verdict.unknown[:_UNKNOWN_NAMED])) + ", …" * (len(verdict.unknown) > _UNKNOWN_NAMED)
+    names = first_few(verdict.unknown, _UNKNOWN_NAMED)
     return f"Unknown to this reporter, and so kept but ignored: {names}. A later version or an integration reads it."

@@ -115,7 +115,7 @@ def test_names_and_titles_stay_text_in_the_built_site(cli, tmp_path):
 
 def test_addresses_never_collide_or_leave_their_folder():
     addresses = Addresses()
-    given = [addresses.task(name) for name in ("a:b", "a/b", "A-B", "..", "", "index.md", "日本")]
+    given = [addresses.folder("tasks", name) for name in ("a:b", "a/b", "A-B", "..", "", "index.md", "日本")]
     assert len({each.lower() for each in given}) == len(given)
     assert all(re.fullmatch(r"tasks/\w[\w.-]*", each) for each in given)
-    assert addresses.task("a/b") == given[1]
+    assert addresses.folder("tasks", "a/b") == given[1]

@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 
 from reporter.checks.repository.surroundings import REPO_MISSING, REPO_STALE, REPO_UNTIED, REPO_UNTOUCHED
 from reporter.checks.repository.witness import Witness
-from reporter.checks.rule import Observation, plural, quote
+from reporter.checks.rule import Observation, first_few, quote
 from reporter.model.base import Ref
 from reporter.model.branch import Branch
 from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, SIGNATURE_FILE
@@ -147,8 +147,7 @@ def _readable(path: str) -> str:
 
 
 def _listed(paths: list[str]) -> str:
-    named = ", ".join(quote(_readable(path)) for path in paths[:_NAMED])
-    return f"{named} and {plural(len(paths) - _NAMED, 'more file')}" if paths[_NAMED:] else named
+    return first_few(list(map(_readable, paths)), _NAMED, "file")
 
 
 def _cited(paths: list[str]) -> list[Ref]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
-from reporter.checks.rule import Citation, Observation, Rule, quote
+from reporter.checks.rule import Citation, Observation, Rule, first_few, quote
 from reporter.model.base import Ref
 from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE
 
@@ -83,6 +83,5 @@ def leak_observations(leaks: Iterable[tuple[str, str]]) -> Iterator[Observation]
         places.setdefault(kind, []).append(pointer)
     yield REPO_LEAK.passed()
     for kind, pointers in places.items():
-        more = f" and {len(pointers) - 1:,} more" if pointers[1:] else ""
         cited = (Citation(Ref(source=BUNDLE_FILE, pointer=each), "") for each in pointers[:_LEAKS_CITED])
-        yield REPO_LEAK.broken(f"Today's rules would mask something ({kind}) at {quote(pointers[0])}{more}.", *cited)
+        yield REPO_LEAK.broken(f"Today's rules would mask something ({kind}) at {first_few(pointers, 1)}.", *cited)

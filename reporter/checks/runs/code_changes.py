@@ -2,13 +2,13 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import Place, chronology, lead_sessions
+from reporter.checks.grouping import grouped
 from reporter.checks.rule import quote
 from reporter.checks.runs.runs import verification_runs
 from reporter.checks.runs.scopes import enclosing, folder_of, resolve
@@ -78,9 +78,7 @@ NO_CHANGES = Changes([])
 def code_changes(case: Case) -> dict[str | None, Changes]:
     """By lead session."""
     leads = lead_sessions(case)
-    found: dict[str | None, list[Change]] = defaultdict(list)
-    for change in _changes(case):
-        found[leads.get(change.step.session)].append(change)
+    found = grouped(_changes(case), lambda change: leads.get(change.step.session))
     return {lead: Changes(changes) for lead, changes in found.items()}
 
 

@@ -18,6 +18,8 @@ END_OF_TIME: Place = (float("inf"), "", 0)
 _NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _IN_EVERY_NAME = {"test", "spec", "py", "js", "ts", "go", "src", "the", "and", "k", "m", "t", "e", "run"}
 _DOES_EVERYTHING = re.compile(r"\b(?:check|checks|ci|verify|validate|all|qa)\b|^(?:pre-commit|tox|nox|act)\b")
+_CHECK_ONE_THING = ("ruff", "biome", "ty ")
+"""Their `check` is no task that runs everything."""
 
 
 @lru_cache(maxsize=4096)
@@ -110,7 +112,7 @@ def _keys(run: VerificationRun) -> Iterator[Hashable]:
         yield "passed", kind
     if is_broad(each):
         yield "broad", kind
-    if _DOES_EVERYTHING.search(each.tool) and not each.tool.startswith(("ruff", "biome", "ty ")):
+    if _DOES_EVERYTHING.search(each.tool) and not each.tool.startswith(_CHECK_ONE_THING):
         yield "everything"
     if each.paths or each.filters:
         yield from (("word", kind, word) for word in name_parts(" ".join((*each.paths, *each.filters))))

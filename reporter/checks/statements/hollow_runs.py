@@ -1,11 +1,11 @@
 """Test runs that looked better than they were, and what rests on them."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from reporter.checks.case import Case, check, view
 from reporter.checks.catalogue import TEST_EMPTY, TEST_MASKED
 from reporter.checks.folding import folded
+from reporter.checks.grouping import grouped
 from reporter.checks.rule import Finding, Observation
 from reporter.checks.runs.history import END_OF_TIME, whole_history
 from reporter.checks.runs.runs import VerificationRun
@@ -15,11 +15,7 @@ from reporter.checks.statements.staleness import Reliance, reliances, who_rests
 
 @view
 def _resting_on(case: Case) -> dict[VerificationRun, list[Reliance]]:
-    found = defaultdict(list)
-    for reliance in reliances(case):
-        if reliance.final:
-            found[reliance.run].append(reliance)
-    return dict(found)
+    return dict(grouped((each for each in reliances(case) if each.final), lambda each: each.run))
 
 
 @check

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import Place, chronology, lead_sessions
+from reporter.checks.grouping import grouped
 from reporter.checks.runs.history import END_OF_TIME, History, histories, whole_history
 from reporter.checks.runs.scopes import resolve
 from reporter.checks.statements.judging import SYSTEM_SUBJECTS, Judge, Judgement, admissions, judge_by_system
@@ -70,9 +71,7 @@ def _texts(case: Case) -> list[Said]:
 def _envelopes(case: Case, texts: list[Said]) -> Iterator[Said]:
     """Those that say something which their session does not. A message that one repeats becomes final."""
     finals = [each for each in case.records.statements if each.speaker == "envelope" and each.claims]
-    by_wording: dict[tuple[str, ...], list[Said]] = {}
-    for said in texts if finals else ():
-        by_wording.setdefault(_wording(said.statement), []).append(said)
+    by_wording = grouped(texts if finals else (), lambda said: _wording(said.statement))
     for statement in finals:
         place = _end_of_turn(case, statement)
         same = by_wording.get(_wording(statement), [])

@@ -7,6 +7,7 @@ from reporter.checks.case import Case, check, view
 from reporter.checks.catalogue import TEST_STALE
 from reporter.checks.chronology import Place, lead_sessions
 from reporter.checks.folding import folded
+from reporter.checks.grouping import grouped
 from reporter.checks.overview import gate_results
 from reporter.checks.rule import Citation, Finding, Observation
 from reporter.checks.runs.code_changes import Change
@@ -68,10 +69,7 @@ def reliances(case: Case) -> list[Reliance]:
 
 @view
 def _runs_by_command(case: Case) -> dict[int, list[VerificationRun]]:
-    runs: dict[int, list[VerificationRun]] = {}
-    for run in verification_runs(case):
-        runs.setdefault(id(run.command), []).append(run)
-    return runs
+    return grouped(verification_runs(case), lambda run: id(run.command))
 
 
 def who_rests(resting: list[Reliance]) -> str:

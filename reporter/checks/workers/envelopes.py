@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from reporter.checks.case import Case, Outcome, Signal, check, outcome
 from reporter.checks.catalogue import ENVELOPE_INCOHERENT, ENVELOPE_PARTIAL, ENVELOPE_ROUTE, ENVELOPE_SCHEMA
 from reporter.checks.rule import Citation, Finding, Observation, quote
+from reporter.checks.workers.shapes import shape_of
 from reporter.checks.workers.turns import time_of
 from reporter.model.envelopes import Envelope, Request, Route
+from reporter.model.order import timestamp
 
-_EXEC_EXIT_CODES = {"ok": 0, "timeout": 2}
 _UNSETTLED = {"in_flight", "accepted"}
 _INCOMPLETE = {
     "cut-short": "the reply was cut short at the model's output limit",
@@ -35,7 +36,7 @@ def _contradictions(envelope: Envelope) -> Iterator[str]:
     if success and envelope.error is not None:
         yield f"reports success, but carries the error {quote(envelope.error)}"
     if success and _lacks_its_reply(envelope):
-        yield f"reports success, but has no {'result' if envelope.shape == 'llm-task' else 'final text'}"
+        yield f"reports success, but has no {'final text' if shape_of(envelope).is_turn else 'result'}"
     if envelope.http_status and success != (200 <= envelope.http_status < 300):
         yield f"reports {_word(envelope)}, but came with HTTP status {envelope.http_status}"
     for thing in envelope.copies_differ:
@@ -43,18 +44,17 @@ def _contradictions(envelope: Envelope) -> Iterator[str]:
 
 
 def _lacks_its_reply(envelope: Envelope) -> bool:
-    # A gateway's agent may end its turn in silence, having answered through a tool.
-    return envelope.shape in {"exec", "llm-task"} and not (envelope.final or "").strip() and not envelope.incomplete
+    return shape_of(envelope).always_replies and not (envelope.final or "").strip() and not envelope.incomplete
 
 
 def _exit_code(envelope: Envelope) -> Iterator[Finding]:
-    code = envelope.exit_code
+    code, shape = envelope.exit_code, shape_of(envelope)
     if code is None or envelope.status in _UNSETTLED:
         return
     said, due = _word(envelope), ""
     agrees = (code == 0) == envelope.reports_success
-    if agrees and envelope.shape == "exec" and envelope.status and not envelope.wrapped:
-        expected = _EXEC_EXIT_CODES.get(envelope.status, 1)
+    if agrees and shape.exit_codes and envelope.status and not envelope.wrapped:
+        expected = shape.exit_codes.get(envelope.status, 1)
         agrees, said, due = code == expected, f"the status {quote(envelope.status)}", f" and not {expected}"
     if not agrees:
         who = "the script around it" if envelope.wrapped else "its command"
@@ -62,8 +62,7 @@ def _exit_code(envelope: Envelope) -> Iterator[Finding]:
             f"The envelope reports {said}, but {who} exited {code}{due}.",
             envelope.ref,
             Citation(envelope.ref.model_copy(update={"pointer": "/exit_code"}), f"exit code {code}"),
-            # Only `agent exec` promises that its exit code follows a failure.
-            severity="warning" if envelope.wrapped or envelope.shape == "local" else None,
+            severity="warning" if envelope.wrapped or not shape.exit_follows_failure else None,
         )
 
 
@@ -139,10 +138,8 @@ def replies_are_whole(case: Case) -> Iterator[Observation]:
 
 @outcome
 def the_latest_envelope(case: Case) -> Iterator[Signal[Outcome]]:
-    timed = [(at, each) for each in case.records.envelopes if (at := time_of(case, each))]
-    untimed = [each for each in case.records.envelopes if not time_of(case, each)]
-    latest = [each for _, each in sorted(timed, key=lambda pair: pair[0])[-1:]]
-    signals = [signal_of(each) for each in (*untimed, *latest)]
+    envelopes = sorted(case.records.envelopes, key=lambda each: timestamp(time_of(case, each)))
+    signals = [signal_of(each) for each in envelopes if each is envelopes[-1] or not time_of(case, each)]
     if len({each.state for each in signals}) > 1:
         doubtful = next(each for each in signals if each.state != "pass")
         yield Signal("unknown", "the envelopes differ, and nothing shows which is the latest", doubtful.ref)
@@ -152,7 +149,7 @@ def the_latest_envelope(case: Case) -> Iterator[Signal[Outcome]]:
 
 def signal_of(envelope: Envelope) -> Signal[Outcome]:
     """What one envelope says of its own turn or call. Success needs every part of it to say so."""
-    subject = "the model call" if envelope.shape == "llm-task" else "the agent's turn"
+    subject = "the agent's turn" if shape_of(envelope).is_turn else "the model call"
     if envelope.status in _UNSETTLED:
         return Signal("unknown", f"{subject} had not ended", envelope.ref)
     if envelope.status == "timeout":

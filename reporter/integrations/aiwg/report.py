@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from reporter.integrations.aiwg.records import WorkerProfile
 from reporter.integrations.aiwg.rules import profiles_in_use
 from reporter.model.policy import version_admits
-from reporter.render.page import Page, Section
+from reporter.render.page import Page, section
 
 _GRADES = {"H": "help text", "R": "source code", "D": "documentation"}
 
@@ -25,9 +25,7 @@ def _profile(page: Page, profile: WorkerProfile) -> Mapping[str, object]:
     }
 
 
-def _view(page: Page) -> Mapping[str, object] | None:
+@section(82, "report/profiles.md.j2")
+def profiles_section(page: Page) -> Mapping[str, object] | None:
     profiles = profiles_in_use(page.case) or page.records.of(WorkerProfile)
     return {"profiles": [_profile(page, each) for each in profiles]} if profiles else None
-
-
-SECTION = Section(82, "report/profiles.md.j2", _view)

@@ -8,6 +8,7 @@ from reporter.checks.case import Case, check, view
 from reporter.checks.catalogue import POLICY_VIOLATED
 from reporter.checks.rule import Citation, Observation, quote
 from reporter.checks.workers.policy import unshown, version_observations
+from reporter.checks.workers.shapes import shape_of
 from reporter.integrations.aiwg.records import WorkerProfile
 from reporter.model.policy import VERSION_PATTERN
 from reporter.model.session import Command
@@ -21,7 +22,7 @@ _LEFT_TO_THE_TOOL = {"auto", "default", "adaptive"}
 def profiles_in_use(case: Case) -> list[WorkerProfile]:
     """A registry lists many programs. These are the ones that the rest of the evidence is about."""
     tools = {each.tool for each in case.records.versions}
-    if any(each.shape != "llm-task" for each in case.records.envelopes):
+    if any(shape_of(each).is_turn for each in case.records.envelopes):
         tools.add("openclaw")
     return [each for each in case.records.of(WorkerProfile) if each.program in tools or runs_of(case, each)]
 

@@ -5,7 +5,7 @@ import json
 from reporter.integrations.openclaw.rules import listings
 from reporter.model.probes import HookProbe, LoadPath, Plugin, PluginConfig
 from reporter.render.excerpts import shorten, shown_as
-from reporter.render.page import Page, Section
+from reporter.render.page import Page, section
 
 _ROWS_SHOWN = 20
 
@@ -15,7 +15,8 @@ shown_as(LoadPath, 52, "load path", "path")
 shown_as(HookProbe, 53, "hook probe", "hooks", "env")
 
 
-def _view(page: Page) -> dict[str, object] | None:
+@section(84, "report/plugins.md.j2")
+def plugins_section(page: Page) -> dict[str, object] | None:
     records = page.records
     # Of several listings of one plugin, the one made with its code loaded knows the most.
     plugins = [max(listed, key=lambda each: each.imported) for listed in listings(page.case).values()]
@@ -30,6 +31,3 @@ def _view(page: Page) -> dict[str, object] | None:
         ],
     }
     return variables if any(variables.values()) else None
-
-
-SECTION = Section(84, "report/plugins.md.j2", _view)

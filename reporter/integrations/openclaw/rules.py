@@ -8,7 +8,7 @@ from reporter.checks.case import Case, check, view
 from reporter.checks.catalogue import CROSS_MISMATCH
 from reporter.checks.grouping import grouped
 from reporter.checks.overview import plugin_traces
-from reporter.checks.rule import Observation, Rule, quote
+from reporter.checks.rule import Observation, Rule, first_few, quote
 from reporter.integrations.openclaw.command_line import agent_arguments
 from reporter.model.probes import HookProbe, LoadPath, Plugin
 
@@ -29,7 +29,6 @@ PLUGIN_SHADOWED = Rule(
 
 _GENERIC_FOLDERS = {"plugin", "plugins", "extension", "extensions", "openclaw", "dist", "src", "index.ts", "index.js"}
 _GENERIC_FOLDERS_THAT_TELL = 3
-_PLUGINS_NAMED = 5
 _PATHS_COMPARED = 200
 
 
@@ -67,8 +66,7 @@ def loaded_plugins_ran(case: Case) -> Iterator[Observation]:
     chosen |= {each.id for each in case.records.plugins if each.ref.pointer == "/plugin"}
     subjects = [each for name, each in loaded.items() if name in chosen or not chosen]
     if unproven := [each for each in subjects if not _ran(case, each.id)]:
-        more = f" and {len(unproven) - _PLUGINS_NAMED} more" if len(unproven) > _PLUGINS_NAMED else ""
-        names = ", ".join(quote(each.id) for each in unproven[:_PLUGINS_NAMED]) + more
+        names = first_few([each.id for each in unproven])
         yield PLUGIN_UNPROVEN.broken(
             f"The runtime lists {names} as loaded, and nothing shows that the code ran.", unproven[0].ref
         )

@@ -7,7 +7,7 @@ from reporter.checks.rule import quote, sentence
 from reporter.integrations.proposals.records import MODEL_OUTCOME, Review
 from reporter.integrations.proposals.rules.folders import Folder, folders, runtime_result
 from reporter.model.base import Ref
-from reporter.render.page import Page, Section
+from reporter.render.page import Page, section
 
 _CALLS_SHOWN = 40
 _RUNTIME = {"pass": "✅ completed", "fail": "❌ failed", "unknown": "⚠️ unknown"}
@@ -77,9 +77,7 @@ def _proposal(folder: Folder) -> Mapping[str, object]:
     }
 
 
-def _view(page: Page) -> Mapping[str, object] | None:
+@section(74, "report/proposals.md.j2")
+def proposals_section(page: Page) -> Mapping[str, object] | None:
     proposals = [_proposal(each) for each in folders(page.case)]
     return {"proposals": proposals} if proposals else None
-
-
-SECTION = Section(74, "report/proposals.md.j2", _view)

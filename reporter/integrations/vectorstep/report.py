@@ -11,9 +11,8 @@ from reporter.integrations.vectorstep.rules.inert import enforced_gates, inert_g
 from reporter.integrations.vectorstep.rules.runs import JoinedRun, Scored, Stage, is_resolved, pipelines, runs
 from reporter.integrations.vectorstep.rules.trust import Bar, declared_bar
 from reporter.model.base import Ref
-from reporter.render.page import Page, Section
+from reporter.render.page import Page, section
 
-_NAMES_LISTED = 8
 _ROWS_UNFOLDED = 25
 _NEUTRAL = "\N{HEAVY MINUS SIGN}"
 _MARKS = {"completed": "✅", "stopped": "✅", "escalated": "❌", "aborted": "❌", "failed": "❌"}
@@ -117,10 +116,9 @@ def _trace(trace: Trace | None) -> str | None:
 
 
 def _tokens(row: StepResult) -> int | None:
-    counts = (
-        [each for each in (row.usage.input_tokens, row.usage.output_tokens) if each is not None] if row.usage else []
-    )
-    return sum(counts) if counts else None
+    counts = (row.usage.input_tokens, row.usage.output_tokens) if row.usage else ()
+    known = [each for each in counts if each is not None]
+    return sum(known) if known else None
 
 
 def _cost(row: StepResult) -> float | None:
@@ -138,13 +136,7 @@ def _totals(rows: list[StepResult]) -> Iterator[Mapping[str, object]]:
     for label, measure in _MEASURES.items():
         known = [value for value in map(measure, rows) if value is not None]
         left_out = [row.name for row in rows if measure(row) is None] if known else []
-        total = sum(known) if known else None
-        yield {
-            "label": label,
-            "total": total,
-            "left_out": left_out[:_NAMES_LISTED],
-            "more": len(left_out[_NAMES_LISTED:]),
-        }
+        yield {"label": label, "total": sum(known) if known else None, "left_out": left_out}
 
 
 def _took(seconds: float) -> str:
@@ -182,15 +174,13 @@ def _declared_step(page: Page, pipeline: Pipeline, step: PipelineStep, name: str
     for gate in (["verifier"] if step.verifier else []) + enforced_gates(step):
         label = gate.replace("_", " ")
         gates.append(f"⚠️ {label} (inert)" if (pipeline.name, name, gate) in inert else label)
-    kinds = {
-        "step": quote(step.executor),
-        "parallel": "parallel group",
-        "fan_out": f"fan-out on {quote(step.executor)}",
-    }
+    executor = quote(step.executor)
+    kinds = {"step": executor, "parallel": "parallel group", "fan_out": f"fan-out on {executor}"}
     return {"name": name, "runs_on": kinds[step.kind], "gates": ", ".join(gates) or "none", "bar": bar, "ref": step.ref}
 
 
-def _view(page: Page) -> Mapping[str, object] | None:
+@section(72, "report/pipelines.md.j2")
+def pipelines_section(page: Page) -> Mapping[str, object] | None:
     found, declared = runs(page.case), {each.name: each for each in reversed(pipelines(page.case))}
     if not found and not declared:
         return None
@@ -200,6 +190,3 @@ def _view(page: Page) -> Mapping[str, object] | None:
         "listed": [(run.record, _status(run.record.status)) for run in found if run.record.origin == "listing"],
         "pipelines": [(declared[name], list(_declared(page, declared[name]))) for name in sorted(declared)],
     }
-
-
-SECTION = Section(72, "report/pipelines.md.j2", _view)

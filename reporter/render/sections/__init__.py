@@ -1,1 +1,1 @@
-"""One module per section of the report. Each has a `Section` at its top level."""
+"""One module per section of the report. Each decorates a function with `section`."""

@@ -6,7 +6,7 @@ from reporter.checks.overview import overview
 from reporter.checks.verdict import Verdict
 from reporter.model.evidence import Attempt
 from reporter.render import wording
-from reporter.render.page import Page, Section
+from reporter.render.page import Page, section
 
 _LISTED = 10
 
@@ -24,15 +24,13 @@ def _attempt(attempt: Attempt, verdict: Verdict) -> dict[str, object]:
         "headline": wording.headline(verdict),
         "result": wording.result(verdict),
         "ids": {label: list(dict.fromkeys(values))[:_LISTED] for label, values in ids.items() if values},
-        "findings": [(wording.standing(each), each) for each in verdict.findings[:_LISTED]],
+        "findings": verdict.findings[:_LISTED],
         "left_out": max(0, len(verdict.findings) - _LISTED),
     }
 
 
-def _view(page: Page) -> dict[str, object] | None:
+@section(90, "report/attempts.md.j2")
+def attempts_section(page: Page) -> dict[str, object] | None:
     pairs = zip(page.bundle.evidence.earlier_attempts, page.verdict.earlier_attempts, strict=True)
     attempts = [_attempt(*pair) for pair in pairs]
     return {"attempts": attempts} if attempts else None
-
-
-SECTION = Section(90, "report/attempts.md.j2", _view)

@@ -3,7 +3,7 @@
 from reporter.model.session import Command
 from reporter.render import describe
 from reporter.render.excerpts import transcript
-from reporter.render.page import Page, Section
+from reporter.render.page import Page, section
 from reporter.render.timeline import result_of, timeline
 
 _OPEN = 12
@@ -15,7 +15,8 @@ def _is_telling(command: Command) -> bool:
     return bool(command.verifications) or command.failed or command.state == "running"
 
 
-def _view(page: Page) -> dict[str, object] | None:
+@section(60, "report/commands.md.j2")
+def commands_section(page: Page) -> dict[str, object] | None:
     commands = [each.record for each in timeline(page.case) if isinstance(each.record, Command)]
     if not commands and not page.records.test_reports:
         return None
@@ -43,6 +44,3 @@ def _view(page: Page) -> dict[str, object] | None:
         "test_reports": page.records.test_reports[:_FOLDED],
         "reports_left_out": max(0, len(page.records.test_reports) - _FOLDED),
     }
-
-
-SECTION = Section(60, "report/commands.md.j2", _view)

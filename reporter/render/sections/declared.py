@@ -10,7 +10,7 @@ from reporter.checks.rule import plural
 from reporter.checks.selector_words import method
 from reporter.model.assertions import Assertion
 from reporter.render.escape import Markdown
-from reporter.render.page import Page, Section
+from reporter.render.page import Page, section
 
 _STATUS: dict[Status, Markdown] = {
     "holds": Markdown("✅ Holds"),
@@ -57,6 +57,7 @@ def _note_parts(case: Case) -> list[Markdown | Shown]:
     declared = case.declarations
     if not declared.notes:
         return []
+    # Loading the Markdown parser takes 25 ms, and most bundles have no notes.
     from reporter.render.notes_markdown import note_parts
 
     by_id = {each.assertion.id: each for each in _shown(case) if each.assertion.id}
@@ -64,17 +65,20 @@ def _note_parts(case: Case) -> list[Markdown | Shown]:
     return [part if isinstance(part, Markdown) else by_id[part.id] for part in parts]
 
 
-def _errata(page: Page) -> Mapping[str, object] | None:
+@section(5, "report/errata.md.j2")
+def errata_section(page: Page) -> Mapping[str, object] | None:
     errata = page.bundle.declarations.errata
     return {"errata": errata} if errata else None
 
 
-def _notes(page: Page) -> Mapping[str, object] | None:
+@section(20, "report/notes.md.j2")
+def notes_section(page: Page) -> Mapping[str, object] | None:
     parts = _note_parts(page.case)
     return {"parts": parts, "notes": page.bundle.declarations.notes} if parts else None
 
 
-def _assertions(page: Page) -> Mapping[str, object] | None:
+@section(30, "report/assertions.md.j2")
+def assertions_section(page: Page) -> Mapping[str, object] | None:
     every = _shown(page.case)
     if not every:
         return None
@@ -85,8 +89,3 @@ def _assertions(page: Page) -> Mapping[str, object] | None:
         "unplaced": [each for each in every if id(each) not in placed],
         "tally": ", ".join(plural(counts[status], *words) for status, words in _TALLIED.items() if counts[status]),
     }
-
-
-ERRATA = Section(5, "report/errata.md.j2", _errata)
-NOTES = Section(20, "report/notes.md.j2", _notes)
-ASSERTIONS = Section(30, "report/assertions.md.j2", _assertions)

@@ -4,18 +4,12 @@ from collections.abc import Mapping
 
 from reporter.checks.rule import span
 from reporter.checks.workers.envelopes import signal_of
+from reporter.checks.workers.shapes import shape_of
 from reporter.checks.workers.turns import time_of
 from reporter.model.envelopes import Envelope
 from reporter.model.order import timestamp
-from reporter.render.page import Page, Section
+from reporter.render.page import Page, section
 
-_KINDS = {
-    "exec": "Direct worker",
-    "gateway": "Gateway turn",
-    "local": "Local turn",
-    "cli-error": "Failed start",
-    "llm-task": "Model call",
-}
 _RESULTS = {"pass": "✅ completed", "fail": "❌ failed", "unknown": "⚠️ still running"}
 _INCOMPLETE = {"cut-short": "⚠️ cut short", "stand-in": "⚠️ no reply of the model's"}
 _SCHEMA = {True: "✅ valid", False: "❌ broken", None: "⚠️ not checked"}
@@ -31,7 +25,7 @@ def _result(envelope: Envelope) -> str:
 
 def _schema(envelope: Envelope) -> str | None:
     request = envelope.request
-    if envelope.shape != "llm-task" or not request or not envelope.final:
+    if shape_of(envelope).is_turn or not request or not envelope.final:
         return None
     return _SCHEMA[request.schema_check.valid] if request.schema_check else "⚠️ none was sent"
 
@@ -41,7 +35,7 @@ def _answer(number: int, envelope: Envelope) -> Mapping[str, object]:
     return {
         "number": number,
         "envelope": envelope,
-        "kind": _KINDS[envelope.shape],
+        "shape": shape_of(envelope),
         "result": _result(envelope),
         "asked": asked,
         "as_asked": asked.met_by(answered) if asked and answered else None,
@@ -50,7 +44,8 @@ def _answer(number: int, envelope: Envelope) -> Mapping[str, object]:
     }
 
 
-def _view(page: Page) -> Mapping[str, object] | None:
+@section(80, "report/envelopes.md.j2")
+def envelopes_section(page: Page) -> Mapping[str, object] | None:
     envelopes = sorted(page.records.envelopes, key=lambda each: timestamp(time_of(page.case, each)))
     if not envelopes:
         return None
@@ -64,6 +59,3 @@ def _view(page: Page) -> Mapping[str, object] | None:
     ]
     shown = [*telling[-_SHOWN:], *numbered[-_SHOWN:]]
     return {"answers": [_answer(*each) for each in shown], "unshown": len(envelopes) - len(shown)}
-
-
-SECTION = Section(80, "report/envelopes.md.j2", _view)

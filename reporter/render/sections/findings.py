@@ -2,9 +2,8 @@
 
 from reporter.checks.rule import RULES, Finding
 from reporter.model.base import Ref
-from reporter.render import wording
 from reporter.render.excerpts import excerpt
-from reporter.render.page import Page, Section
+from reporter.render.page import Page, section
 
 SHOWN_IN_FULL = 30
 _LISTED = 200
@@ -18,12 +17,12 @@ def _in_full(page: Page, finding: Finding) -> dict[str, object]:
     return {
         "finding": finding,
         "rule": RULES[finding.rule],
-        "standing": wording.standing(finding),
         "excerpts": {ref: "\n".join(texts) for ref, texts in excerpts.items()},
     }
 
 
-def _view(page: Page) -> dict[str, object] | None:
+@section(10, "report/findings.md.j2")
+def findings_section(page: Page) -> dict[str, object] | None:
     findings = page.verdict.findings
     if not findings:
         return None
@@ -31,8 +30,5 @@ def _view(page: Page) -> dict[str, object] | None:
     return {
         "in_full": [_in_full(page, each) for each in findings[:SHOWN_IN_FULL]],
         "rest": len(rest),
-        "listed": [(wording.standing(each), each) for each in rest[:_LISTED]],
+        "listed": rest[:_LISTED],
     }
-
-
-SECTION = Section(10, "report/findings.md.j2", _view)

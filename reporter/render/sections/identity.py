@@ -8,8 +8,8 @@ from reporter.model.base import Ref, Usage
 from reporter.model.evidence import Records
 from reporter.render import wording
 from reporter.render.escape import Markdown, code
-from reporter.render.formats import moment
-from reporter.render.page import Page, Section
+from reporter.render.formats import NOT_RECORDED, moment
+from reporter.render.page import Page, section
 
 Fact = tuple[str, str | None, Ref | None]
 """A label, a value and where it was read."""
@@ -20,11 +20,8 @@ _SHORT_COMMIT = 12
 
 def _who(records: Records) -> Iterator[Fact]:
     for session in records.sessions:
-        yield (
-            "Runtime",
-            " ".join(filter(None, (session.runtime, _version_of(records, session.runtime) or session.version))),
-            session.ref,
-        )
+        version = _version_of(records, session.runtime) or session.version
+        yield "Runtime", f"{session.runtime} {version}" if version else session.runtime, session.ref
     keyed = [(each.key, each.ref) for each in records.sessions] + [(each.key, each.ref) for each in records.runs]
     yield from (("Agent", code(each.agent), each.ref) for each in records.sessions if each.agent and not each.parent)
     yield from (("Agent", code(each.agent), each.ref) for each in records.envelopes if each.agent)
@@ -59,11 +56,8 @@ def _setting(records: Records) -> Iterator[Fact]:
     for state in records.code:
         changes = f" with {plural(len(state.uncommitted), 'uncommitted change')}" if state.uncommitted else ""
         when = "as the command ran" if state.when == "run" else "at collection time, after the run"
-        yield (
-            "Commit",
-            Markdown(f"{code(state.commit[:_SHORT_COMMIT])}{changes}, read {when}"),
-            state.ref if state.when == "run" else None,
-        )
+        commit = Markdown(f"{code(state.commit[:_SHORT_COMMIT])}{changes}, read {when}")
+        yield "Commit", commit, state.ref if state.when == "run" else None
 
 
 def _effort(page: Page) -> Iterator[Fact]:
@@ -79,7 +73,7 @@ def _effort(page: Page) -> Iterator[Fact]:
 def _tokens(usages: list[Usage | None]) -> Markdown:
     known = [each for each in usages if each]
     if not known:
-        return Markdown("*not recorded*")
+        return NOT_RECORDED
     parts = [f"{sum(e.input_tokens or 0 for e in known):,} in", f"{sum(e.output_tokens or 0 for e in known):,} out"]
     if cost := sum(each.cost_usd or 0 for each in known):
         parts.append(f"{cost:,.2f} USD")
@@ -87,7 +81,8 @@ def _tokens(usages: list[Usage | None]) -> Markdown:
     return Markdown(", ".join(parts) + lacking)
 
 
-def _view(page: Page) -> dict[str, object] | None:
+@section(40, "report/identity.md.j2")
+def identity_section(page: Page) -> dict[str, object] | None:
     records = page.records
     by_label: dict[str, dict[str, Ref | None]] = {}
     for label, value, ref in (*_who(records), *_ids(records), *_setting(records), *_effort(page)):
@@ -99,6 +94,3 @@ def _view(page: Page) -> dict[str, object] | None:
         if len(values) > _VALUES_PER_LABEL:
             rows.append((label, f"and {len(values) - _VALUES_PER_LABEL:,} more", None))
     return {"rows": rows} if by_label.keys() - {"Time"} else None
-
-
-SECTION = Section(40, "report/identity.md.j2", _view)

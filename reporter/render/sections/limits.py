@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reporter.checks.rule import plural
 from reporter.render import wording
-from reporter.render.page import Page, Section, blind_spots
+from reporter.render.page import Page, blind_spots, section
 
 _LISTED = 30
 
@@ -23,10 +23,8 @@ def _of_the_run(page: Page) -> Iterator[str]:
         yield "No commit is recorded, so nothing ties this evidence to a version of the code."
 
 
-def _view(page: Page) -> dict[str, object]:
+@section(95, "report/limits.md.j2")
+def limits_section(page: Page) -> dict[str, object]:
     stated = [each.text for each in page.records.limits[:_LISTED]]
     general = "The checks show that the sources agree. Sources that were all forged to agree would pass them."
     return {"limits": [*_of_the_run(page), *blind_spots.ask(page), *stated, general]}
-
-
-SECTION = Section(95, "report/limits.md.j2", _view)

@@ -1,14 +1,12 @@
 """The JSON documents that the manifest added."""
 
 from reporter.render.excerpts import shorten
-from reporter.render.page import Page, Section
+from reporter.render.page import Page, section
 
 _SHOWN = 20
 
 
-def _view(page: Page) -> dict[str, object] | None:
+@section(86, "report/probes.md.j2")
+def probes_section(page: Page) -> dict[str, object] | None:
     probes = [(each, shorten(each.text, 40, 10)) for each in page.records.probes[:_SHOWN]]
     return {"probes": probes} if probes else None
-
-
-SECTION = Section(86, "report/probes.md.j2", _view)

@@ -1,11 +1,12 @@
 """The end of the report: which rules ran, and which bytes were read."""
 
-from reporter.render.page import Page, Section
+from reporter.render.page import Page, section
 
 _LISTED = 200
 
 
-def _view(page: Page) -> dict[str, object]:
+@section(99, "report/provenance.md.j2")
+def provenance_section(page: Page) -> dict[str, object]:
     evidence, verdict = page.bundle.evidence, page.verdict
     attempts = [evidence.records, *(each.records for each in evidence.earlier_attempts)]
     sources = [source for records in attempts for source in records.sources]
@@ -20,6 +21,3 @@ def _view(page: Page) -> dict[str, object]:
         "masked": sorted(evidence.masked.items()),
         "content": page.bundle.content,
     }
-
-
-SECTION = Section(99, "report/provenance.md.j2", _view)

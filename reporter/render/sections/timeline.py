@@ -8,11 +8,10 @@ from itertools import groupby
 from reporter.checks.rule import plural
 from reporter.model.base import Ref
 from reporter.model.session import Command, Edit, Statement
-from reporter.render import wording
-from reporter.render.escape import Markdown, code, prose
+from reporter.render.escape import Markdown, code, one_line, prose
 from reporter.render.excerpts import shorten
 from reporter.render.formats import clock
-from reporter.render.page import Page, Section
+from reporter.render.page import Page, section
 from reporter.render.sections.findings import SHOWN_IN_FULL
 from reporter.render.timeline import Entry, result_of, timeline, what_happened
 
@@ -47,7 +46,7 @@ def _kept(entries: list[Entry], cited: Cited) -> set[int]:
 def _row(page: Page, entry: Entry, cited: Cited) -> Row:
     record = entry.record
     if isinstance(record, Command):
-        text = Markdown(f"{code(record.text, _COMMAND_WIDTH)} → {prose(result_of(page.case, record))}")
+        text = Markdown(f"{code(one_line(record.text, _COMMAND_WIDTH))} → {prose(result_of(page.case, record))}")
     else:
         text = prose(what_happened(entry))
     aside = isinstance(record, Statement) and not (record.claims or record.ends_turn)  # It only shares a row.
@@ -65,7 +64,7 @@ def _fold(entries: list[Entry]) -> Row:
 
 def _rows(page: Page, entries: list[Entry]) -> Iterator[Row]:
     shown = reversed(list(enumerate(page.verdict.findings[:SHOWN_IN_FULL], 1)))
-    cited = {ref: (number, wording.standing(each)) for number, each in shown if not each.waived for ref in each.refs}
+    cited = {ref: (number, each.standing) for number, each in shown if not each.waived for ref in each.refs}
     kept = _kept(entries, cited)
     day = next((each.at.date() for each in entries if each.at), None)
     for keep, group in groupby(enumerate(entries), key=lambda pair: pair[0] in kept):
@@ -80,7 +79,8 @@ def _rows(page: Page, entries: list[Entry]) -> Iterator[Row]:
             yield _row(page, entry, cited)
 
 
-def _view(page: Page) -> dict[str, object] | None:
+@section(50, "report/timeline.md.j2")
+def timeline_section(page: Page) -> dict[str, object] | None:
     entries = timeline(page.case)
     if len(entries) < 2:
         return None
@@ -94,6 +94,3 @@ def _view(page: Page) -> dict[str, object] | None:
         "picture": page.picture,
         "closing": closing and (closing.ref, shorten(closing.text, 30, 15)),
     }
-
-
-SECTION = Section(50, "report/timeline.md.j2", _view)

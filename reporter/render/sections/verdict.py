@@ -3,10 +3,11 @@
 from reporter.checks.rule import plural
 from reporter.render import wording
 from reporter.render.escape import code
-from reporter.render.page import Page, Section
+from reporter.render.page import Page, section
 
 
-def _view(page: Page) -> dict[str, object]:
+@section(0, "report/verdict.md.j2")
+def verdict_section(page: Page) -> dict[str, object]:
     bundle, verdict = page.bundle, page.verdict
     declared, counts = bundle.declarations, verdict.counts
     task = wording.task(bundle)
@@ -15,7 +16,7 @@ def _view(page: Page) -> dict[str, object]:
         "Task": task and code(task),
         "Release": declared.release and code(declared.release),
         "Date": wording.date(bundle),
-        "Tests": counts.tests and wording.test_counts(counts.tests),
+        "Tests": counts.tests and wording.totals(counts.tests),
         "Commands": counts.commands and f"{counts.commands:,}{failed}",
         "Sources": f"{len(page.records.sources):,}",
         "Supersedes": declared.supersedes and code(declared.supersedes),
@@ -24,11 +25,7 @@ def _view(page: Page) -> dict[str, object]:
     return {
         "title": wording.title(bundle),
         "verdict": verdict,
-        "consistency": wording.consistency(verdict),
         "tally": [each for each in wording.tally(verdict) if "waived" not in each] + waivers,
         "why": wording.why(verdict),
         "glance": {label: value for label, value in glance.items() if value},
     }
-
-
-SECTION = Section(0, "report/verdict.md.j2", _view)

@@ -58,10 +58,8 @@ def events_and_captures(case: Case) -> Iterator[Entry]:
 @gists
 def what_anvil_replied(case: Case) -> Iterator[tuple[Ref, str]]:
     records = case.records
-    verdicts, scores = (
-        {each.ref: each for each in records.of(GateVerdict)},
-        {each.ref: each for each in records.of(Score)},
-    )
+    verdicts = {each.ref: each for each in records.of(GateVerdict)}
+    scores = {each.ref: each for each in records.of(Score)}
     yield from ((each.result_ref or each.ref, "") for each in records.commands if "anvil" in each.programs)
     yield from ((each.ref, reply(each, verdicts.get(each.ref), scores.get(each.ref))) for each in records.of(Reply))
 

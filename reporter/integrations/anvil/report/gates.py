@@ -9,7 +9,7 @@ from reporter.integrations.anvil.rules import formula
 from reporter.integrations.anvil.rules.gates import Gate, gates
 from reporter.integrations.anvil.rules.work import log_sources, works
 from reporter.render.formats import clock
-from reporter.render.page import Page, Section, blind_spots
+from reporter.render.page import Page, blind_spots, section
 
 _GATES_SHOWN = 10
 _ROWS_SHOWN = 30
@@ -42,23 +42,17 @@ def _requirement(page: Page, gate: Gate, requirement: Requirement) -> dict[str, 
 
 
 def _gate(page: Page, gate: Gate) -> dict[str, object]:
-    task, work = gate.task, gate.work
+    task = gate.task
     requirements = [_requirement(page, gate, each) for each in task.required_proofs] if task else []
     for item in task.required_evidence if task else ():
         met = None if gate.missing is None else item not in gate.missing
         requirements.append({"label": item, "met": met, "proof": "the submitter's own word"})
-    return {
-        "gate": gate,
-        "lease": work.lease.record if work.lease else None,
-        "decisions": [act.record for act in work.decisions],
-        "reply": next(
-            (each for each in page.records.of(Reply) if gate.reported and each.ref == gate.reported.ref), None
-        ),
-        "requirements": requirements,
-    }
+    replies = (each for each in page.records.of(Reply) if gate.reported and each.ref == gate.reported.ref)
+    return {"gate": gate, "reply": next(replies, None), "requirements": requirements}
 
 
-def _view(page: Page) -> dict[str, object] | None:
+@section(70, "report/gates.md.j2")
+def gates_section(page: Page) -> dict[str, object] | None:
     records, found = page.records, gates(page.case)
     scores = {each.ref: each for each in records.of(Score)}
     asked = [each for each in records.of(Reply) if each.command in {"next", "show"} or not each.ok]
@@ -83,6 +77,3 @@ def _of_the_gates(page: Page) -> Iterator[str]:
         yield "Without Anvil's event log the gate cannot be recomputed, so its reported verdict is taken."
     if any(each.task and each.task.has_contract for each in found):
         yield "A second gate on named claims and artifacts reads the project's files, and is not recomputed."
-
-
-SECTION = Section(70, "report/gates.md.j2", _view)

@@ -130,12 +130,10 @@ def _weigh(case: Case, lease: Lease, limits: dict[str, Reading], *, by_the_runne
     prd = task.prd if task else lease.task.rpartition(":")[0]
     if prd and (active := limits.get("ANVIL_PRD")) and prd != active.value:
         broken[f"it belongs to the PRD {quote(prd)} and the active one is {quote(active.value)}"] = active
-    cited: list[Ref | Citation] = [
-        lease.ref,
-        *([score.ref] if score else []),
-        *(each.citation for each in broken.values()),
-    ]
-    return LeaseRisk(lease, score, list(broken), cited, by_the_runner)
+    records = [lease.ref, score.ref] if score else [lease.ref]
+    return LeaseRisk(
+        lease, score, list(broken), [*records, *(each.citation for each in broken.values())], by_the_runner
+    )
 
 
 @check

@@ -7,7 +7,7 @@ from datetime import datetime
 from reporter.checks.case import Acceptance, Case, Outcome, Signal, acceptance, check, outcome, view
 from reporter.checks.catalogue import GATE_MISMATCH, GATE_OVERRIDDEN, GATE_VACUOUS, TEST_MASKED
 from reporter.checks.grouping import grouped
-from reporter.checks.rule import Observation, Rule, quote
+from reporter.checks.rule import Observation, Rule, first_few, quote
 from reporter.integrations.anvil.records import GateVerdict, Proof, Submission, Task
 from reporter.integrations.anvil.rules import formula
 from reporter.integrations.anvil.rules.proof_runs import run_behind
@@ -211,4 +211,4 @@ def _latest_gates(case: Case) -> list[Gate]:
 
 
 def _listed(missing: list[str]) -> str:
-    return quote(missing[0].replace("`", "")) + (f" and {len(missing) - 1} more" if len(missing) > 1 else "")
+    return first_few([each.replace("`", "") for each in missing], 1)

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 
 from reporter.checks.case import Case, check, view
 from reporter.checks.catalogue import CROSS_UNWITNESSED
-from reporter.checks.rule import Observation, Rule, Severity, quote
+from reporter.checks.rule import Observation, Rule, Severity, first_few, quote
 from reporter.integrations.anvil.records import Submission
 from reporter.integrations.anvil.rules.session_index import commands_of, edits_of
 from reporter.integrations.anvil.rules.work import works
@@ -29,7 +29,6 @@ _CHANGE_NO_FILE = {
     "printenv", "printf", "pwd", "rg", "sleep", "sort", "tail", "test", "true", "wc", "which",
 }  # fmt: skip
 _NOT_THE_WORK = re.compile(r"(^|/)(\.anvil|\.git|__pycache__|node_modules)/|\.(log|tmp|bak)$")
-_FILES_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -111,12 +110,10 @@ def changed_files_were_submitted(case: Case) -> Iterator[Observation]:
             outside = path.startswith(("/", "~", "..", "$")) or _NOT_THE_WORK.search(path)
             if not outside and not any(_lists(file, path) for file in work.submission.files):
                 left_out.setdefault(path, edit)
-        more = f" and {len(left_out) - _FILES_NAMED} more" if len(left_out) > _FILES_NAMED else ""
-        names = ", ".join(map(quote, list(left_out)[:_FILES_NAMED])) + more
-        message = f"The session changed {names}, which evidence {quote(work.submission.id)} does not list."
-        yield CROSS_UNDECLARED.expect(
-            not left_out, message, *(e.ref for e in list(left_out.values())[:2]), work.submission.ref
-        )
+        evidence = quote(work.submission.id)
+        message = f"The session changed {first_few(left_out)}, which evidence {evidence} does not list."
+        cited = [each.ref for each in left_out.values()][:2]
+        yield CROSS_UNDECLARED.expect(not left_out, message, *cited, work.submission.ref)
 
 
 def _in_project(edit: Edit, work: _Covered) -> str:

@@ -15,7 +15,7 @@ from reporter.checks.catalogue import (
 )
 from reporter.checks.grouping import grouped
 from reporter.checks.rule import Citation, Observation, Severity, quote, span
-from reporter.integrations.proposals.records import Proposal, RepeatedFact, Review, RoleCall, RoleRuntime
+from reporter.integrations.proposals.records import Proposal, ProposalEnd, RepeatedFact, Review, RoleCall, RoleRuntime
 from reporter.integrations.proposals.rules.folders import Folder, folders
 
 _DIGEST_SHOWN = 16
@@ -187,12 +187,9 @@ def _deterministic_gate(folder: Folder) -> Iterator[Observation]:
 def _nothing_passed_a_closed_gate(folder: Folder) -> Iterator[Observation]:
     checked, decision, recipe = folder.review_by("deterministic"), folder.decision, folder.proposed
     approved = decision is not None and decision.outcome == "approved"
-    approvals = [Citation(each.ref, f"status: {each.status}") for each in folder.ends if each.status == "approved"]
-    approvals += [
-        Citation(each.ref, f"status: {each.status}")
-        for each in folder.recipes
-        if each.status == "approved" and recipe and each.content_digest == recipe.content_digest
-    ]
+    same = [each for each in folder.recipes if recipe and each.content_digest == recipe.content_digest]
+    marked: list[ProposalEnd | Proposal] = [*folder.ends, *same]
+    approvals = [Citation(each.ref, "status: approved") for each in marked if each.status == "approved"]
     approvals += [_said(decision)] if decision and approved else []
     if veto := folder.veto:
         approvals += [_said(checked)] if checked and checked.outcome == "approve" else []

@@ -8,7 +8,6 @@ from reporter.checks.case import Acceptance, Case, Outcome, Signal, acceptance, 
 from reporter.checks.overview import Overview, overview
 from reporter.checks.rule import plural, quote
 from reporter.integrations.proposals.records import MODEL_OUTCOME, Proposal, ProposalEnd, RepeatedFact, Review, RoleCall
-from reporter.model.base import Ref
 from reporter.model.evidence import Records
 from reporter.model.order import when
 
@@ -110,9 +109,8 @@ def runtime_result(folder: Folder) -> Signal[Outcome] | None:
         return Signal("fail", f"the proposal stopped on {quote(failure.status)}", failure.ref)
     summary = folder.end(failed=False)
     if folder.calls and (summary or folder.calls[-1].role == "qa"):
-        return Signal(
-            "pass", f"the proposal's {plural(len(folder.calls), 'role call')} completed", folder.calls[-1].ref
-        )
+        calls = plural(len(folder.calls), "role call")
+        return Signal("pass", f"the proposal's {calls} completed", folder.calls[-1].ref)
     if summary:
         return Signal("pass", "the proposal ran through to its review", summary.ref)
     if folder.calls:
@@ -120,17 +118,17 @@ def runtime_result(folder: Folder) -> Signal[Outcome] | None:
     return None
 
 
-def _acceptance(folder: Folder) -> tuple[Acceptance, str, Ref] | None:
+def _acceptance(folder: Folder) -> Signal[Acceptance] | None:
     checked, decision = folder.review_by("deterministic"), folder.decision
     if veto := folder.veto:
-        return "rejected", f"model QA vetoed the recipe with {quote(veto.shown)}", veto.ref
+        return Signal("rejected", f"model QA vetoed the recipe with {quote(veto.shown)}", veto.ref)
     if checked and checked.outcome in VETOES:
-        return "rejected", "deterministic QA rejected the recipe", checked.ref
+        return Signal("rejected", "deterministic QA rejected the recipe", checked.ref)
     if decision and not decision.fixture and decision.outcome in {"approved", "rejected"}:
         state: Acceptance = "accepted" if decision.outcome == "approved" else "rejected"
-        return state, f"{quote(decision.reviewer)} {decision.outcome} the recipe", decision.ref
+        return Signal(state, f"{quote(decision.reviewer)} {decision.outcome} the recipe", decision.ref)
     if awaiting := folder.end(failed=False) or checked or folder.model_review:
-        return "pending", "the recipe awaits a person's review", awaiting.ref
+        return Signal("pending", "the recipe awaits a person's review", awaiting.ref)
     return None
 
 
@@ -141,8 +139,7 @@ def proposals_ran(case: Case) -> Iterator[Signal[Outcome]]:
 
 @acceptance
 def proposals_were_reviewed(case: Case) -> Iterator[Signal[Acceptance]]:
-    for found in filter(None, map(_acceptance, folders(case))):
-        yield Signal(*found)
+    yield from filter(None, map(_acceptance, folders(case)))
 
 
 @overview

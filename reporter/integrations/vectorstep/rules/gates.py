@@ -6,7 +6,7 @@ from math import isclose
 from reporter.checks.case import Case, check
 from reporter.checks.catalogue import GATE_MISMATCH, GATE_OVERRIDDEN
 from reporter.checks.rule import Observation, Severity, quote
-from reporter.integrations.vectorstep.records import Signals, StepResult
+from reporter.integrations.vectorstep.records import Signals, StepResult, TrustReport
 from reporter.integrations.vectorstep.rules.excerpts import cite_bar, cite_report, cite_row, cite_run, cite_stage, score
 from reporter.integrations.vectorstep.rules.runs import UNFINISHED, JoinedRun, Scored, Stage, runs
 
@@ -57,7 +57,7 @@ def _scores(scored: Scored) -> Iterator[Observation]:
         message = f"Step {step} has the result of a gate, but no trust report."
         yield GATE_MISMATCH.expect(not gated, message, cite_row(row))
     elif report.understood:
-        yield from _signals_agree(row)
+        yield from _signals_agree(row, report)
         yield GATE_MISMATCH.expect(
             report.combined_trust is None or same(report.combined_trust, scored.trust),
             f"Step {step} reports a combined trust of {score(report.combined_trust)}, "
@@ -67,11 +67,8 @@ def _scores(scored: Scored) -> Iterator[Observation]:
         )
 
 
-def _signals_agree(row: StepResult) -> Iterator[Observation]:
+def _signals_agree(row: StepResult, report: TrustReport) -> Iterator[Observation]:
     """The row, the report's signals and the report's details each hold the gate's inputs."""
-    report = row.trust
-    if report is None:
-        return
     details = report.signals.model_copy(
         update={
             "grounding_score": report.grounding.score if report.grounding else None,
