@@ -18,6 +18,7 @@ from reporter.model.bundle import Bundle, stored_form
 from reporter.model.evidence import Attempt, Evidence, Records
 from reporter.model.provenance import Skipped
 from reporter.model.redaction import RedactOptions
+from reporter.redact.kingfisher import rule_set
 from reporter.redact.redactor import Redactor
 from reporter.sources.source import Source
 from reporter.storage.yaml_models import YamlFile
@@ -78,6 +79,7 @@ def collect_manifest(manifest: Manifest, file: YamlFile | None, options: Options
     parts = redactor.redact(parts)
     if redactor.masked:
         parts["evidence"]["masked"] = dict(sorted(redactor.masked.items()))
+    parts["evidence"]["secret_rules"] = rule_set()
 
     # 5. Seal.
     return Bundle.seal(parts["declarations"], parts["evidence"])

@@ -63,7 +63,7 @@ class Intake:
         if not command.failed and (body := pull_request_body(command.text, line)):
             said = {"ref": command.ref, "session": command.session, "step": command.end_step, "at": command.at}
             self.add(Statement.model_validate(said | {"speaker": "pull-request", "text": body}))
-        read_output(command, set(command.programs), self)
+        read_output(command, self)
 
     def _add_edits(self, command: Command, line: ShellLine) -> None:
         for edit in line.edits:

@@ -11,7 +11,7 @@ from reporter.sources.source import Source
 def _read(source: Source) -> None:
     capture = Capture.model_validate(source.mapping)
     if capture.reporter_capture > CAPTURE_VERSION:
-        source.limit(f"Capture format {capture.reporter_capture} is newer than this reader, which read what it knows.")
+        source.note_newer(f"Capture format {capture.reporter_capture}")
     if capture.bytes_left_out:
         source.limit(f"`{source.name}` lacks {capture.bytes_left_out:,} bytes from the middle of its output.")
     if capture.user:

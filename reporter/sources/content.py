@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
@@ -14,9 +15,8 @@ import zstandard
 
 from reporter.model.errors import ReporterError
 from reporter.model.limits import MAX_DECOMPRESSED_BYTES, MAX_DOCUMENT_BYTES, MAX_LINE_BYTES, MIB
+from reporter.sources.json_text import Row, as_object, json_value
 from reporter.storage.yaml_text import YamlSyntaxError, load_yaml
-
-Row = dict[str, Any]
 
 SQLITE_MAGIC = b"SQLite format 3\0"
 
@@ -71,16 +71,13 @@ class RawContent:
     @cached_property
     def first_rows(self) -> list[Row]:
         """The JSON objects among the first lines. Several are looked at, because the first may be damaged."""
-        rows: list[Row] = []
-        if self.head.startswith(SQLITE_MAGIC):
-            return rows
-        for _, line in islice(self.lines(), _ROWS_TO_RECOGNISE):
-            if line and line.removeprefix(b"\xef\xbb\xbf").startswith(b"{"):
-                try:
-                    rows.append(json.loads(line))
-                except (ValueError, RecursionError):
-                    continue
-        return rows
+        return [] if self.head.startswith(SQLITE_MAGIC) else list(self.rows_among(_ROWS_TO_RECOGNISE))
+
+    def rows_among(self, lines: int) -> Iterator[Row]:
+        """The JSON objects among so many lines from the start, parsed only as they are asked for."""
+        for _, line in islice(self.lines(), lines):
+            if line and line.removeprefix(BOM_UTF8).startswith(b"{") and (row := json_value(line)) is not None:
+                yield row
 
     @cached_property
     def document(self) -> Any:
@@ -98,7 +95,7 @@ class RawContent:
     @property
     def mapping(self) -> Row:
         """The document if it is a JSON object, else an empty one."""
-        return self.document if isinstance(self.document, dict) else {}
+        return as_object(self.document)
 
     @cached_property
     def yaml(self) -> Any:
@@ -113,7 +110,7 @@ class RawContent:
         """Each line that is not blank, with its number; None for one past the limit. Only LF ends a line."""
         with self.open() as stream:
             if self.head.startswith(_ZSTD_MAGIC):
-                yield from _split(_unpacked(stream), self._unpacked_size)
+                yield from _split(decompressed(stream), self._unpacked_size)
                 return
             for number, line in _split(stream, self.size):
                 if line is None or line.endswith(b"\n") or not self._has_grown():
@@ -127,7 +124,7 @@ class RawContent:
         """Counted before any line is read, so that a file past the limit is refused in a second or two."""
         size = 0
         try:
-            with self.open() as stream, _unpacked(stream) as unpacked:
+            with self.open() as stream, decompressed(stream) as unpacked:
                 while size <= MAX_DECOMPRESSED_BYTES and (block := unpacked.read(MIB)):
                     size += len(block)
         except zstandard.ZstdError as error:
@@ -138,7 +135,7 @@ class RawContent:
         return size
 
 
-def _unpacked(stream: BinaryIO) -> BinaryIO:
+def decompressed(stream: BinaryIO) -> BinaryIO:
     return io.BufferedReader(zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True))
 
 

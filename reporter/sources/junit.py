@@ -6,6 +6,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 from xml.etree.ElementTree import Element, ParseError, iterparse
 from xml.parsers import expat
 
@@ -21,35 +22,29 @@ _HEADERS = {"tests": "total", "failures": "failed", "errors": "errors", "skipped
 _NUMBER = re.compile(r"\s*[0-9]{1,12}\s*")
 
 
-class _RootFoundError(Exception):
-    """Stops the parser at the first tag, before it can expand an entity."""
-
-    def __init__(self, name: str, *, has_dtd: bool) -> None:
-        self.name, self.has_dtd = name, has_dtd
+class _PrologEndedError(Exception):
+    """Stops the parser at the DTD or the first tag, before it can expand an entity."""
 
 
-def _root_of(data: bytes) -> _RootFoundError | None:
-    def doctype(name: str, *_: object) -> None:
-        raise _RootFoundError(name, has_dtd=True)
+def _prolog(data: bytes) -> tuple[str | None, bool]:
+    """The name that the document gives its root, and whether it has a DTD."""
 
-    def element(name: str, _attributes: object) -> None:
-        raise _RootFoundError(name, has_dtd=False)
+    def stop(name: str, *_: object, has_dtd: bool = False) -> None:
+        raise _PrologEndedError(name, has_dtd)
 
     parser = expat.ParserCreate()
-    parser.StartDoctypeDeclHandler, parser.StartElementHandler = doctype, element
+    parser.StartDoctypeDeclHandler, parser.StartElementHandler = partial(stop, has_dtd=True), stop
     try:
         with suppress(expat.ExpatError):
             parser.Parse(data.lstrip(), True)
-    except _RootFoundError as root:
-        return root
-    return None
+    except _PrologEndedError as found:
+        return found.args
+    return None, False
 
 
 def _is_junit(source: Source) -> bool:
-    root = _root_of(source.head)
-    if root and root.has_dtd:  # whose name need not be that of the root
-        return root.name in _ROOTS or b"<testsuite" in source.head
-    return root is not None and root.name in _ROOTS
+    root, has_dtd = _prolog(source.head)
+    return root in _ROOTS or (has_dtd and b"<testsuite" in source.head)  # A DTD's name need not be the root's.
 
 
 @dataclass
@@ -127,7 +122,8 @@ def _count(data: bytes, name: str) -> _Tally:
 
 
 def _read(source: Source) -> None:
-    if (root := _root_of(source.head)) and root.has_dtd:
+    _, has_dtd = _prolog(source.head)
+    if has_dtd:
         raise ReporterError(
             f"{source.name} has a DTD (<!DOCTYPE …>), which a JUnit file does not need and which is unsafe to expand.",
             "Remove the DOCTYPE, or write the file again with the test runner.",

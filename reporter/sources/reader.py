@@ -4,11 +4,14 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from itertools import islice
+from typing import Protocol
 
 from reporter.extensions import defined
+from reporter.model.base import Ref
 from reporter.model.session import Command
+from reporter.sources.json_text import Row
 from reporter.sources.source import WRONG_SHAPE, Sink, Source
 
 _OBJECT_START = re.compile(r"^\{", re.MULTILINE)
@@ -39,6 +42,27 @@ class Reader:
         source.finish()
 
 
+class RowReader(Protocol):
+    """What a format of JSON lines keeps in mind while it reads one file."""
+
+    def read(self, ref: Ref, row: Row) -> None: ...
+
+    def close(self) -> None: ...
+
+
+def has_row(is_own: Callable[[Row], bool]) -> Callable[[Source], bool]:
+    return lambda source: any(map(is_own, source.first_rows))
+
+
+def rows_into(start: Callable[[Source], RowReader]) -> Callable[[Source], None]:
+    def read(source: Source) -> None:
+        reader = start(source)
+        source.each_row(reader.read)
+        reader.close()
+
+    return read
+
+
 @cache
 def all_readers() -> list[Reader]:
     return defined("readers", Reader)
@@ -48,21 +72,16 @@ def reader_for(source: Source) -> Reader | None:
     return next((reader for reader in all_readers() if reader.knows(source)), None)
 
 
-def read_output(command: Command, programs: set[str], sink: Sink) -> None:
+def read_output(command: Command, sink: Sink) -> None:
     """Pass what a command printed on to the readers.
 
     In a session only a program's own output counts: `cat old-reply.json` witnesses nothing.
     """
-    readers = all_readers() if command.by == "capture" else _readers_of_output(frozenset(programs))
+    readers = [each for each in all_readers() if command.by == "capture" or each.printed_by in command.programs]
     if not readers or (command.by == "capture" and _read_text(command.output, readers, command, sink)):
         return
     for text in _json_objects(command.output):
         _read_text(text, readers, command, sink)
-
-
-@lru_cache(maxsize=1024)
-def _readers_of_output(programs: frozenset[str]) -> list[Reader]:
-    return [each for each in all_readers() if each.printed_by in programs]
 
 
 def _read_text(text: str, readers: list[Reader], command: Command, sink: Sink) -> bool:

@@ -16,7 +16,8 @@ from reporter.model.base import Record, Ref
 from reporter.model.limits import MAX_LINE_BYTES, MIB
 from reporter.model.provenance import ClockStep, Damage, Limit, SourceFile
 from reporter.model.session import Command
-from reporter.sources.content import RawContent, Row
+from reporter.sources.content import RawContent
+from reporter.sources.json_text import Row
 
 WRONG_SHAPE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 """What indexing into foreign data raises. Readers index freely, and such an error marks the record as damaged."""
@@ -72,6 +73,9 @@ class Source(RawContent):
         """Say, in a sentence, what this source cannot show."""
         self.emit(Limit(ref=self.ref(), text=text))
 
+    def note_newer(self, version: str) -> None:
+        self.limit(f"{version} is newer than this reader, which read what it knows.")
+
     def damage(self, ref: Ref, reason: str) -> None:
         """Report a place that cannot be read. `reason` completes "could not be read: …"."""
         self.damaged += 1
@@ -90,16 +94,14 @@ class Source(RawContent):
     def each_row(self, read: Callable[[Ref, Row], None]) -> None:
         """Stream JSON lines into `read`, going on past damaged ones."""
         for number, line in self.lines():
-            ref = self.ref(number)
-            try:  # As `reading` does, which costs too much for each of a million rows.
-                if line is None:
-                    self.damage(ref, f"it is over the limit of {MAX_LINE_BYTES // MIB} MiB for a line")
-                else:
-                    read(ref, _parsed(line))
-            except WRONG_SHAPE as error:
-                self.damage(ref, _reason(error))
-            if self._found:
-                self._flush()
+            self.read_row(self.ref(number), line, read)
+
+    def read_row(self, ref: Ref, text: bytes | None, read: Callable[[Ref, Row], None], unit: str = "line") -> None:
+        with self.reading(ref):
+            if text is None or len(text) > MAX_LINE_BYTES:
+                self.damage(ref, f"it is over the limit of {MAX_LINE_BYTES // MIB} MiB for a {unit}")
+            else:
+                read(ref, _parsed(text))
 
     def note_time(self, ref: Ref, at: datetime) -> None:
         """Give each row's time in file order, so that steps backwards are recorded."""
@@ -132,7 +134,7 @@ class Source(RawContent):
 
 
 def _parsed(line: bytes) -> Any:
-    """The first parser is twice as fast, and the second also takes a BOM, a lone surrogate and deep nesting."""
+    """The first parser takes 6 µs a row and the second 12, but it also reads a BOM, a lone surrogate, deep nesting."""
     try:
         return from_json(line, cache_strings="keys")
     except ValueError:

@@ -44,7 +44,7 @@ def fits_path(path: str, glob: str) -> bool:
 
 def place_in_line(line: str, glob: str) -> int | None:
     """Which command of a line the glob fits, as typed or behind its wrappers. The whole line counts as the first."""
-    if max(_WILDCARD.split(glob), key=len) not in line:
+    if max(_WILDCARD.split(glob), key=len) not in line:  # Spares most lines a parse of 90 µs.
         return None
     for index, spellings in enumerate(_commands_of(line)):
         if any(fits(each, glob) for each in spellings):

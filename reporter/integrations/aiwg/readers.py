@@ -4,7 +4,7 @@ import re
 
 from reporter.integrations.aiwg.records import Control, WorkerProfile
 from reporter.sources.bounds import require_short_names
-from reporter.sources.content import Row
+from reporter.sources.json_text import Row, pointer_token
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
 from reporter.text.argv import program_name
@@ -23,7 +23,7 @@ def _adapters(document: Row) -> list[tuple[str, str, Row]]:
 
 def _read(source: Source) -> None:
     for provider, key, adapter in _adapters(source.mapping):
-        at = f"/providers/{_token(provider)}/{key}"
+        at = f"/providers/{pointer_token(provider)}/{key}"
         with source.reading(source.ref(pointer=at)):
             _read_adapter(source, at, adapter)
 
@@ -32,7 +32,7 @@ def _read_adapter(source: Source, at: str, adapter: Row) -> None:
     if not (adapter.get("invocation") or {}).get("executable"):
         return  # It is reached through an API, so no captured command can be held against it.
     if adapter.get("version", 1) > _NEWEST_ADAPTER:
-        source.limit(f"Adapter format {adapter['version']} is newer than this reader, which read what it knows.")
+        source.note_newer(f"Adapter format {adapter['version']}")
     profiles = adapter.get("invocationProfiles") or {}
     through_a_shell = {name: each for name, each in profiles.items() if each.get("transport", "shell") == "shell"}
     for name, profile in (through_a_shell or {"default": {}}).items():
@@ -43,7 +43,7 @@ def _read_adapter(source: Source, at: str, adapter: Row) -> None:
 
 def _profile(source: Source, at: str, adapter: Row, name: str, profile: Row) -> WorkerProfile:
     invocation, health = adapter["invocation"], profile.get("health") or {}
-    own = f"{at}/invocationProfiles/{_token(name)}" if profile else at
+    own = f"{at}/invocationProfiles/{pointer_token(name)}" if profile else at
     controls = [_control(*each) for each in sorted((profile.get("controls") or {}).items())]
     return WorkerProfile(
         ref=source.ref(pointer=own),
@@ -70,10 +70,6 @@ def _control(name: str, control: Row) -> Control:
         grades=grades[1].split("+") if grades else [],
         available=not (control.get("mapping") or "").startswith("unavailable"),
     )
-
-
-def _token(key: str) -> str:
-    return key.replace("~", "~0").replace("/", "~1")
 
 
 READER = Reader("AIWG profile registry", lambda source: _adapters(source.mapping), _read)

@@ -1,6 +1,5 @@
 """Trajectories in ATIF, Harbor's interchange format. It has no notion of a command, so tools are known by name."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,7 +12,7 @@ from reporter.sources.agents.codex.results import result_of
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
 from reporter.sources.agents.transcript import ToolResult, Transcript, strings_in, text_of
 from reporter.sources.bounds import label
-from reporter.sources.content import Row
+from reporter.sources.json_text import Row, json_object
 from reporter.sources.source import Source
 
 _NEWEST_VERSION = (1, 8)
@@ -40,7 +39,7 @@ class _AtifTrajectory:
         )
         self._source, self._document, self._pointer = source, document, pointer
         self._transcript = Transcript(source, session)
-        self._limits: dict[str, None] = {}
+        self._limits: list[str] = []
 
     def read(self) -> None:
         source, transcript, session = self._source, self._transcript, self._transcript.session
@@ -57,17 +56,18 @@ class _AtifTrajectory:
         if session.version:
             source.emit(ToolVersion(ref=session.ref, tool=session.runtime.lower(), version=session.version))
         if self._document.get("continued_trajectory_ref"):
-            self._limit("An ATIF trajectory goes on in another file, which counts only if it is among the sources.")
-        for text in self._limits:
+            self._limits.append(
+                "An ATIF trajectory goes on in another file, which counts only if it is among the sources."
+            )
+        for text in dict.fromkeys(self._limits):
             source.limit(text)
-
-    def _limit(self, text: str) -> None:
-        self._limits[text] = None
 
     def _step(self, step: Row) -> None:
         results = (step.get("observation") or {}).get("results") or []
         if any(ref.get("trajectory_path") for each in results for ref in each.get("subagent_trajectory_ref") or ()):
-            self._limit("An ATIF trajectory names sub-agents' files, which count only if they are among the sources.")
+            self._limits.append(
+                "An ATIF trajectory names sub-agents' files, which count only if they are among the sources."
+            )
         match step["source"]:
             case "user":
                 self._transcript.prompt(text_of(step["message"]))
@@ -101,13 +101,12 @@ class _AtifTrajectory:
 
     def _said(self, message: str) -> str:
         """Terminus can keep its raw reply, a JSON object of prose and keystrokes, in place of tool calls."""
-        try:
-            reply = json.loads(message) if message.startswith("{") else {}
-        except ValueError:
-            return message
+        reply = json_object(message)
         if not {"analysis", "commands"} <= reply.keys():
             return message
-        self._limit("An ATIF trajectory has commands only inside the agent's replies, where they are not counted.")
+        self._limits.append(
+            "An ATIF trajectory has commands only inside the agent's replies, where they are not counted."
+        )
         return "\n".join(filter(None, map(strings_in(reply).get, ("analysis", "plan"))))
 
     def _call(self, call: str, name: str, arguments: object) -> None:
@@ -166,7 +165,7 @@ def _trajectories(source: Source) -> Iterator[tuple[Row, str, SessionInfo]]:
 def _read(source: Source) -> None:
     version = _VERSION.match(source.mapping["schema_version"])
     if not version or (int(version[1]), int(version[2])) > _NEWEST_VERSION:
-        source.limit(f"{label(source.mapping['schema_version'])} is newer than this reader, which read what it knows.")
+        source.note_newer(label(source.mapping["schema_version"]))
     source.limit(
         "ATIF has no field for an exit code or a file change. They are known only where a tool's text gives them."
     )

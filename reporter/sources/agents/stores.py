@@ -1,16 +1,15 @@
 """Agents' folders of sessions, and what a glance at a session's file tells."""
 
-import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 from reporter.extensions import Hook
 from reporter.sources.agents.transcript import parse_time
-from reporter.sources.content import RawContent, Row
+from reporter.sources.content import RawContent
+from reporter.sources.json_text import Row
 
 _HEAD_ROWS = 200
 _TAIL_BYTES = 1 << 16
@@ -70,10 +69,7 @@ def folder_in(environ: Mapping[str, str], name: str, default: Path, home: Path) 
 def first_rows(path: Path) -> Iterator[Row]:
     """The first JSON objects of a file, parsed only as they are asked for."""
     with suppress(OSError):
-        for _, line in islice(RawContent(str(path), path).lines(), _HEAD_ROWS):
-            with suppress(ValueError, RecursionError):
-                if isinstance(row := json.loads(line or b""), dict):
-                    yield row
+        yield from RawContent(str(path), path).rows_among(_HEAD_ROWS)
 
 
 def session_in(runtime: str, name: object, cwd: object, path: Path, wanted: Wanted) -> StoredSession | None:

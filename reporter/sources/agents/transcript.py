@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import TypeAdapter
 
 from reporter.model.base import Ref, Time, Usage
 from reporter.model.session import Command, CommandState, Edit, Incident, Session, Statement, ToolCall
 from reporter.sources.bounds import label
-from reporter.sources.content import Row
+from reporter.sources.json_text import Row
 from reporter.sources.source import Source
 
 _any_time = TypeAdapter[datetime](Time).validate_python
@@ -55,7 +55,7 @@ class UnknownRows(Counter[str]):
 
 def parse_time(given: object) -> datetime:
     """Reads ISO text in any zone, and epoch seconds or milliseconds."""
-    if type(given) is str and len(given) == _UTC_TIME_LENGTH and given[-1] == "Z":  # As nearly every row has it.
+    if type(given) is str and len(given) == _UTC_TIME_LENGTH and given[-1] == "Z":  # Most rows: 0.6 µs against 4.7.
         return datetime.fromisoformat(given)
     return _any_time(given)
 
@@ -84,6 +84,10 @@ class _Call:
     record: Command | ToolCall
     edits: list[Edit]
     earlier_result: _TimedResult | None = None
+
+
+def _edits(place: Row, paths: Iterable[str], tool: str, cwd: str | None) -> list[Edit]:
+    return [Edit(**place, path=path, tool=tool, cwd=cwd) for path in paths if len(path) <= _LONGEST_PATH]
 
 
 class Transcript:
@@ -150,9 +154,7 @@ class Transcript:
     ) -> None:
         """A shell command. `patches` are files that the same call changes in a way that `text` does not show."""
         place, cwd = self._place(), cwd or self.cwd
-        changes = [
-            Edit(**place, path=path, tool="apply_patch", cwd=cwd) for path in patches if len(path) <= _LONGEST_PATH
-        ]
+        changes = _edits(place, patches, "apply_patch", cwd)
         self._open(call, _Call(Command(**place, text=text, cwd=cwd, by=by), changes))
         self.session.tool_calls += by == "agent"
 
@@ -163,9 +165,7 @@ class Transcript:
         place = self._place()
         name = name if len(name) <= _LONGEST_NAME else "unknown"
         target = target if target and len(target) <= _LONGEST_PATH else None
-        changes = [
-            Edit(**place, path=path, tool=name, cwd=cwd or self.cwd) for path in edits if len(path) <= _LONGEST_PATH
-        ]
+        changes = _edits(place, edits, name, cwd or self.cwd)
         self._open(call, _Call(ToolCall(**place, tool=name, target=target), changes))
         self.session.tool_calls += 1
 
@@ -210,7 +210,7 @@ class Transcript:
         self._unknown.report(self.source)
         self.source.emit(self.session)
 
-    def _place(self) -> dict[str, Any]:
+    def _place(self) -> Row:
         return {"ref": self._ref, "session": self.session.id, "step": self.source.next_step(), "at": self._at}
 
     def _release_statement(self, *, ends_turn: bool) -> None:

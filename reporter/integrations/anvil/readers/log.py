@@ -5,22 +5,14 @@ import re
 from collections import Counter
 from datetime import datetime
 
-from reporter.integrations.anvil.readers.parts import (
-    IntegrityChecks,
-    canonical,
-    read_lease,
-    read_proof,
-    read_scores,
-    read_submission,
-    read_task,
-)
+from reporter.integrations.anvil.readers import parts
 from reporter.integrations.anvil.records import Decision
 from reporter.model.base import Ref
 from reporter.model.events import Event
 from reporter.sources.agents.transcript import parse_time
 from reporter.sources.bounds import brief, label
-from reporter.sources.content import Row
-from reporter.sources.reader import Reader
+from reporter.sources.json_text import Row
+from reporter.sources.reader import Reader, has_row, rows_into
 from reporter.sources.source import Source
 
 _NUMBERED = re.compile(r"E(\d{1,12})")
@@ -28,12 +20,14 @@ _KNOWN_FAMILIES = {
     "claim", "conflict_group", "evidence", "feature", "file_changed", "planning", "prd", "progress", "project", "state",
     "sync", "sync_mapping", "task",
 }  # fmt: skip
+_NOT_HASHED = "The event log is numbered and not hashed: a missing row shows, an edited one may not."
+_UNKEYED = "The event log's hashes are unkeyed: they show an accident, not a rewrite or a cut tail."
 
 
 class _Chain:
     """Checks that no row is missing and, in git mode, that none was edited."""
 
-    def __init__(self, source: Source, checks: IntegrityChecks) -> None:
+    def __init__(self, source: Source, checks: parts.IntegrityChecks) -> None:
         self.numbered = False
         self._source, self._checks = source, checks
         self._last: tuple[int, Ref | None, int] = (0, None, 0)
@@ -47,8 +41,14 @@ class _Chain:
             self._source.note_time(ref, at)
             return True
         parent = row.get("parent_event_id") or ""
-        parts = [parent, row["action"], row["target_kind"], row["target_id"], canonical(row["payload_json"]).decode()]
-        hashed = "\x1f".join([*parts, row["actor"], at.isoformat()]).encode(errors="surrogatepass")
+        fields = [
+            parent,
+            row["action"],
+            row["target_kind"],
+            row["target_id"],
+            parts.canonical(row["payload_json"]).decode(),
+        ]
+        hashed = "\x1f".join([*fields, row["actor"], at.isoformat()]).encode(errors="surrogatepass")
         self._checks.compare("digest", ref, "an event's id", row["id"], f"E-{hashlib.sha256(hashed).hexdigest()[:12]}")
         if row["id"] in self._ids:
             return False
@@ -76,7 +76,7 @@ class _Chain:
 
 class _Log:
     def __init__(self, source: Source) -> None:
-        self._source, self._checks = source, IntegrityChecks(source)
+        self._source, self._checks = source, parts.IntegrityChecks(source)
         self._chain = _Chain(source, self._checks)
         self._task_of_claim: dict[str, str] = {}
         self._claim_of_submission: dict[str, str] = {}
@@ -95,12 +95,7 @@ class _Log:
     def close(self) -> None:
         self._chain.close()
         self._checks.close()
-        if self._chain.numbered:
-            self._source.limit("The event log is numbered and not hashed: a missing row shows, an edited one may not.")
-        else:
-            self._source.limit(
-                "The event log's hashes are unkeyed: they show an accident, not a rewrite or a cut tail."
-            )
+        self._source.limit(_NOT_HASHED if self._chain.numbered else _UNKEYED)
         if self._unknown:
             actions = ", ".join(f"`{action}` ({count})" for action, count in self._unknown.most_common(10))
             self._source.limit(f"Events of a kind that this reader does not interpret are not checked: {actions}.")
@@ -121,13 +116,12 @@ class _Log:
         match event.action:
             case "task.created" | "task.scored":
                 if event.action == "task.created":
-                    emit(read_task(ref, payload, "log", at))
-                for score in read_scores(ref, str(event.task), payload.get("scores"), "log", at):
-                    emit(score)
+                    emit(parts.read_task(ref, payload, "log", at))
+                parts.emit_score(self._source, ref, str(event.task), payload.get("scores"), "log", at)
             case "task.status_changed":
                 event.detail = f"{payload.get('from')} to {payload.get('to')}"
             case "claim.created":
-                claim = read_lease(ref, payload, "log", at)
+                claim = parts.read_lease(ref, payload, "log", at)
                 self._task_of_claim[claim.id] = claim.task
                 emit(claim)
             case "claim.renewed":
@@ -140,8 +134,8 @@ class _Log:
                 self._decision(event, payload)
 
     def _submission(self, event: Event, payload: Row) -> None:
-        submission = read_submission(event.ref, payload, payload["task_id"], "log", event.at)
-        submission.proofs = [read_proof(event.ref, each, self._checks) for each in payload.get("proofs") or []]
+        submission = parts.read_submission(event.ref, payload, payload["task_id"], "log", event.at)
+        submission.proofs = [parts.read_proof(event.ref, each, self._checks) for each in payload.get("proofs") or []]
         self._newest_submission[submission.task] = event.detail = submission.id
         self._claim_of_submission[submission.id] = submission.claim
         self._source.emit(submission)
@@ -162,14 +156,8 @@ class _Log:
         self._source.emit(decision)
 
 
-def _read(source: Source) -> None:
-    log = _Log(source)
-    source.each_row(log.read)
-    log.close()
-
-
 def _is_event(row: Row) -> bool:
     return {"action", "target_kind", "payload_json", "id"} <= row.keys()
 
 
-READER = Reader("Anvil event log", lambda source: any(map(_is_event, source.first_rows)), _read)
+READER = Reader("Anvil event log", has_row(_is_event), rows_into(_Log))

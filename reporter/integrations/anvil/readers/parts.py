@@ -11,7 +11,7 @@ from reporter.integrations.anvil.records import Lease, Proof, Requirement, Score
 from reporter.model.base import Ref
 from reporter.model.provenance import IntegrityCheck
 from reporter.sources.agents.transcript import parse_time
-from reporter.sources.content import Row
+from reporter.sources.json_text import Row, present
 from reporter.sources.source import Source
 
 CheckKind = Literal["digest", "signature", "sequence"]
@@ -56,6 +56,7 @@ class IntegrityChecks:
 
 def read_task(ref: Ref, task: Row, witness: Witness, at: datetime | None) -> Task:
     verification = task.get("verification") or {}
+    required = verification.get("required_proofs") or []
     prd, _, bare_id = task["id"].rpartition(":")
     return Task(
         ref=ref,
@@ -65,19 +66,15 @@ def read_task(ref: Ref, task: Row, witness: Witness, at: datetime | None) -> Tas
         title=task.get("title") or bare_id,
         prd=task.get("prd_id") or prd or "default",
         required_evidence=verification.get("required_evidence") or [],
-        required_proofs=[
-            Requirement.model_validate(
-                {key: each[key] for key in Requirement.model_fields if each.get(key) is not None}
-            )
-            for each in verification.get("required_proofs") or []
-        ],
+        required_proofs=[Requirement(**present(each, *Requirement.model_fields)) for each in required],
         has_contract=bool(verification.get("artifact_assertions") or task.get("claims")),
     )
 
 
-def read_scores(ref: Ref, task: str, scores: Row | None, witness: Witness, at: datetime | None) -> list[Score]:
-    risks = {name: (scores or {}).get(name) for name in ("blast_radius", "review_risk")}
-    return [Score(ref=ref, task=task, witness=witness, at=at, **risks)] if any(risks.values()) else []
+def emit_score(source: Source, ref: Ref, task: str, scores: Row | None, witness: Witness, at: datetime | None) -> None:
+    risks = present(scores or {}, "blast_radius", "review_risk")
+    if any(risks.values()):
+        source.emit(Score(ref=ref, task=task, witness=witness, at=at, **risks))
 
 
 def read_lease(ref: Ref, claim: Row, witness: Witness, at: datetime | None = None) -> Lease:
@@ -112,15 +109,9 @@ def read_submission(ref: Ref, data: Row, task: str, witness: Witness, at: dateti
 
 def read_proof(ref: Ref, given: Row, checks: IntegrityChecks) -> Proof:
     """A proof of any kind, with its own digests recomputed."""
-    proof = Proof(
-        ref=ref,
-        kind=given.get("kind", "command"),
-        command=given.get("command"),
-        exit_code=given.get("exit_code"),
-        output_sha256=given.get("output_sha256"),
-        at=given.get("captured_at") or given.get("timestamp"),
-        url=given.get("url"),
-    )
+    at = given.get("captured_at") or given.get("timestamp")
+    stated = present(given, "command", "exit_code", "output_sha256", "url")
+    proof = Proof(ref=ref, kind=given.get("kind", "command"), at=at, **stated)
     if core := given.get("evidence_core"):
         _open_claim_bound(proof, core, given.get("semantic_digest"), checks)
     elif given.get("semantic_digest") and given.get("attribution") and proof.at:

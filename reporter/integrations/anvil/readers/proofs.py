@@ -6,8 +6,8 @@ from reporter.integrations.anvil.readers.parts import IntegrityChecks, canonical
 from reporter.integrations.anvil.records import Receipt
 from reporter.model.base import Ref
 from reporter.model.provenance import IntegrityCheck
-from reporter.sources.content import Row
-from reporter.sources.reader import Reader
+from reporter.sources.json_text import Row
+from reporter.sources.reader import Reader, has_row
 from reporter.sources.source import Source
 
 _SIGNATURE_FIELDS = {"signer_id", "public_key", "signature"}
@@ -68,7 +68,7 @@ def _is_signed(document: Row) -> bool:
     return bool(document.get("signer_id") == hashlib.sha256(key).hexdigest()[:16])
 
 
-BUFFER = Reader("Anvil evidence buffer", lambda source: any(map(_is_capture, source.first_rows)), _read_buffer)
+BUFFER = Reader("Anvil evidence buffer", has_row(_is_capture), _read_buffer)
 RECEIPT = Reader(
     "Anvil acceptance proof", lambda source: {"command_results", "event_range"} <= source.mapping.keys(), _read_receipt
 )

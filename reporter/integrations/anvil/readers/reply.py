@@ -1,10 +1,10 @@
 """What Anvil's command line prints with --json, in a file of its own or inside a session."""
 
-from reporter.integrations.anvil.readers.parts import read_lease, read_scores, read_submission, read_task
+from reporter.integrations.anvil.readers.parts import emit_score, read_lease, read_submission, read_task
 from reporter.integrations.anvil.records import Decision, GateVerdict, Reply
 from reporter.model.base import Ref
 from reporter.sources.agents.transcript import parse_time
-from reporter.sources.content import Row
+from reporter.sources.json_text import Row, as_object, present
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
 
@@ -14,15 +14,10 @@ def _recognises(source: Source) -> bool:
     return isinstance(reply["ok"], bool) and isinstance(reply["command"], str) and ("data" in reply or "error" in reply)
 
 
-def _object(parent: Row, key: str) -> Row:
-    value = parent.get(key)
-    return value if isinstance(value, dict) else {}
-
-
 def _read(source: Source) -> None:
     reply, ref = source.document, source.ref()
-    data = _object(reply, "data")
-    task, claim = _object(data, "task"), _object(data, "claim")
+    data = as_object(reply.get("data"))
+    task, claim = as_object(data.get("task")), as_object(data.get("claim"))
     source.emit(
         Reply(
             ref=ref,
@@ -45,16 +40,11 @@ def _read_about_task(source: Source, ref: Ref, command: str, data: Row) -> None:
     # A reply has no time of its own, but the task in it was updated by this very command if it changed anything.
     at = parse_time(task["updated_at"]) if task.get("updated_at") else None
     source.emit(read_task(ref, task, "reply", at))
-    for score in read_scores(ref, task["id"], task.get("scores"), "reply", at):
-        source.emit(score)
+    emit_score(source, ref, task["id"], task.get("scores"), "reply", at)
     if command == "submit":
         source.emit(read_submission(ref, data, task["id"], "reply", at))
     if command == "apply" and data.get("decision") in {"accepted", "rejected"}:
-        verdict = {
-            "reviewer": data["reviewer"],
-            "accepted": data["decision"] == "accepted",
-            "reason": data.get("reason"),
-        }
+        verdict = present(data, "reason") | {"reviewer": data["reviewer"], "accepted": data["decision"] == "accepted"}
         source.emit(Decision(ref=ref, witness="reply", task=task["id"], at=at, **verdict))
     if gate := data.get("evidence_gate"):
         reported = {"passed": gate["passed"], "missing": gate.get("missing") or []}

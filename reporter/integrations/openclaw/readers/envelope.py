@@ -7,7 +7,7 @@ from reporter.model.base import Usage
 from reporter.model.envelopes import Envelope, Request, Route
 from reporter.model.session import Command, Statement
 from reporter.sources.bounds import require_short_names
-from reporter.sources.content import Row
+from reporter.sources.json_text import Row
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
 from reporter.text.argv import arguments_of, simple_commands, values_of

@@ -4,13 +4,12 @@ import base64
 import json
 import re
 from datetime import timedelta
-from typing import Any
 
 from reporter.model.base import Ref
 from reporter.model.envelopes import Envelope, Request, Route
 from reporter.sources.agents.transcript import parse_time
 from reporter.sources.bounds import require_short_names
-from reporter.sources.content import Row
+from reporter.sources.json_text import Row, as_object, json_object, json_value, present
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
 from reporter.text.argv import flags_in
@@ -44,7 +43,7 @@ def _read_response(source: Source) -> None:
 def _call_among(argv: list[str]) -> Row | None:
     """The request that a captured `curl` had on its command line."""
     for flag, value in flags_in(argv):
-        if flag in _CURL_BODY_FLAGS and (call := _json_object(value or "")):
+        if flag in _CURL_BODY_FLAGS and (call := json_object(value)):
             return call
     return None
 
@@ -66,17 +65,18 @@ def _read_entry(source: Source, at: str, entry: Row) -> bool:
     sent, received = entry["request"], entry["response"]
     if sent["method"].upper() != "POST" or not _ENDPOINT.search(sent["url"]):
         return False
-    call = _json_object((sent.get("postData") or {}).get("text") or "") or {}
-    status, body = int(received["status"]), _json_object(_text(received.get("content") or {}))
+    call = json_object((sent.get("postData") or {}).get("text"))
+    status, body = int(received["status"]), json_value(_text(received.get("content") or {}))
     succeeded = 200 <= status < 300
     # A call that misnames the tool is still a failed attempt at one.
     if call.get("tool", "llm-task") != "llm-task" and (succeeded or "prompt" not in (call.get("args") or {})):
         return False
     ref = source.ref(pointer=f"{at}/response")
-    if body is None and succeeded:
+    if not isinstance(body, dict) and succeeded:
         source.damage(ref, "its response body was not saved, or is not JSON")
         return False
-    body = body or {"error": {"message": "The answer was not the gateway's." if status > 0 else "No answer came."}}
+    silence = "The answer was not the gateway's." if status > 0 else "No answer came."
+    body = as_object(body) or {"error": {"message": silence}}
     envelope = _envelope(source, ref, source.ref(pointer=f"{at}/response/content/text"), body)
     envelope.http_status = status if status > 0 else None
     envelope.request = _request(source.ref(pointer=f"{at}/request"), call, body) if call else None
@@ -98,8 +98,7 @@ def _envelope(source: Source, ref: Ref, result_ref: Ref, body: Row) -> Envelope:
         ok=body.get("ok"),
         error=error.get("message", "") if error else None,
         error_kind=error.get("type"),
-        provider=details.get("provider"),
-        model=details.get("model"),
+        **present(details, "provider", "model"),
     )
     if "json" in details:
         envelope.final, envelope.final_ref = json.dumps(details["json"], indent=2, ensure_ascii=False), result_ref
@@ -159,14 +158,6 @@ def _learn_credentials(source: Source, entry: Row) -> None:
 def _text(content: Row) -> str | bytes:
     text: str = content.get("text") or ""
     return base64.b64decode(text) if content.get("encoding") == "base64" else text
-
-
-def _json_object(text: str | bytes) -> Row | None:
-    try:
-        document: Any = json.loads(text)
-    except (ValueError, RecursionError):
-        return None
-    return document if isinstance(document, dict) else None
 
 
 ARCHIVE = Reader("HAR file", lambda source: isinstance(source.mapping["log"]["entries"], list), _read_archive)

@@ -5,7 +5,7 @@ from typing import Any
 
 from reporter.model.base import Ref
 from reporter.model.probes import HookProbe, LoadPath, Plugin, PluginConfig
-from reporter.sources.content import Row
+from reporter.sources.json_text import Row, pointer_token, present
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
 
@@ -23,14 +23,12 @@ def _plugin(ref: Ref, plugin: Row, listing: Row) -> Plugin:
     return Plugin(
         ref=ref,
         id=plugin["id"],
-        version=plugin.get("version"),
         status=plugin["status"],
         root=plugin.get("rootDir"),
-        imported=plugin.get("imported", False),
         hooks=sorted({*(plugin.get("hookNames") or []), *(hook["name"] for hook in hooks)}),
         tools=sorted({*(plugin.get("toolNames") or []), *tools}),
-        error=plugin.get("error"),
         duplicate=next(duplicates, None),
+        **present(plugin, "version", "imported", "error"),
     )
 
 
@@ -65,7 +63,7 @@ def _read_hook_probe(source: Source) -> None:
     )
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=1)  # It is asked twice, and the parser is pure Python.
 def _json5(text: bytes) -> Any:
     import json5  # 17 ms, and only a configuration with comments needs it.
 
@@ -85,7 +83,7 @@ def _read_config(source: Source) -> None:
     plugins = _plugins_section(source) or {}
     source.sink.learn(source.head.decode(errors="replace"))
     for name, entry in (plugins.get("entries") or {}).items():
-        ref = source.ref(pointer=f"/plugins/entries/{name.replace('~', '~0').replace('/', '~1')}")
+        ref = source.ref(pointer=f"/plugins/entries/{pointer_token(name)}")
         source.emit(PluginConfig(ref=ref, id=name, enabled=entry.get("enabled"), settings=entry.get("config") or {}))
     for index, path in enumerate((plugins.get("load") or {}).get("paths") or []):
         source.emit(LoadPath(ref=source.ref(pointer=f"/plugins/load/paths/{index}"), path=path))

@@ -9,7 +9,8 @@ from reporter.model.base import Ref
 from reporter.model.session import CommandState, Session
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
 from reporter.sources.agents.transcript import ToolResult, Transcript, strings_in, text_of
-from reporter.sources.content import Row
+from reporter.sources.json_text import Row, as_object
+from reporter.sources.reader import has_row, rows_into
 from reporter.sources.source import Source
 
 _NEWEST_VERSION = 4
@@ -79,9 +80,7 @@ class Entries:
             self.close()
         self.transcript = Transcript(self.source, session)
         if header.get("version", 1) > _NEWEST_VERSION:
-            self.source.limit(
-                f"Session format {header['version']} is newer than this reader, which read what it knows."
-            )
+            self.source.note_newer(f"Session format {header['version']}")
 
     def _message(self, message: Row) -> None:
         match message["role"]:
@@ -137,8 +136,10 @@ class Entries:
             self.transcript.tool(call, name, path, [path] if path and name in {"edit", "write"} else [])
 
     def _result(self, message: Row) -> None:
-        call, details = message["toolCallId"], message.get("details")
-        details = details if isinstance(details, dict) else {}  # A plugin's tool may return any value.
+        call, details = (
+            message["toolCallId"],
+            as_object(message.get("details")),
+        )  # A plugin's tool may return any value.
         text, failed = text_of(message.get("content") or ""), bool(message.get("isError"))
         if details.get("openclawSyntheticMissingToolResult"):
             self.transcript.result(call, ToolResult(failed=failed, state="unanswered"))
@@ -202,21 +203,13 @@ def _holds(source: Source) -> Iterator[SessionInfo]:
             yield SessionInfo(row.get("sessionId") or row["id"])
 
 
-def _read(source: Source) -> None:
-    entries = Entries(source)
-    source.each_row(entries.read)
-    entries.close()
-
-
 def _read_cold(source: Source) -> None:
     entries = Entries(source, source.first_rows[0]["sessionId"])
     source.each_row(entries.read_cold)
     entries.close()
 
 
-READER = SessionReader(
-    "OpenClaw or pi session", lambda source: any(map(_is_entry, source.first_rows)), _read, holds=_holds
-)
+READER = SessionReader("OpenClaw or pi session", has_row(_is_entry), rows_into(Entries), holds=_holds)
 COLD_READER = SessionReader(
     "OpenClaw cold archive", lambda source: _is_cold_header(source.first_rows[0]), _read_cold, holds=_holds
 )

@@ -1,7 +1,6 @@
 """OpenClaw's session store: one SQLite database for each agent, since 2026.8.1."""
 
 import hashlib
-import json
 from collections.abc import Callable
 
 import zstandard
@@ -18,10 +17,11 @@ from reporter.integrations.openclaw.readers.tables import (
 from reporter.integrations.openclaw.readers.trajectory import Runs
 from reporter.model.base import Ref
 from reporter.model.errors import ReporterError
-from reporter.model.limits import MAX_LINE_BYTES, MIB
+from reporter.model.limits import MAX_LINE_BYTES
 from reporter.model.provenance import IntegrityCheck, ToolVersion
 from reporter.sources.agents.sessions import SessionInfo, SessionReader, chosen_ids, listing, no_such_session
-from reporter.sources.content import RawContent, Row
+from reporter.sources.content import RawContent
+from reporter.sources.json_text import Row
 from reporter.sources.source import Source
 from reporter.sources.sqlite import open_database, table_names
 
@@ -71,7 +71,7 @@ class _Store:
             ref = self._source.ref(row=f"{table}/{info.id[:8]}/{seq}")
             self._count(text or packed or b"")
             try:
-                self._read_row(ref, _unpacked(packed) if text is None else text, read)
+                self._source.read_row(ref, _unpacked(packed) if text is None else text, read, "row")
             except ReporterError as error:
                 self._source.damage(ref, error.problem)
         return "" if first is None else f"{table} {first} to {last}"
@@ -98,15 +98,8 @@ class _Store:
                 )
             )
         for number, line in archive.lines():
-            self._read_row(source.ref(row=f"{place}/{number}"), line, read)
+            source.read_row(source.ref(row=f"{place}/{number}"), line, read, "row")
         return table
-
-    def _read_row(self, ref: Ref, text: bytes | None, read: _ReadRow) -> None:
-        with self._source.reading(ref):
-            if text is None or len(text) > MAX_LINE_BYTES:
-                self._source.damage(ref, f"it is over the limit of {MAX_LINE_BYTES // MIB} MiB for a row")
-            else:
-                read(ref, json.loads(text))
 
     def _count(self, stored: bytes) -> None:
         self._digest.update(stored + b"\n")
@@ -117,15 +110,15 @@ def _unpacked(packed: bytes | None) -> bytes | None:
     """A compressed row, or None for one past the limit. The size that it declares is not believed."""
     if packed is None:
         raise ReporterError("it has no content in a column that this reader knows")
-    blocks, size = [], 0
+    text = bytearray()
     try:
         for block in zstandard.ZstdDecompressor().read_to_iter(packed):
-            blocks.append(block)
-            if (size := size + len(block)) > MAX_LINE_BYTES:
+            text += block
+            if len(text) > MAX_LINE_BYTES:
                 return None
     except zstandard.ZstdError as error:
         raise ReporterError("its compressed content is damaged") from error
-    return b"".join(blocks)
+    return bytes(text)
 
 
 def is_store(source: RawContent) -> bool:

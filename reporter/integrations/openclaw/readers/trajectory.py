@@ -9,7 +9,8 @@ from reporter.model.session import Run, Session
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
 from reporter.sources.agents.transcript import UnknownRows, parse_time
 from reporter.sources.bounds import label
-from reporter.sources.content import Row
+from reporter.sources.json_text import Row
+from reporter.sources.reader import has_row, rows_into
 from reporter.sources.source import Source
 
 _SCHEMA = "openclaw-trajectory"
@@ -66,7 +67,7 @@ class Runs:
         if self._runs:
             self._source.limit("OpenClaw's status for a run says how the turn ended, not whether its work succeeded.")
         if self._format > _NEWEST_VERSION:
-            self._source.limit(f"Trajectory format {self._format} is newer than this reader, which read what it knows.")
+            self._source.note_newer(f"Trajectory format {self._format}")
 
     def _run(self, ref: Ref, event: Row) -> Run:
         key = event["sessionId"], event["runId"]
@@ -120,12 +121,6 @@ def _is_event(row: Row) -> bool:
     return row.get("traceSchema") == _SCHEMA and "type" in row
 
 
-def _read(source: Source) -> None:
-    trajectory = _Trajectory(source)
-    source.each_row(trajectory.read)
-    trajectory.close()
-
-
 def _holds(source: Source) -> Iterator[SessionInfo]:
     return (SessionInfo(row["sessionId"], row.get("sessionKey")) for row in source.first_rows if _is_event(row))
 
@@ -142,7 +137,5 @@ def _indexed(source: Source) -> list[SessionInfo]:
     return []
 
 
-READER = SessionReader(
-    "OpenClaw trajectory", lambda source: any(map(_is_event, source.first_rows)), _read, holds=_holds
-)
+READER = SessionReader("OpenClaw trajectory", has_row(_is_event), rows_into(_Trajectory), holds=_holds)
 INDEX_READER = SessionReader("OpenClaw session index", _indexed, lambda _: None, holds=_indexed)

@@ -1,25 +1,26 @@
 """The stages of a proposal folder: what the roles chose, the recipes, their reviews, and how the run ended."""
 
 import re
+from collections.abc import Callable
 from typing import Literal
 
 from reporter.integrations.proposals.readers.folder import RepeatedFacts, content_digest, folder_of
 from reporter.integrations.proposals.records import CitedCall, Proposal, ProposalEnd, Review
 from reporter.model.bundle import canonical_digest
 from reporter.sources.bounds import brief, briefs
-from reporter.sources.content import Row
+from reporter.sources.json_text import Row
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
 
 _CITED_CALL = re.compile(r"prompt_sha256:(\w+);response_sha256:(\w+)")
 
 
-def _object_with(source: Source, *keys: str) -> bool:
-    return source.mapping.keys() >= set(keys)
+def _object_with(*keys: str) -> Callable[[Source], bool]:
+    return lambda source: source.mapping.keys() >= set(keys)
 
 
-def _list_with(source: Source, *keys: str) -> bool:
-    return isinstance(source.document, list) and source.document[0].keys() >= set(keys)
+def _list_with(*keys: str) -> Callable[[Source], bool]:
+    return lambda source: isinstance(source.document, list) and source.document[0].keys() >= set(keys)
 
 
 def _read_discovery(source: Source) -> None:
@@ -140,7 +141,7 @@ def _read_summary(source: Source) -> None:
 
 def _is_failure(source: Source) -> bool:
     # Many programs write an error in this shape, so its words or its place must tell.
-    if not _object_with(source, "type", "message"):
+    if not source.mapping.keys() >= {"type", "message"}:
         return False
     path = source.path
     in_place = path is not None and path.name == "failure.json" and path.with_name("agent_traces.json").exists()
@@ -152,12 +153,12 @@ def _read_failure(source: Source) -> None:
     source.emit(ProposalEnd(ref=ref, folder=folder_of(source), failed=True, status=source.mapping["type"]))
 
 
-DISCOVERY = Reader("proposal discovery", lambda s: _object_with(s, "asset_ids", "rationale"), _read_discovery)
-ASSETS = Reader("proposal sources", lambda s: _list_with(s, "asset_id", "variables", "rights"), _read_assets)
-OBSERVATIONS = Reader("proposal records", lambda s: _list_with(s, "asset_id", "record_id"), _read_observations)
-MAPPINGS = Reader("proposal mappings", lambda s: _list_with(s, "source_asset", "relationship"), _read_mappings)
-RECIPE = Reader("proposal recipe", lambda s: _object_with(s, "recipe_id", "mappings", "proposals"), _read_recipe)
-QA = Reader("proposal QA", lambda s: _object_with(s, "recipe_digest", "outcome"), _read_qa)
-DECISION = Reader("proposal decision", lambda s: _object_with(s, "recipe_digest", "status", "reviewer"), _read_decision)
-SUMMARY = Reader("proposal review", lambda s: _object_with(s, "model_outcome", "deterministic_outcome"), _read_summary)
+DISCOVERY = Reader("proposal discovery", _object_with("asset_ids", "rationale"), _read_discovery)
+ASSETS = Reader("proposal sources", _list_with("asset_id", "variables", "rights"), _read_assets)
+OBSERVATIONS = Reader("proposal records", _list_with("asset_id", "record_id"), _read_observations)
+MAPPINGS = Reader("proposal mappings", _list_with("source_asset", "relationship"), _read_mappings)
+RECIPE = Reader("proposal recipe", _object_with("recipe_id", "mappings", "proposals"), _read_recipe)
+QA = Reader("proposal QA", _object_with("recipe_digest", "outcome"), _read_qa)
+DECISION = Reader("proposal decision", _object_with("recipe_digest", "status", "reviewer"), _read_decision)
+SUMMARY = Reader("proposal review", _object_with("model_outcome", "deterministic_outcome"), _read_summary)
 FAILURE = Reader("proposal failure", _is_failure, _read_failure)

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from reporter.integrations.proposals.records import MODEL_OUTCOME, RepeatedFact
 from reporter.model.bundle import canonical_digest
-from reporter.sources.content import Row
+from reporter.sources.json_text import Row
 from reporter.sources.source import Sink, Source
 
 _FOLDER_NAMES: WeakKeyDictionary[Sink, dict[Path | None, str]] = WeakKeyDictionary()

@@ -1,6 +1,5 @@
 """agent_traces.json of a proposal folder, and the runtime.json of the gateway that answered its calls."""
 
-import json
 from pathlib import PurePosixPath
 
 from reporter.integrations.proposals.readers.folder import RepeatedFacts, folder_of
@@ -8,7 +7,8 @@ from reporter.integrations.proposals.records import ProposalEnd, RoleCall, RoleR
 from reporter.model.base import Ref, Usage
 from reporter.model.bundle import canonical_digest
 from reporter.model.provenance import Fact, IntegrityCheck, ToolVersion
-from reporter.sources.content import RawContent, Row
+from reporter.sources.content import RawContent
+from reporter.sources.json_text import Row, json_object, present
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
 
@@ -47,11 +47,11 @@ def _read_trace(source: Source, pointer: str, trace: Row) -> RoleCall:
         # The digest is of the stored string as a JSON value, so it is quoted once more.
         stated, computed = trace[f"{part}_digest"], canonical_digest(trace[text])
         at, against = (source.ref(pointer=f"{pointer}/{key}") for key in (f"{part}_digest", text))
-        source.emit(_seal(at, f"the {part} digest of the {role} call", stated, computed, against))
-    request = _object(trace["input_json"]).get("args") or {}
-    reply = _object(trace.get("runtime_response_json"))
+        source.emit(_digest_check(at, f"the {part} digest of the {role} call", stated, computed, against))
+    request = json_object(trace["input_json"]).get("args") or {}
+    reply = json_object(trace.get("runtime_response_json"))
     details = (reply.get("result") or {}).get("details") or {}
-    tokens = Usage(input_tokens=trace.get("input_tokens"), output_tokens=trace.get("output_tokens"))
+    tokens = Usage(**present(trace, "input_tokens", "output_tokens"))
     call = RoleCall(
         ref=source.ref(pointer=pointer),
         folder=folder_of(source),
@@ -70,11 +70,11 @@ def _read_trace(source: Source, pointer: str, trace: Row) -> RoleCall:
     if "schema" in request and not call.error:
         from reporter.sources._json_schema import check_against  # jsonschema takes 128 ms to load.
 
-        call.schema_check = check_against(request["schema"], _object(trace["output_json"]))
+        call.schema_check = check_against(request["schema"], json_object(trace["output_json"]))
     source.emit(call)
     if "json" in details and not call.error:
         copies, subject = RepeatedFacts(source), f"the answer to call {int(pointer[1:]) + 1} ({role})"
-        copies.add(subject, f"{pointer}/output_json", _object(trace["output_json"]))
+        copies.add(subject, f"{pointer}/output_json", json_object(trace["output_json"]))
         copies.add(subject, f"{pointer}/runtime_response_json", details["json"])
     _describe(source, call, trace)
     return call
@@ -105,37 +105,28 @@ def _describe(source: Source, call: RoleCall, trace: Row) -> None:
 def _copy_answers(copies: RepeatedFacts, role: str, traces: list[tuple[str, Row]]) -> None:
     """The parts of a role's answers that the folder's other files repeat."""
     pointer, last = traces[-1]
-    at, answer = f"{pointer}/output_json", _object(last["output_json"])
+    at, answer = f"{pointer}/output_json", json_object(last["output_json"])
     if role == "discovery" and "asset_ids" in answer:
         copies.assets(at, answer["asset_ids"])
     if role in {"discovery", "harmonization"} and "rationale" in answer:
         copies.rationale(at, role, answer["rationale"])
     if role == "semantic" and "relationship" in answer:
-        copies.judgements(at, [_object(trace["output_json"]) for _, trace in traces])
+        copies.judgements(at, [json_object(trace["output_json"]) for _, trace in traces])
     if role == "qa" and "outcome" in answer:
         copies.model_outcome(at, answer["outcome"])
         copies.model_reasons(at, answer["reasons"])
         copies.model_reviewer(f"{pointer}/model", f"{last['backend']}:{last['model']}@{last['model_digest']}")
-        prompt = _object(last["input_json"])
+        prompt = json_object(last["input_json"])
         task = prompt["args"].get("input", {}) if "args" in prompt else prompt
         if recipe := task.get("evidence", {}).get("recipe"):
             copies.recipe(f"{pointer}/input_json", recipe)
-
-
-def _object(text: str | None) -> Row:
-    """The JSON object in a string. A failed call leaves none, and a model may answer with anything."""
-    try:
-        value = json.loads(text or "")
-    except ValueError:
-        return {}
-    return value if isinstance(value, dict) else {}
 
 
 def _route(named: Row) -> str:
     return f"{named['provider']}/{named['model']}" if named.get("provider") else named["model"]
 
 
-def _seal(ref: Ref, subject: str, stated: str, computed: str, against: Ref | None = None) -> IntegrityCheck:
+def _digest_check(ref: Ref, subject: str, stated: str, computed: str, against: Ref | None = None) -> IntegrityCheck:
     if stated == computed:
         return IntegrityCheck(ref=ref, kind="digest", subject=subject, intact=True)
     return IntegrityCheck(
@@ -151,7 +142,7 @@ def _read_runtime(source: Source) -> None:
     # Of the config beside it, only the digest is taken.
     if source.path and (config := source.path.with_name("openclaw.json")).is_file():
         computed = canonical_digest(RawContent(config.name, config).document)
-        source.emit(_seal(ref, "the digest of the runtime's openclaw.json", runtime["config_digest"], computed))
+        source.emit(_digest_check(ref, "the digest of the runtime's openclaw.json", runtime["config_digest"], computed))
     else:
         source.limit(
             "The runtime's `openclaw.json` is not beside its `runtime.json`, so its digest was not recomputed."

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from reporter.integrations.vectorstep.records import LibraryStep, Misspelling, Pipeline, PipelineStep, Verifier
 from reporter.model.base import Ref
 from reporter.model.limits import MAX_YAML_BYTES
-from reporter.sources.content import Row
+from reporter.sources.json_text import Row
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
 from reporter.storage.yaml_text import YamlSyntaxError, line_of, load_yaml

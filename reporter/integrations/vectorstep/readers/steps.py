@@ -13,7 +13,7 @@ from reporter.integrations.vectorstep.records import (
 )
 from reporter.model.base import Ref, Usage
 from reporter.sources.bounds import brief, briefs
-from reporter.sources.content import Row
+from reporter.sources.json_text import Row, present
 from reporter.sources.source import Source
 
 _TRUST_REPORT_VERSION = 5
@@ -32,7 +32,7 @@ def read_step(source: Source, ref: Ref, row: Row) -> StepResult:
         )
     output = row.get("parsed_output") or {}
     summary = str(output.get("summary", ""))
-    usage = Usage(input_tokens=row.get("input_tokens"), output_tokens=row.get("output_tokens"), cost_usd=_cost(row))
+    usage = Usage(**present(row, "input_tokens", "output_tokens"), cost_usd=_cost(row))
     return StepResult(
         ref=ref,
         name=row["name"],
@@ -40,10 +40,7 @@ def read_step(source: Source, ref: Ref, row: Row) -> StepResult:
         executor=row["executor"],
         status=row["status"],
         ended_at=row["executed_at"],
-        duration_ms=row.get("duration_ms"),
-        model=row.get("model"),
-        agent_version=row.get("agent_version"),
-        prompt_hash=row.get("prompt_hash"),
+        **present(row, "duration_ms", "model", "agent_version", "prompt_hash"),
         signals=Signals(
             self_report=row["primary_confidence"],
             verifier_score=row.get("verifier_confidence"),
@@ -87,8 +84,7 @@ def _trust(source: Source, step: Ref, report: Row) -> TrustReport:
         ),
         combination_strategy=signals.get("V_combination_strategy"),
         veto_floor=signals.get("V_veto_floor"),
-        calibration=calibration
-        and Calibration(**{k: calibration[k] for k in Calibration.model_fields if k in calibration}),
+        calibration=calibration and Calibration(**present(calibration, *Calibration.model_fields)),
         grounding=_grounding(source, report["grounding"]) if report.get("grounding") else None,
         checks=[
             CheckResult(
@@ -97,8 +93,7 @@ def _trust(source: Source, step: Ref, report: Row) -> TrustReport:
             for each in report.get("deterministic_checks") or ()
         ],
         combined_trust=report.get("combined_trust"),
-        confidence_threshold=gate.get("confidence_threshold"),
-        on_low_confidence=gate.get("on_low_confidence"),
+        **present(gate, "confidence_threshold", "on_low_confidence"),
         understood=understood,
     )
 
@@ -109,10 +104,8 @@ def _grounding(source: Source, report: Row) -> Grounding:
     # The error goes on to quote the judge's whole answer.
     error = str(report.get("error") or "").partition(" Last payload:")[0]
     return Grounding(
-        enforce=report.get("enforce", False),
         computed=report["computed"],
-        score=report.get("score"),
-        reason=report.get("reason"),
+        **present(report, "enforce", "score", "reason"),
         error=brief(source, error) or None,
         unsupported=briefs(source, [each.get("claim", "") for each in claims if each.get("supported") is False]),
     )

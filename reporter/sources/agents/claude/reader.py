@@ -11,7 +11,8 @@ from reporter.model.session import Session
 from reporter.sources.agents.claude.results import command_result, notified_result, polled_result, tagged
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
 from reporter.sources.agents.transcript import ToolResult, Transcript, UnknownRows, strings_in, text_of
-from reporter.sources.content import Row
+from reporter.sources.json_text import Row, as_object
+from reporter.sources.reader import has_row, rows_into
 from reporter.sources.source import Source
 
 _CONVERSATION_ROWS = {"user", "assistant", "system", "attachment"}
@@ -111,8 +112,7 @@ class _Conversation:
         typed = []
         for block in [{"type": "text", "text": content}] if isinstance(content, str) else content:
             if block["type"] == "tool_result":
-                details = row.get("toolUseResult")
-                self._result(block, details if isinstance(details, dict) else {})
+                self._result(block, as_object(row.get("toolUseResult")))
             elif block["type"] == "text" and not block["text"].startswith(_NOT_TYPED):
                 typed.append(block["text"])
         if typed and not row.get("isCompactSummary"):
@@ -251,10 +251,4 @@ def _holds(source: Source) -> Iterator[SessionInfo]:
             yield SessionInfo(_session_id(main, agent), parent=main if agent else None)
 
 
-def _read(source: Source) -> None:
-    file = _SessionFile(source)
-    source.each_row(file.read)
-    file.close()
-
-
-READER = SessionReader("Claude Code session", lambda source: any(map(_is_row, source.first_rows)), _read, holds=_holds)
+READER = SessionReader("Claude Code session", has_row(_is_row), rows_into(_SessionFile), holds=_holds)

@@ -4,7 +4,7 @@ import re
 
 from reporter.model.session import CommandState
 from reporter.sources.agents.transcript import ToolResult
-from reporter.sources.content import Row
+from reporter.sources.json_text import Row
 
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code (-?\d{1,10})\b\n?")
 _BACKGROUNDED = re.compile(r"Command (?:running in|was manually|did not complete)[^\n]{0,120}?ID: ([\w-]+)")

@@ -5,9 +5,8 @@ import shlex
 from dataclasses import dataclass, field
 
 from reporter.facts.shell.patches import patched_paths
-from reporter.sources.agents.codex.results import json_object
 from reporter.sources.agents.transcript import strings_in
-from reporter.sources.content import Row
+from reporter.sources.json_text import Row, json_object
 
 SCRIPT = "exec"
 """The tool that takes JavaScript."""

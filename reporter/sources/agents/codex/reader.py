@@ -9,7 +9,8 @@ from reporter.model.session import Session
 from reporter.sources.agents.codex.thread import Thread
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
 from reporter.sources.agents.transcript import parse_time
-from reporter.sources.content import Row
+from reporter.sources.json_text import Row
+from reporter.sources.reader import has_row, rows_into
 from reporter.sources.source import Source
 
 _COPYING_TAKES = timedelta(seconds=2)
@@ -135,10 +136,4 @@ def _holds(source: Source) -> Iterator[SessionInfo]:
             copied.add(header.get("forked_from_id"))
 
 
-def _read(source: Source) -> None:
-    file = _Rollout(source)
-    source.each_row(file.read)
-    file.close()
-
-
-READER = SessionReader("Codex session", lambda source: any(map(_is_row, source.first_rows)), _read, holds=_holds)
+READER = SessionReader("Codex session", has_row(_is_row), rows_into(_Rollout), holds=_holds)

@@ -1,12 +1,11 @@
 """How Codex says that a command ended: in a header above its output, in JSON around it, or in an event."""
 
-import json
 import re
 from typing import Any
 
 from reporter.model.session import CommandState
 from reporter.sources.agents.transcript import ToolResult, text_of
-from reporter.sources.content import Row
+from reporter.sources.json_text import Row, json_object
 
 # The command's own line may be echoed above the header, and its output follows: neither is searched for a code.
 _HEADER = re.compile(
@@ -23,15 +22,6 @@ _REFUSAL = re.compile(
 )
 _CUT_MARKS = ("tokens truncated…", "chars truncated…", "bytes truncated…", "[... omitted ")
 _TIMED_OUT = 124
-
-
-def json_object(text: object) -> Row:
-    """The object that `text` is or spells, else an empty one."""
-    try:
-        found = json.loads(text) if isinstance(text, str) and text.lstrip().startswith("{") else text
-    except (ValueError, RecursionError):
-        return {}
-    return found if isinstance(found, dict) else {}
 
 
 def output_text(output: Any) -> str:

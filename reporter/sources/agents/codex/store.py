@@ -15,7 +15,7 @@ from reporter.sources.agents.stores import (
     session_in,
     session_stores,
 )
-from reporter.sources.content import Row
+from reporter.sources.json_text import Row
 from reporter.sources.source import WRONG_SHAPE
 
 _CWD_TAG = re.compile(r"<cwd>([^<\n]+)</cwd>")

@@ -6,7 +6,7 @@ from reporter.model.session import Session
 from reporter.sources.agents.codex.calls import SCRIPT, CodexCall, call_of, command_call
 from reporter.sources.agents.codex.results import event_result, in_sequence, output_text, result_of
 from reporter.sources.agents.transcript import ToolResult, Transcript, text_of
-from reporter.sources.content import Row
+from reporter.sources.json_text import Row
 from reporter.sources.source import Source
 
 _CALLS = {"function_call", "custom_tool_call", "local_shell_call"}
