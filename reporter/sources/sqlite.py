@@ -37,6 +37,10 @@ def is_database(source: RawContent) -> bool:
     return source.path is not None and source.head.startswith(SQLITE_MAGIC)
 
 
+def column_names(database: sqlite3.Connection, table: str) -> set[str]:
+    return {name for (name,) in database.execute("SELECT name FROM pragma_table_info(?)", (table,))}
+
+
 def table_names(source: RawContent) -> set[str]:
     """The tables of a database, and none for any other content. Views are left out: they could run any query."""
     if not is_database(source):

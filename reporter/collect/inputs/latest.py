@@ -1,12 +1,12 @@
 """Finds a project's newest session, and what other systems keep about it, so that an engineer needs no paths."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
+from reporter.collect.inputs.walk import real
 from reporter.extensions import Hook
 from reporter.model.errors import ReporterError
 from reporter.sources.agents.stores import SessionStore, StoredSession, Wanted, session_stores
@@ -43,10 +43,12 @@ def find_latest(project: Path, home: Path, environ: Mapping[str, str]) -> Latest
             f"Run this where the agent worked, or name the session's file. {settings} say where else to look.",
         )
     found, place = newest
-    companions = place.companions(place, found)
+    companions = place.companions(found.path, found.id)
     states = dict(project_state.ask([Path(found.cwd), project, root or project], home, environ))
     inputs = [found.path, *companions, *(path for paths in states.values() for path in paths)]
-    return Latest(inputs, found.id if found.in_store else None, _describe(found, len(companions), list(states)))
+    return Latest(
+        inputs, found.id if found.in_store else None, _describe(place.runtime, found, len(companions), list(states))
+    )
 
 
 def _newest(files: list[tuple[float, Path, SessionStore]], wanted: Wanted) -> tuple[StoredSession, SessionStore] | None:
@@ -75,11 +77,11 @@ def _above(project: Path, home: Path) -> Wanted:
 
 
 def _real(folder: str) -> Path:
-    return Path(os.path.realpath(folder.replace("\0", "")))
+    return real(Path(folder.replace("\0", "")))
 
 
-def _describe(found: StoredSession, companions: int, states: list[str]) -> str:
+def _describe(runtime: str, found: StoredSession, companions: int, states: list[str]) -> str:
     when = f"{datetime.fromtimestamp(found.active, UTC):%Y-%m-%d %H:%M} UTC"
     extras = [f"{companions} more of its files"] if companions else []
     beside = f", with {' and '.join([*extras, *states])}" if extras or states else ""
-    return f"Took {found.runtime} session {found.id}, last active {when}, from {found.path}{beside}."
+    return f"Took {runtime} session {found.id}, last active {when}, from {found.path}{beside}."

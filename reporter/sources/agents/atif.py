@@ -10,7 +10,7 @@ from reporter.sources.agents.claude.results import command_result
 from reporter.sources.agents.codex.calls import call_of
 from reporter.sources.agents.codex.results import result_of
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
-from reporter.sources.agents.transcript import ToolResult, Transcript, strings_in, text_of
+from reporter.sources.agents.transcript import ToolResult, Transcript, text_arguments, text_of
 from reporter.sources.bounds import label
 from reporter.sources.json_text import Row, json_object
 from reporter.sources.source import Source
@@ -82,7 +82,7 @@ class _AtifTrajectory:
     def _agent_step(self, step: Row, results: list[Row]) -> None:
         transcript, calls, extra = self._transcript, step.get("tool_calls") or [], step.get("extra") or {}
         transcript.model(step.get("model_name") or self._document["agent"].get("model_name"))
-        transcript.cwd = strings_in(extra).get("cwd", transcript.cwd)
+        transcript.cwd = text_arguments(extra).get("cwd", transcript.cwd)
         transcript.say(self._said(text_of(step.get("message"))))
         answers = defaultdict(list)
         for result in results:
@@ -107,10 +107,10 @@ class _AtifTrajectory:
         self._limits.append(
             "An ATIF trajectory has commands only inside the agent's replies, where they are not counted."
         )
-        return "\n".join(filter(None, map(strings_in(reply).get, ("analysis", "plan"))))
+        return "\n".join(filter(None, map(text_arguments(reply).get, ("analysis", "plan"))))
 
     def _call(self, call: str, name: str, arguments: object) -> None:
-        transcript, given = self._transcript, strings_in(arguments)
+        transcript, given = self._transcript, text_arguments(arguments)
         command = given.get("command", given.get("keystrokes"))
         path = given.get("file_path") or given.get("path") or given.get("filePath") or given.get("notebook_path")
         if name in _CODEX_TOOLS:

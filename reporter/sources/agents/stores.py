@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 from reporter.extensions import Hook
 from reporter.sources.agents.transcript import parse_time
@@ -25,7 +26,6 @@ Wanted = Callable[[str], bool]
 class StoredSession:
     """A session that a user started."""
 
-    runtime: str
     id: str
     cwd: str
     active: float
@@ -36,16 +36,32 @@ class StoredSession:
 
 @dataclass(frozen=True)
 class SessionStore:
-    """An agent's folder of sessions."""
+    """An agent's folder of sessions. Each agent has a subclass."""
 
-    runtime: str
     folder: Path
-    setting: str
+    runtime: ClassVar[str]
+    setting: ClassVar[str]
     """The variable that moves the folder."""
-    pattern: str
-    glance: Callable[[Path, Wanted], StoredSession | None]
-    companions: Callable[["SessionStore", StoredSession], list[Path]] = lambda store, found: []
-    """The other files of a session: its sub-agents', or its log of runs."""
+    pattern: ClassVar[str]
+
+    def identify(self, path: Path) -> tuple[object, object]:
+        """The id of the session in a file, and the folder in which it began. None for one that no user started."""
+        return None, None
+
+    def companions(self, path: Path, session: str) -> list[Path]:
+        """The other files of a session: its sub-agents', or its log of runs."""
+        return []
+
+    def glance(self, path: Path, wanted: Wanted) -> StoredSession | None:
+        name, cwd = self.identify(path)
+        if (
+            isinstance(name, str)
+            and isinstance(cwd, str)
+            and wanted(cwd)
+            and (active := _last_active(path)) is not None
+        ):
+            return StoredSession(name, cwd, active, path)
+        return None
 
     def files(self) -> Iterator[tuple[float, Path]]:
         """Each file with the time of its last change, after which none of its sessions can have been active."""
@@ -72,9 +88,7 @@ def first_rows(path: Path) -> Iterator[Row]:
         yield from RawContent(str(path), path).rows_among(_HEAD_ROWS)
 
 
-def session_in(runtime: str, name: object, cwd: object, path: Path, wanted: Wanted) -> StoredSession | None:
-    if not (isinstance(name, str) and isinstance(cwd, str) and wanted(cwd)):
-        return None
+def _last_active(path: Path) -> float | None:
     status = path.stat()
     with path.open("rb") as stream:
         stream.seek(max(0, status.st_size - _TAIL_BYTES))
@@ -82,7 +96,6 @@ def session_in(runtime: str, name: object, cwd: object, path: Path, wanted: Want
     if len(tail) < _TAIL_BYTES and path.suffix == ".jsonl" and not _MODEL_ACTED.search(tail):
         return None  # It was opened, and nothing was asked.
     # Agents add titles to old sessions, and copying changes a file's time, so its rows say when it was at work.
-    active = status.st_mtime
     with suppress(ValueError):
-        active = parse_time(max(_TIMESTAMP.findall(tail)).decode()).timestamp()
-    return StoredSession(runtime, name, cwd, active, path)
+        return parse_time(max(_TIMESTAMP.findall(tail)).decode()).timestamp()
+    return status.st_mtime

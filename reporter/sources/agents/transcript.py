@@ -67,7 +67,7 @@ def text_of(content: str | list[Row] | None) -> str:
     return "\n".join([block["text"] for block in content or () if block["type"] in _TEXT_BLOCKS])
 
 
-def strings_in(arguments: object) -> dict[str, str]:
+def text_arguments(arguments: object) -> dict[str, str]:
     """A call's arguments that are text. A model can send anything: the runtime refuses it, and the row is whole."""
     return {k: v for k, v in arguments.items() if isinstance(v, str)} if isinstance(arguments, dict) else {}
 

@@ -8,7 +8,7 @@ from reporter.facts.shell.patches import patched_paths
 from reporter.model.base import Ref
 from reporter.model.session import CommandState, Session
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
-from reporter.sources.agents.transcript import ToolResult, Transcript, strings_in, text_of
+from reporter.sources.agents.transcript import ToolResult, Transcript, text_arguments, text_of
 from reporter.sources.json_text import Row, as_object
 from reporter.sources.reader import has_row, rows_into
 from reporter.sources.source import Source
@@ -122,7 +122,7 @@ class Entries:
             )
 
     def _call(self, call: str, name: str, arguments: object) -> None:
-        given = strings_in(arguments)
+        given = text_arguments(arguments)
         path = given.get("path") or given.get("file_path")
         self._tools.add(name)
         if name in _SHELL_TOOLS and "command" in given:

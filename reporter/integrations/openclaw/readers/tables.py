@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from reporter.sources.agents.sessions import SessionInfo
+from reporter.sources.sqlite import column_names
 
 EVENTS = "transcript_events"
 RUNTIME_EVENTS = "trajectory_runtime_events"
@@ -39,7 +40,7 @@ class Tables:
         """The space-separated `columns` of all rows, or of one session's."""
         if table not in self._names:
             return iter(())
-        present = {name for (name,) in self._database.execute("SELECT name FROM pragma_table_info(?)", (table,))}
+        present = column_names(self._database, table)
         chosen = ", ".join(
             "NULL" if name not in present else f"CAST({name} AS BLOB)" if name in _AS_BYTES else name
             for name in columns.split()

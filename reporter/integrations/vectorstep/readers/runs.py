@@ -15,7 +15,7 @@ from reporter.sources.bounds import label
 from reporter.sources.json_text import Row
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
-from reporter.sources.sqlite import open_database, table_names
+from reporter.sources.sqlite import column_names, open_database, table_names
 
 _RUN_KEYS = {"id", "pipeline_name", "triggered_at"}
 _MIGRATIONS = ("0001_baseline", "0002_durable_runs", "0003_replay")
@@ -108,7 +108,7 @@ def _read_database(source: Source) -> None:
 
 def _select(database: Connection, table: str, wanted: tuple[str, ...], key: str, value: Any) -> list[Row]:
     """Those of the wanted columns that this version of the schema has."""
-    present = {name for (name,) in database.execute("SELECT name FROM pragma_table_info(?)", (table,))}
+    present = column_names(database, table)
     columns = [column for column in wanted if column in present]
     if not columns:
         return []

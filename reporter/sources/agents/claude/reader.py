@@ -10,7 +10,7 @@ from reporter.model.provenance import ToolVersion
 from reporter.model.session import Session
 from reporter.sources.agents.claude.results import command_result, notified_result, polled_result, tagged
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
-from reporter.sources.agents.transcript import ToolResult, Transcript, UnknownRows, strings_in, text_of
+from reporter.sources.agents.transcript import ToolResult, Transcript, UnknownRows, text_arguments, text_of
 from reporter.sources.json_text import Row, as_object
 from reporter.sources.reader import has_row, rows_into
 from reporter.sources.source import Source
@@ -87,7 +87,7 @@ class _Conversation:
         for block in content if isinstance(content, list) else ():
             if block["type"] == "tool_use" and (reply is None or (reply, block["id"]) not in self._calls):
                 self._calls.add((reply, block["id"]))
-                self._call(block["id"], block["name"], strings_in(block.get("input")))
+                self._call(block["id"], block["name"], text_arguments(block.get("input")))
         if usage := message.get("usage"):  # Each row of a reply repeats its usage, as counted so far.
             tokens = int(usage.get("output_tokens") or 0), sum([usage.get(key) or 0 for key in _INPUT_TOKENS])
             self._usage[reply or ref] = max(tokens, self._usage.get(reply or ref, tokens))

@@ -5,7 +5,7 @@ import shlex
 from dataclasses import dataclass, field
 
 from reporter.facts.shell.patches import patched_paths
-from reporter.sources.agents.transcript import strings_in
+from reporter.sources.agents.transcript import text_arguments
 from reporter.sources.json_text import Row, json_object
 
 SCRIPT = "exec"
@@ -46,7 +46,7 @@ def call_of(item: Row) -> CodexCall:
             return _script(item["input"])
         return CodexCall(name, patches=patched_paths(item["input"]) if name == "apply_patch" else [])
     arguments = json_object(item["arguments"])
-    given = strings_in(arguments)
+    given = text_arguments(arguments)
     if name in _COMMAND_KEYS:
         return command_call(name, arguments.get(_COMMAND_KEYS[name]), given.get("workdir"))
     if name == "write_stdin" and "session_id" in arguments:

@@ -22,7 +22,7 @@ _INJECTED = re.compile(
     | turn_aborted | skill | recommended_plugins)>)""",
     re.VERBOSE,
 )
-_CWD = re.compile(r"<cwd>([^<\n]+)</cwd>")
+CWD_TAG = re.compile(r"<cwd>([^<\n]+)</cwd>")
 _TYPED_COMMAND = "<user_shell_command>\n<command>\n"
 
 
@@ -89,7 +89,7 @@ class Thread:
             self.transcript.command("typed", command, by="user")
             self.transcript.result("typed", result_of(result.rpartition("\n</result>")[0]))
             return False
-        if text.startswith("<environment_context>") and (cwd := _CWD.search(text)):
+        if text.startswith("<environment_context>") and (cwd := CWD_TAG.search(text)):
             self._move_to(cwd[1])
         return not _INJECTED.match(text)
 
