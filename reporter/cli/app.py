@@ -1,5 +1,7 @@
 """Lists the commands, loads the one that is asked for, and turns errors into messages and exit code 2."""
 
+import atexit
+import gc
 import sys
 from importlib import import_module
 from itertools import takewhile
@@ -30,6 +32,9 @@ _COMMANDS = {
 
 
 def run(arguments: list[str]) -> None:
+    # Records form no cycles. Searching them for some takes a tenth of `report` on a 20 MB session, part of it at exit.
+    gc.set_threshold(300_000)
+    atexit.register(gc.freeze)
     options = list(takewhile(lambda word: word.startswith("-"), arguments))
     try:
         _app(asked=next(iter(arguments[len(options) :]), None))(arguments, prog_name="reporter")

@@ -18,7 +18,7 @@ def find_config(start: Path) -> Path | None:
 
 
 def parse_config(data: bytes, name: str) -> RepoConfig:
-    from reporter.storage.yaml_models import parse_yaml_as  # 0.03 s, which `check` is spared without a reporter.yaml.
+    from reporter.storage.yaml_models import parse_yaml_as  # 0.02 s, which `check` is spared without a reporter.yaml.
 
     return parse_yaml_as(RepoConfig, data, name)
 

@@ -84,7 +84,7 @@ def write_files(folder: Path, files: Mapping[str, bytes], mode: int = 0o666) -> 
 
 def locked(folder: Path) -> AbstractContextManager[object]:
     """Take turns with the user's other writers. The lock file lies elsewhere, so that it is never committed."""
-    from filelock import FileLock  # 0.04 s, which the commands that only read are spared.
+    from filelock import FileLock  # 0.015 s, which the commands that only read are spared.
 
     user = os.getuid() if hasattr(os, "getuid") else ""  # One user cannot open the file that another left.
     name = hashlib.sha256(os.fsencode(os.path.normcase(folder.resolve()))).hexdigest()[:16]

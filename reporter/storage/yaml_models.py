@@ -4,7 +4,6 @@ The model's types decide how a value is read: where text is due, `1.10` stays "1
 will do; a choice may be in any letter case; and a key without a value counts as absent.
 """
 
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from types import NoneType, UnionType
@@ -12,13 +11,12 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
-from ruamel.yaml import YAML
-from ruamel.yaml.constructor import RoundTripConstructor
-from ruamel.yaml.error import YAMLError
+from ruamel.yaml.constructor import RoundTripConstructor, SafeConstructor
+from ruamel.yaml.nodes import ScalarNode
 
 from reporter.model.errors import ReporterError, did_you_mean
 from reporter.storage.dates import parse_date
-from reporter.storage.yaml_text import WRONG_TAG, YamlSyntaxError, line_of, load_yaml
+from reporter.storage.yaml_text import YamlSyntaxError, line_of, load_yaml
 
 M = TypeVar("M", bound=BaseModel)
 KeyPath = tuple[str | int, ...]
@@ -36,6 +34,24 @@ _DUE = {
 }
 
 
+class _Spelling(str):
+    """A scalar as it was typed, which YAML itself would read as `value`."""
+
+    value: bool | int | float | None
+
+
+class _SpellingConstructor(RoundTripConstructor):
+    def construct_spelling(self, node: ScalarNode) -> _Spelling:
+        spelling = _Spelling(node.value)
+        spelling.value = SafeConstructor.yaml_constructors[node.tag](self, node)
+        return spelling
+
+
+for _type in ("null", "bool", "int", "float"):
+    _SpellingConstructor.add_constructor(f"tag:yaml.org,2002:{_type}", _SpellingConstructor.construct_spelling)
+_SpellingConstructor.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)  # JSON has no dates.
+
+
 def parse_yaml_as(model: type[M], data: bytes, name: str) -> M:
     """The model that a file describes. An error gives the file, the line, the cause and the nearest known name."""
     return YamlFile.parse(data, name).read_as(model)
@@ -47,61 +63,54 @@ class YamlFile:
 
     name: str
     document: Any
-    spellings: Any
-    """The same document with every scalar as it was typed."""
 
     @classmethod
     def parse(cls, data: bytes, name: str) -> "YamlFile":
         try:
-            document = load_yaml(data, name)
+            document = load_yaml(data, name, _SpellingConstructor)
         except YamlSyntaxError as error:
-            # A day such as 2026-02-30 stops the parser without a line. As text, it is refused with one.
-            document = _load_as_text(data, "timestamp") if isinstance(error.__cause__, ValueError) else None
-            if document is None:
-                cure = _NO_BREAK_CURE if ":\N{NO-BREAK SPACE}".encode() in data else error.cure
-                raise YamlSyntaxError(error.problem, cure) from error
-        spellings = _load_as_text(data, "null", "bool", "int", "float", "timestamp")
-        if spellings is None and document is not None:
-            raise YamlSyntaxError(f"{name} has a key twice, once in quotes and once without.", "Remove one.")
-        return cls(name, document, spellings)
+            cure = _NO_BREAK_CURE if ":\N{NO-BREAK SPACE}".encode() in data else error.cure
+            raise YamlSyntaxError(error.problem, cure) from error
+        return cls(name, None if _is_null(document) else document)
 
     def error(self, path: KeyPath, problem: str, cure: str = "") -> ReporterError:
         return ReporterError(f"{self.name}, line {line_of(self.document, *path)}: {problem}", cure)
 
     def read_as(self, model: type[M]) -> M:
-        data = {} if self.document is None else self._shape(self.document, self.spellings, model, ())
+        data = {} if self.document is None else self._shape(self.document, model, ())
         try:
             return model.model_validate(data)
         except ValidationError as error:
             raise self._explain(error.errors()[0], data) from error
 
-    def _shape(self, value: Any, spelling: Any, annotation: Any, path: KeyPath) -> Any:
+    def _shape(self, value: Any, annotation: Any, path: KeyPath) -> Any:
         options = _options(annotation)
         lists = [each for each in options if get_origin(each) is list]
         if lists and len(options) == 1 and not isinstance(value, list):
-            return [self._shape(value, spelling, get_args(lists[0])[0], path)]
+            return [self._shape(value, get_args(lists[0])[0], path)]
         if isinstance(value, list):
             item = get_args(lists[0])[0] if lists else Any
-            return [self._shape(each, spelling[index], item, (*path, index)) for index, each in enumerate(value)]
+            return [self._shape(each, item, (*path, index)) for index, each in enumerate(value)]
         if isinstance(value, dict):
-            return self._shape_mapping(value, spelling, options, path)
-        return None if value is None else self._shape_scalar(value, str(spelling), options, path)
+            return self._shape_mapping(value, options, path)
+        return None if _is_null(value) else self._shape_scalar(value, options, path)
 
-    def _shape_mapping(self, value: Any, spelling: Any, options: list[Any], path: KeyPath) -> dict[str, Any]:
+    def _shape_mapping(self, value: Any, options: list[Any], path: KeyPath) -> dict[str, Any]:
         model = next(filter(_is_model, options), None)
         fields = {field.alias or name: field.annotation for name, field in model.model_fields.items()} if model else {}
         item = next((get_args(each)[1] for each in options if get_origin(each) is dict), Any)
         shaped = {}
-        for key, spelt in zip(value, spelling, strict=True):
-            if model and spelt not in fields:
-                cure = did_you_mean(str(spelt), fields) or f"The keys here are {_listed(fields)}."
-                raise self.error((*path, key), f"`{spelt}` is not a known key{_within(path)}.", cure)
-            annotation = fields.get(spelt, item)
-            if value[key] is not None or not model or _is_free_form(_options(annotation)):
-                shaped[str(spelt)] = self._shape(value[key], spelling[spelt], annotation, (*path, key))
+        for key, each in value.items():
+            if model and key not in fields:
+                cure = did_you_mean(str(key), fields) or f"The keys here are {_listed(fields)}."
+                raise self.error((*path, key), f"`{key}` is not a known key{_within(path)}.", cure)
+            annotation = fields.get(key, item)
+            if not _is_null(each) or not model or _is_free_form(_options(annotation)):
+                shaped[str(key)] = self._shape(each, annotation, (*path, key))
         return shaped
 
-    def _shape_scalar(self, value: Any, spelling: str, options: list[Any], path: KeyPath) -> Any:
+    def _shape_scalar(self, value: Any, options: list[Any], path: KeyPath) -> Any:
+        spelling = str(value)
         if date in options:
             try:
                 return parse_date(spelling)
@@ -115,7 +124,7 @@ class YamlFile:
                 problem = f"`{spelling}` is not one of {_listed(choices.values())}{_within(path)}."
                 raise self.error(path, problem, did_you_mean(spelling, choices))
             return choices[spelling.casefold()]
-        plain = _plain(value, spelling)
+        plain = value.value if isinstance(value, _Spelling) else spelling
         if isinstance(plain, bool) and options in ([int], [float]):
             return spelling  # Refused, where pydantic would take `true` for 1.
         is_text_due = str in options or any(map(_is_model, options))
@@ -134,17 +143,6 @@ class YamlFile:
         return self.error(path, f"{subject} is not valid: {error['msg']}.", "Mend it there.")
 
 
-def _load_as_text(data: bytes, *types: str) -> Any:
-    """The document with scalars of these types as they were typed, or None if it does not load."""
-    typed = [f"tag:yaml.org,2002:{name}" for name in types]
-    constructors = RoundTripConstructor.yaml_constructors | dict.fromkeys(typed, lambda _, node: node.value)
-    yaml = YAML()
-    yaml.Constructor = type("SpellingConstructor", (RoundTripConstructor,), {"yaml_constructors": constructors})
-    with suppress(YAMLError, *WRONG_TAG):
-        return yaml.load(data)
-    return None
-
-
 def _options(annotation: Any) -> list[Any]:
     """The types that an annotation allows, None aside."""
     if get_origin(annotation) is Annotated:
@@ -154,6 +152,10 @@ def _options(annotation: Any) -> list[Any]:
     return [] if annotation is NoneType else [annotation]
 
 
+def _is_null(value: Any) -> bool:
+    return isinstance(value, _Spelling) and value.value is None
+
+
 def _is_model(option: Any) -> bool:
     return get_origin(option) is None and isinstance(option, type) and issubclass(option, BaseModel)
 
@@ -161,13 +163,6 @@ def _is_model(option: Any) -> bool:
 def _is_free_form(options: list[Any]) -> bool:
     """Whether null is a value like any other here."""
     return any(getattr(each, "__name__", "") == "JsonValue" for each in options)
-
-
-def _plain(value: Any, spelling: str) -> bool | int | float | str:
-    """A scalar without ruamel's subclasses. What JSON has no type for, such as a date, is text."""
-    if isinstance(value, int):
-        return bool(value) if spelling.lower() in ("true", "false") else int(value)
-    return float(value) if isinstance(value, float) else spelling
 
 
 def _existing_part(location: KeyPath, data: Any) -> KeyPath:

@@ -3,28 +3,29 @@
 from typing import Any
 
 from ruamel.yaml import YAML
+from ruamel.yaml.constructor import RoundTripConstructor
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.events import AliasEvent, CollectionEndEvent, CollectionStartEvent
 
 from reporter.model.errors import ReporterError
 from reporter.model.limits import MAX_NESTING, MAX_YAML_BYTES, MAX_YAML_NODES, MIB
 
-WRONG_TAG = (ValueError, TypeError, LookupError, AttributeError, AssertionError)
-"""What the parser lets through when a value does not fit its tag, as in `a: !!int`."""
-
 
 class YamlSyntaxError(ReporterError):
     """The text is not YAML. Other errors of `load_yaml` mean that it is past a limit."""
 
 
-def load_yaml(data: bytes, name: str) -> Any:
+def load_yaml(data: bytes, name: str, constructor: type[RoundTripConstructor] = RoundTripConstructor) -> Any:
     """Parse one document. Its mappings and lists know their lines (see `line_of`)."""
     if len(data) > MAX_YAML_BYTES:
         raise ReporterError(f"{name} is over the limit of {MAX_YAML_BYTES // MIB} MiB for YAML.", "Split it.")
+    yaml = YAML()
+    yaml.Constructor = constructor
     try:
         _require_modest_expansion(YAML().parse(data), name)
-        return YAML().load(data)
-    except (YAMLError, *WRONG_TAG) as error:
+        return yaml.load(data)
+    # The parser lets all but the first through when a value does not fit its tag, as in `a: !!int`.
+    except (YAMLError, ValueError, TypeError, LookupError, AttributeError, AssertionError) as error:
         mark = getattr(error, "problem_mark", None)
         place = f"{name}, line {mark.line + 1}" if mark else name
         cause = getattr(error, "problem", None) or str(error).partition("\n")[0]

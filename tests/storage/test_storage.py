@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from reporter.model.errors import ReporterError
-from reporter.storage.files import find_bundles, write_files
+from reporter.storage.files import find_bundles, locked, write_files
 
 
 def contents(folder):
@@ -54,3 +54,14 @@ def test_kill_while_writing_leaves_the_old_files(tmp_path):
     )
     assert subprocess.run([sys.executable, "-c", script, tmp_path]).returncode == -9
     assert [(tmp_path / name).read_bytes() for name in "ab"] == [b"old", b"old"]
+
+
+def test_a_lock_holds_up_writers_of_its_folder_only_and_leaves_nothing_there(tmp_path):
+    folder = tmp_path / "held"
+    folder.mkdir()
+    with ThreadPoolExecutor(1) as pool, locked(folder):
+        write_files(tmp_path / "other", {"a": b"new"})
+        writer = pool.submit(write_files, tmp_path / "other/../held", {"a": b"new"})
+        with pytest.raises(TimeoutError):
+            writer.result(0.2)
+    assert contents(folder) == {"a": b"new"}

@@ -11,7 +11,7 @@ from reporter.model.bundle import BUNDLE_FILE
 from reporter.model.config import CONFIG_FILE
 from reporter.model.errors import ReporterError, did_you_mean
 from reporter.storage.git.program import GitError, Repository
-from reporter.storage.git.working_tree import snapshot
+from reporter.storage.git.working_tree import changes_since
 
 _FETCH_ALL = "Fetch the history: `git fetch --unshallow`, `fetch-depth: 0` on GitHub or `GIT_DEPTH: 0` on GitLab."
 
@@ -47,8 +47,7 @@ class Base:
     @cached_property
     def changed(self) -> dict[str, str | None]:
         """Edits that are not committed yet count. Untracked files do not: a CI job leaves many."""
-        with snapshot(self.repository) as tree:
-            return tree.changes_since(self.merge_base)
+        return changes_since(self.repository, [self.merge_base])[0]
 
     @cached_property
     def _at_tip(self) -> Tree:

@@ -2,9 +2,8 @@
 
 import os
 import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
@@ -12,6 +11,9 @@ from typing import Literal
 from reporter.model.base import Ref
 from reporter.model.code import ChangedFile, CodeState, path_digest
 from reporter.storage.git.program import Repository
+
+Changes = dict[str, str | None]
+"""The content id of each file that differs, or None if it is gone."""
 
 MAX_FILES = 2000
 """The most untracked files, and the most files of a branch's earlier commits, that a state records."""
@@ -23,24 +25,9 @@ _TRUNKS = (
 _DEPTH_WITHOUT_A_TRUNK = 50
 
 
-@dataclass(frozen=True)
-class Snapshot:
-    """The working tree in an index of its own, so that git itself deals with line endings, links and submodules."""
-
-    repository: Repository
-    env: dict[str, str]
-
-    def changes_since(self, commit: str) -> dict[str, str | None]:
-        """The content id of each file that differs from a commit, or None if it is gone. A rename is two files."""
-        options = ("--cached", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
-        fields = self.repository.fields("diff-index", *options, commit, "--", env=self.env)
-        blobs = (details.split()[3] for details in fields[::2])
-        return {path: blob if blob.strip("0") else None for blob, path in zip(blobs, fields[1::2], strict=True)}
-
-
-@contextmanager
-def snapshot(repository: Repository, untracked: Sequence[str] = ()) -> Iterator[Snapshot]:
-    """The tracked files as they are on disk, and these others."""
+def changes_since(repository: Repository, commits: Sequence[str], untracked: Sequence[str] = ()) -> list[Changes]:
+    """For each commit, how the tracked files on disk and these others differ from it. A rename is two files."""
+    # They go into an index of their own, so that git itself deals with line endings, links and submodules.
     with TemporaryDirectory() as folder:
         env = {"GIT_INDEX_FILE": str(Path(folder, "index"))}
         with suppress(FileNotFoundError):
@@ -48,7 +35,14 @@ def snapshot(repository: Repository, untracked: Sequence[str] = ()) -> Iterator[
         names = dict.fromkeys([*repository.fields("ls-files", "--modified"), *untracked])
         options = ("--add", "--remove", "--replace", "--info-only", "-z", "--stdin")
         repository.run("-c", "core.safecrlf=false", "update-index", *options, names=names, env=env)
-        yield Snapshot(repository, env)
+        return [_index_against(repository, commit, env) for commit in commits]
+
+
+def _index_against(repository: Repository, commit: str, env: dict[str, str]) -> Changes:
+    options = ("--cached", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
+    fields = repository.fields("diff-index", *options, commit, "--", env=env)
+    blobs = (details.split()[3] for details in fields[::2])
+    return {path: blob if blob.strip("0") else None for blob, path in zip(blobs, fields[1::2], strict=True)}
 
 
 def code_state(cwd: Path, ref: Ref, when: Literal["run", "collection"]) -> CodeState | None:
@@ -58,8 +52,7 @@ def code_state(cwd: Path, ref: Ref, when: Literal["run", "collection"]) -> CodeS
     if not repository or not commit:
         return None
     untracked, base = _untracked(repository), _branch_point(repository, commit)
-    with snapshot(repository, untracked) as tree:
-        uncommitted, on_branch = tree.changes_since(commit), tree.changes_since(base)
+    uncommitted, on_branch = changes_since(repository, [commit, base], untracked)
     if len(on_branch) > MAX_FILES + len(uncommitted):
         base, on_branch = commit, {}
     private = set(untracked)

@@ -71,7 +71,7 @@ def check_bundle(job: Job) -> Checked | Unreadable:
         if job.terms.verbose and not isinstance(error, ReporterError | OSError):
             raise
         problem = describe(error, job.file)
-    from reporter.redact.redactor import redact_message  # 0.04 s, which a sound bundle is spared.
+    from reporter.redact.redactor import redact_message  # 0.03 s, which a sound bundle is spared.
 
     return Unreadable(name=_name_of(job.file), file=job.file, findings=[], fails=True, problem=redact_message(problem))
 
@@ -97,7 +97,7 @@ def _judge(stored: Bundle, job: Job) -> tuple[Bundle, Verdict]:
     terms, bundle, assessment = job.terms, stored, assess(stored)
     observed = [*job.observed, *_report(stored, assessment, job)]
     if terms.leaks:
-        from reporter.workflows.check.leaks import rescan  # Redaction takes 0.04 s to load.
+        from reporter.workflows.check.leaks import rescan  # Redaction takes 0.03 s to load.
 
         leaks, bundle = rescan(bundle, terms.on_compile)
         observed += leaks

@@ -18,19 +18,16 @@ class Places:
 
     def locate(self, result: Result, finding: Finding | None) -> Place:
         if finding:
+            # The rules about a branch name files from the root. All others name them from the bundle.
+            root = [self._repository.root] if self._repository and finding.rule.startswith("repo.") else []
             for ref in finding.refs:
-                for folder in self._folders(result, finding):
+                for folder in (result.file.parent, *root):
                     if place := self._committed(folder / ref.source, ref.line or 1):
                         return place
             report = result.file.with_name(REPORT_FILE)
             if isinstance(result, Checked) and self._committed(report) and (line := _line_with(report, finding.rule)):
                 return Place(self._name(report), line)
         return self._committed(result.file) or Place(self._name(result.file), in_repository=False)
-
-    def _folders(self, result: Result, finding: Finding) -> list[Path]:
-        """The rules about a branch name files from the root. All others name them from the bundle."""
-        root = [self._repository.root] if self._repository and finding.rule.startswith("repo.") else []
-        return [result.file.parent, *root]
 
     def _committed(self, file: Path, line: int = 1) -> Place | None:
         if not os.path.isfile(file):  # noqa: PTH113 (it also says no to a name that is too long)
