@@ -88,4 +88,4 @@ def locked(folder: Path) -> AbstractContextManager[object]:
 
     user = os.getuid() if hasattr(os, "getuid") else ""  # One user cannot open the file that another left.
     name = hashlib.sha256(os.fsencode(os.path.normcase(folder.resolve()))).hexdigest()[:16]
-    return FileLock(Path(tempfile.gettempdir(), f"reporter-{user}-{name}.lock"))
+    return FileLock(Path(tempfile.gettempdir(), f"reporter-locks-{user}", name))

@@ -121,7 +121,7 @@ def test_any_text_is_read_or_refused_with_its_file(words):
 
 
 def test_key_that_differs_only_by_its_quotes_is_refused():
-    with pytest.raises(ReporterError, match="line 1: .* duplicate key"):
+    with pytest.raises(ReporterError, match=r"line 1: .* duplicate key"):
         read("labels: {1: a, '1': b}")
 
 
