@@ -15,6 +15,7 @@ _JUDGED = 200
 """A value is judged by this many bytes, so that many rejected names on one line cost no more than the line."""
 
 _AFTER_KEYWORD = rb"""(?x)
+    (?! (?<=pass)ed )  # what tests do, and no secret's name
     (?P<rest> [\w-]{0,16}+ )
     (?P<link> \\{0,7}+["']?\]? (?: [ \t]{0,24}+ (?: => | := | =(?!=) | :[ ]?str[ ]=| :(?!:) ) | %3d ) [ \t]{0,24}+
               (?: \[(?=\\?["']) | [|>]-?\n[ ]++ )?

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from urllib.parse import quote, quote_plus
 
+from reporter.redact.clipping import pieces_at_cuts
 from reporter.redact.common_words import is_everyday
 from reporter.redact.credentials import is_distinctive
 from reporter.redact.cues import Cued
@@ -83,6 +84,8 @@ class LearntValues:
         for span in self.secrets.find(text.raw):
             if not (span.value.isalpha() or span.value.isdigit()) or len(span.value) > 11 or _is_word(text, span):
                 yield span
+        yield from pieces_at_cuts(text.raw, self.secrets)
+        yield from pieces_at_cuts(text.raw, self.weak_secrets)
 
     def names_in(self, text: Text, lower: bytes) -> Iterator[Span]:
         yield from self._in_dashed_homes(text, lower)

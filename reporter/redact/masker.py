@@ -98,7 +98,7 @@ class Masker:
     def _mask(self, scanned: Scanned, placeholders: Placeholders) -> list[bytes]:
         """Secrets go first, because a secret may hold a name or a path."""
         text = Text(scanned.raw)
-        spans = [*scanned.spans, *self._private_runs(scanned), *self._known_secrets(text)]
+        spans = [*scanned.spans, *self._private_runs(scanned), *self.known.secrets_in(text)]
         raw, owners = mask_homes(placeholders.put(text.raw, map(self.known.whole, spans)))
         placeholders.count(HOME, owners)
         return unpack(placeholders.put(raw, self._identities(Text(raw))))
@@ -110,11 +110,6 @@ class Masker:
             for (start, end, _), before, after in zip(scanned.runs, unpack(scanned.decoded.raw), masked, strict=True):
                 if before != after:
                     yield Span(start, end, SECRET, scanned.raw[start:end])
-
-    def _known_secrets(self, text: Text) -> Iterator[Span]:
-        yield from self.known.secrets_in(text)
-        yield from pieces_at_cuts(text.raw, self.known.secrets)
-        yield from pieces_at_cuts(text.raw, self.known.weak_secrets)
 
     def _identities(self, text: Text) -> Iterator[Span]:
         lower = text.raw.lower()

@@ -87,7 +87,7 @@ def batches(strings: Iterable[str]) -> Iterator[list[str]]:
 def pack(strings: Iterable[bytes]) -> Text:
     """Join strings. Colour codes go: they can split a secret that a renderer would put together again."""
     raw = _SEPARATOR.join([b"", *strings, b""])
-    return Text(_COLOUR.sub(b"", raw))
+    return Text(_COLOUR.sub(b"", raw) if b"\x1b" in raw else raw)
 
 
 def unpack(raw: bytes) -> list[bytes]:

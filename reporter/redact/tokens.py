@@ -80,9 +80,9 @@ def _in_headers(text: Text) -> Iterator[tuple[int, int]]:
             yield header.span(2)
     yield from _issued(text, _BEARER)
     for _, cookies in _COOKIES.finditer(text):
-        yield from (
-            cookie.span(1) for cookie in _COOKIE.finditer(text.flat, *cookies.span(1)) if looks_issued(cookie[1])
-        )
+        for cookie in _COOKIE.finditer(text.flat, *cookies.span(1)):
+            if looks_issued(cookie[1]):
+                yield cookie.span(1)
 
 
 def _in_urls(text: Text) -> Iterator[tuple[int, int]]:

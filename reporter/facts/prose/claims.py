@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from reporter.facts.prose import vocabulary as v
 from reporter.facts.prose.admissions import admits_no_rerun, admitted_failures
@@ -91,13 +92,14 @@ def _in_context(place: _Place) -> str:
     return f"Passed: {place.text}" if listed else place.text
 
 
-def _sentence(text: str, previous: Sentence | None = None) -> Sentence:
+@lru_cache(maxsize=256)  # A sentence is read for claims, for admissions and as the one before the next.
+def _words(text: str) -> tuple[list[str], list[str]]:
     words = split_words(text)
-    return Sentence(words, list(map(str.lower, words)), previous)
+    return words, list(map(str.lower, words))
 
 
 def _stated(place: _Place) -> Iterator[Claim]:
-    sentence = _sentence(_in_context(place), _sentence(place.previous) if place.previous else None)
+    sentence = Sentence(*_words(_in_context(place)), Sentence(*_words(place.previous)) if place.previous else None)
     context = (place.passage.heading, place.passage.lead_in)
     if any(context) and "✅" not in sentence.lowered and not all(map(introduces_facts, filter(None, context))):
         return
@@ -163,5 +165,5 @@ def _keeps_to_ceiling(sentence: Sentence) -> bool:
 
 def _admitted(place: _Place) -> Iterator[Claim]:
     if may_admit_failure(place.text.lower()):
-        for subject in admitted_failures(_sentence(place.text)):
+        for subject in admitted_failures(Sentence(*_words(place.text))):
             yield place.claim(subject, success=False)

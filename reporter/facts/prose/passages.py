@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
-
-_PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join", "reference", "lheading"])
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 _WRAPPED_LINE = 60
 """A shorter line that ends without a full stop was ended on purpose."""
@@ -27,6 +27,13 @@ class Passage(NamedTuple):
     """The line that introduces it and ends in a colon."""
 
 
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt  # It takes 20 ms, and a small run seldom needs it.
+
+    return MarkdownIt("commonmark").enable("table").disable(["inline", "text_join", "reference", "lheading"])
+
+
 def passages(text: str) -> Iterator[Passage]:
     # Most statements are one plain line. Not parsing those halves the time that a session's statements take.
     if "\n" not in text and _OPENS_AS_TEXT.match(text):
@@ -34,7 +41,7 @@ def passages(text: str) -> Iterator[Passage]:
         return
     heading = lead_in = ""
     lead_level, introduced = 0, False
-    for kind, content, line, level in _blocks(_PARSER.parse(text.removeprefix("\ufeff"))):
+    for kind, content, line, level in _blocks(_parser().parse(text.removeprefix("\ufeff"))):
         if kind == "heading" or (level <= lead_level and introduced):
             lead_in = ""
         introduced = True
@@ -48,13 +55,13 @@ def passages(text: str) -> Iterator[Passage]:
 
 def code_lines(text: str) -> Iterator[tuple[str, int]]:
     """Each line of the code blocks, with its number."""
-    for token in _PARSER.parse(text.removeprefix("\ufeff")):
+    for token in _parser().parse(text.removeprefix("\ufeff")):
         if token.type in {"fence", "code_block"} and token.map:
             first = token.map[0] + 1 + (token.type == "fence")
             yield from ((line, number) for number, line in enumerate(token.content.split("\n"), first))
 
 
-def _blocks(tokens: list[Token]) -> Iterator[tuple[str, str, int, int]]:
+def _blocks(tokens: list["Token"]) -> Iterator[tuple[str, str, int, int]]:
     """The kind, text, line and depth of each block. A code block or a quotation has no text."""
     quoted = 0
     header: list[str] = []

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 
+from reporter.text.literals import Literals
+
 MAX_SENTENCE = 1500
 """Anything longer is data, not a sentence."""
 _STORED = 240
@@ -20,7 +22,7 @@ _BARE_COMMAND = (
 _WORD = re.compile(
     rf" ?+({_SPAN}|{_BARE_COMMAND}|[^\W_]++(?>(?:[_./:'@-]++[^\W_]++|,[0-9]{{3}}\b)*)%?|[,:;()—✅❌])",
 )
-_MARKS = str.maketrans(
+_MARKS = (
     {"\u2019": "'", "\n": " ", "\u2013": "—", "→": "—", "|": ":", "&": " and ", "*": ""}
     | dict.fromkeys("✓✔☑🟢", "✅")
     | dict.fromkeys("✗✘🔴", "❌")
@@ -65,6 +67,8 @@ _IDIOMS: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
     ),
     ("exit", r"\bexit(?:s|ed)?(?: with)?(?: code| status)? 0\b", "ok"),
 ]
+_HINTED = [(number, hint) for number, (hints, _, _) in enumerate(_IDIOMS) for hint in hints.split("|")]
+_HINTS = Literals([hint.encode() for _, hint in _HINTED])
 
 
 def sentences(text: str) -> Iterator[tuple[str, int]]:
@@ -82,13 +86,19 @@ def sentences(text: str) -> Iterator[tuple[str, int]]:
 def split_words(sentence: str) -> list[str]:
     """Words and marks, without emphasis. A code span or a quotation is one word, and keeps its delimiters."""
     pieces = sentence.split("`")
-    pieces[::2] = (piece.translate(_MARKS) for piece in pieces[::2])
+    pieces[::2] = map(_with_plain_marks, pieces[::2])
     text = "`".join(pieces)
-    lowered = text.lower()
-    for hints, idiom, plain in _IDIOMS:
-        if any(hint in lowered for hint in hints.split("|")):
-            text = re.sub(idiom, plain, text, flags=re.IGNORECASE)
+    found = _HINTS.find(text.lower().encode(errors="ignore"))
+    for number in sorted({_HINTED[hint][0] for hint, _, _ in found}):
+        _, idiom, plain = _IDIOMS[number]
+        text = re.sub(idiom, plain, text, flags=re.IGNORECASE)
     return _WORD.findall(text)
+
+
+def _with_plain_marks(text: str) -> str:
+    for mark, plain in _MARKS.items():  # Many times faster than `translate` on text that is not ASCII.
+        text = text.replace(mark, plain)
+    return text
 
 
 def bounded(sentence: str) -> str:

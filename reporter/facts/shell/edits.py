@@ -57,7 +57,7 @@ def writes_files(program: str) -> bool:
     return "(" in program and bool(_WRITES_FILES.search(program))
 
 
-def _operands(argv: Argv, valued: str = "") -> list[str]:
+def _operands(argv: Argv, valued: str) -> list[str]:
     arguments = read_arguments(argv[1:], names(valued))
     return [*arguments.operands, *arguments.rest]
 
@@ -118,8 +118,7 @@ def _git(argv: Argv, _stdin: str) -> list[str]:
     general = read_arguments(argv[1:], {"-C", "-c"}, stop_at_operand=True)
     if not general.rest or not _ONLY_LOOKS.isdisjoint(argv):
         return []
-    folder = "".join(general.values({"-C"})[-1:])
-    return [join_path(folder, path) or UNNAMED for path in _git_paths(general.rest)]
+    return [join_path(general.last({"-C"}), path) or UNNAMED for path in _git_paths(general.rest)]
 
 
 def _git_paths(argv: Argv) -> list[str]:

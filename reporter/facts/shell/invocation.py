@@ -3,7 +3,6 @@
 import itertools
 import re
 from dataclasses import dataclass, field
-from functools import cache
 
 from reporter.facts.shell.tools import Tool
 from reporter.facts.shell.words import Argv, join_path, names, read_arguments
@@ -38,20 +37,16 @@ class Invocation:
         return self.tool.rpartition(" ")[2]
 
 
-@cache
-def _valued(tool: Tool) -> frozenset[str]:
-    return names(f"{tool.valued} {tool.filters} {tool.targets} {tool.moves} {tool.reports}")
-
-
 def invoke(tool: Tool, words: Argv) -> Invocation:
     """Read the words that follow the tool's name."""
-    arguments = read_arguments([word for word in words if word != "--"], _valued(tool))
+    valued = names(f"{tool.valued} {tool.filters} {tool.targets} {tool.moves} {tool.reports}")
+    arguments = read_arguments([word for word in words if word != "--"], valued)
     narrowing = names(f"{tool.filters} {tool.switches}")
     run = Invocation(
         tool.kind,
         tool.name,
         names(tool.runners),
-        directory=join_path("", "/".join(arguments.values(names(tool.moves))[-1:])),
+        directory=join_path("", arguments.last(names(tool.moves))),
         filters=[f"{name} {value}".strip() for name, value in arguments.options if name in narrowing],
         report_files=arguments.values(names(tool.reports)),
         idle=arguments.has(_ALWAYS_IDLE | names(tool.idle)),

@@ -3,7 +3,7 @@
 from fnmatch import fnmatchcase
 
 from reporter.facts.shell.invocation import Invocation, invoke
-from reporter.facts.shell.tasks import declared_run, script_run, task_run
+from reporter.facts.shell.tasks import opaque_run, script_run, task_run
 from reporter.facts.shell.tools import PROGRAMS, TOOLS
 from reporter.facts.shell.words import Argv, join_path, names, read_arguments
 
@@ -31,7 +31,7 @@ def recognise_declared(spellings: list[Argv], test_commands: tuple[str, ...]) ->
             text = " ".join(words).removeprefix("./")
             if fnmatchcase(text, pattern) or fnmatchcase(text, f"{pattern} *"):
                 named = max(1, len(pattern.removesuffix(" *").split()))
-                return declared_run(" ".join(words[:named]).removeprefix("./"), words[named:])
+                return opaque_run(" ".join(words[:named]).removeprefix("./"), "test", words[named:])
     return None
 
 
@@ -42,7 +42,7 @@ def _tool_run(argv: Argv) -> Invocation | None:
     general = read_arguments(words, {"-C", "--config", "--color"}, stop_at_operand=True)
     directory = ""
     if general.rest and (tool := TOOLS.get(f"{program} {general.rest[0]}")):
-        words, directory = general.rest[1:], "".join(general.values({"-C"})[-1:])
+        words, directory = general.rest[1:], general.last({"-C"})
     elif (tool := TOOLS.get(program)) is None:
         return None
     if tool.needs and names(tool.needs).isdisjoint(words):

@@ -1,13 +1,13 @@
 """Lifts here-documents and long quoted strings out of a script before it is parsed.
 
-They hold nearly all of a long line's bytes and none of its structure. The grammar also loses its way
-when more commands follow a here-document's marker on the same line.
+They hold nearly all of a long line's bytes and none of its structure, so the limit on length need not count them.
+The grammar also loses its way when more commands follow a here-document's marker on the same line.
 """
 
 import re
-from dataclasses import dataclass
 
 MARK = "\ue000"
+_LONG_SCRIPT = 200
 _LONG_STRING = 24
 _PLACEHOLDER = re.compile(f"'{MARK}([0-9]+)'")
 _IN_CODE = re.compile(
@@ -18,34 +18,24 @@ _IN_CODE = re.compile(
 _IN_STRING = re.compile(r"""\\.|"|\$\(""", re.DOTALL)
 
 
-@dataclass(frozen=True, slots=True)
 class Skeleton:
     """A script in which a short quoted placeholder stands for each lifted text. A here-document reads `<'…'`."""
 
-    text: str
-    lifted: list[str]
-
-    def restore(self, piece: str) -> str:
-        return _PLACEHOLDER.sub(lambda found: self.lifted[int(found[1])], piece) if MARK in piece else piece
-
-
-def skeleton_of(script: str) -> Skeleton:
-    script = script.replace(MARK, "\ufffd")
-    if "<<" not in script and len(script) < 200:
-        return Skeleton(script, [])
-    return _Lifter(script).lift()
-
-
-class _Lifter:
     def __init__(self, script: str) -> None:
-        self.script = script
+        self.script = script.replace(MARK, "\ufffd")
         self.position = self.copied = 0
         self.pieces: list[str] = []
         self.lifted: list[str] = []
         self.nesting = ["("]
         self.awaited: list[tuple[str, int]] = []
+        if "<<" in script or len(script) >= _LONG_SCRIPT:
+            self._lift()
+        self.text = "".join(self.pieces) + self.script[self.copied :]
 
-    def lift(self) -> Skeleton:
+    def restore(self, piece: str) -> str:
+        return _PLACEHOLDER.sub(lambda found: self.lifted[int(found[1])], piece) if MARK in piece else piece
+
+    def _lift(self) -> None:
         while token := (_IN_STRING if self.nesting[-1] == '"' else _IN_CODE).search(self.script, self.position):
             self.position = token.end()
             if token.lastgroup == "marker":
@@ -57,7 +47,6 @@ class _Lifter:
                 self._replace(token, "", token[0])
             else:
                 self._track_nesting(token[0])
-        return Skeleton("".join(self.pieces) + self.script[self.copied :], self.lifted)
 
     def _track_nesting(self, token: str) -> None:
         closer = '"' if self.nesting[-1] == '"' else ")"

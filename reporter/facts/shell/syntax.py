@@ -11,7 +11,7 @@ from typing import Literal
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from reporter.facts.shell.skeleton import MARK, Skeleton, skeleton_of
+from reporter.facts.shell.skeleton import MARK, Skeleton
 from reporter.facts.shell.words import names, unquote
 
 # The parser takes quadratic time on some scripts. Quoted text and here-documents do not count towards the length.
@@ -81,7 +81,7 @@ Script = list[AndOrList]
 
 def parse(script: str) -> Script:
     """Parse as much as makes sense of a script, which may have syntax errors."""
-    skeleton = skeleton_of(script)
+    skeleton = Skeleton(script)
     if len(skeleton.text) > MAX_LENGTH or skeleton.text.count("|") > MAX_PIPES:
         raise UnreadableError
     source = skeleton.text.encode()

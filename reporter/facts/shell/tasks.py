@@ -87,11 +87,11 @@ def task_run(argv: Argv) -> Invocation | None:
 
     handed_on = _handed_on(argv, runner, task, valued)
     kind = _kind(runner.default if _INTERPRETER_NAME.fullmatch(task) else task)
-    run = _named(f"{argv[0]} {task}".strip(), kind, handed_on or arguments.rest)
+    run = opaque_run(f"{argv[0]} {task}".strip(), kind, handed_on or arguments.rest)
     if task in runner.builds:
         run.kind, run.tentative = "build", False
     run.filters += filters + ([task] if _kind(task) == "test" and _is_part(task) else [])
-    run.directory = join_path("", "/".join(arguments.values(names(runner.moves))[-1:]))
+    run.directory = join_path("", arguments.last(names(runner.moves)))
     run.per_interpreter = runner.per_interpreter
     run.idle |= arguments.has(names(f"{runner.idle} --version --help"))
     return run
@@ -119,7 +119,7 @@ def script_run(words: Argv, program: str) -> Invocation | None:
         if not script or _kind(base_name(script[0])) != "test":
             return None
         # Running a file of test functions often runs none of them, so only a summary counts.
-        run = _named(program, None, script[1:])
+        run = opaque_run(program, None, script[1:])
         if _is_part(base_name(script[0]).rpartition(".")[0]):
             run.paths = [join_path("", script[0])]
         return run
@@ -129,18 +129,13 @@ def script_run(words: Argv, program: str) -> Invocation | None:
     name = base_name(path)
     stem = name.rpartition(".")[0] or name
     kind = None if name.endswith(".py") else _kind(stem)
-    run = _named(name, kind, words[1:])
+    run = opaque_run(name, kind, words[1:])
     if kind == "test" and _is_part(stem):
         run.filters.append(stem)
     return run
 
 
-def declared_run(name: str, arguments: Argv) -> Invocation:
-    """A run of a command that the manifest calls a test command."""
-    return _named(name, "test", arguments)
-
-
-def _named(tool: str, kind: VerificationKind | None, arguments: Argv) -> Invocation:
+def opaque_run(tool: str, kind: VerificationKind | None, arguments: Argv) -> Invocation:
     run = invoke(TASK_ARGUMENTS, arguments)
     run.tool, run.kind, run.opaque, run.tentative = tool, kind or "test", True, kind is None
     return run

@@ -31,7 +31,7 @@ def names(text: str) -> frozenset[str]:
 
 def unquote(word: str) -> str:
     """A word without its quotes. Variables and globs stay as they were typed."""
-    return _QUOTED.sub(_unquoted, word)
+    return _QUOTED.sub(_unquoted, word) if "'" in word or '"' in word or "\\" in word else word
 
 
 def _unquoted(found: re.Match[str]) -> str:
@@ -87,6 +87,9 @@ class Arguments:
 
     def values(self, wanted: Container[str]) -> list[str]:
         return [value for name, value in self.options if name in wanted and value]
+
+    def last(self, wanted: Container[str]) -> str:
+        return "".join(self.values(wanted)[-1:])
 
 
 def read_arguments(words: Sequence[str], valued: Container[str] = (), *, stop_at_operand: bool = False) -> Arguments:
