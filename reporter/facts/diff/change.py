@@ -1,0 +1,32 @@
+"""The two sides of a changed file."""
+
+from dataclasses import dataclass
+
+from reporter.model.weakening import Excerpt
+
+_EXCERPT_LINES = 6
+_EXCERPT_WIDTH = 200
+
+
+@dataclass(frozen=True)
+class Revision:
+    """One changed file. An added file has no `before`, and a deleted one no `after`."""
+
+    path_before: str | None
+    path_after: str | None
+    before: bytes | None
+    after: bytes | None
+
+
+def text_of(data: bytes) -> str:
+    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+
+
+def excerpt(lines: list[str], first: int, last: int) -> Excerpt:
+    shown = lines[first - 1 : min(last, first + _EXCERPT_LINES - 1)]
+    return Excerpt(line=first, text="\n".join(map(_shortened, shown)))
+
+
+def _shortened(line: str) -> str:
+    # Cut between words: half a secret would no longer be recognised and redacted.
+    return line if len(line) <= _EXCERPT_WIDTH else line[:_EXCERPT_WIDTH].rpartition(" ")[0] + " …"

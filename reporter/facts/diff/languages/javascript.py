@@ -1,0 +1,54 @@
+"""Jest, Vitest, Mocha, Chai and node:test, in JavaScript and TypeScript."""
+
+import re
+
+from reporter.facts.diff.dialect import Definition, Dialect
+from reporter.facts.diff.syntax import STRINGS, Syntax
+
+_FUNCTIONS = ("arrow_function", "function_expression")
+_GROUP = re.compile(r"(?:test\.)?[xf]?(?:describe|suite|context)\b")
+_TEST = re.compile(
+    r"(?:(?:t|st|tap)\.)?(?:[xf]?it|x?test|specify)"
+    r"(?:\.(?:skip|only|todo|each|for|concurrent|sequential|serial|failing|fails|fixme|skipIf|runIf))*(?:$|[(<\"])"
+)
+
+
+def _definition(node: Syntax) -> Definition | None:
+    function = node["value"] if node.type == "variable_declarator" else node
+    if node.type in ("function_declaration", "method_definition") or (
+        function and function is not node and function.type in _FUNCTIONS
+    ):
+        body = function["body"] if function else None
+        return Definition(node.shape_of("name"), "helper", body) if body else None
+    callee, arguments = node["function"], node.items("arguments")
+    if node.type != "call_expression" or not callee or not arguments:
+        return None
+    is_group = _GROUP.match(callee.shape)
+    if not is_group and not _TEST.match(callee.shape):
+        return None
+    body = next((argument["body"] for argument in arguments if argument.type in _FUNCTIONS), None)
+    if not body and arguments[0].type not in STRINGS:
+        return None
+    options = [argument for argument in arguments[1:] if argument.type == "object"]
+    name = arguments[0].value if arguments[0].type not in _FUNCTIONS else "(unnamed)"
+    return Definition(name, "group" if is_group else "test", body or arguments[-1], [callee, *options])
+
+
+JAVASCRIPT = Dialect(
+    definition=_definition,
+    assertion=re.compile(
+        r"^(?:\w+\.)?(?:expect(?:\.soft|\.poll|TypeOf)?[(<]|assert\w*[.(<])|\.should\b|\.expect\("
+        r"|^s?t\.(?!test|plan|end|skip|todo|teardown|after|before|mock|diagnostic|comment|log|context|pass|set)\w+\("
+    ),
+    failure=re.compile(r"^(?:(?:assert|expect|t)\.)?fail\("),
+    skip_mark=re.compile(r"^x|^[\w.]+\.(?:skip|todo|fixme|failing|fails)\b|[{,](?:skip|todo):(?:true|\")|skipIf\(true"),
+    conditional_skip_mark=re.compile(r"^[\w.]+\.(?:skipIf|runIf)\(|[{,](?:skip|todo):(?!false)"),
+    focus_mark=re.compile(r"^f(?:it|describe)\b|^[\w.]+\.only\b|[{,]only:true"),
+    skip_call=re.compile(r"^(?:this|t|ctx|context|test)\.(?:skip|todo)\((?:\"\d+\")?\)"),
+    conditional_skip_call=re.compile(r"^(?:ctx|context|test)\.skip\("),
+    table_mark=re.compile(r"^[\w.]+\.(?:each|for)\b"),
+    directive=re.compile(
+        r"@(?:jest-|vitest-|ts-|jsx|flow)|///\s*<|eslint|biome-ignore|(?:istanbul|c8|v8) ignore|__PURE__|webpack[A-Z]"
+    ),
+    optional_semicolons=True,
+)

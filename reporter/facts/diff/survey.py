@@ -1,0 +1,120 @@
+"""The whole change at once: which test became which, and what was gained."""
+
+import re
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
+
+from reporter.facts.diff.change import Revision, text_of
+from reporter.facts.diff.inventory import Inventory, Unit, read_inventory
+from reporter.facts.diff.languages import language_of
+from reporter.facts.diff.paths import MAX_FILE_BYTES, is_test_file
+
+_ALIKE = 0.6
+"""The share of a test's names and literals that must turn up again for it to count as kept."""
+_COMMON = 50
+"""A word in more new tests than this says nothing about which is which."""
+
+
+def mostly_in(words: frozenset[str], *others: frozenset[str] | set[str]) -> bool:
+    return sum(any(word in other for other in others) for word in words) >= _ALIKE * len(words)
+
+
+class Survey:
+    def __init__(self, files: Sequence[Revision]) -> None:
+        self.renamed = {file.path_before: file.path_after for file in files if file.path_after}
+        self.old: list[Inventory] = []
+        self.new: dict[str, Inventory] = {}
+        self.gained: set[str] = set()
+        """Names and literals that a test, a helper in use or a table has now, and did not have."""
+        for file in files:
+            self._read(file)
+        self.old_units = [unit for found in self.old for unit in found.units]
+        self.new_units = [unit for found in self.new.values() for unit in found.units]
+        self.called = {name for unit in self.new_units for name in unit.calls}
+        self.successor: dict[Unit, Unit] = {}
+        self._pair()
+        self.gained_probes: set[str] = set()
+        self._note_gains()
+
+    def _read(self, file: Revision) -> None:
+        paths = [path for path in (file.path_before, file.path_after) if path]
+        if not any(is_test_file(path) or path.endswith(".rs") for path in paths):
+            return
+        old = read_inventory(file.path_before, file.before) if file.path_before and file.before else None
+        new = read_inventory(file.path_after, file.after) if file.path_after and file.after else None
+        if new:
+            self.new[new.source.path] = new
+        if file.after and file.path_after and language_of(file.path_after) and not (new and new.source.sound):
+            # What cannot be parsed may still hold the tests.
+            self.gained |= _plain_words(file.after)
+            if not new:
+                return
+        if old:
+            self.old.append(old)
+
+    def _pair(self) -> None:
+        keys: list[Callable[[Unit, str | None], Hashable]] = [
+            lambda unit, path: (path, unit.scope, unit.name, unit.body.shape),
+            lambda unit, path: (path, unit.scope, unit.name),
+            lambda unit, _: unit.body.shape,
+            lambda unit, path: (path, unit.name),
+        ]
+        for key in keys:
+            waiting: dict[Hashable, deque[Unit]] = defaultdict(deque)
+            for unit in self._unclaimed():
+                waiting[unit.role, key(unit, unit.path)].append(unit)
+            for unit in self.old_units:
+                if unit not in self.successor and (same := waiting.get((unit.role, key(unit, self.path_now(unit))))):
+                    self.successor[unit] = same.popleft()
+        self._pair_by_likeness()
+
+    def _pair_by_likeness(self) -> None:
+        holders: dict[str, list[Unit]] = defaultdict(list)
+        for unit in self._unclaimed():
+            for word in (*unit.words, unit.name) if unit.role == "test" else ():
+                holders[word].append(unit)
+        taken: set[Unit] = set()
+        for unit in self.old_units:
+            if unit.role != "test" or unit in self.successor:
+                continue
+            telling = (holders[word] for word in sorted({*unit.words, unit.name}) if len(holders[word]) <= _COMMON)
+            votes = Counter(other for others in telling for other in others if other not in taken)
+            for other, _ in votes.most_common(1):
+                if mostly_in(other.words, unit.words) and (
+                    other.name == unit.name or mostly_in(unit.words, other.words)
+                ):
+                    self.successor[unit] = other
+                    taken.add(other)
+
+    def _unclaimed(self) -> Iterator[Unit]:
+        claimed = set(self.successor.values())
+        return (unit for unit in self.new_units if unit not in claimed)
+
+    def _note_gains(self) -> None:
+        earlier = {new: old for old, new in self.successor.items()}
+        for unit in self.new_units:
+            old = earlier.get(unit)
+            self.gained.update(*({row.words for row in unit.rows} - {row.words for row in (old.rows if old else ())}))
+            if not self.is_in_use(unit):
+                continue
+            had = {probe.shape for probe in old.probes} if old else set()
+            fresh = [probe for probe in unit.probes if not probe.idle and probe.shape not in had]
+            self.gained_probes.update(probe.shape for probe in fresh)
+            self.gained.update(*(probe.words for probe in fresh))
+            if not old or not any(probe.idle for probe in unit.probes):
+                self.gained |= unit.words - old.words if old else unit.words
+
+    def is_in_use(self, unit: Unit) -> bool:
+        if unit.role == "test":
+            return not any(skip.always for skip in unit.skips)
+        is_named = unit.name in self.called or unit.node.source.uses[unit.name] > 1
+        return unit.role == "helper" and is_named and unit.is_test_code
+
+    def path_now(self, unit: Unit) -> str:
+        return self.renamed.get(unit.path) or unit.path
+
+
+def _plain_words(data: bytes) -> set[str]:
+    return set(re.findall(r"\w+", text_of(data[:MAX_FILE_BYTES])))
+
+

@@ -1,0 +1,154 @@
+"""What a change took away from the tests."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from reporter.facts.diff.change import Revision
+from reporter.facts.diff.inventory import Unit
+from reporter.facts.diff.probes import Probe, subject_words
+from reporter.facts.diff.retired import RetiredCode
+from reporter.facts.diff.settings import loosened_settings
+from reporter.facts.diff.survey import Survey, mostly_in
+from reporter.model.weakening import Excerpt, Weakening, WeakeningKind
+
+_NEAREST = 20
+"""How many rewritten assertions of one test are compared with each other."""
+
+
+def weakenings(files: Iterable[Revision]) -> list[Weakening]:
+    """Judge all the files of one change together: a test that left one file may have arrived in another."""
+    changed = [file for file in files if file.before != file.after or file.path_before != file.path_after]
+    return [*_Comparison(Survey(changed), RetiredCode(changed)).weakenings(), *loosened_settings(changed)]
+
+
+class _Comparison:
+    def __init__(self, survey: Survey, retired: RetiredCode) -> None:
+        self.survey, self.retired = survey, retired
+
+    def weakenings(self) -> Iterator[Weakening]:
+        for old in self.survey.old_units:
+            new = self.survey.successor.get(old)
+            if new and old.is_test_code:
+                found = self._skipped(old, new) or self._blunted(old, new) or self._fewer_cases(old, new)
+                found = found or self._lost_helper(old, new)
+            else:
+                found = self._removed(old) if old.role == "test" else None
+            if found:
+                yield found
+
+    @cached_property
+    def _uncollected(self) -> dict[str, Unit]:
+        survey = self.survey
+        return {u.body.shape: u for u in survey.new_units if u.role == "helper" and not survey.is_in_use(u)}
+
+    @cached_property
+    def _checking_helpers(self) -> set[str]:
+        return {unit.name for unit in self.survey.new_units if unit.role == "helper" and _live(unit)}
+
+    def _removed(self, old: Unit) -> Weakening | None:
+        survey = self.survey
+        if any(skip.always for skip in old.skips) or not old.words:
+            return None
+        if left := self._uncollected.get(old.body.shape):
+            return _weakening("removed", old, "is no longer collected", old.node.excerpt, left.node.excerpt)
+        probes = _live(old)
+        kept = survey.gained_probes
+        if (probes and all(probe.shape in kept for probe in probes)) or mostly_in(old.words, survey.gained):
+            return None
+        if self.retired.explains(old.path, old.words):
+            return None
+        comment = self._comments.get((survey.path_now(old), old.node.excerpt.text.partition("\n")[0].strip()))
+        is_comment = comment and old.name in comment.text
+        what = "was commented out" if is_comment else "was removed"
+        return _weakening("removed", old, what, old.node.excerpt, comment if is_comment else None)
+
+    @cached_property
+    def _comments(self) -> dict[tuple[str, str], Excerpt]:
+        return {
+            (path, line.strip().lstrip("#/* ")): Excerpt(line=number, text=line)
+            for path, found in self.survey.new.items()
+            for number, line in enumerate(found.source.lines, 1)
+            if line.lstrip().startswith(("#", "/")) and len(line) <= 200
+        }
+
+    def _skipped(self, old: Unit, new: Unit) -> Weakening | None:
+        if old.role != "test" or any(skip.always for skip in old.skips):
+            return None
+        named = self.survey.new[new.path].dialect.file_name
+        # A mixin may move anywhere: the classes that inherit its tests are what is collected.
+        stands_alone = not old.scope or (old.scope[0].startswith("Test") and old.path not in self.survey.new)
+        if stands_alone and named.search(old.path) and not named.search(new.path):
+            return _weakening("removed", old, "is in a file that is no longer collected", old.node.excerpt, None)
+        skip = next((skip for skip in new.skips if skip.always or not old.skips), None)
+        return _weakening("skipped", old, skip.what, old.node.excerpt, skip.where, new.path) if skip else None
+
+    def _blunted(self, old: Unit, new: Unit) -> Weakening | None:
+        if any(skip.always for skip in old.skips):
+            return None
+        had, has = _live(old), _live(new)
+        known, kept = {probe.shape for probe in old.probes}, {probe.shape for probe in has}
+        lost = [probe for probe in had if probe.shape not in kept and probe.shape not in self.survey.gained_probes]
+        fresh = [probe for probe in has if probe.shape not in known][:_NEAREST]
+        for probe in lost[:_NEAREST]:
+            heirs = sorted(fresh, key=lambda other: _kinship(probe, other), reverse=True)[:1]
+            if heirs and (how := heirs[0].blunter_than(probe)):
+                return _weakening("blunted", old, how, probe.node.excerpt, heirs[0].node.excerpt, new.path)
+        were_idle = {probe.shape for probe in old.probes if probe.idle}
+        idle = next((probe for probe in new.probes if probe.idle and probe.shape not in were_idle), None)
+        if not lost or len(has) >= len(had):
+            return None
+        if idle:
+            what = f"has an assertion that {idle.idle}"
+            return _weakening("blunted", old, what, lost[0].node.excerpt, idle.node.excerpt, new.path)
+        if (new.calls - old.calls) & self._checking_helpers or any(map(_sounds_like_check, new.calls - old.calls)):
+            return None
+        for probe in lost:
+            if not self._is_accounted_for(old, probe.words):
+                return _weakening("blunted", old, "lost an assertion", probe.node.excerpt, new.node.excerpt, new.path)
+        return None
+
+    def _lost_helper(self, old: Unit, new: Unit) -> Weakening | None:
+        """The test's only checks were made by a helper, which it no longer calls."""
+        dropped = (old.calls - new.calls) & self._checking_helpers
+        if old.role != "test" or not dropped or new.calls - old.calls or _live(new):
+            return None
+        if new.calls & self._checking_helpers or self._is_accounted_for(old, old.words - new.words):
+            return None
+        what = f"no longer calls {min(dropped)}, which made its assertions"
+        return _weakening("blunted", old, what, old.node.excerpt, new.node.excerpt, new.path)
+
+    def _fewer_cases(self, old: Unit, new: Unit) -> Weakening | None:
+        # With no rows left, the table has moved to where it cannot be counted.
+        if not 0 < len(new.rows) < len(old.rows):
+            return None
+        kept = {row.shape for row in new.rows}
+        dropped = [r for r in old.rows if r.shape not in kept and not self._is_accounted_for(old, subject_words(r))]
+        if not dropped:
+            return None
+        what = f"lost {min(len(dropped), len(old.rows) - len(new.rows))} of its {len(old.rows)} cases"
+        return _weakening("cases", old, what, dropped[0].excerpt, (new.rows[0].parent or new.node).excerpt, new.path)
+
+    def _is_accounted_for(self, old: Unit, words: frozenset[str]) -> bool:
+        return bool(words and mostly_in(words, self.survey.gained)) or self.retired.explains(old.path, words)
+
+
+def _live(unit: Unit) -> list[Probe]:
+    return [probe for probe in unit.probes if not probe.idle]
+
+
+def _kinship(old: Probe, new: Probe) -> tuple[bool, float, bool]:
+    shared = len(old.words & new.words) / (len(old.words | new.words) or 1)
+    return old.expects_error == new.expects_error, shared, not new.blunter_than(old)
+
+
+def _sounds_like_check(name: str) -> bool:
+    """A helper from a file that the change did not touch is known only by its name."""
+    return name.lstrip("_").lower().startswith(("check", "verify", "validate", "ensure", "must"))
+
+
+def _weakening(
+    kind: WeakeningKind, unit: Unit, what: str, before: Excerpt, after: Excerpt | None, path: str | None = None
+) -> Weakening:
+    return Weakening(
+        kind=kind, path=path or unit.path, test=unit.name, scope=list(unit.scope), what=what, before=before, after=after
+    )

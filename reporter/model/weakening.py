@@ -1,0 +1,48 @@
+"""What a change took away from the tests."""
+
+import re
+from typing import Literal
+
+from pydantic import Field
+
+from reporter.model.base import Model
+
+WeakeningKind = Literal["removed", "skipped", "blunted", "cases", "setting"]
+
+
+class Excerpt(Model):
+    """A few lines of a file, from `line` on."""
+
+    line: int = Field(ge=1)
+    text: str
+
+
+class Weakening(Model):
+    """One test or setting that asks for less than it did. `what` follows `title` to make a sentence."""
+
+    kind: WeakeningKind
+    path: str
+    test: str | None = None
+    scope: list[str] = Field(default_factory=list, description="The classes, modules, suites or tests around it.")
+    what: str
+    before: Excerpt | None = None
+    after: Excerpt | None = None
+
+    @property
+    def title(self) -> str:
+        return " > ".join([*self.scope, self.test]) if self.test else self.path
+
+    def is_test(self, printed: str) -> bool:
+        """Whether a runner that printed this name meant this test, or one of its cases or subtests."""
+        if not self.test:
+            return False
+        own = re.split(r"%[a-zA-Z#]|\$\{[^}]*\}|\$[\w.]+", self.test)
+        name = ".*?".join(re.escape(part).replace(r"\ ", "[ _]") for part in own[:3]) + (".*" if own[3:] else "")
+        found = re.search(rf"(?:^|[\s:./#>]){name}(?:$|[\[(/]|::case_| [-(\[])", printed)
+        if not found:
+            return False
+        file = re.match(r"(\S+\.(?:py|[cm]?[jt]sx?))(?:::| > )", printed)
+        if file and file[1].rpartition("/")[2] != self.path.rpartition("/")[2]:
+            return False
+        around = printed[file.end() if file else 0 : found.start()].replace("_", " ")
+        return not self.scope or not around.strip() or self.scope[-1].replace("_", " ") in around
