@@ -12,11 +12,11 @@ from reporter.facts.diff.languages import language_of
 from reporter.facts.diff.syntax import COMMENTS, STRINGS, parse
 
 # Nodes whose parentheses say nothing that the tree does not.
-_WRAPPERS = frozenset({"parenthesized_expression", "formal_parameters", "parenthesized_type"})
-_LOOSE_PARENTHESES = _WRAPPERS | {"import_from_statement", "tuple", "with_clause"}
-_SAME_AS = {"expression_list": "tuple"}
+_WRAPPERS = frozenset({"parenthesized_expression", "parenthesized_type", "formal_parameters", "required_parameter"})
+_LOOSE_PARENTHESES = _WRAPPERS | {"import_from_statement", "tuple", "tuple_pattern", "with_clause"}
+_SAME_AS = {"expression_list": "tuple", "pattern_list": "tuple_pattern"}
 # `x[1,]`, `(a,) = b` and a macro's `(a,)` mean something else without their comma.
-_ONE_ITEM_TUPLES = frozenset({"subscript", "tuple_pattern", "token_tree", "tuple_type", "case_pattern"})
+_ONE_ITEM_TUPLES = frozenset({"subscript", "tuple_pattern", "pattern_list", "token_tree", "tuple_type", "case_pattern"})
 _SIMPLE_STRING = re.compile(rb"""([A-Za-z]*)("{3}|'{3}|["'])(.*)\2""", re.DOTALL)
 _ESCAPE = re.compile(rb"""\\(["'])|(\\.)""", re.DOTALL)
 
@@ -42,6 +42,8 @@ def _parts(node: Node, dialect: Dialect) -> list[Node | bytes]:
     kind = node.type
     if kind in STRINGS:
         return [b"string", _unquoted(node.text or b"") if kind == "string" else node.text or b""]
+    if kind == "concatenated_string" and (joined := _joined(node)):
+        return [b"string", joined]
     if kind == "jsx_text":
         return [text] if (text := _jsx_text(node.text or b"")) else []
     if not node.child_count and node.parent:
@@ -50,6 +52,13 @@ def _parts(node: Node, dialect: Dialect) -> list[Node | bytes]:
     if kind in _WRAPPERS and len(inner) == 1 and not _ends_optional_chain(node):
         return inner
     return [b"<" + _SAME_AS.get(kind, kind).encode(), *inner, b">"]
+
+
+def _joined(node: Node) -> bytes | None:
+    """Adjacent strings of one kind as the one string that they make."""
+    pieces = [_unquoted(part.text or b"").partition(b'"') for part in node.children if part.type == "string"]
+    is_uniform = len({prefix for prefix, _, _ in pieces}) == 1
+    return pieces[0][0] + b'"' + b"".join(text for _, _, text in pieces) if is_uniform else None
 
 
 def _jsx_text(text: bytes) -> bytes:

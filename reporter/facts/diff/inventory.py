@@ -11,6 +11,8 @@ from reporter.facts.diff.probes import Probe, is_never, subject_words
 from reporter.facts.diff.syntax import ParsedFile, Syntax, TooDeepError, parse
 from reporter.model.weakening import Excerpt
 
+_MAX_CASES = 20_000
+"""In one file. Many tests may share one long table, and past this no cases are compared."""
 _CALLS = frozenset({"call", "call_expression", "method_invocation", "macro_invocation"})
 _ACTS = _CALLS | {"assert_statement", "raise_statement", "throw_statement", "member_expression"}
 _IFS = frozenset({"if_statement", "if_expression", "elif_clause", "while_statement"})
@@ -86,8 +88,10 @@ class Inventory:
         self.units: list[Unit] = []
         self._tables: list[tuple[Unit, Syntax]] = []
         self._visit(source.root, self.top, None, None)
-        for unit, table in self._tables:
-            unit.rows += (row for row in _rows(table, unit) if not _SKIPPED_ROW.search(row.shape))
+        tables = [(unit, _rows(table, unit)) for unit, table in self._tables]
+        if sum(len(rows) for _, rows in tables) <= _MAX_CASES:
+            for unit, rows in tables:
+                unit.rows += (row for row in rows if not _SKIPPED_ROW.search(row.shape))
         for number, line in enumerate(source.lines, 1):
             if dialect.file_skip.search(line):
                 where = Excerpt(line=number, text=line[:200])
@@ -139,6 +143,8 @@ class Inventory:
                 lists = next((part for part in mark.walk() if part.type.endswith(("arguments", "argument_list"))), mark)
                 self._tables += [(unit, part) for part in lists.children[mark.type == "decorator" :][:1]]
         self._visit(found.body, unit, None, None)
+        if outer.role == "test":
+            outer.calls |= unit.calls
 
     def _note_skip(self, mark: Syntax, unit: Unit) -> None:
         if self.dialect.skip_mark.search(mark.shape):
@@ -156,8 +162,8 @@ class Inventory:
             certain = bool(always) and not guard
             unit.own_skips.append(Skip("is skipped" + ("" if certain else " under a condition"), node.excerpt, certain))
         elif dialect.failure.search(shape):
-            condition = guard["condition"] if guard else None
-            unit.probes.append(Probe(condition or node, muted, fails_when=bool(condition)))
+            condition = (guard["condition"] or guard["value"]) if guard else None
+            unit.probes.append(Probe(condition or node, muted, fails_when=True))
         elif dialect.assertion.search(shape.partition("{")[0] + "{"):
             unit.probes.append(Probe(node, muted))
             unit.calls |= node.words

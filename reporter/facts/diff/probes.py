@@ -8,7 +8,7 @@ from reporter.facts.diff.syntax import Syntax
 
 _NUMBER = r"(\d[\d_]*\.?\d*(?:[eE]-?\d+)?|\.\d+)"
 _LIBRARY_WORD = re.compile(
-    r"(?:(?:debug_)?assert|Assert|require|expect|to[A-Z]|is[A-Z_]|Not|Equal|Error|Fatal|InDelta)\w*"
+    r"(?:(?:debug_)?assert|Assert|require|expect(?!ed)|to[A-Z]|is[A-Z_]|Not|Equal|Error|Fatal|InDelta)\w*"
     r"|self|pytest|raises|approx|t|to|be|not|ok|equal|eql|same|deep\w*|strict\w*|exist|(?i:true|false)|None|null|nil"
 )
 _LITERAL = re.compile(r"\"\d+\"|\b(?:\d[\w.]*|True|true|None|null|nil)\b")
@@ -23,6 +23,7 @@ _LOOSE = re.compile(
     r"|not\.(?:toBe|be\.)(?i:null|undefined)|to\.(?:exist|be\.ok)|\.is_(?:some|ok)\(\)|\.any(?:thing)?\(|[iI]s[iI]nstance"
     r"|assert(?:Greater|Less)|is(?:Greater|Less|Positive)|[\w)][<>]=?-?\d"
 )
+_EXISTS = re.compile(r"toBeDefined|[nN]ot ?(?:None|Null|Nil)")
 _TRUTHY = re.compile(r"^assert (?! ?not )|^(?:self\.)?assertTrue\(|^assert(?:\.ok)?\(|^t\.(?:ok|truthy)\(")
 _COMPARES = re.compile(r"[=<>]=|[<>]|!=| (?:in|is|not in|is not) ")
 _RAISES = re.compile(r"[rR]aises|[tT]hrow|should_panic|^@Test\(|^(?:assert|require)\.(?:Equal)?Error")
@@ -49,7 +50,7 @@ def is_never(condition: str) -> bool:
 
 @dataclass(eq=False)
 class Probe:
-    """An assertion. If `fails_when` is set, `node` is the condition under which the test is made to fail."""
+    """An assertion. If `fails_when` is set, `node` is a call that fails the test, or the condition that leads to one."""
 
     node: Syntax
     muted: str | None = None
@@ -123,7 +124,9 @@ class Probe:
         same_subject = all(word in earlier.words or _TOLERANCE_WORD.fullmatch(word) for word in self.words)
         if same_subject and self._tolerance() > max(earlier._tolerance(), _NOISE):
             return "has a wider tolerance"
-        if earlier._is_exact() and self._is_loose(earlier):
+        was_flag = _EQUALS.search(earlier._gist) and _TO_FLAG.search(earlier._gist) and self.words == earlier.words
+        exists = was_flag and _EXISTS.search(self._gist) and not re.search(r"(?i)not|!=", earlier._gist)
+        if exists or (earlier._is_exact() and self._is_loose(earlier)):
             return "no longer checks an exact value"
         return None
 

@@ -116,5 +116,3 @@ class Survey:
 
 def _plain_words(data: bytes) -> set[str]:
     return set(re.findall(r"\w+", text_of(data[:MAX_FILE_BYTES])))
-
-

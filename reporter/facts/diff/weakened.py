@@ -1,5 +1,6 @@
 """What a change took away from the tests."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -86,8 +87,9 @@ class _Comparison:
         if any(skip.always for skip in old.skips):
             return None
         had, has = _live(old), _live(new)
-        known, kept = {probe.shape for probe in old.probes}, {probe.shape for probe in has}
-        lost = [probe for probe in had if probe.shape not in kept and probe.shape not in self.survey.gained_probes]
+        known, kept = {probe.shape for probe in old.probes}, Counter(probe.shape for probe in has)
+        fewer = Counter(probe.shape for probe in had) - kept
+        lost = [probe for probe in had if probe.shape in fewer and probe.shape not in self.survey.gained_probes]
         fresh = [probe for probe in has if probe.shape not in known][:_NEAREST]
         for probe in lost[:_NEAREST]:
             heirs = sorted(fresh, key=lambda other: _kinship(probe, other), reverse=True)[:1]
@@ -102,8 +104,10 @@ class _Comparison:
             return _weakening("blunted", old, what, lost[0].node.excerpt, idle.node.excerpt, new.path)
         if (new.calls - old.calls) & self._checking_helpers or any(map(_sounds_like_check, new.calls - old.calls)):
             return None
+        # One of several equal assertions goes with the step that it checked, or into a loop.
+        same_steps = not fresh and old.words <= new.words and len(new.rows) == len(old.rows)
         for probe in lost:
-            if not self._is_accounted_for(old, probe.words):
+            if (same_steps or probe.shape not in kept) and not self._is_accounted_for(old, probe.words):
                 return _weakening("blunted", old, "lost an assertion", probe.node.excerpt, new.node.excerpt, new.path)
         return None
 

@@ -10,6 +10,7 @@ SAME = [
     ("a.py", "def f():\n  return 1, 2\n", 'def f():\n    """Two."""\n    # and\n    return (1, 2)\n'),
     ("a.py", "from a import b, c\nx = a + \\\n b", "from a import (\n b,\n c,\n)\nx = (a + b)\n"),
     ("a.py", "x = 'it\\'s'", 'x = "it\'s"'),
+    ("a.py", "a, b = 'x' 'y'", "(a, b) = 'xy'"),
     ("a.py", "", "# Nothing yet.\n"),
     ("a.js", "const f = x => g('a')\n", '/** Doc. */\nconst f = (x) => g("a",);\n'),
     ("a.ts", "const f = x => x\ninterface A { a: 1, b: 2 }", "const f = (x) => x;\ninterface A { a: 1; b: 2; }"),
