@@ -9,6 +9,7 @@ from reporter.facts.diff.inventory import Inventory, Unit, read_inventory
 from reporter.facts.diff.languages import language_of
 from reporter.facts.diff.paths import MAX_FILE_BYTES, is_test_file
 
+_INLINE_TEST = re.compile(rb"#\[[\w:]*(?:test|quickcheck)")
 _ALIKE = 0.6
 """The share of a test's names and literals that must turn up again for it to count as kept."""
 _COMMON = 50
@@ -38,7 +39,9 @@ class Survey:
 
     def _read(self, file: Revision) -> None:
         paths = [path for path in (file.path_before, file.path_after) if path]
-        if not any(is_test_file(path) or path.endswith(".rs") for path in paths):
+        may_be_inline = any(path.endswith(".rs") for path in paths)
+        is_inline = may_be_inline and any(_INLINE_TEST.search(data) for data in (file.before, file.after) if data)
+        if not is_inline and not any(map(is_test_file, paths)):
             return
         old = read_inventory(file.path_before, file.before) if file.path_before and file.before else None
         new = read_inventory(file.path_after, file.after) if file.path_after and file.after else None
