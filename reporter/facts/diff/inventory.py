@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from reporter.facts.diff.dialect import Definition, Dialect, Role
+from reporter.facts.diff.expectations import Expectation, is_never, subject_words
 from reporter.facts.diff.languages import language_of
 from reporter.facts.diff.paths import is_test_file
-from reporter.facts.diff.probes import Probe, is_never, subject_words
 from reporter.facts.diff.syntax import ParsedFile, Syntax, TooDeepError, parse
 from reporter.model.weakening import Excerpt
 
@@ -49,7 +49,7 @@ class Unit:
     body: Syntax
     outer: "Unit | None" = None
     focus: Syntax | None = None
-    probes: list[Probe] = field(default_factory=list)
+    expectations: list[Expectation] = field(default_factory=list)
     own_skips: list[Skip] = field(default_factory=list)
     rows: list[Syntax] = field(default_factory=list)
     calls: set[str] = field(default_factory=set)
@@ -136,7 +136,7 @@ class Inventory:
             if dialect.focus_mark.search(shape):
                 unit.focus = mark
             if dialect.expecting_mark.search(shape):
-                unit.probes.append(Probe(mark))
+                unit.expectations.append(Expectation(mark))
             if dialect.case_mark.search(shape):
                 unit.rows.append(mark)
             if dialect.table_mark.search(shape):
@@ -163,9 +163,9 @@ class Inventory:
             unit.own_skips.append(Skip("is skipped" + ("" if certain else " under a condition"), node.excerpt, certain))
         elif dialect.failure.search(shape):
             condition = (guard["condition"] or guard["value"]) if guard else None
-            unit.probes.append(Probe(condition or node, muted, fails_when=True))
+            unit.expectations.append(Expectation(condition or node, muted, fails_when=True))
         elif dialect.assertion.search(shape.partition("{")[0] + "{"):
-            unit.probes.append(Probe(node, muted))
+            unit.expectations.append(Expectation(node, muted))
             unit.calls |= node.words
         else:
             return False
@@ -184,7 +184,7 @@ class Inventory:
     def _note_return(self, statement: Syntax, unit: Unit, guard: Syntax | None) -> None:
         block = statement.parent
         is_own = block is unit.body or (block and block.parent is unit.body)
-        if unit.role != "test" or unit.probes:
+        if unit.role != "test" or unit.expectations:
             return
         if is_own and not guard and block and statement is not block.children[-1]:
             unit.own_skips.append(Skip("returns before it checks anything", statement.excerpt, True))

@@ -34,7 +34,7 @@ class Survey:
         self.called = {name for unit in self.new_units for name in unit.calls}
         self.successor: dict[Unit, Unit] = {}
         self._pair()
-        self.gained_probes: set[str] = set()
+        self.gained_expectations: set[str] = set()
         self._note_gains()
 
     def _read(self, file: Revision) -> None:
@@ -100,11 +100,11 @@ class Survey:
             self.gained.update(*({row.words for row in unit.rows} - {row.words for row in (old.rows if old else ())}))
             if not self.is_in_use(unit):
                 continue
-            had = {probe.shape for probe in old.probes} if old else set()
-            fresh = [probe for probe in unit.probes if not probe.idle and probe.shape not in had]
-            self.gained_probes.update(probe.shape for probe in fresh)
-            self.gained.update(*(probe.words for probe in fresh))
-            if not old or not any(probe.idle for probe in unit.probes):
+            had = {check.shape for check in old.expectations} if old else set()
+            fresh = [check for check in unit.expectations if not check.idle and check.shape not in had]
+            self.gained_expectations.update(check.shape for check in fresh)
+            self.gained.update(*(check.words for check in fresh))
+            if not old or not any(check.idle for check in unit.expectations):
                 self.gained |= unit.words - old.words if old else unit.words
 
     def is_in_use(self, unit: Unit) -> bool:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from reporter.facts.diff.change import Revision
+from reporter.facts.diff.expectations import Expectation, subject_words
 from reporter.facts.diff.inventory import Unit
-from reporter.facts.diff.probes import Probe, subject_words
 from reporter.facts.diff.retired import RetiredCode
 from reporter.facts.diff.settings import loosened_settings
 from reporter.facts.diff.survey import Survey, mostly_in
@@ -52,9 +52,9 @@ class _Comparison:
             return None
         if left := self._uncollected.get(old.body.shape):
             return _weakening("removed", old, "is no longer collected", old.node.excerpt, left.node.excerpt)
-        probes = _live(old)
-        kept = survey.gained_probes
-        if (probes and all(probe.shape in kept for probe in probes)) or mostly_in(old.words, survey.gained):
+        expectations = _live(old)
+        kept = survey.gained_expectations
+        if (expectations and all(check.shape in kept for check in expectations)) or mostly_in(old.words, survey.gained):
             return None
         if self.retired.explains(old.path, old.words):
             return None
@@ -87,16 +87,16 @@ class _Comparison:
         if any(skip.always for skip in old.skips):
             return None
         had, has = _live(old), _live(new)
-        known, kept = {probe.shape for probe in old.probes}, Counter(probe.shape for probe in has)
-        fewer = Counter(probe.shape for probe in had) - kept
-        lost = [probe for probe in had if probe.shape in fewer and probe.shape not in self.survey.gained_probes]
-        fresh = [probe for probe in has if probe.shape not in known][:_NEAREST]
-        for probe in lost[:_NEAREST]:
-            heirs = sorted(fresh, key=lambda other: _kinship(probe, other), reverse=True)[:1]
-            if heirs and (how := heirs[0].blunter_than(probe)):
-                return _weakening("blunted", old, how, probe.node.excerpt, heirs[0].node.excerpt, new.path)
-        were_idle = {probe.shape for probe in old.probes if probe.idle}
-        idle = next((probe for probe in new.probes if probe.idle and probe.shape not in were_idle), None)
+        known, kept = {check.shape for check in old.expectations}, Counter(check.shape for check in has)
+        fewer = Counter(check.shape for check in had) - kept
+        lost = [check for check in had if check.shape in fewer and check.shape not in self.survey.gained_expectations]
+        fresh = [check for check in has if check.shape not in known][:_NEAREST]
+        for check in lost[:_NEAREST]:
+            heirs = sorted(fresh, key=lambda other: _kinship(check, other), reverse=True)[:1]
+            if heirs and (how := heirs[0].blunter_than(check)):
+                return _weakening("blunted", old, how, check.node.excerpt, heirs[0].node.excerpt, new.path)
+        were_idle = {check.shape for check in old.expectations if check.idle}
+        idle = next((check for check in new.expectations if check.idle and check.shape not in were_idle), None)
         if not lost or len(has) >= len(had):
             return None
         if idle:
@@ -106,9 +106,9 @@ class _Comparison:
             return None
         # One of several equal assertions goes with the step that it checked, or into a loop.
         same_steps = not fresh and old.words <= new.words and len(new.rows) == len(old.rows)
-        for probe in lost:
-            if (same_steps or probe.shape not in kept) and not self._is_accounted_for(old, probe.words):
-                return _weakening("blunted", old, "lost an assertion", probe.node.excerpt, new.node.excerpt, new.path)
+        for check in lost:
+            if (same_steps or check.shape not in kept) and not self._is_accounted_for(old, check.words):
+                return _weakening("blunted", old, "lost an assertion", check.node.excerpt, new.node.excerpt, new.path)
         return None
 
     def _lost_helper(self, old: Unit, new: Unit) -> Weakening | None:
@@ -136,11 +136,11 @@ class _Comparison:
         return bool(words and mostly_in(words, self.survey.gained)) or self.retired.explains(old.path, words)
 
 
-def _live(unit: Unit) -> list[Probe]:
-    return [probe for probe in unit.probes if not probe.idle]
+def _live(unit: Unit) -> list[Expectation]:
+    return [check for check in unit.expectations if not check.idle]
 
 
-def _kinship(old: Probe, new: Probe) -> tuple[bool, float, bool]:
+def _kinship(old: Expectation, new: Expectation) -> tuple[bool, float, bool]:
     shared = len(old.words & new.words) / (len(old.words | new.words) or 1)
     return old.expects_error == new.expects_error, shared, not new.blunter_than(old)
 

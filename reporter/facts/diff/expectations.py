@@ -49,8 +49,8 @@ def is_never(condition: str) -> bool:
 
 
 @dataclass(eq=False)
-class Probe:
-    """An assertion. If `fails_when` is set, `node` is a call that fails the test, or the condition that leads to one."""
+class Expectation:
+    """An assertion. With `fails_when`, `node` is a call that fails the test, or the condition that leads to one."""
 
     node: Syntax
     muted: str | None = None
@@ -95,7 +95,7 @@ class Probe:
         compares = "!=" in self._gist if self.fails_when else _EQUALS.search(self._gist)
         return bool(compares) and not _TO_FLAG.search(self._gist)
 
-    def _is_loose(self, earlier: "Probe") -> bool:
+    def _is_loose(self, earlier: "Expectation") -> bool:
         if self.fails_when:
             return self._gist.endswith(("==nil", "==0"))
         if re.search(r" in [(\[{]| or |\|\|", self._gist) and earlier.words < self.words:
@@ -113,7 +113,7 @@ class Probe:
         default = 0.005 if "toBeCloseTo(" in shape else 0.0
         return max((float(number.replace("_", "")) for number in found), default=default)
 
-    def blunter_than(self, earlier: "Probe") -> str | None:
+    def blunter_than(self, earlier: "Expectation") -> str | None:
         """How this accepts more than the assertion that it replaced."""
         if self.expects_error and earlier.expects_error:
             widened = _ANY_ERROR.search(self._gist) and not _ANY_ERROR.search(earlier._gist)
