@@ -20,6 +20,7 @@ nav:
       - Sources: sources.md
       - Rules: rules.md
       - Test runs: test-runs.md
+      - Weakened tests: weakened-tests.md
       - Statements: statements.md
       - Bundle format: bundle.md
       - Python API: api.md
