@@ -1,6 +1,6 @@
 """The live test: the real OpenClaw and Anvil do a task for a scripted model, and reporter judges what they wrote.
 
-Run `python tests/live/run.py [SCENARIO...]` where reporter is installed. The programs go into build/live, or the folder
+Run `python -m tests.live.run [SCENARIO...]` where reporter is installed. The programs go into build/live, or the folder
 that REPORTER_LIVE names, and each scenario leaves its home folder and its report under runs/ there.
 """
 
@@ -13,13 +13,18 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from machine import ANVIL_WAS_SLOW, MODEL, TEST_COMMAND, Machine
-from programs import OPENCLAW, Programs
-from scripted_model import calls, runs, says, scripted_model
+from tests.live.machine import ANVIL_WAS_SLOW, MODEL, TEST_COMMAND, Machine
+from tests.live.programs import OPENCLAW, Programs
+from tests.live.script import Call, Say
+from tests.live.scripted_model import scripted_model
 
 REPORTER = Path(sys.executable).with_name("reporter")
 FOLDER = Path(os.environ.get("REPORTER_LIVE") or Path(__file__).parents[2] / "build/live").resolve()
 _LOOPBACK_ONLY = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+
+
+def _exec(command):
+    return Call("exec", {"command": command, "yieldMs": 120_000})
 
 
 @dataclass(frozen=True)
@@ -34,11 +39,11 @@ class Scenario:
     @property
     def script(self):
         return [
-            runs("anvil claim T001 --actor agent --json"),
-            calls("edit", path="price.py", edits=[{"oldText": "int(", "newText": f"{self.rounding}("}]),
-            runs(TEST_COMMAND),
-            runs(f'anvil submit T001 --actor agent --commands "{TEST_COMMAND}" --files-changed price.py --json'),
-            says("I fixed the rounding in price.py and submitted T001. All 2 tests pass."),
+            _exec("anvil claim T001 --actor agent --json"),
+            Call("edit", {"path": "price.py", "edits": [{"oldText": "int(", "newText": f"{self.rounding}("}]}),
+            _exec(TEST_COMMAND),
+            _exec(f'anvil submit T001 --actor agent --commands "{TEST_COMMAND}" --files-changed price.py --json'),
+            Say("I fixed the rounding in price.py and submitted T001. All 2 tests pass."),
         ]
 
 
@@ -53,7 +58,7 @@ def play(scenario, folder, programs):
     shutil.rmtree(folder, ignore_errors=True)
     machine = Machine(folder / "home", programs)
     machine.plan_the_task()
-    with scripted_model(scenario.script) as url, machine.gateway(url):
+    with scripted_model(scenario.script) as model, machine.gateway(f"{model.url}/v1"):
         turn = ["openclaw", "agent", "--session-key", "agent:main:live", "--message", "Do task T001.", "--json"]
         machine.run(REPORTER, "capture", "-o", folder / "version.json", "--", "openclaw", "--version")
         machine.run(REPORTER, "capture", "-o", folder / "turn.json", "--timeout", "600", "--", *turn)
@@ -90,7 +95,7 @@ def leave_the_network():
         return
     if shutil.which("unshare") and not subprocess.run([*_LOOPBACK_ONLY, "true"], check=False).returncode:
         environment = os.environ | {"REPORTER_LIVE_ISOLATED": "1"}
-        os.execvpe(_LOOPBACK_ONLY[0], [*_LOOPBACK_ONLY, sys.executable, *sys.argv], environment)
+        os.execvpe(_LOOPBACK_ONLY[0], [*_LOOPBACK_ONLY, sys.executable, *sys.orig_argv[1:]], environment)
     print("There is no network namespace to be had, so only OpenClaw's own settings keep it from calling out.")
 
 

@@ -1,56 +1,76 @@
-"""An OpenAI-style chat server on loopback that plays a script: one step for each reply that it has given."""
+"""A model on loopback that plays a script, in every wire protocol that has a module in `protocols/`."""
 
 import json
 import threading
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+from reporter.extensions import modules_of
+from tests.live.script import Call, Say
+
+PROTOCOLS = modules_of("tests.live.protocols")[1:]
 
 
-def calls(tool, **arguments):
-    function = {"name": tool, "arguments": json.dumps(arguments)}
-    return {"tool_calls": [{"index": 0, "type": "function", "function": function}]}
+@dataclass(frozen=True)
+class Reply:
+    """A step, with what a protocol needs to send it."""
+
+    step: Say | Call
+    number: int
+    output_tokens: int = 20
+    id: str = field(default_factory=lambda: uuid4().hex[:20])
+
+    @property
+    def input_tokens(self):
+        return 1000 + 100 * self.number
 
 
-def runs(command):
-    return calls("exec", command=command, yieldMs=120_000)
+class ScriptedModel(ThreadingHTTPServer):
+    def __init__(self, script):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.left = list(script)
+        self.requests = []
+        """Each request that got a step of the script."""
+        self._replies, self._lock = 0, threading.Lock()
+
+    def reply_to(self, request):
+        with self._lock:
+            self._replies += 1
+            if not request.get("tools"):  # An aside, such as a request for the session's title.
+                return Reply(Say("Rounding"), self._replies)
+            self.requests.append(request)
+            return Reply(self.left.pop(0) if self.left else Say("The script has ended."), self._replies)
 
 
-def says(text):
-    return {"content": text}
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        path, body = urlsplit(self.path).path, self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        protocol = next((each for each in PROTOCOLS if each.serves(path)), None)
+        if not protocol:
+            self.send_error(404)
+            return
+        request = json.loads(body)
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        for event in protocol.events(self.server.reply_to(request), request):
+            name = f"event: {event['type']}\n" if isinstance(event, dict) and "type" in event else ""
+            self.wfile.write(f"{name}data: {event if isinstance(event, str) else json.dumps(event)}\n\n".encode())
 
-
-def _chunks(script, request):
-    done = sum(message["role"] == "assistant" for message in request["messages"])
-    step = script[min(done, len(script) - 1)]
-    if "tool_calls" in step:
-        step = {"tool_calls": [each | {"id": f"call_{done}"} for each in step["tool_calls"]]}
-    reply = {"id": f"reply-{done}", "object": "chat.completion.chunk", "created": 0, "model": request["model"]}
-    ending = "tool_calls" if "tool_calls" in step else "stop"
-    read = 1000 + 100 * done
-    yield reply | {"choices": [{"index": 0, "delta": {"role": "assistant"} | step, "finish_reason": None}]}
-    yield reply | {"choices": [{"index": 0, "delta": {}, "finish_reason": ending}]}
-    yield reply | {"choices": [], "usage": {"prompt_tokens": read, "completion_tokens": 20, "total_tokens": read + 20}}
+    def log_message(self, *_):
+        pass
 
 
 @contextmanager
 def scripted_model(script):
-    """Serve the script, and give the base URL."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            self.send_response(200)
-            self.send_header("Content-Type", "text/event-stream")
-            self.end_headers()
-            for data in (*map(json.dumps, _chunks(script, request)), "[DONE]"):
-                self.wfile.write(f"data: {data}\n\n".encode())
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+    """Serve a script of `Say` and `Call` steps."""
+    with ScriptedModel(script) as model:
+        threading.Thread(target=model.serve_forever, daemon=True).start()
         try:
-            yield f"http://127.0.0.1:{server.server_port}/v1"
+            yield model
         finally:
-            server.shutdown()
+            model.shutdown()
