@@ -13,12 +13,13 @@ from pkgutil import walk_packages
 from types import ModuleType
 from typing import Generic, Literal, ParamSpec, TypeVar
 
-Part = Literal["records", "readers", "rules", "report", "suggestions"]
+Part = Literal["records", "readers", "rules", "report", "suggestions", "hooks"]
 Question = ParamSpec("Question")
 Item = TypeVar("Item")
 
 _CORE: dict[Part, str] = {
     "readers": "reporter.sources",
+    "hooks": "reporter.sources.agents",
     "rules": "reporter.checks",
     "report": "reporter.render.sections",
 }

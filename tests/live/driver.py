@@ -26,6 +26,8 @@ class Driver:
     """A glob for its session files, from the home folder."""
     needs: tuple[str, ...] = ()
     """Other npm packages, each with its version."""
+    limits: tuple[str, ...] = ()
+    """What its reader says of every session."""
 
     def install(self, version=None):
         """Install a version from npm, unless it is there, and give the folder of its programs."""

@@ -40,10 +40,15 @@ class ScriptedModel(ThreadingHTTPServer):
     def reply_to(self, request):
         with self._lock:
             self._replies += 1
-            if not request.get("tools"):  # An aside, such as a request for the session's title.
+            if not _offers_tools(request):  # An aside, such as a request for the session's title.
                 return Reply(Say("Rounding"), self._replies)
             self.requests.append(request)
             return Reply(self.left.pop(0) if self.left else Say("The script has ended."), self._replies)
+
+
+def _offers_tools(request):
+    """Codex may list them among the input."""
+    return any(isinstance(each, dict) and each.get("tools") for each in (request, *request.get("input", ())))
 
 
 class _Handler(BaseHTTPRequestHandler):

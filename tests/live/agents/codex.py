@@ -7,7 +7,7 @@ from tests.live.driver import Driver
 from tests.live.script import Call, Run
 
 _CONFIG = """\
-model = "scripted"
+model = "gpt-6.2-sol"  # One that it knows, so that it offers the tools that users get.
 model_provider = "scripted"
 approval_policy = "never"
 sandbox_mode = "danger-full-access"  # Its sandbox would not let it commit.
@@ -16,7 +16,7 @@ check_for_update_on_startup = false
 web_search = "disabled"
 analytics.enabled = false
 feedback.enabled = false
-features = {{ code_mode = true, plugins = false, apps = false }}
+features = {{ plugins = false, apps = false }}
 
 [model_providers.scripted]
 name = "Scripted"

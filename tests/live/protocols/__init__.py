@@ -1,1 +1,1 @@
-"""One module for each wire protocol, with `serves(path)` and `events(reply, request)`: the data of a stream's events."""
+"""One module for each wire protocol, with `serves(path)` and `events(reply, request)`, the data of its stream."""

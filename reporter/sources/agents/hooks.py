@@ -1,0 +1,101 @@
+"""How an agent calls reporter. A module named `hooks` that has an `AgentHooks` adds an agent to `enable` and `hook`.
+
+Such a module is loaded on each of the agent's commands, so it imports nothing but this one and the standard library.
+"""
+
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple
+
+Payload = dict[str, Any]
+
+COMMAND_SECONDS, TURN_SECONDS = 30, 120
+"""How long an agent should wait for the hook on a command, and for that at the end of a turn."""
+
+
+class ShellEvent(NamedTuple):
+    """A shell command is about to run, or has ended."""
+
+    moment: Literal["before", "after"]
+    session: str
+    cwd: str
+    line: str
+    call: str | None = None
+    """The tool call's id, as the session's reader gives it."""
+    transcript: str | None = None
+    output: str = ""
+    background: bool = False
+
+
+class TurnEnd(NamedTuple):
+    """The agent is about to hand back to its user."""
+
+    session: str
+    cwd: str
+    transcript: str | None
+    """The session's file or database. Without it, the session is looked for in the agent's store."""
+    closing: str | None = None
+    """The closing message, which the transcript may not hold yet."""
+    turn: str | None = None
+    """An id that stays the same when a hook sends the agent back."""
+    continued: bool | None = None
+    """Whether a hook has sent it back in this turn, if the agent says."""
+
+
+class AgentHooks(NamedTuple):
+    name: str
+    """As in `reporter hook NAME`. A user who has a program of this name has the agent."""
+    title: str
+    home: str
+    """Its folder in the home of a user who has it."""
+    file: str
+    """Its settings, from the project's root."""
+    settings: Payload | str
+    """JSON to merge into the file, where each item of a list runs `hook_command`; or the whole text of our own file."""
+    event: Callable[[Payload], ShellEvent | TurnEnd | None]
+    """Reads a payload, and may index into it freely."""
+    send_back: Callable[[str], Payload] = lambda reason: {"decision": "block", "reason": reason}
+    """What to print so that the agent goes on, with a reason for its model."""
+    tell: Callable[[str], Payload] | None = lambda text: {"systemMessage": text}
+    """What to print so that the user is shown a message."""
+    advice: str = ""
+    """What the user must do before the hooks run."""
+    comments: bool = False
+    """The agent allows comments in its settings."""
+
+
+def hook_command(name: str) -> str:
+    """It does nothing where reporter is missing, or is too old to know `hook`."""
+    return f"reporter hook {name} 2>/dev/null || true"
+
+
+def common_settings(name: str, *command_events: str) -> Payload:
+    """Settings in the form that Claude Code began, and other agents took up."""
+
+    def calls(seconds: int) -> Payload:
+        return {"hooks": [{"type": "command", "command": hook_command(name), "timeout": seconds}]}
+
+    on_commands = {event: [{"matcher": "Bash"} | calls(COMMAND_SECONDS)] for event in command_events}
+    return {"hooks": on_commands | {"Stop": [calls(TURN_SECONDS)]}}
+
+
+def common_event(payload: Payload, turn_key: str) -> ShellEvent | TurnEnd | None:
+    """A payload in that form."""
+    event, transcript = payload["hook_event_name"], payload.get("transcript_path")
+    session, cwd = payload.get("session_id", ""), payload.get("cwd", ".")
+    if event == "Stop":
+        closing, continued = payload.get("last_assistant_message"), payload.get("stop_hook_active")
+        return TurnEnd(session, cwd, transcript, closing, payload.get(turn_key), continued)
+    if event not in {"PreToolUse", "PostToolUse", "PostToolUseFailure"} or payload["tool_name"] != "Bash":
+        return None
+    asked, result = payload["tool_input"], payload.get("tool_response") or payload.get("error") or {}
+    result = {"stdout": result} if isinstance(result, str) else result
+    return ShellEvent(
+        "before" if event == "PreToolUse" else "after",
+        session,
+        cwd,
+        asked["command"],
+        payload.get("tool_use_id"),
+        transcript,
+        output=f"{result.get('stdout', '')}\n{result.get('stderr', '')}",
+        background=bool(asked.get("run_in_background") or result.get("backgroundTaskId")),
+    )

@@ -1,0 +1,91 @@
+"""What the working tree held as each test, lint or build command began and ended. No command line or output is kept."""
+
+import json
+import os
+import time
+import zlib
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from reporter.storage.run_notes.tree_state import TreeState
+from reporter.storage.run_notes.worktree import Worktree, worktree_at
+
+MAX_NOTES, MAX_NOTES_BYTES = 10_000, 64 << 20
+MAX_CAPTURES, MAX_CAPTURES_BYTES = 500, 128 << 20
+
+_PRUNE_ONE_IN = 64
+_LARGE_NOTE_BYTES = 1 << 16
+
+
+class RunNote(NamedTuple):
+    """One command line in one worktree."""
+
+    agent: str
+    session: str
+    call: str | None
+    """The tool call's id, or a capture's file name."""
+    line: str
+    """The `line_digest` of its text."""
+    worktree: str
+    transcript: str | None = None
+    background: bool = False
+    """It ran on after `after` was taken."""
+    before: TreeState | None = None
+    """None if only its output showed it to be a run."""
+    after: TreeState | None = None
+    """None if its end was not seen."""
+
+
+def line_digest(text: str) -> str:
+    """Enough to tell a session's lines apart, and too short to give away a password in one."""
+    return f"{zlib.crc32(text.encode(errors='surrogatepass')):08x}"
+
+
+def write_note(worktree: Worktree, note: RunNote) -> None:
+    """The start and the end of a line may be written apart."""
+    states = {name: state._asdict() for name in ("before", "after") if (state := getattr(note, name))}
+    data = json.dumps(note._asdict() | states).encode()
+    worktree.write(f"runs/{time.time_ns()}-{os.getpid()}-{line_digest(note.session)}.json", data)
+    # Looking at every note would cost more than taking one.
+    if len(data) > _LARGE_NOTE_BYTES or os.urandom(1)[0] % _PRUNE_ONE_IN == 0:
+        worktree.prune("runs", MAX_NOTES, MAX_NOTES_BYTES)
+
+
+def read_notes(root: Path | str, session: str | None = None) -> list[RunNote]:
+    """The notes of all the repository's worktrees, oldest first, each end joined to its start."""
+    worktree, suffix = worktree_at(root), f"-{line_digest(session)}.json" if session else ".json"
+    files = [file for file in worktree.files("runs") if file.name.endswith(suffix)] if worktree else []
+    notes: list[RunNote] = []
+    begun: dict[tuple[str, ...], int] = {}
+    for note in filter(None, map(_parsed, files)):
+        key = (note.agent, note.session, note.call or note.line, note.worktree)
+        if not note.before and (place := begun.pop(key, None)) is not None:
+            notes[place] = notes[place]._replace(after=note.after, background=note.background)
+        else:
+            begun[key] = len(notes)
+            notes.append(note)
+    return notes
+
+
+def _parsed(file: Path) -> RunNote | None:
+    with suppress(FileNotFoundError, ValueError, TypeError, LookupError):  # Pruned meanwhile, or cut short by a crash.
+        fields = json.loads(file.read_bytes())
+        states = {name: TreeState(**fields[name]) for name in ("before", "after") if fields[name]}
+        return RunNote(**fields | states)
+    return None
+
+
+def store_capture(worktree: Worktree, data: bytes, line: str, before: TreeState, after: TreeState) -> Path:
+    """Keep a redacted capture, with its note."""
+    began = time.strftime("%Y%m%dT%H%M%S", time.gmtime(before.at))
+    file = worktree.write(f"captures/capture-{began}-{os.urandom(3).hex()}.json", data)
+    note = RunNote("capture", file.stem, file.name, line_digest(line), str(worktree.root), before=before, after=after)
+    write_note(worktree, note)
+    worktree.prune("captures", MAX_CAPTURES, MAX_CAPTURES_BYTES)
+    return file
+
+
+def stored_captures(root: Path | str) -> list[Path]:
+    worktree = worktree_at(root)
+    return worktree.files("captures") if worktree else []
