@@ -26,7 +26,7 @@ class Base:
     merge_base: str
 
     @classmethod
-    def find(cls, path: Path, ref: str) -> Self:
+    def find(cls, path: Path, ref: str, head: str = "HEAD") -> Self:
         try:
             repository = Repository.at(path)
         except GitError as error:
@@ -34,7 +34,9 @@ class Base:
         tip = repository.commit(ref)
         if not tip:
             raise _unknown_ref(repository, ref)
-        merge_base = repository.merge_base(tip, "HEAD")
+        merge_base = repository.merge_base(tip, head)
+        if not merge_base and not repository.commit(head):
+            raise ReporterError("This branch has no commit yet.", "Make one first.")
         if not merge_base:
             cure = _FETCH_ALL if _is_shallow(repository) else "Name the branch that this one will be merged into."
             raise ReporterError(f"`{ref}` and HEAD have no commit in common here.", cure)
@@ -62,6 +64,10 @@ class Base:
         path = PurePosixPath(name)
         candidates = (str(folder / CONFIG_FILE) for folder in (path, *path.parents))
         return next((each for each in candidates if each in self._at_tip), None)
+
+    def now(self, name: str) -> str | None:
+        """The id of a file's content on the branch."""
+        return self.changed[name] if name in self.changed else self.before.get(name)
 
     def holds(self, name: str | None) -> bool:
         """Whether a file is as it was at the merge base."""

@@ -1,7 +1,7 @@
 """Asks the `git` program.
 
-Invariants: no shell is involved; a name from outside is never read as an option or a pattern; nothing is written to
-the repository, and nothing is fetched.
+Invariants: no shell is involved; a name from outside is never read as an option or a pattern; and git fetches
+nothing unasked.
 """
 
 import os
@@ -10,7 +10,7 @@ import subprocess
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import IO, Self
 
 from reporter.model.errors import ReporterError
 
@@ -45,22 +45,46 @@ class Repository:
         except GitError:
             return None
 
-    def run(self, *arguments: str, names: Iterable[str] = (), env: Mapping[str, str] | None = None) -> bytes:
+    def run(
+        self, *arguments: str, names: Iterable[str] = (), stdin: bytes = b"", env: Mapping[str, str] | None = None
+    ) -> bytes:
         """A git command's output. `names` go to its standard input, each ended by NUL."""
+        done = self.attempt(*arguments, stdin=stdin + b"".join(os.fsencode(name) + b"\0" for name in names), env=env)
+        if done.returncode:
+            raise self.failure(arguments[0], done.stderr)
+        return done.stdout
+
+    def attempt(
+        self,
+        *arguments: str,
+        stdin: bytes = b"",
+        stdout: IO[bytes] | int = subprocess.PIPE,
+        env: Mapping[str, str] | None = None,
+    ) -> subprocess.CompletedProcess[bytes]:
+        """Run a git command whose failure the caller reads for itself."""
+        with self.start(*arguments, env=env, stdout=stdout, stderr=subprocess.PIPE) as process:
+            printed, complained = process.communicate(stdin)
+        return subprocess.CompletedProcess(arguments, process.returncode, printed, complained)
+
+    def start(
+        self,
+        *arguments: str,
+        env: Mapping[str, str] | None = None,
+        stdout: IO[bytes] | int = subprocess.PIPE,
+        stderr: int = subprocess.DEVNULL,
+    ) -> subprocess.Popen[bytes]:
+        """A git process to write to and read from."""
         inherited = {name: value for name, value in os.environ.items() if name not in _INHERITED}
+        command: list[str | Path] = ["git", "-C", self.root, *_OPTIONS, *arguments]
         try:
-            done = subprocess.run(
-                ["git", "-C", self.root, *_OPTIONS, *arguments],
-                input=b"".join(os.fsencode(name) + b"\0" for name in names),
-                env={**inherited, **_SETTINGS, **(env or {})},
-                capture_output=True,
-            )
+            settings = {**inherited, **_SETTINGS, **(env or {})}
+            return subprocess.Popen(command, env=settings, stdin=subprocess.PIPE, stdout=stdout, stderr=stderr)
         except FileNotFoundError as error:
             raise GitError("The `git` program was not found.", "Install it, or put it on PATH.") from error
-        if done.returncode:
-            cause = done.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
-            raise GitError(f"git {arguments[0]} failed in {self.root}: {cause.rstrip('.')}.")
-        return done.stdout
+
+    def failure(self, command: str, stderr: bytes) -> GitError:
+        cause = stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
+        return GitError(f"git {command} failed in {self.root}: {cause.rstrip('.')}.")
 
     def line(self, *arguments: str) -> str:
         return os.fsdecode(self.run(*arguments)).removesuffix("\n")

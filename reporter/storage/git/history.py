@@ -1,0 +1,54 @@
+"""What a range of commits holds. Each question takes one git process."""
+
+import os
+import re
+from collections.abc import Iterable
+
+from reporter.model.declarations import Waiver
+from reporter.storage.git.program import Repository
+
+WAIVER_TRAILER = "Reporter-Waive"
+
+_BRANCHES = ("refs/heads", "refs/remotes")
+# Not git's own parser, which sees only a message's last paragraph: a squash leaves trailers in the middle.
+_WAIVER = re.compile(rf"^{WAIVER_TRAILER}[ \t]*:(.*(?:\n[ \t]+\S.*)*)", re.IGNORECASE | re.MULTILINE)
+
+
+def commits(repository: Repository, base: str, head: str) -> list[str]:
+    return repository.line("rev-list", "--end-of-options", head, f"^{base}", "--").split()
+
+
+def waiver_trailers(repository: Repository, base: str, head: str) -> list[tuple[str, str]]:
+    """The rule and the reason of each `Reporter-Waive: RULE REASON` in the commits. Either may be empty."""
+    options = ("--no-show-signature", "--encoding=UTF-8", "--reverse", "--format=%B%x00", "--end-of-options")
+    messages = repository.run("log", *options, head, f"^{base}", "--").decode(errors="replace").replace("\r", "")
+    parts = (" ".join(each.split()).partition(" ") for each in _WAIVER.findall(messages))
+    return list(dict.fromkeys((rule.strip("`:,").lower(), reason.lstrip("-: ")) for rule, _, reason in parts))
+
+
+def waivers(repository: Repository, base: str, head: str) -> list[Waiver]:
+    """The trailers that are whole."""
+    return [Waiver(rule=rule, reason=why) for rule, why in waiver_trailers(repository, base, head) if rule and why]
+
+
+def unpushed(repository: Repository, heads: Iterable[str], remote: str) -> tuple[set[str], set[tuple[str, str | None]]]:
+    """The commits that a remote is not known to have, and each path with each content that they give it."""
+    options = ("-z", "--raw", "--root", "--no-abbrev", "--no-renames", "--no-show-signature", "--format=%H")
+    asked = "".join(f"{each}\n" for each in heads).encode()
+    log = repository.run("log", *options, "--no-relative", "--stdin", "--not", f"--remotes={remote}", stdin=asked)
+    found, files, fields = set(), set(), iter(os.fsdecode(log).split("\0"))
+    for field in (each.strip() for each in fields):
+        if field.startswith(":"):
+            blob = field.split()[3]
+            files.add((next(fields), blob if blob.strip("0") else None))
+        elif field:
+            found.add(field)
+    return found, files
+
+
+def branches_at(repository: Repository, commit: str) -> set[tuple[str | None, str]]:
+    """The remote, or None, and the name of each branch that ends at a commit."""
+    options = ("--format=%(refname)", f"--points-at={commit}")
+    refs = (each.split("/", 2)[1:] for each in repository.line("for-each-ref", *options, *_BRANCHES).split())
+    found = (name.partition("/")[::2] if kind == "remotes" else (None, name) for kind, name in refs)
+    return {(remote, name) for remote, name in found if name != "HEAD"}
