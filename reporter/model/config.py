@@ -12,6 +12,15 @@ from reporter.model.redaction import RedactOptions
 
 CONFIG_FILE = "reporter.yaml"
 
+Prompts = Literal["omit", "first", "all"]
+PROMPTS_HELP = "How much of what the user typed is stored: none, each session's first prompt, or all."
+
+
+class HookOptions(Model):
+    """What the agents' hooks do."""
+
+    send_back: bool = Field(default=True, description="Send the agent back, once, when its turn ends on an error.")
+
 
 class SiteOptions(Model):
     """How the site looks."""
@@ -50,6 +59,8 @@ class RepoConfig(Model):
     clock_tolerance: float = Field(
         default=DEFAULT_CLOCK_TOLERANCE, ge=0, description="The most seconds that a pull request's bundle may allow."
     )
+    prompts: Prompts | None = Field(default=None, description=f"{PROMPTS_HELP} Default: all.")
+    hook: HookOptions = Field(default_factory=HookOptions)
     site: SiteOptions = Field(default_factory=SiteOptions)
     releases: list[Release] = Field(default=[], description="Oldest first.")
 

@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field, TypeAdapter, model_validator
 from reporter.extensions import load
 from reporter.model.assertions import Resolution
 from reporter.model.base import RECORD_KINDS, Model, Record
+from reporter.model.change import BranchChange, CodeSeen
 from reporter.model.code import CodeState
 from reporter.model.envelopes import Envelope
 from reporter.model.events import Event
@@ -35,6 +36,8 @@ class Records(Model):
     versions: list[ToolVersion] = []
     facts: list[Fact] = []
     code: list[CodeState] = []
+    changes: list[BranchChange] = []
+    code_seen: list[CodeSeen] = []
 
     sessions: list[Session] = []
     runs: list[Run] = []
@@ -52,6 +55,11 @@ class Records(Model):
     plugins: list[Plugin] = []
     hook_probes: list[HookProbe] = []
     probes: list[Probe] = []
+
+    @property
+    def change(self) -> BranchChange | None:
+        """Only the evidence of a branch has one."""
+        return self.changes[-1] if self.changes else None
 
     def add(self, record: Model) -> None:
         """Append a record to the list of its kind."""
