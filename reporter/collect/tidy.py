@@ -14,7 +14,8 @@ _STEP_LISTS = ("statements", "commands", "edits", "tool_calls", "incidents")
 def tidy(records: Records) -> None:
     copies = _drop_copied_sessions(records)
     for name in _STEP_LISTS:
-        kept = [step for step in getattr(records, name) if (step.ref.source, step.session) not in copies]
+        happened = (step for step in getattr(records, name) if not step.rewound or name == "commands")
+        kept = [step for step in happened if (step.ref.source, step.session) not in copies]
         setattr(records, name, sorted(kept, key=lambda step: (step.ref.source, step.step)))
     records.limits = list({each.text: each for each in reversed(records.limits)}.values())[::-1]
     records.versions = list({(each.tool, each.version): each for each in reversed(records.versions)}.values())[::-1]

@@ -31,6 +31,8 @@ class Ref(Model):
     line: int | None = Field(default=None, ge=1)
     pointer: str | None = None
     row: str | None = None
+    part: int | None = None
+    """Where one place holds several steps: 2 for the second, and so on."""
 
     def __str__(self) -> str:
         if self.line:
@@ -61,6 +63,9 @@ class Usage(Model):
     """Tokens and cost. None means not recorded, never zero."""
 
     input_tokens: int | None = None
+    """Without the two counts of the cache. Where those are None, as in format 1, it is the source's own figure."""
+    cache_read_tokens: int | None = None
+    cache_write_tokens: int | None = None
     output_tokens: int | None = None
     total_tokens: int | None = None
     cost_usd: float | None = None

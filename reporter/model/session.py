@@ -21,10 +21,19 @@ class Session(Record):
     key: str | None = None
     parent: str | None = None
     """The session that started this one as a sub-agent."""
+    forked_from: str | None = None
+    """The session whose history this one goes on from."""
+    title: str | None = None
+    """What the agent or its user named it."""
     cwd: str | None = None
+    branch: str | None = None
+    commit: str | None = None
+    """The branch and commit on which it began."""
     models: list[str] = Field(default_factory=list)
     started_at: Time | None = None
     ended_at: Time | None = None
+    seconds_at_work: int | None = None
+    """Its length without the waits for the user. A sub-agent's time lies within its parent's."""
     tool_calls: int = 0
     usage: Usage | None = None
     lossy: bool = False
@@ -50,6 +59,10 @@ class Step(Record):
     session: str | None = None
     step: int = 0
     at: Time | None = None
+    branch: str | None = None
+    """Only where the row itself records it."""
+    rewound: bool = False
+    """The user took it back. Only a command is stored so: it ran on edits that were then undone."""
 
 
 class Command(Step):
@@ -57,6 +70,8 @@ class Command(Step):
 
     text: str
     by: Literal["agent", "user", "capture"] = "agent"
+    call: str | None = None
+    """The id of its tool call, which the agent's hooks are given too."""
     argv: list[str] = Field(default_factory=list)
     """Only where the source has the words apart."""
     programs: list[str] = Field(default_factory=list)
@@ -92,6 +107,15 @@ class Edit(Step):
     path: str
     tool: str
     cwd: str | None = None
+    added: int | None = None
+    removed: int | None = None
+    """Lines. None where the source does not show them."""
+    cosmetic: bool = False
+    """It changed only comments or layout, as far as the text that the source has of it shows."""
+    replacements: list[tuple[str | None, str]] = Field(default_factory=list, exclude=True, repr=False)
+    """Each old text with its new one, or None with a whole file. Raw, and never stored."""
+    diff: str = Field(default="", exclude=True, repr=False)
+    """The first of its changed lines, each whole and marked + or -. Raw, and never stored."""
 
 
 class ToolCall(Step):
@@ -103,11 +127,13 @@ class ToolCall(Step):
 
 
 class Statement(Step):
-    """Text that someone wrote: a prompt, an agent's message, an envelope's final text or the author's notes."""
+    """Text that someone wrote: a prompt, a reply, a hook's feedback, an envelope's final text or the author's notes."""
 
-    speaker: Literal["user", "agent", "envelope", "notes", "pull-request"]
+    speaker: Literal["user", "agent", "hook", "envelope", "notes", "pull-request"]
     text: str
     ends_turn: bool = False
+    inherited: bool = False
+    """History that a fork took from its parent. It closes nothing."""
     claims: list[Claim] = Field(default_factory=list)
 
 

@@ -67,8 +67,8 @@ def _entries(case: Case) -> Iterator[Entry]:
     yield from (Entry(each, "notable") for each in records.edits if each.tool != "shell")
     yield from (Entry(each, "routine") for each in records.tool_calls)
     yield from (Entry(each, "notable") for each in records.incidents)
-    for statement in (each for each in records.statements if each.speaker in {"user", "agent"}):
-        yield Entry(statement, "notable" if statement.ends_turn or statement.speaker == "user" else "routine")
+    for statement in (each for each in records.statements if each.speaker in {"user", "agent", "hook"}):
+        yield Entry(statement, "notable" if statement.ends_turn or statement.speaker != "agent" else "routine")
     yield from timeline_entries.ask(case)
 
 
@@ -101,7 +101,7 @@ def what_happened(entry: Entry) -> str:
             target = f" on {quote(record.target)}" if record.target else ""
             return f"Called {quote(record.tool)}{target}" + (", which failed" if record.failed else "")
         case Statement():
-            opening = "Was asked" if record.speaker == "user" else "Said"
+            opening = {"user": "Was asked", "hook": "Was sent back by a hook"}.get(record.speaker, "Said")
             return f"{opening}: “{one_line(record.text.replace('`', ''), _WORDS_SHOWN)}”"
         case Incident():
             return one_line(record.text, 2 * _WORDS_SHOWN)

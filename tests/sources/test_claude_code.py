@@ -94,7 +94,7 @@ def test_usage_of_a_reply_is_counted_once_at_its_largest(tmp_path):
         usage = {"input_tokens": 10, "cache_read_input_tokens": 90, "output_tokens": output}
         session.says("Working.", message={"id": reply, "usage": usage})
     usage = read(session.save(tmp_path)).sessions[0].usage
-    assert (usage.input_tokens, usage.output_tokens, usage.total_tokens) == (200, 45, 245)
+    assert (usage.input_tokens, usage.cache_read_tokens, usage.output_tokens, usage.total_tokens) == (20, 180, 45, 245)
 
 
 def test_sub_agent_file_is_a_session_of_its_own(tmp_path):

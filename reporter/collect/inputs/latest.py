@@ -56,7 +56,7 @@ def _newest(files: list[tuple[float, Path, SessionStore]], wanted: Wanted) -> tu
     for changed, path, place in files:
         if changed <= newest_time:
             break
-        if (found := place.glance(path, wanted)) and min(found.active, changed) > newest_time:
+        if (found := next(place.found_in(path, wanted), None)) and min(found.active, changed) > newest_time:
             newest, newest_time = (found, place), min(found.active, changed)
     return newest
 

@@ -8,17 +8,11 @@ from pathlib import Path
 from typing import Literal
 
 from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, SIGNATURE_FILE
+from reporter.model.credentials import CREDENTIAL_FILE, CREDENTIAL_FOLDERS
 from reporter.model.errors import ReporterError
 from reporter.model.provenance import Skipped
 from reporter.storage.files import missing_path
 
-_CREDENTIAL_FILE = re.compile(
-    r"""\.env(\..*)? | .*\.(env|pem|key|p12|pfx|jks|kdbx) | id_(rsa|dsa|ecdsa|ed25519).* | \.(netrc|npmrc|pypirc|pgpass)
-    | (.*[-_.])?(token|secrets?|credentials?|password)(\.(json|txt|ya?ml|toml))?
-    | (auth|auth-profiles|device-auth|oauth)\.json.*""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_CREDENTIAL_FOLDERS = {".ssh", ".gnupg", ".aws", "credentials", "identity"}
 _FOREIGN_FOLDERS = {".git", "node_modules", ".venv", "__pycache__"}
 # Our own output, and SQLite's side files, come and go; listing them would change the bundle.
 _UNLISTED = re.compile(
@@ -67,12 +61,12 @@ def walk(inputs: list[Input], prefix: str = "") -> list[File | Skipped]:
 
 def is_credential_file(path: Path) -> bool:
     """Whether its name, or that of the file it links to, says that it must never be opened."""
-    return any(_CREDENTIAL_FILE.fullmatch(each.name) for each in (path, real(path)))
+    return any(CREDENTIAL_FILE.fullmatch(each.name) for each in (path, real(path)))
 
 
 def is_walked(relative: Path) -> bool:
     """Whether walking a folder would get to this path in it."""
-    closed = _CREDENTIAL_FOLDERS | _FOREIGN_FOLDERS
+    closed = CREDENTIAL_FOLDERS | _FOREIGN_FOLDERS
     return closed.isdisjoint(relative.parts) and not _UNLISTED.fullmatch(relative.name)
 
 
@@ -95,7 +89,7 @@ def _visit(path: Path, seen: set[Path], without: frozenset[Path]) -> Iterator[tu
     seen.add(target)
     if path.is_dir():
         for child in sorted(path.iterdir()):
-            if child.name in _CREDENTIAL_FOLDERS:
+            if child.name in CREDENTIAL_FOLDERS:
                 yield child, "it may hold credentials"
             elif is_walked(Path(child.name)) and not (without and real(child) in without):
                 yield from _visit(child, seen, without)

@@ -75,6 +75,10 @@ def _tokens(usages: list[Usage | None]) -> Markdown:
     if not known:
         return NOT_RECORDED
     parts = [f"{sum(e.input_tokens or 0 for e in known):,} in", f"{sum(e.output_tokens or 0 for e in known):,} out"]
+    if read := sum(each.cache_read_tokens or 0 for each in known):
+        parts.append(f"{read:,} read from cache")
+    if written := sum(each.cache_write_tokens or 0 for each in known):
+        parts.append(f"{written:,} written to it" if read else f"{written:,} written to cache")
     if cost := sum(each.cost_usd or 0 for each in known):
         parts.append(f"{cost:,.2f} USD")
     lacking = f" (not recorded for {plural(len(usages) - len(known), 'session')})" if len(known) < len(usages) else ""

@@ -86,7 +86,8 @@ def timeline_section(page: Page) -> dict[str, object] | None:
         return None
     helpers = {each.id for each in page.records.sessions if each.parent}
     said = (each.record for each in reversed(entries) if isinstance(each.record, Statement))
-    closing = next((each for each in said if each.speaker == "agent" and each.session not in helpers), None)
+    own = (each for each in said if not each.inherited)
+    closing = next((each for each in own if each.speaker == "agent" and each.session not in helpers), None)
     return {
         "rows": list(_rows(page, entries)),
         "day": next((each.at.date() for each in entries if each.at), None),

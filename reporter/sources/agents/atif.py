@@ -6,11 +6,14 @@ from collections.abc import Iterator
 
 from reporter.model.provenance import ToolVersion
 from reporter.model.session import Session
+from reporter.sources.agents.calls import ToolResult
 from reporter.sources.agents.claude.results import command_result
 from reporter.sources.agents.codex.calls import call_of
 from reporter.sources.agents.codex.results import result_of
+from reporter.sources.agents.edits import tool_edit
+from reporter.sources.agents.rows import text_arguments, text_of
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
-from reporter.sources.agents.transcript import ToolResult, Transcript, text_arguments, text_of
+from reporter.sources.agents.transcript import Transcript
 from reporter.sources.bounds import label
 from reporter.sources.json_text import Row, json_object
 from reporter.sources.source import Source
@@ -24,7 +27,6 @@ _EDITORS = {"str_replace_editor", "str_replace_based_edit_tool", "file_editor"}
 # mini-swe-agent opens a result with the code, and OpenHands closes it with one.
 _OPENING_CODE = re.compile(r'\s*(?:<returncode>|\{\s*"returncode": |Exit code )(-?\d{1,10})\b')
 _CLOSING_CODE = re.compile(r"\[(?:The command completed|Command finished) with exit code (-?\d{1,10})\.?\]\s*$")
-_METRICS = {"input_tokens": "prompt_tokens", "output_tokens": "completion_tokens", "cost_usd": "cost_usd"}
 
 
 class _AtifTrajectory:
@@ -51,7 +53,7 @@ class _AtifTrajectory:
         if not any(isinstance(step, dict) and step.get("metrics") for step in self._document["steps"]):
             with source.reading(source.ref(pointer=f"{self._pointer}/final_metrics")):
                 totals = self._document.get("final_metrics") or {}
-                transcript.usage(**{ours: totals.get(f"total_{theirs}") for ours, theirs in _METRICS.items()})
+                self._usage({key.removeprefix("total_"): value for key, value in totals.items()})
         transcript.close()
         if session.version:
             source.emit(ToolVersion(ref=session.ref, tool=session.runtime.lower(), version=session.version))
@@ -96,8 +98,19 @@ class _AtifTrajectory:
             elif unnamed:  # One screen answers all the calls. It is kept once, with the last.
                 screen = _text(unnamed) if index == len(calls) - 1 else ""
                 transcript.result(name, ToolResult(screen, state="unknown", partial=True))
-        metrics = step.get("metrics") or {}
-        transcript.usage(**{ours: metrics.get(theirs) for ours, theirs in _METRICS.items()})
+        self._usage(step.get("metrics") or {})
+
+    def _usage(self, metrics: Row) -> None:
+        """`prompt_tokens` includes the cache. What was written to it has no field, but a usual name under `extra`."""
+        prompt, read, extra = metrics.get("prompt_tokens"), metrics.get("cached_tokens"), metrics.get("extra") or {}
+        written = extra.get("cache_creation_input_tokens", extra.get("total_cache_creation_input_tokens"))
+        self._transcript.usage(
+            input_tokens=prompt and max(0, prompt - (read or 0) - (written or 0)),
+            cache_read_tokens=read,
+            cache_write_tokens=written,
+            output_tokens=metrics.get("completion_tokens"),
+            cost_usd=metrics.get("cost_usd"),
+        )
 
     def _said(self, message: str) -> str:
         """Terminus can keep its raw reply, a JSON object of prose and keystrokes, in place of tool calls."""
@@ -123,7 +136,7 @@ class _AtifTrajectory:
             transcript.command(call, command.removesuffix("\n"))
         else:
             edits = name in _EDIT_TOOLS or (name in _EDITORS and command != "view")
-            transcript.tool(call, name, path, [path] if path and edits else [])
+            transcript.tool(call, name, path, [tool_edit(path, arguments)] if path and edits else [])
             if name == "finish":
                 transcript.say(given.get("message", ""))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from reporter.extensions import Hook
-from reporter.sources.agents.transcript import parse_time
+from reporter.sources.agents.rows import parse_time
 from reporter.sources.content import RawContent
 from reporter.sources.json_text import Row
 
@@ -52,16 +52,18 @@ class SessionStore:
         """The other files of a session: its sub-agents', or its log of runs."""
         return []
 
-    def glance(self, path: Path, wanted: Wanted) -> StoredSession | None:
+    def sessions(self, wanted: Wanted, since: float = 0) -> Iterator[StoredSession]:
+        """Each wanted session that was at work after a time, in no order."""
+        for changed, path in self.files():
+            if changed >= since:
+                with suppress(OSError):
+                    yield from (each for each in self.found_in(path, wanted) if each.active >= since)
+
+    def found_in(self, path: Path, wanted: Wanted) -> Iterator[StoredSession]:
+        """The wanted sessions of one file. A database has several, the newest first."""
         name, cwd = self.identify(path)
-        if (
-            isinstance(name, str)
-            and isinstance(cwd, str)
-            and wanted(cwd)
-            and (active := _last_active(path)) is not None
-        ):
-            return StoredSession(name, cwd, active, path)
-        return None
+        if isinstance(name, str) and isinstance(cwd, str) and wanted(cwd) and (active := _last_active(path)):
+            yield StoredSession(name, cwd, active, path)
 
     def files(self) -> Iterator[tuple[float, Path]]:
         """Each file with the time of its last change, after which none of its sessions can have been active."""

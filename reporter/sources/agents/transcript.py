@@ -1,93 +1,27 @@
 """Turns an agent's messages into records. Every session format reads into this, and only translates its rows."""
 
-from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from pydantic import TypeAdapter
-
-from reporter.model.base import Ref, Time, Usage
-from reporter.model.session import Command, CommandState, Edit, Incident, Session, Statement, ToolCall
-from reporter.sources.bounds import label
+from reporter.model.base import Ref, Usage
+from reporter.model.session import Command, Edit, Incident, Session, Statement, ToolCall
+from reporter.sources.agents.calls import Answer, Calls, OpenCall, ToolResult
+from reporter.sources.agents.edits import FileEdit
+from reporter.sources.agents.rows import UnknownRows, parse_time
 from reporter.sources.json_text import Row
 from reporter.sources.source import Source
 
-_any_time = TypeAdapter[datetime](Time).validate_python
-_UTC_TIME_LENGTH = len("2026-07-05T09:00:00.000Z")
 _LARGEST_AMOUNT = 1e15
 # Anything longer is left out, not cut: half of a secret would escape redaction.
 _LONGEST_NAME, _LONGEST_PATH = 200, 4096
-_TEXT_BLOCKS = ("text", "input_text", "output_text")
+# No source says that it waits for permission, or that the machine sleeps. A longer silence is taken for that.
+_LONGEST_STEP_SECONDS = 30 * 60
 
 
-@dataclass(slots=True)
-class ToolResult:
-    """How a call ended. With state "running", `handle` is the name under which it is polled."""
-
-    output: str = ""
-    exit_code: int | None = None
-    failed: bool = False
-    state: CommandState = "exited"
-    cwd: str | None = None
-    partial: bool = False
-    handle: str | None = None
-
-    def __post_init__(self) -> None:
-        # These are assigned to a record without validation, so foreign types must be stopped here.
-        if not (isinstance(self.output, str) and isinstance(self.cwd, str | None)):
-            raise TypeError
-        self.exit_code = None if self.exit_code is None else int(self.exit_code)
-
-
-class UnknownRows(Counter[str]):
-    """The kinds of row that a reader has not met."""
-
-    def note(self, kind: object) -> None:
-        self[label(kind)] += 1
-
-    def report(self, source: Source) -> None:
-        if self:
-            kinds = ", ".join(f"`{kind}` ({count})" for kind, count in self.most_common(10))
-            source.limit(f"Rows of a type that this reader does not know were passed over: {kinds}.")
-
-
-def parse_time(given: object) -> datetime:
-    """Reads ISO text in any zone, and epoch seconds or milliseconds."""
-    if type(given) is str and len(given) == _UTC_TIME_LENGTH and given[-1] == "Z":  # Most rows: 0.6 µs against 4.7.
-        return datetime.fromisoformat(given)
-    return _any_time(given)
-
-
-def text_of(content: str | list[Row] | None) -> str:
-    """The text of a message's content, which is a string or a list of blocks. Images and thinking have none."""
-    if isinstance(content, str):
-        return content
-    return "\n".join([block["text"] for block in content or () if block["type"] in _TEXT_BLOCKS])
-
-
-def text_arguments(arguments: object) -> dict[str, str]:
-    """A call's arguments that are text. A model can send anything: the runtime refuses it, and the row is whole."""
-    return {k: v for k, v in arguments.items() if isinstance(v, str)} if isinstance(arguments, dict) else {}
-
-
-@dataclass(slots=True)
-class _TimedResult:
-    result: ToolResult
-    ref: Ref
-    at: datetime | None
-
-
-@dataclass(slots=True)
-class _Call:
-    record: Command | ToolCall
-    edits: list[Edit]
-    earlier_result: _TimedResult | None = None
-
-
-def _edits(place: Row, paths: Iterable[str], tool: str, cwd: str | None) -> list[Edit]:
-    return [Edit(**place, path=path, tool=tool, cwd=cwd) for path in paths if len(path) <= _LONGEST_PATH]
+def short_name(name: object) -> str | None:
+    """A branch, a title or an id that is fit to be stored."""
+    return name if isinstance(name, str) and 0 < len(name) <= _LONGEST_NAME else None
 
 
 class Transcript:
@@ -96,33 +30,44 @@ class Transcript:
     def __init__(self, source: Source, session: Session) -> None:
         self.source, self.session = source, session
         self.cwd = session.cwd
-        self._ref = session.ref
+        self.branch: str | None = None
+        """Set it only where each row records it."""
+        self.inherited = False
+        """The rows are a parent's history."""
+        self._ref, self._parts = session.ref, 0
         self._at: datetime | None = None
-        self._waiting: dict[str, list[_Call]] = {}
-        self._early: dict[str, _TimedResult] = {}
-        self._background: dict[str, Command] = {}
+        self._calls = Calls(source)
+        self._steps: list[Statement | Command | Edit] = []
         self._last_said: Statement | None = None
         self._last: datetime | None = None
+        self._busy_until: datetime | None = None
+        self._seconds_at_work: float | None = None
         self._models: dict[str, None] = {}
         self._usage: dict[str, float] = {}
         self._unknown = UnknownRows()
 
-    def row(self, ref: Ref, time: object = None) -> None:
-        """Move to the next row."""
-        self._ref, self._at = ref, None if time is None else parse_time(time)
-        if at := self._at:
-            self.source.note_time(ref, at)
+    def row(self, ref: Ref, time: object = None, *, in_order: bool = True) -> None:
+        """Move to the next row. It is not `in_order` if the agent is known to write it later than it dates it."""
+        if ref is not self._ref:
+            self._ref, self._parts = ref, 0
+        at = self._at = None if time is None else parse_time(time)
+        if at:
+            if in_order:
+                self.source.note_time(ref, at)
             if self._last is None or at > self._last:
                 self._last = at
             if not self.session.started_at or at < self.session.started_at:
                 self.session.started_at = at
 
     def model(self, name: object) -> None:
-        if name and isinstance(name, str) and len(name) <= _LONGEST_NAME:
+        if name := short_name(name):
             self._models[name] = None
 
+    def title(self, text: object) -> None:
+        self.session.title = short_name(text) or self.session.title
+
     def usage(self, **amounts: float | None) -> None:
-        """Add to the fields of `Usage`. A figure that cannot be one counts as not recorded."""
+        """Add to the fields of `Usage`, but for the total. A figure that cannot be one counts as not recorded."""
         for name, amount in amounts.items():
             if amount is not None and 0 <= amount < _LARGEST_AMOUNT:
                 self._usage[name] = self._usage.get(name, 0) + (amount if name == "cost_usd" else int(amount))
@@ -133,13 +78,20 @@ class Transcript:
 
     def prompt(self, text: str) -> None:
         self._release_statement(ends_turn=True)
+        self._busy_until = self._at
         if text.strip():
-            self.source.emit(Statement(**self._place(), speaker="user", text=text))
+            self.source.emit(self._statement("user", text))
+
+    def feedback(self, text: str) -> None:
+        """A hook sends the agent back to work, within the same turn."""
+        if text.strip():
+            self.source.emit(self._statement("hook", text))
 
     def say(self, text: str) -> None:
         if text.strip():
             self._release_statement(ends_turn=False)
-            self._last_said = Statement(**self._place(), speaker="agent", text=text)
+            self._at_work()
+            self._last_said = self._statement("agent", text)
 
     def incident(self, text: str) -> None:
         self.source.emit(Incident(**self._place(), text=text))
@@ -150,120 +102,113 @@ class Transcript:
         text: str,
         cwd: str | None = None,
         by: Literal["agent", "user"] = "agent",
-        patches: Iterable[str] = (),
+        patches: Iterable[FileEdit] = (),
     ) -> None:
-        """A shell command. `patches` are files that the same call changes in a way that `text` does not show."""
+        """A shell command. `patches` are what the same call changes in a way that `text` does not show."""
         place, cwd = self._place(), cwd or self.cwd
-        changes = _edits(place, patches, "apply_patch", cwd)
-        self._open(call, _Call(Command(**place, text=text, cwd=cwd, by=by), changes))
-        self.session.tool_calls += by == "agent"
+        command = Command(**place, text=text, cwd=cwd, by=by, call=short_name(call) if by == "agent" else None)
+        self._steps.append(command)
+        self._calls.open(call, OpenCall(command, self._edits(place, patches, "apply_patch", cwd, shares_ref=False)))
+        if by == "agent":
+            self.session.tool_calls += 1
+            self._at_work()
+        else:
+            self._busy_until = self._at
 
     def tool(
-        self, call: str, name: str, target: str | None = None, edits: Iterable[str] = (), cwd: str | None = None
+        self, call: str, name: str, target: str | None = None, edits: Iterable[FileEdit] = (), cwd: str | None = None
     ) -> None:
-        """A call that is not a command. `edits` are the files that it changes if it succeeds."""
-        place = self._place()
-        name = name if len(name) <= _LONGEST_NAME else "unknown"
+        """A call that is not a command. `edits` are what it changes if it succeeds."""
+        place, name = self._place(), short_name(name) or "unknown"
         target = target if target and len(target) <= _LONGEST_PATH else None
-        changes = _edits(place, edits, name, cwd or self.cwd)
-        self._open(call, _Call(ToolCall(**place, tool=name, target=target), changes))
+        changes = self._edits(place, edits, name, cwd or self.cwd, shares_ref=True)
+        self._calls.open(call, OpenCall(ToolCall(**place, tool=name, target=target), changes))
         self.session.tool_calls += 1
+        self._at_work()
 
     def result(self, call: str, result: ToolResult) -> None:
-        answer = _TimedResult(result, self._ref, self._at)
-        if calls := self._waiting.get(call):
-            self._settle(calls.pop(0), answer)
-            if not calls:
-                del self._waiting[call]
-        else:
-            self._early[call] = answer
+        if result.state != "refused":  # It waited for the user's no.
+            self._at_work()
+        self._busy_until = self._at
+        self._calls.answer(call, Answer(result, self._next_ref(), self._at))
 
     def poll(self, handle: str, result: ToolResult, *, appends: bool = False, whole: bool = False) -> None:
         """News of a backgrounded command: all its output so far or, with `appends`, what is new.
 
         With `whole` the news is complete, and later news is passed over.
         """
-        command = self._background.pop(handle, None) if whole else self._background.get(handle)
-        if command is None:
-            self.source.sink.learn(result.output)
-            return
-        result.output = command.output + result.output if appends else result.output or command.output
-        if command.state == "running":
-            self._end(command, _TimedResult(result, self._ref, self._at))
-        elif len(result.output) > len(command.output):  # Its log is often fetched after the news of its end.
-            command.output = result.output
-            command.output_partial |= bool(result.partial)
-        if whole:
-            self.source.emit(command)
-        elif result.handle and result.handle != handle and result.handle not in self._background:
-            self._background[result.handle] = self._background.pop(handle)
+        self._calls.poll(handle, Answer(result, self._next_ref(), self._at), appends=appends, whole=whole)
+
+    def show_log(self, handle: str, text: str, *, whole: bool) -> None:
+        """The agent looked at the file that holds a command's output: at all of it so far, or at some lines."""
+        self._calls.show_log(handle, text, whole=whole)
+
+    def mark(self) -> int:
+        """This point of the session, for `edits_since` and `rewind`."""
+        return len(self._steps)
+
+    def edits_since(self, mark: int) -> list[Edit]:
+        return [each for each in self._steps[mark:] if isinstance(each, Edit)]
+
+    def rewind(self, mark: int) -> None:
+        """The user took back what was said and edited since a mark. What commands did to files stays."""
+        self._release_statement(ends_turn=True)
+        edited = False
+        for step in self._steps[mark:]:
+            edited |= isinstance(step, Edit)
+            step.rewound = edited or not isinstance(step, Command)
+        del self._steps[mark:]
+        self.incident("The user rewound the session" + (", and its edits were undone." if edited else "."))
 
     def close(self) -> None:
-        for calls in self._waiting.values():
-            self._abandon(calls)
-        for command in self._background.values():
-            self.source.emit(command)
+        self._calls.close()
         self._release_statement(ends_turn=True)
-        if self._usage:
-            self.session.usage = Usage.model_validate(self._usage)
-        self.session.ended_at, self.session.models = self._last, list(self._models)
+        session, usage = self.session, self._usage
+        if tokens := [amount for name, amount in usage.items() if name != "cost_usd"]:
+            usage["total_tokens"] = sum(tokens)
+        session.usage = Usage.model_validate(usage) if usage else None
+        session.ended_at, session.models = self._last, list(self._models)
+        session.seconds_at_work = None if self._seconds_at_work is None else round(self._seconds_at_work)
         self._unknown.report(self.source)
-        self.source.emit(self.session)
+        self.source.emit(session)
+
+    def _next_ref(self) -> Ref:
+        self._parts += 1
+        return self._ref if self._parts == 1 else self._ref.model_copy(update={"part": self._parts})
 
     def _place(self) -> Row:
-        return {"ref": self._ref, "session": self.session.id, "step": self.source.next_step(), "at": self._at}
+        step, session = self.source.next_step(), self.session.id
+        return {"ref": self._next_ref(), "session": session, "step": step, "at": self._at, "branch": self.branch}
+
+    def _statement(self, speaker: Literal["user", "agent", "hook"], text: str) -> Statement:
+        statement = Statement(**self._place(), speaker=speaker, text=text, inherited=self.inherited)
+        self._steps.append(statement)
+        return statement
+
+    def _edits(
+        self, place: Row, changes: Iterable[FileEdit], tool: str, cwd: str | None, *, shares_ref: bool
+    ) -> list[tuple[Edit, FileEdit]]:
+        """With `shares_ref` the first takes the call's place, as the call is not stored beside its edits."""
+        found: list[tuple[Edit, FileEdit]] = []
+        for change in changes:
+            if len(change.path) <= _LONGEST_PATH:
+                own = place if shares_ref and not found else place | {"ref": self._next_ref()}
+                found.append((edit := Edit(**own, path=change.path, tool=tool, cwd=cwd), change))
+                self._steps.append(edit)
+        return found
+
+    def _at_work(self) -> None:
+        """The agent has been busy from the last step or prompt up to this row."""
+        at, since = self._at, self._busy_until
+        if at and since:
+            seconds = (at - since).total_seconds()
+            if seconds < 0:
+                return
+            self._seconds_at_work = (self._seconds_at_work or 0) + (seconds if seconds <= _LONGEST_STEP_SECONDS else 0)
+        self._busy_until = at or since
 
     def _release_statement(self, *, ends_turn: bool) -> None:
         if self._last_said:
             self._last_said.ends_turn = ends_turn
             self.source.emit(self._last_said)
             self._last_said = None
-
-    def _open(self, key: str, call: _Call) -> None:
-        # An id that comes back in a later row is being reused, so the earlier call will get no result.
-        if key in self._waiting and self._waiting[key][0].record.ref != self._ref:
-            self._abandon(self._waiting.pop(key))
-        early = call.earlier_result = self._early.pop(key, None)
-        if early and not (early.at and self._at and early.at < self._at):
-            self._settle(call, early)
-        else:
-            self._waiting.setdefault(key, []).append(call)
-
-    def _abandon(self, calls: list[_Call]) -> None:
-        for call in calls:
-            if call.earlier_result:
-                self._settle(call, call.earlier_result)
-                continue
-            if isinstance(call.record, Command):
-                call.record.state, call.record.end_step = "unanswered", call.record.step
-            self.source.emit(call.record)
-
-    def _settle(self, call: _Call, answer: _TimedResult) -> None:
-        if isinstance(call.record, Command):
-            self._settle_command(call.record, call.edits, answer)
-            return
-        self.source.sink.learn(answer.result.output)
-        call.record.failed = bool(answer.result.failed)
-        for record in call.edits if call.edits and not answer.result.failed else [call.record]:
-            self.source.emit(record)
-
-    def _settle_command(self, command: Command, edits: list[Edit], answer: _TimedResult) -> None:
-        self._end(command, answer)
-        handle = answer.result.handle if command.state == "running" else None
-        if handle and handle in self._background:
-            self.source.emit(self._background.pop(handle))
-        if handle:
-            self._background[handle] = command
-        else:
-            self.source.emit(command)
-        for edit in edits if command.state != "refused" else ():
-            self.source.emit(edit)
-
-    def _end(self, command: Command, answer: _TimedResult) -> None:
-        result = answer.result
-        command.result_ref, command.ended_at, command.end_step = answer.ref, answer.at, self.source.next_step()
-        command.output, command.exit_code, command.state = result.output, result.exit_code, result.state
-        command.failed = bool(result.failed or result.exit_code)
-        command.cwd = result.cwd or command.cwd
-        command.output_partial |= bool(result.partial)
-        command.background |= result.state == "running"

@@ -9,7 +9,7 @@ from reporter.integrations.anvil.readers import parts
 from reporter.integrations.anvil.records import Decision
 from reporter.model.base import Ref
 from reporter.model.events import Event
-from reporter.sources.agents.transcript import parse_time
+from reporter.sources.agents.rows import parse_time
 from reporter.sources.bounds import brief, label
 from reporter.sources.json_text import Row
 from reporter.sources.reader import Reader, has_row, rows_into

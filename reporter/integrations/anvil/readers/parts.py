@@ -10,7 +10,7 @@ from typing import Literal
 from reporter.integrations.anvil.records import Lease, Proof, Requirement, Score, Submission, Task, Witness
 from reporter.model.base import Ref
 from reporter.model.provenance import IntegrityCheck
-from reporter.sources.agents.transcript import parse_time
+from reporter.sources.agents.rows import parse_time
 from reporter.sources.json_text import Row, present
 from reporter.sources.source import Source
 

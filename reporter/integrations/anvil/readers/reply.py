@@ -3,7 +3,7 @@
 from reporter.integrations.anvil.readers.parts import emit_score, read_lease, read_submission, read_task
 from reporter.integrations.anvil.records import Decision, GateVerdict, Reply
 from reporter.model.base import Ref
-from reporter.sources.agents.transcript import parse_time
+from reporter.sources.agents.rows import parse_time
 from reporter.sources.json_text import Row, as_object, present
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source

@@ -142,6 +142,8 @@ def _usage(usage: Row, cost: float | None) -> Usage:
     spent, total = (usage.get("input") or 0) + (usage.get("output") or 0), usage.get("total")
     return Usage(
         input_tokens=usage.get("input"),
+        cache_read_tokens=usage.get("cacheRead"),
+        cache_write_tokens=usage.get("cacheWrite"),
         output_tokens=usage.get("output"),
         # Older gateways give the last call's total beside the whole turn's input and output.
         total_tokens=total if total and total >= spent else None,

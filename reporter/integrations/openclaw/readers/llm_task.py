@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from reporter.model.base import Ref
 from reporter.model.envelopes import Envelope, Request, Route
-from reporter.sources.agents.transcript import parse_time
+from reporter.sources.agents.rows import parse_time
 from reporter.sources.bounds import require_short_names
 from reporter.sources.json_text import Row, as_object, json_object, json_value, present
 from reporter.sources.reader import Reader

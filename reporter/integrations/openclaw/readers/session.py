@@ -4,11 +4,13 @@ import json
 import re
 from collections.abc import Iterator
 
-from reporter.facts.shell.patches import patched_paths
 from reporter.model.base import Ref
 from reporter.model.session import CommandState, Session
+from reporter.sources.agents.calls import ToolResult
+from reporter.sources.agents.edits import patch_edits, tool_edit
+from reporter.sources.agents.rows import text_arguments, text_of
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
-from reporter.sources.agents.transcript import ToolResult, Transcript, text_arguments, text_of
+from reporter.sources.agents.transcript import Transcript
 from reporter.sources.json_text import Row, as_object
 from reporter.sources.reader import has_row, rows_into
 from reporter.sources.source import Source
@@ -16,13 +18,13 @@ from reporter.sources.source import Source
 _NEWEST_VERSION = 4
 _SHELL_TOOLS = {"exec", "bash"}
 _QUIET_ENTRIES = {
-    "thinking_level_change",
+    "branch_summary",
     "custom",
     "custom_message",
-    "branch_summary",
     "label",
-    "session_info",
     "leaf",
+    "model_change",
+    "thinking_level_change",
 }
 _QUIET_ROLES = {"custom", "branchSummary", "compactionSummary", "hookMessage"}
 _EXIT_TRAILER = re.compile(r"(?:Command|Process) exited with code (-?\d+)[.)]*\s*$")
@@ -53,14 +55,17 @@ class Entries:
             self._begin(ref, entry)
         self._started = True
         transcript = self.transcript
-        transcript.row(ref, entry.get("timestamp"))
+        # pi dates the header when it first writes the file, or when it branches off with older entries.
+        transcript.row(ref, entry.get("timestamp"), in_order=kind != "session")
         if kind == "message":
             self._message(entry["message"])
         elif kind == "compaction":
             transcript.incident("The runtime compacted the conversation.")
         elif kind == "reset":
             transcript.incident("The session was reset.")
-        elif kind not in {"session", "model_change", *_QUIET_ENTRIES}:
+        elif kind == "session_info":
+            transcript.title(entry.get("name"))
+        elif kind != "session" and kind not in _QUIET_ENTRIES:
             transcript.unknown(kind)
 
     def read_cold(self, ref: Ref, record: Row) -> None:
@@ -113,11 +118,12 @@ class Entries:
         for block in content if isinstance(content, list) else ():
             if block["type"] == "toolCall":
                 self._call(block["id"], block["name"], block.get("arguments"))
-        if (usage := message.get("usage")) and (usage.get("input") or usage.get("output")):
+        if (usage := message.get("usage")) and any(map(usage.get, ("input", "output", "cacheRead"))):
             transcript.usage(
                 input_tokens=usage.get("input"),
                 output_tokens=usage.get("output"),
-                total_tokens=usage.get("totalTokens"),
+                cache_read_tokens=usage.get("cacheRead"),
+                cache_write_tokens=usage.get("cacheWrite"),
                 cost_usd=(usage.get("cost") or {}).get("total") or None,
             )
 
@@ -131,15 +137,15 @@ class Entries:
             self._polls[call] = given.get("action", ""), given["sessionId"]
             self.transcript.tool(call, name, f"{given.get('action', '')} {given['sessionId']}".strip())
         elif name == "apply_patch":
-            self.transcript.tool(call, name, edits=patched_paths(given.get("input", "")))
+            self.transcript.tool(call, name, edits=patch_edits(given.get("input", "")))
         else:
-            self.transcript.tool(call, name, path, [path] if path and name in {"edit", "write"} else [])
+            self.transcript.tool(
+                call, name, path, [tool_edit(path, arguments)] if path and name in {"edit", "write"} else []
+            )
 
     def _result(self, message: Row) -> None:
-        call, details = (
-            message["toolCallId"],
-            as_object(message.get("details")),
-        )  # A plugin's tool may return any value.
+        call = message["toolCallId"]
+        details = as_object(message.get("details"))  # A plugin's tool may return any value.
         text, failed = text_of(message.get("content") or ""), bool(message.get("isError"))
         if details.get("openclawSyntheticMissingToolResult"):
             self.transcript.result(call, ToolResult(failed=failed, state="unanswered"))

@@ -30,18 +30,17 @@ class _SessionFiles(SessionStore):
 class _Databases(SessionStore):
     runtime, setting, pattern = "OpenClaw", "OPENCLAW_STATE_DIR", "*/agent/openclaw-agent.sqlite"
 
-    def glance(self, path: Path, wanted: Wanted) -> StoredSession | None:
+    def found_in(self, path: Path, wanted: Wanted) -> Iterator[StoredSession]:
         content = RawContent(str(path), path)
         if not is_store(content):
-            return None
+            return
         with open_database(content) as database:
             tables = Tables(database, table_names(content))
             for stored in tables.sessions():
                 with suppress(*WRONG_SHAPE, StopIteration):
                     (header,) = next(tables.select(EVENTS, "event_json", stored.info.id, order="seq"))
                     if not stored.info.parent and wanted(cwd := json.loads(header)["cwd"]):
-                        return StoredSession(stored.info.id, cwd, stored.updated, path, in_store=True)
-        return None
+                        yield StoredSession(stored.info.id, cwd, stored.updated, path, in_store=True)
 
 
 @session_stores

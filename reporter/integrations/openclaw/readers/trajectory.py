@@ -6,8 +6,8 @@ from reporter.integrations.openclaw.readers.session import Entries
 from reporter.model.base import Ref
 from reporter.model.provenance import Fact, ToolVersion
 from reporter.model.session import Run, Session
+from reporter.sources.agents.rows import UnknownRows, parse_time
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
-from reporter.sources.agents.transcript import UnknownRows, parse_time
 from reporter.sources.bounds import label
 from reporter.sources.json_text import Row
 from reporter.sources.reader import has_row, rows_into

@@ -8,9 +8,12 @@ from typing import Literal
 from reporter.model.base import Ref
 from reporter.model.provenance import ToolVersion
 from reporter.model.session import Session
+from reporter.sources.agents.calls import ToolResult
 from reporter.sources.agents.claude.results import command_result, notified_result, polled_result, tagged
+from reporter.sources.agents.edits import tool_edit
+from reporter.sources.agents.rows import UnknownRows, text_arguments, text_of
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
-from reporter.sources.agents.transcript import ToolResult, Transcript, UnknownRows, text_arguments, text_of
+from reporter.sources.agents.transcript import Transcript, short_name
 from reporter.sources.json_text import Row, as_object
 from reporter.sources.reader import has_row, rows_into
 from reporter.sources.source import Source
@@ -28,7 +31,12 @@ _POLL_TOOLS = {"BashOutput", "TaskOutput"}
 _STOP_TOOLS = {"KillShell", "KillBash", "TaskStop"}
 _AGENT_TOOLS = {"Task", "Agent"}
 _TARGET_KEYS = ("file_path", "notebook_path", "bash_id", "shell_id", "task_id", "subagent_type", "skill", "path")
-_INPUT_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+_TOKENS = {
+    "output_tokens": "output_tokens",
+    "input_tokens": "input_tokens",
+    "cache_read_tokens": "cache_read_input_tokens",
+    "cache_write_tokens": "cache_creation_input_tokens",
+}
 _NOT_TYPED = ("<system-reminder>", "<local-command-", "<ide_", "<user-prompt-submit-hook>")
 _TASK_LOG = re.compile(r"[/\\]tasks[/\\]([\w-]{1,64})\.output$")
 _SESSION_FILE = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -48,13 +56,14 @@ class _Conversation:
         self.delegated = self.lacks_codes = False
         self._pending: dict[str, _Pending] = {}
         self._calls: set[tuple[str | None, str]] = set()
-        self._usage: dict[object, tuple[int, int]] = {}
+        self._usage: dict[object, list[int]] = {}
 
     def read(self, ref: Ref, row: Row) -> None:
         transcript = self.transcript
         transcript.row(ref, row.get("timestamp"))
         if isinstance(cwd := row.get("cwd"), str):
             transcript.cwd = cwd
+        transcript.branch = _branch(row)
         match row["type"]:
             case "assistant":
                 self._assistant(ref, row)
@@ -70,9 +79,8 @@ class _Conversation:
             self.transcript.poll(tagged(notice, "task-id") or "", notified_result(notice))
 
     def close(self) -> None:
-        for output_tokens, input_tokens in self._usage.values():
-            total = input_tokens + output_tokens
-            self.transcript.usage(input_tokens=input_tokens, output_tokens=output_tokens, total_tokens=total)
+        for tokens in self._usage.values():
+            self.transcript.usage(**dict(zip(_TOKENS, tokens, strict=True)))
         self.transcript.close()
 
     def _assistant(self, ref: Ref, row: Row) -> None:
@@ -87,12 +95,13 @@ class _Conversation:
         for block in content if isinstance(content, list) else ():
             if block["type"] == "tool_use" and (reply is None or (reply, block["id"]) not in self._calls):
                 self._calls.add((reply, block["id"]))
-                self._call(block["id"], block["name"], text_arguments(block.get("input")))
+                self._call(block["id"], block["name"], block.get("input"))
         if usage := message.get("usage"):  # Each row of a reply repeats its usage, as counted so far.
-            tokens = int(usage.get("output_tokens") or 0), sum([usage.get(key) or 0 for key in _INPUT_TOKENS])
+            tokens = [int(usage.get(key) or 0) for key in _TOKENS.values()]
             self._usage[reply or ref] = max(tokens, self._usage.get(reply or ref, tokens))
 
-    def _call(self, call: str, name: str, given: dict[str, str]) -> None:
+    def _call(self, call: str, name: str, arguments: object) -> None:
+        given = text_arguments(arguments)
         if name in _SHELL_TOOLS and "command" in given:
             self._pending[call] = _Pending("command")
             self.transcript.command(call, given["command"])
@@ -105,7 +114,9 @@ class _Conversation:
         else:
             self._pending[call] = _Pending("other")
         self.delegated |= name in _AGENT_TOOLS
-        self.transcript.tool(call, name, target or None, [target] if target and name in _EDIT_TOOLS else ())
+        self.transcript.tool(
+            call, name, target or None, [tool_edit(target, arguments)] if target and name in _EDIT_TOOLS else ()
+        )
 
     def _user(self, row: Row) -> None:
         content = row["message"]["content"]
@@ -221,11 +232,17 @@ class _SessionFile:
                 version=row.get("version"),
                 parent=main if agent else None,
                 cwd=row.get("cwd"),
+                branch=_branch(row),
             )
             self._conversations[name] = _Conversation(self._source, session)
             if session.version:
                 self._source.emit(ToolVersion(ref=ref, tool="claude", version=session.version))
         return self._conversations[name]
+
+
+def _branch(row: Row) -> str | None:
+    name = row.get("gitBranch")
+    return None if name == "HEAD" else short_name(name)
 
 
 def _session_id(main: str, agent: str | None) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from reporter.model.session import CommandState
-from reporter.sources.agents.transcript import ToolResult
+from reporter.sources.agents.calls import ToolResult
 from reporter.sources.json_text import Row
 
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code (-?\d{1,10})\b\n?")

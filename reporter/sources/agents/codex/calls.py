@@ -4,8 +4,8 @@ import re
 import shlex
 from dataclasses import dataclass, field
 
-from reporter.facts.shell.patches import patched_paths
-from reporter.sources.agents.transcript import text_arguments
+from reporter.sources.agents.edits import FileEdit, patch_edits
+from reporter.sources.agents.rows import text_arguments
 from reporter.sources.json_text import Row, json_object
 
 SCRIPT = "exec"
@@ -32,7 +32,7 @@ class CodexCall:
     cwd: str | None = None
     polls: str | None = None
     target: str | None = None
-    patches: list[str] = field(default_factory=list)
+    patches: list[FileEdit] = field(default_factory=list)
     parts: list[str] = field(default_factory=list)
     """The commands that a script spells out."""
 
@@ -44,7 +44,7 @@ def call_of(item: Row) -> CodexCall:
     if item["type"] == "custom_tool_call":
         if name == SCRIPT:
             return _script(item["input"])
-        return CodexCall(name, patches=patched_paths(item["input"]) if name == "apply_patch" else [])
+        return CodexCall(name, patches=patch_edits(item["input"]) if name == "apply_patch" else [])
     arguments = json_object(item["arguments"])
     given = text_arguments(arguments)
     if name in _COMMAND_KEYS:
@@ -53,7 +53,7 @@ def call_of(item: Row) -> CodexCall:
         return CodexCall(name, polls=f"Process {arguments['session_id']}")
     if name == "wait" and "cell_id" in arguments:
         return CodexCall(name, polls=f"Script {arguments['cell_id']}")
-    patches = patched_paths(given.get("input", "")) if name == "apply_patch" else []
+    patches = patch_edits(given.get("input", "")) if name == "apply_patch" else []
     return CodexCall(name, target=given.get("path") or given.get("file_path"), patches=patches)
 
 
@@ -62,7 +62,7 @@ def command_call(name: str, words: object, cwd: str | None = None) -> CodexCall:
         case str():
             return CodexCall(name, words, cwd)
         case [program, str(patch)] if program in _PATCH_PROGRAMS:
-            return CodexCall("apply_patch", cwd=cwd, patches=patched_paths(patch))
+            return CodexCall("apply_patch", cwd=cwd, patches=patch_edits(patch))
         case [str(program), *_, str(flag), str(script)] if flag in _SCRIPT_FLAGS and _SHELL.fullmatch(program):
             return CodexCall(name, script, cwd)
         case list():
@@ -82,7 +82,7 @@ def _script(script: str) -> CodexCall:
             tokens[at] for at in keyed if (found[at][0] or tokens[at].isdigit()) and tokens[at + 1 : at + 2] != ["+"]
         ]
 
-    patches = patched_paths("\n".join(tokens)) if "tools.apply_patch" in script else []
+    patches = patch_edits("\n".join(tokens)) if "tools.apply_patch" in script else []
     if "tools.exec_command" in script or "tools.shell_command" in script:
         commands, folders = spelt_out("cmd") or spelt_out("command"), set(spelt_out("workdir"))
         # As a comment, a script that computes its command cannot be mistaken for shell.

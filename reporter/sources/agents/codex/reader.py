@@ -7,9 +7,10 @@ from reporter.model.base import Ref
 from reporter.model.provenance import ToolVersion
 from reporter.model.session import Session
 from reporter.sources.agents.codex.thread import Thread
+from reporter.sources.agents.rows import parse_time
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
-from reporter.sources.agents.transcript import parse_time
-from reporter.sources.json_text import Row
+from reporter.sources.agents.transcript import short_name
+from reporter.sources.json_text import Row, as_object
 from reporter.sources.reader import has_row, rows_into
 from reporter.sources.source import Source
 
@@ -58,6 +59,7 @@ class _Rollout:
     def _header(self, ref: Ref, header: Row, time: object) -> None:
         if self._copying:  # The parent was a fork too.
             return
+        git = as_object(header.get("git"))
         session = Session(
             ref=ref,
             id=header["id"],
@@ -65,7 +67,10 @@ class _Rollout:
             version=header.get("cli_version"),
             agent=header.get("agent_role"),
             parent=parent_of(header),
+            forked_from=header.get("forked_from_id"),
             cwd=header.get("cwd"),
+            branch=short_name(git.get("branch")),
+            commit=short_name(git.get("commit_hash")),
         )
         if self._thread and session.id == self._forked_from:
             self._begin_copy(self._thread, session)
@@ -88,6 +93,7 @@ class _Rollout:
         else:
             parent.lossy = True
             self._copy = self._begin(parent)
+            self._copy.transcript.inherited = True
             self._source.limit("A Codex fork copies the steps of the session that it came from, without their times.")
 
     def _copy_is_over(self, item: Row, time: object) -> bool:

@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from reporter.model.session import CommandState
-from reporter.sources.agents.transcript import ToolResult, text_of
+from reporter.sources.agents.calls import ToolResult
+from reporter.sources.agents.rows import text_of
 from reporter.sources.json_text import Row, json_object
 
 # The command's own line may be echoed above the header, and its output follows: neither is searched for a code.

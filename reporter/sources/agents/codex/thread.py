@@ -1,11 +1,14 @@
 """The items of one Codex session. Each is read once, although events and compactions repeat them."""
 
 import re
+from html import unescape
 
 from reporter.model.session import Session
+from reporter.sources.agents.calls import ToolResult
 from reporter.sources.agents.codex.calls import SCRIPT, CodexCall, call_of, command_call
 from reporter.sources.agents.codex.results import event_result, in_sequence, output_text, result_of
-from reporter.sources.agents.transcript import ToolResult, Transcript, text_of
+from reporter.sources.agents.rows import text_of
+from reporter.sources.agents.transcript import Transcript
 from reporter.sources.json_text import Row
 from reporter.sources.source import Source
 
@@ -15,13 +18,14 @@ _QUIET = {
     "compaction", "compaction_summary", "context_compaction", "ghost_snapshot", "image_generation_call", "reasoning",
     "tool_search_call", "tool_search_output", "web_search_call", "world_state",
 }  # fmt: skip
-_TOKENS = ("input_tokens", "output_tokens", "total_tokens")
+_TOKENS = ("input_tokens", "cached_input_tokens", "cache_write_input_tokens", "output_tokens")
 # Codex puts its own instructions into user messages, each as one element or under this heading.
 _INJECTED = re.compile(
     r"""\s*(?:\#\ AGENTS\.md\ instructions | </?image\b | <(?:\w{1,30}_(?:instructions|context|notification)
     | turn_aborted | skill | recommended_plugins)>)""",
     re.VERBOSE,
 )
+_HOOK_FEEDBACK = re.compile(r"\s*<hook_prompt\b[^>]*>")
 CWD_TAG = re.compile(r"<cwd>([^<\n]+)</cwd>")
 _TYPED_COMMAND = "<user_shell_command>\n<command>\n"
 
@@ -60,7 +64,12 @@ class Thread:
         transcript = self.transcript
         for call, result in self._ends.items():
             transcript.result(call, result)
-        transcript.usage(**{key: max(0, used - self.inherited_tokens.get(key, 0)) for key, used in self.tokens.items()})
+        if self.tokens:  # Its input includes the cache.
+            given, read, written, output = (max(0, self.tokens[k] - self.inherited_tokens.get(k, 0)) for k in _TOKENS)
+            fresh = max(0, given - read - written)
+            transcript.usage(
+                input_tokens=fresh, cache_read_tokens=read, cache_write_tokens=written, output_tokens=output
+            )
         transcript.close()
         if self._ran_scripts:
             transcript.source.limit(
@@ -88,6 +97,9 @@ class Thread:
             command, _, result = text.removeprefix(_TYPED_COMMAND).partition("\n</command>\n<result>\n")
             self.transcript.command("typed", command, by="user")
             self.transcript.result("typed", result_of(result.rpartition("\n</result>")[0]))
+            return False
+        if feedback := _HOOK_FEEDBACK.match(text):
+            self.transcript.feedback(unescape(text[feedback.end() :].rstrip().removesuffix("</hook_prompt>")))
             return False
         if text.startswith("<environment_context>") and (cwd := CWD_TAG.search(text)):
             self._move_to(cwd[1])
@@ -136,7 +148,7 @@ class Thread:
         match event["type"]:
             case "token_count" if event.get("info"):
                 total = event["info"]["total_token_usage"]
-                self.tokens = {key: int(total[key]) for key in _TOKENS if key in total}
+                self.tokens = {key: int(total.get(key) or 0) for key in _TOKENS}
             case "exec_command_end":
                 self._command_ended(event["call_id"], event)
             case "item_completed" if event["item"].get("type") == "CommandExecution":

@@ -1,0 +1,76 @@
+"""Whether an edit changed only comments or layout. It sees fragments, so whatever is doubtful counts as code."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+# Comments that a compiler or a test runner obeys.
+_DIRECTIVE = re.compile(
+    r"""^\#! | \bgo:[a-z] | \+build | \#\s*(?:include|cgo|define) | ^//(?:export|line)\b | [Oo]utput: | ``` | >>>
+    | coding[:=] | frozen_string_literal | @(?:jest|vitest)- | @jsx | <reference\b | \#\[""",
+    re.VERBOSE,
+)
+_INSIDE_BLOCK_COMMENT = re.compile(r"(?:[ \t]*\*(?: [^\n]*)?\n)*[ \t]*\*/|(?:[ \t]*\*(?: [^\n]*)?(?:\n|\Z)){2,}\Z")
+
+
+@dataclass(frozen=True)
+class _Syntax:
+    comment: str
+    long_quotes: str
+    """What opens and closes a string of several lines."""
+    indentation_counts: bool
+
+    @cached_property
+    def token(self) -> re.Pattern[str]:
+        # A quote that its line does not close takes the rest of the line, comment and all.
+        return re.compile(
+            rf"""(?P<long>{self.long_quotes})(?s:.*?)(?:(?P=long)|(?P<unclosed>\Z))
+            | (?P<quote>["'])(?:\\.|[^\n])*?(?:(?P=quote)|$)
+            | (?<!\S)(?P<comment>{self.comment}) | \n[ \t]* | [^\s"'`]+ | \S""",
+            re.VERBOSE | re.MULTILINE,
+        )
+
+
+_BRACES = _Syntax(r"//[^\n]* | /\*(?s:.*?)(?:\*/|\Z)", '`|\\"{3}', indentation_counts=False)
+_HASHES = _Syntax(r"\#(?=[\s!\#]|\Z)[^\n]*", "\\\"{3}|'{3}", indentation_counts=True)
+_SYNTAXES = {
+    **dict.fromkeys(["c", "cc", "cpp", "cs", "dart", "go", "h", "hpp", "java", "kt", "rs", "swift"], _BRACES),
+    **dict.fromkeys(["cjs", "cts", "js", "jsx", "mjs", "mts", "ts", "tsx"], _BRACES),
+    **dict.fromkeys(["bash", "py", "pyi", "rb", "sh", "toml", "yaml", "yml"], _HASHES),
+}
+
+
+def is_cosmetic(path: str, old: str, new: str) -> bool:
+    syntax = _SYNTAXES.get(path.rpartition(".")[2].lower())
+    if not syntax or old == new or not _may_be_cosmetic(old, new):
+        return False
+    before = _code(old, syntax)
+    return before is not None and before == _code(new, syntax)
+
+
+def _may_be_cosmetic(old: str, new: str) -> bool:
+    """A quick no for most edits: one side has a line of plain code that the other lacks."""
+    changed = set(old.split("\n")) ^ set(new.split("\n"))
+    plain = [line.split() for line in changed if not any(mark in line for mark in ("//", "#", "*"))]
+    if "/*" in old or "/*" in new:
+        return True
+    sides = [" ".join(each.split()) for each in (old, new)]
+    return all(" ".join(words) in side for words in plain[:1] for side in sides)
+
+
+def _code(fragment: str, syntax: _Syntax) -> list[tuple[str, list[str]]] | None:
+    """The indentation and the words of each line that has code. None if a string may have begun above the fragment."""
+    if syntax is _BRACES and _INSIDE_BLOCK_COMMENT.match(fragment):
+        fragment = f"/*{fragment}"
+    lines: list[tuple[str, list[str]]] = []
+    for token in syntax.token.finditer(f"\n{fragment}"):
+        text = token[0]
+        if token["unclosed"] is not None:
+            return None
+        if text[0] == "\n":
+            lines.append((text if syntax.indentation_counts else "", []))
+        elif not token["comment"] or _DIRECTIVE.search(text):
+            lines[-1][1].append(text)
+        elif text.startswith("/*") and not text.endswith("*/"):  # It hides whatever follows the fragment.
+            lines.append(("", ["/*"]))
+    return [line for line in lines if line[1]]
