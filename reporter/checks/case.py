@@ -9,7 +9,7 @@ from datetime import datetime
 from functools import wraps
 from typing import Any, Generic, Literal, TypeVar
 
-from reporter.checks.rule import Observation
+from reporter.checks.rule import Finding, Observation
 from reporter.extensions import Hook
 from reporter.model.assertions import Resolution
 from reporter.model.base import Ref
@@ -19,6 +19,8 @@ from reporter.model.order import in_order
 
 Outcome = Literal["pass", "fail", "unknown"]
 Acceptance = Literal["accepted", "rejected", "pending"]
+Hindsight = Literal["history", "replaced"]
+"""Later work mended it, so it is shown and fails nothing; or another finding judges it by better evidence."""
 State = TypeVar("State", Outcome, Acceptance)
 View = TypeVar("View")
 
@@ -59,6 +61,10 @@ outcome = Hook[[Case], Signal[Outcome]]("rules")
 """Any fail wins, then any unknown, then a pass."""
 acceptance = Hook[[Case], Signal[Acceptance]]("rules")
 """Any rejection wins, then pending, then accepted."""
+hindsight = Hook[[Case, Finding], Hindsight]("rules")
+"""Takes a finding out of the verdict."""
+overtaken = Hook[[Case], Ref]("rules")
+"""The results that no longer count against a pass."""
 
 
 def view(function: Callable[[Case], View]) -> Callable[[Case], View]:

@@ -4,10 +4,21 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
-from reporter.checks.case import Acceptance, Case, Outcome, Signal, State, acceptance, check, outcome
+from reporter.checks.case import (
+    Acceptance,
+    Case,
+    Outcome,
+    Signal,
+    State,
+    acceptance,
+    check,
+    hindsight,
+    outcome,
+    overtaken,
+)
 from reporter.checks.catalogue import INTEGRITY_DIGEST, RESULT_MISMATCH, WAIVER_UNUSED
 from reporter.checks.counts import count
-from reporter.checks.rule import RULES, Finding, Observation, Rule, quote
+from reporter.checks.rule import RULES, Finding, Observation, Passed, Rule, quote
 from reporter.checks.verdict import Verdict
 from reporter.extensions import load
 from reporter.model.bundle import Bundle
@@ -45,6 +56,7 @@ class Assessment:
     ruleset: int = RULESET
     earlier_attempts: tuple["Assessment", ...] = ()
     unknown: tuple[str, ...] = ()
+    history: tuple[Finding, ...] = ()
 
     def verdict(
         self, surroundings: Iterable[Observation] = (), *, latest_rules: bool = False, unwaivable: Collection[str] = ()
@@ -71,11 +83,21 @@ class Assessment:
             earlier_attempts=[each.verdict() for each in self.earlier_attempts],
             ruleset=ruleset,
             unknown=self.unknown,
+            history=self.history,
         )
 
 
 def assess_case(case: Case) -> Assessment:
-    return Assessment(case, list(check.ask(case)), list(outcome.ask(case)), list(acceptance.ask(case)))
+    observations: list[Observation] = []
+    history = []
+    for each in check.ask(case):
+        settled = isinstance(each, Finding) and next(hindsight.ask(case, each), None)
+        observations.append(Passed(each.rule) if settled else each)
+        if isinstance(each, Finding) and settled == "history":
+            history.append(each)
+    past = set(overtaken.ask(case))
+    signals = [each for each in outcome.ask(case) if each.state == "pass" or each.ref not in past]
+    return Assessment(case, observations, signals, list(acceptance.ask(case)), history=tuple(dict.fromkeys(history)))
 
 
 def assess(bundle: Bundle) -> Assessment:

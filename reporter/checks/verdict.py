@@ -26,6 +26,8 @@ class Verdict:
     """The rules in force: those that the bundle recorded, unless the latest were asked for."""
     unknown: tuple[str, ...] = ()
     """The fields and kinds of record that this version does not know, and so did not check."""
+    history: tuple[Finding, ...] = ()
+    """What was wrong earlier on a branch, and was mended by a passing run of the code as it is now."""
 
     @property
     def errors(self) -> list[Finding]:

@@ -8,11 +8,15 @@ import typer
 
 from reporter import api
 from reporter.checks.rule import plural
+from reporter.checks.verdict import Verdict
 from reporter.cli.output import EXIT_INCONSISTENT, emit, progress, say_compiling, shown, uses_colour, warn
 from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, Bundle
-from reporter.render.terminal import verdict_text
+from reporter.model.errors import ReporterError
+from reporter.render.sections.change import what_was_taken
+from reporter.render.terminal import inert, verdict_text
 from reporter.storage.files import write_files
-from reporter.workflows.report import LATEST_FOLDER, collect_run, folder_for, latest_session, options_for
+from reporter.workflows.branch import report_branch, repository_here
+from reporter.workflows.report import LATEST_FOLDER, collect_run, folder_for, latest_session, options_for, working_tree
 
 Inputs = Annotated[
     list[Path] | None, typer.Argument(help="Files, folders, or one manifest.", metavar="INPUT...", show_default=False)
@@ -24,9 +28,7 @@ Output = Annotated[
 SessionChoice = Annotated[
     str | None, typer.Option("--session", metavar="ID_OR_KEY", help="Which session or run to take, of several.")
 ]
-Latest = Annotated[
-    bool, typer.Option("--latest", help="Take this project's newest OpenClaw, Claude Code or Codex session.")
-]
+Latest = Annotated[bool, typer.Option("--latest", help="Take this project's newest session, and record the commit.")]
 Commit = Annotated[bool, typer.Option("--commit", help="Record the git commit and the changed files as they are now.")]
 
 _FILES_NAMED = 3
@@ -38,6 +40,13 @@ def report(
     session: SessionChoice = None,
     latest: Latest = False,
     commit: Commit = False,
+    branch: Annotated[
+        bool, typer.Option("--branch", help="Take all the work on this branch. Without -o, store the bundle in git.")
+    ] = False,
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="REF", help="What the branch will be merged into. Default: the default branch."),
+    ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Exit 1 on a warning too.")] = False,
     require_pass: Annotated[bool, typer.Option("--require-pass", help="Exit 1 unless the run really passed.")] = False,
 ) -> None:
@@ -45,12 +54,19 @@ def report(
 
     Both files are written even when the evidence is inconsistent.
     """
-    bundle, folder = _collect(inputs or [], output, session, latest=latest, commit=commit)
-    verdict = api.save(bundle, folder)
-    emit(verdict_text(shown(folder), verdict, uses_colour()))
+    if branch and (session or latest):
+        raise ReporterError("--branch chooses the sessions itself.", "Name as INPUT any file that it missed.")
+    if against and not branch:
+        raise ReporterError("--against says where a branch began.", "Give --branch too.")
+    if branch:
+        name, verdict, reading = _report_branch(inputs or [], output, against)
+    else:
+        bundle, folder = _collect(inputs or [], output, session, latest=latest, commit=commit)
+        name, verdict, reading = shown(folder), api.save(bundle, folder), f"Read {shown(folder / REPORT_FILE)}"
+    emit(verdict_text(name, verdict, uses_colour()))
     if require_pass and verdict.short_of_a_pass:
         emit(f"  Not a pass: {verdict.short_of_a_pass}.")
-    emit(f"Read {shown(folder / REPORT_FILE)}")
+    emit(reading)
     if verdict.fails(strict=strict, require_pass=require_pass):
         raise typer.Exit(EXIT_INCONSISTENT)
 
@@ -68,6 +84,22 @@ def collect(
     emit(f"Wrote {shown(folder / BUNDLE_FILE)} from {plural(len(bundle.evidence.records.sources), 'source')}.")
 
 
+def _report_branch(inputs: list[Path], output: Path | None, against: str | None) -> tuple[str, Verdict, str]:
+    """A name for the evidence, its verdict, and where to read more."""
+    repository = repository_here()
+    with progress() as show:
+        show("Reading the branch's sessions")
+        bundle = report_branch(
+            repository, against=against, inputs=inputs, with_waivers=bool(output), on_compile=say_compiling
+        )
+    change = bundle.evidence.records.change
+    assert change
+    emit(inert("\n".join(what_was_taken(change))))
+    if output:
+        return shown(output), api.save(bundle, output), f"Read {shown(output / REPORT_FILE)}"
+    raise ReporterError("There is no folder to write to.", "Name one with -o.")
+
+
 def _collect(
     inputs: list[Path], output: Path | None, session: str | None, *, latest: bool, commit: bool
 ) -> tuple[Bundle, Path]:
@@ -75,9 +107,10 @@ def _collect(
         found, session = latest_session(session, warn)
         inputs, output = [*found, *inputs], output or LATEST_FOLDER
     folder = folder_for(inputs, output)
-    options = replace(options_for(folder, session), on_compile=say_compiling)
+    subject = working_tree(required=commit) if commit or latest else None
+    options = replace(options_for(folder, session), subject=subject, on_compile=say_compiling)
     with progress() as show:
-        bundle, exposed = collect_run(inputs, options, show, commit=commit)
+        bundle, exposed = collect_run(inputs, options, show)
     if exposed:
         more = f" and {len(exposed) - _FILES_NAMED} more" if len(exposed) > _FILES_NAMED else ""
         names = ", ".join(map(shown, exposed[:_FILES_NAMED])) + more

@@ -1,27 +1,39 @@
 """Collection, in one pass: choose, read, resolve assertions, redact, seal."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Protocol
 
 from reporter.collect.declare import declarations_of
 from reporter.collect.hooks import narrowing
 from reporter.collect.inputs.choice import SessionChoice
 from reporter.collect.inputs.locations import inputs_of
-from reporter.collect.inputs.walk import File, Input, walk
+from reporter.collect.inputs.walk import File, Input, real, walk
 from reporter.collect.intake import Intake
 from reporter.collect.manifest import Manifest, manifest_among, open_manifest
+from reporter.collect.prompts import PromptFilter
 from reporter.collect.reading import no_evidence, read_file
 from reporter.collect.tidy import tidy
-from reporter.model.base import Record
 from reporter.model.bundle import Bundle, stored_form
+from reporter.model.declarations import Waiver
 from reporter.model.evidence import Attempt, Evidence, Records
 from reporter.model.provenance import Skipped
-from reporter.model.redaction import RedactOptions
+from reporter.model.redaction import Prompts, RedactOptions, strictest
 from reporter.redact.kingfisher import rule_set
 from reporter.redact.redactor import Redactor
 from reporter.sources.source import Source
 from reporter.storage.yaml_models import YamlFile
+
+
+class CodeSubject(Protocol):
+    """The code that the evidence is about: a branch, or the working tree."""
+
+    def read_more(self, intake: Intake, named: Collection[Path], progress: Callable[[Source], object] | None) -> None:
+        """Read the evidence that belongs to it, beside the files that were named."""
+
+    def complete(self, records: Records) -> None:
+        """Add what git says of it."""
 
 
 @dataclass(frozen=True)
@@ -30,8 +42,9 @@ class Options:
 
     session: str | None = None
     """The session or run to take from a database of several."""
-    records: Sequence[Record] = ()
-    """Evidence that comes from no file, such as the state of the working tree."""
+    subject: CodeSubject | None = None
+    waivers: Sequence[Waiver] = ()
+    prompts: Prompts | None = None
     redact: RedactOptions | None = None
     """The repository's redaction, applied beside the manifest's."""
     known_rules: Sequence[str] = ()
@@ -52,6 +65,7 @@ def collect_manifest(manifest: Manifest, file: YamlFile | None, options: Options
     """Bare `paths` stand for a manifest that has no file and declares nothing."""
     # 1. Choose. All that the author can have got wrong is found before the long read.
     declarations = declarations_of(manifest, Path(file.name).parent if file else Path())
+    declarations.waivers = [*declarations.waivers, *options.waivers]
     main, earlier = inputs_of(manifest, file) if file else (list(map(Input, paths)), [])
     redactor, resolver = redactor_for(manifest, options), None
     if file and declarations.assertions:
@@ -60,14 +74,16 @@ def collect_manifest(manifest: Manifest, file: YamlFile | None, options: Options
         resolver = Resolver(declarations.assertions, declarations.clock_tolerance, redactor, file)
 
     # 2. Read. The resolver and the redactor see each text whole, before it is cut.
-    intake = Intake(redactor, manifest.test_commands, resolver)
-    for record in options.records:
-        intake.add(record)
-    evidence = Evidence(records=_read(main, intake, options, options.session or manifest.session, manifest.scope))
+    prompts = PromptFilter(strictest(manifest.prompts, options.prompts) or "all")
+    intake = Intake(redactor, manifest.test_commands, resolver, prompts, keeps_edited_text=bool(options.subject))
+    records = _read(main, intake, options, options.session or manifest.session, manifest.scope)
+    evidence = Evidence(records=records, prompts=prompts.setting)
     for attempt, inputs in zip(manifest.earlier_attempts, earlier, strict=True):
         # The name is kept as it was written, so that redaction masks in it what it masks elsewhere.
-        intake = Intake(redactor, manifest.test_commands)
-        records = _read(inputs, intake, options, attempt.session, prefix=f"earlier/{attempt.name}/")
+        intake = Intake(redactor, manifest.test_commands, prompts=prompts)
+        records = _read(
+            inputs, intake, replace(options, subject=None), attempt.session, prefix=f"earlier/{attempt.name}/"
+        )
         evidence.earlier_attempts.append(Attempt(name=attempt.name, why=attempt.why, records=records))
 
     # 3. Resolve assertions.
@@ -75,7 +91,8 @@ def collect_manifest(manifest: Manifest, file: YamlFile | None, options: Options
 
     # 4. Redact. Nothing reaches a bundle but through this gate. It takes plain data, so the records are freed first.
     parts = {"declarations": stored_form(declarations), "evidence": stored_form(evidence)}
-    del evidence, intake, resolver
+    del evidence, records, intake, resolver
+    prompts.hide_quotes(parts["evidence"])
     parts = redactor.redact(parts)
     if redactor.masked:
         parts["evidence"]["masked"] = dict(sorted(redactor.masked.items()))
@@ -103,10 +120,16 @@ def _read(
             read_file(file, intake, session, options.progress)
     if choice:
         choice.confirm(records, where)
-    if not records.sources:
+    if inputs and not records.sources:
         raise no_evidence(records, where)
+    if options.subject:
+        options.subject.read_more(
+            intake, {real(each.path) for each in found if isinstance(each, File)}, options.progress
+        )
     records.limits += narrowing.ask(records, scope)
     tidy(records)
+    if options.subject:
+        options.subject.complete(records)
     return records
 
 

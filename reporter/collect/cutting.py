@@ -33,6 +33,16 @@ def left_out_text(record: Record) -> str | None:
     return None
 
 
+def texts_of(record: Record) -> tuple[str, ...]:
+    """What the redactor should see of a record that is not stored: a secret in it may turn up bare elsewhere."""
+    match record:
+        case Command():
+            return record.text, record.output, record.stderr
+        case Statement() | Incident():
+            return (record.text,)
+    return ()
+
+
 def cut(record: Record, redactor: Redactor) -> None:
     clip = redactor.clip
     match record:

@@ -1,11 +1,13 @@
 """Takes records from the readers: works out what needs their whole text, then cuts that text down."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import singledispatch
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
-from reporter.collect.cutting import STEPS_IN_FULL, cut, left_out_text
+from reporter.collect.cutting import STEPS_IN_FULL, cut, left_out_text, texts_of
 from reporter.collect.hooks import output_digests
+from reporter.collect.prompts import PromptFilter
 from reporter.facts.prose.claims import find_claims
 from reporter.facts.prose.pull_requests import pull_request_body
 from reporter.facts.shell.line import ShellLine, analyse
@@ -23,16 +25,63 @@ if TYPE_CHECKING:
     from reporter.collect.assertions.resolver import Resolver
 
 
+class _Clipper(Redactor):
+    """Cuts text to size, and does nothing else."""
+
+    def __init__(self) -> None:
+        pass
+
+    def learn(self, text: str) -> None:
+        pass
+
+    def learn_name(self, kind: str, value: str) -> None:
+        pass
+
+    def clip(self, text: str, head: int, tail: int) -> str:
+        return text if len(text) <= head + tail else f"{text[:head]}\n…\n{text[len(text) - tail :]}"
+
+    def deny_environment(self, output: str) -> tuple[str, dict[str, str]]:
+        return "", {}
+
+
 class Intake:
     """The sink of one attempt's readers."""
 
-    def __init__(self, redactor: Redactor, test_commands: Sequence[str], resolver: "Resolver | None" = None) -> None:
+    def __init__(
+        self,
+        redactor: Redactor,
+        test_commands: Sequence[str],
+        resolver: "Resolver | None" = None,
+        prompts: PromptFilter | None = None,
+        *,
+        keeps_edited_text: bool = False,
+    ) -> None:
         self.records = Records()
         self.redactor, self.test_commands, self._resolver = redactor, tuple(test_commands), resolver
         self.learn, self.learn_name, self.clip = redactor.learn, redactor.learn_name, redactor.clip
+        self._prompts, self._keeps_edited_text = prompts or PromptFilter("all"), keeps_edited_text
+        self._admits: Callable[[Record], bool] = bool
         self._long_sources: set[str] = set()
 
+    @classmethod
+    def unredacted(cls, test_commands: Sequence[str] = ()) -> Self:
+        """For records that are judged on this machine and never stored. It looks for no secret."""
+        return cls(_Clipper(), test_commands, keeps_edited_text=True)
+
+    @contextmanager
+    def admitting(self, admits: Callable[[Record], bool]) -> Iterator[None]:
+        """Meanwhile, any other record is only learnt from."""
+        self._admits = admits
+        try:
+            yield
+        finally:
+            self._admits = bool
+
     def add(self, record: Record, raw: object = None) -> None:
+        if not (self._admits(record) and self._prompts.admits(record)):
+            for text in texts_of(record):
+                self.learn(text)
+            return
         match record:
             case Command():
                 self._examine(record)
@@ -77,6 +126,8 @@ class Intake:
             self._say_what_is_left_out(record.ref.source)
             return
         match record:
+            case Edit() if not self._keeps_edited_text:
+                record.replacements = []
             # The gate still finds a dump among a test run's output, which must not be lost with it.
             case Command(verifications=[]) if analyse(record.text, self.test_commands).dumps_environment:
                 record.output, harmless = self.redactor.deny_environment(record.output)

@@ -14,7 +14,7 @@ from reporter.model.base import Model
 from reporter.model.declarations import DEFAULT_CLOCK_TOLERANCE, Waiver
 from reporter.model.errors import ReporterError, did_you_mean
 from reporter.model.policy import Policy
-from reporter.model.redaction import RedactOptions
+from reporter.model.redaction import PROMPTS_HELP, Prompts, RedactOptions
 from reporter.storage.files import missing_path
 from reporter.storage.yaml_models import YamlFile
 
@@ -78,6 +78,9 @@ class Manifest(Model):
     assertions: list[Assertion] = Field(default=[], description="Claims, each with the way to check it.")
     policy: Policy | None = Field(default=None, description="The model, versions and flags that the run must keep to.")
     waivers: list[Waiver] = Field(default=[], description="Findings that may stand. They are shown with the reason.")
+    prompts: Prompts | None = Field(
+        default=None, description=f"{PROMPTS_HELP} The stricter of this and reporter.yaml's holds."
+    )
     redact: RedactOptions = Field(default=RedactOptions(), description="Additions to redaction. Never stored.")
 
 

@@ -8,12 +8,9 @@ from pydantic import Field, field_validator
 from reporter.model.base import Model
 from reporter.model.declarations import DEFAULT_CLOCK_TOLERANCE
 from reporter.model.policy import Policy
-from reporter.model.redaction import RedactOptions
+from reporter.model.redaction import PROMPTS_HELP, Prompts, RedactOptions
 
 CONFIG_FILE = "reporter.yaml"
-
-Prompts = Literal["omit", "first", "all"]
-PROMPTS_HELP = "How much of what the user typed is stored: none, each session's first prompt, or all."
 
 
 class HookOptions(Model):

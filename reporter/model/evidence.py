@@ -15,6 +15,7 @@ from reporter.model.envelopes import Envelope
 from reporter.model.events import Event
 from reporter.model.probes import HookProbe, LoadPath, Plugin, PluginConfig, Probe
 from reporter.model.provenance import ClockStep, Damage, Fact, IntegrityCheck, Limit, Skipped, SourceFile, ToolVersion
+from reporter.model.redaction import Prompts
 from reporter.model.session import Command, Edit, Incident, Run, Session, Statement, ToolCall
 from reporter.model.verification import TestReport
 
@@ -138,3 +139,4 @@ class Evidence(Model):
     """How many distinct things of each kind were masked."""
     secret_rules: str | None = None
     """The scanner whose rules looked for secrets, and its version. Format 1 did not record it."""
+    prompts: Prompts = "all"

@@ -1,12 +1,19 @@
 """An author's additions to redaction."""
 
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field, StringConstraints
 
 from reporter.model.base import Model
 
 PlaceholderName = Annotated[str, StringConstraints(pattern=r"^<?[\w][\w .-]{0,60}>?$")]
+
+Prompts = Literal["omit", "first", "all"]
+PROMPTS_HELP = "How much of what the user typed is stored: none, each session's first prompt, or all."
+
+
+def strictest(*settings: Prompts | None) -> Prompts | None:
+    return min(filter(None, settings), key=get_args(Prompts).index, default=None)
 
 
 class RedactOptions(Model):

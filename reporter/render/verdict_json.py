@@ -17,6 +17,7 @@ def verdict_json(path: str, verdict: Verdict) -> dict[str, Any]:
         "acceptance": verdict.acceptance,
         "counts": asdict(verdict.counts),
         "findings": [finding_json(each) for each in verdict.findings],
+        "history": [finding_json(each) for each in verdict.history],
         "rules": {"passed": verdict.rules_passed, "nothing_to_check": verdict.rules_idle},
         "ruleset": {"applied": verdict.ruleset, "latest": RULESET},
         "unknown": list(verdict.unknown),

@@ -79,7 +79,12 @@ def title(bundle: Bundle) -> str:
     """The author's title, or one made from the evidence."""
     records, worked = bundle.evidence.records, task(bundle)
     named = next((each.tasks[worked] for each in overview.ask(records) if worked and worked in each.tasks), None)
-    return bundle.declarations.title or f"Validation report: {named or subject(records)}"
+    first_commit = next(iter(records.change.commits), None) if records.change else None
+    return (
+        bundle.declarations.title
+        or (first_commit and first_commit.subject)
+        or f"Validation report: {named or subject(records)}"
+    )
 
 
 def subject(records: Records) -> str:

@@ -6,24 +6,28 @@ from dataclasses import replace
 from pathlib import Path
 
 from reporter.checks.engine import all_rules
+from reporter.collect.branch.checked_out import WorkingTreeSubject
 from reporter.collect.collector import Options, collect
 from reporter.collect.inputs.latest import find_latest
 from reporter.collect.manifest import manifest_among
-from reporter.model.base import Record, Ref
 from reporter.model.bundle import Bundle
+from reporter.model.change import GIT
 from reporter.model.errors import ReporterError
+from reporter.model.redaction import strictest
 from reporter.sources.source import Source
 from reporter.storage.config import load_config
 from reporter.storage.git.ignore import would_be_committed
+from reporter.storage.git.program import Repository
 from reporter.storage.git.working_tree import code_state
 
 LATEST_FOLDER = Path("evidence", "latest")
 
 
 def options_for(folder: Path, session: str | None = None) -> Options:
-    """How to collect for a bundle in this folder. Redaction follows its repository, or else the working folder's."""
-    redact = load_config(folder).redact or load_config(Path.cwd()).redact
-    return Options(session=session, redact=redact, known_rules=list(all_rules()))
+    """How to collect for a bundle in this folder. Privacy follows its repository, or else the working folder's."""
+    there, here = load_config(folder), load_config(Path.cwd())
+    prompts = strictest(there.prompts, here.prompts)
+    return Options(session=session, redact=there.redact or here.redact, prompts=prompts, known_rules=list(all_rules()))
 
 
 def latest_session(session: str | None, tell: Callable[[str], None]) -> tuple[list[Path], str | None]:
@@ -37,16 +41,16 @@ def latest_session(session: str | None, tell: Callable[[str], None]) -> tuple[li
 
 def folder_for(inputs: list[Path], output: Path | None) -> Path:
     if not inputs:
-        raise ReporterError("There is nothing to read.", "Name files, a folder or a manifest, or use --latest.")
+        raise ReporterError(
+            "There is nothing to read.", "Name files, a folder or a manifest, or use --branch or --latest."
+        )
     manifest = manifest_among(inputs)
     if not (folder := output or (manifest and manifest.parent)):
         raise ReporterError("There is no folder to write to.", "Name one with -o, such as -o evidence/my-run.")
     return folder
 
 
-def collect_run(
-    inputs: list[Path], options: Options, show: Callable[[str], None], *, commit: bool
-) -> tuple[Bundle, list[Path]]:
+def collect_run(inputs: list[Path], options: Options, show: Callable[[str], None]) -> tuple[Bundle, list[Path]]:
     """The bundle, and those of its raw files that git would commit."""
     files: list[Path] = []
 
@@ -54,11 +58,13 @@ def collect_run(
         files.extend(filter(None, [source.path]))
         show(f"Reading {source.name} ({source.size / 1e6:,.0f} MB)")
 
-    bundle = collect(inputs, replace(options, records=[_working_tree()] if commit else [], progress=begin))
+    bundle = collect(inputs, replace(options, progress=begin))
     return bundle, would_be_committed(files)
 
 
-def _working_tree() -> Record:
-    if not (state := code_state(Path.cwd(), Ref(source="git"), "collection")):
+def working_tree(*, required: bool) -> WorkingTreeSubject | None:
+    if state := code_state(Path.cwd(), GIT, "collection"):
+        return WorkingTreeSubject(Repository.at(Path.cwd()), state)
+    if required:
         raise ReporterError(f"{Path.cwd()} is in no git repository with a commit.", "Run --commit inside the project.")
-    return state
+    return None

@@ -19,7 +19,7 @@ def _of_the_run(page: Page) -> Iterator[str]:
         yield f"The runtime kept only part of the output of {plural(partial, 'command')}."
     if open_ended := sum(each.state in {"running", "unanswered", "unknown"} for each in records.commands):
         yield f"How {plural(open_ended, 'command')} ended is not recorded."
-    if records.commands and not records.code:
+    if records.commands and not records.code and not records.change:
         yield "No commit is recorded, so nothing ties this evidence to a version of the code."
 
 

@@ -16,6 +16,7 @@ from reporter.collect.manifest import Manifest, manifest_among, open_manifest
 from reporter.model.bundle import BUNDLE_FILE, Bundle, canonical_digest, header_of, stored_form
 from reporter.model.declarations import Erratum
 from reporter.model.errors import ReporterError
+from reporter.model.redaction import strictest
 from reporter.storage.files import load_bundle
 from reporter.storage.yaml_models import YamlFile
 from reporter.workflows.amend.masked_before import mask_again, masked_words
@@ -42,6 +43,9 @@ def amended(bundle_file: Path, manifest_path: Path, why: str) -> Bundle | None:
             "The bundle was edited after it was written, so it cannot be amended.", "Restore it from version control."
         )
     manifest, file = open_manifest(manifest_path, options.known_rules)
+    if strictest(manifest.prompts, bundle.evidence.prompts) != bundle.evidence.prompts:
+        problem = "the bundle was collected with more of the prompts, and amend cannot take them out."
+        raise file.error(("prompts",), problem, "Collect again with `reporter report`.")
     stored = json.loads(bundle.data)
     old, new = _stored_declarations(stored), _written_declarations(manifest, manifest_path.parent)
     words = {word: mark for key in old for word, mark in masked_words(_text(old[key]), _text(new.get(key))).items()}

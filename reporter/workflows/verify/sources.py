@@ -9,6 +9,7 @@ from typing import Any
 from reporter.checks.rule import plural
 from reporter.collect.collector import Options, collect
 from reporter.model.bundle import Bundle, stored_form
+from reporter.model.errors import ReporterError
 from reporter.model.evidence import Records
 from reporter.model.provenance import SourceFile
 from reporter.model.version import TOOL_VERSION
@@ -22,9 +23,12 @@ _STILL_OPEN = ("running", "unanswered")  # Later rows may tell how these command
 
 def verify_sources(bundle: Bundle, inputs: list[Path], options: Options) -> list[Conclusion]:
     """A conclusion for each source and then, if they are all as they were, one for the evidence."""
+    if bundle.evidence.records.change:
+        problem = "A branch's bundle holds only a part of its sessions, which cannot be chosen again from the files."
+        raise ReporterError(problem, "Run `reporter report --branch -o DIR` where the work was done, and compare.")
     stored = _sources(bundle)
     grown = _GrownLogs(stored)
-    fresh = collect(inputs, replace(options, progress=grown.cut_back))
+    fresh = collect(inputs, replace(options, progress=grown.cut_back, prompts=bundle.evidence.prompts))
     pairs, new = _paired(stored, _sources(fresh))
     renamed = {old.name: now.name for old, now in pairs if now}
     conclusions = [
@@ -139,6 +143,7 @@ def _compared(bundle: Bundle) -> dict[str, Any]:
     evidence.pop("secret_rules", None)
     for records in (evidence["records"], *(each["records"] for each in evidence.get("earlier_attempts", ()))):
         records.pop("skipped", None)
+        records.pop("code_seen", None)
         records["code"] = [each for each in records.get("code", ()) if each["when"] == "run"]
     declared = bundle.declarations
     return {"scope": declared.scope, "assertions": [stored_form(each) for each in declared.assertions]} | evidence

@@ -1,0 +1,94 @@
+"""Finds the sessions and captures that may have worked on a branch, and reads them without redaction, to choose."""
+
+import mmap
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from reporter.collect.branch.notes import Notes
+from reporter.collect.branch.places import Places, real_path
+from reporter.collect.inputs.walk import File
+from reporter.collect.intake import Intake
+from reporter.collect.reading import read_file
+from reporter.model.errors import ReporterError
+from reporter.model.evidence import Records
+from reporter.sources.agents.stores import SessionStore, StoredSession, session_stores
+from reporter.storage.run_notes.notes import stored_captures
+
+_ID_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A session with its sub-agents, or a capture."""
+
+    name: str
+    key: str
+    files: list[File]
+    session: str | None = None
+    """Which to take, from a database of several."""
+
+    def survey(self, test_commands: Sequence[str]) -> Records:
+        intake = Intake.unredacted(test_commands)
+        for file in self.files:
+            with suppress(ReporterError):  # It was removed meanwhile, or is another user's.
+                read_file(file, intake, self.session, None)
+        return intake.records
+
+
+def find_candidates(
+    root: Path, places: Places, notes: Notes, since: float, home: Path, environ: Mapping[str, str]
+) -> Iterator[Candidate]:
+    """Those that began in a worktree, those that began above one and name it, and those that a hook saw in one."""
+    above = {folder for each in places.heads for folder in each.parents}
+    noted = {each.session for each in notes.all}
+
+    @cache
+    def wanted(cwd: str) -> bool:
+        return Path(cwd).is_absolute() and bool(places.of_folder(cwd) or real_path(cwd) in above)
+
+    for store in session_stores.ask(home, environ):
+        found = {(each.path, each.id): each for each in store.sessions(wanted, since)}
+        for path in _transcripts_in(store, notes) - {path for path, _ in found}:
+            with suppress(OSError):
+                found |= {(path, each.id): each for each in store.found_in(path, bool) if each.active >= since}
+        for each in sorted(found.values(), key=lambda each: (each.active, each.id)):
+            if places.of_folder(each.cwd) or each.id in noted or _names_a_worktree(each.path, places):
+                yield _session(store, each)
+    for path in stored_captures(root):
+        if path.stat().st_mtime >= since:
+            yield Candidate("capture", f"capture:{path.stem}", [File(path, f"captures/{path.name}", False)])
+
+
+def _transcripts_in(store: SessionStore, notes: Notes) -> set[Path]:
+    paths = map(Path, {each.transcript for each in notes.all if each.transcript})
+    return {path for path in paths if path.is_relative_to(store.folder)}
+
+
+def _session(store: SessionStore, found: StoredSession) -> Candidate:
+    # Agents that keep many sessions in one file, or each under one name, need the id to tell them apart.
+    def name(path: Path) -> str:
+        return f"sessions/{path.name}" if found.id in path.name else f"sessions/{found.id}/{path.name}"
+
+    files = [File(path, name(path), False) for path in (found.path, *store.companions(found.path, found.id))]
+    title = f"{store.runtime} session {found.id[:_ID_SHOWN]}"
+    return Candidate(title, session_key(found.id), files, found.id if found.in_store else None)
+
+
+def session_key(session: str) -> str:
+    return f"session:{session}"
+
+
+def _names_a_worktree(path: Path, places: Places) -> bool:
+    if path.suffix not in (".json", ".jsonl"):
+        return True
+    with (
+        suppress(OSError, ValueError),
+        path.open("rb") as file,
+        mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
+    ):
+        return any(data.find(os.fsencode(root.name)) >= 0 for root in places.heads)
+    return False

@@ -1,0 +1,130 @@
+"""Gathers the evidence of a branch, as the collector's subject.
+
+Sessions are read twice. The first reading chooses, and nothing of it is kept. In the second, only the chosen steps
+reach the collector, so no assertion, count or excerpt can hold a step of other work.
+"""
+
+import os
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from reporter.collect.branch.belonging import Belonging
+from reporter.collect.branch.candidates import Candidate, find_candidates, session_key
+from reporter.collect.branch.describe import describe_change
+from reporter.collect.branch.observed import Observed
+from reporter.collect.branch.ownership import Ownership
+from reporter.collect.branch.places import HeadLog
+from reporter.collect.branch.share import Share
+from reporter.collect.branch.stretches import TurnCutter
+from reporter.collect.branch.versions import Versions
+from reporter.collect.branch.view import BranchView
+from reporter.collect.inputs.walk import real
+from reporter.collect.intake import Intake
+from reporter.collect.reading import read_file
+from reporter.collect.tidy import tidy
+from reporter.model.change import Contribution
+from reporter.model.errors import ReporterError
+from reporter.model.evidence import Records
+from reporter.model.session import Command
+from reporter.sources.source import Source
+from reporter.storage.git.program import Repository
+from reporter.storage.git.shipment import Shipment
+
+
+class NothingToReport(ReporterError):  # noqa: N818 - To a hook it is no error.
+    """The branch changes nothing."""
+
+
+class BranchSubject(BranchView):
+    def __init__(self, shipment: Shipment) -> None:
+        super().__init__(shipment)
+        self._contributions: list[Contribution] = []
+
+    def read_more(self, intake: Intake, named: Collection[Path], progress: Callable[[Source], object] | None) -> None:
+        self._take_whole(intake.records)
+        root, since = self.shipment.repository.root, self.past.earliest
+        found = find_candidates(root, self.places, self.notes, since, Path.home(), os.environ)
+        candidates = [each for each in found if real(each.files[0].path) not in named]
+        for candidate, share in self._choose(candidates, intake.test_commands):
+            with intake.admitting(share.admits):
+                for file in candidate.files:
+                    read_file(file, intake, candidate.session, progress)
+            source = candidate.files[0].name
+            self._contributions.append(
+                Contribution(source=source, key=candidate.key, name=candidate.name, partial=share.is_partial)
+            )
+
+    def complete(self, records: Records) -> None:
+        with self.shipment.files(self.written_here(records)) as files:
+            if not files.changed:
+                raise _nothing_to_report(self.shipment)
+            versions = Versions(files)
+            ties = self.ties(records, versions)
+            records.code_seen += ties.records()
+            records.changes.append(describe_change(versions, ties, self._contributions))
+        records.code.clear()  # What a capture saw is now in `code_seen`, without the names of other files.
+
+    def _take_whole(self, named: Records) -> None:
+        """The user vouches for what they name, wherever it ran."""
+        leads = [each for each in named.sessions if not each.parent]
+        captures = [each for each in named.commands if each.by == "capture"]
+        for folder in (*(each.cwd for each in leads), *(each.cwd for each in captures)):
+            if folder and not self.places.of_folder(folder):
+                self.places.add_removed(Path(folder))
+        for each in leads:
+            name = f"{each.runtime} session {each.id[:8]}"
+            self._contributions.append(Contribution(source=each.ref.source, key=session_key(each.id), name=name))
+        for command in captures:
+            key = f"capture:{command.at}"
+            self._contributions.append(Contribution(source=command.ref.source, key=key, name="capture"))
+
+    def _choose(self, candidates: list[Candidate], test_commands: Sequence[str]) -> Iterator[tuple[Candidate, Share]]:
+        surveys = [each.survey(test_commands) for each in candidates]
+        for session in (each for records in surveys for each in records.sessions if each.cwd):
+            self._note_if_removed(str(session.cwd), session.branch)
+        with self.shipment.files(self.written_here(*surveys)) as files:
+            versions = Versions(files)
+            ownership, observed = Ownership(self.past, versions), Observed(versions, files.changed)
+
+            def saw_the_change(command: Command, head: HeadLog) -> bool:
+                """It ran on the very code that is shipped, and not on another branch that holds the same."""
+                note = self.notes.of(command, head.root)
+                state = note and (note.before or note.after)
+                if not state or state.branch in self.past.other_branches or not (trees := observed.trees_of(note)):
+                    return False
+                is_ours = state.commit in self.past.own or state.commit == self.shipment.base
+                return is_ours and not any(observed.differing(command, trees, (), ()))
+
+            turns = [TurnCutter(each, self.places, self.notes, ownership).turns() for each in surveys]
+            belonging = Belonging((turn for each in turns for turn in each), ownership, saw_the_change)
+            chosen = [belonging.steps(each) for each in turns]
+        for candidate, records, steps in zip(candidates, surveys, chosen, strict=True):
+            if steps:
+                yield candidate, Share(records, steps, self.past.names)
+
+    def _note_if_removed(self, cwd: str, branch: str | None) -> None:
+        """Agents make worktrees inside the project, and remove them when the work is committed."""
+        location = self.places.of_folder(cwd)
+        with suppress(OSError, ValueError):
+            if location and branch and branch not in location.head.branches and not Path(cwd).exists():
+                self.places.add_removed(Path(cwd))
+
+
+def _nothing_to_report(shipment: Shipment) -> NothingToReport:
+    name = f"`{shipment.branch}`" if shipment.branch else "HEAD"
+    return NothingToReport(
+        f"{name} changes nothing against `{shipment.against}`.",
+        "Switch to the branch with the work, `git add` its new files, or name an earlier commit with --against.",
+    )
+
+
+def unredacted_records(
+    repository: Repository, *, commit: str | None = None, branch: str | None = None, against: str | None = None
+) -> Records:
+    """What a branch's bundle would hold, for a verdict that stays on this machine."""
+    subject, intake = BranchSubject(Shipment.find(repository, commit, branch, against)), Intake.unredacted(())
+    subject.read_more(intake, (), None)
+    tidy(intake.records)
+    subject.complete(intake.records)
+    return intake.records

@@ -1,0 +1,147 @@
+"""The code that a run saw, where nothing noted it.
+
+The sessions' edits are replayed, which gives each file as they left it. What they do not explain was changed by hand
+or by a script, and the file's time and the commits tell whether that was after the run.
+"""
+
+from bisect import bisect_right
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from reporter.collect.branch.observed import SeenFile
+from reporter.collect.branch.past import BranchPast
+from reporter.collect.branch.places import HeadLog
+from reporter.collect.branch.versions import ABSENT, Versions, after_edit, is_text, plain
+from reporter.facts.diff.paths import MAX_FILE_BYTES
+from reporter.model.change import DriftKind
+from reporter.model.documentation import is_documentation
+from reporter.model.order import timestamp, when
+from reporter.model.session import Command, Edit, Step
+
+PlacedEdit = tuple[Edit, HeadLog]
+
+_BRINGS_THE_BASE = ("rebase", "merge", "pull", "commit (merge)")
+_CHECKOUT_SECONDS = 5
+_UNATTENDED_SECONDS = 120
+"""Nobody is thought to have edited a file by hand between an agent's edit of it and a run this soon after."""
+
+
+class _OnDisk(NamedTuple):
+    written: float
+    content: bytes | None
+
+
+def order(step: Step) -> tuple[float, int]:
+    return when(step), step.step
+
+
+class Inferred:
+    def __init__(
+        self, versions: Versions, past: BranchPast, paths: Collection[str], edits: Mapping[str, Sequence[PlacedEdit]]
+    ) -> None:
+        self._versions, self._past, self._edits = versions, past, edits
+        tracked = (path for path in edits if versions.files.before(path))
+        self._paths = [path for path in {*paths, *tracked} if not is_documentation(path)]
+        self._left_out = [path for path in edits if not versions.files.now(path) and versions.is_imported(path)]
+        self._replayed, self._on_disk = cache(self._replay), cache(_on_disk)
+
+    def differing(self, command: Command, head: HeadLog) -> Iterator[SeenFile]:
+        yield from filter(None, (self._seen(path, command, head) for path in self._paths))
+        for path in self._left_out:
+            if path not in self._paths and self._on_disk(head.root / path).content != ABSENT:
+                yield SeenFile(path, "unshipped")
+
+    def _seen(self, path: str, command: Command, head: HeadLog) -> SeenFile | None:
+        edits, now = self._edits.get(path, ()), self._versions.now(path)
+        done = bisect_right(edits, order(command), key=lambda each: order(each[0]))
+        committed = self._committed(path, head, when(command))
+        believed = self._believed(path, done, committed)
+        disk = self._on_disk(head.root / path) if head.covers(when(command)) else None
+        if believed == now:
+            return None
+        kind = "code" if believed is None else self._versions.difference(path, believed, now) or "code"
+        if done < len(edits):
+            later = [edit for edit, _ in edits[done:]]
+            kind = "layout" if all(each.cosmetic for each in later) and believed is None else kind
+            return SeenFile(path, kind, believed, later[0].ref)
+        is_shipped = disk is not None and (disk.content is None or disk.content == now or not is_text(now))
+        if disk and disk.written <= timestamp(command.ended_at or command.at):
+            # It has not been written since. Unless a filter stands between the two, the run saw what is on disk.
+            return SeenFile(path, "unshipped", believed) if not is_shipped and disk.content == believed else None
+        if believed is None and committed == now:
+            return None
+        if disk and is_shipped and not self._git_wrote(path, head, when(command), disk.written):
+            return SeenFile(path, kind, believed)
+        found = self._by_history(path, command, head, edits[-1][0] if edits else None, believed is not None)
+        return found and SeenFile(path, kind if found == "code" or kind == "layout" else found, believed)
+
+    def _by_history(
+        self, path: str, command: Command, head: HeadLog, last: Edit | None, is_known: bool
+    ) -> DriftKind | None:
+        """The file's time says nothing, because git has written it since, or it is not checked out."""
+        past, at, contents = self._past, when(command), self._versions.files.contents
+        later = (each for each in past.commits.values() if each.id in past.own and each.authored >= at)
+        if any(contents.blob(each.id, path) != self._versions.files.now(path) for each in later if path in each.paths):
+            return "code"
+        position = head.surely_before(at)
+        commit = head.commit_at(position)
+        was_rebased = any(each.message.startswith(_BRINGS_THE_BASE) for each in head.entries[position:])
+        if commit and was_rebased and contents.blob(past.base_of(commit), path) != self._versions.files.before(path):
+            return "code"
+        if last is None:
+            return "doubt"
+        if not is_known:
+            return None
+        return "code" if last.session == command.session and at - when(last) < _UNATTENDED_SECONDS else "doubt"
+
+    def _believed(self, path: str, done: int, committed: bytes) -> bytes | None:
+        """The file after so many of its edits, unless git has since put something else in its place."""
+        if not done:
+            return committed
+        replayed = self._replayed(path)[:done]
+        edit, head = self._edits[path][done - 1]
+        is_news = committed != self._committed(path, head, when(edit)) and committed not in replayed
+        return committed if is_news and replayed[-1] is not None else replayed[-1]
+
+    def _replay(self, path: str) -> list[bytes | None]:
+        """The file after each edit."""
+        replayed: list[bytes | None] = []
+        content = known = None
+        for edit, head in self._edits[path]:
+            committed = self._committed(path, head, when(edit))
+            if committed != known and committed not in replayed:
+                content = committed
+            known, content = committed, after_edit(content, edit)
+            replayed.append(content)
+        return replayed
+
+    def _committed(self, path: str, head: HeadLog, at: float) -> bytes:
+        """The file in the commit that was checked out at a time."""
+        shipment = self._past.shipment
+        commit = head.commit_at(head.surely_before(at))
+        earlier = (each.id for each in reversed(shipment.commits) if each.committed + 1 <= at)
+        return self._versions.in_commit(commit or next(earlier, shipment.base), path)
+
+    def _git_wrote(self, path: str, head: HeadLog, since: float, written: float) -> bool:
+        """Whether a switch, a rebase or a stash after a time accounts for when a file was last written."""
+        blob = self._versions.files.contents.blob
+        for before, entry in pairwise(head.entries[max(head.surely_before(since) - 1, 0) :]):
+            if entry.message == "reset: moving to HEAD" and since < entry.second + 1 and entry.second <= written:
+                return True
+            is_near = entry.second - _CHECKOUT_SECONDS <= written <= entry.second + 1 and not entry.is_commit
+            if is_near and blob(before.commit, path) != blob(entry.commit, path):
+                return True
+        return False
+
+
+def _on_disk(path: Path) -> _OnDisk:
+    with suppress(OSError, ValueError):
+        status = path.lstat()
+        is_readable = path.is_file() and not path.is_symlink() and status.st_size <= MAX_FILE_BYTES
+        return _OnDisk(status.st_mtime, plain(path.read_bytes()) if is_readable else None)
+    # Removing a file changes the time of its folder, but so does much else: a later time says nothing.
+    return _OnDisk(float("nan"), ABSENT)

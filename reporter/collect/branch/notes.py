@@ -1,0 +1,40 @@
+"""Joins a command with what a hook or a capture noted of the working tree around it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+
+from reporter.model.order import timestamp
+from reporter.model.session import Command
+from reporter.storage.run_notes.notes import RunNote, line_digest
+
+_SLACK = 2.0
+
+
+class Notes:
+    def __init__(self, notes: Iterable[RunNote]) -> None:
+        self.all = [each for each in notes if each.before or each.after]
+        self._by_call: dict[str | None, list[RunNote]] = defaultdict(list)
+        self._by_line: dict[str, list[RunNote]] = defaultdict(list)
+        for note in self.all:
+            self._by_call[note.call].append(note)
+            self._by_line[note.line].append(note)
+
+    def of(self, command: Command, root: Path) -> RunNote | None:
+        start = timestamp(command.at)
+        if command.by == "capture":
+            found = self._by_call.get(PurePosixPath(command.ref.source).name, [])
+        else:
+            # A sub-agent's hooks name its parent's session, and an id can be used again, so the time has a say.
+            called = self._by_call.get(command.call, []) if command.call else []
+            found = [each for each in called if each.session == command.session]
+            end = timestamp(command.ended_at or command.at)
+            alike = (*called, *(each for each in self._by_line.get(line_digest(command.text), []) if each.session))
+            found = found or [each for each in alike if start - _SLACK <= _taken(each) <= end + _SLACK]
+        here = (each for each in found if Path(each.worktree) == root)
+        return min(here, key=lambda each: abs(_taken(each) - start), default=None)
+
+
+def _taken(note: RunNote) -> float:
+    state = note.before or note.after
+    return state.at if state else 0

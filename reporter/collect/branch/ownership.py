@@ -1,0 +1,88 @@
+"""Whose work an edit is. As a rule: the branch's that next committed the file in that worktree."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from reporter.collect.branch.past import BranchPast
+from reporter.collect.branch.places import HeadLog
+from reporter.collect.branch.versions import Versions, shows_in
+from reporter.model.session import Edit
+
+Owner = Literal["ours", "theirs", "nobody"]
+"""`nobody`: no commit took it, as with a scratch file or a try that was given up."""
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """Where a worktree stood when a step was taken."""
+
+    head: HeadLog
+    at: float
+    position: int
+    branch: str | None
+
+    @property
+    def commit(self) -> str | None:
+        return self.head.commit_at(self.position)
+
+    @property
+    def stay(self) -> tuple[HeadLog, int, str | None]:
+        """Equal for the steps between two switches of branch."""
+        return self.head, self.head.stays[self.position], None if self.position else self.branch
+
+
+@dataclass(frozen=True, slots=True)
+class OwnedEdit:
+    moment: Moment
+    owner: Owner
+    committed: float
+    """When a commit took it. Infinite if none has."""
+
+
+class Ownership:
+    def __init__(self, past: BranchPast, versions: Versions) -> None:
+        self.past, self._versions, self._files = past, versions, versions.files
+
+    def is_on_branch(self, moment: Moment) -> bool:
+        """Under one of its names, and not in an earlier life of that name; or detached at one of its commits."""
+        past = self.past
+        if moment.branch in past.names:
+            return moment.at >= past.named_since or not moment.head.covers(moment.at)
+        return moment.branch not in past.local_branches and moment.commit in past.own
+
+    def is_at_own_commit(self, moment: Moment) -> bool:
+        return moment.commit in self.past.own and moment.branch not in self.past.other_branches
+
+    def of(self, edit: Edit, path: str, moment: Moment) -> OwnedEdit:
+        past, here = self.past, self.is_on_branch(moment)
+        head = moment.head
+        for position in range(head.surely_before(moment.at), len(head.entries)):
+            entry = head.entries[position]
+            commit = past.commits.get(entry.commit)
+            if not (entry.is_commit and commit and path in commit.paths):
+                continue
+            before = self._versions.in_commit(head.commit_at(position) or past.shipment.base, path)
+            shows = shows_in(edit, before, self._versions.in_commit(commit.id, path))
+            if entry.second <= moment.at and not (
+                shows or (shows is None and head.branches[position] == moment.branch)
+            ):
+                continue  # Within that second, the commit came first.
+            # What the session does not show could be anything, so it is not followed far.
+            took_it = shows or (shows is None and head.stays[position] - head.stays[moment.position] <= 1)
+            if took_it or (here and commit.id in past.own):
+                return OwnedEdit(moment, "ours" if commit.id in past.own else "theirs", entry.second)
+            break
+        is_ours = path in self._files.changed and (here or self._was_carried_over(edit, path, moment))
+        return OwnedEdit(moment, "ours" if is_ours else "nobody", float("inf"))
+
+    def _was_carried_over(self, edit: Edit, path: str, moment: Moment) -> bool:
+        """Made before the branch was, and still not committed."""
+        shipment, head = self.past.shipment, moment.head
+        if head.root != shipment.repository.root or path not in self._files.uncommitted:
+            return False
+        later = (each.commit for each in head.entries[moment.position :] if each.is_commit)
+        is_recent = head.stays[-1] - head.stays[moment.position] <= 1 and self.past.own.issuperset(later)
+        if path in shipment.untracked:  # Such a file lies around whichever branch is checked out.
+            return is_recent and moment.branch not in self.past.other_branches - self.past.trunks
+        shows = shows_in(edit, self._versions.in_commit(shipment.tip, path), self._versions.now(path))
+        return is_recent if shows is None else shows

@@ -1,0 +1,101 @@
+"""A branch's past: the names that it has had, since when, and the commits that it was made of before any rewriting."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from reporter.collect.branch.places import HeadLog, Places
+from reporter.storage.git.reflog import ReflogEntry, reflog
+from reporter.storage.git.shipment import LoggedCommit, Shipment, logged_commits
+from reporter.storage.git.working_tree import TRUNK_NAMES
+
+LEAD_TIME = 14 * 86_400
+"""For how many seconds before a branch began its first work is looked for."""
+
+
+class BranchPast:
+    def __init__(self, shipment: Shipment, places: Places) -> None:
+        self.shipment, self._places = shipment, places
+        self._repository = shipment.repository
+        self._log = self._present_life()
+        self.names = {name for name in (shipment.branch, *(each.former_name for each in self._log)) if name}
+        self.named_since = self._log[0].second if self._log else 0
+        self.trunks = {shipment.against, shipment.against.partition("/")[2], *TRUNK_NAMES} - self.names
+
+    @cached_property
+    def earliest(self) -> float:
+        """No work of the branch is older."""
+        times = [each.authored for each in self.shipment.commits] + [each.second for each in self._log[:1]]
+        here = self._places.heads[self._repository.root].entries
+        return min(times, default=here[-1].second if here else 0) - LEAD_TIME
+
+    @cached_property
+    def local_branches(self) -> dict[str, str]:
+        rows = self._repository.line("for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads")
+        return dict(row.split(" ") for row in rows.split("\n") if row)
+
+    @cached_property
+    def commits(self) -> dict[str, LoggedCommit]:
+        """The branch's commits, and all that any worktree's HEAD has been at while its work may have been going on."""
+        recent = {each.commit for _, _, each in self._entries() if each.second >= self.earliest}
+        recent |= {each.commit for each in self._log}
+        others = logged_commits(self._repository, sorted(recent), "--no-walk", "--ignore-missing")
+        return {each.id: each for each in (*others, *self.shipment.commits)}
+
+    @cached_property
+    def own(self) -> set[str]:
+        """Its commits, and those that an amend, a rebase, a squash or a cherry-pick turned into them."""
+        own = {each.id for each in self.shipment.commits} | self._rewritten()
+        fresh = {each.commit for _, _, each in self._entries() if each.message.startswith("commit:")}
+        copies = {_authorship(self.commits[each]) for each in own - fresh if each in self.commits}
+        return own | {each.id for each in self.commits.values() if _authorship(each) in copies}
+
+    @cached_property
+    def paths(self) -> set[str]:
+        """Every file that one of those changed, though a later one may have changed it back."""
+        return {path for each in self.own if each in self.commits for path in self.commits[each].paths}
+
+    @cached_property
+    def other_branches(self) -> set[str]:
+        """A branch on which one of its commits was made is none: it is stacked on that."""
+        made_on = {
+            head.branches[at] for head, at, each in self._entries() if each.is_commit and each.commit in self.own
+        }
+        return self.local_branches.keys() - self.names - made_on
+
+    def base_of(self, commit: str) -> str:
+        """Where the branch had left its base, when it was at this commit."""
+        while commit in self.own and commit in self.commits and self.commits[commit].parents:
+            commit = self.commits[commit].parents[0]
+        return commit
+
+    def _entries(self) -> Iterator[tuple[HeadLog, int, ReflogEntry]]:
+        return ((head, at, each) for head in self._places.heads.values() for at, each in enumerate(head.entries))
+
+    def _present_life(self) -> tuple[ReflogEntry, ...]:
+        """The branch's reflog since its name was last put to new use, or its work was last merged."""
+        log = reflog(self._repository, f"refs/heads/{self.shipment.branch}") if self.shipment.branch else ()
+        unmerged = self._reachable({each.commit for each in log}, {self.shipment.base})
+        starts = [
+            at
+            for at, each in enumerate(log)
+            if each.commit not in unmerged and (each.is_commit or each.message.startswith("branch: "))
+        ]
+        return log[max(starts, default=0) :]
+
+    def _rewritten(self) -> set[str]:
+        """Commits that were made on the branch, and were neither merged nor moved to another branch."""
+        made = {each.commit for each in self._log if each.is_commit or each.message.startswith("rebase")}
+        elsewhere = {commit for name, commit in self.local_branches.items() if name not in self.names}
+        return made & self._reachable(made, {self.shipment.base, *elsewhere})
+
+    def _reachable(self, commits: set[str], but_not_from: set[str]) -> set[str]:
+        if not commits:
+            return set()
+        lines = "".join(f"{each}\n" for each in (*commits, *(f"^{each}" for each in but_not_from)))
+        return set(
+            self._repository.run("rev-list", "--ignore-missing", "--stdin", stdin=lines.encode()).decode().split()
+        )
+
+
+def _authorship(commit: LoggedCommit) -> tuple[int, str, frozenset[str]]:
+    return commit.authored, commit.subject, commit.paths

@@ -1,0 +1,101 @@
+"""In which worktree, and on which branch and commit, a step was taken."""
+
+import os
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cache
+from itertools import accumulate
+from pathlib import Path
+from typing import NamedTuple
+
+from reporter.model.session import Command, Edit
+from reporter.storage.git.reflog import Checkout, ReflogEntry
+
+_MOVES_FIRST = re.compile(r"""\s*\(?\s*cd\s+(?:"([^"$]+)"|'([^']+)'|([^\s;&|$]+))\s*(?:&&|;|\n)""")
+
+
+class HeadLog:
+    """One worktree's HEAD over time. A position is the number of reflog entries that lie before a moment."""
+
+    def __init__(self, worktree: Checkout) -> None:
+        self.root, self.entries = worktree.root, worktree.entries
+        self._seconds = list(accumulate((each.second for each in self.entries), max))
+        first = next((each.left for each in self.entries if each.left), worktree.branch)
+        self.branches = list(accumulate(self.entries, lambda name, each: each.entered or name, initial=first))
+        self.stays = list(accumulate((_switches(each) for each in self.entries), initial=0))
+        """For each position, how often the branch had been switched."""
+
+    def covers(self, at: float) -> bool:
+        return bool(self.entries) and at >= self._seconds[0]
+
+    def surely_before(self, at: float) -> int:
+        return bisect_right(self._seconds, at - 1)
+
+    def position(self, at: float, branch: str | None) -> int:
+        """A reflog has whole seconds. Within one, the branch that the step is believed to be on decides."""
+        possible = range(self.surely_before(at), bisect_right(self._seconds, at) + 1)
+        return next((each for each in reversed(possible) if self.branches[each] == branch), possible[-1])
+
+    def commit_at(self, position: int) -> str | None:
+        return self.entries[position - 1].commit if position else None
+
+
+def _switches(entry: ReflogEntry) -> bool:
+    return entry.message.startswith("checkout") and entry.left != entry.entered
+
+
+class Location(NamedTuple):
+    head: HeadLog
+    path: str
+    """From the worktree's root, which is itself "."."""
+
+
+class Places:
+    """The worktrees of one repository."""
+
+    def __init__(self, worktrees: Iterable[Checkout]) -> None:
+        self.heads = {each.root: HeadLog(each) for each in worktrees}
+        self._folder = cache(self._find_folder)
+
+    def add_removed(self, root: Path) -> None:
+        """A worktree that git no longer knows, or that lay on another machine."""
+        if (root := real_path(str(root))) not in self.heads:
+            self.heads[root] = HeadLog(Checkout(root))
+            self._folder.cache_clear()
+
+    def of_folder(self, folder: str | None) -> Location | None:
+        return self._folder(folder) if folder else None
+
+    def of_command(self, command: Command) -> Location | None:
+        """Where its runs happened or, if it has none, where its line goes first."""
+        if command.verifications:
+            return self.of_folder(joined(command.cwd, command.verifications[-1].directory))
+        moved = _MOVES_FIRST.match(command.text)
+        return self.of_folder(joined(command.cwd, moved[moved.lastindex or 0] if moved else ""))
+
+    def of_edit(self, edit: Edit) -> Location | None:
+        folder, name = os.path.split(joined(edit.cwd, edit.path))
+        found = self.of_folder(folder)
+        return found and Location(found.head, name if found.path == "." else f"{found.path}/{name}")
+
+    def _find_folder(self, folder: str) -> Location | None:
+        path = real_path(folder)
+        for above in (path, *path.parents):
+            if head := self.heads.get(above):
+                return Location(head, path.relative_to(above).as_posix())
+            if os.path.isdir(above / ".git"):  # noqa: PTH112 - It never raises. A submodule's is a file.
+                break
+        return None
+
+
+def joined(cwd: str | None, path: str) -> str:
+    """Also for `~`, which is how a stored capture names the home folder."""
+    parts = (os.path.expanduser(each.replace("\0", "")) for each in (cwd or "", path))  # noqa: PTH111 - It never raises.
+    return os.path.normpath(Path(*parts))
+
+
+def real_path(folder: str) -> Path:
+    """A relative path says nothing of where it is, so it must not be read from our own working folder."""
+    path = Path(folder.replace("\0", ""))
+    return Path(os.path.realpath(path)) if path.is_absolute() else path

@@ -1,0 +1,55 @@
+"""Lets through only a session's chosen steps, and takes out of its other records what tells of the rest."""
+
+from collections.abc import Collection
+
+from reporter.model.base import Record
+from reporter.model.evidence import Records
+from reporter.model.provenance import ClockStep, Damage, Limit, ToolVersion
+from reporter.model.session import Command, Edit, Run, Session, Statement, Step, ToolCall
+
+
+class Share:
+    """A branch's part of one session with its sub-agents."""
+
+    def __init__(self, survey: Records, steps: list[Step], branches: Collection[str]) -> None:
+        self._steps, self._branches = steps, branches
+        self._keys = set(map(_key, steps))
+        whole = (*survey.statements, *survey.commands, *survey.edits, *survey.tool_calls)
+        left_out = [each for each in whole if _key(each) not in self._keys]
+        self.is_partial = bool(left_out)
+        self._told_of_more = any(isinstance(each, Statement) for each in left_out)
+
+    def admits(self, record: Record) -> bool:
+        if isinstance(record, Step):
+            return _key(record) in self._keys
+        if isinstance(record, Session):
+            return self._trim(record)
+        if isinstance(record, Run) and self.is_partial:
+            began, ended = record.started_at, record.ended_at
+            return bool(began and ended and any(each.at and began <= each.at <= ended for each in self._steps))
+        return not self.is_partial or isinstance(record, Damage | ClockStep | Limit | ToolVersion)
+
+    def _trim(self, session: Session) -> bool:
+        own = [each for each in self._steps if each.session == session.id]
+        if self.is_partial:
+            session.branch = session.branch if session.branch in self._branches else None
+        if self._told_of_more:
+            times = [at for each in own for at in (each.at, isinstance(each, Command) and each.ended_at) if at]
+            session.started_at, session.ended_at = min(times, default=None), max(times, default=None)
+            session.title = session.usage = session.commit = None
+            session.cwd = next((each.cwd for each in own if isinstance(each, Command | Edit)), None)
+            session.tool_calls = len({each.step for each in own if _is_call(each)})
+        return bool(own) or (
+            not session.parent and any(str(each.session).startswith(session.id) for each in self._steps)
+        )
+
+
+def _key(step: Step) -> tuple[str, int, type, str]:
+    """A line of the shell that writes files shares its step with those edits, and each is chosen by itself."""
+    return step.ref.source, step.step, type(step), step.path if isinstance(step, Edit) else ""
+
+
+def _is_call(step: Step) -> bool:
+    if isinstance(step, Edit):
+        return step.tool != "shell"
+    return isinstance(step, ToolCall) or (isinstance(step, Command) and step.by == "agent")

@@ -1,0 +1,108 @@
+"""Cuts a session into stretches: the steps of one turn that were taken in one worktree, on one branch."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from reporter.collect.branch.notes import Notes
+from reporter.collect.branch.ownership import Moment, OwnedEdit, Ownership
+from reporter.collect.branch.places import Location, Places, joined
+from reporter.model.evidence import Records
+from reporter.model.order import steady_clock, timestamp
+from reporter.model.session import Command, Edit, Session, Statement, Step, ToolCall
+
+_OPTIONS = r"(?:\s+-[\w-]+)*"
+_SWITCH = re.compile(rf"""\bgit\s+(?:switch|checkout){_OPTIONS}\s+["']?([^\s;&|"']+)""")
+_SWITCHES_FIRST = re.compile(r"\s*(?:cd\s+\S+\s*&&\s*)?git\s+(?:switch|checkout)\b")
+
+
+@dataclass(eq=False)
+class Stretch:
+    moment: Moment | None
+    """That of its first step. None outside the repository."""
+    steps: list[Command | Edit | ToolCall] = field(default_factory=list)
+    edits: list[tuple[Edit, OwnedEdit]] = field(default_factory=list)
+    runs: list[tuple[Command, Moment]] = field(default_factory=list)
+
+    @property
+    def stay(self) -> object:
+        return self.moment and self.moment.stay
+
+
+@dataclass
+class Turn:
+    """From one prompt to the next. What is said in it may be about any of its stretches."""
+
+    said: list[tuple[Step, Stretch]] = field(default_factory=list)
+    stretches: dict[object, Stretch] = field(default_factory=dict)
+
+
+class TurnCutter:
+    """For one session and its sub-agents."""
+
+    def __init__(self, records: Records, places: Places, notes: Notes, ownership: Ownership) -> None:
+        self._records, self._places, self._notes, self._ownership = records, places, notes, ownership
+        self._sessions: dict[str | None, Session] = {each.id: each for each in records.sessions}
+        self._believed = {name: each.branch for name, each in self._sessions.items()}
+        """The branch that each session was last known to be on."""
+        self._folders = {name: each.cwd for name, each in self._sessions.items()}
+
+    def turns(self) -> list[Turn]:
+        turns = [Turn()]
+        for at, step in self._in_order():
+            location = self._locate(step)
+            if self._is_prompt(step) and turns[-1].stretches:
+                turns.append(Turn())
+                if location and location.head.covers(at):  # The user may have switched between turns.
+                    self._believed[step.session] = None
+            moment = location and self._moment(step, location, at)
+            stretch = turns[-1].stretches.setdefault(moment and moment.stay, Stretch(moment))
+            if not isinstance(step, Command | Edit | ToolCall):
+                turns[-1].said.append((step, stretch))
+                continue
+            stretch.steps.append(step)
+            if location and moment and isinstance(step, Edit):
+                stretch.edits.append((step, self._ownership.of(step, location.path, moment)))
+            elif moment and isinstance(step, Command) and step.verifications:
+                stretch.runs.append((step, moment))
+        return turns
+
+    def _in_order(self) -> Iterator[tuple[float, Step]]:
+        records, timed = self._records, list[tuple[float, Step]]()
+        steps = [*records.statements, *records.commands, *records.edits, *records.tool_calls, *records.incidents]
+        for source in {each.ref.source for each in steps}:
+            own = sorted((each for each in steps if each.ref.source == source), key=lambda each: each.step)
+            timed += zip(steady_clock([each.at for each in own]), own, strict=True)
+        return iter(sorted(timed, key=lambda each: (each[0], each[1].ref.source, each[1].step)))
+
+    def _is_prompt(self, step: Step) -> bool:
+        session = self._sessions.get(step.session)
+        return isinstance(step, Statement) and step.speaker == "user" and not (session and session.parent)
+
+    def _locate(self, step: Step) -> Location | None:
+        if isinstance(step, Edit):
+            return self._places.of_edit(step)
+        if isinstance(step, Command):
+            self._folders[step.session] = step.cwd or self._folders.get(step.session)
+            return self._places.of_command(step)
+        folder = self._folders.get(step.session)
+        if isinstance(step, ToolCall) and step.target and Path(target := joined(None, step.target)).is_absolute():
+            folder = target
+        return self._places.of_folder(folder)
+
+    def _moment(self, step: Step, location: Location, at: float) -> Moment:
+        head, believed = location.head, step.branch or self._believed.get(step.session)
+        entered = None
+        if isinstance(step, Command):
+            note = self._notes.of(step, head.root)
+            if state := note and (note.before or note.after):
+                believed = state.branch
+            entered = next(reversed(_SWITCH.findall(step.text)), None) if not step.failed else None
+            if entered and _SWITCHES_FIRST.match(step.text) and (entered in head.branches or entered == "-"):
+                at, believed = max(at, timestamp(step.ended_at)), entered
+        position = head.position(at, believed)
+        # An agent may record the branch that it began on, or another worktree's. The reflog knows better.
+        branch = head.branches[position] if head.covers(at) else believed or head.branches[-1]
+        self._believed[step.session] = entered if entered in head.branches and entered else branch
+        return Moment(head, at, position, branch)

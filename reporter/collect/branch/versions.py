@@ -1,0 +1,110 @@
+"""The versions of a file, and how much two of them differ."""
+
+import re
+from functools import cache, cached_property
+from pathlib import PurePosixPath
+
+from reporter.facts.diff.digest import code_digest
+from reporter.facts.diff.paths import MAX_FILE_BYTES
+from reporter.model.change import DriftKind
+from reporter.model.documentation import is_source_code
+from reporter.model.session import Edit
+from reporter.storage.git.shipment import ShippedFiles
+
+ABSENT = b"\0absent"
+"""The content of a file that is not there."""
+
+_IMPORT = re.compile(
+    rb"^(?:import|from|(?:pub )?mod|#include|require_relative) .{1,200}|require\(.{1,200}", re.MULTILINE
+)
+_IMPORTED_NAMES = re.compile(r"(?<=\w) import .*|^import .* from ")
+_NAMED_BY_THEIR_FOLDER = ("__init__", "index", "mod")
+
+
+class Versions:
+    """Content has plain line ends. That of a huge file, a submodule or a blob that is gone is a stand-in for its id."""
+
+    def __init__(self, files: ShippedFiles) -> None:
+        self.files = files
+        self.of_blob = cache(self._of_blob)
+        self._digest = cache(code_digest)
+
+    def now(self, path: str) -> bytes:
+        return self.of_blob(self.files.now(path))
+
+    def in_commit(self, commit: str, path: str) -> bytes:
+        return self.of_blob(self.files.contents.blob(commit, path))
+
+    def difference(self, path: str, first: bytes, second: bytes) -> DriftKind | None:
+        if first == second:
+            return None
+        digest = is_text(first) and is_text(second) and self._digest(path, first)
+        return "layout" if digest and digest == self._digest(path, second) else "code"
+
+    def is_imported(self, path: str) -> bool:
+        """Whether the change begins to import a source file that it does not ship."""
+        file = PurePosixPath(path)
+        name = file.parent if file.stem in _NAMED_BY_THEIR_FOLDER else file.with_suffix("")
+        if not is_source_code(path) or name.name in self._shipped_names:
+            return False
+        return any(
+            name.name in words and (name.parent == folder or name.parent.name in words or not name.parent.name)
+            for folder, words in self._new_imports
+        )
+
+    @cached_property
+    def _shipped_names(self) -> set[str]:
+        return {PurePosixPath(path).stem for path, blob in self.files.changed.items() if blob}
+
+    @cached_property
+    def _new_imports(self) -> list[tuple[PurePosixPath, set[str]]]:
+        """The words of each, with the folder of the file that has it."""
+        found = []
+        for path in filter(is_source_code, self.files.changed):
+            lines = set(_IMPORT.findall(self.now(path))) - set(_IMPORT.findall(self.of_blob(self.files.before(path))))
+            modules = (_IMPORTED_NAMES.sub("", line.decode(errors="replace")) for line in lines)
+            found += [(PurePosixPath(path).parent, set(re.findall(r"[\w-]+", each))) for each in modules]
+        return found
+
+    def _of_blob(self, blob: str | None) -> bytes:
+        data = self.files.contents.read(blob, MAX_FILE_BYTES) if blob else ABSENT
+        return b"\0" + str(blob).encode() if data is None else plain(data)
+
+
+def is_text(content: bytes) -> bool:
+    return b"\0" not in content[:8000]
+
+
+def plain(text: bytes | str) -> bytes:
+    data = text.encode(errors="replace") if isinstance(text, str) else text
+    return data.replace(b"\r\n", b"\n")
+
+
+def after_edit(content: bytes | None, edit: Edit) -> bytes | None:
+    """None where the session does not show it, or the edit does not fit what was believed to be there."""
+    for old, new in edit.replacements:
+        if old is None:
+            content = plain(new)
+        elif content is not None and old and content.count(plain(old)) == 1:
+            content = content.replace(plain(old), plain(new))
+        else:
+            content = None
+    return content if edit.replacements else None
+
+
+def shows_in(edit: Edit, before: bytes, after: bytes) -> bool | None:
+    """Whether some line that an edit wrote or took out is among what differs between two versions. None if unknown."""
+    if not edit.replacements or not all(is_text(each) or each == ABSENT for each in (before, after)):
+        return None
+    for old, new in edit.replacements:
+        old_lines, new_lines = _lines(before if old is None else plain(old)), _lines(plain(new))
+        added, removed = new_lines - old_lines, old_lines - new_lines
+        if any(after.count(line) > before.count(line) for line in added):
+            return True
+        if not added and (not removed or any(after.count(line) < before.count(line) for line in removed)):
+            return before != after
+    return False
+
+
+def _lines(text: bytes) -> set[bytes]:
+    return {line.strip() for line in text.split(b"\n")} - {b""}

@@ -1,0 +1,32 @@
+"""What git and the hooks know of a branch, put together."""
+
+from pathlib import Path
+
+from reporter.collect.branch.notes import Notes
+from reporter.collect.branch.past import BranchPast
+from reporter.collect.branch.places import Places
+from reporter.collect.branch.ties import Ties
+from reporter.collect.branch.versions import Versions
+from reporter.model.evidence import Records
+from reporter.storage.git.reflog import worktrees
+from reporter.storage.git.shipment import Shipment
+from reporter.storage.run_notes.notes import read_notes
+
+
+class BranchView:
+    def __init__(self, shipment: Shipment) -> None:
+        self.shipment = shipment
+        self.notes = Notes(read_notes(shipment.repository.root))
+        self.places = Places(worktrees(shipment.repository))
+        for root in {each.worktree for each in self.notes.all}:
+            self.places.add_removed(Path(root))
+        self.past = BranchPast(shipment, self.places)
+
+    def written_here(self, *surveys: Records) -> set[str]:
+        """The untracked files that sessions wrote. Any other is the user's own, and even its name is private."""
+        root = self.shipment.repository.root
+        edited = (self.places.of_edit(edit) for records in surveys for edit in records.edits)
+        return {each.path for each in edited if each and each.head.root == root} & self.shipment.untracked
+
+    def ties(self, records: Records, versions: Versions) -> Ties:
+        return Ties(records, versions, self.past, self.places, self.notes)

@@ -1,0 +1,155 @@
+"""What a branch ships: its commits and its files, at a commit or as they are in the working tree."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+from reporter.model.errors import ReporterError
+from reporter.storage.git.base import Base
+from reporter.storage.git.contents import Contents, contents_of
+from reporter.storage.git.program import Repository
+from reporter.storage.git.working_tree import RAW_DIFF, TRUNK_NAMES, raw_changes, untracked_files, working_index
+
+# Plumbing runs no diff driver unless it is asked to. A file over the threshold counts as binary, and is not read.
+_PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--ignore-submodules=none")
+_BIG_FILES = {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "core.bigFileThreshold", "GIT_CONFIG_VALUE_0": "8m"}
+
+
+class LoggedCommit(NamedTuple):
+    id: str
+    parents: list[str]
+    authored: int
+    committed: int
+    subject: str
+    paths: frozenset[str]
+
+
+class LineCounts(NamedTuple):
+    added: int | None
+    removed: int | None
+    moved_from: str | None
+
+
+@dataclass(frozen=True)
+class Shipment:
+    repository: Repository
+    branch: str | None
+    against: str
+    base: str
+    """The merge base."""
+    tip: str
+    uncommitted: bool
+    """The working tree's changes are part of it."""
+
+    @classmethod
+    def find(
+        cls, repository: Repository, commit: str | None = None, branch: str | None = None, against: str | None = None
+    ) -> Self:
+        """Without a commit, the working tree and the branch that is checked out."""
+        if not (tip := repository.commit(commit or "HEAD")):
+            problem = f"The repository has no commit `{commit}`." if commit else "The repository has no commit yet."
+            raise ReporterError(problem, "A branch is measured from a commit: make one first.")
+        if not commit:
+            branch = repository.line("branch", "--show-current") or None
+        against = against or default_branch(repository, tip)
+        return cls(repository, branch, against, Base.find(repository.root, against, tip).merge_base, tip, not commit)
+
+    @cached_property
+    def commits(self) -> list[LoggedCommit]:
+        """Oldest first."""
+        return logged_commits(self.repository, [self.tip, f"^{self.base}"], "--topo-order", "--reverse")
+
+    @cached_property
+    def untracked(self) -> frozenset[str]:
+        return frozenset(untracked_files(self.repository) if self.uncommitted else ())
+
+    @contextmanager
+    def files(self, untracked: Collection[str] = ()) -> Iterator["ShippedFiles"]:
+        """With these untracked files counted in."""
+        if not self.uncommitted:
+            with contents_of(self.repository) as contents:
+                yield ShippedFiles(self, contents, None)
+            return
+        with (
+            working_index(self.repository, sorted(untracked), readable=True) as env,
+            contents_of(self.repository, env) as contents,
+        ):
+            yield ShippedFiles(self, contents, env)
+
+
+@dataclass(frozen=True)
+class ShippedFiles:
+    shipment: Shipment
+    contents: Contents
+    index: dict[str, str] | None
+    """The settings under which git sees the working tree as its index."""
+
+    @cached_property
+    def changed(self) -> dict[str, str | None]:
+        """The content id of each file that differs from the merge base. None means deleted."""
+        return raw_changes(self._diff(self.shipment.base, *RAW_DIFF))
+
+    @cached_property
+    def uncommitted(self) -> Collection[str]:
+        return set(self._diff(self.shipment.tip, "--name-only", "--no-renames")) if self.index else ()
+
+    @cached_property
+    def lines(self) -> dict[str, LineCounts]:
+        """A file that was moved is under its new name."""
+        fields, counts = iter(self._diff(self.shipment.base, "--numstat", "--find-renames", "-l1000")), {}
+        for field in fields:
+            added, removed, path = field.split("\t", 2)
+            old, new = (None, path) if path else (next(fields), next(fields))
+            counts[new] = LineCounts(None, None, old) if added == "-" else LineCounts(int(added), int(removed), old)
+        return counts
+
+    def before(self, path: str) -> str | None:
+        return self.contents.blob(self.shipment.base, path)
+
+    def now(self, path: str) -> str | None:
+        return self.changed[path] if path in self.changed else self.before(path)
+
+    def _diff(self, since: str, *options: str) -> list[str]:
+        repository, env = self.shipment.repository, _BIG_FILES | (self.index or {})
+        if self.index:
+            return repository.fields("diff-index", "--cached", *_PLAIN_DIFF, *options, since, "--", env=env)
+        return repository.fields("diff-tree", "-r", *_PLAIN_DIFF, *options, since, self.shipment.tip, "--", env=env)
+
+
+def logged_commits(repository: Repository, revisions: Sequence[str], *options: str) -> list[LoggedCommit]:
+    """Each with the files that it changed. A merge has none."""
+    if not revisions:
+        return []
+    ids = repository.run("rev-list", *options, "--stdin", stdin="".join(f"{each}\n" for each in revisions).encode())
+    shown = ("--stdin", "-z", "-r", "--root", "--always", "--name-only", "--no-renames", "--encoding=UTF-8")
+    printed = repository.run("diff-tree", *shown, "--format=%x00%x00%H %at %ct %P%n%s", stdin=ids)
+    commits = []
+    # No name is empty, so only our format has NULs in a row.
+    for entry in printed.decode(errors="surrogateescape").split("\0\0\0"):
+        if entry := entry.strip("\0"):
+            header, _, names = entry.partition("\0")
+            facts, _, subject = header.partition("\n")
+            name, authored, committed, *parents = facts.split()
+            paths = frozenset(filter(None, names.removeprefix("\n").split("\0")))
+            commits.append(LoggedCommit(name, parents, int(authored or 0), int(committed), subject, paths))
+    return commits
+
+
+def default_branch(repository: Repository, tip: str) -> str:
+    """A remote's, or else a local one. Of a fork's and its upstream's, the one that lacks least of the branch."""
+    wanted = [f"refs/remotes/*/{name}" for name in ("HEAD", *TRUNK_NAMES)] + ["refs/heads"]
+    rows = repository.line("for-each-ref", "--format=%(refname) %(symref)", *wanted).split("\n")
+    refs = {name: target or name for name, _, target in (row.partition(" ") for row in rows)}
+    remotes = {name.split("/")[2] for name in refs if name.startswith("refs/remotes/")}
+    usual = [each for each in ("origin", "upstream") if each in remotes] or sorted(remotes)[:1]
+    for folders in ([f"refs/remotes/{each}" for each in usual], ["refs/heads"]):
+        choices = ([refs[ref] for name in ("HEAD", *TRUNK_NAMES) if (ref := f"{at}/{name}") in refs] for at in folders)
+        if trunks := [each[0] for each in choices if each]:
+            nearest = min(trunks, key=lambda ref: int(repository.line("rev-list", "--count", tip, f"^{ref}", "--")))
+            return nearest.split("/", 2)[2]
+    raise ReporterError(
+        "Nothing shows which branch is the repository's default.",
+        "Name the branch that this one will be merged into with --against, or run `git remote set-head origin --auto`.",
+    )

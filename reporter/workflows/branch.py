@@ -1,0 +1,83 @@
+"""`reporter report --branch`: one bundle for all the work since a branch left its base."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from reporter.checks.engine import all_rules, assess
+from reporter.checks.verdict import Verdict
+from reporter.collect.branch.gather import BranchSubject
+from reporter.collect.collector import Options, collect
+from reporter.model.bundle import Bundle
+from reporter.model.config import CONFIG_FILE, RepoConfig
+from reporter.model.declarations import Waiver
+from reporter.model.errors import ReporterError
+from reporter.model.redaction import Prompts, RedactOptions, strictest
+from reporter.storage.config import load_config, parse_config
+from reporter.storage.git.history import waivers
+from reporter.storage.git.objects import headers
+from reporter.storage.git.program import GitError, Repository
+from reporter.storage.git.shipment import Shipment
+
+
+def repository_here() -> Repository:
+    try:
+        return Repository.at(Path.cwd())
+    except GitError as error:
+        raise ReporterError(f"--branch needs a git repository around {Path.cwd()}.", error.problem) from error
+
+
+def report_branch(
+    repository: Repository,
+    *,
+    commit: str | None = None,
+    branch: str | None = None,
+    against: str | None = None,
+    inputs: Sequence[Path] = (),
+    prompts_by_default: Prompts = "all",
+    with_waivers: bool = False,
+    on_compile: Callable[[], None] | None = None,
+) -> Bundle:
+    """Of the working tree or, given a commit, of that commit of a branch that need not be checked out.
+
+    A bundle that is stored in git is found again after an amend, so it holds no waiver that the amend might take back.
+    """
+    shipment = Shipment.find(repository, commit, branch, against)
+    # A branch that is older than a setting must not share what the setting keeps private.
+    configs = [load_config(repository.root), _config_at(repository, shipment.against)]
+    configs += [_config_at(repository, shipment.tip)] if commit else [load_config(Path.cwd())]
+    redactions = [each.redact for each in configs if each.redact]
+    options = Options(
+        subject=BranchSubject(shipment),
+        prompts=strictest(*(each.prompts for each in configs)) or prompts_by_default,
+        redact=RedactOptions(
+            replace={old: new for each in reversed(redactions) for old, new in each.replace.items()},
+            keep_env=configs[0].redact.keep_env if configs[0].redact else [],
+        ),
+        waivers=_waivers(repository, shipment.against, shipment.base, shipment.tip) if with_waivers else (),
+        known_rules=list(all_rules()),
+        on_compile=on_compile,
+    )
+    return collect(list(inputs), options)
+
+
+def branch_verdict(bundle: Bundle, repository: Repository) -> Verdict:
+    """That of a bundle for git, with the waivers that `check --against` will find in the branch's commits."""
+    assessment, change = assess(bundle), bundle.evidence.records.change
+    assert change
+    found = _waivers(repository, change.against, change.base, change.commit)
+    declared = bundle.declarations.model_copy(update={"waivers": [*bundle.declarations.waivers, *found]})
+    return replace(assessment, case=replace(assessment.case, declarations=declared)).verdict()
+
+
+def _waivers(repository: Repository, against: str, base: str, tip: str) -> list[Waiver]:
+    found = waivers(repository, base, tip)
+    unwaivable = _config_at(repository, against).unwaivable if found else []
+    return [each for each in found if not any(fnmatchcase(each.rule, pattern) for pattern in unwaivable)]
+
+
+def _config_at(repository: Repository, ref: str) -> RepoConfig:
+    name = f"{repository.commit(ref)}:{CONFIG_FILE}"
+    found = headers(repository, [name]).get(name)
+    return parse_config(repository.content(found.id), f"{ref}:{CONFIG_FILE}") if found else RepoConfig()
