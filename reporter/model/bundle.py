@@ -7,7 +7,7 @@ models have changed.
 import hashlib
 import json
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from operator import getitem
 from types import GenericAlias
@@ -20,6 +20,7 @@ from reporter.model.base import Model
 from reporter.model.declarations import Declarations
 from reporter.model.errors import ReporterError
 from reporter.model.evidence import Evidence, Records, record_kinds
+from reporter.model.redaction import PrivateValue
 from reporter.model.version import FORMAT_VERSION, RULESET, TOOL_VERSION
 
 BUNDLE_FILE = "bundle.json"
@@ -57,6 +58,8 @@ class Bundle:
     actual_digests: Digests
     unknown_fields: tuple[str, ...] = ()
     """The names of what a later version wrote. They stay in `data` and count in the digests, and nothing reads them."""
+    private: tuple[PrivateValue, ...] = field(default=(), repr=False, compare=False)
+    """What was masked, for the last scan before it is shared. Only a bundle that was just collected has these."""
 
     @classmethod
     def parse(cls, data: bytes, name: str = BUNDLE_FILE) -> Self:

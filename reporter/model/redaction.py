@@ -1,4 +1,4 @@
-"""An author's additions to redaction."""
+"""An author's additions to redaction, and what redaction learns. Neither is ever stored."""
 
 from typing import Annotated, Literal, get_args
 
@@ -7,6 +7,8 @@ from pydantic import Field, StringConstraints
 from reporter.model.base import Model
 
 PlaceholderName = Annotated[str, StringConstraints(pattern=r"^<?[\w][\w .-]{0,60}>?$")]
+PrivateValue = tuple[str, str]
+"""The kind and the text of a secret or a name that must occur nowhere in a bundle."""
 
 Prompts = Literal["omit", "first", "all"]
 PROMPTS_HELP = "How much of what the user typed is stored: none, each session's first prompt, or all."

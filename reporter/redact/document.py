@@ -8,12 +8,11 @@ from reporter.redact.assignments import flag_secret
 from reporter.redact.credentials import Naming, is_literal, is_secret, naming
 from reporter.redact.placeholders import SECRET
 from reporter.redact.printed_values import printed_values
-from reporter.redact.schema_words import vocabulary
+from reporter.redact.schema_words import is_schema_text, vocabulary
 from reporter.redact.text import encode
 
 Container = dict[Any, Any] | list[Any]
 
-_TIME = re.compile(r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?)?")
 _FEW_LINES = 6
 _HEADERS = ("authorization", "proxy-authorization", "cookie")
 _SCHEME = re.compile(rb"\A(?:basic|bearer|token) ", re.IGNORECASE)
@@ -45,13 +44,10 @@ class BundleStrings:
     def data(self) -> Any:
         return self._root[0]
 
-    def is_ours(self, text: str) -> bool:
-        return text in self._words.literals or _TIME.fullmatch(text) is not None
-
     def replace(self, changes: Mapping[str, str]) -> None:
         for container in self._containers if changes else ():
             for key, value in container.items() if isinstance(container, dict) else enumerate(container):
-                if type(value) is str and value in changes:
+                if type(value) is str and value in changes and not is_schema_text(value, key):
                     container[key] = changes[value]
         for mapping in self._foreign:
             if not changes.keys().isdisjoint(mapping):
@@ -61,7 +57,7 @@ class BundleStrings:
         items = list(mapping.items())
         mapping.clear()
         for number, (key, value) in enumerate(items, 1):
-            name = key if key in self._words.fields else changes.get(key, key)
+            name = key if key in self._words.fields or is_schema_text(str(key), None) else changes.get(key, key)
             # Two users' homes are both `~`, and neither entry may be lost.
             mapping[f"{name} ({number})" if name in mapping else name] = value
 

@@ -34,6 +34,8 @@ class LearntValues:
         self.listed = Spellings()
         self.weak_secrets = Spellings()
         """Too short or too common to be masked without the name that goes with them."""
+        self.everywhere = [(LISTED, encode(text)) for text in replace if text.strip("~/\\")]
+        """The kind and value of all that is masked wherever it occurs."""
         self._identities: set[tuple[str, bytes]] = set()
         self._dashed_users = Spellings()
         self._half_masked: dict[bytes, bytes] = {}
@@ -49,6 +51,7 @@ class LearntValues:
         if not is_distinctive(secret):
             self.weak_secrets.add(secret, SECRET, secret)
             return
+        self.everywhere.append((SECRET, secret))
         if (remains := secret[:6] + "…".encode() + secret[-4:]) != secret:
             self._half_masked.setdefault(remains, secret)
         for spelling in _escaped(secret.decode(errors="replace")):
@@ -63,6 +66,7 @@ class LearntValues:
         if kind == USER:
             self._dashed_users.add(_NOT_ALPHANUMERIC.sub("-", text).encode(), USER, value)
         if not is_everyday(value):
+            self.everywhere.append((kind, value))
             for variant in dict.fromkeys([text, *(_NAME_BREAK.sub(mark, text) for mark in "-_.")]):
                 for spelling in _in_any_case(variant):
                     self.names.add(spelling, kind, value)

@@ -15,7 +15,7 @@ from reporter.redact.placeholders import HOST, SECRET, USER
 from reporter.redact.text import BATCH, batches, encode, pack
 
 if TYPE_CHECKING:
-    from reporter.model.redaction import RedactOptions
+    from reporter.model.redaction import PrivateValue, RedactOptions
     from reporter.redact.document import BundleStrings
 
 T = TypeVar("T")
@@ -38,6 +38,10 @@ class Redactor:
     def masked(self) -> dict[str, int]:
         """How many distinct things of each kind were masked."""
         return self._masker.placeholders.counts
+
+    @property
+    def private_values(self) -> tuple["PrivateValue", ...]:
+        return tuple((kind, value.decode(errors="replace")) for kind, value in self._masker.known.everywhere)
 
     def learn(self, text: str) -> None:
         """Learn secrets, users and hosts from text that is not stored."""
@@ -76,8 +80,7 @@ class Redactor:
         for kind, name in walked.names:
             self._masker.known.add_name(kind, name)
         self._mask_named_secrets(walked)
-        masked = self._masker.mask_strings(list(walked.strings))
-        walked.replace({before: after for before, after in masked.items() if not walked.is_ours(before)})
+        walked.replace(self._masker.mask_strings(list(walked.strings)))
         return cast(T, walked.data)
 
     def _mask_named_secrets(self, document: "BundleStrings") -> None:
