@@ -99,7 +99,7 @@ def collect_manifest(manifest: Manifest, file: YamlFile | None, options: Options
     parts["evidence"]["secret_rules"] = rule_set()
 
     # 5. Seal.
-    return Bundle.seal(parts["declarations"], parts["evidence"])
+    return replace(Bundle.seal(parts["declarations"], parts["evidence"]), private=redactor.private_values)
 
 
 def _read(

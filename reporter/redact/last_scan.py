@@ -27,9 +27,9 @@ _BACKSLASHED = re.compile(r"\\(?:u([0-9a-fA-F]{4})|([^\w\n]))")
 _BASE64 = re.compile(r"(?<![\w+/-])[A-Za-z0-9+/]{16,}")
 _LONG_ENOUGH_TO_BE_NO_ACCIDENT = 12
 _CURE = (
-    "Nothing was stored or sent. This is a fault in reporter's redaction: please report it, without the value. "
-    "To see the text, write the bundle to a private folder with `reporter report --branch -o DIR`. "
-    "Then mask a harmless part of it with `redact.replace` in reporter.yaml, or leave that session out."
+    "Read that place in a private copy, made with `reporter report --branch -o DIR`. Revoke the value if it is a "
+    "secret, list it under `redact.replace` in reporter.yaml, and report again. Masking should have caught it, so "
+    "please tell reporter's maintainers how it was spelt, without the value."
 )
 
 
@@ -42,7 +42,8 @@ def refuse_leaks(bundle: Bundle) -> None:
     search = _Search(bundle.private)
     for pointer, text in _texts({"declarations": stored["declarations"], "evidence": evidence}, ""):
         if kind := search.kind_in(text):
-            raise ReporterError(f"The bundle still holds something private ({kind}) at {pointer}.", _CURE)
+            problem = f"The bundle is not stored: it still holds something private ({kind}) at {pointer}."
+            raise ReporterError(problem, _CURE)
 
 
 def _texts(node: object, pointer: str, field: str = "") -> Iterator[tuple[str, str]]:
@@ -90,7 +91,8 @@ class _Search:
 def _readings(text: str) -> set[str]:
     """The text as it is, and as a terminal, a browser, a JSON parser, a shell or `base64 -d` would give it."""
     unslashed = _BACKSLASHED.sub(lambda found: found[2] or chr(int(found[1], 16)), text)
-    decoded = (base64.b64decode(run[: len(run) // 4 * 4]).decode(errors="replace") for run in _BASE64.findall(text))
+    runs = (run for run in _BASE64.findall(text) if len(run) % 4 != 1)
+    decoded = (base64.b64decode(f"{run}==").decode(errors="replace") for run in runs)
     texts = (each for each in decoded if each.isascii())
     return {text, _COLOUR.sub("", text), unquote(text), html.unescape(text), unslashed, *texts}
 
