@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test browser-test install-test live bench docs clean
+.PHONY: demo test browser-test agents-test install-test live bench docs clean
 
 demo: $(VENV)/.base  ## Collect the examples, check them and build the site
 	@for manifest in evidence/*/evidence.yaml; do \
@@ -24,11 +24,14 @@ test: $(VENV)/.dev  ## Lint, check types and imports, and run the tests above th
 browser-test: $(VENV)/.browser  ## Drive the site in Chromium, and build it with Zensical
 	$(BIN)/pytest -q -m browser
 
+agents-test: $(VENV)/.dev  ## Install the real agents from npm, and drive them against a scripted model
+	$(BIN)/pytest -q -m agents
+
 install-test: $(VENV)/.install  ## Install from a wheel, an sdist and a git URL, and run the main job each time
 	$(BIN)/python tests/install/run.py $(PYTHONS)
 
 live: $(VENV)/.base  ## Run the real OpenClaw and Anvil against a scripted model
-	$(BIN)/python tests/live/run.py
+	$(BIN)/python -m tests.live.run
 
 bench: $(VENV)/.base  ## Measure speed and memory
 	$(BIN)/python benchmark/run.py
