@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from reporter.cli.output import EXIT_INCONSISTENT, EXIT_REFUSED, emit, progress, say_compiling, uses_colour, warn
+from reporter.cli.output import EXIT_INCONSISTENT, EXIT_REFUSED, emit, note, progress, say_compiling, uses_colour
 from reporter.render.check_github import github_lines
 from reporter.render.check_junit import junit_lines
 from reporter.render.check_sarif import sarif_lines
@@ -36,7 +36,10 @@ class Rules(StrEnum):
 
 def check(
     context: typer.Context,
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Bundles, their folders, or trees of them.")],
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[PATH]...", help="Bundles, folders or trees of them. With none, the stored evidence."),
+    ] = None,
     form: Annotated[
         CheckFormat, typer.Option("--format", case_sensitive=False, help="What to print.")
     ] = CheckFormat.TEXT,
@@ -57,10 +60,13 @@ def check(
     comment_file: Annotated[
         Path | None, typer.Option("--comment", metavar="FILE", help="Also write a pull request comment here.")
     ] = None,
+    report_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="Link the comment to the whole report at this address.")
+    ] = None,
 ) -> None:
-    """Check stored bundles, and exit 1 if one is inconsistent."""
+    """Check bundles, and exit 1 if one is inconsistent."""
     summary_file = os.environ.get("GITHUB_STEP_SUMMARY") if form == CheckFormat.GITHUB else None
-    comment = Comment() if comment_file or summary_file else None
+    comment = Comment(report_url) if comment_file or summary_file else None
     terms = Terms(
         strict=strict,
         require_pass=require_pass,
@@ -71,14 +77,17 @@ def check(
         verbose=context.find_root().params["verbose"],
         briefs=comment is not None,
         summaries=release is not None,
+        reports=bool(summary_file) and against is not None,
         on_compile=say_compiling,
     )
     # Lines that stream to a terminal are progress enough, and a spinner would garble them.
     streams = sys.stdout.isatty() and form not in (CheckFormat.JUNIT, CheckFormat.SARIF) and release is None
     exit_codes = {0}
-    with progress(wanted=not streams) as show:
-        results = check_bundles(paths, terms, show, config, against, release)
-        for line in _lines(form, _noted(results, comment, exit_codes), paths[0]):
+    with (
+        progress(wanted=not streams) as show,
+        check_bundles(paths or [], terms, show, note, config, against, release) as results,
+    ):
+        for line in _lines(form, _noted(results, comment, exit_codes), paths[0] if paths else Path()):
             emit(line)
     if comment:
         _write(comment, comment_file, summary_file)
@@ -89,7 +98,7 @@ def _noted(results: Iterable[Result], comment: Comment | None, exit_codes: set[i
     """Pass the results on, and note each in the comment and among the exit codes."""
     for result in results:
         if isinstance(result, Unreadable):
-            warn(f"reporter: {result.problem}")
+            note(result.problem)
             exit_codes.add(EXIT_REFUSED)
         elif result.fails:
             exit_codes.add(EXIT_INCONSISTENT)
@@ -112,4 +121,4 @@ def _write(comment: Comment, comment_file: Path | None, summary_file: str | None
     if summary_file:
         # The limit is for the whole step, which may have written some already.
         with Path(summary_file).open("ab") as stream:
-            stream.write(comment.text(MAX_SUMMARY_BYTES - stream.tell()).encode())
+            stream.write(comment.with_reports(MAX_SUMMARY_BYTES - stream.tell()).encode())

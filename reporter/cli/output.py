@@ -33,6 +33,10 @@ def warn(message: str) -> None:
     print(safe(message), file=sys.stderr)
 
 
+def note(message: str) -> None:
+    warn(f"reporter: {message}")
+
+
 def say_compiling() -> None:
     warn("Compiling the secret rules. This takes a few seconds, once.")
 

@@ -7,13 +7,13 @@ from typing import Annotated
 import typer
 
 from reporter import api
-from reporter.cli.output import EXIT_REFUSED, emit, warn
+from reporter.cli.output import EXIT_REFUSED, emit, note
 from reporter.render.comment import Comment
 from reporter.render.difference import difference_text
 from reporter.render.results import Unreadable
-from reporter.storage.files import find_bundles
 from reporter.workflows.check import check_bundles
 from reporter.workflows.check.bundle_check import Terms
+from reporter.workflows.render import base_to_render, reports
 
 
 class RenderFormat(StrEnum):
@@ -22,23 +22,32 @@ class RenderFormat(StrEnum):
 
 
 def render(
-    paths: Annotated[list[Path], typer.Argument(metavar="BUNDLE...", help="Bundles, their folders, or trees of them.")],
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[BUNDLE]...", help="Bundles, folders or trees of them. With none, this branch's."),
+    ] = None,
     form: Annotated[
         RenderFormat,
         typer.Option("--format", case_sensitive=False, help="The whole report, or a pull request comment."),
     ] = RenderFormat.REPORT,
+    against: Annotated[
+        str | None, typer.Option(metavar="REF", help="What this branch will be merged into, if not the default branch.")
+    ] = None,
 ) -> None:
     """Print Markdown. The comment has the verdict first, and always fits GitHub's limit."""
+    against = against if paths else against or base_to_render()
     if form == RenderFormat.REPORT:
-        for index, file in enumerate(find_bundles(paths)):
-            emit("\n" * bool(index) + api.render(api.load(file)))
+        for index, report in enumerate(reports(paths or [], against, note)):
+            emit("\n" * bool(index) + report)
         return
     comment, exit_code = Comment(), 0
-    for result in check_bundles(paths, Terms(briefs=True), show=lambda _: None):
-        comment.add(result)
-        if isinstance(result, Unreadable):
-            warn(f"reporter: {result.problem}")
-            exit_code = EXIT_REFUSED
+    terms = Terms(briefs=True, under_review=against is not None)
+    with check_bundles(paths or [], terms, lambda _: None, note, against=against) as results:
+        for result in results:
+            comment.add(result)
+            if isinstance(result, Unreadable):
+                note(result.problem)
+                exit_code = EXIT_REFUSED
     emit(comment.text())
     raise typer.Exit(exit_code)
 

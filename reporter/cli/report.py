@@ -15,8 +15,9 @@ from reporter.model.errors import ReporterError
 from reporter.render.sections.change import what_was_taken
 from reporter.render.terminal import inert, verdict_text
 from reporter.storage.files import write_files
-from reporter.workflows.branch import report_branch, repository_here
+from reporter.workflows.branch import branch_verdict, report_branch, repository_here
 from reporter.workflows.report import LATEST_FOLDER, collect_run, folder_for, latest_session, options_for, working_tree
+from reporter.workflows.sharing import store_bundle
 
 Inputs = Annotated[
     list[Path] | None, typer.Argument(help="Files, folders, or one manifest.", metavar="INPUT...", show_default=False)
@@ -97,7 +98,8 @@ def _report_branch(inputs: list[Path], output: Path | None, against: str | None)
     emit(inert("\n".join(what_was_taken(change))))
     if output:
         return shown(output), api.save(bundle, output), f"Read {shown(output / REPORT_FILE)}"
-    raise ReporterError("There is no folder to write to.", "Name one with -o.")
+    entry = store_bundle(repository, bundle)
+    return entry.name, branch_verdict(bundle, repository), "Stored in git. `reporter render` prints the report."
 
 
 def _collect(

@@ -1,22 +1,26 @@
 """`reporter site`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from reporter.checks.rule import plural
-from reporter.cli.output import EXIT_INCONSISTENT, emit, progress, shown, warn
+from reporter.cli.output import EXIT_INCONSISTENT, emit, note, progress, shown, warn
 from reporter.model.errors import ReporterError
 from reporter.publish.pages import DEFAULT_NAME, Look
 from reporter.publish.site import publish
 from reporter.storage.config import load_config, templates_folder
+from reporter.workflows.check.everything import all_evidence
 
 _REFUSALS_NAMED = 20
 
 
 def site(
-    evidence: Annotated[Path, typer.Argument(help="A tree of bundles.", show_default=False)],
+    evidence: Annotated[
+        Path | None, typer.Argument(help="A tree of bundles. With none, the stored evidence.", show_default=False)
+    ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="DIR", help="Build the site here.")] = None,
     pages: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write only the Markdown pages, for a docs site that you have.")
@@ -32,12 +36,13 @@ def site(
     """Build the validation site: an index, a page per report, and a page per release and task."""
     if not (target := output or pages) or (output and pages):
         raise ReporterError("The site needs one place to go.", "Give -o DIR to build it, or --pages DIR for Markdown.")
-    config = load_config(evidence)
-    look = Look(
-        name or config.site.name or DEFAULT_NAME, templates or templates_folder(evidence), standalone=bool(output)
-    )
-    with progress() as show:
-        done = publish(evidence, target, config, look, allow_inconsistent=allow_inconsistent, progress=show)
+    start = evidence or Path()
+    config = load_config(start)
+    look = Look(name or config.site.name or DEFAULT_NAME, templates or templates_folder(start), standalone=bool(output))
+    with progress() as show, nullcontext(evidence) if evidence else all_evidence([], note) as bundles:
+        done = publish(bundles, target, config, look, allow_inconsistent=allow_inconsistent, progress=show)
+    for problem in done.left_out[:_REFUSALS_NAMED]:
+        note(f"Left out: {problem}")
     for each in done.refused[:_REFUSALS_NAMED]:
         warn(f"{each.name} is inconsistent. {each.findings[0].rule}: {each.findings[0].message}")
     if done.refused:

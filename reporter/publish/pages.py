@@ -20,7 +20,7 @@ from reporter.render.escape import Markdown, text
 from reporter.render.report import render_report
 from reporter.render.summary import summarise
 from reporter.render.templating import TEMPLATES, environment
-from reporter.storage.files import load_bundle
+from reporter.storage.located import BundleFile
 
 DEFAULT_NAME = "Validation reports"
 
@@ -64,11 +64,13 @@ class Pages:
         self._jinja = environment(look.templates)
         self._addresses = Addresses()
 
-    def add(self, name: str, file: Path) -> None:
-        bundle = load_bundle(file)
+    def add(self, located: BundleFile) -> None:
+        """If it fails, nothing of the bundle is left behind."""
+        name, file, bundle = located.name, located.file, located.load()
         assessment, config = assess(bundle), self._config
         breaches = policy_observations(assessment.case, config.policy) if config.policy else ()
         verdict = assessment.verdict(breaches, unwaivable=config.unwaivable)
+        body = render_report(bundle, verdict, self._look.templates, picture(verdict, self._jinja))
         self.summaries.append(summarise(name, bundle, verdict))
         folder = self._folder / self._addresses.folder("reports", name)
         folder.mkdir(parents=True)
@@ -76,7 +78,6 @@ class Pages:
         signature = file.with_name(SIGNATURE_FILE)
         if signature.is_file() and not signature.is_symlink():
             shutil.copyfile(signature, folder / SIGNATURE_FILE)
-        body = render_report(bundle, verdict, self._look.templates, picture(verdict, self._jinja))
         (folder / _BODY).write_bytes(body.encode())
 
     def finish(self) -> list[ReleaseStanding]:

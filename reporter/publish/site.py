@@ -1,15 +1,20 @@
-"""From a tree of bundles to a built site, or to pages for a site that the user has."""
+"""From bundles to a built site, or to pages for a site that the user has."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+
+from jinja2 import TemplateError
 
 from reporter.checks.repository.releases import Summary, successors
 from reporter.model.config import RepoConfig
-from reporter.model.errors import ReporterError
+from reporter.model.errors import ReporterError, describe
 from reporter.publish import build, folder
 from reporter.publish.pages import Look, Pages
 from reporter.storage.files import find_bundles
+from reporter.storage.located import BundleFile
+
+_OWN_FOLDER = "Write the site to a folder of its own."
 
 
 @dataclass(frozen=True)
@@ -17,10 +22,12 @@ class Published:
     reports: list[Summary]
     refused: list[Summary]
     """The inconsistent bundles because of which nothing was written."""
+    left_out: list[str]
+    """Why some stored bundles have no page."""
 
 
 def publish(
-    evidence: Path,
+    evidence: Path | Sequence[BundleFile],
     target: Path,
     config: RepoConfig,
     look: Look,
@@ -28,36 +35,48 @@ def publish(
     allow_inconsistent: bool = False,
     progress: Callable[[str], None] = lambda _: None,
 ) -> Published:
-    """Write the built site into `target` or, if the look is not standalone, only the Markdown pages."""
+    """Write the built site into `target` or, if the look is not standalone, only the Markdown pages.
+
+    A stored bundle never holds the site up: it may be anybody's work in progress. It is marked, or else left out.
+    """
     files = _bundles(evidence, target)
     if look.standalone:
         folder.require_ours(target)
     with folder.workspace(target) as project:
         pages = Pages(project / build.DOCS_FOLDER, config, look)
-        for done, (name, file) in enumerate(files.items()):
+        left_out = []
+        for done, each in enumerate(files):
             progress(f"Rendering report {done + 1:,} of {len(files):,}")
-            pages.add(name, file)
-        replaced = successors(pages.summaries)
-        refused = [each for each in pages.summaries if not each.consistent and each.name not in replaced]
+            try:
+                pages.add(each)
+            except Exception as error:
+                if not each.stored or isinstance(error, OSError | TemplateError):
+                    raise
+                left_out.append(describe(error, Path(each.name)))
+        excused = {*successors(pages.summaries), *(each.name for each in files if each.stored)}
+        refused = [each for each in pages.summaries if not each.consistent and each.name not in excused]
         if refused and not allow_inconsistent:
-            return Published([], refused)
+            return Published([], refused, left_out)
         pages.finish()
         if look.standalone:
             progress(f"Building the site of {len(files):,} reports")
             build.write_config(project, look)
             build.build(project)
         folder.deliver(project / (build.SITE_FOLDER if look.standalone else build.DOCS_FOLDER), target)
-    return Published(pages.summaries, [])
+    return Published(pages.summaries, [], left_out)
 
 
-def _bundles(evidence: Path, target: Path) -> dict[str, Path]:
+def _bundles(evidence: Path | Sequence[BundleFile], target: Path) -> list[BundleFile]:
     """Each bundle by the name of its folder."""
-    found, root, output = find_bundles([evidence]), evidence.resolve(), target.resolve()
-    if root.is_relative_to(output):
-        raise ReporterError(f"{evidence} lies inside {target}.", "Write the site to a folder of its own.")
-    return {
-        file.parent.relative_to(evidence).as_posix()
-        if evidence in file.parent.parents
-        else file.resolve().parent.name: file
-        for file in found
-    }
+    if not isinstance(evidence, Path):
+        if inside := next((each for each in evidence if each.file.resolve().is_relative_to(target.resolve())), None):
+            raise ReporterError(f"{inside.name} lies inside {target}.", _OWN_FOLDER)
+        return [replace(each, name=each.name.split("evidence/", 1)[-1]) for each in evidence]
+    found = find_bundles([evidence])
+    if evidence.resolve().is_relative_to(target.resolve()):
+        raise ReporterError(f"{evidence} lies inside {target}.", _OWN_FOLDER)
+    return list({_name(file, evidence): BundleFile(_name(file, evidence), file) for file in found}.values())
+
+
+def _name(file: Path, tree: Path) -> str:
+    return file.parent.relative_to(tree).as_posix() if tree in file.parent.parents else file.resolve().parent.name

@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import Self
 
 from reporter.checks.assertions import judgements
+from reporter.checks.branch.files import tested_files
 from reporter.checks.case import Acceptance, Case, Outcome
 from reporter.checks.repository.witness import deciding_state
 from reporter.checks.rule import RULES, Finding, Rule, cut, plural, quote
 from reporter.checks.verdict import Verdict
 from reporter.model.bundle import BUNDLE_FILE, Bundle
 from reporter.model.evidence import Records
+from reporter.model.order import when
 from reporter.render import describe, wording
 from reporter.render.escape import one_line
 from reporter.render.excerpts import excerpt, shorten
@@ -71,12 +73,18 @@ class Brief:
     checks: list[tuple[str, str]]
     check_count: int
     notes: list[str]
+    files: list[tuple[str, str]]
+    """Of a branch: each changed file, and whether it was tested since. The untested come first."""
+    file_count: int
+    closing: str | None
+    """Of a branch: the last thing that an agent said."""
 
     @classmethod
     def of(cls, file: Path, bundle: Bundle, verdict: Verdict) -> Self:
         case, tests = verdict.case, verdict.counts.tests
         judged = sorted(judgements(case), key=lambda pair: pair[1].status == "holds")
         checks = [each for each in case.records.commands if each.verifications]
+        files = sorted(tested_files(case).items(), key=lambda pair: pair[1] in ("yes", "not needed"))
         return cls(
             name=one_line(file.absolute().parent.name if file.name == BUNDLE_FILE else file.name, _LINE),
             title=one_line(wording.title(bundle), 150),
@@ -94,12 +102,20 @@ class Brief:
             checks=[(one_line(each.text, 120), one_line(describe.ending(each), _LINE)) for each in checks[-MAX_ROWS:]],
             check_count=len(checks),
             notes=wording.notes(verdict),
+            files=[(one_line(path, 200), tested) for path, tested in files[:MAX_ROWS]],
+            file_count=len(files),
+            closing=_closing(case.records),
         )
+
+
+def _closing(records: Records) -> str | None:
+    said = [each for each in records.statements if each.speaker == "agent"] if records.change else []
+    return one_line(max(reversed(said), key=when).text, _LINE) if said else None
 
 
 def _code(records: Records) -> str | None:
     if not (state := deciding_state(records)):
         return None
     extra = f" with {plural(len(state.uncommitted), 'uncommitted file')}" if state.uncommitted else ""
-    when = "as the run saw it" if state.when == "run" else "as it was when the evidence was collected"
-    return f"Commit {quote(state.commit[:12])}{extra}, {when}."
+    taken = "as the run saw it" if state.when == "run" else "as it was when the evidence was collected"
+    return f"Commit {quote(state.commit[:12])}{extra}{'' if records.change else f', {taken}'}."

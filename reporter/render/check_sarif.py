@@ -23,15 +23,19 @@ Json = dict[str, Any]
 
 
 def sarif_lines(results: Iterable[Result], locate: Locate) -> Iterator[str]:
-    kept: dict[str, list[Json]] = {"error": [], "warning": [], "waived": []}
+    kept: dict[str, list[Json]] = {"error": [], "warning": []}
+    waivers: list[Json] = []
     notes, total, complete = [], 0, True
     for result in results:
-        total += len(result.findings)
+        # GitHub reads no `suppressions`, so a waived finding would come back as an alert.
+        findings = [each for each in result.findings if not each.waived]
+        waivers += [_waiver(result, each) for each in result.findings if each.waived][: MAX_RESULTS - len(waivers)]
+        total += len(findings)
         complete &= not isinstance(result, Unreadable)
         if problem := complaint(result):
             notes.append({"level": "error", "message": _message(problem), "locations": _at(locate(result, None))})
-        for finding in result.findings:
-            group = kept[finding.standing]
+        for finding in findings:
+            group = kept[finding.severity]
             if len(group) < MAX_RESULTS:
                 group.append(_result(result, finding, locate(result, finding)))
     shown = [each for group in kept.values() for each in group][:MAX_RESULTS]
@@ -40,7 +44,7 @@ def sarif_lines(results: Iterable[Result], locate: Locate) -> Iterator[str]:
     rules = [_rule(RULES[name]) for name in sorted({each["ruleId"] for each in shown})]
     run = {
         "tool": {"driver": {"name": "reporter", "version": TOOL_VERSION, "rules": rules}},
-        "invocations": [{"executionSuccessful": complete, "toolExecutionNotifications": notes}],
+        "invocations": [{"executionSuccessful": complete, "toolExecutionNotifications": notes + waivers}],
         "results": shown,
     }
     yield inert_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=1)
@@ -48,16 +52,18 @@ def sarif_lines(results: Iterable[Result], locate: Locate) -> Iterator[str]:
 
 def _result(result: Result, finding: Finding, place: Place) -> Json:
     identity = ascii((place.path, finding.rule, finding.message, [str(each) for each in finding.refs]))
-    entry: Json = {
+    return {
         "ruleId": finding.rule,
         "level": finding.severity,
         "message": _message(f"{result.name}: {with_places(finding)}"),
         "locations": _at(place),
         "partialFingerprints": {"finding/v1": hashlib.sha256(identity.encode()).hexdigest()},
     }
-    if finding.waiver is not None:
-        entry["suppressions"] = [{"kind": "external", "justification": one_line(finding.waiver, _TEXT_WIDTH)}]
-    return entry
+
+
+def _waiver(result: Result, finding: Finding) -> Json:
+    text = f"{result.name}: {finding.rule} is waived ({finding.waiver}): {finding.message}"
+    return {"level": "note", "message": _message(text)}
 
 
 def _rule(rule: Rule) -> Json:

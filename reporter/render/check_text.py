@@ -23,7 +23,7 @@ def text_lines(results: Iterable[Result]) -> Iterator[str]:
             tally["could not be read"] += 1
         else:
             yield inert(f"{one_line(result.name)}: {'FAILS' if result.fails else 'in order'}")
-            yield from (inert(f"  {each.severity} {each.rule}: {one_line(each.message)}") for each in result.findings)
+            yield from (inert(f"  {each.standing} {each.rule}: {one_line(each.message)}") for each in result.findings)
     if tally.total() != 1:
         parts = ", ".join(f"{count:,} {state}" for state, count in sorted(tally.items()))
         yield f"\n{plural(tally.total(), 'bundle')}: {parts}." if tally else "No bundle to check."

@@ -6,10 +6,11 @@ Invariant: it is made to fit by rendering less, never by cutting, so every fence
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from urllib.parse import quote
 
 from reporter.checks.rule import plural
 from reporter.render.brief import MAX_ROWS, Point
-from reporter.render.escape import one_line
+from reporter.render.escape import Markdown, one_line
 from reporter.render.results import Checked, Result, complaint
 from reporter.render.templating import environment
 
@@ -17,6 +18,7 @@ MAX_COMMENT_BYTES = 65_000
 MAX_SUMMARY_BYTES = 1 << 20
 
 _KEPT = 256
+_TOO_LONG = "\n---\n\nA report is too long for this page. On the branch, run `reporter fetch && reporter render`.\n"
 _ASSERTION_MARKS = {"holds": "✅", "failed": "❌", "unproven": "❌", "manual": "➖"}
 
 
@@ -33,6 +35,8 @@ class _Room:
 class Comment:
     """Takes any number of results, and keeps those that matter most."""
 
+    report_url: str | None = None
+    """Where the whole reports of stored bundles can be read."""
     _kept: list[Checked] = field(default_factory=list)
     _others: list[Result] = field(default_factory=list)
     _counts: Counter[str] = field(default_factory=Counter)
@@ -53,6 +57,16 @@ class Comment:
         texts = (self._render(room) for room in _shrinking(len(self._kept)))
         return next((each for each in texts if len(each.encode()) <= limit), "")
 
+    def with_reports(self, limit: int) -> str:
+        """For a step summary: the text, then as many whole reports as fit."""
+        text = self.text(limit)
+        for result in self._worst_first():
+            for more in (f"\n---\n\n{result.report}", _TOO_LONG) if result.report else ():
+                if len((text + more).encode()) <= limit:
+                    text += more
+                    break
+        return text
+
     def _worst_first(self) -> list[Checked]:
         ranked = sorted(
             self._kept, key=lambda each: (not each.fails, each.entry["outcome"] == "pass", not each.findings)
@@ -70,12 +84,14 @@ class Comment:
                 heading=self._heading(),
                 alone=self._counts["bundles"] == 1 and not self._counts["others"] and bool(room.detailed),
                 empty=not self._counts,
+                bundles=self._counts["bundles"],
                 problems=list(filter(None, map(_complaint, others))),
                 loose=[Point.of(finding) for each in others for finding in each.findings][: room.rows],
                 listed=bundles[: room.listed],
                 unlisted=self._counts["bundles"] - len(bundles[: room.listed]),
                 detailed=bundles[: room.detailed],
                 rows=room.rows,
+                report_url=self.report_url and Markdown(quote(self.report_url, safe=":/?#=&%@+,;~")),
                 complaint=_complaint,
                 assertion_marks=_ASSERTION_MARKS,
             )
@@ -85,7 +101,7 @@ class Comment:
         counts = self._counts
         verdict = f"The evidence {'fails' if counts['failures'] else 'passes'} the check"
         if not counts["bundles"]:
-            return verdict if counts else "No evidence to check"
+            return verdict if counts["failures"] else "No evidence to check"
         consistency = f"{counts['inconsistent']:,} inconsistent" if counts["inconsistent"] else "consistent"
         outcomes = [f"{counts[each]:,} with outcome {each}" for each in ("fail", "unknown") if counts[each]]
         return f"{verdict}: {', '.join([plural(counts['bundles'], 'bundle'), consistency, *outcomes])}"

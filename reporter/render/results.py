@@ -18,6 +18,8 @@ class Result:
     file: Path
     findings: list[Finding]
     fails: bool
+    stored: bool = False
+    """It lies in git, and `file` is only a passing copy."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +32,7 @@ class Checked(Result):
     entry: dict[str, Any]
     brief: Brief | None = None
     summary: Summary | None = None
+    report: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -33,12 +33,12 @@ def bundle_file(path: Path) -> Path:
     return file
 
 
-def find_bundles(paths: Iterable[Path]) -> list[Path]:
+def find_bundles(paths: Iterable[Path], *, required: bool = True) -> list[Path]:
     """The bundle files at or under the paths. A path with none is an error, so that a typo cannot pass CI."""
     found: dict[Path, Path] = {}
     for path in paths:
         files = list(_bundles_under(path)) if path.is_dir() else [bundle_file(path)]
-        if not files:
+        if required and not files:
             raise ReporterError(f"{path} holds no {BUNDLE_FILE}.", _MAKE_ONE)
         for file in files:
             found.setdefault(file.resolve(), file)

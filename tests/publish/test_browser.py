@@ -12,6 +12,7 @@ from reporter.publish import build
 from reporter.publish.pages import Look, Pages
 from reporter.publish.site import publish
 from reporter.storage.config import load_config
+from reporter.storage.located import BundleFile
 from tests.publish.world import two_releases
 
 pytestmark = pytest.mark.browser
@@ -108,7 +109,7 @@ def test_page_fits_a_phone_in_the_dark(page, site, address):
 def test_zensical_builds_the_same_project_strictly(evidence, tmp_path):
     pages = Pages(tmp_path / build.DOCS_FOLDER, load_config(evidence), Look())
     for file in sorted(evidence.rglob("bundle.json")):
-        pages.add(file.parent.name, file)
+        pages.add(BundleFile(file.parent.name, file))
     pages.finish()
     build.write_config(tmp_path, Look())
     done = subprocess.run([sys.executable, "-m", "zensical", "build", "--strict"], cwd=tmp_path, capture_output=True)

@@ -75,14 +75,16 @@ def test_no_text_breaks_a_format_or_commands_the_runner(text):
     assert not re.search(r"##\[|\x1b", github + junit + sarif + plain)
 
 
-def test_sarif_describes_its_rules_and_suppresses_what_is_waived():
-    waived = Finding("test.empty", "warning", "See [a](b) {0}.", waiver="Known.")
-    run = json.loads("\n".join(sarif_lines([result(waived)], at("my run/report.md"))))["runs"][0]
+def test_sarif_describes_its_rules_and_raises_no_alert_for_what_is_waived():
+    open_one = Finding("test.empty", "warning", "See [a](b) {0}.")
+    waived = Finding("time.order", "error", "Late.", waiver="Known.")
+    run = json.loads("\n".join(sarif_lines([result(open_one, waived)], at("my run/report.md"))))["runs"][0]
     (found,) = run["results"]
     assert [each["id"] for each in run["tool"]["driver"]["rules"]] == ["test.empty"]
     assert found["message"]["text"] == r"evidence/a: See \[a\](b) {{0}}."
     assert found["locations"][0]["physicalLocation"]["artifactLocation"] == {"uri": "my%20run/report.md"}
-    assert found["suppressions"] == [{"kind": "external", "justification": "Known."}]
+    (note,) = run["invocations"][0]["toolExecutionNotifications"]
+    assert note["message"]["text"] == "evidence/a: time.order is waived (Known.): Late."
 
 
 def test_past_its_limit_sarif_keeps_the_errors(monkeypatch):

@@ -11,10 +11,11 @@ from pathlib import PurePosixPath
 
 from reporter.checks.repository.surroundings import REPO_MISSING, REPO_STALE, REPO_UNTIED, REPO_UNTOUCHED
 from reporter.checks.repository.witness import Witness
-from reporter.checks.rule import Observation, first_few, quote
+from reporter.checks.rule import Finding, Observation, first_few, quote
 from reporter.model.base import Ref
 from reporter.model.branch import Branch
 from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, SIGNATURE_FILE
+from reporter.model.change import GIT
 from reporter.model.code import CodeState, path_digest
 
 _BESIDE_A_BUNDLE = {BUNDLE_FILE, REPORT_FILE, SIGNATURE_FILE}
@@ -39,41 +40,32 @@ class BranchReview:
             witness.state, "The bundle records no commit, so nothing shows which code it is about."
         )
         if witness.state:
-            yield self._staleness(witness.state, self._counted(index))
+            yield stale(witness.state, self._counted(index))
         if index == len(self.witnesses) - 1:
             yield from self._presence()
             yield from self._coverage()
 
-    def of_no_bundle(self) -> Iterator[Observation]:
-        """What is observed of a branch that brings no new evidence."""
-        if not self.witnesses:
-            yield from self._presence()
-
     def _presence(self) -> Iterator[Observation]:
-        if required := [path for path in self._diff if path in self.branch.required]:
-            lack = "its evidence is tied to no commit" if self.witnesses else "it brings no new bundle"
-            message = f"The branch changes {_listed(required)}, for which evidence is required, and {lack}."
-            yield REPO_MISSING.expect(any(each.state for each in self.witnesses), message, *_cited(required))
-
-    def _staleness(self, state: CodeState, moved: list[str]) -> Observation:
-        taken = "taken" if state.when == "run" else "collected"
-        message = f"{_listed(moved)} changed after the evidence was {taken} at commit {quote(state.commit[:12])}."
-        return REPO_STALE.expect(not moved, message, *_cited(moved), state.ref)
+        if required := [path for path in self.diff if path in self.branch.required]:
+            is_tied = any(each.state for each in self.witnesses)
+            yield (
+                REPO_MISSING.passed() if is_tied else missing(required, "evidence", "its evidence is tied to no commit")
+            )
 
     def _coverage(self) -> Iterator[Observation]:
         if any(each.state or each.edited is not None for each in self.witnesses):
             reported = {path for index in range(len(self.witnesses)) for path in self._counted(index)}
             touched = {path for each in self.witnesses for path in self._touched(each)}
-            rest = [path for path in self._diff if path not in touched and path not in reported]
+            rest = [path for path in self.diff if path not in touched and path not in reported]
             message = f"The branch changes {_listed(rest)}, which the evidence never touched."
             yield REPO_UNTOUCHED.expect(not rest, message, *_cited(rest))
 
     def _touched(self, witness: Witness) -> set[str]:
-        touched = {path for path in self._diff if path in (witness.edited or ())}
+        touched = {path for path in self.diff if path in (witness.edited or ())}
         state = witness.state
         # A state read at collection shows only that a file was there, so a session's own edits say more.
         if state and (state.when == "run" or witness.edited is None):
-            touched.update(set(self._diff) - self._differing(state))
+            touched.update(set(self.diff) - self._differing(state))
         return touched
 
     def _counted(self, index: int) -> list[str]:
@@ -115,7 +107,8 @@ class BranchReview:
         return differing
 
     @cached_property
-    def _diff(self) -> list[str]:
+    def diff(self) -> list[str]:
+        """The changed files that are not the evidence's own."""
         return sorted(path for path in self.branch.changed if not self._is_evidence(path))
 
     def _is_code(self, name: str) -> bool:
@@ -140,6 +133,17 @@ class BranchReview:
         parents = {PurePosixPath(each) for each in set(map(posixpath.dirname, before))}
         existed = {".", *(str(folder) for each in parents for folder in (each, *each.parents))}
         return {each for each in self.bundle_folders if each not in existed or f"{each}/{BUNDLE_FILE}" in before}
+
+
+def missing(paths: list[str], wanted: str, lack: str) -> Finding:
+    message = f"The branch changes {_listed(paths)}, for which {wanted} is required, and {lack}."
+    return REPO_MISSING.broken(message, *_cited(paths))
+
+
+def stale(state: CodeState, moved: list[str]) -> Observation:
+    taken = "taken" if state.when == "run" else "collected"
+    message = f"{_listed(moved)} changed after the evidence was {taken} at commit {quote(state.commit[:12])}."
+    return REPO_STALE.expect(not moved, message, *_cited(moved), state.ref if state.ref != GIT else None)
 
 
 def _readable(path: str) -> str:

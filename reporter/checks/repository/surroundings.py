@@ -13,16 +13,17 @@ REPO_STALE = Rule(
     "Code changed after the evidence",
     "With `--against`: a file of the branch is not as it was when the evidence was taken. Documentation and the "
     "evidence's own files do not count, unless `require_evidence` names that documentation.",
-    "Run the work's checks again on the present code, and replace the bundle or supersede it.",
+    "Run the tests again on the present code, and push. A committed bundle must be replaced or superseded.",
     waivable=False,
 )
 REPO_MISSING = Rule(
     "repo.missing",
     "error",
     "Required evidence is absent",
-    "With `--against`: the branch changes a path in `require_evidence`, and brings no new bundle that is tied to a "
-    "commit.",
-    "Record the checks with `reporter capture`, or collect with `--commit`, and commit the bundle.",
+    "With `--against`: the branch changes a path in `require_evidence`, or any code under `--require-pass`. No stored "
+    "bundle records work on it, and it commits no new bundle that is tied to a commit.",
+    "Run the tests through an agent or `reporter capture -- COMMAND`, then `reporter report --branch` and "
+    "`reporter push`. After `reporter enable`, `git push` does the last two.",
     waivable=False,
 )
 REPO_UNTIED = Rule(

@@ -8,6 +8,7 @@ from reporter.model.bundle import Bundle
 from reporter.model.code import CodeState
 from reporter.model.evidence import Records
 from reporter.model.order import when
+from reporter.model.weakening import Weakening
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Witness:
     source_names: frozenset[str]
     identity: tuple[str, ...]
     """The same for a bundle that was only amended, moved or reformatted."""
+    weakenings: tuple[Weakening, ...] = ()
 
     @classmethod
     def of(cls, name: str, bundle: Bundle) -> Self:
@@ -35,11 +37,14 @@ class Witness:
             edited=_edited(records),
             source_names=frozenset(posixpath.basename(each.name) for each in records.sources),
             identity=(*sorted(each.sha256 for each in records.sources), *tie),
+            weakenings=tuple(records.change.weakenings if records.change else ()),
         )
 
 
 def deciding_state(records: Records) -> CodeState | None:
     """The code of the last test run. A later lint, or `--commit`, must not make an old run look fresh."""
+    if records.change:
+        return records.change.state
     ranks: dict[str, tuple[bool, float]] = {}
     for command in records.commands:
         rank = (any(each.kind == "test" for each in command.verifications), when(command))
@@ -52,7 +57,7 @@ def deciding_state(records: Records) -> CodeState | None:
 
 
 def _edited(records: Records) -> frozenset[str] | None:
-    if not records.sessions or any(each.unseen_edits for each in records.commands):
+    if records.change or not records.sessions or any(each.unseen_edits for each in records.commands):
         return None
     paths = {posixpath.join(edit.cwd or "", edit.path).replace("\\", "/") for edit in records.edits}
     parts = (posixpath.normpath(path).split("/") for path in paths)

@@ -1,86 +1,102 @@
 """`check --against`: which bundles a branch brings, and under which settings they are checked."""
 
-import posixpath
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from reporter.checks.repository.branch import BranchReview
-from reporter.checks.repository.witness import Witness
-from reporter.checks.rule import Finding
-from reporter.model.branch import Branch
-from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, Bundle
-from reporter.model.errors import ReporterError
+from reporter.checks.branch.weakened import weakened_findings
+from reporter.checks.engine import all_rules
+from reporter.checks.repository import trailers
+from reporter.checks.repository.branch import missing, stale
+from reporter.checks.repository.surroundings import REPO_MISSING
+from reporter.checks.rule import Finding, Observation
+from reporter.model.documentation import is_documentation
+from reporter.model.weakening import Weakening
 from reporter.render.results import Result
-from reporter.storage.files import load_bundle, missing_path
+from reporter.storage.git import history
 from reporter.storage.git.base import Base
-from reporter.workflows.check.bundle_check import Job, Terms
-from reporter.workflows.check.settings import Setting, Settings, configs_of
+from reporter.storage.git.store import Store
+from reporter.workflows.check.bundle_check import Job, Terms, in_folder
+from reporter.workflows.check.committed import Committed, default_folders
+from reporter.workflows.check.settings import Settings, configs_of
+from reporter.workflows.check.stored import Search, StoredEvidence
+from reporter.workflows.check.weakenings import weakenings_of
+
+
+@dataclass(frozen=True)
+class BranchPlan:
+    jobs: list[Job]
+    results: list[Result]
+    """What belongs to no bundle."""
 
 
 def plan_branch(
-    paths: Sequence[Path], terms: Terms, config: Path | None, against: str
-) -> tuple[list[Job], list[Result]]:
-    """The bundles that the branch added or changed, with what it shows about each; and what belongs to no bundle."""
-    base = Base.find(paths[0], against)
-    settings = Settings(config, base)
-    found = list({file.resolve(): file for path in paths for file in _bundles_at(path, base)}.values())
-    files = [file for file in found if _is_touched(file, base)]
+    paths: Sequence[Path],
+    terms: Terms,
+    config: Path | None,
+    against: str,
+    stack: ExitStack,
+    note: Callable[[str], None],
+) -> BranchPlan:
+    """With no paths, the stored evidence counts beside what is committed in the usual folder."""
+    base = Base.find(paths[0] if paths else Path(), against)
+    root, settings = base.repository.root, Settings(config, base)
     # The paths given count beside a bundle's own folder, since its author chooses that folder.
-    given = [settings.at(path) for path in paths]
-    own = {file: settings.at(file.parent) for file in files}
+    given = [settings.at(path) for path in paths or (Path(), root, *default_folders(root))]
+    committed = Committed.find(paths or default_folders(root), base, settings, given)
+    store = None if paths else Store(base.repository)
+    stored = Search(store, base, stack, note, committed.branch.required).run() if store else StoredEvidence()
+    has_work = any(each.change.contributions for each in stored.counted)
+    if stored.present and committed.is_tied and (stored.present.moved or not has_work):
+        stored = StoredEvidence(unsound=stored.unsound)
+    is_vouched = bool(stored.present or stored.unsound)
 
-    witnesses = _new_witnesses(files, base)
-    branch = _branch(base, [*given, *own.values()], witnesses.values())
-    review = BranchReview(branch, _bundle_folders(found, base), list(witnesses.values()))
-    observed = {file: tuple(review.of_bundle(index)) for index, file in enumerate(witnesses)}
-    jobs = [Job(file, terms, configs_of([*given, own[file]]), observed.get(file, ())) for file in files]
+    configs = configs_of([*given, *committed.settings.values()])
+    waivers = _waivers(base, [pattern for each in configs for pattern in each.unwaivable], note)
+    code = [path for path in committed.review.diff if not is_documentation(path)]
+    known = [*committed.weakenings, *(stored.present.change.weakenings if stored.present else ())]
+    loose: list[Observation] = list(weakened_findings(_unrecorded(weakenings_of(base, note), known)))
 
-    findings = [each for each in review.of_no_bundle() if isinstance(each, Finding)]
-    file = next((each.file for each in given if each), paths[0])
-    return jobs, [Result(name="This branch", file=file, findings=findings, fails=True)] if findings else []
+    if stored.present and not has_work and committed.required:
+        loose.append(missing(committed.required, "evidence", "its report holds no session and no captured run"))
 
+    jobs = [Job(each, terms, configs) for each in stored.unsound]
+    if stored.present and stored.file:
+        observed = (stale(stored.present.change.state, stored.present.moved), *loose)
+        own_terms = replace(terms, require_pass=terms.require_pass and bool(code))
+        jobs, loose = [Job(stored.file, own_terms, configs, observed, waivers), *jobs], []
+    for file, setting in committed.settings.items():
+        kept = (each for each in committed.observed(file) if not is_vouched or each.rule != REPO_MISSING.id)
+        jobs.append(Job(in_folder(file), terms, configs_of([*given, setting]), tuple(kept), waivers))
+    if not is_vouched and not committed.witnesses:
+        loose += _absence(committed.required, code if terms.require_pass else [], store)
+        if code and store and not store.copies and not committed.required and not terms.require_pass:
+            note("This clone holds no stored evidence. If some was pushed, run `reporter fetch` first.")
 
-def _bundles_at(path: Path, base: Base) -> list[Path]:
-    """A branch may have no evidence at all, but a misspelt path must not hide the evidence that it has."""
-    if path.exists():
-        return sorted(path.rglob(BUNDLE_FILE)) if path.is_dir() else [path]
-    if any(posixpath.basename(name) == BUNDLE_FILE and blob for name, blob in base.changed.items()):
-        raise missing_path(path)
-    return []
-
-
-def _is_touched(file: Path, base: Base) -> bool:
-    name_of = base.repository.name_of
-    return not base.holds(name_of(file)) or name_of(file.with_name(REPORT_FILE)) in base.changed
-
-
-def _new_witnesses(files: list[Path], base: Base) -> dict[Path, Witness]:
-    """Evidence that the base already had is about earlier work, however it was amended or moved since."""
-    inherited = {each.identity for each in _old_witnesses(base)}
-    witnesses = {}
-    for file in (each for each in files if not base.holds(base.repository.name_of(each))):
-        with suppress(ReporterError, OSError):  # Its own check reports it as unreadable.
-            witness = Witness.of(file.absolute().parent.name, load_bundle(file))
-            if witness.identity not in inherited:
-                witnesses[file] = witness
-    return witnesses
+    findings = trailers.waived((each for each in loose if isinstance(each, Finding)), waivers)
+    fails = any(not each.waived and (terms.strict or each.severity == "error") for each in findings)
+    file = next((each.file for each in given if each), paths[0] if paths else root)
+    return BranchPlan(jobs, [Result(name="This branch", file=file, findings=findings, fails=fails)] if findings else [])
 
 
-def _old_witnesses(base: Base) -> Iterator[Witness]:
-    for data in base.replaced_bundles():
-        with suppress(ReporterError):
-            yield Witness.of("", Bundle.parse(data))
+def _waivers(base: Base, unwaivable: list[str], note: Callable[[str], None]) -> dict[str, str]:
+    all_rules()
+    written = history.waiver_trailers(base.repository, base.merge_base, "HEAD")
+    for refusal in trailers.refusals(written, unwaivable):
+        note(refusal)
+    return trailers.granted(written, unwaivable)
 
 
-def _branch(base: Base, settings: list[Setting | None], witnesses: Iterable[Witness]) -> Branch:
-    distinct = {each.file: each for each in settings if each}.values()
-    required = frozenset(name for each in distinct for name in each.requiring(base.repository.root, base.changed))
-    states = [each.state for each in witnesses if each.state]
-    trees = base.trees(commit for each in states for commit in (each.base, each.commit) if commit)
-    return Branch(base.before, base.changed, required, trees)
+def _unrecorded(found: Iterable[Weakening], recorded: Iterable[Weakening]) -> list[Weakening]:
+    """A bundle's own rule reports what the bundle records, and knows more: whether the test was failing."""
+    known = {(each.kind, each.path, each.title, each.what) for each in recorded}
+    return [each for each in found if (each.kind, each.path, each.title, each.what) not in known]
 
 
-def _bundle_folders(found: list[Path], base: Base) -> set[str]:
-    names = [*base.before, *base.changed, *(base.repository.name_of(file) or "" for file in found)]
-    return {posixpath.dirname(name) or "." for name in names if posixpath.basename(name) == BUNDLE_FILE}
+def _absence(required: list[str], to_pass: list[str], store: Store | None) -> Iterator[Observation]:
+    lack = "no stored evidence is about it" if store else "it brings no new bundle"
+    if store and not store.copies:
+        lack = "this clone holds no stored evidence: if some was pushed, run `reporter fetch` first"
+    if required or to_pass:
+        yield missing(required or to_pass, "evidence" if required else "a pass", lack)

@@ -1,11 +1,12 @@
 """Checks one stored bundle in its surroundings. All that it takes and gives can pass between processes."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from reporter.checks.engine import Assessment, assess
 from reporter.checks.repository.surroundings import compare_report, incomparable_report
+from reporter.checks.repository.trailers import waived
 from reporter.checks.rule import Observation
 from reporter.checks.verdict import Verdict
 from reporter.checks.workers.policy import policy_observations
@@ -20,7 +21,7 @@ from reporter.render.results import Checked, Unreadable
 from reporter.render.summary import summarise
 from reporter.render.terminal import verdict_text
 from reporter.render.verdict_json import verdict_json
-from reporter.storage.files import load_bundle
+from reporter.storage.located import BundleFile
 
 
 @dataclass(frozen=True)
@@ -37,16 +38,24 @@ class Terms:
     verbose: bool = False
     briefs: bool = False
     summaries: bool = False
+    reports: bool = False
+    """Render the whole report of each stored bundle, since no branch holds it."""
     on_compile: Callable[[], None] | None = None
 
 
 @dataclass(frozen=True)
 class Job:
-    file: Path
+    bundle: BundleFile
     terms: Terms
     configs: tuple[RepoConfig, ...] = ()
     observed: tuple[Observation, ...] = ()
     """What is known of it from the branch."""
+    waivers: Mapping[str, str] = field(default_factory=dict)
+    """The reason for each rule that the branch's commits waive."""
+
+
+def in_folder(file: Path) -> BundleFile:
+    return BundleFile(_name_of(file), file)
 
 
 def _path_of(file: Path) -> Path:
@@ -70,32 +79,36 @@ def check_bundle(job: Job) -> Checked | Unreadable:
     except Exception as error:
         if job.terms.verbose and not isinstance(error, ReporterError | OSError):
             raise
-        problem = describe(error, job.file)
+        problem = describe(error, Path(job.bundle.name) if job.bundle.stored else job.bundle.file)
     from reporter.redact.redactor import redact_message  # 0.03 s, which a sound bundle is spared.
 
-    return Unreadable(name=_name_of(job.file), file=job.file, findings=[], fails=True, problem=redact_message(problem))
+    name, file, stored = job.bundle.name, job.bundle.file, job.bundle.stored
+    return Unreadable(name=name, file=file, stored=stored, findings=[], fails=True, problem=redact_message(problem))
 
 
 def _checked(job: Job) -> Checked:
-    bundle, verdict = _judge(load_bundle(job.file), job)
-    name, terms = _name_of(job.file), job.terms
+    bundle, verdict = judge(job)
+    name, file, stored, terms = job.bundle.name, job.bundle.file, job.bundle.stored, job.terms
     return Checked(
         name=name,
-        file=job.file,
+        file=file,
+        stored=stored,
         findings=verdict.findings,
         fails=verdict.fails(strict=terms.strict, require_pass=terms.require_pass),
         shortfall=verdict.short_of_a_pass if terms.require_pass else None,
         text=verdict_text(name, verdict, terms.colour),
-        entry=verdict_json(_path_of(job.file).as_posix(), verdict),
-        brief=Brief.of(job.file, bundle, verdict) if terms.briefs else None,
+        entry=verdict_json(name if stored else _path_of(file).as_posix(), verdict) | {"stored": stored},
+        brief=Brief.of(file, bundle, verdict) if terms.briefs else None,
         summary=summarise(name, bundle, verdict) if terms.summaries else None,
+        report=render_report(bundle, verdict) if terms.reports and stored else None,
     )
 
 
-def _judge(stored: Bundle, job: Job) -> tuple[Bundle, Verdict]:
+def judge(job: Job) -> tuple[Bundle, Verdict]:
     """The verdict, and the bundle as it was judged."""
-    terms, bundle, assessment = job.terms, stored, assess(stored)
-    observed = [*job.observed, *_report(stored, assessment, job)]
+    terms, written = job.terms, job.bundle.load()
+    bundle, assessment = written, assess(written)
+    observed = [*job.observed, *_report(written, assessment, job)]
     if terms.leaks:
         from reporter.workflows.check.leaks import rescan  # Redaction takes 0.03 s to load.
 
@@ -103,21 +116,24 @@ def _judge(stored: Bundle, job: Job) -> tuple[Bundle, Verdict]:
         observed += leaks
     tolerance = min((each.clock_tolerance for each in job.configs), default=DEFAULT_CLOCK_TOLERANCE)
     if terms.under_review and not bundle.declarations.clock_tolerance <= tolerance:
-        bundle = _with_tolerance(bundle, tolerance)
-    if bundle is not stored:
+        bundle = _declaring(bundle, clock_tolerance=tolerance)
+    # No reviewer sees inside a stored bundle, so only the commits can waive for it.
+    if terms.under_review and job.bundle.stored and bundle.declarations.waivers:
+        bundle = _declaring(bundle, waivers=[])
+    if bundle is not written:
         assessment = assess(bundle)
     for policy in (each.policy for each in job.configs if each.policy):
         observed += policy_observations(assessment.case, policy)
     unwaivable = [pattern for each in job.configs for pattern in each.unwaivable]
-    return bundle, assessment.verdict(
-        observed, latest_rules=terms.latest_rules or terms.under_review, unwaivable=unwaivable
-    )
+    latest_rules = terms.latest_rules or terms.under_review
+    verdict = assessment.verdict(observed, latest_rules=latest_rules, unwaivable=unwaivable)
+    return bundle, replace(verdict, findings=waived(verdict.findings, job.waivers)) if job.waivers else verdict
 
 
 def _report(bundle: Bundle, assessment: Assessment, job: Job) -> Iterator[Observation]:
-    file = job.file.with_name(REPORT_FILE)
+    file = job.bundle.file.with_name(REPORT_FILE)
     # An edited bundle is reported as that, and its report is not to blame.
-    if job.file.name != BUNDLE_FILE or not bundle.intact or not file.is_file():
+    if job.bundle.file.name != BUNDLE_FILE or not bundle.intact or not file.is_file():
         return
     if bundle.content.tool_version == TOOL_VERSION:
         stored = file.read_text("utf-8-sig", errors="replace")
@@ -126,6 +142,6 @@ def _report(bundle: Bundle, assessment: Assessment, job: Job) -> Iterator[Observ
         yield incomparable_report(bundle.content.tool_version)
 
 
-def _with_tolerance(bundle: Bundle, seconds: float) -> Bundle:
-    declarations = bundle.declarations.model_copy(update={"clock_tolerance": seconds})
+def _declaring(bundle: Bundle, **declared: object) -> Bundle:
+    declarations = bundle.declarations.model_copy(update=declared)
     return replace(bundle, content=bundle.content.model_copy(update={"declarations": declarations}))

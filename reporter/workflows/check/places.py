@@ -6,8 +6,11 @@ from pathlib import Path
 
 from reporter.checks.rule import Finding
 from reporter.model.bundle import REPORT_FILE
+from reporter.model.config import CONFIG_FILE
 from reporter.render.results import Checked, Place, Result
 from reporter.storage.git.program import Repository
+
+_FROM_THE_ROOT = ("repo.", "test.weakened")
 
 
 class Places:
@@ -19,14 +22,16 @@ class Places:
     def locate(self, result: Result, finding: Finding | None) -> Place:
         if finding:
             # The rules about a branch name files from the root. All others name them from the bundle.
-            root = [self._repository.root] if self._repository and finding.rule.startswith("repo.") else []
+            root = [self._repository.root] if self._repository and finding.rule.startswith(_FROM_THE_ROOT) else []
             for ref in finding.refs:
-                for folder in (result.file.parent, *root):
+                for folder in root if result.stored else (result.file.parent, *root):
                     if place := self._committed(folder / ref.source, ref.line or 1):
                         return place
             report = result.file.with_name(REPORT_FILE)
             if isinstance(result, Checked) and self._committed(report) and (line := _line_with(report, finding.rule)):
                 return Place(self._name(report), line)
+        if result.stored:
+            return Place(CONFIG_FILE, in_repository=False)
         return self._committed(result.file) or Place(self._name(result.file), in_repository=False)
 
     def _committed(self, file: Path, line: int = 1) -> Place | None:

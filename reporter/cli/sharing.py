@@ -1,0 +1,49 @@
+"""`reporter fetch`, `push`, `adopt` and `withdraw`."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+import typer
+
+from reporter.cli.output import emit, note, safe
+from reporter.workflows.sharing.commands import adopt_from_forks, fetch_evidence, push_branch, withdraw_evidence
+
+
+def fetch(
+    remote: Annotated[
+        str | None, typer.Argument(help="A remote's name, or a fork's URL. With none, origin and upstream.")
+    ] = None,
+) -> None:
+    """Get the evidence that is stored on a remote. `git clone` and `git fetch` leave it out."""
+    _tell(fetch_evidence(remote, note))
+
+
+def push(
+    remote: Annotated[str | None, typer.Argument(help="A name or a URL. With none, where `git push` goes.")] = None,
+) -> None:
+    """Send this clone's stored evidence for the branch. After `reporter enable`, `git push` does it."""
+    _tell(push_branch(remote))
+
+
+def adopt(
+    against: Annotated[str, typer.Option(metavar="REF", help="The base as it was before the merge.")],
+    remote: Annotated[str | None, typer.Argument(help="The main repository. With none, origin.")] = None,
+) -> None:
+    """Copy a fork's evidence for the checked-out branch to the main repository, once it is merged. Fetch it first."""
+    _tell(adopt_from_forks(against, remote, note))
+
+
+def withdraw(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[NAME]...", help="Stored bundles. With none, all that this clone made for the branch."),
+    ] = None,
+    remote: Annotated[str | None, typer.Option(help="A name or a URL, in place of the remotes that have it.")] = None,
+) -> None:
+    """Take stored evidence back, here and on the remote. No later push or fetch brings it back."""
+    _tell(withdraw_evidence(names or [], remote))
+
+
+def _tell(lines: Iterable[str]) -> None:
+    for line in lines:
+        emit(safe(line))

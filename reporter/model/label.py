@@ -1,0 +1,43 @@
+"""What is stored beside a bundle in git, so that it can be found without being read."""
+
+from datetime import datetime
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict
+
+from reporter.model.base import Time
+from reporter.model.change import BranchChange
+
+
+class Label(BaseModel):
+    """Only an index: a bundle that it leads to is judged by what the bundle itself says. Unknown fields are ignored."""
+
+    model_config = ConfigDict(defer_build=True, frozen=True)
+
+    stored_at: Time
+    branch: str | None = None
+    commit: str | None = None
+    base: str | None = None
+    code: dict[str, str | None] = {}
+    """The content id of each file that the change leaves, or None if it deletes it, by the digest of its path."""
+    others: dict[str, str | None] = {}
+    """The same for documentation, and for files that git did not know yet."""
+    witnesses: list[str] = []
+    """A key for each session and capture, which stays the same as a session grows."""
+
+    @classmethod
+    def of(cls, change: BranchChange, stored_at: datetime) -> Self:
+        others = {each.path_digest: each.blob for each in change.files if each.documentation or each.untracked}
+        return cls(
+            stored_at=stored_at,
+            branch=change.branch,
+            commit=change.commit,
+            base=change.base,
+            code={each.path_digest: each.blob for each in change.files if each.path_digest not in others},
+            others=others,
+            witnesses=sorted({each.key for each in change.contributions}),
+        )
+
+    @property
+    def files(self) -> dict[str, str | None]:
+        return self.others | self.code

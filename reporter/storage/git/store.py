@@ -1,0 +1,131 @@
+"""The bundles that a clone holds under its evidence refs."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Self
+
+from reporter.model.bundle import BUNDLE_FILE
+from reporter.model.errors import ReporterError, did_you_mean
+from reporter.model.label import Label
+from reporter.model.limits import MAX_LABEL_BYTES, MAX_STORED_BYTES, MIB
+from reporter.storage.git import objects, refs
+from reporter.storage.git.entries import Copy, Damaged, Entry, Withdrawn, read_copies
+from reporter.storage.git.program import GitError, Repository
+from reporter.storage.located import BundleFile
+
+_SHORTEST_ID = 6
+
+
+class Store:
+    """It reads the refs once, when first asked. After a change, make another."""
+
+    def __init__(self, repository: Repository) -> None:
+        self.repository = repository
+
+    @classmethod
+    def at(cls, path: Path) -> Self:
+        try:
+            return cls(Repository.at(path))
+        except GitError as error:
+            cure = f"Run this inside one, or name a folder of bundles. ({error.problem.rstrip('.')})"
+            raise ReporterError("Stored evidence lies in a git repository, and here is none.", cure) from error
+
+    @cached_property
+    def remotes(self) -> refs.Remotes:
+        return refs.Remotes.of(self.repository)
+
+    @cached_property
+    def copies(self) -> list[Withdrawn | Damaged | Entry]:
+        """Every evidence ref. One bundle may have several."""
+        return self._read(refs.ROOT)
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """Each bundle of this clone and of its main remotes, once, and oldest first. None is read."""
+        return _distinct(each for each in self._standing if not each.origin.is_fork)
+
+    @cached_property
+    def from_forks(self) -> list[Entry]:
+        """The bundles that only forks have."""
+        taken = {each.id for each in self.copies if not each.origin.is_fork}
+        return _distinct(each for each in self._standing if each.id not in taken)
+
+    @property
+    def damaged(self) -> list[Damaged]:
+        return [each for each in self._standing if isinstance(each, Damaged)]
+
+    def named(self, name: str) -> Copy:
+        """The bundle, sound or not, with this name, or whose id begins so."""
+        start = name.rpartition("-")[2].lower()
+        is_id = len(start) >= _SHORTEST_ID
+        known = [*self.entries, *self.from_forks, *self.copies]
+        found = [each for each in known if each.id == name or (is_id and each.id.startswith(start))]
+        found = [each for each in found if not each.origin.is_fork] or found
+        if not found:
+            cure = did_you_mean(name, (each.name for each in self.entries)) or "`reporter check` lists them."
+            raise ReporterError(f"No stored bundle is called `{name}`.", cure)
+        if len(ids := {each.id for each in found}) > 1:
+            raise ReporterError(f"`{name}` fits several stored bundles.", f"Give one of {', '.join(sorted(ids)[:5])}.")
+        return found[0]
+
+    def keep(self, data: bytes, label: Label) -> Entry:
+        """Store a bundle's bytes as this clone's own. Twice is the same as once."""
+        written = label.model_dump_json(exclude_defaults=True).encode()
+        if len(data) > MAX_STORED_BYTES or len(written) > MAX_LABEL_BYTES:
+            problem = f"The bundle is too large to store in git: the limit is {MAX_STORED_BYTES // MIB} MiB."
+            raise ReporterError(problem, "Split the branch, or write the bundle to a folder with -o.")
+        blob = objects.write(self.repository, "blob", data)
+        name = blob[: refs.ID_LENGTH]
+        known = [each for each in self._read(f"{refs.ROOT}**/{name}") if not each.origin.is_fork]
+        if any(isinstance(each, Withdrawn) for each in known):
+            cure = "Change what it holds, with `prompts` or `redact` in reporter.yaml, and report again."
+            raise ReporterError("This very bundle was withdrawn, so it is not stored again.", cure)
+        if same := next((each for each in known if isinstance(each, Entry) and not each.problem), None):
+            entry = Entry(name, refs.OWN, same.commit, same.label, blob)
+        else:
+            files = {BUNDLE_FILE: blob, refs.LABEL_FILE: objects.write(self.repository, "blob", written)}
+            entry = Entry(name, refs.OWN, refs.commit_of(self.repository, files), label, blob)
+        refs.update(self.repository, {entry.ref: entry.commit})
+        return entry
+
+    def withdraw(self, ids: Iterable[str]) -> str:
+        """Take bundles back in this clone, and return the empty commit that stands in their place."""
+        empty = refs.commit_of(self.repository, {})
+        refs.update(self.repository, {refs.SHARED + each: empty for each in ids})
+        return empty
+
+    @contextmanager
+    def unpacked(self, entries: Iterable[Entry]) -> Iterator[list[BundleFile]]:
+        """The bundles as files, in the same order, until the block ends."""
+        wanted = list(entries)
+        with TemporaryDirectory(prefix="reporter-") as folder:
+            files = [
+                BundleFile(each.name, Path(folder, str(index), each.name, BUNDLE_FILE), True, each.problem)
+                for index, each in enumerate(wanted)
+            ]
+            read = objects.contents(self.repository, (each.blob for each in wanted if not each.problem))
+            for (_, data), each in zip(read, (each for each in files if not each.problem), strict=True):
+                each.file.parent.mkdir(parents=True)
+                each.file.write_bytes(data)
+            yield files
+
+    @cached_property
+    def _standing(self) -> list[Withdrawn | Damaged | Entry]:
+        """A fork can withdraw only its own copy."""
+        gone = {each.id for each in self.copies if isinstance(each, Withdrawn) and not each.origin.is_fork}
+        return [each for each in self.copies if each.id not in gone]
+
+    def _read(self, pattern: str) -> list[Withdrawn | Damaged | Entry]:
+        found = ((self.remotes.split(ref), target) for ref, target in refs.listed(self.repository, pattern).items())
+        copies = [Copy(place[1], place[0], target) for place, target in found if place]
+        return list(read_copies(self.repository, copies))
+
+
+def _distinct(copies: Iterable[Copy]) -> list[Entry]:
+    """Of a bundle's copies, a sound one counts, and this clone's own before a fetched one."""
+    entries = [each for each in copies if isinstance(each, Entry)]
+    best = {each.id: each for each in sorted(entries, key=lambda each: (not each.problem, each.origin == refs.OWN))}
+    return sorted(best.values(), key=lambda each: (each.label.stored_at, each.id))

@@ -1,0 +1,88 @@
+"""Has git fetch and push the evidence refs. Nothing else in reporter talks to another machine."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from reporter.model.errors import ReporterError, did_you_mean
+from reporter.storage.git import refs
+from reporter.storage.git.entries import Copy, Withdrawn
+from reporter.storage.git.store import Store
+
+_FETCH = ("--quiet", "--prune", "--no-tags", "--no-filter", "--no-write-fetch-head", "--no-auto-gc", "--refmap=")
+# --no-verify keeps the pre-push hook from calling itself. The rest undo settings that would send more than is named.
+_PUSH = ("--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--no-atomic")
+_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
+_REFS_IN_A_PUSH = 200
+
+
+def fetch(store: Store, remote: str) -> refs.Origin:
+    """Make this clone's copy of a remote's evidence what the remote has now."""
+    address = _address(store, remote)
+    origin = store.remotes.origin(address)
+    refspec = f"+{refs.SHARED}*:{origin.prefix}*"
+    done = store.repository.attempt(
+        "fetch", *_FETCH, "--no-recurse-submodules", "--end-of-options", address, refspec, env=_may_prompt()
+    )
+    if done.returncode:
+        problem = f"Could not fetch the evidence from {shown(remote)}: {_cause(done.stderr)}."
+        raise ReporterError(problem, "Check the address, and that `git fetch` works for it.")
+    return origin
+
+
+def push(store: Store, remote: str, copies: Sequence[Copy]) -> list[Copy]:
+    """Send copies, and return those that were new there. Only a withdrawal replaces what the remote has."""
+    address = _address(store, remote)
+    prefix = store.remotes.origin(address).prefix
+    sent: list[Copy] = []
+    for start in range(0, len(copies), _REFS_IN_A_PUSH):  # A command line has a limit.
+        sent += _push(store, address, prefix, copies[start : start + _REFS_IN_A_PUSH])
+    return sent
+
+
+def shown(remote: str) -> str:
+    return _CREDENTIALS.sub("", remote)
+
+
+def _push(store: Store, address: str, prefix: str, copies: Sequence[Copy]) -> list[Copy]:
+    refspecs = (f"{'+' * isinstance(each, Withdrawn)}{each.commit}:{refs.SHARED}{each.id}" for each in copies)
+    done = store.repository.attempt(
+        "push", *_PUSH, "--recurse-submodules=no", "--end-of-options", address, *refspecs, env=_may_prompt()
+    )
+    rows = [line.split("\t") for line in os.fsdecode(done.stdout).split("\n") if line.count("\t") == 2]
+    answers = {refspec.partition(f":{refs.SHARED}")[2]: (flag, summary) for flag, refspec, summary in rows}
+    there = [each for each in copies if each.id in answers and answers[each.id][0] != "!"]
+    refs.update(store.repository, {prefix + each.id: each.commit for each in there})
+    # A plain `[rejected]` is git's own word that the ref exists: the remote has these bytes, or they were withdrawn.
+    refusals = [summary for flag, summary in answers.values() if flag == "!" and not summary.startswith("[rejected]")]
+    if refusals:
+        problem = f"{shown(address)} refused the evidence: {_cause(done.stderr)}, {refusals[0]}."
+        cure = f"Allow refs under {refs.ROOT} there. Or commit what `reporter report --branch -o evidence/NAME` writes."
+        raise ReporterError(problem, cure)
+    if done.returncode and not answers:
+        problem = f"Could not push the evidence to {shown(address)}: {_cause(done.stderr)}."
+        raise ReporterError(problem, "It is kept here. Run `reporter push` once `git push` works.")
+    return [each for each in there if answers[each.id][0] != "="]
+
+
+def _address(store: Store, remote: str) -> str:
+    """A remote's name or URL, or a path that still holds when git runs at the repository's root."""
+    if remote in store.remotes.urls or remote in store.remotes.urls.values():
+        return remote
+    if remote and Path(remote).exists():
+        return str(Path(remote).resolve())
+    if ":" not in remote or remote.startswith("-"):
+        cure = did_you_mean(remote, store.remotes.urls) or "Give a name that `git remote` lists, or a URL."
+        raise ReporterError(f"`{remote}` is no remote, URL or folder.", cure)
+    return remote
+
+
+def _may_prompt() -> dict[str, str]:
+    return {"GIT_TERMINAL_PROMPT": os.environ.get("GIT_TERMINAL_PROMPT", "1")}
+
+
+def _cause(stderr: bytes) -> str:
+    lines = [line.strip() for line in stderr.decode(errors="replace").splitlines()]
+    first = next((line for line in lines if line and not line.lower().startswith(("hint:", "warning:"))), "git failed")
+    return shown(first).removeprefix("fatal: ").removeprefix("error: ").rstrip(".")[:300]

@@ -1,0 +1,34 @@
+"""A bundle, wherever it lies."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from reporter.model.bundle import Bundle
+from reporter.model.errors import ReporterError
+from reporter.storage.files import load_bundle
+
+
+@dataclass(frozen=True)
+class BundleFile:
+    """A bundle in a folder, or one from git that is unpacked for a while. It can pass between processes."""
+
+    name: str
+    file: Path
+    stored: bool = False
+    problem: str | None = None
+    """Why a stored bundle was not unpacked."""
+
+    def load(self) -> Bundle:
+        if not self.stored:
+            return load_bundle(self.file)
+        subject = f"The stored bundle {self.name}"
+        cure = f"Take it back with `reporter withdraw {self.name}`, and report again."
+        if self.problem:
+            raise ReporterError(f"{subject} is not read: {self.problem}.", cure)
+        try:
+            bundle = Bundle.parse(self.file.read_bytes(), subject)
+        except ReporterError as error:
+            raise ReporterError(error.problem, error.cure if "upgrade" in error.cure.lower() else cure) from error
+        if not bundle.evidence.records.change:
+            raise ReporterError(f"{subject} is about no branch.", cure)
+        return bundle

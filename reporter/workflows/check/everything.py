@@ -1,0 +1,51 @@
+"""The bundles that a command means, wherever they lie."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from reporter.model.errors import ReporterError
+from reporter.storage.files import find_bundles
+from reporter.storage.git.choice import latest
+from reporter.storage.git.entries import Entry
+from reporter.storage.git.store import Store
+from reporter.storage.located import BundleFile
+from reporter.workflows.check.bundle_check import in_folder
+from reporter.workflows.check.committed import default_folders
+from reporter.workflows.check.stored import note_damage
+
+
+@contextmanager
+def all_evidence(paths: Sequence[Path], note: Callable[[str], None]) -> Iterator[list[BundleFile]]:
+    """Those at some paths, which may be stored bundles' names.
+
+    With none: what is committed in the usual folder, and each branch's latest stored bundles. A fork's are left out.
+    """
+    entries = {path: entry for path in paths if (entry := _stored_as(path))}
+    if paths:
+        files = find_bundles(path for path in paths if path not in entries)
+        store, stored = Store.at(Path()) if entries else None, list(entries.values())
+    else:
+        store = Store.at(Path())
+        files = find_bundles(default_folders(store.repository.root), required=False)
+        stored = latest(store.entries)
+        note_damage(store.damaged, note)
+        if not files and not stored:
+            cure = "Get what was pushed with `reporter fetch`, or make a bundle with `reporter report --branch`."
+            if store.from_forks:
+                cure = "A fork's counts only for its branch: check that out, and give --against."
+            raise ReporterError("This clone holds no evidence of its own or of its remote.", cure)
+    if not store:
+        yield list(map(in_folder, files))
+        return
+    with store.unpacked(stored) as unpacked:
+        yield [*map(in_folder, files), *unpacked]
+
+
+def _stored_as(path: Path) -> Entry | None:
+    """A file of that name comes first, and a name that fits nothing is reported as a path."""
+    if len(path.parts) == 1 and not path.exists():
+        with suppress(ReporterError):
+            found = Store.at(Path()).named(path.name)
+            return found if isinstance(found, Entry) else None
+    return None

@@ -1,0 +1,36 @@
+"""`reporter render`: the reports of some bundles, or of the branch that is checked out."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+from reporter import api
+from reporter.model.errors import ReporterError
+from reporter.render.report import render_report
+from reporter.storage.git.base import Base
+from reporter.storage.git.shipment import Shipment
+from reporter.storage.git.store import Store
+from reporter.workflows.check.branch import plan_branch
+from reporter.workflows.check.bundle_check import Terms, judge
+from reporter.workflows.check.everything import all_evidence
+
+
+def base_to_render() -> str | None:
+    """The default branch. None if nothing here differs from it, and so all the evidence is meant."""
+    repository = Store.at(Path()).repository
+    against = Shipment.find(repository).against
+    return against if Base.find(repository.root, against).changed else None
+
+
+def reports(paths: list[Path], against: str | None, note: Callable[[str], None]) -> Iterator[str]:
+    """A branch's report also has what the check of the branch finds, such as code that changed since."""
+    if against is None:
+        with all_evidence(paths, note) as bundles:
+            yield from (api.render(each.load()) for each in bundles)
+        return
+    with ExitStack() as stack:
+        jobs = plan_branch(paths, Terms(under_review=True), None, against, stack, note).jobs
+        if not jobs:
+            cure = "Get what was pushed with `reporter fetch`, or make a bundle with `reporter report --branch`."
+            raise ReporterError(f"No evidence is about what this branch changes since `{against}`.", cure)
+        yield from (render_report(*judge(job)) for job in jobs)

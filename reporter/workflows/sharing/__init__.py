@@ -1,0 +1,40 @@
+"""Storing a branch's bundle in git, sending it along with a push, and taking it back."""
+
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+
+from reporter.model.bundle import Bundle
+from reporter.model.errors import ReporterError
+from reporter.model.label import Label
+from reporter.redact.last_scan import refuse_leaks
+from reporter.storage.git import transfer
+from reporter.storage.git.entries import Copy, Entry
+from reporter.storage.git.outgoing import outgoing
+from reporter.storage.git.program import Repository
+from reporter.storage.git.store import Store
+from reporter.storage.git.withheld import Withheld
+
+
+def store_bundle(repository: Repository, bundle: Bundle, *, unattended: bool = False) -> Entry:
+    """Keep a branch's bundle as this clone's own. `unattended` is for a hook, which must not undo a withdrawal."""
+    if not (change := bundle.evidence.records.change):
+        raise ReporterError("Only a branch's bundle is stored in git.", "Make one with `reporter report --branch`.")
+    label, withheld = Label.of(change, datetime.now(UTC)), Withheld(repository)
+    if unattended and withheld.any_of(label.witnesses):
+        problem = "No report is shared: it would hold a session of a bundle that you withdrew."
+        raise ReporterError(problem, "When it may be shared again, run `reporter report --branch`.")
+    refuse_leaks(bundle)
+    entry = Store(repository).keep(bundle.data, label)
+    withheld.release(label.witnesses)
+    return entry
+
+
+def push_evidence(
+    repository: Repository, remote: str, pushed: Mapping[str, str | None], also: Iterable[Entry] = ()
+) -> list[Entry]:
+    """Send this clone's own evidence for some commits, each given with its branch's name. Returns what was new."""
+    return [each for each in send(Store(repository), remote, pushed, also) if isinstance(each, Entry)]
+
+
+def send(store: Store, remote: str, pushed: Mapping[str, str | None], also: Iterable[Entry] = ()) -> list[Copy]:
+    return transfer.push(store, remote, outgoing(store, remote, pushed, also))
