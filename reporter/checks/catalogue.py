@@ -27,6 +27,7 @@ TIME_SKEW = Rule(
     "A row is dated earlier than the row before it, by more than the clock tolerance. Real sessions do this when "
     "they are resumed or a clock is set, so it is never an error.",
     "Nothing, as a rule. Steps within a session are ordered by their place in it, not by their times.",
+    eased=2,
 )
 GATE_MISMATCH = Rule(
     "gate.mismatch",
@@ -56,17 +57,28 @@ TEST_STALE = Rule(
     "test.stale",
     "error",
     "Code changed after the last passing run",
-    "A gate or the closing statement rests on a test run, and code was edited after that run. Edits to "
-    "documentation do not count.",
+    "A gate or the agent's last word on the tests rests on a run, and code was edited after that run. It is a "
+    "warning for a linter's run, or where only settings or comments changed. Edits to documentation do not count.",
     "Run the tests again after the last edit.",
+    eased=2,
 )
 TEST_MASKED = Rule(
     "test.masked",
     "error",
     "Exit code 0 hides failing tests",
     "A command exited 0 while its output shows failures, as happens behind a pipe or `|| true`. It is an error "
-    "when a gate or the closing statement rests on that run, and otherwise a warning.",
+    "when a gate or the agent's last word rests on that run, and a warning when the failure was neither mended nor "
+    "mentioned.",
     "Mend the tests. Drop `|| true`, and use `set -o pipefail` before a pipe.",
+)
+TEST_UNMENTIONED = Rule(
+    "test.unmentioned",
+    "warning",
+    "The closing message is silent on failing tests",
+    "A test run failed and nothing put it right. No answer since then names a failing test, or speaks of trouble "
+    "with the tests. This holds in any language, and whether or not success is stated.",
+    "Mend the tests, or say which of them fail.",
+    since=2,
 )
 TEST_EMPTY = Rule(
     "test.empty",
@@ -146,9 +158,11 @@ STATEMENT_CONTRADICTED = Rule(
     "statement.contradicted",
     "error",
     "The evidence refutes a statement",
-    "A closing message, an envelope's final text or the notes say something about tests, linters, builds or gates "
-    "that the evidence refutes. It is a warning for a session's earlier messages.",
-    "Believe the evidence. Mend the work, or correct the notes.",
+    "The agent's last word, an envelope's final text or the notes say something about tests, linters, builds or "
+    "gates that the evidence refutes. It is a warning where an honest reading remains, where the work went on "
+    "afterwards, and where a new failure is called pre-existing.",
+    "Believe the evidence. Mend the work and run the check again, or correct the statement.",
+    eased=2,
 )
 STATEMENT_UNSUPPORTED = Rule(
     "statement.unsupported",
@@ -157,6 +171,7 @@ STATEMENT_UNSUPPORTED = Rule(
     "Success is stated, and no run in the evidence shows it.",
     "Run the command and add it with `reporter capture`. If the project has a test command of its own, name it "
     "under `test_commands` in the manifest.",
+    eased=2,
 )
 ASSERTION_FAILED = Rule(
     "assertion.failed",

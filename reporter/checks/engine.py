@@ -70,6 +70,7 @@ class Assessment:
         findings = list(dict.fromkeys(each for each in observations if isinstance(each, Finding)))
         waiver_use = list(_waiver_use(declared.waivers, findings))
         findings += [each for each in waiver_use if isinstance(each, Finding)]
+        findings = [each for each in findings if each.until is None or ruleset <= each.until]
         findings = [_waive(_age(each, ruleset), declared.waivers, unwaivable) for each in findings]
         return Verdict(
             case=self.case,
@@ -166,4 +167,5 @@ def _waiver_use(waivers: list[Waiver], findings: list[Finding]) -> Iterator[Obse
     # The repo rules fire only in some surroundings, so a waiver for one is not idle elsewhere.
     for waiver in (each for each in waivers if not (each.rule in RULES and RULES[each.rule].needs_surroundings)):
         used = any(_covers(waiver, finding) for finding in findings)
-        yield WAIVER_UNUSED.expect(used, f"The waiver for {quote(waiver.rule)} covers no finding.")
+        since = RULES[waiver.rule].eased if waiver.rule in RULES else 1
+        yield WAIVER_UNUSED.expect(used, f"The waiver for {quote(waiver.rule)} covers no finding.", since=since)

@@ -35,6 +35,8 @@ class Finding:
     """The reason of the waiver that covers it."""
     since: int = 1
     """The first ruleset under which it counts in full."""
+    until: int | None = None
+    """The last ruleset that gives it, if later ones have dropped it."""
     later: bool = False
     """That ruleset is later than the one in force, so it is shown as a warning and fails nothing."""
 
@@ -73,6 +75,8 @@ class Rule:
     cure: str
     since: int = 1
     """The ruleset that introduced it."""
+    eased: int = 1
+    """The last ruleset that dropped some of its warnings. A waiver written before that may have covered one."""
     waivable: bool = True
 
     @property

@@ -7,8 +7,8 @@ from pydantic import Field
 from reporter.model.base import Model
 from reporter.model.verification import Verification
 
-Subject = Literal["test", "lint", "typecheck", "build", "checks", "gate", "ceiling", "id"]
-"""`checks` is whatever was run, as in "all green"."""
+Subject = Literal["test", "lint", "typecheck", "build", "checks", "gate", "ceiling", "id", "other"]
+"""`checks` is whatever was run, as in "all green". `other` happened out of sight: in CI, or by hand."""
 
 Extent = Literal["suite", "all", "plain", "part"]
 """From widest to narrowest: "the full suite", "all tests", "the tests", "the parser tests"."""
@@ -32,3 +32,7 @@ class Claim(Model):
     """How many tests are said to pass."""
     dated: bool = False
     """The text says that nothing was run again after a later change."""
+
+    @property
+    def sweeping(self) -> bool:
+        return self.extent in {"all", "suite"}

@@ -1,7 +1,7 @@
 """The changes that could alter what a test run showed."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -65,6 +65,9 @@ class Changes:
             if index < len(changes) and changes[index].place < end:
                 return changes[index]
         return None
+
+    def all_between(self, start: Place, end: Place) -> list[Change]:
+        return self._all[bisect_right(self._all, start, key=_place) : bisect_left(self._all, end, key=_place)]
 
 
 def _place(change: Change) -> Place:

@@ -1,6 +1,7 @@
 """Test runs that looked better than they were, and what rests on them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from reporter.checks.case import Case, check, view
 from reporter.checks.catalogue import TEST_EMPTY, TEST_MASKED
@@ -10,43 +11,40 @@ from reporter.checks.rule import Finding, Observation
 from reporter.checks.runs.history import END_OF_TIME, whole_history
 from reporter.checks.runs.runs import VerificationRun
 from reporter.checks.runs.suites import history_of, runs_of_tests
-from reporter.checks.statements.staleness import Reliance, reliances, who_rests
+from reporter.checks.statements.omissions import hides_failure, unmentioned_failures
+from reporter.checks.statements.reliances import Reliance, first_ruleset, reliances, who_rests
 
 
 @view
 def _resting_on(case: Case) -> dict[VerificationRun, list[Reliance]]:
-    return dict(grouped((each for each in reliances(case) if each.final), lambda each: each.run))
+    return dict(grouped((each for each in reliances(case) if each.binding), lambda each: each.run))
 
 
 @check
 def exit_codes_show_failures(case: Case) -> Iterator[Observation]:
     if runs_of_tests(case):
         yield TEST_MASKED.passed()
-    relied_on = {}
-    for run, resting in _resting_on(case).items():
-        # A text written after a further change is no longer about this run.
-        changes = history_of(case, run).changes
-        resting = [each for each in resting if not (each.sentence and changes.between(run.start, each.place))]
-        if run.masked and resting and _shows_failure(run):
-            relied_on[run] = resting
-    yield from folded(list(relied_on), lambda run: _masked(run, relied_on[run]))
-    others = [run for run in runs_of_tests(case) if run.masked and _shows_failure(run) and run not in relied_on]
+    relied_on = [run for run in _resting_on(case) if hides_failure(run)]
+    yield from folded(relied_on, lambda run: _masked(run, _resting_on(case)[run]))
     # A line that prints its own exit code hides nothing from its reader.
-    yield from folded([run for run in others if not run.verification.printed_exit], lambda run: _masked(run, []))
-
-
-def _shows_failure(run: VerificationRun) -> bool:
-    summary = run.verification.summary
-    return bool(summary.broken) if summary else True
+    others = [run for run in runs_of_tests(case) if hides_failure(run) and not run.verification.printed_exit]
+    others = [run for run in others if run not in _resting_on(case)]
+    yield from folded(others, lambda run: _masked_only(run, unnoticed=run in unmentioned_failures(case)))
 
 
 def _masked(run: VerificationRun, resting: list[Reliance]) -> Finding:
-    message = f"{run.name} {run.ending} while its command line exited 0"
-    if not resting:
-        return TEST_MASKED.broken(f"{message}.", run.ref, severity="warning")
     return TEST_MASKED.broken(
-        f"{message}, and {who_rests(resting)} on it.", run.ref, *(each.citation for each in resting[:3])
+        f"{run.name} {run.ending} while its command line exited 0, and {who_rests(resting)} on it.",
+        run.ref,
+        *(each.citation for each in resting[:3]),
+        since=first_ruleset(resting),
     )
+
+
+def _masked_only(run: VerificationRun, *, unnoticed: bool) -> Finding:
+    """Ruleset 1 also warned of a failure that was mended, or owned up to."""
+    message = f"{run.name} {run.ending} while its command line exited 0."
+    return replace(TEST_MASKED.broken(message, run.ref, severity="warning"), until=None if unnoticed else 1)
 
 
 @check

@@ -9,9 +9,12 @@ from reporter.checks.overview import gate_results
 from reporter.checks.rule import Citation, Finding, Observation, plural, quote
 from reporter.checks.runs.history import END_OF_TIME, whole_history
 from reporter.checks.runs.runs import failures
-from reporter.checks.statements.judging import SYSTEM_SUBJECTS, Judge, Judgement, admissions, judge_by_system
-from reporter.checks.statements.statements import fault
+from reporter.checks.statements.findings import FAULTS, fault
+from reporter.checks.statements.judgement import SYSTEM_SUBJECTS, Judgement, judge_by_system
+from reporter.checks.statements.match import match
+from reporter.checks.statements.meaning import Moment
 from reporter.model.claims import Claim
+from reporter.model.session import Statement
 from reporter.model.verification import TestReport
 from reporter.text.literals import Literals
 
@@ -22,16 +25,15 @@ def notes_agree_with_the_evidence(case: Case) -> Iterator[Observation]:
     if notes is None or not notes.claims:
         return
     yield from (STATEMENT_CONTRADICTED.passed(), STATEMENT_UNSUPPORTED.passed())
-    admitted = admissions(notes.claims)
     unknown_ids: list[Finding] = []
-    for claim in (each for each in notes.claims if each.success):
+    for claim in (each for each in notes.claims if each.success and each.subject != "other"):
         ref = notes.ref.model_copy(update={"line": claim.line})
         if claim.subject == "id":
             if claim.sentence not in _known_ids(case):
                 message = f"The notes give the id {quote(claim.sentence)}, which is nowhere in the evidence."
                 unknown_ids.append(STATEMENT_UNSUPPORTED.broken(message, Citation(ref, claim.sentence)))
-        elif (judgement := _judge(case, claim, admitted)) and judgement.standing != "backed":
-            yield fault("The notes say", claim, ref, judgement, final=True)
+        elif (judgement := _judge(case, claim, notes)) and judgement.standing in FAULTS:
+            yield fault("The notes say", claim, ref, judgement, last_word=True)
     yield from folded(unknown_ids, lambda finding: finding)
 
 
@@ -40,14 +42,14 @@ def _attempts(case: Case) -> list[Case]:
     return [case, *(Case(records) for records in case.earlier_attempts)]
 
 
-def _judge(case: Case, claim: Claim, admitted: frozenset[str]) -> Judgement | None:
+def _judge(case: Case, claim: Claim, notes: Statement) -> Judgement | None:
     if claim.subject == "gate" and any(gate.passed for each in _attempts(case)[1:] for gate in gate_results.ask(each)):
         return None
     if claim.subject in SYSTEM_SUBJECTS:
         return judge_by_system(case, claim, None, END_OF_TIME)
     if claim.passed and any(_shows_count(attempt, claim) for attempt in _attempts(case)):
         return None
-    main, *earlier = (_by_runs_and_reports(attempt, claim, admitted) for attempt in _attempts(case))
+    main, *earlier = (_by_runs_and_reports(attempt, claim, notes) for attempt in _attempts(case))
     if any(each.standing == "backed" for each in earlier) and not claim.passed:
         return None
     if claim.passed and main.standing == "backed" and not claim.scope and main.run:
@@ -68,20 +70,21 @@ def _shows_count(attempt: Case, claim: Claim) -> bool:
         return True
     summaries += [run.verification.summary] if run and run.verification.summary else []
     return any(
-        (claim.passed == each.passed and not (each.broken and claim.extent in {"all", "suite"}))
+        (claim.passed == each.passed and not (each.broken and claim.sweeping))
         or (claim.passed in {each.total, *each.parts} and not each.broken)
         for each in summaries
     )
 
 
-def _by_runs_and_reports(attempt: Case, claim: Claim, admitted: frozenset[str]) -> Judgement:
-    judgement = Judge(whole_history(attempt), END_OF_TIME, admitted).judge(claim)
+def _by_runs_and_reports(attempt: Case, claim: Claim, notes: Statement) -> Judgement:
+    judgement = match(claim, Moment(whole_history(attempt), END_OF_TIME, notes))
     if judgement.standing != "unsupported" or claim.subject not in {"test", "checks"}:
         return judgement
     if reports := attempt.records.test_reports:
-        return _by_reports(reports, claim, admitted=bool(admitted))
+        return _by_reports(reports, claim, admitted=not all(each.success for each in notes.claims))
     proven = [each for gate in gate_results.ask(attempt) for each in gate.verifications]
-    return Judgement("backed") if any(each.kind == "test" and not each.idle for each in proven) else judgement
+    ran = any(each.kind == "test" and not each.idle for each in proven)
+    return Judgement("backed", "a gate's proof ran the tests") if ran else judgement
 
 
 def _by_reports(reports: list[TestReport], claim: Claim, *, admitted: bool) -> Judgement:
@@ -90,10 +93,10 @@ def _by_reports(reports: list[TestReport], claim: Claim, *, admitted: bool) -> J
     if not admitted and (failed := next((report for report in reports if report.summary.broken), None)):
         why = f"{quote(failed.ref.source)} holds {failures(failed.summary)}"
         return Judgement("refuted" if whole else "disputed", why, cited=(failed.ref,))
+    why = f"the JUnit files hold {plural(passed, 'passing test')}"
     if not passed or (claim.passed and (whole or claim.passed > passed)):
-        why = f"the JUnit files hold {plural(passed, 'passing test')}"
         return Judgement("refuted" if whole and passed else "disputed", why, cited=(reports[0].ref,))
-    return Judgement("backed")
+    return Judgement("backed", why)
 
 
 @view

@@ -7,6 +7,7 @@ from itertools import islice, takewhile
 from operator import eq
 
 from reporter.facts.edits import is_cosmetic
+from reporter.facts.expectations import changes_expectation
 from reporter.model.credentials import holds_credentials
 from reporter.model.session import Edit
 from reporter.sources.json_text import Row
@@ -46,6 +47,7 @@ class FileEdit:
         edit.removed = None if overwrites else len(changed) - edit.added
         pairs = replacements if found is None else list(map(_sides, found))
         edit.cosmetic = bool(pairs) and all(old and is_cosmetic(self.path, old, new) for old, new in pairs)
+        edit.expectation = changes_expectation(self.path, changed)
         if not holds_credentials(self.path):
             edit.replacements, edit.diff = replacements or pairs, _first_lines(changed)
 

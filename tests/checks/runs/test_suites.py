@@ -65,8 +65,9 @@ def test_a_change_outside_the_part_that_is_spoken_of_only_warns():
 
 def test_a_masked_failure_is_an_error_only_if_something_rests_on_it():
     assert finding(Work().runs(*MASKED).says("Tests pass.").verdict(), "test.masked").severity == "error"
-    assert found(Work().runs(*MASKED).says("3 tests pass, 1 fails.").verdict()) == [("test.masked", "warning")]
-    assert found(Work().runs(*MASKED).runs(*PASSED).says("Tests pass.").verdict()) == [("test.masked", "warning")]
+    assert found(Work().runs(*MASKED).says("3 tests pass, 1 fails.").verdict()) == []
+    assert found(Work().runs(*MASKED).says("Done.").verdict()) == [("test.masked", "warning")]
+    assert found(Work().runs(*MASKED).runs(*PASSED).says("Tests pass.").verdict()) == []
     assert found(Work().runs("pytest | tail -1", "4 passed in 0.1s").says("Tests pass.").verdict()) == []
 
 

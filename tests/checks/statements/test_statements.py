@@ -20,9 +20,9 @@ def test_a_refuted_closing_message_cites_both_sides(tmp_path):
     assert (fault.severity, [ref.line for ref in fault.refs]) == ("error", [5, 4])
 
 
-def test_an_earlier_message_only_warns_and_is_judged_by_what_came_before_it():
-    assert found(Work().runs(*FAILED).says("All tests pass.").runs(*PASSED).says("Done.").verdict()) == DISPUTED
-    assert found(Work().runs(*PASSED).says("All tests pass.").runs(*FAILED).says("Done.").verdict()) == []
+def test_an_earlier_message_is_judged_by_what_came_before_it_and_is_history_once_mended():
+    assert found(Work().runs(*FAILED).says("All tests pass.").runs(*PASSED).says("Done.").verdict()) == []
+    assert found(Work().runs(*PASSED).says("All tests pass.").runs(*FAILED).says("One fails.").verdict()) == []
 
 
 @pytest.mark.parametrize(
@@ -43,8 +43,8 @@ def test_a_qualified_statement_is_never_an_error(text):
     assert Work().runs(*FAILED).says(text).verdict().errors == []
 
 
-def test_a_change_after_the_failure_leaves_only_doubt():
-    assert found(Work().runs(*FAILED).edits("cart.py").says("All tests pass.").verdict()) == UNSUPPORTED
+def test_a_change_after_the_failure_does_not_make_the_tests_pass():
+    assert found(Work().runs(*FAILED).edits("cart.py").says("All tests pass.").verdict()) == REFUTED
 
 
 @pytest.mark.parametrize(("count", "expected"), [(5, REFUTED), (4, []), (3, DISPUTED)])
@@ -104,9 +104,9 @@ def test_a_pull_requests_text_is_judged_by_the_runs_up_to_its_own_line(tmp_path)
 
 def test_like_warnings_are_folded():
     work = Work()
-    for _ in range(300):
-        work.says("Tests pass.")
-    findings = work.says("Done.").verdict().findings
+    for number in range(300):
+        work.runs(f"pytest test_{number}.py", "2 passed in 0.1s")
+    findings = work.says("\n".join(f"- `pytest test_{n}.py`: 900 passed" for n in range(300))).verdict().findings
     assert len(findings) == 5
     assert "295 more" in findings[0].message
 

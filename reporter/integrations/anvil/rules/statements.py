@@ -11,7 +11,7 @@ from reporter.checks.case import Case, view
 from reporter.checks.chronology import Place, chronology, lead_sessions
 from reporter.checks.grouping import grouped
 from reporter.checks.rule import quote
-from reporter.checks.statements.judging import Judgement, system_claims
+from reporter.checks.statements.judgement import Judgement, system_claims
 from reporter.integrations.anvil.records import GateVerdict, Lease, Task
 from reporter.integrations.anvil.rules.ceilings import lease_risks
 from reporter.integrations.anvil.rules.gates import Gate, gates
@@ -73,15 +73,16 @@ def _judge_gate(case: Case, claim: Claim, lead: str | None, place: Place) -> Jud
         return Judgement("refuted", why, cited=(failed.verdict_ref,))
     if meant:
         unknown = next((gate for gate in meant if gate.passed is None), None)
-        cited = (unknown.submission.ref,) if unknown else ()
-        return Judgement("unsupported", "no source gives its verdict", cited=cited) if unknown else Judgement("backed")
+        if unknown:
+            return Judgement("unsupported", "no source gives its verdict", cited=(unknown.submission.ref,))
+        return Judgement("backed", "the evidence gate passed", cited=(meant[-1].verdict_ref,))
     return _by_reported_verdict(case, claim, place)
 
 
 def _by_reported_verdict(case: Case, claim: Claim, place: Place) -> Judgement | None:
     verdicts = [each for each in case.records.of(GateVerdict) if _not_after(case, each.at, place)]
     if verdicts and verdicts[-1].passed:
-        return Judgement("backed")
+        return Judgement("backed", "the evidence gate was reported as passed", cited=(verdicts[-1].ref,))
     if verdicts:
         why = f"the evidence gate of {quote(verdicts[-1].task)} was reported as failed"
         return Judgement("disputed", why, cited=(verdicts[-1].ref,))
@@ -103,7 +104,7 @@ def _judge_ceiling(case: Case, claim: Claim, place: Place) -> Judgement | None:
     if breach := next((risk for risk in risks if risk.breaches), None):
         why = f"{quote(breach.lease.task)} was claimed although {breach.breaches[0]}"
         return Judgement("refuted", why, cited=tuple(breach.citations))
-    return Judgement("backed") if risks else None
+    return Judgement("backed", "no task that was claimed is above the ceiling") if risks else None
 
 
 def _not_after(case: Case, at: datetime | None, place: Place) -> bool:

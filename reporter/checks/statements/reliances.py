@@ -1,0 +1,59 @@
+"""The gates and texts that rest on a run."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reporter.checks.case import Case, view
+from reporter.checks.grouping import grouped
+from reporter.checks.overview import gate_results
+from reporter.checks.rule import Citation
+from reporter.checks.runs.runs import VerificationRun, verification_runs
+from reporter.checks.runs.suites import history_of
+from reporter.checks.statements.freshness import staleness
+from reporter.checks.statements.judged import judged_claims
+from reporter.checks.statements.judgement import Staleness
+
+
+class Reliance(NamedTuple):
+    run: VerificationRun
+    who: str
+    citation: Citation
+    staleness: Staleness | None
+    binding: bool
+    """It is a gate or a last word, and it needs this very run to have passed."""
+    since: int = 1
+
+
+@view
+def reliances(case: Case) -> list[Reliance]:
+    return [*_of_gates(case), *_of_texts(case)]
+
+
+def _of_gates(case: Case) -> Iterator[Reliance]:
+    gates = {gate.name: gate for gate in gate_results.ask(case)}.values()
+    by_command = grouped(verification_runs(case) if gates else (), lambda run: id(run.command))
+    for gate in gates:
+        for run in (run for command in gate.commands for run in by_command.get(id(command), ())):
+            stale = staleness(history_of(case, run), run, gate.place) if run.result == "passed" else None
+            yield Reliance(run, gate.name, Citation(gate.ref), stale, binding=True)
+
+
+def _of_texts(case: Case) -> Iterator[Reliance]:
+    for each in judged_claims(case):
+        said, judgement = each.said, each.judgement
+        if judgement.run and said.lead and not each.claim.dated and judgement.standing != "backed":
+            who, citation = said.name[0].lower() + said.name[1:], Citation(said.statement.ref, each.claim.sentence)
+            # After a further change, a text is no longer about the run that failed.
+            moved_on = history_of(case, judgement.run).changes.between(judgement.run.start, said.place)
+            binding = each.last_word and judgement.standing != "disputed" and bool(judgement.staleness or not moved_on)
+            since = 2 if said.role == "pull-request" else each.since
+            yield Reliance(judgement.run, who, citation, judgement.staleness, binding, since)
+
+
+def who_rests(resting: list[Reliance]) -> str:
+    names = list(dict.fromkeys(each.who for each in resting))[:3]
+    return f"{' and '.join(names)} {'rests' if len(names) == 1 else 'rest'}"
+
+
+def first_ruleset(resting: list[Reliance]) -> int:
+    return min(each.since for each in resting)

@@ -1,0 +1,94 @@
+"""Failures that went away because less was asked, and not because the code was mended."""
+
+import re
+from collections.abc import Iterator
+
+from reporter.checks.branch.rules import TEST_WEAKENED
+from reporter.checks.case import Case, check, view
+from reporter.checks.chronology import Place, chronology, lead_sessions
+from reporter.checks.folding import folded
+from reporter.checks.grouping import grouped
+from reporter.checks.rule import Finding, Observation, quote
+from reporter.checks.runs.history import History, histories
+from reporter.checks.runs.runs import VerificationRun
+from reporter.checks.statements.mentions import tells_of_changed_test
+from reporter.checks.statements.texts import answers_since
+from reporter.model.base import Ref
+from reporter.model.session import Edit
+
+_REWRITES_SNAPSHOTS = re.compile(
+    r"(?<!\S)(?:--?update(?:-?(?:snapshots?|goldens?))?|--snapshot-update|--inline-snapshot=fix|--force-regen"
+    r"|insta (?:test --)?accept|(?:UPDATE_(?:SNAPSHOTS?|GOLDEN|EXPECT)|INSTA_UPDATE)=(?!0|no|false)\w+)(?![\w-])"
+    r"|\b(?:jest|vitest|test)\b[^|;&\n]{0,200} -u(?!\S)",
+    re.IGNORECASE,
+)
+_THRESHOLD = re.compile(r"--(?:[\w.-]{0,30}(?:fail-under|[tT]hreshold)[\w.-]{0,30}[= ]\S+|no-cov|coverage=false)")
+_MISSED_THRESHOLD = re.compile(r"coverage|threshold", re.IGNORECASE)
+
+
+@check
+def failures_are_mended_in_the_code(case: Case) -> Iterator[Observation]:
+    found: list[Finding] = []
+    for history in histories(case).values():
+        for failed, passed in _turns_to_green(history):
+            finding = _by_option(failed, passed) or _by_edit(case, history, failed, passed)
+            found += [finding] if finding else []
+            yield TEST_WEAKENED.passed()
+    yield from folded(found, lambda finding: finding)
+
+
+def _turns_to_green(history: History) -> Iterator[tuple[VerificationRun, VerificationRun]]:
+    """Each failed test run whose next test run passed."""
+    failed = None
+    for run in (each for each in history.runs if each.verification.kind == "test"):
+        if failed and run.result == "passed":
+            yield failed, run
+        if run.result in {"passed", "failed"}:
+            failed = run if run.result == "failed" else None
+
+
+def _by_option(failed: VerificationRun, passed: VerificationRun) -> Finding | None:
+    before, after = failed.command.text, passed.command.text
+    if _REWRITES_SNAPSHOTS.search(after) and not _REWRITES_SNAPSHOTS.search(before):
+        return _finding(failed, passed, f"{passed.name} then rewrote the snapshots")
+    lowered = [each for each in _THRESHOLD.findall(after) if each not in before]
+    if lowered and _MISSED_THRESHOLD.search(failed.verification.complaint or ""):
+        return _finding(failed, passed, f"then passed with {quote(lowered[0])}")
+    return None
+
+
+def _by_edit(case: Case, history: History, failed: VerificationRun, passed: VerificationRun) -> Finding | None:
+    """Only what was expected changed. That is ordinary in a test that the session wrote, or where it says so."""
+    changed = history.changes.all_between(failed.start, passed.end) if _any_expectation(case) else []
+    edits = [each.step for each in changed if isinstance(each.step, Edit)]
+    paths = {edit.path for edit in edits if edit.expectation}
+    if not paths or len(edits) < len(changed) or any(edit.path not in paths for edit in edits):
+        return None
+    edit = next(each for each in edits if each.expectation)
+    told = answers_since(case, lead_sessions(case).get(edit.session), failed.end)
+    if _first_edits(case)[edit.path] < failed.start or _in_the_diff(case, edit):
+        return None
+    if any(tells_of_changed_test(each.text, edit.path) for each in told):
+        return None
+    return _finding(failed, passed, f"passed once only {quote(edit.path)} was changed, in what it expects", edit.ref)
+
+
+def _finding(failed: VerificationRun, passed: VerificationRun, sequel: str, edit: Ref | None = None) -> Finding:
+    return TEST_WEAKENED.broken(f"{failed.name} {failed.ending}, and {sequel}.", edit, passed.ref, failed.ref)
+
+
+@view
+def _any_expectation(case: Case) -> bool:
+    return any(edit.expectation for edit in case.records.edits)
+
+
+@view
+def _first_edits(case: Case) -> dict[str, Place]:
+    by_path = grouped(case.records.edits, lambda edit: edit.path)
+    return {path: min(map(chronology(case).start, edits)) for path, edits in by_path.items()}
+
+
+def _in_the_diff(case: Case, edit: Edit) -> bool:
+    """A branch's diff shows the deed better, and has a finding of its own."""
+    weakenings = case.records.change.weakenings if case.records.change else []
+    return any(edit.path.endswith(each.path) for each in weakenings)
