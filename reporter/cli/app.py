@@ -1,7 +1,5 @@
 """Lists the commands, loads the one that is asked for, and turns errors into messages and exit code 2."""
 
-import atexit
-import gc
 import sys
 from importlib import import_module
 from itertools import takewhile
@@ -14,10 +12,12 @@ from reporter.model.errors import describe
 from reporter.model.version import TOOL_VERSION
 
 _COMMANDS = {
+    "enable": ("enable", "Give every pull request of this repository a report."),
+    "status": ("status", "Show what is set up, and whether this branch was tested."),
     "report": ("report", "Make a bundle and its report from what a run left behind."),
     "check": ("check", "Check stored bundles, and exit 1 if one is inconsistent."),
     "init": ("init", "Start a manifest, with assertions drawn from the evidence."),
-    "capture": ("capture", "Run a command and record it as a source."),
+    "capture": ("capture", "Run a command and record it as evidence."),
     "collect": ("report", "Make only the bundle."),
     "render": ("render", "Print a report, or a pull request comment."),
     "diff": ("render", "Show what changed between two bundles."),
@@ -29,6 +29,8 @@ _COMMANDS = {
     "amend": ("amend", "Mend a bundle without its raw files."),
     "sign": ("verify", "Sign a bundle."),
     "verify": ("verify", "Check a bundle's digests, signature and sources."),
+    "disable": ("enable", "Take out what `enable` put in."),
+    "hook": ("hook", "What the agents and git call."),
     "explain": ("lookup", "Say what a rule means, or list the rules."),
     "schema": ("lookup", "Print a JSON Schema."),
 }
@@ -36,9 +38,6 @@ _COMMANDS = {
 
 
 def run(arguments: list[str]) -> None:
-    # Records form no cycles. Searching them for some takes a tenth of `report` on a 20 MB session, part of it at exit.
-    gc.set_threshold(300_000)
-    atexit.register(gc.freeze)
     options = list(takewhile(lambda word: word.startswith("-"), arguments))
     try:
         _app(asked=next(iter(arguments[len(options) :]), None))(arguments, prog_name="reporter")
@@ -79,5 +78,5 @@ def _options(
 ) -> None:
     """Turn what an AI agent's run left behind into a checked, redacted evidence bundle and a validation report.
 
-    Start with `reporter report FOLDER -o evidence/NAME`.
+    Start with `reporter enable` in a repository, or with `reporter report FOLDER -o evidence/NAME` for one run.
     """

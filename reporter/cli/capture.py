@@ -5,13 +5,15 @@ from typing import Annotated
 
 import typer
 
-from reporter.cli.output import warn
+from reporter.cli.output import say_compiling, warn
 from reporter.workflows.capture import record_command
 
 
 def capture(
     command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="The program and its arguments.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write the record.")],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the record to a file, unredacted.")
+    ] = None,
     env: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Record this environment variable. May be repeated.")
     ] = None,
@@ -19,17 +21,25 @@ def capture(
         float | None, typer.Option(metavar="SECONDS", min=0, help="Stop the command after this long, and exit 124.")
     ] = None,
 ) -> None:
-    """Run a command and record it as a source: its words, folder, times, exit code and output.
+    """Run a command and record it for the current branch: its words, folder, times, exit code and output.
 
-    The output and the exit code pass through. The record is not redacted, so only you can read it and git is told to
-    ignore it. For example: `reporter capture -o sources/tests.json -- pytest -q`
+    The output and the exit code pass through. For example: `reporter capture -- pytest -q`
+
+    With -o it is a source to name in `reporter report`. That file is not redacted, so only you can read it and git is
+    told to ignore it.
     """
-    finished = record_command(command, output, env or (), timeout)
+    if output:
+        finished = record_command(command, output, env or (), timeout)
+    else:
+        from reporter.workflows.capture.for_branch import record_for_branch  # Only this way needs the redactor.
+
+        finished = record_for_branch(command, env or (), timeout, say_compiling)
+    kept = f"Its output so far is {f'in {output}' if output else 'recorded'}."
     match finished.ending:
         case "refused":
             warn(f"reporter: {finished.stderr} Check its name and PATH. For a shell line, use `sh -c 'LINE'`.")
         case "timeout":
-            warn(f"reporter: The command was stopped after {timeout:g} s. Its output so far is in {output}.")
+            warn(f"reporter: The command was stopped after {timeout:g} s. {kept}")
         case "interrupted":
-            warn(f"reporter: The command was interrupted. Its output so far is in {output}.")
+            warn(f"reporter: The command was interrupted. {kept}")
     raise typer.Exit(finished.exit_code)

@@ -1,9 +1,23 @@
-"""The entry point. It imports nothing before it runs, so that a command that must be quick can go first."""
+"""The entry point. It imports nothing slow before it runs, so that a command that must be quick can go first."""
 
+import atexit
+import gc
 import sys
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Records form no cycles. Searching them for some takes a tenth of `report` on a 20 MB session, part of it at exit.
+    gc.set_threshold(300_000)
+    atexit.register(gc.freeze)
+    words = sys.argv[1:] if arguments is None else arguments
+    if words[:1] == ["hook"] and words[1:] and {"-h", "--help"}.isdisjoint(words):
+        from reporter.cli.hook import hook, pre_push
+
+        if words[1] == "pre-push":
+            pre_push(*words[2:3])
+        else:
+            hook(words[1])
+        sys.exit(0)
     from reporter.cli.app import run  # Typer alone takes several times as long to load as Python takes to start.
 
-    run(sys.argv[1:] if arguments is None else arguments)
+    run(words)

@@ -1,5 +1,4 @@
 import json
-import os
 
 import pytest
 
@@ -10,11 +9,6 @@ from reporter.storage.run_notes.notes import RunNote, read_notes, write_note
 from reporter.storage.run_notes.tree_state import TreeState, tree_state
 from reporter.storage.run_notes.worktree import enabled_worktree, worktree_at
 from tests.git_world import Repo
-
-
-@pytest.fixture
-def repo(tmp_path):
-    return Repo(tmp_path / "shop")
 
 
 def committed_changes(repo, since):
@@ -48,7 +42,7 @@ def test_the_state_is_what_git_would_commit(repo):
 def test_only_the_text_of_source_files_is_kept(repo):
     state = tree_state(repo.write({"output.txt": "a password\n"}).root)
     assert state.files["output.txt"] not in repo.git("cat-file", "--batch-all-objects", "--batch-check")
-    assert not list(worktree_at(repo.root).notes.iterdir())
+    assert not list((repo.root / ".git/reporter").iterdir())
 
 
 def test_before_the_first_commit_and_on_a_detached_head(repo):
@@ -72,7 +66,7 @@ def test_a_submodule_counts_by_its_commit_and_belongs_to_the_repository_that_is_
     inner = Repo(repo.root / "lib").commit({"more.py": ""})
     Repo(repo.root / "vendored")
     assert tree_state(repo.root).files == {"lib": inner.git("rev-parse", "HEAD")}
-    assert (worktree_at(inner.root).root, enabled_worktree(inner.root).root) == (inner.root, repo.root)
+    assert (worktree_at(inner.root).root, enabled_worktree(inner.root).root) == (str(inner.root), str(repo.root))
 
 
 def test_untracked_files_past_the_limit(repo, monkeypatch):
@@ -105,7 +99,6 @@ def test_notes_and_troubles_stay_bounded(repo, monkeypatch):
     worktree = worktree_at(repo.root)
     for number in range(30):
         write_note(worktree, note(str(number), before=number))
-        os.utime(worktree.files("runs")[-1], (number, number))
         note_trouble(worktree, "Trouble")
     assert [each.call for each in read_notes(repo.root)] == ["27", "28", "29"]
     assert len(troubles(worktree)) == 20

@@ -2,16 +2,10 @@
 
 import os
 import time
-from typing import NamedTuple
 
 from reporter.storage.run_notes.worktree import Worktree
 
 _TROUBLES_KEPT, _TROUBLE_LENGTH = 20, 500
-
-
-class Trouble(NamedTuple):
-    at: float
-    text: str
 
 
 def note_firing(worktree: Worktree, hook: str) -> None:
@@ -19,8 +13,7 @@ def note_firing(worktree: Worktree, hook: str) -> None:
 
 
 def last_fired(worktree: Worktree, hook: str) -> float | None:
-    file = worktree.notes / "fired" / hook
-    return file.stat().st_mtime if file.exists() else None
+    return worktree.written_at(f"fired/{hook}")
 
 
 def note_trouble(worktree: Worktree, text: str) -> None:
@@ -29,6 +22,6 @@ def note_trouble(worktree: Worktree, text: str) -> None:
     worktree.prune("troubles", _TROUBLES_KEPT, 1 << 20)
 
 
-def troubles(worktree: Worktree) -> list[Trouble]:
-    """Oldest first."""
-    return [Trouble(file.stat().st_mtime, file.read_text("utf-8", "replace")) for file in worktree.files("troubles")]
+def troubles(worktree: Worktree) -> list[tuple[float, str]]:
+    """When each was, and what. Oldest first."""
+    return [(worktree.written_at(name) or 0, worktree.read(name) or "") for name in worktree.names("troubles")]

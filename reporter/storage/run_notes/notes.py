@@ -55,10 +55,10 @@ def write_note(worktree: Worktree, note: RunNote) -> None:
 def read_notes(root: Path | str, session: str | None = None) -> list[RunNote]:
     """The notes of all the repository's worktrees, oldest first, each end joined to its start."""
     worktree, suffix = worktree_at(root), f"-{line_digest(session)}.json" if session else ".json"
-    files = [file for file in worktree.files("runs") if file.name.endswith(suffix)] if worktree else []
+    texts = (worktree.read(name) for name in worktree.names("runs") if name.endswith(suffix)) if worktree else ()
     notes: list[RunNote] = []
     begun: dict[tuple[str, ...], int] = {}
-    for note in filter(None, map(_parsed, files)):
+    for note in filter(None, map(_parsed, texts)):
         key = (note.agent, note.session, note.call or note.line, note.worktree)
         if not note.before and (place := begun.pop(key, None)) is not None:
             notes[place] = notes[place]._replace(after=note.after, background=note.background)
@@ -68,9 +68,9 @@ def read_notes(root: Path | str, session: str | None = None) -> list[RunNote]:
     return notes
 
 
-def _parsed(file: Path) -> RunNote | None:
-    with suppress(FileNotFoundError, ValueError, TypeError, LookupError):  # Pruned meanwhile, or cut short by a crash.
-        fields = json.loads(file.read_bytes())
+def _parsed(text: str | None) -> RunNote | None:
+    with suppress(ValueError, TypeError, LookupError):  # Pruned meanwhile, or cut short by a crash.
+        fields = json.loads(text or "")
         states = {name: TreeState(**fields[name]) for name in ("before", "after") if fields[name]}
         return RunNote(**fields | states)
     return None
@@ -79,8 +79,8 @@ def _parsed(file: Path) -> RunNote | None:
 def store_capture(worktree: Worktree, data: bytes, line: str, before: TreeState, after: TreeState) -> Path:
     """Keep a redacted capture, with its note."""
     began = time.strftime("%Y%m%dT%H%M%S", time.gmtime(before.at))
-    file = worktree.write(f"captures/capture-{began}-{os.urandom(3).hex()}.json", data)
-    note = RunNote("capture", file.stem, file.name, line_digest(line), str(worktree.root), before=before, after=after)
+    file = Path(worktree.write(f"captures/capture-{began}-{os.urandom(3).hex()}.json", data))
+    note = RunNote("capture", file.stem, file.name, line_digest(line), worktree.root, before=before, after=after)
     write_note(worktree, note)
     worktree.prune("captures", MAX_CAPTURES, MAX_CAPTURES_BYTES)
     return file
@@ -88,4 +88,4 @@ def store_capture(worktree: Worktree, data: bytes, line: str, before: TreeState,
 
 def stored_captures(root: Path | str) -> list[Path]:
     worktree = worktree_at(root)
-    return worktree.files("captures") if worktree else []
+    return [Path(worktree.notes, name) for name in worktree.names("captures")] if worktree else []

@@ -53,18 +53,18 @@ def tree_state(root: Path | str) -> TreeState:
     branch = None if head["branch.head"] == "(detached)" else head["branch.head"]
     # Past the limit, the deepest go: they are dependencies.
     nearest = sorted(untracked, key=lambda name: name.count("/"))[:MAX_UNTRACKED]
-    taken = [name for name in nearest if _size(worktree.root / name) <= MAX_UNTRACKED_BYTES]
+    taken = [name for name in nearest if _size(Path(worktree.root, name)) <= MAX_UNTRACKED_BYTES]
     files = _content(worktree, commit, [*tracked, *taken]) if tracked or taken else {}
     return TreeState(at, commit, branch, files, [name for name in taken if name in files], len(taken) == len(untracked))
 
 
 def _content(worktree: Worktree, commit: str | None, names: list[str]) -> dict[str, str | None]:
     """A copy of the index takes the files, so that git itself deals with line endings, links and submodules."""
-    own, index = worktree.git_dir / "index", worktree.notes / f".index.{os.getpid()}"
-    worktree.notes.mkdir(exist_ok=True)
+    own, index = Path(worktree.git_dir, "index"), Path(worktree.notes, f".index.{os.getpid()}")
+    index.parent.mkdir(exist_ok=True)
     # Git keeps the text of source files for some weeks, so that a later change to comments alone can be told apart.
     sources = {name for name in names if name.endswith(_SOURCE_SUFFIXES)}
-    kept = {name for name in sources if _size(worktree.root / name) <= MAX_KEPT_BYTES}
+    kept = {name for name in sources if _size(Path(worktree.root, name)) <= MAX_KEPT_BYTES}
     update = ("update-index", "--add", "--remove", "--replace", "-z")
     try:
         with suppress(FileNotFoundError):

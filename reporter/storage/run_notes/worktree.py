@@ -1,74 +1,89 @@
-"""Finds a working tree and its notes without starting git, and keeps the notes' folders bounded."""
+"""Finds a working tree and its notes without starting git, and keeps the notes' folders bounded.
+
+Paths are strings here: to load `pathlib` would take a sixth of the time that a hook has.
+"""
+# ruff: noqa: PTH103, PTH105, PTH108, PTH112, PTH113, PTH116, PTH118, PTH119, PTH120, PTH123, PTH208
 
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
+from os.path import basename, dirname, isdir, isfile, join, realpath
 from typing import NamedTuple
 
 
 class Worktree(NamedTuple):
-    root: Path
-    git_dir: Path
-    notes: Path
+    root: str
+    git_dir: str
+    notes: str
     """Shared by all the worktrees of the repository."""
 
     @property
     def enabled(self) -> bool:
         """A hook in a user's own settings fires in every repository, and must write only in those that want it."""
-        return self.notes.is_dir() or (self.root / "reporter.yaml").is_file()
+        return isdir(self.notes) or isfile(join(self.root, "reporter.yaml"))
 
-    def write(self, name: str, data: bytes = b"") -> Path:
+    def write(self, name: str, data: bytes = b"") -> str:
         """Replace a file of the notes at one stroke, so that hooks that run at once need no lock."""
-        file = self.notes / name
-        file.parent.mkdir(parents=True, exist_ok=True)
-        staged = file.with_name(f".{file.name}.{os.getpid()}")
+        file = join(self.notes, name)
+        os.makedirs(dirname(file), exist_ok=True)
+        staged = join(dirname(file), f".{basename(file)}.{os.getpid()}")
         with open(staged, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream:
             stream.write(data)
-        return staged.replace(file)
+        os.replace(staged, file)
+        return file
 
     def read(self, name: str) -> str | None:
-        try:
-            return (self.notes / name).read_text("utf-8", "replace")
-        except FileNotFoundError:
-            return None
+        return _text(join(self.notes, name))
 
-    def files(self, folder: str) -> list[Path]:
-        """In order of name."""
-        try:
-            names = sorted(os.listdir(self.notes / folder))  # noqa: PTH208 (sorting paths takes ten times as long)
-        except FileNotFoundError:
-            return []
-        return [self.notes / folder / name for name in names if not name.startswith(".")]
+    def written_at(self, name: str) -> float | None:
+        with suppress(FileNotFoundError):
+            return os.stat(join(self.notes, name)).st_mtime
+        return None
+
+    def delete(self, name: str) -> None:
+        with suppress(FileNotFoundError):
+            os.unlink(join(self.notes, name))
+
+    def names(self, folder: str) -> list[str]:
+        """Those of a folder's files, in order, as `read` takes them."""
+        with suppress(FileNotFoundError):
+            return [f"{folder}/{name}" for name in sorted(os.listdir(join(self.notes, folder))) if name[0] != "."]
+        return []
 
     def prune(self, folder: str, most_files: int, most_bytes: int) -> None:
         """Delete the oldest files of a folder that are past either limit."""
         found = []
-        for entry in os.scandir(self.notes / folder):
+        for entry in os.scandir(join(self.notes, folder)):
             with suppress(FileNotFoundError):
-                found.append((entry.stat().st_mtime_ns, entry.stat().st_size, entry.path))
-        for count, (_, size, path) in enumerate(sorted(found, reverse=True)):
+                found.append((entry.stat().st_mtime_ns, entry.name, entry.stat().st_size))
+        for count, (_, name, size) in enumerate(sorted(found, reverse=True)):
             most_bytes -= size
             if count >= most_files or (count and most_bytes < 0):
-                Path(path).unlink(missing_ok=True)
+                self.delete(f"{folder}/{name}")
 
 
-def worktrees_around(folder: Path | str) -> Iterator[Worktree]:
+def worktrees_around(folder: os.PathLike[str] | str) -> Iterator[Worktree]:
     """The nearest first: a submodule, then the repository that holds it."""
-    start = Path(os.path.realpath(folder))
-    for root in (start, *start.parents):
-        git_dir = root / ".git"
-        if git_dir.is_file():
-            git_dir = root / os.fsdecode(git_dir.read_bytes()).removeprefix("gitdir:").strip()
-        if (git_dir / "HEAD").is_file():
-            link = git_dir / "commondir"
-            common = git_dir / os.fsdecode(link.read_bytes()).strip() if link.is_file() else git_dir
-            yield Worktree(root, git_dir, common.resolve() / "reporter")
+    root, inner = realpath(folder), None
+    while root != inner:
+        git_dir = join(root, ".git")
+        if isfile(git_dir):
+            git_dir = join(root, (_text(git_dir) or "").removeprefix("gitdir:").strip())
+        if isfile(join(git_dir, "HEAD")):
+            common = join(git_dir, (_text(join(git_dir, "commondir")) or "").strip())
+            yield Worktree(root, git_dir, join(realpath(common), "reporter"))
+        root, inner = dirname(root), root
 
 
-def worktree_at(folder: Path | str) -> Worktree | None:
+def worktree_at(folder: os.PathLike[str] | str) -> Worktree | None:
     return next(worktrees_around(folder), None)
 
 
-def enabled_worktree(folder: Path | str) -> Worktree | None:
+def enabled_worktree(folder: os.PathLike[str] | str) -> Worktree | None:
     return next((each for each in worktrees_around(folder) if each.enabled), None)
+
+
+def _text(file: str) -> str | None:
+    with suppress(FileNotFoundError), open(file, encoding="utf-8", errors="surrogateescape") as stream:
+        return stream.read()
+    return None

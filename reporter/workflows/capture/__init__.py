@@ -22,34 +22,41 @@ _PRIVATE = 0o600
 
 def record_command(argv: Sequence[str], file: Path, variables: Sequence[str], timeout: float | None) -> Finished:
     """Run a command and write its record, however it ends. Whatever can be refused is refused before it starts."""
-    _require_names(variables)
+    require_names(variables)
     _prepare(file)
-    cwd = Path.cwd()
-    code = code_state(cwd, Ref(source=file.name), "run")
+    code = code_state(Path.cwd(), Ref(source=file.name), "run")
     with held_signals() as signals:
-        started_at = datetime.now(UTC)
-        finished = run(argv, timeout, signals)
-        record = Capture(
-            argv=[_as_text(word) for word in argv],
-            cwd=_as_text(str(cwd)),
-            user=_user(),
-            host=platform.node() or None,
-            env={name: _as_text(os.environ[name]) if name in os.environ else None for name in variables},
-            started_at=started_at,
-            ended_at=datetime.now(UTC),
-            state=finished.ending,
-            exit_code=finished.exit_code if finished.ending == "exited" else None,
-            stdout=finished.stdout,
-            stderr=finished.stderr,
-            bytes_left_out=finished.bytes_left_out,
-            code=code,
-        )
-        text = json.dumps(record.model_dump(mode="json"), indent=2, ensure_ascii=False) + "\n"
-        write_files(file.parent, {file.name: text.encode(errors="replace")}, _PRIVATE)
+        finished, record = run_recorded(argv, variables, timeout, signals)
+        write_files(file.parent, {file.name: serialised(record.model_copy(update={"code": code}))}, _PRIVATE)
     return finished
 
 
-def _require_names(variables: Sequence[str]) -> None:
+def run_recorded(
+    argv: Sequence[str], variables: Sequence[str], timeout: float | None, signals: list[int]
+) -> tuple[Finished, Capture]:
+    cwd, started_at = Path.cwd(), datetime.now(UTC)
+    finished = run(argv, timeout, signals)
+    return finished, Capture(
+        argv=[_as_text(word) for word in argv],
+        cwd=_as_text(str(cwd)),
+        user=_user(),
+        host=platform.node() or None,
+        env={name: _as_text(os.environ[name]) if name in os.environ else None for name in variables},
+        started_at=started_at,
+        ended_at=datetime.now(UTC),
+        state=finished.ending,
+        exit_code=finished.exit_code if finished.ending == "exited" else None,
+        stdout=finished.stdout,
+        stderr=finished.stderr,
+        bytes_left_out=finished.bytes_left_out,
+    )
+
+
+def serialised(record: Capture) -> bytes:
+    return (json.dumps(record.model_dump(mode="json"), indent=2, ensure_ascii=False) + "\n").encode(errors="replace")
+
+
+def require_names(variables: Sequence[str]) -> None:
     for name in variables:
         if "=" in name:
             raise ReporterError(

@@ -1,0 +1,29 @@
+"""`reporter enable` and `reporter disable`."""
+
+from typing import Annotated
+
+import typer
+
+from reporter.cli.output import emit, safe
+from reporter.workflows.enable.switch import disable_here, enable_here
+
+
+def enable(
+    agent: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Such as claude or codex. May be repeated. By default, those that you have."),
+    ] = None,
+) -> None:
+    """Give every pull request of this repository a report.
+
+    Adds hooks to the agents' project settings, a git pre-push hook, reporter.yaml and, for a GitHub remote, the
+    workflow. Every setting and hook that is there is kept, and twice is the same as once.
+    """
+    for line in enable_here(agent or []):
+        emit(safe(line))
+
+
+def disable() -> None:
+    """Take out what `enable` put in. The stored evidence is kept."""
+    for line in disable_here():
+        emit(safe(line))

@@ -1,0 +1,55 @@
+"""`capture` with no `-o`: the run is redacted and kept under the git directory, with the content that it saw."""
+
+import shlex
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from subprocess import SubprocessError
+
+from reporter.facts.shell.line import analyse
+from reporter.model.capture import Capture
+from reporter.model.errors import ReporterError
+from reporter.redact.redactor import Redactor
+from reporter.storage.run_notes.notes import store_capture
+from reporter.storage.run_notes.tree_state import TreeState, tree_state
+from reporter.storage.run_notes.worktree import Worktree, enabled_worktree, worktree_at
+from reporter.workflows.capture import require_names, run_recorded, serialised
+from reporter.workflows.capture.process import Finished, held_signals
+
+_OR_A_FILE = "Name a file for the record with -o."
+
+
+def record_for_branch(
+    argv: Sequence[str], variables: Sequence[str], timeout: float | None, on_compile: Callable[[], None]
+) -> Finished:
+    require_names(variables)
+    if not (worktree := enabled_worktree(Path.cwd()) or worktree_at(Path.cwd())):
+        raise ReporterError("This folder is in no git repository, so there is no branch to record for.", _OR_A_FILE)
+    worktree.write("captures/.writable")  # If it is not, that must be known before an hour of tests.
+    before = _content(worktree)
+    with held_signals() as signals:
+        finished, record = run_recorded(argv, variables, timeout, signals)
+        after = _content(worktree)
+        record = _redacted(record, Redactor(on_compile=on_compile))
+        store_capture(worktree, serialised(record), shlex.join(record.argv), before, after)
+    return finished
+
+
+def _content(worktree: Worktree) -> TreeState:
+    try:
+        return tree_state(worktree.root)
+    except (OSError, SubprocessError) as error:
+        raise ReporterError(f"Git cannot read {worktree.root}. `git status` may say why.", _OR_A_FILE) from error
+
+
+def _redacted(record: Capture, redactor: Redactor) -> Capture:
+    """The folder stays as it is, to place the run in its worktree. It is masked when a bundle takes it."""
+    redactor.learn_name("user", record.user or "")
+    redactor.learn_name("host", record.host or "")
+    text, output = shlex.join(record.argv), record.stdout
+    if (line := analyse(text)).dumps_environment and not line.runs:
+        output, _ = redactor.deny_environment(output)
+    # In the shape of a bundle's command, where a flag or a variable's name shows its value to be a secret.
+    masked = redactor.redact({"text": text, "output": output} | record.model_dump(include={"argv", "env", "stderr"}))
+    return record.model_copy(
+        update={key: masked[key] for key in ("argv", "env", "stderr")} | {"stdout": masked["output"]}
+    )

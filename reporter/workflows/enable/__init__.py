@@ -1,0 +1,1 @@
+"""`reporter enable` and `reporter disable`."""

@@ -1,0 +1,103 @@
+"""What `enable` puts into the project's own files, and `disable` takes out."""
+
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from reporter.model.config import CONFIG_FILE
+from reporter.model.errors import ReporterError
+from reporter.sources.agents.hooks import AgentHooks
+from reporter.storage.config import parse_config
+from reporter.storage.git.program import Repository
+from reporter.storage.git.shipment import default_branch
+from reporter.workflows.ci_workflow import github_workflows
+from reporter.workflows.enable.edits import FileEdit, content, line_end, project_file
+from reporter.workflows.enable.json_settings import has_hooks, with_hooks, without_hooks
+
+_PROMPTS = b"prompts: omit  # How much of what you type at an agent is shared: omit, first or all.\n"
+_OUR_PROMPTS = re.compile(re.escape(_PROMPTS.strip()) + rb"(?:\r?\n|\Z)")
+_ON_GITHUB = re.compile(r"(?im)^\S+\s+(?:\w+://)?(?:[^/@\s]+@)?[\w.-]*(?:github|\.ghe\.com)[\w.-]*[:/]")
+_RUNS_REPORTER = re.compile(rb"\breporter check\b|uses: *\S*reporter\S*")
+
+
+def user_has(agent: AgentHooks, root: Path) -> bool:
+    return bool(shutil.which(agent.name)) or (Path.home() / agent.home).is_dir() or (root / agent.file).exists()
+
+
+def is_set_up(agent: AgentHooks, root: Path) -> bool:
+    if (data := content(root / agent.file)) is None:
+        return False
+    return isinstance(agent.settings, str) or has_hooks(data, agent, agent.settings)
+
+
+def add_hooks(agent: AgentHooks, root: Path) -> FileEdit:
+    file = project_file(root, agent.file)
+    old = content(file)
+    if isinstance(agent.settings, str):
+        new = agent.settings.encode() if old is None else old
+    else:
+        new = with_hooks(old or b"", agent, agent.settings)
+    return FileEdit(file, new, f"hooks for {agent.title}")
+
+
+def remove_hooks(agent: AgentHooks, root: Path) -> Iterator[FileEdit]:
+    old = content(root / agent.file)
+    if old and b"reporter" in old:
+        new = None if isinstance(agent.settings, str) else without_hooks(old, agent, agent.settings)
+        yield FileEdit(project_file(root, agent.file), new, f"no hooks of reporter's for {agent.title}")
+
+
+def add_config(root: Path) -> Iterator[FileEdit]:
+    old = content(root / CONFIG_FILE) or b""
+    if old and parse_config(old, CONFIG_FILE).prompts:
+        return
+    end = line_end(old)
+    new = old + (end if old and not old.endswith(b"\n") else b"") + _PROMPTS.replace(b"\n", end)
+    with suppress(ReporterError):
+        if parse_config(new, CONFIG_FILE).prompts == "omit":
+            yield FileEdit(project_file(root, CONFIG_FILE), new, "`prompts: omit`, so that what you type stays here")
+            return
+    problem = f"A line cannot be added at the end of {CONFIG_FILE}, so nothing was changed."
+    raise ReporterError(problem, "Add `prompts: omit` to it yourself, and run this again.")
+
+
+def remove_config(root: Path) -> Iterator[FileEdit]:
+    if _OUR_PROMPTS.search(old := content(root / CONFIG_FILE) or b""):
+        yield FileEdit(project_file(root, CONFIG_FILE), _OUR_PROMPTS.sub(b"", old) or None, "no `prompts: omit`")
+
+
+def on_github(repository: Repository) -> bool:
+    # As it was typed, too: `url.insteadOf` may lead to a mirror.
+    with suppress(ReporterError):
+        typed = repository.line("config", "--get-regexp", r"^remote\..*\.url$")
+        return bool(_ON_GITHUB.search(f"{typed}\n{repository.line('remote', '--verbose')}"))
+    return False
+
+
+def checking_workflows(root: Path) -> list[Path]:
+    files = sorted(root.glob(".github/workflows/*.y*ml"))
+    return [file for file in files if _RUNS_REPORTER.search(content(file) or b"")]
+
+
+def add_workflows(repository: Repository) -> Iterator[FileEdit]:
+    if on_github(repository) and not checking_workflows(repository.root):
+        for name, text in _workflows(repository).items():
+            if not (file := project_file(repository.root, name)).exists():
+                yield FileEdit(file, text, "checks each pull request, and comments on it")
+
+
+def remove_workflows(repository: Repository) -> Iterator[FileEdit]:
+    """One that the user has edited is theirs."""
+    for name, text in _workflows(repository).items():
+        if (content(repository.root / name) or b"").replace(b"\r\n", b"\n") == text:
+            yield FileEdit(project_file(repository.root, name), None, "")
+
+
+def _workflows(repository: Repository) -> dict[str, bytes]:
+    trunk = repository.line("branch", "--show-current") or "main"
+    with suppress(ReporterError):
+        found = default_branch(repository, "HEAD")
+        trunk = found if repository.commit(f"refs/heads/{found}") else found.partition("/")[2]
+    return {str(name): text.encode() for name, text in github_workflows(trunk).items()}

@@ -1,0 +1,134 @@
+"""Turns reporter on and off in a repository, and says what it did."""
+
+import os
+import shlex
+import shutil
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from reporter.model.errors import ReporterError
+from reporter.sources.agents.hooks import AgentHooks
+from reporter.storage.config import load_config
+from reporter.storage.git.program import GitError, Repository
+from reporter.storage.run_notes.worktree import worktree_at
+from reporter.workflows.ci_workflow import UNKNOWN_OWNER
+from reporter.workflows.enable import project
+from reporter.workflows.enable.edits import FileEdit
+from reporter.workflows.enable.push_hook import BY_HAND, PushHook
+from reporter.workflows.hook.agents import agent_named, all_agents
+
+_PROMPTS = {
+    "omit": "What you type at an agent is not shared.",
+    "first": "Of what you type at an agent, each session's first prompt is shared (`prompts: first`).",
+    "all": "All that you type at an agent is shared too (`prompts: all`).",
+}
+
+
+def repository_here() -> Repository:
+    try:
+        return Repository.at(Path.cwd())
+    except GitError as error:
+        if worktree_at(Path.cwd()) or not shutil.which("git"):
+            raise
+        raise ReporterError("This folder is in no git repository.", "Go to the project, or run `git init`.") from error
+
+
+def enable_here(names: Sequence[str]) -> Iterator[str]:
+    repository = repository_here()
+    root, push_hook = repository.root, PushHook.of(repository)
+    named = [agent_named(name) for name in dict.fromkeys(name.lower() for name in names)]
+    agents = named or [each for each in all_agents() if project.user_has(each, root)]
+    edits = [project.add_hooks(each, root) for each in agents]
+    edits = [each for each in (*edits, *project.add_config(root), *project.add_workflows(repository)) if each.needed]
+
+    yield from _applied(edits, root)
+    if hook_edit := push_hook.install():
+        yield f"Added reporter to {_name(hook_edit.file, root)}: it {hook_edit.what}."
+        edits += [] if push_hook.private or not hook_edit.file.is_relative_to(root) else [hook_edit]
+    elif not edits:
+        yield "Nothing changed." if push_hook.obstacle else "Nothing changed: reporter is already enabled here."
+    worktree = worktree_at(root)
+    for agent in agents:
+        agent_named(agent.name, worktree)  # So that the first hook is as quick as the rest.
+
+    yield ""
+    yield "From now on, `git push` shares a report of each branch with all who can read the remote. It holds the"
+    yield "commands that agents ran for that branch, parts of their output, the agents' messages and the names of the"
+    yield "changed files, with secrets masked."
+    yield _PROMPTS[load_config(root).prompts or "omit"]
+    yield "`reporter withdraw` takes a report back, and `git push --no-verify` sends none."
+    if steps := list(_next_steps(repository, agents, edits, push_hook)):
+        yield from ("", "Next:", *(f"- {each}" for each in steps))
+
+
+def disable_here() -> Iterator[str]:
+    repository = repository_here()
+    root, push_hook = repository.root, PushHook.of(repository)
+    # First, because to stop sharing must not wait for a file that has to be mended.
+    if hook_edit := push_hook.remove():
+        yield f"Took reporter out of {_name(hook_edit.file, root)}."
+    edits = [edit for agent in all_agents() for edit in project.remove_hooks(agent, root)]
+    edits += [*project.remove_config(root), *project.remove_workflows(repository)]
+    edits = [each for each in edits if each.needed]
+    yield from _applied(edits, root)
+    own = [push_hook.file] if push_hook.installed else []
+    for file in (*own, *project.checking_workflows(root)):
+        yield f"{_name(file, root)} still runs reporter. It is not as `enable` wrote it, so it is left to you."
+    if edits:
+        yield "Commit these changes. Each teammate's clone goes on sharing until they run `reporter disable` in it."
+    yield "The stored evidence is kept." if edits or hook_edit else "Nothing changed: reporter is not enabled here."
+
+
+def _applied(edits: Iterable[FileEdit], root: Path) -> Iterator[str]:
+    for edit in edits:
+        verb = "Changed" if edit.file.exists() else "Wrote"
+        edit.apply()
+        if edit.data is None:
+            with suppress(OSError):
+                os.removedirs(edit.file.parent)
+        yield (
+            f"Removed {_name(edit.file, root)}."
+            if edit.data is None
+            else f"{verb} {_name(edit.file, root)}: {edit.what}."
+        )
+
+
+def _next_steps(
+    repository: Repository, agents: list[AgentHooks], edits: list[FileEdit], push_hook: PushHook
+) -> Iterator[str]:
+    root = repository.root
+    names = [_name(each.file.resolve(), root) for each in edits]
+    ignored = [name for name in names if _is_ignored(repository, name)]
+    if shared := [os.path.relpath(root / name) for name in names if name not in ignored]:
+        yield f"Commit the settings: git add {shlex.join(shared)}"
+        yield "Each teammate runs `reporter enable` once in their clone, because git does not copy its hooks."
+    yield from (f"Git ignores {name}, so no other clone or worktree gets it." for name in ignored)
+    if push_hook.obstacle and not push_hook.installed:
+        yield (
+            f"No pre-push hook was added, because {push_hook.obstacle}. Have {push_hook.file} end with `{BY_HAND}`, "
+            "or run `reporter report --branch && reporter push` yourself."
+        )
+    for edit in edits:
+        if f"uses: {UNKNOWN_OWNER}/".encode() in (edit.data or b""):
+            yield f"In {_name(edit.file, root)}, replace {UNKNOWN_OWNER} with the account that has reporter on GitHub."
+    yield from (each.advice for each in agents if each.advice)
+    if not agents:
+        yield "No agent was found. Name one with --agent, or record your tests with `reporter capture -- COMMAND`."
+    elif not (program := shutil.which("reporter")):
+        yield "Put `reporter` on PATH: the agents' hooks do nothing without it."
+    elif "VIRTUAL_ENV" in os.environ and Path(program).is_relative_to(sys.prefix):
+        yield "Start agents with this environment active, or their hooks will not find `reporter`."
+    if not project.on_github(repository):
+        yield "Have CI run `reporter fetch && reporter check --against origin/BASE` on each merge request."
+
+
+def _is_ignored(repository: Repository, name: str) -> bool:
+    with suppress(GitError):
+        return bool(repository.line("check-ignore", "--", name))
+    return False
+
+
+def _name(file: Path, root: Path) -> str:
+    return file.relative_to(root).as_posix() if file.is_relative_to(root) else str(file)

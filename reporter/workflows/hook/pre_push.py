@@ -1,0 +1,139 @@
+"""What git's pre-push hook does: report on each pushed branch, and send the evidence to the same remote.
+
+It runs before the remote has said whether it takes the branch. Nothing that goes wrong here stops the push.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from reporter.checks.rule import plural
+from reporter.collect.branch.gather import NothingToReport
+from reporter.model.errors import describe
+from reporter.redact.redactor import redact_message
+from reporter.render import wording
+from reporter.storage.git.entries import Entry
+from reporter.storage.git.program import Repository
+from reporter.storage.git.shipment import default_branch
+from reporter.storage.run_notes.health import note_firing, note_trouble
+from reporter.storage.run_notes.worktree import Worktree
+from reporter.workflows.branch import branch_verdict, report_branch
+from reporter.workflows.sharing import push_evidence, store_bundle
+
+MAX_BRANCHES = 10
+"""A push of more, as with --mirror, moves a repository, and is nobody's work."""
+
+_FINDINGS_SHOWN = 3
+_HEADS = "refs/heads/"
+
+Tell = Callable[[str], None]
+
+
+class Pushed(NamedTuple):
+    commit: str
+    branch: str | None
+    """Its name here. None for a tag."""
+    target: str | None = None
+    """Its name on the remote."""
+    previous: str | None = None
+    """What the remote has under that name."""
+
+
+def before_push(worktree: Worktree, remote: str, refs: str, tell: Tell) -> None:
+    """`refs` is what git gives the hook on its standard input."""
+    with _never_in_the_way(worktree, "No evidence was shared", tell):
+        note_firing(worktree, "pre-push")
+        options, repository = _options_of_the_push(), Repository(Path(worktree.root))
+        if options & {"-n", "--dry-run"}:
+            return
+        pushed = list(_pushed(repository, refs) if refs.strip() else _up_to_date(repository, remote))
+        branches = [each for each in pushed if each.branch]
+        say = (lambda _: None) if options & {"-q", "--quiet"} else tell
+        if len(branches) > MAX_BRANCHES:
+            say(f"No report is made for a push of more than {MAX_BRANCHES} branches.")
+            branches = []
+        stored: list[Entry] = []
+        for each in branches:
+            with _never_in_the_way(worktree, f"No report was made of {each.branch}", tell), suppress(NothingToReport):
+                stored += _report(repository, each, say)
+        if pushed and (
+            sent := push_evidence(repository, remote, {each.commit: each.branch for each in pushed}, stored)
+        ):
+            say(f"Shared {plural(len(sent), 'bundle')}. `reporter render` shows it; `reporter withdraw` takes it back.")
+
+
+@contextmanager
+def _never_in_the_way(worktree: Worktree, loss: str, tell: Tell) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        text = f"{loss}, and the push goes on. {describe(error, 'It')}"
+        tell(text)
+        with suppress(OSError):
+            note_trouble(worktree, redact_message(text))
+
+
+def _options_of_the_push() -> set[str]:
+    """Git runs the hook for a dry run too, and does not tell it. So this reads the words of the `git push` above us."""
+    with suppress(psutil.Error):
+        for parent in psutil.Process().parents():
+            words = parent.cmdline()
+            if words and Path(words[0]).stem in {"git", "git-push"}:
+                return push_options(words)
+    return set()
+
+
+def push_options(words: list[str]) -> set[str]:
+    """Git takes `-fn` for `-f -n`, and any beginning of a long option that is not ambiguous."""
+    options = set()
+    for word in words[words.index("push") + 1 if "push" in words else 1 :]:
+        if word.startswith("--"):
+            options |= {each for each in ("--dry-run", "--quiet") if len(word) > 2 and each.startswith(word)}
+        elif word.startswith("-"):
+            options |= {f"-{letter}" for letter in word[1:].partition("o")[0]}  # -o takes the rest as its value.
+    return options
+
+
+def _pushed(repository: Repository, refs: str) -> Iterator[Pushed]:
+    for line in filter(str.strip, refs.splitlines()):
+        source, new, target, old = line.rsplit(" ", 3)
+        if not target.startswith((_HEADS, "refs/tags/")) or not (commit := repository.commit(new)):
+            continue  # A deletion names no commit.
+        if not target.startswith(_HEADS):
+            yield Pushed(commit, None)
+            continue
+        own = repository.line("branch", "--show-current") if source in {"HEAD", "@"} else None
+        name = own or (source if source.startswith(_HEADS) else target).removeprefix(_HEADS)
+        yield Pushed(commit, name, target.removeprefix(_HEADS), repository.commit(old))
+
+
+def _up_to_date(repository: Repository, remote: str) -> Iterator[Pushed]:
+    """With no commit to send, a push is how a later test run reaches the pull request."""
+    branch, head = repository.line("branch", "--show-current"), repository.commit("HEAD")
+    if branch and head and repository.commit(f"refs/remotes/{remote}/{branch}") == head:
+        yield Pushed(head, branch, branch, head)
+
+
+def _report(repository: Repository, pushed: Pushed, say: Tell) -> list[Entry]:
+    against = default_branch(repository, pushed.commit)
+    direct = pushed.target in {against, against.partition("/")[2]}
+    if direct and pushed.previous in {None, pushed.commit}:
+        return []
+    bundle = report_branch(
+        repository,
+        commit=pushed.commit,
+        branch=pushed.branch,
+        against=pushed.previous if direct else against,
+        prompts_by_default="omit",
+    )
+    change = bundle.evidence.records.change
+    if direct and not (change and change.contributions):
+        return []  # No pull request will show it, and a release must not take it for evidence.
+    entry, verdict = store_bundle(repository, bundle, unattended=True), branch_verdict(bundle, repository)
+    say(f"{pushed.branch}: {wording.headline(verdict)}. {wording.result(verdict)}")
+    for finding in verdict.errors[:_FINDINGS_SHOWN]:
+        say(f"  {finding.rule}: {finding.message}")
+    return [entry]

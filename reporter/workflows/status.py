@@ -1,0 +1,136 @@
+"""`reporter status`: what is set up, what the branch's evidence says, and what to do next. It stores nothing."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from reporter.checks.case import Case
+from reporter.checks.catalogue import TEST_STALE
+from reporter.checks.engine import assess_case
+from reporter.checks.rule import RULES, plural, span
+from reporter.checks.verdict import Verdict
+from reporter.collect.branch.gather import NothingToReport, unredacted_records
+from reporter.model.change import BranchChange
+from reporter.model.declarations import Declarations
+from reporter.model.errors import ReporterError
+from reporter.render import wording
+from reporter.render.escape import one_line
+from reporter.sources.agents.hooks import AgentHooks
+from reporter.storage.config import load_config
+from reporter.storage.git.history import waivers
+from reporter.storage.git.program import Repository
+from reporter.storage.run_notes.health import last_fired, troubles
+from reporter.storage.run_notes.worktree import Worktree, worktree_at
+from reporter.workflows.enable import project
+from reporter.workflows.enable.push_hook import PushHook
+from reporter.workflows.enable.switch import repository_here
+from reporter.workflows.hook.agents import all_agents
+
+_SHOWN = 10
+_TROUBLES_SHOWN, _TROUBLE_SECONDS = 3, 7 * 86_400
+_RUN_TESTS = "Run the tests through an agent, or with `reporter capture -- COMMAND`."
+
+
+def status_here() -> Iterator[str]:
+    repository = repository_here()
+    worktree = worktree_at(repository.root)
+    if not worktree:
+        raise ReporterError(f"{repository.root} has no .git of its own, so the hooks have no place for their notes.")
+    status = _Status(repository, worktree)
+    yield "Setup"
+    yield from (f"  {name:<14} {state}" for name, state in status.setup())
+    yield from status.troubles()
+    yield ""
+    yield from status.branch()
+    yield from ("", f"Next: {status.steps[0]}")
+
+
+@dataclass
+class _Status:
+    repository: Repository
+    worktree: Worktree
+    steps: list[str] = field(default_factory=list)
+    """What there is to do, the most urgent first."""
+
+    def setup(self) -> Iterator[tuple[str, str]]:
+        root, push_hook = self.repository.root, PushHook.of(self.repository)
+        if push_hook.installed:
+            yield "git push", f"shares each branch's report; {self._last_ran('pre-push')}"
+        else:
+            yield "git push", f"shares nothing: {push_hook.obstacle or 'this clone has no pre-push hook'}"
+            self.steps += [] if push_hook.obstacle else ["Run `reporter enable`."]
+        yield from ((each.title, self._of_agent(each)) for each in all_agents() if project.user_has(each, root))
+        try:
+            config = load_config(root)
+            send_back = "on" if config.hook.send_back else "off"
+            yield "Settings", f"prompts in a push: {config.prompts or 'omit'}; sending an agent back: {send_back}"
+        except ReporterError as error:
+            yield "Settings", error.problem
+            self.steps.append("Mend reporter.yaml.")
+        if project.on_github(self.repository):
+            names = [file.relative_to(root).as_posix() for file in project.checking_workflows(root)]
+            yield "GitHub", ", ".join(names) or "no workflow checks pull requests; `reporter enable` writes one"
+
+    def _of_agent(self, agent: AgentHooks) -> str:
+        try:
+            if not project.is_set_up(agent, self.repository.root):
+                return f"no hooks; `reporter enable --agent {agent.name}` adds them"
+        except ReporterError as error:
+            self.steps.append(f"Mend {agent.file}.")
+            return error.problem
+        if last_fired(self.worktree, agent.name):
+            return f"has hooks; {self._last_ran(agent.name)}"
+        return (
+            f"has hooks, which never ran here. {agent.advice or 'They need a new session, and `reporter` on its PATH.'}"
+        )
+
+    def _last_ran(self, hook: str) -> str:
+        at = last_fired(self.worktree, hook)
+        return f"last ran {_ago(at)}" if at else "has not run yet"
+
+    def troubles(self) -> Iterator[str]:
+        latest = {text: at for at, text in troubles(self.worktree) if time.time() - at < _TROUBLE_SECONDS}
+        if latest:
+            yield from ("", "Trouble in the hooks")
+            newest = sorted(latest, key=latest.__getitem__)[-_TROUBLES_SHOWN:]
+            yield from (f"  {_ago(latest[text])}: {one_line(text)}" for text in newest)
+
+    def branch(self) -> Iterator[str]:
+        try:
+            config, records = load_config(self.repository.root), unredacted_records(self.repository)
+        except ReporterError as error:
+            yield error.problem
+            self.steps.append("Work as always." if isinstance(error, NothingToReport) else error.cure or "Mend that.")
+            return
+        change = records.changes[0]
+        declared = Declarations(waivers=waivers(self.repository, change.base, change.commit))
+        verdict = assess_case(Case(records, declared)).verdict(unwaivable=config.unwaivable)
+        size = f"{plural(len(change.commits) + change.earlier_commits, 'commit')}, {plural(len(change.files), 'file')}"
+        yield one_line(f"{change.branch or 'The detached HEAD'}, against {change.against}: {size}")
+        taken = [each.name + " (the part that belongs here)" * each.partial for each in change.contributions]
+        yield from _listed(taken or ["No session or capture worked on it."])
+        yield from ("", wording.headline(verdict), f"  {one_line(wording.result(verdict))}")
+        yield from _listed([f"{each.standing} {each.rule}: {each.message}" for each in verdict.findings])
+        self.steps.append(_next_step(verdict, change))
+
+
+def _next_step(verdict: Verdict, change: BranchChange) -> str:
+    if verdict.errors:
+        rule = verdict.errors[0].rule
+        return _RUN_TESTS if rule == TEST_STALE.id else RULES[rule].cure
+    if verdict.outcome == "fail":
+        return "Mend what fails, and run the tests again."
+    if verdict.outcome == "unknown" and not all(each.documentation for each in change.files):
+        return _RUN_TESTS
+    return "Commit, and `git push`." if any(each.uncommitted for each in change.files) else "`git push` shares this."
+
+
+def _listed(lines: list[str]) -> Iterator[str]:
+    yield from (f"  {one_line(each)}" for each in lines[:_SHOWN])
+    if lines[_SHOWN:]:
+        yield f"  … and {len(lines) - _SHOWN:,} more"
+
+
+def _ago(at: float) -> str:
+    seconds = time.time() - at
+    return "just now" if seconds < 120 else f"{span(seconds)} ago"
