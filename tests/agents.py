@@ -18,7 +18,10 @@ class PlainSink:
     """Keeps records as the reader gave them."""
 
     def __init__(self):
-        self.records, self.learnt = Records(), []
+        self.records, self.learnt, self.opened = Records(), [], {}
+
+    def add_source(self, source, kind):
+        self.records.add(source.describe(kind))
 
     def add(self, record, raw=None):
         self.records.add(record)
@@ -38,7 +41,7 @@ def read(path, session=None, sink=None):
     source = Source(path.name, path, sink, session=session)
     reader = reader_for(source)
     reader.run(source)
-    sink.records.add(source.describe(reader.kind))
+    sink.add_source(source, reader.kind)
     return sink.records
 
 

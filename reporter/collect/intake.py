@@ -61,6 +61,7 @@ class Intake:
         self.learn, self.learn_name, self.clip = redactor.learn, redactor.learn_name, redactor.clip
         self._prompts, self._keeps_edited_text = prompts or PromptFilter("all"), keeps_edited_text
         self._admits: Callable[[Record], bool] = bool
+        self.opened: dict[str, bool] = {}
         self._long_sources: set[str] = set()
 
     @classmethod

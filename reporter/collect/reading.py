@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable
 
-from reporter.collect.inputs.walk import File
+from reporter.collect.inputs.walk import File, real
 from reporter.collect.intake import Intake
 from reporter.model.errors import ReporterError
 from reporter.model.evidence import Records
@@ -22,6 +22,8 @@ _SEE_SOURCES = (
 
 
 def read_file(file: File, intake: Intake, session: str | None, progress: Callable[[Source], object] | None) -> None:
+    if intake.opened.setdefault(str(real(file.path)), False) and not file.kind:
+        return  # It holds a command's output, and was read with its session.
     try:
         source = Source(file.name, file.path, intake, session=session)
         if progress:

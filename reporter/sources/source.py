@@ -2,6 +2,8 @@
 
 import heapq
 import json
+import os
+import posixpath
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -28,6 +30,12 @@ _CLOCK_STEPS_KEPT = 10
 
 class Sink(Protocol):
     """The collector, as readers see it."""
+
+    opened: dict[str, bool]
+    """The real path of each file that was read, and whether a reader took it in as a part of another."""
+
+    def add_source(self, source: "Source", kind: str) -> None:
+        """List a file that has been read."""
 
     def add(self, record: Record, raw: object = None) -> None:
         """Take a record whose texts are whole and unredacted. `raw` is its JSON, for assertions to look into."""
@@ -56,7 +64,7 @@ class Source(RawContent):
         self.next_step = count(1).__next__
         self._found: list[tuple[Record, object]] = []
         self.damaged = 0
-        self._last_time: tuple[Ref, datetime] | None = None
+        self._last_times: dict[str, tuple[Ref, datetime]] = {}
         self._clock_steps: list[tuple[float, int, Ref, Ref]] = []
         self._rows_read: tuple[str, str, int] | None = None
 
@@ -103,13 +111,20 @@ class Source(RawContent):
             else:
                 read(ref, _parsed(text))
 
-    def note_time(self, ref: Ref, at: datetime) -> None:
-        """Give each row's time in file order, so that steps backwards are recorded."""
-        if self._last_time and at < self._last_time[1]:
-            step = ((self._last_time[1] - at).total_seconds(), self.next_step(), ref, self._last_time[0])
+    def note_time(self, ref: Ref, at: datetime, writer: str = "") -> None:
+        """Give each row's time in file order, so that steps backwards among one writer's rows are recorded."""
+        if (last := self._last_times.get(writer)) and at < last[1]:
+            step = ((last[1] - at).total_seconds(), self.next_step(), ref, last[0])
             push = heapq.heappush if len(self._clock_steps) < _CLOCK_STEPS_KEPT else heapq.heappushpop
             push(self._clock_steps, step)
-        self._last_time = ref, at
+        self._last_times[writer] = ref, at
+
+    def beside(self, folder: Path, place: str, name: str) -> "Source | None":
+        """Another file of this source, at a place under a folder. No link there is followed."""
+        path = Path(os.path.realpath(folder / place))
+        if not (path == Path(os.path.realpath(folder), place) and os.access(path, os.R_OK) and path.is_file()):
+            return None
+        return Source(posixpath.normpath(posixpath.join(posixpath.dirname(self.name), name)), path, self.sink)
 
     def read_only_rows(self, rows: str, sha256: str, size: int) -> None:
         """For a database: say which rows were read, and their digest, in place of the file's."""

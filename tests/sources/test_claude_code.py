@@ -1,5 +1,8 @@
+from datetime import timedelta
+
 import pytest
 
+from reporter import api
 from tests.agents import Claude, endings, limits, read, said
 from tests.world import PROJECT, SESSION_ID
 
@@ -145,5 +148,52 @@ def test_repeated_rows_count_once_and_a_result_may_come_first(tmp_path):
 
 def test_unknown_rows_are_reported_and_known_ones_are_not(tmp_path):
     records = read(Claude().row("hologram").says("Hi.").row("progress").save(tmp_path))
-    assert "`hologram` (1)." in limits(records)
+    assert "`hologram`" in limits(records)
     assert records.damage == []
+
+
+def test_hooks_feedback_is_no_prompt_and_ends_no_turn(tmp_path):
+    session = Claude().says("Done.").hears("Stop hook feedback:\nRun the tests.", isMeta=True).says("They pass.")
+    records = read(session.save(tmp_path))
+    assert said(records) == [("agent", "Done."), ("hook", "Run the tests."), ("agent", "They pass.")]
+    assert [each.text for each in records.statements if each.ends_turn] == ["They pass."]
+
+
+def test_branch_of_each_step_title_and_cost(tmp_path):
+    session = Claude(gitBranch="main").runs("git switch -c cents")
+    session.fields["gitBranch"] = "cents"
+    session.runs("pytest").row("ai-title", aiTitle="Old").row("ai-title", aiTitle="Round cents")
+    records = read(session.row("cost-state", totalCostUSD=0.25).save(tmp_path))
+    assert [(each.branch, each.call) for each in records.commands] == [("main", "toolu_0"), ("cents", "toolu_2")]
+    assert [(each.branch, each.title, each.usage.cost_usd) for each in records.sessions] == [
+        ("main", "Round cents", 0.25)
+    ]
+
+
+def test_summary_is_the_title_only_of_its_own_session(tmp_path):
+    session = Claude().says("Done.")
+    session.row("summary", summary="Ours", leafUuid=session.rows[0]["uuid"]).row("summary", summary="No", leafUuid="x")
+    assert read(session.save(tmp_path)).sessions[0].title == "Ours"
+
+
+def test_time_at_work_leaves_out_waiting_for_the_user(tmp_path):
+    session = Claude().hears("Test.").runs("pytest").says("Done.")
+    session.now += timedelta(minutes=9)
+    session.row("system").hears("Again.").replies({"type": "tool_use", "id": "t", "name": "Read"})
+    session.now += timedelta(hours=3)
+    session.hears([{"type": "tool_result", "tool_use_id": "t"}]).says("Done.")
+    assert read(session.save(tmp_path)).sessions[0].seconds_at_work == 5
+
+
+def test_each_step_of_one_row_has_a_ref_of_its_own(tmp_path):
+    calls = [{"type": "tool_use", "id": name, "name": "Bash", "input": {"command": name}} for name in "ab"]
+    session = Claude().replies({}, message={"content": [{"type": "text", "text": "Both."}, *calls]})
+    records = read(session.hears([{"type": "tool_result", "tool_use_id": name} for name in "ab"]).save(tmp_path))
+    refs = [records.statements[0].ref, *(ref for each in records.commands for ref in (each.ref, each.result_ref))]
+    assert (len(set(refs)), [each.line for each in refs]) == (5, [1, 1, 2, 1, 2])
+
+
+def test_new_type_of_row_is_mentioned_once_in_a_bundle(tmp_path):
+    Claude("one").says("Done.").row("hologram").save(tmp_path)
+    Claude("two").says("Done.").row("hologram").row("hologram").save(tmp_path)
+    assert limits(api.collect(tmp_path).evidence.records).count("hologram") == 1

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reporter.sources.agents.codex.calls import call_of
+from reporter import api
 from reporter.sources.agents.codex.results import result_of
 from tests.agents import Codex, endings, exited, limits, read, said
 from tests.world import PROJECT, SESSION_ID, write_lines
@@ -63,6 +63,11 @@ def test_four_shapes_of_one_command(tmp_path, tool, arguments, output):
         (wrapped(124, "command timed out after 10 milliseconds"), ("timeout", 124, True)),
         ("Command: zsh -lc 'echo\nOutput:\n'\n" + exited(2), ("exited", 2, True)),
         (RUNNING, ("running", None, False)),
+        (exited(1, "..^C\r\n1 passed"), ("interrupted", 1, True)),
+        (exited(1, "go test -run ^Cart failed"), ("exited", 1, True)),
+        (exited(-1), ("interrupted", -1, True)),
+        (exited(137), ("interrupted", 137, True)),
+        (exited(139), ("exited", 139, True)),
         ("something new", ("unknown", None, False)),
         (script("completed", "4 passed"), ("unknown", None, False)),
         (script("failed", "Script error:\nreject command"), ("refused", None, True)),
@@ -76,25 +81,6 @@ def test_how_a_command_ended(tmp_path, output, ending):
 def test_output_cannot_forge_the_code(code, pieces):
     result = result_of(exited(code, "".join(pieces)))
     assert (result.exit_code, result.output) == (code, "".join(pieces))
-
-
-@given(st.text(st.characters(max_codepoint=0xFFFF), min_size=1))
-def test_any_command_is_read_back_from_a_script(command):
-    source = f"// cmd: 'not this'\nawait tools.exec_command({{cmd: {json.dumps(command)}}});"
-    assert call_of({"type": "custom_tool_call", "name": "exec", "input": source}).command == command
-
-
-def test_computed_command_is_not_taken_for_shell(tmp_path):
-    session = Codex().calls("exec", 'names.map(n => tools.exec_command({cmd: "rm " + n}))')
-    assert read(session.save(tmp_path)).commands[0].text.startswith("# names.map")
-
-
-def test_script_takes_its_code_from_the_logged_command(tmp_path):
-    session = Codex().calls("exec", SCRIPT)
-    for command, code in [("ls", 0), ('pytest -k "a"', 1)]:
-        item = {"type": "CommandExecution", "id": f"exec-{code}", "command": ["sh", "-c", command], "exit_code": code}
-        session.event("item_completed", item=item)
-    assert endings(read(session.gets(script("completed", "")).save(tmp_path))) == [("exited", 1, True)]
 
 
 @pytest.mark.parametrize("logs_the_end", [False, True])
@@ -177,4 +163,65 @@ def test_compaction_repeats_nothing_and_unknown_items_are_reported(tmp_path):
     session = Codex().says("Done.")
     records = read(session.row("compacted", replacement_history=[session.rows[-1]]).item("hologram").save(tmp_path))
     assert (len(records.statements), len(records.incidents)) == (1, 1)
-    assert "`hologram` (1)" in limits(records)
+    assert "`hologram`" in limits(records)
+
+
+def test_ctrl_c_that_no_terminal_echoes_still_interrupts(tmp_path):
+    session = Codex().calls("exec_command", {"cmd": "pytest"}).gets(RUNNING)
+    session.calls("write_stdin", {"session_id": 62, "chars": "\x03"}).gets(exited(2, "1 passed"))
+    assert endings(read(session.save(tmp_path))) == [("interrupted", 2, True)]
+
+
+def test_hooks_feedback_is_no_prompt_and_ends_no_turn(tmp_path):
+    session = Codex().hears("Fix it.").says("Done.").hears('<hook_prompt hook_run_id="stop:1">1 &lt; 2</hook_prompt>')
+    records = read(session.says("Now it is.").save(tmp_path))
+    assert said(records) == [("user", "Fix it."), ("agent", "Done."), ("hook", "1 < 2"), ("agent", "Now it is.")]
+    assert [each.text for each in records.statements if each.ends_turn] == ["Now it is."]
+
+
+def test_branch_commit_title_and_tokens_without_the_cache(tmp_path):
+    session = Codex(git={"branch": "cents", "commit_hash": "1a2b"}).event("thread_name_updated", thread_name="Cents")
+    total = {"input_tokens": 100, "cached_input_tokens": 70, "cache_write_input_tokens": 20, "output_tokens": 5}
+    (found,) = read(session.event("token_count", info={"total_token_usage": total}).save(tmp_path)).sessions
+    assert (found.branch, found.commit, found.title) == ("cents", "1a2b", "Cents")
+    assert list(found.usage.model_dump().values()) == [10, 70, 20, 5, 105, None]
+
+
+def pointing_fork(sessions, parent_day="01", base=PARENT):
+    parent = Codex(PARENT).runs("pytest", code=1).says("It fails.")
+    size, end = parent.save(sessions / "2026/07" / parent_day).stat().st_size, len(parent.rows)
+    parent_file = parent.runs("rm -r later").save(sessions / "2026/07" / parent_day)
+    pointer = {"thread_id": base, "end_ordinal_exclusive": end, "end_byte_offset": size}
+    fork = Codex(FORK, start=parent.now, forked_from_id=PARENT, history_base=pointer).runs("ls")
+    usage = {"total_token_usage": {"input_tokens": 130}, "last_token_usage": {"input_tokens": 30}}
+    return parent_file, fork.event("token_count", info=usage).says("Done.").save(sessions / "2026/07/02")
+
+
+@pytest.mark.parametrize("parent_day", ["01", "02"])
+def test_fork_that_points_to_its_parent_has_its_history_up_to_the_fork(tmp_path, parent_day):
+    parent, fork = pointing_fork(tmp_path / "sessions", parent_day)
+    records = read(fork)
+    assert [(each.session, each.text) for each in records.commands] == [(PARENT, "pytest"), (FORK, "ls")]
+    assert [(each.text, each.inherited) for each in records.statements] == [("It fails.", True), ("Done.", False)]
+    assert [each.name for each in records.sources] == [f"history/{parent.name}", fork.name]
+    assert records.sessions[1].usage.total_tokens == 30
+
+
+def test_parent_that_is_among_the_inputs_is_read_once_and_whole(tmp_path):
+    pointing_fork(tmp_path)
+    records = api.collect(tmp_path).evidence.records
+    assert [each.text for each in records.commands] == ["pytest", "rm -r later", "ls"]
+    assert len(records.sources) == 2
+
+
+@pytest.mark.parametrize("base", ["*", "../01/x", FORK, PARENT.replace("1", "9")])
+def test_history_that_is_not_found_is_mentioned(tmp_path, base):
+    records = read(pointing_fork(tmp_path, base=base)[1])
+    assert [each.text for each in records.commands] == ["ls"]
+    assert "goes on from another" in limits(records)
+
+
+def test_history_in_a_sub_agents_own_file_is_not_its_work(tmp_path):
+    session = Codex(subagent_history_start_ordinal=3).runs("pytest").runs("ls")
+    session.rows = [row | {"ordinal": index} for index, row in enumerate(session.rows)]
+    assert [each.text for each in read(session.save(tmp_path)).commands] == ["ls"]

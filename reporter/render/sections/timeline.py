@@ -84,7 +84,8 @@ def timeline_section(page: Page) -> dict[str, object] | None:
     entries = timeline(page.case)
     if len(entries) < 2:
         return None
-    helpers = {each.id for each in page.records.sessions if each.parent}
+    leads = {each.session for each in page.records.statements if not each.inherited}
+    helpers = {each.id for each in page.records.sessions if each.parent in leads}
     said = (each.record for each in reversed(entries) if isinstance(each.record, Statement))
     own = (each for each in said if not each.inherited)
     closing = next((each for each in own if each.speaker == "agent" and each.session not in helpers), None)

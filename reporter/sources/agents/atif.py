@@ -48,7 +48,8 @@ class _AtifTrajectory:
         for index, step in enumerate(self._document["steps"]):
             with source.reading(ref := source.ref(pointer=f"{self._pointer}/steps/{index}")):
                 if not step.get("is_copied_context"):
-                    transcript.row(ref, step.get("timestamp"))
+                    # Claude Code dates its rows out of order, and so do trajectories made from them.
+                    transcript.row(ref, step.get("timestamp"), in_order=session.runtime != "claude-code")
                     self._step(step)
         if not any(isinstance(step, dict) and step.get("metrics") for step in self._document["steps"]):
             with source.reading(source.ref(pointer=f"{self._pointer}/final_metrics")):

@@ -10,6 +10,7 @@ from reporter.sources.source import Source
 
 # How a shell, and a program that waits for its child, report SIGHUP, SIGINT, SIGKILL and SIGTERM. A crash is a result.
 _KILLED = {129, 130, 137, 143, -2, -9, -15}
+_TIMED_OUT = 124  # As `timeout` exits.
 
 
 @dataclass(slots=True)
@@ -148,8 +149,14 @@ class Calls:
         result = answer.result
         command.result_ref, command.ended_at, command.end_step = answer.ref, answer.at, self._source.next_step()
         command.output, command.exit_code = result.output, result.exit_code
-        command.state = "interrupted" if result.state == "exited" and result.exit_code in _KILLED else result.state
+        command.state = _exited_how(command) if result.state == "exited" else result.state
         command.failed = bool(result.failed or result.exit_code)
         command.cwd = result.cwd or command.cwd
         command.output_partial |= bool(result.partial)
         command.background |= result.state == "running"
+
+
+def _exited_how(command: Command) -> CommandState:
+    if command.exit_code == _TIMED_OUT and "timeout" in command.text:
+        return "timeout"
+    return "interrupted" if command.exit_code in _KILLED else "exited"

@@ -1,6 +1,5 @@
 """What the rows of all agents have in common: times, blocks of text, arguments, and kinds that are new."""
 
-from collections import Counter
 from datetime import datetime
 
 from pydantic import TypeAdapter
@@ -12,19 +11,23 @@ from reporter.sources.source import Source
 
 _any_time = TypeAdapter[datetime](Time).validate_python
 _UTC_TIME_LENGTH = len("2026-07-05T09:00:00.000Z")
+_KINDS_MENTIONED = 10
 _TEXT_BLOCKS = ("text", "input_text", "output_text")
 
 
-class UnknownRows(Counter[str]):
-    """The kinds of row that a reader has not met."""
+class UnknownRows:
+    """Mentions each kind of row that a reader has not met. The words are the same in every file, so stand once."""
+
+    def __init__(self) -> None:
+        self._kinds: dict[str, None] = {}
 
     def note(self, kind: object) -> None:
-        self[label(kind)] += 1
+        if len(self._kinds) < _KINDS_MENTIONED:
+            self._kinds[label(kind)] = None
 
     def report(self, source: Source) -> None:
-        if self:
-            kinds = ", ".join(f"`{kind}` ({count})" for kind, count in self.most_common(10))
-            source.limit(f"Rows of a type that this reader does not know were passed over: {kinds}.")
+        for kind in self._kinds:
+            source.limit(f"Rows of the type `{kind}`, which this reader does not know, were passed over.")
 
 
 def parse_time(given: object) -> datetime:

@@ -35,7 +35,7 @@ class Transcript:
         self.inherited = False
         """The rows are a parent's history."""
         self._ref, self._parts = session.ref, 0
-        self._at: datetime | None = None
+        self.at: datetime | None = None
         self._calls = Calls(source)
         self._steps: list[Statement | Command | Edit] = []
         self._last_said: Statement | None = None
@@ -50,10 +50,10 @@ class Transcript:
         """Move to the next row. It is not `in_order` if the agent is known to write it later than it dates it."""
         if ref is not self._ref:
             self._ref, self._parts = ref, 0
-        at = self._at = None if time is None else parse_time(time)
+        at = self.at = None if time is None else parse_time(time)
         if at:
             if in_order:
-                self.source.note_time(ref, at)
+                self.source.note_time(ref, at, self.session.id)
             if self._last is None or at > self._last:
                 self._last = at
             if not self.session.started_at or at < self.session.started_at:
@@ -78,7 +78,7 @@ class Transcript:
 
     def prompt(self, text: str) -> None:
         self._release_statement(ends_turn=True)
-        self._busy_until = self._at
+        self._busy_until = self.at
         if text.strip():
             self.source.emit(self._statement("user", text))
 
@@ -94,7 +94,7 @@ class Transcript:
             self._last_said = self._statement("agent", text)
 
     def incident(self, text: str) -> None:
-        self.source.emit(Incident(**self._place(), text=text))
+        self.source.emit(Incident(**self.place(), text=text))
 
     def command(
         self,
@@ -103,9 +103,10 @@ class Transcript:
         cwd: str | None = None,
         by: Literal["agent", "user"] = "agent",
         patches: Iterable[FileEdit] = (),
+        place: Row | None = None,
     ) -> None:
         """A shell command. `patches` are what the same call changes in a way that `text` does not show."""
-        place, cwd = self._place(), cwd or self.cwd
+        place, cwd = place or self.place(), cwd or self.cwd
         command = Command(**place, text=text, cwd=cwd, by=by, call=short_name(call) if by == "agent" else None)
         self._steps.append(command)
         self._calls.open(call, OpenCall(command, self._edits(place, patches, "apply_patch", cwd, shares_ref=False)))
@@ -113,13 +114,19 @@ class Transcript:
             self.session.tool_calls += 1
             self._at_work()
         else:
-            self._busy_until = self._at
+            self._busy_until = self.at
 
     def tool(
-        self, call: str, name: str, target: str | None = None, edits: Iterable[FileEdit] = (), cwd: str | None = None
+        self,
+        call: str,
+        name: str,
+        target: str | None = None,
+        edits: Iterable[FileEdit] = (),
+        cwd: str | None = None,
+        place: Row | None = None,
     ) -> None:
         """A call that is not a command. `edits` are what it changes if it succeeds."""
-        place, name = self._place(), short_name(name) or "unknown"
+        place, name = place or self.place(), short_name(name) or "unknown"
         target = target if target and len(target) <= _LONGEST_PATH else None
         changes = self._edits(place, edits, name, cwd or self.cwd, shares_ref=True)
         self._calls.open(call, OpenCall(ToolCall(**place, tool=name, target=target), changes))
@@ -129,36 +136,49 @@ class Transcript:
     def result(self, call: str, result: ToolResult) -> None:
         if result.state != "refused":  # It waited for the user's no.
             self._at_work()
-        self._busy_until = self._at
-        self._calls.answer(call, Answer(result, self._next_ref(), self._at))
+        self._busy_until = self.at
+        self._calls.answer(call, Answer(result, self._next_ref(), self.at))
 
     def poll(self, handle: str, result: ToolResult, *, appends: bool = False, whole: bool = False) -> None:
         """News of a backgrounded command: all its output so far or, with `appends`, what is new.
 
         With `whole` the news is complete, and later news is passed over.
         """
-        self._calls.poll(handle, Answer(result, self._next_ref(), self._at), appends=appends, whole=whole)
+        self._calls.poll(handle, Answer(result, self._next_ref(), self.at), appends=appends, whole=whole)
 
     def show_log(self, handle: str, text: str, *, whole: bool) -> None:
         """The agent looked at the file that holds a command's output: at all of it so far, or at some lines."""
         self._calls.show_log(handle, text, whole=whole)
 
+    def place(self) -> Row:
+        """The place of the next step. Keep it for a call that can be recorded only when more is known."""
+        step, session = self.source.next_step(), self.session.id
+        return {"ref": self._next_ref(), "session": session, "step": step, "at": self.at, "branch": self.branch}
+
     def mark(self) -> int:
-        """This point of the session, for `edits_since` and `rewind`."""
+        """This point of the session."""
         return len(self._steps)
 
-    def edits_since(self, mark: int) -> list[Edit]:
-        return [each for each in self._steps[mark:] if isinstance(each, Edit)]
+    def edited_between(self, since: int, until: int) -> set[str]:
+        return {each.path for each in self._steps[since:until] if isinstance(each, Edit)}
 
-    def rewind(self, mark: int) -> None:
-        """The user took back what was said and edited since a mark. What commands did to files stays."""
-        self._release_statement(ends_turn=True)
+    def rewind(self, since: int) -> None:
+        """The user takes back what was said and edited since a mark."""
+        self.incident("The user rewound the session.")
+        self.undo(since, self.mark())
+
+    def undo(self, since: int, until: int) -> None:
+        """What was said and edited between two marks was taken back. What commands did to files stays."""
         edited = False
-        for step in self._steps[mark:]:
+        for step in self._steps[since:until]:
             edited |= isinstance(step, Edit)
             step.rewound = edited or not isinstance(step, Command)
-        del self._steps[mark:]
-        self.incident("The user rewound the session" + (", and its edits were undone." if edited else "."))
+
+    def hand_down(self) -> None:
+        """All that was said so far turns out to be the history of another session."""
+        for step in self._steps:
+            if isinstance(step, Statement):
+                step.inherited = True
 
     def close(self) -> None:
         self._calls.close()
@@ -176,12 +196,8 @@ class Transcript:
         self._parts += 1
         return self._ref if self._parts == 1 else self._ref.model_copy(update={"part": self._parts})
 
-    def _place(self) -> Row:
-        step, session = self.source.next_step(), self.session.id
-        return {"ref": self._next_ref(), "session": session, "step": step, "at": self._at, "branch": self.branch}
-
     def _statement(self, speaker: Literal["user", "agent", "hook"], text: str) -> Statement:
-        statement = Statement(**self._place(), speaker=speaker, text=text, inherited=self.inherited)
+        statement = Statement(**self.place(), speaker=speaker, text=text, inherited=self.inherited)
         self._steps.append(statement)
         return statement
 
@@ -199,7 +215,7 @@ class Transcript:
 
     def _at_work(self) -> None:
         """The agent has been busy from the last step or prompt up to this row."""
-        at, since = self._at, self._busy_until
+        at, since = self.at, self._busy_until
         if at and since:
             seconds = (at - since).total_seconds()
             if seconds < 0:

@@ -91,4 +91,4 @@ def test_newer_format_and_unknown_entries_are_reported(tmp_path):
     agent.rows[0]["version"] = 9
     text = limits(read(agent.save(tmp_path)))
     assert "format 9 is newer" in text
-    assert "`hologram` (1)." in text
+    assert "`hologram`" in text

@@ -42,7 +42,7 @@ def test_export_is_a_lossy_session_with_each_call_once(tmp_path):
 
 def test_unknown_event_and_newer_format_are_reported(tmp_path):
     text = limits(read(write_lines(tmp_path / "t.jsonl", [run_events()[0] | {"type": "dream", "schemaVersion": 2}])))
-    assert "`dream` (1)" in text
+    assert "`dream`" in text
     assert "format 2 is newer" in text
 
 

@@ -4,6 +4,8 @@ import re
 
 from reporter.model.session import CommandState
 from reporter.sources.agents.calls import ToolResult
+from reporter.sources.agents.claude.logs import log_named_in
+from reporter.sources.agents.edits import Hunk, new_file
 from reporter.sources.json_text import Row
 
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code (-?\d{1,10})\b\n?")
@@ -17,6 +19,8 @@ _REFUSED = re.compile(
 )
 _CUT = re.compile(r" (?:lines|characters) truncated\]")
 _NOTIFIED_CODE = re.compile(r"exit code (-?\d{1,10})\)?$")
+_INTERRUPTED = re.compile(r"^(?:\[Request interrupted|Interrupted by user|<error>Command was aborted)", re.MULTILINE)
+_SAVED = "<persisted-output>"
 _REMINDER = "<system-reminder>"
 _STOPPED = {"killed", "stopped"}
 
@@ -35,14 +39,25 @@ def command_result(text: str, failed: bool, details: Row) -> ToolResult:
     started = None if details else _BACKGROUNDED.match(text)
     if handle := details.get("backgroundTaskId") or (started and started[1]):
         return ToolResult(details.get("stdout") or "", state="running", handle=str(handle))
-    partial = text.startswith("<persisted-output>")
+    partial = text.startswith(_SAVED)
+    log = log_named_in(text.partition("\n\n")[0]) if partial else None
     if partial and details.get("stdout"):  # The model saw only a preview.
         text = "\n".join(filter(None, (details["stdout"], details.get("stderr"))))
     if details.get("interrupted"):
         return ToolResult(text, state="interrupted")
     # An interpretation stands for a code that is not zero and not a failure, such as grep's for no match.
     code = None if details.get("returnCodeInterpretation") else 0
-    return ToolResult(text, code, partial=partial or bool(_CUT.search(text)))
+    return ToolResult(text, code, partial=partial or bool(_CUT.search(text)), handle=log)
+
+
+def edit_hunks(details: Row) -> list[Hunk] | None:
+    """What an edit tool changed, in whole lines and with those around them."""
+    match details:
+        case {"type": "create", "content": str(text)}:
+            return new_file("", text).hunks
+        case {"structuredPatch": [_, *_] as hunks}:
+            return [[str(line) for line in each["lines"]] for each in hunks]
+    return None
 
 
 def polled_result(text: str) -> ToolResult:
@@ -78,9 +93,11 @@ def _failure(text: str, details: Row) -> ToolResult:
     state: CommandState = "exited"
     if output.startswith("Command timed out"):
         state = "timeout"
-    elif details.get("interrupted") or output.startswith(("[Request interrupted", "Interrupted by user")):
+    elif details.get("interrupted") or _INTERRUPTED.search(f"{output[:40]}\n{output[-100:]}"):
         state = "interrupted"
-    return ToolResult(output, int(code[1]) if code else None, True, state, partial=bool(_CUT.search(output)))
+    log = log_named_in(output.partition("\n\n")[0]) if output.startswith(_SAVED) else None
+    partial = bool(log or _CUT.search(output))
+    return ToolResult(output, int(code[1]) if code else None, True, state, partial=partial, handle=log)
 
 
 def _without_reminder(text: str) -> str:

@@ -6,6 +6,7 @@ from datetime import timedelta
 from reporter.model.base import Ref
 from reporter.model.provenance import ToolVersion
 from reporter.model.session import Session
+from reporter.sources.agents.codex.history import history_file
 from reporter.sources.agents.codex.thread import Thread
 from reporter.sources.agents.rows import parse_time
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
@@ -15,13 +16,19 @@ from reporter.sources.reader import has_row, rows_into
 from reporter.sources.source import Source
 
 _COPYING_TAKES = timedelta(seconds=2)
+_LONGEST_ANCESTRY = 50
 
 
 class _Rollout:
-    """Hands each row to its thread. A fork opens with a copy of its parent's rows, under the time of the fork."""
+    """Hands each row to its thread.
 
-    def __init__(self, source: Source) -> None:
-        self._source = source
+    A fork points to its parent's file or, in older versions, opens with a copy of its rows under the time of the fork.
+    """
+
+    def __init__(self, source: Source, heir: str | None = None, end: int | None = None, depth: int = 0) -> None:
+        """A file that is read as the history of the session `heir` counts up to the ordinal `end`."""
+        self._source, self._heir, self._end, self._depth = source, heir, end, depth
+        self._own_from = 0
         self._threads: dict[str, Thread] = {}
         self._thread: Thread | None = None
         self._forked_from: str | None = None
@@ -29,14 +36,15 @@ class _Rollout:
         self._copying = False
 
     def read(self, ref: Ref, row: Row) -> None:
-        if "record_type" in row:
+        if "record_type" in row or (self._end is not None and row.get("ordinal", 0) >= self._end):
             return
         if _is_first_header(row):
             self._source.limit("This early Codex format records neither the model nor the time of each step.")
             self._header(ref, row, row["timestamp"])
             return
         kind, item, time = row["type"], row.get("payload", row), row.get("timestamp")
-        if self._copying and self._copy_is_over(item, time):
+        is_copied = row.get("ordinal", self._own_from) < self._own_from
+        if self._copying and not is_copied and (self._own_from or self._copy_is_over(item, time)):
             self._copying = False
         if kind == "session_meta":
             self._header(ref, item, time)
@@ -44,7 +52,7 @@ class _Rollout:
         thread = self._thread or self._begin(Session(ref=ref, id=self._source.name, runtime="Codex"))
         self._thread, self._forked_from = thread, None
         kind = item["type"] if kind == "response_item" else kind
-        if not self._copying:
+        if not (self._copying or is_copied):
             thread.transcript.row(ref, time)
             thread.read(kind, item)
         elif self._copy:
@@ -75,14 +83,35 @@ class _Rollout:
         if self._thread and session.id == self._forked_from:
             self._begin_copy(self._thread, session)
             return
-        self._thread = self._threads.get(session.id) or self._begin(session)
+        if session.id not in self._threads:
+            thread = self._begin(session, logs_all=header.get("history_mode") == "paginated")
+            self._own_from = header.get("subagent_history_start_ordinal") or 0
+            if self._heir and self._heir != session.id:
+                session.lossy = thread.transcript.inherited = True
+            if base := header.get("history_base"):
+                thread.continues = True
+                self._read_history(session, base)
+        self._thread = self._threads[session.id]
         self._thread.transcript.row(ref, time)
         self._forked_from = header.get("forked_from_id")
         if session.version:
             self._source.emit(ToolVersion(ref=ref, tool="codex", version=session.version))
 
-    def _begin(self, session: Session) -> Thread:
-        thread = self._threads[session.id] = Thread(self._source, session)
+    def _read_history(self, session: Session, base: Row) -> None:
+        source = self._source
+        history = history_file(source, base) if self._depth < _LONGEST_ANCESTRY else None
+        if not history:
+            source.limit("A Codex session goes on from another, whose file counts only if it is among the sources.")
+        elif str(history.path) not in source.sink.opened:
+            source.sink.opened[str(history.path)] = False
+            earlier = _Rollout(history, self._heir or session.id, base.get("end_ordinal_exclusive"), self._depth + 1)
+            history.each_row(earlier.read)
+            earlier.close()
+            history.finish()
+            source.sink.add_source(history, READER.kind)
+
+    def _begin(self, session: Session, *, logs_all: bool = False) -> Thread:
+        thread = self._threads[session.id] = Thread(self._source, session, logs_all=logs_all)
         return thread
 
     def _begin_copy(self, fork: Thread, parent: Session) -> None:

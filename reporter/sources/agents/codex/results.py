@@ -22,7 +22,8 @@ _REFUSAL = re.compile(
     r"|blocked by PreToolUse"
 )
 _CUT_MARKS = ("tokens truncated…", "chars truncated…", "bytes truncated…", "[... omitted ")
-_TIMED_OUT = 124
+_TIMED_OUT, _ENDED_BY_CODEX = 124, -1
+_CTRL_C = re.compile(r"\^C(?:\r|$|signal: interrupt)")  # As a terminal echoes it.
 
 
 def output_text(output: Any) -> str:
@@ -56,7 +57,7 @@ def event_result(event: Row) -> ToolResult:
 
 
 def in_sequence(results: list[ToolResult]) -> ToolResult:
-    """The commands of one script, which end as the lines of a shell script do: with the last."""
+    """A command and the polls that follow it."""
     last, output = results[-1], "\n".join(each.output for each in results)
     return ToolResult(
         output, last.exit_code, last.failed, last.state, None, any(e.partial for e in results), last.handle
@@ -73,16 +74,19 @@ def _below_header(header: str, body: str) -> ToolResult:
 
 
 def _script_result(header: str, body: str) -> ToolResult:
-    """A script that completed says nothing of its commands, unless it printed their results whole."""
+    """A script that completed says nothing of how its commands ended."""
     if header.startswith("Script failed"):
         refused = body.startswith("Script error:") and _REFUSAL.search(body[:400])
         return ToolResult(body, failed=True, state="refused" if refused else "unknown")
     if not header.startswith("Script completed"):
         return ToolResult(body, state="interrupted")
-    printed = [_printed(each) for each in ([body] if json_object(body) else filter(None, body.split("\n")))]
-    if printed and all(printed):
-        return in_sequence([each for each in printed if each])
     return ToolResult(body, state="unknown", partial=_is_cut(body))
+
+
+def printed_results(output: str) -> list[ToolResult]:
+    """The results of a script's commands, if it printed those whole and nothing else."""
+    printed = [_printed(each) for each in ([output] if json_object(output) else filter(None, output.split("\n")))]
+    return [each for each in printed if each] if all(printed) else []
 
 
 def _printed(text: str) -> ToolResult | None:
@@ -95,7 +99,11 @@ def _printed(text: str) -> ToolResult | None:
 
 
 def _ended(output: str, code: int) -> ToolResult:
-    state: CommandState = "timeout" if code == _TIMED_OUT and output.startswith("command timed out") else "exited"
+    state: CommandState = "exited"
+    if code == _TIMED_OUT and output.startswith("command timed out"):
+        state = "timeout"
+    elif code == _ENDED_BY_CODEX or (code and "^C" in output and _CTRL_C.search(output)):
+        state = "interrupted"
     return ToolResult(output, code, bool(code), state, partial=_is_cut(output))
 
 

@@ -1,0 +1,115 @@
+"""Code mode, in which one call is a script that may run any number of commands and patches.
+
+Codex logs each of those as an event, and the events are read. Only where it logged none does the script's text count.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from reporter.sources.agents.calls import ToolResult
+from reporter.sources.agents.codex.javascript import ScriptText, read_script
+from reporter.sources.agents.codex.results import in_sequence, printed_results, result_of
+from reporter.sources.agents.transcript import Transcript
+from reporter.sources.json_text import Row
+
+SCRIPT = "exec"
+"""The tool that takes JavaScript."""
+
+
+@dataclass
+class _Script:
+    call: str
+    source: str
+    place: Row
+    printed: list[str] = field(default_factory=list)
+    logged_commands: bool = False
+
+    @cached_property
+    def text(self) -> ScriptText:
+        return read_script(self.source)
+
+
+class Scripts:
+    """Holds each script until it ends, when it is known whether its text is needed."""
+
+    def __init__(self, transcript: Transcript, *, logs_all: bool) -> None:
+        self._transcript, self._logs_all = transcript, logs_all
+        self._open: dict[str, _Script] = {}
+        """By the id of the call whose output is awaited or, between two such calls, by the name of the cell."""
+        self.any_ran = self._guessed = self._logs_patches = False
+        self.running: set[str] = set()
+        """The processes that were recorded from a script's text, and whose end an event may yet tell."""
+
+    def begin(self, call: str, source: str) -> None:
+        if call not in self._open:
+            self._open[call], self.any_ran = _Script(call, source, self._transcript.place()), True
+
+    def wait(self, call: str, cell: str) -> None:
+        if cell in self._open:
+            self._open[call] = self._open.pop(cell)
+
+    def logged(self, *, patch: bool) -> None:
+        """An event names no script, so it counts for all that are under way."""
+        self._logs_patches |= patch
+        for script in self._open.values():
+            script.logged_commands |= not patch
+
+    def output(self, call: str, text: str) -> bool:
+        """Take a call's output, if it is a script's."""
+        if not (script := self._open.pop(call, None)):
+            return False
+        result = result_of(text)
+        script.printed.append(result.output)
+        if result.handle:
+            self._open[result.handle] = script
+        else:
+            result.output = "".join(script.printed)
+            self._record(script, result)
+        return True
+
+    def close(self) -> None:
+        for key, script in self._open.items():
+            self._record(script, None if key == script.call else ToolResult("".join(script.printed), state="running"))
+        if self._guessed:
+            self._transcript.source.limit(
+                "Codex logged no events for some of its scripts. Their commands are known only where the script "
+                "spells them out and is sure to run them, and their exit codes only where it printed them."
+            )
+
+    def _record(self, script: _Script, result: ToolResult | None) -> None:
+        transcript = self._transcript
+        completed = bool(result and result.state == "unknown" and not result.failed)
+        printed = printed_results(result.output) if result and completed and not script.logged_commands else []
+        all_logged = self._logs_all and completed
+        patches = [] if self._logs_patches or all_logged else script.text.patches
+        # A command that is still running has no event yet.
+        left_running = any(each.handle for each in printed) and script.text.commands
+        if script.logged_commands or (all_logged and not left_running) or not script.text.runs_commands:
+            transcript.tool(script.call, SCRIPT, edits=patches, place=script.place)
+            if result:
+                transcript.result(script.call, ToolResult(result.output, failed=result.failed))
+            if result and not all_logged and script.text.polls:
+                news = in_sequence(printed) if printed else ToolResult(result.output, state="running")
+                transcript.poll(script.text.polls, news, appends=True)
+            return
+        self._guessed |= not left_running or not self._logs_all
+        commands, folder = script.text.commands, script.text.folder
+        if len(commands) == len(printed) > 1:
+            for index, (command, own) in enumerate(zip(commands, printed, strict=True)):
+                place = script.place if not index else None
+                transcript.command(script.call, command, folder, patches=() if index else patches, place=place)
+                self._answer(script, own)
+            transcript.session.tool_calls -= len(commands) - 1
+            return
+        # As a comment, a script whose commands are unsure cannot be mistaken for shell.
+        text = "\n".join(commands or (f"# {line}" for line in script.source.strip().split("\n")))
+        transcript.command(script.call, text, folder, patches=patches, place=script.place)
+        if result and printed:
+            whole = in_sequence(printed)
+            self._answer(script, whole if len(commands) == 1 else ToolResult(whole.output, state="unknown"))
+        elif result:
+            self._answer(script, result)
+
+    def _answer(self, script: _Script, result: ToolResult) -> None:
+        self.running.update(filter(None, [result.handle]))
+        self._transcript.result(script.call, result)
