@@ -27,7 +27,7 @@ class Driver:
     needs: tuple[str, ...] = ()
     """Other npm packages, each with its version."""
     limits: tuple[str, ...] = ()
-    """What its reader says of every session."""
+    """The first words of each limit that its reader states for every session."""
 
     def install(self, version=None):
         """Install a version from npm, unless it is there, and give the folder of its programs."""

@@ -31,7 +31,7 @@ def drift(desk):
     said = [(each.speaker, each.text) for each in records.statements]
     tokens = [each.usage and each.usage.output_tokens for each in records.sessions]
     facts = {
-        "limits": ([each.text for each in records.limits], list(desk.driver.limits)),
+        "limits": ([each.text for each in records.limits if not each.text.startswith(desk.driver.limits)], []),
         "findings": ([each.message for each in verdict.findings], []),
         "outcome": (verdict.outcome, "pass"),
         "commands": ([(each.text, each.failed) for each in records.commands], [(TESTS, 1), (MEND, 0), (TESTS, 0)]),

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from reporter.collect.intake import Intake
@@ -69,11 +69,12 @@ def _closing(intake: Intake, end: TurnEnd) -> Statement | None:
     if not end.closing:
         return max(said, key=lambda each: each.step, default=None)
     steps = [each.step for each in (*said, *records.edits)] + [each.end_step for each in records.commands]
+    last = max([datetime.now(UTC), *(each.ended_at for each in records.sessions if each.ended_at)])
     closing = Statement(
         ref=Ref(source=session.ref.source, pointer="/closing"),
         session=session.id,
         step=max(steps, default=0) + 1,
-        at=max([datetime.now(UTC), *(each.ended_at for each in records.sessions if each.ended_at)]),
+        at=last + timedelta(seconds=1),
         speaker="agent",
         text=end.closing,
         ends_turn=True,

@@ -19,4 +19,12 @@ def _call(step, project):
     return Call("Write", {"file_path": str(project / step.path), "content": step.text})
 
 
-DRIVER = Driver("claude", "@anthropic-ai/claude-code", "2.1.358", _start, _call, ".claude/projects/**/*.jsonl")
+DRIVER = Driver(
+    "claude",
+    "@anthropic-ai/claude-code",
+    "2.1.358",
+    _start,
+    _call,
+    ".claude/projects/**/*.jsonl",
+    limits=("Claude Code records no exit code",),
+)
