@@ -1,5 +1,6 @@
 import hashlib
 import os
+import subprocess
 from datetime import timedelta
 
 import pytest
@@ -124,3 +125,82 @@ def test_worktree_shares_the_anvil_state_of_its_repository(home, project):
     workspace = home / ".anvil/workspaces" / f"my-shop-{hashlib.sha256(bytes(project)).hexdigest()[:8]}"
     log = write_lines(workspace / ".anvil" / "events.jsonl", [])
     assert find_latest(tree, home, {}).inputs[-1] == log
+
+
+def git(folder, *lines):
+    for line in lines:
+        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
+        subprocess.run(["git", *identity, *line.split()], cwd=folder, check=True, capture_output=True)
+
+
+@pytest.fixture
+def repository(home):
+    (folder := home / "shop").mkdir(parents=True)
+    git(folder, "init -b main", "commit --allow-empty -m Start")
+    return folder
+
+
+def working(home, cwd, day, name, branch="main", file="a.py"):
+    session = Claude(name, str(cwd), on(day), gitBranch=branch)
+    return session.uses("Write", {"file_path": str(cwd / file)}).save(home / ".claude/projects/-shop")
+
+
+def test_later_chat_that_did_no_work_is_passed_over_and_named(home, project):
+    wanted = working(home, project, 1, "work")
+    working(home, project, 2, "planning", file=home / ".claude/plans/p.md")
+    Claude("chat", str(project), on(3)).runs("git log").runs("reporter report --latest").save(wanted.parent)
+    latest = find_latest(project, home, {"CLAUDE_CODE_SESSION_ID": "chat"})
+    assert latest.inputs == [wanted]
+    assert "session chat is newer, but it changed no file and ran no check" in latest.description
+
+
+@pytest.mark.parametrize("work", ["pytest", "sed -i s/a/b/ a.py", "sub-agent"])
+def test_checks_shell_edits_and_a_sub_agents_edits_are_work(home, project, work):
+    folder = working(home, project, 1, "older").parent
+    wanted = Claude("newer", str(project), on(2)).runs(work).save(folder)
+    if work == "sub-agent":
+        helper = Claude("newer", str(project), on(2), isSidechain=True).uses("Write", {"file_path": "a.py"})
+        helper.save(folder / "newer/subagents", "agent-a.jsonl")
+    assert find_latest(project, home, {}).inputs[0] == wanted
+
+
+def test_session_that_runs_the_command_wins_if_it_did_work(home, project):
+    wanted, other = working(home, project, 1, "mine"), working(home, project, 2, "other")
+    assert find_latest(project, home, {"CLAUDE_CODE_SESSION_ID": "mine"}).inputs == [wanted]
+    assert find_latest(project, home, {}).inputs == [other]
+
+
+def test_this_branchs_session_wins_over_a_newer_of_another(home, repository):
+    git(repository, "switch -c cents")
+    before_the_branch = working(home, repository, 2, "hotfix")
+    assert find_latest(repository, home, {}).inputs == [before_the_branch]
+    wanted = working(home, repository, 1, "ours", "cents")
+    latest = find_latest(repository, home, {})
+    assert latest.inputs == [wanted]
+    assert "hotfix is newer, but it was on the branch main" in latest.description
+
+
+def test_trunk_takes_a_branchs_session_once_it_is_merged(home, repository):
+    git(repository, "switch -c cents", "commit --allow-empty -m Cents", "switch main")
+    on_main, on_branch = working(home, repository, 1, "old"), working(home, repository, 2, "new", "cents")
+    assert find_latest(repository, home, {}).inputs == [on_main]
+    git(repository, "merge cents")
+    assert find_latest(repository, home, {}).inputs == [on_branch]
+
+
+@pytest.mark.parametrize("place", ["../other", ".claude/worktrees/other"])
+def test_another_branchs_worktree_counts_only_if_there_is_nothing_here(home, repository, place):
+    git(repository, f"worktree add -b other {place}")
+    tree = (repository / place).resolve()
+    theirs = working(home, tree, 2, "theirs", "other")
+    assert find_latest(repository, home, {}).inputs == [theirs]
+    ours = working(home, repository, 1, "ours")
+    assert [find_latest(each, home, {}).inputs for each in (repository, tree)] == [[ours], [theirs]]
+
+
+def test_codex_session_in_a_worktree_of_its_own_is_found(home, repository):
+    git(repository, "worktree add --detach ../.codex/worktrees/c5/shop")
+    working(home, repository, 1, "older")
+    session = Codex("codex", str(home / ".codex/worktrees/c5/shop"), on(2), git={"commit_hash": "1a"}).runs("pytest")
+    wanted = session.save(home / ".codex/sessions")
+    assert find_latest(repository, home, {}).inputs == [wanted]

@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from stat import S_ISREG
 from typing import ClassVar
 
 from reporter.extensions import Hook
 from reporter.sources.agents.rows import parse_time
 from reporter.sources.content import RawContent
-from reporter.sources.json_text import Row
+from reporter.sources.json_text import Row, json_value
 
 _HEAD_ROWS = 200
-_TAIL_BYTES = 1 << 16
+_HEAD_BYTES, _TAIL_BYTES = 1 << 13, 1 << 16
+_FOLDER = re.compile(rb'"cwd": ?("(?:[^"\\]|\\.)*+")')
 _TIMESTAMP = re.compile(rb'"timestamp": ?"([\dT:.+Z-]{19,40})"')
 _MODEL_ACTED = re.compile(rb'"assistant"|_call"')
 
@@ -43,6 +45,10 @@ class SessionStore:
     setting: ClassVar[str]
     """The variable that moves the folder."""
     pattern: ClassVar[str]
+    running_setting: ClassVar[str] = ""
+    """The variable in which the agent gives its commands their session's id."""
+    opens_with_cwd: ClassVar[bool] = False
+    """A file's first `cwd` is the folder in which its session began."""
 
     def identify(self, path: Path) -> tuple[object, object]:
         """The id of the session in a file, and the folder in which it began. None for one that no user started."""
@@ -51,6 +57,10 @@ class SessionStore:
     def companions(self, path: Path, session: str) -> list[Path]:
         """The other files of a session: its sub-agents', or its log of runs."""
         return []
+
+    def branch(self, path: Path) -> str | None:
+        """The last branch that a session's file records."""
+        return None
 
     def sessions(self, wanted: Wanted, since: float = 0) -> Iterator[StoredSession]:
         """Each wanted session that was at work after a time, in no order."""
@@ -61,6 +71,8 @@ class SessionStore:
 
     def found_in(self, path: Path, wanted: Wanted) -> Iterator[StoredSession]:
         """The wanted sessions of one file. A database has several, the newest first."""
+        if self.opens_with_cwd and (folder := _first_folder(path)) and not wanted(folder):
+            return
         name, cwd = self.identify(path)
         if isinstance(name, str) and isinstance(cwd, str) and wanted(cwd) and (active := _last_active(path)):
             yield StoredSession(name, cwd, active, path)
@@ -69,9 +81,8 @@ class SessionStore:
         """Each file with the time of its last change, after which none of its sessions can have been active."""
         for path in self.folder.glob(self.pattern):
             with suppress(OSError):
-                log = path.with_name(f"{path.name}-wal") if path.suffix == ".sqlite" else path
-                if path.is_file():
-                    yield max(each.stat().st_mtime for each in {path, log} if each.exists()), path
+                if S_ISREG((status := path.stat()).st_mode):
+                    yield max(status.st_mtime, _last_logged(path)), path
 
 
 session_stores = Hook[[Path, Mapping[str, str]], SessionStore]("readers")
@@ -90,14 +101,31 @@ def first_rows(path: Path) -> Iterator[Row]:
         yield from RawContent(str(path), path).rows_among(_HEAD_ROWS)
 
 
-def _last_active(path: Path) -> float | None:
-    status = path.stat()
+def last_bytes(path: Path) -> bytes:
     with path.open("rb") as stream:
-        stream.seek(max(0, status.st_size - _TAIL_BYTES))
-        tail = stream.read(_TAIL_BYTES)
+        stream.seek(max(0, path.stat().st_size - _TAIL_BYTES))
+        return stream.read(_TAIL_BYTES)
+
+
+def _first_folder(path: Path) -> str | None:
+    """Most sessions are other projects', and one small read tells so in a tenth of the time that parsing takes."""
+    with path.open("rb", buffering=0) as stream:
+        found = _FOLDER.search(stream.read(_HEAD_BYTES))
+    return json_value(found[1]) if found else None
+
+
+def _last_logged(path: Path) -> float:
+    """A database's newest rows may be only in its log."""
+    with suppress(OSError):
+        return Path(f"{path}-wal").stat().st_mtime if path.suffix in (".sqlite", ".db") else 0
+    return 0
+
+
+def _last_active(path: Path) -> float | None:
+    tail = last_bytes(path)
     if len(tail) < _TAIL_BYTES and path.suffix == ".jsonl" and not _MODEL_ACTED.search(tail):
         return None  # It was opened, and nothing was asked.
     # Agents add titles to old sessions, and copying changes a file's time, so its rows say when it was at work.
     with suppress(ValueError):
         return parse_time(max(_TIMESTAMP.findall(tail)).decode()).timestamp()
-    return status.st_mtime
+    return path.stat().st_mtime

@@ -18,6 +18,7 @@ _NOT_A_LIVE_SESSION = re.compile(r"\.trajectory\.|\.checkpoint\.|\.corrupt-")
 
 class _SessionFiles(SessionStore):
     runtime, setting, pattern = "OpenClaw", "OPENCLAW_STATE_DIR", "*/sessions/*.jsonl"
+    opens_with_cwd = True
 
     def identify(self, path: Path) -> tuple[object, object]:
         header = {} if _NOT_A_LIVE_SESSION.search(path.name) else next(first_rows(path), {})

@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from reporter.sources.agents.codex.reader import parent_of
 from reporter.sources.agents.codex.thread import CWD_TAG
 from reporter.sources.agents.stores import SessionStore, first_rows, folder_in, session_stores
-from reporter.sources.json_text import Row
+from reporter.sources.agents.transcript import short_name
+from reporter.sources.json_text import Row, as_object
 from reporter.sources.source import WRONG_SHAPE
+
+_HEADER_START = 1 << 13
 
 
 class _Rollouts(SessionStore):
     runtime, setting, pattern = "Codex", "CODEX_HOME", "**/rollout-*.jsonl*"
+    running_setting, opens_with_cwd = "CODEX_THREAD_ID", True
 
     def identify(self, path: Path) -> tuple[object, object]:
         header = _header(path)
@@ -24,15 +29,23 @@ class _Rollouts(SessionStore):
             cwd = next((tag[1] for tag in tags if tag), None)
         return header.get("id"), cwd
 
+    def branch(self, path: Path) -> str | None:
+        return short_name(as_object(_header(path).get("git")).get("branch"))
+
     def companions(self, path: Path, session: str) -> list[Path]:
-        # A rollout's name opens with the time at which it began, so sub-agents sort after their parents.
         family, found = {session}, []
-        later = (each for _, each in self.files() if each != path and each.name[:18] >= path.name[:18])
-        for each in sorted(later, key=lambda each: each.name):
-            if parent_of(header := _header(each)) in family:
-                family.add(str(header.get("id")))
+        for each, name, parent in self._sub_agents:
+            if parent in family and each != path:
+                family.add(name)
                 found.append(each)
         return found
+
+    @cached_property
+    def _sub_agents(self) -> list[tuple[Path, str, str]]:
+        """Each with its id and its parent's. A rollout's name opens with its start, so parents come first."""
+        paths = sorted((path for _, path in self.files() if _may_have_a_parent(path)), key=lambda each: each.name)
+        headers = ((path, _header(path)) for path in paths)
+        return [(path, str(header.get("id")), parent) for path, header in headers if (parent := parent_of(header))]
 
 
 @session_stores
@@ -49,3 +62,10 @@ def _user_texts(row: Row) -> list[str]:
 def _header(path: Path) -> Row:
     row = next(first_rows(path), {})
     return payload if isinstance(payload := row.get("payload"), dict) else row
+
+
+def _may_have_a_parent(path: Path) -> bool:
+    """The header names it before its long instructions, so most files need no parsing."""
+    with suppress(OSError), path.open("rb", buffering=0) as stream:
+        return path.suffix != ".jsonl" or b"parent_thread_id" in stream.read(_HEADER_START)
+    return False

@@ -1,0 +1,139 @@
+"""Which of a project's sessions a user means by the latest: the newest that did work on what is checked out here."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from reporter.collect.inputs.walk import File, real
+from reporter.collect.intake import Intake
+from reporter.collect.reading import read_file
+from reporter.model.base import Record
+from reporter.model.errors import ReporterError
+from reporter.model.session import Command, Edit
+from reporter.sources.agents.stores import SessionStore, StoredSession
+from reporter.storage.git.program import GitError, Repository
+from reporter.storage.git.reflog import Checkout, worktrees
+from reporter.storage.git.working_tree import TRUNK_NAMES
+
+_SESSIONS_OPENED = 20
+
+
+def real_folder(folder: str) -> Path:
+    return real(Path(folder.replace("\0", "")))
+
+
+class WorkingTrees:
+    """This working tree, and the others of its repository."""
+
+    def __init__(self, root: Path, *, is_repository: bool) -> None:
+        self._repository, listed = Repository(root), []
+        with suppress(GitError):
+            listed = worktrees(self._repository) if is_repository else []
+        self._by_root = {root: Checkout(root)} | {each.root: each for each in listed}
+        self._by_folder: dict[str, Checkout | None] = {}
+        self.here = self._by_root[root]
+
+    def around(self, folder: str) -> Checkout | None:
+        if folder not in self._by_folder:
+            path = real_folder(folder)
+            roots = (path, *path.parents) if Path(folder).is_absolute() else ()
+            self._by_folder[folder] = next((self._by_root[each] for each in roots if each in self._by_root), None)
+        return self._by_folder[folder]
+
+    def hold(self, folder: str) -> bool:
+        return self.around(folder) is not None
+
+    def has_work_of(self, branch: str) -> bool:
+        """A trunk also has the work of the branches that were merged into it, or merged and deleted."""
+        return branch == self.here.branch or (self.here.branch in TRUNK_NAMES and branch not in self._unmerged)
+
+    @cached_property
+    def _unmerged(self) -> set[str]:
+        found = {each.branch for each in self._by_root.values() if each.branch}
+        with suppress(GitError):  # There is no commit yet.
+            listed = self._repository.line(
+                "for-each-ref", "--no-merged=HEAD", "--format=%(refname:strip=2)", "refs/heads"
+            )
+            found.update(listed.split("\n"))
+        return found
+
+
+@dataclass(frozen=True, eq=False)
+class Prospect:
+    store: SessionStore
+    stored: StoredSession
+
+    @property
+    def name(self) -> str:
+        return f"{self.store.runtime} session {self.stored.id}"
+
+    @cached_property
+    def branch(self) -> str | None:
+        return self.store.branch(self.stored.path)
+
+    @cached_property
+    def companions(self) -> list[Path]:
+        return self.store.companions(self.stored.path, self.stored.id)
+
+    def did_work(self, trees: WorkingTrees) -> bool:
+        """It is read up to its first edit of the project, or its first test, lint or build."""
+        probe = _WorkProbe.unredacted()
+        probe.trees, session = trees, self.stored.id if self.stored.in_store else None
+        try:
+            for path in (self.stored.path, *self.companions):
+                with suppress(ReporterError):
+                    read_file(File(path, path.name, named_outright=False), probe, session, None)
+        except _FoundWork:
+            return True
+        return False
+
+
+class _FoundWork(Exception):  # noqa: N818 - It ends a search.
+    pass
+
+
+class _WorkProbe(Intake):
+    trees: WorkingTrees
+
+    def add(self, record: Record, raw: object = None) -> None:
+        if isinstance(record, Command):
+            super().add(record, raw)
+            if record.verifications:
+                raise _FoundWork
+        # An agent also writes plans and memories, in its own folder.
+        if isinstance(record, Edit) and (not Path(record.path).is_absolute() or self.trees.hold(record.path)):
+            raise _FoundWork
+
+
+def choose(sessions: list[Prospect], trees: WorkingTrees, environ: Mapping[str, str]) -> tuple[Prospect, str]:
+    """Given the newest first: the one that is meant and, if that is another, a sentence on why."""
+    running = [each for each in sessions if environ.get(each.store.running_setting) == each.stored.id]
+    ours = list(_on_this_work(sessions, trees))
+    likeliest = list(dict.fromkeys([*running, *ours, *sessions]))
+    working = (each for each in islice(likeliest, _SESSIONS_OPENED) if each.did_work(trees))
+    chosen = next(working, None) or next((each for each in likeliest if each not in running), likeliest[0])
+    newest = sessions[0]
+    if chosen is newest:
+        return chosen, ""
+    if chosen in running:
+        why = "this command runs in the one that was taken"
+    elif newest in ours or newest in running:
+        why = "it changed no file and ran no check"
+    else:
+        why = f"it was on the branch {newest.branch}" if newest.branch else f"it ran in {newest.stored.cwd}"
+    return chosen, f"{newest.name} is newer, but {why}; to take it, name {newest.stored.path}."
+
+
+def _on_this_work(sessions: list[Prospect], trees: WorkingTrees) -> Iterator[Prospect]:
+    """A worktree with no branch is one that an agent made for a task from here. One with a branch is other work."""
+    near = {
+        each for each in sessions if (tree := trees.around(each.stored.cwd)) is trees.here or not (tree and tree.branch)
+    }
+    # Work often begins before its branch is made, so a session's branch counts only if some session was on this one.
+    by_branch = trees.here.branch and any(each.branch == trees.here.branch for each in sessions)
+    for each in sessions:
+        if trees.has_work_of(each.branch) if by_branch and each.branch else each in near:
+            yield each
