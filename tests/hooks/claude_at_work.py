@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from uuid import uuid4
@@ -21,8 +22,18 @@ class ClaudeAtWork(Claude):
         self.hears(prompt)
 
     def row(self, kind, **fields):
+        time.sleep(0.002)  # Rows have milliseconds.
         self.now = datetime.now(UTC) - timedelta(seconds=1)
         return super().row(kind, uuid=str(uuid4()), **fields)
+
+    def sub_agent(self):
+        helper = ClaudeAtWork(self.repo)
+        helper.id, helper.rows, helper.folder = self.id, [], self.folder / self.id / "subagents"
+        helper.fields = self.fields | {"isSidechain": True, "agentId": "a1"}
+        return helper
+
+    def save(self, folder):
+        return super().save(folder, "agent-a1.jsonl" if self.fields["isSidechain"] else None)
 
     def hook(self, event, **payload):
         about = {"session_id": self.id, "transcript_path": str(self.save(self.folder)), "cwd": str(self.repo.root)}

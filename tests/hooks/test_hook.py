@@ -9,7 +9,6 @@ from reporter.storage.run_notes.notes import read_notes
 from reporter.storage.run_notes.worktree import worktree_at
 from reporter.workflows.hook import recent
 from reporter.workflows.hook.answer import answer
-from tests.agents import Claude
 from tests.git_world import Repo
 from tests.hooks.claude_at_work import FAILED, PASSED, ClaudeAtWork
 
@@ -94,8 +93,7 @@ def test_without_a_note_the_order_of_edits_decides(agent):
 
 def test_a_sub_agents_run_counts(agent):
     agent.bash("pytest", FAILED).writes("src/cart.py", "total = 2\n")
-    helper = Claude(agent.id, agent.fields["cwd"], agent.now, isSidechain=True, agentId="a1").runs("pytest", PASSED)
-    helper.save(agent.folder / agent.id / "subagents", "agent-a1.jsonl")
+    agent.sub_agent().bash("pytest", PASSED)
     assert not agent.closes(CLAIM)
 
 
