@@ -5,21 +5,18 @@ from contextlib import contextmanager
 from functools import singledispatch
 from typing import TYPE_CHECKING, Self
 
+from reporter.collect.commands import Examiner
 from reporter.collect.cutting import STEPS_IN_FULL, cut, left_out_text, texts_of
-from reporter.collect.hooks import output_digests
 from reporter.collect.prompts import PromptFilter
 from reporter.facts.prose.claims import find_claims
-from reporter.facts.prose.pull_requests import pull_request_body
-from reporter.facts.shell.line import ShellLine, analyse
-from reporter.facts.shell.verifications import read_verifications
+from reporter.facts.shell.line import analyse
 from reporter.model.base import Record, Ref
 from reporter.model.evidence import Records
-from reporter.model.provenance import Limit, ToolVersion
+from reporter.model.provenance import Limit
 from reporter.model.session import Command, Edit, Statement
 from reporter.redact.redactor import Redactor
 from reporter.sources.reader import read_output
 from reporter.sources.source import Source
-from reporter.sources.versions import version_in
 
 if TYPE_CHECKING:
     from reporter.collect.assertions.resolver import Resolver
@@ -63,6 +60,7 @@ class Intake:
         self._admits: Callable[[Record], bool] = bool
         self.opened: dict[str, bool] = {}
         self._long_sources: set[str] = set()
+        self._examiner = Examiner(self.test_commands)
 
     @classmethod
     def unredacted(cls, test_commands: Sequence[str] = ()) -> Self:
@@ -85,7 +83,10 @@ class Intake:
             return
         match record:
             case Command():
-                self._examine(record)
+                for shown in self._examiner.examine(record):
+                    self.add(shown)
+                if record.state != "refused":
+                    read_output(record, self)
             case Statement(speaker="agent" | "envelope" | "pull-request"):
                 record.claims = find_claims(record.text)
         if self._resolver:
@@ -96,30 +97,6 @@ class Intake:
         self.records.add(source.describe(kind))
         if self._resolver:
             self._resolver.see_source(source)
-
-    def _examine(self, command: Command) -> None:
-        if command.state == "refused":
-            return
-        line = analyse(command.text, self.test_commands)
-        printed = f"{command.output}\n{command.stderr}" if command.stderr else command.output
-        command.verifications = read_verifications(line, printed)
-        command.cannot_fail, command.unseen_edits = line.cannot_fail, line.unseen_edits
-        command.programs = list(dict.fromkeys(argv[0] for argv in line.commands if argv))
-        command.output_digests = list(output_digests.ask(command))
-        if line.version_of and not command.failed and (version := version_in(printed)):
-            self.add(ToolVersion(ref=command.result_ref or command.ref, tool=line.version_of, version=version))
-        if command.state != "unanswered":
-            self._add_edits(command, line)
-        if not command.failed and (body := pull_request_body(command.text, line)):
-            said = {"ref": command.ref, "session": command.session, "step": command.end_step, "at": command.at}
-            self.add(Statement.model_validate(said | {"speaker": "pull-request", "text": body}))
-        read_output(command, self)
-
-    def _add_edits(self, command: Command, line: ShellLine) -> None:
-        for edit in line.edits:
-            step = command.end_step if edit.after_verification else command.step
-            place = {"ref": command.ref, "session": command.session, "step": step, "at": command.at}
-            self.add(Edit.model_validate(place | {"path": edit.path, "tool": "shell", "cwd": command.cwd}))
 
     def _store(self, record: Record) -> None:
         if (text := left_out_text(record)) is not None:

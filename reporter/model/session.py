@@ -6,6 +6,7 @@ from pydantic import Field
 
 from reporter.model.base import Record, Ref, Time, Usage
 from reporter.model.claims import Claim
+from reporter.model.effects import Effect
 from reporter.model.verification import Verification
 
 CommandState = Literal["exited", "running", "timeout", "interrupted", "refused", "unanswered", "unknown"]
@@ -99,6 +100,8 @@ class Command(Step):
     """The line exits 0 whatever happens."""
     unseen_edits: bool = False
     """It may have changed files that its line does not name."""
+    effects: list[Effect] | None = None
+    """None in format 1, which did not work them out."""
 
 
 class Edit(Step):

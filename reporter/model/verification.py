@@ -1,12 +1,12 @@
-"""Runs of tests, linters, type checkers and builds, and what they printed."""
+"""Runs of tests, linters, type checkers, builds and scans, and what they printed."""
 
 from typing import Literal
 
 from pydantic import Field
 
-from reporter.model.base import Model, Record, Time
+from reporter.model.base import Model, Record, Ref, Time
 
-VerificationKind = Literal["test", "lint", "typecheck", "build"]
+VerificationKind = Literal["test", "lint", "typecheck", "build", "scan"]
 
 MAX_FAILURES = 10
 """How many names of failing tests a summary keeps."""
@@ -22,6 +22,8 @@ class TestSummary(Model):
     counted: bool = True
     failures: list[str] = Field(default_factory=list)
     """Names of the first few failing tests."""
+    failed_in: list[str] = Field(default_factory=list)
+    """The files or packages that hold the failing tests, as printed. Empty if they are many, or not named."""
     line: str = ""
     """The summary as it was printed."""
     runner: str = ""
@@ -66,6 +68,28 @@ class Verification(Model):
     """Its exit code as the line printed it with `echo $?`. One other than 0 also gives a complaint or a summary."""
     report_files: list[str] = Field(default_factory=list)
     """JUnit files that the line asked for."""
+    family: str | None = None
+    """Runs of one family can stand in for each other, as pytest and tox can. "" may be of any. None in format 1."""
+    task: bool = False
+    """It is a task, a script or a hook, which starts tools that the line does not name."""
+    everything: bool = False
+    """It is a task that by custom runs checks of every kind, such as `make check`, or a hook."""
+    hook: str | None = None
+    """The command whose hook it ran in: `git commit` or `git push`."""
+    remote: bool = False
+    """It ran in a container or on another host, so `directory` is no folder of this machine."""
+    cut: bool = False
+    """Its output was seen only through `head`, `tail`, `grep` or the like, which may have dropped a part."""
+    quiet: bool = False
+    """Only its good news was filtered out, and nothing was left."""
+    misfired: bool = False
+    """It refused a path or an option, and so checked nothing."""
+    read_at: Ref | None = None
+    """Where the log that it wrote was shown, if by a later command."""
+    rewrites_snapshots: str | None = None
+    """The option with which it overwrites what it compares with."""
+    threshold: str | None = None
+    """The option with which the line sets a bar to pass, or switches one off."""
 
 
 class TestReport(Record):

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from reporter.facts.runners.output import line_pattern, quote_line
+from reporter.facts.runners.output import line_pattern, quote_line, without_labels
 from reporter.model.verification import VerificationKind
 
 _SOME = "[1-9][0-9]{0,8}"
@@ -21,6 +21,7 @@ class Sign:
 
 _SIGNS = (
     Sign("ruff biome", ("lint",), rf"Found {_SOME} errors?(?:\.$| \({_SOME} fixed, {_SOME} remaining)"),
+    Sign("oxlint", ("lint",), rf"Found [0-9]++ warnings? and {_SOME} errors?"),
     Sign("ruff black", ("lint",), rf"{_SOME} files? would be reformatted"),
     Sign("ruff flake8 pylint", ("lint",), rf"{_FILE}:[0-9]++:[0-9]++: [A-Z]{{1,4}}[0-9]{{3,4}}\b"),
     Sign("isort", ("lint",), rf"ERROR: {_FILE} Imports are incorrectly sorted"),
@@ -34,8 +35,9 @@ _SIGNS = (
     Sign("tsc tsgo vue-tsc", ("typecheck", "build"), r"(?:\S{1,300}+ (?:- )?)?error TS[0-9]{4,5}: "),
     Sign("cargo ty", ("build", "lint", "typecheck", "test"), r"error(?:\[[\w-]{1,40}\]|: could not compile)|Diff in "),
     Sign("go golangci-lint staticcheck", ("build", "lint"), r"(?:vet: )?[^\s:]{1,300}\.go:[0-9]++:[0-9]++: "),
+    Sign("golangci-lint", ("lint",), rf"{_SOME} issues:$"),
     Sign("go", ("test",), r"FAIL$|--- FAIL: |panic: "),
-    Sign("go", ("build", "lint", "test"), r"go: (?:cannot find main module|go\.mod file not found)"),
+    Sign("go", ("test",), r"# \S{1,300}+(?: \[\S{1,300}\])?\n[^\s:]{1,300}\.go:[0-9]++:[0-9]++: "),
     Sign("mvn gradle", ("build", "test"), r"(?:\[[A-Z]{4,5}\] )?BUILD FAIL(?:URE|ED)|\[ERROR\] Failed to execute"),
     Sign("dotnet", ("build", "test"), r"Build FAILED|Build failed with|Test Run (?:Failed|Aborted)"),
     Sign("cmake ninja swift", ("build",), rf"ninja: build stopped|{_FILE}:[0-9:]{{1,12}} (?:fatal )?error: "),
@@ -50,26 +52,47 @@ _SIGNS = (
     ),
     Sign("unittest manage.py", ("test",), r"FAILED \((?:failures|errors)="),
     Sign("jest vitest", ("test",), r" ?FAIL {1,2}\S{1,300}\.[cm]?[jt]sx?\b"),
+    Sign("bun", ("test",), r"\(fail\) "),
+    Sign("bats", ("test",), r"not ok [0-9]++ (?![^\n]*# TODO)"),
+    Sign("gosec", ("scan",), rf" *+Issues ++: {_SOME}$"),
+    Sign("govulncheck", ("scan",), r"Your code is affected by [1-9]"),
+    Sign("bandit", ("scan",), r">> Issue: "),
+    Sign(
+        "npm pnpm yarn bun pip-audit cargo",
+        ("scan",),
+        rf"(?:Found |error: )?{_SOME} (?:known |[a-z]{{3,8}} severity )?vulnerabilit(?:y|ies)\b",
+    ),
     Sign("mocha playwright", ("test",), rf" {{0,4}}{_SOME} fail(?:ing|ed)$"),
     Sign("cargo", ("test",), r"error: (?:test|doctest|test run) failed|test \S{1,300} \.\.\. FAILED"),
 )
+_APART = {"test", "scan"}
+"""A program's signs for these kinds are not those of its other work."""
 _TASK_FAILED = (
     r"g?make(?:\[[0-9]+\])?: \*\*\* |npm (?:error|ERR!) (?:Lifecycle script|Test failed|code ELIFECYCLE)"
-    r"|\s?ELIFECYCLE\s|error CommandNode failed with exit code|error: Recipe `|task: Failed to run task"
+    r"|\s?ELIFECYCLE\s|error Command failed with exit code|error: Recipe `|task: Failed to run task"
     r"| {2}\S{1,60}: FAIL code |nox > Session \S{1,60} failed|Error: Job '[^'\n]{1,80}' failed"
+    r'|error: script "[^"\n]{1,80}" exited with code|\[[\w:.-]{1,60}\] ERROR task failed| ?ERROR  run failed: '
 )
 _NOT_FOUND = re.compile(
     r"command not found: (\S{1,200})"
     r"|(?<=[\s:])([^\s:]{1,200}+): (?:command not found(?!:)|not found$|No such file or dir)"
-    r"|(?:No module named|Failed to spawn:|CommandNode not found:|no such command:) [`']?([\w.-]{1,80})"
+    r"|(?:No module named|Failed to spawn:|Command not found:|no such command:) [`']?([\w.-]{1,80})"
     r"|['\u2018]([^'\s]{1,200})['\u2019](?: is not recognized as|: No such file or directory)",
     re.MULTILINE,
 )
 _NOT_FOUND_HINTS = ("not found", "No such file", "No module named", "Failed to spawn", "not recognized", "no such com")
 _NO_SUCH_TASK = (
-    r"npm (?:error|ERR!) [Mm]issing script|.?ERR_PNPM_NO_SCRIPT|error CommandNode \"[^\"\n]{1,80}\" not found"
+    r"npm (?:error|ERR!) [Mm]issing script|.?ERR_PNPM_NO_SCRIPT|error Command \"[^\"\n]{1,80}\" not found"
     r"|g?make: \*\*\* No (?:rule to make target [`'][^'\n]{1,80}'\.|targets specified)|error: Justfile does not contain"
+    r"|error: Script not found|mise ERROR no tasks? "
     r"|npm (?:error|ERR!) (?:could not determine executable|enoent Could not read package\.json)"
+)
+_REFUSED = (
+    r"ERROR: (?:file or directory )?not found: |\S{1,80}: error: unrecognized arguments"
+    r"|pattern \S{1,300}: (?:lstat|directory prefix) |stat \S{1,300}: directory not found|no Go files in "
+    r"|go: (?:cannot find main module|go\.mod file not found)|flag provided but not defined"
+    r"|(?:\w{0,9}[Ee]rror:|●) (?:[Uu]nknown (?:option|flag)|unexpected argument|Unrecognized (?:CLI|option))"
+    r"|error: (?:could not find `Cargo\.toml`|no test target named|package ID specification)"
 )
 _NO_SUCH_FOLDER = r"[^\n]{0,60}\bcd:[^\n]{0,300}(?i:no such file|can't cd)"
 
@@ -77,13 +100,15 @@ _NO_SUCH_FOLDER = r"[^\n]{0,60}\bcd:[^\n]{0,300}(?i:no such file|can't cd)"
 def tool_complaints(program: str, kind: VerificationKind, text: str) -> list[str]:
     """Lines of `plain` text that show a run of this program to have failed, best first."""
     own = (sign for sign in _SIGNS if program in sign.programs.split())
-    return _lines([sign for sign in own if kind == "test" or sign.kinds != ("test",)], text)
+    return _lines([sign for sign in own if kind in sign.kinds or not _APART & {kind, *sign.kinds}], text)
 
 
 def task_complaints(task: str, kind: VerificationKind, text: str, *, alone: bool) -> list[str]:
     """The same for a task or a script, which may start any program. `alone`: no other run printed any of the text."""
     # A passing suite may print anything that a linter does.
     lines = _lines([sign for sign in _SIGNS if kind in sign.kinds or (alone and kind != "test")], text)
+    if not lines and (bare := without_labels(text)) != text:
+        lines = _lines([sign for sign in _SIGNS if kind in sign.kinds], bare)
     failure = task_failure(task, text, alone=alone)
     return [*lines, failure] if failure else lines
 
@@ -97,6 +122,12 @@ def task_failure(task: str, text: str, *, alone: bool) -> str | None:
 def missing_task(text: str) -> str | None:
     """The line in which they report that there is no such task."""
     match = line_pattern(_NO_SUCH_TASK).search(text)
+    return quote_line(text, match.start() + 1) if match else None
+
+
+def refusal(text: str) -> str | None:
+    """The line in which a tool says that it does not know a path or an option that it was given."""
+    match = line_pattern(_REFUSED).search(text)
     return quote_line(text, match.start() + 1) if match else None
 
 

@@ -1,16 +1,18 @@
 """A command's output as the plain lines that a person saw."""
 
 import re
+from collections import defaultdict
 from functools import cache
 
 _ESCAPE = re.compile(r"\x1b(?:\[[0-9;?]{0,40}[A-Za-z]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|\(B)")
 # Some runtimes drop the ESC byte and keep the rest. `[5ms]` and `test[1m]` are not colours.
 _BARE_COLOUR = re.compile(r"\[(?:[0-9;]{1,20}m(?!s?\])|m(?![\w\]]))")
-# What act, Compose, Turborepo, pnpm and BuildKit put before each line of a task's output.
+# What act, Compose, Turborepo, pnpm, mise, BuildKit and hook managers put before each line of a task's output.
 _LABEL = re.compile(
-    r"\n(?:\[[^\]\n]{1,80}\] {1,9}\| ?|[\w.-]{1,60} {1,30}\| ?|\| |[@\w./-]{1,60}[: ]test[\w:-]{0,30}: ?"
-    r"|#[0-9]{1,4} [0-9.]{1,9} )"
+    r"\[[^\]\n]{1,80}\] {1,9}\| ?|[\w.-]{1,60} {1,30}\| ?|[|│] |[@\w./-]{1,60}[: ](?:test|check|e2e)[\w:-]{0,30}: ?"
+    r"|\[[@\w:./-]{1,60}\] |#[0-9]{1,4} (?=[0-9.]{1,9} )|[@\w./-]{1,60}: (?= |Test|$)| {2}"
 )
+_BUILD_STEP_TIME = re.compile(r"\A[0-9.]{1,9} ")
 _LONGEST_QUOTE = 500
 
 
@@ -24,7 +26,13 @@ def plain(output: str) -> str:
 
 
 def without_labels(text: str) -> str:
-    return _LABEL.sub("\n", text)
+    """Each task's lines together, as it printed them: tasks that run side by side take turns."""
+    tasks: dict[str, list[str]] = defaultdict(list)
+    for line in text.split("\n"):
+        label = found[0] if (found := _LABEL.match(line)) else ""
+        rest = line[len(label) :]
+        tasks[label.strip()].append(_BUILD_STEP_TIME.sub("", rest) if label.startswith("#") else rest)
+    return "\n".join(line for lines in tasks.values() for line in lines) + "\n"
 
 
 @cache

@@ -1,9 +1,10 @@
-"""What a pattern cannot say of Go, Cargo and Gradle. Each function is named in its runner's entry in `formats`."""
+"""What a pattern cannot say of Go, Cargo, Gradle and TAP. Each function is named in its runner's entry in `formats`."""
 
 import re
 from collections import Counter
 
 from reporter.facts.runners.output import line_pattern
+from reporter.facts.runners.runner import Tally, number_first
 from reporter.model.verification import TestSummary
 
 _GO_EVENT = re.compile(r'\n\{[^\n]{0,600}?"Output":"([^\n]*)\\n"[^"\n]*(?:"OutputType":"\w+")?\}(?=\n)')
@@ -18,6 +19,8 @@ def go_json_as_text(text: str) -> str:
 
 def count_go_tests(summary: TestSummary, text: str) -> None:
     """`go test -v` names every test. Count those instead of packages, unless a part of the output is missing."""
+    if not summary.broken and text.rfind("\nFAIL\n") > text.rfind("\nok"):  # the failing package's line was cut off
+        summary.failed, summary.line = 1, "FAIL"
     cases = Counter(line_pattern("--- (PASS|FAIL|SKIP): ").findall(text))
     started = len(line_pattern(r"=== RUN +[^\s/]+$").findall(text))
     if not started or started != cases.total() or bool(cases["FAIL"]) != bool(summary.failed):
@@ -25,6 +28,23 @@ def count_go_tests(summary: TestSummary, text: str) -> None:
     summary.passed, summary.failed, summary.skipped, summary.counted = cases["PASS"], cases["FAIL"], cases["SKIP"], True
     if subtests := len(line_pattern(" ++--- PASS: ").findall(text)):
         summary.parts = [summary.passed + subtests]
+
+
+def count_go_passes(text: str) -> int | None:
+    """For output from which a filter took the packages' lines."""
+    return None if "FAIL" in text or "no tests to run" in text else len(line_pattern("PASS$").findall(text))
+
+
+def gotestsum_tally(summary: str) -> Tally:
+    """Its errors are packages that did not build, and are not among its tests."""
+    tally = number_first(summary.partition("runs,")[2] or summary)
+    tally["total"] += tally["errors"]
+    return tally
+
+
+def tap_when_cut(summary: TestSummary, _text: str) -> TestSummary | None:
+    """The plan says how many tests there are."""
+    return summary if summary.broken or summary.line == f"1..{summary.total}" else None
 
 
 def unless_only_the_end(summary: TestSummary, text: str) -> TestSummary | None:

@@ -12,9 +12,9 @@ Tally = Counter[str]
 _FIELDS = {
     "passed": "passed passing pass succeeded xpassed flaky",
     "failed": "failed failing fail failure failures timed",
-    "errors": "error errors errored cancelled",
-    "skipped": "skipped skip skips pending ignored todo xfailed incomplete expected interrupted did",
-    "total": "total tests test run runs example examples",
+    "errors": "error errors errored cancelled invalid",
+    "skipped": "skipped skip skips pending ignored todo xfailed incomplete expected interrupted did excluded",
+    "total": "total tests test run runs example examples doctest doctests property properties",
 }
 _FIELD_OF = {word: field for field, words in _FIELDS.items() for word in words.split()}
 _NUMBER_FIRST = re.compile(r"(?<![\w.])([0-9]{1,9}) ([a-z]+)")
@@ -44,6 +44,12 @@ class Runner:
     tally: Callable[[str], Tally] = number_first
     failure: str = ""
     """A line that names a failing test, in the pattern's last group."""
+    failed_in: str = ""
+    """A line that names a file or a package with a failing test, in the pattern's only group."""
+    family: str = ""
+    """The language whose runners can stand in for each other. Without one, only its own runs can."""
+    indented: bool = False
+    """It sets its summary in from the margin. Any other's that is set in was printed by a test."""
     names_follow: bool = False
     """It names them after the summary."""
     empty: str = ""
@@ -52,8 +58,10 @@ class Runner:
     """For a runner whose summaries add up (one for each crate, module or package): a line between two runs."""
     adds: bool = False
     counted: bool = True
-    lists_names: bool = False
-    """Its summary has lists of tests within it, which are left out of the quote."""
+    quote: Callable[[str], str] = str
+    """The part of its summary that is worth quoting, where that lists tests."""
+    repeats: str = ""
+    """The runner that it starts, and whose summaries it may print before its own."""
     success: str = ""
     """What it prints instead of a summary when all pass. `count_success` then says how many things did."""
     count_success: Callable[[str], int | None] = lambda _text: None

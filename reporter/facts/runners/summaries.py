@@ -7,11 +7,13 @@ from itertools import groupby
 from typing import NamedTuple
 
 from reporter.facts.runners.formats import RUNNERS
-from reporter.facts.runners.output import line_pattern, quote
+from reporter.facts.runners.output import line_pattern, quote, without_labels
 from reporter.facts.runners.runner import Runner
 from reporter.model.verification import MAX_FAILURES, TestSummary
 
 _MAX_PARTS = 50
+_CUES = ("pass", "fail", "ok ", "ok\t", "FAIL", "OK", "Pass", "Fail", "DONE", "Tests:")
+_SET_IN = "\n    "
 
 
 class PrintedSummary(NamedTuple):
@@ -19,12 +21,28 @@ class PrintedSummary(NamedTuple):
 
     end: int
     summary: TestSummary
+    nested: bool = False
+
+
+def may_hold_summary(output: str) -> bool:
+    """A quick no for most output: every summary that counts a test has one of these words."""
+    return any(cue in output for cue in _CUES)
 
 
 def find_summaries(text: str, runners: Iterable[str] = ()) -> list[TestSummary]:
     """One summary for each run in `plain` text, in order. With no runners named, look for every runner."""
-    found = [each for name in sorted(runners) or RUNNERS for each in _runs_of(RUNNERS[name], text)]
+    wanted = [RUNNERS[name] for name in sorted(runners) or RUNNERS]
+    found = _printed(wanted, text)
+    if not found and (bare := without_labels(text)) != text:
+        found = _printed(wanted, bare)
     return [each.summary for each in sorted(found, key=lambda each: each.end)]
+
+
+def _printed(runners: list[Runner], text: str) -> list[PrintedSummary]:
+    found = [each for runner in runners for each in _runs_of(runner, text)]
+    repeated = {RUNNERS[each.summary.runner].repeats for each in found}
+    found = [each for each in found if each.summary.runner not in repeated]
+    return [each for each in found if not each.nested] or found
 
 
 def add_up(summaries: list[TestSummary]) -> TestSummary:
@@ -38,6 +56,7 @@ def add_up(summaries: list[TestSummary]) -> TestSummary:
         skipped=sum(each.skipped for each in summaries),
         counted=all(each.counted for each in summaries),
         failures=list(dict.fromkeys(name for each in summaries for name in each.failures))[:MAX_FAILURES],
+        failed_in=_few([place for each in summaries for place in each.failed_in]),
         line=telling.line,
         runner=telling.runner,
         parts=_parts(summaries),
@@ -48,7 +67,7 @@ def of_packages(runner: Runner, text: str, paths: list[str]) -> TestSummary | No
     """The part of an output that is about these packages and those below them."""
     ours = [
         summary
-        for _, summary in _each_summary(runner, text)
+        for _, summary, _ in _each_summary(runner, text)
         if not paths or (runner.package and any(f"/{path}/" in f"/{runner.package(summary.line)}/" for path in paths))
     ]
     return add_up(ours) if ours else None
@@ -58,6 +77,11 @@ def as_cut(summary: TestSummary, text: str) -> TestSummary | None:
     """What a summary still shows when `tail` or `grep` may have dropped others that add to it."""
     when_cut = RUNNERS[summary.runner].when_cut
     return when_cut(summary, text) if when_cut else summary
+
+
+def _few(places: list[str]) -> list[str]:
+    distinct = list(dict.fromkeys(places))
+    return distinct if len(distinct) <= MAX_FAILURES else []
 
 
 def _parts(summaries: list[TestSummary]) -> list[int]:
@@ -86,7 +110,8 @@ def _each_summary(runner: Runner, text: str) -> list[PrintedSummary]:
     for index, match in enumerate(matches):
         start = matches[index - 1].end() if index else 0
         end = matches[index + 1].start() if index + 1 < len(matches) else len(text)
-        found.append(PrintedSummary(match.end(), _summarise(runner, match, text, start, end)))
+        nested = match[0].startswith(_SET_IN) and not runner.indented
+        found.append(PrintedSummary(match.end(), _summarise(runner, match, text, start, end), nested))
     return found
 
 
@@ -94,10 +119,13 @@ def _summarise(runner: Runner, match: re.Match[str], text: str, start: int, end:
     printed = match[0].strip()
     tally = runner.tally(printed)
     failed, errors, skipped = tally["failed"], tally["errors"], tally["skipped"]
-    names: list[str] = []
-    if runner.failure and (failed or errors):
-        span = (match.end(), end) if runner.names_follow else (start, match.end())
-        names = [quote(failure[1]) for failure in line_pattern(runner.failure).finditer(text, *span)]
+    span = (match.end(), end) if runner.names_follow else (start, match.end())
+    names, places = (
+        [quote(found[1]) for found in line_pattern(pattern).finditer(text, *span)]
+        if pattern and failed + errors
+        else []
+        for pattern in (runner.failure, runner.failed_in)
+    )
     return TestSummary(
         passed=tally["passed"] or max(0, tally["total"] - failed - errors - skipped),
         failed=failed,
@@ -105,15 +133,14 @@ def _summarise(runner: Runner, match: re.Match[str], text: str, start: int, end:
         skipped=skipped,
         counted=runner.counted,
         failures=list(dict.fromkeys(names))[:MAX_FAILURES],
+        failed_in=_few(places),
         line=quote(_as_one_line(runner, printed)),
         runner=runner.name,
     )
 
 
 def _as_one_line(runner: Runner, printed: str) -> str:
-    lines = printed.split("\n")
-    if runner.lists_names:
-        lines = [line for line in lines if line.removeprefix("  ")[:1].isdigit()]
+    lines = runner.quote(printed).split("\n")
     return ", ".join(" ".join(line.strip("= ").split()) for line in lines if line.strip())
 
 

@@ -1,35 +1,75 @@
-"""Gives each run on a line its own summary, where the output lets them be told apart."""
+"""Gives each summary in an output to the command that printed it, or to nobody."""
 
 from collections import defaultdict
 
 from reporter.facts.runners.formats import RUNNERS
-from reporter.facts.runners.output import without_labels
 from reporter.facts.runners.runner import Runner
-from reporter.facts.runners.summaries import add_up, as_cut, find_summaries, of_packages
+from reporter.facts.runners.summaries import add_up, as_cut, find_summaries, may_hold_summary, of_packages
 from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.invocation import Invocation
+from reporter.facts.shell.owners import hook_run, stored_text, unknown_run
+from reporter.facts.shell.sections import Section, is_cut
 from reporter.model.verification import TestSummary
 
 Run = tuple[ShellCall, Invocation]
 
 
-def attribute(runs: list[Run], text: str) -> dict[ShellCall, TestSummary]:
-    """The summary of each run that has one in `plain` text."""
-    runs = [(call, run) for call, run in runs if not run.idle and (run.kind == "test" or run.opaque)]
-    given = _attribute(runs, text) if runs else {}
-    return {call: kept for call, summary in given.items() if (kept := as_cut(summary, text) if call.cut else summary)}
+def attribute(section: Section) -> dict[ShellCall, tuple[Invocation, TestSummary]]:
+    """Each call that printed a summary, with what it is taken to have run."""
+    runs = [(call, run) for call in section.calls if (run := call.run) and not run.idle]
+    runs = [(call, run) for call, run in runs if run.kind == "test" or run.opaque]
+    named = [(call, run) for call, run in runs if run.kind == "test" and not run.tentative]
+    others = [(call, run) for call in section.calls if (run := hook_run(call) or unknown_run(call))]
+    stored = stored_text(section.calls)
+    if not named and (stored or not (runs or others) or not may_hold_summary(section.text)):
+        return {}
+
+    all_known = named and len(named) == len(runs) and all(run.runners for _, run in runs)
+    summaries = find_summaries(section.text, {name for _, run in runs for name in run.runners} if all_known else ())
+    if stored:
+        summaries = _beside_stored_text(named, summaries, stored, section.calls)
+        runs = [(call, run) for call, run in runs if not call.redirected]
+    if not named:
+        summaries = [each for each in summaries if each.total]
+        runs = _likeliest_owners(runs, others, len(summaries))
+    elif hooks := [(call, run) for call, run in others if run.hook][: max(0, len(summaries) - len(named))]:
+        both = sorted([*named, *hooks], key=lambda each: section.calls.index(each[0]))
+        if paired := _in_order(both, summaries):
+            return _as_seen(both, paired, section.text)
+    return _as_seen(runs, _attribute(runs, summaries, section.text), section.text) if runs and summaries else {}
 
 
-def _attribute(runs: list[Run], text: str) -> dict[ShellCall, TestSummary]:
+def _as_seen(
+    runs: list[Run], given: dict[ShellCall, TestSummary], text: str
+) -> dict[ShellCall, tuple[Invocation, TestSummary]]:
+    seen = {call: as_cut(summary, text) if is_cut(call.filters, text) else summary for call, summary in given.items()}
+    return {call: (run, summary) for call, run in runs if (summary := seen.get(call))}
+
+
+def _beside_stored_text(
+    runs: list[Run], summaries: list[TestSummary], stored: list[ShellCall], calls: list[ShellCall]
+) -> list[TestSummary]:
+    """Summaries to spare were in the stored text, and its place on the line says which those are."""
+    if len(summaries) <= len(runs):
+        return summaries
+    if calls.index(stored[0]) > calls.index(runs[-1][0]):
+        return summaries[: len(runs)]
+    return summaries[-len(runs) :] if calls.index(stored[-1]) < calls.index(runs[0][0]) else []
+
+
+def _likeliest_owners(tasks: list[Run], others: list[Run], summaries: int) -> list[Run]:
+    """On a line with no test command. A task that is named for something else comes last."""
+    hooks = [(call, run) for call, run in others if run.hook]
+    unnamed = [(call, run) for call, run in tasks if run.tentative]
+    checks = [(call, run) for call, run in tasks if run.everything]
+    return checks or hooks[:summaries] or unnamed or others[-1:] or tasks
+
+
+def _attribute(runs: list[Run], summaries: list[TestSummary], text: str) -> dict[ShellCall, TestSummary]:
     call, run = runs[0]
     if len(runs) == 1 and run.runners and not call.repeated:
         # Earlier summaries are those of runs that its tests started, or of a watch mode.
-        summaries = find_summaries(text, run.runners)
-        return {call: summaries[-1]} if summaries else {}
-    runners = [name for _, run in runs for name in run.runners] if all(run.runners for _, run in runs) else []
-    summaries = find_summaries(text, set(runners))
-    if not summaries and not runners:
-        summaries = find_summaries(without_labels(text))
+        return {call: summaries[-1]}
     if len(summaries) < len(runs):
         runs = [(call, run) for call, run in runs if not call.redirected] or runs
     # A task that is not named for tests gets a summary only if none that is could have printed it.

@@ -25,8 +25,14 @@ class ShellCall:
     repeated: bool = False
     logs_run: bool = False
     """What it prints is the output of a run."""
-    cut: bool = False
-    """What it prints is piped into a command that may keep only a part."""
+    filters: list[Argv] = field(default_factory=list)
+    """The commands that its output is piped through, and that may keep only a part."""
+    logs: list[str] = field(default_factory=list)
+    """The files that get its output, by a redirect or `tee`."""
+    merges_stderr: bool = False
+    remote: bool = False
+    settings: list[str] = field(default_factory=list)
+    """The variables that are set for it alone, as `NAME=value`."""
     redirected: bool = False
     """What it prints goes to a file."""
     requires: "ShellCall | None" = None

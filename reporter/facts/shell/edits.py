@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.patches import patched_paths
+from reporter.facts.shell.programs import INTERPRETERS
 from reporter.facts.shell.words import Argv, base_name, join_path, names, read_arguments
 
 UNNAMED = "*"
@@ -21,7 +22,6 @@ _WRITES_FILES = re.compile(
     r"""['"](?:[wax]|r\+)[bt+]{0,2}['"]|inplace=True|\.unlink(?:Sync)?\("""
     r"""|\b(?:os\.(?:remove|rename|replace)|shutil\.(?:copy\w{0,4}|move|rmtree))\("""
 )
-_INTERPRETERS = names("python node ruby php deno bun tsx perl")
 _IN_PLACE = re.compile(r"-[nErsuzpl0-9aw]*i|--in-place")
 _GIT_REWRITES = names("apply am pull merge rebase cherry-pick revert clean switch")
 _ONLY_LOOKS = names("--check --check-only --diff --dry-run --stat --version --help")
@@ -38,6 +38,7 @@ _FORMATTERS = {
     **dict.fromkeys(["clang-format", "autopep8", "yapf", "autoflake"], "-i --in-place"),
     "rubocop": "-a -A --autocorrect --autocorrect-all",
 }
+_FORMATTING_TASK = re.compile(r"\b(?:format|fmt|fix)\b")
 _FIXING_TASK = re.compile(r"\b(?:format|fmt|fix|codegen|generate)\b(?!.check)")
 
 
@@ -47,9 +48,16 @@ def changed_paths(call: ShellCall) -> list[str]:
     if call.argv and not (call.logs_run and call.argv[0] in {"tee", "Out-File", "Tee-Object"}):
         editor = _EDITORS.get(call.argv[0], _formatted)
         paths += [join_path(call.directory, path) or UNNAMED for path in editor(call.argv, call.stdin) if path]
-        if call.argv[0] in _INTERPRETERS and any(writes_files(text) for text in (*call.argv, call.stdin)):
+        if call.argv[0] in INTERPRETERS and any(writes_files(text) for text in (*call.argv, call.stdin)):
             paths.append(UNNAMED)
     return [path for path in paths if path and not _NOT_WORK.search(path)]
+
+
+def only_formats(argv: Argv) -> bool:
+    """Whether its changes are a formatter's or a linter's own fixes, which leave what the code does."""
+    if _EDITORS.get(argv[0]) is _task:
+        return bool(_FORMATTING_TASK.search(" ".join(argv[1:5])))
+    return argv[0] not in _EDITORS and bool(_formatted(argv, ""))
 
 
 def writes_files(program: str) -> bool:
@@ -168,7 +176,7 @@ _EDITORS: dict[str, Callable[[Argv, str], list[str]]] = {
     **dict.fromkeys(["apply_patch", "applypatch"], _patched),
     **dict.fromkeys(["patch", "rsync", "unzip", "ed", "ex"], _unnamed),
     **dict.fromkeys(["curl", "wget"], _downloaded),
-    **dict.fromkeys(["npm", "pnpm", "yarn", "make", "just"], _task),
+    **dict.fromkeys(["npm", "pnpm", "yarn", "bun", "make", "just", "mise", "task"], _task),
     **dict.fromkeys(["Set-Content", "Add-Content", "Out-File"], _set_content),
     "dd": lambda argv, _: [word[3:] for word in argv if word.startswith("of=")],
     "awk": lambda argv, _: [argv[-1]] if "inplace" in argv else [],

@@ -6,7 +6,7 @@ from reporter.facts.shell.calls import Flow, ShellCall, all_of, deciding_runs, o
 from reporter.facts.shell.recognise import recognise, recognise_declared
 from reporter.facts.shell.state import Shell, run_builtin
 from reporter.facts.shell.syntax import AndOrList, CommandNode, PipelineNode, Script, parse
-from reporter.facts.shell.words import join_path, names, program_name
+from reporter.facts.shell.words import Argv, join_path, names, program_name
 from reporter.facts.shell.wrappers import peel
 
 _PASSES_THROUGH = names("tail head tee cat sort uniq wc cut tr sed awk less more Select-Object Out-String")
@@ -76,11 +76,17 @@ def _piped(stages: list[Flow], shell: Shell) -> Flow:
         after_run |= any(call.run for call in stage.calls)
         if index and stage.calls and not _PASSES_THROUGH.isdisjoint(stage.calls[-1].argv[:1]):
             stage.ends = "well"
-    cut = False
+    filters: list[Argv] = []
+    logs: list[str] = []
     for stage in reversed(stages):
         for call in stage.calls:
-            call.cut |= cut
-        cut |= any(call.argv and call.argv[0] not in {"tee", "cat"} for call in stage.calls)
+            call.filters += filters
+            call.logs += logs
+        for call in stage.calls:
+            if call.argv[:1] == ("tee",):
+                logs += [join_path(call.directory, word) for word in call.argv[1:] if not word.startswith("-")]
+            elif call.argv and call.argv[0] != "cat":
+                filters.insert(0, call.argv)
     if shell.pipefail:
         return all_of(stages, in_turn=False)
     for stage in stages[:-1]:
@@ -89,21 +95,26 @@ def _piped(stages: list[Flow], shell: Shell) -> Flow:
 
 
 def _command(command: CommandNode, shell: Shell) -> Flow:
-    writes = [join_path(shell.directory, path) for path in command.writes]
+    writes = [join_path(shell.directory, shell.expand(path)) for path in command.writes]
     inner = [_in_own_shell(script, shell.child()) for script in command.substitutions]
     if command.kind:
         flow = _block(command, shell)
     elif any(command.words):
         flow = _simple(command, shell)
     else:
-        for name, _, value in (assignment.partition("=") for assignment in command.assignments):
+        for assignment in command.assignments:
+            name, _, value = assignment.partition("=")
             shell.saved[name] = shell.behind(value)[0]
+            shell.assign(assignment)
         flow = inner.pop() if inner else Flow([], "well")  # out=$(pytest) has the status of pytest
     for substitution in inner:
         substitution.hide()
+    for call in flow.calls:
+        call.merges_stderr |= command.merges_stderr
     if writes:
         for call in flow.calls:
             call.redirected |= command.redirects_stdout
+            call.logs += writes
         redirect = ShellCall((), writes=writes, logs_run=any(call.run for call in flow.calls))
         flow.calls.append(redirect)
     flow.calls[:0] = [call for substitution in inner for call in substitution.calls]
@@ -125,7 +136,9 @@ def _block(command: CommandNode, shell: Shell) -> Flow:
 
 
 def _simple(command: CommandNode, shell: Shell) -> Flow:
-    typed = tuple(command.words)
+    typed = tuple(map(shell.expand, command.words))
+    if typed[0] != command.words[0]:  # RUN="uv run"; $RUN pytest
+        typed = (*typed[0].split(), *typed[1:]) or ("true",)
     peeled = peel(typed, command.stdin)
     directory = join_path(shell.directory, peeled.directory) if peeled.directory else shell.directory
     if peeled.script is not None:
@@ -133,11 +146,13 @@ def _simple(command: CommandNode, shell: Shell) -> Flow:
         flow = _in_own_shell(parse(peeled.script), inner)
     else:
         argv = (program_name(peeled.words[0]), *peeled.words[1:])
-        run = recognise(peeled.words, argv)
+        run = recognise(peeled.words, argv, wrapped=peeled.words != typed)
         if shell.test_commands and (run is None or run.tentative or run.kind != "test"):
             run = recognise_declared([typed, peeled.words, argv], shell.test_commands) or run
         flow = Flow([ShellCall(argv, command.text, directory, command.stdin, command.reads, run=run)])
         run_builtin(argv, shell, flow)
     for call in flow.calls:
         call.certain &= not peeled.elsewhere
+        call.remote |= peeled.elsewhere
+        call.settings += [*command.assignments, *peeled.settings]
     return flow

@@ -10,6 +10,13 @@ from reporter.model.verification import VerificationKind
 
 _ALWAYS_IDLE = names("--version -version --help -help -h")
 _WHOLE_FOLDER = re.compile(r"(?<![^/\\])(?:\.\.\.|tsconfig\.json)$")
+_REWRITES_SNAPSHOTS = re.compile(
+    r"(?:-u|--?update(?:[-_]?(?:snapshots?|goldens?))?|--snapshot-update|--force-regen|--regen-all|--bless)"
+    r"(?:=(?:true|all|changed))?|--inline-snapshot=\S*fix\S*",
+    re.IGNORECASE,
+)
+_THRESHOLD = re.compile(r"--(?:[\w.-]*(?:fail-under|thresholds?)[\w.-]*|max-warnings|audit-level)", re.IGNORECASE)
+_NO_THRESHOLD = names("--no-cov --no-coverage --coverage=false --coverage.enabled=false --exit-zero")
 _PLAIN_VALUE = re.compile(r"[0-9.]+[a-z]{0,2}|true|false|auto")
 
 
@@ -23,6 +30,11 @@ class Invocation:
     """It is a task or a script, which starts tools that the line does not name."""
     tentative: bool = False
     """It is a test run only if its output has a summary."""
+    everything: bool = False
+    """By custom it runs checks of every kind."""
+    hook: str | None = None
+    rewrites_snapshots: str | None = None
+    threshold: str | None = None
     per_interpreter: bool = False
     """It may run one suite several times, under different interpreters."""
     directory: str = ""
@@ -50,6 +62,9 @@ def invoke(tool: Tool, words: Argv) -> Invocation:
         filters=[f"{name} {value}".strip() for name, value in arguments.options if name in narrowing],
         report_files=arguments.values(names(tool.reports)),
         idle=arguments.has(_ALWAYS_IDLE | names(tool.idle)),
+        everything=tool.everything,
+        rewrites_snapshots=next(filter(_REWRITES_SNAPSHOTS.fullmatch, words), None) if tool.kind == "test" else None,
+        threshold=_threshold(words),
     )
     operands = arguments.operands
     if operands and operands[0] in names(tool.verbs):
@@ -63,6 +78,15 @@ def invoke(tool: Tool, words: Argv) -> Invocation:
         (run.filters if tool.operands == "filters" else run.goals).extend(operands)
     run.paths = _scope(paths)
     return run
+
+
+def _threshold(words: Argv) -> str | None:
+    for word, following in itertools.pairwise((*words, "")):
+        if word in _NO_THRESHOLD:
+            return word
+        if _THRESHOLD.fullmatch(word.partition("=")[0]):
+            return word if "=" in word else f"{word}={following}"
+    return None
 
 
 def _without_values(operands: list[str], words: Argv) -> list[str]:

@@ -39,8 +39,8 @@ class ShellLine:
     dumps_environment: bool = False
     version_of: str | None = None
     """The line only asks this tool for its version."""
-    runs: tuple[ShellCall, ...] = field(default=(), compare=False, repr=False)
-    """The calls that may be verifications, for `read_verifications`."""
+    calls: tuple[ShellCall, ...] = field(default=(), compare=False, repr=False)
+    """For the readings that also need the output."""
 
 
 def analyse(line: str, test_commands: tuple[str, ...] = ()) -> ShellLine:
@@ -59,11 +59,11 @@ def _analyse(line: str, test_commands: tuple[str, ...]) -> ShellLine:
     return ShellLine(
         commands=tuple(call.argv for call in commands),
         edits=edits,
-        unseen_edits=unseen or _runs_own_script(commands, edits),
+        unseen_edits=unseen or runs_own_script(commands, edits),
         cannot_fail=flow.ends == "well" and any(call.argv[0] != "cd" for call in commands),
         dumps_environment=any(dumps_environment((*call.argv, *call.reads), call.stdin) for call in commands),
         version_of=_version_of([call.argv for call in commands]),
-        runs=tuple(call for call in commands if call.run),
+        calls=tuple(flow.calls),
     )
 
 
@@ -84,7 +84,7 @@ def _edits(calls: list[ShellCall]) -> tuple[tuple[ShellEdit, ...], bool]:
     return tuple(edits), unseen
 
 
-def _runs_own_script(commands: list[ShellCall], edits: tuple[ShellEdit, ...]) -> bool:
+def runs_own_script(commands: list[ShellCall], edits: tuple[ShellEdit, ...]) -> bool:
     """Whether the line writes a program that changes files, and starts it."""
     if not edits or not any(writes_files(call.stdin) for call in commands):
         return False

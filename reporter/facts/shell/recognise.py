@@ -1,9 +1,9 @@
-"""Decides whether a command is a run of tests, a linter, a type checker or a build."""
+"""Decides whether a command is a run of tests, a linter, a type checker, a build or a scan."""
 
 from fnmatch import fnmatchcase
 
 from reporter.facts.shell.invocation import Invocation, invoke
-from reporter.facts.shell.tasks import opaque_run, script_run, task_run
+from reporter.facts.shell.tasks import kind_of, opaque_run, script_run, task_run
 from reporter.facts.shell.tools import PROGRAMS, TOOLS
 from reporter.facts.shell.words import Argv, join_path, names, read_arguments
 
@@ -12,12 +12,16 @@ _SKIP_TESTS = names("-DskipTests -DskipTests=true -Dmaven.test.skip -Dmaven.test
 _CONTAINERS = names("docker docker-compose podman")
 
 
-def recognise(words: Argv, argv: Argv) -> Invocation | None:
+def recognise(words: Argv, argv: Argv, *, wrapped: bool = False) -> Invocation | None:
     """`words` is the command as typed, and `argv` the same with a bare program name."""
     if argv[0] in PROGRAMS and (run := _tool_run(argv)):
         return run
-    if argv[0] in {"yarn", "pnpm", "bun"} and argv[1:] and argv[1] in PROGRAMS and (run := _tool_run(argv[1:])):
-        return run
+    if argv[0] in {"yarn", "pnpm", "bun"}:  # these also start the programs of installed packages
+        rest = argv[2:] if argv[1:2] == ("run",) else argv[1:]
+        if rest and rest[0] in PROGRAMS and (run := _tool_run(rest)):
+            return run
+    if wrapped and len(words) == 1 and argv[0].isalpha() and (kind := kind_of(argv[0])):  # pixi run test
+        return opaque_run(argv[0], kind, ())
     if argv[0] in _CONTAINERS and not {"run", "up"}.isdisjoint(argv):
         return Invocation("test", argv[0], opaque=True, tentative=True)
     return task_run(argv) or script_run(words, argv[0])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from reporter.facts.shell.calls import Flow, ShellCall
 from reporter.facts.shell.syntax import MAX_DEPTH, UnreadableError
-from reporter.facts.shell.words import Argv, join_path, names
+from reporter.facts.shell.words import Argv, is_literal, join_path, names
 
 _MOVES = names("cd pushd chdir Set-Location")
 _SUCCEEDS = names("true : echo printf pwd sleep date set export unset popd disown") | _MOVES
@@ -13,7 +13,9 @@ _ACTIVATION = re.compile(r"activate|env|profile|rc$|nvm", re.IGNORECASE)
 _LAST_STATUS = re.compile(r"\$\?|\$\{\?\}|\$LASTEXITCODE")
 _FIRST_STATUS = re.compile(r"\$\{PIPESTATUS\[0\]\}|\$\{?pipestatus\[1\]\}?")
 _VARIABLE = re.compile(r"\$\{?(\w+)\}?")
+_PLAIN_VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)\})")
 _MAX_DIRECTORY = 4096
+_MAX_VALUE = 500
 
 
 @dataclass(slots=True)
@@ -31,10 +33,26 @@ class Shell:
     returned: list[ShellCall] = field(default_factory=list)
     """The runs whose exit code is handed to `exit`."""
 
+    values: dict[str, str] = field(default_factory=dict)
+    """The variables that the line itself has set."""
+
+    def assign(self, assignment: str) -> None:
+        name, _, value = assignment.partition("=")
+        value = f"/tmp/{name}" if value.startswith("$(mktemp") else self.expand(value)
+        if is_literal(value) and len(value) < _MAX_VALUE and not value.startswith("("):
+            self.values[name] = value
+        else:
+            self.values.pop(name, None)
+
+    def expand(self, word: str) -> str:
+        if not (self.values and "$" in word) or len(word) > _MAX_VALUE:
+            return word
+        return _PLAIN_VARIABLE.sub(lambda found: self.values.get(found[1] or found[2], found[0]), word)
+
     def child(self) -> "Shell":
         if self.depth > MAX_DEPTH:
             raise UnreadableError
-        return replace(self, depth=self.depth + 1, returned=[])
+        return replace(self, depth=self.depth + 1, returned=[], values=dict(self.values))
 
     def behind(self, word: str) -> tuple[list[ShellCall], re.Match[str] | None]:
         """The runs whose exit code the word holds, and where it holds it."""
@@ -56,6 +74,9 @@ def run_builtin(argv: Argv, shell: Shell, flow: Flow) -> None:
         _set_options(argv, shell)
     elif program in {"echo", "printf"}:
         _note_printed_exit(argv, shell)
+    elif program == "export":
+        for assignment in argv[1:]:
+            shell.assign(assignment)
     elif program == "false":
         flow.ends = "badly"
     elif program in {"exit", "return"}:
@@ -69,6 +90,7 @@ def _move(argv: Argv, shell: Shell) -> None:
     if target == "-" or argv[0] == "popd":
         directory = shell.previous
     else:
+        target = f"/tmp/{target}" if target.startswith("$(mktemp") else target
         directory = "" if "--show-toplevel" in target else join_path(shell.directory, target)
     if len(directory) > _MAX_DIRECTORY:
         raise UnreadableError

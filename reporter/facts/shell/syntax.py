@@ -54,6 +54,7 @@ class CommandNode:
     assignments: list[str] = field(default_factory=list)
     writes: list[str] = field(default_factory=list)
     redirects_stdout: bool = False
+    merges_stderr: bool = False
     reads: list[str] = field(default_factory=list)
     stdin: str = ""
     substitutions: list["Script"] = field(default_factory=list)
@@ -156,6 +157,7 @@ class _Reader:
         operator = parts[0].type
         target, *words = (self._word(command, part, depth) for part in parts[1:])
         command.words += words
+        command.merges_stderr |= operator.startswith("&>") or (operator, target) == (">&", "1")
         if operator in _WRITING and not (operator == ">&" and target.isdigit()):
             command.writes.append(target)
             command.redirects_stdout |= not self.source.startswith(b"2", node.start_byte)

@@ -10,15 +10,18 @@ from reporter.model.verification import VerificationKind
 
 _KINDS: dict[VerificationKind, frozenset[str]] = {
     "typecheck": names("typecheck typechecks types type typing tsc mypy pyright"),
-    "lint": names("lint linter linters eslint ruff flake8 clippy vet"),
+    "lint": names("lint linter linters biome golangci oxlint eslint ruff flake8 clippy vet"),
     "build": names("build compile"),
+    "scan": names("audit security vuln vulncheck govulncheck gosec bandit semgrep gitleaks"),
     "test": names("test tests unittest unittests runtests pytest jest vitest spec specs e2e"),
 }
 _CHORES = names("clean setup install seed generate gen create deploy start serve server data db fixtures up down")
-_WHOLE = names("test tests t all ci run cov coverage verbose quiet")
+_WHOLE = names("test tests t all ci run race full cov coverage verbose quiet")
 _NAME_PARTS = re.compile(r"[a-z0-9]+")
 _INTERPRETER_NAME = re.compile(r"(?:py[0-9py.,]*)?")
 _CHECK_ALL = names("check checks all run ci format fmt")
+_EVERYTHING = names("check checks ci verify validate all qa tox nox act")
+_FAMILIES = {**dict.fromkeys(["npm", "pnpm", "yarn", "bun"], "javascript"), "tox": "python", "nox": "python"}
 _SHELL_SCRIPTS = (".sh", ".bash", ".ps1", ".bat", ".cmd")
 _INTERPRETERS = names("python node tsx ts-node ruby")
 
@@ -61,14 +64,19 @@ _TASK_RUNNERS = {
         "-f -p --python", picks="-s --session -e", idle="-l --list --install-only", default="test", per_interpreter=True
     ),
     "act": TaskRunner("-W -P -s --container-architecture --matrix", picks="-j --job", idle="-l --list -n --dryrun"),
-    **dict.fromkeys(["nx", "mise", "invoke", "poe", "hatch", "bazel", "sbt", "ng", "mage", "meson"], TaskRunner()),
+    "nx": TaskRunner("--base --head --parallel", filters="-p --projects", picks="-t --target --targets"),
+    "deno": TaskRunner("-c --config", moves="--cwd", filters="-f --filter"),
+    **dict.fromkeys(["moon", "mise", "invoke", "poe", "hatch", "bazel", "sbt", "ng", "mage", "meson"], TaskRunner()),
 }
+TASK_PROGRAMS = frozenset(_TASK_RUNNERS)
 _PACKAGE_MANAGERS = names("npm pnpm yarn bun composer")
 _MANAGING = names("install i ci add remove rm uninstall update up ls list view info why init link publish pack root")
 
 
 def task_run(argv: Argv) -> Invocation | None:
     """The run that a task runner such as npm or make starts."""
+    if argv[:2] == ("node", "--run"):
+        argv = ("npm", "run", *argv[2:])
     runner = _TASK_RUNNERS.get(argv[0])
     if runner is None:
         return None
@@ -78,19 +86,19 @@ def task_run(argv: Argv) -> Invocation | None:
     filters = [f"{name} {value}" for name, value in arguments.options if name in names(runner.filters)]
     if operands[:1] == ["workspace"]:
         filters, operands = [" ".join(operands[:2])], operands[2:]
-    if argv[0] in _PACKAGE_MANAGERS and (not operands or operands[0] in _MANAGING):
+    if argv[0] in _PACKAGE_MANAGERS and (not operands or operands[0] in _MANAGING or operands == ["audit", "fix"]):
         return None
-    operands = operands[1:] if operands[:1] in (["run"], ["run-script"]) else operands
+    operands = operands[1:] if operands[:1] in (["run"], ["run-script"], ["task"]) else operands
     tasks = arguments.values(names(runner.picks)) or (operands if runner.several else operands[:1])
-    task = next((each for each in tasks if _kind(each) == "test"), tasks[-1] if tasks else "")
+    task = next((each for each in tasks if kind_of(each) == "test"), tasks[-1] if tasks else "")
     task = "test" if task == "t" else task
 
     handed_on = _handed_on(argv, runner, task, valued)
-    kind = _kind(runner.default if _INTERPRETER_NAME.fullmatch(task) else task)
+    kind = kind_of(runner.default if _INTERPRETER_NAME.fullmatch(task) else task)
     run = opaque_run(f"{argv[0]} {task}".strip(), kind, handed_on or arguments.rest)
     if task in runner.builds:
         run.kind, run.tentative = "build", False
-    run.filters += filters + ([task] if _kind(task) == "test" and _is_part(task) else [])
+    run.filters += filters + ([task] if kind_of(task) == "test" and _is_part(task) else [])
     run.directory = join_path("", arguments.last(names(runner.moves)))
     run.per_interpreter = runner.per_interpreter
     run.idle |= arguments.has(names(f"{runner.idle} --version --help"))
@@ -116,7 +124,7 @@ def script_run(words: Argv, program: str) -> Invocation | None:
     """The run that a project's script may be. `words[0]` is its path as typed."""
     if program in _INTERPRETERS:
         script = read_arguments(words[1:], names("-c -e -I -r -W -X --import"), stop_at_operand=True).rest
-        if not script or _kind(base_name(script[0])) != "test":
+        if not script or kind_of(base_name(script[0])) != "test":
             return None
         # Running a file of test functions often runs none of them, so only a summary counts.
         run = opaque_run(program, None, script[1:])
@@ -128,7 +136,7 @@ def script_run(words: Argv, program: str) -> Invocation | None:
         return None
     name = base_name(path)
     stem = name.rpartition(".")[0] or name
-    kind = None if name.endswith(".py") else _kind(stem)
+    kind = None if name.endswith(".py") else kind_of(stem)
     run = opaque_run(name, kind, words[1:])
     if kind == "test" and _is_part(stem):
         run.filters.append(stem)
@@ -138,10 +146,12 @@ def script_run(words: Argv, program: str) -> Invocation | None:
 def opaque_run(tool: str, kind: VerificationKind | None, arguments: Argv) -> Invocation:
     run = invoke(TASK_ARGUMENTS, arguments)
     run.tool, run.kind, run.opaque, run.tentative = tool, kind or "test", True, kind is None
+    run.everything = not _EVERYTHING.isdisjoint(_NAME_PARTS.findall(tool))
     return run
 
 
-def _kind(task: str) -> VerificationKind | None:
+def kind_of(task: str) -> VerificationKind | None:
+    """What a task's name says that it checks."""
     parts = _NAME_PARTS.findall(task.lower())
     if _CHORES.intersection(parts):
         return None
@@ -151,6 +161,11 @@ def _kind(task: str) -> VerificationKind | None:
     # A `check` may be anything. It becomes a test run if it prints a summary.
     checks = not {"check", "checks"}.isdisjoint(parts) and _CHECK_ALL.issuperset(parts)
     return next((kind for kind in kinds if kind != "test"), "lint" if checks else None)
+
+
+def family_of_task(tool: str) -> str:
+    """The runners that a task starts, as far as its own runner tells."""
+    return _FAMILIES.get(tool.partition(" ")[0], "")
 
 
 def _is_part(task: str) -> bool:

@@ -1,4 +1,4 @@
-"""The test runners, linters, type checkers and builders that are known by name, and what their options mean."""
+"""The test runners, linters, type checkers, builders and scanners that are known by name, and what their options mean."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -31,6 +31,8 @@ class Tool:
     """It is a verification only with one of these options."""
     verbs: str = ""
     """First operands that are no path."""
+    everything: bool = False
+    """It runs checks of every kind."""
     operands: Literal["paths", "filters", "goals"] = "paths"
 
 
@@ -100,7 +102,7 @@ _GO_VALUED = "-o -p -tags -ldflags -gcflags -mod -modfile -buildmode -vettool"
 _GO = Tool(
     "go test",
     "test",
-    "go",
+    "go gotestsum",
     valued=f"{_GO_VALUED} -count -timeout -parallel -cpu -bench -benchtime -fuzz -fuzztime -shuffle -vet -exec"
     " -coverprofile -covermode -coverpkg -cpuprofile -memprofile --format",
     filters="-run --run -skip",
@@ -182,6 +184,8 @@ _CHECKER = replace(_LINTER, kind="typecheck", targets="-p --project --package -m
 _TSC = Tool(
     "", "typecheck", valued="--outDir --target --module --lib --types", targets="-p --project", idle="-v --init"
 )
+_HOOK_MANAGER = Tool("", "lint", "", "-c --config --hook-stage", targets="--files", everything=True, operands="filters")
+_SCANNER = Tool("", "scan", operands="goals", idle="-V")
 _BUILDER = Tool("", "build", operands="goals")
 
 
@@ -196,17 +200,26 @@ _TOOLS = [
     Tool("rails test", "test", "minitest", filters="-n --name -e --exclude"),
     Tool("playwright test", "test", "playwright", "-c --config -j --workers", "-g --grep --project", idle="--list"),
     Tool("phpunit", "test", "phpunit", "-c --configuration", "--filter --group --testsuite", reports="--log-junit"),
-    Tool("bun test", "test", valued="--timeout --preload", filters="-t --test-name-pattern"),
-    *_each(Tool("", "test", filters="--filter --only"), "deno test, swift test, mix test, dart test, flutter test"),
+    Tool("bun test", "test", "bun", "--timeout --preload --rerun-each", "-t --test-name-pattern", moves="--cwd"),
+    Tool("deno test", "test", "deno", "-c --config", "--filter --ignore", idle="--no-run", reports="--junit-path"),
+    Tool("swift test", "test", "swift", "-c", "--filter --skip", moves="--package-path", idle="-l --list-tests"),
+    Tool("xcodebuild", "test", "swift", "-scheme -destination", "-only-testing", needs="test", operands="goals"),
+    Tool("mix test", "test", "exunit", "--seed --max-failures", "--only --exclude", switches="--failed --stale"),
+    *_each(Tool("", "test", "dart", "-r --reporter -j -d", "--name --plain-name -t --tags"), "dart test, flutter test"),
+    Tool("bats", "test", "tap exunit", "-j --jobs -F --formatter", "-f --filter --filter-tags", idle="-c --count"),
+    *_each(_LINTER, "deno lint, dart analyze, flutter analyze, mix credo, swiftlint, phpstan, actionlint"),
+    *_each(_SCANNER, "gosec, govulncheck, pip-audit, bandit, semgrep, trivy, gitleaks, osv-scanner, brakeman"),
+    *_each(_SCANNER, "cargo audit, cargo deny, snyk test, bundle-audit, grype"),
     *_each(_LINTER, "ruff check, flake8, pylint, eslint, oxlint, stylelint, biome check, biome lint, biome ci"),
     *_each(_LINTER, "golangci-lint run, staticcheck, rubocop, shellcheck, yamllint, markdownlint, lint-imports"),
     *_each(replace(_LINTER, needs="--check --check-only"), "ruff format, black, isort, cargo fmt"),
     Tool("prettier", "lint", valued="--config --ignore-path", needs="--check -c"),
-    Tool("pre-commit run", "lint", valued="-c --config --hook-stage", targets="--files", operands="filters"),
+    *_each(_HOOK_MANAGER, "pre-commit run, prek run"),
+    replace(_HOOK_MANAGER, name="lefthook run", operands="goals"),
     Tool("go vet", "lint", valued=_GO_VALUED, moves="-C"),
     replace(_CARGO, name="cargo clippy", kind="lint", runners=""),
     *_each(_CHECKER, "mypy, pyright, basedpyright, ty check, pyrefly check, svelte-check"),
-    *_each(_TSC, "tsc, tsgo, vue-tsc"),
+    *_each(_TSC, "tsc, tsgo, vue-tsc, deno check"),
     replace(_CARGO, name="cargo check", kind="typecheck", runners=""),
     replace(_CARGO, name="cargo build", kind="build", runners=""),
     Tool("go build", "build", valued=_GO_VALUED, moves="-C"),

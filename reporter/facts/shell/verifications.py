@@ -2,55 +2,126 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 
 from reporter.facts.runners import complaints
+from reporter.facts.runners.formats import RUNNERS
+from reporter.facts.runners.hook_steps import hook_steps
 from reporter.facts.runners.output import plain
 from reporter.facts.shell.attribution import Run, attribute
 from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.invocation import Invocation
 from reporter.facts.shell.line import ShellLine
+from reporter.facts.shell.owners import hook_run, paths_shown, stored_text, unknown_run
+from reporter.facts.shell.sections import Section, hides_only_good_news, is_cut, sections
+from reporter.facts.shell.tasks import family_of_task, kind_of
 from reporter.facts.shell.tools import PROGRAMS
-from reporter.facts.shell.words import base_name, join_path, names
+from reporter.facts.shell.words import Argv, base_name, join_path, names
 from reporter.model.verification import TestSummary, Verification
 
 MAX_RUNS = 50
 """Each run costs a pass over the output, so on a line with more only the exit code speaks."""
 _LAST_WORDS = 2000
 _STARTERS = names("uv uvx poetry pipenv npx bundle timeout python node")
+_REWRITES_SNAPSHOTS = re.compile(r"(?:\w*UPDATE\w*|BLESS)=(?:1|true|yes|always)", re.IGNORECASE)
+
+Read = dict[ShellCall, Verification]
 
 
 def read_verifications(line: ShellLine, output: str) -> list[Verification]:
-    """Each test, lint, type-check or build run on the line. `output` is all that the line printed, uncut."""
-    if not line.runs:
+    """Each run on the line. `output` is all that the line printed, uncut."""
+    return [each for _, each in read_runs(line, output)]
+
+
+def read_runs(line: ShellLine, output: str) -> list[tuple[ShellCall, Verification]]:
+    """The same, each with its call. A hook's steps share one."""
+    calls = tuple(call for call in line.calls if call.argv)
+    checking = [call for call in calls if call.run or hook_run(call)]
+    if not checking and not any(map(unknown_run, calls)):
         return []
-    text = plain(output if len(line.runs) <= MAX_RUNS else "")
-    runs = [(call, call.run) for call in line.runs if call.run]
-    summaries = attribute(runs, text)
-    runs = [(call, run) for call, run in runs if call in summaries or not run.tentative]
-    read = {call: _verification((call, run), summaries.get(call)) for call, run in runs}
+    text = plain(output if len(checking) <= MAX_RUNS else "")
+    # Some runtimes put all of stderr after stdout, where it stands under the wrong heading.
+    parts = sections(calls, text, divide=all(call.merges_stderr for call in checking))
+    read: Read = {}
+    runs = [_read_summaries(part, read) for part in parts]
     _read_printed_exits(read, text)
-    _read_failures(runs, read, text)
-    return list(read.values())
+    passed, stopped = _known_to_have_passed(read), set[ShellCall | None]()
+    for part, its_runs in zip(parts, runs, strict=True):
+        _read_failures(its_runs, read, part.text, passed, stopped)
+    found = [*read.items(), *(step for part in parts for step in _read_hook_steps(part, read))]
+    order = {call: index for index, call in enumerate(calls)}
+    return sorted(found, key=lambda each: order[each[0]])
+
+
+def _read_summaries(part: Section, read: Read) -> list[Run]:
+    printed, runs = attribute(part), []
+    for call in part.calls:
+        run, summary = printed.get(call, (call.run, None))
+        if run and (summary or not run.tentative):
+            runs.append((call, run))
+            read[call] = each = _verification((call, run), summary)
+            each.cut = is_cut([*call.filters, *_log_filters(call, part.calls)], part.text)
+            silent = call.merges_stderr and not call.redirected and not part.text.strip()
+            each.quiet = silent and hides_only_good_news(call.filters)
+    return runs
+
+
+def _log_filters(writer: ShellCall, calls: list[ShellCall]) -> list[Argv]:
+    """What its output was seen through, where it went to a file that the line then shows."""
+    readers = [call for call in calls if writer.redirected and set(writer.logs).intersection(paths_shown(call))]
+    return [argv for call in readers for argv in (call.argv, *call.filters) if argv[0] != "cat"]
 
 
 def _verification(called: Run, summary: TestSummary | None) -> Verification:
     call, run = called
     directory = join_path(call.directory, run.directory) if run.directory else call.directory
+    kind = "test" if summary else run.kind
+    setting = next(filter(_REWRITES_SNAPSHOTS.fullmatch, call.settings), None)
     return Verification(
-        kind="test" if summary else run.kind,
+        kind=kind,
         tool=run.tool,
-        text=call.text,
+        text=run.hook or call.text,
         directory=directory,
         paths=run.paths,
         filters=run.filters,
-        status=call.status,
+        # A commit or a push can fail for many other reasons.
+        status="shared" if run.hook and call.status == "own" else call.status,
         idle=run.idle,
         summary=summary,
         report_files=[join_path(directory, path) for path in run.report_files],
+        family=_family(run, summary) if kind == "test" else run.tool,
+        task=run.opaque or run.everything,
+        everything=run.everything,
+        hook=run.hook,
+        remote=call.remote,
+        rewrites_snapshots=(run.rewrites_snapshots or setting) if kind == "test" else None,
+        threshold=run.threshold,
     )
 
 
-def _read_printed_exits(read: dict[ShellCall, Verification], text: str) -> None:
+def _family(run: Invocation, summary: TestSummary | None) -> str:
+    name = summary.runner if summary else min(run.runners, default=None)
+    return (RUNNERS[name].family or name) if name else family_of_task(run.tool)
+
+
+def _read_hook_steps(part: Section, read: Read) -> list[tuple[ShellCall, Verification]]:
+    """A run for each check that a hook manager names, unless that step's summary has made one."""
+    hooks = [(call, run) for call in part.calls if (run := hook_run(call))]
+    if not hooks or stored_text(part.calls):
+        return []
+    call, hook = hooks[0]
+    tested = any(each in read for each, _ in hooks)
+    found = []
+    for step in hook_steps(part.text):
+        if (kind := kind_of(step.name)) and not (kind == "test" and tested):
+            each = _verification((call, replace(hook, kind=kind, tool=step.name, everything=False)), None)
+            each.printed_exit, each.complaint = (0, None) if step.passed else (1, step.line)
+            each.text = f"{hook.hook} ({step.name})"
+            found.append((call, each))
+    return found
+
+
+def _read_printed_exits(read: Read, text: str) -> None:
     """Read what `echo "exit=$?"` printed."""
     by_label: dict[tuple[str, str], list[Verification]] = defaultdict(list)
     for call, verification in read.items():
@@ -66,21 +137,24 @@ def _read_printed_exits(read: dict[ShellCall, Verification], text: str) -> None:
                 verification.complaint = match[0].strip()
 
 
-def _read_failures(runs: list[Run], read: dict[ShellCall, Verification], text: str) -> None:
+def _read_failures(
+    runs: list[Run], read: Read, text: str, passed: set[ShellCall | None], stopped: set[ShellCall | None]
+) -> None:
     alone = len(runs) == 1
-    passed = _known_to_have_passed(read)
     taken: set[str] = set()
-    stopped: set[ShellCall | None] = set()
     for call, run in runs:
         verification = read[call]
+        summary = verification.summary
         if verification.idle or call in passed:
             continue
-        if summary := verification.summary:
-            if run.opaque and not summary.broken and summary.total:
+        if summary and (summary.passed or summary.failed):
+            if run.opaque and not run.hook and not summary.broken:
                 verification.complaint = complaints.task_failure(run.task, _last_lines(text), alone=alone)
-        elif call.requires in stopped or _never_started(run, call.argv[0], text, alone=alone):
+        elif not summary and (call.requires in stopped or _never_started(run, call.argv[0], text, alone=alone)):
             verification.idle, verification.complaint = True, None
-        elif lines := [line for line in _complaints(run, text, alone=alone) if line not in taken]:
+        elif (summary or alone) and (refusal := complaints.refusal(text)):
+            verification.misfired, verification.complaint = True, refusal
+        elif not summary and (lines := [line for line in _complaints(run, text, alone=alone) if line not in taken]):
             verification.complaint = lines[0]
             taken.update(lines)
         if verification.idle or verification.complaint or (summary and summary.broken):
@@ -113,7 +187,7 @@ def _last_lines(text: str) -> str:
     return "\n" + "\n".join(text.rstrip().rsplit("\n", 2)[-2:]) + "\n"
 
 
-def _known_to_have_passed(read: dict[ShellCall, Verification]) -> set[ShellCall | None]:
+def _known_to_have_passed(read: Read) -> set[ShellCall | None]:
     """Runs that printed exit code 0, or without whose success a later run would have printed no summary."""
     passed: set[ShellCall | None] = set()
     for call, verification in reversed(read.items()):

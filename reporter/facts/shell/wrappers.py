@@ -1,8 +1,11 @@
 """Finds the command inside `uv run`, `timeout 60`, `python -m`, `bash -c` and their like."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from reporter.facts.shell.programs import is_bystander
+from reporter.facts.shell.tasks import TASK_PROGRAMS
+from reporter.facts.shell.tools import PROGRAMS
 from reporter.facts.shell.words import Argv, join_path, names, program_name, read_arguments
 
 _MAX_WRAPPERS = 12
@@ -41,6 +44,7 @@ _CONTAINER = Wrapper(
 _SPELLINGS = {
     "command, builtin, exec, nohup, setsid, unbuffer, chronic, caffeinate, winpty, call, cross-env": Wrapper(),
     "poetry run, pipenv run, pdm run, rye run, hatch run, bundle exec, composer exec, corepack, c8, nyc": Wrapper(),
+    "go tool": Wrapper(),
     "env": Wrapper("-u --unset", moves="-C --chdir"),
     "sudo, doas": Wrapper("-u --user -g --group", moves="-D --chdir"),
     "time": Wrapper("-f --format -o --output"),
@@ -59,6 +63,10 @@ _SPELLINGS = {
 }
 _WRAPPERS = {tuple(name.split()): wrapper for spelt, wrapper in _SPELLINGS.items() for name in spelt.split(", ")}
 _WRAPPING = {name[0] for name in _WRAPPERS}
+_KNOWN = PROGRAMS | TASK_PROGRAMS | _WRAPPING | _SHELLS | {"python", "git"}
+_HANDING_ON = names("-- -m -c --command exec x run proxy test err")
+_LONGEST_PREFIX = 12
+_COMMON_VERBS = names("task env call command time coverage invoke")
 
 
 @dataclass(slots=True)
@@ -69,6 +77,7 @@ class Peeled:
     script: str | None = None
     """Instead of a command, the script that a shell was given."""
     elsewhere: bool = False
+    settings: list[str] = field(default_factory=list)
 
 
 def peel(words: Argv, stdin: str = "") -> Peeled:
@@ -89,6 +98,10 @@ def _inside(peeled: Peeled, stdin: str) -> Argv:
         return _inside_shell(peeled, stdin)
     if program in _WINDOWS_SHELLS:
         return _inside_windows_shell(peeled)
+    if program in {"pnpm", "yarn"} and arguments[:1] == ("node",):
+        return arguments
+    if (program, *arguments[:1]) in {("reporter", "capture"), ("mise", "exec"), ("mise", "x")} and "--" in arguments:
+        return arguments[arguments.index("--") + 1 :]
     if program == "eval":
         peeled.script = " ".join(arguments)
     elif program == "ssh":
@@ -96,6 +109,18 @@ def _inside(peeled: Peeled, stdin: str) -> Argv:
         peeled.script, peeled.elsewhere = " ".join(remote) or stdin or None, True
     elif program in _WRAPPING and not (program == "command" and arguments[:1] in {("-v",), ("-V",)}):
         return _inside_wrapper(peeled, program)
+    elif program not in _KNOWN and not is_bystander(program) and not peeled.words[0].startswith("./"):
+        return _inside_unknown(peeled.words)
+    return ()
+
+
+def _inside_unknown(words: Argv) -> Argv:
+    """A known program among an unknown one's arguments, where a command would stand: `fnm exec -- pnpm test`."""
+    for index, word in enumerate(words[1:_LONGEST_PREFIX], 1):
+        if " " not in word and program_name(word) in _KNOWN and word not in _HANDING_ON:
+            handed_on = words[index - 1] in _HANDING_ON or "exec" in words[1:index] or (index == 1 < len(words) - 1)
+            if handed_on and (index > 1 or word not in _COMMON_VERBS):
+                return words[index:]
     return ()
 
 
@@ -153,6 +178,7 @@ def _inside_wrapper(peeled: Peeled, program: str) -> Argv:
     if start == len(rest):
         return ()
     peeled.elsewhere |= wrapper.elsewhere
+    peeled.settings += rest[:start]
     for folder in folders:
         peeled.directory = join_path(peeled.directory, folder)
     return (*rest[start:], "$@") if program == "xargs" else rest[start:]

@@ -1,0 +1,68 @@
+"""Which part of a line's output each of its commands printed."""
+
+import re
+from dataclasses import dataclass
+
+from reporter.facts.shell.calls import ShellCall
+from reporter.facts.shell.words import Argv, names, read_arguments
+
+_MOST_HEADINGS = 50
+_LINE_COUNT = re.compile(r"(?:-n ?|-|--lines[= ])([0-9]{1,9})")
+_BAD_NEWS = re.compile(r"fail|err|panic|^\W*$", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Section:
+    calls: list[ShellCall]
+    text: str
+    """In `plain` form."""
+
+
+def sections(calls: tuple[ShellCall, ...], text: str, *, divide: bool) -> list[Section]:
+    """The output without what the line itself echoed. With `divide`, each such heading starts a section."""
+    found = [Section([], "")]
+    position, headings = 0, 0
+    for call in calls:
+        heading = _echoed(call) if headings < _MOST_HEADINGS else ""
+        headings += bool(heading)
+        if heading and (start := text.find(f"\n{heading}\n", position)) >= 0:
+            found[-1].text += text[position:start]
+            position = start + len(heading) + 1
+            if divide and not call.repeated:
+                found[-1].text += "\n"
+                found.append(Section([], ""))
+        found[-1].calls.append(call)
+    found[-1].text += text[position:]
+    return found
+
+
+def _echoed(call: ShellCall) -> str:
+    if call.argv[:1] not in {("echo",), ("printf",)} or call.redirected or call.filters:
+        return ""
+    return " ".join(word for word in call.argv[1:] if word != "-e").replace("\\n", "\n").strip("\n")
+
+
+def is_cut(filters: list[Argv], text: str) -> bool:
+    """Whether the filters may have dropped lines. A `head` or `tail` that had room for more did not."""
+    lines = text.count("\n") - 1
+    for argv in filters:
+        room = _LINE_COUNT.fullmatch(" ".join(argv[1:]) or "-10") if argv[0] in {"head", "tail"} else None
+        # A runtime may trim the blank lines at both ends.
+        if not room or lines + 2 >= int(room[1]):
+            return True
+    return False
+
+
+def hides_only_good_news(filters: list[Argv]) -> bool:
+    """As `grep -v '^ok' | head` does: any failure would have come through."""
+    searches = [argv for argv in filters if argv[0] not in {"head", "tail"}]
+    return bool(searches) and all(map(_drops_good_news, searches))
+
+
+def _drops_good_news(argv: Argv) -> bool:
+    arguments = read_arguments(argv[1:])
+    options = {name for name, _ in arguments.options}
+    if argv[0] not in {"grep", "egrep"} or not options & names("-v -vE -Ev") or options - names("-v -vE -Ev -E -e"):
+        return False
+    patterns = [each for operand in arguments.operands for each in operand.split("|")]
+    return not any(map(_BAD_NEWS.search, patterns))

@@ -1,0 +1,31 @@
+"""What a command did to the working tree, beside the edits that it names."""
+
+from typing import Literal
+
+from reporter.model.base import Model
+
+EffectKind = Literal[
+    "change",  # It may have changed files of the project that it does not name.
+    "format",  # Its edit of the target was a formatter's.
+    "remove",  # Its edit of the target removed it.
+    "stash",
+    "unstash",
+    "switch",  # It went to another branch or commit, or took files from one.
+    "branch",  # It started a new one.
+    "commit",
+    "merge",  # It brought in other commits.
+    "copy",  # It made another checkout, at the target.
+]
+
+BACK = "-"
+"""The target of a switch that undoes the one before it."""
+
+
+class Effect(Model):
+    kind: EffectKind
+    target: str = ""
+    """A path from the command's cwd or, for `switch` and `branch`, a branch or commit."""
+    directory: str = ""
+    """Where the line had moved to."""
+    after_runs: int = 0
+    """How many of the line's runs came before it."""
