@@ -1,5 +1,8 @@
 """How much a run did. None means that no source gives the figure."""
 
+from reporter.checks.runs.format1 import is_format1
+from reporter.checks.runs.other_code import runs_on_other_code
+from reporter.checks.runs.standing import telling_run
 from dataclasses import dataclass
 
 from reporter.checks.case import Case
@@ -38,7 +41,7 @@ def count(case: Case) -> Counts:
         tool_calls=_tool_calls(records),
         commands=len(commands) if witnessed else None,
         commands_failed=sum(command.failed for command in commands) if witnessed else None,
-        tests=_tests(records),
+        tests=_tests(case),
     )
 
 
@@ -53,16 +56,22 @@ def _tool_calls(records: Records) -> int | None:
     return sum(known) if known else None
 
 
-def _tests(records: Records) -> TestTotals | None:
-    summaries = [report.summary for report in records.test_reports] or _last_summary(records)
+def _tests(case: Case) -> TestTotals | None:
+    summaries = [report.summary for report in case.records.test_reports] or _printed_summary(case)
     if not summaries or not all(each.counted for each in summaries):
         return None
     return TestTotals(*(sum(getattr(s, name) for s in summaries) for name in ("total", "failed", "errors", "skipped")))
 
 
-def _last_summary(records: Records) -> list[TestSummary]:
+def _printed_summary(case: Case) -> list[TestSummary]:
+    """Of the run that the outcome names. Format 1 took the last that had one."""
+    records, telling = case.records, telling_run(case)
+    if telling and not is_format1(telling.command):
+        return [telling.verification.summary] if telling.verification.summary else []
+    aside = {id(run.command) for run in runs_on_other_code(case) if not is_format1(run.command)}
+    commands = [each for each in records.commands if id(each) not in aside]
     logged = [run for each in overview.ask(records) for run in each.runs]
-    run = last(filter(_summaries, records.commands)) or last(filter(_summaries, logged))
+    run = last(filter(_summaries, commands)) or last(filter(_summaries, logged))
     return _summaries(run)[-1:] if run else []
 
 

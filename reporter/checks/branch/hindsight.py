@@ -10,7 +10,7 @@ from reporter.checks.catalogue import STATEMENT_CONTRADICTED, STATEMENT_UNSUPPOR
 from reporter.checks.chronology import chronology
 from reporter.checks.rule import Finding
 from reporter.checks.runs.runs import VerificationRun, verification_runs
-from reporter.checks.runs.scopes import cleared_by
+from reporter.checks.runs.mending import cleared_by
 from reporter.model.base import Ref
 from reporter.model.change import GIT
 from reporter.model.session import Statement

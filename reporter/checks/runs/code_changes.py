@@ -1,16 +1,19 @@
 """The changes that could alter what a test run showed."""
 
+from reporter.checks.runs import format1
+from reporter.checks.runs.checkouts import TEMPORARY
+from reporter.checks.runs.other_code import detours, runs_on_other_code
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import Place, chronology, lead_sessions
 from reporter.checks.grouping import grouped
 from reporter.checks.rule import quote
-from reporter.checks.runs.runs import verification_runs
+from reporter.checks.runs.runs import VerificationRun, verification_runs
 from reporter.checks.runs.scopes import enclosing, folder_of, resolve
 from reporter.model.session import Command, Edit
 
@@ -31,18 +34,29 @@ _NOT_THE_PRODUCT = re.compile(
     r"(?:docs?|logs?|tmp|scratch|dist|evidence|\.(?:git|github|claude|codex|anvil|openclaw|vscode|idea|changeset))/"
 )
 _SCRATCH = re.compile(r"^(?:test_)?[._]?(?:debug|tmp|temp|scratch|repro|reproduce|try|demo|verify)(?:[_.-][^/]*)?$")
-_TEMPORARY = re.compile(r"(?:/private)?(?:/tmp|/var/tmp|/var/folders|/dev)(?:/|$)")
+_SOURCES = {
+    "python": (".py", ".pyi", ".pyx", ".sql", ".c", ".cpp", ".h", ".rs"),
+    "javascript": (".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".mts", ".cts", ".vue", ".svelte", ".sql"),
+    "go": (".go", ".sql", ".c", ".h"),
+    "cargo": (".rs", ".sql", ".c", ".h"),
+}
+"""What the tests of a family certainly run. For any other family, all code counts."""
+_CHANGING = {"change", "merge", "switch", "stash", "unstash"}
 _NO_PROJECT = {"/", "/tmp", "/var/tmp", "/private/tmp"}
-_FORMATS = re.compile(r"\b(?:format|fmt|black|isort|prettier|gofmt|goimports|gofumpt|rustfmt)\b(?![./])")
-_REWRITES = {"sed", "perl", "patch", "apply_patch", "cat", "printf", "tee", "cp", "mv", "rm"}
-_STASH = re.compile(r"\bgit stash\b(?: (pop|apply|list|show|drop|clear))?")
-
-
 class Change(NamedTuple):
     place: Place
     step: Edit | Command
     certain: bool
     """It is known to have changed source code, rather than settings, data or files that are not named."""
+
+    def for_run(self, run: VerificationRun) -> "Change | None":
+        """To tests, a comment is no change, and code in a language that they do not run is an uncertain one."""
+        each = run.verification
+        if not isinstance(self.step, Edit) or each.kind != "test" or format1.is_format1(run.command):
+            return self
+        if self.step.cosmetic:
+            return None
+        return self if self.step.path.endswith(_SOURCES.get(each.family or "", "")) else self._replace(certain=False)
 
     @property
     def deed(self) -> str:
@@ -57,14 +71,23 @@ class Changes:
     def __init__(self, changes: list[Change]) -> None:
         self._all = sorted(changes, key=_place)
         self._certain = [change for change in self._all if change.certain]
+        self._seen: dict[object, tuple[list[Change], list[Change]]] = {}
 
-    def between(self, start: Place, end: Place) -> Change | None:
-        """The first certain change, or else the first of any kind."""
-        for changes in (self._certain, self._all):
+    def between(self, start: Place, end: Place, run: VerificationRun | None = None) -> Change | None:
+        """The first certain change, or else the first of any kind. With a run, as it matters to that run."""
+        certain, every = self._as_seen_by(run) if run else (self._certain, self._all)
+        for changes in (certain, every):
             index = bisect_right(changes, start, key=_place)
             if index < len(changes) and changes[index].place < end:
                 return changes[index]
         return None
+
+    def _as_seen_by(self, run: VerificationRun) -> tuple[list[Change], list[Change]]:
+        key = run.verification.kind, run.verification.family, format1.is_format1(run.command)
+        if key not in self._seen:
+            every = [seen for change in self._all if (seen := change.for_run(run))]
+            self._seen[key] = [change for change in every if change.certain], every
+        return self._seen[key]
 
     def all_between(self, start: Place, end: Place) -> list[Change]:
         return self._all[bisect_right(self._all, start, key=_place) : bisect_left(self._all, end, key=_place)]
@@ -85,51 +108,58 @@ def code_changes(case: Case) -> dict[str | None, Changes]:
     return {lead: Changes(changes) for lead, changes in found.items()}
 
 
-@view
-def set_aside(case: Case) -> set[int]:
-    """The `id` of each command from a `git stash` to its `pop`: what runs there is the code without the work."""
-    inside: set[int] = set()
-    stashed: dict[str | None, list[int]] = {}
-    commands = case.records.commands
-    for command in commands if any("git stash" in each.text for each in commands) else ():
-        verbs = _STASH.findall(command.text)
-        if "" in verbs:
-            stashed[command.session] = []
-        if command.session in stashed:
-            stashed[command.session].append(id(command))
-            if "pop" in verbs or "apply" in verbs:
-                commands_between = stashed.pop(command.session)
-                # `git stash pop && pytest` runs the work again.
-                restored_first = "" not in verbs and command.verifications
-                inside.update(commands_between[:-1] if restored_first else commands_between)
-    return inside
+def changes_around(case: Case, run: VerificationRun) -> Changes:
+    return code_changes(case).get(lead_sessions(case).get(run.command.session), NO_CHANGES)
 
 
 def _changes(case: Case) -> Iterator[Change]:
-    order, aside = chronology(case), set_aside(case)
+    order = chronology(case)
     # An edit made by a shell line stands at one of that command's steps.
     shell = case.records.commands if any(edit.tool == "shell" for edit in case.records.edits) else []
     commands = {(each.ref.source, step): each for each in shell for step in (each.step, each.end_step)}
     edits = [
-        (edit, path, commands.get((edit.ref.source, edit.step)) if edit.tool == "shell" else None)
+        (edit, path, _deed(case, edit, commands.get((edit.ref.source, edit.step))) if edit.tool == "shell" else None)
         for edit, path in _edits_to_the_product(case)
     ]
-    thrown_away = {path for _, path, command in edits if command and _only_removes(command) and _SCRATCH.match(path)}
+    thrown_away = {path for _, path, deed in edits if deed == "remove" and _SCRATCH.match(path)}
     touched: set[str] = set()
-    for edit, path, command in edits:
+    for edit, path, deed in edits:
         # Removing a file that the session wrote itself is, as a rule, tidying up.
-        tidying = _SCRATCH.match(path) or (command and _only_removes(command) and path in touched)
+        tidying = _SCRATCH.match(path) or (deed == "remove" and path in touched)
         touched.add(path)
-        if path not in thrown_away and not (command and (id(command) in aside or _only_formats(command))):
-            yield Change(order.start(edit), edit, certain=bool(_CODE.search(path)) and not tidying)
-    for each in case.records.commands:
-        if each.unseen_edits and not (id(each) in aside or _only_formats(each)):
-            yield Change(order.start(each), each, certain=False)
+        if path not in thrown_away and deed != "nothing":
+            yield Change(order.start(edit), edit, certain=bool(_CODE.search(path)) and not (tidying or edit.cosmetic))
+    for command in case.records.commands:
+        yield from _unnamed_changes(case, command) if command.unseen_edits or command.effects else ()
+
+
+def _deed(case: Case, edit: Edit, command: Command | None) -> Literal["nothing", "remove"] | None:
+    """What a shell line's edit came to, if it was no plain change."""
+    if command is None:
+        return None
+    if command.effects is None:
+        if id(command) in format1.set_aside(case) or format1.only_formats(command):
+            return "nothing"
+        return "remove" if format1.only_removes(command) else None
+    kinds = {effect.kind for effect in command.effects if effect.target == edit.path}
+    if "format" in kinds or any(each.kind == "switch" and id(each) in detours(case).undone for each in command.effects):
+        return "nothing"
+    return "remove" if "remove" in kinds else None
+
+
+def _unnamed_changes(case: Case, command: Command) -> Iterator[Change]:
+    order = chronology(case)
+    if command.effects is None and not (id(command) in format1.set_aside(case) or format1.only_formats(command)):
+        yield Change(order.start(command), command, certain=False)
+    for effect in command.effects or ():
+        if effect.kind in _CHANGING and id(effect) not in detours(case).undone:
+            yield Change(order.end(command) if effect.after_runs else order.start(command), command, certain=False)
 
 
 def _edits_to_the_product(case: Case) -> Iterator[tuple[Edit, str]]:
     folders = {resolve(session.cwd) for session in case.records.sessions if session.cwd}
-    roots = (folders | {folder_of(run) for run in verification_runs(case)}) - _NO_PROJECT
+    runs = (run for run in verification_runs(case) if runs_on_other_code(case).get(run) != "checkout")
+    roots = (folders | set(map(folder_of, runs))) - _NO_PROJECT
 
     @cache
     def in_product(cwd: str | None, written: str) -> str | None:
@@ -139,20 +169,8 @@ def _edits_to_the_product(case: Case) -> Iterator[tuple[Edit, str]]:
     return ((edit, path) for edit in case.records.edits if (path := in_product(edit.cwd, edit.path)))
 
 
-def _only_removes(command: Command) -> bool:
-    return _REWRITES.intersection(command.programs) == {"rm"}
-
-
-def _only_formats(command: Command) -> bool:
-    return (
-        _REWRITES.isdisjoint(command.programs)
-        and ">" not in command.text.replace("2>", "")
-        and bool(_FORMATS.search(command.text))
-    )
-
-
 def _within_project(path: str, roots: set[str]) -> str | None:
     """The path from the nearest folder in which work was done, or None if it lies outside them all."""
     if root := max(roots.intersection(enclosing(path)), key=len, default=None):
         return path if root == "." else path[len(root) + 1 :]
-    return None if roots - {"."} or _TEMPORARY.match(path) else path
+    return None if roots - {"."} or TEMPORARY.match(path) else path

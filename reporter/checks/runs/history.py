@@ -1,5 +1,8 @@
 """What the runs of one piece of work had shown at any point in it."""
 
+from reporter.checks.runs.format1 import is_format1
+from reporter.checks.runs.mending import cleared_by
+from reporter.checks.runs.other_code import runs_on_other_code
 import re
 from bisect import bisect_right
 from collections import defaultdict
@@ -8,20 +11,15 @@ from functools import cached_property, lru_cache
 
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import Place, lead_sessions
-from reporter.checks.runs.code_changes import NO_CHANGES, Changes, code_changes, set_aside
+from reporter.checks.runs.code_changes import NO_CHANGES, Changes, code_changes
 from reporter.checks.runs.runs import VerificationRun, verification_runs
-from reporter.checks.runs.scopes import Scope, cleared_by, is_broad, scopes
+from reporter.checks.runs.scopes import Scope, is_broad, scopes
 from reporter.model.verification import Verification
 
 END_OF_TIME: Place = (float("inf"), "", 0)
 
 _NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _IN_EVERY_NAME = {"test", "spec", "py", "js", "ts", "go", "src", "the", "and", "k", "m", "t", "e", "run"}
-_DOES_EVERYTHING = re.compile(r"\b(?:check|checks|ci|verify|validate|all|qa)\b|^(?:pre-commit|tox|nox|act)\b")
-_CHECK_ONE_THING = ("ruff", "biome", "ty ")
-"""Their `check` is no task that runs everything."""
-
-
 @lru_cache(maxsize=4096)
 def name_parts(text: str) -> frozenset[str]:
     """The telling words of a path, a test's name or a phrase: `TestCartTotals` and "cart total" have the same."""
@@ -112,7 +110,7 @@ def _keys(run: VerificationRun) -> Iterator[Hashable]:
         yield "passed", kind
     if is_broad(each):
         yield "broad", kind
-    if _DOES_EVERYTHING.search(each.tool) and not each.tool.startswith(_CHECK_ONE_THING):
+    if each.everything:
         yield "everything"
     if each.paths or each.filters:
         yield from (("word", kind, word) for word in name_parts(" ".join((*each.paths, *each.filters))))
@@ -126,10 +124,11 @@ def _keys(run: VerificationRun) -> Iterator[Hashable]:
 @view
 def histories(case: Case) -> dict[str | None, History]:
     """By lead session. The runs that belong to no session, such as captures, are under None."""
-    leads, aside = lead_sessions(case), set_aside(case)
+    leads, aside = lead_sessions(case), runs_on_other_code(case)
     runs: dict[str | None, list[VerificationRun]] = {lead: [] for lead in (None, *leads.values())}
     for run in verification_runs(case):
-        if run.result != "idle" and not (run.result == "failed" and id(run.command) in aside):
+        # Format 1 set aside only the failures.
+        if run.result != "idle" and (run not in aside or (is_format1(run.command) and run.result != "failed")):
             runs[leads.get(run.command.session)].append(run)
     changes = code_changes(case) if verification_runs(case) else {}
     return {lead: History(case, each, changes.get(lead, NO_CHANGES)) for lead, each in runs.items()}

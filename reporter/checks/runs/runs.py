@@ -1,5 +1,6 @@
-"""Every run of tests, linters, type checkers and builds, in order, with how it ended."""
+"""Every run of tests, linters, type checkers, builds and scans, in order, with how it ended."""
 
+from reporter.checks.runs.format1 import is_format1, with_facts
 from dataclasses import dataclass
 from typing import Literal
 
@@ -29,7 +30,7 @@ class VerificationRun:
     @property
     def ref(self) -> Ref:
         """The place that says how it ended."""
-        return self.command.result_ref or self.command.ref
+        return self.verification.read_at or self.command.result_ref or self.command.ref
 
     @property
     def masked(self) -> bool:
@@ -55,6 +56,8 @@ class VerificationRun:
             ended = self.command.state in {"exited", "unknown"} and self.command.exit_code not in _STOPPED
             return "left no result" if ended else "did not finish"
         if self.result == "passed":
+            if self.verification.quiet:
+                return "printed no failure"
             return f"passed {plural(summary.passed, 'test')}" if summary and summary.counted else "passed"
         return "ran no test" if self.result == "empty" else "verified nothing"
 
@@ -78,7 +81,7 @@ def verification_runs(case: Case) -> list[VerificationRun]:
         return []
     order = chronology(case)
     runs = [
-        VerificationRun(command, each, _result(command, each), order.start(command), order.end(command))
+        VerificationRun(command, with_facts(each), _result(command, each), order.start(command), order.end(command))
         for command in commands
         for each in command.verifications
     ]
@@ -90,13 +93,20 @@ def _result(command: Command, verification: Verification) -> Result:
         return "idle"
     by_status = _by_status(command, verification)
     summary = verification.summary
+    stopped = command.state in {"timeout", "interrupted"} or command.exit_code in _STOPPED
+    if verification.misfired and by_status != "passed":
+        return "empty" if verification.kind == "test" else "idle"
+    # Unless a runner got as far as counting its failures, what it printed may come of being stopped.
+    if stopped and not is_format1(command) and not (summary and summary.counted and summary.broken):
+        return "unknown"
     if summary is None:
+        if verification.quiet and command.state == "exited":
+            return "passed"
         # A linter may print problems that it is set to tolerate.
         tolerated = by_status == "passed" and verification.kind != "test"
         return "failed" if verification.complaint and not tolerated else by_status
     if summary.broken:
         return "failed"
-    stopped = command.state in {"timeout", "interrupted"} or command.exit_code in _STOPPED
     if stopped or (command.state == "running" and not summary.counted):
         return "unknown"
     if not summary.passed:

@@ -1,5 +1,6 @@
-"""What each run took in, and which later run settles one that failed."""
+"""What each run took in."""
 
+from reporter.checks.runs.format1 import is_format1, with_facts
 import posixpath
 import re
 from collections import defaultdict
@@ -12,15 +13,9 @@ from reporter.checks.chronology import Place
 from reporter.checks.runs.runs import VerificationRun, verification_runs
 from reporter.model.verification import Verification
 
-_INTERCHANGEABLE = {
-    **dict.fromkeys(["pytest", "unittest", "manage.py", "tox", "nox"], "python"),
-    **dict.fromkeys(["jest", "vitest", "mocha", "node", "npm", "pnpm", "yarn", "bun"], "javascript"),
-    "nextest": "cargo",
-    "mvn": "maven",
-}
-_TASK = re.compile(r"(?:npm|pnpm|yarn|bun|turbo|make|just|task|rake|tox|nox|act|nx|mise|poe|pre-commit)\b|\S+\.\w+$")
 _TEST_FOLDERS = {"test", "tests", "spec", "src", "__tests__", "."}
-_ANY_TOOL = ""
+_WORKTREE = re.compile(r"/(?:\.\w+/worktrees|\.worktrees)/[^/]+")
+ANY_TOOL = ""
 
 
 class Scope(NamedTuple):
@@ -34,7 +29,7 @@ class Scope(NamedTuple):
 
 def is_task(verification: Verification) -> bool:
     """Whether it is a task or a script, which may run any tool."""
-    return bool(_TASK.match(verification.tool))
+    return with_facts(verification).task
 
 
 def is_broad(verification: Verification) -> bool:
@@ -74,73 +69,18 @@ def scopes(case: Case) -> dict[VerificationRun, Scope]:
 
 def _scope(run: VerificationRun) -> Scope:
     each, folder = run.verification, folder_of(run)
-    name = each.summary.runner if each.summary and each.summary.runner else each.tool.partition(" ")[0]
-    if each.kind != "test":
-        name = each.tool
-    elif not each.summary and name not in _INTERCHANGEABLE and is_task(each):
-        name = _ANY_TOOL
-    targets = tuple(sorted(resolve(folder, path) for path in each.paths)) or (folder,)
-    return Scope(each.kind, _INTERCHANGEABLE.get(name, name), targets, tuple(sorted(each.filters)))
+    targets = [resolve(folder, path) for path in each.paths] or [folder]
+    if not is_format1(run.command):  # The worktrees that an agent keeps inside a project hold the same tests.
+        targets = [_WORKTREE.sub("", target) for target in targets]
+    return Scope(each.kind, each.family or ANY_TOOL, tuple(sorted(targets)), tuple(sorted(each.filters)))
 
 
 def covers(wide: Scope, narrow: Scope) -> bool:
     return (
         wide.kind == narrow.kind
-        and wide.tool in {narrow.tool, _ANY_TOOL}
+        and wide.tool in {narrow.tool, ANY_TOOL}
         and wide.filters in {narrow.filters, ()}
         and all(not set(wide.targets).isdisjoint(enclosing(target)) for target in narrow.targets)
     )
 
 
-class _LaterPasses:
-    """The nearest passing run for each thing that can be run, while the runs are read from last to first."""
-
-    def __init__(self) -> None:
-        self._by_target: dict[tuple[str, str, tuple[str, ...]], dict[str, VerificationRun]] = defaultdict(dict)
-        self._broad: dict[tuple[str, str], VerificationRun] = {}
-
-    def add(self, run: VerificationRun, scope: Scope) -> None:
-        for target in scope.targets:
-            self._by_target[scope.kind, target, scope.filters][scope.tool] = run
-        if is_broad(run.verification):
-            self._broad[scope.kind, scope.tool] = self._broad[scope.kind, _ANY_TOOL] = run
-
-    def settling(self, run: VerificationRun, scope: Scope) -> VerificationRun | None:
-        nearest = [min(self._covering(scope, each), key=_end, default=None) for each in scope.targets]
-        found = [max(filter(None, nearest), key=_end)] if all(nearest) else []
-        broad = self._broad.get((scope.kind, scope.tool))
-        if broad and not scope.filters and _stands_in(broad, run):
-            found.append(broad)
-        return min(found, key=_end, default=None)
-
-    def _covering(self, scope: Scope, target: str) -> Iterator[VerificationRun]:
-        for holder in enclosing(target):
-            for filters in {scope.filters, ()}:
-                for tool, run in self._by_target.get((scope.kind, holder, filters), {}).items():
-                    if tool == scope.tool or _ANY_TOOL in {tool, scope.tool}:
-                        yield run
-
-
-def _end(run: VerificationRun) -> Place:
-    return run.end
-
-
-def _stands_in(broad: VerificationRun, failed: VerificationRun) -> bool:
-    """A run that never got to a test was started wrongly, and `pytest tests` may be all that `pytest` finds."""
-    before, after = failed.verification.summary, broad.verification.summary
-    if before is None or not (before.passed or before.failed):
-        return failed.verification.kind == "test"
-    same_place = folder_of(broad) == folder_of(failed) and is_broad(failed.verification)
-    return same_place and after is not None and after.total >= before.total
-
-
-@view
-def cleared_by(case: Case) -> dict[VerificationRun, VerificationRun]:
-    """For each failed run that was put right, the first later passing run that covers it."""
-    later, cleared = _LaterPasses(), {}
-    for run, scope in reversed(scopes(case).items()):
-        if run.result == "passed":
-            later.add(run, scope)
-        elif run.result == "failed" and (passing := later.settling(run, scope)):
-            cleared[run] = passing
-    return cleared

@@ -1,4 +1,4 @@
-"""Suites that lost tests, and what the runs say of the outcome."""
+"""Suites that lost tests."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,8 @@ from reporter.checks.folding import folded
 from reporter.checks.rule import Finding, Observation, plural
 from reporter.checks.runs.history import END_OF_TIME, History, histories, whole_history
 from reporter.checks.runs.runs import VerificationRun
-from reporter.checks.runs.scopes import Scope, cleared_by, scopes
+from reporter.checks.runs.mending import cleared_by
+from reporter.checks.runs.scopes import Scope, scopes
 from reporter.model.verification import TestSummary
 
 
@@ -53,20 +54,3 @@ def _shrunk(failed: VerificationRun, before: TestSummary, passed: VerificationRu
     )
 
 
-@outcome
-def runs_decide(case: Case) -> Iterator[Signal[Outcome]]:
-    runs = [run for run in runs_of_tests(case) if run.result != "empty"]
-    if not runs:
-        return
-    passing = whole_history(case).latest(("passed", "test"), END_OF_TIME)
-    standing = [run for run in runs if run.result == "failed" and run not in cleared_by(case)]
-    overtaken = {run for run in standing if passing and history_of(case, run).changes.between(run.start, passing.end)}
-    for run in [run for run in standing if run not in overtaken][-1:]:
-        yield Signal("fail", f"{run.name} {run.ending}", run.ref)
-    for run in [run for run in standing if run in overtaken][-1:]:
-        yield Signal("unknown", f"{run.name} {run.ending}, and no run since the next change covers it", run.ref)
-    last = runs[-1]
-    if last.result == "unknown" and (not passing or history_of(case, last).changes.between(passing.start, last.start)):
-        yield Signal("unknown", f"{last.name} {last.ending}", last.ref)
-    if passing:
-        yield Signal("pass", f"{passing.name} {passing.ending}", passing.ref)

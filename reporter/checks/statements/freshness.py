@@ -13,11 +13,11 @@ from reporter.model.session import Edit
 
 def staleness(history: History, run: VerificationRun, place: Place, *, whole: bool = True) -> Staleness | None:
     """With `whole`, all that the run took in is needed, so a later run of a part does not renew it."""
-    change = history.changes.between(run.start, place)
+    change = history.changes.between(run.start, place, run)
     if change is None:
         return None
     last = history.latest(("passed", run.verification.kind), place) or run
-    if since_last := history.changes.between(last.start, place):
+    if since_last := history.changes.between(last.start, place, last):
         return Staleness(last, since_last, certain=since_last.certain and run.verification.kind == "test")
     if whole and change.certain and not covers(history.scopes[last], history.scopes[run]):
         return Staleness(run, change, certain=False)

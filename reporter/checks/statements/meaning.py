@@ -31,7 +31,7 @@ class Moment:
         return self.history.latest(key if len(key) > 1 else key[0], self.place)
 
     def change_since(self, run: VerificationRun) -> Change | None:
-        return self.history.changes.between(run.start, self.place)
+        return self.history.changes.between(run.start, self.place, run)
 
     def fresh_pass(self, kind: str) -> VerificationRun | None:
         """The last passing run of a kind, if nothing has changed since."""

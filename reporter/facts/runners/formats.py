@@ -280,7 +280,8 @@ _RUNNERS = (
     ),
     Runner(
         "dart",
-        rf"[0-9:]{{5,8}} \+{_N}(?: ~{_N})?(?: -{_N})?: (?:All (?:other )?tests (?:passed!|skipped\.)|Some tests failed\.)",
+        rf"[0-9:]{{5,8}} \+{_N}(?: ~{_N})?(?: -{_N})?: "
+        r"(?:All (?:other )?tests (?:passed!|skipped\.)|Some tests failed\.)",
         _dart,
         failure=rf"[0-9:]{{5,8}} \+[0-9 ~-]{{1,30}}: {_NAME} \[E\] *+$",
     ),

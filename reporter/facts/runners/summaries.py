@@ -120,20 +120,19 @@ def _summarise(runner: Runner, match: re.Match[str], text: str, start: int, end:
     tally = runner.tally(printed)
     failed, errors, skipped = tally["failed"], tally["errors"], tally["skipped"]
     span = (match.end(), end) if runner.names_follow else (start, match.end())
-    names, places = (
-        [quote(found[1]) for found in line_pattern(pattern).finditer(text, *span)]
-        if pattern and failed + errors
-        else []
-        for pattern in (runner.failure, runner.failed_in)
-    )
+
+    def named(pattern: str) -> list[str]:
+        lines = line_pattern(pattern).finditer(text, *span) if pattern and (failed or errors) else ()
+        return list(dict.fromkeys(quote(line[1]) for line in lines))
+
     return TestSummary(
         passed=tally["passed"] or max(0, tally["total"] - failed - errors - skipped),
         failed=failed,
         errors=errors,
         skipped=skipped,
         counted=runner.counted,
-        failures=list(dict.fromkeys(names))[:MAX_FAILURES],
-        failed_in=_few(places),
+        failures=named(runner.failure)[:MAX_FAILURES],
+        failed_in=_few(named(runner.failed_in)),
         line=quote(_as_one_line(runner, printed)),
         runner=runner.name,
     )

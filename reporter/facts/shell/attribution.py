@@ -21,7 +21,7 @@ def attribute(section: Section) -> dict[ShellCall, tuple[Invocation, TestSummary
     named = [(call, run) for call, run in runs if run.kind == "test" and not run.tentative]
     others = [(call, run) for call in section.calls if (run := hook_run(call) or unknown_run(call))]
     stored = stored_text(section.calls)
-    if not named and (stored or not (runs or others) or not may_hold_summary(section.text)):
+    if not named and (stored or not (runs or (others and may_hold_summary(section.text)))):
         return {}
 
     all_known = named and len(named) == len(runs) and all(run.runners for _, run in runs)
@@ -30,7 +30,7 @@ def attribute(section: Section) -> dict[ShellCall, tuple[Invocation, TestSummary
         summaries = _beside_stored_text(named, summaries, stored, section.calls)
         runs = [(call, run) for call, run in runs if not call.redirected]
     if not named:
-        summaries = [each for each in summaries if each.total]
+        summaries = [each for each in summaries if each.total or runs]
         runs = _likeliest_owners(runs, others, len(summaries))
     elif hooks := [(call, run) for call, run in others if run.hook][: max(0, len(summaries) - len(named))]:
         both = sorted([*named, *hooks], key=lambda each: section.calls.index(each[0]))

@@ -19,7 +19,7 @@ _THROWAWAY = re.compile(
 )
 _NAMED_FILE = re.compile(r"""["']((?:[\w.~-]{0,100}+/){0,20}+[\w-]{1,100}+(?:\.[a-z]{1,5}){1,2})["']""")
 _BROUGHT_NOTHING = re.compile(
-    r"Already up.to.date|^Current branch \S{1,200} is up to date|\(up-to-date\)", re.MULTILINE
+    r"Already up.to.date|^Current branch \S{1,200} is up to date", re.MULTILINE
 )
 _BROUGHT_SOMETHING = re.compile(r"^(?:Fast-forward|Merge made|Successfully rebased|CONFLICT)", re.MULTILINE)
 _REFUSED = re.compile(r"^(?:error: (?:cannot (?:pull|rebase)|Your local changes|pathspec)|fatal: )", re.MULTILINE)
@@ -30,7 +30,7 @@ def read_effects(line: ShellLine, runs: list[tuple[ShellCall, Verification]], ou
     if not line.calls:  # past the parser's limits, or empty
         return [Effect(kind="change")] if line.unseen_edits else []
     effects, before = [], 0
-    failed: set[ShellCall | None] = {
+    failed = {
         call for call, run in runs if run.complaint or (run.summary and run.summary.broken)
     }
     for call in line.calls:

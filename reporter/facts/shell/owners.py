@@ -5,7 +5,7 @@ import re
 from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.invocation import Invocation
 from reporter.facts.shell.programs import INTERPRETERS, files_shown, is_bystander, shows_other_text
-from reporter.facts.shell.tasks import opaque_run
+from reporter.facts.shell.tasks import TASK_PROGRAMS, opaque_run
 from reporter.facts.shell.words import base_name, join_path, read_arguments
 
 _STARTS_A_RUN = re.compile(r"subprocess|os\.system|child_process|Bun\.spawn|(?:pytest|unittest)\.main|TestRunner")
@@ -26,6 +26,8 @@ def unknown_run(call: ShellCall) -> Invocation | None:
     """What any other program may run, unless it is known to start nothing."""
     program, words = call.argv[0], call.argv[1:]
     if call.run or call.logs_run or is_bystander(program) or shows_other_text(call.argv):
+        return None
+    if program in TASK_PROGRAMS - INTERPRETERS:  # It only installs or lists, or it would be a run.
         return None
     if program in INTERPRETERS:
         script = read_arguments(words, {"-c", "-e", "-p"}, stop_at_operand=True).rest

@@ -14,7 +14,7 @@ _INERT = names(
     "cd pushd popd pwd echo printf ls tree find fd wc stat file du df ps pgrep pkill kill killall lsof which whereis"
     " command hash man tldr help mkdir rmdir rm cp mv ln touch chmod chown tee tr test [ [[ true false : sleep wait"
     " date export set unset local declare read source . exit return trap env printenv basename dirname realpath"
-    " mktemp open code git pip apt apt-get brew apply_patch patch tar unzip rsync column reporter"
+    " mktemp open code git pip apt apt-get brew apply_patch patch tar unzip rsync column reporter bash sh zsh"
 )
 _SHOWING_WORDS = names("log logs show view cat tail trace print dump parse explain search")
 _WORDS = re.compile(r"[a-z]+")

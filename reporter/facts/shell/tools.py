@@ -1,4 +1,4 @@
-"""The test runners, linters, type checkers, builders and scanners that are known by name, and what their options mean."""
+"""The runners, linters, type checkers, builders and scanners that are known by name, with their options."""
 
 from dataclasses import dataclass, replace
 from typing import Literal

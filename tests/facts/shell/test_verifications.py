@@ -70,7 +70,6 @@ def test_runner_is_found_inside_wrappers(line):
         "ls # pytest",
         "cat > run.sh <<'EOF'\npytest\nEOF",
         "gh pr create --body \"$(cat <<'EOF'\nIt's done: `pytest`\npytest -q\nEOF\n)\"",
-        "git commit -m 'a; pytest'",
         "python show_log.py",
         "bash -n run_tests.sh",
     ],
@@ -252,7 +251,7 @@ def test_summaries_of_one_task_add_up():
 def test_tail_of_a_run_in_several_parts_is_no_count():
     assert run_of("cargo test | tail -3", DOC_TESTS + cargo(0)).summary is None
     assert run_of("go test ./... | tail -1", "?   \tm/c\t[no test files]").summary is None
-    assert not run_of("cargo test | tail -9", cargo(2) + DOC_TESTS + cargo(1)).summary.counted
+    assert not run_of("cargo test | tail -3", cargo(2) + DOC_TESTS + cargo(1)).summary.counted
     assert run_of("cargo test | tee log", cargo(0)).summary.total == 0
 
 

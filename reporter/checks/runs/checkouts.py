@@ -1,0 +1,43 @@
+"""Which checkout of a project a path lies in, as far as paths and the commands that made checkouts tell."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+
+from reporter.checks.runs.scopes import enclosing
+
+TEMPORARY = re.compile(r"(?:/private)?(?:/tmp|/var/tmp|/var/folders|/dev)(?:/|$)")
+
+_HOME = re.compile(r"^(?:/home/[^/]+|/Users/[^/]+|/root)(?=/|$)|^/private(?=/)")
+_WORKTREE = re.compile(r".*/[\w.-]*worktrees/[^/]+")
+
+
+class Checkouts:
+    def __init__(self, starts: Iterable[str], copies: Iterable[str]) -> None:
+        """`starts` are the folders in which sessions began, and `copies` those that git was told to make."""
+        self._copies = set(map(_plain, copies))
+        self._starts = set(map(_plain, starts))
+        self._names = {posixpath.basename(start) for start in self._starts}
+
+    def holding(self, path: str) -> str:
+        """Its checkout: "" for the project's own, and for any path that is not known to lie in another."""
+        path = _plain(path)
+        folders = enclosing(path)
+        marked = _WORKTREE.match(path)
+        if root := max(self._copies.intersection(folders) | ({marked[0]} if marked else set()), key=len, default=""):
+            return root
+        if "$" in path or any(start in folders or path in enclosing(start) for start in self._starts):
+            return ""
+        if self._starts and TEMPORARY.match(path):
+            return "/tmp"
+        return next((folder for folder in folders[::-1] if self._is_namesake(folder)), "")
+
+    def _is_namesake(self, folder: str) -> bool:
+        """As `shop-fix` is of `shop`, the way that people name a second checkout."""
+        name = posixpath.basename(folder)
+        alike = any(name == own or name.startswith(f"{own}-") or own.startswith(f"{name}-") for own in self._names)
+        return bool(name) and alike and not any(folder in enclosing(start) for start in self._starts)
+
+
+def _plain(path: str) -> str:
+    return _HOME.sub(lambda found: "" if found[0] == "/private" else "~", path)

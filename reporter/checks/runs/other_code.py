@@ -1,0 +1,159 @@
+"""The runs that saw something else than the work. They neither back nor refute what is said of it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from reporter.checks.case import Case, view
+from reporter.checks.chronology import chronology, lead_sessions
+from reporter.checks.grouping import grouped
+from reporter.checks.runs.checkouts import TEMPORARY, Checkouts
+from reporter.checks.runs.format1 import is_format1, set_aside
+from reporter.checks.runs.runs import VerificationRun, verification_runs
+from reporter.checks.runs.scopes import folder_of, resolve
+from reporter.model.documentation import is_documentation
+from reporter.model.effects import BACK, Effect
+from reporter.model.session import Command, Edit
+
+OtherCode = Literal["stashed", "commit", "checkout", "rewound"]
+Deed = Edit | Effect | VerificationRun
+
+
+class Detours(NamedTuple):
+    runs: dict[VerificationRun, OtherCode]
+    undone: set[int]
+    """The `id` of each stash or switch that was undone, and of what undid it. Together they changed nothing."""
+
+
+@dataclass
+class _Detour:
+    why: OtherCode
+    start: Effect
+    leaves_work: bool
+    """The work is known to have stayed behind. Otherwise only the way back shows that it did."""
+    runs: list[VerificationRun] = field(default_factory=list)
+
+
+@dataclass
+class _Tree:
+    """One checkout, followed through a piece of work."""
+
+    found: Detours
+    branch: str | None = None
+    work: Literal["none", "edited", "committed"] = "none"
+    tested: bool = False
+    detours: dict[OtherCode, _Detour] = field(default_factory=dict)
+
+    def follow(self, deed: Deed) -> None:
+        match deed:
+            case VerificationRun():
+                self.tested = True
+                for detour in self.detours.values():
+                    detour.runs.append(deed)
+            case Edit():
+                self.go_on_here()
+                self.work, self.branch = "edited", deed.branch or self.branch
+            case Effect(kind="stash") if self.work != "committed":
+                self.detours.setdefault("stashed", _Detour("stashed", deed, self.work == "edited"))
+            case Effect(kind="unstash"):
+                self._come_back("stashed", deed)
+            case Effect(kind="switch") if "commit" in self.detours:
+                if self.branch is None or deed.target in {BACK, self.branch}:
+                    self._come_back("commit", deed)
+            case Effect(kind="switch") if deed.target not in {BACK, self.branch} and (self.work != "none" or self.tested):
+                self.detours["commit"] = _Detour("commit", deed, self.work == "committed")
+            case Effect(kind="branch"):
+                self.branch = deed.target
+            case Effect(kind="merge"):  # It may have brought the work here.
+                self._stay("commit")
+            case Effect(kind="commit"):
+                self._stay("commit")
+                self.work = "committed"
+
+    def go_on_here(self) -> None:
+        self._stay("stashed")
+        self._stay("commit")
+
+    def _stay(self, why: OtherCode) -> None:
+        if (detour := self.detours.pop(why, None)) and detour.leaves_work:
+            self.found.runs.update(dict.fromkeys(detour.runs, why))
+
+    def _come_back(self, why: OtherCode, effect: Effect) -> None:
+        if detour := self.detours.pop(why, None):
+            self.found.runs.update(dict.fromkeys(detour.runs, why))
+            self.found.undone.update((id(detour.start), id(effect)))
+
+
+def runs_on_other_code(case: Case) -> dict[VerificationRun, OtherCode]:
+    return detours(case).runs
+
+
+@view
+def detours(case: Case) -> Detours:
+    found, runs = Detours({}, set()), verification_runs(case)
+    found.runs.update({run: "stashed" for run in runs if id(run.command) in set_aside(case)})
+    for deeds in _deeds_by_work(case) if runs else ():
+        for in_checkout in deeds.values():
+            tree = _Tree(found)
+            for deed in in_checkout:
+                tree.follow(deed)
+            tree.go_on_here()
+        found.runs.update(dict.fromkeys(_away_from_the_work(deeds), "checkout"))
+    found.runs.update({run: "rewound" for run in runs if run.command.rewound})
+    return found
+
+
+def _away_from_the_work(deeds: dict[str, list[Deed]]) -> Iterator[VerificationRun]:
+    """The runs in checkouts where nothing was edited. A temporary folder holds the work only if no other does."""
+    edited = {checkout for checkout, its in deeds.items() if checkout != "/tmp" and any(map(_is_work, its))}
+    for checkout in deeds.keys() - edited if edited else ():
+        for deed in deeds[checkout]:
+            if isinstance(deed, Effect) and deed.kind in {"merge", "change"} and checkout == "":
+                break  # The work may have been brought here.
+            if isinstance(deed, VerificationRun):
+                yield deed
+
+
+def _is_work(deed: Deed) -> bool:
+    return isinstance(deed, Edit) and not is_documentation(deed.path)
+
+
+def _deeds_by_work(case: Case) -> Iterator[dict[str, list[Deed]]]:
+    """For each lead session and its sub-agents, what was done in each checkout, in order."""
+    records, leads = case.records, lead_sessions(case)
+    commands = [each for each in records.commands if (each.effects or each.verifications) and not is_format1(each)]
+    steps: list[Command | Edit] = [*commands, *records.edits] if commands else []
+    runs = grouped(verification_runs(case), lambda run: id(run.command))
+    starts = {session.id: [resolve(session.cwd)] for session in records.sessions if session.cwd}
+    for lead, work in grouped(sorted(steps, key=chronology(case).start), lambda step: leads.get(step.session)).items():
+        if lead is None:
+            continue
+        placed = [each for step in work for each in _deeds(step, runs.get(id(step), []))]
+        copies = [place for place, deed in placed if isinstance(deed, Effect) and deed.kind == "copy"]
+        checkouts = Checkouts(starts.get(lead, ()), copies)
+        deeds: dict[str, list[Deed]] = defaultdict(list)
+        for place, deed in placed:
+            deeds[checkouts.holding(place)].append(deed)
+        yield deeds
+
+
+def _deeds(step: Command | Edit, runs: list[VerificationRun]) -> Iterator[tuple[str, Deed]]:
+    """Each with the path at which it was done."""
+    if isinstance(step, Edit):
+        if step.tool != "shell":
+            yield resolve(step.cwd, step.path), step
+        return
+    effects = grouped(step.effects or (), lambda effect: effect.after_runs)
+    for index in range(len(runs) + 1):
+        for effect in effects.get(index, ()):
+            yield resolve(step.cwd, effect.target if effect.kind == "copy" else effect.directory), effect
+        if index < len(runs):
+            yield _place_of(runs[index]), runs[index]
+
+
+def _place_of(run: VerificationRun) -> str:
+    if run.verification.remote:
+        return resolve(run.command.cwd)
+    targets = [resolve(folder_of(run), path) for path in run.verification.paths]
+    return targets[0] if targets and all(map(TEMPORARY.match, targets)) else folder_of(run)
