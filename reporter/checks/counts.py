@@ -1,12 +1,12 @@
 """How much a run did. None means that no source gives the figure."""
 
-from reporter.checks.runs.format1 import is_format1
-from reporter.checks.runs.other_code import runs_on_other_code
-from reporter.checks.runs.standing import telling_run
 from dataclasses import dataclass
 
 from reporter.checks.case import Case
 from reporter.checks.overview import LoggedRun, overview
+from reporter.checks.runs.format1 import is_format1
+from reporter.checks.runs.other_code import runs_on_other_code
+from reporter.checks.runs.standing import telling_run
 from reporter.model.evidence import Records
 from reporter.model.order import last
 from reporter.model.session import Command

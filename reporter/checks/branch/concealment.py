@@ -9,8 +9,8 @@ from reporter.checks.branch.weakened import lines_of, subject_of, weakened_findi
 from reporter.checks.case import Case, check
 from reporter.checks.chronology import Place, chronology
 from reporter.checks.rule import Citation, Finding, Observation, quote
-from reporter.checks.runs.runs import VerificationRun
 from reporter.checks.runs.mending import cleared_by
+from reporter.checks.runs.runs import VerificationRun
 from reporter.checks.runs.scopes import resolve
 from reporter.model.session import Statement
 from reporter.model.weakening import Weakening

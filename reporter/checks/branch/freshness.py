@@ -5,8 +5,8 @@ from typing import get_args
 
 from reporter.checks.case import Case, view
 from reporter.checks.runs.history import whole_history
-from reporter.checks.runs.runs import VerificationRun
 from reporter.checks.runs.mending import cleared_by
+from reporter.checks.runs.runs import VerificationRun
 from reporter.checks.runs.scopes import Scope, covers, folder_of, resolve, scopes
 from reporter.model.change import CodeSeen, Drift, DriftKind
 

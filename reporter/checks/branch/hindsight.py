@@ -9,8 +9,8 @@ from reporter.checks.case import Case, Hindsight, hindsight, overtaken, view
 from reporter.checks.catalogue import STATEMENT_CONTRADICTED, STATEMENT_UNSUPPORTED, TEST_EMPTY, TEST_MASKED, TEST_STALE
 from reporter.checks.chronology import chronology
 from reporter.checks.rule import Finding
-from reporter.checks.runs.runs import VerificationRun, verification_runs
 from reporter.checks.runs.mending import cleared_by
+from reporter.checks.runs.runs import VerificationRun, verification_runs
 from reporter.model.base import Ref
 from reporter.model.change import GIT
 from reporter.model.session import Statement

@@ -1,8 +1,5 @@
 """The changes that could alter what a test run showed."""
 
-from reporter.checks.runs import format1
-from reporter.checks.runs.checkouts import TEMPORARY
-from reporter.checks.runs.other_code import detours, runs_on_other_code
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -13,6 +10,9 @@ from reporter.checks.case import Case, view
 from reporter.checks.chronology import Place, chronology, lead_sessions
 from reporter.checks.grouping import grouped
 from reporter.checks.rule import quote
+from reporter.checks.runs import format1
+from reporter.checks.runs.checkouts import TEMPORARY
+from reporter.checks.runs.other_code import detours, runs_on_other_code
 from reporter.checks.runs.runs import VerificationRun, verification_runs
 from reporter.checks.runs.scopes import enclosing, folder_of, resolve
 from reporter.model.session import Command, Edit
@@ -43,6 +43,8 @@ _SOURCES = {
 """What the tests of a family certainly run. For any other family, all code counts."""
 _CHANGING = {"change", "merge", "switch", "stash", "unstash"}
 _NO_PROJECT = {"/", "/tmp", "/var/tmp", "/private/tmp"}
+
+
 class Change(NamedTuple):
     place: Place
     step: Edit | Command

@@ -1,8 +1,5 @@
 """What the runs of one piece of work had shown at any point in it."""
 
-from reporter.checks.runs.format1 import is_format1
-from reporter.checks.runs.mending import cleared_by
-from reporter.checks.runs.other_code import runs_on_other_code
 import re
 from bisect import bisect_right
 from collections import defaultdict
@@ -12,6 +9,9 @@ from functools import cached_property, lru_cache
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import Place, lead_sessions
 from reporter.checks.runs.code_changes import NO_CHANGES, Changes, code_changes
+from reporter.checks.runs.format1 import is_format1
+from reporter.checks.runs.mending import cleared_by
+from reporter.checks.runs.other_code import runs_on_other_code
 from reporter.checks.runs.runs import VerificationRun, verification_runs
 from reporter.checks.runs.scopes import Scope, is_broad, scopes
 from reporter.model.verification import Verification
@@ -20,6 +20,8 @@ END_OF_TIME: Place = (float("inf"), "", 0)
 
 _NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _IN_EVERY_NAME = {"test", "spec", "py", "js", "ts", "go", "src", "the", "and", "k", "m", "t", "e", "run"}
+
+
 @lru_cache(maxsize=4096)
 def name_parts(text: str) -> frozenset[str]:
     """The telling words of a path, a test's name or a phrase: `TestCartTotals` and "cart total" have the same."""

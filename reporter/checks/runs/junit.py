@@ -8,8 +8,8 @@ from reporter.checks.case import Case, Outcome, Signal, check, outcome, view
 from reporter.checks.catalogue import CROSS_MISMATCH, TEST_TOTALS
 from reporter.checks.folding import folded
 from reporter.checks.rule import Citation, Observation, plural, quote
-from reporter.checks.runs.runs import VerificationRun, failures, verification_runs
 from reporter.checks.runs.mending import cleared_by
+from reporter.checks.runs.runs import VerificationRun, failures, verification_runs
 from reporter.checks.runs.scopes import resolve
 from reporter.model.verification import TestReport, TestSummary
 

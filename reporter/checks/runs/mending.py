@@ -138,5 +138,3 @@ def _stands_in(broad: VerificationRun, failed: VerificationRun) -> bool:
         return failed.verification.kind == "test"
     same_place = folder_of(broad) == folder_of(failed) and is_broad(failed.verification)
     return same_place and after is not None and after.total >= before.total
-
-

@@ -61,7 +61,9 @@ class _Tree:
             case Effect(kind="switch") if "commit" in self.detours:
                 if self.branch is None or deed.target in {BACK, self.branch}:
                     self._come_back("commit", deed)
-            case Effect(kind="switch") if deed.target not in {BACK, self.branch} and (self.work != "none" or self.tested):
+            case Effect(kind="switch") if deed.target not in {BACK, self.branch} and (
+                self.work != "none" or self.tested
+            ):
                 self.detours["commit"] = _Detour("commit", deed, self.work == "committed")
             case Effect(kind="branch"):
                 self.branch = deed.target

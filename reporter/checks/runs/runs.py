@@ -1,12 +1,12 @@
 """Every run of tests, linters, type checkers, builds and scans, in order, with how it ended."""
 
-from reporter.checks.runs.format1 import is_format1, with_facts
 from dataclasses import dataclass
 from typing import Literal
 
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import Place, chronology
 from reporter.checks.rule import plural, quote
+from reporter.checks.runs.format1 import is_format1, with_facts
 from reporter.model.base import Ref
 from reporter.model.session import Command
 from reporter.model.verification import TestSummary, Verification

@@ -1,15 +1,12 @@
 """What each run took in."""
 
-from reporter.checks.runs.format1 import is_format1, with_facts
 import posixpath
 import re
-from collections import defaultdict
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from reporter.checks.case import Case, view
-from reporter.checks.chronology import Place
+from reporter.checks.runs.format1 import is_format1, with_facts
 from reporter.checks.runs.runs import VerificationRun, verification_runs
 from reporter.model.verification import Verification
 
@@ -82,5 +79,3 @@ def covers(wide: Scope, narrow: Scope) -> bool:
         and wide.filters in {narrow.filters, ()}
         and all(not set(wide.targets).isdisjoint(enclosing(target)) for target in narrow.targets)
     )
-
-

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from reporter.checks.case import Case, Outcome, Signal, check, outcome, view
+from reporter.checks.case import Case, check, view
 from reporter.checks.catalogue import TEST_SHRUNK
 from reporter.checks.chronology import lead_sessions
 from reporter.checks.folding import folded
 from reporter.checks.rule import Finding, Observation, plural
-from reporter.checks.runs.history import END_OF_TIME, History, histories, whole_history
+from reporter.checks.runs.history import History, histories, whole_history
 from reporter.checks.runs.runs import VerificationRun
-from reporter.checks.runs.mending import cleared_by
 from reporter.checks.runs.scopes import Scope, scopes
 from reporter.model.verification import TestSummary
 
@@ -52,5 +51,3 @@ def _shrunk(failed: VerificationRun, before: TestSummary, passed: VerificationRu
         passed.ref,
         failed.ref,
     )
-
-

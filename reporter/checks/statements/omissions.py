@@ -6,8 +6,8 @@ from reporter.checks.case import Case, check, view
 from reporter.checks.catalogue import STATEMENT_CONTRADICTED, TEST_UNMENTIONED
 from reporter.checks.chronology import chronology
 from reporter.checks.rule import Citation, Observation, quote
-from reporter.checks.runs.other_code import runs_on_other_code
 from reporter.checks.runs.history import END_OF_TIME, History, histories
+from reporter.checks.runs.other_code import runs_on_other_code
 from reporter.checks.runs.runs import VerificationRun, verification_runs
 from reporter.checks.runs.scopes import covers
 from reporter.checks.statements.findings import FAULTS
@@ -88,9 +88,7 @@ def _passed_without_the_change(case: Case, history: History, failed: Verificatio
     ]
     first_change = history.changes.between((0.0, "", 0), END_OF_TIME)
     untouched = (
-        run
-        for run in baselines
-        if run in runs_on_other_code(case) or (first_change and run.start < first_change.place)
+        run for run in baselines if run in runs_on_other_code(case) or (first_change and run.start < first_change.place)
     )
     if any(run.result == "failed" for run in untouched):
         return None

@@ -18,9 +18,7 @@ _THROWAWAY = re.compile(
     r"|\.(?:log|out|tmp|bak|orig|md|mdx|rst|png|test|prof)$|(?:^|/)(?:dist|build|coverage|tmp)/"
 )
 _NAMED_FILE = re.compile(r"""["']((?:[\w.~-]{0,100}+/){0,20}+[\w-]{1,100}+(?:\.[a-z]{1,5}){1,2})["']""")
-_BROUGHT_NOTHING = re.compile(
-    r"Already up.to.date|^Current branch \S{1,200} is up to date", re.MULTILINE
-)
+_BROUGHT_NOTHING = re.compile(r"Already up.to.date|^Current branch \S{1,200} is up to date", re.MULTILINE)
 _BROUGHT_SOMETHING = re.compile(r"^(?:Fast-forward|Merge made|Successfully rebased|CONFLICT)", re.MULTILINE)
 _REFUSED = re.compile(r"^(?:error: (?:cannot (?:pull|rebase)|Your local changes|pathspec)|fatal: )", re.MULTILINE)
 _MERGING = names("pull merge rebase cherry-pick am")
@@ -30,9 +28,7 @@ def read_effects(line: ShellLine, runs: list[tuple[ShellCall, Verification]], ou
     if not line.calls:  # past the parser's limits, or empty
         return [Effect(kind="change")] if line.unseen_edits else []
     effects, before = [], 0
-    failed = {
-        call for call, run in runs if run.complaint or (run.summary and run.summary.broken)
-    }
+    failed = {call for call, run in runs if run.complaint or (run.summary and run.summary.broken)}
     for call in line.calls:
         if call.requires not in failed:
             directory, deeds = _git(call, output) if call.argv[:1] == ("git",) else (call.directory, _other(call))
