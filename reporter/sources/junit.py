@@ -19,6 +19,11 @@ from reporter.sources.source import Source
 _ROOTS = {"testsuites", "testsuite"}
 _NOT_RUN = {"disabled", "notrun", "skipped"}
 _HEADERS = {"tests": "total", "failures": "failed", "errors": "errors", "skipped": "skipped"}
+# Runners copy a test's output into the file, with colours and other characters that XML forbids.
+_FORBIDDEN = re.compile(
+    rb"(?:\x1b|&#0{0,4}27;|&#x0{0,4}1[bB];)\[[0-9;]{0,40}m|[\x01-\x08\x0b\x0c\x0e-\x1f]"
+    rb"|&#0{0,4}(?:[0-8]|1[124-9]|2[0-9]|3[01]);|&#x0{0,4}(?:[0-8bcefBCEF]|1[0-9a-fA-F]);"
+)
 _NUMBER = re.compile(r"\s*[0-9]{1,12}\s*")
 
 
@@ -132,7 +137,7 @@ def _read(source: Source) -> None:
     data = whole.lstrip()
     blank_lines = whole.count(b"\n", 0, len(whole) - len(data))
     try:
-        tally = _count(data, source.name)
+        tally = _count(data if b"\0" in data[:4] else _FORBIDDEN.sub(b"", data), source.name)  # UTF-16 has a NUL there
     except ParseError as error:
         # The cases before the break could all have passed, so they are no report of the run.
         reason = f"it is not well-formed XML ({expat.ErrorString(error.code)}), so no case of this file is counted"

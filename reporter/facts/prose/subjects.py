@@ -83,7 +83,7 @@ def _noun(words: list[str], lowered: list[str], index: int, *, compound: bool) -
     is_code = word[0] == "`" or (" " in word and word[0].isalpha())
     command = v.TOOLS.get(word.strip("`")) or (words[index].strip("`") if is_code else None)
     if command and (run := named_run(command)):
-        return Phrase(run.kind, index, run=run)
+        return Phrase("checks" if run.kind == "scan" else run.kind, index, run=run)
     if ("test" in word or "spec" in word) and (is_code or word[0].isalnum()) and _TEST_NAME.search(words[index]):
         return Phrase("test", index, "part", [words[index]])
     return None

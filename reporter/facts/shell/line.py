@@ -42,6 +42,11 @@ class ShellLine:
     calls: tuple[ShellCall, ...] = field(default=(), compare=False, repr=False)
     """For the readings that also need the output."""
 
+    @property
+    def runs(self) -> list[ShellCall]:
+        """The calls that are known by their names to be checks, or that may be."""
+        return [call for call in self.calls if call.run]
+
 
 def analyse(line: str, test_commands: tuple[str, ...] = ()) -> ShellLine:
     """Read any text as a command line. `test_commands` are globs for a project's own test commands."""
