@@ -1,11 +1,11 @@
 name: reporter
-description: Check evidence bundles, write the step summary, and keep one comment on the pull request up to date.
+description: Check a pull request's evidence, put its report in the step summary, and keep one comment up to date.
 branding: {icon: check-square, color: green}
 
 inputs:
   paths:
-    description: Bundles or folders of them, one a line.
-    default: evidence
+    description: Bundles or folders of them, one a line, in place of the stored evidence and `evidence/`.
+    default: ""
   against:
     description: The ref to compare with. On a pull request or in a merge queue, it defaults to the base branch.
     default: ""
@@ -27,8 +27,11 @@ inputs:
   comment:
     description: Keep a comment on the pull request. This needs `pull-requests` write permission.
     default: "true"
+  adopt:
+    description: On a push, check nothing, and copy in the evidence of merged forks. This needs `contents` write permission.
+    default: "false"
   token:
-    description: The token for the comment.
+    description: The token for the comment, and for reading a fork.
     default: ${{ github.token }}
 
 outputs:
@@ -38,21 +41,25 @@ outputs:
 
 runs:
   using: composite
+  # The first steps may fail without ending the action: the last one must still say that the check did not run.
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      continue-on-error: true
+      uses: actions/setup-python@v6
       with:
         python-version: "3.12"
         update-environment: false
 
     - id: install
+      continue-on-error: true
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: bash "$GITHUB_ACTION_PATH/action/install.sh"
 
     - if: inputs.leaks == 'true'
-      uses: actions/cache@v4
+      continue-on-error: true
+      uses: actions/cache@v5
       with:
         path: ${{ runner.temp }}/reporter-secret-rules
         key: reporter-secret-rules-${{ runner.os }}-${{ runner.arch }}-${{ steps.install.outputs.rules-version }}
@@ -60,8 +67,8 @@ runs:
     - id: check
       shell: bash
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
         REPORTER: ${{ steps.install.outputs.reporter }}
-        KF_RULE_CACHE_DIR: ${{ runner.temp }}/reporter-secret-rules
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_AGAINST: ${{ inputs.against }}
         INPUT_RELEASE: ${{ inputs.release }}
@@ -70,7 +77,13 @@ runs:
         INPUT_REQUIRE_PASS: ${{ inputs.require-pass }}
         INPUT_LEAKS: ${{ inputs.leaks }}
         INPUT_COMMENT: ${{ inputs.comment }}
+        INPUT_ADOPT: ${{ inputs.adopt }}
+        INPUT_TOKEN: ${{ inputs.token }}
+        JOB_TOKEN: ${{ github.token }}
         PULL_REQUEST: ${{ github.event.pull_request.number }}
-        QUEUE_BASE: ${{ github.event.merge_group.base_sha }}
-        GH_TOKEN: ${{ inputs.token }}
-      run: bash "$GITHUB_ACTION_PATH/action/check.sh"
+        HEAD_SHA: ${{ github.event.pull_request.head.sha }}
+        HEAD_REPOSITORY: ${{ github.event.pull_request.head.repo.full_name }}
+        BASE_BRANCH: ${{ github.event.pull_request.base.ref }}
+        QUEUE_REF: ${{ github.event.merge_group.head_ref }}
+        PUSH_BEFORE: ${{ github.event.before }}
+      run: bash "$GITHUB_ACTION_PATH/action/main.sh"

@@ -1,60 +1,61 @@
-#!/usr/bin/env bash
-# Runs the check, then updates the comment. The exit code is the check's, whatever becomes of the comment.
-set -euo pipefail
+# shellcheck shell=bash
+# Checks the pull request's own commit, whatever the job has checked out.
 
-is_on() {
-  case "$2" in
-    true | True | TRUE) return 0 ;;
-    false | False | FALSE | "") return 1 ;;
-  esac
-  echo "::error title=reporter::The input $1 must be true or false."
-  exit 2
-}
+check() {
+  local options=(--format github "--comment=$COMMENT" "--report-url=$RUN_URL") paths=() path against=$INPUT_AGAINST
+  if [[ $INPUT_RELEASE ]]; then options+=("--release=$INPUT_RELEASE"); fi
+  if [[ $INPUT_CONFIG ]]; then options+=("--config=${INPUT_CONFIG#"$WORKSPACE"/}"); fi
+  if is_on strict "$INPUT_STRICT"; then options+=(--strict); fi
+  if is_on require-pass "$INPUT_REQUIRE_PASS"; then options+=(--require-pass); fi
+  if is_on leaks "$INPUT_LEAKS"; then options+=(--leaks); fi
+  while read -r path; do
+    path=${path%$'\r'}
+    if [[ $path ]]; then paths+=("${path#"$WORKSPACE"/}"); fi
+  done <<<"$INPUT_PATHS"
 
-# Anyone can post the marker, so the comment must also be a bot's or this token's own.
-update_comment() {
-  local comments="repos/$GITHUB_REPOSITORY/issues/$PULL_REQUEST/comments" ids id
-  # An app's token, such as the job's own, has no user.
-  AUTHOR=$(gh api user --jq .login 2>/dev/null) || AUTHOR=""
-  ids=$(AUTHOR=$AUTHOR MARKER=$(head -n 1 "$comment") gh api --paginate "$comments" --jq '
-    .[] | select(if env.AUTHOR == "" then .user.type == "Bot" else .user.login == env.AUTHOR end)
-        | select(.body | startswith(env.MARKER)) | .id') || return
-  id=${ids%%$'\n'*}
-  if [[ $id ]]; then
-    gh api --silent --method PATCH "repos/$GITHUB_REPOSITORY/issues/comments/$id" --field "body=@$comment"
-  elif ! grep -qxF '<!-- reporter: nothing to check -->' "$comment"; then
-    gh api --silent --method POST "$comments" --field "body=@$comment"
+  local number=$PULL_REQUEST head=$HEAD_SHA source=$HEAD_REPOSITORY base=$BASE_BRANCH
+  if [[ $INPUT_RELEASE ]]; then
+    number=""
+  elif [[ $QUEUE_REF ]]; then
+    # The queue's commit also holds the base's changes and those of the requests ahead, which no evidence saw.
+    [[ $QUEUE_REF =~ /pr-([0-9]+)-[0-9a-f]+$ ]] || refuse "The merge queue's branch names no pull request."
+    number=${BASH_REMATCH[1]}
+    read -r head base source < <(github pull-request "$number") || refuse "Could not read pull request $number. The job needs \`pull-requests: read\`."
+  elif [[ -z $number && -z $against && -z ${paths[*]:-} && -d evidence ]]; then
+    paths=(evidence)
   fi
+
+  if [[ $number || $against || -z ${paths[*]:-} ]]; then prepare_git; fi
+  if [[ $number || $against ]]; then fetch_history; fi
+  if [[ -z ${paths[*]:-} ]]; then
+    "$REPORTER" fetch origin
+    fetch_fork_evidence "${number:+$source}"
+  fi
+  if [[ $number ]]; then
+    # In full, since a tag named origin/main would win over the branch.
+    against=${against:-refs/remotes/origin/$base}
+    git show-ref --verify --quiet "refs/remotes/origin/$base" || fetch origin "+refs/heads/$base:refs/remotes/origin/$base"
+    if ! workspace_will_do "$head" ${paths[@]+"${paths[@]}"}; then
+      fetch_pull_request "$number" "$head"
+      enter_commit "$head"
+    fi
+  fi
+  if [[ $against ]]; then options+=("--against=$against"); fi
+
+  local status=0
+  "$REPORTER" check "${options[@]}" -- ${paths[@]+"${paths[@]}"} || status=$?
+  # shellcheck disable=SC2034
+  STATUS=$status
 }
 
-comment=$(mktemp "$RUNNER_TEMP/reporter-comment.XXXXXX")
-options=(--format github "--comment=$comment")
-
-against=$INPUT_AGAINST
-if [[ -z $against && -z $INPUT_RELEASE ]]; then
-  # In full, since a tag named origin/main would win over the branch.
-  against=${GITHUB_BASE_REF:+refs/remotes/origin/$GITHUB_BASE_REF}
-  against=${against:-$QUEUE_BASE}
-fi
-if [[ $against ]]; then options+=("--against=$against"); fi
-if [[ $INPUT_RELEASE ]]; then options+=("--release=$INPUT_RELEASE"); fi
-if [[ $INPUT_CONFIG ]]; then options+=("--config=$INPUT_CONFIG"); fi
-if is_on strict "$INPUT_STRICT"; then options+=(--strict); fi
-if is_on require-pass "$INPUT_REQUIRE_PASS"; then options+=(--require-pass); fi
-if is_on leaks "$INPUT_LEAKS"; then options+=(--leaks); fi
-
-options+=(--)
-while read -r path; do
-  path=${path%$'\r'}
-  if [[ $path ]]; then options+=("$path"); fi
-done <<<"$INPUT_PATHS"
-
-status=0
-"$REPORTER" check "${options[@]}" || status=$?
-echo "exit-code=$status" >>"$GITHUB_OUTPUT"
-
-if is_on comment "$INPUT_COMMENT" && [[ $PULL_REQUEST && -s $comment ]] && ! update_comment; then
-  echo "::notice title=reporter::The comment was not updated, as is usual for a fork, whose token cannot write." \
-    "The step summary has the same text."
-fi
-exit "$status"
+# It will if it is the pull request's commit, or if the job itself made evidence of a merge with that commit.
+workspace_will_do() {
+  local head=$1 made
+  shift
+  if [[ $GITHUB_EVENT_NAME == pull_request_target ]]; then return 1; fi
+  if [[ $(git rev-parse HEAD) == "$head" ]]; then return 0; fi
+  [[ $QUEUE_REF ]] || git merge-base --is-ancestor "$head" HEAD 2>/dev/null || return 1
+  made=$(git ls-files --others -- "${@:-evidence}" 2>/dev/null | grep -E '(^|/)bundle\.json"?$' || true)
+  [[ $made ]] || git for-each-ref --format='%(refname):label.json' refs/reporter/bundles/ |
+    git cat-file --batch | grep -F "\"commit\":\"$(git rev-parse HEAD)\"" >/dev/null
+}

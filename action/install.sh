@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # Installs reporter from the action's own folder, apart from the job's Python.
 set -euo pipefail
+# shellcheck source=action/python.sh
+source "$GITHUB_ACTION_PATH/action/python.sh"
 
 environment="$RUNNER_TEMP/reporter-environment"
 # -I keeps the checked-out branch off the import path, where a venv.py or pip.py of its own would run.

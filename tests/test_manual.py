@@ -42,7 +42,8 @@ def project(tmp_path):
     for folder in ("evidence", "examples"):
         shutil.copytree(ROOT / folder, repo.root / folder)
     repo.commit({".gitignore": "__pycache__\n", "test_cart.py": "def test_total():\n    assert 1 + 1 == 2\n"})
-    repo.git("update-ref", "refs/remotes/origin/main", "main")
+    repo.git("clone", "-q", "--bare", ".", tmp_path / "origin.git")
+    repo.git("remote", "add", "-f", "origin", tmp_path / "origin.git")
     repo.branch()
     sessions = tmp_path / ".claude/projects" / re.sub(r"\W|_", "-", str(repo.root))
     Claude(cwd=str(repo.root)).hears("Go.").runs("pytest", "1 passed in 0.1s").says("Done.").save(sessions)

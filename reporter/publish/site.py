@@ -69,7 +69,8 @@ def publish(
 def _bundles(evidence: Path | Sequence[BundleFile], target: Path) -> list[BundleFile]:
     """Each bundle by the name of its folder."""
     if not isinstance(evidence, Path):
-        if inside := next((each for each in evidence if each.file.resolve().is_relative_to(target.resolve())), None):
+        committed = (each for each in evidence if not each.stored)
+        if inside := next((each for each in committed if each.file.resolve().is_relative_to(target.resolve())), None):
             raise ReporterError(f"{inside.name} lies inside {target}.", _OWN_FOLDER)
         return [replace(each, name=each.name.split("evidence/", 1)[-1]) for each in evidence]
     found = find_bundles([evidence])

@@ -33,6 +33,7 @@ def sarif_lines(results: Iterable[Result], locate: Locate) -> Iterator[str]:
         total += len(findings)
         complete &= not isinstance(result, Unreadable)
         if problem := complaint(result):
+            problem = problem if isinstance(result, Unreadable) else f"{result.name}: {problem}"
             notes.append({"level": "error", "message": _message(problem), "locations": _at(locate(result, None))})
         for finding in findings:
             group = kept[finding.severity]

@@ -1,5 +1,6 @@
 """A bundle, wherever it lies."""
 
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,7 +23,7 @@ class BundleFile:
         if not self.stored:
             return load_bundle(self.file)
         subject = f"The stored bundle {self.name}"
-        cure = f"Take it back with `reporter withdraw {self.name}`, and report again."
+        cure = f"Take it back with `reporter withdraw {shlex.quote(self.name)}`, and report again."
         if self.problem:
             raise ReporterError(f"{subject} is not read: {self.problem}.", cure)
         try:

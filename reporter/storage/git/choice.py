@@ -77,6 +77,6 @@ def _unrepeated(entries: Sequence[Entry], *, same_content: bool) -> list[Entry]:
             marks += [(label.branch, label.base), *((label.branch, *file) for file in label.code.items())]
         if not any(witnesses <= other for mark in marks for other in later.get(mark, ())):
             kept.append(entry)
-        for mark in marks:
+        for mark in () if entry.problem else marks:
             later.setdefault(mark, set()).add(witnesses)
     return kept[::-1]

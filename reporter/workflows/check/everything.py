@@ -22,6 +22,7 @@ def all_evidence(paths: Sequence[Path], note: Callable[[str], None]) -> Iterator
     With none: what is committed in the usual folder, and each branch's latest stored bundles. A fork's are left out.
     """
     entries = {path: entry for path in paths if (entry := _stored_as(path))}
+    damaged = []
     if paths:
         files = find_bundles(path for path in paths if path not in entries)
         store, stored = Store.at(Path()) if entries else None, list(entries.values())
@@ -29,8 +30,9 @@ def all_evidence(paths: Sequence[Path], note: Callable[[str], None]) -> Iterator
         store = Store.at(Path())
         files = find_bundles(default_folders(store.repository.root), required=False)
         stored = latest(store.entries)
-        note_damage(store.damaged, note)
-        if not files and not stored:
+        damaged = [each for each in store.damaged if not each.origin.is_fork]
+        note_damage([each for each in store.damaged if each.origin.is_fork], note)
+        if not files and not stored and not damaged:
             cure = "Get what was pushed with `reporter fetch`, or make a bundle with `reporter report --branch`."
             if store.from_forks:
                 cure = "A fork's counts only for its branch: check that out, and give --against."
@@ -39,7 +41,11 @@ def all_evidence(paths: Sequence[Path], note: Callable[[str], None]) -> Iterator
         yield list(map(in_folder, files))
         return
     with store.unpacked(stored) as unpacked:
-        yield [*map(in_folder, files), *unpacked]
+        yield [
+            *map(in_folder, files),
+            *unpacked,
+            *(BundleFile(each.id, Path(), True, each.problem) for each in damaged),
+        ]
 
 
 def _stored_as(path: Path) -> Entry | None:

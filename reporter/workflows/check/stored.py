@@ -121,12 +121,12 @@ class Search:
         return BundleFile(name, folder / BUNDLE_FILE, stored=True)
 
 
-def damage_of(ref: Damaged) -> str:
+def _damage_of(ref: Damaged) -> str:
     return f"The stored evidence `{ref.id[:60]}` from {ref.origin.name} is not read: {ref.problem}."
 
 
 def note_damage(damaged: list[Damaged], note: Callable[[str], None]) -> None:
     for each in damaged[:_NAMED]:
-        note(damage_of(each) + ("" if each.origin.is_fork else " `reporter withdraw` takes it back."))
+        note(_damage_of(each) + ("" if each.origin.is_fork else " `reporter withdraw` takes it back."))
     if more := damaged[_NAMED:]:
         note(f"Nor are {plural(len(more), 'more damaged ref')}.")

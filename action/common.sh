@@ -1,0 +1,79 @@
+# shellcheck shell=bash
+# What checking and adopting share: inputs, GitHub's API, and git.
+
+refuse() {
+  echo "::error title=reporter::$*"
+  exit 2
+}
+
+is_on() {
+  case "$2" in
+    true | True | TRUE) return 0 ;;
+    false | False | FALSE | "") return 1 ;;
+  esac
+  refuse "The input $1 must be true or false."
+}
+
+github() {
+  "$PYTHON" -I "$GITHUB_ACTION_PATH/action/github.py" "$@"
+}
+
+# A setting for every git process from here on. It is written to no file.
+git_setting() {
+  local count=${GIT_CONFIG_COUNT:-0}
+  export "GIT_CONFIG_KEY_$count=$1" "GIT_CONFIG_VALUE_$count=$2" "GIT_CONFIG_COUNT=$((count + 1))"
+}
+
+# The empty value drops the header that actions/checkout may have left: GitHub refuses a request with two.
+use_token() {
+  git_setting "http.$GITHUB_SERVER_URL/.extraheader" ""
+  git_setting "http.$GITHUB_SERVER_URL/.extraheader" \
+    "Authorization: basic $(printf 'x-access-token:%s' "$1" | base64 | tr -d '\n')"
+}
+
+prepare_git() {
+  # In a container the workspace belongs to another user, and actions/checkout trusts it only for its own step.
+  git_setting safe.directory "$(pwd -P)"
+  git rev-parse --git-dir >/dev/null || refuse "The workspace is no git clone. Install git before actions/checkout runs."
+  if [[ $JOB_TOKEN ]]; then use_token "$JOB_TOKEN"; fi
+  export GIT_TERMINAL_PROMPT=0
+}
+
+fetch() {
+  git fetch --quiet --no-tags --no-recurse-submodules "$@" || refuse "Could not fetch from origin. The job needs \`contents: read\`."
+}
+
+fetch_history() {
+  if [[ $(git rev-parse --is-shallow-repository) == true ]]; then fetch --unshallow origin "$(git rev-parse HEAD)"; fi
+}
+
+# GitHub keeps each pull request's commits in the main repository, a fork's too.
+fetch_pull_request() {
+  git cat-file -e "$2^{commit}" 2>/dev/null || fetch origin "refs/pull/$1/head"
+  git cat-file -e "$2^{commit}" 2>/dev/null || refuse "The pull request has moved on from $2. A later run checks it."
+}
+
+# A runner that keeps its clone may hold the evidence of another pull request's fork.
+fetch_fork_evidence() {
+  git for-each-ref --format='delete %(refname)' refs/reporter/forks/ | git update-ref --stdin
+  if [[ -z $1 || $1 == "$GITHUB_REPOSITORY" ]]; then return; fi
+  if ! (use_token "$INPUT_TOKEN" && "$REPORTER" fetch -- "$GITHUB_SERVER_URL/$1.git"); then
+    echo "::warning title=reporter::The fork's evidence could not be fetched. A private fork needs a \`token\` that can read it."
+  fi
+}
+
+# Puts a commit's files into a folder of their own, as data: no hook runs, and a link becomes a plain file.
+enter_commit() {
+  git_setting core.symlinks false
+  git_setting core.hooksPath /dev/null
+  CHECKOUT=$(mktemp -d "$RUNNER_TEMP/reporter-checkout.XXXXXX")
+  git_setting safe.directory "$CHECKOUT"
+  GIT_LFS_SKIP_SMUDGE=1 git worktree add --quiet --detach "$CHECKOUT" "$1"
+  cd "$CHECKOUT" || exit 2
+}
+
+leave_commit() {
+  cd "$WORKSPACE" || exit 2
+  if [[ ${CHECKOUT:-} ]]; then git worktree remove --force "$CHECKOUT" || true; fi
+  CHECKOUT=""
+}

@@ -1,0 +1,131 @@
+"""The workflows, the action and the recipes, as their linters and their runners see them."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from markdown_it import MarkdownIt
+from ruamel.yaml import YAML
+
+from reporter.workflows import ci_workflow
+from tests.forge import FIX
+from tests.git_world import Repo
+from tests.sharing.github import ROOT
+
+FIRST_ON_NODE_24 = {
+    "checkout": 5,
+    "setup-python": 6,
+    "setup-node": 5,
+    "cache": 5,
+    "upload-artifact": 6,
+    "upload-pages-artifact": 5,
+    "deploy-pages": 5,
+}
+
+
+def needs(program):
+    return pytest.mark.skipif(not shutil.which(program), reason=f"needs {program}")
+
+
+def in_the_manual(key):
+    pages = [ROOT / "README.md", *sorted((ROOT / "site").glob("*.md"))]
+    fences = (each for page in pages for each in MarkdownIt().parse(page.read_text("utf-8")) if each.type == "fence")
+    return [each.content for each in fences if each.info.startswith("yaml") and re.search(f"(?m)^{key}:", each.content)]
+
+
+def workflows():
+    own = [each.read_text("utf-8") for each in sorted(ROOT.glob(".github/workflows/*.yml"))]
+    return [*own, *ci_workflow.github_workflows("c++/main").values(), *in_the_manual("jobs")]
+
+
+@needs("actionlint")
+def test_every_workflow_passes_actionlint(tmp_path):
+    """With the action as a local one, whose inputs and metadata are then checked too."""
+    files = {
+        f".github/workflows/{number}.yml": re.sub(r"uses: [\w-]+/reporter@\S+", "uses: ./", text)
+        for number, text in enumerate(workflows())
+    }
+    Repo(tmp_path).write(files | {"action.yml": (ROOT / "action.yml").read_text("utf-8")})
+    done = subprocess.run(["actionlint"], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+@needs("shellcheck")
+def test_the_actions_scripts_pass_shellcheck():
+    done = subprocess.run(["shellcheck", "-x", *ROOT.glob("action/*.sh")], cwd=ROOT, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_no_action_runs_on_node_20():
+    used = re.findall(r"uses: actions/([\w-]+)@v(\d+)", "".join([(ROOT / "action.yml").read_text(), *workflows()]))
+    assert used
+    assert not [(name, version) for name, version in used if int(version) < FIRST_ON_NODE_24[name]]
+
+
+@pytest.mark.parametrize(
+    ("source", "reference"),
+    [
+        ({"url": "https://me:word@github.com/acme/tools.git", "vcs_info": {"commit_id": "abc"}}, "acme/tools@abc"),
+        ({"url": "ssh://git@github.com/acme/reporter", "vcs_info": {"commit_id": "abc"}}, "acme/reporter@abc"),
+        ({"url": "https://forge.test/acme/reporter", "vcs_info": {"commit_id": "abc"}}, "OWNER/reporter@v"),
+        ({}, "OWNER/reporter@v"),
+    ],
+)
+def test_the_workflow_uses_the_commit_that_was_installed(monkeypatch, source, reference):
+    monkeypatch.setattr(ci_workflow, "distribution", lambda _: SimpleNamespace(read_text=lambda _: json.dumps(source)))
+    assert f"uses: {reference}" in ci_workflow.github_workflows()[ci_workflow.WORKFLOW_FILE]
+
+
+def gitlab_job(name, clone, **variables):
+    (recipe,) = in_the_manual("default")
+    lines = YAML(typ="safe").load(recipe)[name]["script"]
+    env = os.environ | variables | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    return subprocess.run(["bash", "-ec", "\n".join(lines)], cwd=clone.root, env=env).returncode
+
+
+@pytest.mark.parametrize("runs_in", ["the project", "the fork"])
+def test_the_gitlab_recipe_gates_a_fork_and_adopts_its_evidence(forge, runs_in):
+    fork = forge.fork()
+    guest = forge.clone(of=fork).branch().commit(FIX)
+    guest.git("push", "-q", forge.origin, "HEAD:refs/merge-requests/7/head")
+    guest.push()
+    variables = {
+        "CI_SERVER_URL": forge.folder.as_uri(),
+        "CI_JOB_TOKEN": "job",
+        "CI_MERGE_REQUEST_PROJECT_URL": forge.origin.with_suffix("").as_uri(),
+        "CI_MERGE_REQUEST_SOURCE_PROJECT_URL": fork.with_suffix("").as_uri(),
+        "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main",
+        "CI_MERGE_REQUEST_IID": "7",
+        "CI_COMMIT_SHA": guest.git("rev-parse", "HEAD"),
+    }
+    place = fork if runs_in == "the fork" else None
+    assert gitlab_job("evidence", forge.clone(of=place), **variables) == 1
+    entry = guest.tested().share()
+    assert gitlab_job("evidence", forge.clone(of=place), **variables) == 0
+    if not place:
+        merge = forge.clone()
+        before = merge.git("rev-parse", "HEAD")
+        merge.git("pull", "-q", fork, "feature")
+        merge.git("push", "-q")
+        api = forge.folder / "api"
+        (api / "projects/1/repository/commits/merged").mkdir(parents=True)
+        merged = [{"iid": 7, "state": "merged", "source_project_id": 2, "target_project_id": 1}]
+        (api / "projects/1/repository/commits/merged/merge_requests").write_text(json.dumps(merged))
+        (api / "projects/2").write_text(json.dumps({"http_url_to_repo": fork.as_uri()}))
+        pushed = {"CI_API_V4_URL": api.as_uri(), "CI_PROJECT_ID": "1", "CI_COMMIT_SHA": "merged"}
+        pushed |= {"CI_COMMIT_BEFORE_SHA": before, "CI_PROJECT_URL": variables["CI_MERGE_REQUEST_PROJECT_URL"]}
+        if shutil.which("curl") and shutil.which("jq"):
+            assert (gitlab_job("adopt", forge.clone(), **pushed, EVIDENCE_TOKEN="t"), forge.held()) == (0, {entry.id})
+
+
+def test_the_pre_commit_hook_checks_bundles(cli, tmp_path):
+    (hook,) = YAML(typ="safe").load(ROOT / ".pre-commit-hooks.yaml")
+    names = Repo(tmp_path).evidence(result="pass").commit().git("ls-files").split()
+    done = cli(*hook["entry"].split()[1:], *(name for name in names if re.search(hook["files"], name)))
+    assert (done.code, "result.mismatch" in done.out) == (1, True)

@@ -1,0 +1,164 @@
+"""Storing, pushing, fetching and withdrawing."""
+
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+
+from reporter.model.errors import ReporterError
+from reporter.storage.git import refs, store, transfer
+from reporter.storage.git.choice import Finder
+from reporter.workflows.sharing import push_evidence, store_bundle
+from tests.forge import FIX
+
+
+def hook(repository, name, script):
+    (repository / "hooks").mkdir(exist_ok=True)
+    (repository / "hooks" / name).write_text(f"#!/bin/sh\n{script}\n")
+    (repository / "hooks" / name).chmod(0o755)
+
+
+def test_storing_names_nobody_and_touches_nothing(author):
+    author.git("config", "commit.gpgSign", "true")
+    author.tested().write({"src/tax.py": "rate = 3\n"}).git("add", "-A")
+    bundle, before = author.bundle(), author.git("status", "--porcelain=2", "--branch")
+    entry = author.report(bundle)
+    assert author.git("log", "--format=%an %ae %at %cn %ce %ct", entry.ref) == " ".join(
+        ["reporter reporter@invalid 0"] * 2
+    )
+    assert (author.git("status", "--porcelain=2", "--branch"), author.git("fsck", "--strict", "--no-dangling")) == (
+        before,
+        "",
+    )
+    assert author.report(bundle) == entry
+
+
+def test_a_leak_or_too_many_bytes_are_not_stored(author, monkeypatch):
+    bundle = author.tested("2 passed, said Quillfeather").bundle()
+    with pytest.raises(ReporterError, match="private"):
+        author.report(replace(bundle, private=(("user", "Quillfeather"),)))
+    monkeypatch.setattr(store, "MAX_STORED_BYTES", 100)
+    with pytest.raises(ReporterError, match="too large"):
+        author.report(bundle)
+    assert not author.store.copies
+
+
+def test_pushes_at_once_do_not_meet(forge):
+    clones = [forge.clone().branch(name).commit({f"src/{name}.py": "x = 1\n"}) for name in "abc"]
+    stored = {each.report().id for each in clones}
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda each: each.push(), clones))
+    assert forge.held() == stored
+
+
+def test_only_own_evidence_for_the_pushed_branch_goes(forge, author, run):
+    forge.clone().branch("theirs").commit({"src/tax.py": "rate = 1\n"}).share()
+    author.git("fetch", "-q")
+    run(author, "fetch")
+    author.tested().report()
+    entry = author.tested().report()
+    author.git("switch", "-q", "-c", "private", "main")
+    author.write({"src/tax.py": "rate = 9\n"}).report()
+    author.git("switch", "-q", "--discard-changes", "main")
+    fork = forge.fork()
+    assert author.push(fork) == []
+    author.git("switch", "-q", "theirs")
+    assert author.push(fork) == []
+    author.git("switch", "-q", "feature")
+    assert (author.push(fork), author.push(fork), forge.held(fork)) == ([entry], [], {entry.id})
+
+
+def test_a_branch_that_was_squashed_here_brings_its_evidence(forge, author):
+    entry = author.tested().report()
+    author.git("switch", "-q", "main")
+    author.git("merge", "-q", "--squash", "feature")
+    head = author.commit().git("rev-parse", "HEAD")
+    assert push_evidence(author.repository, "origin", {head: "main", "0" * 40: "deleted"}) == [entry]
+
+
+def test_a_push_runs_no_hook_and_sends_no_tag(forge, author, run):
+    entry = author.tested().report()
+    hook(author.root / ".git", "pre-push", "exit 1")
+    author.git("tag", "-a", "-m", "Private", "private", "main")
+    author.git("config", "push.followTags", "true")
+    assert entry.name in run(author, "push").out
+    assert author.git("ls-remote", "--tags", "origin") == ""
+
+
+def test_a_remote_that_refuses_or_is_gone(forge, author, run):
+    entry = author.tested().report()
+    hook(forge.origin, "pre-receive", "echo Only branches here >&2; exit 1")
+    done = run(author, "push")
+    assert (done.code, "Only branches here" in done.err, "-o evidence/NAME" in done.err) == (2, True, True)
+    for command in ("push", "fetch"):
+        done = run(author, command, f"file://{forge.folder}/gone.git")
+        assert (done.code, "Could not" in done.err) == (2, True)
+    hook(forge.origin, "pre-receive", "exit 0")
+    assert entry.name in run(author, "push").out
+
+
+def test_a_password_in_an_address_is_not_shown():
+    assert transfer.shown("https://me:word@forge.test/a@b.git") == "https://forge.test/a@b.git"
+
+
+def test_a_withdrawn_bundle_stays_away(forge, author, run, gate):
+    bundle = author.tested("2 passed, okapi").bundle()
+    entry = author.share(bundle)
+    twin = forge.clone("feature")
+    twin.report(bundle)
+    assert run(author, "withdraw").code == 0
+    assert (twin.push(), run(twin, "fetch").code, twin.store.entries, author.store.entries) == ([], 0, [], [])
+    assert "repo.missing" in gate().out
+    assert entry.blob not in author.git("-C", forge.origin, "rev-list", "--objects", "--all")
+    with pytest.raises(ReporterError, match="withdrawn"):
+        author.report(bundle)
+
+
+def test_a_hook_does_not_share_withdrawn_sessions_until_the_user_does(author, run):
+    run(author, "withdraw", author.tested().share().name)
+    later = author.commit({"README.md": "# Better\n"}).bundle()
+    with pytest.raises(ReporterError, match="you withdrew"):
+        store_bundle(author.repository, later, unattended=True)
+    assert author.report(later) == store_bundle(author.repository, later, unattended=True)
+
+
+def test_a_withdrawal_that_was_refused_goes_with_the_next_push(forge, author, run, gate):
+    entry = author.tested().share()
+    hook(forge.origin, "pre-receive", "exit 1")
+    done = run(author, "withdraw", entry.id[:8])
+    assert (done.code, "may still be there" in done.err, gate().code) == (2, True, 0)
+    assert (run(author, "fetch").code, author.store.entries) == (0, [])
+    hook(forge.origin, "pre-receive", "exit 0")
+    author.push()
+    assert gate().code == 1
+
+
+def test_the_number_of_git_processes_does_not_grow(forge, author, run, monkeypatch):
+    label = author.tested().share().label
+    started = []
+
+    class Counted(subprocess.Popen):
+        def __init__(self, *arguments, **options):
+            started.append(arguments)
+            super().__init__(*arguments, **options)
+
+    def processes():
+        ci = forge.clone("feature")
+        with monkeypatch.context() as patch:
+            patch.setattr(subprocess, "Popen", Counted)
+            started.clear()
+            assert (run(ci, "fetch").code, run(ci, "check", "--against", "origin/main").code) == (0, 0)
+            with ci.store.unpacked(ci.store.entries) as files:
+                assert all(each.file.read_bytes() for each in files)
+            assert push_evidence(author.repository, "origin", {label.commit: "feature"}) == []
+        return len(started)
+
+    few = processes()
+    for number in range(12):  # None is a bundle, so the check would fail if it read one.
+        other = {"branch": f"b{number}", "commit": None, "code": {"path": f"{number:040}"}}
+        author.store.keep(b"%d" % number, label.model_copy(update=other))
+    author.git("push", "-q", "origin", f"{refs.SHARED}*:{refs.SHARED}*")
+    author.git("fetch", "-q", "origin", f"{refs.SHARED}*:{refs.ROOT}remotes/origin/*")
+    assert processes() == few
+    assert len(Finder(author.store.entries).covering({name: author.git("rev-parse", f":{name}") for name in FIX})) == 1
