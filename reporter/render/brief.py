@@ -7,6 +7,7 @@ from typing import Self
 from reporter.checks.assertions import judgements
 from reporter.checks.branch.files import tested_files
 from reporter.checks.case import Acceptance, Case, Outcome
+from reporter.checks.repository.surroundings import REPO_STALE
 from reporter.checks.repository.witness import deciding_state
 from reporter.checks.rule import RULES, Finding, Rule, cut, plural, quote
 from reporter.checks.verdict import Verdict
@@ -85,6 +86,8 @@ class Brief:
         judged = sorted(judgements(case), key=lambda pair: pair[1].status == "holds")
         checks = [each for each in case.records.commands if each.verifications]
         files = sorted(tested_files(case).items(), key=lambda pair: pair[1] in ("yes", "not needed"))
+        if any(each.rule == REPO_STALE.id for each in verdict.findings):
+            files = []  # They are no longer the branch's.
         return cls(
             name=one_line(file.absolute().parent.name if file.name == BUNDLE_FILE else file.name, _LINE),
             title=one_line(wording.title(bundle), 150),

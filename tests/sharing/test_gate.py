@@ -41,7 +41,8 @@ def test_code_that_changed_since_is_stale(author, gate, files, how):
 def test_a_part_that_was_taken_back_is_stale(author, gate):
     author.commit({"src/tax.py": "rate = 1\n"}).tested().share()
     author.commit({"src/tax.py": "rate = 0\n"}).push()
-    assert "repo.stale: `src/tax.py`" in gate().out
+    assert "repo.stale: `src/tax.py`" in gate("--comment", author.root / "c.md").out
+    assert "| yes |" not in (author.root / "c.md").read_text()
 
 
 def test_merged_evidence_says_nothing_of_a_new_branch_of_its_name(forge, author, gate):
@@ -82,6 +83,13 @@ def test_the_later_run_decides(forge, author, gate, first, second, code, by_a_te
     done = gate("--require-pass", "--format", "json")
     (bundle,) = json.loads(done.out)["bundles"]
     assert (done.code, bundle["counts"]["commands"]) == (code, 2)
+
+
+def test_records_of_an_unknown_kind_are_joined_whatever_their_shape(forge, author, gate):
+    unknown = {"later": [3, {"ref": 4}], "odd": 5}
+    author.share(forged(author.tested().bundle(), lambda stored: stored["evidence"]["records"].update(unknown)))
+    forge.clone("feature").tested().share()
+    assert gate("--require-pass").code == 0
 
 
 def test_a_teammates_narrower_pass_hides_no_failure(forge, author, gate):

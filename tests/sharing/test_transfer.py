@@ -69,6 +69,14 @@ def test_only_own_evidence_for_the_pushed_branch_goes(forge, author, run):
     assert (author.push(fork), author.push(fork), forge.held(fork)) == ([entry], [], {entry.id})
 
 
+def test_evidence_of_merged_work_does_not_follow_a_new_branch_to_a_fork(forge, author):
+    author.tested().share()
+    author.git("push", "-q", "origin", "feature:main")
+    author.captures.clear()
+    entry = author.branch("next").commit({"src/tax.py": "rate = 1\n"}).report()
+    assert author.push(forge.fork()) == [entry]
+
+
 def test_a_branch_that_was_squashed_here_brings_its_evidence(forge, author):
     entry = author.tested().report()
     author.git("switch", "-q", "main")

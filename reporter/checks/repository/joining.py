@@ -37,7 +37,7 @@ def joined(present: Bundle, parts: Iterable[Part]) -> Bundle:
         for seen in own.get("code_seen", []) if moved else ():
             drift = [stored_form(Drift(path=path)) for path in moved[:_DRIFT_LISTED]]
             seen["drift"] = drift + [each for each in seen.get("drift", []) if each["path"] not in moved]
-        for kind, listed in own.items():
+        for kind, listed in (pair for pair in own.items() if isinstance(pair[1], list)):
             records.setdefault(kind, []).extend(each for each in listed if _source(each) not in taken)
     whole["evidence"]["records"] = records | {"changes": [change | {"contributions": contributions}]}
     return Bundle.seal(whole["declarations"], whole["evidence"], **header_of(whole))
@@ -49,8 +49,12 @@ def adds_to(change: BranchChange, others: Iterable[BranchChange]) -> bool:
     return any(each.key not in known for each in change.contributions)
 
 
-def _source(record: Json) -> object:
-    return record["ref"].get("source") if "ref" in record else record.get("name")
+def _source(record: Any) -> str | None:
+    """A record of a kind that this version does not know may have any shape."""
+    match record:
+        case {"ref": {"source": str(name)}} | {"name": str(name)}:
+            return name
+    return None
 
 
 def _clashes(change: Json, taken: list[Json], index: int) -> dict[str, str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from reporter.model.declarations import Waiver
 from reporter.storage.git.program import Repository
+from reporter.storage.git.working_tree import TRUNK_NAMES
 
 WAIVER_TRAILER = "Reporter-Waive"
 
@@ -32,9 +33,14 @@ def waivers(repository: Repository, base: str, head: str) -> list[Waiver]:
 
 
 def unpushed(repository: Repository, heads: Iterable[str], remote: str) -> tuple[set[str], set[tuple[str, str | None]]]:
-    """The commits that a remote is not known to have, and each path with each content that they give it."""
+    """The commits that a remote is not known to have, and each path with each content that they give it.
+
+    Those on any remote's trunk are left out: a new fork is known to have nothing, and old work is not what is pushed.
+    """
     options = ("-z", "--raw", "--root", "--no-abbrev", "--no-renames", "--no-show-signature", "--format=%H")
-    asked = "".join(f"{each}\n" for each in heads).encode()
+    patterns = (f"refs/remotes/*/{name}" for name in ("HEAD", *TRUNK_NAMES))
+    trunks = repository.line("for-each-ref", "--format=^%(objectname)", *patterns).split()
+    asked = "".join(f"{each}\n" for each in (*heads, *trunks)).encode()
     log = repository.run("log", *options, "--no-relative", "--stdin", "--not", f"--remotes={remote}", stdin=asked)
     found, files, fields = set(), set(), iter(os.fsdecode(log).split("\0"))
     for field in (each.strip() for each in fields):
