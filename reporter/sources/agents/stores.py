@@ -17,7 +17,6 @@ _HEAD_ROWS = 200
 _HEAD_BYTES, _TAIL_BYTES = 1 << 13, 1 << 16
 _FOLDER = re.compile(rb'"cwd": ?("(?:[^"\\]|\\.)*+")')
 _TIMESTAMP = re.compile(rb'"timestamp": ?"([\dT:.+Z-]{19,40})"')
-_MODEL_ACTED = re.compile(rb'"assistant"|_call"')
 
 
 Wanted = Callable[[str], bool]
@@ -45,6 +44,8 @@ class SessionStore:
     setting: ClassVar[str]
     """The variable that moves the folder."""
     pattern: ClassVar[str]
+    acted: ClassVar[re.Pattern[bytes]] = re.compile(rb'"assistant"|_call"')
+    """Found in a session once its model has answered."""
     running_setting: ClassVar[str] = ""
     """The variable in which the agent gives its commands their session's id."""
     opens_with_cwd: ClassVar[bool] = False
@@ -74,7 +75,7 @@ class SessionStore:
         if self.opens_with_cwd and (folder := _first_folder(path)) and not wanted(folder):
             return
         name, cwd = self.identify(path)
-        if isinstance(name, str) and isinstance(cwd, str) and wanted(cwd) and (active := _last_active(path)):
+        if isinstance(name, str) and isinstance(cwd, str) and wanted(cwd) and (active := _last_active(path, self.acted)):
             yield StoredSession(name, cwd, active, path)
 
     def files(self) -> Iterator[tuple[float, Path]]:
@@ -121,9 +122,9 @@ def _last_logged(path: Path) -> float:
     return 0
 
 
-def _last_active(path: Path) -> float | None:
+def _last_active(path: Path, acted: re.Pattern[bytes]) -> float | None:
     tail = last_bytes(path)
-    if len(tail) < _TAIL_BYTES and path.suffix == ".jsonl" and not _MODEL_ACTED.search(tail):
+    if len(tail) < _TAIL_BYTES and path.suffix == ".jsonl" and not acted.search(tail):
         return None  # It was opened, and nothing was asked.
     # Agents add titles to old sessions, and copying changes a file's time, so its rows say when it was at work.
     with suppress(ValueError):

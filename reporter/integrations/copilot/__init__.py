@@ -1,0 +1,1 @@
+"""GitHub Copilot CLI: its sessions and its hooks."""

@@ -1,0 +1,52 @@
+"""Copilot CLI's hooks. They are given no call id, and it denies a command if the hook before it exits with an error."""
+
+import json
+
+from reporter.sources.agents.hooks import (
+    COMMAND_SECONDS,
+    TURN_SECONDS,
+    AgentHooks,
+    Payload,
+    ShellEvent,
+    TurnEnd,
+    hook_command,
+)
+
+
+def _calls(seconds: int) -> Payload:
+    return {"type": "command", "bash": hook_command("copilot"), "timeoutSec": seconds}
+
+
+def _event(payload: Payload) -> ShellEvent | TurnEnd | None:
+    """A payload does not name its event."""
+    session, cwd = payload["sessionId"], payload["cwd"]
+    if "stopReason" in payload:
+        end = TurnEnd(session, cwd, payload.get("transcriptPath"), continued=payload.get("stop_hook_active"))
+        return None if payload.get("agentId") else end  # A sub-agent's end is no turn's.
+    if payload.get("toolName") != "bash":
+        return None
+    asked = json.loads(given) if isinstance(given := payload["toolArgs"], str) else given
+    output = payload.get("toolResult", {}).get("textResultForLlm", "")
+    return ShellEvent(
+        "after" if "toolResult" in payload else "before",
+        session,
+        cwd,
+        asked.get("command", ""),
+        output=output,
+        background=asked.get("mode") == "async" or " is still running after " in output.rpartition("\n")[2],
+    )
+
+
+_ON_COMMANDS = [{"matcher": "bash"} | _calls(COMMAND_SECONDS)]
+_HOOKS = {"preToolUse": _ON_COMMANDS, "postToolUse": _ON_COMMANDS, "agentStop": [_calls(TURN_SECONDS)]}
+
+HOOKS = AgentHooks(
+    name="copilot",
+    title="Copilot CLI",
+    home=".copilot",
+    file=".github/hooks/reporter.json",
+    settings=json.dumps({"version": 1, "hooks": _HOOKS}, indent=2) + "\n",
+    event=_event,
+    tell=None,
+    advice="Copilot CLI runs a project's hooks only in a folder that you trust.",
+)

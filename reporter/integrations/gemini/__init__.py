@@ -1,0 +1,1 @@
+"""Gemini CLI: its sessions and its hooks."""

@@ -1,0 +1,57 @@
+"""Gemini CLI's hooks. They are given no call id, and their timeouts are in milliseconds."""
+
+from pathlib import Path
+
+from reporter.sources.agents.hooks import (
+    COMMAND_SECONDS,
+    TURN_SECONDS,
+    AgentHooks,
+    Payload,
+    ShellEvent,
+    TurnEnd,
+    hook_command,
+)
+
+SHELL_TOOL = "run_shell_command"
+FEEDBACK_MARK = "Hook feedback:\n"
+"""A hook's reason is written into the session as a user's message, and nothing else would tell it from one."""
+
+
+def _calls(seconds: int) -> Payload:
+    hook = {"name": "reporter", "type": "command", "command": hook_command("gemini"), "timeout": seconds * 1000}
+    return {"hooks": [hook]}
+
+
+def _event(payload: Payload) -> ShellEvent | TurnEnd | None:
+    event, session, cwd = payload["hook_event_name"], payload["session_id"], payload["cwd"]
+    transcript = payload.get("transcript_path") or None
+    if event == "AfterAgent":
+        # `prompt_response` joins all that was said in the turn. The session already holds the closing message.
+        return TurnEnd(session, cwd, transcript, continued=payload.get("stop_hook_active"))
+    if event not in {"BeforeTool", "AfterTool"} or payload["tool_name"] != SHELL_TOOL:
+        return None
+    asked = payload["tool_input"]
+    return ShellEvent(
+        "before" if event == "BeforeTool" else "after",
+        session,
+        str(Path(cwd, asked.get("dir_path") or "")),
+        asked.get("command", ""),
+        transcript=transcript,
+        output=str(payload.get("tool_response", {}).get("llmContent", "")).replace("Output: ", "", 1),
+        background=bool(asked.get("is_background")),
+    )
+
+
+_ON_COMMANDS = [{"matcher": f"^{SHELL_TOOL}$"} | _calls(COMMAND_SECONDS)]
+
+HOOKS = AgentHooks(
+    name="gemini",
+    title="Gemini CLI",
+    home=".gemini",
+    file=".gemini/settings.json",
+    settings={"hooks": {"BeforeTool": _ON_COMMANDS, "AfterTool": _ON_COMMANDS, "AfterAgent": [_calls(TURN_SECONDS)]}},
+    event=_event,
+    send_back=lambda reason: {"decision": "deny", "reason": FEEDBACK_MARK + reason},
+    advice="Gemini CLI runs a project's hooks only in a folder that you trust.",
+    comments=True,
+)

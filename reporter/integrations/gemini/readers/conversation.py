@@ -1,0 +1,164 @@
+"""The messages of a Gemini CLI session.
+
+One is written again as its calls end, and again when the history is restated, by then with its output masked. So each
+text, count of tokens, call and result is taken the first time that it is seen.
+"""
+
+import os.path
+from collections.abc import Iterator
+
+from reporter.integrations.gemini.hooks import FEEDBACK_MARK, SHELL_TOOL
+from reporter.integrations.gemini.readers.results import command_result, listed_results, typed_command
+from reporter.model.base import Ref
+from reporter.sources.agents.calls import ToolResult
+from reporter.sources.agents.edits import hunks, tool_edit
+from reporter.sources.agents.rows import text_arguments
+from reporter.sources.agents.transcript import Transcript
+from reporter.sources.json_text import Row, as_object
+
+_EDIT_TOOLS = {"write_file", "replace"}
+_TARGET_KEYS = ("file_path", "absolute_path", "dir_path", "path", "agent_name")
+_ENDED = {"success", "error", "cancelled"}
+_NOT_TYPED = (
+    "<session_context>", "<hook_context>", "This is the Gemini CLI. We are setting up", "System: Please continue",
+    "Background execution update:", "Here is the user's editor context", "Here is a summary of changes in the user's",
+)  # fmt: skip
+_ATTACHED = "\n--- Content from referenced files ---"
+_SENT_BACK = "Agent execution blocked: "
+
+
+class Conversation:
+    def __init__(self, transcript: Transcript) -> None:
+        self.transcript = transcript
+        self.delegated = False
+        self._marks: dict[str, int] = {}
+        self._taken: set[tuple[str, ...]] = set()
+        self._open: dict[str, Row] = {}
+        self._heard: set[int] = set()
+        self._compacted, self._last_notice = False, ""
+
+    def read(self, ref: Ref, message: Row, *, restated: bool = False) -> None:
+        transcript, name = self.transcript, message.get("id") or str(ref)
+        is_new = name not in self._marks
+        transcript.row(ref, message.get("timestamp"), in_order=is_new and not restated)
+        self._marks.setdefault(name, transcript.mark())
+        if message["type"] == "gemini":
+            self._reply(ref, name, message)
+        elif is_new and message["type"] == "user":
+            self._user(message)
+        elif is_new:
+            self._notice(message["type"], _text_in(message.get("content")))
+
+    def rewind(self, message: str) -> None:
+        if message in self._marks:
+            self.transcript.rewind(self._marks[message])
+
+    def _first_time(self, *what: str) -> bool:
+        if what in self._taken:
+            return False
+        self._taken.add(what)
+        return True
+
+    def _reply(self, ref: Ref, name: str, message: Row) -> None:
+        transcript, content, calls = self.transcript, message.get("content"), message.get("toolCalls") or ()
+        if isinstance(content, list) and not (calls or message.get("model")):
+            return  # History, under a new id.
+        self._compacted = False
+        transcript.model(message.get("model"))
+        if (text := _text_in(content)) and self._first_time(name, "text"):
+            transcript.say(text)
+        if (tokens := message.get("tokens")) and self._first_time(name, "tokens"):
+            sent, cached, tool, output, thoughts = (
+                tokens.get(key) or 0 for key in ("input", "cached", "tool", "output", "thoughts")
+            )
+            transcript.usage(
+                input_tokens=sent + tool - cached, cache_read_tokens=cached, output_tokens=output + thoughts
+            )
+        for call in calls:
+            if self._first_time(name, "call", call["id"]):
+                transcript.row(ref, message.get("timestamp"), in_order=False)
+                self._call(call)
+            if call.get("status") in _ENDED and call["id"] in self._open:
+                transcript.row(ref, call.get("timestamp"), in_order=False)
+                response = dict(_responses(call.get("result"), call["id"])).get(call["id"], {})
+                self._result(call["id"], response, call["status"], call.get("resultDisplay"))
+
+    def _call(self, call: Row) -> None:
+        transcript, tool, given = self.transcript, call["name"], text_arguments(call.get("args"))
+        self._open[call["id"]] = call
+        if _is_command(call):
+            folder = given.get("dir_path") or given.get("directory")
+            cwd = folder and os.path.normpath(os.path.join(transcript.cwd or "", folder))  # noqa: PTH118
+            transcript.command(call["id"], given["command"], cwd)
+            return
+        target = next(filter(None, map(given.get, _TARGET_KEYS)), None)
+        self.delegated |= tool == "invoke_agent" or "agentId" in call
+        transcript.tool(call["id"], tool, target, [tool_edit(target, given)] if target and tool in _EDIT_TOOLS else ())
+
+    def _result(self, name: str, response: Row, status: str, shown: object) -> None:
+        transcript, call = self.transcript, self._open.pop(name)
+        text = "\n".join(each for each in (response.get("error"), response.get("output")) if isinstance(each, str))
+        if _is_command(call):
+            transcript.result(name, command_result(text, status, shown))
+            return
+        diff = as_object(shown).get("fileDiff")
+        transcript.result(name, ToolResult(text, failed=status != "success", hunks=hunks(diff) if diff else None))
+        if status == "success" and call["name"] == "list_background_processes":
+            for process, result in listed_results(text):
+                transcript.poll(process, result)
+        elif status == "success" and call["name"] == "read_background_output":
+            heading, _, log = text.partition("\n")
+            transcript.show_log(str(call["args"]["pid"]), log, whole=heading.startswith("Full Log"))
+
+    def _user(self, message: Row) -> None:
+        transcript, content = self.transcript, message["content"]
+        if responses := list(_responses(content)):
+            for call, response in responses:
+                if call in self._open:
+                    self._result(call, response, "error" if "error" in response else "success", None)
+            return
+        text = _text_in(content).partition(_ATTACHED)[0]
+        if "<state_snapshot>" in text and text.rstrip().endswith("</state_snapshot>"):
+            self._compacted = True
+            transcript.incident("The runtime compacted the conversation.")
+        elif self._last_notice == _SENT_BACK + text.strip() or text.startswith(FEEDBACK_MARK):
+            transcript.feedback(text.removeprefix(FEEDBACK_MARK))
+        elif text and text != "Please continue." and not (self._compacted and hash(text) in self._heard):
+            self._heard.add(hash(text))
+            self._typed(text)
+
+    def _typed(self, text: str) -> None:
+        if typed := typed_command(text):
+            self.transcript.command("typed", typed[0], by="user")
+            self.transcript.result("typed", typed[1])
+        else:
+            self.transcript.prompt(text)
+
+    def _notice(self, kind: str, text: str) -> None:
+        self._last_notice = text.strip()
+        if text.startswith(_SENT_BACK):
+            return
+        if kind == "error":
+            self.transcript.incident(f"The runtime reported an error: {text}")
+        elif kind not in {"info", "warning"}:
+            self.transcript.unknown(kind)
+        elif text == "Request cancelled.":
+            self.transcript.incident("The user interrupted the agent.")
+
+
+def _text_in(content: str | Row | list[str | Row] | None) -> str:
+    """What was typed or said: no thought, and nothing that the runtime added."""
+    parts: list[str | Row] = content if isinstance(content, list) else [content or ""]
+    texts = (part if isinstance(part, str) else "" if part.get("thought") else part.get("text", "") for part in parts)
+    return "\n".join(text for text in texts if text and not text.startswith(_NOT_TYPED))
+
+
+def _is_command(call: Row) -> bool:
+    return call["name"] == SHELL_TOOL and "command" in text_arguments(call.get("args"))
+
+
+def _responses(content: object, unnamed: str = "") -> Iterator[tuple[str, Row]]:
+    """Each call's id with its response. A restated result holds those of all the calls of its reply."""
+    for part in content if isinstance(content, list) else [content]:
+        if found := as_object(part).get("functionResponse"):
+            yield found.get("id") or unnamed, found["response"]

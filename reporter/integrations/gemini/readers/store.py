@@ -1,0 +1,44 @@
+"""Where Gemini CLI keeps its sessions: a folder for each project, so other projects' files are never opened."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from reporter.integrations.gemini.readers.projects import root_of
+from reporter.integrations.gemini.readers.session import header_of
+from reporter.model.errors import ReporterError
+from reporter.sources.agents.stores import SessionStore, StoredSession, Wanted, folder_in, session_stores
+from reporter.sources.content import RawContent
+
+
+class _Chats(SessionStore):
+    runtime, setting, pattern = "Gemini CLI", "GEMINI_CLI_HOME", "*/chats/session-*.json*"
+    acted = re.compile(rb'"type": ?"gemini"')
+
+    def found_in(self, path: Path, wanted: Wanted) -> Iterator[StoredSession]:
+        if (root := root_of(path.parent.parent)) and wanted(root):
+            yield from super().found_in(path, wanted)
+
+    def identify(self, path: Path) -> tuple[object, object]:
+        # Resuming a document copies it into a file of lines.
+        if path.suffix == ".jsonl" or (path.suffix == ".json" and not path.with_suffix(".jsonl").exists()):
+            with suppress(ReporterError):
+                header = header_of(RawContent(str(path), path))
+                if header.get("kind") != "subagent":
+                    return header.get("sessionId"), root_of(path.parent.parent)
+        return None, None
+
+    def companions(self, path: Path, session: str) -> list[Path]:
+        found, parents = [], [session]
+        folders = {each.name: each for each in path.parent.iterdir() if each.suffix == ""}
+        while parents:
+            if folder := folders.pop(parents.pop(), None):
+                found += (children := sorted(folder.glob("*.jsonl")))
+                parents += [each.stem for each in children]
+        return found
+
+
+@session_stores
+def stores(home: Path, environ: Mapping[str, str]) -> Iterator[SessionStore]:
+    yield _Chats(folder_in(environ, _Chats.setting, home, home) / ".gemini" / "tmp")

@@ -1,0 +1,1 @@
+"""OpenCode: its exports, its database and its plugin."""

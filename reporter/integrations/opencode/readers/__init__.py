@@ -1,0 +1,1 @@
+"""Reads and finds the sessions of OpenCode."""

@@ -1,0 +1,78 @@
+"""OpenCode's SQLite database, which holds the sessions of all projects. One is read, with its sub-agents."""
+
+import hashlib
+import sqlite3
+from collections.abc import Callable
+
+from reporter.integrations.opencode.readers import tables
+from reporter.integrations.opencode.readers.conversation import Conversation
+from reporter.model.base import Ref
+from reporter.model.errors import ReporterError
+from reporter.sources.agents.sessions import SessionInfo, SessionReader, chosen_ids, listing, no_such_session
+from reporter.sources.json_text import Row
+from reporter.sources.source import Source
+from reporter.sources.sqlite import open_database
+
+
+class _SessionRows:
+    """Reads sessions, and keeps the digest of the rows that they took."""
+
+    def __init__(self, source: Source, database: sqlite3.Connection) -> None:
+        self._source, self._database = source, database
+        self._digest, self._size = hashlib.sha256(), 0
+
+    def read(self, sessions: list[tables.SessionRow]) -> None:
+        source, database = self._source, self._database
+        conversations: dict[str, Conversation] = {}
+        for session in sessions:
+            with source.reading(ref := source.ref(row=f"session/{session.id}")):
+                conversations[session.id] = Conversation(source, ref, tables.session_info(database, session))
+        empty = dict(conversations)
+        # In one order of time, which puts a sub-agent's steps between its parent's.
+        for name, message, data in tables.messages(database, list(conversations)):
+            empty.pop(name, None)
+            if self._read_row("message", message, data, conversations[name].message):
+                for part, part_data in tables.parts(database, message):
+                    self._read_row("part", part, part_data, conversations[name].part)
+        for conversation in conversations.values():
+            conversation.close()
+        for name in empty:
+            source.limit(f"OpenCode's table `message` holds nothing of session `{name}`.")
+        rows = f"message and part of session {', '.join(conversations)}"
+        source.read_only_rows(rows, self._digest.hexdigest(), self._size)
+
+    def _read_row(self, table: str, name: str, data: bytes | None, read: Callable[[Ref, Row], None]) -> bool:
+        """False for a damaged row."""
+        source, data, damaged = self._source, data or b"", self._source.damaged
+        self._digest.update(data + b"\n")
+        self._size += len(data) + 1
+        source.read_row(source.ref(row=f"{table}/{name}"), data, lambda ref, row: read(ref, row | {"id": name}), "row")
+        return source.damaged == damaged
+
+
+def _holds(source: Source) -> list[SessionInfo]:
+    with open_database(source) as database:
+        return [each.info for each in tables.sessions(database)]
+
+
+def _choose(source: Source, stored: list[tables.SessionRow]) -> list[tables.SessionRow]:
+    known, wanted = [each.info for each in stored], source.wanted_session
+    if wanted is None:
+        leading = [each for each in known if not each.parent] or known
+        if len(leading) > 1:
+            problem = f"{source.name} holds {len(leading)} sessions."
+            raise ReporterError(problem, f"Use --latest, or give --session the id of one:{listing(leading)}")
+        wanted = leading[0].id
+    if not (chosen := chosen_ids(wanted, known)):
+        raise no_such_session(wanted, known, source.name)
+    return sorted((each for each in stored if each.id in chosen), key=lambda each: (each.parent in chosen, each.id))
+
+
+def _read(source: Source) -> None:
+    with open_database(source) as database:
+        _SessionRows(source, database).read(_choose(source, tables.sessions(database)))
+
+
+READER = SessionReader(
+    "OpenCode database", lambda source: tables.is_store(source) and _holds(source), _read, holds=_holds
+)

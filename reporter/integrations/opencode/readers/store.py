@@ -1,0 +1,41 @@
+"""Where OpenCode keeps its sessions: one database for each release channel."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from reporter.integrations.opencode.readers import tables
+from reporter.sources.agents.stores import SessionStore, StoredSession, Wanted, folder_in, session_stores
+from reporter.sources.content import RawContent
+from reporter.sources.sqlite import open_database
+
+
+@dataclass(frozen=True)
+class _DataFolder(SessionStore):
+    runtime, setting, pattern = "OpenCode", "OPENCODE_DB", "opencode*.db"
+    named: Path | None = None
+
+    def files(self) -> Iterator[tuple[float, Path]]:
+        paths = [self.named] if self.named else self.folder.glob(self.pattern)
+        for path in filter(Path.is_file, paths):
+            yield max(each.stat().st_mtime for each in (path, Path(f"{path}-wal")) if each.exists()), path
+
+    def found_in(self, path: Path, wanted: Wanted) -> Iterator[StoredSession]:
+        if not tables.is_store(content := RawContent(str(path), path)):
+            return
+        with open_database(content) as database:
+            found = [
+                StoredSession(each.id, each.directory, active, path, in_store=True)
+                for each in tables.sessions(database)
+                if not each.parent
+                and wanted(each.directory)
+                and (active := tables.last_message_time(database, each.id))
+            ]
+        yield from sorted(found, key=lambda each: -each.active)
+
+
+@session_stores
+def stores(home: Path, environ: Mapping[str, str]) -> Iterator[SessionStore]:
+    folder = folder_in(environ, "XDG_DATA_HOME", home / ".local" / "share", home) / "opencode"
+    named = folder / name if (name := environ.get(_DataFolder.setting)) else None
+    yield _DataFolder(named.parent if named else folder, named)
