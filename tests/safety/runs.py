@@ -6,6 +6,10 @@ from pathlib import Path
 
 from tests import pipeline_world, proposal_world, workers
 from tests.agents import Claude, Codex, Store, exited, run_events
+from tests.integrations.copilot.events import Copilot
+from tests.integrations.cursor.transcripts import transcript
+from tests.integrations.gemini.chats import Gemini
+from tests.integrations.opencode.sessions import OpenCode
 from tests.world import SESSION_ID, Agent, write_json, write_lines
 
 ROOT = Path(__file__).parents[2]
@@ -41,6 +45,29 @@ def atif(folder):
     steps = [{"source": "agent", "message": "Testing."} | ran, {"source": "agent", "message": CLOSING}]
     agent = {"name": "Terminus", "version": "2.0", "model_name": "small"}
     write_json(folder / "run.json", {"schema_version": "ATIF-v2.0", "session_id": "s", "agent": agent, "steps": steps})
+
+
+def gemini(folder):
+    session = Gemini(summary="Sums").hears("Go.").uses("replace", {"file_path": "sum.py"}).message("error", "No quota.")
+    session.runs("pytest -q", FAILED, 1).message("hologram", "").says(CLOSING).save(folder)
+    Gemini("earlier").hears("Look.").runs("pytest -q", FAILED, 1).says(CLOSING).save_document(folder)
+
+
+def opencode(folder):
+    for name, save in ("ses_a", OpenCode.export), ("ses_b", OpenCode.save):
+        session = OpenCode(name).hears("Go.").uses("edit", {"filePath": "sum.py"}).message("user", {"type": "hologram"})
+        save(session.runs("pytest -q", FAILED, 1).says(CLOSING), folder)
+
+
+def copilot(folder):
+    session = Copilot().hears("Go.").uses("edit", {"path": "sum.py"}).event("session.error", message="No quota.")
+    session.as_agent("a1").event("subagent.started", agentName="explore").says("Seen.").as_agent(None)
+    session.runs("pytest -q", FAILED, 1).event("hologram").says(CLOSING).save(folder)
+    (folder / "workspace.yaml").write_text(f"id: {SESSION_ID}\nname: Sums\n")
+
+
+def cursor(folder):
+    transcript(folder, CLOSING)
 
 
 def store(folder):
@@ -80,6 +107,7 @@ RUNS = {
     **{name: copy_of(f"evidence/{name}", "bundle.json", "report.md") for name in EXAMPLES},
     "proofs": copy_of("tests/integrations/anvil/recordings/git-backed-merged"),
     **{each.__name__: each for each in (claude, codex, atif, store, archives, reports, pipeline_api, decided_proposal)},
+    **{each.__name__: each for each in (gemini, opencode, copilot, cursor)},
 }
 
 

@@ -75,7 +75,12 @@ class SessionStore:
         if self.opens_with_cwd and (folder := _first_folder(path)) and not wanted(folder):
             return
         name, cwd = self.identify(path)
-        if isinstance(name, str) and isinstance(cwd, str) and wanted(cwd) and (active := _last_active(path, self.acted)):
+        if (
+            isinstance(name, str)
+            and isinstance(cwd, str)
+            and wanted(cwd)
+            and (active := _last_active(path, self.acted))
+        ):
             yield StoredSession(name, cwd, active, path)
 
     def files(self) -> Iterator[tuple[float, Path]]:

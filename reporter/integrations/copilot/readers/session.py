@@ -15,6 +15,7 @@ from reporter.sources.reader import has_row, rows_into
 from reporter.sources.source import Source
 
 _RUNTIME = "Copilot CLI"
+_WORKSPACE, _LARGEST_WORKSPACE = "workspace.yaml", 1 << 16
 # From the schema that ships with it, `session-events.schema.json`.
 _QUIET_FAMILIES = (
     "external_tool.", "hook.", "human_response.", "mcp.", "permission.", "skill.", "subagent.", "tool_search.",
@@ -115,6 +116,7 @@ class _Events:
         session.cwd = transcript.cwd = context.get("cwd")
         session.branch, session.commit = (short_name(context.get(key)) for key in ("branch", "headCommit"))
         session.branch = None if session.branch == "HEAD" else session.branch
+        transcript.title(_title(self._source, session.id))
         if session.version:
             self._source.emit(ToolVersion(ref=ref, tool="copilot", version=session.version))
 
@@ -136,6 +138,17 @@ class _Events:
             session = Session(ref=ref, id=name, runtime=_RUNTIME, version=version, parent=main.session.id, cwd=main.cwd)
             self._agents[agent] = Conversation(Transcript(self._source, session))
         return self._agents[agent]
+
+
+def _title(source: Source, session: str) -> object:
+    """It is in no event that is kept, but in the file beside them."""
+    side = source.path and source.beside(source.path.parent, _WORKSPACE, _WORKSPACE)
+    workspace = as_object(side.yaml) if side and side.size < _LARGEST_WORKSPACE else {}
+    if not side or workspace.get("id") != session:
+        return None
+    source.sink.opened[str(side.path)] = True
+    source.sink.add_source(side, "Copilot CLI workspace")
+    return workspace.get("name") or workspace.get("summary")
 
 
 def _incident(kind: str, data: Row) -> str | None:

@@ -43,6 +43,7 @@ class Conversation:
         transcript.row(ref, message.get("timestamp"), in_order=is_new and not restated)
         self._marks.setdefault(name, transcript.mark())
         if message["type"] == "gemini":
+            self._compacted &= not (is_new and message.get("model"))
             self._reply(ref, name, message)
         elif is_new and message["type"] == "user":
             self._user(message)
@@ -63,7 +64,6 @@ class Conversation:
         transcript, content, calls = self.transcript, message.get("content"), message.get("toolCalls") or ()
         if isinstance(content, list) and not (calls or message.get("model")):
             return  # History, under a new id.
-        self._compacted = False
         transcript.model(message.get("model"))
         if (text := _text_in(content)) and self._first_time(name, "text"):
             transcript.say(text)

@@ -1,0 +1,28 @@
+"""Says that a Cursor transcript cannot back a claim, where nothing else does."""
+
+from collections.abc import Iterator
+
+from reporter.checks.case import Case, check
+from reporter.checks.rule import Observation, Rule, quote
+
+NO_RESULTS = Rule(
+    "cursor.no-results",
+    "warning",
+    "A Cursor transcript holds no results",
+    "Cursor records which commands its agent asked for, and not their output or exit codes. No capture or JUnit file "
+    "among the sources makes up for that.",
+    "Run the tests as `reporter capture -- COMMAND`, yourself or through a rule for Cursor's agent.",
+    since=2,
+)
+
+
+@check
+def results_are_recorded_elsewhere(case: Case) -> Iterator[Observation]:
+    records = case.records
+    for session in [each for each in records.sessions if each.runtime == "Cursor"][:1]:
+        elsewhere = records.test_reports or any(each.by == "capture" for each in records.commands)
+        message = (
+            f"{quote(session.ref.source)} is Cursor's transcript, which holds no results, so it cannot show that a "
+            "test passed. `reporter capture` records them."
+        )
+        yield NO_RESULTS.expect(elsewhere, message, session.ref)
