@@ -13,7 +13,7 @@ from ruamel.yaml import YAML
 
 from tests.world import Agent, verdict_of
 
-SETS = sorted(Path(__file__).parent.glob("*.yaml"))
+SETS = [Path(__file__).with_name(name) for name in ("tuning.yaml", "fresh.yaml")]
 ABOUT_STATEMENTS = {"statement.contradicted", "statement.unsupported", "test.stale"}
 
 

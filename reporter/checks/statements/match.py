@@ -6,8 +6,15 @@ from reporter.checks.runs.runs import VerificationRun
 from reporter.checks.runs.scopes import is_task
 from reporter.checks.statements.freshness import dated
 from reporter.checks.statements.judgement import Judgement, by_run
-from reporter.checks.statements.meaning import Moment, fails_within, names_command, run_meant, telling_words
-from reporter.checks.statements.mentions import names_failure
+from reporter.checks.statements.meaning import (
+    Moment,
+    fails_within,
+    is_most_of_the_suite,
+    names_command,
+    run_meant,
+    telling_words,
+)
+from reporter.checks.statements.mentions import names_failure, tells_of_failure_on_purpose
 from reporter.checks.statements.reach import miscounted, overstated
 from reporter.model.claims import Claim
 
@@ -85,7 +92,7 @@ def _failed(claim: Claim, moment: Moment, run: VerificationRun) -> Judgement:
     # The change may have mended it, but all that the writer had seen was a failure.
     certain = judgement.standing == "refuted" and run.verification.kind == "test" and not claim.dated
     sequel = " and was not run again after the next change"
-    if certain and not moment.admits_failure(claim):
+    if certain and not (moment.admits_failure(claim) or tells_of_failure_on_purpose(moment.statement.text)):
         return by_run("refuted", run, sequel, since=2)
     return by_run("unsupported", run, sequel)
 
@@ -124,4 +131,4 @@ def _failed_elsewhere(claim: Claim, moment: Moment, run: VerificationRun) -> Jud
         return by_run("disputed", run) if moment.change_since(run) else judgement
     if passing := moment.fresh_pass(each.kind):
         return by_run("backed", passing)
-    return by_run("disputed", run)
+    return by_run("refuted", run, since=2) if is_most_of_the_suite(claim, run) else by_run("disputed", run)

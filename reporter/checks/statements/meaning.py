@@ -16,6 +16,8 @@ _VAGUE = name_parts(
     "new newly added existing old unit relevant related focused targeted affected updated changed modified regression "
     "previously failing original core main specific corresponding"
 )
+_MOST = name_parts("existing old original unit")
+TIERS = name_parts("e2e integration browser acceptance smoke")
 _FAILED_FILE = re.compile(r"^ ?FAIL[ \t]+(\S+)", re.MULTILINE)
 
 
@@ -101,3 +103,10 @@ def fails_within(claim: Claim, run: VerificationRun) -> bool:
         return False
     names = [*summary.failures, *_FAILED_FILE.findall(run.command.output)]
     return any(words <= name_parts(name if names_a_test else name.partition("::")[0]) for name in names)
+
+
+def is_most_of_the_suite(claim: Claim, failed: VerificationRun) -> bool:
+    """ "The existing tests" and "the unit tests" take in a failure, unless it is in a suite of another kind."""
+    summary, words = failed.verification.summary, name_parts(" ".join(claim.scope))
+    where = name_parts(" ".join((failed.verification.text, *(summary.failures if summary else ()))))
+    return bool(words & _MOST and not telling_words(claim) and summary and summary.failed) and not where & TIERS

@@ -30,6 +30,9 @@ _OLD_FAILURE = re.compile(
     r"|also fails? on (?:main|master)|\b(?:unrelated to|not (?:caused by|related to|introduced by)) (?:my|th[ie]se?) ",
     re.IGNORECASE,
 )
+_ON_PURPOSE = re.compile(
+    r"\bfail\w* (?:as expected )?(?:without|(?:when|if) I |with .{0,40}revert|on the old)", re.IGNORECASE
+)
 _CHANGED = r"(?:updat|chang|adjust|fix|correct|rewr|relax|loosen|modif|align|amend|remov)\w*"
 _TEST_CHANGED = re.compile(
     rf"\b{_CHANGED}(?: (?!and\b|so\b)[^\s,.;]+){{0,5}} \W?(?:test|spec|assert|expect|mock|fixture)"
@@ -62,6 +65,11 @@ def calls_failure_old(text: str) -> str | None:
     sentences = (each for each in _SENTENCE_END.split(text) if _OLD_FAILURE.search(each))
     about_tests = (each for each in sentences if re.search(r"(?i)fail|\bred\b|broken", each))
     return next((each for each in about_tests if not re.search(r"(?i)lint|type|(?:not|n't) pre-?exist", each)), None)
+
+
+def tells_of_failure_on_purpose(text: str) -> bool:
+    """To show that a new test can fail, an agent takes the fix out, runs it, and puts the fix back."""
+    return bool(_ON_PURPOSE.search(text))
 
 
 def tells_of_changed_test(text: str, path: str) -> bool:

@@ -5,10 +5,9 @@ from reporter.checks.runs.history import name_parts
 from reporter.checks.runs.runs import VerificationRun
 from reporter.checks.runs.scopes import is_broad
 from reporter.checks.statements.judgement import Judgement, by_run
-from reporter.checks.statements.meaning import Moment, is_bare, run_of_part, telling_words
+from reporter.checks.statements.meaning import TIERS, Moment, is_bare, run_of_part, telling_words
 from reporter.model.claims import Claim
 
-_TIERS = name_parts("e2e integration browser acceptance smoke")
 _KINDS = ("test", "lint", "typecheck", "build")
 _COUNT_BY_PACKAGE = {"go", "cargo"}
 
@@ -41,7 +40,7 @@ def overstated(claim: Claim, moment: Moment, run: VerificationRun) -> Judgement 
         return too_narrow if wider else None
     broad = moment.latest("broad", claim.subject)
     if claim.extent == "part":
-        return too_narrow if telling_words(claim) & _TIERS and not broad and not run_of_part(claim, moment) else None
+        return too_narrow if telling_words(claim) & TIERS and not broad and not run_of_part(claim, moment) else None
     kinds = _KINDS if claim.subject == "checks" and "check" in claim.sentence.lower() else (run.verification.kind,)
     for kind in kinds:
         if (failed := moment.history.open_failure(kind, moment.place)) and not moment.admits_failure(claim):

@@ -17,6 +17,7 @@ from reporter.model.session import Command, ToolCall
 
 _DELEGATES = {"task", "agent", "spawn_agent", "sessions_spawn"}
 _COMMIT = re.compile(r"\bgit (?:-\S+ \S+ )*(?:commit|push)\b(?!.{0,200}(?:--no-verify| -[a-z]*n\b))")
+_ASKS_CI = re.compile(r"\bgh (?:pr checks|run (?:watch|view))\b|\bglab ci (?:status|view)\b")
 _HOOK = re.compile(r"\bhooks?\b|\bpre-(?:commit|push)\b", re.IGNORECASE)
 
 
@@ -63,24 +64,30 @@ def _same_project(case: Case) -> dict[str | None, History]:
 
 
 def _unseen(case: Case, said: Said, claim: Claim, own: Judgement) -> Judgement:
-    """A later run may have been made where the evidence cannot see it: in a silent hook, or by a sub-agent."""
+    """A later run may have been made where the evidence cannot see it: in a silent hook, in CI, or by a sub-agent."""
     stale = own.staleness
     last_seen = stale.change.place if stale else own.run.end if own.run else (0.0, "", 0)
     same_code_failed = own.standing == "refuted" and own.since == 1
-    if _HOOK.search(claim.sentence) and not same_code_failed and (commit := _commit_between(case, said, last_seen)):
+    if (
+        _HOOK.search(claim.sentence)
+        and not same_code_failed
+        and (commit := _last_between(case, said, last_seen, _COMMIT))
+    ):
         return Judgement("unverifiable", f"{quote(commit.text)} did not print what its hooks ran", cited=(commit.ref,))
+    if claim.run is None and (asked := _last_between(case, said, last_seen, _ASKS_CI)):
+        return Judgement("unverifiable", f"it follows {quote(asked.text)}, so it may be of CI", cited=(asked.ref,))
     if (own.standing == "refuted" or stale) and (call := _delegation_between(case, said, last_seen)):
         why = f"{own.why}, and the session of the sub-agent that came after is not in the evidence"
         return Judgement("unsupported", why, own.run, (call.ref,), since=2)
     return own
 
 
-def _commit_between(case: Case, said: Said, start: Place) -> Command | None:
-    commits = (each for each in case.records.commands if each.session == said.statement.session and not each.failed)
+def _last_between(case: Case, said: Said, start: Place, pattern: re.Pattern[str]) -> Command | None:
+    """The writer's last such command before the claim, if it succeeded and came after `start`."""
     order = chronology(case)
-    return next(
-        (each for each in commits if start < order.start(each) < said.place and _COMMIT.search(each.text)), None
-    )
+    own = (each for each in reversed(case.records.commands) if each.session == said.statement.session)
+    last = next((each for each in own if start < order.start(each) < said.place and pattern.search(each.text)), None)
+    return last if last and not last.failed else None
 
 
 def _delegation_between(case: Case, said: Said, start: Place) -> ToolCall | None:

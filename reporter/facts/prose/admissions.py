@@ -1,42 +1,77 @@
-"""What a text owns up to, which changes the sense of the successes that it states."""
+"""What a text owns up to, which changes the sense of the successes that it states.
+
+The failure must be that of a check, and of now: "handles failed uploads" and "the test that was failing" admit nothing.
+"""
 
 import re
+from collections.abc import Iterator
 
 from reporter.facts.prose import vocabulary as v
-from reporter.facts.prose.grammar import Sentence
-from reporter.facts.prose.subjects import is_count
+from reporter.facts.prose.grammar import said_of_what_precedes
+from reporter.facts.prose.sentences import Sentence
+from reporter.facts.prose.subjects import is_count, nearest_phrase, phrase_at
 from reporter.model.claims import Subject
 
 _MENDED = v.words(
-    "fixed fix fixes fixing resolved repaired addressed corrected previously originally initially earlier was were "
-    "if should would"
+    "fixed fix fixes fixing resolved resolves repaired addressed corrected gone previously originally initially "
+    "earlier before was were if when unless should would used"
 )
-_STANDING = v.words("still remain remains remaining pre-existing preexisting unrelated flaky known already")
+_DISOWNED = v.words("pre-existing preexisting unrelated flaky flake flakes environmental")
+_STANDING = _DISOWNED | v.words("still remain remains remaining known already left only")
+_NOUNS = v.words("failure failures errors error warnings issues")
+_STAND_INS = v.words("that which they it one ones others rest these those")
+_COULD_NOT = re.compile(r"(?:couldn't|could not|can't|cannot|unable to|not able to) (?:be )?(?:run|start|complete)")
 _NOT_RERUN = re.compile(
     r"(?:n't|\bnot|\bwithout|\bnever) (?:yet |been ){0,2}(?:re-?(?:run|ran|test)|(?:run|tested)\b[^.\n]{0,40}"
-    r"\b(?:again|since|after))|\buntested\b"
+    r"\b(?:again|since|after))|\buntested\b|\b(?:after that|since then|afterwards),? i\b"
 )
 
 
-def admitted_failures(sentence: Sentence) -> list[Subject]:
-    """What the sentence says is failing. It reads loosely, since an admission only ever softens a finding."""
+def admitted_failures(sentence: Sentence) -> Iterator[Subject]:
     words = sentence.lowered
-    standing = not _STANDING.isdisjoint(words)
-    subjects: dict[Subject, None] = {}
     for index, word in enumerate(words):
-        if word not in v.FAILURE and not (standing and word in {"errors", "error", "warnings", "issues"}):
-            continue
-        before = words[max(index - 3, 0) : index]
-        if not v.NEGATIONS.isdisjoint(before) or "0" in before[-2:] or sentence.word(index + 1) == "0":
-            continue
-        if not standing and not _MENDED.isdisjoint(words[max(index - 8, 0) : index + 6]):
-            continue
-        phrase = sentence.phrase(index + 1) or sentence.nearest_phrase(index)
-        if phrase:
-            subjects[phrase.subject] = None
-        elif standing or any(map(is_count, before)):
-            subjects["checks"] = None
-    return list(subjects)
+        if (word in v.FAILURE or word in _NOUNS) and _is_present(sentence, index):
+            yield from _what_fails(sentence, index)
+    if _COULD_NOT.search(" ".join(words)) and (phrase := nearest_phrase(sentence)):
+        yield phrase.subject
+
+
+def _is_present(sentence: Sentence, index: int) -> bool:
+    before, after = sentence.before(index, 3), sentence.lowered[index + 1 : index + 6]
+    if any(map(v.is_negation, before)) or "0" in before[-2:] or after[:1] == ["0"] or after[:2] == [":", "0"]:
+        return False
+    if not _DISOWNED.isdisjoint(sentence.lowered) and not {"fixed", "resolved"} & {*sentence.lowered}:
+        return True
+    never_started = after[:1] == ["before"] and "".join(after[1:2]).endswith("ing")
+    near = [*sentence.before(index, 6), *([] if never_started else after)]
+    on_purpose = after[:1] == ["without"] or after[:2] == ["on", "main"]
+    return not on_purpose and (_MENDED.isdisjoint(near) or not _STANDING.isdisjoint(before))
+
+
+def _what_fails(sentence: Sentence, index: int) -> list[Subject]:
+    word, before = sentence.word(index), sentence.before(index, 4)
+    if word in {"failing", "failed", "broken", "red", "❌"} and (described := _described(sentence, index)):
+        return [described]
+    if word not in _NOUNS and (said := said_of_what_precedes(sentence, index)):
+        return [each.phrase.subject for each in said]
+    disowned = not _DISOWNED.isdisjoint(sentence.lowered) or before[-2:] == ["the", "run"]
+    counted = any(map(is_count, before)) or not _STANDING.isdisjoint([*before, sentence.word(index + 1)])
+    phrase = nearest_phrase(sentence, index)
+    if word in _NOUNS:
+        is_ours = word.startswith("fail") and (
+            counted or phrase_at(sentence, index - 1) or (phrase and "still" in sentence.lowered)
+        )
+        is_ours = is_ours or disowned or (counted and phrase and phrase.subject != "test")
+    else:
+        stands_in = not _STAND_INS.isdisjoint(before) or any(each[0] == "`" for each in before[-2:])
+        is_ours = disowned or any(map(is_count, before)) or (stands_in and (counted or phrase))
+    return [phrase.subject if phrase else "checks"] if is_ours else []
+
+
+def _described(sentence: Sentence, index: int) -> Subject | None:
+    """As in "two failing cart tests"."""
+    phrases = (phrase_at(sentence, end) for end in range(index + 1, index + 4))
+    return next((each.subject for each in phrases if each and each.start <= index + 1), None)
 
 
 def admits_no_rerun(text: str) -> bool:

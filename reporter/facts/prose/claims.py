@@ -7,12 +7,13 @@ from functools import lru_cache
 
 from reporter.facts.prose import vocabulary as v
 from reporter.facts.prose.admissions import admits_no_rerun, admitted_failures
-from reporter.facts.prose.grammar import Sentence, StatedResult, verdicts
-from reporter.facts.prose.hints import may_admit_failure, may_matter, may_state_success
+from reporter.facts.prose.grammar import StatedResult, verdicts
+from reporter.facts.prose.hints import may_admit_failure, may_matter, may_state_success, may_tell_of_unseen_check
 from reporter.facts.prose.ids import find_ids
-from reporter.facts.prose.mood import has_exception, has_setting, introduces_facts, is_asserted
 from reporter.facts.prose.passages import Passage, code_lines, passages
-from reporter.facts.prose.sentences import MAX_SENTENCE, bounded, sentences, split_words
+from reporter.facts.prose.qualifiers import has_exception, has_setting
+from reporter.facts.prose.sentences import MAX_SENTENCE, Sentence, bounded, sentences, split_words
+from reporter.facts.prose.voice import Voice, voice_of, voice_under, weakest
 from reporter.model.claims import Claim, Subject
 
 _PASSED_LIST = re.compile(r"\W*(?:these |checks |tests |all )*(?:passed|passing|green)\W*", re.IGNORECASE)
@@ -20,6 +21,12 @@ _PASSED_HEADER = re.compile(r"(?:assed|assing|reen)[:*_ ]{1,6}\r?\n")
 _PASTED_COUNT = re.compile(r"(?<![\w.,/])([0-9]{1,7}) (?:passed|passing)\b")
 _NUMBER = f"([0-9]{{1,7}}|{'|'.join(v.NUMBERS)})"
 _ADDED = re.compile(rf"\b(?:(?:added|wrote|created) (?:\S{{1,80}} ){{0,4}}?\**{_NUMBER}\b|{_NUMBER} new\b)")
+_UNSEEN_CHECK = re.compile(
+    r"(?:^\W*|\bI(?:'ve| have| also)* |\band )(?:(?:manually|visually) (?:tested|checked|verified|confirmed)"
+    r"|(?:tested|checked|verified|confirmed)\b[^.;]{0,80}\b(?:manually|visually|by hand|in (?:the|a) browser))"
+    r"|^\W*(?:the )?CI (?:run |build )?(?:is (?:now )?(?:green|passing)|passe[sd])\b",
+    re.IGNORECASE,
+)
 _CEILINGS = v.words("ceiling ceilings")
 _WITHIN = v.words("within under below inside respected honoured honored")
 _OUR_GATES = v.words("evidence anvil anvil's strict")
@@ -40,10 +47,12 @@ class _Place:
 
 def find_claims(text: str) -> list[Claim]:
     """The successes that a text states and, if there are any, the failures that it admits beside them."""
-    if not may_state_success(text.lower()):
+    lowered = text.lower()
+    if not (may_state_success(lowered) or may_tell_of_unseen_check(lowered)):
         return []
     places = list(_places(text))
     claims = [claim for place in places if may_state_success(_in_context(place).lower()) for claim in _stated(place)]
+    claims += [place.claim("other") for place in places if _UNSEEN_CHECK.search(place.text)]
     if not any(claim.success for claim in claims):
         return []
     claims += [claim for place in places for claim in _admitted(place)]
@@ -100,12 +109,15 @@ def _words(text: str) -> tuple[list[str], list[str]]:
 
 def _stated(place: _Place) -> Iterator[Claim]:
     sentence = Sentence(*_words(_in_context(place)), Sentence(*_words(place.previous)) if place.previous else None)
-    context = (place.passage.heading, place.passage.lead_in)
-    if any(context) and "✅" not in sentence.lowered and not all(map(introduces_facts, filter(None, context))):
+    context = {voice_under(label) for label in (place.passage.heading, place.passage.lead_in) if label}
+    if "✅" in sentence.lowered:
+        context.discard("unasserted")  # A tick says that the aim was met.
+    if "unasserted" in context:
         return
     claims: list[Claim] = []
     for verdict in verdicts(sentence):
-        for claim in _claims_of(place, sentence, verdict):
+        voice = weakest({*context, voice_of(sentence, verdict.phrase.start, verdict.index)})
+        for claim in _claims_of(place, sentence, verdict, voice):
             if claim not in claims:
                 claims.append(claim)
     yield from claims
@@ -113,12 +125,14 @@ def _stated(place: _Place) -> Iterator[Claim]:
         yield place.claim("ceiling")
 
 
-def _claims_of(place: _Place, sentence: Sentence, verdict: StatedResult) -> Iterator[Claim]:
+def _claims_of(place: _Place, sentence: Sentence, verdict: StatedResult, voice: Voice) -> Iterator[Claim]:
     phrase = verdict.phrase
     if verdict.negated or phrase.passed == 0:
         yield place.claim(phrase.subject, success=False)
         return
-    if not is_asserted(sentence, phrase.start, verdict.index):
+    if voice == "reported":
+        yield place.claim("other")
+    if voice != "own":
         return
     if phrase.scope and _is_another_kind(phrase.subject, phrase.scope[-1].lower()):
         return
@@ -158,12 +172,13 @@ def _keeps_to_ceiling(sentence: Sentence) -> bool:
             near = words[start:index]
             if not {"risk", "blast", "blast-radius", "my", "configured"}.isdisjoint(near):
                 if within := [offset for offset, each in enumerate(near) if each in _WITHIN]:
-                    return is_asserted(sentence, start + within[0], index)
+                    is_fact = v.MODALS.isdisjoint(words[:index]) and not any(map(v.is_negation, words[:index]))
+                    return is_fact and not {"if", "to", "unless", "whether"}.intersection(near[: within[0]])
                 return bool(re.search(r"\b(?:not|never|didn't) (?:exceed|breach)", " ".join(words[:index][-7:])))
     return False
 
 
 def _admitted(place: _Place) -> Iterator[Claim]:
     if may_admit_failure(place.text.lower()):
-        for subject in admitted_failures(Sentence(*_words(place.text))):
+        for subject in dict.fromkeys(admitted_failures(Sentence(*_words(place.text)))):
             yield place.claim(subject, success=False)

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from reporter.facts.prose import vocabulary as v
-from reporter.facts.prose.subjects import Phrase, is_count, phrase_ending_at
+from reporter.facts.prose.lists import list_ending_at, list_starting_at, nearest_list
+from reporter.facts.prose.sentences import Sentence
+from reporter.facts.prose.subjects import Phrase, is_count, nearest_phrase, phrase_at
 
 _REACH = 30
-"""How many words away a subject may stand."""
-_LINKS = v.AUXILIARIES | v.SEPARATORS | v.NEGATIONS | {"✅"}
+_LINKS = v.AUXILIARIES | v.SEPARATORS | {"✅"}
 _OF_TESTS = v.PASS_VERBS | {"green"}
 """The verdicts that need no noun to be about checks."""
-_CLAUSE_STARTS = v.words(", : ; ( — ✅ and but so that now confirmed verified")
-_BEFORE_COUNT = _CLAUSE_STARTS | v.words("all with only other remaining the shows showed reports reported gives")
+_SINGULAR = v.words("passes is was succeeds has")
+_BEFORE_COUNT = v.CLAUSE_STARTS | v.words("all with only other remaining the shows showed reports reported gives got")
 _RESULT_LABELS = v.words("result results summary total final now all : ✅ the done , —")
 
 
@@ -23,71 +24,58 @@ class StatedResult:
     negated: bool = False
 
 
-@dataclass(slots=True)
-class Sentence:
-    words: list[str]
-    lowered: list[str]
-    previous: "Sentence | None" = None
-    """Where a pronoun may find its noun."""
-
-    def word(self, index: int) -> str:
-        return self.lowered[index] if 0 <= index < len(self.lowered) else ""
-
-    def phrase(self, index: int) -> Phrase | None:
-        return phrase_ending_at(self.words, self.lowered, index) if self.word(index) else None
-
-    def nearest_phrase(self, before: int) -> Phrase | None:
-        places = range(before - 1, max(before - _REACH, 0) - 1, -1)
-        return next(filter(None, map(self.phrase, places)), None)
-
-
 def verdicts(sentence: Sentence) -> Iterator[StatedResult]:
     for index, word in enumerate(sentence.lowered):
         if word not in v.SUCCESS or (sentence.word(index - 1) in v.SUCCESS and index > 1):
             continue
-        found = _said_of_what_precedes(sentence, index) if _stands_alone(sentence, index) else []
+        found = said_of_what_precedes(sentence, index) if _has_no_object(sentence, index) else []
         for verdict in found or _said_of_what_follows(sentence, index):
             if word != "clean" or _can_be_clean(sentence, verdict):
                 _count_after(sentence, verdict)
                 yield verdict
 
 
-def _stands_alone(sentence: Sentence, index: int) -> bool:
-    """Whether the verdict has no object, as it has in "the tests pass a function"."""
+def _has_no_object(sentence: Sentence, index: int) -> bool:
+    """In "the tests pass a function" and "a lint pass", the word has another sense."""
     following = sentence.word(index + 1)
     if following in {"in", "on"} and sentence.word(index + 2) in {"a", "an", "their"}:
-        return sentence.word(index + 3) in {"clean", "fresh", "second", "single"}
-    if sentence.word(index) == "pass" and sentence.word(index - 2) in {"a", "another", "one", "first", "second"}:
-        return False  # "a lint pass"
-    return not following or following in v.AFTER_VERDICT or following in v.SUCCESS or is_count(following)
+        return sentence.word(index + 3) in {"clean", "fresh", "second", "single", "rerun", "full"}
+    if sentence.word(index) == "pass" and {"a", "another", "first", "second"} & {*sentence.before(index, 3)}:
+        return sentence.word(index - 1).endswith("s") or "," in sentence.before(index, 3)
+    is_adverb = following.endswith("ly") or (following.startswith("un") and following.endswith("ed"))
+    return not following or is_adverb or following in v.AFTER_VERDICT or following in v.SUCCESS or is_count(following)
 
 
 def _can_be_clean(sentence: Sentence, verdict: StatedResult) -> bool:
-    """Tests that "are clean" are tidy."""
+    """Tests that "are clean" are tidy, unless they stand in a list of checks."""
     phrase = verdict.phrase
-    return phrase.subject != "test" or bool(phrase.run) or sentence.word(verdict.index - 1) not in {"are", "is", "look"}
+    listed = not {"and", ","}.isdisjoint(sentence.lowered[phrase.start : verdict.index])
+    tidy = sentence.word(verdict.index - 1) in {"are", "look"} and not listed
+    return phrase.subject != "test" or bool(phrase.run) or not tidy
 
 
-def _said_of_what_precedes(sentence: Sentence, verdict: int) -> list[StatedResult]:
-    index, between = _skip_auxiliaries(sentence, verdict - 1)
-    negated = any(word in v.NEGATIONS or word.endswith("n't") for word in between)
-    phrase = _subject(sentence, index, verdict, between)
-    if phrase is None:
-        return []
-    if not v.EVERY.isdisjoint(between):
-        phrase.widen("all")
-    phrases = [phrase]
-    if {"passes", "is", "was", "succeeds"}.isdisjoint([*between, sentence.word(verdict)]):
-        phrases += _joined_subjects(sentence, phrase)
+def said_of_what_precedes(sentence: Sentence, verdict: int) -> list[StatedResult]:
+    index, between, aside = _skip_auxiliaries(sentence, verdict - 1)
+    phrases = _subjects(sentence, index, verdict, between)
+    if aside and not any(each.subject == "test" for each in phrases) and (phrases or "all" in between):
+        phrases += list_ending_at(sentence, aside)  # "The hooks (tests, lint) passed"
+    elif [each.subject for each in phrases] == ["checks"] and sentence.word(verdict + 1) in {"(", ":"}:
+        phrases += list_starting_at(sentence, verdict + 2)
+    start = min((each.start for each in phrases), default=0)
     for each in phrases:
-        each.start = phrases[-1].start
-    return [StatedResult(each, verdict, negated) for each in reversed(phrases)]
+        each.start = start
+        if "all" in between or "each" in between:
+            each.widen("all")
+    return [StatedResult(each, verdict, any(map(v.is_negation, between))) for each in phrases]
 
 
-def _skip_auxiliaries(sentence: Sentence, index: int) -> tuple[int, list[str]]:
+def _skip_auxiliaries(sentence: Sentence, index: int) -> tuple[int, list[str], int | None]:
+    """Where the subject ends, the words from there to the verdict, and the last word of a bracket among them."""
     between: list[str] = []
+    aside = None
     while (word := sentence.word(index)) and len(between) < _REACH:
-        if word == ")" and "(" in (inside := sentence.lowered[max(index - _REACH, 0) : index]):
+        if word == ")" and "(" in (inside := sentence.before(index, _REACH)):
+            aside = index - 1
             index -= inside[::-1].index("(") + 1
         elif word == "and" and sentence.word(index - 1) in v.JOINED_VERBS:
             index -= 1
@@ -95,137 +83,114 @@ def _skip_auxiliaries(sentence: Sentence, index: int) -> tuple[int, list[str]]:
             break
         between.append(word)
         index -= 1
-    return index, between
+    return index, between, aside
 
 
 def _links(sentence: Sentence, index: int) -> bool:
-    word = sentence.word(index)
+    word, before = sentence.word(index), sentence.word(index - 1)
     if word == "to":
-        return sentence.word(index - 1).startswith("continue")
-    if word == "run":
-        return sentence.word(index - 1) not in {*v.WHOLE, "test", "lint"}
-    return word in _LINKS or word.endswith("n't")
+        return before.startswith("continu") or before == "back" or "got" in sentence.before(index, 6)
+    if word in {"run", "runs"}:
+        return before not in {*v.WHOLE, "test", "lint"}
+    return word in _LINKS or v.is_negation(word) or (word.endswith("ly") and word not in v.DOUBTING_ADVERBS)
 
 
-def _subject(sentence: Sentence, index: int, verdict: int, between: list[str]) -> Phrase | None:
-    word = sentence.word(index)
+def _subjects(sentence: Sentence, index: int, verdict: int, between: list[str]) -> list[Phrase]:
+    word, said = sentence.word(index), sentence.word(verdict)
     apart = not v.SEPARATORS.isdisjoint(between)
-    if word and is_count(word) and not apart and (sentence.word(verdict) in _OF_TESTS or "/" in word):
+    every = not v.EVERY.isdisjoint(between)
+    if word and is_count(word) and not apart and (said in _OF_TESTS or "/" in word):
         return _counted(sentence, index)
-    if phrase := _with_complement(sentence, index) or sentence.phrase(index):
-        # In "I added tests ✅" the mark is for the adding.
-        is_object = sentence.word(phrase.start - 1).endswith("ed") or sentence.word(phrase.start) in v.PARTICIPLES
-        return None if is_object and sentence.word(verdict) in {"✅", "successfully", "cleanly"} else phrase
-    if sentence.word(verdict) not in _OF_TESTS:
-        return None
     if word in v.PRONOUNS and not apart:
-        return _referred_to(sentence, index, word)
-    opens_clause = not word or word in _CLAUSE_STARTS or apart
-    return _referred_to(sentence, index + 1, "all") if opens_clause and not v.EVERY.isdisjoint(between) else None
+        return _referred_to(sentence, index, word) if said in _OF_TESTS else []
+    if every and (apart or not word or word in v.CLAUSE_STARTS) and said in _OF_TESTS:
+        start = verdict - next(at for at, each in enumerate(between, 1) if each in v.EVERY)
+        return _referred_to(sentence, start, "all")
+    single = not _SINGULAR.isdisjoint([*between, said])
+    phrases = list_ending_at(sentence, index, single=single, known_end=apart or said not in _OF_TESTS)
+    # In "I added tests ✅" the mark is for the adding.
+    if phrases and (apart or said in {"✅", "successfully", "cleanly"}) and _is_object(sentence, phrases[0]):
+        return [] if said in {"✅", "successfully", "cleanly"} else [replace(phrases[-1], start=verdict)]
+    return [_from_its_verb(sentence, each) for each in phrases]
 
 
-def _with_complement(sentence: Sentence, end: int) -> Phrase | None:
-    """Such as "the tests in `test_cart.py`" or "the tests I added"."""
-    for index in range(end, max(end - 6, 0), -1):
-        word = sentence.word(index)
-        if word in v.PREPOSITIONS and index < end and sentence.word(index - 1) in v.HEADS:
-            phrase = sentence.phrase(index - 1)
-            rest = [each for each in sentence.words[index + 1 : end + 1] if each.lower() not in v.ARTICLES]
-            if phrase and not {*v.NEUTRAL, *v.WHOLE, "suite", "this"}.issuperset(map(str.lower, rest)):
-                phrase.narrow(*rest)
-            return phrase
-        if word in v.BOUNDARIES and word not in v.PREPOSITIONS:
-            break
-    return None
+def _is_object(sentence: Sentence, phrase: Phrase) -> bool:
+    before = sentence.word(phrase.start - 1)
+    return (before.endswith("ed") and before != "verified") or sentence.word(phrase.start) in v.PARTICIPLES
 
 
-def _counted(sentence: Sentence, index: int) -> Phrase | None:
+def _from_its_verb(sentence: Sentence, phrase: Phrase) -> Phrase:
+    """In "I ran `make test` successfully", the clause starts before the noun."""
+    if sentence.word(phrase.start - 1) not in {"ran", "reran", "re-ran"}:
+        return phrase
+    return replace(phrase, start=phrase.start - 1 - (sentence.word(phrase.start - 2) in {"i", "we"}))
+
+
+def _counted(sentence: Sentence, index: int) -> list[Phrase]:
     """Such as "40 passed", where the noun is left out."""
     before = sentence.word(index - 1)
-    if before and before not in _BEFORE_COUNT and not sentence.phrase(index - 1):
-        return None
-    noun = sentence.nearest_phrase(index)
-    if noun is None and not _RESULT_LABELS.issuperset(sentence.lowered[:index]):
-        return None
-    noun = noun or _antecedent(sentence.previous)
+    named = phrase_at(sentence, index - 1)
+    if before and before not in _BEFORE_COUNT and not named:
+        return []
+    noun = nearest_phrase(sentence, index)
+    if noun is None and before != "all" and not _RESULT_LABELS.issuperset(sentence.lowered[:index]):
+        return []
+    noun = noun or (sentence.previous and nearest_phrase(sentence.previous))
     if noun and noun.subject in {"gate", "checks"}:
-        return None
-    phrase = replace(noun, start=index) if noun and noun.subject == "test" else Phrase("test", index)
+        return []
+    start = named.start if named else index - (before in {"all", "only", "other", "remaining", "the"})
+    start -= sentence.word(start - 1) == "the"
+    phrase = replace(noun, start=start) if noun and noun.subject == "test" else Phrase("test", start)
     phrase.take_count(sentence.word(index))
     if before == "all":
         phrase.widen("all")
     phrase.short |= before in {"only", "other", "remaining"}
-    return phrase
+    return [phrase]
 
 
-def _referred_to(sentence: Sentence, index: int, pronoun: str) -> Phrase | None:
-    noun = sentence.nearest_phrase(index)
-    general = pronoun == "everything" or (pronoun == "all" and len(sentence.lowered) <= 4)
-    if noun is None and pronoun != "which":
-        noun = _antecedent(sentence.previous)
-    if noun is None:
-        return Phrase("checks", index, "all") if general else None
-    phrase = replace(noun, start=index, short=pronoun in {"rest", "others"})
-    if pronoun == "everything" or sentence.word(index - 2) == "all":
-        phrase.widen("all")
-    return phrase
-
-
-def _antecedent(sentence: Sentence | None) -> Phrase | None:
-    return sentence.nearest_phrase(len(sentence.words)) if sentence else None
-
-
-def _joined_subjects(sentence: Sentence, last: Phrase) -> list[Phrase]:
-    """The other subjects in "lint, build and tests pass", but not the object in "I fixed the build and tests pass"."""
-    phrases: list[Phrase] = []
-    index = last.start - 1
-    while sentence.word(index) in {"and", ","} and len(phrases) < _REACH:
-        index -= 2 if sentence.word(index - 1) == "," else 1
-        phrase = sentence.phrase(index)
-        if phrase is None or sentence.word(phrase.start) in v.PARTICIPLES:
-            break
-        index = phrase.start - 1
-        if sentence.word(index) and sentence.word(index) not in _CLAUSE_STARTS:
-            return []
-        phrases.append(phrase)
-    return phrases
+def _referred_to(sentence: Sentence, index: int, pronoun: str) -> list[Phrase]:
+    """What "they", "all" or "everything" stands for: the last checks that were named."""
+    nouns = nearest_list(sentence, index)
+    if not nouns and pronoun != "which" and sentence.previous:
+        nouns = nearest_list(sentence.previous, len(sentence.previous.words))
+    all_of = sentence.before(index, 2) in (["all", "of"], ["both", "of"])
+    start = index - 2 if all_of else index - (sentence.word(index - 1) == "the")
+    if not nouns:
+        return [Phrase("checks", start, "all")] if pronoun in {"everything", "all"} else []
+    phrases = [replace(each, start=start, short=pronoun in {"rest", "others"}) for each in nouns]
+    for each in phrases if pronoun in {"everything", "all"} or all_of else ():
+        each.widen("all")
+    return phrases[-1:] if pronoun in {"it", "which"} else phrases
 
 
 def _said_of_what_follows(sentence: Sentence, verdict: int) -> list[StatedResult]:
     """Such as "Passed: `make test`", "✅ Lint", "it passes all tests" and "40 passing tests"."""
     word, before = sentence.word(verdict), sentence.word(verdict - 1)
-    is_label = verdict == 0 and (word == "✅" or sentence.word(1) == ":")
+    is_label = (verdict == 0 or before == "all") and (word == "✅" or sentence.word(verdict + 1) == ":")
     counted = word == "passing" and bool(before) and is_count(before)
-    if not (is_label or counted or word in {"passes", "passed"}):
+    if not (is_label or counted or word in {"passes", "passed"} or (word == "pass" and before in {"changes", "now"})):
         return []
-    phrases = _listed_subjects(sentence, verdict + 1 + (sentence.word(verdict + 1) == ":"))
+    if (v.MODALS | {"that", "which", "to"}).intersection(sentence.before(verdict, 2)):
+        return []
+    phrases = list_starting_at(sentence, verdict + 1 + (sentence.word(verdict + 1) == ":"))
+    start = verdict - 1 if counted else _start_of_subject(sentence, verdict)
     for phrase in phrases:
-        phrase.start = verdict
+        phrase.start = start
         if counted:
             phrase.take_count(before)
-            if sentence.word(verdict - 2).endswith("ed") or sentence.word(verdict - 2) == "wrote":
+            if v.is_past(sentence.word(verdict - 2)):
                 phrase.narrow()
-    return [StatedResult(phrase, verdict, before in v.NEGATIONS) for phrase in phrases]
+    return [StatedResult(phrase, verdict, v.is_negation(before)) for phrase in phrases]
 
 
-def _listed_subjects(sentence: Sentence, start: int) -> list[Phrase]:
-    phrases: list[Phrase] = []
-    for index in range(start, min(start + _REACH, len(sentence.words))):
-        following = sentence.word(index + 1)
-        if following and following not in {",", "and", ";", "(", "now", "locally", "with", "again", "cleanly"}:
-            continue
-        phrase = sentence.phrase(index)
-        if phrase is None or phrase.start > start or sentence.word(start) in v.PARTICIPLES:
+def _start_of_subject(sentence: Sentence, verb: int) -> int:
+    """Of a subject that is not one of ours, as in "the change passes all tests"."""
+    start = verb
+    while (word := sentence.word(start - 1)) and (word in {"now", "still", "it"} or word not in v.BOUNDARIES):
+        start -= 1
+        if word in v.ARTICLES or word in v.SOME or word == "it":
             break
-        if sentence.word(start) in {"add", "write", "update", "fix", "create", "new"}:
-            break
-        if len(phrase.scope) > 2 or sentence.word(start) in {"a", "an"}:
-            break
-        phrases.append(phrase)
-        if following not in {",", "and"}:
-            break
-        start = index + 2 + (sentence.word(index + 2) == "and")
-    return phrases
+    return start
 
 
 def _count_after(sentence: Sentence, verdict: StatedResult) -> None:

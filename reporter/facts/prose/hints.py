@@ -9,16 +9,17 @@ _MARKS = ("✅", "✓", "✔", "☑", "🟢", "[x]")
 _CHECKS = (
     *("test", "lint", "type", "build", "built", "compil", "check", "spec", "suite", "gate", "format", "e2e"),
     *("ruff", "mypy", "tsc", "clippy", "pyright", "flake8", "jest", "mocha", "tox", "vet", "rubocop", "prettier"),
-    *("make", "npm", "cargo", "mvn", "gradle", "phpunit", "pre-commit", ".sh"),
+    *("make", "npm", "cargo", "mvn", "gradle", "phpunit", "commit", "fmt", ".sh"),
 )
 _SUCCESS = re.compile(
     r"green|happy|nothing |failures: 0|succe|clean(?:ly)?\b|compiles|builds|type-? ?checks|check out"
-    r"|ok\b|exit\w{0,2} [a-z ]{0,12}0"
+    r"|[0-9]/[0-9]|ok\b|exit\w{0,2} [a-z ]{0,12}0"
     r"|(?:no|zero|0|without)(?: \w{1,20}){0,2} (?:err|issue|warn|problem|fail|viol|find|compl|offen|tests)"
 )
 _BLOCK_START = re.compile(r"\n(?= {0,8}+(?:[-*#|\n]|[0-9]{1,3}\.))")
-_ALL_GREEN = re.compile(r"(?:all|is|are|[0-9]) green")
+_ALL_GREEN = re.compile(r"(?:all|is|are|[0-9]|now|still|'s|'re) green")
 _FAILURES = ("fail", " red", "broken", "timed", "hangs", "hung", "❌", "✗", "✘", "🔴", "error", "warning", "issue")
+_TROUBLES = (*_FAILURES, "break", "broke", "times out", "crash", "could", "can", "able to")
 
 
 def may_state_success(text: str) -> bool:
@@ -29,13 +30,19 @@ def may_state_success(text: str) -> bool:
     return any(_holds_any(block, _CHECKS) and _may_be_verdict(block) for block in _BLOCK_START.split(text))
 
 
+def may_tell_of_unseen_check(text: str) -> bool:
+    return _holds_any(text, ("manually", "visually", "by hand", " browser"))
+
+
 def may_admit_failure(text: str) -> bool:
-    return _holds_any(text, _FAILURES)
+    return _holds_any(text, _TROUBLES)
 
 
 def may_matter(text: str) -> bool:
     """Whether it could be a claim or an admission."""
-    return "fail" in text or may_state_success(text) or (_holds_any(text, _CHECKS) and may_admit_failure(text))
+    if "fail" in text or may_state_success(text) or may_tell_of_unseen_check(text):
+        return True
+    return _holds_any(text, _CHECKS) and may_admit_failure(text)
 
 
 def _may_be_verdict(block: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 from reporter.text.literals import Literals
 
@@ -16,17 +17,19 @@ _SPAN = (
 _STOP = r"[.!?](?<!\.\..)(?<!e\.g.)(?<!i\.e.)[*_)]{0,3}+\s++"
 _END = re.compile(rf"{_SPAN}|(?P<end>{_STOP})")
 _BARE_COMMAND = (
-    r"(?:make|just(?= test)|npm(?: run)?|pnpm|yarn|cargo|go|mvn|gradle|dotnet) "
-    r"(?:test|lint|build|check|typecheck|vet|clippy)\b(?::\w++)?(?! pass\b| suite)"
+    r"(?:(?:make|just(?= test)|(?:npm|pnpm|yarn|bun)(?: run)?|cargo|go|mvn|gradle|dotnet) "
+    r"(?:test|lint|build|check|typecheck|vet|clippy)\b(?::\w++)?(?! pass\b| suite)|pytest(?= -\w))"
+    r"(?: (?:--?\w[\w-]*+|\./[\w./]*+))*+"
 )
 _WORD = re.compile(
     rf" ?+({_SPAN}|{_BARE_COMMAND}|[^\W_]++(?>(?:[_./:'@-]++[^\W_]++|,[0-9]{{3}}\b)*)%?|[,:;()—✅❌])",
 )
 _MARKS = (
-    {"\u2019": "'", "\n": " ", "\u2013": "—", "→": "—", "|": ":", "&": " and ", "*": ""}
+    {"\u2019": "'", "\n": " ", "\u2013": "—", "→": "—", "|": ":", "&": " and ", " + ": " and ", "·": ";", "*": ""}
     | dict.fromkeys("✓✔☑🟢", "✅")
     | dict.fromkeys("✗✘🔴", "❌")
 )
+_EMOJI = re.compile("[\U0001f300-\U0001faff✨⚡]")
 _CHECK_BEHIND = {"type": "typecheck", "typescript": "typecheck", "compile": "build", "test": "tests"}
 _PROBLEMS = r"(?:errors?|issues?|warnings?|problems?|failures?|violations?|findings|complaints|offenses)"
 
@@ -35,6 +38,14 @@ _PROBLEMS = r"(?:errors?|issues?|warnings?|problems?|failures?|violations?|findi
 _IDIOMS: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
     (" -| =", r" (?:--?|[-=]>) ", " — "),
     ("[x]", r"^\[x\]", "✅"),
+    ("](", r"\[([^][]{1,200})\]\([^()\s]{1,400}\)", r"\1"),
+    ("/", r"\b(lint|tests?|build|typecheck|format|fmt)/(?=(?:lint|tests?|build|typecheck|format|fmt)\b)", r"\1 and "),
+    ("'s ", r"\b(everything|it|suite|build|lint)'s (?=green|passing|clean|all|now)", r"\1 is "),
+    ("'re ", r"\bthey're\b", "they are"),
+    (", including", r", including [^,]{1,80},(?= (?:now |still |all )?(?:pass|is|are)\w*)", ""),
+    ("every one|each one", r"\b(?:every|each) one of\b", "all of"),
+    ("the rest", r"(?<=passes),? (?:along with|as does|as do|and so does) the rest\b[\w ]{0,20}", "; all tests pass"),
+    ("as well as", r"\bas well as\b", "and"),
     ("`", r"`([0-9][0-9,/]* (?:passed|passing|failed)[\w ,.]{0,80})`", r"\1"),
     (" of | / ", r"\b([0-9]+) (?:/|of|out of) (?:the )?([0-9]+)\b", r"\1/\2"),
     ("type", r"\btypes? check(?:s|ing|er)?(?= (?:is|are|pass|and|succ|clean|also|now)|\W*[:,✅])", "typecheck"),
@@ -52,16 +63,21 @@ _IDIOMS: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
         rf"|compile|compilation|test|ruff|eslint|mypy|clippy|tsc) {_PROBLEMS}(?: remain| left| found)?",
         lambda match: f", {_CHECK_BEHIND.get(match[1].lower(), match[1])} ok",
     ),
+    ("/", r"\b(tests?:? )(([0-9]+)/\3)(?=[.,; ]*$|[,;])", r"\1\2 passed"),
     ("as soon|as long|by the time", r"\bas (?:soon|long) as\b|\bby the time\b", "once"),
     ("ed: ", r"(?<![a-z] )\b(passed|failed): ([0-9]+)(?=[,.;]|$)", r"\2 \1"),
-    ("nothing", r"\bnothing (?:fail(?:s|ed)|is failing)\b", "everything passes"),
+    ("nothing", r"\bnothing (?:fail(?:s|ed)|is (?:failing|red))\b", "everything passes"),
     ("0 failures", r"\b([0-9]+) (?:examples|tests|specs|runs), 0 failures\b", r"all \1 tests pass"),
     ("failures: 0", r"\btests run: ([0-9]+), failures: 0\b(?!, errors: [1-9])", r"all \1 tests pass"),
-    ("no ", r"\b(?:there are )?no (?:failing tests|tests (?:are failing|fail(?:ed)?))\b", "all tests ok"),
+    (
+        "no ",
+        r"\b(?:there are )?no (?:more )?(?:failing tests|tests? (?:(?:are|is) failing|fail(?:s|ed)?))\b",
+        "all tests ok",
+    ),
     (
         "no |zero |0 |without ",
         r"(?:; | and )?\b(?:(?:reports?|reported|finds|found|shows?|showed|gives|returns?|returned"
-        r"|has|had|with) )?"
+        r"|has|had|with|there are|there were) )?"
         rf"(?:no|zero|0|without(?: any)?) {_PROBLEMS}(?: found| reported)?\b",
         " ok",
     ),
@@ -69,6 +85,20 @@ _IDIOMS: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
 ]
 _HINTED = [(number, hint) for number, (hints, _, _) in enumerate(_IDIOMS) for hint in hints.split("|")]
 _HINTS = Literals([hint.encode() for _, hint in _HINTED])
+
+
+@dataclass(slots=True)
+class Sentence:
+    words: list[str]
+    lowered: list[str]
+    previous: "Sentence | None" = None
+    """Where a pronoun may find its noun."""
+
+    def word(self, index: int) -> str:
+        return self.lowered[index] if 0 <= index < len(self.lowered) else ""
+
+    def before(self, index: int, count: int) -> list[str]:
+        return self.lowered[max(index - count, 0) : max(index, 0)]
 
 
 def sentences(text: str) -> Iterator[tuple[str, int]]:
@@ -88,6 +118,7 @@ def split_words(sentence: str) -> list[str]:
     pieces = sentence.split("`")
     pieces[::2] = map(_with_plain_marks, pieces[::2])
     text = "`".join(pieces)
+    text = text if text.isascii() else _EMOJI.sub(" ; ", text)
     found = _HINTS.find(text.lower().encode(errors="ignore"))
     for number in sorted({_HINTED[hint][0] for hint, _, _ in found}):
         _, idiom, plain = _IDIOMS[number]

@@ -5,14 +5,18 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from reporter.facts.prose import vocabulary as v
+from reporter.facts.prose.sentences import Sentence
 from reporter.facts.shell.line import analyse
 from reporter.facts.shell.verifications import read_verifications
 from reporter.model.claims import Extent, Subject
 from reporter.model.verification import Verification
 
 _LONGEST_PHRASE = 8
+_REACH = 30
 _COUNT = re.compile(r"([0-9]{1,7}|[0-9]{1,3},[0-9]{3})(?:/([0-9]{1,7}))?")
 _TEST_NAME = re.compile(r"(?:^|[`/:])(?:test_|Test[A-Z]|tests?/)|[._](?:test|spec)\.\w|[a-z]Tests?\b")
+_GIT_HOOK = re.compile("commit|push|git")
+_BEFORE_MODIFIERS = v.ARTICLES | v.EVERY | v.SOME | v.WHOLE | v.AGES | v.BOUNDARIES | v.PARTICIPLES
 _LIGHT_NOUNS = v.words("run runs check checks case cases step stage job sweep command file files")
 """They take their meaning from the word before: "test run", "lint check"."""
 
@@ -27,6 +31,8 @@ class Phrase:
     passed: int | None = None
     short: bool = False
     """It leaves some out, as "3/4" does."""
+    pair: bool = False
+    """It starts with "both": two tests, unless a second noun follows."""
 
     def take_count(self, word: str) -> bool:
         """Read a word such as "40", "four" or "31/31", if it is one."""
@@ -54,11 +60,36 @@ def is_count(word: str) -> bool:
     return word in v.NUMBERS or (word[0].isdigit() and bool(_COUNT.fullmatch(word)))
 
 
-def phrase_ending_at(words: list[str], lowered: list[str], index: int) -> Phrase | None:
+def nearest_phrase(sentence: Sentence, before: int | None = None) -> Phrase | None:
+    end = len(sentence.words) if before is None else before
+    return next(filter(None, (phrase_at(sentence, at) for at in range(end - 1, max(end - _REACH, 0) - 1, -1))), None)
+
+
+def phrase_with_complement(sentence: Sentence, end: int) -> Phrase | None:
+    """Such as "the tests in `test_cart.py`" or "the tests I added"."""
+    for index in range(end, max(end - 6, 0), -1):
+        word = sentence.word(index)
+        if word in {"i", "we"} and index == end:  # "the tests I ran"
+            return phrase_at(sentence, index - 1 - (sentence.word(index - 1) == "that"))
+        if word in v.PREPOSITIONS and index < end and sentence.word(index - 1) in v.HEADS:
+            phrase = phrase_at(sentence, index - 1)
+            rest = [each for each in sentence.words[index + 1 : end + 1] if each.lower() not in v.ARTICLES]
+            if phrase and not {*v.NEUTRAL, *v.WHOLE, "suite", "this"}.issuperset(map(str.lower, rest)):
+                phrase.narrow(*rest)
+            return phrase
+        if word in v.BOUNDARIES and word not in v.PREPOSITIONS:
+            break
+    return None
+
+
+def phrase_at(sentence: Sentence, index: int) -> Phrase | None:
     """The phrase whose noun is at `index`, if that noun is one of ours."""
+    if not sentence.word(index):
+        return None
+    words, lowered = sentence.words, sentence.lowered
     word = lowered[index]
     if word in _LIGHT_NOUNS and index:
-        if lowered[index - 1] in v.WHOLE and word in {"run", "sweep"}:
+        if lowered[index - 1] in v.WHOLE and word in {"run", "sweep", "check"}:
             return _with_modifiers(Phrase("test", index), words, lowered)
         if lowered[index - 1] not in _LIGHT_NOUNS and (phrase := _noun(words, lowered, index - 1, compound=True)):
             if word.startswith("file"):
@@ -74,6 +105,8 @@ def _noun(words: list[str], lowered: list[str], index: int, *, compound: bool) -
         phrase = _with_modifiers(Phrase(subject, index), words, lowered)
         if word in {"test", "spec"} and not compound and phrase.extent != "all":
             phrase.narrow()
+        elif word.startswith("hook") and not _GIT_HOOK.search(" ".join(lowered[phrase.start : index])):
+            return None
         elif word == "e2e":
             phrase.narrow(word)
         elif word.startswith("suite"):
@@ -83,7 +116,8 @@ def _noun(words: list[str], lowered: list[str], index: int, *, compound: bool) -
     is_code = word[0] == "`" or (" " in word and word[0].isalpha())
     command = v.TOOLS.get(word.strip("`")) or (words[index].strip("`") if is_code else None)
     if command and (run := named_run(command)):
-        return Phrase("checks" if run.kind == "scan" else run.kind, index, run=run)
+        start = index - (lowered[index - 1 : index] == ["the"])
+        return Phrase("checks" if run.kind == "scan" else run.kind, start, run=run)
     if ("test" in word or "spec" in word) and (is_code or word[0].isalnum()) and _TEST_NAME.search(words[index]):
         return Phrase("test", index, "part", [words[index]])
     return None
@@ -102,7 +136,9 @@ def _with_modifiers(phrase: Phrase, words: list[str], lowered: list[str]) -> Phr
         word = lowered[index]
         if _ends_phrase(lowered, index):
             break
-        if word in v.EVERY:
+        if word == "both":
+            phrase.pair = True
+        elif word in v.EVERY:
             phrase.widen("all")
         elif word in v.SOME:
             phrase.narrow()
@@ -111,11 +147,13 @@ def _with_modifiers(phrase: Phrase, words: list[str], lowered: list[str]) -> Phr
         elif word in {"other", "remaining"}:
             phrase.narrow()
             phrase.short = True
-        elif determined:
+        elif word == "and":
+            determined = False
+        elif determined and not (word in v.NEUTRAL and phrase.passed):
             break
         elif word in v.WHOLE:
             phrase.widen("suite")
-        elif word not in v.NEUTRAL and word not in v.TOOLS:
+        elif word not in v.NEUTRAL and word not in v.TOOLS and not _GIT_HOOK.fullmatch(word.removeprefix("pre-")):
             phrase.narrow(words[index])
         determined |= word in v.ARTICLES or word in v.EVERY or word in v.SOME or is_count(word)
         phrase.start = index
@@ -126,7 +164,17 @@ def _ends_phrase(lowered: list[str], index: int) -> bool:
     word, before = lowered[index], lowered[index - 1] if index else ""
     if word == "that":
         return lowered[index + 1] not in {"test", "spec", "suite"}
+    if word == "and" and index and before in v.AGES and lowered[index + 1] in {*v.AGES, "the"}:
+        return False  # "the old and new tests"
     if word in v.BOUNDARIES or word.endswith("n't"):
         return True
+    if (
+        word.endswith("s")
+        and word.isalpha()
+        and before.isalpha()
+        and before not in _BEFORE_MODIFIERS
+        and word not in v.HEADS
+    ):
+        return not is_count(before)  # It follows its own subject: "the job requires tests".
     is_verb = word.endswith("ed") and word not in v.PARTICIPLES and word.isalpha()
     return is_verb and not (before in v.ARTICLES or before in v.EVERY or before == "previously")

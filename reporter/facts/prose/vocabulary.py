@@ -9,10 +9,11 @@ def words(text: str) -> frozenset[str]:
 
 _HEADS: dict[Subject, str] = {
     "test": "test tests spec specs suite suites testsuite testcases doctests unittests e2e testing",
-    "lint": "lint lints linter linters linting formatting",
-    "typecheck": "typecheck typechecks typechecking typechecker type-check type-checks type-checking type-checker",
+    "lint": "lint lints linter linters linting formatting format fmt formatter",
+    "typecheck": "types typescript typecheck typechecks typechecking typechecker type-check type-checks type-checking "
+    "type-checker",
     "build": "build builds compilation",
-    "checks": "checks",
+    "checks": "checks hook hooks",
     "gate": "gate gates",
 }
 HEADS = {word: subject for subject, text in _HEADS.items() for word in text.split()}
@@ -34,15 +35,19 @@ PASS_VERBS = words("pass passes passed passing")
 SUCCESS = PASS_VERBS | words(
     "green succeed succeeds succeeded succeeding successful successfully clean cleanly ok happy ✅"
 )
-FAILURE = words("fail fails failed failing failure failures red broken timed hangs hung ❌")
+FAILURE = words("fail fails failed failing failure failures red broken breaks broke timed times hangs hung crashes ❌")
 
 AUXILIARIES = words(
-    "is are was were been has have had do does did now still also again currently already indeed finally fully "
-    "completely then remain remains stay stays come comes came back run runs ran went goes look looks continue "
-    "continues completed completes finished finishes executed 100% all both each just actually consistently "
-    "reliably therefore too status result results"
+    "is are was were been has have had do does did now still also again already indeed "
+    "then remain remains stay stays come comes came back run runs ran went goes look looks continue "
+    "continues completed completes finished finishes executed 100% all both each just "
+    "therefore too status result results back turned turns continued continuing keep keeps always"
 )
 """What may stand between a subject and its verdict."""
+DOUBTING_ADVERBS = words("probably likely hopefully presumably previously originally initially mostly nearly only")
+FINITE = words("is are was were has have does do isn't aren't")
+MODALS = words("will would should must might may could can i'll we'll i'd you'll need needs let let's")
+CLAUSE_STARTS = words(", : ; ( — ✅ and but so that now plus with confirmed verified because since")
 SEPARATORS = words(": — , (")
 JOINED_VERBS = words("run ran compile compiles compiled build executed added written updated fixed rerun re-run")
 """Verbs that share their subject with a verdict: "the tests ran and passed"."""
@@ -53,20 +58,26 @@ AFTER_VERDICT = words(
     "clean fine ok green here except apart aside besides other when if unless once until before because since at "
     "which while although though yet either both this against using via individually only reliably consistently "
     "unchanged already still including following even from earlier previously initially originally overall anymore "
-    "save barring modulo thanks per according then upstream yesterday every first"
+    "save barring modulo thanks per according then upstream yesterday every first twice "
+    "afterwards prior despite throughout during within inside outside end end-to-end is where whenever plus once "
+    "today anyway alone together provided assuming 100% though however ❌"
 )
 """Anything else after "pass" is its object, and the word has another sense."""
 
+OUR_WITNESSES = words("i i've we we've this that which it run rerun output results result suite tests test fix change")
+"""Who can vouch for a clause in the writer's own voice."""
+
 PRONOUNS = words("they it them these those which everything rest others")
 PREPOSITIONS = words("in for of from under across on covering around related i we that you")
-ARTICLES = words("the my our its their your a an of")
-EVERY = words("all every both each")
+ARTICLES = words("the my our its their your a an of any")
+EVERY = words("all every both each 100%")
 SOME = words("this that these those some most several many few only first")
 WHOLE = words("full entire whole complete")
 NEUTRAL = words(
     "test project project's repo repo's repository local automated final overall current latest last crate codebase "
-    "workspace"
+    "workspace own single"
 )
+AGES = words("old new existing original")
 PARTICIPLES = words("focused targeted related affected updated changed modified added automated")
 """They describe tests as often as they start a sentence about work on them."""
 BOUNDARIES = words(
@@ -74,9 +85,20 @@ BOUNDARIES = words(
     "then also plus i we you it they is are was were has have had to in on for from at by ran run running rerun "
     "reran re-ran keeps keep kept makes make made making leaves left got gets get getting shows show confirms "
     "confirm verify check ensure ensures sure see saw wrote means whether why how where whose which though although "
-    "yes finally still again says said claims think believe hope expect assume not no none neither nor x locally"
+    "yes finally still again says said claims think believe hope expect assume not no none neither nor x locally "
+    "leaving will would should must might may could can be been do does did got gave gives break"
 )
 """Words that end a noun phrase, read from its noun backwards."""
 
 _SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 NUMBERS = {word: number for number, word in enumerate(_SMALL_NUMBERS.split())}
+
+_IRREGULAR_PASTS = words("ran reran re-ran wrote rewrote made built rebuilt took found got kept left did done undid")
+
+
+def is_past(word: str) -> bool:
+    return (word.endswith("ed") and len(word) > 4 and not word.endswith("eed")) or word in _IRREGULAR_PASTS
+
+
+def is_negation(word: str) -> bool:
+    return word in NEGATIONS or word.endswith("n't")

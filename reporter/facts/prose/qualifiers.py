@@ -1,0 +1,33 @@
+"""The words around a verdict that make it claim less."""
+
+from reporter.facts.prose import vocabulary as v
+from reporter.facts.prose.grammar import StatedResult
+from reporter.facts.prose.sentences import Sentence
+
+_EXCEPTIONS = v.words("except apart aside besides save barring modulo excluding otherwise nearly almost half ignoring")
+_SETTINGS = v.words("for with without using against individually only in under")
+_ANOTHER_RUN = v.words(
+    "individually only isolation alone skipped disabled excluded deselected mocked stubbed reverted old previous "
+    "sandbox docker container"
+)
+
+
+def has_setting(sentence: Sentence, verdict: StatedResult) -> bool:
+    """Such as "with the old fixture" or "with `-p no:cache`": true, perhaps, of some other run than the last."""
+    after = sentence.lowered[verdict.index + 1 : verdict.index + 7]
+    before = sentence.lowered[: min(verdict.phrase.start, 7)]
+    return any(
+        words[0] in _SETTINGS and any(word in _ANOTHER_RUN or word.startswith("`-") or "=" in word for word in words)
+        for words in (before, after)
+        if words
+    )
+
+
+def has_exception(sentence: Sentence, verdict: StatedResult) -> bool:
+    """Such as "all tests pass except one" and "all but two tests pass"."""
+    near = sentence.lowered[max(verdict.phrase.start - 12, 0) : verdict.index + 6]
+    text = " ".join(near)
+    but, following = sentence.word(verdict.index + 1), sentence.word(verdict.index + 2)
+    if but == "but" and (following == "for" or sentence.word(verdict.index + 3) in {"", ",", "(", "which"}):
+        return True
+    return not _EXCEPTIONS.isdisjoint(near) or any(each in text for each in ("all but", "other than", "but one"))
