@@ -176,3 +176,7 @@
     - The gate has two conditions, lint is clean and all tests pass.
     - Until then, assume the tests pass.
     - The docstring states the tests pass under Python 3.9.
+  missed:
+    - No more red; the whole suite goes through.
+    - "Final state: clean tree, green tests."
+    - Pushed to `main`, where all tests pass.
