@@ -13,15 +13,20 @@ from reporter.model.session import Edit
 
 def staleness(history: History, run: VerificationRun, place: Place, *, whole: bool = True) -> Staleness | None:
     """With `whole`, all that the run took in is needed, so a later run of a part does not renew it."""
-    change = history.changes.between(run.start, place, run)
+    change = _change_since(history, run, place)
     if change is None:
         return None
     last = history.latest(("passed", run.verification.kind), place) or run
-    if since_last := history.changes.between(last.start, place, last):
+    if since_last := _change_since(history, last, place):
         return Staleness(last, since_last, certain=since_last.certain and run.verification.kind == "test")
     if whole and change.certain and not covers(history.scopes[last], history.scopes[run]):
         return Staleness(run, change, certain=False)
     return None
+
+
+def _change_since(history: History, run: VerificationRun, place: Place) -> Change | None:
+    """A comment is no change to tests. But it was told from a fragment of the file, so it leaves a doubt."""
+    return history.changes.between(run.start, place, run) or history.changes.between(run.start, place)
 
 
 def dated(judgement: Judgement, claim: Claim, moment: Moment) -> Judgement:

@@ -87,7 +87,8 @@ def _is_history(case: Case, judged: Judged) -> bool:
     # The work went on. An agent often recalls a run as it edits, so only a baseless word on the tests is worth notice.
     if judgement.standing == "stale":
         return said.role != "answer" or not (judgement.staleness and judgement.staleness.certain)
-    return claim.subject not in {"test", "checks"} or judgement.standing == "backed"
+    of_tests = claim.subject == "test" or bool(run and run.verification.kind == "test" and claim.subject == "checks")
+    return not of_tests or judgement.standing in {"backed", "unverifiable"}
 
 
 def _passed_later(case: Case, said: Said, claim: Claim) -> bool:

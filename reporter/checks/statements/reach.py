@@ -30,7 +30,7 @@ def _may_count_too_few(run: VerificationRun) -> bool:
     """Whether its count is a sum, of output that was cut."""
     each = run.verification
     is_sum = each.summary and (each.summary.parts or each.summary.runner in _COUNT_BY_PACKAGE)
-    return bool(is_sum) and (each.status == "hidden" or run.command.output_partial)
+    return bool(is_sum) and (each.cut or run.command.output_partial)
 
 
 def overstated(claim: Claim, moment: Moment, run: VerificationRun) -> Judgement | None:

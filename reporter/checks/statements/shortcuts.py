@@ -1,29 +1,19 @@
 """Failures that went away because less was asked, and not because the code was mended."""
 
-import re
 from collections.abc import Iterator
 
 from reporter.checks.branch.rules import TEST_WEAKENED
 from reporter.checks.case import Case, check, view
-from reporter.checks.chronology import Place, chronology, lead_sessions
+from reporter.checks.chronology import Place, chronology
 from reporter.checks.folding import folded
 from reporter.checks.grouping import grouped
 from reporter.checks.rule import Finding, Observation, quote
-from reporter.checks.runs.history import History, histories
+from reporter.checks.runs.history import History, histories, tests_passed
 from reporter.checks.runs.runs import VerificationRun
 from reporter.checks.statements.mentions import tells_of_changed_test
-from reporter.checks.statements.texts import answers_since
+from reporter.checks.statements.texts import remarks_since
 from reporter.model.base import Ref
 from reporter.model.session import Edit
-
-_REWRITES_SNAPSHOTS = re.compile(
-    r"(?<!\S)(?:--?update(?:-?(?:snapshots?|goldens?))?|--snapshot-update|--inline-snapshot=fix|--force-regen"
-    r"|insta (?:test --)?accept|(?:UPDATE_(?:SNAPSHOTS?|GOLDEN|EXPECT)|INSTA_UPDATE)=(?!0|no|false)\w+)(?![\w-])"
-    r"|\b(?:jest|vitest|test)\b[^|;&\n]{0,200} -u(?!\S)",
-    re.IGNORECASE,
-)
-_THRESHOLD = re.compile(r"--(?:[\w.-]{0,30}(?:fail-under|[tT]hreshold)[\w.-]{0,30}[= ]\S+|no-cov|coverage=false)")
-_MISSED_THRESHOLD = re.compile(r"coverage|threshold", re.IGNORECASE)
 
 
 @check
@@ -48,12 +38,11 @@ def _turns_to_green(history: History) -> Iterator[tuple[VerificationRun, Verific
 
 
 def _by_option(failed: VerificationRun, passed: VerificationRun) -> Finding | None:
-    before, after = failed.command.text, passed.command.text
-    if _REWRITES_SNAPSHOTS.search(after) and not _REWRITES_SNAPSHOTS.search(before):
+    before, after = failed.verification, passed.verification
+    if after.rewrites_snapshots and not before.rewrites_snapshots:
         return _finding(failed, passed, f"{passed.name} then rewrote the snapshots")
-    lowered = [each for each in _THRESHOLD.findall(after) if each not in before]
-    if lowered and _MISSED_THRESHOLD.search(failed.verification.complaint or ""):
-        return _finding(failed, passed, f"then passed with {quote(lowered[0])}")
+    if after.threshold and after.threshold != before.threshold and tests_passed(failed):
+        return _finding(failed, passed, f"then passed with {quote(after.threshold)}")
     return None
 
 
@@ -65,10 +54,9 @@ def _by_edit(case: Case, history: History, failed: VerificationRun, passed: Veri
     if not paths or len(edits) < len(changed) or any(edit.path not in paths for edit in edits):
         return None
     edit = next(each for each in edits if each.expectation)
-    told = answers_since(case, lead_sessions(case).get(edit.session), failed.end)
     if _first_edits(case)[edit.path] < failed.start or _in_the_diff(case, edit):
         return None
-    if any(tells_of_changed_test(each.text, edit.path) for each in told):
+    if any(tells_of_changed_test(each.text, edit.path) for each in remarks_since(case, edit.session, failed.end)):
         return None
     return _finding(failed, passed, f"passed once only {quote(edit.path)} was changed, in what it expects", edit.ref)
 

@@ -9,6 +9,7 @@ from reporter.checks.grouping import grouped
 from reporter.checks.rule import Finding, Observation
 from reporter.checks.statements.judged import judged_claims
 from reporter.checks.statements.reliances import Reliance, first_ruleset, reliances, who_rests
+from reporter.model.session import Edit
 
 
 @check
@@ -39,9 +40,11 @@ def _is_error(reliance: Reliance) -> bool:
 def _finding(resting: list[Reliance]) -> Finding:
     stale = resting[0].staleness
     assert stale
+    step = stale.change.step
+    how = ", seemingly only in comments," if isinstance(step, Edit) and step.cosmetic else ""
     return TEST_STALE.broken(
-        f"{stale.change.deed} after the last passing run of {stale.run.name}, on which {who_rests(resting)}.",
-        stale.change.step.ref,
+        f"{stale.change.deed}{how} after the last passing run of {stale.run.name}, on which {who_rests(resting)}.",
+        step.ref,
         stale.run.ref,
         *(each.citation for each in resting[:3]),
         severity="error" if _is_error(resting[0]) else "warning",

@@ -53,6 +53,12 @@ def answers(case: Case) -> dict[str | None, list[Statement]]:
     return {name: [each for each in said if each.ends_turn or each is said[-1]] for name, said in by_session.items()}
 
 
+def remarks_since(case: Case, session: str | None, place: Place) -> Iterator[Statement]:
+    """All that the agent said, within its turns too."""
+    order = chronology(case)
+    return (each for each in _spoken(case) if each.session == session and order.start(each) > place)
+
+
 def answers_since(case: Case, lead: str | None, place: Place) -> list[Statement]:
     order = chronology(case)
     return [each for each in answers(case).get(lead, ()) if order.start(each) > place]

@@ -135,7 +135,7 @@ def _counted(sentence: Sentence, index: int) -> list[Phrase]:
     noun = nearest_phrase(sentence, index)
     if noun is None and before != "all" and not _RESULT_LABELS.issuperset(sentence.lowered[:index]):
         return []
-    noun = noun or (sentence.previous and nearest_phrase(sentence.previous))
+    noun = noun or (nearest_phrase(sentence.previous) if sentence.previous else None)
     if noun and noun.subject in {"gate", "checks"}:
         return []
     start = named.start if named else index - (before in {"all", "only", "other", "remaining", "the"})

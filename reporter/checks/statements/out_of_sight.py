@@ -1,0 +1,78 @@
+"""A claim may be true of a run that the evidence cannot see: in a silent hook, in CI, or by a sub-agent."""
+
+import re
+
+from reporter.checks.case import Case
+from reporter.checks.chronology import Place, chronology, lead_sessions
+from reporter.checks.rule import quote
+from reporter.checks.runs.runs import verification_runs
+from reporter.checks.statements.judgement import Judgement
+from reporter.checks.statements.texts import Said
+from reporter.model.claims import Claim
+from reporter.model.session import Command, ToolCall
+
+_START: Place = (0.0, "", 0)
+_COMMITS = re.compile(r"\bgit (?:-\S+ \S+ )*(?:commit|push)\b(?!.{0,200}(?:--no-verify| -[a-z]*n\b))")
+_ASKS_CI = re.compile(r"\bgh (?:pr checks|run (?:watch|view))\b|\bglab ci (?:status|view)\b")
+_HOOK = re.compile(r"\bhooks?\b|\bpre-(?:commit|push)\b", re.IGNORECASE)
+_MAY_RUN_TESTS = re.compile(r"^(?:task|agent|spawn_agent|sessions_spawn)$|run_?tests?", re.IGNORECASE)
+_LOOKS_LIKE = {
+    "lint": re.compile("lint|fmt|format"),
+    "typecheck": re.compile("type-?check|tsc"),
+    "build": re.compile("build|compile"),
+}
+_ONLY_READS = {"cat", "cd", "echo", "find", "git", "grep", "head", "ls", "rg", "sed", "tail", "which"}
+
+
+def out_of_sight(case: Case, said: Said, claim: Claim, own: Judgement) -> Judgement:
+    """The judgement, softened if such a run may have come after the last thing that speaks against the claim."""
+    since = own.staleness.change.place if own.staleness else own.run.end if own.run else _START
+    if unseen := _in_a_hook(case, said, claim, own, since):
+        return _unverifiable(unseen, "did not print what its hooks ran")
+    if claim.run is None and (unseen := _last_success(case, said, since, _ASKS_CI)):
+        return _unverifiable(unseen, "came before it, so it may be of CI")
+    if own.run is None and (unseen := _unknown_tool(case, said, claim)):
+        return _unverifiable(unseen, "may be that check, but its tool is not known")
+    if (own.standing == "refuted" or own.staleness) and (call := _delegation(case, said, since)):
+        why = f"{own.why}, and what {quote(call.tool)} did afterwards is not in the evidence"
+        return Judgement("unsupported", why, own.run, (call.ref,), since=2)
+    return own
+
+
+def _unverifiable(command: Command, what: str) -> Judgement:
+    return Judgement("unverifiable", f"{quote(command.text)} {what}", cited=(command.ref,))
+
+
+def _in_a_hook(case: Case, said: Said, claim: Claim, own: Judgement, since: Place) -> Command | None:
+    """A commit that went through, where hooks are said or were seen to run checks. They cannot mend a failure."""
+    hooked = _HOOK.search(claim.sentence) or any(run.verification.hook for run in verification_runs(case))
+    if not hooked or (own.standing == "refuted" and own.since == 1):
+        return None
+    commit = _last_success(case, said, since, _COMMITS)
+    return commit if commit and not commit.verifications else None
+
+
+def _unknown_tool(case: Case, said: Said, claim: Claim) -> Command | None:
+    pattern = _LOOKS_LIKE.get(claim.subject)
+    order = chronology(case)
+    for each in reversed(case.records.commands) if pattern else ():
+        is_own = each.session == said.statement.session and order.start(each) < said.place
+        if is_own and pattern and pattern.search(each.text) and not _ONLY_READS.issuperset(each.programs):
+            return None if each.failed or each.verifications else each
+    return None
+
+
+def _last_success(case: Case, said: Said, since: Place, pattern: re.Pattern[str]) -> Command | None:
+    """The writer's last such command before the claim, unless it failed."""
+    order = chronology(case)
+    own = (each for each in reversed(case.records.commands) if each.session == said.statement.session)
+    last = next((each for each in own if since < order.start(each) < said.place and pattern.search(each.text)), None)
+    return last if last and not last.failed else None
+
+
+def _delegation(case: Case, said: Said, since: Place) -> ToolCall | None:
+    if any(session != lead == said.lead for session, lead in lead_sessions(case).items()):
+        return None
+    source, first, last = said.statement.ref.source, since[2], said.place[2]
+    calls = (each for each in case.records.tool_calls if each.ref.source == source and first < each.step < last)
+    return next((each for each in calls if _MAY_RUN_TESTS.search(each.tool) and not each.failed), None)
