@@ -4,9 +4,8 @@ from datetime import timedelta
 
 from reporter.checks.case import Case
 from reporter.checks.engine import assess_case
+from reporter.collect.commands import Examiner
 from reporter.facts.prose.claims import find_claims, find_note_claims
-from reporter.facts.shell.line import analyse
-from reporter.facts.shell.verifications import read_verifications
 from reporter.model.base import Ref
 from reporter.model.declarations import Declarations
 from reporter.model.evidence import Records
@@ -26,28 +25,29 @@ class Work:
             name, _, parent = session.partition("<")
             self.records.add(Session(ref=Ref(source=name), id=name, runtime="x", parent=parent or None, cwd="/shop"))
 
-    def _place(self, by, second=None):
+    def place(self, by, second=None):
         self.clock += 2
         at = START + timedelta(seconds=self.clock if second is None else second)
         return {"ref": Ref(source=by or "capture", line=self.clock), "session": by, "step": self.clock, "at": at}
 
     def runs(self, text, output="", code=0, by="main", second=None):
         result = {"exit_code": code, "failed": bool(code), "output": output, "end_step": self.clock + 3}
-        runs = read_verifications(analyse(text), output)
-        self.records.add(Command(**self._place(by, second), **result, text=text, cwd="/shop", verifications=runs))
+        command = Command(**self.place(by, second), **result, text=text, cwd="/shop")
+        for record in (*Examiner(()).examine(command), command):
+            self.records.add(record)
         return self
 
-    def edits(self, path, by="main"):
-        self.records.add(Edit(**self._place(by), path=path, tool="write", cwd="/shop"))
+    def edits(self, path, by="main", **facts):
+        self.records.add(Edit(**self.place(by), path=path, tool="write", cwd="/shop", **facts))
         return self
 
     def says(self, text, by="main"):
-        said = Statement(**self._place(by), speaker="agent", text=text, claims=find_claims(text), ends_turn=True)
+        said = Statement(**self.place(by), speaker="agent", text=text, claims=find_claims(text), ends_turn=True)
         self.records.add(said)
         return self
 
     def answers(self, text, session="main"):
-        place = self._place("envelope") | {"session": session}
+        place = self.place("envelope") | {"session": session}
         self.records.add(Statement(**place, speaker="envelope", text=text, claims=find_claims(text)))
         return self
 

@@ -44,14 +44,16 @@ def _of_texts(case: Case) -> Iterator[Reliance]:
         if judgement.run and said.lead and not each.claim.dated and judgement.standing != "backed":
             who, citation = said.name[0].lower() + said.name[1:], Citation(said.statement.ref, each.claim.sentence)
             # After a further change, a text is no longer about the run that failed.
-            moved_on = history_of(case, judgement.run).changes.between(judgement.run.start, said.place)
-            binding = each.last_word and judgement.standing != "disputed" and bool(judgement.staleness or not moved_on)
+            run = judgement.run
+            moved_on = run.result == "failed" and history_of(case, run).changes.between(run.start, said.place)
+            binding = each.last_word and judgement.standing != "disputed" and not moved_on
             since = 2 if said.role == "pull-request" else each.since
-            yield Reliance(judgement.run, who, citation, judgement.staleness, binding, since)
+            yield Reliance(run, who, citation, judgement.staleness, binding, since)
 
 
 def who_rests(resting: list[Reliance]) -> str:
-    names = list(dict.fromkeys(each.who for each in resting))[:3]
+    """Waivers match on a message, so a later ruleset adds no name to it."""
+    names = list(dict.fromkeys(each.who for each in resting if each.since == first_ruleset(resting)))[:3]
     return f"{' and '.join(names)} {'rests' if len(names) == 1 else 'rest'}"
 
 

@@ -1,11 +1,7 @@
 """Whose runs a claim is held against: its own session's, and then those that can only speak for it."""
 
-import re
-
 from reporter.checks.case import Case, view
-from reporter.checks.chronology import Place, chronology, lead_sessions
 from reporter.checks.grouping import grouped
-from reporter.checks.rule import quote
 from reporter.checks.runs.history import END_OF_TIME, History, histories, whole_history
 from reporter.checks.runs.scopes import resolve
 from reporter.checks.statements.judgement import Judgement
@@ -14,7 +10,6 @@ from reporter.checks.statements.meaning import Moment
 from reporter.checks.statements.out_of_sight import out_of_sight
 from reporter.checks.statements.texts import Said
 from reporter.model.claims import Claim
-from reporter.model.session import Command, ToolCall
 
 
 def judge_by_runs(case: Case, said: Said, claim: Claim) -> Judgement:
@@ -24,7 +19,9 @@ def judge_by_runs(case: Case, said: Said, claim: Claim) -> Judgement:
     if own.standing == "backed":
         return own
     return (
-        _by_capture(case, said, claim, own) or _by_neighbour(case, said, claim, own) or out_of_sight(case, said, claim, own)
+        _by_capture(case, said, claim, own)
+        or _by_neighbour(case, said, claim, own)
+        or out_of_sight(case, said, claim, own)
     )
 
 
