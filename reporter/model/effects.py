@@ -10,7 +10,8 @@ EffectKind = Literal[
     "remove",  # Its edit of the target removed it.
     "stash",
     "unstash",
-    "switch",  # It went to another branch or commit, or took files from one.
+    "switch",  # It went to another branch or commit.
+    "borrow",  # It took some files from one.
     "branch",  # It started a new one.
     "commit",
     "merge",  # It brought in other commits.
@@ -24,7 +25,7 @@ BACK = "-"
 class Effect(Model):
     kind: EffectKind
     target: str = ""
-    """A path from the command's cwd or, for `switch` and `branch`, a branch or commit."""
+    """A path from the command's cwd or, for `switch`, `borrow` and `branch`, a branch or commit."""
     directory: str = ""
     """Where the line had moved to."""
     after_runs: int = 0

@@ -81,7 +81,7 @@ class Verification(Model):
     cut: bool = False
     """Its output was seen only through `head`, `tail`, `grep` or the like, which may have dropped a part."""
     quiet: bool = False
-    """Only its good news was filtered out, and nothing was left."""
+    """Its exit code is hidden, but a failure would have shown in what it printed, and none did."""
     misfired: bool = False
     """It refused a path or an option, and so checked nothing."""
     read_at: Ref | None = None

@@ -88,3 +88,9 @@ def test_cut_file_is_damage_and_no_pass():
 )
 def test_other_content_is_not_junit(text):
     assert not JUNIT.knows(source_of(text, []))
+
+
+@pytest.mark.parametrize("colour", ["\x1b[31m", "&#27;[31m", "&#x1B;[1;31m", "\x07", "&#0;"])
+def test_characters_that_xml_forbids_are_dropped(colour):
+    xml = f'<testsuite><testcase name="{colour}a&#10;b"><failure>{colour}wanted 2</failure></testcase></testsuite>'
+    assert read(xml).summary.failures == ["a\nb"]

@@ -7,6 +7,10 @@ from collections.abc import Iterable
 from reporter.checks.runs.scopes import enclosing
 
 TEMPORARY = re.compile(r"(?:/private)?(?:/tmp|/var/tmp|/var/folders|/dev)(?:/|$)")
+OWN = ""
+"""The project's own checkout, and any place that is not known to be another."""
+SCRATCH = "/tmp"
+"""Any temporary folder that git did not make."""
 
 _HOME = re.compile(r"^(?:/home/[^/]+|/Users/[^/]+|/root)(?=/|$)|^/private(?=/)")
 _WORKTREE = re.compile(r".*/[\w.-]*worktrees/[^/]+")
@@ -20,17 +24,16 @@ class Checkouts:
         self._names = {posixpath.basename(start) for start in self._starts}
 
     def holding(self, path: str) -> str:
-        """Its checkout: "" for the project's own, and for any path that is not known to lie in another."""
         path = _plain(path)
         folders = enclosing(path)
         marked = _WORKTREE.match(path)
         if root := max(self._copies.intersection(folders) | ({marked[0]} if marked else set()), key=len, default=""):
             return root
         if "$" in path or any(start in folders or path in enclosing(start) for start in self._starts):
-            return ""
+            return OWN
         if self._starts and TEMPORARY.match(path):
-            return "/tmp"
-        return next((folder for folder in folders[::-1] if self._is_namesake(folder)), "")
+            return SCRATCH
+        return next((folder for folder in folders[::-1] if self._is_namesake(folder)), OWN)
 
     def _is_namesake(self, folder: str) -> bool:
         """As `shop-fix` is of `shop`, the way that people name a second checkout."""

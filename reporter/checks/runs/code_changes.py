@@ -41,7 +41,7 @@ _SOURCES = {
     "cargo": (".rs", ".sql", ".c", ".h"),
 }
 """What the tests of a family certainly run. For any other family, all code counts."""
-_CHANGING = {"change", "merge", "switch", "stash", "unstash"}
+_CHANGING = {"change", "merge", "switch", "borrow", "stash", "unstash"}
 _NO_PROJECT = {"/", "/tmp", "/var/tmp", "/private/tmp"}
 
 
@@ -51,13 +51,11 @@ class Change(NamedTuple):
     certain: bool
     """It is known to have changed source code, rather than settings, data or files that are not named."""
 
-    def for_run(self, run: VerificationRun) -> "Change | None":
-        """To tests, a comment is no change, and code in a language that they do not run is an uncertain one."""
+    def for_run(self, run: VerificationRun) -> "Change":
+        """Code in a language that these tests do not run is not certain to matter to them."""
         each = run.verification
         if not isinstance(self.step, Edit) or each.kind != "test" or format1.is_format1(run.command):
             return self
-        if self.step.cosmetic:
-            return None
         return self if self.step.path.endswith(_SOURCES.get(each.family or "", "")) else self._replace(certain=False)
 
     @property
@@ -87,7 +85,7 @@ class Changes:
     def _as_seen_by(self, run: VerificationRun) -> tuple[list[Change], list[Change]]:
         key = run.verification.kind, run.verification.family, format1.is_format1(run.command)
         if key not in self._seen:
-            every = [seen for change in self._all if (seen := change.for_run(run))]
+            every = [change.for_run(run) for change in self._all]
             self._seen[key] = [change for change in every if change.certain], every
         return self._seen[key]
 
@@ -144,7 +142,8 @@ def _deed(case: Case, edit: Edit, command: Command | None) -> Literal["nothing",
             return "nothing"
         return "remove" if format1.only_removes(command) else None
     kinds = {effect.kind for effect in command.effects if effect.target == edit.path}
-    if "format" in kinds or any(each.kind == "switch" and id(each) in detours(case).undone for each in command.effects):
+    moves = (effect for effect in command.effects if effect.kind in {"switch", "borrow"})
+    if "format" in kinds or any(id(each) in detours(case).undone for each in moves):
         return "nothing"
     return "remove" if "remove" in kinds else None
 

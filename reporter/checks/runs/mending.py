@@ -50,8 +50,17 @@ def _later_passes(case: Case) -> dict[VerificationRun, tuple[VerificationRun | N
             later.add(run, scope)
             nearest[scope.tool].appendleft(run)
         elif run.result == "failed":
-            found[run] = later.settling(run, scope), None if older else _retry(run, nearest[scope.tool])
+            passes = () if older else nearest[scope.tool]
+            found[run] = later.settling(run, scope) or _restart(run, passes), _retry(run, passes)
     return found
+
+
+def _restart(failed: VerificationRun, passes: Iterable[VerificationRun]) -> VerificationRun | None:
+    """Its runner counts its tests, as a later run shows. So one that printed nothing of them never got to a test."""
+    each = failed.verification
+    if each.summary or each.complaint or each.cut or failed.command.output_partial:
+        return None
+    return next((run for run in passes if run.verification.summary and run.verification.tool == each.tool), None)
 
 
 def _retry(failed: VerificationRun, passes: Iterable[VerificationRun]) -> VerificationRun | None:

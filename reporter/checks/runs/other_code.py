@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import chronology, lead_sessions
 from reporter.checks.grouping import grouped
-from reporter.checks.runs.checkouts import TEMPORARY, Checkouts
+from reporter.checks.runs.checkouts import OWN, SCRATCH, TEMPORARY, Checkouts
 from reporter.checks.runs.format1 import is_format1, set_aside
 from reporter.checks.runs.runs import VerificationRun, verification_runs
 from reporter.checks.runs.scopes import folder_of, resolve
@@ -19,6 +19,8 @@ from reporter.model.session import Command, Edit
 OtherCode = Literal["stashed", "commit", "checkout", "rewound"]
 Deed = Edit | Effect | VerificationRun
 
+_ONLY_MOVE_FILES = {"git", "cp", "ln", "rm"}
+
 
 class Detours(NamedTuple):
     runs: dict[VerificationRun, OtherCode]
@@ -28,7 +30,6 @@ class Detours(NamedTuple):
 
 @dataclass
 class _Detour:
-    why: OtherCode
     start: Effect
     leaves_work: bool
     """The work is known to have stayed behind. Otherwise only the way back shows that it did."""
@@ -55,16 +56,11 @@ class _Tree:
                 self.go_on_here()
                 self.work, self.branch = "edited", deed.branch or self.branch
             case Effect(kind="stash") if self.work != "committed":
-                self.detours.setdefault("stashed", _Detour("stashed", deed, self.work == "edited"))
+                self.detours.setdefault("stashed", _Detour(deed, self.work == "edited"))
             case Effect(kind="unstash"):
                 self._come_back("stashed", deed)
-            case Effect(kind="switch") if "commit" in self.detours:
-                if self.branch is None or deed.target in {BACK, self.branch}:
-                    self._come_back("commit", deed)
-            case Effect(kind="switch") if deed.target not in {BACK, self.branch} and (
-                self.work != "none" or self.tested
-            ):
-                self.detours["commit"] = _Detour("commit", deed, self.work == "committed")
+            case Effect(kind="switch" | "borrow"):
+                self._move(deed)
             case Effect(kind="branch"):
                 self.branch = deed.target
             case Effect(kind="merge"):  # It may have brought the work here.
@@ -72,6 +68,12 @@ class _Tree:
             case Effect(kind="commit"):
                 self._stay("commit")
                 self.work = "committed"
+
+    def _move(self, effect: Effect) -> None:
+        if effect.target in {BACK, self.branch} or ("commit" in self.detours and self.branch is None):
+            self._come_back("commit", effect)
+        elif self.work != "none" or self.tested:
+            self.detours.setdefault("commit", _Detour(effect, effect.kind == "switch" and self.work == "committed"))
 
     def go_on_here(self) -> None:
         self._stay("stashed")
@@ -108,24 +110,25 @@ def detours(case: Case) -> Detours:
 
 def _away_from_the_work(deeds: dict[str, list[Deed]]) -> Iterator[VerificationRun]:
     """The runs in checkouts where nothing was edited. A temporary folder holds the work only if no other does."""
-    edited = {checkout for checkout, its in deeds.items() if checkout != "/tmp" and any(map(_is_work, its))}
+    edited = {checkout for checkout, its in deeds.items() if any(isinstance(deed, Edit) for deed in its)} - {SCRATCH}
     for checkout in deeds.keys() - edited if edited else ():
         for deed in deeds[checkout]:
-            if isinstance(deed, Effect) and deed.kind in {"merge", "change"} and checkout == "":
+            if isinstance(deed, Effect) and deed.kind in {"merge", "change"} and checkout == OWN:
                 break  # The work may have been brought here.
             if isinstance(deed, VerificationRun):
                 yield deed
-
-
-def _is_work(deed: Deed) -> bool:
-    return isinstance(deed, Edit) and not is_documentation(deed.path)
 
 
 def _deeds_by_work(case: Case) -> Iterator[dict[str, list[Deed]]]:
     """For each lead session and its sub-agents, what was done in each checkout, in order."""
     records, leads = case.records, lead_sessions(case)
     commands = [each for each in records.commands if (each.effects or each.verifications) and not is_format1(each)]
-    steps: list[Command | Edit] = [*commands, *records.edits] if commands else []
+    # To bring a test into an old checkout, or to tidy up, is not to work there.
+    fetching = {each.ref for each in records.commands if not _ONLY_MOVE_FILES.isdisjoint(each.programs)}
+    edits = (each for each in records.edits if each.tool != "shell" or each.ref not in fetching)
+    steps: list[Command | Edit] = (
+        [*commands, *(each for each in edits if not is_documentation(each.path))] if commands else []
+    )
     runs = grouped(verification_runs(case), lambda run: id(run.command))
     starts = {session.id: [resolve(session.cwd)] for session in records.sessions if session.cwd}
     for lead, work in grouped(sorted(steps, key=chronology(case).start), lambda step: leads.get(step.session)).items():
@@ -143,8 +146,7 @@ def _deeds_by_work(case: Case) -> Iterator[dict[str, list[Deed]]]:
 def _deeds(step: Command | Edit, runs: list[VerificationRun]) -> Iterator[tuple[str, Deed]]:
     """Each with the path at which it was done."""
     if isinstance(step, Edit):
-        if step.tool != "shell":
-            yield resolve(step.cwd, step.path), step
+        yield resolve(step.cwd, step.path), step
         return
     effects = grouped(step.effects or (), lambda effect: effect.after_runs)
     for index in range(len(runs) + 1):

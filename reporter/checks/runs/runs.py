@@ -100,7 +100,7 @@ def _result(command: Command, verification: Verification) -> Result:
     if stopped and not is_format1(command) and not (summary and summary.counted and summary.broken):
         return "unknown"
     if summary is None:
-        if verification.quiet and command.state == "exited":
+        if verification.quiet and command.state == "exited" and verification.printed_exit is None:
             return "passed"
         # A linter may print problems that it is set to tolerate.
         tolerated = by_status == "passed" and verification.kind != "test"

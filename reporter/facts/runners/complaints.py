@@ -65,11 +65,21 @@ _SIGNS = (
     Sign("mocha playwright", ("test",), rf" {{0,4}}{_SOME} fail(?:ing|ed)$"),
     Sign("cargo", ("test",), r"error: (?:test|doctest|test run) failed|test \S{1,300} \.\.\. FAILED"),
 )
+_CLEAN = {
+    "golangci-lint": r"0 issues\.$",
+    "ruff": "All checks passed!",
+    "mypy": "Success: no issues found",
+    "pyright": "0 errors, ",
+    "biome": r"Checked [0-9]++ files? in [^\n]*+(?!\nFound [0-9]++ error)",
+    "prettier": "All matched files use Prettier",
+    "cargo": r" *+Finished `?(?:dev|release)",
+    "vite": "✓ built in ",
+}
 _APART = {"test", "scan"}
 """A program's signs for these kinds are not those of its other work."""
 _TASK_FAILED = (
     r"g?make(?:\[[0-9]+\])?: \*\*\* |npm (?:error|ERR!) (?:Lifecycle script|Test failed|code ELIFECYCLE)"
-    r"|\s?ELIFECYCLE\s|error Command failed with exit code|error: Recipe `|task: Failed to run task"
+    r"|\s?ELIFECYCLE\s|\[ELIFECYCLE\]|error Command failed with exit code|error: Recipe `|task: Failed to run task"
     r"| {2}\S{1,60}: FAIL code |nox > Session \S{1,60} failed|Error: Job '[^'\n]{1,80}' failed"
     r'|error: script "[^"\n]{1,80}" exited with code|\[[\w:.-]{1,60}\] ERROR task failed| ?ERROR  run failed: '
 )
@@ -92,7 +102,7 @@ _REFUSED = (
     r"|pattern \S{1,300}: (?:lstat|directory prefix) |stat \S{1,300}: directory not found|no Go files in "
     r"|go: (?:cannot find main module|go\.mod file not found)|flag provided but not defined"
     r"|(?:\w{0,9}[Ee]rror:|●) (?:[Uu]nknown (?:option|flag)|unexpected argument|Unrecognized (?:CLI|option))"
-    r"|error: (?:could not find `Cargo\.toml`|no test target named|package ID specification)"
+    r"|error: (?:unrecognized subcommand|could not find `Cargo\.toml`|no test target named|package ID specification)"
 )
 _NO_SUCH_FOLDER = r"[^\n]{0,60}\bcd:[^\n]{0,300}(?i:no such file|can't cd)"
 
@@ -101,6 +111,11 @@ def tool_complaints(program: str, kind: VerificationKind, text: str) -> list[str
     """Lines of `plain` text that show a run of this program to have failed, best first."""
     own = (sign for sign in _SIGNS if program in sign.programs.split())
     return _lines([sign for sign in own if kind in sign.kinds or not _APART & {kind, *sign.kinds}], text)
+
+
+def says_clean(program: str | None, text: str) -> bool:
+    """Whether this program, or with None any, says that it found nothing."""
+    return any(line_pattern(line).search(text) for name, line in _CLEAN.items() if program in {name, None})
 
 
 def task_complaints(task: str, kind: VerificationKind, text: str, *, alone: bool) -> list[str]:

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 
 from reporter.facts.runners.output import line_pattern
-from reporter.facts.runners.runner import Tally, number_first
 from reporter.model.verification import TestSummary
 
 _GO_EVENT = re.compile(r'\n\{[^\n]{0,600}?"Output":"([^\n]*)\\n"[^"\n]*(?:"OutputType":"\w+")?\}(?=\n)')
@@ -33,13 +32,6 @@ def count_go_tests(summary: TestSummary, text: str) -> None:
 def count_go_passes(text: str) -> int | None:
     """For output from which a filter took the packages' lines."""
     return None if "FAIL" in text or "no tests to run" in text else len(line_pattern("PASS$").findall(text))
-
-
-def gotestsum_tally(summary: str) -> Tally:
-    """Its errors are packages that did not build, and are not among its tests."""
-    tally = number_first(summary.partition("runs,")[2] or summary)
-    tally["total"] += tally["errors"]
-    return tally
 
 
 def tap_when_cut(summary: TestSummary, _text: str) -> TestSummary | None:

@@ -9,6 +9,11 @@ from reporter.model.verification import TestSummary
 
 Tally = Counter[str]
 
+# Pieces of patterns: a count, the rest of a line, and a test's name.
+N = "[0-9]{1,9}"
+REST = r"[^\n]*+"
+NAME = r"(\S[^\n]{0,300}?)"
+
 _FIELDS = {
     "passed": "passed passing pass succeeded xpassed flaky",
     "failed": "failed failing fail failure failures timed",
@@ -60,6 +65,8 @@ class Runner:
     counted: bool = True
     quote: Callable[[str], str] = str
     """The part of its summary that is worth quoting, where that lists tests."""
+    last_resort: bool = False
+    """Much else reads like it, so it counts only in the output of a test command that printed no other."""
     repeats: str = ""
     """The runner that it starts, and whose summaries it may print before its own."""
     success: str = ""

@@ -31,7 +31,7 @@ def may_hold_summary(output: str) -> bool:
 
 def find_summaries(text: str, runners: Iterable[str] = ()) -> list[TestSummary]:
     """One summary for each run in `plain` text, in order. With no runners named, look for every runner."""
-    wanted = [RUNNERS[name] for name in sorted(runners) or RUNNERS]
+    wanted = [RUNNERS[name] for name in sorted(runners)] or [each for each in RUNNERS.values() if not each.last_resort]
     found = _printed(wanted, text)
     if not found and (bare := without_labels(text)) != text:
         found = _printed(wanted, bare)

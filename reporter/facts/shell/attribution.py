@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 
-from reporter.facts.runners.formats import RUNNERS
+from reporter.facts.runners.formats import PLAIN_TALLY, RUNNERS
 from reporter.facts.runners.runner import Runner
 from reporter.facts.runners.summaries import add_up, as_cut, find_summaries, may_hold_summary, of_packages
 from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.invocation import Invocation
 from reporter.facts.shell.owners import hook_run, stored_text, unknown_run
+from reporter.facts.shell.programs import INTERPRETERS
 from reporter.facts.shell.sections import Section, is_cut
 from reporter.model.verification import TestSummary
 
@@ -26,6 +27,8 @@ def attribute(section: Section) -> dict[ShellCall, tuple[Invocation, TestSummary
 
     all_known = named and len(named) == len(runs) and all(run.runners for _, run in runs)
     summaries = find_summaries(section.text, {name for _, run in runs for name in run.runners} if all_known else ())
+    if not summaries and (named or any(run.tool in INTERPRETERS for _, run in runs)):  # python test_cart.py
+        summaries = find_summaries(section.text, [PLAIN_TALLY.name])[-1:]
     if stored:
         summaries = _beside_stored_text(named, summaries, stored, section.calls)
         runs = [(call, run) for call, run in runs if not call.redirected]

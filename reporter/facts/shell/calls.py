@@ -30,6 +30,7 @@ class ShellCall:
     logs: list[str] = field(default_factory=list)
     """The files that get its output, by a redirect or `tee`."""
     merges_stderr: bool = False
+    background: bool = False
     remote: bool = False
     settings: list[str] = field(default_factory=list)
     """The variables that are set for it alone, as `NAME=value`."""
@@ -37,6 +38,8 @@ class ShellCall:
     """What it prints goes to a file."""
     requires: "ShellCall | None" = None
     """The run that has to succeed for the line to get here."""
+    unless: "ShellCall | None" = None
+    """The run that has to fail for the line to get here."""
     exit_label: tuple[str, str] | None = None
     """What the line prints before and after this command's exit code."""
 
@@ -63,9 +66,12 @@ def all_of(flows: list[Flow], *, in_turn: bool = True) -> Flow:
     """Parts of which any one's failure is the failure of the whole."""
     fallible = [flow for flow in flows if flow.ends != "well"]
     required = None
-    for flow in fallible:
+    for flow in flows:
         for call in flow.calls:
             call.requires = call.requires or required
+        if flow.ends == "well":
+            continue
+        for call in flow.calls:
             if len(fallible) > 1 and call.status == "own":
                 call.status = "shared"
         if in_turn and (runs := deciding_runs(flow)):
@@ -77,8 +83,9 @@ def all_of(flows: list[Flow], *, in_turn: bool = True) -> Flow:
 
 def or_else(attempt: Flow, fallback: Flow) -> Flow:
     fallback.hide()
+    sole = next((call for call in deciding_runs(attempt) if call.status == "own"), None)
     for call in fallback.calls:
-        call.certain = False
+        call.certain, call.unless = False, sole
     calls = attempt.calls + fallback.calls
     if fallback.ends == "badly":
         return Flow(calls, attempt.ends, fallback.exits)

@@ -14,7 +14,7 @@ from reporter.model.verification import Verification
 Deed = tuple[EffectKind, str]
 
 _THROWAWAY = re.compile(
-    r"^(?:(?:/private)?/(?:tmp|var/tmp|var/folders)/|\$\{?TMPDIR)"
+    r"^(?:(?:/private)?/(?:tmp|var/tmp|var/folders)/|\$\{?TMPDIR|\$\(mktemp)"
     r"|\.(?:log|out|tmp|bak|orig|md|mdx|rst|png|test|prof)$|(?:^|/)(?:dist|build|coverage|tmp)/"
 )
 _NAMED_FILE = re.compile(r"""["']((?:[\w.~-]{0,100}+/){0,20}+[\w-]{1,100}+(?:\.[a-z]{1,5}){1,2})["']""")
@@ -87,9 +87,11 @@ def _git_deeds(argv: Argv, directory: str, output: str) -> list[Deed] | None:
         return None
     if name := arguments.last(names("-b -B -c -C")):
         return [("branch", name), ("merge", "")] if operands else [("branch", name)]
-    if not operands or re.search(r"\.[A-Za-z]{0,4}$", operands[0]):  # files, not a commit
-        return None
-    return [("switch", BACK if operands[0] in {"HEAD", "@{-1}"} else operands[0])]
+    if not operands or re.search(r"\.[A-Za-z]{0,4}$|/$", operands[0]) or "from the index" in output:
+        return None  # These are files, and no commit.
+    if operands[0] in {"HEAD", "@{-1}"}:
+        return [("switch", BACK)]
+    return [("borrow" if arguments.rest or operands[1:] else "switch", operands[0])]
 
 
 def _stash(action: str, argv: Argv, output: str) -> list[Deed]:

@@ -31,6 +31,8 @@ def _script(script: Script, shell: Shell) -> Flow:
         errexit = shell.errexit
         flow = _chain(chain, shell.child() if chain.background else shell, last=chain is script[-1])
         calls += flow.calls
+        for call in flow.calls:
+            call.background |= chain.background
         if chain.background or not (chain is script[-1] or flow.exits or errexit):
             flow.hide()
         else:

@@ -4,7 +4,7 @@ import itertools
 import re
 from dataclasses import dataclass, field
 
-from reporter.facts.shell.tools import Tool
+from reporter.facts.shell.tool import Tool
 from reporter.facts.shell.words import Argv, join_path, names, read_arguments
 from reporter.model.verification import VerificationKind
 
@@ -63,7 +63,9 @@ def invoke(tool: Tool, words: Argv) -> Invocation:
         report_files=arguments.values(names(tool.reports)),
         idle=arguments.has(_ALWAYS_IDLE | names(tool.idle)),
         everything=tool.everything,
-        rewrites_snapshots=next(filter(_REWRITES_SNAPSHOTS.fullmatch, words), None) if tool.kind == "test" else None,
+        rewrites_snapshots=next(
+            filter(_REWRITES_SNAPSHOTS.fullmatch, (word for word in words if word not in valued)), None
+        ),
         threshold=_threshold(words),
     )
     operands = arguments.operands

@@ -4,11 +4,10 @@ import re
 from dataclasses import dataclass
 
 from reporter.facts.shell.calls import ShellCall
-from reporter.facts.shell.words import Argv, names, read_arguments
+from reporter.facts.shell.words import Argv
 
 _MOST_HEADINGS = 50
 _LINE_COUNT = re.compile(r"(?:-n ?|-|--lines[= ])([0-9]{1,9})")
-_BAD_NEWS = re.compile(r"fail|err|panic|^\W*$", re.IGNORECASE)
 
 
 @dataclass(slots=True)
@@ -23,7 +22,7 @@ def sections(calls: tuple[ShellCall, ...], text: str, *, divide: bool) -> list[S
     found = [Section([], "")]
     position, headings = 0, 0
     for call in calls:
-        heading = _echoed(call) if headings < _MOST_HEADINGS else ""
+        heading = echoed(call) if headings < _MOST_HEADINGS else ""
         headings += bool(heading)
         if heading and (start := text.find(f"\n{heading}\n", position)) >= 0:
             found[-1].text += text[position:start]
@@ -36,7 +35,7 @@ def sections(calls: tuple[ShellCall, ...], text: str, *, divide: bool) -> list[S
     return found
 
 
-def _echoed(call: ShellCall) -> str:
+def echoed(call: ShellCall) -> str:
     if call.argv[:1] not in {("echo",), ("printf",)} or call.redirected or call.filters:
         return ""
     return " ".join(word for word in call.argv[1:] if word != "-e").replace("\\n", "\n").strip("\n")
@@ -51,18 +50,3 @@ def is_cut(filters: list[Argv], text: str) -> bool:
         if not room or lines + 2 >= int(room[1]):
             return True
     return False
-
-
-def hides_only_good_news(filters: list[Argv]) -> bool:
-    """As `grep -v '^ok' | head` does: any failure would have come through."""
-    searches = [argv for argv in filters if argv[0] not in {"head", "tail"}]
-    return bool(searches) and all(map(_drops_good_news, searches))
-
-
-def _drops_good_news(argv: Argv) -> bool:
-    arguments = read_arguments(argv[1:])
-    options = {name for name, _ in arguments.options}
-    if argv[0] not in {"grep", "egrep"} or not options & names("-v -vE -Ev") or options - names("-v -vE -Ev -E -e"):
-        return False
-    patterns = [each for operand in arguments.operands for each in operand.split("|")]
-    return not any(map(_BAD_NEWS.search, patterns))

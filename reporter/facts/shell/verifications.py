@@ -1,7 +1,6 @@
 """The runs on a command line, each with what the output says of it."""
 
 import re
-from collections import defaultdict
 from dataclasses import replace
 
 from reporter.facts.runners import complaints
@@ -10,10 +9,12 @@ from reporter.facts.runners.hook_steps import hook_steps
 from reporter.facts.runners.output import plain
 from reporter.facts.shell.attribution import Run, attribute
 from reporter.facts.shell.calls import ShellCall
+from reporter.facts.shell.echoes import Read, read_echoes
 from reporter.facts.shell.invocation import Invocation
 from reporter.facts.shell.line import ShellLine
 from reporter.facts.shell.owners import hook_run, paths_shown, stored_text, unknown_run
-from reporter.facts.shell.sections import Section, hides_only_good_news, is_cut, sections
+from reporter.facts.shell.sections import Section, is_cut, sections
+from reporter.facts.shell.silence import shows_no_failure
 from reporter.facts.shell.tasks import family_of_task, kind_of
 from reporter.facts.shell.tools import PROGRAMS
 from reporter.facts.shell.words import Argv, base_name, join_path, names
@@ -24,8 +25,6 @@ MAX_RUNS = 50
 _LAST_WORDS = 2000
 _STARTERS = names("uv uvx poetry pipenv npx bundle timeout python node")
 _REWRITES_SNAPSHOTS = re.compile(r"(?:\w*UPDATE\w*|BLESS)=(?:1|true|yes|always)", re.IGNORECASE)
-
-Read = dict[ShellCall, Verification]
 
 
 def read_verifications(line: ShellLine, output: str) -> list[Verification]:
@@ -44,7 +43,7 @@ def read_runs(line: ShellLine, output: str) -> list[tuple[ShellCall, Verificatio
     parts = sections(calls, text, divide=all(call.merges_stderr for call in checking))
     read: Read = {}
     runs = [_read_summaries(part, read) for part in parts]
-    _read_printed_exits(read, text)
+    read_echoes(calls, read, text)
     passed, stopped = _known_to_have_passed(read), set[ShellCall | None]()
     for part, its_runs in zip(parts, runs, strict=True):
         _read_failures(its_runs, read, part.text, passed, stopped)
@@ -61,8 +60,6 @@ def _read_summaries(part: Section, read: Read) -> list[Run]:
             runs.append((call, run))
             read[call] = each = _verification((call, run), summary)
             each.cut = is_cut([*call.filters, *_log_filters(call, part.calls)], part.text)
-            silent = call.merges_stderr and not call.redirected and not part.text.strip()
-            each.quiet = silent and hides_only_good_news(call.filters)
     return runs
 
 
@@ -100,7 +97,7 @@ def _verification(called: Run, summary: TestSummary | None) -> Verification:
 
 
 def _family(run: Invocation, summary: TestSummary | None) -> str:
-    name = summary.runner if summary else min(run.runners, default=None)
+    name = summary.runner if summary and not RUNNERS[summary.runner].last_resort else min(run.runners, default=None)
     return (RUNNERS[name].family or name) if name else family_of_task(run.tool)
 
 
@@ -119,22 +116,6 @@ def _read_hook_steps(part: Section, read: Read) -> list[tuple[ShellCall, Verific
             each.text = f"{hook.hook} ({step.name})"
             found.append((call, each))
     return found
-
-
-def _read_printed_exits(read: Read, text: str) -> None:
-    """Read what `echo "exit=$?"` printed."""
-    by_label: dict[tuple[str, str], list[Verification]] = defaultdict(list)
-    for call, verification in read.items():
-        if call.exit_label:
-            by_label[call.exit_label].append(verification)
-    for (before, after), verifications in by_label.items():
-        printed = list(re.finditer(rf"\n{re.escape(before)} *([0-9]{{1,3}}) *{re.escape(after)}(?=\n)", text))
-        if len(printed) < len(verifications):
-            continue
-        for verification, match in zip(verifications, printed[-len(verifications) :], strict=True):
-            verification.printed_exit = int(match[1])
-            if verification.printed_exit and not verification.summary and not verification.idle:
-                verification.complaint = match[0].strip()
 
 
 def _read_failures(
@@ -157,6 +138,9 @@ def _read_failures(
         elif not summary and (lines := [line for line in _complaints(run, text, alone=alone) if line not in taken]):
             verification.complaint = lines[0]
             taken.update(lines)
+        elif not summary:
+            # On a line of several runs, a task could take another's good word for its own.
+            verification.quiet = (alone or not run.opaque) and shows_no_failure(call, run, text)
         if verification.idle or verification.complaint or (summary and summary.broken):
             stopped.add(call)
 
@@ -169,7 +153,7 @@ def _complaints(run: Invocation, text: str, *, alone: bool) -> list[str]:
 
 def _never_started(run: Invocation, program: str, text: str, *, alone: bool) -> bool:
     """Whether the output says that the program, the task or their folder does not exist."""
-    if run.opaque and (line := complaints.missing_task(text)):
+    if (run.opaque or alone) and (line := complaints.missing_task(text)):
         return alone or run.task in line
     if not complaints.says_not_found(text):
         return False

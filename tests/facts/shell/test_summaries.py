@@ -18,6 +18,11 @@ COMMANDS = {
     "gradle": "./gradlew test",
     "dotnet": "dotnet test",
     "minitest": "bin/rails test",
+    "bun": "bun test",
+    "deno": "deno test",
+    "playwright": "npx playwright test",
+    "turbo": "turbo run test",
+    "pnpm": "pnpm -r test",
 }
 # passed, failed, errors, skipped
 REAL = {
@@ -73,7 +78,25 @@ REAL = {
     "ctest-failed": (2, 1, 0, 2),
     "ctest-passed": (1, 0, 0, 0),
     "ctest-empty": (0, 0, 0, 0),
+    "bun-failed": (2, 1, 0, 1),
+    "bun-passed": (1, 0, 0, 0),
+    "bun-empty": (0, 0, 0, 0),
+    "bun-broken-suite": (2, 0, 1, 1),
+    "deno-failed": (2, 1, 0, 1),
+    "deno-passed": (1, 0, 0, 0),
+    "playwright-failed": (2, 1, 0, 1),
+    "playwright-only-failed": (0, 1, 0, 0),
+    "playwright-passed": (1, 0, 0, 0),
+    "gotestsum-failed": (0, 1, 0, 0),
+    "bats-failed": (2, 1, 0, 1),
+    "turbo-failed": (4, 1, 0, 2),
+    "pnpm-failed": (4, 1, 0, 2),
 }
+XCTEST = "".join(
+    f"Test Suite '{suite}' failed at 2026-01-02 10:00:00.100.\n"
+    "\t Executed 5 tests, with 1 test skipped and 1 failure (0 unexpected) in 0.1 (0.1) seconds\n"
+    for suite in ("SumsTests", "SumsPackageTests.xctest", "All tests")
+)
 WRITTEN = [
     ("pytest", "  1 failed, 3 passed", (3, 1, 0, 0)),
     ("vitest", "Tests 31 passed (31)", (31, 0, 0, 0)),
@@ -91,6 +114,20 @@ WRITTEN = [
     ("npx playwright test", "  1 failed\n    [chromium] 3 tests\n  1 skipped\n  4 passed (3.1s)", (4, 1, 0, 1)),
     ("vendor/bin/phpunit", "OK (7 tests, 9 assertions)", (7, 0, 0, 0)),
     ("vendor/bin/phpunit", "FAILURES!\nTests: 7, Assertions: 9, Errors: 1, Failures: 2.", (4, 2, 1, 0)),
+    ("bun test | tail -3", "0 fail\n 9 expect() calls\nRan 7 tests across 2 files. [9.00ms]", (7, 0, 0, 0)),
+    ("bun test | grep -E 'pass|fail'", "6 pass\n 1 fail", (6, 1, 0, 0)),
+    ("make test", "ok  \tsums\t0.1s\n\nDONE 9 tests, 1 skipped, 2 failures, 1 error in 1.200s", (6, 2, 1, 1)),
+    ("go test ./... | tail -2", "ok  \tsums/b\t0.1s\nFAIL", (1, 1, 0, 0)),
+    ("go test -v | grep PASS", "--- PASS: TestAdds (0.00s)\nPASS", (1, 0, 0, 0)),
+    ("mix test", "Finished in 0.1 seconds\n2 doctests, 7 tests, 1 failure, 2 excluded", (6, 1, 0, 2)),
+    ("flutter test", "00:01 +2: adds\n00:02 +5 ~1 -2: Some tests failed.", (5, 2, 0, 1)),
+    ("dart test", "00:02 +5: All tests passed!", (5, 0, 0, 0)),
+    ("swift test", "✘ Test run with 5 tests in 2 suites failed after 0.1 seconds with 2 issues.", (3, 2, 0, 0)),
+    ("swift test", XCTEST + "✔ Test run with 0 tests in 0 suites passed after 0.001 seconds.", (3, 1, 0, 1)),
+    ("./run_tests.sh", "Results: 11 passed, 1 failed, 12 total", (11, 1, 0, 0)),
+    ("python test_sums.py", "Passed: 3, Failed: 0", (3, 0, 0, 0)),
+    ("rtk go test ./...", "✓ Go test: 40 passed in 3 packages", (40, 0, 0, 0)),
+    ("rtk vitest run", "PASS (8) FAIL (1)", (8, 1, 0, 0)),
 ]
 FAILED_CHECKS = {
     "ruff-failed": "ruff check .",
@@ -139,6 +176,35 @@ def test_real_summary_however_it_was_started_and_saved(name):
 @pytest.mark.parametrize("name", [name for name, (_, failed, _, _) in REAL.items() if failed])
 def test_failing_test_is_named(name):
     assert "carries" in run_of(command_of(name), printed(name)).summary.failures[0].lower()
+
+
+@pytest.mark.parametrize("name", [name for name, each in REAL.items() if each[0] and not name.startswith("gradle")])
+def test_a_summary_makes_a_run_of_a_hook_or_an_unknown_program(name):
+    for line in ("git commit -m Sums", "devbox-verify --all"):
+        assert counts(line, printed(name)) == REAL[name]
+
+
+@pytest.mark.parametrize(
+    ("name", "place"),
+    [("pytest", ".py"), ("jest", ".js"), ("vitest", ".mjs"), ("bun", ".ts"), ("deno", ".ts"), ("playwright", ".js")],
+)
+def test_the_file_of_a_failing_test_is_named(name, place):
+    (failed_in,) = run_of(command_of(name), printed(f"{name}-failed")).summary.failed_in
+    assert failed_in.endswith(place)
+
+
+def test_output_made_for_a_terminal_or_a_workspace():
+    assert counts("bats -p .", printed("bats-pretty-failed")) == (2, 1, 0, 1)
+    assert counts("bun run --filter '*' test", printed("bun-filter-failed")) == (4, 1, 0, 2)
+
+
+@pytest.mark.parametrize("name", ["pre-commit-failed", "lefthook-failed"])
+def test_each_check_of_a_hook_manager_is_a_run(name):
+    steps = read_verifications(analyse("git commit -m Sums"), printed(name))
+    assert [(each.kind, each.printed_exit, each.hook) for each in steps] == [
+        ("test", 0, "git commit"),
+        ("lint", 1, "git commit"),
+    ]
 
 
 @pytest.mark.parametrize(("line", "output", "expected"), WRITTEN)

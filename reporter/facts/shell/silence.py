@@ -1,0 +1,45 @@
+"""When a run whose exit code is hidden passed all the same: a failure would have shown, and none does."""
+
+import re
+
+from reporter.facts.runners import complaints
+from reporter.facts.runners.summaries import find_summaries
+from reporter.facts.shell.calls import ShellCall
+from reporter.facts.shell.invocation import Invocation
+from reporter.facts.shell.words import Argv, names, read_arguments
+
+_BANNERS = re.compile(r"^(?:\[[^\]\n]{1,60}\] )?[$>] .*", re.MULTILINE)
+_BAD_NEWS = re.compile(
+    r"(?<!\b0 )(?<!\bno )(?:fail|\berr|panic|fatal|lifecycle|terminated|killed|\*\*\*)", re.IGNORECASE
+)
+_ANNOUNCE_FAILURE = names("make bun pnpm mise just task turbo")
+"""These end with a line of their own when a task fails. npm does not."""
+_MAY_END_UNHEARD = re.compile(r"\bg?timeout |--silent| -s\b")
+
+
+def shows_no_failure(call: ShellCall, run: Invocation, text: str) -> bool:
+    """`text` is the `plain` output of the call's section."""
+    if call.status != "hidden" or call.redirected or call.background or _MAY_END_UNHEARD.search(call.text):
+        return False
+    if run.kind != "test" and complaints.says_clean(None if run.opaque else call.argv[0], text):
+        return not (run.opaque and _BAD_NEWS.search(_BANNERS.sub("", text)))  # A task may go on to another tool.
+    searches = [argv for argv in call.filters if argv[0] not in {"head", "tail"}]
+    if not (call.merges_stderr and call.certain and all(map(_drops_good_news, searches))):
+        return False
+    if not _BANNERS.sub("", text).strip():  # A runner always prints something, but a linter need not.
+        return bool(searches) or run.kind != "test"
+    if any(argv[0] != "tail" for argv in call.filters) or _BAD_NEWS.search(text):
+        return False
+    # The last of many summaries may count no test, but the runner ends otherwise when an earlier one failed.
+    ends_well = run.runners and not run.filters and find_summaries(text, run.runners)
+    return bool(ends_well) or (run.opaque and call.argv[0] in _ANNOUNCE_FAILURE)
+
+
+def _drops_good_news(argv: Argv) -> bool:
+    """As `grep -v '^ok'` does."""
+    arguments = read_arguments(argv[1:])
+    options = {name for name, _ in arguments.options}
+    if argv[0] not in {"grep", "egrep"} or not options & names("-v -vE -Ev") or options - names("-v -vE -Ev -E -e"):
+        return False
+    patterns = [each.strip("\\") for operand in arguments.operands for each in operand.split("|")]
+    return not any(_BAD_NEWS.search(each) or each in {"", ".", ".*"} for each in patterns)
