@@ -75,6 +75,11 @@ def test_command_that_outlives_its_script_ends_with_its_event(tmp_path):
     assert endings(read(session.logs("pytest", 1, process_id="62").save(tmp_path))) == [("exited", 1, True)]
 
 
+def test_interrupted_script_leaves_its_command_to_the_event_that_follows(tmp_path):
+    session = Scripting().begins(PYTEST).gets("aborted by user after 1.2s").logs("pytest", -1)
+    assert endings(read(session.save(tmp_path))) == [("interrupted", -1, True)]
+
+
 def test_users_own_command_and_a_repeated_event_add_nothing(tmp_path):
     session = Scripting().begins(LOOP).logs("pytest", id="e").logs("pytest", id="e").logs("ls", source="user_shell")
     assert len(read(session.ends().save(tmp_path)).commands) == 1

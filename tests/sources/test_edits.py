@@ -23,7 +23,9 @@ def edit_of(tmp_path, tool, path="a.py", details=None, **arguments):
 
 def test_only_changed_lines_count(tmp_path):
     edit = edit_of(tmp_path, "Edit", old_string="a\nb\nc\nd\ne", new_string="a\nB\nc\nD\nDD\ne")
-    assert (edit.added, edit.removed, edit.diff, edit.cosmetic) == (3, 2, "-b\n+B\n-d\n+D\n+DD", False)
+    assert (edit.added, edit.removed, edit.diff, edit.cosmetic) == (3, 2, "-b\n-d\n+B\n+D\n+DD", False)
+    moved = edit_of(tmp_path, "Edit", old_string="a\nb\nc\nd", new_string="a\nc\nd\nb")
+    assert moved.diff == "-b\n+b"
 
 
 def test_runtimes_own_diff_wins_over_the_fragments(tmp_path):

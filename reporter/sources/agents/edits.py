@@ -109,11 +109,14 @@ def _lines(text: str) -> list[str]:
 
 def _changed_lines(old: str, new: str) -> Hunk:
     before, after = _lines(old), _lines(new)
+    shared = set(before).intersection(after)
+    if [line for line in before if line in shared] == [line for line in after if line in shared]:  # Most edits.
+        return [mark + line for mark, lines in (("-", before), ("+", after)) for line in lines if line not in shared]
     for _ in "start", "end":
         same = len(list(takewhile(bool, map(eq, before, after))))
         before, after = before[same:][::-1], after[same:][::-1]
     spans = [(0, len(before), 0, len(after))]
-    if len(before) + len(after) <= _LINES_COMPARED and not set(before).isdisjoint(after):
+    if len(before) + len(after) <= _LINES_COMPARED:
         spans = [each[1:] for each in SequenceMatcher(None, before, after).get_opcodes() if each[0] != "equal"]
     return [
         mark + line

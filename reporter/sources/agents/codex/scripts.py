@@ -3,17 +3,21 @@
 Codex logs each of those as an event, and the events are read. Only where it logged none does the script's text count.
 """
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from reporter.sources.agents.calls import ToolResult
 from reporter.sources.agents.codex.javascript import ScriptText, read_script
 from reporter.sources.agents.codex.results import in_sequence, printed_results, result_of
+from reporter.sources.agents.edits import FileEdit
 from reporter.sources.agents.transcript import Transcript
 from reporter.sources.json_text import Row
 
 SCRIPT = "exec"
 """The tool that takes JavaScript."""
+
+_TOOLS_OF_COMMANDS = re.compile("exec_command|shell_command|write_stdin")
 
 
 @dataclass
@@ -77,39 +81,44 @@ class Scripts:
             )
 
     def _record(self, script: _Script, result: ToolResult | None) -> None:
-        transcript = self._transcript
-        completed = bool(result and result.state == "unknown" and not result.failed)
-        printed = printed_results(result.output) if result and completed and not script.logged_commands else []
-        all_logged = self._logs_all and completed
+        # An event is written when its command ends. One that was refused, or is still running, has none.
+        all_logged = self._logs_all and result is not None and result.state not in ("refused", "running")
         patches = [] if self._logs_patches or all_logged else script.text.patches
-        # A command that is still running has no event yet.
+        if script.logged_commands or not _TOOLS_OF_COMMANDS.search(script.source):
+            self._as_tool(script, result, patches)
+            return
+        printed = printed_results(result.output) if result and result.state == "unknown" and not result.failed else []
         left_running = any(each.handle for each in printed) and script.text.commands
-        if script.logged_commands or (all_logged and not left_running) or not script.text.runs_commands:
-            transcript.tool(script.call, SCRIPT, edits=patches, place=script.place)
-            if result:
-                transcript.result(script.call, ToolResult(result.output, failed=result.failed))
-            if result and not all_logged and script.text.polls:
-                news = in_sequence(printed) if printed else ToolResult(result.output, state="running")
-                transcript.poll(script.text.polls, news, appends=True)
+        if script.text.runs_commands and (left_running or not all_logged):
+            self._as_commands(script, result, printed, patches)
             return
-        self._guessed |= not left_running or not self._logs_all
-        commands, folder = script.text.commands, script.text.folder
-        if len(commands) == len(printed) > 1:
-            for index, (command, own) in enumerate(zip(commands, printed, strict=True)):
-                place = script.place if not index else None
-                transcript.command(script.call, command, folder, patches=() if index else patches, place=place)
-                self._answer(script, own)
-            transcript.session.tool_calls -= len(commands) - 1
-            return
-        # As a comment, a script whose commands are unsure cannot be mistaken for shell.
-        text = "\n".join(commands or (f"# {line}" for line in script.source.strip().split("\n")))
-        transcript.command(script.call, text, folder, patches=patches, place=script.place)
-        if result and printed:
-            whole = in_sequence(printed)
-            self._answer(script, whole if len(commands) == 1 else ToolResult(whole.output, state="unknown"))
-        elif result:
-            self._answer(script, result)
+        self._as_tool(script, result, patches)
+        if result and not all_logged and script.text.polls:
+            news = in_sequence(printed) if printed else ToolResult(result.output, state="running")
+            self._transcript.poll(script.text.polls, news, appends=True)
 
-    def _answer(self, script: _Script, result: ToolResult) -> None:
-        self.running.update(filter(None, [result.handle]))
-        self._transcript.result(script.call, result)
+    def _as_tool(self, script: _Script, result: ToolResult | None, patches: list[FileEdit]) -> None:
+        self._transcript.tool(script.call, SCRIPT, edits=patches, place=script.place)
+        if result:
+            self._transcript.result(script.call, ToolResult(result.output, failed=result.failed))
+
+    def _as_commands(
+        self, script: _Script, result: ToolResult | None, printed: list[ToolResult], patches: list[FileEdit]
+    ) -> None:
+        transcript, commands = self._transcript, script.text.commands
+        self._guessed |= not (self._logs_all or transcript.inherited)
+        pairs: list[tuple[str, ToolResult | None]]
+        if printed and len(commands) == 1:
+            pairs = [(commands[0], in_sequence(printed))]
+        elif printed and len(commands) == len(printed):
+            pairs = list(zip(commands, printed, strict=True))
+        else:  # As a comment, a script whose commands are unsure cannot be mistaken for shell.
+            text = "\n".join(commands or (f"# {line}" for line in script.source.strip().split("\n")))
+            pairs = [(text, ToolResult(in_sequence(printed).output, state="unknown") if printed else result)]
+        for index, (text, own) in enumerate(pairs):
+            place, changes = (None, []) if index else (script.place, patches)
+            transcript.command(script.call, text, script.text.folder, patches=changes, place=place)
+            if own:
+                self.running.update(filter(None, [own.handle]))
+                transcript.result(script.call, own)
+        transcript.session.tool_calls -= len(pairs) - 1
