@@ -105,11 +105,15 @@ class Source(RawContent):
             self.read_row(self.ref(number), line, read)
 
     def read_row(self, ref: Ref, text: bytes | None, read: Callable[[Ref, Row], None], unit: str = "line") -> None:
-        with self.reading(ref):
+        try:  # As `reading` does, without a generator for each row.
             if text is None or len(text) > MAX_LINE_BYTES:
                 self.damage(ref, f"it is over the limit of {MAX_LINE_BYTES // MIB} MiB for a {unit}")
             else:
                 read(ref, _parsed(text))
+        except WRONG_SHAPE as error:
+            self.damage(ref, _reason(error))
+        if self._found:
+            self._flush()
 
     def note_time(self, ref: Ref, at: datetime, writer: str = "") -> None:
         """Give each row's time in file order, so that steps backwards among one writer's rows are recorded."""

@@ -1,6 +1,7 @@
 """How Codex says that a command ended: in a header above its output, in JSON around it, or in an event."""
 
 import re
+from itertools import takewhile
 from typing import Any
 
 from reporter.model.session import CommandState
@@ -85,8 +86,11 @@ def _script_result(header: str, body: str) -> ToolResult:
 
 def printed_results(output: str) -> list[ToolResult]:
     """The results of a script's commands, if it printed those whole and nothing else."""
-    printed = [_printed(each) for each in ([output] if json_object(output) else filter(None, output.split("\n")))]
-    return [each for each in printed if each] if all(printed) else []
+    if not output.lstrip().startswith("{"):
+        return []
+    lines = [output] if json_object(output) else list(filter(None, output.split("\n")))
+    printed = [each for each in takewhile(bool, map(_printed, lines)) if each]
+    return printed if len(printed) == len(lines) else []
 
 
 def _printed(text: str) -> ToolResult | None:
