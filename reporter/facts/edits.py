@@ -50,12 +50,11 @@ def is_cosmetic(path: str, old: str, new: str) -> bool:
 
 def _may_be_cosmetic(old: str, new: str) -> bool:
     """A quick no for most edits: one side has a line of plain code that the other lacks."""
-    changed = set(old.split("\n")) ^ set(new.split("\n"))
-    plain = [line.split() for line in changed if not any(mark in line for mark in ("//", "#", "*"))]
     if "/*" in old or "/*" in new:
         return True
-    sides = [" ".join(each.split()) for each in (old, new)]
-    return all(" ".join(words) in side for words in plain[:1] for side in sides)
+    changed = set(old.split("\n")).symmetric_difference(new.split("\n"))
+    plain = max((line for line in changed if not ("//" in line or "#" in line or "*" in line)), default="")
+    return all("".join(plain.split()) in "".join(side.split()) for side in (old, new))
 
 
 def _code(fragment: str, syntax: _Syntax) -> list[tuple[str, list[str]]] | None:

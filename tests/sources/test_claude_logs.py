@@ -89,3 +89,19 @@ def test_logs_last_line_says_how_it_ended(tmp_path, last, ending):
     session = in_background().uses("Read", {"file_path": LOG}, f"     1\t1 failed\n     2\t{last}")
     records = read(session.save(tmp_path))
     assert (endings(records), records.commands[0].output.strip()) == ([ending], "1 failed")
+
+
+def test_command_that_is_moved_to_the_background_has_no_code_yet(tmp_path):
+    text = "..\nCommand did not complete within its 1s timeout and was moved to the background (ID: b1). Read it."
+    (command,) = read(Claude().runs("pytest", text).save(tmp_path)).commands
+    assert (command.state, command.exit_code, command.output) == ("running", None, "..\n")
+
+
+@pytest.mark.parametrize(("between_turns", "ends"), [(True, [True, True]), (False, [False, True])])
+def test_news_of_a_task_begins_a_turn_only_if_the_agent_had_stopped(tmp_path, between_turns, ends):
+    session, news = in_background().says("Done."), "<task-notification><task-id>b1</task-id></task-notification>"
+    if between_turns:
+        session.hears(news)
+    else:
+        session.row("attachment", attachment={"type": "queued_command", "prompt": news})
+    assert [each.ends_turn for each in read(session.says("Noted.").save(tmp_path)).statements] == ends

@@ -76,9 +76,13 @@ class Transcript:
         """Count a kind of row that the reader has not met. The report says so."""
         self._unknown.note(kind)
 
-    def prompt(self, text: str) -> None:
+    def begin_turn(self) -> None:
+        """The agent had stopped, and something wakes it: a prompt, or news of a background task."""
         self._release_statement(ends_turn=True)
         self._busy_until = self.at
+
+    def prompt(self, text: str) -> None:
+        self.begin_turn()
         if text.strip():
             self.source.emit(self._statement("user", text))
 

@@ -139,6 +139,8 @@ class Conversation:
         """Text in the user's role. `row` is empty where the text has no row of its own."""
         transcript = self.transcript
         if text.startswith(("<task-notification>", "[SYSTEM NOTIFICATION")):
+            if row:  # Within a turn, it comes as an attachment.
+                transcript.begin_turn()
             self.notified(text)
         elif text.startswith("<bash-input>"):
             transcript.command("typed", tagged(text, "bash-input") or "", by="user")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from reporter.model.base import Ref
 from reporter.model.provenance import ToolVersion
@@ -13,7 +14,7 @@ from reporter.sources.agents.sessions import SessionInfo, SessionReader
 from reporter.sources.agents.transcript import Transcript
 from reporter.sources.json_text import Row
 from reporter.sources.reader import has_row, rows_into
-from reporter.sources.source import Source
+from reporter.sources.source import WRONG_SHAPE, Source
 
 _CONVERSATION_ROWS = {"user", "assistant", "system", "attachment"}
 _CHECKPOINT_ROWS = {"file-history-snapshot", "file-history-delta"}
@@ -104,8 +105,10 @@ class _SessionFile:
         """The last row of each kind holds, and the user's title wins."""
         about = {kind: self._about.get((transcript.session.id, kind), {}) for kind in _SESSION_ROWS}
         transcript.title(about["custom-title"].get("customTitle") or about["ai-title"].get("aiTitle"))
-        if isinstance(cost := about["cost-state"].get("totalCostUSD"), float):
-            transcript.usage(cost_usd=None if about["cost-state"].get("hasUnknownModelCost") else round(cost, 6))
+        cost = about["cost-state"]
+        with suppress(*WRONG_SHAPE):
+            if not cost.get("hasUnknownModelCost"):
+                transcript.usage(cost_usd=round(float(cost["totalCostUSD"]), 6) or None)
 
     def _conversation(self, ref: Ref, row: Row, agent: str | None) -> Conversation:
         main = row.get("sessionId") or next(iter(self._conversations), self._source.name)

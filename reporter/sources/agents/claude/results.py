@@ -9,7 +9,9 @@ from reporter.sources.agents.edits import Hunk, new_file
 from reporter.sources.json_text import Row
 
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code (-?\d{1,10})\b\n?")
-_BACKGROUNDED = re.compile(r"Command (?:running in|was manually|did not complete)[^\n]{0,120}?ID: ([\w-]+)")
+_BACKGROUNDED = re.compile(
+    r"^Command (?:running in|was manually|did not complete)[^\n]{0,120}?ID: ([\w-]+)", re.MULTILINE
+)
 _REFUSED = re.compile(
     r"""(?:Error:\ )?(?:<tool_use_error> | The\ user\ doesn't\ want\ to | User\ rejected
     | Permission\ (?:to\ use|for\ this) | Claude\ requested\ permissions
@@ -36,9 +38,12 @@ def command_result(text: str, failed: bool, details: Row) -> ToolResult:
     text = _without_reminder(text)
     if failed:
         return _failure(text, details)
-    started = None if details else _BACKGROUNDED.match(text)
+    # Its notice is the last line, below what the command had printed.
+    started = None if details else _BACKGROUNDED.match(text, text.rstrip().rfind("\n") + 1) or _BACKGROUNDED.match(text)
     if handle := details.get("backgroundTaskId") or (started and started[1]):
-        return ToolResult(details.get("stdout") or "", state="running", handle=str(handle))
+        return ToolResult(
+            text[: started.start()] if started else details.get("stdout") or "", state="running", handle=str(handle)
+        )
     partial = text.startswith(_SAVED)
     log = log_named_in(text.partition("\n\n")[0]) if partial else None
     if partial and details.get("stdout"):  # The model saw only a preview.

@@ -36,14 +36,14 @@ class _Rollout:
         self._copying = False
 
     def read(self, ref: Ref, row: Row) -> None:
-        if "record_type" in row or (self._end is not None and row.get("ordinal", 0) >= self._end):
+        if "record_type" in row or (self._end is not None and int(row.get("ordinal") or 0) >= int(self._end)):
             return
         if _is_first_header(row):
             self._source.limit("This early Codex format records neither the model nor the time of each step.")
             self._header(ref, row, row["timestamp"])
             return
         kind, item, time = row["type"], row.get("payload", row), row.get("timestamp")
-        is_copied = row.get("ordinal", self._own_from) < self._own_from
+        is_copied = self._own_from and int(row.get("ordinal") or self._own_from) < self._own_from
         if self._copying and not is_copied and (self._own_from or self._copy_is_over(item, time)):
             self._copying = False
         if kind == "session_meta":
@@ -85,12 +85,13 @@ class _Rollout:
             return
         if session.id not in self._threads:
             thread = self._begin(session, logs_all=header.get("history_mode") == "paginated")
-            self._own_from = header.get("subagent_history_start_ordinal") or 0
+            self._own_from = int(header.get("subagent_history_start_ordinal") or 0)
             if self._heir and self._heir != session.id:
                 session.lossy = thread.transcript.inherited = True
             if base := header.get("history_base"):
                 thread.continues = True
-                self._read_history(session, base)
+                with self._source.reading(ref):
+                    self._read_history(session, base)
         self._thread = self._threads[session.id]
         self._thread.transcript.row(ref, time)
         self._forked_from = header.get("forked_from_id")

@@ -163,6 +163,8 @@ class Thread:
         match event["type"]:
             case "token_count" if event.get("info"):
                 self._count_tokens(event["info"])
+            case "task_started":
+                self.transcript.begin_turn()
             case "exec_command_end":
                 self._command_ended(event["call_id"], event)
             case "item_completed" if event["item"].get("type") == "CommandExecution":
