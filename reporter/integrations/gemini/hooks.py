@@ -52,6 +52,7 @@ HOOKS = AgentHooks(
     settings={"hooks": {"BeforeTool": _ON_COMMANDS, "AfterTool": _ON_COMMANDS, "AfterAgent": [_calls(TURN_SECONDS)]}},
     event=_event,
     send_back=lambda reason: {"decision": "deny", "reason": FEEDBACK_MARK + reason},
-    advice="Gemini CLI runs a project's hooks only in a folder that you trust.",
+    advice="Gemini CLI runs a project's hooks only in a folder that you trust. It turns git's hooks off for its agent, "
+    "so after the agent has pushed, run `git push` yourself to share the report.",
     comments=True,
 )

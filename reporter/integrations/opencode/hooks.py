@@ -39,9 +39,8 @@ export const Reporter = async ({ client, directory }) => {
     const [reply, prompt] = [messages.at(-1), messages.findLast((each) => each.info.role === "user")]
     if (reply.info.role !== "assistant" || reply.info.error || reply.info.summary) return
     const closing = reply.parts.findLast((each) => each.type === "text")?.text
-    if (!closing) return
-    const continued = prompt.parts.some((each) => each.metadata?.hook)
-    const answer = await ask({ event: "idle", sessionID: id, closing, continued }, TURN_SECONDS)
+    if (!closing || prompt.parts.some((each) => each.metadata?.hook)) return // At most once a turn.
+    const answer = await ask({ event: "idle", sessionID: id, closing }, TURN_SECONDS)
     if (answer.systemMessage) await client.tui.showToast({ body: { message: answer.systemMessage, variant: "info" } })
     if (!answer.reason) return
     const { agent, model } = prompt.info
@@ -70,7 +69,7 @@ export const Reporter = async ({ client, directory }) => {
 def _event(payload: Payload) -> ShellEvent | TurnEnd:
     session, folder = payload["sessionID"], payload["directory"]
     if payload["event"] == "idle":
-        return TurnEnd(session, folder, None, payload.get("closing"), continued=payload.get("continued"))
+        return TurnEnd(session, folder, None, payload["closing"], continued=False)
     asked = payload["args"]
     return ShellEvent(
         payload["event"],

@@ -161,5 +161,5 @@ def test_plugins_payloads():
     base = {"sessionID": "s", "directory": "/w"}
     ran = {"event": "after", "callID": "c", "args": {"command": "pytest", "workdir": "a"}, "output": "ok"}
     assert HOOKS.event(base | ran) == ShellEvent("after", "s", "/w/a", "pytest", "c", output="ok")
-    idle = {"event": "idle", "closing": "Done.", "continued": False}
+    idle = {"event": "idle", "closing": "Done."}
     assert HOOKS.event(base | idle) == TurnEnd("s", "/w", None, "Done.", continued=False)

@@ -12,6 +12,7 @@ _FOOTER_FIELDS = ("Process Group PGID", "Background PIDs", "Signal", "Exit Code"
 _BACKGROUNDED = re.compile(r"Command (?:moved to|is running in) background\W+PID: (\d+)")
 _CANCELLED = re.compile(r"(?:\[Operation Cancelled\]\W*(?:Reason: .*\s*)?)?Command was (automatically )?cancelled")
 _NEVER_STARTED = ("Command was cancelled by user before it could start", "Command injection detected")
+_OPENING = 500
 _CUT = ("Output too large.", "Tool output was too large")
 _DECLINED = re.compile(r"\[Operation Cancelled\].{0,20}User (?:denied|did not allow|cancelled tool)")
 _LISTED = re.compile(r"^- \[PID (\d+)\] (\w+): `", re.MULTILINE)
@@ -29,7 +30,7 @@ def command_result(text: str, status: str, shown: object) -> ToolResult:
         return ToolResult(text.partition("Initial output:\n")[2], state="running", handle=started[1])
     if text.startswith(_NEVER_STARTED) or _DECLINED.match(text):
         return ToolResult(text, failed=True, state="refused")
-    if (cancelled := _CANCELLED.match(text)) or status == "cancelled":
+    if (cancelled := _CANCELLED.match(text, 0, _OPENING)) or status == "cancelled":
         state: CommandState = "timeout" if cancelled and cancelled[1] else "interrupted"
         return ToolResult(text.partition(" before it was cancelled:\n")[2], state=state)
     if result := _finished(text, shown):
