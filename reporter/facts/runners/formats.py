@@ -37,6 +37,7 @@ _RUNNERS = (
         failed_in=r"FAIL[ \t]++(\S{1,300}+)",
         adds=True,
         counted=False,
+        on_failure="FAIL",
         success="PASS$",
         count_success=quirks.count_go_passes,
         unwrap=quirks.go_json_as_text,
@@ -119,8 +120,9 @@ _RUNNERS = (
     ),
     Runner(
         "phpunit",
-        rf"OK \({N} tests?, |Tests: {N}, Assertions: {REST}",
-        lambda summary: number_first(summary) if summary.startswith("OK") else word_first(summary),
+        rf"OK \({N} tests?, |Tests: {N}, Assertions: {REST}"
+        rf"| {{0,2}}Tests: ++(?:{N} [a-z]{{1,12}},? ){{1,6}}\({N} assertions\)",  # Pest, and Laravel's
+        lambda summary: word_first(summary) if "Assertions" in summary else number_first(summary),
         failure=rf"{N}\) ([\w\\]{{1,200}}::\w{{1,200}})",
         empty="No tests executed!",
     ),

@@ -69,6 +69,8 @@ class Runner:
     """Much else reads like it, so it counts only in the output of a test command that printed no other."""
     repeats: str = ""
     """The runner that it starts, and whose summaries it may print before its own."""
+    on_failure: str = ""
+    """A line that it prints whenever a run fails."""
     success: str = ""
     """What it prints instead of a summary when all pass. `count_success` then says how many things did."""
     count_success: Callable[[str], int | None] = lambda _text: None

@@ -33,7 +33,7 @@ def find_summaries(text: str, runners: Iterable[str] = ()) -> list[TestSummary]:
     """One summary for each run in `plain` text, in order. With no runners named, look for every runner."""
     wanted = [RUNNERS[name] for name in sorted(runners)] or [each for each in RUNNERS.values() if not each.last_resort]
     found = _printed(wanted, text)
-    if not found and (bare := without_labels(text)) != text:
+    if not found and may_hold_summary(text) and (bare := without_labels(text)) != text:
         found = _printed(wanted, bare)
     return [each.summary for each in sorted(found, key=lambda each: each.end)]
 
@@ -63,6 +63,10 @@ def add_up(summaries: list[TestSummary]) -> TestSummary:
     )
 
 
+def package_lines(runner: Runner, text: str) -> list[TestSummary]:
+    return [each.summary for each in _each_summary(runner, text)]
+
+
 def of_packages(runner: Runner, text: str, paths: list[str]) -> TestSummary | None:
     """The part of an output that is about these packages and those below them."""
     ours = [
@@ -73,10 +77,12 @@ def of_packages(runner: Runner, text: str, paths: list[str]) -> TestSummary | No
     return add_up(ours) if ours else None
 
 
-def as_cut(summary: TestSummary, text: str) -> TestSummary | None:
+def as_cut(summary: TestSummary, text: str, *, end_lost: bool) -> TestSummary | None:
     """What a summary still shows when `tail` or `grep` may have dropped others that add to it."""
-    when_cut = RUNNERS[summary.runner].when_cut
-    return when_cut(summary, text) if when_cut else summary
+    runner = RUNNERS[summary.runner]
+    if end_lost and runner.adds and not summary.broken:
+        return None
+    return runner.when_cut(summary, text) if runner.when_cut else summary
 
 
 def _few(places: list[str]) -> list[str]:

@@ -4,12 +4,19 @@ from collections import defaultdict
 
 from reporter.facts.runners.formats import PLAIN_TALLY, RUNNERS
 from reporter.facts.runners.runner import Runner
-from reporter.facts.runners.summaries import add_up, as_cut, find_summaries, may_hold_summary, of_packages
+from reporter.facts.runners.summaries import (
+    add_up,
+    as_cut,
+    find_summaries,
+    may_hold_summary,
+    of_packages,
+    package_lines,
+)
 from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.invocation import Invocation
-from reporter.facts.shell.owners import hook_run, stored_text, unknown_run
+from reporter.facts.shell.owners import hook_run, shows_only_source, stored_text, unknown_run
 from reporter.facts.shell.programs import INTERPRETERS
-from reporter.facts.shell.sections import Section, is_cut
+from reporter.facts.shell.sections import Section, is_cut, loses_the_end
 from reporter.model.verification import TestSummary
 
 Run = tuple[ShellCall, Invocation]
@@ -22,7 +29,10 @@ def attribute(section: Section) -> dict[ShellCall, tuple[Invocation, TestSummary
     named = [(call, run) for call, run in runs if run.kind == "test" and not run.tentative]
     others = [(call, run) for call in section.calls if (run := hook_run(call) or unknown_run(call))]
     stored = stored_text(section.calls)
-    if not named and (stored or not (runs or (others and may_hold_summary(section.text)))):
+    if not named and stored and all(map(shows_only_source, stored)):
+        others, stored = [(call, run) for call, run in others if run.hook], []
+    unnamed = any(run.tentative for _, run in runs)  # A script may also have found no test, which has no cue.
+    if not named and (stored or not (unnamed or ((runs or others) and may_hold_summary(section.text)))):
         return {}
 
     all_known = named and len(named) == len(runs) and all(run.runners for _, run in runs)
@@ -45,8 +55,14 @@ def attribute(section: Section) -> dict[ShellCall, tuple[Invocation, TestSummary
 def _as_seen(
     runs: list[Run], given: dict[ShellCall, TestSummary], text: str
 ) -> dict[ShellCall, tuple[Invocation, TestSummary]]:
-    seen = {call: as_cut(summary, text) if is_cut(call.filters, text) else summary for call, summary in given.items()}
-    return {call: (run, summary) for call, run in runs if (summary := seen.get(call))}
+    seen = {}
+    for call, run in runs:
+        summary = given.get(call)
+        if summary and is_cut(call.filters, text):
+            summary = as_cut(summary, text, end_lost=loses_the_end(call.filters, text))
+        if summary:
+            seen[call] = run, summary
+    return seen
 
 
 def _beside_stored_text(
@@ -113,10 +129,17 @@ def _by_runner(runs: list[Run], summaries: list[TestSummary], text: str) -> dict
     for runners, group in groups.items():
         theirs = [each for each in summaries if (each.runner in runners if runners else each.runner not in named)]
         if theirs and len(group) > 1 and (runner := _by_package(runners)):
-            given |= {call: summary for call, run in group if (summary := of_packages(runner, text, run.paths))}
+            given |= _by_their_packages(group, runner, text)
         elif theirs:
             given |= _share(_likeliest(group), theirs)
     return given
+
+
+def _by_their_packages(group: list[Run], runner: Runner, text: str) -> dict[ShellCall, TestSummary]:
+    lines = package_lines(runner, text)
+    if len(lines) == len(group) and len({tuple(run.paths) for _, run in group}) == 1:  # one package, again and again
+        return {call: summary for (call, _), summary in zip(group, lines, strict=True)}
+    return {call: summary for call, run in group if (summary := of_packages(runner, text, run.paths))}
 
 
 def _likeliest(group: list[Run]) -> list[Run]:

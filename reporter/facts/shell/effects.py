@@ -27,6 +27,8 @@ _MERGING = names("pull merge rebase cherry-pick am")
 def read_effects(line: ShellLine, runs: list[tuple[ShellCall, Verification]], output: str) -> list[Effect]:
     if not line.calls:  # past the parser's limits, or empty
         return [Effect(kind="change")] if line.unseen_edits else []
+    if not (line.edits or line.unseen_edits or any(argv[0] in {"git", "gh"} for argv in line.commands)):
+        return []
     effects: list[Effect] = []
     before = 0
     failed = {call for call, run in runs if run.complaint or (run.summary and run.summary.broken)}

@@ -62,6 +62,7 @@ def invoke(tool: Tool, words: Argv) -> Invocation:
         filters=[f"{name} {value}".strip() for name, value in arguments.options if name in narrowing],
         report_files=arguments.values(names(tool.reports)),
         idle=arguments.has(_ALWAYS_IDLE | names(tool.idle)),
+        opaque=tool.everything,
         everything=tool.everything,
         rewrites_snapshots=next(
             filter(_REWRITES_SNAPSHOTS.fullmatch, (word for word in words if word not in valued)), None

@@ -8,6 +8,7 @@ from reporter.facts.shell.programs import INTERPRETERS, files_shown, is_bystande
 from reporter.facts.shell.tasks import TASK_PROGRAMS, opaque_run
 from reporter.facts.shell.words import base_name, join_path, read_arguments
 
+_SOURCE = re.compile(r"\.(?:py|[cm]?[jt]sx?|go|rs|java|kt|rb|php|swift|toml|ya?ml)$|(?:^|/)package\.json$")
 _STARTS_A_RUN = re.compile(r"subprocess|os\.system|child_process|Bun\.spawn|(?:pytest|unittest)\.main|TestRunner")
 
 
@@ -50,6 +51,11 @@ def stored_text(calls: list[ShellCall]) -> list[ShellCall]:
         for call in calls
         if not (call.run or call.redirected) and (shows_other_text(call.argv) or not logs.issuperset(paths_shown(call)))
     ]
+
+
+def shows_only_source(call: ShellCall) -> bool:
+    """A summary in such text is a test's fixture, and far less likely than one that a task or a hook printed."""
+    return not shows_other_text(call.argv) and all(map(_SOURCE.search, paths_shown(call)))
 
 
 def paths_shown(call: ShellCall) -> list[str]:

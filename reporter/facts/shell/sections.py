@@ -41,12 +41,18 @@ def echoed(call: ShellCall) -> str:
     return " ".join(word for word in call.argv[1:] if word != "-e").replace("\\n", "\n").strip("\n")
 
 
+def loses_the_end(filters: list[Argv], text: str) -> bool:
+    """Whether a `head` was full."""
+    rooms = (_room(argv) for argv in filters if argv[0] == "head")
+    return any(room and text.count("\n") - 1 >= room for room in rooms)
+
+
+def _room(argv: Argv) -> int | None:
+    lines = _LINE_COUNT.fullmatch(" ".join(argv[1:]) or "-10") if argv[0] in {"head", "tail"} else None
+    return int(lines[1]) if lines else None
+
+
 def is_cut(filters: list[Argv], text: str) -> bool:
     """Whether the filters may have dropped lines. A `head` or `tail` that had room for more did not."""
-    lines = text.count("\n") - 1
-    for argv in filters:
-        room = _LINE_COUNT.fullmatch(" ".join(argv[1:]) or "-10") if argv[0] in {"head", "tail"} else None
-        # A runtime may trim the blank lines at both ends.
-        if not room or lines + 2 >= int(room[1]):
-            return True
-    return False
+    lines = text.count("\n") + 1  # A runtime may have trimmed a blank line at each end.
+    return any(lines >= (_room(argv) or 0) for argv in filters)

@@ -48,7 +48,8 @@ class TaskRunner:
 
 _NPM = TaskRunner("--loglevel", moves="--prefix -C --dir --cwd", filters="-w --workspace --filter -F --scope")
 _TASK_RUNNERS = {
-    **dict.fromkeys(["yarn", "bun", "turbo", "lerna", "composer"], _NPM),
+    **dict.fromkeys(["yarn", "bun", "lerna", "composer"], _NPM),
+    "turbo": replace(_NPM, several=True),
     "npm": replace(_NPM, keeps_options=True),
     "pnpm": TaskRunner(moves="-C --dir", filters="--filter -F"),
     "make": TaskRunner(
@@ -88,7 +89,7 @@ def task_run(argv: Argv) -> Invocation | None:
         filters, operands = [" ".join(operands[:2])], operands[2:]
     if argv[0] in _PACKAGE_MANAGERS and (not operands or operands[0] in _MANAGING or operands == ["audit", "fix"]):
         return None
-    operands = operands[1:] if operands[:1] in (["run"], ["run-script"], ["task"]) else operands
+    operands = operands[1:] if operands[:1] in (["run"], ["run-script"], ["r"], ["task"]) else operands
     tasks = arguments.values(names(runner.picks)) or (operands if runner.several else operands[:1])
     task = next((each for each in tasks if kind_of(each) == "test"), tasks[-1] if tasks else "")
     task = "test" if task == "t" else task

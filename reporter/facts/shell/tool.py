@@ -32,5 +32,5 @@ class Tool:
     verbs: str = ""
     """First operands that are no path."""
     everything: bool = False
-    """It runs checks of every kind."""
+    """It runs other tools, and checks of every kind."""
     operands: Literal["paths", "filters", "goals"] = "paths"

@@ -7,6 +7,7 @@ from reporter.facts.runners import complaints
 from reporter.facts.runners.formats import RUNNERS
 from reporter.facts.runners.hook_steps import hook_steps
 from reporter.facts.runners.output import plain
+from reporter.facts.runners.summaries import may_hold_summary
 from reporter.facts.shell.attribution import Run, attribute
 from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.echoes import Read, read_echoes
@@ -16,7 +17,7 @@ from reporter.facts.shell.owners import hook_run, paths_shown, stored_text, unkn
 from reporter.facts.shell.sections import Section, is_cut, sections
 from reporter.facts.shell.silence import shows_no_failure
 from reporter.facts.shell.tasks import family_of_task, kind_of
-from reporter.facts.shell.tools import PROGRAMS
+from reporter.facts.shell.tools import PROGRAMS, TOOLS
 from reporter.facts.shell.words import Argv, base_name, join_path, names
 from reporter.model.verification import TestSummary, Verification
 
@@ -36,7 +37,7 @@ def read_runs(line: ShellLine, output: str) -> list[tuple[ShellCall, Verificatio
     """The same, each with its call. A hook's steps share one."""
     calls = tuple(call for call in line.calls if call.argv)
     checking = [call for call in calls if call.run or hook_run(call)]
-    if not checking and not any(map(unknown_run, calls)):
+    if not checking and not (any(map(unknown_run, calls)) and may_hold_summary(output)):
         return []
     text = plain(output if len(checking) <= MAX_RUNS else "")
     # Some runtimes put all of stderr after stdout, where it stands under the wrong heading.
@@ -87,7 +88,7 @@ def _verification(called: Run, summary: TestSummary | None) -> Verification:
         summary=summary,
         report_files=[join_path(directory, path) for path in run.report_files],
         family=_family(run, summary) if kind == "test" else run.tool,
-        task=run.opaque or run.everything,
+        task=run.opaque,
         everything=run.everything,
         hook=run.hook,
         remote=call.remote,
@@ -101,19 +102,23 @@ def _family(run: Invocation, summary: TestSummary | None) -> str:
     return (RUNNERS[name].family or name) if name else family_of_task(run.tool)
 
 
+def _hook_manager(call: ShellCall) -> Invocation | None:
+    return call.run if call.run and (tool := TOOLS.get(call.run.tool)) and tool.everything else None
+
+
 def _read_hook_steps(part: Section, read: Read) -> list[tuple[ShellCall, Verification]]:
     """A run for each check that a hook manager names, unless that step's summary has made one."""
-    hooks = [(call, run) for call in part.calls if (run := hook_run(call))]
+    hooks = [(call, run) for call in part.calls if (run := hook_run(call) or _hook_manager(call))]
     if not hooks or stored_text(part.calls):
         return []
     call, hook = hooks[0]
-    tested = any(each in read for each, _ in hooks)
+    tested = any(each in read and read[each].summary for each, _ in hooks)
     found = []
     for step in hook_steps(part.text):
         if (kind := kind_of(step.name)) and not (kind == "test" and tested):
             each = _verification((call, replace(hook, kind=kind, tool=step.name, everything=False)), None)
             each.printed_exit, each.complaint = (0, None) if step.passed else (1, step.line)
-            each.text = f"{hook.hook} ({step.name})"
+            each.text = f"{hook.hook or hook.tool} ({step.name})"
             found.append((call, each))
     return found
 

@@ -122,6 +122,12 @@ def test_silence_behind_a_filter_that_lets_failures_through():
         ("timeout 9 make test 2>&1 | tail -2", "Running\nStill running", False),
         ("go test ./... 2>&1 | tail -1", "?   \tsums/c\t[no test files]", True),
         ("pytest 2>&1 | tail -1", "", False),
+        ("go test ./... 2>&1 | grep -E '^(FAIL|panic)'", "", True),
+        ("npx mocha 2>&1 | grep FAIL", "", False),
+        ("./gradlew test 2>&1 | tail -1", "4 actionable tasks: 1 executed", False),
+        ("./gradlew test 2>&1 | tail -2", "BUILD SUCCESSFUL in 3s\n4 actionable tasks: 1 executed", True),
+        ("./gradlew test 2>&1 | tail -2", "BUILD FAILED in 3s\n4 actionable tasks: 1 executed", False),
+        ("bun test 2>&1 | tail -1", "Ran 4 tests across 1 file. [9.00ms]", False),
     ],
 )
 def test_a_hidden_run_passed_if_a_failure_would_have_shown(line, output, quiet):
@@ -147,6 +153,25 @@ def test_an_echoed_verdict_is_the_exit_code(output, code):
 )
 def test_cut_output_is_marked(line, cut):
     assert run_of(line, PASSED).cut is cut
+
+
+def test_packages_that_head_cut_off_may_have_failed():
+    assert results("go test ./... | head -2", GO_OK + GO_OK) == [None]
+    assert results("go test ./... | head -9", GO_OK + GO_OK) == [(2, 0)]
+
+
+def test_two_runs_of_one_package_take_a_line_each():
+    assert results("go test -run A; go test -run B", f"{GO_OK}FAIL\tsums\t0.1s") == [(1, 0), (0, 1)]
+
+
+def test_source_that_is_shown_beside_a_task_takes_nothing_from_it():
+    assert results("pnpm check; sed -n 1,9p a.ts", PASSED) == [(3, 0)]
+    assert results("python tool.py; cat test_parser.py", PASSED) == []
+
+
+def test_a_hook_manager_that_is_started_by_hand():
+    steps = runs("pre-commit run -a", "ruff.......Passed\npytest.....Failed")
+    assert [(run.kind, run.printed_exit) for run in steps] == [("lint", None), ("lint", 0), ("test", 1)]
 
 
 def test_options_that_ask_for_less():

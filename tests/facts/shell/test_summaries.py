@@ -119,6 +119,8 @@ WRITTEN = [
     ("make test", "ok  \tsums\t0.1s\n\nDONE 9 tests, 1 skipped, 2 failures, 1 error in 1.200s", (6, 2, 1, 1)),
     ("go test ./... | tail -2", "ok  \tsums/b\t0.1s\nFAIL", (1, 1, 0, 0)),
     ("go test -v | grep PASS", "--- PASS: TestAdds (0.00s)\nPASS", (1, 0, 0, 0)),
+    ("npm test | grep -E '^# (pass|fail)'", "# pass 3\n# fail 1", (3, 1, 0, 0)),
+    ("php artisan test", "  Tests:    2 failed, 10 passed (30 assertions)", (10, 2, 0, 0)),
     ("mix test", "Finished in 0.1 seconds\n2 doctests, 7 tests, 1 failure, 2 excluded", (6, 1, 0, 2)),
     ("flutter test", "00:01 +2: adds\n00:02 +5 ~1 -2: Some tests failed.", (5, 2, 0, 1)),
     ("dart test", "00:02 +5: All tests passed!", (5, 0, 0, 0)),
