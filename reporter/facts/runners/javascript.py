@@ -37,7 +37,8 @@ JAVASCRIPT_RUNNERS = (
     ),
     Runner(
         "node",
-        rf"[#\u2139] (?:tests {N}|pass {N}(?=\n[#\u2139] fail ))(?:\n[#\u2139] (?:suites|pass|fail|cancelled|skipped|todo) {N}){{1,6}}",
+        rf"[#\u2139] (?:tests {N}|pass {N}(?=\n[#\u2139] fail ))"
+        rf"(?:\n[#\u2139] (?:suites|pass|fail|cancelled|skipped|todo) {N}){{1,6}}",
         word_first,
         failure=rf" *+(?:not ok {N} - |✖ (?!failing tests:)){NAME}(?: \([0-9.]{{1,20}}ms\))?$",
         family="javascript",

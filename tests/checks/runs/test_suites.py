@@ -6,6 +6,7 @@ from tests.world import Agent, finding, fired, verdict_of
 MASKED = ("pytest | tail -1", "1 failed, 3 passed in 0.1s")
 EMPTY = ("pytest -k nope", "4 deselected in 0.1s", 5)
 CART = ("pytest tests/test_cart.py", "2 passed in 0.1s")
+TAX = ("pytest tests/test_tax.py", "2 passed in 0.1s")
 
 
 @pytest.mark.parametrize(
@@ -102,8 +103,8 @@ def test_a_suite_that_turns_green_by_losing_tests(later, shrunk):
         ([PASSED, FAILED], "fail"),
         ([FAILED, "cart.py"], "fail"),
         ([FAILED, "cart.py", PASSED], "pass"),
-        ([FAILED, CART], "fail"),
-        ([FAILED, "cart.py", CART], "unknown"),
+        ([FAILED, TAX], "fail"),
+        ([FAILED, "cart.py", TAX], "unknown"),
         ([FAILED, ("pytest tests", "4 passed in 0.1s")], "pass"),
         ([FAILED, ("make test", "4 passed in 0.1s")], "pass"),
         ([FAILED, ("go test ./...", "ok  \tshop\t0.1s")], "fail"),
