@@ -26,6 +26,7 @@ class Api(HTTPServer):
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
+        self.authorizations = []
         self.url, self.comments, self.pulls = f"http://127.0.0.1:{self.server_port}/api/v3", [], {}
 
     def add_comment(self, user, body):
@@ -57,6 +58,7 @@ class Api(HTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         address, token = urlsplit(self.path), self.headers.get("Authorization", "").removeprefix("Bearer ")
+        self.server.authorizations.append(self.headers.get_all("Authorization"))
         body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "null")
         status, answer = self.server.answer(self.command, address.path, parse_qs(address.query), token, body)
         self.send_response(status)

@@ -1,5 +1,6 @@
 """The action's scripts, with bare repositories as the forge."""
 
+import base64
 import shutil
 
 import pytest
@@ -143,6 +144,16 @@ def test_in_a_container(forge, author, runner):
     env = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1", "GIT_CONFIG_GLOBAL": str(forge.folder / "settings")}
     done = runner.run(forge.clone(), "pull_request", runner.open_pull_request(author), env=env)
     assert (done.returncode, len(bodies(runner))) == (0, 1)
+
+
+def test_git_sends_the_jobs_token_once_and_only_to_the_jobs_server(author, runner):
+    server = runner.api.url.removesuffix("/api/v3")
+    author.git("remote", "set-url", "origin", f"{server}/owner/shop.git")
+    runner.run(author, "push", {})
+    assert runner.api.authorizations == [None]
+    author.git("config", f"http.{server}/.extraheader", "AUTHORIZATION: basic left-by-checkout")
+    runner.run(author, "push", {}, env={"GITHUB_SERVER_URL": server})
+    assert runner.api.authorizations[1] == [f"basic {base64.b64encode(b'x-access-token:reads').decode()}"]
 
 
 def test_the_install_step_names_the_command(forge, author, runner):

@@ -74,6 +74,14 @@ def test_a_fork_cannot_freshen_a_branch_of_the_main_repository(forge, author, fo
     assert "repo.stale" in run(author, "check", "--against", "origin/main").out
 
 
+def test_a_fork_cannot_make_a_branch_of_the_main_repository_stale(forge, fork, run):
+    author = forge.clone().branch().commit({"build.sh": "make\n"})
+    author.push()
+    forge.clone(of=fork).branch().commit({"build.sh": "make all\n"}).tested().share()
+    run(author, "fetch", fork)
+    assert run(author, "check", "--against", "origin/main").code == 0
+
+
 @pytest.mark.parametrize("where", ["fork", "origin"])
 def test_oddities_break_neither_another_branch_nor_the_site(forge, author, fork, guest, run, where):
     entry = author.tested().share()

@@ -205,6 +205,14 @@ def test_each_mishap_says_what_to_do(forge, author, run, cli, monkeypatch):
         assert (done.code, "git repository" in done.err) == (2, True)
 
 
+def test_a_partial_clone_gets_whole_bundles(forge, author, run):
+    author.tested().share()
+    author.git("-C", forge.origin, "config", "uploadpack.allowFilter", "true")
+    partial = forge.clone("feature", "--filter=blob:none")
+    run(partial, "fetch")
+    assert run(partial, "check", "--against", "origin/main", "--require-pass").code == 0
+
+
 def test_render_and_the_site_show_stored_beside_committed(forge, author, run):
     author.tested(FAILED).share()
     entry = author.tested().share()

@@ -66,10 +66,10 @@ class Search:
         commits = set(history.commits(repository, base.merge_base, "HEAD"))
         lineage = Lineage(base.changed, base.merge_base, commits, {name for _, name in branches})
         found = self._among(self.store.entries, lineage)
-        # A fork speaks only where the main repository is silent, and never for a branch that it has evidence of.
+        # A fork speaks only where the main repository is silent, and cannot make that one's branches fresh or stale.
         is_ours = any(remote in self.store.remotes.main for remote, _ in branches)
         if all(each.moved for each in found) and not self._unsound and not (found and is_ours):
-            found += self._among(self.store.from_forks, lineage)
+            found += [each for each in self._among(self.store.from_forks, lineage) if not (is_ours and each.moved)]
         if not found:
             return StoredEvidence(unsound=self._unsound)
         present = max(found, key=lambda each: (not each.moved, each.entry.label.stored_at))

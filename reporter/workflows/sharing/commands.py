@@ -42,7 +42,10 @@ def push_branch(remote: str | None) -> Iterator[str]:
     sent = send(store, remote, {head: branch} if head else {})
     yield from (f"{_verb(each)} {transfer.shown(remote)}." for each in sent)
     if not sent:
-        yield f"Nothing to send to {transfer.shown(remote)}. `reporter report --branch` makes a bundle of the branch."
+        yield (
+            f"This clone has no evidence for the branch that {transfer.shown(remote)} lacks. "
+            "`reporter report --branch` makes a new bundle."
+        )
 
 
 def adopt_from_forks(against: str, remote: str | None, note: Callable[[str], None]) -> Iterator[str]:
