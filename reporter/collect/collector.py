@@ -32,7 +32,7 @@ class CodeSubject(Protocol):
     def read_more(self, intake: Intake, named: Collection[Path], progress: Callable[[Source], object] | None) -> None:
         """Read the evidence that belongs to it, beside the files that were named."""
 
-    def complete(self, records: Records) -> None:
+    def complete(self, intake: Intake) -> None:
         """Add what git says of it."""
 
 
@@ -129,7 +129,7 @@ def _read(
     records.limits += narrowing.ask(records, scope)
     tidy(records)
     if options.subject:
-        options.subject.complete(records)
+        options.subject.complete(intake)
     return records
 
 

@@ -63,6 +63,8 @@ class Shop:
             for path in (f"{folder}/{name}" for name in names):
                 if os.lstat(path).st_mtime > now:
                     os.utime(path, (now, now), follow_symlinks=False)
+        if (index := self.root / ".git/index").exists():  # Git trusts the time of a file that is older than this.
+            os.utime(index, (now, now))
         return done
 
     def sh(self, line):
@@ -157,7 +159,9 @@ class ClaudeCode(Worker):
 
     def __init__(self, shop, name):
         super().__init__(shop, name)
-        self.file = shop.home / ".claude/projects" / "".join(c if c.isalnum() else "-" for c in self.cwd) / f"{name}.jsonl"
+        self.file = (
+            shop.home / ".claude/projects" / "".join(c if c.isalnum() else "-" for c in self.cwd) / f"{name}.jsonl"
+        )
 
     def row(self, role, content):
         ids = {"uuid": f"{id(self)}-{len(self.rows)}", "parentUuid": self.rows[-1].get("uuid") if self.rows else None}
@@ -227,5 +231,7 @@ class CodexCli(Worker):
         patch = f"*** Begin Patch\n*** Add File: {path}\n{lines}*** End Patch"
         self.item("custom_tool_call", name="apply_patch", input=patch, call_id=call)
         self.shop.write(path, text)
-        done = json.dumps({"output": f"Success. Updated the following files:\nA {path}\n", "metadata": {"exit_code": 0}})
+        done = json.dumps(
+            {"output": f"Success. Updated the following files:\nA {path}\n", "metadata": {"exit_code": 0}}
+        )
         return self.item("custom_tool_call_output", call_id=call, output=done)

@@ -51,7 +51,9 @@ def test_one_session_on_two_branches(trunk, agent):
     worker = getattr(trunk, agent)("Add walrus wages.").run("git switch -c wages").write("shop/wages.py", "PAY = 3\n")
     worker.run("echo narwhal").test().run("git add -A && git commit -m Narwhal").say("The walrus is paid.")
     worker.ask("Now round the totals.").run("git switch -c cents main").fix().test().run("git commit -am Round")
-    worker.say("Both tests pass.").ask("Back to the walrus.").run("git switch wages").write("shop/wages.py", "PAY = 4\n")
+    worker.say("Both tests pass.").ask("Back to the walrus.").run("git switch wages").write(
+        "shop/wages.py", "PAY = 4\n"
+    )
     worker.test(FAILED).run("git commit -am Narwhal").say("The walrus fails.")
     if agent == "claude":
         worker.titled("Walrus wages")
@@ -109,7 +111,9 @@ def test_a_visit_to_main_is_not_the_branchs_failure(trunk):
 def test_steps_in_another_project(shop, tmp_path):
     other = shop.beside(tmp_path / "zoo").start()
     worker = shop.claude().fix().test().say("Both tests pass.").ask("Feed the narwhal.")
-    worker.write(other.root / "narwhal.py", "FED = True\n").test(FAILED, f"cd {other.root} && pytest").say("Narwhal fed.")
+    worker.write(other.root / "narwhal.py", "FED = True\n").test(FAILED, f"cd {other.root} && pytest").say(
+        "Narwhal fed."
+    )
     other.branch().claude("Narwhal.").fix().say("Done.")
     assert "narwhal" not in shop.commit().taken().lower()
     assert is_clean_pass(shop)

@@ -25,8 +25,8 @@ class WorkingTreeSubject:
     def read_more(self, intake: Intake, named: Collection[Path], progress: Callable[[Source], object] | None) -> None:
         intake.add(self._state)
 
-    def complete(self, records: Records) -> None:
-        tie_to_working_tree(records, self._repository)
+    def complete(self, intake: Intake) -> None:
+        tie_to_working_tree(intake.records, self._repository)
 
 
 def tie_to_working_tree(records: Records, repository: Repository) -> None:
@@ -42,6 +42,7 @@ def tie_to_working_tree(records: Records, repository: Repository) -> None:
     began = head.commit_at(head.surely_before(min(map(when, runs))))
     if shipment.base == tip and began and repository.merge_base(began, tip) == began != tip:
         view = BranchView(replace(shipment, base=began))
+        head = view.places.heads[repository.root]
 
     def is_here(command: Command) -> bool:
         location = view.places.of_command(command)

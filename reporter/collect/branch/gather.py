@@ -48,21 +48,28 @@ class BranchSubject(BranchView):
         candidates = [each for each in found if real(each.files[0].path) not in named]
         for candidate, share in self._choose(candidates, intake.test_commands):
             with intake.admitting(share.admits):
-                for file in candidate.files:
+                main, *others = candidate.files
+                for file in (main, *(each for each in others if each.name not in share.other_sources)):
                     read_file(file, intake, candidate.session, progress)
-            source = candidate.files[0].name
             self._contributions.append(
-                Contribution(source=source, key=candidate.key, name=candidate.name, partial=share.is_partial)
+                Contribution(source=main.name, key=candidate.key, name=candidate.name, partial=share.is_partial)
             )
 
-    def complete(self, records: Records) -> None:
+    def complete(self, intake: Intake) -> None:
+        records = intake.records
         with self.shipment.files(self.written_here(records)) as files:
             if not files.changed:
                 raise _nothing_to_report(self.shipment)
             versions = Versions(files)
             ties = self.ties(records, versions)
             records.code_seen += ties.records()
-            records.changes.append(describe_change(versions, ties, self._contributions))
+            change = describe_change(versions, ties, self._contributions)
+            records.changes.append(change)
+            # Neither is stored, but each may show the redactor a name or a secret that is bare elsewhere.
+            intake.learn(self.shipment.people())
+            for path in {each.path for each in change.weakenings}:
+                for content in (versions.of_blob(files.before(path)), versions.now(path)):
+                    intake.learn(content.decode(errors="replace"))
         records.code.clear()  # What a capture saw is now in `code_seen`, without the names of other files.
 
     def _take_whole(self, named: Records) -> None:
@@ -126,5 +133,5 @@ def unredacted_records(
     subject, intake = BranchSubject(Shipment.find(repository, commit, branch, against)), Intake.unredacted(())
     subject.read_more(intake, (), None)
     tidy(intake.records)
-    subject.complete(intake.records)
+    subject.complete(intake)
     return intake.records

@@ -5,7 +5,7 @@ from typing import Literal
 
 from reporter.collect.branch.past import BranchPast
 from reporter.collect.branch.places import HeadLog
-from reporter.collect.branch.versions import Versions, shows_in
+from reporter.collect.branch.versions import Versions, is_whole_in, shows_in
 from reporter.model.session import Edit
 
 Owner = Literal["ours", "theirs", "nobody"]
@@ -62,10 +62,10 @@ class Ownership:
             if not (entry.is_commit and commit and path in commit.paths):
                 continue
             before = self._versions.in_commit(head.commit_at(position) or past.shipment.base, path)
-            shows = shows_in(edit, before, self._versions.in_commit(commit.id, path))
-            if entry.second <= moment.at and not (
-                shows or (shows is None and head.branches[position] == moment.branch)
-            ):
+            after = self._versions.in_commit(commit.id, path)
+            shows = shows_in(edit, before, after)
+            is_later = head.branches[position] == moment.branch if shows is None else shows and is_whole_in(edit, after)
+            if entry.second <= moment.at and not is_later:
                 continue  # Within that second, the commit came first.
             # What the session does not show could be anything, so it is not followed far.
             took_it = shows or (shows is None and head.stays[position] - head.stays[moment.position] <= 1)

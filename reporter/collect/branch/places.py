@@ -22,7 +22,9 @@ class HeadLog:
         self.root, self.entries = worktree.root, worktree.entries
         self._seconds = list(accumulate((each.second for each in self.entries), max))
         first = next((each.left for each in self.entries if each.left), worktree.branch)
-        self.branches = list(accumulate(self.entries, lambda name, each: each.entered or name, initial=first))
+        self.branches = list(
+            accumulate([first, *(each.entered for each in self.entries)], lambda name, new: new or name)
+        )
         self.stays = list(accumulate((_switches(each) for each in self.entries), initial=0))
         """For each position, how often the branch had been switched."""
 

@@ -17,10 +17,13 @@ class Share:
         whole = (*survey.statements, *survey.commands, *survey.edits, *survey.tool_calls)
         left_out = [each for each in whole if _key(each) not in self._keys]
         self.is_partial = bool(left_out)
+        self.other_sources = {each.ref.source for each in left_out} - {each.ref.source for each in steps}
+        """The files of the sub-agents that did only other work."""
         self._told_of_more = any(isinstance(each, Statement) for each in left_out)
 
     def admits(self, record: Record) -> bool:
         if isinstance(record, Step):
+            record.branch = record.branch if record.branch in self._branches else None
             return _key(record) in self._keys
         if isinstance(record, Session):
             return self._trim(record)

@@ -54,8 +54,6 @@ class TurnCutter:
             location = self._locate(step)
             if self._is_prompt(step) and turns[-1].stretches:
                 turns.append(Turn())
-                if location and location.head.covers(at):  # The user may have switched between turns.
-                    self._believed[step.session] = None
             moment = location and self._moment(step, location, at)
             stretch = turns[-1].stretches.setdefault(moment and moment.stay, Stretch(moment))
             if not isinstance(step, Command | Edit | ToolCall):

@@ -106,5 +106,9 @@ def shows_in(edit: Edit, before: bytes, after: bytes) -> bool | None:
     return False
 
 
+def is_whole_in(edit: Edit, content: bytes) -> bool:
+    return all(plain(new) in content for _, new in edit.replacements)
+
+
 def _lines(text: bytes) -> set[bytes]:
     return {line.strip() for line in text.split(b"\n")} - {b""}

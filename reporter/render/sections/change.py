@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from reporter.checks.branch.files import tested_files
 from reporter.checks.rule import plural, quote
 from reporter.model.change import BranchChange, Contribution, FileChange
+from reporter.render.escape import Markdown, code
 from reporter.render.page import Page, blind_spots, section
 
 _FILES, _COMMITS, _CONTRIBUTIONS, _HISTORY = 100, 20, 20, 20
@@ -33,13 +34,13 @@ def _taken(session: Contribution) -> str:
     return f"{session.name} (only its steps for this branch)" if session.partial else session.name
 
 
-def _lines(file: FileChange) -> str:
+def _lines(file: FileChange) -> Markdown:
     if file.moved_to:
-        return f"moved to {quote(file.moved_to)}"
+        return Markdown(f"moved to {code(file.moved_to)}")
     counts = " ".join(
         f"{sign}{count:,}" for sign, count in (("+", file.added), ("\N{MINUS SIGN}", file.removed)) if count
     )
-    return counts or ("binary" if file.added is None else "none")
+    return Markdown(counts or ("binary or huge" if file.added is None else "none"))
 
 
 @section(15, "report/change.md.j2")

@@ -65,6 +65,14 @@ class Shipment:
     def untracked(self) -> frozenset[str]:
         return frozenset(untracked_files(self.repository) if self.uncommitted else ())
 
+    def people(self) -> str:
+        """The user, and the authors and committers of its commits, as `git log` shows an author."""
+        shown = "--format=Author: %an <%ae>%nAuthor: %cn <%ce>"
+        logged = self.repository.run("rev-list", shown, self.tip, f"^{self.base}", "--")
+        user = self.repository.attempt("var", "GIT_COMMITTER_IDENT").stdout.rpartition(b">")[0]
+        lines = {line for line in (*logged.split(b"\n"), b"Author: %b>" % user) if b"<" in line}
+        return b"\n".join(sorted(lines)).decode(errors="replace")
+
     @contextmanager
     def files(self, untracked: Collection[str] = ()) -> Iterator["ShippedFiles"]:
         """With these untracked files counted in."""
