@@ -59,7 +59,7 @@ def codex_session(home, project):
 
 
 def build(work):
-    """A branch with two sessions of each agent, in two homes. The others are as recent, so none is passed over by age."""
+    """A branch with two sessions of each agent, in two homes. The others are too recent to be passed over."""
     root, quiet, crowded = work / "shop", work / "quiet", work / "crowded"
     for number in range(FILES):
         (path := root / f"src/part{number // 100}/file{number}.py").parent.mkdir(parents=True, exist_ok=True)

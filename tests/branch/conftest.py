@@ -4,6 +4,8 @@ import pytest
 
 from tests.branch.team import Clock, Shop
 
+AGENTS_SETTINGS = ("CLAUDE", "CODEX", "OPENCLAW", "GEMINI", "COPILOT", "CURSOR", "XDG_DATA", "XDG_CONFIG")
+
 
 @pytest.fixture
 def new_shop(tmp_path, monkeypatch):
@@ -11,7 +13,7 @@ def new_shop(tmp_path, monkeypatch):
     home.mkdir()
     monkeypatch.setenv("XDG_CACHE_HOME", os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111
     monkeypatch.setenv("HOME", str(home))
-    for name in [name for name in os.environ if name.startswith(("CLAUDE", "CODEX", "OPENCLAW"))]:
+    for name in [name for name in os.environ if name.startswith(AGENTS_SETTINGS)]:
         monkeypatch.delenv(name)
     return lambda pace=10, hooks=False, **options: Shop(tmp_path / "shop", home, Clock(pace), hooks).start(**options)
 

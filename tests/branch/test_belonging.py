@@ -1,5 +1,6 @@
 import pytest
 
+from reporter.collect.branch.candidates import Candidate
 from tests.branch.team import BROKEN, CENTS, FAILED, FIXED, TESTS
 from tests.world import fired
 
@@ -206,6 +207,16 @@ def test_a_failure_in_one_worktree_is_mended_in_another(either, tmp_path):
     second = either.beside(tmp_path / "second")
     second.claude().write("shop/cart.py", FIXED).test().say("Both tests pass.")
     assert is_clean_pass(second.commit())
+
+
+def test_sessions_from_before_the_last_branches_are_not_even_read(new_shop, monkeypatch):
+    shop = new_shop()
+    shop.claude().test().say("All is well.")
+    recent = shop.branch("one").branch("two").branch("three").branch().claude().fix().say("Done.")
+    read, survey = [], Candidate.survey
+    monkeypatch.setattr(Candidate, "survey", lambda self, given: read.append(self.key) or survey(self, given))
+    shop.commit().records()
+    assert read == [f"session:{recent.id}"]
 
 
 def test_without_a_reflog(shop):

@@ -71,7 +71,7 @@ def test_a_file_that_was_deleted(tested):
 
 
 def test_an_edit_that_was_undone(tested):
-    tested.claude().write("shop/cart.py", BROKEN).test(FAILED).say("That fails.")
+    tested.claude().write("shop/cart.py", BROKEN).test(FAILED).say("One test fails.")
     assert standing(tested.commit()) == ("fail", [])
     assert standing(tested.write("shop/cart.py", FIXED).commit("Undo")) == PASSES
 

@@ -66,6 +66,19 @@ def test_restoring_the_test_clears_it(red):
     assert not fired(red.commit().verdict())
 
 
+def test_a_new_expectation_that_was_taken_back_is_history(red):
+    worker = (
+        red.claude()
+        .test(FAILED)
+        .edit("tests/test_cart.py", CENTS, CENTS.replace("0.3", "0.30000000000000004"))
+        .test()
+        .say("Done.")
+    )
+    assert severity(red) == "warning"
+    worker.ask("Put it back.").fix().test().say("All tests pass.")
+    assert not fired(red.commit().verdict())
+
+
 def test_a_file_that_was_moved(red):
     verdict = red.sh("git mv tests/test_cart.py tests/test_total.py").commit().verdict()
     assert not fired(verdict)

@@ -84,8 +84,8 @@ class Inferred:
     ) -> DriftKind | None:
         """The file's time says nothing, because git has written it since, or it is not checked out."""
         past, at, contents = self._past, when(command), self._versions.files.contents
-        later = (each for each in past.commits.values() if each.id in past.own and each.authored >= at)
-        if any(contents.blob(each.id, path) != self._versions.files.now(path) for each in later if path in each.paths):
+        later = (each for each in past.paths.get(path, ()) if each.authored >= at)
+        if any(contents.blob(each.id, path) != self._versions.files.now(path) for each in later):
             return "code"
         position = head.surely_before(at)
         commit = head.commit_at(position)

@@ -1,5 +1,6 @@
 """A branch's past: the names that it has had, since when, and the commits that it was made of before any rewriting."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -8,8 +9,8 @@ from reporter.storage.git.reflog import ReflogEntry, reflog
 from reporter.storage.git.shipment import LoggedCommit, Shipment, logged_commits
 from reporter.storage.git.working_tree import TRUNK_NAMES
 
-LEAD_TIME = 14 * 86_400
-"""For how many seconds before a branch began its first work is looked for."""
+# How far before a branch began its first work is looked for.
+_SECONDS_BEFORE, _BRANCHES_BEFORE = 14 * 86_400, 2
 
 
 class BranchPast:
@@ -23,10 +24,24 @@ class BranchPast:
 
     @cached_property
     def earliest(self) -> float:
-        """No work of the branch is older."""
+        """No work of the branch is older: it was done on the branch, or on one of the two checked out before it."""
+        times = [self._began]
+        for head in self._places.heads.values():
+            own = (at for at, each in enumerate(head.entries) if self._is_own(head, at, each))
+            first = next(own, len(head.entries) if head.root == self._repository.root else None)
+            if first is not None:
+                start = bisect_left(head.stays, head.stays[first] - _BRANCHES_BEFORE)
+                times.append(head.entries[start - 1].second if start else 0)
+        return max(min(times), self._began - _SECONDS_BEFORE)
+
+    @cached_property
+    def _began(self) -> float:
         times = [each.authored for each in self.shipment.commits] + [each.second for each in self._log[:1]]
         here = self._places.heads[self._repository.root].entries
-        return min(times, default=here[-1].second if here else 0) - LEAD_TIME
+        return min(times, default=here[-1].second if here else 0)
+
+    def _is_own(self, head: HeadLog, at: int, entry: ReflogEntry) -> bool:
+        return entry.commit in self.own or (head.branches[at + 1] in self.names and entry.second >= self.named_since)
 
     @cached_property
     def local_branches(self) -> dict[str, str]:
@@ -36,7 +51,7 @@ class BranchPast:
     @cached_property
     def commits(self) -> dict[str, LoggedCommit]:
         """The branch's commits, and all that any worktree's HEAD has been at while its work may have been going on."""
-        recent = {each.commit for _, _, each in self._entries() if each.second >= self.earliest}
+        recent = {each.commit for _, _, each in self._entries() if each.second >= self._began - _SECONDS_BEFORE}
         recent |= {each.commit for each in self._log}
         others = logged_commits(self._repository, sorted(recent), "--no-walk", "--ignore-missing")
         return {each.id: each for each in (*others, *self.shipment.commits)}
@@ -50,9 +65,13 @@ class BranchPast:
         return own | {each.id for each in self.commits.values() if _authorship(each) in copies}
 
     @cached_property
-    def paths(self) -> set[str]:
-        """Every file that one of those changed, though a later one may have changed it back."""
-        return {path for each in self.own if each in self.commits for path in self.commits[each].paths}
+    def paths(self) -> dict[str, list[LoggedCommit]]:
+        """Every file that those changed, though a later one may have changed it back, with the commits that did."""
+        found: dict[str, list[LoggedCommit]] = {}
+        for commit in (each for each in self.commits.values() if each.id in self.own):
+            for path in commit.paths:
+                found.setdefault(path, []).append(commit)
+        return found
 
     @cached_property
     def other_branches(self) -> set[str]:
@@ -75,10 +94,11 @@ class BranchPast:
         """The branch's reflog since its name was last put to new use, or its work was last merged."""
         log = reflog(self._repository, f"refs/heads/{self.shipment.branch}") if self.shipment.branch else ()
         unmerged = self._reachable({each.commit for each in log}, {self.shipment.base})
+        is_trunk = self.shipment.branch in TRUNK_NAMES
         starts = [
             at
             for at, each in enumerate(log)
-            if each.commit not in unmerged and (each.is_commit or each.message.startswith("branch: "))
+            if each.commit not in unmerged and (is_trunk or each.is_commit or each.message.startswith("branch: "))
         ]
         return log[max(starts, default=0) :]
 

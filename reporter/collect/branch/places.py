@@ -22,9 +22,9 @@ class HeadLog:
         self.root, self.entries = worktree.root, worktree.entries
         self._seconds = list(accumulate((each.second for each in self.entries), max))
         first = next((each.left for each in self.entries if each.left), worktree.branch)
-        self.branches = list(
-            accumulate([first, *(each.entered for each in self.entries)], lambda name, new: new or name)
-        )
+        self.branches = [first]
+        for entry in self.entries:
+            self.branches.append(entry.entered or self.branches[-1])
         self.stays = list(accumulate((_switches(each) for each in self.entries), initial=0))
         """For each position, how often the branch had been switched."""
 
