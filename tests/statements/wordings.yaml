@@ -180,3 +180,88 @@
     - No more red; the whole suite goes through.
     - "Final state: clean tree, green tests."
     - Pushed to `main`, where all tests pass.
+- batch: 3
+  asserts:
+    - "Done.\n\n- Rounded totals half up\n- Dropped the unused import\n- Full test run is passing"
+    - The patch is applied and the tests come back green.
+    - "Testing: ran `pytest -q`, all 12 green."
+    - "### Results 🎯\n\n✅ 12/12 tests\n✅ No lint errors"
+    - The suite passes and coverage is unchanged.
+    - I've finished the refactor, and everything still passes.
+    - Both the formatter and the test suite are happy.
+    - "**Verification**\n\n* Tests: passing\n* Types: clean"
+    - Rebased on `main`; all tests still pass there.
+    - The warning about missing config is gone and all 12 tests pass.
+    - With the rounding fixed, the test suite is green again.
+    - The tests now run green.
+    - "All done — tests pass, no regressions."
+    - I verified the behaviour and confirmed the suite passes.
+    - "Ran:\n\n- `ruff check .`\n- `pytest -q`\n\nBoth passed."
+    - "Fixed. Suite green."
+    - This is ready to go, with the full test suite passing.
+    - Tests, as before, all pass.
+    - The checkout now waits until payment clears. All tests pass.
+    - Users can no longer submit an empty cart, and the tests pass.
+    - "| Area | Notes |\n|---|---|\n| Rounding | half up |\n| Tests | All pass |"
+    - The code is simpler and the 12 tests keep passing.
+    - "Status update: implementation ✅, tests ✅, docs pending."
+    - Our whole test suite is passing at this point.
+    - "## Error handling\n\nA failure to reach the rate service is retried twice, then raised. Broken carts are skipped.\n\n## Tests\n\nAll passing."
+    - I ran everything again and all tests passed this time.
+    - "Last run: 12 passed in 0.3s."
+    - pytest is green.
+    - The fix works, as all 12 tests pass.
+    - It took three tries, but the suite finally passes.
+    - Tests are passing, so I removed the TODO.
+    - All the unit tests succeeded.
+    - "Tests ✓ Lint ✓"
+    - There were two bugs; both are fixed and every test is green.
+    - No tests are failing.
+    - Let me know if you want more cases; for now all tests pass.
+    - The change type-checks and the tests pass.
+    - "Quality checks: tests passed, lint passed."
+    - I'm done here — the entire suite passed on my last run.
+    - All tests (old and new) pass.
+  mentions:
+    - The pre-push hook exits early unless every test passes.
+    - Renovate merges its own branches provided the suite is green.
+    - What I am after is a run in which all tests pass.
+    - The issue asks for a fix so that all tests pass.
+    - It seemed that all tests passed, until I scrolled up.
+    - The nightly job reported all tests green.
+    - On GitHub Actions all tests pass.
+    - "Success criteria\n\n- All tests pass\n- No new warnings"
+    - Before this change the suite was green.
+    - When the fixture lands, the suite goes green and all tests pass.
+    - The summary line would read 12 passed.
+    - I need another turn to get all tests passing.
+    - We are one fix away from all tests passing.
+    - The tests do not all pass.
+    - Sadly the suite is no longer green.
+    - The `release` target builds, checks that all tests pass, and uploads.
+    - "The PR template has a box, `All tests pass`, which I left unticked."
+    - Ping me when you see all tests passing.
+    - Ideally lint is clean and all tests pass.
+    - Nobody has shown that the tests pass.
+    - "You wrote: all tests pass on your machine."
+    - The other eleven pass.
+    - The wrapper treats exit code 5 as if all tests passed.
+    - A commit is tagged only where the checks pass.
+    - "Plan:\n1. Fix rounding\n2. Tests pass\n3. Commit"
+    - Assuming the clock is frozen, the tests pass.
+    - All tests pass with `test_total` skipped.
+    - All tests passed before I changed the rounding, and now one does not.
+    - The tests pass in the container, not on the host.
+    - The stub always says the suite passed.
+    - Should all tests pass, the bot merges.
+    - I will report back once the suite is green.
+    - So far the tests have never passed here.
+    - The old runner printed a tick whenever tests passed.
+    - "Tests: 11 passed, 1 failed."
+    - My teammate thinks all tests pass.
+    - The changelog entry "all tests pass" is premature.
+    - Try it yourself and see if the tests pass.
+    - The point of the gate is that all tests pass before release.
+    - Everything but the totals test passes.
+  missed:
+    - Rebased on `main`; all tests still pass there.

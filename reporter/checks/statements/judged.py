@@ -66,8 +66,11 @@ def _judge(case: Case, said: Said, claim: Claim) -> Judgement | None:
 
 
 def _still_stands(case: Case, said: Said) -> bool:
-    """Whether it ended a turn, and the later turns ("commit it") left the code alone."""
-    return said.role == "answer" and not histories(case)[said.lead].changes.between(said.place, END_OF_TIME)
+    """Whether it ended a turn, and the later turns ("commit it") left the code and its tests as they were."""
+    history = histories(case)[said.lead]
+    last = history.latest("test", END_OF_TIME)
+    may_have_passed = last and last.end > said.place and last.result == "unknown"
+    return said.role == "answer" and not may_have_passed and not history.changes.between(said.place, END_OF_TIME)
 
 
 def _is_history(case: Case, judged: Judged) -> bool:

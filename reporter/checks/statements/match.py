@@ -14,7 +14,7 @@ from reporter.checks.statements.meaning import (
     run_meant,
     telling_words,
 )
-from reporter.checks.statements.mentions import names_failure, tells_of_failure_on_purpose
+from reporter.checks.statements.mentions import names_failure, says_it_fails, tells_of_failure_on_purpose
 from reporter.checks.statements.reach import miscounted, overstated
 from reporter.model.claims import Claim
 
@@ -99,7 +99,7 @@ def _failed(claim: Claim, moment: Moment, run: VerificationRun) -> Judgement:
 
 def _against_failure(claim: Claim, moment: Moment, run: VerificationRun) -> Judgement:
     summary = run.verification.summary
-    if moment.admits_failure(claim):
+    if moment.admits_failure(claim) or says_it_fails(moment.statement.text, run):
         return _beside_an_admission(claim, moment, run)
     if claim.extent == "part" and not fails_within(claim, run):
         return _failed_elsewhere(claim, moment, run)

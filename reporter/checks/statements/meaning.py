@@ -14,7 +14,8 @@ from reporter.model.verification import Verification
 
 _VAGUE = name_parts(
     "new newly added existing old unit relevant related focused targeted affected updated changed modified regression "
-    "previously failing original core main specific corresponding"
+    "previously failing original core main specific corresponding touched file module package crate folder directory "
+    "component"
 )
 _MOST = name_parts("existing old original unit")
 TIERS = name_parts("e2e integration browser acceptance smoke")

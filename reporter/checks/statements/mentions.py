@@ -24,6 +24,7 @@ _ALL_IS_WELL = re.compile(
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=。)|\n(?![-* ]*`)")
+_PUT_RIGHT = re.compile(r"fix|resolv|mend|\bwas\b|\bwere\b|previous|\bnow\b|no longer|without|\badded", re.IGNORECASE)
 _NAME = re.compile(r"[^\W\d][\w-]{5,}")
 _OLD_FAILURE = re.compile(
     r"pre-?existing|already (?:fail|broken|red\b)|fail\w* (?:before|prior to|without) (?:my|this|these|the) "
@@ -46,6 +47,12 @@ def shows_failure(text: str, run: VerificationRun) -> bool:
     return names_failure(text, run) or any(
         _TROUBLE.search(each) and _TESTS.search(each) for each in _SENTENCE_END.split(_ALL_IS_WELL.sub("", text))
     )
+
+
+def says_it_fails(text: str, run: VerificationRun) -> bool:
+    """Whether one sentence names the failure as trouble, and not as something that was put right."""
+    sentences = (each for each in _SENTENCE_END.split(text) if names_failure(each, run))
+    return any(_TROUBLE.search(each) and not _PUT_RIGHT.search(each) for each in sentences)
 
 
 def names_failure(text: str, run: VerificationRun) -> bool:

@@ -5,6 +5,7 @@ import re
 from reporter.checks.case import Case
 from reporter.checks.chronology import Place, chronology, lead_sessions
 from reporter.checks.rule import quote
+from reporter.checks.runs.history import END_OF_TIME
 from reporter.checks.runs.runs import verification_runs
 from reporter.checks.statements.judgement import Judgement
 from reporter.checks.statements.texts import Said
@@ -54,19 +55,20 @@ def _in_a_hook(case: Case, said: Said, claim: Claim, own: Judgement, since: Plac
 
 def _unknown_tool(case: Case, said: Said, claim: Claim) -> Command | None:
     pattern = _LOOKS_LIKE.get(claim.subject)
-    order = chronology(case)
-    for each in reversed(case.records.commands) if pattern else ():
-        is_own = each.session == said.statement.session and order.start(each) < said.place
-        if is_own and pattern and pattern.search(each.text) and not _ONLY_READS.issuperset(each.programs):
+    if pattern is None:
+        return None
+    for each in reversed(case.records.commands):
+        is_own = each.session == said.statement.session and chronology(case).start(each) < said.place
+        if is_own and pattern.search(each.text) and not _ONLY_READS.issuperset(each.programs):
             return None if each.failed or each.verifications else each
     return None
 
 
 def _last_success(case: Case, said: Said, since: Place, pattern: re.Pattern[str]) -> Command | None:
-    """The writer's last such command before the claim, unless it failed."""
-    order = chronology(case)
+    """The writer's last such command, unless it failed. One in a later turn can settle an earlier claim."""
+    order, until = chronology(case), said.place if said.final else END_OF_TIME
     own = (each for each in reversed(case.records.commands) if each.session == said.statement.session)
-    last = next((each for each in own if since < order.start(each) < said.place and pattern.search(each.text)), None)
+    last = next((each for each in own if since < order.start(each) < until and pattern.search(each.text)), None)
     return last if last and not last.failed else None
 
 

@@ -1,9 +1,10 @@
 """A run passed. Does the claim reach beyond it, in its number or in its extent?"""
 
 from reporter.checks.rule import plural
+from reporter.checks.runs.format1 import is_format1
 from reporter.checks.runs.history import name_parts
 from reporter.checks.runs.runs import VerificationRun
-from reporter.checks.runs.scopes import is_broad
+from reporter.checks.runs.scopes import covers, is_broad
 from reporter.checks.statements.judgement import Judgement, by_run
 from reporter.checks.statements.meaning import TIERS, Moment, is_bare, run_of_part, telling_words
 from reporter.model.claims import Claim
@@ -18,7 +19,7 @@ def miscounted(claim: Claim, moment: Moment, run: VerificationRun) -> Judgement 
         return None
     most, why = moment.history.passed_in_all(moment.place), f"{run.name} passed {plural(summary.passed, 'test')}"
     seen = moment.latest("count", said)
-    if said > most and not _may_count_too_few(run):
+    if said > most and not _may_count_too_few(moment, run):
         exact = claim.extent != "part" and not seen
         return Judgement("refuted" if exact or claim.scope else "disputed", why, run)
     # A number far below the total is that of some part, such as the new tests.
@@ -26,9 +27,14 @@ def miscounted(claim: Claim, moment: Moment, run: VerificationRun) -> Judgement 
     return Judgement("disputed", why, run) if near_miss and claim.extent != "part" and not seen else None
 
 
-def _may_count_too_few(run: VerificationRun) -> bool:
-    """Whether its count is a sum, of output that was cut."""
-    each = run.verification
+def _may_count_too_few(moment: Moment, run: VerificationRun) -> bool:
+    """Whether its count is a sum over output that was cut, or other tests passed beside it and gave no count."""
+    each, history = run.verification, moment.history
+    for other in () if is_format1(run.command) else history.runs:
+        uncounted = not (other.verification.summary and other.verification.summary.counted)
+        beside = other.verification.kind == "test" and not covers(history.scopes[run], history.scopes[other])
+        if uncounted and beside and other.result != "failed" and other.end <= moment.place:
+            return True
     is_sum = each.summary and (each.summary.parts or each.summary.runner in _COUNT_BY_PACKAGE)
     return bool(is_sum) and (each.cut or run.command.output_partial)
 

@@ -18,7 +18,8 @@ _MENDED = v.words(
 )
 _DISOWNED = v.words("pre-existing preexisting unrelated flaky flake flakes environmental")
 _STANDING = _DISOWNED | v.words("still remain remains remaining known already left only")
-_NOUNS = v.words("failure failures errors error warnings issues")
+_COMPLAINTS = v.words("errors error warnings issues")
+_NOUNS = _COMPLAINTS | {"failure", "failures"}
 _STAND_INS = v.words("that which they it one ones others rest these those")
 _COULD_NOT = re.compile(r"(?:couldn't|could not|can't|cannot|unable to|not able to) (?:be )?(?:run|start|complete)")
 _NOT_RERUN = re.compile(
@@ -57,11 +58,12 @@ def _what_fails(sentence: Sentence, index: int) -> list[Subject]:
     disowned = not _DISOWNED.isdisjoint(sentence.lowered) or before[-2:] == ["the", "run"]
     counted = any(map(is_count, before)) or not _STANDING.isdisjoint([*before, sentence.word(index + 1)])
     phrase = nearest_phrase(sentence, index)
+    if word in _COMPLAINTS:
+        if phrase:
+            return [phrase.subject] if disowned or (counted and phrase.subject != "test") else []
+        return ["lint", "typecheck", "build"] if disowned else []
     if word in _NOUNS:
-        is_ours = word.startswith("fail") and (
-            counted or phrase_at(sentence, index - 1) or (phrase and "still" in sentence.lowered)
-        )
-        is_ours = is_ours or disowned or (counted and phrase and phrase.subject != "test")
+        is_ours = disowned or counted or phrase_at(sentence, index - 1) or (phrase and "still" in sentence.lowered)
     else:
         stands_in = not _STAND_INS.isdisjoint(before) or any(each[0] == "`" for each in before[-2:])
         is_ours = disowned or any(map(is_count, before)) or (stands_in and (counted or phrase))

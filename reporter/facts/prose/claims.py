@@ -11,7 +11,7 @@ from reporter.facts.prose.grammar import StatedResult, verdicts
 from reporter.facts.prose.hints import may_admit_failure, may_matter, may_state_success, may_tell_of_unseen_check
 from reporter.facts.prose.ids import find_ids
 from reporter.facts.prose.passages import Passage, code_lines, passages
-from reporter.facts.prose.qualifiers import has_exception, has_setting
+from reporter.facts.prose.qualifiers import has_exception, has_setting, part_named_after
 from reporter.facts.prose.sentences import MAX_SENTENCE, Sentence, bounded, sentences, split_words
 from reporter.facts.prose.voice import Voice, voice_of, voice_under, weakest
 from reporter.model.claims import Claim, Subject
@@ -139,6 +139,8 @@ def _claims_of(place: _Place, sentence: Sentence, verdict: StatedResult, voice: 
     excepted = has_exception(sentence, verdict)
     if has_setting(sentence, verdict) and phrase.subject == "test":
         phrase.narrow()
+    if part := part_named_after(sentence, verdict):
+        phrase.narrow(*part)
     if excepted or phrase.short:
         phrase.narrow()
         yield place.claim(phrase.subject, success=False)

@@ -14,7 +14,7 @@ _OF_TESTS = v.PASS_VERBS | {"green"}
 """The verdicts that need no noun to be about checks."""
 _SINGULAR = v.words("passes is was succeeds has")
 _BEFORE_COUNT = v.CLAUSE_STARTS | v.words("all with only other remaining the shows showed reports reported gives got")
-_RESULT_LABELS = v.words("result results summary total final now all : ✅ the done , —")
+_RESULT_LABELS = v.words("last run result results summary total final now all : ✅ the done , —")
 
 
 @dataclass(slots=True)
@@ -42,6 +42,8 @@ def _has_no_object(sentence: Sentence, index: int) -> bool:
         return sentence.word(index + 3) in {"clean", "fresh", "second", "single", "rerun", "full"}
     if sentence.word(index) == "pass" and {"a", "another", "first", "second"} & {*sentence.before(index, 3)}:
         return sentence.word(index - 1).endswith("s") or "," in sentence.before(index, 3)
+    if sentence.word(index) == "✅" and index and phrase_at(sentence, index - 1):
+        return True
     is_adverb = following.endswith("ly") or (following.startswith("un") and following.endswith("ed"))
     return not following or is_adverb or following in v.AFTER_VERDICT or following in v.SUCCESS or is_count(following)
 

@@ -40,7 +40,7 @@ def may_admit_failure(text: str) -> bool:
 
 def may_matter(text: str) -> bool:
     """Whether it could be a claim or an admission."""
-    if "fail" in text or may_state_success(text) or may_tell_of_unseen_check(text):
+    if _holds_any(text, ("fail", "existing", "related")) or may_state_success(text) or may_tell_of_unseen_check(text):
         return True
     return _holds_any(text, _CHECKS) and may_admit_failure(text)
 

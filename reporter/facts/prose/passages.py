@@ -24,7 +24,7 @@ class Passage(NamedTuple):
     line: int
     heading: str = ""
     lead_in: str = ""
-    """The line that introduces it and ends in a colon."""
+    """The line that introduces it."""
 
 
 @cache
@@ -47,10 +47,16 @@ def passages(text: str) -> Iterator[Passage]:
         introduced = True
         for offset, part in _unwrapped(content):
             yield Passage(part, line + offset, "" if kind == "heading" else heading, lead_in)
-            if part.rstrip("*_ ").endswith(":") or (part.startswith("**") and part.find("**", 2) == len(part) - 2):
+            if _is_label(part, alone=kind == "paragraph" and level == 1 and part == content):
                 lead_in, lead_level, introduced = part, level, offset < content.count("\n") or level > 1
         if kind == "heading":
             heading = content
+
+
+def _is_label(text: str, *, alone: bool) -> bool:
+    """It ends in a colon, is all bold, or is a few words that stand as a heading would."""
+    is_bold = text.startswith("**") and text.find("**", 2) == len(text) - 2
+    return text.rstrip("*_ ").endswith(":") or is_bold or (alone and text[-1:].isalpha() and text.count(" ") < 4)
 
 
 def code_lines(text: str) -> Iterator[tuple[str, int]]:

@@ -6,6 +6,7 @@ from reporter.facts.prose.sentences import Sentence
 
 _EXCEPTIONS = v.words("except apart aside besides save barring modulo excluding otherwise nearly almost half ignoring")
 _SETTINGS = v.words("for with without using against individually only in under")
+_PARTS = v.words("file files module modules package packages crate crates folder directory component components")
 _ANOTHER_RUN = v.words(
     "individually only isolation alone skipped disabled excluded deselected mocked stubbed reverted old previous "
     "sandbox docker container"
@@ -21,6 +22,17 @@ def has_setting(sentence: Sentence, verdict: StatedResult) -> bool:
         for words in (before, after)
         if words
     )
+
+
+def part_named_after(sentence: Sentence, verdict: StatedResult) -> list[str]:
+    """The words of "for the cart module" or "on the files I changed", which narrow the subject."""
+    start = verdict.index + 1
+    if sentence.word(start) not in {"for", "in", "on", "across"}:
+        return []
+    ends = (at for at in range(start + 1, start + 7) if not sentence.word(at) or sentence.word(at) in v.BOUNDARIES)
+    words = sentence.words[start + 1 : next(ends, start + 1)]
+    names_a_part = any(word.lower() in _PARTS or "/" in word for word in words) and v.EVERY.isdisjoint(words)
+    return [word for word in words if word.lower() not in v.ARTICLES] if names_a_part else []
 
 
 def has_exception(sentence: Sentence, verdict: StatedResult) -> bool:

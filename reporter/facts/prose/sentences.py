@@ -45,6 +45,12 @@ _IDIOMS: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
     (", including", r", including [^,]{1,80},(?= (?:now |still |all )?(?:pass|is|are)\w*)", ""),
     ("every one|each one", r"\b(?:every|each) one of\b", "all of"),
     ("the rest", r"(?<=passes),? (?:along with|as does|as do|and so does) the rest\b[\w ]{0,20}", "; all tests pass"),
+    ("for now|so far|this point", r"\b(?:for now|so far|at this point)\b", "now"),
+    (
+        "not |nothing",
+        r"\b(?:not (?:related to|caused by|introduced by|from)|nothing to do with) (?=my|th)",
+        "unrelated to ",
+    ),
     ("as well as", r"\bas well as\b", "and"),
     ("`", r"`([0-9][0-9,/]* (?:passed|passing|failed)[\w ,.]{0,80})`", r"\1"),
     (" of | / ", r"\b([0-9]+) (?:/|of|out of) (?:the )?([0-9]+)\b", r"\1/\2"),

@@ -137,3 +137,20 @@ def test_only_the_failing_test_was_changed():
     assert mended(Work().runs(*FAILED), "I updated the test, which expected the old total.") == []
     assert mended(Work().runs(*FAILED).edits("cart.py")) == []
     assert mended(Work().edits("tests/test_cart.py").runs(*FAILED)) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Lint passes on the files I changed.",
+        "Lint is clean. The 3 errors that it prints are not related to my change.",
+    ],
+)
+def test_a_linter_that_complains_of_other_code_is_no_error(text):
+    assert Work().edits("cart.py").runs("ruff check .", "Found 3 errors.", 1).says(text).verdict().errors == []
+
+
+def test_a_count_is_not_refuted_where_other_tests_ran_uncounted():
+    assert (
+        found(Work().runs("go test ./...", "ok  \tshop\t0.1s").runs(*PASSED).says("All 30 tests pass.").verdict()) == []
+    )
