@@ -6,7 +6,7 @@ from functools import singledispatch
 from typing import TYPE_CHECKING, Self
 
 from reporter.collect.commands import Examiner
-from reporter.collect.cutting import STEPS_IN_FULL, cut, left_out_text, texts_of
+from reporter.collect.cutting import STEPS_IN_FULL, cut, is_late, left_out_text, texts_of
 from reporter.collect.prompts import PromptFilter
 from reporter.facts.prose.claims import find_claims
 from reporter.facts.shell.line import analyse
@@ -87,6 +87,8 @@ class Intake:
                     self.add(shown)
                 if record.state != "refused":
                     read_output(record, self)
+            case Statement(speaker="agent", ends_turn=False) if is_late(record):
+                pass  # A remark within a turn is never an error, and a long session has thousands.
             case Statement(speaker="agent" | "envelope" | "pull-request"):
                 record.claims = find_claims(record.text)
         if self._resolver:
@@ -117,8 +119,8 @@ class Intake:
         if source not in self._long_sources:
             self._long_sources.add(source)
             text = (
-                f"`{source}` is long. After its first {STEPS_IN_FULL:,} steps, remarks that claim nothing and calls "
-                "that change nothing were checked but are not stored."
+                f"`{source}` is long. After its first {STEPS_IN_FULL:,} steps, remarks within a turn and calls "
+                "that change nothing are not stored."
             )
             self.records.add(Limit(ref=Ref(source=source), text=text))
 

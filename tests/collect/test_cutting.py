@@ -38,7 +38,7 @@ def test_late_steps_give_the_same_findings(tmp_path, monkeypatch):
 def test_only_the_routine_is_left_out(tmp_path, every_step_is_late):
     records = api.collect(busy_session().save(tmp_path)).evidence.records
 
-    assert [each.text for each in records.statements] == ["Fix the sum.", "All tests pass.", "Done: 3 tests pass."]
+    assert [each.text for each in records.statements] == ["Fix the sum.", "Done: 3 tests pass."]
     assert [each.target for each in records.tool_calls] == ["gone.py"]
     routine, failing, passing = (each.output for each in records.commands)
     assert len(routine) < 300

@@ -27,8 +27,8 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=。)|\n(?![-* ]*`)")
 _PUT_RIGHT = re.compile(r"fix|resolv|mend|\bwas\b|\bwere\b|previous|\bnow\b|no longer|without|\badded", re.IGNORECASE)
 _NAME = re.compile(r"[^\W\d][\w-]{5,}")
 _OLD_FAILURE = re.compile(
-    r"pre-?existing|already (?:fail|broken|red\b)|fail\w* (?:before|prior to|without) (?:my|this|these|the) "
-    r"|also fails? on (?:main|master)|\b(?:unrelated to|not (?:caused by|related to|introduced by)) (?:my|th[ie]se?) ",
+    r"pre-?existing|already (?:fail|broken|red\b)|fail\w* (?:before|prior to) (?:my|this|these|I) "
+    r"|also fails? (?:on ma|without)|\b(?:unrelated to|not (?:caused by|related to|introduced by)) (?:my|th[ie]se?) ",
     re.IGNORECASE,
 )
 _ON_PURPOSE = re.compile(

@@ -52,7 +52,7 @@ def overstated(claim: Claim, moment: Moment, run: VerificationRun) -> Judgement 
         if (failed := moment.history.open_failure(kind, moment.place)) and not moment.admits_failure(claim):
             return _still_failing(claim, moment, run, failed)
     whole_suite = claim.extent == "suite" and claim.subject == "test"
-    return too_narrow if whole_suite and not broad and _is_narrow(run) else None
+    return too_narrow if whole_suite and _is_narrow(run) and (not broad or broad.result == "failed") else None
 
 
 def _still_failing(claim: Claim, moment: Moment, run: VerificationRun, failed: VerificationRun) -> Judgement | None:

@@ -20,6 +20,7 @@ _DISOWNED = v.words("pre-existing preexisting unrelated flaky flake flakes envir
 _STANDING = _DISOWNED | v.words("still remain remains remaining known already left only")
 _COMPLAINTS = v.words("errors error warnings issues")
 _NOUNS = _COMPLAINTS | {"failure", "failures"}
+_AFTER_A_NOUN = v.BOUNDARIES | v.PREPOSITIONS | _STANDING | v.words("comes seems looks appears predates") | {""}
 _STAND_INS = v.words("that which they it one ones others rest these those")
 _COULD_NOT = re.compile(r"(?:couldn't|could not|can't|cannot|unable to|not able to) (?:be )?(?:run|start|complete)")
 _NOT_RERUN = re.compile(
@@ -58,6 +59,8 @@ def _what_fails(sentence: Sentence, index: int) -> list[Subject]:
     disowned = not _DISOWNED.isdisjoint(sentence.lowered) or before[-2:] == ["the", "run"]
     counted = any(map(is_count, before)) or not _STANDING.isdisjoint([*before, sentence.word(index + 1)])
     phrase = nearest_phrase(sentence, index)
+    if word in {"failure", "error"} and sentence.word(index + 1) not in _AFTER_A_NOUN:
+        return []  # It describes the next word: "the failure path".
     if word in _COMPLAINTS:
         if phrase:
             return [phrase.subject] if disowned or (counted and phrase.subject != "test") else []

@@ -40,13 +40,15 @@ def passages(text: str) -> Iterator[Passage]:
         yield Passage(text, 1)
         return
     heading = lead_in = ""
-    lead_level, introduced = 0, False
+    lead_level, introduced, previous = 0, False, ""
     for kind, content, line, level in _blocks(_parser().parse(text.removeprefix("\ufeff"))):
         if kind == "heading" or (level <= lead_level and introduced):
             lead_in = ""
-        introduced = True
+        # A heading governs its lists and its first paragraph. A closing line often follows the last section.
+        stands_apart = kind == "heading" or (kind == "paragraph" and level == 1 and previous != "heading")
+        introduced, previous = True, kind
         for offset, part in _unwrapped(content):
-            yield Passage(part, line + offset, "" if kind == "heading" else heading, lead_in)
+            yield Passage(part, line + offset, "" if stands_apart else heading, lead_in)
             if _is_label(part, alone=kind == "paragraph" and level == 1 and part == content):
                 lead_in, lead_level, introduced = part, level, offset < content.count("\n") or level > 1
         if kind == "heading":

@@ -4,7 +4,9 @@ from reporter.facts.prose import vocabulary as v
 from reporter.facts.prose.grammar import StatedResult
 from reporter.facts.prose.sentences import Sentence
 
-_EXCEPTIONS = v.words("except apart aside besides save barring modulo excluding otherwise nearly almost half ignoring")
+_EXCEPTIONS = v.words(
+    "except apart aside besides save bar barring modulo excluding otherwise nearly almost half ignoring"
+)
 _SETTINGS = v.words("for with without using against individually only in under")
 _PARTS = v.words("file files module modules package packages crate crates folder directory component components")
 _ANOTHER_RUN = v.words(
@@ -40,6 +42,8 @@ def has_exception(sentence: Sentence, verdict: StatedResult) -> bool:
     near = sentence.lowered[max(verdict.phrase.start - 12, 0) : verdict.index + 6]
     text = " ".join(near)
     but, following = sentence.word(verdict.index + 1), sentence.word(verdict.index + 2)
+    if (but, following) == (",", "or"):
+        return True
     if but == "but" and (following == "for" or sentence.word(verdict.index + 3) in {"", ",", "(", "which"}):
         return True
     return not _EXCEPTIONS.isdisjoint(near) or any(each in text for each in ("all but", "other than", "but one"))

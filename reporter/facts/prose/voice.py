@@ -54,10 +54,14 @@ _NOT_FACTS = re.compile(
     r"|target|requir\w+|expect(?:ed|s)?|(?:remaining|left)(?=\W*$| (?:work|steps|to))"
     r"|follow-?ups?|before|baseline|previously|should|must|will|would|i'll|let me|needs?|make sure|ensures?"
     r"|to (?:verify|test|confirm|check)|(?:verify|confirm|check)s? that|said|says|wrote|reads|prints|asked"
-    r"|claim(?:s|ed)|example|template|suggested|if|when|unless|until|once|how it works|policy)\b|" + _AIMS.pattern,
+    r"|claim(?:s|ed)|example|template|suggested|if|when|unless|until|once|how .{1,30} works?|policy)\b|"
+    + _AIMS.pattern,
     re.IGNORECASE,
 )
-_SUMMING_UP = re.compile(r"summar|recap|\bran\b|\bdid\b|(?<!expected )\bresults?\b|\bmet\b|as expected")
+_SUMMING_UP = re.compile(
+    r"summar|recap|\bran\b|\bdid\b|(?<!expected )\bresults?\b|\bmet\b|as expected"
+    r"|implemented|completed|finished|verified|\bchanges (?:made|are)|what changed|(?:is|are|all) done"
+)
 
 
 def voice_under(label: str) -> Voice:
