@@ -49,8 +49,13 @@ def chronology(case: Case) -> Chronology:
 
 @view
 def lead_sessions(case: Case) -> dict[str | None, str]:
-    """For each session, the one that leads its work: itself, or the topmost session that it is a sub-agent of."""
+    """For each session, the one that leads its work: itself, or the topmost session that it is a sub-agent of.
+
+    A session that is there only as the history of a fork belongs to that fork.
+    """
     parents = {session.id: session.parent for session in case.records.sessions}
+    for earlier, fork in _heirs(case).items():
+        parents[earlier], parents[fork] = fork, None if parents[fork] == earlier else parents[fork]
     leads: dict[str | None, str] = {}
     for session in parents:
         chain = {session: None}
@@ -59,3 +64,11 @@ def lead_sessions(case: Case) -> dict[str | None, str]:
             chain[session] = None
         leads |= dict.fromkeys(chain, leads.get(session, session))
     return leads
+
+
+def _heirs(case: Case) -> dict[str, str]:
+    """The fork of each session that is only history."""
+    forks = {each.forked_from: each.id for each in case.records.sessions if each.forked_from}
+    said = case.records.statements if forks else []
+    history = {each.session for each in said if each.inherited} - {each.session for each in said if not each.inherited}
+    return {earlier: fork for earlier, fork in forks.items() if earlier in history}

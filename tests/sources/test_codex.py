@@ -225,3 +225,15 @@ def test_history_in_a_sub_agents_own_file_is_not_its_work(tmp_path):
     session = Codex(subagent_history_start_ordinal=3).runs("pytest").runs("ls")
     session.rows = [row | {"ordinal": index} for index, row in enumerate(session.rows)]
     assert [each.text for each in read(session.save(tmp_path)).commands] == ["ls"]
+
+
+@pytest.mark.parametrize("header", [{}, {"parent_thread_id": PARENT}], ids=["fork", "sub-agent"])
+@pytest.mark.parametrize(
+    ("printed", "code", "rules"), [("2 passed", 0, []), ("2 failed", 1, ["statement.contradicted"])]
+)
+def test_forks_closing_message_is_held_against_its_history(tmp_path, header, printed, code, rules):
+    parent = Codex(PARENT).runs("pytest", f"{printed} in 0.1s", code).says("All 9 tests pass.")
+    parent.save(tmp_path)
+    fork = Codex(FORK, start=parent.now, forked_from_id=PARENT, history_base={"thread_id": PARENT}, **header)
+    verdict = api.check(api.collect(fork.hears("And now?").says("All tests pass.").save(tmp_path)))
+    assert ([each.rule for each in verdict.findings], verdict.consistent) == (rules, not rules)
