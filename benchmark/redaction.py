@@ -90,7 +90,10 @@ def planted_values(listing):
             caught.update({group: hits})
             if listing and hits < VALUES_PER_CASE:
                 print(f"caught {hits} of {VALUES_PER_CASE}: {case}")
-    for group, hits, count in [*((each, caught[each], tried[each]) for each in tried), ("All", caught.total(), tried.total())]:
+    for group, hits, count in [
+        *((each, caught[each], tried[each]) for each in tried),
+        ("All", caught.total(), tried.total()),
+    ]:
         print(f"| {group} | {count} | {hits / count:.0%} |")
 
 

@@ -1,5 +1,7 @@
 """Names and passwords that are also everyday words. They are masked only where the context shows what they are."""
 
+import re
+
 _ACCOUNTS = """
     actions admin administrator agent agents airflow alpine android ansible apache application azureuser backup
     bitnami build builder buildkite buildkite-agent circleci claude client cloud coder codespace codespaces codex
@@ -17,6 +19,10 @@ _PLACES = """
     settings shared site source staging start static status storage string task tasks temp tools unknown view views
     welcome work workspace
 """
+_ROLES = """
+    codecov coderabbitai copilot cursor dependabot devin gemini github-actions netlify renovate vercel
+    author committer contributor engineer fixture maintainer nobody other person release teammate
+"""
 _GIVEN_NAMES = """
     bill brown chase chip dash dean drew field frank gene grace grant green hope hunter jack lane long mark miles
     nick pace park pass read rich rose ruby rust smart stone swift white will young
@@ -28,9 +34,15 @@ _PASSWORDS = """
     private provided rabbitmq redacted required response secret secrets success undefined whatever
 """
 
-_EVERYDAY = frozenset(f"{_ACCOUNTS} {_PLACES} {_GIVEN_NAMES} {_PASSWORDS}".encode().split())
+_EVERYDAY = frozenset(f"{_ACCOUNTS} {_PLACES} {_ROLES} {_GIVEN_NAMES} {_PASSWORDS}".encode().split())
+_NOBODY_IN_PARTICULAR = frozenset(f"{_ACCOUNTS} {_PLACES} {_ROLES} a an the your ci bot dev qa".encode().split())
 
 
 def is_everyday(word: bytes) -> bool:
     """Whether masking this word wherever it occurs would shred text that has nothing to do with it."""
     return len(word) < 4 or word.lower() in _EVERYDAY
+
+
+def is_everyday_name(name: bytes) -> bool:
+    """Also "Test User" and `build-agent`, which would take `test_user_login` with them. "Bill Green" is a person."""
+    return is_everyday(name) or _NOBODY_IN_PARTICULAR.issuperset(re.split(rb"[ ._-]", name.lower()))

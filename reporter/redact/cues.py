@@ -30,7 +30,7 @@ class Cued:
         for cue in self._cues:
             done = 0
             for start in positions.get(cue.lower(), ()):
-                is_cue = start >= done and view.startswith(cue, start)
+                is_cue = start >= done and (self._any_case or view.startswith(cue, start))
                 if is_cue and (match := self._pattern.match(view, start + len(cue))):
                     done = match.end()
                     yield start, match
@@ -49,6 +49,13 @@ def _matcher(cues: tuple[bytes, ...]) -> Literals:
 def _positions(text: Text, count: int) -> dict[bytes, list[int]]:
     """`count` keeps an answer from outliving the import of more cues."""
     cues, found = tuple(_CUES), defaultdict(list)
-    for number, start, _ in _matcher(cues).find(text.lower):
+    # A test run says this on every line, and it names no password.
+    for number, start, _ in _matcher(cues).find(text.lower.replace(b" passed", b" ------")):
         found[cues[number]].append(start)
     return found
+
+
+@cache
+def compiled(pattern: bytes) -> re.Pattern[bytes]:
+    """For a large pattern that few runs need. To compile them all would take longer than a small report's masking."""
+    return re.compile(pattern)

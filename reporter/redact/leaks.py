@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from copy import deepcopy
 from typing import NamedTuple
 
-from reporter.redact.placeholders import HOME, kinds_in
+from reporter.redact.placeholders import HOME, PLACEHOLDER, kinds_in
 from reporter.redact.redactor import Redactor
+from reporter.redact.rules import LATEST, RULESET_1, RedactionRules
 from reporter.redact.text import encode
 
 
@@ -15,11 +16,23 @@ class Leak(NamedTuple):
 
     pointer: str
     kind: str
+    since: int = 1
+    """The first ruleset whose redaction saw it."""
 
 
 def find_leaks(document: object, on_compile: Callable[[], None] | None = None) -> list[Leak]:
-    masked = Redactor(on_compile=on_compile).redact(deepcopy(document))
-    return list(dict.fromkeys(_differences(document, masked, "")))
+    def seen_by(rules: RedactionRules) -> dict[Leak, None]:
+        masked = Redactor(on_compile=on_compile, rules=rules).redact(deepcopy(document))
+        return dict.fromkeys(_differences(document, masked, ""))
+
+    leaks = seen_by(LATEST)
+    old = {(_shape(leak.pointer), leak.kind) for leak in seen_by(RULESET_1)} if leaks else set()
+    return [leak if (_shape(leak.pointer), leak.kind) in old else leak._replace(since=2) for leak in leaks]
+
+
+def _shape(pointer: str) -> bytes:
+    """Other rules number the placeholders in a key differently."""
+    return PLACEHOLDER.sub(b"", encode(pointer))
 
 
 def _differences(stored: object, masked: object, pointer: str) -> Iterator[Leak]:

@@ -1,25 +1,21 @@
 """Runs the rules over packed text: first to learn from it, then to mask it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from reporter.redact.addresses import addresses
-from reporter.redact.assignments import assigned_secrets
-from reporter.redact.base64_runs import Encoded, encoded_runs
+from reporter.redact.base64_runs import Encoded, encoded_runs, opaque_passages
 from reporter.redact.clipping import pieces_at_cuts
 from reporter.redact.environment import Environment, dumped_variables, has_landmark, is_opaque
-from reporter.redact.home_paths import home_owners, mask_homes
+from reporter.redact.escapes import found_when_decoded
+from reporter.redact.home_paths import home_owners, mask_homes, usual_homes
 from reporter.redact.learnt import LearntValues
 from reporter.redact.placeholders import HOME, SECRET, USER, Placeholders
-from reporter.redact.private_keys import private_keys
+from reporter.redact.rules import RedactionRules, SpanRule
 from reporter.redact.text import Span, Text, batches, encode, pack, unpack
-from reporter.redact.tokens import shaped_secrets
-from reporter.redact.users_and_hosts import mentions
 
-SecretRule = Callable[[Text], Iterable[Span]]
-
-OUR_RULES: tuple[SecretRule, ...] = private_keys, assigned_secrets, shaped_secrets
 _ENCODING_DEPTH = 2
+_HOMES_SKIPPED = 3
+"""Most paths of a run lie in its first few homes."""
 
 
 class Scanned(NamedTuple):
@@ -32,39 +28,54 @@ class Scanned(NamedTuple):
 
 
 class Masker:
-    def __init__(self, rules: Sequence[SecretRule], replace: Mapping[str, str], keep_env: Iterable[str]) -> None:
-        self._rules = rules
+    def __init__(
+        self, rules: RedactionRules, maintained: SpanRule, replace: Mapping[str, str], keep_env: Iterable[str]
+    ) -> None:
+        self._rules, self._maintained = rules, maintained
+        self._homes: dict[bytes, None] = {}
         self.environment = Environment(keep_env)
-        self.known = LearntValues(replace)
+        self.known = LearntValues(replace, decodes=rules.decodes)
         self._listed = {encode(text): encode(f"<{name.strip('<>')}>") for text, name in replace.items()}
         self.placeholders = Placeholders(self._listed)
 
-    def learn(self, text: Text, depth: int = 0) -> Scanned:
+    def skim(self, text: Text) -> None:
+        """Learn from text that is dropped. No place in it is needed, so what cannot teach anything goes first."""
+        raw = text.raw
+        for home in self._homes:
+            raw = raw.replace(home, b"/")
+        self._learn(Text(raw), lambda text: self._maintained(pack(opaque_passages(text))))
+
+    def _learn(self, text: Text, maintained: SpanRule, depth: int = 0) -> Scanned:
         """Take note of the text's secrets and names."""
-        self.placeholders.reserve(text.raw)
-        secrets = [span for rule in self._rules for span in rule(text)]
+        secrets = [span for rule in (*self._rules.secrets, maintained) for span in rule(text)]
         for span in secrets:
             self.known.add_secret(span.value)
         variables = self.environment.denied_in_dumps(text)
         self._learn_variables(text, variables)
         for owner in home_owners(text):
             self.known.add_name(USER, owner)
-        for span, teaches in mentions(text):
-            if teaches:
-                self.known.add_name(span.kind, span.value)
+            if len(self._homes) < _HOMES_SKIPPED:
+                self._homes |= {home: None for home in usual_homes(owner) if home in text.raw}
+        self.known.add_dashed_homes(text)
+        mentions = [mention for rule in self._rules.names for mention in rule(text)]
+        for kind, name in dict.fromkeys((span.kind, span.value) for span, teaches in mentions if teaches):
+            self.known.add_name(kind, name)
         runs = list(encoded_runs(text)) if depth < _ENCODING_DEPTH else []
-        decoded = self.learn(pack(run.decoded for run in runs), depth + 1) if runs else None
+        decoded = self._learn(pack(run.decoded for run in runs), maintained, depth + 1) if runs else None
         return Scanned(text.raw, variables + secrets, runs, decoded)
 
     def mask_strings(self, strings: Iterable[str]) -> dict[str, str]:
         """Learn from all the strings, and then mask them. Returns those that change."""
-        scans = [(batch, self.learn(pack(map(encode, batch)))) for batch in batches(strings)]
-        return {
-            before: after
-            for batch, scanned in scans
-            for before, raw in zip(batch, self._mask(scanned, self.placeholders), strict=True)
-            if (after := raw.decode(errors="replace")) != before
-        }
+        scans = [(batch, self._learn(pack(map(encode, batch)), self._maintained)) for batch in batches(strings)]
+        for _, scanned in scans:
+            self.placeholders.reserve(scanned.raw)
+        self.known.settle()
+        changes: dict[str, str] = {}
+        while scans:  # Each packed copy is freed as soon as it has served.
+            batch, scanned = scans.pop(0)
+            masked = (raw.decode(errors="replace") for raw in self._mask(scanned, self.placeholders))
+            changes.update(pair for pair in zip(batch, masked, strict=True) if pair[0] != pair[1])
+        return changes
 
     def hide_dumps(self, string: str) -> str:
         """Hide the values of whatever looks like an environment dump."""
@@ -99,6 +110,8 @@ class Masker:
         """Secrets go first, because a secret may hold a name or a path."""
         text = Text(scanned.raw)
         spans = [*scanned.spans, *self._private_runs(scanned), *self.known.secrets_in(text)]
+        if self._rules.decodes and self.known.secrets:
+            spans += found_when_decoded(text.raw, self.known.whole_secrets_in)
         raw, owners = mask_homes(placeholders.put(text.raw, map(self.known.whole, spans)))
         placeholders.count(HOME, owners)
         return unpack(placeholders.put(raw, self._identities(Text(raw))))
@@ -113,9 +126,12 @@ class Masker:
 
     def _identities(self, text: Text) -> Iterator[Span]:
         lower = text.raw.lower()
-        yield from self.known.listed.find(lower)
-        yield from self.known.names_in(text, lower)
-        yield from addresses(text)
-        yield from filter(None, (self.known.identity(mention.span) for mention in mentions(text)))
+        yield from self.known.names_in(text)
+        for rule in self._rules.addresses:
+            yield from rule(text)
+        for naming in self._rules.names:
+            yield from filter(None, (self.known.identity(mention.span) for mention in naming(text)))
+        if self._rules.decodes:
+            yield from found_when_decoded(text.raw, self.known.whole_names_in)
         yield from pieces_at_cuts(lower, self.known.listed)
         yield from pieces_at_cuts(lower, self.known.names)

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Literal, TypeVar, cast
 
 from reporter.redact.clipping import cut, overlapping_parts
 from reporter.redact.kingfisher import KingfisherRules
-from reporter.redact.masker import OUR_RULES, Masker
+from reporter.redact.masker import Masker
 from reporter.redact.placeholders import HOST, SECRET, USER
+from reporter.redact.rules import LATEST, RedactionRules
 from reporter.redact.text import BATCH, batches, encode, pack
 
 if TYPE_CHECKING:
@@ -27,10 +28,16 @@ _HASH_OR_WORD = re.compile(r"[0-9a-f]+|[A-Za-z][a-z]*(?:[A-Z][a-z]+)*")
 
 
 class Redactor:
-    def __init__(self, options: "RedactOptions | None" = None, on_compile: Callable[[], None] | None = None) -> None:
+    def __init__(
+        self,
+        options: "RedactOptions | None" = None,
+        on_compile: Callable[[], None] | None = None,
+        rules: RedactionRules = LATEST,
+    ) -> None:
         """`on_compile` is called if the secret rules have to be compiled, which takes seconds."""
         replace, keep_env = (options.replace, options.keep_env) if options else ({}, [])
-        self._masker = Masker([*OUR_RULES, KingfisherRules(on_compile)], replace, keep_env)
+        self._masker = Masker(rules, KingfisherRules(on_compile), replace, keep_env)
+        self._placeholder_names = " ".join(replace.values()).lower()
         self._unstored = _Backlog(self._masker, BATCH)
         self._uncut = _Backlog(self._masker, _BACKLOG)
 
@@ -41,7 +48,9 @@ class Redactor:
 
     @property
     def private_values(self) -> tuple["PrivateValue", ...]:
-        return tuple((kind, value.decode(errors="replace")) for kind, value in self._masker.known.everywhere)
+        """What must occur nowhere once all is masked. An author may name a placeholder after one, so not those."""
+        values = ((kind, value.decode(errors="replace")) for kind, value in self._masker.known.everywhere)
+        return tuple((kind, text) for kind, text in values if text.lower() not in self._placeholder_names)
 
     def learn(self, text: str) -> None:
         """Learn secrets, users and hosts from text that is not stored."""
@@ -112,7 +121,7 @@ class _Backlog:
 
     def flush(self, without: Container[str] = ()) -> None:
         for batch in batches(text for text in self._texts if text not in without):
-            self._masker.learn(pack(map(encode, batch)))
+            self._masker.skim(pack(map(encode, batch)))
         self._texts, self._size = {}, 0
 
 
@@ -120,5 +129,5 @@ def redact_message(text: str) -> str:
     """Mask an error message or a line for the terminal."""
     # The maintained rules are slow to load, and can only find something that looks random.
     is_opaque = any(not _HASH_OR_WORD.fullmatch(run) for run in _OPAQUE.findall(text))
-    masker = Masker([*OUR_RULES, KingfisherRules()] if is_opaque else OUR_RULES, {}, ())
+    masker = Masker(LATEST, KingfisherRules() if is_opaque else lambda _: (), {}, ())
     return masker.mask_strings([text]).get(text, text)

@@ -14,6 +14,7 @@ class _Index(NamedTuple):
     forwards: list[bytes]
     backwards: list[bytes]
     matcher: Literals
+    longest: int
 
 
 class Spellings:
@@ -36,26 +37,26 @@ class Spellings:
 
     def find(self, haystack: bytes) -> Iterator[Span]:
         if self._meanings:
-            spellings, _, matcher = self._index()
+            spellings, _, matcher, _ = self._index()
             for number, start, end in matcher.find(haystack):
                 yield Span(start, end, *self._meanings[spellings[number]])
 
     def begun_before(self, end: int, edge: bytes) -> Iterator[Span]:
         """The start of a spelling with which `edge` breaks off, at `end`."""
-        length, spelling = _longest_overlap(edge, self._index().forwards)
+        length, spelling = _longest_overlap(edge[-self._index().longest :], self._index().forwards)
         if length:
             yield Span(end - length, end, *self._meanings[spelling])
 
     def ended_after(self, start: int, edge: bytes) -> Iterator[Span]:
         """The end of a spelling with which `edge` sets in, at `start`."""
-        length, spelling = _longest_overlap(edge[::-1], self._index().backwards)
+        length, spelling = _longest_overlap(edge[: self._index().longest][::-1], self._index().backwards)
         if length:
             yield Span(start, start + length, *self._meanings[spelling[::-1]])
 
     def _index(self) -> _Index:
         if self._built is None:
             forwards, backwards = sorted(self._meanings), sorted(spelling[::-1] for spelling in self._meanings)
-            self._built = _Index(forwards, backwards, Literals(forwards, longest=True))
+            self._built = _Index(forwards, backwards, Literals(forwards, longest=True), max(map(len, forwards)))
         return self._built
 
 
