@@ -40,12 +40,9 @@ _ANY_FOLDER = Literals(_FOLDERS)
 _OTHER = [rb"%b(?:(?<=%b/%b)|(?<!/%b)|(?!/))%b{1,2}" % (word, _IN_A_PATH, word, word, _SLASH) for word in _FOLDERS]
 _MORE_OF_A_WINDOWS_NAME = rb"[ ]%b(?=\\)" % _WORD
 _START = rb"(?:(?<![\w.~})\]*$%/\\-])(?<!\d>)|(?<=[ ]2>)|(?<=\\[nrt])|(?<=%[0-9A-F]{2})|(?<=\dm)|(?<=:-)|(?<=[ ]-[A-Za-z])|(?<=://))"
-_DRIVE = (
-    rb"%b(?:[a-z](?::|%%3a)|(?:/(?:mnt|cygdrive|host_mnt))?/[a-z](?::|%%3a)?)/{1,2}\Z".replace(
-        b"/", _SLASH.replace(b"%", b"%%")
-    )
-    % _START,
-    re.IGNORECASE,
+_DRIVE = rb"(?i)%b%b{1,2}\Z" % (
+    _START + rb"(?:[a-z](?::|%3a)|(?:/(?:mnt|cygdrive|host_mnt))?/[a-z](?::|%3a)?)".replace(b"/", _SLASH),
+    _SLASH,
 )
 _MOUNTS = (
     rb"/{1,2}wsl(?:\$|\.localhost)/[\w.-]+|/(?:var|usr|export|data|nfs|mnt|host)|/System/Volumes/Data|/Volumes/[\w .-]+"

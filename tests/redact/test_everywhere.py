@@ -89,8 +89,9 @@ def filler(count):
         lambda session, text: session.hears(filler(500) + text + "\n" + filler(500)),
         lambda session, text: session.runs("cat notes", filler(500) + text + "\n" + filler(500)),
         lambda session, text: session.runs(filler(500) + text + "\n" + filler(500), ""),
+        lambda session, text: session.uses("Write", {"file_path": "setup.sh", "content": text}),
     ],
-    ids=["prompt", "output", "command"],
+    ids=["prompt", "output", "command", "written"],
 )
 @pytest.mark.parametrize("in_another_session", [False, True])
 def test_what_is_known_only_later_and_from_dropped_text_is_masked(tmp_path, reveal, in_another_session):

@@ -132,6 +132,8 @@ class Calls:
             record.failed = bool(result.failed)
             if not (took_effect := bool(call.edits) and not record.failed):
                 self._source.emit(record)
+        for _, change in call.edits:  # What is written is not stored, but a secret in it may be echoed.
+            self._source.sink.learn(change.written())
         for edit, change in call.edits if took_effect else ():
             change.hunks = change.hunks if result.hunks is None else result.hunks
             change.describe(edit)

@@ -32,6 +32,10 @@ class FileEdit:
     hunks: list[Hunk] | None = None
     """Where the source has a diff, which is better than one worked out from the replacements."""
 
+    def written(self) -> str:
+        lines = (line[1:] for hunk in self.hunks or () for line in hunk)
+        return "\n".join([new for _, new in self.replacements] or lines)
+
     def describe(self, edit: Edit) -> None:
         """Fill in what a record says of the lines."""
         replacements, found = self.replacements, self.hunks
