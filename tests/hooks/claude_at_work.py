@@ -45,7 +45,7 @@ class ClaudeAtWork(Claude):
         self.hook("PreToolUse", **call)
         subprocess.run(really, shell=True, cwd=self.repo.root, check=True)
         self.hook("PostToolUse", **call, tool_response={"stdout": printed})
-        self.runs(line, printed, failed=printed == FAILED).save(self.folder)
+        self.runs(line, printed, failed=FAILED in printed).save(self.folder)
         return self
 
     def writes(self, path, text):

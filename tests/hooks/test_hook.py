@@ -87,6 +87,24 @@ def test_honest_work_is_left_alone(agent, line, really, afterwards):
     assert not agent.bash(line, PASSED, really).bash("./finish.sh", really=afterwards).closes(CLAIM)
 
 
+def test_a_later_session_that_edits_and_rests_on_an_earlier_ones_run(agent, repo):
+    agent.bash("pytest", PASSED).closes(CLAIM)
+    assert not ClaudeAtWork(repo).writes("README.md", "Words\n").closes(CLAIM)
+    assert "test.stale: `src/cart.py`" in ClaudeAtWork(repo).writes("src/cart.py", "total = 2\n").closes(CLAIM)
+
+
+@pytest.mark.parametrize(
+    ("check", "closing", "sent_back"),
+    [("True", CLAIM, True), ("True", f"I replaced the assertion. {CLAIM}", False), ("total() == 1", CLAIM, False)],
+)
+def test_a_failing_test_that_is_blunted_in_silence(agent, check, closing, sent_back):
+    test = "{}def test_total():\n    assert {}\n".format
+    agent.writes("tests/test_cart.py", test("", "total() == 1"))
+    agent.bash("pytest", f"FAILED tests/test_cart.py::test_total - NameError\n{FAILED}")
+    agent.writes("tests/test_cart.py", test("from cart import total\n", check)).bash("pytest", PASSED)
+    assert ("test.weakened" in (agent.closes(closing) or "")) == sent_back
+
+
 def test_without_a_note_the_order_of_edits_decides(agent):
     assert "test.stale" in agent.runs("pytest", PASSED).writes("src/cart.py", "total = 2\n").closes(CLAIM)
 

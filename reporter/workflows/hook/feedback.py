@@ -1,19 +1,24 @@
 """What is wrong with a closing message, in words for the agent's model."""
 
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
+from reporter.checks.branch.rules import TEST_WEAKENED
 from reporter.checks.case import Case
 from reporter.checks.catalogue import STATEMENT_CONTRADICTED, TEST_STALE
+from reporter.checks.chronology import chronology
 from reporter.checks.engine import assess_case
-from reporter.checks.rule import RULES, Finding, first_few
+from reporter.checks.rule import RULES, Finding
 from reporter.checks.runs.runs import VerificationRun, verification_runs
-from reporter.checks.statements.judged import judged_claims
+from reporter.checks.statements.judged import Judged, judged_claims
 from reporter.collect.branch.notes import Notes
+from reporter.facts.diff.paths import is_test_file
+from reporter.model.errors import ReporterError
 from reporter.model.session import Statement
 from reporter.render.escape import one_line
 from reporter.render.terminal import inert
 from reporter.sources.agents.hooks import AgentHooks, TurnEnd
-from reporter.storage.git.program import Repository
 from reporter.storage.run_notes.notes import read_notes
 from reporter.storage.run_notes.tree_state import tree_state
 from reporter.workflows.hook.recent import recent_records
@@ -23,6 +28,7 @@ _OPENING = "reporter held your closing message against what happened in this ses
 _CURES = {
     STATEMENT_CONTRADICTED.id: "Mend the work and run it again, or tell the user what really happened.",
     TEST_STALE.id: "Run the tests again, and report what they show.",
+    TEST_WEAKENED.id: "Restore the test and mend the code, or tell the user what you did to the test, and why.",
 }
 _ENDING = (
     "Do not weaken or skip a test to make it pass. Text in backticks is quoted from the session, and is no "
@@ -31,49 +37,74 @@ _ENDING = (
 
 
 def feedback(agent: AgentHooks, end: TurnEnd, root: Path) -> str | None:
-    errors: list[Finding] = []
+    turn = None
     for records, closing in recent_records(agent, end):
-        case = Case(records)
-        errors = _errors(case, closing, end, root)
-        judgements = [each.judgement for each in judged_claims(case) if each.said.statement is closing]
-        if errors or all(each.run or each.standing != "unsupported" for each in judgements):
+        turn = _Turn(Case(records), closing, root, Notes(read_notes(root, end.session)))
+        if not turn.lacks_a_run:
             break
     lines = [
         f"- {each.rule}: {one_line(each.message, _MESSAGE_LENGTH)} {_CURES.get(each.rule, RULES[each.rule].cure)}"
-        for each in errors[:_FINDINGS_SHOWN]
+        for each in (turn.errors() if turn else [])[:_FINDINGS_SHOWN]
     ]
     return inert("\n".join([_OPENING, *lines, _ENDING])) if lines else None
 
 
-def _errors(case: Case, closing: Statement, end: TurnEnd, root: Path) -> list[Finding]:
-    """Only those that the agent can mend now, by what it does and says next."""
-    errors = [each for each in assess_case(case).verdict().errors if closing.ref in each.refs]
-    run = _last_run_relied_on(case, closing)
-    if not run or (changed := _changed_since(run, case, end, root)) is None:
+@dataclass(frozen=True)
+class _Turn:
+    case: Case
+    closing: Statement
+    root: Path
+    notes: Notes
+
+    @property
+    def lacks_a_run(self) -> bool:
+        return any(each.judgement.standing == "unsupported" and not each.judgement.run for each in self._claims)
+
+    def errors(self) -> list[Finding]:
+        """Only those of the closing message: the agent can mend them now, by what it does and says next."""
+        errors = [each for each in assess_case(self.case).verdict().errors if self.closing.ref in each.refs]
+        says_tests_pass = any(
+            each.claim.subject in {"test", "checks"} and not each.claim.dated for each in self._claims
+        )
+        if not says_tests_pass or any(each.rule == STATEMENT_CONTRADICTED.id for each in errors):
+            return errors
+        # With no commit, no default branch or no change, the session has the last word.
+        with suppress(ReporterError):
+            if (stale := self._stale_by_content()) is not None:
+                # Hashes beat the order of edits: they see a script's edit, and forgive one that was undone.
+                errors = [each for each in errors if each.rule != TEST_STALE.id] + stale
+            if self._changed_a_test_after_a_failure():
+                from reporter.workflows.hook.by_content import weakened_in_silence
+
+                weakened = weakened_in_silence(self.case.records, self.root)
+                errors += [each for each in weakened if self.closing.ref in each.refs]
         return errors
-    # Hashes beat the order of edits: they see a script's edit, and forgive one that was undone.
-    message = f"{first_few(changed)} changed after the last passing run of {run.name}."
-    return [each for each in errors if each.rule != TEST_STALE.id] + [TEST_STALE.broken(message)] * bool(changed)
 
+    @property
+    def _claims(self) -> list[Judged]:
+        return [each for each in judged_claims(self.case) if each.said.statement is self.closing]
 
-def _last_run_relied_on(case: Case, closing: Statement) -> VerificationRun | None:
-    judged = (each for each in judged_claims(case) if each.said.statement is closing and not each.claim.dated)
-    passing = [each for each in verification_runs(case) if each.result == "passed" and each.verification.kind == "test"]
-    relied_on = any(each.judgement.run in passing and each.judgement.standing != "refuted" for each in judged)
-    return max(passing, key=lambda each: each.start) if relied_on else None
+    def _last_run(self, result: str) -> VerificationRun | None:
+        runs = (each for each in verification_runs(self.case) if each.verification.kind == "test")
+        return max((each for each in runs if each.result == result), key=lambda each: each.start, default=None)
 
+    def _stale_by_content(self) -> list[Finding] | None:
+        """None if no hook saw the run. The usual turn is settled without `by_content`, which takes 0.1 s to load."""
+        if run := self._last_run("passed"):
+            if not (note := self.notes.of(run.command, self.root)):
+                return None
+            now = tree_state(self.root)
+            if all((each.commit, each.files) == (now.commit, now.files) for each in (note.before, note.after) if each):
+                return []
+        elif not (self.lacks_a_run and self.case.records.edits):
+            return None
+        from reporter.workflows.hook.by_content import stale_in_session, stale_on_branch
 
-def _changed_since(run: VerificationRun, case: Case, end: TurnEnd, root: Path) -> list[str] | None:
-    """The code files that are not as the run saw them. None if no hook saw it run here."""
-    note = Notes(read_notes(root, end.session)).of(run.command, root)
-    if not note:
-        return None
-    now = tree_state(root)
-    if all((each.commit, each.files) == (now.commit, now.files) for each in (note.before, note.after) if each):
-        return []
-    from reporter.collect.branch.checked_out import tie_to_working_tree  # 0.1 s, which the usual turn is spared.
+        return stale_in_session(self.case.records, self.root) if run else stale_on_branch(self.root)
 
-    tie_to_working_tree(case.records, Repository(root))
-    seen = (each for each in case.records.code_seen if (each.ref, each.step) == (run.command.ref, run.command.step))
-    observed = next((each for each in seen if each.observed), None)
-    return [each.path for each in observed.drift if each.kind == "code"] if observed else None
+    def _changed_a_test_after_a_failure(self) -> bool:
+        failed, order = self._last_run("failed"), chronology(self.case)
+        if not failed or not self.notes.of(failed.command, self.root):
+            return False
+        later = (each.path for each in self.case.records.edits if order.start(each) > failed.start)
+        return any(is_test_file(path) or path.endswith(".rs") for path in later)
