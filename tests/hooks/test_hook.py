@@ -167,3 +167,11 @@ def test_a_hook_on_a_command_loads_nothing_heavy(agent, repo, line, spared):
     assert (done.returncode, done.stderr) == (0, b"")
     assert last_fired(worktree_at(repo.root), "claude")
     assert not {"typer", "pydantic", "importlib.metadata", "dataclasses", *spared} & set(done.stdout.decode().split())
+
+
+def test_codex_gives_its_output_as_plain_text(cli, repo):
+    cli("enable", "--agent", "codex")
+    about = {"session_id": "one", "turn_id": "first", "cwd": str(repo.root / "src")}
+    call = about | {"tool_name": "Bash", "tool_input": {"command": "./go.sh"}, "tool_use_id": "exec-1"}
+    assert not answer("codex", json.dumps(call | {"hook_event_name": "PostToolUse", "tool_response": FAILED}).encode())
+    assert [(each.agent, each.call) for each in read_notes(repo.root)] == [("codex", "exec-1")]

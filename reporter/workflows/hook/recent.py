@@ -30,6 +30,7 @@ def recent_records(agent: AgentHooks, end: TurnEnd) -> Iterator[tuple[Records, S
         intake = Intake.unredacted(())
         for file, part in zip(files, parts, strict=True):
             source = Source(file.name, part, intake, session=None if file.suffix == ".jsonl" else end.session)
+            source.path = file  # Long outputs lie beside it.
             if reader := reader_for(source):
                 reader.run(source)
                 intake.add_source(source, reader.kind)
