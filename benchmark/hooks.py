@@ -55,7 +55,7 @@ def measure(root, session):
         "python": ((sys.executable, "-c", "pass"),),
         "status": (("git", "status"),),
         "parse": ((sys.executable, "-c", PARSE_ONLY, session),),
-        "start": ((sys.executable, "-c", "import reporter.workflows.hook.feedback"),),
+        "start": ((REPORTER, "--version"),),
         "other": (HOOK, command | {"tool_input": {"command": "grep -rn total src tests | head"}}),
         "test": (HOOK, command | {"tool_input": {"command": "python -m pytest -q"}}),
         "quiet": (HOOK, stop | {"last_assistant_message": "Done."}),
@@ -71,7 +71,7 @@ def main(folder):
     make_repository(folder / "shop")
     write_session(folder / "session.jsonl", MEGABYTES)
     took = measure(folder / "shop", folder / "session.jsonl")
-    turn = "3 times a `json.loads` loop, and loading the rules", 3 * took["parse"] + took["start"]
+    turn = "3 times a `json.loads` loop, and `reporter --version`", 3 * took["parse"] + took["start"]
     rows = [
         ("A command that is no test, lint or build", took["other"], "3 times `python -c pass`", 3 * took["python"]),
         ("A test command", took["test"], "That, and 3 times `git status`", 3 * (took["python"] + took["status"])),

@@ -10,13 +10,14 @@ from reporter.collect.tidy import tidy
 from reporter.model.base import Ref
 from reporter.model.errors import ReporterError
 from reporter.model.evidence import Records
+from reporter.model.limits import MAX_LINE_BYTES
 from reporter.model.session import Statement
 from reporter.sources.agents.hooks import AgentHooks, TurnEnd
 from reporter.sources.agents.stores import session_stores
 from reporter.sources.reader import reader_for
 from reporter.sources.source import Source
 
-WINDOWS = (1 << 19, 1 << 22, None)
+WINDOWS = (1 << 18, 1 << 21, None)
 """How many of each file's last bytes are read: more only if these hold no run that the closing message is about."""
 
 _DAY = 86_400
@@ -56,7 +57,7 @@ def _last_part(file: Path, window: int | None) -> Path | bytes:
     if window is None or file.suffix != ".jsonl" or file.stat().st_size <= 2 * window:
         return file
     with file.open("rb") as stream:
-        header = stream.readline(window)  # It may be all that names the session.
+        header = stream.readline(MAX_LINE_BYTES)  # It may be all that names the session.
         stream.seek(-window, os.SEEK_END)
         return header + stream.read(window).partition(b"\n")[2]
 
