@@ -115,3 +115,11 @@ def test_where_it_must_be_added_by_hand(cli, repo, home, monkeypatch):
     repo.git("config", "core.hooksPath", script(repo.root / "hooks/pre-push", PYTHON_LOGS).parent)
     assert "no plain shell script" in cli("enable", "--agent", "claude").out
     assert (repo.root / "hooks/pre-push").read_text() == PYTHON_LOGS
+
+
+def test_an_agents_override_of_the_folder_is_passed_over(repo, monkeypatch):
+    for name, value in {"COUNT": "1", "KEY_0": "core.hooksPath", "VALUE_0": ""}.items():
+        monkeypatch.setenv(f"GIT_CONFIG_{name}", value)
+    assert hook_of(repo).file == repo.root / ".git/hooks/pre-push"
+    repo.git("config", "core.hooksPath", "")
+    assert hook_of(repo).obstacle

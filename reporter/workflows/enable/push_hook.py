@@ -49,13 +49,12 @@ class PushHook:
 
     @classmethod
     def of(cls, repository: Repository) -> Self:
-        folder = (repository.root / repository.line("rev-parse", "--git-path", "hooks")).resolve()
         common = (repository.root / repository.line("rev-parse", "--git-common-dir")).resolve()
+        scope, path = _hooks_path(repository) or ("", str(common / "hooks"))
+        folder = (repository.root / (path or os.devnull)).resolve()
         # Husky writes `_` anew at each install, and runs the project's own script from the folder above.
         husky = folder.name == "_" and (folder.parent.name == ".husky" or (folder / "h").is_file())
-        private, scope = folder.is_relative_to(common), ""
-        with suppress(GitError):
-            scope = repository.line("config", "--show-scope", "core.hooksPath").split()[0]
+        private = folder.is_relative_to(common)
         users_own = scope in {"global", "system"} and not (private or folder.is_relative_to(repository.root))
         return cls((folder.parent if husky else folder) / "pre-push", private, husky, users_own)
 
@@ -139,3 +138,12 @@ class PushHook:
             if each.suffix != ".sample":
                 with suppress(OSError):
                     self._aside.with_name(each.name).symlink_to(Path("..", each.parent.name, each.name))
+
+
+def _hooks_path(repository: Repository) -> tuple[str, str] | None:
+    """Its scope and value in the user's own pushes. Gemini CLI overrides it for the commands of its agent."""
+    with suppress(GitError):
+        fields = repository.fields("config", "--show-scope", "--type=path", "--get-all", "core.hooksPath")
+        settings = zip(fields[::2], fields[1::2], strict=True)
+        return next((each for each in reversed(list(settings)) if each[0] != "command"), None)
+    return None
