@@ -112,7 +112,7 @@ def test_yaml_examples_are_valid(page):
         if isinstance(written, list):
             assert [Assertion.model_validate(each) for each in written]
         elif not written.keys() & {"jobs", "repos", "default"}:  # These are for other programs.
-            model = RepoConfig if page.name in {"ci.md", "releases.md"} else Manifest
+            model = RepoConfig if page.name in {"ci.md", "releases.md"} or "reporter.yaml" in block.info else Manifest
             assert parse_yaml_as(model, block.content.encode(), page.name).model_fields_set == set(written)
 
 

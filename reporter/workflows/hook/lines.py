@@ -17,7 +17,8 @@ def _words(text: str) -> frozenset[str]:
 _HINTS = _words(
     "ava behave biome black build c8 cargo check checks ci clippy cmake compile compileall coverage cypress e2e flake8 "
     "gotestsum gradle gradlew isort jest lint linter linters make mocha mvn mvnw mypy ninja nox phpunit playwright "
-    "prettier basedpyright pyright rspec rubocop ruff spec specs tox tsc tsgo type types typing verify vet webpack"
+    "prettier basedpyright pyright rspec rubocop ruff spec specs tox tsc tsgo type types typing verify vet webpack "
+    "analyze audit bandit bats brakeman credo gitleaks gosec grype lefthook phpstan prek scanner semgrep trivy"
 )
 _HINT_ENDINGS = ("test", "tests", "lint", "check", "checks")
 _HINT_PHRASES = ("npm t ", "pre commit run ")
