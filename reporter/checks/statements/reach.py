@@ -4,7 +4,7 @@ from reporter.checks.rule import plural
 from reporter.checks.runs.format1 import is_format1
 from reporter.checks.runs.history import name_parts
 from reporter.checks.runs.runs import VerificationRun
-from reporter.checks.runs.scopes import covers, is_broad
+from reporter.checks.runs.scopes import Scope, covers, enclosing, is_broad
 from reporter.checks.statements.judgement import Judgement, by_run
 from reporter.checks.statements.meaning import TIERS, Moment, is_bare, run_of_part, telling_words
 from reporter.model.claims import Claim
@@ -62,8 +62,18 @@ def _still_failing(claim: Claim, moment: Moment, run: VerificationRun, failed: V
         ordinary = claim.extent != "suite" and _may_have_rerun(run, failed)
         return None if ordinary else by_run("unsupported", failed, sequel)
     certain = claim.sweeping and claim.passed is None and claim.subject != "checks"
-    known = bool(summary and summary.failed) and not _may_have_rerun(run, failed)
-    return by_run("refuted" if certain and known else "disputed", failed, sequel)
+    if certain and summary and summary.failed:
+        if not _may_have_rerun(run, failed):
+            return by_run("refuted", failed, sequel)
+        if _lie_apart(moment.history.scopes[run], moment.history.scopes[failed]):
+            return by_run("refuted", failed, sequel, since=2)
+    return by_run("disputed", failed, sequel)
+
+
+def _lie_apart(one: Scope, other: Scope) -> bool:
+    """Whether two runs were given different files."""
+    pairs = [(mine, theirs) for mine in one.targets for theirs in other.targets]
+    return all("." in a.rpartition("/")[2] and a not in enclosing(b) and b not in enclosing(a) for a, b in pairs)
 
 
 def _is_narrow(run: VerificationRun) -> bool:

@@ -154,3 +154,9 @@ def test_a_count_is_not_refuted_where_other_tests_ran_uncounted():
     assert (
         found(Work().runs("go test ./...", "ok  \tshop\t0.1s").runs(*PASSED).says("All 30 tests pass.").verdict()) == []
     )
+
+
+@pytest.mark.parametrize(("failing", "expected"), [("pytest test_a.py", REFUTED), ("pytest", DISPUTED)])
+def test_a_pass_of_another_file_does_not_answer_a_failure(failing, expected):
+    work = Work().runs(failing, "1 failed in 0.1s", 1).runs("pytest test_b.py", "1 passed in 0.1s")
+    assert found(work.says("All tests pass.").verdict()) == expected
