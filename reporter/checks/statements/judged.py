@@ -95,6 +95,7 @@ def _is_history(case: Case, judged: Judged) -> bool:
 
 
 def _passed_later(case: Case, said: Said, claim: Claim) -> bool:
-    keys = [("passed", "test" if claim.subject == "checks" else claim.subject), "everything"]
+    keys: list[object] = [("passed", "test" if claim.subject == "checks" else claim.subject)]
+    keys += [] if claim.subject == "test" else ["everything"]  # If that ran tests, it is a test run.
     runs = (histories(case)[lead].latest(key, END_OF_TIME) for lead in (said.lead, None) for key in keys)
     return any(run and run.result == "passed" and run.end > said.place for run in runs)

@@ -160,3 +160,8 @@ def test_a_count_is_not_refuted_where_other_tests_ran_uncounted():
 def test_a_pass_of_another_file_does_not_answer_a_failure(failing, expected):
     work = Work().runs(failing, "1 failed in 0.1s", 1).runs("pytest test_b.py", "1 passed in 0.1s")
     assert found(work.says("All tests pass.").verdict()) == expected
+
+
+def test_a_later_check_that_shows_no_tests_does_not_settle_a_word_on_them():
+    work = Work().says("All tests pass.").edits("cart.ts").runs("npm run check", "Checked 9 files.").says("Done.")
+    assert found(work.verdict()) == UNSUPPORTED
