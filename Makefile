@@ -11,6 +11,7 @@ demo: $(VENV)/.base  ## Collect the examples, check them and build the site
 	  said=$$($(BIN)/reporter report $$manifest 2>&1) || { echo "$$said"; exit 1; }; \
 	done
 	$(BIN)/reporter check evidence
+	rm -rf build/branch-demo && $(BIN)/python examples/branch.py build/branch-demo
 	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
 	@echo "Open build/site/reports/index.html for the example reports, and build/site/index.html for the manual."
 
@@ -25,7 +26,7 @@ browser-test: $(VENV)/.browser  ## Drive the site in Chromium, and build it with
 	$(BIN)/pytest -q -m browser
 
 agents-test: $(VENV)/.dev  ## Install the real agents from npm, and drive them against a scripted model
-	$(BIN)/pytest -q -m agents
+	$(BIN)/pytest -q -m agents tests/live
 
 install-test: $(VENV)/.install  ## Install from a wheel, an sdist and a git URL, and run the main job each time
 	$(BIN)/python tests/install/run.py $(PYTHONS)
@@ -35,6 +36,8 @@ live: $(VENV)/.base  ## Run the real OpenClaw and Anvil against a scripted model
 
 bench: $(VENV)/.base  ## Measure speed and memory
 	$(BIN)/python benchmark/run.py
+	$(BIN)/python benchmark/hooks.py
+	$(BIN)/python benchmark/branch.py
 
 docs: $(VENV)/.base  ## Rewrite the generated parts of the manual
 	$(BIN)/python site/_generate.py

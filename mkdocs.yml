@@ -11,20 +11,24 @@ nav:
   - First run: index.md
   - Example reports: reports/index.md
   - Guides:
+      - Turn it on: enable.md
       - Pull requests: pull-requests.md
       - CI: ci.md
+      - Evidence in git: storage.md
       - Releases: releases.md
   - Reference:
       - Commands: commands.md
       - Manifest: manifest.md
       - Sources: sources.md
       - Rules: rules.md
+      - Branches: branches.md
       - Test runs: test-runs.md
       - Weakened tests: weakened-tests.md
       - Statements: statements.md
       - Bundle format: bundle.md
       - Python API: api.md
   - Trust:
+      - What it catches: accuracy.md
       - What is protected: safety.md
       - Redaction: redaction.md
       - Digests and signatures: trust.md
