@@ -20,7 +20,7 @@ from urllib.parse import quote
 
 from reporter.redact.redactor import Redactor
 
-CASES = Path(__file__).with_name("redaction_cases.txt")
+CASES = [Path(__file__).with_name(name) for name in ("redaction_cases.txt", "redaction_fresh.txt")]
 HARMLESS = [f"Python's standard library={sysconfig.get_path('stdlib')}/*.py"]
 VALUES_PER_CASE = 5
 MOST_BYTES = 3_000_000
@@ -79,9 +79,9 @@ def is_caught(case, seed):
     return not any(value[at : at + PIECE] in masked for value in planted for at in range(len(value) - PIECE + 1))
 
 
-def planted_values(listing):
+def planted_values(cases, listing):
     tried, caught, group = Counter(), Counter(), ""
-    for case in CASES.read_text("utf-8").splitlines():
+    for case in cases.read_text("utf-8").splitlines():
         if case.startswith("["):
             group = case.strip("[]")
         elif PLANTED.search(case):
@@ -119,7 +119,8 @@ def harmless_text(label, pattern, listing):
 
 def main(*arguments):
     listing = "--list" in arguments
-    planted_values(listing)
+    for cases in CASES:
+        planted_values(cases, listing)
     for each in [each for each in arguments if each != "--list"] or HARMLESS:
         harmless_text(*each.split("=", 1), listing)
 

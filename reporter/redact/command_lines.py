@@ -53,7 +53,7 @@ _ARGUMENT_PLACES = [
     (Cued([b"sqlplus ", b"expdp ", b"impdp ", b":thin:"], _OPTIONS + rb"\w{1,60}/([^\s@/]{1,100})[@\s]"), is_given),
 ]
 
-_LITERALS_OF_A_SECRET = Cued([b"create secret ", b"secrets set "], rb"(?:[^\n|;&\xff]|(?<=\\)\n){1,2000}")
+_LITERALS_OF_A_SECRET = Cued([b"create secret", b"secrets set"], rb"(?:[^\n|;&\xff]|(?<=\\)\n){1,2000}")
 _LITERAL = rb"""(?:--from-literal[ =]["']?[\w.-]{1,100}| [A-Z][A-Z0-9_]{1,100})=""" + VALUE
 _SETTING = Cued(
     [b"%b config " % program for program in b"git poetry composer bundle pip".split()]

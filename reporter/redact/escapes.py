@@ -15,23 +15,26 @@ from itertools import accumulate
 from reporter.redact.text import Span, Text
 
 _DEPTH = 3
-_HEX = rb"[0-9a-fA-F]"
-_ESCAPE = re.compile(
-    rb"(\\(?:(?:u001[bB]|x1[bB]|033|e)\[[0-9;]{0,40}[mK]|u[dD][89abAB]%b{2}\\u%b{4}|u%b{4}|x%b{2}|[0-3][0-7]{2}"
-    rb"|[nrt -/:-@\[-`{-~])|%%%b{2}|&(?:\#[0-9]{1,7}|\#[xX]%b{1,6}|[A-Za-z]{2,8});|\x1b\[[0-9;?]{0,40}[A-Za-z])"
-    % ((_HEX,) * 6)
-)
+# One pattern for each opening sign, since `re` finds one byte much faster than one of several.
+_ESCAPES = {
+    b"\\": re.compile(
+        rb"\\(?:(?:u001[bB]|x1[bB]|033|e)\[[0-9;]{0,40}[mK]|u(?i:d[89ab][0-9a-f]{2})\\u[0-9a-fA-F]{4}"
+        rb"|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[0-3][0-7]{2}|[nrt -/:-@\[-`{-~])"
+    ),
+    b"%": re.compile(rb"%[0-9a-fA-F]{2}"),
+    b"&": re.compile(rb"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]{2,8});"),
+    b"\x1b": re.compile(rb"\x1b\[[0-9;?]{0,40}[A-Za-z]"),
+}
 _QUOTES_IN_QUOTES = b"'\\''", b"'\"'\"'", b"''"
 _SHORTEST_BASE64 = 7
 
 
 def found_when_decoded(raw: bytes, search: Callable[[Text], Iterable[Span]], depth: int = _DEPTH) -> Iterator[Span]:
     """What `search` finds under each layer of escapes, at its place in `raw`."""
-    parts = _ESCAPE.split(raw) if depth and any(sign in raw for sign in b"\\%&\x1b") else []
+    parts = _split(raw) if depth else []
     if len(parts) < 2:
         return
-    plain = parts.copy()
-    plain[1::2] = map(_meaning, parts[1::2])
+    plain = _decoded(parts)
     decoded = b"".join(plain)
     if spans := [*search(Text(decoded)), *found_when_decoded(decoded, search, depth - 1)]:
         before, after = ([0, *accumulate(map(len, each))] for each in (parts, plain))
@@ -48,7 +51,7 @@ def readings(value: bytes) -> list[bytes]:
     for quote in _QUOTES_IN_QUOTES:
         forms.append(forms[-1].replace(quote, b"'"))
     for _ in range(_DEPTH):
-        forms.append(_ESCAPE.sub(lambda escape: _meaning(escape[0]), forms[-1]))
+        forms.append(b"".join(_decoded(_split(forms[-1]))))
     quoted = (form.replace(b"'", quote) for form in forms for quote in _QUOTES_IN_QUOTES)
     return list(dict.fromkeys([*forms, *quoted, *(form.replace(b" ", b"+") for form in forms)]))
 
@@ -60,6 +63,28 @@ def encodings(value: bytes) -> Iterator[bytes]:
         digits = base64.b64encode(bytes(offset) + value)[mixed : (offset + len(value)) * 4 // 3]
         if len(digits) >= _SHORTEST_BASE64:
             yield from (digits, digits.replace(b"+", b"-").replace(b"/", b"_"))
+
+
+def _split(raw: bytes) -> list[bytes]:
+    """Plain text and escapes, by turns. Whole lines without an escape need no second search, and count as one."""
+    parts, done = [], 0
+    found = (escape.span() for sign, pattern in _ESCAPES.items() if sign in raw for escape in pattern.finditer(raw))
+    for start, end in sorted(found):
+        if start >= done:
+            parts += [*_without_whole_lines(raw[done:start]), raw[start:end]]
+            done = end
+    return [*parts, *_without_whole_lines(raw[done:])] if parts else [raw]
+
+
+def _without_whole_lines(plain: bytes) -> list[bytes]:
+    first, last = plain.find(b"\n"), plain.rfind(b"\n") + 1
+    return [plain[:first], plain[first:last], plain[last:]] if first >= 0 else [plain]
+
+
+def _decoded(parts: list[bytes]) -> list[bytes]:
+    plain = parts.copy()
+    plain[1::2] = (b"\n" if escape.startswith(b"\n") else _meaning(escape) for escape in parts[1::2])
+    return plain
 
 
 @lru_cache(maxsize=4096)

@@ -40,10 +40,13 @@ class Masker:
 
     def skim(self, text: Text) -> None:
         """Learn from text that is dropped. No place in it is needed, so what cannot teach anything goes first."""
+        self._learn(self._without_known_homes(text), lambda text: self._maintained(pack(opaque_passages(text))))
+
+    def _without_known_homes(self, text: Text) -> Text:
         raw = text.raw
         for home in self._homes:
             raw = raw.replace(home, b"/")
-        self._learn(Text(raw), lambda text: self._maintained(pack(opaque_passages(text))))
+        return Text(raw)
 
     def _learn(self, text: Text, maintained: SpanRule, depth: int = 0) -> Scanned:
         """Take note of the text's secrets and names."""
@@ -52,7 +55,7 @@ class Masker:
             self.known.add_secret(span.value)
         variables = self.environment.denied_in_dumps(text)
         self._learn_variables(text, variables)
-        for owner in home_owners(text):
+        for owner in home_owners(self._without_known_homes(text)):
             self.known.add_name(USER, owner)
             if len(self._homes) < _HOMES_SKIPPED:
                 self._homes |= {home: None for home in usual_homes(owner) if home in text.raw}

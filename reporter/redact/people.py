@@ -16,8 +16,8 @@ _NAME = rb"(?P<user>%b(?: %b){0,4}?)" % (_WORD, _WORD)
 _QUOTE = rb"""\\{0,3}["']"""
 
 # Not cued: a run has its own home, masked or not, on every other line, and `re` passes over those faster.
-_TILDES = [re.compile(rb"%b(?=[A-Za-z_\xc3-\xe1][\w\x80-\xbf])" % sign) for sign in (b"~", b"%7E")]
-_GLUED_HOMES = [re.compile(rb"%b(?<=[\w.:+-]%b)" % (top, top)) for top in (b"/home/", b"/Users/")]
+_TILDES = {sign: rb"%b(?=[A-Za-z_\xc3-\xe1][\w\x80-\xbf])" % sign for sign in (b"~", b"%7E")}
+_GLUED_HOMES = {top: rb"%b(?<=[\w.:+-]%b)" % (top, top) for top in (b"/home/", b"/Users/")}
 _OWNER = _ACCOUNT + rb"(?:(?P<slash>\\{0,3}/|%2F)(?P<inside>[\w.-]{0,40}))?"
 _STARTS_A_PATH = re.compile(rb"""(?:\A|[\s=:"'`(\[,;>/]|\s-[A-Za-z]{1,8}|%[0-9A-F]{2})\Z""")
 _TAKES_A_FOLDER = re.compile(rb"\b(?:cd|pushd|ls|du|HOME=)(?: -\w+)* ?\Z")
@@ -64,8 +64,8 @@ _NO_PERSON = re.compile(rb"no-?reply|.*(?:\bbot|agent)|copilot|codex|support|inf
 _HANDLE = Cued([b"@users.noreply."], b"")
 _HANDLE_BEFORE = re.compile(rb"(?P<user>[A-Za-z][\w-]{0,38})\Z")
 
-_BLAMED_COMMIT = re.compile(rb"\((?<=[0-9a-f]{7}[ ]\()")
-_BLAME = _NAME + rb" +\d{4}-\d\d-\d\d \d\d:"
+_END_OF_BLAME = Cued([b" +0", b" -0", b" +1", b" -1"], rb"\d{3} +\d+\)")
+_BLAME = rb"(?<= \()%b +\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\Z" % _NAME
 _REVIEWER = Cued([b'"user"', b'"author"'], rb': ?"%b"' % _ACCOUNT)
 _PROCESSES = Cued([b"%CPU", b" STIME "], rb"[^\n]{0,200}(?:\n+[\w.+-]{1,40} +\d{1,8} [^\n]{0,4000}){1,2000}")
 _PROCESS_OWNER = re.compile(rb"\n(?P<user>[a-z][\w.-]{1,40}) +\d")
@@ -91,8 +91,9 @@ def _other_homes(text: Text) -> Iterator[tuple[int, int]]:
                 yield home.span("user")
 
 
-def _owners_after(text: Text, openings: list[re.Pattern[bytes]]) -> Iterator[tuple[bytes, re.Match[bytes]]]:
-    for opening in chain.from_iterable(pattern.finditer(text.flat) for pattern in openings):
+def _owners_after(text: Text, openings: dict[bytes, bytes]) -> Iterator[tuple[bytes, re.Match[bytes]]]:
+    patterns = (compiled(pattern) for literal, pattern in openings.items() if literal in text.flat)
+    for opening in chain.from_iterable(pattern.finditer(text.flat) for pattern in patterns):
         if home := compiled(_OWNER).match(text.flat, opening.end()):
             yield text.before(opening.start(), 100), home
 
@@ -103,8 +104,9 @@ def _authors(text: Text) -> Iterator[tuple[int, int]]:
             yield author.span("user")
             if not is_everyday(author["mailbox"]):
                 yield author.span("mailbox")
-    for commit in _BLAMED_COMMIT.finditer(text.flat):
-        if (line := compiled(_BLAME).match(text.flat, commit.end())) and line["user"] != b"Not Committed Yet":
+    for zone, _ in _END_OF_BLAME.finditer(text):
+        line = compiled(_BLAME).search(text.flat, max(0, zone - 100), zone)
+        if line and line["user"] != b"Not Committed Yet":
             yield line.span("user")
 
 

@@ -14,7 +14,8 @@ class _Index(NamedTuple):
     forwards: list[bytes]
     backwards: list[bytes]
     matcher: Literals
-    longest: int
+    joined: bytes
+    """Rules out most cuts at once: their last few bytes occur in no spelling."""
 
 
 class Spellings:
@@ -43,20 +44,24 @@ class Spellings:
 
     def begun_before(self, end: int, edge: bytes) -> Iterator[Span]:
         """The start of a spelling with which `edge` breaks off, at `end`."""
-        length, spelling = _longest_overlap(edge[-self._index().longest :], self._index().forwards)
+        if edge[-_SHORTEST_PIECE:] not in self._index().joined:
+            return
+        length, spelling = _longest_overlap(edge, self._index().forwards)
         if length:
             yield Span(end - length, end, *self._meanings[spelling])
 
     def ended_after(self, start: int, edge: bytes) -> Iterator[Span]:
         """The end of a spelling with which `edge` sets in, at `start`."""
-        length, spelling = _longest_overlap(edge[: self._index().longest][::-1], self._index().backwards)
+        if edge[:_SHORTEST_PIECE] not in self._index().joined:
+            return
+        length, spelling = _longest_overlap(edge[::-1], self._index().backwards)
         if length:
             yield Span(start, start + length, *self._meanings[spelling[::-1]])
 
     def _index(self) -> _Index:
         if self._built is None:
             forwards, backwards = sorted(self._meanings), sorted(spelling[::-1] for spelling in self._meanings)
-            self._built = _Index(forwards, backwards, Literals(forwards, longest=True), max(map(len, forwards)))
+            self._built = _Index(forwards, backwards, Literals(forwards, longest=True), b"".join(forwards))
         return self._built
 
 

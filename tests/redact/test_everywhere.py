@@ -11,6 +11,7 @@ from urllib.parse import quote, quote_plus
 import pytest
 
 from reporter import api
+from reporter.model.bundle import Bundle
 from reporter.redact.last_scan import refuse_leaks
 from reporter.redact.leaks import find_leaks
 from reporter.redact.redactor import Redactor
@@ -114,3 +115,13 @@ def test_a_token_that_only_the_maintained_rules_know_is_learnt_from_dropped_text
 def test_a_rescan_says_which_leaks_only_todays_rules_see():
     found = find_leaks(["cd ~wombat/src", "/home/emus/src", "ether 3c:22:fb:9a:41:7e"])
     assert found == [("/0", "user name", 2), ("/1", "home path", 1), ("/2", "network address", 2)]
+
+
+@pytest.mark.parametrize(("title", "code"), [("cd ~wombat/src", 0), ("cd /home/wombat/src", 1)])
+def test_a_format_1_bundle_fails_only_for_what_its_own_rules_saw(cli, tmp_path, title, code):
+    write_lines(tmp_path / "a.jsonl", Claude().runs("pytest", "1 passed in 0.1s").rows)
+    evidence = json.loads(api.collect(tmp_path / "a.jsonl").data)["evidence"]
+    for version, due in ((1, code), (2, 1)):
+        api.save(Bundle.seal({"title": title}, evidence, format=version, ruleset=version), tmp_path / "stored")
+        done = cli("check", "stored", "--leaks", "--format", "json")
+        assert (done.code, "repo.leak" in done.out, "wombat" in done.out) == (due, True, False)
