@@ -71,6 +71,7 @@ class Changes:
     def __init__(self, changes: list[Change]) -> None:
         self._all = sorted(changes, key=_place)
         self._certain = [change for change in self._all if change.certain]
+        self._of_substance = [each for each in self._all if not (isinstance(each.step, Edit) and each.step.cosmetic)]
         self._seen: dict[object, tuple[list[Change], list[Change]]] = {}
 
     def between(self, start: Place, end: Place, run: VerificationRun | None = None) -> Change | None:
@@ -81,6 +82,11 @@ class Changes:
             if index < len(changes) and changes[index].place < end:
                 return changes[index]
         return None
+
+    def could_mend(self, start: Place, end: Place) -> bool:
+        """Whether more than comments and layout changed."""
+        index = bisect_right(self._of_substance, start, key=_place)
+        return index < len(self._of_substance) and self._of_substance[index].place < end
 
     def _as_seen_by(self, run: VerificationRun) -> tuple[list[Change], list[Change]]:
         key = run.verification.kind, run.verification.family, format1.is_format1(run.command)

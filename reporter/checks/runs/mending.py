@@ -35,7 +35,7 @@ def passed_alone(case: Case, failed: VerificationRun) -> VerificationRun | None:
 
 
 def _after_a_change(case: Case, failed: VerificationRun, retry: VerificationRun) -> VerificationRun | None:
-    return retry if changes_around(case, failed).between(failed.start, retry.end, failed) else None
+    return retry if changes_around(case, failed).could_mend(failed.start, retry.end) else None
 
 
 @view

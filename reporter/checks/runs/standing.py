@@ -94,7 +94,7 @@ def _doubt(case: Case, failed: VerificationRun) -> str | None:
     passing = whole_history(case).latest(("passed", "test"), END_OF_TIME)
     if passing is None:
         return None
-    if changes_around(case, failed).between(failed.start, passing.end, failed):
+    if changes_around(case, failed).could_mend(failed.start, passing.end):
         return "no run since the next change covers it"
     if is_format1(failed.command):
         return None

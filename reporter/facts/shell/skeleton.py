@@ -16,6 +16,26 @@ _IN_CODE = re.compile(
     re.DOTALL,
 )
 _IN_STRING = re.compile(r"""\\.|"|\$\(""", re.DOTALL)
+_PIPE_OR_END = re.compile(
+    r"""\\.|'[^']*+'|"(?>(?:[^"\\]++|\\.)*)"|\|\||(?P<pipe>\|)|(?P<end>(?:(?<![^\s;])\#[^\n]*+)?\n)""", re.DOTALL
+)
+_NEEDS_NO_SEMICOLON = re.compile(r"(?:[&;(){]|(?<![^\s;])(?:then|do|else|in))\Z")
+
+
+def with_semicolons(script: str) -> str:
+    """After a pipeline of three commands the grammar takes the next lines for arguments, unless a `;` ends it."""
+    if "\n" not in script or script.count("|") < 2:
+        return script
+    pieces, copied, pipes = [], 0, 0
+    for token in _PIPE_OR_END.finditer(script):
+        pipes += token.lastgroup == "pipe"
+        if token.lastgroup == "end":
+            line = script[copied : token.start()].rstrip()
+            if not line.endswith("|"):
+                ends = pipes > 1 and not _NEEDS_NO_SEMICOLON.search(line[-6:])
+                pieces += [script[copied : token.start()], ";" if ends else "", token[0]]
+                copied, pipes = token.end(), 0
+    return "".join(pieces) + script[copied:]
 
 
 class Skeleton:

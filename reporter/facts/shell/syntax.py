@@ -11,7 +11,7 @@ from typing import Literal
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from reporter.facts.shell.skeleton import MARK, Skeleton
+from reporter.facts.shell.skeleton import MARK, Skeleton, with_semicolons
 from reporter.facts.shell.words import names, unquote
 
 # The parser takes quadratic time on some scripts. Quoted text and here-documents do not count towards the length.
@@ -85,7 +85,7 @@ def parse(script: str) -> Script:
     skeleton = Skeleton(script)
     if len(skeleton.text) > MAX_LENGTH or skeleton.text.count("|") > MAX_PIPES:
         raise UnreadableError
-    source = skeleton.text.encode()
+    source = with_semicolons(skeleton.text).encode()
     return _Reader(skeleton, source).script(_PARSER.parse(source).root_node, 0)
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from reporter.checks.counts import count
 from reporter.checks.runs.runs import verification_runs
-from reporter.checks.runs.standing import check_rows, widest_standing
+from reporter.checks.runs.standing import check_rows, runs_decide, widest_standing
 from tests.checks.runs.stories import FAILED, GREEN, PASSED, RED, outcome, story
 
 ONE = "1 passed in 0.1s"
@@ -80,3 +80,9 @@ def test_rows_group_like_runs_and_put_what_is_left_failing_first():
 def test_a_row_whose_failure_a_wider_run_mended_is_not_failing():
     rows = check_rows(story(("pytest tests/test_cart.py", RED, 1), "cart.py", PASSED))
     assert [(row.failing, row.mended_by) for row in rows] == [(False, None), (False, rows[0].last)]
+
+
+def test_a_comment_mends_nothing():
+    case = story(FAILED, "cart.py", ("pytest tests/test_tax.py", ONE))
+    case.records.edits[0].cosmetic = True
+    assert [signal.state for signal in runs_decide(case)] == ["fail", "pass"]

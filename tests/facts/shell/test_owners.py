@@ -1,5 +1,7 @@
 """A run is known by what it printed, and each part of an output goes to its owner or to nobody."""
 
+import random
+
 import pytest
 
 from tests.facts.shell.test_verifications import FAILED, PASSED, results, run_of, runs
@@ -187,3 +189,13 @@ def test_a_scan_behind_a_pipe_complains():
     assert run_of("npm audit | tail", "3 high severity vulnerabilities").complaint
     assert not run_of("npm audit | tail", "found 0 vulnerabilities").complaint
     assert run_of("gosec ./... | tail", "Summary:\n  Files  : 4\n  Issues : 2").complaint
+
+
+def test_the_lines_after_a_long_pipeline_are_commands_of_their_own():
+    generator = random.Random(4)
+    shapes = ["pytest", "pytest 2>&1 | tail", "pytest 2>&1 | grep -v x | tail -8", "pytest | a | b | c # d"]
+    shapes += ["if true; then\npytest | a | b\nfi", "pytest \\\n -q | a | b > log", "cd . && pytest | a | b"]
+    shapes += ["pytest |\n a |\n b", "pytest | a | b &", "case x in a|b|c)\npytest;; esac", "pytest | a '|\n' | b;"]
+    for _ in range(150):
+        lines = generator.choices(shapes, k=generator.randint(2, 6))
+        assert len(runs("\n".join(lines))) == len(lines), lines
