@@ -109,6 +109,13 @@ def test_a_visit_to_main_is_not_the_branchs_failure(trunk):
     assert "Both tests pass" in trunk.taken()
 
 
+def test_the_user_switches_back_between_turns(either):
+    worker = either.claude().fix().run("git commit -am Round").run("git switch main").say("Committed.")
+    either.switch("cents")
+    worker.ask("Test it.").test().say("Both tests pass.")
+    assert is_clean_pass(either)
+
+
 def test_steps_in_another_project(shop, tmp_path):
     other = shop.beside(tmp_path / "zoo").start()
     worker = shop.claude().fix().test().say("Both tests pass.").ask("Feed the narwhal.")
