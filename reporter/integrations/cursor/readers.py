@@ -20,12 +20,12 @@ class _CursorTranscript:
     def read(self, ref: Ref, row: Row) -> None:
         transcript = self._transcript
         transcript.row(ref)
-        if "role" not in row:
-            if row["type"] != "turn_ended":
-                transcript.unknown(row["type"])
+        if (kind := row.get("role") or row["type"]) not in {"user", "assistant"}:
+            if kind != "turn_ended":
+                transcript.unknown(kind)
             return
         text = text_of(content := row["message"]["content"])
-        if row["role"] == "user":
+        if kind == "user":
             transcript.prompt(text.rpartition("<user_query>")[2].partition("</user_query>")[0].strip())
             return
         transcript.say(text.replace("[REDACTED]", "").strip())  # It stands for the model's reasoning.

@@ -86,6 +86,21 @@ def test_slow_command_is_followed_by_its_shell(tmp_path, news, ending, output):
     assert (endings(records), records.commands[0].output) == ([ending], output)
 
 
+@pytest.mark.parametrize(
+    ("look", "seen"),
+    [
+        (lambda events, log: events.runs(f"tail -1 {log}", "3 failed"), True),
+        (lambda events, log: events.uses("view", {"path": log}, "90. 3 failed"), True),
+        (lambda events, log: events.runs(f"python tally.py {log}", "3 failed"), False),
+    ],
+)
+def test_long_output_counts_as_far_as_the_agent_looked_at_it(tmp_path, look, seen):
+    log = "/tmp/1-copilot-tool-output-ab.txt"
+    events = Copilot().runs("pytest", f"Output too large to read at once (90 KB). Saved to: {log}\n...", 1)
+    run = next(each for each in read(look(events, log).save(tmp_path)).commands if each.text == "pytest")
+    assert (run.output.endswith("\n3 failed"), run.output_partial, run.exit_code) == (seen, True, 1)
+
+
 def test_edits_have_their_lines_and_failed_ones_are_none(tmp_path):
     events = Copilot().uses("edit", {"path": "a.py", "old_str": "a", "new_str": "b\nc"})
     events.uses("apply_patch", "*** Begin Patch\n*** Add File: b.py\n+b\n*** End Patch")

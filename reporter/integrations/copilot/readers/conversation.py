@@ -1,10 +1,12 @@
 """The events of one agent in a Copilot CLI session: the main one, or a sub-agent."""
 
+import re
 from collections import Counter
 
-from reporter.integrations.copilot.readers.results import command_result, notified_result, result_text
+from reporter.integrations.copilot.readers.results import command_result, log_named_in, notified_result, result_text
 from reporter.sources.agents.calls import ToolResult
 from reporter.sources.agents.edits import FileEdit, hunks, patch_edits, tool_edit
+from reporter.sources.agents.logs import shows_whole_file
 from reporter.sources.agents.rows import text_arguments
 from reporter.sources.agents.transcript import Transcript
 from reporter.sources.json_text import Row, as_object, json_object
@@ -14,6 +16,7 @@ _SHELL_TOOLS = {*_SHELLS, "local_shell"}
 _POLL_TOOLS = {f"{verb}_{shell}" for verb in ("read", "write", "stop") for shell in _SHELLS}
 _EDIT_TOOLS = {"edit", "create", "str_replace", "insert"}
 _TARGET_KEYS = ("path", "shellId", "agent_type", "skill")
+_LINE_NUMBER = re.compile(r"^\d+\. ", re.MULTILINE)
 _PROMPT_SOURCES = ("user", "agent-", "command", "schedule")
 
 
@@ -22,7 +25,7 @@ class Conversation:
         self.transcript = transcript
         self.tokens: Counter[str] = Counter()
         self._open: dict[str, tuple[str, str]] = {}
-        """Each call's tool and target."""
+        """Each call's tool, with its command or target."""
         self._reasons: list[str] = []
 
     def hear(self, message: Row) -> None:
@@ -47,7 +50,7 @@ class Conversation:
             return  # A user's own command is announced twice.
         given = text_arguments(json_object(arguments))
         if tool in _SHELL_TOOLS and "command" in given:
-            self._open[name] = "shell", ""
+            self._open[name] = "shell", given["command"]
             self.transcript.command(name, given["command"], by="user" if by_user else "agent")
             return
         target = next(filter(None, map(given.get, _TARGET_KEYS)), "")
@@ -60,7 +63,10 @@ class Conversation:
         transcript, name, succeeded = self.transcript, completion["toolCallId"], completion.get("success")
         tool, target = self._open.pop(name, ("shell", ""))
         if tool == "shell":
-            transcript.result(name, command_result(completion))
+            transcript.result(name, result := command_result(completion))
+            log = log_named_in(target) if result.exit_code == 0 and not result.partial else ""
+            if log and (whole := shows_whole_file(target)) is not None:
+                transcript.show_log(log, result.output, whole=whole)
             return
         diff = as_object(completion.get("result")).get("detailedContent") if tool in _EDIT_TOOLS else None
         transcript.result(
@@ -69,6 +75,8 @@ class Conversation:
         if succeeded and tool in _POLL_TOOLS:
             news = ToolResult(state="interrupted") if tool.startswith("stop_") else command_result(completion)
             transcript.poll(target, news)
+        elif succeeded and tool == "view" and (log := log_named_in(target)):
+            transcript.show_log(log, _LINE_NUMBER.sub("", result_text(completion)), whole=False)
 
     def notified(self, notice: Row) -> None:
         if notice.get("type") in {"shell_completed", "shell_detached_completed"}:

@@ -11,7 +11,14 @@ _RUNNING = re.compile(
 )
 _STOPPED = re.compile(r"<command with (?:shellId|id): .+ stopped>")
 _CUT = "Output too large to read at once"
+_SAVED = re.compile(r"copilot-tool-output-[\w-]{1,100}\.txt")
 _LONGEST_MARK = 600
+
+
+def log_named_in(text: str) -> str:
+    """The name of the one file of saved output that a text names, if it does."""
+    names = set(_SAVED.findall(text))
+    return names.pop() if len(names) == 1 else ""
 
 
 def result_text(completion: Row) -> str:
@@ -28,7 +35,8 @@ def command_result(completion: Row) -> ToolResult:
     exited = _EXITED.fullmatch(mark)
     code = as_object(completion.get("shellExecution")).get("exitCode", exited and exited[1])
     if code is not None:
-        return ToolResult(output if exited else text, code, partial=partial)
+        log = log_named_in(text[:_LONGEST_MARK]) if partial else None
+        return ToolResult(output if exited else text, code, partial=partial, handle=log)
     if running := _RUNNING.fullmatch(mark):
         return ToolResult(output, state="running", partial=partial, handle=running[1] or running[2])
     if _STOPPED.fullmatch(mark):

@@ -13,12 +13,10 @@ from reporter.sources.content import RawContent
 
 
 class _Chats(SessionStore):
-    runtime, setting, pattern = "Gemini CLI", "GEMINI_CLI_HOME", "*/chats/session-*.json*"
-    acted = re.compile(rb'"type": ?"gemini"')
+    """One project's folder."""
 
-    def found_in(self, path: Path, wanted: Wanted) -> Iterator[StoredSession]:
-        if (root := root_of(path.parent.parent)) and wanted(root):
-            yield from super().found_in(path, wanted)
+    runtime, setting, pattern = "Gemini CLI", "GEMINI_CLI_HOME", "chats/session-*.json*"
+    acted = re.compile(rb'"type": ?"gemini"')
 
     def identify(self, path: Path) -> tuple[object, object]:
         # Resuming a document copies it into a file of lines.
@@ -39,6 +37,15 @@ class _Chats(SessionStore):
         return found
 
 
+class _Projects(_Chats):
+    pattern = f"*/{_Chats.pattern}"
+
+    def sessions(self, wanted: Wanted, since: float = 0) -> Iterator[StoredSession]:
+        for project in self.folder.glob("*"):
+            if (root := root_of(project)) and wanted(root):
+                yield from _Chats(project).sessions(wanted, since)
+
+
 @session_stores
 def stores(home: Path, environ: Mapping[str, str]) -> Iterator[SessionStore]:
-    yield _Chats(folder_in(environ, _Chats.setting, home, home) / ".gemini" / "tmp")
+    yield _Projects(folder_in(environ, _Chats.setting, home, home) / ".gemini" / "tmp")

@@ -2,9 +2,9 @@
 
 import re
 
-from reporter.facts.shell.line import analyse
 from reporter.model.limits import MIB
 from reporter.sources.agents.calls import ToolResult
+from reporter.sources.agents.logs import shows_whole_file
 from reporter.sources.agents.transcript import Transcript
 from reporter.sources.json_text import Row, as_object
 from reporter.sources.source import Source
@@ -13,8 +13,6 @@ _LOG = re.compile(r"[/\\]tasks[/\\]([\w-]{1,64})\.output\b|[/\\]tool-results[/\\
 _SESSION_ID = re.compile(r"[\w-]{1,80}")
 _LINE_NUMBER = re.compile(r"^ *\d+[→\t]", re.MULTILINE)
 _LAST_LINE = re.compile(r"\[(?:exited with code (-?\d{1,10})|killed)\]\s*\Z")
-_SHOW_PART = {"tail", "head", "grep", "egrep", "rg", "sed", "cut"}
-_SHOW_NOTHING = {"sleep", "cd", "true", "test", "[", "[[", "echo", "wc"}
 _HEAD_BYTES, _TAIL_BYTES = MIB, 7 * MIB
 
 
@@ -26,11 +24,8 @@ def log_named_in(text: str) -> str | None:
 
 def log_shown_by(command: str) -> tuple[str, bool] | None:
     """The log that a command line does nothing but show, and whether it shows all of it."""
-    if not (log := log_named_in(command)):
-        return None
-    programs = {argv[0] for argv in analyse(command).commands if argv}
-    shows = programs - _SHOW_NOTHING
-    return (log, programs <= {"cat", "sleep", "cd"}) if shows and shows <= {"cat", *_SHOW_PART} else None
+    whole = shows_whole_file(command) if (log := log_named_in(command)) else None
+    return (log, whole) if log and whole is not None else None
 
 
 def lines_read(text: str, details: Row) -> tuple[str, bool]:
