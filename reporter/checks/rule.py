@@ -1,7 +1,7 @@
 """Rules, and what a check yields about them."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
 
@@ -39,6 +39,8 @@ class Finding:
     """The last ruleset that gives it, if later ones have dropped it."""
     later: bool = False
     """That ruleset is later than the one in force, so it is shown as a warning and fails nothing."""
+    from_settings: bool = False
+    """The repository's reporter.yaml asks for it, so the bundle alone does not give it."""
 
     @property
     def waived(self) -> bool:
@@ -61,6 +63,10 @@ class Passed:
 
 
 Observation = Finding | Passed
+
+
+def from_settings(observations: Iterable[Observation]) -> Iterator[Observation]:
+    return (replace(each, from_settings=True) if isinstance(each, Finding) else each for each in observations)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from reporter.checks.verdict import Verdict
 from reporter.cli.output import EXIT_INCONSISTENT, emit, progress, say_compiling, shown, uses_colour, warn
 from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, Bundle
 from reporter.model.errors import ReporterError
-from reporter.render.sections.change import what_was_taken
+from reporter.render.taken import what_was_taken
 from reporter.render.terminal import inert, verdict_text
 from reporter.storage.files import write_files
 from reporter.workflows.branch import branch_verdict, report_branch, repository_here

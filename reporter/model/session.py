@@ -117,6 +117,8 @@ class Edit(Step):
     """It changed only comments or layout, as far as the text that the source has of it shows."""
     expectation: bool = False
     """It changed what a check expects: an assertion, a snapshot or a threshold."""
+    lines: str = ""
+    """The first of its changed lines, each marked + or -. Kept only if a finding cites it."""
     replacements: list[tuple[str | None, str]] = Field(default_factory=list, exclude=True, repr=False)
     """Each old text with its new one, or None with a whole file. Raw, and never stored."""
     diff: str = Field(default="", exclude=True, repr=False)

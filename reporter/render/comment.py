@@ -8,18 +8,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
-from reporter.checks.rule import plural
-from reporter.render.brief import MAX_ROWS, Point
+from reporter.checks.rule import RULES, plural
 from reporter.render.escape import Markdown, one_line
 from reporter.render.results import Checked, Result, complaint
+from reporter.render.screen.findings import FindingRow
 from reporter.render.templating import environment
 
 MAX_COMMENT_BYTES = 65_000
 MAX_SUMMARY_BYTES = 1 << 20
 
+_MAX_ROWS = 32
 _KEPT = 256
 _TOO_LONG = "\n---\n\nA report is too long for this page. On the branch, run `reporter fetch && reporter render`.\n"
-_ASSERTION_MARKS = {"holds": "✅", "failed": "❌", "unproven": "❌", "manual": "➖"}
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Comment:
                 self._kept = self._worst_first()
         else:
             self._counts.update(others=1, failures=result.fails)
-            self._others += [result] if len(self._others) < MAX_ROWS else []
+            self._others += [result] if len(self._others) < _MAX_ROWS else []
 
     def text(self, limit: int = MAX_COMMENT_BYTES) -> str:
         """The fullest text that fits in `limit` bytes. It is empty if not even the heading does."""
@@ -76,6 +76,7 @@ class Comment:
     def _render(self, room: _Room) -> str:
         bundles = [each for each in self._worst_first() if each.brief]
         others = self._others[: room.rows]
+        loose = [finding for each in others for finding in each.findings]
         return (
             environment()
             .get_template("pr/comment.md.j2")
@@ -86,14 +87,13 @@ class Comment:
                 empty=not self._counts,
                 bundles=self._counts["bundles"],
                 problems=list(filter(None, map(_complaint, others))),
-                loose=[Point.of(finding) for each in others for finding in each.findings][: room.rows],
+                loose=[(FindingRow.of(0, each), RULES[each.rule].cure) for each in loose[: room.rows]],
                 listed=bundles[: room.listed],
                 unlisted=self._counts["bundles"] - len(bundles[: room.listed]),
                 detailed=bundles[: room.detailed],
                 rows=room.rows,
                 report_url=self.report_url and Markdown(quote(self.report_url, safe=":/?#=&%@+,;~")),
                 complaint=_complaint,
-                assertion_marks=_ASSERTION_MARKS,
             )
         )
 
@@ -113,7 +113,7 @@ def _complaint(result: Result) -> str | None:
 
 def _shrinking(bundles: int) -> Iterator[_Room]:
     """Long lists go first, then the sections of the bundles that matter least, then the table."""
-    rows, detailed, listed = MAX_ROWS, min(bundles, MAX_ROWS), min(bundles, _KEPT)
+    rows, detailed, listed = _MAX_ROWS, min(bundles, _MAX_ROWS), min(bundles, _KEPT)
     while True:
         yield _Room(listed, detailed, rows)
         if rows > 4:

@@ -25,7 +25,7 @@ _PREPROCESSED = re.compile(r"-8<-|\{[{%#]")
 _LINKED_BY_GITHUB = re.compile(r"@|#\d|://|www\.|\bGH-\d|:[\w+-]{1,40}:(?!\d)|\$|mailto:|xmpp:", re.IGNORECASE)
 _WORD = re.compile(r"\S+")
 # An underscore within a word marks nothing up. Doubled signs and shortcodes are for MkDocs' optional extensions.
-_MARKUP = r"[\\`*\[\]<>&|~{}^]|(?<![^\W_])_|_(?![^\W_])|=(?==)|\+(?=\+)"
+_MARKUP = r"[\\`*\[\]<>|~{}^]|&(?! )|(?<![^\W_])_|_(?![^\W_])|=(?==)|\+(?=\+)"
 _ACTIVE = re.compile(rf"{_MARKUP}|#(?=#*$)")
 _ACTIVE_IN_CODE = re.compile(rf"{_MARKUP}|[@$]|:(?=//|[\w+-]{{1,40}}:)|(?<=www)\.", re.IGNORECASE)
 _ACTIVE_IN_HTML = re.compile(rf"{_ACTIVE_IN_CODE.pattern}|[\"']", re.IGNORECASE)
@@ -72,13 +72,28 @@ def prose(value: object, *, in_cell: bool = True) -> Markdown:
     return _inline(_joined([code(part, in_cell=in_cell) if index % 2 else _running(part) for index, part in parts]))
 
 
-def block(value: object) -> Markdown:
+def quotation(value: object, *, in_cell: bool = True) -> Markdown:
+    """Someone's words, as `prose`. A word that would need an entity goes into code, where it reads better raw."""
+    parts = _QUOTED.split(one_line(value))
+    parts[::2] = (_WORD.sub(_as_code_if_active, each.replace("`", "'")) for each in parts[::2])
+    parts[1::2] = (f"`{each}`" for each in parts[1::2])
+    return prose("".join(parts), in_cell=in_cell)
+
+
+def _as_code_if_active(word: re.Match[str]) -> str:
+    if not _ACTIVE.search(word[0] + " "):
+        return word[0]
+    core = word[0].lstrip("“").rstrip(".,;:”")
+    return word[0].replace(core, f"`{core}`", 1)
+
+
+def block(value: object, language: str = "text") -> Markdown:
     """Preformatted lines. Print it at the start of a line, with a blank line on each side."""
     lines = visible(value).strip("\n")
     if _PREPROCESSED.search(lines):
         return Markdown(f"<pre><code>{_ACTIVE_IN_PRE.sub(_reference, lines)}</code></pre>")
     fence = "`" * max([3, *(len(run) + 1 for run in _BACKTICKS.findall(lines))])
-    return Markdown(f"{fence}text\n{lines}\n{fence}")
+    return Markdown(f"{fence}{language}\n{lines}\n{fence}")
 
 
 def html(value: object) -> Markdown:

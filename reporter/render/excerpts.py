@@ -2,20 +2,22 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from functools import singledispatch
 
 from reporter.checks.case import Case, view
 from reporter.checks.rule import Citation, cut
 from reporter.extensions import load
-from reporter.model.base import Model, Record, Ref
+from reporter.model.base import RECORD_KINDS, Model, Record, Ref
 from reporter.model.envelopes import Envelope
 from reporter.model.events import Event
 from reporter.model.provenance import ToolVersion
-from reporter.model.session import Command, Edit, Incident, Run, Session, Statement, ToolCall
+from reporter.model.session import Command, Edit, Incident, Run, Session, Statement, Step, ToolCall
 from reporter.model.verification import TestReport
 from reporter.render import describe
+from reporter.render.formats import line_counts
 
 _OTHER_REFS = ("result_ref", "final_ref", "end_ref")
 _WIDEST_LINE = 1200
@@ -42,11 +44,51 @@ shown_as(Session, 61, "session", "id", "started_at", "ended_at", "models")
 shown_as(ToolVersion, 62, "version", "tool", "version")
 
 
-def excerpt(case: Case, citation: Citation) -> str | None:
+@dataclass(frozen=True)
+class Excerpt:
+    ref: Ref
+    text: str
+    records: Sequence[Step | Ref] = ()
+    """What it shows whole. Nothing, if it is a quotation that a finding chose."""
+    language: str = "text"
+
+
+def excerpt(case: Case, citation: Citation) -> Excerpt:
+    language = "diff" if changed_lines(case, citation) else "text"
     if citation.excerpt:
-        return shorten(citation.excerpt)
-    texts = dict.fromkeys(text for record in _records_at(case).get(citation.ref, ()) if (text := _show(record)))
-    return shorten("\n".join(texts)) if texts else None
+        return Excerpt(citation.ref, shorten(citation.excerpt), language=language)
+    records = records_at(case, citation.ref)
+    text = "\n".join(dict.fromkeys(map(_show, records)))
+    return Excerpt(citation.ref, text, [each if isinstance(each, Step) else citation.ref for each in records], language)
+
+
+def excerpt_of_step(step: Step) -> Excerpt:
+    return Excerpt(step.ref, _show(step), [step])
+
+
+def changed_lines(case: Case, citation: Citation) -> tuple[str, str] | None:
+    """The path and the lines, if it cites an edit whose lines were kept, or a weakened test."""
+    if citation.excerpt:
+        is_diff = all(line[:2] in {"- ", "+ "} for line in citation.excerpt.split("\n"))
+        change = case.records.change
+        weakened = change and any(each.path == citation.ref.source for each in change.weakenings)
+        return (citation.ref.source, citation.excerpt) if is_diff and weakened else None
+    edits = [each for each in records_at(case, citation.ref) if isinstance(each, Edit) and each.lines]
+    return (relative_path(edits[0]), _lines_of(edits[0])) if len(edits) == 1 else None
+
+
+def relative_path(edit: Edit) -> str:
+    return edit.path.removeprefix(f"{edit.cwd}/")
+
+
+def _lines_of(edit: Edit) -> str:
+    left_out = (edit.added or 0) + (edit.removed or 0) - edit.lines.count("\n") - 1
+    return edit.lines + (f"\n[… {left_out:,} more changed …]" if left_out > 0 else "")
+
+
+def records_at(case: Case, ref: Ref) -> Sequence[Record]:
+    """What was read at a place."""
+    return _records_at(case).get(ref, ())
 
 
 def shorten(text: str, head: int = 8, tail: int = 14) -> str:
@@ -85,6 +127,8 @@ def _placed(case: Case) -> Iterator[tuple[Ref, Record]]:
         for record in case.records.of(kind):
             yield record.ref, record
             yield from ((ref, record) for name in others if (ref := getattr(record, name)) and ref != record.ref)
+    for kind in RECORD_KINDS.values():
+        yield from ((each.ref, each) for each in case.records.of(kind) if kind not in _SHOWN)
 
 
 def _show(record: Record) -> str:
@@ -92,13 +136,17 @@ def _show(record: Record) -> str:
         case Command():
             return f"{transcript(record)}\n[{describe.ending(record)}]"
         case Edit():
-            return f"{record.tool} {record.path}"
+            counts = "" if record.added is None else f" ({line_counts(record.added, record.removed)})"
+            return "\n".join(
+                filter(None, (f"{record.tool} {relative_path(record)}{counts}", record.lines and _lines_of(record)))
+            )
         case Statement() | Incident():
-            return record.text
+            return shorten(record.text)
         case TestReport():
             return _fields("test cases", record.summary, "passed", "failed", "errors", "skipped", "failures")
-    _, heading, names = _SHOWN[type(record)]
-    return _fields(heading, record, *names)
+    simple = [name for name, value in record if isinstance(value, str | int | float | datetime)]
+    _, heading, names = _SHOWN.get(type(record), (0, record.stored_as.replace("_", " "), simple))
+    return shorten(_fields(heading, record, *names))
 
 
 def _fields(heading: str, record: Model, *names: str) -> str:

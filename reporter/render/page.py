@@ -1,7 +1,7 @@
 """What the sections of one report share."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -11,8 +11,15 @@ from reporter.extensions import Hook
 from reporter.model.base import Ref
 from reporter.model.bundle import Bundle
 from reporter.model.evidence import Records
-from reporter.render.escape import Markdown, code
+from reporter.model.session import Step
+from reporter.render.escape import Markdown, code, text
 from reporter.render.formats import short_place
+
+Target = Ref | Step
+"""A place in a source, or one step: in format 1 the steps of one line share their place."""
+
+FIRST_FOLDED = 40
+"""Sections from this number on are folded."""
 
 # Escaping lets no NUL through, so captured text cannot forge a citation.
 _CITATION = re.compile("\0(\\d+)\0")
@@ -26,8 +33,9 @@ class Page:
     verdict: Verdict
     picture: Markdown | None = None
     """A drawing of the timeline, where the page can show one."""
-    _numbers: dict[Ref, int] = field(default_factory=dict)
-    _anchored: set[Ref] = field(default_factory=set)
+    _citations: list[tuple[Target, Markdown | None]] = field(default_factory=list)
+    _anchors: dict[Hashable, int] = field(default_factory=dict)
+    _spots: int = 0
 
     @property
     def case(self) -> Case:
@@ -37,28 +45,44 @@ class Page:
     def records(self) -> Records:
         return self.verdict.case.records
 
-    def cite(self, ref: Ref | None) -> Markdown:
-        """A place in a source. It becomes a link if the page turns out to have an excerpt of it."""
-        return Markdown(f"\0{self._number(ref)}\0" if ref else "")
+    def cite(self, target: Target | None, label: object = None) -> Markdown:
+        """A link to where the page shows this. Without a label it is named by its place."""
+        if target is None:
+            return text(label or "")
+        self._citations.append((target, None if label is None else text(label)))
+        return Markdown(f"\0{len(self._citations) - 1}\0")
 
-    def anchor(self, *refs: Ref | None) -> Markdown:
-        """Mark this spot as the excerpt of these places, unless an earlier one is."""
-        new = [ref for ref in dict.fromkeys(refs) if ref and ref not in self._anchored]
-        self._anchored.update(new)
-        return Markdown("".join(f'<a id="e{self._number(ref)}"></a>' for ref in new))
+    def anchor(self, *targets: Target | None) -> Markdown:
+        """Mark this spot as the one that shows them, unless an earlier one does."""
+        new = [_key(each) for each in targets if each and not self.shows(each)]
+        if not new:
+            return Markdown("")
+        self._spots += 1
+        self._anchors |= dict.fromkeys(new, self._spots)
+        return Markdown(f'<a id="e{self._spots}"></a>')
 
-    def link_citations(self, text: str) -> str:
-        refs = list(self._numbers)
+    def shows(self, target: Target) -> bool:
+        return _key(target) in self._anchors
 
+    def owed(self) -> list[Target]:
+        """What has been cited so far, and is not shown yet."""
+        return list({_key(each): each for each, _ in self._citations if not self.shows(each)}.values())
+
+    def link_citations(self, written: str) -> str:
         def link(found: re.Match[str]) -> str:
-            ref = refs[int(found[1]) - 1]
-            label = code(short_place(ref))
-            return f"[{label}](#e{found[1]})" if ref in self._anchored else label
+            target, label = self._citations[int(found[1])]
+            label = label or code(short_place(place_of(target)))
+            return f"[{label}](#e{self._anchors[_key(target)]})" if self.shows(target) else label
 
-        return _CITATION.sub(link, text)
+        return _CITATION.sub(link, written)
 
-    def _number(self, ref: Ref) -> int:
-        return self._numbers.setdefault(ref, len(self._numbers) + 1)
+
+def place_of(target: Target) -> Ref:
+    return target if isinstance(target, Ref) else target.ref
+
+
+def _key(target: Target) -> Hashable:
+    return target if isinstance(target, Ref) else id(target)
 
 
 SectionView = Callable[[Page], Mapping[str, object] | None]
@@ -76,5 +100,7 @@ def section(order: int, template: str) -> Callable[[SectionView], Section]:
     return partial(Section, order, template)
 
 
+openings = Hook[[Page], Markdown]("report")
+"""Paragraphs that stand right under the headline."""
 blind_spots = Hook[[Page], str]("report")
 """Sentences on what this evidence cannot show."""

@@ -29,7 +29,9 @@ def environment(overrides: Path | None = None) -> Environment:
     jinja.filters.update(
         code=escape.code,
         prose=escape.prose,
+        quotation=escape.quotation,
         block=escape.block,
+        ready=lambda written: escape.Markdown(written.strip()),
         html=escape.html,
         clock=formats.clock,
         moment=formats.moment,
@@ -41,5 +43,11 @@ def environment(overrides: Path | None = None) -> Environment:
         sentence_case=lambda text: text[:1].upper() + text[1:],
         plural=plural,
     )
-    jinja.globals["marks"] = wording.MARKS
+    jinja.globals.update(
+        marks=wording.MARKS,
+        tested=wording.TESTED,
+        series=formats.series,
+        line_counts=formats.line_counts,
+        line_of=formats.line_of,
+    )
     return jinja

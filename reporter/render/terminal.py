@@ -6,6 +6,7 @@ from reporter.checks.rule import Finding, plural
 from reporter.checks.verdict import Verdict
 from reporter.render import wording
 from reporter.render.escape import one_line, visible
+from reporter.render.headline import headline
 
 # GitHub acts on a line that begins with "::". It and Azure also act on "##[" or "##vso[" anywhere.
 _RUNNER_COMMAND = re.compile(r"^[^\S\n]*:(?=:)|#(?=#[\w-]{0,20}\[)", re.MULTILINE)
@@ -35,8 +36,8 @@ def verdict_text(name: str, verdict: Verdict, colour: bool = False) -> str:
         lines += [f"      {paint('aside', f'reason: {finding.waiver}')}"] if finding.waived else []
         return lines + [f"      {paint('aside', f'at {ref}')}" for ref in dict.fromkeys(finding.refs)]
 
-    lines = [f"{paint('', name)}: {paint(verdict.consistency, wording.headline(verdict))}"]
-    lines.append(f"  {paint('', wording.result(verdict))}")
+    lines = [f"{paint('', name)}: {paint(verdict.consistency, wording.answers(verdict))}"]
+    lines.append(f"  {paint('', str(headline(verdict)))}")
     lines += [line for finding in verdict.findings[:_FINDINGS_SHOWN] for line in finding_lines(finding)]
     if more := verdict.findings[_FINDINGS_SHOWN:]:
         lines.append(f"  … and {plural(len(more), 'more finding')}; `reporter check --format json` lists them all.")

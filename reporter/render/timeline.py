@@ -15,6 +15,7 @@ from reporter.model.order import Timed, steady_clock, when
 from reporter.model.session import Command, Edit, Incident, Statement, Step, ToolCall
 from reporter.render import describe
 from reporter.render.escape import one_line
+from reporter.render.quotes import plain_words
 
 Tone = Literal["routine", "notable", "passed", "failed"]
 
@@ -102,7 +103,7 @@ def what_happened(entry: Entry) -> str:
             return f"Called {quote(record.tool)}{target}" + (", which failed" if record.failed else "")
         case Statement():
             opening = {"user": "Was asked", "hook": "Was sent back by a hook"}.get(record.speaker, "Said")
-            return f"{opening}: “{one_line(record.text.replace('`', ''), _WORDS_SHOWN)}”"
+            return f"{opening}: “{plain_words(record.text, _WORDS_SHOWN)}”"
         case Incident():
             return one_line(record.text, 2 * _WORDS_SHOWN)
     return entry.text

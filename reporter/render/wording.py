@@ -17,12 +17,20 @@ from reporter.model.evidence import Records
 from reporter.model.session import Run, Session
 from reporter.model.verification import TestSummary
 from reporter.model.version import RULESET
+from reporter.render.conversation import first_request
+from reporter.render.quotes import first_sentence
 
 MARKS = {
     "consistent": "✅", "inconsistent": "❌", "pass": "✅", "fail": "❌", "unknown": "➖", "accepted": "✅",
     "rejected": "❌", "pending": "⏳", "error": "❌", "warning": "⚠️", "waived": "➖",
 }  # fmt: skip
 
+TESTED = {
+    "yes": "✅ yes", "no": "❌ no", "failing": "❌ tests fail", "perhaps": "⚠️ perhaps",
+    "but for comments": "✅ but for comments", "not needed": "➖ not needed",
+}  # fmt: skip
+
+_TITLE_WIDTH = 80
 _REASONS_GIVEN = 2
 _UNKNOWN_NAMED = 8
 
@@ -33,34 +41,25 @@ def tally(verdict: Verdict) -> list[str]:
     return [plural(len(findings), noun) for findings, noun in groups if findings]
 
 
-def headline(verdict: Verdict) -> str:
+def answers(verdict: Verdict, *, outcome: bool = True) -> str:
     """The three answers and the number of findings, on one line."""
     review = [f"review {verdict.acceptance}"] if verdict.acceptance else []
-    return " · ".join([verdict.consistency.capitalize(), f"outcome {verdict.outcome}", *review, *tally(verdict)])
-
-
-def why(verdict: Verdict) -> str:
-    """A few plain sentences on why."""
-    if verdict.errors:
-        opening = verdict.errors[0].message
-    else:
-        opening = "Apart from what is waived, the evidence agrees." if verdict.waived else "The evidence agrees."
-    hollow = verdict.outcome == "pass" and verdict.acceptance != "rejected" and verdict.short_of_a_pass
-    return f"{opening} {result(verdict)}" + " The pass is a weak one: see the warnings." * bool(hollow)
+    ending = [f"outcome {verdict.outcome}"] if outcome else []
+    return " · ".join([verdict.consistency.capitalize(), *ending, *review, *tally(verdict)])
 
 
 def result(verdict: Verdict) -> str:
     """What the outcome and the acceptance rest on."""
-    outcome = _reasons(verdict.outcome_signals, verdict.outcome) or "nothing shows a pass or a failure"
-    review = _reasons(verdict.acceptance_signals, verdict.acceptance)
+    outcome = reasons(verdict.outcome_signals, verdict.outcome) or "nothing shows a pass or a failure"
+    review = reasons(verdict.acceptance_signals, verdict.acceptance)
     return " ".join(sentence(each) for each in (outcome, review) if each)
 
 
-def _reasons(signals: Sequence[Signal[Outcome] | Signal[Acceptance]], state: str | None) -> str:
-    reasons = list(dict.fromkeys(each.why for each in reversed(signals) if each.state == state))
+def reasons(signals: Sequence[Signal[Outcome] | Signal[Acceptance]], state: str | None) -> str:
+    found = list(dict.fromkeys(each.why for each in reversed(signals) if each.state == state))
     # More reasons for a pass are no news, but more failures are.
-    rest = 0 if state == "pass" else len(reasons[_REASONS_GIVEN:])
-    return ", and ".join(reasons[:_REASONS_GIVEN]) + (f", with {rest:,} more besides" if rest else "")
+    rest = 0 if state == "pass" else len(found[_REASONS_GIVEN:])
+    return ", and ".join(found[:_REASONS_GIVEN]) + (f", with {rest:,} more besides" if rest else "")
 
 
 def totals(tests: TestTotals | TestSummary, unit: str | None = None, otherwise: str = "none ran") -> str:
@@ -76,15 +75,22 @@ def task(bundle: Bundle) -> str | None:
 
 
 def title(bundle: Bundle) -> str:
-    """The author's title, or one made from the evidence."""
+    """What the work was, in the words of its author, its task, its first commit, its session or its first request."""
     records, worked = bundle.evidence.records, task(bundle)
     named = next((each.tasks[worked] for each in overview.ask(records) if worked and worked in each.tasks), None)
     first_commit = next(iter(records.change.commits), None) if records.change else None
     return (
         bundle.declarations.title
         or (first_commit and first_commit.subject)
-        or f"Validation report: {named or subject(records)}"
+        or named
+        or next((each.title for each in records.sessions if each.title and not each.parent), None)
+        or ((request := first_request(records)) and _capitalised(first_sentence(request.text, _TITLE_WIDTH)))
+        or _capitalised(subject(records))
     )
+
+
+def _capitalised(words: str) -> str:
+    return words[0].upper() + words[1:] if words.partition(" ")[0].isalpha() else words
 
 
 def subject(records: Records) -> str:

@@ -15,6 +15,7 @@ from reporter.model.declarations import Declarations
 from reporter.model.errors import ReporterError
 from reporter.render import wording
 from reporter.render.escape import one_line
+from reporter.render.headline import headline
 from reporter.sources.agents.hooks import AgentHooks
 from reporter.storage.config import load_config
 from reporter.storage.git.history import waivers
@@ -109,7 +110,7 @@ class _Status:
         yield one_line(f"{change.branch or 'The detached HEAD'}, against {change.against}: {size}")
         taken = [each.name + " (the part that belongs here)" * each.partial for each in change.contributions]
         yield from _listed(taken or ["No session or capture worked on it."])
-        yield from ("", wording.headline(verdict), f"  {one_line(wording.result(verdict))}")
+        yield from ("", wording.answers(verdict), f"  {one_line(headline(verdict))}")
         yield from _listed([f"{each.standing} {each.rule}: {each.message}" for each in verdict.findings])
         self.steps.append(_next_step(verdict, change))
 

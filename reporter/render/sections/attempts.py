@@ -21,7 +21,7 @@ def _attempt(attempt: Attempt, verdict: Verdict) -> dict[str, object]:
         ids |= each.ids
     return {
         "attempt": attempt,
-        "headline": wording.headline(verdict),
+        "answers": wording.answers(verdict),
         "result": wording.result(verdict),
         "ids": {label: list(dict.fromkeys(values))[:_LISTED] for label, values in ids.items() if values},
         "findings": verdict.findings[:_LISTED],

@@ -1,14 +1,16 @@
-"""Commands with what they returned: test runs and failures in the open, the rest folded."""
+"""Commands with what they returned: all that are cited, then the last checks and failures, then routine ones."""
 
+from reporter.checks.grouping import grouped
+from reporter.model.base import Ref
 from reporter.model.session import Command
 from reporter.render import describe
-from reporter.render.excerpts import transcript
+from reporter.render.excerpts import records_at, transcript
 from reporter.render.page import Page, section
 from reporter.render.timeline import result_of, timeline
 
-_OPEN = 12
-_FOLDED = 40
+_TELLING, _ROUTINE = 25, 15
 _TELLING_LINES = 25
+_REPORTS = 40
 
 
 def _is_telling(command: Command) -> bool:
@@ -17,30 +19,42 @@ def _is_telling(command: Command) -> bool:
 
 @section(60, "report/commands.md.j2")
 def commands_section(page: Page) -> dict[str, object] | None:
-    commands = [each.record for each in timeline(page.case) if isinstance(each.record, Command)]
-    if not commands and not page.records.test_reports:
+    every = [each.record for each in timeline(page.case) if isinstance(each.record, Command)]
+    commands = [each for each in every if not page.shows(each)]
+    if not commands:
         return None
-    telling = [each for each in commands if _is_telling(each)]
-    # The last runs are the ones that count. Earlier ones are still worth more than routine commands.
-    shown, earlier = telling[-_OPEN:], telling[:-_OPEN][-_FOLDED:]
-    routine = [each for each in commands if not _is_telling(each)]
-    folded = {id(each) for each in (*earlier, *routine[max(0, len(routine) - _FOLDED + len(earlier)) :])}
-
-    def describe_one(command: Command) -> dict[str, object]:
-        return {
-            "command": command,
-            "failed": describe.shows_failure(command),
-            "passed": any(each.summary and each.summary.passed for each in command.verifications),
-            "result": result_of(page.case, command),
-            "ending": describe.ending(command),
-            "transcript": transcript(command, _TELLING_LINES, _TELLING_LINES),
-        }
-
-    return {
-        "any_commands": bool(commands),
-        "shown": [describe_one(each) for each in shown],
-        "folded": [describe_one(each) for each in commands if id(each) in folded],
-        "left_out": len(commands) - len(shown) - len(folded),
-        "test_reports": page.records.test_reports[:_FOLDED],
-        "reports_left_out": max(0, len(page.records.test_reports) - _FOLDED),
+    cited = {
+        id(record)
+        for each in page.owed()
+        for record in (records_at(page.case, each) if isinstance(each, Ref) else [each])
     }
+    telling = [each for each in commands if _is_telling(each)]
+    routine = [each for each in commands if not _is_telling(each)]
+    kept = cited | {id(each) for each in (*telling[-_TELLING:], *routine[-_ROUTINE:])}
+    shown = [each for each in commands if id(each) in kept]
+    alike = grouped(shown, lambda each: (each.text, each.output, each.stderr, describe.ending(each)))
+    return {
+        "count": len(every),
+        "failed": sum(map(describe.shows_failure, every)),
+        "shown": [_described(page, each) for each in alike.values()],
+        "left_out": len(commands) - len(shown),
+    }
+
+
+def _described(page: Page, alike: list[Command]) -> dict[str, object]:
+    command = alike[-1]
+    passed = any(each.summary and each.summary.passed for each in command.verifications)
+    places = [ref for each in alike for ref in (each.ref, each.result_ref) if ref]
+    return {
+        "targets": [*alike, *(ref for ref in places if all(r in alike for r in records_at(page.case, ref)))],
+        "refs": [each.ref for each in alike],
+        "mark": "fail" if describe.shows_failure(command) else "pass" if passed else None,
+        "result": result_of(page.case, command),
+        "transcript": transcript(command, *((_TELLING_LINES, _TELLING_LINES) if _is_telling(command) else ())),
+    }
+
+
+@section(62, "report/test_reports.md.j2")
+def test_reports_section(page: Page) -> dict[str, object] | None:
+    reports = sorted(page.records.test_reports, key=lambda each: not each.summary.broken)
+    return {"reports": reports[:_REPORTS], "count": len(reports)} if reports else None

@@ -1,8 +1,9 @@
-"""Each finding, with the excerpts that disagree."""
+"""Each finding, with the excerpts that disagree. Only the headline's is open."""
 
 from reporter.checks.rule import RULES, Finding
 from reporter.model.base import Ref
-from reporter.render.excerpts import excerpt
+from reporter.render.excerpts import Excerpt, excerpt
+from reporter.render.headline import advice_on, headline
 from reporter.render.page import Page, section
 
 SHOWN_IN_FULL = 30
@@ -11,13 +12,14 @@ _EXCERPTS_EACH = 4
 
 
 def _in_full(page: Page, finding: Finding) -> dict[str, object]:
-    excerpts: dict[Ref, list[str]] = {}
-    for citation in finding.citations[:_EXCERPTS_EACH]:
-        excerpts.setdefault(citation.ref, []).extend(filter(None, [excerpt(page.case, citation)]))
+    excerpts: dict[tuple[Ref, str | None], Excerpt] = {
+        (each.ref, each.excerpt): excerpt(page.case, each) for each in finding.citations[:_EXCERPTS_EACH]
+    }
     return {
         "finding": finding,
         "rule": RULES[finding.rule],
-        "excerpts": {ref: "\n".join(texts) for ref, texts in excerpts.items()},
+        "advice": advice_on(finding),
+        "excerpts": list(excerpts.values()),
     }
 
 
@@ -29,6 +31,7 @@ def findings_section(page: Page) -> dict[str, object] | None:
     rest = findings[SHOWN_IN_FULL:]
     return {
         "in_full": [_in_full(page, each) for each in findings[:SHOWN_IN_FULL]],
+        "in_the_headline": headline(page.verdict).finding,
         "rest": len(rest),
-        "listed": rest[:_LISTED],
+        "listed": list(enumerate(rest[:_LISTED], SHOWN_IN_FULL + 1)),
     }

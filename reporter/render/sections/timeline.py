@@ -1,17 +1,16 @@
-"""One timeline across all sources. A long one folds its routine steps."""
+"""One timeline across all sources. Like steps are one row, and a long one leaves out its routine."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from reporter.checks.rule import plural
+from reporter.checks.rule import first_few, plural
 from reporter.model.base import Ref
-from reporter.model.session import Command, Edit, Statement
-from reporter.render.escape import Markdown, code, one_line, prose
-from reporter.render.excerpts import shorten
-from reporter.render.formats import clock
-from reporter.render.page import Page, section
+from reporter.model.session import Command, Edit, Statement, Step, ToolCall
+from reporter.render.escape import Markdown, code, one_line, quotation
+from reporter.render.formats import line_of, second
+from reporter.render.page import Page, Target, section
 from reporter.render.sections.findings import SHOWN_IN_FULL
 from reporter.render.timeline import Entry, result_of, timeline, what_happened
 
@@ -24,10 +23,13 @@ _COMMAND_WIDTH = 80
 
 @dataclass(frozen=True)
 class Row:
+    text: str
     time: str = ""
     lane: str = ""
-    text: str = ""
-    ref: Ref | None = None
+    count: int = 1
+    place: str = ""
+    more: Target | None = None
+    """What the page shows of it elsewhere, if the row is not all of it."""
     finding: tuple[int, str] | None = None
     """The number and the standing of the first finding that cites it."""
 
@@ -43,40 +45,62 @@ def _kept(entries: list[Entry], cited: Cited) -> set[int]:
     return {*telling[:_FIRST], *telling[-_LAST:], *at_findings}
 
 
-def _row(page: Page, entry: Entry, cited: Cited) -> Row:
+def _row(page: Page, entry: Entry, cited: Cited, sources: int) -> Row:
     record = entry.record
     if isinstance(record, Command):
-        text = Markdown(f"{code(one_line(record.text, _COMMAND_WIDTH))} → {prose(result_of(page.case, record))}")
+        command = code(one_line(record.text, _COMMAND_WIDTH), in_cell=False)
+        text = Markdown(f"{command} → {quotation(result_of(page.case, record), in_cell=False)}")
     else:
-        text = prose(what_happened(entry))
+        text = quotation(what_happened(entry), in_cell=False)
     aside = isinstance(record, Statement) and not (record.claims or record.ends_turn)  # It only shares a row.
     finding = None if aside else min((cited[ref] for ref in entry.refs if ref in cited), default=None)
-    return Row(clock(entry.at), entry.lane, text, record.ref, finding)
+    is_whole = not isinstance(record, Command) and "…" not in text
+    more = record.ref if not isinstance(record, Step) else None if is_whole and not page.shows(record) else record
+    return Row(text, second(entry.at), entry.lane, 1, line_of(record.ref, named=sources > 1), more, finding)
 
 
-def _fold(entries: list[Entry]) -> Row:
+def _left_out(entries: list[Entry]) -> Row:
     nouns: dict[type, str] = {Command: "command", Edit: "edit", Statement: "message"}
     kinds = Counter(nouns.get(type(each.record), "other step") for each in entries)
     failed = sum(each.tone == "failed" for each in entries)
     listed = ", ".join(plural(count, noun) for noun, count in sorted(kinds.items()))
-    return Row(text=Markdown(f"*… {listed}{f'; {failed:,} failed' if failed else ''}*"))
+    return Row(Markdown(f"*… {listed}{f'; {failed:,} failed' if failed else ''}*"))
+
+
+def _likeness(pair: tuple[Entry, Row]) -> object:
+    entry, row = pair
+    record = entry.record
+    return record.tool if isinstance(record, ToolCall) and not record.failed else row.text, row.finding, row.lane
+
+
+def _merged(pairs: list[tuple[Entry, Row]]) -> Iterator[Row]:
+    """Neighbours that read alike, and calls of one tool, are one row: the last."""
+    for _, group in groupby(pairs, _likeness):
+        alike = list(group)
+        entry, row = alike[-1]
+        text = row.text
+        if isinstance(entry.record, ToolCall) and len(alike) > 1:
+            targets = dict.fromkeys(e.record.target for e, _ in alike if isinstance(e.record, ToolCall))
+            named = first_few([each for each in targets if each], 3)
+            text = quotation(f"Called `{entry.record.tool}`" + (f" on {named}" if named else ""), in_cell=False)
+        yield Row(text, row.time, row.lane, len(alike), row.place, row.more, row.finding)
 
 
 def _rows(page: Page, entries: list[Entry]) -> Iterator[Row]:
     shown = reversed(list(enumerate(page.verdict.findings[:SHOWN_IN_FULL], 1)))
     cited = {ref: (number, each.standing) for number, each in shown if not each.waived for ref in each.refs}
-    kept = _kept(entries, cited)
+    kept, sources = _kept(entries, cited), len({each.record.ref.source for each in entries})
     day = next((each.at.date() for each in entries if each.at), None)
     for keep, group in groupby(enumerate(entries), key=lambda pair: pair[0] in kept):
         stretch = [entry for _, entry in group]
         if not keep and len(stretch) > 1:
-            yield _fold(stretch)
+            yield _left_out(stretch)
             continue
-        for entry in stretch:
-            if entry.at and entry.at.date() != day:
-                day = entry.at.date()
-                yield Row(time=Markdown(f"**{day}**"))
-            yield _row(page, entry, cited)
+        for date, of_a_day in groupby(stretch, key=lambda each: each.at and each.at.date()):
+            if date and date != day:
+                day = date
+                yield Row(Markdown(f"**{day}**"))
+            yield from _merged([(each, _row(page, each, cited, sources)) for each in of_a_day])
 
 
 @section(50, "report/timeline.md.j2")
@@ -84,15 +108,10 @@ def timeline_section(page: Page) -> dict[str, object] | None:
     entries = timeline(page.case)
     if len(entries) < 2:
         return None
-    leads = {each.session for each in page.records.statements if not each.inherited}
-    helpers = {each.id for each in page.records.sessions if each.parent in leads}
-    said = (each.record for each in reversed(entries) if isinstance(each.record, Statement))
-    own = (each for each in said if not each.inherited)
-    closing = next((each for each in own if each.speaker == "agent" and each.session not in helpers), None)
     return {
+        "count": len(entries),
         "rows": list(_rows(page, entries)),
         "day": next((each.at.date() for each in entries if each.at), None),
         "several_lanes": len({each.lane for each in entries}) > 1,
         "picture": page.picture,
-        "closing": closing and (closing.ref, shorten(closing.text, 30, 15)),
     }

@@ -15,6 +15,7 @@ from reporter.collect.branch.gather import NothingToReport
 from reporter.model.errors import describe
 from reporter.redact.redactor import redact_message
 from reporter.render import wording
+from reporter.render.headline import headline
 from reporter.storage.git.entries import Entry
 from reporter.storage.git.program import Repository
 from reporter.storage.git.shipment import default_branch
@@ -133,7 +134,7 @@ def _report(repository: Repository, pushed: Pushed, say: Tell) -> list[Entry]:
     if direct and not (change and change.contributions):
         return []  # No pull request will show it, and a release must not take it for evidence.
     entry, verdict = store_bundle(repository, bundle, unattended=True), branch_verdict(bundle, repository)
-    say(f"{pushed.branch}: {wording.headline(verdict)}. {wording.result(verdict)}")
+    say(f"{pushed.branch}: {wording.answers(verdict)}. {headline(verdict)}")
     for finding in verdict.errors[:_FINDINGS_SHOWN]:
         say(f"  {finding.rule}: {finding.message}")
     return [entry]

@@ -1,0 +1,124 @@
+"""Every changed file: from git for a branch, and otherwise from the sessions' edits."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from reporter.checks.branch.files import Tested, tested_files
+from reporter.checks.case import Case, view
+from reporter.checks.chronology import chronology
+from reporter.checks.grouping import grouped
+from reporter.checks.runs.checkouts import TEMPORARY
+from reporter.checks.runs.code_changes import Change
+from reporter.checks.runs.runs import VerificationRun
+from reporter.checks.runs.scopes import enclosing, resolve
+from reporter.checks.runs.standing import open_failures
+from reporter.checks.runs.suites import runs_of_tests
+from reporter.model.change import BranchChange
+from reporter.model.documentation import is_documentation, is_source_code
+from reporter.model.session import Edit
+
+Testing = Tested | Literal["failing"]
+
+_WORST_FIRST: tuple[Testing, ...] = ("failing", "no", "perhaps", "but for comments", "yes", "not needed")
+
+
+@dataclass(frozen=True)
+class FileRow:
+    path: str
+    added: int | None
+    removed: int | None
+    by: str
+    tested: Testing
+    remark: str = ""
+    """Such as "deleted". Backticks mark code."""
+
+
+@view
+def changed_files(case: Case) -> list[FileRow]:
+    """Those that need a look come first."""
+    rows = _of_a_branch(case, case.records.change) if case.records.change else _of_the_sessions(case)
+    return sorted(rows, key=lambda each: (_WORST_FIRST.index(each.tested), each.path))
+
+
+@view
+def edits_elsewhere(case: Case) -> list[str]:
+    """The files that were written outside the project, such as scratch files and an agent's own notes."""
+    return [] if case.records.change else [path for (path, inside) in _edits_by_file(case) if not inside]
+
+
+def _of_a_branch(case: Case, change: BranchChange) -> Iterator[FileRow]:
+    tested = tested_files(case)
+    for file in change.files:
+        gone = f"moved to `{file.moved_to}`" if file.moved_to else "" if file.blob else "deleted"
+        remark = ", ".join(filter(None, (gone, "not committed" * file.uncommitted)))
+        by = _runtimes(case, file.by) or "no session"
+        yield FileRow(file.path, file.added, file.removed, by, tested[file.path], remark)
+
+
+def _of_the_sessions(case: Case) -> Iterator[FileRow]:
+    # The last run of each family of runners is all that a file can have been tested by.
+    passes = {run.verification.family: run for run in runs_of_tests(case) if run.result == "passed"}
+    failures = {run.verification.family: run for run in open_failures(case)}
+    removals = {(each.ref.source, at, effect.target) for each in case.records.commands for effect in each.effects or ()
+                if effect.kind == "remove" for at in (each.step, each.end_step)}  # fmt: skip
+    for (path, inside), edits in _edits_by_file(case).items():
+        if inside:
+            last = max(edits, key=chronology(case).start)
+            yield FileRow(
+                path,
+                _total(each.added for each in edits),
+                _total(each.removed for each in edits),
+                _runtimes(case, (each.session for each in edits)) or "a command",
+                _tested(case, path, edits, list(passes.values()), list(failures.values())),
+                "deleted" if (last.ref.source, last.step, last.path) in removals else "",
+            )
+
+
+def _tested(
+    case: Case, path: str, edits: list[Edit], passes: list[VerificationRun], failures: list[VerificationRun]
+) -> Testing:
+    if is_documentation(path):
+        return "not needed"
+
+    def saw(runs: list[VerificationRun], edits: list[Edit]) -> bool:
+        last = max(edits, key=chronology(case).start)
+        change = Change(chronology(case).start(last), last, certain=True)
+        return any(run.start >= change.place and (change.for_run(run).certain or not is_code) for run in runs)
+
+    is_code = is_source_code(path)
+    if saw(failures, edits):
+        return "failing"
+    if saw(passes, edits):
+        return "yes"
+    of_substance = [each for each in edits if not each.cosmetic]
+    return "but for comments" if passes and (not of_substance or saw(passes, of_substance)) else "no"
+
+
+@view
+def _edits_by_file(case: Case) -> dict[tuple[str, bool], list[Edit]]:
+    """By the path from the project's folder, or the whole path of what lies outside it."""
+    roots = {resolve(each.cwd) for each in case.records.sessions if each.cwd} - {"/"}
+
+    def place(cwd: str | None, written: str) -> tuple[str, bool]:
+        path = resolve(cwd, written)
+        if root := min(roots.intersection(enclosing(path)), key=len, default=None):
+            return path.removeprefix(f"{root}/"), True
+        return path, not (TEMPORARY.match(path) or "/." in path)
+
+    places = {spelling: place(*spelling) for spelling in {(each.cwd, each.path) for each in case.records.edits}}
+    return grouped(case.records.edits, lambda each: places[each.cwd, each.path])
+
+
+def _total(counts: Iterable[int | None]) -> int | None:
+    known = [each for each in counts if each is not None]
+    return sum(known) if known else None
+
+
+def _runtimes(case: Case, sessions: Iterable[str | None]) -> str:
+    return " and ".join(dict.fromkeys(_runtime_of(case).get(name, "an agent") for name in sessions if name))
+
+
+@view
+def _runtime_of(case: Case) -> dict[str, str]:
+    return {each.id: each.runtime for each in case.records.sessions}

@@ -1,0 +1,88 @@
+"""Who worked, for how long, and at what expense. Backticks mark code."""
+
+from collections.abc import Iterator
+
+from reporter.checks.captures import captured
+from reporter.checks.case import Case
+from reporter.checks.overview import overview
+from reporter.checks.rule import first_few, plural, quote
+from reporter.model.base import Usage
+from reporter.model.bundle import Bundle
+from reporter.model.evidence import Records
+from reporter.model.session import Session
+from reporter.render import wording
+from reporter.render.formats import duration, rounded
+
+_NAMED = 3
+
+
+def byline(bundle: Bundle, case: Case) -> list[str]:
+    declared, task = bundle.declarations, wording.task(bundle)
+    facts = (
+        *_who(case),
+        _time_at_work(case.records),
+        *_expense(case.records),
+        task and f"task {quote(task)}",
+        declared.release and f"release {quote(declared.release)}",
+        declared.supersedes and f"supersedes {quote(declared.supersedes)}",
+        str(wording.date(bundle) or ""),
+    )
+    return [each for each in facts if each]
+
+
+def _who(case: Case) -> Iterator[str]:
+    records = case.records
+    runtimes = list(dict.fromkeys(each.runtime for each in records.sessions))
+    for runtime in runtimes[:_NAMED]:
+        models = [model for each in records.sessions if each.runtime == runtime for model in each.models]
+        yield runtime + _in_brackets(models)
+    if not runtimes:
+        models = [str(each.route) for each in records.envelopes if each.route]
+        models += [model for each in overview.ask(records) for model, _ in each.models]
+        subject = wording.subject(records)
+        yield subject[0].upper() + subject[1:] + _in_brackets(models)
+    leads = len(_leads(records))
+    yield plural(leads, "session") if leads > 1 else ""
+    yield plural(len(records.sessions) - leads, "sub-agent") if len(records.sessions) > leads else ""
+    yield plural(len(captured(case)), "capture") if runtimes and captured(case) else ""
+
+
+def _in_brackets(models: list[str]) -> str:
+    return f" ({first_few(dict.fromkeys(models), _NAMED)})" if models else ""
+
+
+def _leads(records: Records) -> list[Session]:
+    names = {each.id for each in records.sessions}
+    return [each for each in records.sessions if each.parent not in names]
+
+
+def _time_at_work(records: Records) -> str:
+    leads = _leads(records)
+    if leads and all(each.seconds_at_work is not None for each in leads):
+        seconds = sum(each.seconds_at_work or 0 for each in leads)
+        return f"{duration(seconds)} of work" if seconds else ""
+    spans = [(each.ended_at - each.started_at).total_seconds() for each in leads if each.started_at and each.ended_at]
+    if spans:
+        return f"{duration(sum(spans))} from start to end" if sum(spans) else ""
+    seconds_taken = sum(each.seconds or 0 for each in records.envelopes)
+    return f"{duration(seconds_taken)} of work" if seconds_taken else ""
+
+
+def usages(records: Records) -> list[Usage | None]:
+    """Of each session, and of each envelope whose session is not here."""
+    read = {each.id for each in records.sessions}
+    alone = (each for each in records.envelopes if not records.sessions or (each.session and each.session not in read))
+    return [each.usage for each in records.sessions] + [each.usage for each in alone]
+
+
+def _expense(records: Records) -> Iterator[str]:
+    known = [each for each in usages(records) if each]
+    fresh = sum((e.input_tokens or 0) + (e.cache_write_tokens or 0) + (e.output_tokens or 0) for e in known)
+    cached = sum(each.cache_read_tokens or 0 for each in known)
+    total = sum(each.total_tokens or 0 for each in known)
+    if not cached and total > fresh:  # Format 1 kept the cache only within the total.
+        yield f"{rounded(total)} tokens, cache included"
+    elif fresh:
+        yield f"{rounded(fresh)} tokens" + (f", and {rounded(cached)} read from cache" if cached else "")
+    if (cost := sum(each.cost_usd or 0 for each in known)) >= 0.005:
+        yield f"{cost:,.2f} USD"

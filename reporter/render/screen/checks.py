@@ -1,0 +1,105 @@
+"""Each check with its last result and the series of its runs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from reporter.checks.assertions import judgements
+from reporter.checks.captures import captured
+from reporter.checks.case import Case
+from reporter.checks.grouping import grouped
+from reporter.checks.rule import plural, quote
+from reporter.checks.runs.standing import CheckRow, check_rows, telling_run
+from reporter.extensions import Hook
+from reporter.model.base import Ref
+from reporter.render import describe
+from reporter.render.escape import one_line
+from reporter.render.last_runs import age_of, failed_deliveries, failing_rows, name_of, result_of_run
+from reporter.render.wording import totals
+
+_MARK_OF = {"passed": "pass", "failed": "fail", "empty": "warning"}
+_AGES = {"older": ", on older code", "doubtful": ", perhaps on older code"}
+_RUN_ROWS, _REPORTS_APART = 6, 3
+
+
+@dataclass(frozen=True)
+class LastCheck:
+    """A row of the table. Backticks mark code."""
+
+    name: str
+    result: str
+    runs: Sequence[str]
+    """How each run ended, the oldest first, as keys of `MARKS`."""
+    ref: Ref | None = None
+    """What shows the last result."""
+
+
+last_checks = Hook[[Case], LastCheck]("report")
+"""The checks that are no commands, such as a gate or a review."""
+
+
+def all_checks(case: Case) -> tuple[list[LastCheck], int]:
+    """The rows, those that fail first; and how many narrower or earlier checks have none."""
+    chosen = _chosen(case)
+    rows = [*(_of_runs(case, row) for row in chosen), *_of_commands(case), *_of_files(case), *last_checks.ask(case)]
+    rows += _of_assertions(case)
+    return sorted(rows, key=lambda each: each.runs[-1] != "fail"), len(check_rows(case)) - len(chosen)
+
+
+def _chosen(case: Case) -> list[CheckRow]:
+    """What fails, what the headline names, and each tool's widest run of the newest code. Others as room allows."""
+    rows, telling = check_rows(case), telling_run(case)
+    named = [row for row in rows if telling in row.runs]
+    standing = [row for row in rows if row.last.result != "failed"]
+    by_tool = grouped(standing, lambda row: (row.last.verification.kind, row.last.verification.tool))
+    best = [
+        min(alike, key=lambda row: (row not in named, row.last.result != "passed", bool(row.change_since)))
+        for alike in by_tool.values()
+    ]
+    needed = {id(row) for row in (*failing_rows(case), *named)}
+    wanted = [row for row in (rows if len(rows) <= _RUN_ROWS else best) if id(row) not in needed]
+    kept = needed | {id(row) for row in wanted[:_RUN_ROWS]}
+    return [row for row in rows if id(row) in kept]
+
+
+def _of_runs(case: Case, row: CheckRow) -> LastCheck:
+    run = row.last
+    remark = _AGES.get(age_of(case, run).kind, "") if run.result in {"passed", "failed"} else ""
+    if row.mended_by:
+        remark = f", and {name_of(row.mended_by)} passed later"
+    by = {"capture": ", captured", "user": ", by the user"}.get(run.command.by, "") if case.records.sessions else ""
+    marks = [_MARK_OF.get(each, "unknown") for each in row.results] + ["pass"] * bool(row.mended_by)
+    return LastCheck(name_of(run) + by, result_of_run(run) + remark, marks, run.ref)
+
+
+def _of_commands(case: Case) -> Iterator[LastCheck]:
+    for name, command in failed_deliveries(case).items():
+        yield LastCheck(quote(name), describe.ending(command), ["fail"], command.result_ref or command.ref)
+    answered = {each.ref for each in case.records.envelopes}
+    plain = (each for each in captured(case) if not each.verifications and each.result_ref not in answered)
+    for text, runs in grouped(plain, lambda each: each.text).items():
+        if runs[-1].failed or not (case.records.sessions or case.records.envelopes):
+            marks = ["fail" if each.failed else "unknown" for each in runs]
+            last = runs[-1]
+            yield LastCheck(quote(one_line(text, 70)), describe.ending(last), marks, last.result_ref or last.ref)
+
+
+def _of_files(case: Case) -> Iterator[LastCheck]:
+    reports = case.records.test_reports
+    clean = [each for each in reports if not each.summary.broken]
+    for report in (each for each in reports if each.summary.broken or len(clean) <= _REPORTS_APART):
+        summary = report.summary
+        mark = "fail" if summary.broken else "pass" if summary.passed else "warning"
+        flaky = f" ({report.flaky:,} flaky)" if report.flaky else ""
+        yield LastCheck(quote(report.ref.source), totals(summary) + flaky, [mark], report.ref)
+    if len(clean) > _REPORTS_APART:
+        passed = sum(each.summary.passed for each in clean)
+        yield LastCheck(plural(len(clean), "test report"), f"{passed:,} passed", ["pass" if passed else "warning"])
+
+
+def _of_assertions(case: Case) -> Iterator[LastCheck]:
+    words = {"failed": "false", "unproven": "unproven", "holds": "true", "manual": "not machine-checked"}
+    found = grouped((judged.status for _, judged in judgements(case)), str)
+    if found:
+        result = ", ".join(f"{len(found[status]):,} {word}" for status, word in words.items() if status in found)
+        mark = "fail" if found.keys() & {"failed", "unproven"} else "pass" if "holds" in found else "unknown"
+        yield LastCheck("Assertions", result, [mark])

@@ -1,0 +1,62 @@
+"""The findings that neither the headline nor a statement's row gives."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from reporter.checks.case import Case
+from reporter.checks.grouping import grouped
+from reporter.checks.rule import Citation, Finding
+from reporter.checks.verdict import Verdict
+from reporter.model.base import Ref
+from reporter.render.escape import one_line
+from reporter.render.excerpts import changed_lines
+
+_MESSAGE = 400
+_APART = 2
+"""More findings of one rule than this are one row."""
+_DIFFS, _DIFF_LINES, _DIFF_LENGTH = 3, 12, 1200
+
+
+@dataclass(frozen=True)
+class FindingRow:
+    number: int
+    standing: str
+    rule: str
+    message: str
+    waiver: str | None
+    alike: int = 0
+    """How many more of its rule it stands for."""
+
+    @classmethod
+    def of(cls, number: int, finding: Finding, alike: int = 0) -> "FindingRow":
+        waiver = finding.waiver and one_line(finding.waiver, _MESSAGE)
+        return cls(number, finding.standing, finding.rule, one_line(finding.message, _MESSAGE), waiver, alike)
+
+
+@dataclass(frozen=True)
+class Diff:
+    ref: Ref
+    path: str
+    lines: str
+
+
+def finding_rows(verdict: Verdict, told: Collection[int | None]) -> Iterator[FindingRow]:
+    """A waiver is always given, whatever else tells of its finding."""
+    rest = [(number, each) for number, each in enumerate(verdict.findings, 1) if number not in told or each.waived]
+    for alike in grouped(rest, lambda pair: (pair[1].rule, pair[1].standing, pair[1].waiver)).values():
+        if len(alike) > _APART:
+            yield FindingRow.of(*alike[0], alike=len(alike) - 1)
+        else:
+            yield from (FindingRow.of(*pair) for pair in alike)
+
+
+def diffs(case: Case, findings: list[Finding]) -> list[Diff]:
+    """The changed lines that errors and weakened tests cite, where they are few."""
+    cited = (each for f in findings if f.standing == "error" or f.rule == "test.weakened" for each in f.citations)
+    found = (diff for each in dict.fromkeys(cited) if (diff := _diff(case, each)))
+    return [each for each in found if each.lines.count("\n") < _DIFF_LINES and len(each.lines) < _DIFF_LENGTH][:_DIFFS]
+
+
+def _diff(case: Case, citation: Citation) -> Diff | None:
+    found = changed_lines(case, citation)
+    return Diff(citation.ref, one_line(found[0], _MESSAGE), found[1]) if found else None

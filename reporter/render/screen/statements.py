@@ -1,0 +1,77 @@
+"""What was said of the work, each statement beside its evidence."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from reporter.checks.branch.freshness import code_seen
+from reporter.checks.grouping import grouped
+from reporter.checks.rule import Finding, cut
+from reporter.checks.statements.judged import Judged, judged_claims
+from reporter.checks.statements.judgement import Standing
+from reporter.checks.verdict import Verdict
+from reporter.model.base import Ref
+from reporter.render.last_runs import age_of, is_cut, name_of, result_of_run
+from reporter.render.quotes import plain_words
+
+_WORST_FIRST = ("error", "warning", "waived", "pass", "unknown")
+_MARKS: dict[Standing, str] = {"backed": "pass", "unverifiable": "unknown"}
+_SENTENCE, _EVIDENCE = 130, 220
+
+
+@dataclass(frozen=True)
+class StatementRow:
+    said: str
+    evidence: str
+    mark: str
+    finding: int | None
+    """The number of the finding about it."""
+    ref: Ref | None
+    """The run that it rests on."""
+
+
+def statement_rows(verdict: Verdict) -> list[StatementRow]:
+    """The doubtful first. A sentence that claims several things has one row."""
+    rows = sorted(_rows(verdict), key=lambda each: _WORST_FIRST.index(each.mark))
+    return [_joined(alike) for alike in grouped(rows, lambda each: each.said).values()]
+
+
+def _rows(verdict: Verdict) -> Iterator[StatementRow]:
+    case = verdict.case
+    for judged in judged_claims(case):
+        judgement, run = judged.judgement, judged.judgement.run
+        standing, evidence = judgement.standing, judgement.why
+        number, finding = _finding_on(judged, verdict.findings)
+        if run and standing in {"backed", "stale"}:
+            # Where the content of the code is known, it outweighs what the order of the steps suggests.
+            if code_seen(case, run):
+                standing = "stale" if age_of(case, run).kind == "older" else "backed"
+            if standing == "stale" or evidence == f"{run.name} {run.ending}" or is_cut(run) or judgement.staleness:
+                evidence = f"{name_of(run)}: {result_of_run(run)}" + ", before a later edit" * (standing == "stale")
+        if case.records.change and standing not in _MARKS and not finding:
+            continue  # Later work on the branch overtook it.
+        mark = _MARKS.get(standing) or (finding.standing if finding else "warning")
+        yield StatementRow(
+            plain_words(judged.claim.sentence, _SENTENCE).rstrip(".:"),
+            cut(evidence[0].upper() + evidence[1:], _EVIDENCE),
+            mark,
+            None if standing in _MARKS else number,
+            run.ref if run else None,
+        )
+
+
+def _finding_on(judged: Judged, findings: list[Finding]) -> tuple[int, Finding] | tuple[None, None]:
+    place, run = judged.said.statement.ref, judged.judgement.run
+    numbered = list(enumerate(findings, 1))
+    for number, finding in numbered:
+        if any(each.ref == place and each.excerpt == judged.claim.sentence for each in finding.citations):
+            return number, finding
+    for number, finding in numbered:
+        if run and run.ref in finding.refs and (place in finding.refs or finding.rule == "test.stale"):
+            return number, finding
+    return None, None
+
+
+def _joined(alike: list[StatementRow]) -> StatementRow:
+    worst = alike[0]
+    reasons = dict.fromkeys(each.evidence for each in alike if each.mark == worst.mark)
+    return StatementRow(worst.said, ". ".join(list(reasons)[:3]), worst.mark, worst.finding, worst.ref)

@@ -1,0 +1,134 @@
+"""The first screen as plain data. Every text and list in it is bounded, and it can pass between processes."""
+
+from dataclasses import dataclass, replace
+from typing import Generic, Self, TypeVar
+
+from reporter.checks.repository.surroundings import REPO_STALE
+from reporter.checks.repository.witness import deciding_state
+from reporter.checks.rule import cut, plural, quote
+from reporter.checks.verdict import Verdict
+from reporter.model.config import CONFIG_FILE
+from reporter.model.session import Statement
+from reporter.render import wording
+from reporter.render.changed_files import FileRow, changed_files
+from reporter.render.conversation import closing_message, first_request, requests
+from reporter.render.escape import Markdown, one_line
+from reporter.render.headline import Headline, headline
+from reporter.render.page import Page, openings
+from reporter.render.quotes import plain_words
+from reporter.render.screen.byline import byline
+from reporter.render.screen.checks import LastCheck, all_checks
+from reporter.render.screen.findings import Diff, FindingRow, diffs, finding_rows
+from reporter.render.screen.statements import StatementRow, statement_rows
+from reporter.render.taken import branch_in_short
+
+Row = TypeVar("Row")
+
+FILES_SHOWN = 25
+_FINDINGS, _STATEMENTS, _CHECKS = 8, 6, 12
+_TITLE, _REQUEST, _ANSWER, _CELL = 150, 280, 220, 300
+
+
+@dataclass(frozen=True)
+class Rows(Generic[Row]):
+    shown: list[Row]
+    more: int
+
+    @classmethod
+    def first(cls, most: int, rows: list[Row], more: int = 0) -> Self:
+        return cls(rows[:most], more + len(rows[most:]))
+
+    def within(self, most: int) -> Self:
+        return self.first(most, self.shown, self.more)
+
+
+@dataclass(frozen=True)
+class Quotation:
+    words: str
+    statement: Statement | None
+    """If the words are not all of it."""
+
+    @classmethod
+    def of(cls, statement: Statement, width: int) -> Self:
+        words = plain_words(statement.text, width)
+        return cls(words, statement if words.rstrip("`").endswith("…") else None)
+
+
+@dataclass(frozen=True)
+class FirstScreen:
+    title: str
+    headline: Headline
+    finding: int | None
+    """The number of the headline's finding."""
+    opening: list[Markdown]
+    byline: list[str]
+    asked: Quotation | None
+    later_requests: int
+    answered: Quotation | None
+    findings: Rows[FindingRow]
+    statements: Rows[StatementRow]
+    files: Rows[FileRow]
+    checks: Rows[LastCheck]
+    diffs: list[Diff]
+    footer: list[str]
+
+    @classmethod
+    def of(cls, page: Page) -> Self:
+        verdict, case, records = page.verdict, page.case, page.records
+        top, request, closing = headline(verdict), first_request(records), closing_message(records)
+        number = verdict.findings.index(top.finding) + 1 if top.finding else None
+        statements = Rows.first(_STATEMENTS, statement_rows(verdict))
+        told = {number, *(each.finding for each in statements.shown if _tells_all(each, verdict))}
+        # After a later change they are no longer the branch's files.
+        files = [] if any(each.rule == REPO_STALE.id for each in verdict.findings) else changed_files(case)
+        has_story = bool(page.bundle.declarations.notes)
+        return cls(
+            title=one_line(wording.title(page.bundle), _TITLE),
+            headline=replace(top, finding=None),
+            finding=number,
+            opening=list(openings.ask(page)),
+            byline=[cut(each, _CELL) for each in byline(page.bundle, case)],
+            asked=Quotation.of(request, _REQUEST) if request else None,
+            later_requests=max(0, len(requests(records)) - 1),
+            answered=Quotation.of(closing, _ANSWER) if closing and not (statements.shown or has_story) else None,
+            findings=Rows.first(_FINDINGS, list(finding_rows(verdict, told))),
+            statements=statements,
+            files=Rows.first(FILES_SHOWN, files),
+            checks=Rows.first(_CHECKS, *all_checks(case)),
+            diffs=diffs(case, verdict.findings),
+            footer=_footer(verdict, top),
+        )
+
+    def within(self, rows: int) -> Self:
+        """With no list longer than this, for a comment that must shrink."""
+        return replace(
+            self,
+            opening=self.opening if rows > 1 else [],
+            findings=self.findings.within(rows),
+            statements=self.statements.within(rows),
+            files=self.files.within(rows),
+            checks=self.checks.within(rows),
+            diffs=self.diffs[: rows // 4],
+        )
+
+
+def _tells_all(row: StatementRow, verdict: Verdict) -> bool:
+    return bool(row.finding and verdict.findings[row.finding - 1].rule.startswith("statement."))
+
+
+def _footer(verdict: Verdict, top: Headline) -> list[str]:
+    records = verdict.case.records
+    # A pass that the headline does not trust is left to the folds.
+    lines = [f"{wording.answers(verdict, outcome=verdict.outcome != 'pass' or top.tone == 'pass')}."]
+    if records.change:
+        lines.append(branch_in_short(verdict))
+    elif state := deciding_state(records):
+        extra = f" with {plural(len(state.uncommitted), 'uncommitted file')}" if state.uncommitted else ""
+        taken = "as the run saw it" if state.when == "run" else "as it was when the evidence was collected"
+        lines.append(f"Commit {quote(state.commit[:12])}{extra}, {taken}.")
+    if count := sum(each.from_settings for each in verdict.findings):
+        lines.append(
+            f"{plural(count, 'finding comes', 'findings come')} from the repository's `{CONFIG_FILE}`, which is not in "
+            "the bundle. To repeat the check, run `reporter check` in that repository, or on a folder with both files."
+        )
+    return [*lines, *wording.notes(verdict)]

@@ -1,0 +1,48 @@
+"""What a branch's bundle took in. Backticks mark code."""
+
+from collections.abc import Iterator
+
+from reporter.checks.branch.freshness import code_seen, runs_of
+from reporter.checks.rule import plural, quote
+from reporter.checks.verdict import Verdict
+from reporter.model.change import BranchChange, Contribution
+
+_CONTRIBUTIONS = 20
+
+
+def what_was_taken(change: BranchChange) -> Iterator[str]:
+    """A sentence on the change, and one on the sessions and captures."""
+    yield _size(change)
+    sessions = [each for each in change.contributions if each.name != "capture"]
+    taken = [*map(_taken, sessions[:_CONTRIBUTIONS])]
+    taken += [plural(len(sessions) - len(taken), "more session")] if sessions[_CONTRIBUTIONS:] else []
+    taken += [plural(captures, "capture")] if (captures := len(change.contributions) - len(sessions)) else []
+    yield (
+        f"Took {', '.join(taken)}."
+        if taken
+        else "No session or capture worked on it. `reporter capture -- COMMAND` records a test run."
+    )
+
+
+def branch_in_short(verdict: Verdict) -> str:
+    """Its size, how the code of its last pass is known, and whether it has a history."""
+    case, change = verdict.case, verdict.case.records.change
+    assert change
+    lines = [_size(change)] if change.contributions else list(what_was_taken(change))
+    if seen := next(filter(None, (code_seen(case, run) for run in reversed(runs_of(case, "test", "passed")))), None):
+        lines.append(f"What the last passing run saw was {'observed' if seen.observed else 'inferred, not observed'}.")
+    if verdict.history:
+        lines.append(f"{plural(len(verdict.history), 'earlier finding was', 'earlier findings were')} mended since.")
+    return " ".join(lines)
+
+
+def _size(change: BranchChange) -> str:
+    name = quote(change.branch) if change.branch else f"Commit {quote(change.commit[:12])}"
+    commits = plural(len(change.commits) + change.earlier_commits, "commit")
+    uncommitted = sum(each.uncommitted for each in change.files)
+    rest = f", {uncommitted:,} with changes that are not committed" if uncommitted else ""
+    return f"{name} against {quote(change.against)}: {commits}, {plural(len(change.files), 'file')}{rest}."
+
+
+def _taken(session: Contribution) -> str:
+    return f"{session.name} (only its steps for this branch)" if session.partial else session.name
