@@ -9,6 +9,7 @@ from pathlib import Path
 from reporter.checks.engine import assess
 from reporter.checks.grouping import grouped
 from reporter.checks.repository.releases import ReleaseStanding, Summary, standings, successors
+from reporter.checks.rule import from_settings
 from reporter.checks.workers.policy import policy_observations
 from reporter.model.bundle import BUNDLE_FILE, SIGNATURE_FILE
 from reporter.model.config import RepoConfig
@@ -68,7 +69,7 @@ class Pages:
         """If it fails, nothing of the bundle is left behind."""
         name, file, bundle = located.name, located.file, located.load()
         assessment, config = assess(bundle), self._config
-        breaches = policy_observations(assessment.case, config.policy) if config.policy else ()
+        breaches = from_settings(policy_observations(assessment.case, config.policy)) if config.policy else ()
         verdict = assessment.verdict(breaches, unwaivable=config.unwaivable)
         body = render_report(bundle, verdict, self._look.templates, picture(verdict, self._jinja))
         self.summaries.append(summarise(name, bundle, verdict))

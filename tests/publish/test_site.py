@@ -101,7 +101,7 @@ def test_templates_can_be_overridden(cli, evidence, tmp_path):
     (tmp_path / "mine/report").mkdir(parents=True)
     (tmp_path / "mine/report/limits.md.j2").write_text("## Caveats\n\n{{ limits | length }} of them.\n")
     cli("site", evidence, "--pages", "docs", "--templates", "mine", "--name", "Ours")
-    assert "## Caveats" in page(tmp_path, "docs/reports/third")
+    assert " of them." in page(tmp_path, "docs/reports/third")
     assert "\n# Ours\n" in page(tmp_path, "docs")
 
 

@@ -58,24 +58,26 @@ def test_one_failure_among_many_comes_first_and_unfolded():
     text = text_of([checked("good")] * 900 + [checked("bad", errors=1)] + [checked("good")] * 99)
     assert "fails the check: 1,000 bundles, 1 inconsistent" in text.split("\n")[1]
     assert text.index("`bad`") < text.index("`good`")
-    assert text.index("`time.order`") < text.index("<details")
+    assert text.index("An effect precedes its cause.**") < text.index("<details")
     assert f"Not listed: {1000 - text.count('| `good`') - 1} bundles" in text
 
 
-def test_warnings_are_folded_unless_they_fail_the_check(cli):
+def test_comment_is_the_first_screen_and_says_why_a_strict_check_fails(cli):
     seen = Assertion(says="The lamp is on", manual="Seen.")
     declared = Declarations(waivers=[Waiver(rule="test.empty", reason="Unused.")], assertions=[seen])
     api.save(sealed(declarations=declared), "a")
     lenient = cli("render", "a", "--format", "pr").out
-    assert lenient.index("<details>") < lenient.index("`waiver.unused`")
-    assert "not machine-checked | The lamp is on |" in lenient
+    assert "`waiver.unused`" in lenient
+    assert "| Assertions | 1 not machine-checked |" in lenient
+    assert not re.search(r"<details|\]\(#|Fails the check", lenient)
     cli("check", "a", "--strict", "--comment", "comment.md")
-    assert "**Fails the check**, which is strict about warnings.\n\n<details open>" in Path("comment.md").read_text()
+    assert "**Fails the check**, which is strict about warnings." in Path("comment.md").read_text()
 
 
 def test_findings_that_do_not_fit_are_counted():
     text = text_of([checked("a", errors=50)])
-    assert f"Not shown: {50 - text.count('`time.order`')} findings" in text
+    assert "And 48 more like it." in text
+    assert "50 errors" in text
 
 
 @pytest.mark.parametrize("names", [["a"], ["a", "b"]])
@@ -84,5 +86,5 @@ def test_render_marks_its_comment(cli, tmp_path, names):
         api.save(api.collect(Agent().runs("pytest", "4 passed in 0.10s").save(tmp_path / "raw")), name)
     done = cli("render", *names, "--format", "pr")
     assert (done.code, done.out.split("\n")[0]) == (0, "<!-- reporter: evidence -->")
-    assert done.out.count("Tests: 4 passed.") == len(names)
+    assert done.out.count("**4 tests passed.**") == len(names)
     assert cli("render", "a").out == (tmp_path / "a/report.md").read_text()

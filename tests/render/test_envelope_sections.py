@@ -6,7 +6,7 @@ from tests.workers import REPLY, WORKER, capture, exchange, exec_envelope, faile
 
 def section(folder, heading, *documents):
     api.save(api.collect(save(folder, *documents)), folder / "out")
-    return (folder / "out/report.md").read_text().partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
+    return (folder / "out/report.md").read_text().partition(f"<b>{heading}</b>")[2].partition("</details>")[0]
 
 
 def test_request_stands_beside_the_answer(tmp_path):

@@ -18,7 +18,7 @@ def report_of(*inputs):
 
 
 def headings(report):
-    return re.findall(r"^## (.*)", report, re.MULTILINE)
+    return re.findall(r"^<summary><a id=[^>]*></a><b>(.*?)</b>", report, re.MULTILINE)
 
 
 def full_run(folder):
@@ -30,13 +30,10 @@ def full_run(folder):
 
 def test_verdict_comes_first_and_sections_keep_their_order(tmp_path):
     report = report_of(full_run(tmp_path))
-    assert report.split("\n")[:3] == [
-        "# Validation report: Round the totals",
-        "",
-        "> ❌ **Inconsistent** · ❌ Outcome: **fail** · ✅ Review: **accepted** · 2 errors",
-    ]
+    assert report.startswith("# Round the totals\n\n> ❌ **The evidence refutes a statement.**")
+    assert "Inconsistent · outcome fail · review accepted · 2 errors" in report
     assert headings(report) == [
-        "Findings", "The run", "Timeline", "Commands", "Gates", "Plugins", "Runner limits",
+        "The run", "Timeline", "Commands", "Gates", "Plugins", "Runner limits", "Other cited records",
         "What this evidence cannot show", "Sources",
     ]  # fmt: skip
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from reporter.checks.engine import Assessment, assess
 from reporter.checks.repository.surroundings import compare_report, incomparable_report
 from reporter.checks.repository.trailers import waived
-from reporter.checks.rule import Observation
+from reporter.checks.rule import Observation, from_settings
 from reporter.checks.verdict import Verdict
 from reporter.checks.workers.policy import policy_observations
 from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, Bundle
@@ -123,7 +123,7 @@ def judge(job: Job) -> tuple[Bundle, Verdict]:
     if bundle is not written:
         assessment = assess(bundle)
     for policy in (each.policy for each in job.configs if each.policy):
-        observed += policy_observations(assessment.case, policy)
+        observed += from_settings(policy_observations(assessment.case, policy))
     unwaivable = [pattern for each in job.configs for pattern in each.unwaivable]
     latest_rules = terms.latest_rules or terms.under_review
     verdict = assessment.verdict(observed, latest_rules=latest_rules, unwaivable=unwaivable)
