@@ -8,12 +8,15 @@ from mkdocs.config import load_config
 from mkdocs.exceptions import MkDocsException
 
 from reporter.model.errors import ReporterError
+from reporter.publish.cache import Cache
 from reporter.publish.pages import Look
+from reporter.publish.reuse import Reuse
 from reporter.render.templating import environment
 
 CONFIG_FILE = "mkdocs.yml"
 DOCS_FOLDER = "docs"
 SITE_FOLDER = "site"
+_CONFIG_TEMPLATE = "site/mkdocs.yml.j2"
 
 
 class _Complaints(logging.Handler):
@@ -27,16 +30,20 @@ class _Complaints(logging.Handler):
 
 def write_config(project: Path, look: Look) -> None:
     sections = [name for name in ("releases", "tasks") if (project / DOCS_FOLDER / name).is_dir()]
-    config = environment(look.templates).get_template("site/mkdocs.yml.j2").render(look=look, sections=sections)
+    config = environment(look.templates).get_template(_CONFIG_TEMPLATE).render(look=look, sections=sections)
     (project / CONFIG_FILE).write_bytes(config.encode())
 
 
-def build(project: Path) -> None:
+def build(project: Path, look: Look, cache: Cache) -> None:
     """Build `project`'s docs folder into its site folder. Any warning fails the build."""
+    write_config(project, look)
+    users_config = look.templates and (look.templates / _CONFIG_TEMPLATE).exists()  # It may tie the pages together.
+    reuse = Reuse(cache, (project / CONFIG_FILE).read_text("utf-8"), independent=not users_config)
     complaints, log = _Complaints(), logging.getLogger("mkdocs")
     log.addHandler(complaints)
     try:
         config = load_config(str(project / CONFIG_FILE), strict=True)
+        config.plugins["reporter"] = reuse
         config.plugins.on_startup(command="build", dirty=False)
         try:
             mkdocs_build(config)
@@ -49,3 +56,4 @@ def build(project: Path) -> None:
         ) from error
     finally:
         log.removeHandler(complaints)
+    reuse.write_search_index(project / SITE_FOLDER)

@@ -1,6 +1,7 @@
 """Moves finished files into the user's folder, touching only those that reporter put there."""
 
 import filecmp
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -28,7 +29,7 @@ def workspace(target: Path) -> Iterator[Path]:
 
 def deliver(staged: Path, target: Path) -> None:
     """Put the staged files in the target, and remove those of ours that are no longer among them."""
-    new = {path.relative_to(staged).as_posix() for path in staged.rglob("*") if path.is_file()}
+    new = set(_files_under(staged))
     target.mkdir(parents=True, exist_ok=True)
     with locked(target):
         old = _listed(target)
@@ -38,26 +39,33 @@ def deliver(staged: Path, target: Path) -> None:
             )
         _list(staged, target, old | new)  # A run that is killed half way must still know its files.
         for name in sorted(new):
-            if not (name in old and (target / name).is_file() and filecmp.cmp(staged / name, target / name, False)):
-                (target / name).parent.mkdir(parents=True, exist_ok=True)
-                (staged / name).replace(target / name)
+            source, place = staged / name, target / name
+            if not (name in old and place.is_file() and filecmp.cmp(source, place, shallow=False)):
+                place.parent.mkdir(parents=True, exist_ok=True)
+                source.replace(place)
         for name in old - new:
             _remove(target, name)
         _list(staged, target, new)
 
 
+def _files_under(root: Path) -> Iterator[str]:
+    for folder, _, names in os.walk(root):
+        inside = Path(folder).relative_to(root).as_posix()
+        yield from (f"{inside}/{name}".removeprefix("./") for name in names)
+
+
 def _listed(target: Path) -> set[str]:
     file = target / PUBLISHED_FILES
     names = file.read_text("utf-8").splitlines() if file.is_file() else []
-    # The list may come from a checkout, so it is not trusted to stay inside the folder.
-    root = target.resolve()
-    return {name for name in names if name and root in (root / name).resolve().parents}
+    # The list may come from a checkout, so it counts only for files that lie in the folder, behind no link.
+    return set(names).intersection(_files_under(target))
 
 
 def _list(staged: Path, target: Path, names: set[str]) -> None:
-    if names != _listed(target):
-        (staged / PUBLISHED_FILES).write_text("".join(f"{name}\n" for name in sorted(names)), "utf-8")
-        (staged / PUBLISHED_FILES).replace(target / PUBLISHED_FILES)
+    listing, file = "".join(f"{name}\n" for name in sorted(names)).encode(), target / PUBLISHED_FILES
+    if not file.is_file() or file.read_bytes() != listing:
+        (staged / PUBLISHED_FILES).write_bytes(listing)
+        (staged / PUBLISHED_FILES).replace(file)
 
 
 def _remove(target: Path, name: str) -> None:

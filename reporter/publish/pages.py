@@ -6,20 +6,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from reporter.checks.engine import assess
 from reporter.checks.grouping import grouped
 from reporter.checks.repository.releases import ReleaseStanding, Summary, standings, successors
-from reporter.checks.rule import from_settings
-from reporter.checks.workers.policy import policy_observations
-from reporter.model.bundle import BUNDLE_FILE, SIGNATURE_FILE
+from reporter.model.bundle import SIGNATURE_FILE
 from reporter.model.config import RepoConfig
 from reporter.publish.addresses import Addresses
+from reporter.publish.cache import Cache
 from reporter.publish.changes import changes
-from reporter.publish.picture import picture
+from reporter.publish.reports import Reports
 from reporter.render import wording
 from reporter.render.escape import Markdown, text
-from reporter.render.report import render_report
-from reporter.render.summary import summarise
 from reporter.render.templating import TEMPLATES, environment
 from reporter.storage.located import BundleFile
 
@@ -31,7 +27,7 @@ _TONES = {
     "bad": ("✗", {"inconsistent", "fail", "rejected", "missing", "not passed", "no", "error"}),
     "wait": ("!", {"pending", "awaiting review", "not yet", "warning"}),
 }
-_BODY = "body.md"
+_PAGE = "index.md"
 
 
 @dataclass(frozen=True)
@@ -59,27 +55,21 @@ def pill(state: str | None) -> Markdown:
 class Pages:
     """Add the bundles one by one, so that only their summaries stay in memory; then finish."""
 
-    def __init__(self, folder: Path, config: RepoConfig, look: Look) -> None:
+    def __init__(self, folder: Path, config: RepoConfig, look: Look, cache: Cache) -> None:
         self.summaries: list[Summary] = []
         self._folder, self._config, self._look = folder, config, look
         self._jinja = environment(look.templates)
         self._addresses = Addresses()
+        self._reports = Reports(config, look.templates, cache)
 
     def add(self, located: BundleFile) -> None:
         """If it fails, nothing of the bundle is left behind."""
-        name, file, bundle = located.name, located.file, located.load()
-        assessment, config = assess(bundle), self._config
-        breaches = from_settings(policy_observations(assessment.case, config.policy)) if config.policy else ()
-        verdict = assessment.verdict(breaches, unwaivable=config.unwaivable)
-        body = render_report(bundle, verdict, self._look.templates, picture(verdict, self._jinja))
-        self.summaries.append(summarise(name, bundle, verdict))
-        folder = self._folder / self._addresses.folder("reports", name)
-        folder.mkdir(parents=True)
-        (folder / BUNDLE_FILE).write_bytes(bundle.data)
-        signature = file.with_name(SIGNATURE_FILE)
-        if signature.is_file() and not signature.is_symlink():
-            shutil.copyfile(signature, folder / SIGNATURE_FILE)
-        (folder / _BODY).write_bytes(body.encode())
+        report, files = self._reports.read(located)
+        self.summaries.append(report.summary)
+        folder = self._folder / self._addresses.folder("reports", located.name)
+        for name, data in {_PAGE: report.body.encode(), **files}.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)
 
     def finish(self) -> list[ReleaseStanding]:
         newest_first = sorted(self.summaries, key=lambda each: each.age, reverse=True)
@@ -113,9 +103,8 @@ class Pages:
 
     def _write_report(self, summary: Summary, shared: Mapping[str, object]) -> None:
         address = self._addresses.folder("reports", summary.name)
-        body = self._folder / address / _BODY
+        body = self._folder / address / _PAGE
         top, _, rest = body.read_bytes().decode().partition("\n\n## ")
-        body.unlink()
         signed = (body.parent / SIGNATURE_FILE).exists()
         self._write(
             address, "report", shared, report=summary, top=Markdown(top), rest=Markdown(f"## {rest}"), signed=signed
@@ -139,7 +128,7 @@ class Pages:
             task_link=link("tasks"),
         )
         (self._folder / address).mkdir(parents=True, exist_ok=True)
-        (self._folder / address / "index.md").write_bytes(page.encode())
+        (self._folder / address / _PAGE).write_bytes(page.encode())
 
 
 def _totals(current: list[Summary]) -> Counter[str]:

@@ -10,6 +10,7 @@ from reporter.checks.repository.releases import Summary, successors
 from reporter.model.config import RepoConfig
 from reporter.model.errors import ReporterError, describe
 from reporter.publish import build, folder
+from reporter.publish.cache import Cache
 from reporter.publish.pages import Look, Pages
 from reporter.storage.files import find_bundles
 from reporter.storage.located import BundleFile
@@ -42,8 +43,9 @@ def publish(
     files = _bundles(evidence, target)
     if look.standalone:
         folder.require_ours(target)
+    cache = Cache(target, look.templates)
     with folder.workspace(target) as project:
-        pages = Pages(project / build.DOCS_FOLDER, config, look)
+        pages = Pages(project / build.DOCS_FOLDER, config, look, cache)
         left_out = []
         for done, each in enumerate(files):
             progress(f"Rendering report {done + 1:,} of {len(files):,}")
@@ -60,9 +62,9 @@ def publish(
         pages.finish()
         if look.standalone:
             progress(f"Building the site of {len(files):,} reports")
-            build.write_config(project, look)
-            build.build(project)
+            build.build(project, look, cache)
         folder.deliver(project / (build.SITE_FOLDER if look.standalone else build.DOCS_FOLDER), target)
+    cache.prune()
     return Published(pages.summaries, [], left_out)
 
 

@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from reporter.publish import build
+from reporter.publish.cache import Cache
 from reporter.publish.pages import Look, Pages
 from reporter.publish.site import publish
 from reporter.storage.config import load_config
@@ -107,7 +108,7 @@ def test_page_fits_a_phone_in_the_dark(page, site, address):
 
 
 def test_zensical_builds_the_same_project_strictly(evidence, tmp_path):
-    pages = Pages(tmp_path / build.DOCS_FOLDER, load_config(evidence), Look())
+    pages = Pages(tmp_path / build.DOCS_FOLDER, load_config(evidence), Look(), Cache(tmp_path, None))
     for file in sorted(evidence.rglob("bundle.json")):
         pages.add(BundleFile(file.parent.name, file))
     pages.finish()

@@ -1,0 +1,108 @@
+"""Keeps the work of one build for the next. An entry is named by a hash of all that it was made from, so none is stale.
+
+It lies outside the site, and holds only what the last build used. A build that cannot use it is slower, and the same.
+"""
+
+import hashlib
+import os
+import shutil
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import distributions
+from importlib.resources import files
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from platformdirs import user_cache_path
+from pydantic import TypeAdapter
+
+from reporter.extensions import integrations
+from reporter.render.templating import TEMPLATES
+
+Entry = TypeVar("Entry")
+
+CACHE_VARIABLE = "REPORTER_SITE_CACHE"
+_UNUSED_SECONDS = 30 * 24 * 3600
+_PREFIX = "site-"
+
+
+class Cache:
+    """The entries of the site in one folder."""
+
+    def __init__(self, target: Path, templates: Path | None) -> None:
+        root = Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("reporter", appauthor=False) / "sites").resolve()
+        published = root.is_relative_to(target.resolve())
+        self._folder = None if published else root / f"{_PREFIX}{_digest(os.fsencode(target.resolve()))[:16]}"
+        self._maker = _digest(product(), *(_contents(templates) if templates else ()))
+        self._used: set[str] = set()
+
+    def key(self, *inputs: str | bytes) -> str:
+        return _digest(self._maker, *inputs)
+
+    def read(self, key: str) -> bytes | None:
+        self._used.add(key)
+        with suppress(OSError, zlib.error):  # zlib's checksum finds a damaged entry.
+            return zlib.decompress((self._folder / key).read_bytes()) if self._folder else None
+        return None
+
+    def write(self, key: str, data: bytes) -> None:
+        self._used.add(key)
+        if self._folder:
+            with suppress(OSError):
+                self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                (self._folder / key).write_bytes(zlib.compress(data, 1))
+
+    def prune(self) -> None:
+        """Forget what this build did not use, and the sites that were not built for a month."""
+        if not self._folder:
+            return
+        with suppress(OSError):
+            for unused in {each.name for each in self._folder.iterdir()} - self._used:
+                (self._folder / unused).unlink(missing_ok=True)
+            os.utime(self._folder)
+            for other in self._folder.parent.glob(_PREFIX + "[0-9a-f]" * 16):
+                if other.stat().st_mtime < time.time() - _UNUSED_SECONDS:
+                    shutil.rmtree(other)
+
+
+class Shelf(Generic[Entry]):
+    """The entries of one type. They are kept as JSON, so that reading one runs nothing."""
+
+    def __init__(self, store: Cache, kind: type[Entry]) -> None:
+        self._store, self._adapter = store, TypeAdapter(kind)
+
+    def get(self, key: str) -> Entry | None:
+        data = self._store.read(key)
+        return self._adapter.validate_json(data) if data else None
+
+    def put(self, key: str, entry: Entry) -> None:
+        with suppress(ValueError):  # JSON has no spelling for a folder's name that is not Unicode.
+            self._store.write(key, self._adapter.dump_json(entry))
+
+
+@cache
+def product() -> str:
+    """Changes with our code and templates, an integration's, and the version of any installed package."""
+    packages = ["reporter", *(each for each in integrations() if not each.startswith("reporter."))]
+    folders = [TEMPLATES, *(Path(str(files(each))) for each in packages)]
+    versions = sorted(f"{each.name} {each.version}" for each in distributions())
+    return _digest(*integrations(), *versions, *(part for folder in folders for part in _contents(folder)))
+
+
+def _contents(folder: Path) -> Iterator[str | bytes]:
+    for parent, children, names in os.walk(folder, followlinks=True):
+        children[:] = sorted(each for each in children if each != "__pycache__" and not each.startswith("."))
+        for file in filter(Path.is_file, (Path(parent, name) for name in sorted(names))):
+            yield file.relative_to(folder).as_posix()
+            yield file.read_bytes()
+
+
+def _digest(*parts: str | bytes) -> str:
+    whole = hashlib.sha256()
+    for part in parts:
+        data = part if isinstance(part, bytes) else part.encode(errors="backslashreplace")
+        whole.update(b"%d:%b" % (len(data), data))
+    return whole.hexdigest()

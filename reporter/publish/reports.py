@@ -1,0 +1,62 @@
+"""What the site takes from one bundle, worked out once and then kept in the cache."""
+
+import base64
+import gzip
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from reporter.checks.engine import assess
+from reporter.checks.repository.releases import Summary
+from reporter.checks.rule import from_settings
+from reporter.checks.workers.policy import policy_observations
+from reporter.model.bundle import BUNDLE_FILE, SIGNATURE_FILE
+from reporter.model.config import RepoConfig
+from reporter.publish.cache import Cache, Shelf
+from reporter.publish.picture import picture
+from reporter.render.report import render_report
+from reporter.render.summary import summarise
+from reporter.render.templating import environment
+from reporter.storage.located import BundleFile
+
+
+@dataclass(frozen=True)
+class Rendered:
+    summary: Summary
+    body: str
+    download: str
+
+
+class Reports:
+    def __init__(self, config: RepoConfig, templates: Path | None, cache: Cache) -> None:
+        self._config, self._templates, self._cache = config, templates, cache
+        self._settings = config.model_dump_json()
+        self._shelf = Shelf(cache, Rendered)
+        if templates:  # The cache's keys name the templates as they are now, not as this process once compiled them.
+            environment.cache_clear()
+
+    def read(self, located: BundleFile) -> tuple[Rendered, dict[str, bytes]]:
+        """The report, and the files that go beside its page."""
+        data = located.load().data if located.problem else located.file.read_bytes()
+        key = self._cache.key(self._settings, repr(replace(located, file=Path())), data)
+        if not (rendered := self._shelf.get(key)):
+            rendered = self._render(located, data)
+            self._shelf.put(key, rendered)
+        files = {BUNDLE_FILE: data, f"{BUNDLE_FILE}.js": rendered.download.encode()}
+        signature = located.file.with_name(SIGNATURE_FILE)
+        if signature.is_file() and not signature.is_symlink():
+            files[SIGNATURE_FILE] = signature.read_bytes()
+            files[f"{SIGNATURE_FILE}.js"] = _download_script(files[SIGNATURE_FILE]).encode()
+        return rendered, files
+
+    def _render(self, located: BundleFile, data: bytes) -> Rendered:
+        bundle, config = located.load(), self._config
+        assessment = assess(bundle)
+        breaches = from_settings(policy_observations(assessment.case, config.policy)) if config.policy else ()
+        verdict = assessment.verdict(breaches, unwaivable=config.unwaivable)
+        body = render_report(bundle, verdict, self._templates, picture(verdict, environment(self._templates)))
+        return Rendered(summarise(located.name, bundle, verdict), body, _download_script(data))
+
+
+def _download_script(data: bytes) -> str:
+    """A page on file:// can neither read nor download the file beside it, but it can load a script."""
+    return f'document.currentScript.dataset.gzip = "{base64.b64encode(gzip.compress(data, 3, mtime=0)).decode()}";\n'
