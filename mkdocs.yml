@@ -19,6 +19,7 @@ nav:
   - Reference:
       - Commands: commands.md
       - Manifest: manifest.md
+      - Agents: agents.md
       - Sources: sources.md
       - Rules: rules.md
       - Branches: branches.md

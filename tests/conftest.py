@@ -29,6 +29,13 @@ def _git_without_the_users_settings():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _site_cache_of_its_own(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("REPORTER_SITE_CACHE", str(tmp_path_factory.mktemp("site-cache")))
+        yield
+
+
 @pytest.fixture
 def cli(capfd, tmp_path, monkeypatch):
     """Runs the `reporter` command in this process, with `tmp_path` as its working folder."""
