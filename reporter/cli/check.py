@@ -54,7 +54,7 @@ def check(
         typer.Option(metavar="REF", help="Check this branch's evidence against its code, by REF's settings."),
     ] = None,
     release: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Check that this release has all that it requires.")
+        str | None, typer.Option(metavar="NAME", help="Check whether this release, a tag or Unreleased, can ship.")
     ] = None,
     config: Annotated[Path | None, typer.Option(metavar="FILE", help="Use this reporter.yaml.")] = None,
     comment_file: Annotated[
@@ -76,7 +76,6 @@ def check(
         colour=uses_colour(),
         verbose=context.find_root().params["verbose"],
         briefs=comment is not None,
-        summaries=release is not None,
         reports=bool(summary_file) and against is not None,
         on_compile=say_compiling,
     )

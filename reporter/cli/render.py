@@ -2,15 +2,16 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
 from reporter import api
-from reporter.cli.output import EXIT_REFUSED, emit, note
+from reporter.cli.output import EXIT_REFUSED, emit, note, say_compiling
 from reporter.render.comment import Comment
 from reporter.render.difference import difference_text
-from reporter.render.results import Unreadable
+from reporter.render.release import release_notes
+from reporter.render.results import ReleaseResult, Unreadable
 from reporter.workflows.check import check_bundles
 from reporter.workflows.check.bundle_check import Terms
 from reporter.workflows.render import base_to_render, reports
@@ -33,8 +34,13 @@ def render(
     against: Annotated[
         str | None, typer.Option(metavar="REF", help="What this branch will be merged into, if not the default branch.")
     ] = None,
+    release: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Print this release's page, for its release notes.")
+    ] = None,
 ) -> None:
     """Print Markdown. The comment has the verdict first, and always fits GitHub's limit."""
+    if release is not None:
+        _render_release(release, paths or [], against)
     against = against if paths else against or base_to_render()
     if form == RenderFormat.REPORT:
         for index, report in enumerate(reports(paths or [], against, note)):
@@ -49,6 +55,18 @@ def render(
                 note(result.problem)
                 exit_code = EXIT_REFUSED
     emit(comment.text())
+    raise typer.Exit(exit_code)
+
+
+def _render_release(name: str, paths: list[Path], against: str | None) -> NoReturn:
+    exit_code, terms = 0, Terms(on_compile=say_compiling)
+    with check_bundles(paths, terms, lambda _: None, note, against=against, release=name) as results:
+        for result in results:
+            if isinstance(result, Unreadable):
+                note(result.problem)
+                exit_code = EXIT_REFUSED
+            elif isinstance(result, ReleaseResult):
+                emit(release_notes(result.standing))
     raise typer.Exit(exit_code)
 
 

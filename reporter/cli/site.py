@@ -1,18 +1,16 @@
 """`reporter site`."""
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from reporter.checks.rule import plural
-from reporter.cli.output import EXIT_INCONSISTENT, emit, note, progress, shown, warn
+from reporter.cli.output import EXIT_INCONSISTENT, emit, note, progress, say_compiling, shown, warn
 from reporter.model.errors import ReporterError
 from reporter.publish.pages import DEFAULT_NAME, Look
-from reporter.publish.site import publish
 from reporter.storage.config import load_config, templates_folder
-from reporter.workflows.check.everything import all_evidence
+from reporter.workflows.site import publish_site
 
 _REFUSALS_NAMED = 20
 
@@ -39,8 +37,8 @@ def site(
     start = evidence or Path()
     config = load_config(start)
     look = Look(name or config.site.name or DEFAULT_NAME, templates or templates_folder(start), standalone=bool(output))
-    with progress() as show, nullcontext(evidence) if evidence else all_evidence([], note) as bundles:
-        done = publish(bundles, target, config, look, allow_inconsistent=allow_inconsistent, progress=show)
+    with progress() as show:
+        done = publish_site(evidence, target, look, allow_inconsistent, show, note, say_compiling)
     for problem in done.left_out[:_REFUSALS_NAMED]:
         note(f"Left out: {problem}")
     for each in done.refused[:_REFUSALS_NAMED]:

@@ -118,3 +118,5 @@ class CodeSeen(Record):
     """The worst first. Documentation is left out."""
     unlisted: int = 0
     """How many more files differ."""
+    base_moved: bool = False
+    """Code that the branch never touched has changed since, as a rebase or a merge brought it."""

@@ -59,7 +59,15 @@ class RepoConfig(Model):
     prompts: Prompts | None = Field(default=None, description=f"{PROMPTS_HELP} Default: all.")
     hook: HookOptions = Field(default_factory=HookOptions)
     site: SiteOptions = Field(default_factory=SiteOptions)
+    release_tags: list[str] = Field(
+        default=[], description="A glob, or several, for the tags that are releases. `!GLOB` leaves some out."
+    )
     releases: list[Release] = Field(default=[], description="Oldest first.")
+
+    @field_validator("release_tags", mode="before", json_schema_input_type=str | list[str])
+    @classmethod
+    def _one_or_several(cls, patterns: object) -> object:
+        return [patterns] if isinstance(patterns, str) else patterns
 
     @field_validator("releases")
     @classmethod

@@ -18,6 +18,8 @@ class Label(BaseModel):
     branch: str | None = None
     commit: str | None = None
     base: str | None = None
+    against: str | None = None
+    commits: int = 0
     code: dict[str, str | None] = {}
     """The content id of each file that the change leaves, or None if it deletes it, by the digest of its path."""
     others: dict[str, str | None] = {}
@@ -33,6 +35,8 @@ class Label(BaseModel):
             branch=change.branch,
             commit=change.commit,
             base=change.base,
+            against=change.against,
+            commits=len(change.commits) + change.earlier_commits,
             code={each.path_digest: each.blob for each in change.files if each.path_digest not in others},
             others=others,
             witnesses=sorted({each.key for each in change.contributions}),

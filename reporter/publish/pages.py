@@ -1,18 +1,19 @@
 """Writes the Markdown pages of a validation site."""
 
 import shutil
-from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from reporter.checks.grouping import grouped
-from reporter.checks.repository.releases import ReleaseStanding, Summary, standings, successors
+from reporter.checks.repository.release_log import ReleaseLog
+from reporter.checks.repository.releases import ReleaseStanding, standings, successors
+from reporter.checks.repository.summary import Summary
 from reporter.model.bundle import SIGNATURE_FILE
 from reporter.model.config import RepoConfig
 from reporter.publish.addresses import Addresses
 from reporter.publish.cache import Cache
-from reporter.publish.changes import changes
+from reporter.publish.releases import overview_pages
 from reporter.publish.reports import Reports
 from reporter.render import wording
 from reporter.render.escape import Markdown, text
@@ -25,7 +26,7 @@ _ASSETS = ("reporter.css", "reporter.js", "iframe-worker.js")
 _TONES = {
     "good": ("✓", {"consistent", "pass", "accepted", "ready", "yes"}),
     "bad": ("✗", {"inconsistent", "fail", "rejected", "missing", "not passed", "no", "error"}),
-    "wait": ("!", {"pending", "awaiting review", "not yet", "warning"}),
+    "wait": ("!", {"pending", "awaiting review", "not yet", "warning", "cannot tell"}),
 }
 _PAGE = "index.md"
 
@@ -44,12 +45,13 @@ def tone(state: str) -> str:
     return next((name for name, (_, states) in _TONES.items() if state in states), "plain")
 
 
-def pill(state: str | None) -> Markdown:
-    """A status as a word with a sign, so that colour is never the only cue."""
+def pill(state: str | None, like: str | None = None) -> Markdown:
+    """A status as a word with a sign, so that colour is never the only cue. It may take another's tone."""
     if not state:
         return Markdown("")
-    sign = _TONES[tone(state)][0] if tone(state) in _TONES else "·"
-    return Markdown(f'<span class="rp-pill rp-{tone(state)}">{sign} {text(state)}</span>')
+    shade = tone(like or state)
+    sign = _TONES[shade][0] if shade in _TONES else "·"
+    return Markdown(f'<span class="rp-pill rp-{shade}">{sign} {text(state)}</span>')
 
 
 class Pages:
@@ -71,23 +73,17 @@ class Pages:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(data)
 
-    def finish(self) -> list[ReleaseStanding]:
+    def finish(self, logs: Sequence[ReleaseLog] = ()) -> list[ReleaseStanding]:
         newest_first = sorted(self.summaries, key=lambda each: each.age, reverse=True)
-        releases = standings(self.summaries, self._config)
+        releases = standings(self.summaries, self._config, logs)
         tasks = grouped((each for each in newest_first if each.task), lambda each: str(each.task))
         replaced = successors(self.summaries)
         signed_off = {t.latest.name: t.acceptance for each in releases for t in each.tasks if t.latest and t.signoff}
         shared = {"successors": replaced, "releases": releases[::-1], "signed_off": signed_off}
         for summary in self.summaries:
             self._write_report(summary, shared)
-        current = [each for each in newest_first if each.name not in replaced]
-        self._write("", "index", shared, reports=newest_first, totals=_totals(current), any_tasks=bool(tasks))
-        if releases:
-            self._write("releases", "releases", shared)
-        for before, release in zip([None, *releases], releases, strict=False):
-            changed = list(changes(before, release)) if before else []
-            address = self._addresses.folder("releases", release.name)
-            self._write(address, "release", shared, release=release, before=before, changes=changed)
+        for address, template, variables in overview_pages(newest_first, releases, self._addresses):
+            self._write(address, template, shared, **variables)
         if tasks:
             self._write("tasks", "tasks", shared, tasks=sorted(tasks.items()))
         for task, history in tasks.items():
@@ -129,12 +125,3 @@ class Pages:
         )
         (self._folder / address).mkdir(parents=True, exist_ok=True)
         (self._folder / address / _PAGE).write_bytes(page.encode())
-
-
-def _totals(current: list[Summary]) -> Counter[str]:
-    totals = Counter(reports=len(current))
-    for each in current:
-        totals["passed"] += each.consistent and each.outcome == "pass"
-        totals["failed"] += each.consistent and each.outcome == "fail"
-        totals["inconsistent"] += not each.consistent
-    return totals

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reporter.checks.engine import assess
-from reporter.checks.repository.releases import Summary
+from reporter.checks.repository.summary import Summary
+from reporter.checks.repository.trailers import not_waivable_inside, with_waivers
 from reporter.checks.rule import from_settings
 from reporter.checks.workers.policy import policy_observations
 from reporter.model.bundle import BUNDLE_FILE, SIGNATURE_FILE
@@ -52,9 +53,10 @@ class Reports:
         bundle, config = located.load(), self._config
         assessment = assess(bundle)
         breaches = from_settings(policy_observations(assessment.case, config.policy)) if config.policy else ()
-        verdict = assessment.verdict(breaches, unwaivable=config.unwaivable)
+        unwaivable = not_waivable_inside(config.unwaivable, stored=located.stored)
+        verdict = with_waivers(assessment.verdict(breaches, unwaivable=unwaivable), located.waivers)
         body = render_report(bundle, verdict, self._templates, picture(verdict, environment(self._templates)))
-        return Rendered(summarise(located.name, bundle, verdict), body, _download_script(data))
+        return Rendered(summarise(located, bundle, verdict), body, _download_script(data))
 
 
 def _download_script(data: bytes) -> str:

@@ -1,12 +1,14 @@
 """From bundles to a built site, or to pages for a site that the user has."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from jinja2 import TemplateError
 
-from reporter.checks.repository.releases import Summary, successors
+from reporter.checks.repository.release_log import ReleaseLog
+from reporter.checks.repository.releases import successors
+from reporter.checks.repository.summary import Summary
 from reporter.model.config import RepoConfig
 from reporter.model.errors import ReporterError, describe
 from reporter.publish import build, folder
@@ -33,6 +35,7 @@ def publish(
     config: RepoConfig,
     look: Look,
     *,
+    logs: Sequence[ReleaseLog] = (),
     allow_inconsistent: bool = False,
     progress: Callable[[str], None] = lambda _: None,
 ) -> Published:
@@ -40,7 +43,7 @@ def publish(
 
     A stored bundle never holds the site up: it may be anybody's work in progress. It is marked, or else left out.
     """
-    files = _bundles(evidence, target)
+    files = bundles_for(evidence, target)
     if look.standalone:
         folder.require_ours(target)
     cache = Cache(target, look.templates)
@@ -59,7 +62,7 @@ def publish(
         refused = [each for each in pages.summaries if not each.consistent and each.name not in excused]
         if refused and not allow_inconsistent:
             return Published([], refused, left_out)
-        pages.finish()
+        pages.finish(logs)
         if look.standalone:
             progress(f"Building the site of {len(files):,} reports")
             build.build(project, look, cache)
@@ -68,13 +71,13 @@ def publish(
     return Published(pages.summaries, [], left_out)
 
 
-def _bundles(evidence: Path | Sequence[BundleFile], target: Path) -> list[BundleFile]:
+def bundles_for(evidence: Path | Sequence[BundleFile], target: Path) -> list[BundleFile]:
     """Each bundle by the name of its folder."""
     if not isinstance(evidence, Path):
         committed = (each for each in evidence if not each.stored)
         if inside := next((each for each in committed if each.file.resolve().is_relative_to(target.resolve())), None):
             raise ReporterError(f"{inside.name} lies inside {target}.", _OWN_FOLDER)
-        return [replace(each, name=each.name.split("evidence/", 1)[-1]) for each in evidence]
+        return list(evidence)
     found = find_bundles([evidence])
     if evidence.resolve().is_relative_to(target.resolve()):
         raise ReporterError(f"{evidence} lies inside {target}.", _OWN_FOLDER)

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from reporter.checks.rule import plural
 from reporter.render.escape import one_line
-from reporter.render.results import Checked, Result, Unreadable, complaint
+from reporter.render.release import release_json, release_lines
+from reporter.render.results import Checked, ReleaseResult, Result, Unreadable, complaint
 from reporter.render.terminal import inert
 from reporter.render.verdict_json import finding_json
 
@@ -16,11 +17,13 @@ def text_lines(results: Iterable[Result]) -> Iterator[str]:
     for result in results:
         if isinstance(result, Checked):
             tally["failed the check" if result.fails else "passed the check"] += 1
-            yield result.text
+            yield from [result.text] if result.text else ()
             if shortfall := complaint(result):
                 yield inert(f"  {shortfall}")
         elif isinstance(result, Unreadable):
             tally["could not be read"] += 1
+        elif isinstance(result, ReleaseResult) and result.standing.coverage:
+            yield from map(inert, release_lines(result.standing, fails=result.fails))
         else:
             yield inert(f"{one_line(result.name)}: {'FAILS' if result.fails else 'in order'}")
             yield from (inert(f"  {each.standing} {each.rule}: {one_line(each.message)}") for each in result.findings)
@@ -31,7 +34,7 @@ def text_lines(results: Iterable[Result]) -> Iterator[str]:
 
 def json_lines(results: Iterable[Result]) -> Iterator[str]:
     """One bundle a line. `findings` holds those that belong to no bundle."""
-    loose, unreadable, pending = [], [], None
+    loose, unreadable, pending, release = [], [], None, ""
     yield '{"bundles": ['
     for result in results:
         if isinstance(result, Checked):
@@ -42,9 +45,11 @@ def json_lines(results: Iterable[Result]) -> Iterator[str]:
             unreadable.append({"path": result.name, "problem": result.problem})
         else:
             loose += [finding_json(each) for each in result.findings]
+        if isinstance(result, ReleaseResult):
+            release = f', "release": {inert_json(release_json(result.standing))}'
     if pending:
         yield f" {pending}"
-    yield f'], "findings": {inert_json(loose)}, "unreadable": {inert_json(unreadable)}}}'
+    yield f'], "findings": {inert_json(loose)}, "unreadable": {inert_json(unreadable)}{release}}}'
 
 
 def inert_json(value: object, indent: int | None = None) -> str:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from reporter.checks.repository.releases import Summary
+from reporter.checks.repository.releases import ReleaseStanding
+from reporter.checks.repository.summary import Summary
 from reporter.checks.rule import Finding
 from reporter.render.brief import Brief
 
@@ -40,6 +41,11 @@ class Unreadable(Result):
     """A bundle that could not be checked."""
 
     problem: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReleaseResult(Result):
+    standing: ReleaseStanding
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """A bundle, wherever it lies."""
 
 import shlex
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from reporter.model.bundle import Bundle
@@ -18,6 +19,10 @@ class BundleFile:
     stored: bool = False
     problem: str | None = None
     """Why a stored bundle was not unpacked."""
+    waivers: Mapping[str, str] = field(default_factory=dict)
+    """The reason for each rule that the commits of its change waive."""
+    place: str | None = None
+    """The release that git shows it in, or that it is not merged."""
 
     def load(self) -> Bundle:
         if not self.stored:

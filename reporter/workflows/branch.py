@@ -19,6 +19,7 @@ from reporter.storage.git.history import waivers
 from reporter.storage.git.objects import headers
 from reporter.storage.git.program import GitError, Repository
 from reporter.storage.git.shipment import Shipment
+from reporter.workflows.release.clone import release_before
 
 
 def repository_here() -> Repository:
@@ -43,6 +44,8 @@ def report_branch(
 
     A bundle that is stored in git is found again after an amend, so it holds no waiver that the amend might take back.
     """
+    if not against and not commit:
+        against = release_before(repository, load_config(repository.root))
     shipment = Shipment.find(repository, commit, branch, against)
     # A branch that is older than a setting must not share what the setting keeps private.
     configs = [load_config(repository.root), _config_at(repository, shipment.against)]

@@ -1,17 +1,17 @@
-"""Whether a release can ship, from the summaries of its bundles and the repository's list of releases."""
+"""Whether a release can ship, from the summaries of its bundles, reporter.yaml and what git shows."""
 
-import datetime
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Literal
 
-from reporter.checks.case import Acceptance, Outcome
-from reporter.checks.counts import TestTotals
+from reporter.checks.case import Acceptance
+from reporter.checks.repository.coverage import Coverage
+from reporter.checks.repository.release_log import ReleaseLog
+from reporter.checks.repository.summary import Summary
 from reporter.checks.rule import Finding, Rule, quote
 from reporter.model.config import Release, RepoConfig, Signoff
 from reporter.model.errors import ReporterError, did_you_mean
-from reporter.model.order import timestamp
 
 RELEASE_MISSING = Rule(
     "release.missing",
@@ -31,6 +31,7 @@ RELEASE_AWAITING = Rule(
     waivable=False,
 )
 
+Answer = Literal["yes", "not yet", "no", "cannot tell", "nothing new"]
 TaskState = Literal["missing", "inconsistent", "not passed", "rejected", "awaiting review", "ready"]
 _OBSTACLES = {
     "missing": "has no evidence",
@@ -38,34 +39,6 @@ _OBSTACLES = {
     "not passed": "has no passing evidence",
     "rejected": "was rejected",
 }
-
-
-@dataclass(frozen=True)
-class Summary:
-    """What indexes and releases need of a bundle. It is small, so thousands can be held."""
-
-    name: str
-    title: str
-    subject: str
-    task: str | None
-    release: str | None
-    supersedes: str | None
-    date: datetime.date | None
-    ended_at: datetime.datetime | None
-    consistent: bool
-    outcome: Outcome
-    acceptance: Acceptance | None
-    findings: tuple[Finding, ...]
-    """The first few, gravest first."""
-    tally: tuple[str, ...]
-    tests: TestTotals | None
-    versions: tuple[tuple[str, str], ...]
-    amended: bool
-
-    @property
-    def age(self) -> tuple[datetime.date, float, str]:
-        """Sorts the oldest first."""
-        return self.date or datetime.date.min, timestamp(self.ended_at), self.name
 
 
 @dataclass(frozen=True)
@@ -100,9 +73,16 @@ class ReleaseStanding:
     tasks: list[TaskStanding]
     current: list[Summary]
     superseded: list[Summary]
+    coverage: Coverage | None = None
+    """None if it is only listed by hand."""
 
     @property
     def findings(self) -> list[Finding]:
+        found = [*self.task_findings, *(self.coverage.findings if self.coverage else ())]
+        return sorted(found, key=lambda each: each.severity)
+
+    @property
+    def task_findings(self) -> list[Finding]:
         found = []
         for each in self.tasks:
             task = f"{'The required task' if each.required else 'The task'} {quote(each.task)}"
@@ -110,7 +90,8 @@ class ReleaseStanding:
                 found.append(RELEASE_MISSING.broken(f"{task} {obstacle} in release {quote(self.name)}."))
             elif each.state == "awaiting review":
                 found.append(RELEASE_AWAITING.broken(f"{task} passed, and its review is still awaited."))
-        if not self.tasks:
+        log = self.coverage.log if self.coverage else None
+        if not self.tasks and not (log and (log.commit or log.lack) and not log.advisory):
             found.append(RELEASE_MISSING.broken(f"Release {quote(self.name)} has no evidence."))
         return sorted(found, key=lambda each: each.severity)
 
@@ -121,10 +102,17 @@ class ReleaseStanding:
         return [each for each in self.current if not each.consistent and each.name not in latest]
 
     @property
-    def answer(self) -> Literal["yes", "not yet", "no"]:
+    def answer(self) -> Answer:
         """Can we ship?"""
-        severities = {each.severity for each in self.findings}
-        return "no" if "error" in severities or self.unsettled else "not yet" if severities else "yes"
+        coverage = self.coverage
+        if coverage and coverage.log.lack and not coverage.log.advisory:
+            return "cannot tell"
+        if self.unsettled or any(each.severity == "error" for each in self.findings):
+            return "no"
+        # Once a passing run saw the tagged code, nothing is left to do about a change that was warned of.
+        if self.task_findings or (coverage and (coverage.of_the_whole or not coverage.is_settled)):
+            return "not yet"
+        return "nothing new" if coverage and not coverage.log.tagged and not coverage.changes else "yes"
 
 
 def successors(summaries: Sequence[Summary]) -> dict[str, Summary]:
@@ -139,24 +127,34 @@ def successors(summaries: Sequence[Summary]) -> dict[str, Summary]:
     return found
 
 
-def standings(summaries: Sequence[Summary], config: RepoConfig) -> list[ReleaseStanding]:
-    """Every release, oldest first: those of reporter.yaml in its order, then the others by their evidence."""
+def standings(
+    summaries: Sequence[Summary], config: RepoConfig, logs: Sequence[ReleaseLog] = ()
+) -> list[ReleaseStanding]:
+    """Every release, oldest first: those of reporter.yaml in its order, the others by their evidence, then git's."""
     members: dict[str, list[Summary]] = {each.name: [] for each in config.releases}
     for summary in sorted(summaries, key=lambda each: each.age):
         if summary.release:
             members.setdefault(summary.release, []).append(summary)
+    members |= {each.name: members.pop(each.name, []) for each in logs if not each.advisory}
     listed, replaced = {each.name: each for each in config.releases}, successors(summaries)
-    return [_standing(listed.get(name) or Release(name=name), group, replaced) for name, group in members.items()]
+    by_name = {each.name: each for each in summaries}
+    coverages = {each.name: Coverage(each, by_name) for each in logs}
+    return [
+        _standing(listed.get(name) or Release(name=name), group, replaced, coverages.get(name))
+        for name, group in members.items()
+    ]
 
 
-def _standing(release: Release, members: list[Summary], replaced: dict[str, Summary]) -> ReleaseStanding:
+def _standing(
+    release: Release, members: list[Summary], replaced: dict[str, Summary], coverage: Coverage | None
+) -> ReleaseStanding:
     current = [each for each in members if each.name not in replaced]
     latest = {each.task or each.name: each for each in current}
     tasks = [
         TaskStanding(task, task in release.required_tasks, latest.get(task), _signoff(release.signoffs, task, latest))
         for task in dict.fromkeys([*release.required_tasks, *sorted(latest)])
     ]
-    return ReleaseStanding(release.name, tasks, current, [each for each in members if each.name in replaced])
+    return ReleaseStanding(release.name, tasks, current, [each for each in members if each.name in replaced], coverage)
 
 
 def _signoff(signoffs: Iterable[Signoff], task: str, latest: dict[str, Summary]) -> Signoff | None:
@@ -166,15 +164,11 @@ def _signoff(signoffs: Iterable[Signoff], task: str, latest: dict[str, Summary])
     return valid[-1] if valid else None
 
 
-def release_findings(name: str, summaries: Sequence[Summary], config: RepoConfig) -> list[Finding]:
-    releases = {each.name: each for each in standings(summaries, config)}
+def standing_of(
+    name: str, summaries: Sequence[Summary], config: RepoConfig, logs: Sequence[ReleaseLog] = ()
+) -> ReleaseStanding:
+    releases = {each.name: each for each in standings(summaries, config, logs)}
     if name not in releases:
-        cure = did_you_mean(name, releases) or "Name it in a manifest, or under `releases` in reporter.yaml."
-        raise ReporterError(f"There is no release `{name}`.", cure)
-    return releases[name].findings
-
-
-def counts_towards(name: str, summaries: Sequence[Summary]) -> set[str]:
-    """The bundles whose own verdicts count for a release."""
-    replaced = successors(summaries)
-    return {each.name for each in summaries if each.release == name and each.name not in replaced}
+        cure = "Name it in a manifest or under `releases` in reporter.yaml. If it is a tag, set `release_tags` there."
+        raise ReporterError(f"There is no release `{name}`.", did_you_mean(name, releases) or cure)
+    return releases[name]

@@ -4,7 +4,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
+from reporter.checks.engine import all_rules
 from reporter.checks.rule import RULES, Finding, quote
+from reporter.checks.verdict import Verdict
 from reporter.model.errors import did_you_mean
 
 
@@ -25,8 +27,17 @@ def waived(findings: Iterable[Finding], reasons: Mapping[str, str]) -> list[Find
     return sorted(marked, key=lambda each: (each.waived, each.severity != "error"))
 
 
+def with_waivers(verdict: Verdict, reasons: Mapping[str, str]) -> Verdict:
+    return replace(verdict, findings=waived(verdict.findings, reasons)) if reasons else verdict
+
+
+def not_waivable_inside(unwaivable: Collection[str], *, stored: bool) -> Collection[str]:
+    """No reviewer sees inside a stored bundle, so only commits can waive for it."""
+    return ["*"] if stored else unwaivable
+
+
 def _flaw(rule: str, reason: str, unwaivable: Collection[str]) -> str | None:
-    if rule not in RULES:
+    if rule not in all_rules():
         return f"there is no such rule. {did_you_mean(rule, RULES)}"
     if not RULES[rule].waivable or any(fnmatchcase(rule, each) for each in unwaivable):
         return "that rule cannot be waived here."

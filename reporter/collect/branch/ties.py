@@ -11,9 +11,13 @@ from reporter.collect.branch.observed import Observed, SeenFile
 from reporter.collect.branch.past import BranchPast
 from reporter.collect.branch.places import HeadLog, Places, joined
 from reporter.collect.branch.versions import Versions
+from reporter.model.base import Ref
 from reporter.model.change import CodeSeen, Drift, DriftKind
+from reporter.model.documentation import is_documentation
 from reporter.model.evidence import Records
+from reporter.model.order import when
 from reporter.model.session import Command
+from reporter.storage.git.graph import diffs
 from reporter.storage.git.working_tree import readable_name
 
 _COMMANDS_TIED = 300
@@ -30,7 +34,9 @@ class Ties:
                 self.edits[location.path].append((edit, location.head))
         self.edits = dict(self.edits)
         paths = {*versions.files.changed, *past.paths}
+        self._paths, self._files = paths, versions.files
         self._observed, self._inferred = Observed(versions, paths), Inferred(versions, past, paths, self.edits)
+        self._commits: dict[tuple[Ref, int], str | None] = {}
         self._states = {each.ref.source: each for each in records.code if each.when == "run"}
 
     @cached_property
@@ -51,18 +57,29 @@ class Ties:
                 folders=[each.path if each else "." for each in folders],
                 drift=[Drift(path=readable_name(each.path), kind=each.kind, edit=each.edit) for each in files[:most]],
                 unlisted=len(files[most:]),
+                base_moved=self._commits.get((command.ref, command.step)) not in self._on_this_base,
             )
 
     def _tie(self, command: Command, head: HeadLog) -> tuple[bool, list[SeenFile]]:
         trees = self._observed.trees_of(self._notes.of(command, head.root))
         if not trees and command.by == "capture" and (state := self._states.get(command.ref.source)):
             trees = self._observed.tree_of(state)
+        commit = trees[0].commit if trees else head.commit_at(head.position(when(command), command.branch))
+        self._commits[command.ref, command.step] = commit
         if trees:
             first, last = (self._edited_by(command, step) for step in (command.step, command.end_step))
             files = [self._with_edit(each, command) for each in self._observed.differing(command, trees, first, last)]
         else:
             files = list(self._inferred.differing(command, head))
         return bool(trees), sorted(files, key=lambda each: (get_args(DriftKind).index(each.kind), each.path))
+
+    @cached_property
+    def _on_this_base(self) -> set[str]:
+        """Those of the commits that ran in which all the code that the branch never touched is as it is shipped."""
+        commits = [each for each in set(self._commits.values()) if each and self._files.contents.has(each)]
+        shipment = self._files.shipment
+        since = zip(commits, diffs(shipment.repository, [(each, shipment.tip) for each in commits]), strict=True)
+        return {commit for commit, diff in since if all(map(is_documentation, diff.keys() - self._paths))}
 
     def _edited_by(self, command: Command, step: int) -> set[str]:
         return self._edited_at.get((command.ref.source, step), set())

@@ -38,7 +38,7 @@ class Base:
         if not merge_base and not repository.commit(head):
             raise ReporterError("This branch has no commit yet.", "Make one first.")
         if not merge_base:
-            cure = _FETCH_ALL if _is_shallow(repository) else "Name the branch that this one will be merged into."
+            cure = _FETCH_ALL if is_shallow(repository) else "Name the branch that this one will be merged into."
             raise ReporterError(f"`{ref}` and HEAD have no commit in common here.", cure)
         return cls(repository, ref, tip, merge_base)
 
@@ -84,7 +84,7 @@ class Base:
         return {each: self.repository.tree(each) for each in set(commits) if self.repository.has_commit(each)}
 
 
-def _is_shallow(repository: Repository) -> bool:
+def is_shallow(repository: Repository) -> bool:
     return repository.line("rev-parse", "--is-shallow-repository") == "true"
 
 
@@ -92,7 +92,7 @@ def _unknown_ref(repository: Repository, ref: str) -> ReporterError:
     known = repository.line("for-each-ref", "--format=%(refname:short)").split("\n")
     if f"origin/{ref}" in known:
         cure = f"Did you mean `origin/{ref}`?"
-    elif _is_shallow(repository):
+    elif is_shallow(repository):
         cure = f"This clone is shallow. {_FETCH_ALL}"
     else:
         cure = did_you_mean(ref, known) or "Fetch it first."

@@ -2,9 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from reporter.model.declarations import Waiver
+from reporter.storage.git import graph
 from reporter.storage.git.program import Repository
 from reporter.storage.git.working_tree import TRUNK_NAMES
 
@@ -22,8 +23,23 @@ def commits(repository: Repository, base: str, head: str) -> list[str]:
 def waiver_trailers(repository: Repository, base: str, head: str) -> list[tuple[str, str]]:
     """The rule and the reason of each `Reporter-Waive: RULE REASON` in the commits. Either may be empty."""
     options = ("--no-show-signature", "--encoding=UTF-8", "--reverse", "--format=%B%x00", "--end-of-options")
-    messages = repository.run("log", *options, head, f"^{base}", "--").decode(errors="replace").replace("\r", "")
-    parts = (" ".join(each.split()).partition(" ") for each in _WAIVER.findall(messages))
+    return trailers_in(repository.run("log", *options, head, f"^{base}", "--").decode(errors="replace"))
+
+
+def trailers_off_the_trunk(
+    repository: Repository, trunk: str, tips: Collection[str]
+) -> dict[str, list[tuple[str, str]]]:
+    """For each commit that a branch has and the trunk lacks, the waivers of that branch up to it."""
+    patterns = ("--format=%(objectname)", *_BRANCHES)
+    parents = graph.ancestry(repository, [*repository.line("for-each-ref", *patterns).split(), f"^{trunk}"])
+    ranges = {tip: graph.reachable(parents, tip) for tip in tips if tip in parents}
+    texts = graph.texts(repository, {commit for each in ranges.values() for commit in each})
+    return {tip: trailers_in(*(texts[commit].message for commit in reversed(each))) for tip, each in ranges.items()}
+
+
+def trailers_in(*messages: str) -> list[tuple[str, str]]:
+    written = (each for message in messages for each in _WAIVER.findall(message.replace("\r", "")))
+    parts = (" ".join(each.split()).partition(" ") for each in written)
     return list(dict.fromkeys((rule.strip("`:,").lower(), reason.lstrip("-: ")) for rule, _, reason in parts))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from reporter.model.errors import ReporterError, did_you_mean
+from reporter.storage.files import write_files
 from reporter.storage.git import refs
 from reporter.storage.git.entries import Copy, Withdrawn
 from reporter.storage.git.store import Store
@@ -28,7 +29,19 @@ def fetch(store: Store, remote: str) -> refs.Origin:
     if done.returncode:
         problem = f"Could not fetch the evidence from {shown(remote)}: {_cause(done.stderr)}."
         raise ReporterError(problem, "Check the address, and that `git fetch` works for it.")
+    if not origin.is_fork:
+        write_files(_fetched_mark(store).parent, {_fetched_mark(store).name: b""})
     return origin
+
+
+def has_fetched(store: Store) -> bool:
+    """A remote that has no evidence leaves no ref to show that it was asked."""
+    own = {each.id for each in store.copies if each.origin == refs.OWN}
+    return _fetched_mark(store).exists() or any(not each.origin.is_fork and each.id not in own for each in store.copies)
+
+
+def _fetched_mark(store: Store) -> Path:
+    return store.repository.root / store.repository.line("rev-parse", "--git-common-dir") / "reporter" / "fetched"
 
 
 def push(store: Store, remote: str, copies: Sequence[Copy]) -> list[Copy]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reporter.checks.branch.weakened import weakened_findings
-from reporter.checks.engine import all_rules
 from reporter.checks.repository import trailers
 from reporter.checks.repository.branch import missing, stale
 from reporter.checks.repository.surroundings import REPO_MISSING
@@ -81,7 +80,6 @@ def plan_branch(
 
 
 def _waivers(base: Base, unwaivable: list[str], note: Callable[[str], None]) -> dict[str, str]:
-    all_rules()
     written = history.waiver_trailers(base.repository, base.merge_base, "HEAD")
     for refusal in trailers.refusals(written, unwaivable):
         note(refusal)

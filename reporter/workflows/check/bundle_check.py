@@ -1,12 +1,13 @@
 """Checks one stored bundle in its surroundings. All that it takes and gives can pass between processes."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 
 from reporter.checks.engine import Assessment, assess
 from reporter.checks.repository.surroundings import compare_report, incomparable_report
-from reporter.checks.repository.trailers import waived
+from reporter.checks.repository.trailers import not_waivable_inside, with_waivers
 from reporter.checks.rule import Observation, from_settings
 from reporter.checks.verdict import Verdict
 from reporter.checks.workers.policy import policy_observations
@@ -22,6 +23,7 @@ from reporter.render.summary import summarise
 from reporter.render.terminal import verdict_text
 from reporter.render.verdict_json import verdict_json
 from reporter.storage.located import BundleFile
+from reporter.workflows.check.settings import Settings, configs_of
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,12 @@ class Job:
     """What is known of it from the branch."""
     waivers: Mapping[str, str] = field(default_factory=dict)
     """The reason for each rule that the branch's commits waive."""
+
+
+def jobs_for(bundles: Iterable[BundleFile], terms: Terms, settings: Settings, start: Path = Path()) -> list[Job]:
+    """Each under the reporter.yaml that is nearest to it, or for a stored one to `start`."""
+    at = cache(settings.at)
+    return [Job(each, terms, configs_of([at(start if each.stored else each.file.parent)])) for each in bundles]
 
 
 def in_folder(file: Path) -> BundleFile:
@@ -89,6 +97,7 @@ def check_bundle(job: Job) -> Checked | Unreadable:
 def _checked(job: Job) -> Checked:
     bundle, verdict = judge(job)
     name, file, stored, terms = job.bundle.name, job.bundle.file, job.bundle.stored, job.terms
+    place = job.bundle.place
     return Checked(
         name=name,
         file=file,
@@ -96,10 +105,10 @@ def _checked(job: Job) -> Checked:
         findings=verdict.findings,
         fails=verdict.fails(strict=terms.strict, require_pass=terms.require_pass),
         shortfall=verdict.short_of_a_pass if terms.require_pass else None,
-        text=verdict_text(name, verdict, terms.colour),
-        entry=verdict_json(name if stored else _path_of(file).as_posix(), verdict) | {"stored": stored},
+        text=verdict_text(f"{name} ({place})" if place else name, verdict, terms.colour),
+        entry=verdict_json(name if stored else _path_of(file).as_posix(), verdict) | {"stored": stored, "place": place},
         brief=Brief.of(file, bundle, verdict) if terms.briefs else None,
-        summary=summarise(name, bundle, verdict) if terms.summaries else None,
+        summary=summarise(job.bundle, bundle, verdict) if terms.summaries else None,
         report=render_report(bundle, verdict) if terms.reports and stored else None,
     )
 
@@ -117,17 +126,15 @@ def judge(job: Job) -> tuple[Bundle, Verdict]:
     tolerance = min((each.clock_tolerance for each in job.configs), default=DEFAULT_CLOCK_TOLERANCE)
     if terms.under_review and not bundle.declarations.clock_tolerance <= tolerance:
         bundle = _declaring(bundle, clock_tolerance=tolerance)
-    # No reviewer sees inside a stored bundle, so only the commits can waive for it.
-    if terms.under_review and job.bundle.stored and bundle.declarations.waivers:
-        bundle = _declaring(bundle, waivers=[])
     if bundle is not written:
         assessment = assess(bundle)
     for policy in (each.policy for each in job.configs if each.policy):
         observed += from_settings(policy_observations(assessment.case, policy))
-    unwaivable = [pattern for each in job.configs for pattern in each.unwaivable]
+    patterns = [pattern for each in job.configs for pattern in each.unwaivable]
+    unwaivable = not_waivable_inside(patterns, stored=job.bundle.stored)
     latest_rules = terms.latest_rules or terms.under_review
     verdict = assessment.verdict(observed, latest_rules=latest_rules, unwaivable=unwaivable)
-    return bundle, replace(verdict, findings=waived(verdict.findings, job.waivers)) if job.waivers else verdict
+    return bundle, with_waivers(verdict, {**job.bundle.waivers, **job.waivers})
 
 
 def _report(bundle: Bundle, assessment: Assessment, job: Job) -> Iterator[Observation]:

@@ -16,7 +16,9 @@ from reporter.workflows.check.stored import note_damage
 
 
 @contextmanager
-def all_evidence(paths: Sequence[Path], note: Callable[[str], None]) -> Iterator[list[BundleFile]]:
+def all_evidence(
+    paths: Sequence[Path], note: Callable[[str], None], *, required: bool = True
+) -> Iterator[list[BundleFile]]:
     """Those at some paths, which may be stored bundles' names.
 
     With none: what is committed in the usual folder, and each branch's latest stored bundles. A fork's are left out.
@@ -32,7 +34,7 @@ def all_evidence(paths: Sequence[Path], note: Callable[[str], None]) -> Iterator
         stored = latest(store.entries)
         damaged = [each for each in store.damaged if not each.origin.is_fork]
         note_damage([each for each in store.damaged if each.origin.is_fork], note)
-        if not files and not stored and not damaged:
+        if required and not files and not stored and not damaged:
             cure = "Get what was pushed with `reporter fetch`, or make a bundle with `reporter report --branch`."
             if store.from_forks:
                 cure = "A fork's counts only for its branch: check that out, and give --against."

@@ -2,7 +2,7 @@
 
 import os
 import signal
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
 from itertools import chain
 
@@ -14,7 +14,13 @@ _WORTH_PROCESSES = 4 * _BATCH
 _MAX_WORKERS = 8
 
 
-def check_all(jobs: Sequence[Job]) -> Iterator[Result]:
+def check_all(jobs: Sequence[Job], show: Callable[[str], None]) -> Iterator[Result]:
+    for done, result in enumerate(_results(jobs), 1):
+        show(f"Checked {done:,} of {len(jobs):,} bundles")
+        yield result
+
+
+def _results(jobs: Sequence[Job]) -> Iterator[Result]:
     workers = min(_cores(), _MAX_WORKERS, len(jobs) // _BATCH)
     if workers < 2 or len(jobs) < _WORTH_PROCESSES:
         yield from map(check_bundle, jobs)

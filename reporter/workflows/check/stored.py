@@ -1,6 +1,6 @@
 """Finds the stored evidence of the branch that is checked out."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -115,10 +115,14 @@ class Search:
         if len(counted) == 1:
             return present.file
         name = "+".join([present.file.name, *[each.entry.id[:8] for each in counted if each is not present][:_NAMED]])
-        folder = Path(self.stack.enter_context(TemporaryDirectory(prefix="reporter-")), name)
         parts = (Part(each.bundle, () if each is present else each.moved) for each in counted)
-        write_files(folder, {BUNDLE_FILE: joined(present.bundle, parts).data})
-        return BundleFile(name, folder / BUNDLE_FILE, stored=True)
+        return joined_file(name, present.bundle, parts, self.stack)
+
+
+def joined_file(name: str, present: Bundle, parts: Iterable[Part], stack: ExitStack) -> BundleFile:
+    folder = Path(stack.enter_context(TemporaryDirectory(prefix="reporter-")), name)
+    write_files(folder, {BUNDLE_FILE: joined(present, parts).data})
+    return BundleFile(name, folder / BUNDLE_FILE, stored=True)
 
 
 def _damage_of(ref: Damaged) -> str:

@@ -2,7 +2,8 @@ from datetime import date
 
 import pytest
 
-from reporter.checks.repository.releases import Summary, counts_towards, release_findings, standings
+from reporter.checks.repository.releases import standing_of, standings
+from reporter.checks.repository.summary import Summary
 from reporter.model.config import RepoConfig
 from reporter.model.errors import ReporterError
 
@@ -41,12 +42,12 @@ def signoff(decision, day):
 )
 def test_can_we_ship(reports, signoffs, answer, rules):
     assert standings(reports, config(*signoffs))[0].answer == answer
-    assert [each.rule for each in release_findings("v1", reports, config(*signoffs))] == rules
+    assert [each.rule for each in standing_of("v1", reports, config(*signoffs)).findings] == rules
 
 
 def test_superseded_bundle_no_longer_counts():
     reports = [report("2026/a"), report("2026/b", supersedes="a"), report("c", supersedes="c")]
-    assert counts_towards("v1", reports) == {"2026/b", "c"}
+    assert {each.name for each in standing_of("v1", reports, config()).current} == {"2026/b", "c"}
 
 
 def test_listed_releases_come_first_and_others_by_date():
@@ -56,4 +57,4 @@ def test_listed_releases_come_first_and_others_by_date():
 
 def test_misspelt_release_gets_the_nearest():
     with pytest.raises(ReporterError, match="Did you mean `v1`"):
-        release_findings("V1", [report()], config())
+        standing_of("V1", [report()], config())

@@ -1,0 +1,207 @@
+"""A release in words: for its page and its notes, for a terminal, and as JSON."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from reporter.checks.repository.coverage import ChangeStanding, ChangeState, Coverage
+from reporter.checks.repository.releases import ReleaseStanding
+from reporter.checks.repository.summary import Summary
+from reporter.checks.rule import Finding, first_few, plural, quote
+from reporter.render import wording
+from reporter.render.escape import one_line
+from reporter.render.templating import environment
+from reporter.render.verdict_json import finding_json
+
+MAX_NOTES = 125_000
+"""The most characters that GitHub takes as the body of a release."""
+
+_FINDINGS_SHOWN = 50
+_TALLIED: dict[ChangeState, str] = {
+    "tested": "tested",
+    "no evidence": "with no evidence",
+    "other code": "with evidence of other code",
+    "not tested": "with no passing run",
+    "failed": "failed",
+    "inconsistent": "inconsistent",
+    "reverted": "reverted or reverting",
+    "needs none": "with no need of evidence",
+}
+
+
+@dataclass(frozen=True)
+class ReleaseView:
+    release: ReleaseStanding
+
+    @property
+    def title(self) -> str:
+        coverage = self.release.coverage
+        return self.release.name if coverage and not coverage.log.tagged else f"Release {self.release.name}"
+
+    @property
+    def gist(self) -> str:
+        """What follows the answer."""
+        coverage = self.release.coverage
+        parts = [*(_of_changes(coverage) if coverage else ()), *self._of_tasks()]
+        return " ".join(parts)
+
+    def _of_tasks(self) -> Iterator[str]:
+        states = Counter(each.state for each in self.release.tasks)
+        if states or not self.release.coverage:
+            ready = states["ready"]
+            yield f"{ready} of {plural(states.total(), 'task')} {'is' if ready == 1 else 'are'} ready."
+        if awaited := states["awaiting review"]:
+            yield f"{plural(awaited, 'review is', 'reviews are')} still awaited."
+
+    @property
+    def tally(self) -> str:
+        changes = self.release.coverage.changes if self.release.coverage else []
+        states = Counter(each.state for each in changes)
+        return ", ".join(f"{states[state]:,} {words}" for state, words in _TALLIED.items() if state in states)
+
+    @property
+    def obstacles(self) -> list[tuple[Finding, Summary | None]]:
+        """What stands between it and a Yes, gravest first, each with the report to read."""
+        coverage = self.release.coverage
+        found: list[tuple[Finding, Summary | None]] = [(each, None) for each in self.release.task_findings]
+        if coverage:
+            failed = coverage.run if not coverage.is_tested else None
+            found += [(each, failed if each.rule == "release.failed" else None) for each in coverage.of_the_whole]
+            open_changes = (each for each in coverage.changes if each.blocks or not coverage.is_settled)
+            found += [(each.finding, each.summary) for each in open_changes if each.finding]
+        return sorted(found, key=lambda each: each[0].severity)
+
+    @property
+    def weakened(self) -> list[tuple[ChangeStanding, Finding]]:
+        changes = self.release.coverage.changes if self.release.coverage else []
+        return [(each, finding) for each in changes for finding in each.weakened]
+
+    @property
+    def waivers(self) -> list[tuple[ChangeStanding, str, str, list[Finding]]]:
+        """Each change's waivers: the rule, the reason and what it covers."""
+        found = []
+        for each in self.release.coverage.changes if self.release.coverage else ():
+            given = [*each.change.waivers, *((finding.rule, str(finding.waiver)) for finding in each.waived)]
+            for rule, reason in dict.fromkeys(given if each.state != "reverted" else ()):
+                found.append((each, rule, reason, [finding for finding in each.waived if finding.rule == rule]))
+        return found
+
+    def remark(self, standing: ChangeStanding) -> str:
+        """What the evidence of a change does and does not cover."""
+        change, coverage = standing.change, self.release.coverage
+        files = first_few(change.differing, 3, "file")
+        if other := change.reverted_by or change.reverts:
+            return f"{'Reverted by' if change.reverted_by else 'Reverts'} `{other[:8]}`."
+        if coverage and standing.why and not standing.blocks and coverage.is_tested:
+            return f"Covered by the run of {coverage.subject}."
+        if change.fit == "other code":
+            return f"{files} changed after the evidence."
+        if change.differing:
+            return f"The same edit was tested, but without what others changed in {files}."
+        if change.fit == "same files":
+            return "These files were tested as they are, as part of another change."
+        return f"Changes {first_few(change.required, 3, 'file')}." if standing.state == "no evidence" else ""
+
+    def tone_of(self, standing: ChangeStanding) -> str:
+        """A gap that a run has closed is no longer red."""
+        if standing.why:
+            return "error" if standing.blocks else "warning"
+        return "pass" if standing.state == "tested" else "unknown"
+
+
+def _of_changes(coverage: Coverage) -> Iterator[str]:
+    log, changes = coverage.log, coverage.changes
+    if not log.commit:
+        yield "This clone does not show what is in it."
+        return
+    since = f" since {quote(log.previous)}" if log.previous else ""
+    if not changes:
+        yield f"Nothing has changed{since}."
+    elif blocking := sum(each.blocks for each in changes):
+        yield f"{blocking:,} of {plural(len(changes), 'change')}{since} {'blocks' if blocking == 1 else 'block'} it."
+    elif gaps := sum(bool(each.why) for each in changes):
+        lacks = "lacks" if gaps == 1 else "lack"
+        yield f"{gaps:,} of {plural(len(changes), 'change')}{since} {lacks} passing evidence of its own."
+    else:
+        yield f"{plural(len(changes), 'change')}{since}, and none lacks evidence that it needs."
+    if run := coverage.run:
+        counts = f": {wording.totals(run.tests)}" if run.tests else ""
+        result = "passed" if coverage.is_tested else "failed"
+        yield f"{quote(run.run) if run.run else 'The tests'} {result} on {coverage.subject}{counts}."
+    elif changes or log.tagged:
+        yield f"No passing run saw {coverage.subject} as a whole."
+    weakening, waiving = sum(bool(each.weakened) for each in changes), sum(bool(each.waived) for each in changes)
+    yield from [f"{plural(weakening, 'change weakens', 'changes weaken')} tests."] if weakening else ()
+    yield from [f"{plural(waiving, 'change has', 'changes have')} a waiver."] if waiving else ()
+
+
+def release_notes(release: ReleaseStanding, limit: int = MAX_NOTES) -> str:
+    """Made to fit by listing fewer changes."""
+    template = environment().get_template("release/notes.md.j2")
+    rows = max(len(release.coverage.changes) if release.coverage else 0, _FINDINGS_SHOWN)
+    while True:
+        text = template.render(release=release, view=ReleaseView(release), rows=rows, test_counts=wording.totals)
+        if len(text) <= limit or not rows:
+            return text
+        rows = min(rows * 9 // 10, rows * limit // len(text))
+
+
+def release_lines(release: ReleaseStanding, *, fails: bool) -> Iterator[str]:
+    view, findings = ReleaseView(release), release.findings
+    yield one_line(f"{view.title}: {'FAILS' if fails else 'in order'}")
+    yield f"  Can we ship? {release.answer.capitalize()}. {one_line(view.gist)}"
+    yield from (f"  {each.standing} {each.rule}: {one_line(each.message)}" for each in findings[:_FINDINGS_SHOWN])
+    if more := findings[_FINDINGS_SHOWN:]:
+        yield f"  … and {plural(len(more), 'more finding')}; `--format json` lists them all."
+    for standing, each in view.weakened[:_FINDINGS_SHOWN]:
+        yield f"  {each.standing} {each.rule}: {one_line(each.message)} ({standing.change.commit[:8]})"
+    for standing, rule, reason, _ in view.waivers[:_FINDINGS_SHOWN]:
+        yield f"  waiver of {rule}: {one_line(reason, 300)} ({standing.change.commit[:8]})"
+    yield from (f"  {one_line(each)}" for each in (release.coverage.cures if release.coverage else ()))
+
+
+def release_json(release: ReleaseStanding) -> dict[str, Any]:
+    coverage = release.coverage
+    log = coverage.log if coverage else None
+    return {
+        "name": release.name,
+        "answer": release.answer,
+        "commit": log.commit if log else None,
+        "previous": log.previous if log else None,
+        "same_commit": list(log.twins) if log else [],
+        "run": _evidence_json(coverage.run) if coverage else None,
+        "changes": [_change_json(each) for each in coverage.changes] if coverage else [],
+        "tasks": [
+            {"task": each.task, "required": each.required, "state": each.state, "evidence": _evidence_json(each.latest)}
+            for each in release.tasks
+        ],
+    }
+
+
+def _change_json(standing: ChangeStanding) -> dict[str, Any]:
+    change = standing.change
+    return {
+        "commit": change.commit,
+        "subject": change.subject,
+        "date": change.date.isoformat(),
+        "kind": change.kind,
+        "series": [{"commit": commit, "subject": subject} for commit, subject in change.series],
+        "state": standing.state,
+        "blocks": standing.blocks,
+        "needs_evidence": list(change.required),
+        "evidence": _evidence_json(standing.summary),
+        "fit": change.fit,
+        "differing": list(change.differing),
+        "reverted_by": change.reverted_by,
+        "reverts": change.reverts,
+        "weakened": [finding_json(each) for each in standing.weakened],
+        "waivers": [{"rule": rule, "reason": reason} for rule, reason in change.waivers],
+    }
+
+
+def _evidence_json(summary: Summary | None) -> dict[str, Any] | None:
+    if not summary:
+        return None
+    tests = asdict(summary.tests) if summary.tests else None
+    return {"path": summary.name, "consistent": summary.consistent, "outcome": summary.outcome, "tests": tests}

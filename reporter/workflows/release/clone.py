@@ -1,0 +1,73 @@
+"""What a clone has of the releases, and what it lacks."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from reporter.checks.repository.release_log import ReleaseLog
+from reporter.model.config import RepoConfig
+from reporter.model.documentation import is_documentation
+from reporter.model.errors import ReporterError
+from reporter.storage.git import graph, transfer
+from reporter.storage.git.base import is_shallow
+from reporter.storage.git.program import Repository
+from reporter.storage.git.shipment import default_branch
+from reporter.storage.git.store import Store
+from reporter.storage.git.working_tree import TRUNK_NAMES, changes_since
+from reporter.workflows.release.spans import Spans, is_release
+
+FETCH_TAGS = "If it was tagged elsewhere, run `git fetch --tags`."
+SHALLOW = (
+    "This clone is shallow, so it does not show what is in a release. Fetch the history and the tags with "
+    "`git fetch --unshallow --tags`, `fetch-depth: 0` on GitHub or `GIT_DEPTH: 0` on GitLab."
+)
+
+
+def release_tags(repository: Repository, config: RepoConfig) -> list[graph.Tag]:
+    """Those that match `release_tags`, and those that have the name of a listed release."""
+    listed = {each.name for each in config.releases}
+    return [
+        each for each in graph.tags(repository) if each.name in listed or is_release(each.name, config.release_tags)
+    ]
+
+
+def trunk_tip(repository: Repository) -> str | None:
+    """The default branch, with the commits that are not pushed yet if it is checked out."""
+    if not (head := repository.commit("HEAD")):
+        return None
+    with suppress(ReporterError):
+        name = default_branch(repository, head)
+        tip = repository.commit(f"refs/remotes/{name}") or repository.commit(f"refs/heads/{name}")
+        is_checked_out = repository.line("branch", "--show-current") == name.rpartition("/")[2]
+        return head if not tip or (is_checked_out and repository.merge_base(tip, head) == tip) else tip
+    return head
+
+
+def release_before(repository: Repository, config: RepoConfig) -> str | None:
+    """If a release is checked out, and no work on it has begun: the release before it, or else the first commit."""
+    if not config.release_tags or repository.line("branch", "--show-current") not in ("", *TRUNK_NAMES):
+        return None
+    tags, commit = release_tags(repository, config), repository.commit("HEAD")
+    if not commit or all(each.commit != commit for each in tags):
+        return None
+    if not all(map(is_documentation, changes_since(repository, [commit])[0])):
+        return None
+    if is_shallow(repository):
+        raise ReporterError(SHALLOW)
+    spans = Spans(graph.ancestry(repository, {each.commit for each in tags}), tags)
+    span = spans.of_tag(next(each for each in reversed(spans.tags) if each.commit == commit))
+    roots = (each for each in span.commits if not spans.graph[each])
+    return f"refs/tags/{span.previous.name}" if span.previous else min(roots, default=None)
+
+
+def planned(config: RepoConfig, names: Iterable[str]) -> list[ReleaseLog]:
+    """For listed releases that have no tag here, and would be tags by their names."""
+    doubt = f"There is no such tag here, so the release's changes are not known. {FETCH_TAGS}"
+    return [ReleaseLog(each, tagged=True, doubts=(doubt,)) for each in names if is_release(each, config.release_tags)]
+
+
+def doubts(store: Store, config: RepoConfig, tags: list[graph.Tag]) -> Iterator[str]:
+    """What concerns every release."""
+    if store.remotes.main and not transfer.has_fetched(store):
+        yield "This clone has never fetched the stored evidence. Get it with `reporter fetch`."
+    if config.release_tags and not tags:
+        yield "No tag in this clone matches `release_tags`. If there are releases, run `git fetch --tags`."

@@ -1,0 +1,133 @@
+"""From what was read of git to release logs. Every text of git's is redacted here, before it is cut or quoted."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime
+from functools import cached_property
+
+from reporter.checks.branch.weakened import weakened_findings
+from reporter.checks.repository import trailers
+from reporter.checks.repository.release_log import UNRELEASED, ReleasedChange, ReleaseLog
+from reporter.checks.rule import Finding
+from reporter.facts.diff.change import Revision
+from reporter.facts.diff.paths import MAX_FILE_BYTES, is_test_file
+from reporter.facts.diff.weakened import weakenings
+from reporter.model.documentation import is_source_code
+from reporter.model.weakening import Weakening
+from reporter.storage.git.history import trailers_in
+from reporter.storage.git.working_tree import readable_name
+from reporter.workflows.release.changes import GitChange
+from reporter.workflows.release.reading import Reading
+from reporter.workflows.release.spans import ReleaseSpan
+
+_MOST_DIFFS_READ = 500
+_LATEST_SECOND = 253_402_300_799
+_FORGES_MERGE = re.compile(r"Merge (?:pull request (#\d+) from \S+|branch '.+' into '.+')")
+
+Mask = Callable[[str], str]
+
+
+def waivers_of(change: GitChange, reading: Reading, unwaivable: Collection[str]) -> dict[str, str]:
+    return trailers.granted(trailers_in(*(reading.texts[each].message for each in change.commits)), unwaivable)
+
+
+def masked_reasons(waivers: Mapping[str, str], mask: Mask) -> dict[str, str]:
+    return {rule: mask(reason) for rule, reason in waivers.items()}
+
+
+@dataclass(frozen=True)
+class LogWriter:
+    reading: Reading
+    names: Mapping[GitChange, str]
+    """The bundle of each change that has one."""
+    unwaivable: Collection[str]
+
+    def logs(self, mask: Mask) -> Iterator[ReleaseLog]:
+        for span, changes, runs in zip(self.reading.wanted, self.reading.changes, self.reading.runs, strict=True):
+            yield ReleaseLog(
+                name=mask(span.tag.name) if span.tag else UNRELEASED,
+                tagged=span.tag is not None,
+                commit=span.tip,
+                date=_day(span.tag.made_at) if span.tag else None,
+                previous=mask(span.previous.name) if span.previous else None,
+                twins=tuple(mask(each.name) for each in span.twins),
+                start=mask(span.previous.name) if span.previous else self._first_commit(span),
+                changes=tuple(self._change(each, mask) for each in reversed(changes)),
+                runs=tuple(each.name for each in runs),
+                unread=len(self._to_read(changes)[:-_MOST_DIFFS_READ]),
+            )
+
+    def _first_commit(self, span: ReleaseSpan) -> str | None:
+        roots = (each for each in span.commits if not self.reading.spans.graph[each] and each != span.tip)
+        return min(roots, default="")[:12] or None
+
+    def _change(self, change: GitChange, mask: Mask) -> ReleasedChange:
+        reading, match = self.reading, change.match
+        main = next((each for each in change.line if change.diff.keys() & reading.diffs[each].keys()), change.line[0])
+        series = change.line if change.kind == "series" else ()
+        waivers = masked_reasons(waivers_of(change, reading, self.unwaivable), mask)
+        return ReleasedChange(
+            kind=change.kind,
+            commit=main,
+            subject=mask(self._subject(main)),
+            date=_day(reading.texts[change.line[-1]].committed_at),
+            series=tuple((each, mask(self._subject(each))) for each in series),
+            required=tuple(mask(path) for path in change.diff if path in reading.required),
+            evidence=self.names.get(change),
+            fit=match.fit if match else None,
+            differing=tuple(map(mask, match.differing)) if match else (),
+            reverted_by=change.undone_by.line[0] if change.undone_by else None,
+            reverts=change.undoes.line[0] if change.undoes else None,
+            waivers=tuple(waivers.items()),
+            weakened=tuple(trailers.waived(_masked(self._weakenings.get(change, []), mask), waivers)),
+        )
+
+    def _subject(self, commit: str) -> str:
+        """A forge's merge says only which branch it merged, and has the request's title below."""
+        text = self.reading.texts[commit]
+        title, found = text.body.strip().partition("\n")[0], _FORGES_MERGE.fullmatch(text.subject)
+        if found and title and not trailers_in(title):
+            return f"{title} ({found[1]})" if found[1] else title
+        return text.subject or "(no subject)"
+
+    @cached_property
+    def _weakenings(self) -> dict[GitChange, list[Weakening]]:
+        wanted = {change for each in self.reading.changes for change in self._to_read(each)[-_MOST_DIFFS_READ:]}
+        return {change: weakenings(self._revisions(change)) for change in wanted}
+
+    def _to_read(self, changes: list[GitChange]) -> list[GitChange]:
+        """Those that could have weakened a test, and whose evidence has not looked."""
+        return [
+            change
+            for change in changes
+            if not (change.undone_by or change.undoes or _was_read(change))
+            and any(before and _may_hold_tests(path) for path, (before, _) in change.diff.items())
+        ]
+
+    def _revisions(self, change: GitChange) -> Iterator[Revision]:
+        for path, blobs in change.diff.items():
+            before, after = (self.reading.contents.read(blob, MAX_FILE_BYTES) for blob in blobs)
+            if (before is not None or not blobs[0]) and (after is not None or not blobs[1]):
+                yield Revision(blobs[0] and readable_name(path), blobs[1] and readable_name(path), before, after)
+
+
+def _was_read(change: GitChange) -> bool:
+    match = change.match
+    return match is not None and match.found.entry is not None and match.fit in ("same change", "same edit")
+
+
+def _may_hold_tests(path: str) -> bool:
+    return is_test_file(path) or path.endswith(".rs") or "config" in path or not is_source_code(path)
+
+
+def _masked(found: list[Weakening], mask: Mask) -> Iterator[Finding]:
+    def masked(each: Weakening) -> Weakening:
+        texts = {"path": mask(each.path), "test": each.test and mask(each.test), "what": mask(each.what)}
+        return each.model_copy(update=texts | {"scope": list(map(mask, each.scope))})
+
+    return (replace(each, citations=()) for each in weakened_findings(map(masked, found)))
+
+
+def _day(second: int) -> date:
+    return datetime.fromtimestamp(min(max(second, 0), _LATEST_SECOND), UTC).date()

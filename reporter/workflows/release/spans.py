@@ -1,0 +1,94 @@
+"""Which commits each release holds."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from reporter.storage.git.graph import Graph, Tag, reachable
+
+_PRE_RELEASE = re.compile(
+    r"\d[-._]?(?:(?:a|b|m)\d|(?:rc|alpha|beta|pre|preview|dev|canary|nightly|next|snapshot)(?![a-z]))", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class ReleaseSpan:
+    tip: str
+    tag: Tag | None
+    """None for what is not released."""
+    previous: Tag | None
+    commits: frozenset[str]
+    twins: tuple[Tag, ...] = ()
+    """The other releases of the same commit."""
+
+
+def is_release(name: str, patterns: Sequence[str]) -> bool:
+    """The last pattern that matches decides, as in a .gitignore."""
+    matching = [each for each in patterns if fnmatchcase(name, each.removeprefix("!").removeprefix("refs/tags/"))]
+    return bool(matching) and not matching[-1].startswith("!")
+
+
+class Spans:
+    """A set of tags is an integer with a bit for each, so that a history is walked twice however many there are."""
+
+    def __init__(self, graph: Graph, tags: Iterable[Tag]) -> None:
+        self.graph = graph
+        age = {commit: -index for index, commit in enumerate(graph)}
+        self.tags = sorted(tags, key=lambda each: (_version(each.name), age[each.commit], each.name))
+        self._bit = {each: 1 << index for index, each in enumerate(self.tags)}
+        self._released_in: dict[str, int] = defaultdict(int)
+        for tag, bit in self._bit.items():
+            self._released_in[tag.commit] |= bit
+        self._holds = defaultdict(int, self._released_in)
+        for commit, parents in graph.items():
+            for parent in parents:
+                self._released_in[parent] |= self._released_in[commit]
+        for commit, parents in reversed(graph.items()):
+            for parent in parents:
+                self._holds[commit] |= self._holds[parent]
+
+    def of_tag(self, tag: Tag) -> ReleaseSpan:
+        twins = tuple(each for each in self.tags if each.commit == tag.commit and each != tag)
+        return self._span(tag.commit, tag, self._earlier(tag), twins)
+
+    def unreleased(self, tip: str) -> ReleaseSpan:
+        return self._span(tip, None, self.tags, ())
+
+    def brings_a_release(self, merge: str) -> bool:
+        return bool(self._holds[merge] & ~self._holds[self.graph[merge][0]] & ~self._released_in[merge])
+
+    def _earlier(self, tag: Tag) -> list[Tag]:
+        """The releases whose commits it does not list again: those beneath it, and lower ones on other branches."""
+        others = [each for each in self.tags if not self._bit[each] & self._released_in[tag.commit]]
+        beneath = [each for each in others if self._bit[each] & self._holds[tag.commit]]
+        series = _version(tag.name)[0]
+        alike = [each for each in others if _version(each.name)[0] == series]
+        lower = [each for each in alike if self._bit[each] < self._bit[tag] and each.made_at <= tag.made_at]
+        earlier = list({*lower, *set(beneath).intersection(alike)}) or beneath
+        # A candidate was not shipped, so the release that follows it answers for its changes too.
+        return earlier if _PRE_RELEASE.search(tag.name) else [e for e in earlier if not _PRE_RELEASE.search(e.name)]
+
+    def _span(self, tip: str, tag: Tag | None, earlier: Sequence[Tag], twins: tuple[Tag, ...]) -> ReleaseSpan:
+        released = sum(self._bit[each] for each in earlier)
+        commits = frozenset(reachable(self.graph, tip, lambda each: not self._released_in[each] & released))
+        start = tip
+        while start in commits and self.graph[start]:
+            start = self.graph[start][0]
+
+        def nearness(other: Tag) -> tuple[int, bool, int]:
+            bit, is_beneath = self._bit[other], bool(self._bit[other] & self._holds[tip])
+            return is_beneath or bool(bit & self._released_in[start]), bool(bit & self._released_in[start]), is_beneath
+
+        related = [each for each in earlier if nearness(each)[0]]
+        previous = max(related, key=lambda each: (nearness(each), self._bit[each]), default=None)
+        return ReleaseSpan(tip, tag, previous, commits, twins)
+
+
+def _version(name: str) -> tuple[str, tuple[int, ...], bool, tuple[str, ...]]:
+    """The series, such as `api-v`, and then what sorts its tags: v1.9 before v1.10-rc.2, and that before v1.10."""
+    found = re.fullmatch(r"(\D*)((?:\d+[-._]?)*)(.*)", name, re.DOTALL)
+    assert found
+    rest = tuple(each.zfill(12) if each.isdigit() else each for each in re.findall(r"\d+|[^\W\d]+", found[3]))
+    return found[1], tuple(map(int, re.findall(r"\d+", found[2]))), not _PRE_RELEASE.search(name), rest

@@ -1,0 +1,170 @@
+"""Places bundles in the history: for a release, for a site, or for a check of all the evidence."""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+from typing import TypeVar
+
+from reporter.checks.repository import trailers
+from reporter.checks.repository.release_log import NOT_MERGED, UNRELEASED, ReleaseLog
+from reporter.model.config import RepoConfig
+from reporter.model.errors import ReporterError
+from reporter.redact.redactor import Redactor
+from reporter.storage.git import graph, history
+from reporter.storage.git.base import is_shallow
+from reporter.storage.git.contents import contents_of
+from reporter.storage.git.store import Store
+from reporter.storage.git.working_tree import readable_name
+from reporter.storage.located import BundleFile
+from reporter.workflows.check.settings import Setting
+from reporter.workflows.release import clone
+from reporter.workflows.release.logs import LogWriter, Mask, masked_reasons, waivers_of
+from reporter.workflows.release.reading import Reading
+from reporter.workflows.release.shelf import is_code, labelled, unpack
+from reporter.workflows.release.spans import ReleaseSpan, Spans
+
+Written = TypeVar("Written")
+
+_SLACK = timedelta(days=90)
+"""Without releases, a bundle's change is looked for from this long before the oldest bundle was stored."""
+
+
+@dataclass(frozen=True)
+class Placed:
+    bundles: list[BundleFile]
+    """Those that were given, and the stored ones that the releases rest on, each with its place and its waivers."""
+    logs: list[ReleaseLog] = field(default_factory=list)
+    """Oldest first."""
+    other_tags: list[str] = field(default_factory=list)
+    """If the release that was asked for is no tag, those that there are."""
+
+
+@dataclass(frozen=True)
+class HistorySurvey:
+    """What it unpacks lasts as long as `stack`."""
+
+    store: Store
+    setting: Setting | None
+    stack: ExitStack
+    on_compile: Callable[[], None] | None = None
+
+    @property
+    def _config(self) -> RepoConfig:
+        return self.setting.config if self.setting else RepoConfig()
+
+    def of_release(self, name: str, bundles: list[BundleFile]) -> Placed:
+        """It has no log if git knows no such release."""
+        config, repository = self._config, self.store.repository
+        tags = clone.release_tags(repository, config)
+        wanted = [each for each in tags if each.name == name]
+        is_unreleased = not wanted and bool(config.release_tags) and name.casefold() == UNRELEASED.casefold()
+        is_listed = any(each.name == name for each in config.releases)
+        if config.release_tags and (wanted or is_unreleased or not is_listed) and is_shallow(repository):
+            raise ReporterError(clone.SHALLOW)
+        if not wanted and not is_unreleased:
+            return Placed(bundles, clone.planned(config, [name] if is_listed else []), [each.name for each in tags])
+        placed = self._releases(tags, wanted, is_unreleased, bundles)
+        return replace(placed, bundles=self._on_branches(placed.bundles, None))
+
+    def of_everything(self, bundles: list[BundleFile]) -> Placed:
+        config, repository = self._config, self.store.repository
+        tags = clone.release_tags(repository, config)
+        if not config.release_tags:
+            bundles = self.of_bundles(bundles)
+            return self._releases(tags, tags, False, bundles) if tags else Placed(bundles)
+        placed = self._releases(tags, tags, True, bundles)
+        merged = None if is_shallow(repository) else {each.name for each in placed.bundles if each.place}
+        untagged = [each.name for each in config.releases if all(each.name != tag.name for tag in tags)]
+        return Placed(self._on_branches(placed.bundles, merged), [*placed.logs, *clone.planned(config, untagged)])
+
+    def of_bundles(self, bundles: list[BundleFile]) -> list[BundleFile]:
+        """Without releases: only whether each stored bundle was merged, and what its commits waive."""
+        repository, entries = self.store.repository, self.store.entries
+        if not any(each.stored for each in bundles) or not entries or not (tip := clone.trunk_tip(repository)):
+            return bundles
+        since = max(1, int((entries[0].label.stored_at - _SLACK).timestamp()))
+        spans = Spans(graph.ancestry(repository, [tip], since), [])
+        with self._reading(spans, [spans.unreleased(tip)], []) as reading:
+            granted = {
+                member.name: waivers_of(change, reading, self._config.unwaivable)
+                for change, group in reading.groups.items()
+                for member in group
+            }
+        waivers = self._masked(lambda mask: {name: masked_reasons(each, mask) for name, each in granted.items()})
+        names = {each.name for each in entries if each.label.commit in spans.graph} | granted.keys()
+        bundles = [replace(each, waivers=waivers.get(each.name, {})) for each in bundles]
+        return self._on_branches(bundles, None if is_shallow(repository) else names)
+
+    def _releases(
+        self, tags: list[graph.Tag], wanted: list[graph.Tag], with_unreleased: bool, bundles: list[BundleFile]
+    ) -> Placed:
+        repository, config = self.store.repository, self._config
+        tips = list(filter(None, [clone.trunk_tip(repository)])) if with_unreleased else []
+        if is_shallow(repository):
+            names = self._masked(lambda mask: [mask(each.name) for each in wanted] + [UNRELEASED] * len(tips))
+            placed = Placed(bundles, [ReleaseLog(each, each != UNRELEASED, lack=clone.SHALLOW) for each in names])
+        else:
+            spans = Spans(graph.ancestry(repository, {*(each.commit for each in tags), *tips}), tags)
+            chosen = [spans.of_tag(each) for each in spans.tags if each in wanted]
+            placed = self._place(spans, [*chosen, *map(spans.unreleased, tips)], bundles)
+        doubts = tuple(clone.doubts(self.store, config, tags)) if config.release_tags else ()
+        logs = [replace(each, doubts=doubts, advisory=not config.release_tags) for each in placed.logs]
+        return replace(placed, logs=logs)
+
+    def _place(self, spans: Spans, wanted: list[ReleaseSpan], bundles: list[BundleFile]) -> Placed:
+        with self._reading(spans, wanted, [each for each in bundles if not each.stored]) as reading:
+            groups = [*reading.groups.values(), *((each,) for runs in reading.runs for each in runs)]
+            files = unpack(groups, self.store, reading.paths, self.stack)
+            names = {change: files.get(group, group[0]).name for change, group in reading.groups.items()}
+            writer = LogWriter(reading, names, self._config.unwaivable)
+            logs = self._masked(lambda mask: list(writer.logs(mask)))
+        found = {each.name: each for each in (*files.values(), *bundles)}
+        # The oldest release comes last, so that a change which was picked twice is shown where it first shipped.
+        for log, changes in reversed(list(zip(logs, reading.changes, strict=True))):
+            waived = dict.fromkeys(log.runs, tuple(pair for each in log.changes for pair in each.waivers))
+            for change, logged in zip(reversed(changes), log.changes, strict=True):
+                if logged.evidence:
+                    members = (each.name for each in reading.groups[change])
+                    waived |= dict.fromkeys([logged.evidence, *members], logged.waivers)
+            for name in waived.keys() & found.keys():
+                waivers = {**found[name].waivers, **dict(waived[name])}
+                found[name] = replace(found[name], place=log.name, waivers=waivers)
+        return Placed(list(found.values()), logs)
+
+    @contextmanager
+    def _reading(self, spans: Spans, wanted: list[ReleaseSpan], folders: list[BundleFile]) -> Iterator[Reading]:
+        repository, evidence = self.store.repository, labelled(self.store.entries, folders)
+        with contents_of(repository) as contents:
+            yield Reading(repository, contents, spans, wanted, evidence, self._requiring)
+
+    def _on_branches(self, bundles: list[BundleFile], merged: Collection[str] | None) -> list[BundleFile]:
+        """Adds the waivers of each one's own branch, which may be unmerged or squashed without its messages."""
+        repository, labels = self.store.repository, {each.name: each.label for each in self.store.entries}
+        tips = {e.name: label.commit for e in bundles if e.stored and (label := labels.get(e.name.partition("+")[0]))}
+        if not tips or not (trunk := clone.trunk_tip(repository)):
+            return bundles
+        written = history.trailers_off_the_trunk(repository, trunk, set(filter(None, tips.values())))
+        granted = {tip: trailers.granted(each, self._config.unwaivable) for tip, each in written.items()}
+        waivers = self._masked(lambda mask: {tip: masked_reasons(each, mask) for tip, each in granted.items()})
+        unmerged = tips.keys() - merged if merged is not None else ()
+        return [
+            replace(
+                each,
+                waivers={**waivers.get(tips.get(each.name) or "", {}), **each.waivers},
+                place=NOT_MERGED if each.name in unmerged else each.place,
+            )
+            for each in bundles
+        ]
+
+    def _requiring(self, paths: Collection[str]) -> set[str]:
+        if self.setting and self.setting.config.require_evidence:
+            return self.setting.requiring(self.store.repository.root, paths)
+        return set(filter(is_code, paths))
+
+    def _masked(self, write: Callable[[Mask], Written]) -> Written:
+        """Writes twice: to learn the texts, which are then redacted together, and with what became of them."""
+        texts: dict[str, str] = {}
+        write(lambda text: texts.setdefault(text, readable_name(text)))
+        masked = Redactor(self._config.redact, self.on_compile).redact(list(texts.values())) if texts else []
+        return write(dict(zip(texts, masked, strict=True)).__getitem__)
