@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from reporter.checks.cited_edits import cited_edits
 from reporter.checks.engine import all_rules, assess
 from reporter.checks.rule import Finding
 from reporter.checks.verdict import Verdict
@@ -17,7 +18,7 @@ def collect(*inputs: Path | str, session: str | None = None) -> Bundle:
     """Read files, folders or one manifest into a redacted bundle. `session` picks one from a database."""
     from reporter.collect import collector  # 0.15 s, which a caller that only reads bundles is spared.
 
-    options = collector.Options(session=session, known_rules=list(all_rules()))
+    options = collector.Options(session=session, excerpted=cited_edits, known_rules=list(all_rules()))
     return collector.collect([Path(each) for each in inputs], options)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from reporter.collect.declare import declarations_of
+from reporter.collect.edit_excerpts import EditChoice, keep_excerpts
 from reporter.collect.hooks import narrowing
 from reporter.collect.inputs.choice import SessionChoice
 from reporter.collect.inputs.locations import inputs_of
@@ -47,6 +48,8 @@ class Options:
     prompts: Prompts | None = None
     redact: RedactOptions | None = None
     """The repository's redaction, applied beside the manifest's."""
+    excerpted: EditChoice | None = None
+    """The edits whose changed lines are kept."""
     known_rules: Sequence[str] = ()
     """The rule ids that a waiver may name."""
     progress: Callable[[Source], object] | None = None
@@ -77,6 +80,8 @@ def collect_manifest(manifest: Manifest, file: YamlFile | None, options: Options
     prompts = PromptFilter(strictest(manifest.prompts, options.prompts) or "all")
     intake = Intake(redactor, manifest.test_commands, resolver, prompts, keeps_edited_text=bool(options.subject))
     records = _read(main, intake, options, options.session or manifest.session, manifest.scope)
+    if options.excerpted:
+        keep_excerpts(records, declarations, options.excerpted)
     evidence = Evidence(records=records, prompts=prompts.setting)
     for attempt, inputs in zip(manifest.earlier_attempts, earlier, strict=True):
         # The name is kept as it was written, so that redaction masks in it what it masks elsewhere.

@@ -9,6 +9,9 @@ from reporter.redact.redactor import Redactor
 STEPS_IN_FULL = 2000
 """Past this many steps of one source, less is kept of the routine ones. A file that grows then gives the same start."""
 
+_OPENING_STEPS = 20
+"""A prompt among these is the request, as a rule, and is kept like a closing message."""
+
 # Characters kept from the head and from the tail.
 _COMMAND_LINE = (1200, 300)
 TELLING_OUTPUT = (1200, 2400)
@@ -55,6 +58,7 @@ def cut(record: Record, redactor: Redactor) -> None:
                 record.env = {name: clip(value, *_MESSAGE) for name, value in record.env.items()}
         case Statement():
             whole = record.ends_turn or record.speaker == "envelope"
+            whole = whole or (record.speaker == "user" and record.step <= _OPENING_STEPS)
             record.text = clip(record.text, *(_MESSAGE if whole else ASIDE))
         case Incident():
             record.text = clip(record.text, *ASIDE)

@@ -57,6 +57,7 @@ class RepoConfig(Model):
         default=DEFAULT_CLOCK_TOLERANCE, ge=0, description="The most seconds that a pull request's bundle may allow."
     )
     prompts: Prompts | None = Field(default=None, description=f"{PROMPTS_HELP} Default: all.")
+    edit_excerpts: bool = Field(default=True, description="Keep a few changed lines of each edit that a finding cites.")
     hook: HookOptions = Field(default_factory=HookOptions)
     site: SiteOptions = Field(default_factory=SiteOptions)
     release_tags: list[str] = Field(

@@ -18,9 +18,11 @@ from reporter.model.change import BranchChange
 from reporter.model.documentation import is_documentation, is_source_code
 from reporter.model.session import Edit
 
-Testing = Tested | Literal["failing"]
+Testing = Tested | Literal["failing", "no, but no code", "other language"]
 
-_WORST_FIRST: tuple[Testing, ...] = ("failing", "no", "perhaps", "but for comments", "yes", "not needed")
+_WORST_FIRST: tuple[Testing, ...] = (
+    "failing", "no", "no, but no code", "perhaps", "other language", "but for comments", "yes", "not needed"
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,14 @@ def changed_files(case: Case) -> list[FileRow]:
 def edits_elsewhere(case: Case) -> list[str]:
     """The files that were written outside the project, such as scratch files and an agent's own notes."""
     return [] if case.records.change else [path for (path, inside) in _edits_by_file(case) if not inside]
+
+
+def nothing_changed(case: Case) -> str:
+    """For sessions with no changed file."""
+    unsure = (each.unseen_edits or each.state in {"unanswered", "unknown", "running"} for each in case.records.commands)
+    if any(unsure):
+        return "No file is known to have changed."
+    return "No file of the project was changed." if edits_elsewhere(case) else "No file was changed."
 
 
 def _of_a_branch(case: Case, change: BranchChange) -> Iterator[FileRow]:
@@ -92,7 +102,13 @@ def _tested(
     if saw(passes, edits):
         return "yes"
     of_substance = [each for each in edits if not each.cosmetic]
-    return "but for comments" if passes and (not of_substance or saw(passes, of_substance)) else "no"
+    if not passes:
+        return "no"
+    if not of_substance or saw(passes, of_substance):
+        return "but for comments"
+    if any(run.start >= chronology(case).start(edit) for edit in edits[-1:] for run in passes):
+        return "other language"
+    return "no" if is_code else "no, but no code"
 
 
 @view

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from urllib.parse import quote
 
 from reporter.checks.rule import RULES, plural
+from reporter.model.evidence import Records
 from reporter.render.escape import Markdown, one_line
 from reporter.render.results import Checked, Result, complaint
 from reporter.render.screen.findings import FindingRow
@@ -87,7 +88,7 @@ class Comment:
                 empty=not self._counts,
                 bundles=self._counts["bundles"],
                 problems=list(filter(None, map(_complaint, others))),
-                loose=[(FindingRow.of(0, each), RULES[each.rule].cure) for each in loose[: room.rows]],
+                loose=[(FindingRow.of(0, each, Records()), RULES[each.rule].cure) for each in loose[: room.rows]],
                 listed=bundles[: room.listed],
                 unlisted=self._counts["bundles"] - len(bundles[: room.listed]),
                 detailed=bundles[: room.detailed],

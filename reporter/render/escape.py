@@ -25,7 +25,7 @@ _PREPROCESSED = re.compile(r"-8<-|\{[{%#]")
 _LINKED_BY_GITHUB = re.compile(r"@|#\d|://|www\.|\bGH-\d|:[\w+-]{1,40}:(?!\d)|\$|mailto:|xmpp:", re.IGNORECASE)
 _WORD = re.compile(r"\S+")
 # An underscore within a word marks nothing up. Doubled signs and shortcodes are for MkDocs' optional extensions.
-_MARKUP = r"[\\`*\[\]<>|~{}^]|&(?! )|(?<![^\W_])_|_(?![^\W_])|=(?==)|\+(?=\+)"
+_MARKUP = r"[\\`*\[\]<>|~{}^]|&(?![ …])|(?<![^\W_])_|_(?![^\W_])|=(?==)|\+(?=\+)"
 _ACTIVE = re.compile(rf"{_MARKUP}|#(?=#*$)")
 _ACTIVE_IN_CODE = re.compile(rf"{_MARKUP}|[@$]|:(?=//|[\w+-]{{1,40}}:)|(?<=www)\.", re.IGNORECASE)
 _ACTIVE_IN_HTML = re.compile(rf"{_ACTIVE_IN_CODE.pattern}|[\"']", re.IGNORECASE)

@@ -69,7 +69,7 @@ def codes(values: Iterable[object]) -> Markdown:
 
 
 def line_of(ref: Ref, *, named: bool = True) -> str:
-    """A place in words. Where there is one source, it needs no name."""
+    """A place in words. The main source needs no name."""
     return short_place(ref) if named or not ref.line else f"line {ref.line}"
 
 

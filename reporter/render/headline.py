@@ -10,23 +10,34 @@ from typing import Literal
 from reporter.checks.assertions import judgements
 from reporter.checks.captures import captured
 from reporter.checks.case import Case, Outcome, Signal
-from reporter.checks.rule import RULES, Finding, cut, plural, sentence
+from reporter.checks.rule import RULES, Finding, first_few, plural, sentence
+from reporter.checks.runs.runs import VerificationRun
+from reporter.checks.runs.scopes import is_broad
 from reporter.checks.runs.standing import widest_standing
 from reporter.checks.runs.suites import runs_of_tests
 from reporter.checks.verdict import Verdict
+from reporter.checks.workers.shapes import shape_of
 from reporter.model.base import Ref
 from reporter.render import wording
-from reporter.render.changed_files import changed_files
-from reporter.render.last_runs import age_of, is_cut, name_of, other_failures, passed_count
+from reporter.render.changed_files import changed_files, nothing_changed
+from reporter.render.escape import one_line
+from reporter.render.last_runs import age_of, is_cut, name_of, other_failures, passed_count, wider_before
 
 Tone = Literal["pass", "fail", "warning", "pending", "unknown"]
 
+NO_TESTS = "No tests ran"
 _UNSEEN = "The tests did not see the last edit"
 _RUN_AGAIN = "Run the tests again."
+_ADVICE = {
+    "statement.contradicted": "Mend the work and run the check again, or correct the statement.",
+    "test.stale": "Run it again.",
+    "test.weakened": "Restore the test, or say why it had to go.",
+}
+"""Where the first sentence of the rule's cure will not do."""
 _HOUSEKEEPING = {"time.skew", "waiver.unused", "repo.untied", "repo.report", "test.totals"}
 """Warnings that cast no doubt on the work."""
 _GRAVEST = ("integrity.", "repo.leak", "repo.stale", "statement.contradicted", "test.", "statement.", "gate.", "")
-_LONGEST = 400
+_TELL_OF_A_FAILURE = ("statement.", "test.masked", "gate.overridden", "assertion.", "result.")
 
 
 @dataclass(frozen=True)
@@ -48,49 +59,50 @@ class Headline:
 
 
 def headline(verdict: Verdict) -> Headline:
-    found = _of_an_error(verdict) or _of_a_failure(verdict) or _of_a_rejection(verdict)
-    failing = list(dict.fromkeys(other_failures(verdict.case)))
-    if found:
-        unnamed = [name for name in failing if name not in found.detail]
+    failing, overtaken = other_failures(verdict.case)
+    if found := _of_an_error(verdict) or _of_a_failure(verdict) or _of_a_rejection(verdict):
+        unnamed = [name for name in failing if name not in str(found)]
         return found.adding(f"{_listed(unnamed)} failed too.") if unnamed else found
     found = _of_a_doubt(verdict) or _of_a_pass(verdict) or _without_tests(verdict)
     if failing:
         lead = f"{_listed(failing)} failed when last run"
         return Headline("fail", lead, f"{found.lead}.", "Mend that, or say why it may stay.")
-    return _with_review(_with_warning(found, verdict), verdict)
+    found = _with_review(_with_warning(found, verdict), verdict)
+    if overtaken:
+        found = found.adding(f"{_listed(overtaken)} failed earlier, and never ran again.")
+        found = replace(found, tone="warning", advice=found.advice or "Run that again.")
+    return found.adding(f"{plural(len(verdict.waived), 'finding is', 'findings are')} waived." * bool(verdict.waived))
 
 
 def _of_an_error(verdict: Verdict) -> Headline | None:
     if not verdict.errors:
         return None
     error = min(verdict.errors, key=_gravity)
-    found = _of_a_finding("fail", error)
-    failures = [each for each in _signals(verdict, "fail") if each.ref and each.ref not in error.refs]
-    return found.adding(f"Also, {failures[-1].why}.") if failures and not _is_told(failures[-1], error) else found
+    found, failures = _of_a_finding("fail", error, verdict.case), _signals(verdict, "fail")
+    is_news = failures and not error.rule.startswith(_TELL_OF_A_FAILURE)
+    return found.adding(f"Also, {failures[-1].why}.") if is_news else found
 
 
-def _is_told(failure: Signal[Outcome], finding: Finding) -> bool:
-    return failure.why.lower() in finding.message.lower()
-
-
-def _of_a_finding(tone: Tone, finding: Finding) -> Headline:
-    rule = RULES[finding.rule]
-    lead = _UNSEEN if finding.rule == "test.stale" and finding.severity == "error" else rule.summary
-    return Headline(tone, lead, cut(finding.message, _LONGEST), advice_on(finding), finding)
-
-
-def advice_on(finding: Finding) -> str:
-    return RULES[finding.rule].cure
+def _of_a_finding(tone: Tone, finding: Finding, case: Case) -> Headline:
+    rule, message = RULES[finding.rule], wording.message(finding, case.records)
+    if finding.rule == "test.stale" and finding.severity == "error":
+        return Headline(tone, _UNSEEN, message, _RUN_AGAIN, finding)
+    advice = _ADVICE.get(rule.id) or rule.cure.partition(". ")[0].removesuffix(".") + "."
+    return Headline(tone, rule.summary, message, advice, finding)
 
 
 def _of_a_failure(verdict: Verdict) -> Headline | None:
     if verdict.outcome != "fail":
         return None
-    case, detail = verdict.case, sentence(wording.reasons(verdict.outcome_signals, "fail"))
-    tests = {run.ref for run in runs_of_tests(case)} | {each.ref for each in case.records.test_reports}
-    if any(each.ref in tests for each in _signals(verdict, "fail")):
+    records, failures = verdict.case.records, _signals(verdict, "fail")
+    tests = {run.ref for run in runs_of_tests(verdict.case)} | {each.ref for each in records.test_reports}
+    if any(each.ref in tests for each in failures):
+        detail = sentence(wording.reasons(failures, "fail"))
         return Headline("fail", "Tests are failing", detail, "Mend them, and run them again.")
-    return Headline("fail", "The run failed", detail, "Do not use its result: mend the cause, and run it again.")
+    errors = [each.error for each in records.envelopes if each.error and each.ref == failures[-1].ref]
+    details = [f"The error is `{one_line(each.replace('`', ''), 160)}`." for each in errors[-1:]]
+    details += [sentence(others)] if (others := wording.reasons(failures[:-1], "fail")) else []
+    return Headline("fail", _as_lead(failures[-1].why), " ".join(details), "Mend the cause, and run it again.")
 
 
 def _of_a_rejection(verdict: Verdict) -> Headline | None:
@@ -103,102 +115,107 @@ def _of_a_rejection(verdict: Verdict) -> Headline | None:
 def _of_a_doubt(verdict: Verdict) -> Headline | None:
     """Something ran, and left it open whether the work passes."""
     case = verdict.case
-    tested = any(run.result != "empty" for run in runs_of_tests(case))
-    doubts = [each for each in _signals(verdict, "unknown") if tested or each.why != "no test ran"]
+    runs = {run.ref for run in runs_of_tests(case) if run.result != "empty"}
+    doubts = [each for each in _signals(verdict, "unknown") if each.why != "no test ran"]
     if not doubts:
         return None
     detail = sentence(wording.reasons(doubts, "unknown"))
-    if any(each.ref in {run.ref for run in runs_of_tests(case)} for each in doubts) or (case.records.change and tested):
+    if any(each.ref in runs for each in doubts) or (case.records.change and runs):
         return Headline("warning", "It is not known whether the tests pass", detail, _RUN_AGAIN)
-    return Headline(
-        "warning", "It is not known how the run ended", detail, "Collect its whole record, or run it again."
-    )
+    return Headline("warning", "The outcome is not known", detail, "Collect the whole record, or run it again.")
 
 
 def _of_a_pass(verdict: Verdict) -> Headline | None:
     case = verdict.case
     holding = sum(judged.status == "holds" for _, judged in judgements(case))
-    asserted = plural(holding, "assertion holds", "assertions hold") if holding else ""
-    tests = _of_passing_tests(verdict)
-    if tests and (not asserted or tests.tone != "pass"):
+    run = widest_standing(case)
+    tests = _of_a_passing_run(case, run) if run else _of_test_reports(verdict)
+    # A rule for all of a team's work, such as "never force a push", is no test of this work.
+    if holding and case.declarations.assertions and not (tests and tests.tone != "pass"):
+        untested = f"{NO_TESTS}." if changed_files(case) else ""
+        return Headline("pass", plural(holding, "assertion holds", "assertions hold"), str(tests or untested))
+    if tests:
         return tests
-    if asserted:
-        return Headline("pass", asserted, f"{tests.lead}. {tests.detail}" if tests else "")
     # That a turn, a call or any command came to its end shows nothing about the work.
-    ended: set[Ref | None] = {each.ref for each in case.records.envelopes}
+    ended: set[Ref | None] = {None, *(each.ref for each in case.records.envelopes)}
     ended |= {each.result_ref for each in captured(case) if not each.verifications}
     passes = [each for each in _signals(verdict, "pass") if each.ref not in ended]
-    if not passes or (case.records.sessions and changed_files(case)):
+    if not passes or changed_files(case):
         return None
-    return Headline("pass", sentence(wording.reasons(passes, "pass")).removesuffix("."))
+    return Headline("pass", _as_lead(wording.reasons(passes, "pass")))
 
 
-def _of_passing_tests(verdict: Verdict) -> Headline | None:
-    case, tests = verdict.case, verdict.counts.tests
-    run = widest_standing(case)
-    if not run:
-        if not (tests and tests.passed and case.records.test_reports):
-            return None
-        skipped = f", and {tests.skipped:,} {'was' if tests.skipped == 1 else 'were'} skipped" if tests.skipped else ""
-        files = plural(len(case.records.test_reports), "test report")
-        return Headline("pass", f"{plural(tests.passed, 'test')} passed{skipped}", f"Counted from {files}.")
-    age = age_of(case, run)
+def _of_test_reports(verdict: Verdict) -> Headline | None:
+    tests, reports = verdict.counts.tests, verdict.case.records.test_reports
+    if not (tests and tests.passed and reports):
+        return None
+    others = (tests.skipped, "skipped"), (sum(each.flaky for each in reports), "passed only when run again")
+    rest = "".join(f", {count:,} {what}" for count, what in others if count)
+    source = first_few([each.ref.source for each in reports], 2, "report")
+    return Headline("pass", f"{plural(tests.passed, 'test')} passed", f"Counted in {source}{rest}.")
+
+
+def _of_a_passing_run(case: Case, run: VerificationRun) -> Headline:
+    age, name = age_of(case, run), name_of(case, run)
     if age.kind == "older":
-        return Headline("warning", _UNSEEN, f"{name_of(run)} {run.ending}, and then {age.since}.", _RUN_AGAIN)
-    detail = f"{name_of(run)} was run {_by_whom(case, run.command.by)}".rstrip()
-    if age.kind == "doubtful":
-        detail += f", and then {age.since}"
-    elif changed_files(case):
-        detail += " on the final code"
-    elif detail.endswith("was run"):
-        detail = f"The run was {name_of(run)}" + ", and no file was changed" * bool(case.records.sessions)
-    note = " The count is from cut output." if is_cut(run) and run.verification.summary else ""
-    return Headline("pass", passed_count(run), f"{detail}.{note}")
+        return Headline("warning", _UNSEEN, sentence(f"{name} {run.ending}, and then {age.since}"), _RUN_AGAIN)
+    saw = {"doubtful": f", and then {age.since}", "comments": " on the final code, but for comments"}.get(
+        age.kind, " on the final code" if changed_files(case) or case.records.code_seen else ""
+    )
+    found = Headline("pass", passed_count(run), f"{_who(case, run)} {name}{saw}.")
+    found = found.adding("The count is from cut output." * bool(is_cut(run) and run.verification.summary))
+    if wider := wider_before(case, run):
+        found = found.adding(sentence(f"{name_of(case, wider)} {wider.ending} on older code"))
+    if wider and is_broad(wider.verification):
+        return replace(found, tone="warning", lead=f"{found.lead}, a part of the suite", advice="Run all of it again.")
+    return found
 
 
-def _by_whom(case: Case, by: str) -> str:
-    if by == "agent" or not case.records.sessions:
-        return ""
-    return "by the user" if by == "user" else "by a capture, not by the agent,"
+def _who(case: Case, run: VerificationRun) -> str:
+    if run.verification.hook:
+        return "They ran in"
+    if run.command.by != "capture":
+        return f"The {run.command.by} ran"
+    idle = case.records.sessions and not any(each.command.by == "agent" for each in runs_of_tests(case))
+    return "The agent ran no test; a capture ran" if idle else "A capture ran"
 
 
 def _without_tests(verdict: Verdict) -> Headline:
     case, records = verdict.case, verdict.case.records
-    if not (records.sessions or records.change or records.commands or records.envelopes or records.test_reports):
+    if records.envelopes and not (records.sessions or records.change):
+        if not any(shape_of(each).is_turn for each in records.envelopes):
+            return Headline("unknown", "The model call completed", "Nothing here tests what it returned.")
+        return Headline("unknown", "The agent's turn ended, and no test run is in the evidence")
+    if not (records.sessions or records.change or records.commands or records.test_reports):
         return Headline("unknown", "Nothing here shows a pass or a failure")
     detail = " ".join(_what_was_done(verdict))
-    if not records.sessions and not records.change and records.envelopes:
-        return Headline("unknown", "No test run is in the evidence", detail, "Add its session to see what was done.")
-    needs_tests = any(each.tested != "not needed" for each in changed_files(case))
-    if needs_tests:
-        return Headline("warning", "No tests ran", detail, "Run them before you rely on this change.")
-    return Headline("unknown", "No tests ran", detail)
+    if any(each.tested != "not needed" for each in changed_files(case)):
+        return Headline("warning", NO_TESTS, detail, "Run them before you rely on this change.")
+    return Headline("unknown", NO_TESTS, detail)
 
 
 def _what_was_done(verdict: Verdict) -> Iterator[str]:
-    case, counts = verdict.case, verdict.counts
-    files = changed_files(case)
-    if files:
+    case = verdict.case
+    if files := changed_files(case):
         only = "" if any(each.tested != "not needed" for each in files) else " of documentation or settings"
         yield f"{plural(len(files), 'file')}{only} {'was' if len(files) == 1 else 'were'} changed."
     elif case.records.sessions:
-        unseen = any(each.unseen_edits for each in case.records.commands)
-        ran = f"The agent ran {plural(counts.commands, 'command')}, and" if counts.commands else "The agent"
-        yield f"{ran} {'edited no file by name' if unseen else 'changed nothing'}."
-    if passes := _signals(verdict, "pass"):
+        ran = sum(each.by == "agent" and each.state != "refused" for each in case.records.commands)
+        yield f"The agent ran {plural(ran, 'command')}." if ran else "The agent ran no command."
+        yield nothing_changed(case)
+    turns = {each.ref for each in case.records.envelopes}
+    if passes := [each for each in _signals(verdict, "pass") if each.ref and each.ref not in turns]:
         yield sentence(wording.reasons(passes, "pass"))
 
 
 def _with_warning(found: Headline, verdict: Verdict) -> Headline:
     doubts = [each for each in verdict.warnings if each.rule not in _HOUSEKEEPING and not each.later]
-    if not doubts:
+    if not doubts or (found.tone == "warning" and found.lead != NO_TESTS):
         return found
-    warning = _of_a_finding("warning", min(doubts, key=_gravity))
-    if found.tone == "warning" and found.lead != "No tests ran":
-        return found
-    summary = warning.lead[0].lower() + warning.lead[1:] if warning.lead[1].islower() or " " in warning.lead[:2] else ""
-    joint = "but" if found.tone == "pass" else "and"
-    return replace(warning, lead=f"{found.lead}, {joint} {summary or warning.lead}")
+    warning = _of_a_finding("warning", min(doubts, key=_gravity), verdict.case)
+    if found.lead == NO_TESTS:
+        return replace(warning, lead=NO_TESTS)
+    return warning.adding(f"{found.lead}.") if found.tone == "pass" else warning
 
 
 def _with_review(found: Headline, verdict: Verdict) -> Headline:
@@ -217,6 +234,10 @@ def _gravity(finding: Finding) -> int:
     return next(rank for rank, family in enumerate(_GRAVEST) if finding.rule.startswith(family))
 
 
+def _as_lead(clause: str) -> str:
+    return sentence(clause).removesuffix(".")
+
+
 def _listed(names: list[str]) -> str:
-    named = [*names[:2], plural(len(names) - 2, "other check")] if names[3:] else names
-    return " and ".join(filter(None, (", ".join(named[:-1]), named[-1])))
+    named = [*names[:3], plural(len(names) - 3, "other check")] if names[4:] else names
+    return _as_lead(" and ".join(filter(None, (", ".join(named[:-1]), named[-1]))))

@@ -4,12 +4,13 @@ Results are plain text with backticks around captured values; `escape.prose` mak
 """
 
 import datetime
+import re
 from collections.abc import Sequence
 
 from reporter.checks.case import Acceptance, Outcome, Signal
 from reporter.checks.counts import TestTotals
 from reporter.checks.overview import overview
-from reporter.checks.rule import first_few, plural, sentence
+from reporter.checks.rule import Finding, first_few, plural, sentence
 from reporter.checks.verdict import Verdict
 from reporter.checks.workers.shapes import shape_of
 from reporter.model.bundle import Bundle
@@ -18,7 +19,8 @@ from reporter.model.session import Run, Session
 from reporter.model.verification import TestSummary
 from reporter.model.version import RULESET
 from reporter.render.conversation import first_request
-from reporter.render.quotes import first_sentence
+from reporter.render.escape import one_line
+from reporter.render.quotes import gist
 
 MARKS = {
     "consistent": "✅", "inconsistent": "❌", "pass": "✅", "fail": "❌", "unknown": "➖", "accepted": "✅",
@@ -26,11 +28,13 @@ MARKS = {
 }  # fmt: skip
 
 TESTED = {
-    "yes": "✅ yes", "no": "❌ no", "failing": "❌ tests fail", "perhaps": "⚠️ perhaps",
+    "yes": "✅ yes", "no": "❌ no", "failing": "❌ tests fail", "perhaps": "⚠️ perhaps", "no, but no code": "⚠️ no",
+    "other language": "➖ not by these tests",
     "but for comments": "✅ but for comments", "not needed": "➖ not needed",
 }  # fmt: skip
 
-_TITLE_WIDTH = 80
+_TITLE_WIDTH, _MESSAGE_WIDTH = 80, 400
+_FOLDERS_KNOWN = 8
 _REASONS_GIVEN = 2
 _UNKNOWN_NAMED = 8
 
@@ -46,6 +50,18 @@ def answers(verdict: Verdict, *, outcome: bool = True) -> str:
     review = [f"review {verdict.acceptance}"] if verdict.acceptance else []
     ending = [f"outcome {verdict.outcome}"] if outcome else []
     return " · ".join([verdict.consistency.capitalize(), *ending, *review, *tally(verdict)])
+
+
+def message(finding: Finding, records: Records) -> str:
+    return one_line(from_the_project(finding.message, records), _MESSAGE_WIDTH)
+
+
+def from_the_project(words: str, records: Records) -> str:
+    """With paths from the folder in which the work was done."""
+    folders = list(dict.fromkeys(each.cwd for each in records.sessions if each.cwd))[:_FOLDERS_KNOWN]
+    for folder in sorted(folders, key=len):
+        words = re.sub(rf"(?<![^\s`'\"]){re.escape(folder)}/(?=[\w.])", "", words)
+    return words
 
 
 def result(verdict: Verdict) -> str:
@@ -83,10 +99,23 @@ def title(bundle: Bundle) -> str:
         bundle.declarations.title
         or (first_commit and first_commit.subject)
         or named
-        or next((each.title for each in records.sessions if each.title and not each.parent), None)
-        or ((request := first_request(records)) and _capitalised(first_sentence(request.text, _TITLE_WIDTH)))
-        or _capitalised(subject(records))
+        or next((_unslugged(each.title) for each in records.sessions if each.title and not each.parent), None)
+        or ((request := first_request(records)) and _capitalised(gist(request.text, _TITLE_WIDTH)))
+        or _capitalised(subject(records)) + _where(records)
     )
+
+
+def _unslugged(name: str) -> str:
+    return _capitalised(name.replace("-", " ")) if re.fullmatch(r"[a-z]+(-[a-z0-9]+){2,}", name) else name
+
+
+def _where(records: Records) -> str:
+    """What tells it from other runs of its kind, where no words say what it was for."""
+    if folder := next((each.cwd.rstrip("/").rpartition("/")[2] for each in records.sessions if each.cwd), None):
+        return f" in {folder}"
+    if route := next((each.route for each in records.envelopes if each.route), None):
+        return f" on {route}"
+    return f" in {records.sources[0].name}" if len(records.sources) == 1 and records.test_reports else ""
 
 
 def _capitalised(words: str) -> str:

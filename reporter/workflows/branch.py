@@ -5,6 +5,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from reporter.checks.cited_edits import cited_edits
 from reporter.checks.engine import all_rules, assess
 from reporter.checks.verdict import Verdict
 from reporter.collect.branch.gather import BranchSubject
@@ -59,6 +60,7 @@ def report_branch(
             keep_env=configs[0].redact.keep_env if configs[0].redact else [],
         ),
         waivers=_waivers(repository, shipment.against, shipment.base, shipment.tip) if with_waivers else (),
+        excerpted=cited_edits if all(each.edit_excerpts for each in configs) else None,
         known_rules=list(all_rules()),
         on_compile=on_compile,
     )

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from reporter.checks.cited_edits import cited_edits
 from reporter.checks.engine import all_rules
 from reporter.collect.branch.checked_out import WorkingTreeSubject
 from reporter.collect.collector import Options, collect
@@ -27,7 +28,13 @@ def options_for(folder: Path, session: str | None = None) -> Options:
     """How to collect for a bundle in this folder. Privacy follows its repository, or else the working folder's."""
     there, here = load_config(folder), load_config(Path.cwd())
     prompts = strictest(there.prompts, here.prompts)
-    return Options(session=session, redact=there.redact or here.redact, prompts=prompts, known_rules=list(all_rules()))
+    return Options(
+        session=session,
+        redact=there.redact or here.redact,
+        prompts=prompts,
+        excerpted=cited_edits if there.edit_excerpts and here.edit_excerpts else None,
+        known_rules=list(all_rules()),
+    )
 
 
 def latest_session(session: str | None, tell: Callable[[str], None]) -> tuple[list[Path], str | None]:

@@ -11,7 +11,7 @@ def section(folder, heading, *documents):
 
 def test_request_stands_beside_the_answer(tmp_path):
     text = section(tmp_path, "Envelopes", capture(WORKER, exec_envelope(model="tiny")))
-    assert "| Direct worker | ✅ completed | `mock/small` | ⚠️ another: `mock/tiny` | *not recorded* |" in text
+    assert "| Direct worker | completed | `mock/small` | ⚠️ another: `mock/tiny` | *not recorded* |" in text
     assert f"```text\n{REPLY}\n```" in text
 
 

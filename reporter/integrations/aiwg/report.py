@@ -1,11 +1,14 @@
 """A worker's profile: what it binds, what it rests on, and what a run cannot change about it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
+from reporter.checks.case import Case
+from reporter.checks.rule import quote
 from reporter.integrations.aiwg.records import WorkerProfile
 from reporter.integrations.aiwg.rules import profiles_in_use
 from reporter.model.policy import version_admits
 from reporter.render.page import Page, section
+from reporter.render.screen.checks import LastCheck, last_checks
 
 _GRADES = {"H": "help text", "R": "source code", "D": "documentation"}
 
@@ -23,6 +26,15 @@ def _profile(page: Page, profile: WorkerProfile) -> Mapping[str, object]:
         "grades": _grades(profile.grades),
         "controls": [(each, _grades(each.grades)) for each in profile.controls],
     }
+
+
+@last_checks
+def qualification(case: Case) -> Iterator[LastCheck]:
+    """No run changes it, so a passing run must not seem to."""
+    for profile in profiles_in_use(case):
+        word = profile.qualification or "not marked as qualified"
+        mark = "unknown" if word == "qualified" else "warning"
+        yield LastCheck(f"Profile {quote(profile.name)}", f"{word}, by its registry's word", [mark], profile.ref)
 
 
 @section(82, "report/profiles.md.j2")

@@ -1,33 +1,41 @@
 """Each proposal: four separate answers, and the role calls behind them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from reporter.checks.case import Case
 from reporter.checks.rule import quote, sentence
 from reporter.integrations.proposals.records import MODEL_OUTCOME, Review
 from reporter.integrations.proposals.rules.folders import Folder, folders, runtime_result
 from reporter.model.base import Ref
 from reporter.render.page import Page, section
+from reporter.render.screen.checks import LastCheck, last_checks
+from reporter.render.wording import MARKS
 
 _CALLS_SHOWN = 40
-_RUNTIME = {"pass": "✅ completed", "fail": "❌ failed", "unknown": "⚠️ unknown"}
+_RUNTIME = {"pass": ("unknown", "completed"), "fail": ("fail", "failed"), "unknown": ("warning", "unknown")}
 _OUTCOMES = {
-    "approve": "✅ approved",
-    "approved": "✅ approved",
-    "reject": "❌ rejected",
-    "rejected": "❌ rejected",
-    "request_revision": "❌ revision requested",
-    "require_human_review": "⚠️ needs a person",
+    "approve": ("pass", "approved"),
+    "approved": ("pass", "approved"),
+    "reject": ("fail", "rejected"),
+    "rejected": ("fail", "rejected"),
+    "request_revision": ("fail", "revision requested"),
+    "require_human_review": ("warning", "needs a person"),
 }
-_NONE = "\N{HEAVY MINUS SIGN} none"
+_NONE = ("unknown", "none")
 
 
 @dataclass(frozen=True)
 class Stance:
     question: str
-    word: str
+    state: tuple[str, str]
+    """A key of `MARKS`, and a word."""
     reasons: list[str] = field(default_factory=list)
     ref: Ref | None = None
+
+    @property
+    def word(self) -> str:
+        return f"{MARKS[self.state[0]]} {self.state[1]}"
 
 
 def _answer(question: str, review: Review | None, absent: str) -> Stance:
@@ -45,7 +53,7 @@ def _runtime(folder: Folder) -> Stance:
 def _model_qa(folder: Folder, absent: str) -> Stance:
     fact = next((each for each in folder.facts if each.subject == MODEL_OUTCOME), None)
     if fact and not folder.model_review:
-        return Stance("Model QA", _OUTCOMES.get(fact.shown or "", "⚠️ unknown"), ref=fact.ref)
+        return Stance("Model QA", _OUTCOMES.get(fact.shown or "", _RUNTIME["unknown"]), ref=fact.ref)
     return _answer("Model QA", folder.model_review, absent)
 
 
@@ -60,9 +68,23 @@ def _human(folder: Folder) -> Stance:
     return Stance("Human review", word, [f"By {quote(decision.reviewer)}.", *decision.reasons], decision.ref)
 
 
-def _proposal(folder: Folder) -> Mapping[str, object]:
+def _answers(folder: Folder) -> list[Stance]:
     absent = "The run stopped before it." if folder.end(failed=True) else "Its report is not in the evidence."
     checked = _answer("Deterministic QA", folder.review_by("deterministic"), absent)
+    return [_runtime(folder), _model_qa(folder, absent), checked, _human(folder)]
+
+
+@last_checks
+def four_answers(case: Case) -> Iterator[LastCheck]:
+    for folder in folders(case):
+        where = f" of {quote(folder.name)}" if folders(case)[1:] else ""
+        for each in _answers(folder):
+            state, word = each.state
+            reason = f": {each.reasons[0]}" if each.reasons and state in {"fail", "warning"} else ""
+            yield LastCheck(each.question + where, word + reason, [state], each.ref)
+
+
+def _proposal(folder: Folder) -> Mapping[str, object]:
     calls = [
         call
         for number, call in enumerate(folder.calls)
@@ -71,7 +93,7 @@ def _proposal(folder: Folder) -> Mapping[str, object]:
     return {
         "folder": folder.name,
         "recipe": folder.proposed or folder.draft,
-        "answers": [_runtime(folder), _model_qa(folder, absent), checked, _human(folder)],
+        "answers": _answers(folder),
         "calls": calls,
         "unshown": len(folder.calls) - len(calls),
     }

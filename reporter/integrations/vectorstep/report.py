@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
+from reporter.checks.case import Case
+from reporter.checks.grouping import grouped
 from reporter.checks.rule import plural, quote, span
 from reporter.integrations.vectorstep.records import Pipeline, PipelineStep, StepResult, Trace
 from reporter.integrations.vectorstep.rules.excerpts import score
@@ -12,10 +14,11 @@ from reporter.integrations.vectorstep.rules.runs import JoinedRun, Scored, Stage
 from reporter.integrations.vectorstep.rules.trust import Bar, declared_bar
 from reporter.model.base import Ref
 from reporter.render.page import Page, section
+from reporter.render.screen.checks import LastCheck, last_checks
+from reporter.render.wording import MARKS
 
-_ROWS_UNFOLDED = 25
 _NEUTRAL = "\N{HEAVY MINUS SIGN}"
-_MARKS = {"completed": "✅", "stopped": "✅", "escalated": "❌", "aborted": "❌", "failed": "❌"}
+_STATES = {"completed": "pass", "stopped": "pass", "escalated": "fail", "aborted": "fail", "failed": "fail"}
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class GateRow:
 
 
 def _status(status: str) -> str:
-    return f"{_MARKS.get(status, '⚠️')} {status}"
+    return f"{MARKS[_STATES.get(status, 'warning')]} {status}"
 
 
 def _short(value: float | None) -> str:
@@ -151,7 +154,6 @@ def _run(run: JoinedRun) -> Mapping[str, object]:
         "took": _took((record.ended_at - record.started_at).total_seconds()) if record.ended_at else None,
         "copies": [each.ref for each in run.copies],
         "has_pipeline": run.pipeline is not None,
-        "folded": len(record.steps) > _ROWS_UNFOLDED,
         "gates": [row for stage in run.stages for row in _gate_rows(stage)],
         "remarks": [remark for row in record.steps for remark in _remarks(row)],
         "steps": [(row, _trace(row.trace), _tokens(row), _cost(row)) for row in record.steps],
@@ -177,6 +179,24 @@ def _declared_step(page: Page, pipeline: Pipeline, step: PipelineStep, name: str
     executor = quote(step.executor)
     kinds = {"step": executor, "parallel": "parallel group", "fan_out": f"fan-out on {executor}"}
     return {"name": name, "runs_on": kinds[step.kind], "gates": ", ".join(gates) or "none", "bar": bar, "ref": step.ref}
+
+
+@last_checks
+def steps_or_runs(case: Case) -> Iterator[LastCheck]:
+    """The steps of a single run. Of several runs, each pipeline's last."""
+    found = runs(case)
+    if len(found) == 1 and found[0].stages:
+        for stage in found[0].stages:
+            status = stage.due_status or stage.first.status if stage.is_group else stage.first.status
+            trust = "" if stage.trust is None else f", with trust {_short(stage.trust)}"
+            needs = f" where it needs {_short(stage.bar.threshold)}" if trust and stage.bar else ""
+            mark = _STATES.get(status, "warning")
+            yield LastCheck(f"Step {quote(stage.name)}", status + trust + needs, [mark], stage.first.ref)
+        return
+    in_order = sorted((each.record for each in found), key=lambda each: each.started_at)
+    for name, tries in grouped(in_order, lambda each: each.pipeline).items():
+        marks = [_STATES.get(each.status, "warning") for each in tries]
+        yield LastCheck(f"Pipeline {quote(name)}", tries[-1].status, marks, tries[-1].ref)
 
 
 @section(72, "report/pipelines.md.j2")

@@ -1,7 +1,7 @@
 """Each check with its last result and the series of its runs."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reporter.checks.assertions import judgements
 from reporter.checks.captures import captured
@@ -9,14 +9,20 @@ from reporter.checks.case import Case
 from reporter.checks.grouping import grouped
 from reporter.checks.rule import plural, quote
 from reporter.checks.runs.standing import CheckRow, check_rows, telling_run
+from reporter.checks.verdict import Verdict
+from reporter.checks.workers.envelopes import signal_of
+from reporter.checks.workers.shapes import shape_of
+from reporter.checks.workers.turns import time_of
 from reporter.extensions import Hook
 from reporter.model.base import Ref
+from reporter.model.order import timestamp
 from reporter.render import describe
 from reporter.render.escape import one_line
-from reporter.render.last_runs import age_of, failed_deliveries, failing_rows, name_of, result_of_run
-from reporter.render.wording import totals
+from reporter.render.last_runs import age_of, failed_deliveries, failing_rows, name_of, result_of_run, wider_before
+from reporter.render.wording import from_the_project, totals
 
 _MARK_OF = {"passed": "pass", "failed": "fail", "empty": "warning"}
+_SCHEMA = {True: ("pass", "met"), False: ("fail", "broken"), None: ("unknown", "could not be applied")}
 _AGES = {"older": ", on older code", "doubtful": ", perhaps on older code"}
 _RUN_ROWS, _REPORTS_APART = 6, 3
 
@@ -37,18 +43,32 @@ last_checks = Hook[[Case], LastCheck]("report")
 """The checks that are no commands, such as a gate or a review."""
 
 
-def all_checks(case: Case) -> tuple[list[LastCheck], int]:
+def all_checks(verdict: Verdict) -> tuple[list[LastCheck], int]:
     """The rows, those that fail first; and how many narrower or earlier checks have none."""
-    chosen = _chosen(case)
-    rows = [*(_of_runs(case, row) for row in chosen), *_of_commands(case), *_of_files(case), *last_checks.ask(case)]
-    rows += _of_assertions(case)
+    case, chosen = verdict.case, _chosen(verdict.case)
+    cited = {ref for finding in verdict.findings for ref in finding.refs}
+    gates = [_doubted(each) if each.ref in cited else each for each in last_checks.ask(case)]
+    rows = [
+        *(_of_runs(case, row, chosen) for row in chosen),
+        *_of_commands(case),
+        *_of_files(case),
+        *gates,
+    ]
+    rows += [*_of_envelopes(case), *_of_assertions(case)]
     return sorted(rows, key=lambda each: each.runs[-1] != "fail"), len(check_rows(case)) - len(chosen)
+
+
+def _doubted(check: LastCheck) -> LastCheck:
+    if check.runs[-1] != "pass":
+        return check
+    return replace(check, result=f"{check.result}, but a finding doubts it", runs=[*check.runs[:-1], "warning"])
 
 
 def _chosen(case: Case) -> list[CheckRow]:
     """What fails, what the headline names, and each tool's widest run of the newest code. Others as room allows."""
     rows, telling = check_rows(case), telling_run(case)
-    named = [row for row in rows if telling in row.runs]
+    wider = telling and wider_before(case, telling)
+    named = [row for row in rows if telling in row.runs or row.last is wider]
     standing = [row for row in rows if row.last.result != "failed"]
     by_tool = grouped(standing, lambda row: (row.last.verification.kind, row.last.verification.tool))
     best = [
@@ -58,17 +78,20 @@ def _chosen(case: Case) -> list[CheckRow]:
     needed = {id(row) for row in (*failing_rows(case), *named)}
     wanted = [row for row in (rows if len(rows) <= _RUN_ROWS else best) if id(row) not in needed]
     kept = needed | {id(row) for row in wanted[:_RUN_ROWS]}
-    return [row for row in rows if id(row) in kept]
+    return list({id(row): row for row in (*failing_rows(case), *rows) if id(row) in kept}.values())
 
 
-def _of_runs(case: Case, row: CheckRow) -> LastCheck:
+def _of_runs(case: Case, row: CheckRow, shown: list[CheckRow]) -> LastCheck:
     run = row.last
     remark = _AGES.get(age_of(case, run).kind, "") if run.result in {"passed", "failed"} else ""
     if row.mended_by:
-        remark = f", and {name_of(row.mended_by)} passed later"
+        remark = f", and {name_of(case, row.mended_by)} passed later"
     by = {"capture": ", captured", "user": ", by the user"}.get(run.command.by, "") if case.records.sessions else ""
     marks = [_MARK_OF.get(each, "unknown") for each in row.results] + ["pass"] * bool(row.mended_by)
-    return LastCheck(name_of(run) + by, result_of_run(run) + remark, marks, run.ref)
+    name, folder = name_of(case, run), from_the_project(run.verification.directory, case.records)
+    if folder and sum(name == name_of(case, each.last) for each in shown) > 1:
+        name += f" in {quote(folder)}"
+    return LastCheck(name[0].upper() + name[1:] + by, result_of_run(run) + remark, marks, run.ref)
 
 
 def _of_commands(case: Case) -> Iterator[LastCheck]:
@@ -96,8 +119,22 @@ def _of_files(case: Case) -> Iterator[LastCheck]:
         yield LastCheck(plural(len(clean), "test report"), f"{passed:,} passed", ["pass" if passed else "warning"])
 
 
+def _of_envelopes(case: Case) -> Iterator[LastCheck]:
+    """That a turn ended is no pass, and beside its session it is no news."""
+    in_order = sorted(case.records.envelopes, key=lambda each: timestamp(time_of(case, each)))
+    for is_turn, envelopes in grouped(in_order, lambda each: shape_of(each).is_turn).items():
+        last, marks = envelopes[-1], ["fail" if signal_of(each).state == "fail" else "unknown" for each in envelopes]
+        if "fail" in marks or not case.records.sessions:
+            name = "The agent's turn" if is_turn else "The model call"
+            yield LastCheck(name, signal_of(last).why.removeprefix(name.lower()).strip(), marks, last.ref)
+    checked = [(each, each.request.schema_check) for each in in_order if each.request and each.request.schema_check]
+    if checked:
+        marks = [_SCHEMA[check.valid][0] for _, check in checked]
+        yield LastCheck("The request's schema", _SCHEMA[checked[-1][1].valid][1], marks, checked[-1][0].ref)
+
+
 def _of_assertions(case: Case) -> Iterator[LastCheck]:
-    words = {"failed": "false", "unproven": "unproven", "holds": "true", "manual": "not machine-checked"}
+    words = {"failed": "false", "unproven": "unproven", "holds": "held", "manual": "not machine-checked"}
     found = grouped((judged.status for _, judged in judgements(case)), str)
     if found:
         result = ", ".join(f"{len(found[status]):,} {word}" for status, word in words.items() if status in found)

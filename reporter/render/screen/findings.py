@@ -8,8 +8,10 @@ from reporter.checks.grouping import grouped
 from reporter.checks.rule import Citation, Finding
 from reporter.checks.verdict import Verdict
 from reporter.model.base import Ref
+from reporter.model.evidence import Records
 from reporter.render.escape import one_line
 from reporter.render.excerpts import changed_lines
+from reporter.render.wording import message
 
 _MESSAGE = 400
 _APART = 2
@@ -28,9 +30,9 @@ class FindingRow:
     """How many more of its rule it stands for."""
 
     @classmethod
-    def of(cls, number: int, finding: Finding, alike: int = 0) -> "FindingRow":
+    def of(cls, number: int, finding: Finding, records: Records, alike: int = 0) -> "FindingRow":
         waiver = finding.waiver and one_line(finding.waiver, _MESSAGE)
-        return cls(number, finding.standing, finding.rule, one_line(finding.message, _MESSAGE), waiver, alike)
+        return cls(number, finding.standing, finding.rule, message(finding, records), waiver, alike)
 
 
 @dataclass(frozen=True)
@@ -45,9 +47,9 @@ def finding_rows(verdict: Verdict, told: Collection[int | None]) -> Iterator[Fin
     rest = [(number, each) for number, each in enumerate(verdict.findings, 1) if number not in told or each.waived]
     for alike in grouped(rest, lambda pair: (pair[1].rule, pair[1].standing, pair[1].waiver)).values():
         if len(alike) > _APART:
-            yield FindingRow.of(*alike[0], alike=len(alike) - 1)
+            yield FindingRow.of(*alike[0], verdict.case.records, alike=len(alike) - 1)
         else:
-            yield from (FindingRow.of(*pair) for pair in alike)
+            yield from (FindingRow.of(*pair, verdict.case.records) for pair in alike)
 
 
 def diffs(case: Case, findings: list[Finding]) -> list[Diff]:

@@ -1,7 +1,7 @@
 """What was said of the work, each statement beside its evidence."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reporter.checks.branch.freshness import code_seen
 from reporter.checks.grouping import grouped
@@ -10,12 +10,14 @@ from reporter.checks.statements.judged import Judged, judged_claims
 from reporter.checks.statements.judgement import Standing
 from reporter.checks.verdict import Verdict
 from reporter.model.base import Ref
-from reporter.render.last_runs import age_of, is_cut, name_of, result_of_run
+from reporter.render.last_runs import age_of, name_of, result_of_run
 from reporter.render.quotes import plain_words
+from reporter.render.wording import from_the_project
 
 _WORST_FIRST = ("error", "warning", "waived", "pass", "unknown")
 _MARKS: dict[Standing, str] = {"backed": "pass", "unverifiable": "unknown"}
 _SENTENCE, _EVIDENCE = 130, 220
+_JOINED = 3
 
 
 @dataclass(frozen=True)
@@ -30,9 +32,10 @@ class StatementRow:
 
 
 def statement_rows(verdict: Verdict) -> list[StatementRow]:
-    """The doubtful first. A sentence that claims several things has one row."""
+    """The doubtful first. A sentence that claims several things has one row, and so have those that one run backs."""
     rows = sorted(_rows(verdict), key=lambda each: _WORST_FIRST.index(each.mark))
-    return [_joined(alike) for alike in grouped(rows, lambda each: each.said).values()]
+    rows = [_of_one_sentence(alike) for alike in grouped(rows, lambda each: each.said).values()]
+    return [_of_one_reason(alike) for alike in grouped(rows, lambda each: replace(each, said="")).values()]
 
 
 def _rows(verdict: Verdict) -> Iterator[StatementRow]:
@@ -45,14 +48,16 @@ def _rows(verdict: Verdict) -> Iterator[StatementRow]:
             # Where the content of the code is known, it outweighs what the order of the steps suggests.
             if code_seen(case, run):
                 standing = "stale" if age_of(case, run).kind == "older" else "backed"
-            if standing == "stale" or evidence == f"{run.name} {run.ending}" or is_cut(run) or judgement.staleness:
-                evidence = f"{name_of(run)}: {result_of_run(run)}" + ", before a later edit" * (standing == "stale")
+            if standing == "stale" or judgement.staleness or evidence == f"{run.name} {run.ending}":
+                evidence = f"{name_of(case, run)}: {result_of_run(run)}" + ", before a later edit" * (
+                    standing == "stale"
+                )
         if case.records.change and standing not in _MARKS and not finding:
             continue  # Later work on the branch overtook it.
         mark = _MARKS.get(standing) or (finding.standing if finding else "warning")
         yield StatementRow(
             plain_words(judged.claim.sentence, _SENTENCE).rstrip(".:"),
-            cut(evidence[0].upper() + evidence[1:], _EVIDENCE),
+            cut(from_the_project(evidence[0].upper() + evidence[1:], case.records), _EVIDENCE),
             mark,
             None if standing in _MARKS else number,
             run.ref if run else None,
@@ -71,7 +76,14 @@ def _finding_on(judged: Judged, findings: list[Finding]) -> tuple[int, Finding] 
     return None, None
 
 
-def _joined(alike: list[StatementRow]) -> StatementRow:
+def _of_one_reason(alike: list[StatementRow]) -> StatementRow:
+    sentences = [each.said for each in alike[:_JOINED]]
+    whole = [each for each in sentences if not any(each != other and each in other for other in sentences)]
+    more = f" (and {len(alike) - _JOINED:,} more)" if alike[_JOINED:] else ""
+    return replace(alike[0], said=" · ".join(whole) + more)
+
+
+def _of_one_sentence(alike: list[StatementRow]) -> StatementRow:
     worst = alike[0]
     reasons = dict.fromkeys(each.evidence for each in alike if each.mark == worst.mark)
-    return StatementRow(worst.said, ". ".join(list(reasons)[:3]), worst.mark, worst.finding, worst.ref)
+    return StatementRow(worst.said, ". ".join(list(reasons)[:_JOINED]), worst.mark, worst.finding, worst.ref)

@@ -10,7 +10,7 @@ from reporter.checks.verdict import Verdict
 from reporter.model.config import CONFIG_FILE
 from reporter.model.session import Statement
 from reporter.render import wording
-from reporter.render.changed_files import FileRow, changed_files
+from reporter.render.changed_files import FileRow, changed_files, edits_elsewhere, nothing_changed
 from reporter.render.conversation import closing_message, first_request, requests
 from reporter.render.escape import Markdown, one_line
 from reporter.render.headline import Headline, headline
@@ -68,6 +68,9 @@ class FirstScreen:
     findings: Rows[FindingRow]
     statements: Rows[StatementRow]
     files: Rows[FileRow]
+    elsewhere: int
+    """How many files were written outside the project."""
+    unchanged: str | None
     checks: Rows[LastCheck]
     diffs: list[Diff]
     footer: list[str]
@@ -94,7 +97,11 @@ class FirstScreen:
             findings=Rows.first(_FINDINGS, list(finding_rows(verdict, told))),
             statements=statements,
             files=Rows.first(FILES_SHOWN, files),
-            checks=Rows.first(_CHECKS, *all_checks(case)),
+            elsewhere=len(edits_elsewhere(case)),
+            unchanged=nothing_changed(case)
+            if records.sessions and not (changed_files(case) or top.detail.endswith(nothing_changed(case)))
+            else None,
+            checks=Rows.first(_CHECKS, *all_checks(verdict)),
             diffs=diffs(case, verdict.findings),
             footer=_footer(verdict, top),
         )
@@ -119,7 +126,7 @@ def _tells_all(row: StatementRow, verdict: Verdict) -> bool:
 def _footer(verdict: Verdict, top: Headline) -> list[str]:
     records = verdict.case.records
     # A pass that the headline does not trust is left to the folds.
-    lines = [f"{wording.answers(verdict, outcome=verdict.outcome != 'pass' or top.tone == 'pass')}."]
+    lines = [f"Verdict: {wording.answers(verdict, outcome=verdict.outcome != 'pass' or top.tone == 'pass')}."]
     if records.change:
         lines.append(branch_in_short(verdict))
     elif state := deciding_state(records):

@@ -4,7 +4,7 @@ from reporter.checks.rule import Citation
 from reporter.model.base import Ref
 from reporter.model.session import Statement
 from reporter.render.conversation import closing_message
-from reporter.render.excerpts import excerpt, excerpt_of_step
+from reporter.render.excerpts import excerpt, excerpt_of_step, shorten
 from reporter.render.page import Page, section
 from reporter.render.timeline import timeline
 
@@ -20,7 +20,8 @@ def messages_section(page: Page) -> dict[str, object] | None:
     places = {id(each.record): index for index, each in enumerate(timeline(page.case))}
     cited.sort(key=lambda each: places.get(id(each), len(places)))
     labels = ("The closing message" if each is closing else _SPEAKERS.get(each.speaker, "Said") for each in cited)
-    return {"messages": list(zip(labels, cited, strict=True))}
+    texts = (each.text if each is closing or each.speaker == "user" else shorten(each.text) for each in cited)
+    return {"messages": list(zip(labels, cited, texts, strict=True))}
 
 
 @section(94, "report/cited.md.j2")

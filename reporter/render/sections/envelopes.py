@@ -10,7 +10,7 @@ from reporter.model.envelopes import Envelope
 from reporter.model.order import timestamp
 from reporter.render.page import Page, section
 
-_RESULTS = {"pass": "✅ completed", "fail": "❌ failed", "unknown": "⚠️ still running"}
+_RESULTS = {"pass": "completed", "fail": "❌ failed", "unknown": "⚠️ still running"}
 _INCOMPLETE = {"cut-short": "⚠️ cut short", "stand-in": "⚠️ no reply of the model's"}
 _SCHEMA = {True: "✅ valid", False: "❌ broken", None: "⚠️ not checked"}
 _SHOWN = 20

@@ -3,7 +3,7 @@
 from reporter.checks.rule import RULES, Finding
 from reporter.model.base import Ref
 from reporter.render.excerpts import Excerpt, excerpt
-from reporter.render.headline import advice_on, headline
+from reporter.render.headline import headline
 from reporter.render.page import Page, section
 
 SHOWN_IN_FULL = 30
@@ -18,7 +18,6 @@ def _in_full(page: Page, finding: Finding) -> dict[str, object]:
     return {
         "finding": finding,
         "rule": RULES[finding.rule],
-        "advice": advice_on(finding),
         "excerpts": list(excerpts.values()),
     }
 

@@ -14,7 +14,8 @@ def _of_the_run(page: Page) -> Iterator[str]:
     if unknown := wording.unknown_content(page.verdict):
         yield unknown
     if records.sessions:
-        yield "The system prompt, the model's thinking, and what its tools read and wrote are not stored."
+        yield "The system prompt, the model's thinking, and what its tools read are not stored."
+        yield "Of an edit, only line counts are stored, and a few of its lines if a finding cites it."
     if partial := sum(each.output_partial for each in records.commands):
         yield f"The runtime kept only part of the output of {plural(partial, 'command')}."
     if open_ended := sum(each.state in {"running", "unanswered", "unknown"} for each in records.commands):

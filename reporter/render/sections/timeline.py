@@ -45,7 +45,7 @@ def _kept(entries: list[Entry], cited: Cited) -> set[int]:
     return {*telling[:_FIRST], *telling[-_LAST:], *at_findings}
 
 
-def _row(page: Page, entry: Entry, cited: Cited, sources: int) -> Row:
+def _row(page: Page, entry: Entry, cited: Cited, main_source: str) -> Row:
     record = entry.record
     if isinstance(record, Command):
         command = code(one_line(record.text, _COMMAND_WIDTH), in_cell=False)
@@ -56,7 +56,15 @@ def _row(page: Page, entry: Entry, cited: Cited, sources: int) -> Row:
     finding = None if aside else min((cited[ref] for ref in entry.refs if ref in cited), default=None)
     is_whole = not isinstance(record, Command) and "…" not in text
     more = record.ref if not isinstance(record, Step) else None if is_whole and not page.shows(record) else record
-    return Row(text, second(entry.at), entry.lane, 1, line_of(record.ref, named=sources > 1), more, finding)
+    return Row(
+        text,
+        second(entry.at),
+        entry.lane,
+        1,
+        line_of(record.ref, named=record.ref.source != main_source),
+        more,
+        finding,
+    )
 
 
 def _left_out(entries: list[Entry]) -> Row:
@@ -89,7 +97,8 @@ def _merged(pairs: list[tuple[Entry, Row]]) -> Iterator[Row]:
 def _rows(page: Page, entries: list[Entry]) -> Iterator[Row]:
     shown = reversed(list(enumerate(page.verdict.findings[:SHOWN_IN_FULL], 1)))
     cited = {ref: (number, each.standing) for number, each in shown if not each.waived for ref in each.refs}
-    kept, sources = _kept(entries, cited), len({each.record.ref.source for each in entries})
+    kept = _kept(entries, cited)
+    [(main_source, _)] = Counter(each.record.ref.source for each in entries).most_common(1)
     day = next((each.at.date() for each in entries if each.at), None)
     for keep, group in groupby(enumerate(entries), key=lambda pair: pair[0] in kept):
         stretch = [entry for _, entry in group]
@@ -100,7 +109,7 @@ def _rows(page: Page, entries: list[Entry]) -> Iterator[Row]:
             if date and date != day:
                 day = date
                 yield Row(Markdown(f"**{day}**"))
-            yield from _merged([(each, _row(page, each, cited, sources)) for each in of_a_day])
+            yield from _merged([(each, _row(page, each, cited, main_source)) for each in of_a_day])
 
 
 @section(50, "report/timeline.md.j2")

@@ -28,6 +28,8 @@ def verify_sources(bundle: Bundle, inputs: list[Path], options: Options) -> list
         raise ReporterError(problem, "Run `reporter report --branch -o DIR` where the work was done, and compare.")
     stored = _sources(bundle)
     grown = _GrownLogs(stored)
+    excerpted = {(each.step, each.at) for each in bundle.evidence.records.edits if each.lines}
+    options = replace(options, excerpted=lambda read, _: [e for e in read.edits if (e.step, e.at) in excerpted])
     fresh = collect(inputs, replace(options, progress=grown.cut_back, prompts=bundle.evidence.prompts))
     pairs, new = _paired(stored, _sources(fresh))
     renamed = {old.name: now.name for old, now in pairs if now}

@@ -33,7 +33,12 @@ def test_declared_pipeline_marks_what_is_inert_or_missing(tmp_path):
 
 def test_proposal_has_four_answers_and_its_reasons_stay_text(tmp_path):
     report = report_of(proposal_world.save(tmp_path, proposal_world.proposal("request_revision", "<b>a | b</b>")))
-    for answer in ("Runtime | ✅", "Model QA | ❌ revision", "Deterministic QA | ❌ rejected", "No person's decision"):
+    for answer in (
+        "Runtime | ➖ completed",
+        "Model QA | ❌ revision",
+        "Deterministic QA | ❌ rejected",
+        "No person's decision",
+    ):
         assert answer in report
     assert "<b>a" not in report
     assert "a | b" not in report

@@ -36,6 +36,7 @@ shown_as(Lease, 3, "claim", "id", "task", "actor", "at", "lease_expires_at")
 shown_as(Decision, 4, "review", "task", "submission", "reviewer", "accepted", "at", "reason")
 shown_as(Receipt, 5, "signed acceptance proof", "task", "claim", "actor", "signer", "proofs")
 shown_as(Proof, 6, "capture", "command", "exit_code", "at", "output_sha256", "claim", "output")
+shown_as(Reply, 29, "reply", "command", "ok", "error", "task", "status", "withheld_reason")
 shown_as(Task, 30, "task", "id", "title", "required_evidence")
 shown_as(Score, 31, "scores", "task", "blast_radius", "review_risk")
 

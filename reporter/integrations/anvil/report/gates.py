@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from reporter.checks.rule import quote, span
+from reporter.checks.case import Case
+from reporter.checks.grouping import grouped
+from reporter.checks.rule import first_few, quote, span
 from reporter.integrations.anvil.records import Proof, Reply, Requirement, Score, Submission
 from reporter.integrations.anvil.report.acts import reply
 from reporter.integrations.anvil.rules import formula
@@ -10,6 +12,7 @@ from reporter.integrations.anvil.rules.gates import Gate, gates
 from reporter.integrations.anvil.rules.work import log_sources, works
 from reporter.render.formats import clock
 from reporter.render.page import Page, blind_spots, section
+from reporter.render.screen.checks import LastCheck, last_checks
 
 _GATES_SHOWN = 10
 _ROWS_SHOWN = 30
@@ -66,6 +69,23 @@ def gates_section(page: Page) -> dict[str, object] | None:
         "unsubmitted": unsubmitted[-_ROWS_SHOWN:],
         "replies": [(each, reply(each, score=scores.get(each.ref))) for each in asked[-_ROWS_SHOWN:]],
     }
+
+
+@last_checks
+def gates_and_reviews(case: Case) -> Iterator[LastCheck]:
+    marks = {True: "pass", False: "fail", None: "unknown"}
+    for task, tries in grouped(gates(case), lambda each: each.work.task).items():
+        last = tries[-1]
+        result = {True: "passed", False: "failed", None: "not recorded"}[last.passed]
+        if last.missing:
+            result += f": it lacks {first_few([each.replace('`', '') for each in last.missing], 1)}"
+        elif last.passed:
+            result += " as reported" if last.missing is None else " when recomputed"
+        yield LastCheck(f"The gate of {quote(task)}", result, [marks[each.passed] for each in tries], last.verdict_ref)
+        if decisions := [act.record for each in tries for act in each.work.decisions]:
+            review = f"{'accepted' if decisions[-1].accepted else 'rejected'} by {quote(decisions[-1].reviewer)}"
+            runs = [marks[each.accepted] for each in decisions]
+            yield LastCheck(f"The review of {quote(task)}", review, runs, decisions[-1].ref)
 
 
 @blind_spots
