@@ -37,8 +37,11 @@ def render(
     release: Annotated[
         str | None, typer.Option(metavar="NAME", help="Print this release's page, for its release notes.")
     ] = None,
+    report_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="Where the comment's reader finds the whole report.")
+    ] = None,
 ) -> None:
-    """Print Markdown. The comment has the verdict first, and always fits GitHub's limit."""
+    """Print Markdown. The comment is the report's first screen, and always fits GitHub's limit."""
     if release is not None:
         _render_release(release, paths or [], against)
     against = against if paths else against or base_to_render()
@@ -46,7 +49,7 @@ def render(
         for index, report in enumerate(reports(paths or [], against, note)):
             emit("\n" * bool(index) + report)
         return
-    comment, exit_code = Comment(), 0
+    comment, exit_code = Comment(report_url), 0
     terms = Terms(briefs=True, under_review=against is not None)
     with check_bundles(paths or [], terms, lambda _: None, note, against=against) as results:
         for result in results:

@@ -37,7 +37,7 @@ class Comment:
     """Takes any number of results, and keeps those that matter most."""
 
     report_url: str | None = None
-    """Where the whole reports of stored bundles can be read."""
+    """Where the whole reports can be read."""
     _kept: list[Checked] = field(default_factory=list)
     _others: list[Result] = field(default_factory=list)
     _counts: Counter[str] = field(default_factory=Counter)

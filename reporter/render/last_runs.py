@@ -18,7 +18,7 @@ from reporter.render.escape import one_line
 from reporter.render.wording import from_the_project, totals
 
 _NAME_WIDTH, _COMPLAINT_WIDTH = 70, 70
-_SETTINGS = re.compile(r"""^(?:env +)?(?:\w+=(?:"[^"]*"|'[^']*'|\S)* +)+""")
+_SETTINGS = re.compile(r"""^(?:env +)?(?:\w+=(?:"[^"]*"|'[^']*'|[^\s"'])* +)+""")
 _FILTERED = re.compile(r"\| *(?:tail|head|e?grep|rg)\b")
 _DELIVERY = re.compile(
     r"(?:^|&& *|; *)(docker push|twine upload"

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from reporter.render import escape
+from reporter.render.quotes import plain_words
 from reporter.render.terminal import inert
 from tests.hostile import PIECES, hostile_text
 
@@ -80,3 +81,25 @@ def test_ordinary_text_is_left_readable():
 @given(hostile_text)
 def test_inert_text_holds_no_runner_command(text):
     assert not re.search(r"^\s*::|##(vso)?\[|\x1b|\r", inert(text), re.MULTILINE)
+
+
+@pytest.mark.parametrize("renderer", RENDERERS)
+@pytest.mark.parametrize("place", PLACES)
+@given(hostile_text)
+def test_quoted_words_have_no_markup_but_code(renderer, place, text):
+    quoted = escape.quotation(plain_words(text, 200))
+    assert tags(RENDERERS[renderer](place.format(quoted))) <= PLACES[place] | {"code"}
+    assert not re.search(r"-8<-|\{[{%#]", quoted)
+
+
+@pytest.mark.parametrize(
+    ("written", "quoted"),
+    [
+        ("## Done\n\n- **All** of *it*\n- See [the docs](https://example.test)", "Done: All of it · See the docs"),
+        ("Keep `a ** b`, items[0] & <b>", "Keep `a ** b`, `items[0]` & `<b>`"),
+        ("| Tests | 4 |\n|---|---|", "Tests: 4"),
+        ("Run:\n```sh\nmake all\n```", "Run: `make all`"),
+    ],
+)
+def test_quotes_lose_their_markdown_and_need_no_entity(written, quoted):
+    assert escape.quotation(plain_words(written, 200)) == quoted

@@ -24,7 +24,7 @@ from reporter.render.wording import from_the_project, totals
 _MARK_OF = {"passed": "pass", "failed": "fail", "empty": "warning"}
 _SCHEMA = {True: ("pass", "met"), False: ("fail", "broken"), None: ("unknown", "could not be applied")}
 _AGES = {"older": ", on older code", "doubtful": ", perhaps on older code"}
-_RUN_ROWS, _REPORTS_APART = 6, 3
+_FAILING_ROWS, _RUN_ROWS, _REPORTS_APART = 8, 6, 3
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,9 @@ def all_checks(verdict: Verdict) -> tuple[list[LastCheck], int]:
         *_of_commands(case),
         *_of_files(case),
         *gates,
+        *_of_envelopes(case),
+        *_of_assertions(case),
     ]
-    rows += [*_of_envelopes(case), *_of_assertions(case)]
     return sorted(rows, key=lambda each: each.runs[-1] != "fail"), len(check_rows(case)) - len(chosen)
 
 
@@ -75,10 +76,11 @@ def _chosen(case: Case) -> list[CheckRow]:
         min(alike, key=lambda row: (row not in named, row.last.result != "passed", bool(row.change_since)))
         for alike in by_tool.values()
     ]
-    needed = {id(row) for row in (*failing_rows(case), *named)}
+    failing = failing_rows(case)[:_FAILING_ROWS]
+    needed = {id(row) for row in (*failing, *named)}
     wanted = [row for row in (rows if len(rows) <= _RUN_ROWS else best) if id(row) not in needed]
     kept = needed | {id(row) for row in wanted[:_RUN_ROWS]}
-    return list({id(row): row for row in (*failing_rows(case), *rows) if id(row) in kept}.values())
+    return list({id(row): row for row in (*failing, *rows) if id(row) in kept}.values())
 
 
 def _of_runs(case: Case, row: CheckRow, shown: list[CheckRow]) -> LastCheck:

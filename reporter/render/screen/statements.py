@@ -18,6 +18,7 @@ _WORST_FIRST = ("error", "warning", "waived", "pass", "unknown")
 _MARKS: dict[Standing, str] = {"backed": "pass", "unverifiable": "unknown"}
 _SENTENCE, _EVIDENCE = 130, 220
 _JOINED = 3
+_AGAINST_A_PASS = {"test.weakened", "test.shrunk"}
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ def _rows(verdict: Verdict) -> Iterator[StatementRow]:
                 evidence = f"{name_of(case, run)}: {result_of_run(run)}" + ", before a later edit" * (
                     standing == "stale"
                 )
+        if standing == "backed" and finding and finding.rule in _AGAINST_A_PASS:
+            standing, evidence = "disputed", f"{evidence}, but a finding doubts it"
         if case.records.change and standing not in _MARKS and not finding:
             continue  # Later work on the branch overtook it.
         mark = _MARKS.get(standing) or (finding.standing if finding else "warning")
@@ -71,7 +74,11 @@ def _finding_on(judged: Judged, findings: list[Finding]) -> tuple[int, Finding] 
         if any(each.ref == place and each.excerpt == judged.claim.sentence for each in finding.citations):
             return number, finding
     for number, finding in numbered:
-        if run and run.ref in finding.refs and (place in finding.refs or finding.rule == "test.stale"):
+        if (
+            run
+            and run.ref in finding.refs
+            and (place in finding.refs or finding.rule in {"test.stale", *_AGAINST_A_PASS})
+        ):
             return number, finding
     return None, None
 

@@ -41,7 +41,7 @@ class Terms:
     briefs: bool = False
     summaries: bool = False
     reports: bool = False
-    """Render the whole report of each stored bundle, since no branch holds it."""
+    """Render the whole report of each bundle that is stored or under review, for a comment to link to."""
     on_compile: Callable[[], None] | None = None
 
 
@@ -109,7 +109,7 @@ def _checked(job: Job) -> Checked:
         entry=verdict_json(name if stored else _path_of(file).as_posix(), verdict) | {"stored": stored, "place": place},
         brief=Brief.of(file, bundle, verdict) if terms.briefs else None,
         summary=summarise(job.bundle, bundle, verdict) if terms.summaries else None,
-        report=render_report(bundle, verdict) if terms.reports and stored else None,
+        report=render_report(bundle, verdict) if terms.reports and (stored or terms.under_review) else None,
     )
 
 

@@ -1,0 +1,32 @@
+from reporter import api
+from reporter.storage.git.program import Repository
+from reporter.workflows.branch import report_branch
+from tests.branch.team import BROKEN, CENTS, FAILED, FIXED, START, TESTS
+
+
+def screen(shop):
+    return api.render(report_branch(Repository.at(shop.root), against="main")).split("\n## ")[0]
+
+
+def test_it_says_whether_the_code_was_observed(either):
+    either.claude().write("shop/cart.py", FIXED).test().say("All tests pass.")
+    text = screen(either.commit())
+    assert text.startswith("# Round the total\n\n> ✅ ")
+    assert "| `shop/cart.py` | +1 \N{MINUS SIGN}1 | Claude Code | ✅ yes |" in text
+    assert ("inferred, not observed" in text) != either.hooks
+
+
+def test_an_edit_by_hand_takes_the_green_from_what_was_said(either):
+    either.claude().write("shop/cart.py", FIXED).test().say("All tests pass.")
+    text = screen(either.wait(60).write("shop/cart.py", BROKEN).commit())
+    assert "> ❌ **The tests did not see the last edit.**" in text
+    assert "before a later edit | ❌" in text
+
+
+def test_a_blunted_test_is_shown_before_and_after(new_shop):
+    shop = new_shop(files=START | {"tests/test_cart.py": TESTS + CENTS}).branch()
+    blunted = TESTS + CENTS.replace("total([0.1, 0.2]) == 0.3", "True")
+    shop.claude().test(FAILED).write("tests/test_cart.py", blunted).test().say("All tests pass.")
+    text = screen(shop.commit())
+    assert "```diff\n-     assert total([0.1, 0.2]) == 0.3\n+     assert True\n```" in text
+    assert "but a finding doubts it | ❌" in text
