@@ -49,10 +49,16 @@ class Headline:
     detail: str = ""
     advice: str = ""
     finding: Finding | None = None
-    """The one whose message it gives."""
+    message: str = ""
+    """That of the finding, if it rests on one."""
 
     def __str__(self) -> str:
-        return " ".join(filter(None, (f"{self.lead}.", self.detail, self.advice)))
+        return " ".join(filter(None, (f"{self.lead}.", self.message, self.detail, self.advice)))
+
+    @property
+    def above_a_list(self) -> str:
+        """For where each finding's message follows anyway."""
+        return str(replace(self, message=""))
 
     def adding(self, detail: str) -> "Headline":
         return replace(self, detail=f"{self.detail} {detail}".strip())
@@ -86,9 +92,9 @@ def _of_an_error(verdict: Verdict) -> Headline | None:
 def _of_a_finding(tone: Tone, finding: Finding, case: Case) -> Headline:
     rule, message = RULES[finding.rule], wording.message(finding, case.records)
     if finding.rule == "test.stale" and finding.severity == "error":
-        return Headline(tone, _UNSEEN, message, _RUN_AGAIN, finding)
+        return Headline(tone, _UNSEEN, "", _RUN_AGAIN, finding, message)
     advice = _ADVICE.get(rule.id) or rule.cure.partition(". ")[0].removesuffix(".") + "."
-    return Headline(tone, rule.summary, message, advice, finding)
+    return Headline(tone, rule.summary, "", advice, finding, message)
 
 
 def _of_a_failure(verdict: Verdict) -> Headline | None:

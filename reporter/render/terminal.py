@@ -37,7 +37,7 @@ def verdict_text(name: str, verdict: Verdict, colour: bool = False) -> str:
         return lines + [f"      {paint('aside', f'at {ref}')}" for ref in dict.fromkeys(finding.refs)]
 
     lines = [f"{paint('', name)}: {paint(verdict.consistency, wording.answers(verdict))}"]
-    lines.append(f"  {paint('', str(headline(verdict)))}")
+    lines.append(f"  {paint('', headline(verdict).above_a_list)}")
     lines += [line for finding in verdict.findings[:_FINDINGS_SHOWN] for line in finding_lines(finding)]
     if more := verdict.findings[_FINDINGS_SHOWN:]:
         lines.append(f"  … and {plural(len(more), 'more finding')}; `reporter check --format json` lists them all.")

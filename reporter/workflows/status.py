@@ -110,7 +110,7 @@ class _Status:
         yield one_line(f"{change.branch or 'The detached HEAD'}, against {change.against}: {size}")
         taken = [each.name + " (the part that belongs here)" * each.partial for each in change.contributions]
         yield from _listed(taken or ["No session or capture worked on it."])
-        yield from ("", wording.answers(verdict), f"  {one_line(headline(verdict))}")
+        yield from ("", wording.answers(verdict), f"  {one_line(headline(verdict).above_a_list)}")
         yield from _listed([f"{each.standing} {each.rule}: {each.message}" for each in verdict.findings])
         self.steps.append(_next_step(verdict, change))
 

@@ -134,7 +134,8 @@ def _report(repository: Repository, pushed: Pushed, say: Tell) -> list[Entry]:
     if direct and not (change and change.contributions):
         return []  # No pull request will show it, and a release must not take it for evidence.
     entry, verdict = store_bundle(repository, bundle, unattended=True), branch_verdict(bundle, repository)
-    say(f"{pushed.branch}: {wording.answers(verdict)}. {headline(verdict)}")
+    top = headline(verdict)
+    say(f"{pushed.branch}: {wording.answers(verdict)}. {top.above_a_list if verdict.errors else top}")
     for finding in verdict.errors[:_FINDINGS_SHOWN]:
         say(f"  {finding.rule}: {finding.message}")
     return [entry]
