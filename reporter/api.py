@@ -6,10 +6,10 @@ from reporter.checks.cited_edits import cited_edits
 from reporter.checks.engine import all_rules, assess
 from reporter.checks.rule import Finding
 from reporter.checks.verdict import Verdict
-from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, Bundle
+from reporter.model.bundle import REPORT_FILE, Bundle
 from reporter.model.errors import ReporterError
 from reporter.render.report import render_report
-from reporter.storage.files import load_bundle, write_files
+from reporter.storage.files import load_bundle, write_bundle
 
 __all__ = ["Bundle", "Finding", "ReporterError", "Verdict", "check", "collect", "load", "render", "save"]
 
@@ -38,7 +38,7 @@ def render(bundle: Bundle) -> str:
 
 
 def save(bundle: Bundle, folder: Path | str) -> Verdict:
-    """Write bundle.json and report.md into a folder, and return the verdict that the report shows."""
+    """Write bundle.json, report.md and any images into a folder, and return the verdict that the report shows."""
     verdict = check(bundle)
-    write_files(Path(folder), {BUNDLE_FILE: bundle.data, REPORT_FILE: render_report(bundle, verdict).encode()})
+    write_bundle(Path(folder), bundle, {REPORT_FILE: render_report(bundle, verdict).encode()})
     return verdict

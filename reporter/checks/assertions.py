@@ -9,17 +9,8 @@ from reporter.checks.case import Case, Outcome, Signal, check, outcome, view
 from reporter.checks.catalogue import ASSERTION_FAILED, ASSERTION_UNPROVEN
 from reporter.checks.rule import Citation, Observation, Rule, plural, quote
 from reporter.checks.selector_words import figures, instead, name_of, sought, stated_figures, tests_sought, times
-from reporter.model.assertions import (
-    Assertion,
-    Chain,
-    Gap,
-    Resolution,
-    Selection,
-    Selector,
-    Sighting,
-    TestCounts,
-    TestRun,
-)
+from reporter.model.assertions import Assertion, Selector, TestCounts
+from reporter.model.resolutions import Chain, Gap, Resolution, Selection, Sighting, TestRun
 
 Status = Literal["holds", "failed", "unproven", "manual"]
 

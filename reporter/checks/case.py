@@ -11,11 +11,11 @@ from typing import Any, Generic, Literal, TypeVar
 
 from reporter.checks.rule import Finding, Observation
 from reporter.extensions import Hook
-from reporter.model.assertions import Resolution
 from reporter.model.base import Ref
 from reporter.model.declarations import Declarations
 from reporter.model.evidence import Records
 from reporter.model.order import in_order
+from reporter.model.resolutions import Resolution
 
 Outcome = Literal["pass", "fail", "unknown"]
 Acceptance = Literal["accepted", "rejected", "pending"]

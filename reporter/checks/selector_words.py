@@ -3,7 +3,8 @@
 import json
 
 from reporter.checks.rule import quote
-from reporter.model.assertions import Assertion, Miss, Selection, Selector, Sighting, TestCounts
+from reporter.model.assertions import Assertion, Selector, TestCounts
+from reporter.model.resolutions import Miss, Selection, Sighting
 
 FIGURES = ("passed", "failed", "errors", "skipped", "total")
 

@@ -14,7 +14,7 @@ from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, Bundle
 from reporter.model.errors import ReporterError
 from reporter.render.taken import what_was_taken
 from reporter.render.terminal import inert, verdict_text
-from reporter.storage.files import write_files
+from reporter.storage.files import write_bundle
 from reporter.workflows.branch import branch_verdict, report_branch, repository_here
 from reporter.workflows.report import LATEST_FOLDER, collect_run, folder_for, latest_session, options_for, working_tree
 from reporter.workflows.sharing import store_bundle
@@ -81,7 +81,7 @@ def collect(
 ) -> None:
     """Read and redact the evidence, and write only bundle.json."""
     bundle, folder = _collect(inputs or [], output, session, latest=latest, commit=commit)
-    write_files(folder, {BUNDLE_FILE: bundle.data})
+    write_bundle(folder, bundle)
     emit(f"Wrote {shown(folder / BUNDLE_FILE)} from {plural(len(bundle.evidence.records.sources), 'source')}.")
 
 

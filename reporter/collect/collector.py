@@ -13,14 +13,16 @@ from reporter.collect.inputs.locations import inputs_of
 from reporter.collect.inputs.walk import File, Input, real, walk
 from reporter.collect.intake import Intake
 from reporter.collect.manifest import Manifest, manifest_among, open_manifest
+from reporter.collect.notes.values import settle_values
 from reporter.collect.prompts import PromptFilter
 from reporter.collect.reading import no_evidence, read_file
 from reporter.collect.tidy import tidy
 from reporter.model.bundle import Bundle, stored_form
-from reporter.model.declarations import Waiver
+from reporter.model.declarations import Declarations, Waiver
 from reporter.model.evidence import Attempt, Evidence, Records
 from reporter.model.provenance import Skipped
 from reporter.model.redaction import Prompts, RedactOptions, strictest
+from reporter.model.team_rules import TeamRule
 from reporter.redact.kingfisher import rule_set
 from reporter.redact.redactor import Redactor
 from reporter.sources.source import Source
@@ -45,6 +47,7 @@ class Options:
     """The session or run to take from a database of several."""
     subject: CodeSubject | None = None
     waivers: Sequence[Waiver] = ()
+    team_rules: Sequence[TeamRule] = ()
     prompts: Prompts | None = None
     redact: RedactOptions | None = None
     """The repository's redaction, applied beside the manifest's."""
@@ -67,14 +70,17 @@ def collect(paths: list[Path], options: Options) -> Bundle:
 def collect_manifest(manifest: Manifest, file: YamlFile | None, options: Options, paths: Sequence[Path] = ()) -> Bundle:
     """Bare `paths` stand for a manifest that has no file and declares nothing."""
     # 1. Choose. All that the author can have got wrong is found before the long read.
-    declarations = declarations_of(manifest, Path(file.name).parent if file else Path())
+    declarations = declarations_of(manifest, file) if file else Declarations()
+    declarations.assertions = [*declarations.assertions, *(each.declared() for each in options.team_rules)]
     declarations.waivers = [*declarations.waivers, *options.waivers]
     main, earlier = inputs_of(manifest, file) if file else (list(map(Input, paths)), [])
     redactor, resolver = redactor_for(manifest, options), None
-    if file and declarations.assertions:
-        from reporter.collect.assertions.resolver import Resolver  # 155 ms that most runs do not need.
+    if assertions := declarations.assertions:
+        from reporter.collect.assertions.resolver import Resolver, places  # 155 ms that most runs do not need.
 
-        resolver = Resolver(declarations.assertions, declarations.clock_tolerance, redactor, file)
+        resolver = Resolver(
+            assertions, declarations.clock_tolerance, redactor, places(assertions, file, options.team_rules)
+        )
 
     # 2. Read. The resolver and the redactor see each text whole, before it is cut.
     prompts = PromptFilter(strictest(manifest.prompts, options.prompts) or "all")
@@ -91,7 +97,8 @@ def collect_manifest(manifest: Manifest, file: YamlFile | None, options: Options
         )
         evidence.earlier_attempts.append(Attempt(name=attempt.name, why=attempt.why, records=records))
 
-    # 3. Resolve assertions.
+    # 3. Resolve assertions and links.
+    images = _follow_links(manifest, file, declarations, evidence) if file and manifest.notes else {}
     evidence.resolutions = resolver.resolutions(evidence.records) if resolver else []
 
     # 4. Redact. Nothing reaches a bundle but through this gate. It takes plain data, so the records are freed first.
@@ -99,12 +106,28 @@ def collect_manifest(manifest: Manifest, file: YamlFile | None, options: Options
     del evidence, records, intake, resolver
     prompts.hide_quotes(parts["evidence"])
     parts = redactor.redact(parts)
+    settle_values(parts["declarations"], parts["evidence"].get("resolutions", []))
     if redactor.masked:
         parts["evidence"]["masked"] = dict(sorted(redactor.masked.items()))
     parts["evidence"]["secret_rules"] = rule_set()
 
     # 5. Seal.
-    return replace(Bundle.seal(parts["declarations"], parts["evidence"]), private=redactor.private_values)
+    return replace(
+        Bundle.seal(parts["declarations"], parts["evidence"]), private=redactor.private_values, images=images
+    )
+
+
+def _follow_links(
+    manifest: Manifest, file: YamlFile, declarations: Declarations, evidence: Evidence
+) -> dict[str, bytes]:
+    """Gives the images."""
+    from reporter.collect.notes.links import Links  # The Markdown parser takes 77 ms to load.
+
+    assert declarations.notes
+    links = Links(manifest, Path(file.name).parent, declarations.notes.text, evidence)
+    declarations.links = links.found
+    evidence.records.skipped = [each for each in evidence.records.skipped if each.name not in links.files]
+    return links.images
 
 
 def _read(

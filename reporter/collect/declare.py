@@ -1,42 +1,66 @@
 """From a manifest to the declarations that a bundle stores. No path of the author's machine is among them."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 from reporter.collect.inputs.locations import located
-from reporter.collect.inputs.walk import Input, walk
-from reporter.collect.manifest import Manifest, read_authored
-from reporter.facts.prose.claims import find_note_claims
-from reporter.model.assertions import Assertion, Selector, TestCounts
-from reporter.model.base import Ref
-from reporter.model.declarations import Declarations, Waiver
-from reporter.model.errors import ReporterError, did_you_mean
-from reporter.model.limits import MIB
-from reporter.model.session import Statement
-
-MAX_NOTES_BYTES = 1 * MIB
+from reporter.collect.manifest import Manifest, SourceEntry
+from reporter.model.assertions import DeclaredAssertion, Found, Selector, TestCounts
+from reporter.model.bundle import canonical_digest, stored_form
+from reporter.model.declarations import Declarations, KeyDigest, Waiver
+from reporter.storage.yaml_models import YamlFile
 
 _AS_WRITTEN = {"title", "task", "release", "date", "result", "scope", "clock_tolerance", "policy"}
 
 
-def declarations_of(manifest: Manifest, folder: Path) -> Declarations:
-    assertions = [each.model_copy(deep=True) for each in manifest.assertions]
+def declarations_of(manifest: Manifest, file: YamlFile) -> Declarations:
+    """All but the notes' links, which may lead to sources."""
+    folder = Path(file.name).parent
+    assertions = list(_assertions(manifest))
     waivers = [each.model_copy() for each in manifest.waivers]
     naming: list[Selector | TestCounts | Waiver] = [selector for each in assertions for selector in each.selectors]
     naming += [*(each.tests for each in assertions if each.tests), *waivers]
     for named in naming:
-        named.source = named.source and _source_name(named.source, folder)
-    return Declarations(
+        named.source = named.source and source_name(named.source, folder)
+    declarations = Declarations(
         **{key: getattr(manifest, key) for key in _AS_WRITTEN},
         supersedes=manifest.supersedes and _folder_name(manifest.supersedes),
-        notes=_notes(located(manifest.notes, folder), folder, assertions) if manifest.notes else None,
+        read_with=list(_read_with(manifest, folder)),
         assertions=assertions,
         waivers=waivers,
     )
+    if manifest.summary or manifest.notes:
+        from reporter.collect.notes.texts import notes_of, summary_of  # The Markdown parser takes 77 ms to load.
+
+        declarations.summary, declarations.notes = summary_of(manifest, file), notes_of(manifest, folder)
+    return declarations
 
 
-def _source_name(written: str, folder: Path) -> str:
+def _assertions(manifest: Manifest) -> Iterator[DeclaredAssertion]:
+    yield from (DeclaredAssertion(**stored_form(each)) for each in manifest.assertions)
+    for name, selector in manifest.values.items():
+        found = Found(**stored_form(selector), count=1)
+        yield DeclaredAssertion(says=f"`{name}` has one value", id=name, found=found, role="value")
+    for name, selector in manifest.excerpts.items():
+        found = Found(**stored_form(selector))
+        yield DeclaredAssertion(says=f"`{name}` is in the evidence", id=name, found=found, role="excerpt")
+
+
+def _read_with(manifest: Manifest, folder: Path) -> Iterator[KeyDigest]:
+    def named(entries: Sequence[SourceEntry]) -> list[tuple[str, str]]:
+        return sorted({(source_name(each.path, folder), each.kind or "") for each in entries})
+
+    keys = {
+        "sources": named(manifest.sources),
+        "session": manifest.session,
+        "test_commands": sorted(manifest.test_commands),
+        "earlier_attempts": [(named(each.sources), each.session) for each in manifest.earlier_attempts],
+    }
+    return (KeyDigest(name=key, sha256=canonical_digest(value)) for key, value in keys.items() if value)
+
+
+def source_name(written: str, folder: Path) -> str:
     """A source as the bundle names it: from the manifest's folder or, outside that, by its own name."""
     path, base = Path(os.path.abspath(located(written, folder))), Path(os.path.abspath(folder))  # noqa: PTH100
     if path == base:
@@ -47,23 +71,3 @@ def _source_name(written: str, folder: Path) -> str:
 def _folder_name(written: str) -> str:
     path = PurePosixPath(written.replace("\\", "/"))
     return (path.parent if path.name == "bundle.json" else path).name
-
-
-def _notes(path: Path, folder: Path, assertions: Sequence[Assertion]) -> Statement:
-    from reporter.text.notes import placements  # The Markdown parser takes 77 ms to load.
-
-    if path.is_file() and path.stat().st_size > MAX_NOTES_BYTES:
-        raise ReporterError(f"{path} is over the limit of {MAX_NOTES_BYTES // MIB} MiB for notes.", "Shorten it.")
-    data = read_authored(path)
-    (file,) = walk([Input(path, folder)])  # It refuses a credential file.
-    try:
-        text = data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise ReporterError(f"{path}, line {line}: this is not UTF-8 text.", "Save the file as UTF-8.") from error
-    ids = {each.id for each in assertions if each.id}
-    for line, name in placements(text):
-        if name not in ids:
-            cure = did_you_mean(name, sorted(ids)) or "Give one that `id` in the manifest."
-            raise ReporterError(f"{path}, line {line}: no assertion has the id `{name}`.", cure)
-    return Statement(ref=Ref(source=file.name), speaker="notes", text=text, claims=find_note_claims(text))

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, ConfigDict, Field
 
 from reporter.collect.inputs.walk import is_credential_file
-from reporter.model.assertions import Assertion, Words
+from reporter.model.assertions import Assertion, Selector, Words
 from reporter.model.base import Model
 from reporter.model.declarations import DEFAULT_CLOCK_TOLERANCE, Waiver
 from reporter.model.errors import ReporterError, did_you_mean
@@ -19,10 +19,12 @@ from reporter.storage.files import missing_path
 from reporter.storage.yaml_models import YamlFile
 
 MANIFEST_FILE = "evidence.yaml"
+MAX_SUMMARY = 2000
 
 _USUAL_NAMES = (MANIFEST_FILE, "evidence.yml")
 _SOURCES_KEY = re.compile(r"^\ufeff?sources:", re.MULTILINE)
 _TOP_KEY = re.compile(r"""^(?:\ufeff|\{ ?)?["']?(?:sources|title|assertions)["']? ?:""", re.MULTILINE)
+_NAME = re.compile(r"\w[\w.-]{0,99}")
 _HEAD_BYTES = 1 << 16
 
 
@@ -64,6 +66,11 @@ class Manifest(Model):
     result: Literal["pass", "fail", "unknown"] | None = Field(
         default=None, description="The outcome that the author states. It is checked against the evidence."
     )
+    summary: Words | None = Field(
+        default=None,
+        max_length=MAX_SUMMARY,
+        description="The report's opening, in Markdown. It is checked like the notes.",
+    )
     notes: Words | None = Field(default=None, description="A Markdown file for the report. Its statements are checked.")
     sources: Sources = Field(default=[], description="The files of the authoritative attempt. Default: this folder.")
     session: Words | None = Field(default=None, description="The session or run to take from a database of several.")
@@ -76,12 +83,19 @@ class Manifest(Model):
         default=[], description="Tries that are shown with their findings, and never fail the bundle."
     )
     assertions: list[Assertion] = Field(default=[], description="Claims, each with the way to check it.")
+    values: dict[str, Selector] = Field(default={}, description="Values that `{{ name }}` puts into a sentence.")
+    excerpts: dict[str, Selector] = Field(default={}, description="Output or JSON that a line `{{ name }}` shows.")
     policy: Policy | None = Field(default=None, description="The model, versions and flags that the run must keep to.")
     waivers: list[Waiver] = Field(default=[], description="Findings that may stand. They are shown with the reason.")
     prompts: Prompts | None = Field(
         default=None, description=f"{PROMPTS_HELP} The stricter of this and reporter.yaml's holds."
     )
     redact: RedactOptions = Field(default=RedactOptions(), description="Additions to redaction. Never stored.")
+
+    @property
+    def is_strict(self) -> bool:
+        """Whether a name or a link that leads nowhere is refused. Manifests from before these keys must still work."""
+        return bool(self.summary or self.values or self.excerpts)
 
 
 def open_manifest(path: Path, known_rules: Sequence[str] = ()) -> tuple[Manifest, YamlFile]:
@@ -93,6 +107,7 @@ def open_manifest(path: Path, known_rules: Sequence[str] = ()) -> tuple[Manifest
     _require_waivable_rules(manifest, file, known_rules)
     _require_distinct(file, "assertions", "id", [each.id for each in manifest.assertions])
     _require_distinct(file, "earlier_attempts", "name", [each.name for each in manifest.earlier_attempts])
+    _require_usable_names(manifest, file)
     return manifest, file
 
 
@@ -148,3 +163,16 @@ def _require_distinct(file: YamlFile, section: str, key: str, names: list[str | 
         if name and name in seen:
             raise file.error((section, index, key), f"two of `{section}` have the {key} `{name}`.", "Rename one.")
         seen.add(name)
+
+
+def _require_usable_names(manifest: Manifest, file: YamlFile) -> None:
+    taken = dict.fromkeys((each.id for each in manifest.assertions), "an assertion")
+    for section, noun in (("values", "a value"), ("excerpts", "an excerpt")):
+        for name in getattr(manifest, section):
+            if not _NAME.fullmatch(name):
+                raise file.error(
+                    (section, name), f"`{name}` cannot be a name.", "Use letters, digits, `_`, `-` and `.`."
+                )
+            if name in taken:
+                raise file.error((section, name), f"{taken[name]} has the name `{name}` too.", "Rename one.")
+            taken[name] = noun

@@ -1,11 +1,11 @@
-"""What an author asserts, and what the collector found for it."""
+"""What an author asserts."""
 
-from typing import Annotated, Literal, Self
+import re
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, JsonValue, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
 
-from reporter.model.base import Model, Ref, Time
-from reporter.model.verification import TestSummary
+from reporter.model.base import Model
 
 _SUBJECTS = ("command", "edit", "event")
 _METHODS = ("found", "never", "order", "tests", "manual")
@@ -14,6 +14,13 @@ _NARROWS = {
     "task": ("event",),
     "at": ("source", "command", "event"),
     "text": ("source", "command", "event"),
+}
+_DURATION = re.compile(r"(\d+(?:\.\d+)?)\s*([a-z]*)")
+_UNITS = {
+    "ms": 0.001,
+    **dict.fromkeys(("", "s", "sec", "secs", "second", "seconds"), 1),
+    **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 60),
+    **dict.fromkeys(("h", "hour", "hours"), 3600),
 }
 
 
@@ -24,6 +31,21 @@ def _not_blank(text: str) -> str:
 
 
 Words = Annotated[str, AfterValidator(_not_blank)]
+
+
+def _seconds(written: Any) -> Any:
+    if not isinstance(written, str):
+        return written
+    found = _DURATION.fullmatch(written.strip().lower())
+    if not found or found[2] not in _UNITS:
+        raise ValueError(
+            "is not a length of time. Write a number and one unit, such as `500ms`, `30s`, `5min` or `2h`."
+        )
+    return float(found[1]) * _UNITS[found[2]]
+
+
+Seconds = Annotated[float, Field(gt=0, le=1e9), BeforeValidator(_seconds, json_schema_input_type=str | float)]
+Bound = Annotated[float, Field(allow_inf_nan=False)]
 
 
 def _any_value() -> JsonValue:
@@ -47,6 +69,11 @@ class Selector(Model):
         default=None, description="A JSONPath into the document, the command's JSON output or the event's row."
     )
     equals: JsonValue = Field(default_factory=_any_value, description="The JSON value that `at` must lead to.")
+    contains: JsonValue = Field(
+        default_factory=_any_value, description="Keys or items that the object or list at `at` must have, among others."
+    )
+    at_least: Bound | None = Field(default=None, description="The least number at `at`, or in the group of `text`.")
+    at_most: Bound | None = Field(default=None, description="The greatest number at `at`, or in the group of `text`.")
     matches: str | None = Field(default=None, description="A regular expression to find in the value at `at`.")
     text: str | None = Field(default=None, description="A regular expression to find in the output or the source.")
 
@@ -60,6 +87,15 @@ class Selector(Model):
         """Whether `equals` is given."""
         return self.equals != _any_value()
 
+    @property
+    def has_subset(self) -> bool:
+        """Whether `contains` is given."""
+        return self.contains != _any_value()
+
+    @property
+    def is_bounded(self) -> bool:
+        return self.at_least is not None or self.at_most is not None
+
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:
         subjects = [name for name in _SUBJECTS if getattr(self, name)]
@@ -70,8 +106,14 @@ class Selector(Model):
         for key, allowed in _NARROWS.items():
             if getattr(self, key) is not None and self.subject not in allowed:
                 raise ValueError(f"has `{key}`, which goes only with `{'` or `'.join(allowed)}`.")
-        if not self.at and (self.compares or self.matches is not None):
+        if not self.at and (self.compares or self.has_subset or self.matches is not None):
             raise ValueError("compares a value without `at` to say which. For a pattern in the output, use `text`.")
+        if self.is_bounded and not self.at and self.text is None:
+            raise ValueError("has a bound, and no number to hold it against. Pick one with `at` or `text`.")
+        if self.at_least is not None and self.at_most is not None and self.at_least > self.at_most:
+            raise ValueError("has `at_least` above `at_most`, which no number can meet. Swap them.")
+        if self.contains in ({}, [], ""):
+            raise ValueError("has an empty `contains`, which says nothing. Name what must be there.")
         return self
 
 
@@ -97,13 +139,16 @@ class Assertion(Model):
     """A claim of the author's, with the way to check it."""
 
     says: Words = Field(description="The claim, in words.")
-    id: Words | None = Field(default=None, description="A name, so that a line `{{ id }}` in the notes can place it.")
+    id: Words | None = Field(default=None, description="A name, so that `{{ id }}` in the notes can place it.")
     found: Found | None = Field(default=None, description="Holds if the selector matches.")
     never: Selector | None = Field(
         default=None, description="Holds if nothing matches, and an undamaged source could have shown a match."
     )
     order: list[Selector] | None = Field(
         default=None, min_length=2, description="Holds if the selectors have matches that follow one another."
+    )
+    within: Seconds | None = Field(
+        default=None, description="With `order`: the longest time from one step's start to the next's, such as `30s`."
     )
     tests: TestCounts | None = Field(default=None, description="Holds if the last test run shows these numbers.")
     manual: Words | None = Field(default=None, description="How a person saw it. Shown as not machine-checked.")
@@ -116,75 +161,23 @@ class Assertion(Model):
     def _has_one_method(self) -> Self:
         if sum(getattr(self, name) is not None for name in _METHODS) != 1:
             raise ValueError("needs exactly one of `found`, `never`, `order`, `tests` and `manual` in each entry.")
+        if self.within and not self.order:
+            raise ValueError("has `within`, which goes only with `order`. List the steps under `order`.")
         return self
 
 
-class Sighting(Model):
-    """One thing in the raw input that a selector looked at."""
+class DeclaredAssertion(Assertion):
+    """An assertion as a bundle stores it.
 
-    ref: Ref
-    label: str = ""
-    """The command line, the edited path or the event."""
-    excerpt: str = ""
-    """The line that `text` found, `"key": value` for `at`, or else a command's output."""
-    exit_code: int | None = None
-    at: Time | None = None
+    Team rules, values and excerpts are stored as assertions too. A reader that ignores `role` judges each as a claim
+    of the author's, and so fails all that this one fails.
+    """
 
+    role: Literal["team rule", "value", "excerpt"] | None = None
+    """None for a claim of the author's. A value must be found exactly once, and equal ones count as one."""
+    sha256: str | None = None
+    """Of a team rule's method, which redaction may have changed in the rule itself."""
 
-Condition = Literal["name", "refused", "task", "exit", "text", "at", "value"]
-"""What a selector asks of a thing, in the order of asking. `name` is its glob."""
-
-
-class Miss(Sighting):
-    """The right kind of thing, which failed a condition."""
-
-    failed: Condition
-
-
-class Gap(Model):
-    """A place where a match may have been lost. `reason` is a clause: "a line could not be read"."""
-
-    ref: Ref
-    reason: str
-
-
-class Selection(Model):
-    """What one selector matched."""
-
-    count: int = 0
-    matches: list[Sighting] = []
-    """The first few."""
-    instead: list[Miss] = []
-    """Without a match, the few that came nearest."""
-    witnesses: list[str] = []
-    """The first few sources that could have shown a match."""
-    gap: Gap | None = None
-    """Makes an absence or a count unproven."""
-    caveat: Gap | None = None
-    """Leaves an absence standing, and is shown beside it."""
-
-
-class Chain(Model):
-    """The longest start of an `order` that the matches keep."""
-
-    links: list[Sighting] = []
-    breaker: Sighting | None = None
-    """The next selector's last match, which does not follow the links."""
-    comparable: bool = True
-    """False if the evidence cannot tell what came first."""
-
-
-class TestRun(Sighting):
-    """The run, or the JUnit files, that a `tests` assertion is about."""
-
-    summary: TestSummary | None = None
-    succeeded: bool | None = None
-    """What the exit code, or a complaint in the output, says of this run itself."""
-
-
-class Resolution(Model):
-    """What the raw input holds for one assertion. The nth resolution belongs to the nth assertion."""
-
-    selections: list[Selection] = []
-    chain: Chain | None = None
-    test_run: TestRun | None = None
+    @property
+    def is_quotation(self) -> bool:
+        return self.role in ("value", "excerpt")

@@ -7,6 +7,7 @@ models have changed.
 import hashlib
 import json
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from operator import getitem
@@ -60,6 +61,8 @@ class Bundle:
     """The names of what a later version wrote. They stay in `data` and count in the digests, and nothing reads them."""
     private: tuple[PrivateValue, ...] = field(default=(), repr=False, compare=False)
     """What was masked, for the last scan before it is shared. Only a bundle that was just collected has these."""
+    images: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
+    """The files of the notes' images, as far as they are at hand."""
 
     @classmethod
     def parse(cls, data: bytes, name: str = BUNDLE_FILE) -> Self:

@@ -9,6 +9,7 @@ from reporter.model.base import Model
 from reporter.model.declarations import DEFAULT_CLOCK_TOLERANCE
 from reporter.model.policy import Policy
 from reporter.model.redaction import PROMPTS_HELP, Prompts, RedactOptions
+from reporter.model.team_rules import TeamRule
 
 CONFIG_FILE = "reporter.yaml"
 
@@ -48,6 +49,7 @@ class RepoConfig(Model):
     """A repository's reporter.yaml."""
 
     policy: Policy | None = Field(default=None, description="Terms that every run must keep.")
+    assertions: list[TeamRule] = Field(default=[], description="Team rules: assertions that hold for every bundle.")
     redact: RedactOptions | None = Field(default=None, description="Applied beside each manifest's.")
     unwaivable: list[str] = Field(default=[], description="Rule ids or globs for which a waiver does not count.")
     require_evidence: list[str] = Field(

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, get_args
 from pydantic import ConfigDict, Field, TypeAdapter, model_validator
 
 from reporter.extensions import load
-from reporter.model.assertions import Resolution
 from reporter.model.base import RECORD_KINDS, Model, Record
 from reporter.model.change import BranchChange, CodeSeen
 from reporter.model.code import CodeState
@@ -16,6 +15,7 @@ from reporter.model.events import Event
 from reporter.model.probes import HookProbe, LoadPath, Plugin, PluginConfig, Probe
 from reporter.model.provenance import ClockStep, Damage, Fact, IntegrityCheck, Limit, Skipped, SourceFile, ToolVersion
 from reporter.model.redaction import Prompts
+from reporter.model.resolutions import Resolution
 from reporter.model.session import Command, Edit, Incident, Run, Session, Statement, ToolCall
 from reporter.model.verification import TestReport
 

@@ -18,9 +18,13 @@ def find_config(start: Path) -> Path | None:
 
 
 def parse_config(data: bytes, name: str) -> RepoConfig:
-    from reporter.storage.yaml_models import parse_yaml_as  # 0.02 s, which `check` is spared without a reporter.yaml.
+    from reporter.storage.yaml_models import YamlFile  # 0.02 s, which `check` is spared without a reporter.yaml.
 
-    return parse_yaml_as(RepoConfig, data, name)
+    file = YamlFile.parse(data, name)
+    config = file.read_as(RepoConfig)
+    for index, rule in enumerate(config.assertions):
+        rule.written_at(file.place(("assertions", index)))
+    return config
 
 
 def load_config(start: Path) -> RepoConfig:

@@ -6,10 +6,12 @@ import secrets
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from pathlib import Path
 
 from reporter.model.bundle import BUNDLE_FILE, Bundle
 from reporter.model.errors import ReporterError, did_you_mean
+from reporter.storage.images import read_images, remove_other_images
 
 PUBLISHED_FILES = ".reporter-files"
 """In a folder that `reporter site` wrote to: the list of the files that it wrote."""
@@ -56,7 +58,14 @@ def _bundles_under(root: Path) -> Iterator[Path]:
 def load_bundle(path: Path | str) -> Bundle:
     """Open a stored bundle, given its file or its folder."""
     file = bundle_file(Path(path))
-    return Bundle.parse(file.read_bytes(), str(file))
+    bundle = Bundle.parse(file.read_bytes(), str(file))
+    return replace(bundle, images=read_images(file.parent, bundle.declarations))
+
+
+def write_bundle(folder: Path, bundle: Bundle, beside: Mapping[str, bytes] | None = None) -> None:
+    """bundle.json with its images, and other files that must change together with it."""
+    write_files(folder, {**bundle.images, BUNDLE_FILE: bundle.data, **(beside or {})})
+    remove_other_images(folder, bundle)
 
 
 def write_files(folder: Path, files: Mapping[str, bytes], mode: int = 0o666) -> None:

@@ -74,7 +74,13 @@ class YamlFile:
         return cls(name, None if _is_null(document) else document)
 
     def error(self, path: KeyPath, problem: str, cure: str = "") -> ReporterError:
-        return ReporterError(f"{self.name}, line {line_of(self.document, *path)}: {problem}", cure)
+        return ReporterError(f"{self.place(path)}: {problem}", cure)
+
+    def line(self, path: KeyPath) -> int:
+        return line_of(self.document, *path)
+
+    def place(self, path: KeyPath) -> str:
+        return f"{self.name}, line {self.line(path)}"
 
     def read_as(self, model: type[M]) -> M:
         data = {} if self.document is None else self._shape(self.document, model, ())

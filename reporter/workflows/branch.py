@@ -15,6 +15,7 @@ from reporter.model.config import CONFIG_FILE, RepoConfig
 from reporter.model.declarations import Waiver
 from reporter.model.errors import ReporterError
 from reporter.model.redaction import Prompts, RedactOptions, strictest
+from reporter.model.team_rules import distinct
 from reporter.storage.config import load_config, parse_config
 from reporter.storage.git.history import waivers
 from reporter.storage.git.objects import headers
@@ -61,6 +62,7 @@ def report_branch(
         ),
         waivers=_waivers(repository, shipment.against, shipment.base, shipment.tip) if with_waivers else (),
         excerpted=cited_edits if all(each.edit_excerpts for each in configs) else None,
+        team_rules=distinct(rule for each in configs for rule in each.assertions),
         known_rules=list(all_rules()),
         on_compile=on_compile,
     )

@@ -15,6 +15,7 @@ from reporter.model.bundle import Bundle
 from reporter.model.change import GIT
 from reporter.model.errors import ReporterError
 from reporter.model.redaction import strictest
+from reporter.model.team_rules import distinct
 from reporter.sources.source import Source
 from reporter.storage.config import load_config
 from reporter.storage.git.ignore import would_be_committed
@@ -25,7 +26,7 @@ LATEST_FOLDER = Path("evidence", "latest")
 
 
 def options_for(folder: Path, session: str | None = None) -> Options:
-    """How to collect for a bundle in this folder. Privacy follows its repository, or else the working folder's."""
+    """How to collect for a bundle in this folder. Its repository's settings hold, and the working folder's."""
     there, here = load_config(folder), load_config(Path.cwd())
     prompts = strictest(there.prompts, here.prompts)
     return Options(
@@ -33,6 +34,7 @@ def options_for(folder: Path, session: str | None = None) -> Options:
         redact=there.redact or here.redact,
         prompts=prompts,
         excerpted=cited_edits if there.edit_excerpts and here.edit_excerpts else None,
+        team_rules=distinct([*there.assertions, *here.assertions]),
         known_rules=list(all_rules()),
     )
 

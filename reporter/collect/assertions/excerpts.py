@@ -22,7 +22,9 @@ WITHHELD = HIDDEN.decode()
 # Characters kept from the head and from the tail.
 _LABEL = (240, 60)
 _EXCERPT = (500, 300)
+_SHOWN_IN_NOTES = (2000, 1000)
 _AROUND_A_MATCH = 160
+_JSON_ON_ONE_LINE = 90
 
 _VARIABLE_NAME = re.compile(r"[A-Z_][A-Z0-9_]+")
 _SETS_VARIABLE = re.compile(r"""^[ \t]{0,12}(?:export |declare -\w+ )?[A-Z_][A-Z0-9_]+=""", re.MULTILINE)
@@ -41,8 +43,10 @@ def event_label(event: Event) -> str:
 
 
 class Excerpts:
-    def __init__(self, redactor: Redactor) -> None:
-        self._redactor = redactor
+    def __init__(self, redactor: Redactor, *, for_notes: bool = False) -> None:
+        """An excerpt that the notes show for its own sake is longer, and its JSON is laid out."""
+        self._redactor, self._for_notes = redactor, for_notes
+        self._size = _SHOWN_IN_NOTES if for_notes else _EXCERPT
         self.learn = redactor.learn
 
     def label(self, text: str) -> str:
@@ -50,7 +54,7 @@ class Excerpts:
 
     def output(self, line: str, output: str) -> str:
         """The head and tail of what a command line printed."""
-        return self._redactor.clip(self.without_environment(line, output), *_EXCERPT)
+        return self._redactor.clip(self.without_environment(line, output), *self._size)
 
     def without_environment(self, line: str, output: str) -> str:
         return self._redactor.deny_environment(output)[0] if analyse(line).dumps_environment else output
@@ -61,12 +65,17 @@ class Excerpts:
         lines = text[start : end if end >= 0 else None]
         self.learn(lines)
         if (safe := self._without_variables(lines)) != lines:
-            return self._redactor.clip(safe, *_EXCERPT)
+            return self._redactor.clip(safe, *self._size)
         first = span[0] - start - _rest_of_word(lines[: span[0] - start][::-1])
         last = span[1] - start + _rest_of_word(lines[span[1] - start :])
         clip = self._redactor.clip
         before, after = clip(lines[:first], 0, _AROUND_A_MATCH), clip(lines[last:], _AROUND_A_MATCH, 0)
-        return (before + clip(lines[first:last], *_EXCERPT) + after).strip("\n")
+        return (before + clip(lines[first:last], *self._size) + after).strip("\n")
+
+    def lines(self, text: str) -> str:
+        """The head and tail of a file."""
+        self.learn(text)
+        return self._redactor.clip(self._without_variables(text), *self._size)
 
     def value(self, node: Node, *, is_environment: bool = False) -> str:
         """`"key": value`. The name stays beside it, because that is how redaction knows many secrets."""
@@ -74,8 +83,12 @@ class Excerpts:
             if isinstance(words, list):  # It may be a command line, where a flag names the secret after it.
                 self.learn(" ".join(each for each in words if isinstance(each, str)))
         is_environment |= any(part.lower() in _ENVIRONMENT_KEYS for part in node.pointer.split("/"))
-        shown = json.dumps(self._veiled(node.value, node.key or "", is_environment), ensure_ascii=False)
-        return self._redactor.clip(named(node, shown), *_EXCERPT)
+        veiled = self._veiled(node.value, node.key or "", is_environment)
+        shown = json.dumps(veiled, ensure_ascii=False)
+        if self._for_notes and len(shown) > _JSON_ON_ONE_LINE:
+            self.learn(named(node, shown))
+            shown = json.dumps(veiled, ensure_ascii=False, indent=2)
+        return self._redactor.clip(named(node, shown), *self._size)
 
     def _veiled(self, value: Any, key: str, is_environment: bool, depth: int = 0) -> Any:
         if depth > MAX_NESTING:

@@ -6,8 +6,9 @@ from reporter.collect.assertions.excerpts import Excerpts
 from reporter.collect.assertions.ordering import Lane
 from reporter.collect.assertions.patterns import place_in_line
 from reporter.collect.assertions.search import Search, lane_of
-from reporter.model.assertions import Selector, TestCounts, TestRun
+from reporter.model.assertions import Selector, TestCounts
 from reporter.model.base import Record
+from reporter.model.resolutions import TestRun
 from reporter.model.session import Command
 from reporter.model.verification import TestReport, TestSummary, Verification
 

@@ -67,11 +67,13 @@ class Allowance:
     def __init__(self) -> None:
         self._left = _SECONDS_AT_START
 
-    def run(self, pattern: "regex.Pattern[str]", text: str, *, whole: bool = False) -> "regex.Match[str] | None":
-        self._left += _SECONDS_PER_SEARCH + _SECONDS_PER_CHARACTER * len(text)
+    def run(
+        self, pattern: "regex.Pattern[str]", text: str, *, whole: bool = False, start: int = 0
+    ) -> "regex.Match[str] | None":
+        self._left += _SECONDS_PER_SEARCH + (0 if start else _SECONDS_PER_CHARACTER * len(text))
         started = time.process_time()
         try:
-            return (pattern.fullmatch if whole else pattern.search)(text, timeout=max(self._left, 1e-6))
+            return (pattern.fullmatch if whole else pattern.search)(text, start, timeout=max(self._left, 1e-6))
         except TimeoutError as error:
             raise ReporterError(
                 f"The pattern `{pattern.pattern}` of an assertion takes too long on this input.",
@@ -101,6 +103,15 @@ class TextPattern:
             return found.span()
         start = text.find(self._source)
         return (start, start + len(self._source)) if start >= 0 else None
+
+    def captures(self, text: str) -> Iterator[tuple[tuple[int, int], str]]:
+        """The span of each match, with what its first group took or else all of it."""
+        start = 0
+        while start <= len(text) and (found := self._allowance.run(self._compiled, text, start=start)):
+            yield found.span(), next((each for each in found.groups() if each is not None), found[0])
+            start = max(found.end(), found.start() + 1)
+        if not start and (span := self.find(text)):
+            yield span, self._source
 
 
 class _TimedFunction(FilterFunction):
@@ -155,12 +166,3 @@ class JsonPath:
 def _node(match: JSONPathMatch) -> Node:
     key = next((part for part in reversed(match.parts) if isinstance(part, str)), None)
     return Node(match.obj, str(match.pointer()), key, match.parent and match.parent.obj)
-
-
-def same_json(first: Any, second: Any) -> bool:
-    """Equality as JSON has it: `true` is not 1, and 1.0 is."""
-    if isinstance(first, dict) and isinstance(second, dict):
-        return first.keys() == second.keys() and all(same_json(first[key], second[key]) for key in first)
-    if isinstance(first, list) and isinstance(second, list):
-        return len(first) == len(second) and all(map(same_json, first, second))
-    return isinstance(first, bool) == isinstance(second, bool) and bool(first == second)

@@ -1,7 +1,7 @@
 """Watches the raw input go by, and keeps for each assertion the facts that decide it. It judges nothing."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from reporter.collect.assertions.excerpts import Excerpts
@@ -10,22 +10,30 @@ from reporter.collect.assertions.ordering import Lane, Mark, chain_of
 from reporter.collect.assertions.patterns import PatternError
 from reporter.collect.assertions.search import Search
 from reporter.collect.assertions.source_search import SourceSearch
-from reporter.model.assertions import Assertion, Gap, Resolution, Selection, Sighting
+from reporter.model.assertions import DeclaredAssertion
 from reporter.model.base import Record, Ref
+from reporter.model.errors import ReporterError
 from reporter.model.evidence import Records
 from reporter.model.probes import LoadPath, PluginConfig
+from reporter.model.resolutions import Gap, Resolution, Selection, Sighting
 from reporter.model.session import Run, Session
+from reporter.model.team_rules import TeamRule
 from reporter.redact.redactor import Redactor
 from reporter.sources.source import Source
 from reporter.storage.yaml_models import KeyPath, YamlFile
+
+Place = Callable[[DeclaredAssertion, KeyPath], str]
+"""The file and the line of a key in an assertion."""
 
 _SETTINGS_FILES = ("openclaw.json", "sessions.json")
 
 
 class Resolver:
-    def __init__(self, assertions: Sequence[Assertion], tolerance: float, redactor: Redactor, file: YamlFile) -> None:
-        self._assertions, self._tolerance, self._file = assertions, tolerance, file
-        self._excerpts = Excerpts(redactor)
+    def __init__(
+        self, assertions: Sequence[DeclaredAssertion], tolerance: float, redactor: Redactor, place: Place
+    ) -> None:
+        self._assertions, self._tolerance, self._place = assertions, tolerance, place
+        self._excerpts, self._for_notes = Excerpts(redactor), Excerpts(redactor, for_notes=True)
         self._tests = {n: LastTests(each.tests, self._excerpts) for n, each in enumerate(assertions) if each.tests}
         self._searches = [self._searches_of(number, each) for number, each in enumerate(assertions)]
         every = [search for searches in self._searches for search in searches]
@@ -61,26 +69,28 @@ class Resolver:
     def _resolution(self, number: int, records: Records, copies: Collection[Lane]) -> Resolution:
         searches = self._searches[number]
         resolution = Resolution(selections=[_selection(each, records, copies) for each in searches])
-        if self._assertions[number].order:
+        if (assertion := self._assertions[number]).order:
             steps = [each.tally.marks(copies) for each in searches]
-            resolution.chain = chain_of(steps, self._tolerance, partial(_link, searches, resolution.selections))
+            resolution.chain = chain_of(
+                steps, self._tolerance, assertion.within, partial(_link, searches, resolution.selections)
+            )
         if number in self._tests:
             resolution.test_run = run = self._tests[number].run(copies)
             if run:
                 resolution.selections = [Selection(gap=resolution.selections[0].gap or _damage_in(run.ref, records))]
         return resolution
 
-    def _searches_of(self, number: int, assertion: Assertion) -> list[Search]:
+    def _searches_of(self, number: int, assertion: DeclaredAssertion) -> list[Search]:
         if number in self._tests:
             return [self._tests[number].search]
-        searches = []
+        searches, excerpts = [], self._for_notes if assertion.role == "excerpt" else self._excerpts
         for index, selector in enumerate(assertion.selectors):
             try:
-                searches.append(Search(selector, self._excerpts, ordered=bool(assertion.order)))
+                searches.append(Search(selector, excerpts, assertion))
             except PatternError as error:
                 key, problem = error.args
                 within: KeyPath = ("order", index) if assertion.order else ("found" if assertion.found else "never",)
-                raise self._file.error(("assertions", number, *within, key), problem) from error
+                raise ReporterError(f"{self._place(assertion, (*within, key))}: {problem}", "") from error
         return searches
 
 
@@ -113,3 +123,14 @@ def _link(searches: list[Search], selections: list[Selection], mark: Mark) -> Si
         return searches[0].sight(mark.record)
     quoted = (match for each in selections for match in each.matches if match.ref == mark.ref)
     return next(quoted, Sighting(ref=mark.ref))
+
+
+def places(assertions: Sequence[DeclaredAssertion], file: YamlFile | None, rules: Sequence[TeamRule]) -> Place:
+    def place(assertion: DeclaredAssertion, keys: KeyPath) -> str:
+        if assertion.sha256 or not file:
+            return next(each.place for each in rules if each.digest == assertion.sha256)
+        if assertion.is_quotation:
+            return file.place((f"{assertion.role}s", assertion.id or "", keys[-1]))
+        return file.place(("assertions", assertions.index(assertion), *keys))
+
+    return place

@@ -1,56 +1,58 @@
 """One selector, held against records as the readers hand them over."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
+from reporter.collect.assertions.contents import Contents, Reading, as_text
 from reporter.collect.assertions.documents import NotJsonError, printed_documents, strings_in
 from reporter.collect.assertions.excerpts import WITHHELD, Excerpts, event_label, printed
 from reporter.collect.assertions.ordering import Lane, Mark
-from reporter.collect.assertions.patterns import (
-    JsonPath,
-    Node,
-    PatternError,
-    TextPattern,
-    fits,
-    fits_path,
-    place_in_line,
-    same_json,
-)
-from reporter.collect.assertions.tally import Tally
+from reporter.collect.assertions.patterns import fits, fits_path, place_in_line
+from reporter.collect.assertions.tally import KEPT, Tally
 from reporter.facts.shell.line import analyse
-from reporter.model.assertions import Condition, Selector, Sighting
+from reporter.model.assertions import DeclaredAssertion, Selector
 from reporter.model.base import Record
 from reporter.model.events import Event
+from reporter.model.resolutions import Condition, Sighting
 from reporter.model.session import Command, Edit, Session
 
-T = TypeVar("T")
-
-Looked = tuple[Condition | None, Callable[[], str]]
-"""The condition that failed, if one did, and the way to make the excerpt."""
+LONGEST_VALUE = 200
+_KEPT_FOR_AN_EXCERPT = 20
 
 
 class Search:
-    def __init__(self, selector: Selector, excerpts: Excerpts, *, ordered: bool = False) -> None:
+    def __init__(self, selector: Selector, excerpts: Excerpts, assertion: DeclaredAssertion | None = None) -> None:
         self.selector, self.excerpts, self.subject = selector, excerpts, selector.subject
-        self.tally = Tally(getattr(selector, self.subject), ordered=ordered)
-        self.path = _compiled(JsonPath, "at", selector.at)
-        self.text = _compiled(TextPattern, "text", selector.text)
-        self._matches = _compiled(TextPattern, "matches", selector.matches)
+        self.role = assertion.role if assertion and assertion.is_quotation else None
+        kept = _KEPT_FOR_AN_EXCERPT if self.role == "excerpt" else KEPT
+        self.tally = Tally(getattr(selector, self.subject), ordered=bool(assertion and assertion.order), kept=kept)
+        self.contents = Contents(selector, excerpts)
         self._events = 0
         self.saw_task = False
 
     def looks_in(self, source: str) -> bool:
         return not self.selector.source or fits_path(source, self.selector.source)
 
-    def accepts(self, value: Any) -> bool:
-        """Whether a value at `at` is the one asked for."""
-        if self.selector.compares and not same_json(value, self.selector.equals):
-            return False
-        if not self._matches:
-            return True
-        return bool(self._matches.find(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)))
+    def take(self, mark: Mark, readings: Iterable[Reading], sight: Callable[[], Sighting]) -> Condition | None:
+        """Count one thing by the values in it. Gives the condition that failed, if none of them would do."""
+        miss, matched = None, False
+        for reading in readings:
+            if reading.failed:
+                miss = reading
+                continue
+            matched = True
+            if self.role == "value":
+                self.tally.match_value(mark.lane, reading.value, partial(_with_value, sight, reading))
+            else:
+                self.tally.match(mark, partial(_with_excerpt, sight, reading))
+            if not self.role:
+                break
+        if matched or not miss or not miss.failed:
+            return None
+        self.tally.miss(miss.failed, partial(_with_excerpt, sight, miss))
+        return miss.failed
 
     def see(self, record: Record, raw: object) -> None:
         if not self.looks_in(record.ref.source):
@@ -72,7 +74,7 @@ class Search:
     def _see_session(self, session: Session) -> None:
         lane = session.ref.source, session.id
         self.tally.witness(lane)
-        if session.lossy and (self.text or self.path):
+        if session.lossy and (self.contents.text or self.contents.path):
             self.tally.gap(lane, session.ref, "this export of the session drops output")
 
     def _see_command(self, command: Command) -> None:
@@ -84,48 +86,42 @@ class Search:
         if place is None:
             self.tally.other(line, partial(self.sight, command))
             return
-        failed, excerpt = self._look_at_result(command)
 
         def sight() -> Sighting:
-            ref = command.result_ref or command.ref
-            return self.sight(command).model_copy(update={"ref": ref, "excerpt": excerpt()})
+            return self.sight(command).model_copy(update={"ref": command.result_ref or command.ref})
 
-        if failed:
-            self.tally.miss(failed, sight)
+        mark = Mark(command.ref, lane, "step", (command.step, place), command.at, command)
+        if failed := self.take(mark, self._read_result(command), sight):
             self._note_lost_result(command, failed)
-        else:
-            self.tally.match(Mark(command.ref, lane, "step", (command.step, place), command.at, command), sight)
 
-    def _look_at_result(self, command: Command) -> Looked:
-        line, output = command.text, printed(command)
-        whole = partial(self.excerpts.output, line, output)
+    def _read_result(self, command: Command) -> Iterator[Reading]:
+        line, output, contents = command.text, printed(command), self.contents
+        whole = Reading(None, output, partial(self.excerpts.output, line, output))
         if command.state == "refused":
-            return "refused", whole
-        if self.selector.exit not in (None, command.exit_code):
-            return "exit", whole
-        if self.text and not self.text.find(output):
-            return "text", whole
-        if self.path:
-            is_environment = analyse(line).dumps_environment
-            return self._look_inside(printed_documents(output), command, is_environment) or ("at", whole)
-        return None, partial(self._found_text, line, output) if self.text else whole
+            yield whole._replace(failed="refused")
+        elif self.selector.exit not in (None, command.exit_code):
+            yield whole._replace(failed="exit")
+        elif not contents.has_text([output]):
+            yield whole._replace(failed="text")
+        elif contents.path:
+            yield whole._replace(failed="at")
+            yield from self._read_json(printed_documents(output), command, analyse(line).dumps_environment)
+        elif not contents.text:
+            yield whole
+        elif (safe := self.excerpts.without_environment(line, output)) == output:
+            yield from contents.in_text(output)
+        else:
+            shown = {each.value: each.excerpt for each in contents.in_text(safe)}
+            yield from (
+                each._replace(excerpt=shown.get(each.value, lambda: WITHHELD)) for each in contents.in_text(output)
+            )
 
-    def _found_text(self, line: str, output: str) -> str:
-        safe = self.excerpts.without_environment(line, output)
-        span = self.text and self.text.find(safe)
-        return self.excerpts.around(safe, span) if span else WITHHELD
-
-    def _look_inside(self, documents: Iterable[Any], record: Record, is_environment: bool = False) -> Looked | None:
-        assert self.path
-        last: Node | None = None
+    def _read_json(self, documents: Iterable[Any], record: Record, is_environment: bool = False) -> Iterator[Reading]:
         try:
             for document in documents:
-                for last in self.path.nodes(document):
-                    if self.accepts(last.value):
-                        return None, partial(self.excerpts.value, last, is_environment=is_environment)
+                yield from (each for _, each in self.contents.in_json(document, is_environment=is_environment))
         except (NotJsonError, RecursionError):
             self.tally.gap(lane_of(record), record.ref, "some of the JSON there could not be read")
-        return ("value", partial(self.excerpts.value, last, is_environment=is_environment)) if last else None
 
     def _note_lost_result(self, command: Command, failed: Condition) -> None:
         if failed == "exit" and command.exit_code is None:
@@ -139,7 +135,8 @@ class Search:
         sight, glob = partial(self.sight, edit), self.selector.edit or ""
         if fits_path(edit.path, glob) or (edit.cwd and fits(f"{edit.cwd}/{edit.path}", f"*/{glob}")):
             # An edit that shares its step with a command comes before that line's tests.
-            self.tally.match(Mark(edit.ref, lane_of(edit), "step", (edit.step, -1), edit.at, edit), sight)
+            mark = Mark(edit.ref, lane_of(edit), "step", (edit.step, -1), edit.at, edit)
+            self.take(mark, [self._by_label(edit.path)], sight)
         else:
             self.tally.other(edit.path[-200:], sight)
 
@@ -151,28 +148,29 @@ class Search:
         if not fits(event.action, self.selector.event or ""):
             self.tally.other(event.action, partial(self.sight, event))
             return
-        failed, excerpt = self._look_at_row(event, row) if is_of_task else ("task", str)
 
         def sight() -> Sighting:
             self.excerpts.learn(json.dumps(row, ensure_ascii=False, default=str))
-            return self.sight(event).model_copy(update={"excerpt": excerpt()})
+            return self.sight(event)
 
-        if failed:
-            self.tally.miss(failed, sight)
-        else:  # The rows of a log that git has merged are not in the order of their times.
-            place = event.at.timestamp(), self._events
-            self.tally.match(Mark(event.ref, lane_of(event), "event", place, event.at, event), sight)
+        # The rows of a log that git has merged are not in the order of their times.
+        mark = Mark(event.ref, lane_of(event), "event", (event.at.timestamp(), self._events), event.at, event)
+        self.take(mark, self._read_row(event, row) if is_of_task else [Reading("task", None, str)], sight)
 
-    def _look_at_row(self, event: Event, row: object) -> Looked:
-        excerpt: Callable[[], str] = str
-        if self.text:
-            found = ((text, self.text.find(text)) for text in strings_in(row))
-            excerpt = next((partial(self.excerpts.around, text, span) for text, span in found if span), str)
-            if excerpt is str:
-                return "text", str
-        if self.path:
-            return self._look_inside([row], event) or ("at", str)
-        return None, excerpt
+    def _read_row(self, event: Event, row: object) -> Iterator[Reading]:
+        if not self.contents.has_text(strings_in(row)):
+            yield Reading("text", None, str)
+        elif self.contents.path:
+            yield Reading("at", None, str)
+            yield from self._read_json([row], event)
+        elif self.contents.text:
+            yield from (each for text in strings_in(row) for each in self.contents.in_text(text))
+        else:
+            yield self._by_label(event_label(event))
+
+    def _by_label(self, label: str) -> Reading:
+        """A thing with nothing in it to quote. A value needs an excerpt to stand in."""
+        return Reading(None, label, partial(self.excerpts.label, label) if self.role == "value" else str)
 
     def sight(self, record: Record) -> Sighting:
         """What a record is, without its output."""
@@ -191,8 +189,11 @@ def lane_of(record: Record) -> Lane:
     return record.ref.source, getattr(record, "session", None)
 
 
-def _compiled(kind: Callable[[str], T], key: str, source: str | None) -> T | None:
-    try:
-        return None if source is None else kind(source)
-    except PatternError as error:
-        raise PatternError(key, f"`{key}` {error}") from error
+def _with_excerpt(sight: Callable[[], Sighting], reading: Reading) -> Sighting:
+    return sight().model_copy(update={"excerpt": reading.excerpt()})
+
+
+def _with_value(sight: Callable[[], Sighting], reading: Reading) -> Sighting:
+    text = as_text(reading.value).strip()
+    fits_a_sentence = 0 < len(text) <= LONGEST_VALUE and "\n" not in text
+    return _with_excerpt(sight, reading).model_copy(update={"value": text if fits_a_sentence else None})

@@ -2,23 +2,28 @@
 
 import json
 from collections import deque
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from reporter.collect.assertions.comparisons import same_json
+from reporter.collect.assertions.contents import Reading
 from reporter.collect.assertions.documents import NotJsonError, source_documents, strings_in
 from reporter.collect.assertions.excerpts import WITHHELD, named
 from reporter.collect.assertions.ordering import Mark
-from reporter.collect.assertions.patterns import Node, same_json
+from reporter.collect.assertions.patterns import Node
 from reporter.collect.assertions.search import Search
 from reporter.facts.runners.output import plain
-from reporter.model.assertions import Sighting
 from reporter.model.base import Ref
+from reporter.model.limits import MIB
+from reporter.model.resolutions import Sighting
 from reporter.sources.source import Source
 
 _LINES_BEFORE = 100
 """The redactor learns from this many lines before a match, which is enough to see the start of a key block."""
 _KEYS_NAMED = 12
+_LONGEST_QUOTED = 1 * MIB
 
 
 class SourceSearch:
@@ -34,47 +39,44 @@ class SourceSearch:
             self._tally.other(whole.source, lambda: Sighting(ref=whole, label=whole.source))
             return
         self._tally.witness(self._lane)
-        if search.path:
+        if search.contents.path:
             self._look_inside()
-        elif search.text:
+        elif search.contents.text:
             self._read_lines()
+        elif search.role:
+            self._quote_whole()
         else:
             self._tally.match(self._mark(whole), lambda: Sighting(ref=whole))
 
+    def _take(self, ref: Ref, readings: Iterable[Reading]) -> None:
+        self._search.take(self._mark(ref), readings, partial(Sighting, ref=ref))
+
     def _look_inside(self) -> None:
-        assert self._search.path
+        contents = self._search.contents
         try:
             for ref, document in source_documents(self._source):
-                if self._has_text(document):
+                if contents.has_text(strings_in(document)):
                     self._tally.miss("at", partial(self._outline, ref, document))
-                    for node in self._search.path.nodes(document):
-                        self._see_node(ref.model_copy(update={"pointer": node.pointer or None}), node, document)
+                    for node, reading in contents.in_json(document):
+                        shown = reading._replace(excerpt=partial(self._value, node, reading, document))
+                        self._take(ref.model_copy(update={"pointer": node.pointer or None}), [shown])
                 else:
                     self._tally.miss("text", partial(Sighting, ref=ref))
         except (NotJsonError, RecursionError):
             self._tally.gap(self._lane, self._source.ref(), "not all of it is JSON that `at` can look into")
 
-    def _has_text(self, document: Any) -> bool:
-        return not self._search.text or any(map(self._search.text.find, strings_in(document)))
-
-    def _see_node(self, ref: Ref, node: Node, document: Any) -> None:
-        sight = partial(self._value, ref, node, document)
-        if self._search.accepts(node.value):
-            self._tally.match(self._mark(ref), sight)
-        else:
-            self._tally.miss("value", sight)
-
-    def _value(self, ref: Ref, node: Node, document: Any) -> Sighting:
+    def _value(self, node: Node, reading: Reading, document: Any) -> str:
         self._excerpts.learn(json.dumps(document, ensure_ascii=False))
-        return Sighting(ref=ref, excerpt=self._excerpts.value(node) if self._may_show(node) else named(node, WITHHELD))
+        return reading.excerpt() if self._may_show(node.value) else named(node, WITHHELD)
 
-    def _may_show(self, node: Node) -> bool:
+    def _may_show(self, value: Any) -> bool:
         selector = self._search.selector
         return (
             self._stored is None
-            or not isinstance(node.value, str | list | dict)
-            or (selector.compares and same_json(node.value, selector.equals))
-            or (not isinstance(node.value, dict) and all(self._is_stored(each) for each in strings_in(node.value)))
+            or not isinstance(value, str | list | dict)
+            or any(same_json(value, typed) for typed in (selector.equals, selector.contains))
+            or json.dumps(value) in self._stored
+            or (isinstance(value, list) and all(map(self._is_stored, strings_in(value))))
         )
 
     def _is_stored(self, text: str) -> bool:
@@ -84,30 +86,37 @@ class SourceSearch:
         keys = list(document)[:_KEYS_NAMED] if isinstance(document, dict) and self._stored is None else []
         return Sighting(ref=ref, excerpt=self._excerpts.label("keys: " + ", ".join(keys)) if keys else "")
 
+    def _quote_whole(self) -> None:
+        ref = self._source.ref()
+        if self._source.size > _LONGEST_QUOTED:
+            self._tally.gap(self._lane, ref, "there is too much to quote whole; pick a part with `text` or `at`")
+            return
+        text = plain(self._source.whole().decode("utf-8-sig", errors="replace")).strip("\n")
+        excerpt = partial(self._excerpts.lines, text) if self._stored is None else lambda: WITHHELD
+        self._take(ref, [Reading(None, text, excerpt)])
+
     def _read_lines(self) -> None:
-        assert self._search.text
-        recent: deque[bytes] = deque(maxlen=_LINES_BEFORE)
+        contents, recent = self._search.contents, deque[bytes](maxlen=_LINES_BEFORE)
         self._tally.miss("text", partial(Sighting, ref=self._source.ref()))
         for number, line in self._source.lines():
             if line is None or b"\0" in line:
                 self._tally.gap(self._lane, self._source.ref(number), "the line is too long, or is not UTF-8 text")
                 continue
             recent.append(line[:4096])
-            for text in _readings(line):
-                if span := self._search.text.find(text):
-                    ref = self._source.ref(number)
-                    self._tally.match(self._mark(ref), partial(self._line, ref, text, span, recent))
-                    break
+            if (text := next((each for each in _texts(line) if contents.has_text([each])), None)) is not None:
+                before = tuple(recent)
+                readings = (each._replace(excerpt=partial(self._line, each, before)) for each in contents.in_text(text))
+                self._take(self._source.ref(number), readings)
 
-    def _line(self, ref: Ref, text: str, span: tuple[int, int], recent: deque[bytes]) -> Sighting:
+    def _line(self, reading: Reading, recent: Iterable[bytes]) -> str:
         self._excerpts.learn(b"".join(recent).decode(errors="replace"))
-        return Sighting(ref=ref, excerpt=self._excerpts.around(text, span) if self._stored is None else WITHHELD)
+        return reading.excerpt() if self._stored is None else WITHHELD
 
     def _mark(self, ref: Ref) -> Mark:
         return Mark(ref, self._lane, "line", (ref.line,) if ref.line else ())
 
 
-def _readings(line: bytes) -> list[str]:
+def _texts(line: bytes) -> list[str]:
     """A line's text. In a JSON row, an escape must not hide a match, so its strings are searched too."""
     text = plain(line.decode(errors="replace")).strip("\n")
     if text.startswith("{"):

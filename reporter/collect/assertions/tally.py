@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import get_args
 
+from reporter.collect.assertions.comparisons import same_json
 from reporter.collect.assertions.ordering import Lane, Mark
-from reporter.model.assertions import Condition, Gap, Miss, Selection, Sighting
 from reporter.model.base import Ref
+from reporter.model.resolutions import Condition, Gap, Miss, Selection, Sighting
 
 Sight = Callable[[], Sighting]
 """Makes a sighting. Few are ever needed, so most are never made."""
@@ -25,6 +26,8 @@ _MOST_MARKS = 200_000
 class _InLane:
     count: int = 0
     matches: list[Sighting] = field(default_factory=list)
+    values: list[object] = field(default_factory=list)
+    """For a value: what each of the matches holds."""
     marks: list[Mark] = field(default_factory=list)
     is_witness: bool = False
     gap: Gap | None = None
@@ -34,7 +37,8 @@ class _InLane:
 class Tally:
     """Counts by lane, because a session may turn out to be a copy of another, and must not count twice."""
 
-    def __init__(self, glob: str, *, ordered: bool) -> None:
+    def __init__(self, glob: str, *, ordered: bool, kept: int = KEPT) -> None:
+        self._kept_matches = kept
         self._glob, self._marks_left = glob, _MOST_MARKS if ordered else None
         self._lanes: dict[Lane, _InLane] = defaultdict(_InLane)
         self._nearest: Condition = "name"
@@ -54,13 +58,21 @@ class Tally:
         lane = self._lanes[mark.lane]
         lane.count += 1
         lane.is_witness = True
-        if len(lane.matches) < KEPT:
+        if len(lane.matches) < self._kept_matches:
             lane.matches.append(sight())
         if self._marks_left:
             self._marks_left -= 1
             lane.marks.append(mark)
         elif self._marks_left == 0:
             self.gap(mark.lane, mark.ref, f"more than {_MOST_MARKS:,} matches cannot be put in order")
+
+    def match_value(self, lane: Lane, value: object, sight: Sight) -> None:
+        """Equal values count as one, and a few different ones are enough to show that they differ."""
+        seen = self._lanes[lane]
+        seen.is_witness = True
+        if len(seen.values) < KEPT and not any(same_json(value, each) for each in seen.values):
+            seen.values.append(value)
+            seen.matches.append(sight())
 
     def miss(self, failed: Condition, sight: Sight) -> None:
         """Keep the last few of those that got furthest."""
@@ -83,10 +95,16 @@ class Tally:
 
     def selection(self, copies: Collection[Lane]) -> Selection:
         lanes = self._kept(copies)
+        matches = [match for each in lanes.values() for match in each.matches]
         count = sum(each.count for each in lanes.values())
+        if values := [value for each in lanes.values() for value in each.values]:
+            firsts = {
+                next(n for n, other in enumerate(values) if other is each or same_json(other, each)) for each in values
+            }
+            matches, count = [matches[n] for n in sorted(firsts)], len(firsts)
         return Selection(
             count=count,
-            matches=[match for each in lanes.values() for match in each.matches][:KEPT],
+            matches=matches[: self._kept_matches],
             instead=[] if count else [Miss(**dict(sight()), failed=self._nearest) for sight in self._nearest_misses()],
             witnesses=list(self.witnesses(copies))[:KEPT],
             gap=next((each.gap for each in lanes.values() if each.gap), None),

@@ -9,6 +9,7 @@ from typing import Literal
 
 from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, SIGNATURE_FILE
 from reporter.model.credentials import CREDENTIAL_FILE, CREDENTIAL_FOLDERS
+from reporter.model.declarations import IMAGE_FILE
 from reporter.model.errors import ReporterError
 from reporter.model.provenance import Skipped
 from reporter.storage.files import missing_path
@@ -17,7 +18,7 @@ _FOREIGN_FOLDERS = {".git", "node_modules", ".venv", "__pycache__"}
 # Our own output, and SQLite's side files, come and go; listing them would change the bundle.
 _UNLISTED = re.compile(
     "|".join(map(re.escape, (BUNDLE_FILE, REPORT_FILE, SIGNATURE_FILE, ".gitignore", ".DS_Store")))
-    + r"|.*-(wal|shm|journal)|\..*\.tmp"
+    + rf"|.*-(wal|shm|journal)|\..*\.tmp|{IMAGE_FILE.pattern}"
 )
 
 

@@ -23,7 +23,7 @@ def start_manifest(inputs: list[Path], path: Path, session: str | None) -> tuple
     """Write the manifest. Gives its assertions, and the raw sources that git was told to ignore."""
     if existing := (path if os.path.lexists(path) else manifest_among(inputs)):
         raise ReporterError(f"{existing} is there already, and init replaces no manifest.", "Edit it, or remove it.")
-    folder, options = path.parent, options_for(path.parent, session)
+    folder, options = path.parent, replace(options_for(path.parent, session), team_rules=())
     met: dict[str, Path | None] = {}
     bundle = collect(inputs, replace(options, progress=lambda source: met.update({source.name: source.path})))
     skipped = {each.name for each in bundle.evidence.records.skipped}

@@ -20,13 +20,18 @@ _TEXT = """\
 
 {heading}
 # release: v1.2.0
-# notes: notes.md          # Markdown for the report. A line {{{{ id }}}} places the assertion with that id.
+# summary: The p95 stays at {{{{ p95 }}}} ms.
+# notes: notes.md          # The report's body. {{{{ name }}}} places a value, an excerpt or an assertion's id.
 
 # Relative to this file. Globs and ~ work. {{path: FILE, kind: probe}} adds any JSON, and kind: text any log.
 {sources}
 # What the report claims. Each is checked against the whole raw input, and a false one fails the bundle.
 # Use one of found, never, order, tests or manual in each.
 {assertions}
+# values:                  # Taken from the evidence, for use inside a sentence.
+#   p95: {{source: latency.json, at: $.p95_ms}}
+# excerpts:                # Output or JSON, shown as it is.
+#   tests: {{command: "pytest*"}}
 # earlier_attempts:        # Shown with their findings, which do not fail the bundle.
 #   - {{name: first try, why: The gate was missed., sources: [first-try/]}}
 # waivers:                 # A waived finding is still shown, with its reason.

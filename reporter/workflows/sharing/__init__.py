@@ -19,6 +19,8 @@ def store_bundle(repository: Repository, bundle: Bundle, *, unattended: bool = F
     """Keep a branch's bundle as this clone's own. `unattended` is for a hook, which must not undo a withdrawal."""
     if not (change := bundle.evidence.records.change):
         raise ReporterError("Only a branch's bundle is stored in git.", "Make one with `reporter report --branch`.")
+    if bundle.images:
+        raise ReporterError("A bundle that is stored in git cannot keep images.", "Write it to a folder with -o DIR.")
     label, withheld = Label.of(change, datetime.now(UTC)), Withheld(repository)
     if unattended and withheld.any_of(label.witnesses):
         problem = "No report is shared: it would hold a session of a bundle that you withdrew."
