@@ -1,169 +1,91 @@
-"""The author's assertions, judged from the facts that the collector stored for each."""
+"""The findings on a bundle's assertions: the author's claims, the team's rules, and what the notes quote."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import chain, repeat
-from typing import Literal
 
 from reporter.checks.case import Case, Outcome, Signal, check, outcome, view
-from reporter.checks.catalogue import ASSERTION_FAILED, ASSERTION_UNPROVEN
-from reporter.checks.rule import Citation, Observation, Rule, plural, quote
-from reporter.checks.selector_words import figures, instead, name_of, sought, stated_figures, tests_sought, times
-from reporter.model.assertions import Assertion, Selector, TestCounts
-from reporter.model.resolutions import Chain, Gap, Resolution, Selection, Sighting, TestRun
+from reporter.checks.catalogue import ASSERTION_FAILED, ASSERTION_UNPROVEN, NOTES_LINK
+from reporter.checks.rule import Citation, Observation, Rule, from_settings, plural, quote
+from reporter.checks.rulings import Ruling, Status, ruling_on
+from reporter.model.assertions import DeclaredAssertion
+from reporter.model.resolutions import Resolution, Sighting
 
-Status = Literal["holds", "failed", "unproven", "manual"]
+Judged = tuple[DeclaredAssertion, Ruling]
 
-_NEEDS = {"command": "a session or that command", "edit": "a session", "event": "an event log"}
-_FINDINGS: dict[Status, tuple[Rule, Outcome, str]] = {
-    "failed": (ASSERTION_FAILED, "fail", "is false"),
-    "unproven": (ASSERTION_UNPROVEN, "unknown", "is unproven"),
+_FAULTS: dict[Status, tuple[Rule, Outcome]] = {
+    "failed": (ASSERTION_FAILED, "fail"),
+    "unproven": (ASSERTION_UNPROVEN, "unknown"),
 }
 
 
-@dataclass(frozen=True)
-class Ruling:
-    status: Status
-    why: str = ""
-    """A clause. It is left out where the sightings say it all."""
-    sightings: Sequence[Sighting] = ()
+@view
+def _all_judged(case: Case) -> list[Judged]:
+    pairs = zip(case.declarations.assertions, chain(case.resolutions, repeat(Resolution())), strict=False)
+    return [(each, ruling_on(each, found)) for each, found in pairs if applies(each, found)]
 
 
 @view
-def judgements(case: Case) -> list[tuple[Assertion, Ruling]]:
-    resolutions = chain(case.resolutions, repeat(Resolution()))
-    return [(each, _judge(each, found)) for each, found in zip(case.declarations.assertions, resolutions, strict=False)]
+def judgements(case: Case) -> list[Judged]:
+    """The author's claims, and the team rules that apply."""
+    return [pair for pair in _all_judged(case) if not pair[0].is_quotation]
+
+
+@view
+def quotations(case: Case) -> list[Judged]:
+    """The values and the excerpts."""
+    return [pair for pair in _all_judged(case) if pair[0].is_quotation]
+
+
+def applies(assertion: DeclaredAssertion, resolution: Resolution) -> bool:
+    """A team rule passes over a bundle that has no source of its kind, unless it asks for that very file."""
+    if assertion.role != "team rule" or not resolution.selections or resolution.test_run:
+        return True
+    if assertion.found and assertion.found.subject == "source":
+        return True
+    return any(each.witnesses or each.gap for each in resolution.selections)
 
 
 @check
 def assertions_hold(case: Case) -> Iterator[Observation]:
-    for assertion, judged in judgements(case):
-        if judged.status in _FINDINGS:
-            rule, _, verb = _FINDINGS[judged.status]
-            cited = [Citation(each.ref, _quoted(each)) for each in judged.sightings]
-            yield rule.broken(f"The assertion {_named(assertion)} {verb}: {judged.why}.", *cited)
-        elif judged.status == "holds":
-            yield from (ASSERTION_FAILED.passed(), ASSERTION_UNPROVEN.passed())
+    for assertion, ruling in _all_judged(case):
+        observed = observations_on(assertion, ruling)
+        yield from from_settings(observed) if assertion.role == "team rule" else observed
+
+
+def observations_on(assertion: DeclaredAssertion, ruling: Ruling) -> Iterator[Observation]:
+    if ruling.status in _FAULTS:
+        cited = [Citation(each.ref, _quoted(each)) for each in ruling.sightings]
+        yield _FAULTS[ruling.status][0].broken(f"The {_fault(assertion, ruling)}: {ruling.why}.", *cited)
+    elif ruling.status == "holds":
+        yield from (ASSERTION_FAILED.passed(), ASSERTION_UNPROVEN.passed())
+
+
+@check
+def links_lead_somewhere(case: Case) -> Iterator[Observation]:
+    notes = case.declarations.notes
+    for link in case.declarations.links if notes else ():
+        cited = notes and Citation(notes.ref.model_copy(update={"line": link.line}), link.address)
+        message = f"The notes link to {quote(link.address)}, which the report cannot show: {link.problem}."
+        yield NOTES_LINK.expect(not link.problem, message, cited)
 
 
 @outcome
 def assertions_decide_the_outcome(case: Case) -> Iterator[Signal[Outcome]]:
-    for assertion, judged in judgements(case):
-        if judged.status in _FINDINGS:
-            _, state, verb = _FINDINGS[judged.status]
-            ref = judged.sightings[0].ref if judged.sightings else None
-            yield Signal(state, f"the assertion {_named(assertion)} {verb}", ref)
-    if holding := sum(judged.status == "holds" for _, judged in judgements(case)):
+    for assertion, ruling in _all_judged(case):
+        if ruling.status in _FAULTS:
+            ref = ruling.sightings[0].ref if ruling.sightings else None
+            yield Signal(_FAULTS[ruling.status][1], f"the {_fault(assertion, ruling)}", ref)
+    # That a run kept the team's rules does not make it a pass.
+    if holding := sum(ruling.status == "holds" and not each.role for each, ruling in judgements(case)):
         yield Signal("pass", plural(holding, "assertion holds", "assertions hold"))
 
 
-def _named(assertion: Assertion) -> str:
-    return f"“{' '.join(assertion.says.replace('`', '').split()).rstrip('.')}”"
+def _fault(assertion: DeclaredAssertion, ruling: Ruling) -> str:
+    words = " ".join(assertion.says.replace("`", "").split()).rstrip(".")
+    name = quote(assertion.id) if assertion.is_quotation else f"“{words}”"
+    state = "unproven" if ruling.status == "unproven" else "broken" if assertion.role else "false"
+    return f"{assertion.role or 'assertion'} {name} is {state}"
 
 
 def _quoted(sighting: Sighting) -> str | None:
     return "\n".join(filter(None, (sighting.label, sighting.excerpt))) or None
-
-
-def _judge(assertion: Assertion, resolution: Resolution) -> Ruling:
-    selections = resolution.selections
-    if assertion.manual:
-        return Ruling("manual", assertion.manual)
-    if len(selections) != max(1, len(assertion.selectors)):
-        return Ruling("unproven", "the bundle holds no search for it")
-    if assertion.found:
-        return _counted(assertion.found, selections[0], assertion.found.count)
-    if assertion.never:
-        return _counted(assertion.never, selections[0], 0)
-    if assertion.tests:
-        return _tested(assertion.tests, resolution.test_run, selections[0])
-    return _ordered(assertion.selectors, selections, resolution.chain or Chain())
-
-
-def _counted(selector: Selector, found: Selection, wanted: int | None) -> Ruling:
-    """`wanted` is the exact number of matches, or None for any number but zero."""
-    what = sought(selector)
-    if found.count and wanted is None:
-        return Ruling("holds", sightings=found.matches[:1])
-    if wanted is not None and found.count > wanted:
-        due = f", not {times(wanted)}" if wanted else ""
-        return Ruling("failed", f"the {what} is there {times(found.count)}{due}", found.matches)
-    if found.gap:
-        return _lost(found.gap)
-    if not found.witnesses:
-        return _unwitnessed(selector, found)
-    if found.count == wanted:
-        caveat = f", though {found.caveat.reason}" if found.caveat else ""
-        searched = ", ".join(map(quote, found.witnesses))
-        absence = f"there is no {what}" + (f" in {searched}" if selector.subject != "source" else "")
-        return Ruling(
-            "holds", (f"exactly {plural(wanted, 'match', 'matches')}" if wanted else absence) + caveat, found.matches
-        )
-    if found.count:
-        return Ruling("failed", f"the {what} is there {times(found.count)}, not {times(wanted or 0)}", found.matches)
-    return Ruling("failed", f"there is no {what}{instead(found)}", found.instead)
-
-
-def _lost(gap: Gap) -> Ruling:
-    return Ruling("unproven", f"in {quote(gap.ref.source)}, {gap.reason}", [Sighting(ref=gap.ref, excerpt=gap.reason)])
-
-
-def _unwitnessed(selector: Selector, found: Selection) -> Ruling:
-    if selector.subject == "source":
-        return Ruling("unproven", f"no source is named {quote(selector.source)}{instead(found)}")
-    named = f" named {quote(selector.source)}" if selector.source else ""
-    return Ruling("unproven", f"no source{named} holds {_NEEDS[selector.subject]}{instead(found)}", found.instead)
-
-
-def _ordered(selectors: list[Selector], selections: list[Selection], found: Chain) -> Ruling:
-    if len(found.links) >= len(selectors):
-        return Ruling("holds", sightings=found.links)
-    for selector, selection in zip(selectors, selections, strict=True):
-        if not selection.count:
-            return _counted(selector, selection, None)
-    if gap := next((each.gap for each in selections if each.gap), None):
-        return _lost(gap)
-    if not found.links or not found.breaker:
-        return Ruling("unproven", "the bundle holds no search for it")
-    last, cited = name_of(found.links[-1]), [*found.links, found.breaker]
-    if not found.comparable:
-        return Ruling("unproven", f"no time says whether {name_of(found.breaker)} came after {last}", cited)
-    return Ruling("failed", f"no {sought(selectors[len(found.links)])} comes after {last}", cited)
-
-
-def _tested(wanted: TestCounts, run: TestRun | None, found: Selection) -> Ruling:
-    if run is None:
-        return _untested(wanted, found)
-    stated, summary, subject = stated_figures(wanted), run.summary, tests_sought(wanted)
-    due = {"failed": 0, "errors": 0} | stated
-    expects_failure = bool(due["failed"] or due["errors"])
-    # A runner that counts packages can still show that none failed.
-    needs_counts = bool(stated.keys() - {"failed", "errors"}) or expects_failure
-    if summary and (summary.counted or not expects_failure):
-        compared = due if summary.counted else {"failed": 0, "errors": 0}
-        if wrong := {name: count for name, count in compared.items() if getattr(summary, name) != count}:
-            seen = figures({name: getattr(summary, name) for name in wrong})
-            return Ruling("failed", f"{subject} has {seen}, not {figures(wrong)}", [run])
-        if not needs_counts and not summary.passed:
-            return Ruling("failed", f"no test passed in {subject}", [run])
-    if run.succeeded is False and not expects_failure:
-        return Ruling("failed", f"{subject} ended in failure", [run])
-    if found.gap:
-        return _lost(found.gap)
-    if needs_counts and not (summary and summary.counted):
-        return Ruling("unproven", f"{subject} printed no count of its tests", [run])
-    if not summary and not run.succeeded:
-        return Ruling("unproven", f"neither a summary nor an exit code shows how {subject} ended", [run])
-    return Ruling("holds", sightings=[run])
-
-
-def _untested(wanted: TestCounts, found: Selection) -> Ruling:
-    if found.gap:
-        return _lost(found.gap)
-    if wanted.command and found.matches:
-        cure = "`test_commands` in the manifest can name it as one"
-        return Ruling("unproven", f"{name_of(found.matches[0])} is not known as a test run; {cure}", found.matches[:1])
-    missing = tests_sought(wanted).removeprefix("the last ")
-    if not found.witnesses:
-        return Ruling("unproven", f"no source could show a {missing}{instead(found)}", found.instead)
-    return Ruling("failed", f"there is no {missing}{instead(found)}", found.instead)

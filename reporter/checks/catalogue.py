@@ -185,8 +185,19 @@ ASSERTION_UNPROVEN = Rule(
     "error",
     "No source could show an assertion",
     "The bundle has no source of the kind that the assertion needs, or that source is damaged. Absence proves "
-    "nothing without a witness.",
-    "Add the source, or mark the assertion `manual`.",
+    "nothing without a witness. A value or an excerpt is unproven if it finds nothing, and a value also if it finds "
+    "two different things.",
+    "Add the source, narrow the selector, or mark the assertion `manual`.",
+)
+NOTES_LINK = Rule(
+    "notes.link",
+    "warning",
+    "A link or an image in the notes leads nowhere",
+    "The report could not take along what a relative address names, and shows the address as text. In a manifest "
+    "that has `summary`, `values` or `excerpts`, such a link is refused. `check` also gives this where an image is "
+    "not beside its bundle, as an error if report.md is there to show the gap.",
+    "Put the file in the manifest's folder, or link to it by its https address. Keep the images with bundle.json.",
+    since=2,
 )
 RESULT_MISMATCH = Rule(
     "result.mismatch",

@@ -19,7 +19,8 @@ def method(assertion: Assertion) -> str:
     if assertion.never:
         return f"never: {sought(assertion.never)}"
     if assertion.order:
-        return "in order: " + ", then ".join(map(sought, assertion.order))
+        pace = f", each within {duration(assertion.within)}" if assertion.within else ""
+        return f"in order{pace}: " + ", then ".join(map(sought, assertion.order))
     if assertion.tests:
         return f"{tests_sought(assertion.tests)}: {figures(stated_figures(assertion.tests)) or 'it passes'}"
     return "by a person"
@@ -42,11 +43,23 @@ def sought(selector: Selector) -> str:
 
 
 def _value_sought(selector: Selector) -> str:
+    limits = (("at least", selector.at_least), ("at most", selector.at_most))
+    bounds = [f"{words} {limit:,.15g}" for words, limit in limits if limit is not None]
     if not selector.at:
-        return ""
-    tests = [f"equal to {quote(json.dumps(selector.equals, ensure_ascii=False, sort_keys=True))}"] * selector.compares
+        return f"a number there of {' and '.join(bounds)}" if bounds else ""
+    tests = [f"equal to {_json(selector.equals)}"] * selector.compares
+    tests += [f"containing {_json(selector.contains)}"] * selector.has_subset + bounds
     tests += [f"matching {quote(selector.matches)}"] * (selector.matches is not None)
     return f"{quote(selector.at)} {' and '.join(tests)}" if tests else f"a value at {quote(selector.at)}"
+
+
+def _json(value: object) -> str:
+    return quote(json.dumps(value, ensure_ascii=False, sort_keys=True))
+
+
+def duration(seconds: float) -> str:
+    """Exact, since it stands beside a bound."""
+    return f"{round(seconds, 3):,.15g} s"
 
 
 def tests_sought(wanted: TestCounts) -> str:

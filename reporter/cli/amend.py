@@ -20,14 +20,14 @@ def amend(
     manifest: Annotated[Path, typer.Argument(metavar="MANIFEST", help="The whole manifest, as it should be now.")],
     why: Annotated[str, typer.Option("--why", metavar="TEXT", help="The reason. The report shows it as an erratum.")],
 ) -> None:
-    """Change a bundle's title, task, release, date, supersedes, result, notes, waivers or redaction.
+    """Change a bundle's title, task, release, date, supersedes, result, summary, notes, waivers or redaction.
 
     It needs no raw files and reads no sources. Today's redaction runs over the whole bundle again.
     """
     file = bundle_file(bundle)
     folder, new = file.parent, amended(file, manifest, why)
     if new is None:
-        emit("Nothing to amend: the bundle already says this, and redaction found nothing more. Sources are not read.")
+        emit("Nothing to amend: the bundle already says this, and redaction found nothing more.")
         return
     verdict = api.save(new, folder)
     erratum, digest = new.declarations.errata[-1], new.content.digests.evidence[:_DIGEST_SHOWN]

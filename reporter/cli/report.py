@@ -117,4 +117,6 @@ def _collect(
         more = f" and {len(exposed) - _FILES_NAMED} more" if len(exposed) > _FILES_NAMED else ""
         names = ", ".join(map(shown, exposed[:_FILES_NAMED])) + more
         warn(f"Raw sources are not redacted, and git would commit {names}. Add them to a .gitignore.")
+    if bundle.images:
+        warn(f"The notes show {plural(len(bundle.images), 'image')}. Pixels are not redacted: look before you share.")
     return bundle, folder

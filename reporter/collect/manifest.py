@@ -69,7 +69,7 @@ class Manifest(Model):
     summary: Words | None = Field(
         default=None,
         max_length=MAX_SUMMARY,
-        description="The report's opening, in Markdown. It is checked like the notes.",
+        description="The report's opening. It is checked like the notes.",
     )
     notes: Words | None = Field(default=None, description="A Markdown file for the report. Its statements are checked.")
     sources: Sources = Field(default=[], description="The files of the authoritative attempt. Default: this folder.")

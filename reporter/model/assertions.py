@@ -38,9 +38,7 @@ def _seconds(written: Any) -> Any:
         return written
     found = _DURATION.fullmatch(written.strip().lower())
     if not found or found[2] not in _UNITS:
-        raise ValueError(
-            "is not a length of time. Write a number and one unit, such as `500ms`, `30s`, `5min` or `2h`."
-        )
+        raise ValueError("is not a length of time. Write one such as `500ms`, `30s`, `5min` or `2h`.")
     return float(found[1]) * _UNITS[found[2]]
 
 

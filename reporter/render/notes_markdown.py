@@ -1,22 +1,23 @@
 """Writes an author's Markdown again from its syntax tree, so that only its structure reaches the page as markup.
 
-Invariant: every character of the notes passes through one of the page's escapes. Raw HTML is dropped, images become
-their description, and only web and mail addresses stay links.
+Invariant: every character of the notes passes through one of the page's escapes. Raw HTML is dropped. Only web and
+mail addresses stay links as they are: any other address, and any name, is for `References` to write.
 """
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate, groupby
 from textwrap import indent
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from markdown_it.common.html_blocks import block_names
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from reporter.render.escape import Markdown, block, code, text, visible
-from reporter.text.notes import PLACEMENT, notes_parser
+from reporter.text.notes import MENTION, PLACEMENT, address_of, headings, notes_parser, parse
 
 _TOP_HEADING, _LAST_HEADING = 3, 6
 _DEEPEST = 20
@@ -26,7 +27,7 @@ _INLINE_ELEMENTS = """a abbr audio b bdi bdo big br button cite code del dfn em 
 _ELEMENTS = {*block_names, *_INLINE_ELEMENTS.split()}
 _BARE_TAG = re.compile(r"<([\w.-]+)>")
 _NOT_PROSE = re.compile(r"<(/?)(?:script|style)\b", re.IGNORECASE)
-_LINKABLE = re.compile(r"(?:https?://|mailto:)(?!.*%3C)", re.IGNORECASE)  # A masked address leads nowhere.
+_LINKABLE = re.compile(r"(?:https?://|mailto:)(?!.*(?:<|%3C))", re.IGNORECASE)  # A masked address leads nowhere.
 _NOT_PLAIN = re.compile(r"[^A-Za-z0-9 ]")
 _WRAPPERS = {"strong": ("**", "**"), "em": ("*", "*"), "s": ("<del>", "</del>")}
 _ALIGNMENTS = {"text-align:right": "--:", "text-align:center": ":-:"}
@@ -37,23 +38,75 @@ class Placement:
     id: str
 
 
-def note_parts(notes: str, ids: Collection[str], titles: Collection[str] = ()) -> list[Markdown | Placement]:
+class References:
+    """Writes what the notes refer to. This one knows nothing, so all stays text."""
+
+    placeable: Collection[str] = ()
+    inline: Collection[str] = ()
+    """The names that belong to their sentence, even where they fill a line."""
+
+    def mention(self, name: str, *, linked: bool) -> Markdown | None:
+        return None
+
+    def image(self, address: str, description: str) -> Markdown | None:
+        return None
+
+    def target(self, address: str) -> Callable[[Markdown], Markdown] | None:
+        """What makes a link to this address from its label."""
+        return None
+
+
+def note_parts(notes: str, references: References, titles: Collection[str] = ()) -> list[Markdown | Placement]:
     """The notes block by block. A first heading that only repeats one of `titles` is left out."""
-    nodes = _tree(notes_parser().parse(notes))
+    tokens = parse(notes, references.inline)
+    _link_headings(tokens)
+    for token in tokens:
+        _resolve(token.children or [], references)
+    nodes = _tree(tokens)
     if nodes and nodes[0].type == "heading" and nodes[0].children[0].content.casefold() in map(str.casefold, titles):
-        nodes = nodes[1:]
+        nodes = nodes if nodes[0].meta else nodes[1:]
     shift = _TOP_HEADING - min((int(node.tag[1]) for node in nodes if node.type == "heading"), default=1)
     parts: list[Markdown | Placement] = []
     for node in nodes:
         if node.type == PLACEMENT:
-            parts.append(Placement(node.content) if node.content in ids else code(f"{{{{ {node.content} }}}}"))
+            parts.append(
+                Placement(node.content) if node.content in references.placeable else code(f"{{{{ {node.content} }}}}")
+            )
         elif node.type == "heading" and (words := _inline(node.children[0])):
-            parts.append(Markdown(f"{'#' * min(int(node.tag[1]) + shift, _LAST_HEADING)} {words}"))
+            parts.append(
+                Markdown(f"{'#' * min(int(node.tag[1]) + shift, _LAST_HEADING)} {node.meta.get('anchor', '')}{words}")
+            )
         elif node.type in ("fence", "code_block"):
             parts.append(block(node.content))
         elif written := _block(node):
             parts.append(Markdown(written))
     return parts
+
+
+def _link_headings(tokens: list[Token]) -> None:
+    """GitHub and MkDocs name a heading differently, so one that is linked to gets an anchor of ours."""
+    named = {f"#{name}": (number, token) for number, (name, token) in enumerate(headings(tokens).items(), 1)}
+    for link in (child for token in tokens for child in token.children or () if child.type == "link_open"):
+        if found := named.get(unquote(address_of(link)).lower()):
+            found[1].meta["anchor"] = f'<a id="note-{found[0]}"></a>'
+            link.meta["write"] = partial(link_to, f"#note-{found[0]}")
+
+
+def link_to(address: str, label: str) -> Markdown:
+    """`address` is one of ours."""
+    return Markdown(f"[{label}]({address})")
+
+
+def _resolve(tokens: list[Token], references: References) -> None:
+    in_link = False
+    for token in tokens:
+        in_link = token.type == "link_open" or (in_link and token.type != "link_close")
+        if token.type == MENTION:
+            token.meta["written"] = references.mention(token.content, linked=not in_link)
+        elif token.type == "image":
+            token.meta["written"] = references.image(address_of(token), token.content)
+        elif token.type == "link_open":
+            token.meta.setdefault("write", references.target(address_of(token)))
 
 
 def _tree(tokens: list[Token]) -> list[SyntaxTreeNode]:
@@ -129,6 +182,12 @@ def _pieces(tokens: Iterator[Token]) -> list[str]:
 
 
 def _piece(token: Token, inner: str) -> str:
+    if written := token.meta.get("written"):
+        return Markdown(written)
+    if inner and (write := token.meta.get("write")):
+        return Markdown(write(Markdown(inner)))
+    if token.type == MENTION:
+        return token.markup
     match token.type:
         case "text" | "image":
             return token.content
@@ -154,8 +213,8 @@ def _written(pieces: Sequence[str]) -> str:
     written: list[str] = []
     for is_ready, run in groupby(pieces, lambda piece: isinstance(piece, Markdown)):
         for part in run if is_ready else [_escaped("".join(run))]:
-            if written and written[-1].endswith("!") and part.startswith("["):
-                written[-1] = written[-1][:-1] + "&#33;"  # It would make the link an image.
+            if written and written[-1].endswith("!") and part.startswith(("[", "\0")):
+                written[-1] = written[-1][:-1] + "&#33;"  # It would make a link or a citation an image.
             elif written and written[-1][-1:] == part[:1] and part[:1] in "`*":
                 written.append(" ")
             written.append(part)

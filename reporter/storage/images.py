@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NoReturn
 from xml.parsers import expat
@@ -111,12 +111,11 @@ def _is(image: Image, data: bytes) -> bool:
         return False
 
 
-def write_images(folder: Path, bundle: Bundle) -> None:
+def checked_images(bundle: Bundle) -> Mapping[str, bytes]:
     """For a page that is published, which must show no image but those that were hashed."""
     for name, fault in image_faults(bundle):
         raise ReporterError(f"The image {name} of a bundle is {fault}.", "Restore it beside its bundle.json.")
-    for name, data in bundle.images.items():
-        (folder / name).write_bytes(data)
+    return bundle.images
 
 
 def remove_other_images(folder: Path, bundle: Bundle) -> None:

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 
 from reporter import api
 from reporter.model.bundle import Bundle
-from reporter.render.notes_markdown import Placement, note_parts
+from reporter.render.notes_markdown import Placement, References, note_parts
 from tests.manifests import collected
 from tests.world import Agent
 
@@ -24,7 +24,7 @@ RENDERERS = (
 
 
 def written(notes):
-    return "\n\n".join(note_parts(notes, ()))
+    return "\n\n".join(note_parts(notes, References()))
 
 
 def tags_of(html):

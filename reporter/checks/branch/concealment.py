@@ -50,8 +50,10 @@ def _hidden(case: Case, weakening: Weakening) -> Finding | None:
     said = sorted((each for each in case.records.statements if _is_reported(each)), key=order.start)
     said = [each for each in said if order.start(each) > since]
     assert case.records.change
-    notes = [case.declarations.notes] if case.declarations.notes else []
-    texts = [*(each.text for each in (*said, *notes)), *(each.subject for each in case.records.change.commits)]
+    texts = [
+        *(each.text for each in (*said, *case.declarations.texts)),
+        *(each.subject for each in case.records.change.commits),
+    ]
     claims = ((each, claim) for each in reversed(said) for claim in each.claims if claim.subject in ("test", "checks"))
     success = next(((each, claim) for each, claim in claims if claim.success), None)
     if not success or any(_owns_up(text, weakening) for text in texts):

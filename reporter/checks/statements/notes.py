@@ -1,4 +1,4 @@
-"""What the author's notes say, against every attempt in the bundle: notes may speak of any of them, at any time."""
+"""What the author's summary and notes say, against every attempt in the bundle: notes may speak of any of them, at any time."""
 
 from collections.abc import Iterator
 
@@ -21,19 +21,24 @@ from reporter.text.literals import Literals
 
 @check
 def notes_agree_with_the_evidence(case: Case) -> Iterator[Observation]:
-    notes = case.declarations.notes
-    if notes is None or not notes.claims:
-        return
+    for text in case.declarations.texts:
+        if text.claims:
+            yield from _observations(case, text)
+
+
+def _observations(case: Case, notes: Statement) -> Iterator[Observation]:
+    is_summary = notes is case.declarations.summary
+    says, gives = ("The summary says", "The summary gives") if is_summary else ("The notes say", "The notes give")
     yield from (STATEMENT_CONTRADICTED.passed(), STATEMENT_UNSUPPORTED.passed())
     unknown_ids: list[Finding] = []
     for claim in (each for each in notes.claims if each.success and each.subject != "other"):
-        ref = notes.ref.model_copy(update={"line": claim.line})
+        ref = notes.ref if is_summary else notes.ref.model_copy(update={"line": claim.line})
         if claim.subject == "id":
             if claim.sentence not in _known_ids(case):
-                message = f"The notes give the id {quote(claim.sentence)}, which is nowhere in the evidence."
+                message = f"{gives} the id {quote(claim.sentence)}, which is nowhere in the evidence."
                 unknown_ids.append(STATEMENT_UNSUPPORTED.broken(message, Citation(ref, claim.sentence)))
         elif (judgement := _judge(case, claim, notes)) and judgement.standing in FAULTS:
-            yield fault("The notes say", claim, ref, judgement, last_word=True)
+            yield fault(says, claim, ref, judgement, last_word=True)
     yield from folded(unknown_ids, lambda finding: finding)
 
 
@@ -103,7 +108,7 @@ def _by_reports(reports: list[TestReport], claim: Claim, *, admitted: bool) -> J
 def _known_ids(case: Case) -> set[str]:
     """An id may stand in any record, or only in a command's output. That an agent said it proves nothing."""
     declared = case.declarations
-    ids = [claim.sentence for claim in declared.notes.claims if claim.subject == "id"] if declared.notes else []
+    ids = [claim.sentence for text in declared.texts for claim in text.claims if claim.subject == "id"]
     labels = filter(None, (declared.task, declared.title, declared.supersedes, *declared.scope))
     texts = (*labels, *(each.records.model_dump_json(exclude={"statements"}) for each in _attempts(case)))
     found = Literals([each.encode() for each in ids]).find("\n".join(texts).encode())

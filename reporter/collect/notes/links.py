@@ -1,4 +1,4 @@
-"""Follows the relative addresses in the notes. A report travels without its folder, so it takes along what they lead to."""
+"""Follows the relative addresses in the notes. A report travels without its folder, so it takes them along."""
 
 import hashlib
 from pathlib import Path
@@ -8,13 +8,13 @@ from reporter.collect.inputs.locations import located
 from reporter.collect.inputs.walk import is_credential_file, is_walked, real
 from reporter.collect.manifest import Manifest
 from reporter.collect.notes.texts import decoded
-from reporter.model.bundle import BUNDLE_FILE
+from reporter.model.bundle import BUNDLE_FILE, Bundle
 from reporter.model.declarations import Image, NoteLink
 from reporter.model.errors import ReporterError
 from reporter.model.evidence import Evidence
 from reporter.model.limits import MIB
 from reporter.storage.files import missing_path
-from reporter.storage.images import MAX_IMAGE_BYTES, MAX_IMAGES_BYTES, image_of
+from reporter.storage.images import MAX_IMAGE_BYTES, MAX_IMAGES_BYTES, image_faults, image_of
 from reporter.text.notes import MENTION, PLACEMENT, Use, headings, parse, uses
 
 MAX_LINKS = 100
@@ -28,16 +28,21 @@ _BY_ADDRESS = "link to it by its https address."
 class Links:
     """The raw text of a source is never taken along, and nor is that of a file that an earlier attempt read."""
 
-    def __init__(self, manifest: Manifest, folder: Path, notes: str, evidence: Evidence) -> None:
+    def __init__(
+        self, manifest: Manifest, folder: Path, notes: str, evidence: Evidence, earlier: Bundle | None = None
+    ) -> None:
+        """The bundle that is amended, `earlier`, stands in for a file that is no longer there."""
         self.found: list[NoteLink] = []
         self.images: dict[str, bytes] = {}
         self.files: set[str] = set()
         """The names of those that were taken along."""
         self._folder, self._sources = real(folder), {each.name for each in evidence.records.sources}
-        self._earlier = {
+        self._earlier_sources = {
             each.sha256: each.name for attempt in evidence.earlier_attempts for each in attempt.records.sources
         }
         self._notes = located(manifest.notes or "", folder)
+        self._kept_links = {each.address: each for each in earlier.declarations.links} if earlier else {}
+        self._kept_images = earlier.images if earlier and not any(image_faults(earlier)) else {}
         tokens = parse(notes, manifest.values)
         self._headings = headings(tokens)
         firsts = {each.target: each for each in reversed(list(uses(tokens))) if each.kind not in (MENTION, PLACEMENT)}
@@ -64,16 +69,26 @@ class Links:
         if len(self.found) >= MAX_LINKS:
             raise ReporterError(f"the notes link to more than {MAX_LINKS} files", "Split the report.")
         path, name = self._place(address)
+        if not path.exists() and (kept := self._kept(use)):
+            return kept
         if use.kind == "image" or path.suffix.lower() in _IMAGES:
             link.image = self._image(path)
         elif name in self._sources:
             return link.model_copy(update={"source": name})
         else:
             data = _document(path)
-            link.source = self._earlier.get(hashlib.sha256(data).hexdigest())
+            link.source = self._earlier_sources.get(hashlib.sha256(data).hexdigest())
             link.text = None if link.source else _text(data)
         self.files.add(name)
         return link
+
+    def _kept(self, use: Use) -> NoteLink | None:
+        link = self._kept_links.get(use.target)
+        if not link or link.problem or (link.image and link.image.file not in self._kept_images):
+            return None
+        if link.image:
+            self.images[link.image.file] = self._kept_images[link.image.file]
+        return link.model_copy(update={"line": use.line})
 
     def _place(self, address: str) -> tuple[Path, str]:
         if "\0" in address:

@@ -1,68 +1,36 @@
-"""What the author adds to a report: errata, notes and assertions."""
+"""What the author adds to a report: errata, the summary, notes, assertions, values and linked documents."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 
-from reporter.checks.assertions import Ruling, Status, judgements
-from reporter.checks.case import Case, view
 from reporter.checks.rule import plural
-from reporter.checks.selector_words import method
-from reporter.model.assertions import Assertion
+from reporter.checks.rulings import Status
 from reporter.render.escape import Markdown
-from reporter.render.page import Page, section
+from reporter.render.page import Page, openings, section
+from reporter.render.shown_assertions import Shown, all_shown, document_spot
 
-_STATUS: dict[Status, Markdown] = {
-    "holds": Markdown("✅ Holds"),
-    "failed": Markdown("❌ False"),
-    "unproven": Markdown("❌ Unproven"),
-    "manual": Markdown("➖ Not machine-checked"),
-}
 _TALLIED: dict[Status, tuple[str, str]] = {
     "failed": ("is false", "are false"),
     "unproven": ("is unproven", "are unproven"),
     "holds": ("holds", "hold"),
     "manual": ("is not machine-checked", "are not machine-checked"),
 }
-_LONGEST_INLINE = 110
 
 
-@dataclass(frozen=True)
-class Shown:
-    """An assertion as the page shows it."""
-
-    assertion: Assertion
-    judged: Ruling
-
-    @property
-    def status(self) -> Markdown:
-        return _STATUS[self.judged.status]
-
-    @property
-    def method(self) -> str:
-        return method(self.assertion)
-
-    @staticmethod
-    def is_long(excerpt: str) -> bool:
-        return "\n" in excerpt or len(excerpt) > _LONGEST_INLINE
-
-
-@view
-def _shown(case: Case) -> list[Shown]:
-    return [Shown(*each) for each in judgements(case)]
-
-
-@view
-def _note_parts(case: Case) -> list[Markdown | Shown]:
-    declared = case.declarations
-    if not declared.notes:
-        return []
+def _written(page: Page, prose: str, *, places: bool) -> list[Markdown | Shown]:
     # Loading the Markdown parser takes 25 ms, and most bundles have no notes.
+    from reporter.render.note_references import PageReferences
     from reporter.render.notes_markdown import note_parts
 
-    by_id = {each.assertion.id: each for each in _shown(case) if each.assertion.id}
-    parts = note_parts(declared.notes.text, by_id, ("Notes", declared.title or ""))
-    return [part if isinstance(part, Markdown) else by_id[part.id] for part in parts]
+    references = PageReferences(page, places=places)
+    parts = note_parts(prose, references, ("Notes", page.case.declarations.title or ""))
+    return [part if isinstance(part, Markdown) else references.named[part.id] for part in parts]
+
+
+@openings
+def summary(page: Page) -> Iterator[Markdown]:
+    if written := page.case.declarations.summary:
+        yield from (each for each in _written(page, written.text, places=False) if isinstance(each, Markdown))
 
 
 @section(5, "report/errata.md.j2")
@@ -73,19 +41,33 @@ def errata_section(page: Page) -> Mapping[str, object] | None:
 
 @section(20, "report/notes.md.j2")
 def notes_section(page: Page) -> Mapping[str, object] | None:
-    parts = _note_parts(page.case)
-    return {"parts": parts, "notes": page.bundle.declarations.notes} if parts else None
+    declared = page.case.declarations
+    parts = _written(page, declared.notes.text, places=True) if declared.notes else []
+    quotes = any(each.id for each in declared.assertions)
+    variables = {"parts": parts, "notes": declared.notes, "quotes": quotes, "has_images": bool(declared.images)}
+    return variables if parts else None
 
 
-@section(30, "report/assertions.md.j2")
+@section(45, "report/assertions.md.j2")
 def assertions_section(page: Page) -> Mapping[str, object] | None:
-    every = _shown(page.case)
-    if not every:
-        return None
-    placed = {id(part) for part in _note_parts(page.case)}
+    every = [each for each in all_shown(page.case) if not each.assertion.is_quotation]
     counts = Counter(each.judged.status for each in every)
-    return {
-        "every": every,
-        "unplaced": [each for each in every if id(each) not in placed],
+    variables = {
+        "placed": [each for each in every if page.shows(each.spot)],
+        "unplaced": [each for each in every if not page.shows(each.spot)],
         "tally": ", ".join(plural(counts[status], *words) for status, words in _TALLIED.items() if counts[status]),
     }
+    return variables if every else None
+
+
+@section(46, "report/values.md.j2")
+def values_section(page: Page) -> Mapping[str, object] | None:
+    """With any excerpt that the notes do not place."""
+    values = [each for each in all_shown(page.case) if each.assertion.is_quotation and not page.shows(each.spot)]
+    return {"values": values} if values else None
+
+
+@section(47, "report/documents.md.j2")
+def documents_section(page: Page) -> Mapping[str, object] | None:
+    documents = [(each, document_spot(each)) for each in page.case.declarations.links if each.text is not None]
+    return {"documents": documents} if documents else None

@@ -5,6 +5,7 @@ Invariant: the evidence is carried over as it was stored. Nothing but masking ch
 
 import json
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +14,20 @@ from reporter.collect.assertions.patterns import same_json
 from reporter.collect.collector import redactor_for
 from reporter.collect.declare import declarations_of
 from reporter.collect.manifest import Manifest, manifest_among, open_manifest
+from reporter.collect.notes.links import Links
+from reporter.collect.notes.values import settle_values
 from reporter.model.bundle import BUNDLE_FILE, Bundle, canonical_digest, header_of, stored_form
-from reporter.model.declarations import Erratum
+from reporter.model.declarations import Declarations, Erratum
 from reporter.model.errors import ReporterError
 from reporter.model.redaction import strictest
 from reporter.storage.files import load_bundle
 from reporter.storage.yaml_models import YamlFile
 from reporter.workflows.amend.masked_before import mask_again, masked_words
+from reporter.workflows.amend.same_evidence import TIED_TO_THE_EVIDENCE, require_same_declarations, require_same_inputs
 from reporter.workflows.report import options_for
 
-AMENDABLE = ("title", "task", "release", "date", "supersedes", "result", "notes", "waivers")
-_TIED_TO_THE_EVIDENCE = ("assertions", "earlier_attempts", "scope", "clock_tolerance", "policy")
+AMENDABLE = ("title", "task", "release", "date", "supersedes", "result", "summary", "notes", "links", "waivers")
+_FIRST_IN_FORMAT_2 = ("summary", "links")
 
 Declared = dict[str, Any]
 
@@ -47,16 +51,25 @@ def amended(bundle_file: Path, manifest_path: Path, why: str) -> Bundle | None:
         problem = "the bundle was collected with more of the prompts, and amend cannot take them out."
         raise file.error(("prompts",), problem, "Collect again with `reporter report`.")
     stored = json.loads(bundle.data)
-    old, new = _stored_declarations(stored), _written_declarations(manifest, manifest_path.parent)
+    declared, images = declarations_of(manifest, file), {}
+    require_same_inputs(bundle, manifest, declared, file)
+    if declared.notes:
+        links = Links(manifest, manifest_path.parent, declared.notes.text, bundle.evidence, earlier=bundle)
+        declared.links, images = links.found, links.images
+    old, new = _stored_declarations(stored), _written_declarations(manifest, declared)
     words = {word: mark for key in old for word, mark in masked_words(_text(old[key]), _text(new.get(key))).items()}
-    before = {key: canonical_digest(old.get(key)) for key in (*AMENDABLE, *_TIED_TO_THE_EVIDENCE)}
+    before = {key: canonical_digest(old.get(key)) for key in (*AMENDABLE, *TIED_TO_THE_EVIDENCE)}
 
     # Old and new pass the gate together, so that equal values get equal placeholders.
     redactor = redactor_for(manifest, options)
     parts = {"old": old, "evidence": stored["evidence"], "new": mask_again({**new, "why": why.strip()}, words)}
     parts = redactor.redact(parts)
     old, new, evidence = parts["old"], parts["new"], parts["evidence"]
-    _require_same_evidence(old, new, file)
+    require_same_declarations(old, new, file)
+    new["assertions"] = old.get("assertions", [])
+    settle_values(new, evidence.get("resolutions", []))
+    if bundle.content.format == 1 and _compared("notes", old) == _compared("notes", new):
+        new.pop("links", None)  # It was made before links were followed, and its notes stay as they were shown.
 
     changed = [key for key in AMENDABLE if _compared(key, old) != _compared(key, new)]
     declarations = {key: new.get(key) if key in changed else each for key, each in (dict.fromkeys(new) | old).items()}
@@ -76,7 +89,11 @@ def amended(bundle_file: Path, manifest_path: Path, why: str) -> Bundle | None:
     )
     declarations |= {"errata": [*old.get("errata", []), stored_form(erratum)], "earlier_attempts": None}
     declarations = {key: each for key, each in declarations.items() if each is not None}
-    return Bundle.seal(declarations, evidence, **header_of(stored))
+    header = header_of(stored)
+    if any(key in declarations for key in _FIRST_IN_FORMAT_2):
+        header["format"] = max(header["format"], 2)
+    sealed = Bundle.seal(declarations, evidence, **header)
+    return replace(sealed, images={name: images[name] for name in sealed.declarations.images})
 
 
 def _stored_declarations(stored: dict[str, Any]) -> Declared:
@@ -84,9 +101,9 @@ def _stored_declarations(stored: dict[str, Any]) -> Declared:
     return {**stored["declarations"], "earlier_attempts": attempts}
 
 
-def _written_declarations(manifest: Manifest, folder: Path) -> Declared:
+def _written_declarations(manifest: Manifest, declared: Declarations) -> Declared:
     attempts = [{"name": each.name, "why": each.why} for each in manifest.earlier_attempts]
-    return {**stored_form(declarations_of(manifest, folder)), "earlier_attempts": attempts}
+    return {**stored_form(declared), "earlier_attempts": attempts}
 
 
 def _text(value: Any) -> str:
@@ -95,18 +112,4 @@ def _text(value: Any) -> str:
 
 def _compared(key: str, declared: Declared) -> Any:
     # The claims in unchanged notes stay as they were found, so that an upgrade does not turn the bundle red.
-    return declared.get(key, {}).get("text") if key == "notes" else declared.get(key)
-
-
-def _require_same_evidence(old: Declared, new: Declared, file: YamlFile) -> None:
-    for key in _TIED_TO_THE_EVIDENCE:
-        was, now = old.get(key), new.get(key)
-        if same_json(was, now):
-            continue
-        pairs = enumerate(zip(was, now, strict=False)) if isinstance(was, list) and isinstance(now, list) else ()
-        index = next((index for index, pair in pairs if not same_json(*pair)), len(was) if isinstance(was, list) else 0)
-        raise file.error(
-            (key, index),
-            f"`{key}` differs from what the bundle was collected with, and that cannot change without the raw files.",
-            "Put it back as it was, or collect again with `reporter report`.",
-        )
+    return declared.get(key, {}).get("text") if key in ("summary", "notes") else declared.get(key)

@@ -1,7 +1,7 @@
 """Collects a bundle's evidence again, and compares."""
 
 import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from reporter.model.bundle import Bundle, stored_form
 from reporter.model.errors import ReporterError
 from reporter.model.evidence import Records
 from reporter.model.provenance import SourceFile
+from reporter.model.team_rules import TeamRule
 from reporter.model.version import TOOL_VERSION
 from reporter.sources.content import RawContent
 from reporter.workflows.verify.comparison import alike, first_difference
@@ -30,6 +31,7 @@ def verify_sources(bundle: Bundle, inputs: list[Path], options: Options) -> list
     grown = _GrownLogs(stored)
     excerpted = {(each.step, each.at) for each in bundle.evidence.records.edits if each.lines}
     options = replace(options, excerpted=lambda read, _: [e for e in read.edits if (e.step, e.at) in excerpted])
+    options = replace(options, team_rules=list(_team_rules(bundle, options.team_rules)))
     fresh = collect(inputs, replace(options, progress=grown.cut_back, prompts=bundle.evidence.prompts))
     pairs, new = _paired(stored, _sources(fresh))
     renamed = {old.name: now.name for old, now in pairs if now}
@@ -48,6 +50,16 @@ def verify_sources(bundle: Bundle, inputs: list[Path], options: Options) -> list
         *conclusions,
         _reproduction(bundle, first_difference(_compared(bundle), _compared(fresh), renamed), "evidence"),
     ]
+
+
+def _team_rules(bundle: Bundle, current: Sequence[TeamRule]) -> Iterator[TeamRule]:
+    """Those that the bundle was collected with. Where the settings still have one, it is unmasked there."""
+    by_digest = {each.digest: each for each in current}
+    for each in bundle.declarations.assertions:
+        if each.sha256:
+            written = by_digest.get(each.sha256, each)
+            stored = {key: value for key, value in stored_form(written).items() if key in TeamRule.model_fields}
+            yield TeamRule.model_validate(stored | {"says": each.says})
 
 
 class _GrownLogs:
@@ -148,7 +160,8 @@ def _compared(bundle: Bundle) -> dict[str, Any]:
         records.pop("code_seen", None)
         records["code"] = [each for each in records.get("code", ()) if each["when"] == "run"]
     declared = bundle.declarations
-    return {"scope": declared.scope, "assertions": [stored_form(each) for each in declared.assertions]} | evidence
+    assertions = [stored_form(each.model_copy(update={"sha256": None})) for each in declared.assertions]
+    return {"scope": declared.scope, "assertions": assertions} | evidence
 
 
 def _reproduction(bundle: Bundle, difference: str | None, compared: str) -> Conclusion:

@@ -1,0 +1,78 @@
+"""Assertions, values and excerpts as the page shows them."""
+
+from dataclasses import dataclass
+
+from reporter.checks.assertions import judgements, quotations
+from reporter.checks.case import Case, view
+from reporter.checks.rulings import Ruling, Status
+from reporter.checks.selector_words import method, sought
+from reporter.model.assertions import DeclaredAssertion
+from reporter.model.base import Ref
+from reporter.model.declarations import NoteLink
+from reporter.model.resolutions import Sighting
+from reporter.render.escape import Markdown
+
+_STATUS: dict[Status, tuple[str, str]] = {
+    "holds": ("✅", "Holds"),
+    "failed": ("❌", "False"),
+    "unproven": ("❌", "Unproven"),
+    "manual": ("➖", "Not machine-checked"),
+}
+_LONGEST_INLINE = 110
+
+
+@dataclass(frozen=True)
+class Shown:
+    assertion: DeclaredAssertion
+    judged: Ruling
+    spot: Ref
+    """Stands for its own place on the page, so that a sentence can cite it."""
+
+    @property
+    def mark(self) -> Markdown:
+        return Markdown(_STATUS[self.judged.status][0])
+
+    @property
+    def status(self) -> Markdown:
+        return Markdown(" ".join(_STATUS[self.judged.status]))
+
+    @property
+    def method(self) -> str:
+        found = self.assertion.found
+        return sought(found) if found and self.assertion.is_quotation else method(self.assertion)
+
+    @property
+    def lines(self) -> str:
+        """All that it found, as one block."""
+        prompt = "$ " if self.assertion.found and self.assertion.found.command else ""
+        parts = ((each.label and prompt + each.label, each.excerpt) for each in self.judged.sightings)
+        return "\n".join(line for part in parts for line in part if line)
+
+    @property
+    def wholes(self) -> list[Ref]:
+        """The places that an excerpt shows whole, so that the page need not show them again."""
+        found = self.assertion.found
+        is_whole = found and (found.subject == "source" or (found.command and not (found.at or found.text)))
+        is_shown = self.assertion.role == "excerpt" and self.judged.status == "holds"
+        return [each.ref for each in self.judged.sightings] if is_whole and is_shown else []
+
+    @staticmethod
+    def is_kept(seen: Sighting) -> bool:
+        """Whether the bundle has more of that place than the excerpt: a step, and not a part of a file."""
+        return bool(seen.label) and seen.label != seen.ref.source
+
+    @staticmethod
+    def is_long(excerpt: str) -> bool:
+        return "\n" in excerpt or len(excerpt) > _LONGEST_INLINE
+
+
+@view
+def all_shown(case: Case) -> list[Shown]:
+    pairs = enumerate([*judgements(case), *quotations(case)])
+    return [
+        Shown(assertion, ruling, Ref(source="", row=f"assertion {number}")) for number, (assertion, ruling) in pairs
+    ]
+
+
+def document_spot(link: NoteLink) -> Ref:
+    return Ref(source=link.address, row="document")

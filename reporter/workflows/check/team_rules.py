@@ -1,0 +1,74 @@
+"""Holds a bundle against the team rules that it was collected without.
+
+A rule is resolved on the raw input, which is gone by now. The stored steps often settle it all the same. Where they
+do not, a bundle that a branch brings must be collected again, so that taking a rule out gains its author nothing.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from reporter.checks.assertions import applies, observations_on
+from reporter.checks.rule import Finding, Observation, from_settings
+from reporter.checks.rulings import Ruling, ruling_on
+from reporter.model.assertions import Selector
+from reporter.model.bundle import Bundle
+from reporter.model.evidence import Records
+from reporter.model.resolutions import Resolution
+from reporter.model.team_rules import TeamRule, distinct
+
+_CUT = "characters left out …]"
+_MASKED = re.compile(r"<[\w.-]+>|~|\[prompt omitted\]")
+_PROGRAM = re.compile(r"^[\w./-]*")
+_COLLECT_AGAIN = (
+    "the bundle was collected without it, and keeps too little to settle it; "
+    "take the rule into your reporter.yaml, and report again"
+)
+
+
+def team_rule_observations(bundle: Bundle, rules: Sequence[TeamRule], *, binding: bool) -> Iterator[Observation]:
+    """Unless they are `binding`, the rules are later than the bundle: a breach is shown, and fails nothing."""
+    resolved = {each.sha256 for each in bundle.declarations.assertions}
+    missing = [each for each in distinct(rules) if each.digest not in resolved]
+    for rule, ruling in _rulings(bundle, missing) if missing else ():
+        if binding:
+            yield from from_settings(observations_on(rule.declared(), ruling))
+        elif ruling.status == "failed":
+            yield from from_settings(map(_later, observations_on(rule.declared(), ruling)))
+
+
+def _later(observation: Observation) -> Observation:
+    if not isinstance(observation, Finding):
+        return observation
+    message = f"{observation.message} The bundle was collected without this rule, so it fails nothing."
+    return replace(observation, message=message, severity="warning", later=True)
+
+
+def _rulings(bundle: Bundle, rules: list[TeamRule]) -> Iterator[tuple[TeamRule, Ruling]]:
+    from reporter.collect.assertions.stored import resolve_stored  # 0.2 s, which a bundle with all its rules is spared.
+
+    records = bundle.evidence.records
+    for rule, found in zip(rules, resolve_stored(rules, records, bundle.declarations.clock_tolerance), strict=True):
+        if applies(rule.declared(), found):
+            is_settled = _is_settled(rule, found, records)
+            yield rule, ruling_on(rule.declared(), found) if is_settled else Ruling("unproven", _COLLECT_AGAIN)
+
+
+def _is_settled(rule: TeamRule, found: Resolution, records: Records) -> bool:
+    """What is stored did happen. What is not may have been cut or masked."""
+    if (rule.never or (rule.found and rule.found.count is None)) and found.selections[0].count:
+        return True
+    return all(_is_all_stored(each, records) for each in rule.selectors)
+
+
+def _is_all_stored(selector: Selector, records: Records) -> bool:
+    if selector.subject == "source":
+        return not (selector.at or selector.text)
+    if selector.subject == "event" or selector.at or selector.text:
+        return False
+    if selector.edit:
+        return not any("<" in each.path and _MASKED.search(each.path) for each in records.edits)
+    # A program's name is seldom masked, so only a line that has it can hide the rest of what is sought.
+    program = _PROGRAM.findall(selector.command or "")[0]
+    lines = (each.text for each in records.commands)
+    return not any(_CUT in line or (program in line and _MASKED.search(line)) for line in lines)
