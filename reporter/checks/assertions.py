@@ -62,9 +62,10 @@ def observations_on(assertion: DeclaredAssertion, ruling: Ruling) -> Iterator[Ob
 
 @check
 def links_lead_somewhere(case: Case) -> Iterator[Observation]:
-    notes = case.declarations.notes
-    for link in case.declarations.links if notes else ():
-        cited = notes and Citation(notes.ref.model_copy(update={"line": link.line}), link.address)
+    if not (notes := case.declarations.notes):
+        return
+    for link in case.declarations.links:
+        cited = Citation(notes.ref.model_copy(update={"line": link.line}), link.address)
         message = f"The notes link to {quote(link.address)}, which the report cannot show: {link.problem}."
         yield NOTES_LINK.expect(not link.problem, message, cited)
 

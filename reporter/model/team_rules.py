@@ -28,7 +28,9 @@ class TeamRule(Assertion):
         return canonical_digest({key: each for key, each in stored_form(self).items() if key not in ("says", "id")})
 
     def declared(self) -> DeclaredAssertion:
-        return DeclaredAssertion(**stored_form(self) | {"id": None}, role="team rule", sha256=self.digest)
+        return DeclaredAssertion.model_validate(
+            stored_form(self) | {"id": None, "role": "team rule", "sha256": self.digest}
+        )
 
     @model_validator(mode="after")
     def _can_be_checked(self) -> Self:

@@ -17,6 +17,7 @@ from reporter.publish.picture import picture
 from reporter.render.report import render_report
 from reporter.render.summary import summarise
 from reporter.render.templating import environment
+from reporter.storage.images import checked_images
 from reporter.storage.located import BundleFile
 
 
@@ -25,6 +26,7 @@ class Rendered:
     summary: Summary
     body: str
     download: str
+    has_images: bool
 
 
 class Reports:
@@ -43,6 +45,8 @@ class Reports:
             rendered = self._render(located, data)
             self._shelf.put(key, rendered)
         files = {BUNDLE_FILE: data, f"{BUNDLE_FILE}.js": rendered.download.encode()}
+        if rendered.has_images:
+            files |= checked_images(located.load())
         signature = located.file.with_name(SIGNATURE_FILE)
         if signature.is_file() and not signature.is_symlink():
             files[SIGNATURE_FILE] = signature.read_bytes()
@@ -56,7 +60,9 @@ class Reports:
         unwaivable = not_waivable_inside(config.unwaivable, stored=located.stored)
         verdict = with_waivers(assessment.verdict(breaches, unwaivable=unwaivable), located.waivers)
         body = render_report(bundle, verdict, self._templates, picture(verdict, environment(self._templates)))
-        return Rendered(summarise(located, bundle, verdict), body, _download_script(data))
+        return Rendered(
+            summarise(located, bundle, verdict), body, _download_script(data), bool(bundle.declarations.images)
+        )
 
 
 def _download_script(data: bytes) -> str:

@@ -23,6 +23,10 @@ RENDERERS = (
 )
 
 
+class OnlyA(References):
+    placeable = ("a",)
+
+
 def written(notes):
     return "\n\n".join(note_parts(notes, References()))
 
@@ -60,14 +64,14 @@ def test_structure_is_kept_and_the_rest_is_text(notes, expected):
     "notes", ["{{ a }}", "Text\n{{a}}\nmore", "- item\n{{ a }}", "> quote\n{{ a }}", "|x|\n|-|\n{{ a }}"]
 )
 def test_line_of_its_own_places_an_assertion(notes):
-    assert Placement("a") in note_parts(notes, ["a"])
+    assert Placement("a") in note_parts(notes, OnlyA())
 
 
 @pytest.mark.parametrize(
     "notes", ["See {{ a }}", "```\n{{ a }}\n```", "    {{ a }}", "- {{ a }}", "> {{ a }}", "{{ b }}"]
 )
 def test_braces_elsewhere_are_inert_text(notes):
-    (part,) = note_parts(notes, ["a"])
+    (part,) = note_parts(notes, OnlyA())
     assert "{{" not in part
 
 
@@ -171,11 +175,11 @@ def section(report, heading):
 
 def test_placed_assertion_stands_in_the_notes_and_the_others_after_them(bundle):
     report = api.render(bundle)
-    notes, rest = section(report, "Notes"), section(report, "Assertions")
-    assert "### Tests\n\n**✅ Holds:** The tests pass<br>\n↳ `pytest -q` (exit 0) → `4 passed in 0.10s`" in notes
-    assert "3 assertions: 1 is false, 1 holds, 1 is not machine-checked." in rest
+    notes, rest = section(report, "Notes"), report.partition("<b>Assertions</b>")[2].partition("</details>")[0]
+    assert "</a>**✅ Holds:** The tests pass<br>\n↳ `pytest -q` (exit 0) → `4 passed in 0.10s`" in notes
+    assert ": 1 is false, 1 holds, 1 is not machine-checked" in rest
     assert "**❌ False:** It builds" in rest
-    assert "\n\n```text\none\ntwo\n```\n\n**" in rest
+    assert "\n\n```text\none\ntwo\n```\n\n<a" in rest
     assert "Not machine-checked:** The light is green<br>\n↳ Seen on the rack" in rest
     assert "**✅ Holds:**" not in rest
 

@@ -1,4 +1,4 @@
-"""What the author's summary and notes say, against every attempt in the bundle: notes may speak of any of them, at any time."""
+"""What the summary and the notes say, against every attempt in the bundle: they may speak of any, at any time."""
 
 from collections.abc import Iterator
 

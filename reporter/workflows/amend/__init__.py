@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from reporter.collect.assertions.documents import strings_in
-from reporter.collect.assertions.patterns import same_json
 from reporter.collect.collector import redactor_for
 from reporter.collect.declare import declarations_of
 from reporter.collect.manifest import Manifest, manifest_among, open_manifest
@@ -21,7 +20,6 @@ from reporter.model.declarations import Declarations, Erratum
 from reporter.model.errors import ReporterError
 from reporter.model.redaction import strictest
 from reporter.storage.files import load_bundle
-from reporter.storage.yaml_models import YamlFile
 from reporter.workflows.amend.masked_before import mask_again, masked_words
 from reporter.workflows.amend.same_evidence import TIED_TO_THE_EVIDENCE, require_same_declarations, require_same_inputs
 from reporter.workflows.report import options_for

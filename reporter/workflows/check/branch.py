@@ -67,7 +67,8 @@ def plan_branch(
         jobs, loose = [Job(stored.file, own_terms, configs, observed, waivers), *jobs], []
     for file, setting in committed.settings.items():
         kept = (each for each in committed.observed(file) if not is_vouched or each.rule != REPO_MISSING.id)
-        jobs.append(Job(in_folder(file), terms, configs_of([*given, setting]), tuple(kept), waivers))
+        inherited = file not in committed.witnesses
+        jobs.append(Job(in_folder(file), terms, configs_of([*given, setting]), tuple(kept), waivers, inherited))
     if not is_vouched and not committed.witnesses:
         loose += _absence(committed.required, code if terms.require_pass else [], store)
         if code and store and not store.copies and not committed.required and not terms.require_pass:

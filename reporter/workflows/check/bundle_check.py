@@ -23,7 +23,9 @@ from reporter.render.summary import summarise
 from reporter.render.terminal import verdict_text
 from reporter.render.verdict_json import verdict_json
 from reporter.storage.located import BundleFile
+from reporter.workflows.check.images import image_observations
 from reporter.workflows.check.settings import Settings, configs_of
+from reporter.workflows.check.team_rules import team_rule_observations
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,8 @@ class Job:
     """What is known of it from the branch."""
     waivers: Mapping[str, str] = field(default_factory=dict)
     """The reason for each rule that the branch's commits waive."""
+    inherited: bool = False
+    """The base has its evidence already, and the branch only amends or moves it."""
 
 
 def jobs_for(bundles: Iterable[BundleFile], terms: Terms, settings: Settings, start: Path = Path()) -> list[Job]:
@@ -118,6 +122,7 @@ def judge(job: Job) -> tuple[Bundle, Verdict]:
     terms, written = job.terms, job.bundle.load()
     bundle, assessment = written, assess(written)
     observed = [*job.observed, *_report(written, assessment, job)]
+    observed += image_observations(written, has_report=job.bundle.file.with_name(REPORT_FILE).is_file())
     if terms.leaks:
         from reporter.workflows.check.leaks import rescan  # Redaction takes 0.03 s to load.
 
@@ -128,6 +133,9 @@ def judge(job: Job) -> tuple[Bundle, Verdict]:
         bundle = _declaring(bundle, clock_tolerance=tolerance)
     if bundle is not written:
         assessment = assess(bundle)
+    team_rules = [rule for each in job.configs for rule in each.assertions]
+    binding = terms.latest_rules or (terms.under_review and not job.inherited)
+    observed += team_rule_observations(bundle, team_rules, binding=binding)
     for policy in (each.policy for each in job.configs if each.policy):
         observed += from_settings(policy_observations(assessment.case, policy))
     patterns = [pattern for each in job.configs for pattern in each.unwaivable]

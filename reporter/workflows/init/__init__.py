@@ -36,7 +36,7 @@ def start_manifest(inputs: list[Path], path: Path, session: str | None) -> tuple
     folder.mkdir(parents=True, exist_ok=True)
     draft = YamlFile.parse(manifest_text(heading, sources, suggest(bundle.evidence.records)).encode(), str(path))
     trial = api.check(collect_manifest(draft.read_as(Manifest), draft, options))
-    holding = [each for each, judged in judgements(trial.case) if judged.status == "holds"]
+    holding: list[Assertion] = [each for each, judged in judgements(trial.case) if judged.status == "holds"]
     write_files(folder, {path.name: manifest_text(heading, sources, holding).encode()})
 
     ignored = to_ignore(raw, folder, is_evidence)
