@@ -22,14 +22,14 @@ test: $(VENV)/.dev  ## Lint, check types and imports, and run the tests above th
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q -n auto --cov
 
-browser-test: $(VENV)/.browser  ## Drive the site in Chromium, and build it with Zensical
+browser-test: $(VENV)/.browser  ## Drive the site in Chromium and Firefox, and build it with Zensical
 	$(BIN)/pytest -q -m browser
 
 agents-test: $(VENV)/.dev  ## Install the real agents from npm, and drive them against a scripted model
 	$(BIN)/pytest -q -m agents tests/live
 
 install-test: $(VENV)/.install  ## Install from a wheel, an sdist and a git URL, and run the main job each time
-	$(BIN)/python tests/install/run.py $(PYTHONS)
+	$(BIN)/python -m tests.install.run $(PYTHONS)
 
 live: $(VENV)/.base  ## Run the real OpenClaw and Anvil against a scripted model
 	$(BIN)/python -m tests.live.run

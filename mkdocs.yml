@@ -9,27 +9,30 @@ hooks:
   - site/_generate.py
 nav:
   - First run: index.md
-  - Example reports: reports/index.md
   - Guides:
-      - Turn it on: enable.md
       - Pull requests: pull-requests.md
+      - Reading a report: report.md
       - CI: ci.md
-      - Evidence in git: storage.md
       - Releases: releases.md
+      - Commit the evidence: committed.md
+      - Write your own page: manifest.md
+  - Example reports: reports/index.md
+  - How it judges:
+      - Branches: branches.md
+      - Test runs: test-runs.md
+      - Statements: statements.md
+      - Weakened tests: weakened-tests.md
+      - Accuracy: accuracy.md
   - Reference:
       - Commands: commands.md
-      - Manifest: manifest.md
+      - Hooks: enable.md
+      - Evidence in git: storage.md
       - Agents: agents.md
       - Sources: sources.md
       - Rules: rules.md
-      - Branches: branches.md
-      - Test runs: test-runs.md
-      - Weakened tests: weakened-tests.md
-      - Statements: statements.md
       - Bundle format: bundle.md
       - Python API: api.md
   - Trust:
-      - What it catches: accuracy.md
       - What is protected: safety.md
       - Redaction: redaction.md
       - Digests and signatures: trust.md

@@ -19,6 +19,7 @@ from reporter.model.config import RepoConfig
 from reporter.storage.yaml_models import parse_yaml_as
 from tests.agents import Claude
 from tests.git_world import Repo
+from tests.install.route import follow
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "site").glob("*.md"))]
@@ -67,7 +68,9 @@ def run(repo, command, **variables):
 
 def prepare(repo, page):
     """What a page takes the reader to have done before."""
-    if page.name in {"pull-requests.md", "trust.md"}:
+    if page.name == "pull-requests.md":
+        repo.commit({"src/cart.py": "total = 1\n"})
+    if page.name in {"committed.md", "trust.md"}:
         repo.commit({"src/cart.py": "total = 1\n"})
         name = "totals" if page.name == "trust.md" else "totals-first"
         run(repo, f"reporter capture -o evidence/{name}/sources/tests.json -- python -m pytest")
@@ -85,6 +88,10 @@ def test_commands_run(project, page):
     for command in (each for each in commands if each not in RUN_BY_CI):
         done = run(project, command)
         assert done.returncode == EXIT_CODES.get(command, 0), (command, done.stdout, done.stderr)
+
+
+def test_route_from_enable_to_a_release_page(tmp_path):
+    follow(Path(sys.executable).parent, tmp_path)
 
 
 def test_output_that_the_readme_shows(project):

@@ -1,6 +1,7 @@
 """Installs the committed project outside the checkout in each way that a user might, and runs the main job.
 
-Usage: run.py [PYTHON...]. With none it uses this one. Last, the tests are run on the lowest versions that we allow.
+Usage: python -m tests.install.run [PYTHON...]. With none it uses this one.
+Last, the tests are run on the lowest versions that we allow.
 """
 
 import os
@@ -10,9 +11,11 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tests.install.route import follow
+
 ROOT = Path(__file__).parents[2]
 UV = sys.executable, "-m", "uv", "--quiet"
-TEST_TOOLS = "pytest", "pytest-xdist", "hypothesis", "mkdocs-macros-plugin"
+TEST_TOOLS = "pytest", "pytest-xdist", "hypothesis", "mkdocs-macros-plugin", "pip", "setuptools>=77"
 
 
 def run(*command, cwd=None, **variables):
@@ -43,6 +46,8 @@ def main_job(folder, clone):
     run(reporter, "check", evidence, cwd=folder)
     run(reporter, "site", evidence, "-o", "public", cwd=folder)
     assert "risk ceiling" in (folder / "public/index.html").read_text("utf-8")
+    (folder / "team").mkdir()
+    follow(folder / "bin", folder / "team")
 
 
 def on_lowest_versions(folder, clone):
