@@ -5,7 +5,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-TESTS = "import unittest\nimport till\n\n\nclass Till(unittest.TestCase):\n    def test_scale(self):\n        assert till.SCALE\n"
+TESTS = """import till, unittest
+
+class Till(unittest.TestCase):
+    def test_scale(self):
+        assert till.SCALE
+"""
 
 
 def follow(programs, folder):
