@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from reporter.checks.branch.files import Tested, tested_files
+from reporter.checks.branch.freshness import drift_of, runs_of
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import chronology
 from reporter.checks.grouping import grouped
@@ -59,10 +60,13 @@ def nothing_changed(case: Case) -> str:
 
 def _of_a_branch(case: Case, change: BranchChange) -> Iterator[FileRow]:
     tested = tested_files(case)
+    drift = (each for run in runs_of(case, "test", "passed") for each in drift_of(case, run))
+    by_others = {each.path for each in drift if each.kind == "code" and not each.edit}
     for file in change.files:
         gone = f"moved to `{file.moved_to}`" if file.moved_to else "" if file.blob else "deleted"
         remark = ", ".join(filter(None, (gone, "not committed" * file.uncommitted)))
-        by = _runtimes(case, file.by) or "no session"
+        agents = _runtimes(case, file.by)
+        by = agents + ", then by hand or a script" * (file.path in by_others) if agents else "no session"
         yield FileRow(file.path, file.added, file.removed, by, tested[file.path], remark)
 
 

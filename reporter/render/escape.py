@@ -31,6 +31,9 @@ _ACTIVE_IN_CODE = re.compile(rf"{_MARKUP}|[@$]|:(?=//|[\w+-]{{1,40}}:)|(?<=www)\
 _ACTIVE_IN_HTML = re.compile(rf"{_ACTIVE_IN_CODE.pattern}|[\"']", re.IGNORECASE)
 _STARTS_A_BLOCK = re.compile(r"^[-+=:!?/#]|^\d+[.)](?= |$)")
 _ACTIVE_IN_PRE = re.compile(r"[<>&{\n]")
+# Within a fold MkDocs reads tags and entities before it reads backticks. A mask such as <user-1> is no element.
+# An opening `#!` or `:::` names a language to one of its extensions.
+_UNSAFE_IN_BACKTICKS = re.compile(r"`|^#!|^:::|&[#A-Za-z]|\\$|<(?![a-z]+(?:-[a-z0-9]+)+>)[/!?A-Za-z]")
 _BACKTICKS = re.compile("`+")
 _QUOTED = re.compile("`([^`]+)`")
 
@@ -60,8 +63,8 @@ def code(value: object, *, in_cell: bool = True) -> Markdown:
     line = one_line(value)
     if not line:
         return Markdown("")
-    # Inside backticks the two renderers disagree on a pipe in a table, on "&#", and on a backslash at the end.
-    if "`" in line or "&#" in line or (in_cell and "|" in line) or line.endswith("\\") or _PREPROCESSED.search(line):
+    # The two renderers disagree on a pipe in backticks in a table.
+    if _UNSAFE_IN_BACKTICKS.search(line) or (in_cell and "|" in line) or _PREPROCESSED.search(line):
         return Markdown(f"<code>{_ACTIVE_IN_CODE.sub(_reference, line)}</code>")
     return Markdown(f"`{line}`")
 

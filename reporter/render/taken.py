@@ -8,6 +8,8 @@ from reporter.checks.verdict import Verdict
 from reporter.model.change import BranchChange, Contribution
 
 _CONTRIBUTIONS = 20
+_OBSERVED = "The tested code was observed as the tests ran."
+_INFERRED = "Which code was tested is inferred, not observed."
 
 
 def what_was_taken(change: BranchChange) -> Iterator[str]:
@@ -30,7 +32,7 @@ def branch_in_short(verdict: Verdict) -> str:
     assert change
     lines = [_size(change)] if change.contributions else list(what_was_taken(change))
     if seen := next(filter(None, (code_seen(case, run) for run in reversed(runs_of(case, "test", "passed")))), None):
-        lines.append(f"What the last passing run saw was {'observed' if seen.observed else 'inferred, not observed'}.")
+        lines.append(_OBSERVED if seen.observed else _INFERRED)
     if verdict.history:
         lines.append(f"{plural(len(verdict.history), 'earlier finding was', 'earlier findings were')} mended since.")
     return " ".join(lines)

@@ -4,6 +4,7 @@ import re
 
 from reporter.checks.rule import Finding, plural
 from reporter.checks.verdict import Verdict
+from reporter.model.change import GIT
 from reporter.render import wording
 from reporter.render.escape import one_line, visible
 from reporter.render.headline import headline
@@ -34,7 +35,7 @@ def verdict_text(name: str, verdict: Verdict, colour: bool = False) -> str:
     def finding_lines(finding: Finding) -> list[str]:
         lines = [f"  {paint(finding.standing, finding.standing)} {finding.rule}: {paint('', finding.message)}"]
         lines += [f"      {paint('aside', f'reason: {finding.waiver}')}"] if finding.waived else []
-        return lines + [f"      {paint('aside', f'at {ref}')}" for ref in dict.fromkeys(finding.refs)]
+        return lines + [f"      {paint('aside', f'at {ref}')}" for ref in dict.fromkeys(finding.refs) if ref != GIT]
 
     lines = [f"{paint('', name)}: {paint(verdict.consistency, wording.answers(verdict))}"]
     lines.append(f"  {paint('', headline(verdict).above_a_list)}")

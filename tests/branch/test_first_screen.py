@@ -21,6 +21,7 @@ def test_an_edit_by_hand_takes_the_green_from_what_was_said(either):
     text = screen(either.wait(60).write("shop/cart.py", BROKEN).commit())
     assert "> ❌ **The tests did not see the last edit.**" in text
     assert "before a later edit | ❌" in text
+    assert "| Claude Code, then by hand or a script | ❌ no |" in text
 
 
 def test_a_blunted_test_is_shown_before_and_after(new_shop):

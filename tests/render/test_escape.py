@@ -26,6 +26,7 @@ PLACES = {
     "{}\n": {"p"},
     "- {}\n": {"ul", "li"},
     "## {}\n": {"h2"},
+    '<details markdown="1">\n<summary>a</summary>\n\n- {}\n- `b`\n\n</details>\n': {"details", "summary", "ul", "li"},
     "| a | b |\n|---|---|\n| {} | end |\n": {"table", "thead", "tbody", "tr", "th", "td"},
 }
 
@@ -96,10 +97,21 @@ def test_quoted_words_have_no_markup_but_code(renderer, place, text):
     ("written", "quoted"),
     [
         ("## Done\n\n- **All** of *it*\n- See [the docs](https://example.test)", "Done: All of it · See the docs"),
-        ("Keep `a ** b`, items[0] & <b>", "Keep `a ** b`, `items[0]` & `<b>`"),
+        ("Keep `a ** b`, items[0] & x>1", "Keep `a ** b`, `items[0]` & `x>1`"),
         ("| Tests | 4 |\n|---|---|", "Tests: 4"),
         ("Run:\n```sh\nmake all\n```", "Run: `make all`"),
     ],
 )
 def test_quotes_lose_their_markdown_and_need_no_entity(written, quoted):
     assert escape.quotation(plain_words(written, 200)) == quoted
+
+
+@pytest.mark.parametrize("renderer", RENDERERS)
+@pytest.mark.parametrize(
+    "text", ["</details><script>x</script>", "<div>", "a <b", "<!-- a", "<?a", "a&b c", "<user-1>"]
+)
+def test_code_cannot_end_the_fold_around_it(renderer, text):
+    line = f"- {escape.code(text)}\n"
+    page = RENDERERS[renderer](f'<details markdown="1">\n<summary>s</summary>\n\n{line}{line}\n</details>\n')
+    assert tags(page) == {"details", "summary", "ul", "li", "code"}
+    assert words(page) == "s" + 2 * text.replace(" ", "")

@@ -7,7 +7,7 @@ from reporter.checks.assertions import judgements
 from reporter.checks.captures import captured
 from reporter.checks.case import Case
 from reporter.checks.grouping import grouped
-from reporter.checks.rule import plural, quote
+from reporter.checks.rule import Finding, plural, quote
 from reporter.checks.runs.standing import CheckRow, check_rows, telling_run
 from reporter.checks.verdict import Verdict
 from reporter.checks.workers.envelopes import signal_of
@@ -46,8 +46,8 @@ last_checks = Hook[[Case], LastCheck]("report")
 def all_checks(verdict: Verdict) -> tuple[list[LastCheck], int]:
     """The rows, those that fail first; and how many narrower or earlier checks have none."""
     case, chosen = verdict.case, _chosen(verdict.case)
-    cited = {ref for finding in verdict.findings for ref in finding.refs}
-    gates = [_doubted(each) if each.ref in cited else each for each in last_checks.ask(case)]
+    cited = {ref: finding for finding in reversed(verdict.findings) for ref in finding.refs}
+    gates = [_doubted(each, cited[each.ref]) if each.ref in cited else each for each in last_checks.ask(case)]
     rows = [
         *(_of_runs(case, row, chosen) for row in chosen),
         *_of_commands(case),
@@ -59,10 +59,11 @@ def all_checks(verdict: Verdict) -> tuple[list[LastCheck], int]:
     return sorted(rows, key=lambda each: each.runs[-1] != "fail"), len(check_rows(case)) - len(chosen)
 
 
-def _doubted(check: LastCheck) -> LastCheck:
+def _doubted(check: LastCheck, finding: Finding) -> LastCheck:
     if check.runs[-1] != "pass":
         return check
-    return replace(check, result=f"{check.result}, but a finding doubts it", runs=[*check.runs[:-1], "warning"])
+    doubt, mark = ("with a waived finding", "waived") if finding.waived else ("but a finding doubts it", "warning")
+    return replace(check, result=f"{check.result}, {doubt}", runs=[*check.runs[:-1], mark])
 
 
 def _chosen(case: Case) -> list[CheckRow]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from reporter.checks.rule import plural, span
+from reporter.checks.rule import plural
 from reporter.model.base import Ref, Usage
 from reporter.model.evidence import Records
 from reporter.render import wording
@@ -63,8 +63,7 @@ def _setting(records: Records) -> Iterator[Fact]:
 def _effort(page: Page) -> Iterator[Fact]:
     records = page.records
     if times := wording.period(records):
-        length = f", for {span((times[1] - times[0]).total_seconds())}" if times[0] != times[1] else ""
-        yield "Time", Markdown(f"{moment(times[0])}{length}"), None
+        yield "Time", Markdown(" to ".join(dict.fromkeys(map(moment, times)))), None
     if records.sessions:
         yield "Tool calls", f"{page.verdict.counts.tool_calls:,}", None
         yield "Tokens", _tokens([each.usage for each in records.sessions]), None
