@@ -42,6 +42,11 @@ class Shown:
         return sought(found) if found and self.assertion.is_quotation else method(self.assertion)
 
     @property
+    def why_says_how(self) -> bool:
+        """Whether its ruling repeats its method."""
+        return bool(self.assertion.manual or self.assertion.never)
+
+    @property
     def lines(self) -> str:
         """All that it found, as one block."""
         prompt = "$ " if self.assertion.found and self.assertion.found.command else ""

@@ -78,6 +78,12 @@ def test_ruleset_and_version_are_kept(amend, tmp_path):
         {"earlier_attempts": {"name": "old", "why": "Red", "sources": "old"}},
         {"clock_tolerance": 600},
         {"scope": "T001"},
+        {"sources": ["session.jsonl", "more.jsonl"]},
+        {"sources": {"path": "session.jsonl", "kind": "text"}},
+        {"sources": None},
+        {"test_commands": "./verify"},
+        {"values": {"n": {"command": "pytest*", "text": "4"}}},
+        {"excerpts": {"n": {"command": "pytest*"}}},
     ],
     ids=str,
 )
@@ -86,6 +92,30 @@ def test_change_that_needs_the_raw_files_is_refused(amend, tmp_path, changed):
     done = amend(title="Typo", **changed)
     assert (done.code, api.load(tmp_path).data) == (2, before)
     assert f"`{next(iter(changed))}` differs" in done.err
+
+
+def test_a_summary_is_added_and_checked(amend):
+    assert amend(summary="All 4 tests pass.", sources=["./session.jsonl"]).code == 0
+    assert "The summary says" in amend(summary="All 9 tests pass.").out
+
+
+@pytest.fixture
+def format1(amend, tmp_path):
+    stored = json.loads(api.load(tmp_path).data)
+    del stored["declarations"]["read_with"]
+    api.save(Bundle.seal(stored["declarations"], stored["evidence"], format=1, ruleset=1), tmp_path)
+    return amend
+
+
+@pytest.mark.parametrize("sources", ["other.jsonl", ["session.jsonl", "more/"], "*.xml"], ids=str)
+def test_changed_sources_are_told_by_their_names_in_format_1(format1, sources):
+    assert "`sources` differs" in format1(title="Typo", sources=sources).err
+
+
+def test_format_1_stays_until_it_gains_what_that_format_lacks(format1, tmp_path):
+    assert (format1(title="Typo", sources="*.jsonl").code, api.load(tmp_path).content.format) == (0, 1)
+    format1(summary="A run.")
+    assert (api.load(tmp_path).content.format, api.load(tmp_path).content.ruleset) == (2, 1)
 
 
 def test_edited_bundle_is_not_sealed_again(amend, tmp_path):

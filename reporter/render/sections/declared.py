@@ -1,5 +1,6 @@
 """What the author adds to a report: errata, the summary, notes, assertions, values and linked documents."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
@@ -9,6 +10,8 @@ from reporter.render.escape import Markdown
 from reporter.render.page import Page, openings, section
 from reporter.render.shown_assertions import Shown, all_shown, document_spot
 
+_SUMMARY = "**The author:**"
+_OPENS_A_BLOCK = re.compile(r"[-#>|]|```|<pre>|\d+\. ")
 _TALLIED: dict[Status, tuple[str, str]] = {
     "failed": ("is false", "are false"),
     "unproven": ("is unproven", "are unproven"),
@@ -30,7 +33,11 @@ def _written(page: Page, prose: str, *, places: bool) -> list[Markdown | Shown]:
 @openings
 def summary(page: Page) -> Iterator[Markdown]:
     if written := page.case.declarations.summary:
-        yield from (each for each in _written(page, written.text, places=False) if isinstance(each, Markdown))
+        # The label keeps the author's words apart from the verdict above them.
+        blocks = [each for each in _written(page, written.text, places=False) if isinstance(each, Markdown)]
+        is_plain = blocks and not _OPENS_A_BLOCK.match(blocks[0])
+        yield Markdown(f"{_SUMMARY} {blocks.pop(0)}" if is_plain else _SUMMARY)
+        yield from blocks
 
 
 @section(5, "report/errata.md.j2")

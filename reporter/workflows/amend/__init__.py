@@ -81,7 +81,7 @@ def amended(bundle_file: Path, manifest_path: Path, why: str) -> Bundle | None:
         return None
     erratum = Erratum(
         why=new["why"],
-        changed=changed,
+        changed=list(dict.fromkeys("notes" if key == "links" else key for key in changed)),
         previous_digest=digests.bundle,
         previous_evidence_digest=digests.evidence if is_masked else None,
     )
