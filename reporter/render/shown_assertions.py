@@ -1,5 +1,6 @@
 """Assertions, values and excerpts as the page shows them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from reporter.checks.assertions import judgements, quotations
@@ -10,7 +11,9 @@ from reporter.model.assertions import DeclaredAssertion
 from reporter.model.base import Ref
 from reporter.model.declarations import NoteLink
 from reporter.model.resolutions import Sighting
+from reporter.model.session import Command
 from reporter.render.escape import Markdown
+from reporter.render.excerpts import records_at
 
 _STATUS: dict[Status, tuple[str, str]] = {
     "holds": ("✅", "Holds"),
@@ -27,6 +30,8 @@ class Shown:
     judged: Ruling
     spot: Ref
     """Stands for its own place on the page, so that a sentence can cite it."""
+    wholes: list[Ref | Command]
+    """What it shows whole, so that the page need not show that again."""
 
     @property
     def mark(self) -> Markdown:
@@ -53,14 +58,6 @@ class Shown:
         parts = ((each.label and prompt + each.label, each.excerpt) for each in self.judged.sightings)
         return "\n".join(line for part in parts for line in part if line)
 
-    @property
-    def wholes(self) -> list[Ref]:
-        """The places that an excerpt shows whole, so that the page need not show them again."""
-        found = self.assertion.found
-        is_whole = found and (found.subject == "source" or (found.command and not (found.at or found.text)))
-        is_shown = self.assertion.role == "excerpt" and self.judged.status == "holds"
-        return [each.ref for each in self.judged.sightings] if is_whole and is_shown else []
-
     @staticmethod
     def is_kept(seen: Sighting) -> bool:
         """Whether the bundle has more of that place than the excerpt: a step, and not a part of a file."""
@@ -75,8 +72,22 @@ class Shown:
 def all_shown(case: Case) -> list[Shown]:
     pairs = enumerate([*judgements(case), *quotations(case)])
     return [
-        Shown(assertion, ruling, Ref(source="", row=f"assertion {number}")) for number, (assertion, ruling) in pairs
+        Shown(assertion, ruling, Ref(source="", row=f"assertion {number}"), list(_wholes(case, assertion, ruling)))
+        for number, (assertion, ruling) in pairs
     ]
+
+
+def _wholes(case: Case, assertion: DeclaredAssertion, ruling: Ruling) -> Iterator[Ref | Command]:
+    found = assertion.found
+    if assertion.role != "excerpt" or ruling.status != "holds" or not found:
+        return
+    for seen in ruling.sightings:
+        if found.subject == "source":
+            yield seen.ref
+        elif found.command and not (found.at or found.text):
+            commands = [each for each in records_at(case, seen.ref) if isinstance(each, Command)]
+            if len(commands) == 1:
+                yield from (seen.ref, commands[0].ref, commands[0])
 
 
 def document_spot(link: NoteLink) -> Ref:

@@ -2,6 +2,7 @@ import subprocess
 
 import pytest
 
+from reporter import api
 from reporter.storage.run_notes.health import troubles
 from reporter.storage.run_notes.worktree import worktree_at
 from reporter.workflows.hook import pre_push
@@ -96,3 +97,10 @@ def test_a_failed_report_is_told_and_noted(work, repo, monkeypatch):
 )
 def test_how_a_dry_run_is_spelt(words, dry):
     assert bool(push_options(["git", *words.split()]) & {"-n", "--dry-run"}) == dry
+
+
+def test_the_shared_bundle_is_held_to_the_team_rules(work, repo, remote):
+    repo.commit({"reporter.yaml": "assertions: {says: No bare pytest, never: {command: pytest}}\n"})
+    called(repo, line(repo, "refs/heads/feature"))
+    (bundle,) = shared(repo, remote)
+    assert "assertion.failed" in {each.rule for each in api.check(api.Bundle.parse(bundle.encode())).errors}
