@@ -215,7 +215,8 @@ def _what_was_done(verdict: Verdict) -> Iterator[str]:
 
 
 def _with_warning(found: Headline, verdict: Verdict) -> Headline:
-    doubts = [each for each in verdict.warnings if each.rule not in _HOUSEKEEPING and not each.later]
+    # Only what both the bundle's ruleset and today's warn of.
+    doubts = [each for each in verdict.warnings if not (each.rule in _HOUSEKEEPING or each.later or each.until)]
     if not doubts or (found.tone == "warning" and found.lead != NO_TESTS):
         return found
     warning = _of_a_finding("warning", min(doubts, key=_gravity), verdict.case)

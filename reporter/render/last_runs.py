@@ -24,6 +24,7 @@ _DELIVERY = re.compile(
     r"(?:^|&& *|; *)(docker push|twine upload"
     r"|(?:npm|pnpm|yarn|bun|cargo|poetry|uv|make|just)(?: run)? (?:publish|deploy|release)\b[\w:-]*)"
 )
+_SCANNERS = {"bandit", "gitleaks", "gosec", "govulncheck", "pip-audit", "semgrep", "trivy"}
 
 
 class Age(NamedTuple):
@@ -109,20 +110,21 @@ def failing_rows(case: Case) -> list[CheckRow]:
 
 
 @view
-def failed_deliveries(case: Case) -> dict[str, Command]:
-    """Each publication or deployment whose last try failed."""
-    tries = (each for each in case.records.commands if each.state == "exited" and _DELIVERY.search(each.text))
-    last = {
-        name: each
-        for each in sorted(tries, key=lambda e: chronology(case).start(e))
-        for name in _DELIVERY.findall(each.text)
-    }
+def failed_commands(case: Case) -> dict[str, Command]:
+    """Each publication or deployment whose last try failed. In format 1 also each scan, which it took for no check."""
+    tries = [(name, each) for each in case.records.commands if each.state == "exited" for name in _telling_parts(each)]
+    last = dict(sorted(tries, key=lambda pair: chronology(case).start(pair[1])))
     return {name: command for name, command in last.items() if command.failed and not command.verifications}
+
+
+def _telling_parts(command: Command) -> list[str]:
+    scans = [each for each in command.programs if each in _SCANNERS] if is_format1(command) else []
+    return [*_DELIVERY.findall(command.text), *scans]
 
 
 def other_failures(case: Case) -> tuple[list[str], list[str]]:
     """The builds, lints, scans and deliveries that were left failing; and apart, those that later work overtook."""
-    standing, overtaken = list(map(quote, failed_deliveries(case))), list[str]()
+    standing, overtaken = list(map(quote, failed_commands(case))), list[str]()
     for run in (row.last for row in failing_rows(case) if row.last.verification.kind != "test"):
         passing = whole_history(case).latest(("passed", run.verification.kind), END_OF_TIME)
         is_past = passing and passing.start > run.start and age_of(case, run).kind != "final"

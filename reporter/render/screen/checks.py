@@ -18,7 +18,7 @@ from reporter.model.base import Ref
 from reporter.model.order import timestamp
 from reporter.render import describe
 from reporter.render.escape import one_line
-from reporter.render.last_runs import age_of, failed_deliveries, failing_rows, name_of, result_of_run, wider_before
+from reporter.render.last_runs import age_of, failed_commands, failing_rows, name_of, result_of_run, wider_before
 from reporter.render.wording import from_the_project, totals
 
 _MARK_OF = {"passed": "pass", "failed": "fail", "empty": "warning"}
@@ -98,7 +98,7 @@ def _of_runs(case: Case, row: CheckRow, shown: list[CheckRow]) -> LastCheck:
 
 
 def _of_commands(case: Case) -> Iterator[LastCheck]:
-    for name, command in failed_deliveries(case).items():
+    for name, command in failed_commands(case).items():
         yield LastCheck(quote(name), describe.ending(command), ["fail"], command.result_ref or command.ref)
     answered = {each.ref for each in case.records.envelopes}
     plain = (each for each in captured(case) if not each.verifications and each.result_ref not in answered)
