@@ -10,7 +10,7 @@ from reporter import api
 from reporter.checks.catalogue import TIME_ORDER
 from reporter.checks.engine import assess
 from reporter.checks.rule import Citation
-from reporter.model.assertions import Assertion
+from reporter.model.assertions import DeclaredAssertion
 from reporter.model.base import Ref
 from reporter.model.declarations import Declarations, Waiver
 from reporter.render.brief import Brief
@@ -63,7 +63,7 @@ def test_one_failure_among_many_comes_first_and_unfolded():
 
 
 def test_comment_is_the_first_screen_and_says_why_a_strict_check_fails(cli):
-    seen = Assertion(says="The lamp is on", manual="Seen.")
+    seen = DeclaredAssertion(says="The lamp is on", manual="Seen.")
     declared = Declarations(waivers=[Waiver(rule="test.empty", reason="Unused.")], assertions=[seen])
     api.save(sealed(declarations=declared), "a")
     lenient = cli("render", "a", "--format", "pr").out
