@@ -10,7 +10,7 @@ inputs:
     description: The ref to compare with. On a pull request or in a merge queue, it defaults to the base branch.
     default: ""
   release:
-    description: A release in reporter.yaml whose required tasks must have passing evidence.
+    description: A release to check, by its tag or its name in reporter.yaml.
     default: ""
   config:
     description: A reporter.yaml to use in place of the nearest one.

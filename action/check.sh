@@ -16,6 +16,7 @@ check() {
   local number=$PULL_REQUEST head=$HEAD_SHA source=$HEAD_REPOSITORY base=$BASE_BRANCH
   if [[ $INPUT_RELEASE ]]; then
     number=""
+    if [[ -z ${paths[*]:-} || -e .git ]]; then fetch_releases; fi
   elif [[ $QUEUE_REF ]]; then
     # The queue's commit also holds the base's changes and those of the requests ahead, which no evidence saw.
     [[ $QUEUE_REF =~ /pr-([0-9]+)-[0-9a-f]+$ ]] || refuse "The merge queue's branch names no pull request."
@@ -25,9 +26,9 @@ check() {
     paths=(evidence)
   fi
 
-  if [[ $number || $against || -z ${paths[*]:-} ]]; then prepare_git; fi
+  if [[ -z $INPUT_RELEASE && ($number || $against || -z ${paths[*]:-}) ]]; then prepare_git; fi
   if [[ $number || $against ]]; then fetch_history; fi
-  if [[ -z ${paths[*]:-} ]]; then
+  if [[ -z $INPUT_RELEASE && -z ${paths[*]:-} ]]; then
     "$REPORTER" fetch origin
     fetch_fork_evidence "${number:+$source}"
   fi

@@ -47,6 +47,14 @@ fetch_history() {
   if [[ $(git rev-parse --is-shallow-repository) == true ]]; then fetch --unshallow origin "$(git rev-parse HEAD)"; fi
 }
 
+# On a tag's push, actions/checkout may leave a light tag in the place of an annotated one, so the fetch is forced.
+fetch_releases() {
+  prepare_git
+  fetch_history
+  fetch origin "+refs/tags/*:refs/tags/*" "+refs/heads/*:refs/remotes/origin/*"
+  "$REPORTER" fetch origin
+}
+
 # GitHub keeps each pull request's commits in the main repository, a fork's too.
 fetch_pull_request() {
   git cat-file -e "$2^{commit}" 2>/dev/null || fetch origin "refs/pull/$1/head"

@@ -9,13 +9,15 @@ from typing import Annotated
 
 import typer
 
+from reporter.checks.repository.releases import ReleaseStanding
 from reporter.cli.output import EXIT_INCONSISTENT, EXIT_REFUSED, emit, note, progress, say_compiling, uses_colour
 from reporter.render.check_github import github_lines
 from reporter.render.check_junit import junit_lines
 from reporter.render.check_sarif import sarif_lines
 from reporter.render.check_text import json_lines, text_lines
 from reporter.render.comment import MAX_SUMMARY_BYTES, Comment
-from reporter.render.results import Result, Unreadable
+from reporter.render.release import release_notes
+from reporter.render.results import ReleaseResult, Result, Unreadable
 from reporter.workflows.check import check_bundles
 from reporter.workflows.check.bundle_check import Terms
 from reporter.workflows.check.places import Places
@@ -81,26 +83,30 @@ def check(
     )
     # Lines that stream to a terminal are progress enough, and a spinner would garble them.
     streams = sys.stdout.isatty() and form not in (CheckFormat.JUNIT, CheckFormat.SARIF) and release is None
-    exit_codes = {0}
+    exit_codes, releases = {0}, list[ReleaseStanding]()
     with (
         progress(wanted=not streams) as show,
         check_bundles(paths or [], terms, show, note, config, against, release) as results,
     ):
-        for line in _lines(form, _noted(results, comment, exit_codes), paths[0] if paths else Path()):
+        for line in _lines(form, _noted(results, comment, exit_codes, releases), paths[0] if paths else Path()):
             emit(line)
     if comment:
-        _write(comment, comment_file, summary_file)
+        _write(comment, comment_file, summary_file, releases)
     raise typer.Exit(max(exit_codes))
 
 
-def _noted(results: Iterable[Result], comment: Comment | None, exit_codes: set[int]) -> Iterator[Result]:
-    """Pass the results on, and note each in the comment and among the exit codes."""
+def _noted(
+    results: Iterable[Result], comment: Comment | None, exit_codes: set[int], releases: list[ReleaseStanding]
+) -> Iterator[Result]:
+    """Pass the results on, and note each in the comment, the exit codes and the releases from git."""
     for result in results:
         if isinstance(result, Unreadable):
             note(result.problem)
             exit_codes.add(EXIT_REFUSED)
         elif result.fails:
             exit_codes.add(EXIT_INCONSISTENT)
+        if isinstance(result, ReleaseResult) and result.standing.coverage:
+            releases.append(result.standing)
         if comment:
             comment.add(result)
         yield result
@@ -114,10 +120,14 @@ def _lines(form: CheckFormat, results: Iterable[Result], start: Path) -> Iterato
     return (github_lines if form == CheckFormat.GITHUB else sarif_lines)(results, Places(start).locate)
 
 
-def _write(comment: Comment, comment_file: Path | None, summary_file: str | None) -> None:
+def _write(
+    comment: Comment, comment_file: Path | None, summary_file: str | None, releases: list[ReleaseStanding]
+) -> None:
     if comment_file:
         comment_file.write_bytes(comment.text().encode())
     if summary_file:
         # The limit is for the whole step, which may have written some already.
         with Path(summary_file).open("ab") as stream:
-            stream.write(comment.with_reports(MAX_SUMMARY_BYTES - stream.tell()).encode())
+            room = MAX_SUMMARY_BYTES - stream.tell()
+            text = release_notes(releases[0], room // 4) if releases else comment.with_reports(room)
+            stream.write(text.encode())

@@ -124,7 +124,7 @@ def _of_changes(coverage: Coverage) -> Iterator[str]:
         lacks = "lacks" if gaps == 1 else "lack"
         yield f"{gaps:,} of {plural(len(changes), 'change')}{since} {lacks} passing evidence of its own."
     else:
-        yield f"{plural(len(changes), 'change')}{since}, and none lacks evidence that it needs."
+        yield f"{plural(len(changes), 'change')}{since}, with all the evidence that is needed."
     if run := coverage.run:
         counts = f": {wording.totals(run.tests)}" if run.tests else ""
         result = "passed" if coverage.is_tested else "failed"

@@ -2,6 +2,7 @@
 
 import pytest
 
+from reporter.storage.git.program import Repository
 from tests.forge import FAILED, FIX, PASSED, TESTS
 
 TAX = {"src/tax.py": "rate = 2\n"}
@@ -153,3 +154,18 @@ def test_a_committed_bundle_counts(project):
     found = project.tag("v1.1.0").release()
     assert (found["answer"], found["states"]) == ("yes", [("Fix", "tested")])
     assert "reports/fix/" in project.pages()["releases/v1.1.0"]
+
+
+def test_more_changes_take_no_more_git_processes(project, monkeypatch):
+    def processes(tag):
+        for number in range(len(tag) - 1):
+            project.merge(project.work((tag, {f"src/{tag}_{number}.py": "x = 1\n"})), "Merge")
+            project.change("Hotfix", {"tests/test_cart.py": f"{TESTS}# {tag} {number}\n"})
+        project.tag(tag)
+        started, start = [], Repository.start
+        with monkeypatch.context() as patch:
+            patch.setattr(Repository, "start", lambda *given, **named: started.append(1) or start(*given, **named))
+            assert len(project.release(tag)["changes"]) == 2 * (len(tag) - 1)
+        return len(started)
+
+    assert processes("v2") == processes("v3.0.0")

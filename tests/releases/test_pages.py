@@ -27,6 +27,7 @@ def clone_of(project, *options):
 def test_the_page_the_notes_and_the_check_agree(project):
     project.squash(project.work(("Fix", FIX)), "Fix").tag("v1.1.0").change("Hotfix", TAX).tag("v1.2.0")
     project.change("Later", {"src/cart.py": "total = 2\n"}).work(("Idea", {"src/idea.py": "x = 1\n"}))
+    project.squash(project.work(("Explain", {"README.md": "# Better\n"})), "Explain")
     pages = project.pages()
     for name, answer in {"v1.0.0": "No", "v1.1.0": "Yes", "v1.2.0": "No", "Unreleased": "No"}.items():
         check, notes = project.reporter("check", "--release", name), project.reporter("render", "--release", name)
@@ -35,7 +36,7 @@ def test_the_page_the_notes_and_the_check_agree(project):
     page = pages["releases/v1.2.0"]
     assert page.index("Can we ship") < page.index("Hotfix") < page.index("--against v1.1.0") < page.index("## Changes")
     assert pages["."].count("not merged") == 1
-    assert "(not merged)" in project.reporter("check").out
+    assert project.reporter("check").out.count("(not merged)") == 1
 
 
 def test_inconsistent_evidence_blocks_until_it_is_withdrawn(project):

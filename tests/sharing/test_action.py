@@ -54,6 +54,19 @@ def test_its_own_comment_is_updated_in_place(forge, author, runner, token, user)
     assert (done.returncode, len(bodies(runner)), "repo.missing" in bodies(runner)[-1]) == (1, 121, True)
 
 
+def test_a_release_is_checked_from_a_shallow_checkout_of_its_tag(forge, runner, run):
+    work = forge.clone().commit({"reporter.yaml": 'release_tags: "v*"\n'})
+    work.git("tag", "v1")
+    work.commit(FIX).git("tag", "v2")
+    work.git("push", "-q", "origin", "main", "v1", "v2")
+    done = runner.run(forge.clone("v2", "--depth=1"), "push", {}, release="v2")
+    assert (done.returncode, "1 of 1 change since `v1` blocks it" in done.summary) == (1, True)
+    tag = forge.clone("v2").tested()
+    assert [run(tag, *each).code for each in (["report", "--branch", *tag.captures], ["push"])] == [0, 0]
+    done = runner.run(forge.clone("v2", "--depth=1"), "push", {}, release="v2")
+    assert (done.returncode, "Can we ship? Yes" in done.summary) == (0, True)
+
+
 def test_a_branch_with_nothing_to_check_gets_no_comment(forge, runner):
     author = forge.clone().branch().commit({"README.md": "# Better\n"})
     assert (runner.run(author, "pull_request", runner.open_pull_request(author)).returncode, bodies(runner)) == (0, [])

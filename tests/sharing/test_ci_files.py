@@ -129,3 +129,12 @@ def test_the_pre_commit_hook_checks_bundles(cli, tmp_path):
     names = Repo(tmp_path).evidence(result="pass").commit().git("ls-files").split()
     done = cli(*hook["entry"].split()[1:], *(name for name in names if re.search(hook["files"], name)))
     assert (done.code, "result.mismatch" in done.out) == (1, True)
+
+
+def test_a_tags_pipeline_on_gitlab_publishes_the_release_and_what_follows_it(forge):
+    work = forge.clone().commit({"reporter.yaml": 'release_tags: "v*"\n'})
+    work.git("tag", "v1")
+    work.commit(FIX).git("push", "-q", "origin", "main", "v1")
+    ci = forge.clone("v1", "--single-branch")
+    assert gitlab_job("pages", ci, CI_DEFAULT_BRANCH="main") == 0
+    assert "1 of 1 change since" in (ci.root / "public/releases/Unreleased/index.html").read_text("utf-8")

@@ -203,7 +203,7 @@ def _state(change: ReleasedChange, summary: Summary | None) -> tuple[ChangeState
     if change.reverted_by or (change.reverts and change.fit != "same change"):
         return "reverted", ""
     if not change.evidence:
-        return "no evidence", f"changes {first_few(change.required, _NAMED, 'file')}, and has no evidence"
+        return "no evidence", f"has no evidence for {first_few(change.required, _NAMED, 'file')}"
     if change.fit == "other code":
         return "other code", f"has evidence only of other code: {first_few(change.differing, _NAMED, 'file')} changed"
     if not summary:

@@ -1,5 +1,6 @@
 """The bundles that a clone holds under its evidence refs."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -101,14 +102,15 @@ class Store:
     def unpacked(self, entries: Iterable[Entry]) -> Iterator[list[BundleFile]]:
         """The bundles as files, in the same order, until the block ends."""
         wanted = list(entries)
+        names = Counter(each.name for each in wanted)
         with TemporaryDirectory(prefix="reporter-") as folder:
             files = [
-                BundleFile(each.name, Path(folder, str(index), each.name, BUNDLE_FILE), True, each.problem)
-                for index, each in enumerate(wanted)
+                BundleFile(each.name, Path(folder, _own_folder(each, names), BUNDLE_FILE), True, each.problem)
+                for each in wanted
             ]
             read = objects.contents(self.repository, (each.blob for each in wanted if not each.problem))
             for (_, data), each in zip(read, (each for each in files if not each.problem), strict=True):
-                each.file.parent.mkdir(parents=True)
+                each.file.parent.mkdir(parents=True, exist_ok=True)
                 each.file.write_bytes(data)
             yield files
 
@@ -122,6 +124,11 @@ class Store:
         found = ((self.remotes.split(ref), target) for ref, target in refs.listed(self.repository, pattern).items())
         copies = [Copy(place[1], place[0], target) for place, target in found if place]
         return list(read_copies(self.repository, copies))
+
+
+def _own_folder(entry: Entry, names: Counter[str]) -> Path:
+    """A bundle goes by its folder's name. A second level would double the time to unpack it."""
+    return Path(entry.name) if names[entry.name] == 1 else Path(entry.id, entry.name)
 
 
 def _distinct(copies: Iterable[Copy]) -> list[Entry]:

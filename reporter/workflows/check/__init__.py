@@ -35,7 +35,7 @@ def check_bundles(
             yield chain(plan.results, check_all(plan.jobs, show))
             return
         if release is not None:
-            from reporter.workflows.release.check import check_release  # It loads them too, and redaction.
+            from reporter.workflows.release.check import check_release  # It loads redaction.
 
             yield check_release(release, paths, terms, config, stack, show, note)
             return

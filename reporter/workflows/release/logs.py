@@ -12,7 +12,6 @@ from reporter.checks.repository.release_log import UNRELEASED, ReleasedChange, R
 from reporter.checks.rule import Finding
 from reporter.facts.diff.change import Revision
 from reporter.facts.diff.paths import MAX_FILE_BYTES, is_test_file
-from reporter.facts.diff.weakened import weakenings
 from reporter.model.documentation import is_source_code
 from reporter.model.weakening import Weakening
 from reporter.storage.git.history import trailers_in
@@ -94,6 +93,10 @@ class LogWriter:
     @cached_property
     def _weakenings(self) -> dict[GitChange, list[Weakening]]:
         wanted = {change for each in self.reading.changes for change in self._to_read(each)[-_MOST_DIFFS_READ:]}
+        if not wanted:
+            return {}
+        from reporter.facts.diff.weakened import weakenings  # Its parsers take 0.1 s to load.
+
         return {change: weakenings(self._revisions(change)) for change in wanted}
 
     def _to_read(self, changes: list[GitChange]) -> list[GitChange]:

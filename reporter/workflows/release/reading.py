@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from itertools import islice
 
 from reporter.model.code import path_digest
+from reporter.model.label import Label
 from reporter.storage.git import graph, objects
 from reporter.storage.git.contents import Contents
 from reporter.storage.git.program import Repository
@@ -78,6 +79,15 @@ class Reading:
             if code <= each.label.files.items() and each.label.code.items() <= now.items():
                 found[index].append(each)
         return found
+
+    def has_landed(self, label: Label) -> bool:
+        """Also for a bundle that is no change's evidence, such as one of documentation or with no session."""
+        files = (label.code or label.others).items()
+        return label.commit in self.spans.graph or (bool(files) and files <= self._landed)
+
+    @cached_property
+    def _landed(self) -> set[tuple[str, str | None]]:
+        return {(self.matcher.digest(path), after) for diff in self.diffs.values() for path, (_, after) in diff.items()}
 
     def _likely_runs(self, span: ReleaseSpan) -> list[Labelled]:
         """Those made at one of its last commits, or that hold a file as one of its last changes left it."""

@@ -10,7 +10,7 @@ from reporter.checks.repository import trailers
 from reporter.checks.repository.release_log import NOT_MERGED, UNRELEASED, ReleaseLog
 from reporter.model.config import RepoConfig
 from reporter.model.errors import ReporterError
-from reporter.redact.redactor import Redactor
+from reporter.redact.lines import redact_lines
 from reporter.storage.git import graph, history
 from reporter.storage.git.base import is_shallow
 from reporter.storage.git.contents import contents_of
@@ -38,6 +38,8 @@ class Placed:
     """Oldest first."""
     other_tags: list[str] = field(default_factory=list)
     """If the release that was asked for is no tag, those that there are."""
+    landed: Collection[str] = ()
+    """Those of the given stored bundles whose change is in the history."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,9 @@ class HistorySurvey:
             bundles = self.of_bundles(bundles)
             return self._releases(tags, tags, False, bundles) if tags else Placed(bundles)
         placed = self._releases(tags, tags, True, bundles)
-        merged = None if is_shallow(repository) else {each.name for each in placed.bundles if each.place}
+        merged = (
+            None if is_shallow(repository) else {each.name for each in placed.bundles if each.place} | {*placed.landed}
+        )
         untagged = [each.name for each in config.releases if all(each.name != tag.name for tag in tags)]
         return Placed(self._on_branches(placed.bundles, merged), [*placed.logs, *clone.planned(config, untagged)])
 
@@ -91,8 +95,8 @@ class HistorySurvey:
                 for change, group in reading.groups.items()
                 for member in group
             }
+            names = self._landed(reading, bundles) | granted.keys()
         waivers = self._masked(lambda mask: {name: masked_reasons(each, mask) for name, each in granted.items()})
-        names = {each.name for each in entries if each.label.commit in spans.graph} | granted.keys()
         bundles = [replace(each, waivers=waivers.get(each.name, {})) for each in bundles]
         return self._on_branches(bundles, None if is_shallow(repository) else names)
 
@@ -119,6 +123,7 @@ class HistorySurvey:
             names = {change: files.get(group, group[0]).name for change, group in reading.groups.items()}
             writer = LogWriter(reading, names, self._config.unwaivable)
             logs = self._masked(lambda mask: list(writer.logs(mask)))
+            landed = self._landed(reading, bundles)
         found = {each.name: each for each in (*files.values(), *bundles)}
         # The oldest release comes last, so that a change which was picked twice is shown where it first shipped.
         for log, changes in reversed(list(zip(logs, reading.changes, strict=True))):
@@ -130,7 +135,11 @@ class HistorySurvey:
             for name in waived.keys() & found.keys():
                 waivers = {**found[name].waivers, **dict(waived[name])}
                 found[name] = replace(found[name], place=log.name, waivers=waivers)
-        return Placed(list(found.values()), logs)
+        return Placed(list(found.values()), logs, landed=landed)
+
+    def _landed(self, reading: Reading, bundles: list[BundleFile]) -> set[str]:
+        given = {each.name for each in bundles if each.stored}
+        return {each.name for each in self.store.entries if each.name in given and reading.has_landed(each.label)}
 
     @contextmanager
     def _reading(self, spans: Spans, wanted: list[ReleaseSpan], folders: list[BundleFile]) -> Iterator[Reading]:
@@ -163,8 +172,8 @@ class HistorySurvey:
         return set(filter(is_code, paths))
 
     def _masked(self, write: Callable[[Mask], Written]) -> Written:
-        """Writes twice: to learn the texts, which are then redacted together, and with what became of them."""
+        """Writes once to learn the texts, which are redacted together, and again if that changed any."""
         texts: dict[str, str] = {}
-        write(lambda text: texts.setdefault(text, readable_name(text)))
-        masked = Redactor(self._config.redact, self.on_compile).redact(list(texts.values())) if texts else []
-        return write(dict(zip(texts, masked, strict=True)).__getitem__)
+        written = write(lambda text: texts.setdefault(text, readable_name(text)))
+        masked = redact_lines(list(texts.values()), self._config.redact, self.on_compile) if texts else []
+        return written if masked == list(texts) else write(dict(zip(texts, masked, strict=True)).__getitem__)
