@@ -24,6 +24,7 @@ def text_lines(results: Iterable[Result]) -> Iterator[str]:
             tally["could not be read"] += 1
         elif isinstance(result, ReleaseResult) and result.standing.coverage:
             yield from map(inert, release_lines(result.standing, fails=result.fails))
+            return  # It comes last, and sums up its bundles itself.
         else:
             yield inert(f"{one_line(result.name)}: {'FAILS' if result.fails else 'in order'}")
             yield from (inert(f"  {each.standing} {each.rule}: {one_line(each.message)}") for each in result.findings)
