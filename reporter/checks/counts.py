@@ -39,7 +39,7 @@ def count(case: Case) -> Counts:
     witnessed = bool(records.sessions or commands)
     return Counts(
         tool_calls=_tool_calls(records),
-        commands=len(commands) if witnessed else None,
+        commands=len(commands) + sum(each.lookups_left_out for each in records.sessions) if witnessed else None,
         commands_failed=sum(command.failed for command in commands) if witnessed else None,
         tests=_tests(case),
     )

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 
 
@@ -18,6 +19,9 @@ def main(arguments: list[str] | None = None) -> None:
         else:
             hook(words[1])
         sys.exit(0)
+    if words[:1] in (["report"], ["collect"], ["check"]):  # A command that `capture` runs would inherit it.
+        # Pydantic's search for plugins takes 30 ms, and one that it found would be shown unredacted records.
+        os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     from reporter.cli.app import run  # Typer alone takes several times as long to load as Python takes to start.
 
     run(words)

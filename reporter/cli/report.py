@@ -15,9 +15,7 @@ from reporter.model.errors import ReporterError
 from reporter.render.taken import what_was_taken
 from reporter.render.terminal import inert, verdict_text
 from reporter.storage.files import write_bundle
-from reporter.workflows.branch import branch_verdict, report_branch, repository_here
 from reporter.workflows.report import LATEST_FOLDER, collect_run, folder_for, latest_session, options_for, working_tree
-from reporter.workflows.sharing import store_bundle
 
 Inputs = Annotated[
     list[Path] | None, typer.Argument(help="Files, folders, or one manifest.", metavar="INPUT...", show_default=False)
@@ -87,6 +85,10 @@ def collect(
 
 def _report_branch(inputs: list[Path], output: Path | None, against: str | None) -> tuple[str, Verdict, str]:
     """A name for the evidence, its verdict, and where to read more."""
+    # Git and the grammars for diffs are a tenth of a small report's time.
+    from reporter.workflows.branch import branch_verdict, report_branch, repository_here
+    from reporter.workflows.sharing import store_bundle
+
     repository = repository_here()
     with progress() as show:
         show("Reading the branch's sessions")

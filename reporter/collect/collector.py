@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Protocol
 
@@ -15,9 +16,9 @@ from reporter.collect.intake import Intake
 from reporter.collect.manifest import Manifest, manifest_among, open_manifest
 from reporter.collect.notes.values import settle_values
 from reporter.collect.prompts import PromptFilter
-from reporter.collect.reading import no_evidence, read_file
+from reporter.collect.reading import are_only_sessions, no_evidence, read_file
 from reporter.collect.tidy import tidy
-from reporter.model.bundle import Bundle, stored_form
+from reporter.model.bundle import Bundle, stored_form, take_stored_form
 from reporter.model.declarations import Declarations, Waiver
 from reporter.model.evidence import Attempt, Evidence, Records
 from reporter.model.provenance import Skipped
@@ -102,8 +103,8 @@ def collect_manifest(manifest: Manifest, file: YamlFile | None, options: Options
     evidence.resolutions = resolver.resolutions(evidence.records) if resolver else []
 
     # 4. Redact. Nothing reaches a bundle but through this gate. It takes plain data, so the records are freed first.
-    parts = {"declarations": stored_form(declarations), "evidence": stored_form(evidence)}
-    del evidence, records, intake, resolver
+    del records, intake, resolver
+    parts = {"declarations": stored_form(declarations), "evidence": take_stored_form(evidence)}
     prompts.hide_quotes(parts["evidence"])
     parts = redactor.redact(parts)
     settle_values(parts["declarations"], parts["evidence"].get("resolutions", []))
@@ -112,9 +113,9 @@ def collect_manifest(manifest: Manifest, file: YamlFile | None, options: Options
     parts["evidence"]["secret_rules"] = rule_set()
 
     # 5. Seal.
-    return replace(
-        Bundle.seal(parts["declarations"], parts["evidence"]), private=redactor.private_values, images=images
-    )
+    private = redactor.private_values
+    del redactor
+    return replace(Bundle.seal(parts["declarations"], parts["evidence"], consume=True), private=private, images=images)
 
 
 def _follow_links(
@@ -140,7 +141,9 @@ def _read(
 ) -> Records:
     """The records of one attempt."""
     records, found, where = intake.records, walk(inputs, prefix), ", ".join(str(each.path) for each in inputs)
-    choice = SessionChoice(session, [each for each in found if isinstance(each, File)], intake) if session else None
+    files = [each for each in found if isinstance(each, File)]
+    choice = SessionChoice(session, files, intake) if session else None
+    intake.reads_only_sessions = cache(partial(are_only_sessions, files))
     for file in found:
         if isinstance(file, Skipped):
             records.add(file)
@@ -151,9 +154,8 @@ def _read(
     if inputs and not records.sources:
         raise no_evidence(records, where)
     if options.subject:
-        options.subject.read_more(
-            intake, {real(each.path) for each in found if isinstance(each, File)}, options.progress
-        )
+        options.subject.read_more(intake, {real(each.path) for each in files}, options.progress)
+    intake.finish()
     records.limits += narrowing.ask(records, scope)
     tidy(records)
     if options.subject:

@@ -31,6 +31,8 @@ class Examiner:
     def __init__(self, test_commands: tuple[str, ...]) -> None:
         self._test_commands = test_commands
         self._logs: dict[tuple[str | None, str], _Log] = {}
+        self.last_log_reader: Command | None = None
+        """A run may cite it as the place of its result."""
 
     def examine(self, command: Command) -> Iterator[Record]:
         """Fill in the command's facts, and give the further records that it shows."""
@@ -71,6 +73,7 @@ class Examiner:
         if len({path for _, path in shown}) == 1:
             reader, path = shown[-1]
             if (log := self._logs.get(key(path))) and log.command is not command:
+                self.last_log_reader = command
                 _read_log(log, reader, command, text)
 
 

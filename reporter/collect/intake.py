@@ -1,12 +1,13 @@
 """Takes records from the readers: works out what needs their whole text, then cuts that text down."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import singledispatch
 from typing import TYPE_CHECKING, Self
 
 from reporter.collect.commands import Examiner
 from reporter.collect.cutting import STEPS_IN_FULL, cut, is_late, left_out_text, texts_of
+from reporter.collect.lookups import Lookups, is_lookup
 from reporter.collect.prompts import PromptFilter
 from reporter.facts.prose.claims import find_claims
 from reporter.facts.shell.line import analyse
@@ -61,6 +62,9 @@ class Intake:
         self.opened: dict[str, bool] = {}
         self._long_sources: set[str] = set()
         self._examiner = Examiner(self.test_commands)
+        self._lookups = Lookups()
+        self.reads_only_sessions: Callable[[], bool] = lambda: False
+        """Asked only in a long session. Whoever sets it calls `finish`."""
 
     @classmethod
     def unredacted(cls, test_commands: Sequence[str] = ()) -> Self:
@@ -100,14 +104,24 @@ class Intake:
         if self._resolver:
             self._resolver.see_source(source)
 
+    def finish(self) -> None:
+        """Call it once all is read."""
+        for command in self._lookups.last.values():
+            prepare(command, self)
+            self.records.add(command)
+        self._lookups.count_into(self.records.sessions)
+
     def _store(self, record: Record) -> None:
         if (text := left_out_text(record)) is not None:
-            self.learn(text)
-            self._say_what_is_left_out(record.ref.source)
+            self._leave_out(record, [text])
             return
         match record:
             case Edit() if not self._keeps_edited_text:
                 record.replacements = []
+            case Command() if self._can_do_without(record):
+                if before := self._lookups.replace_last(record):
+                    self._leave_out(before, texts_of(before))
+                return
             # The gate still finds a dump among a test run's output, which must not be lost with it.
             case Command(verifications=[]) if analyse(record.text, self.test_commands).dumps_environment:
                 record.output, harmless = self.redactor.deny_environment(record.output)
@@ -115,12 +129,20 @@ class Intake:
         prepare(record, self)
         self.records.add(record)
 
-    def _say_what_is_left_out(self, source: str) -> None:
-        if source not in self._long_sources:
+    def _can_do_without(self, command: Command) -> bool:
+        """Another system's record may name any command, and is then checked against it."""
+        if not is_late(command) or self.records.model_extra or command is self._examiner.last_log_reader:
+            return False
+        return is_lookup(command, analyse(command.text, self.test_commands)) and self.reads_only_sessions()
+
+    def _leave_out(self, record: Record, texts: Iterable[str]) -> None:
+        for text in filter(None, texts):
+            self.learn(text)
+        if (source := record.ref.source) not in self._long_sources:
             self._long_sources.add(source)
             text = (
                 f"`{source}` is long. After its first {STEPS_IN_FULL:,} steps, remarks within a turn and calls "
-                "that change nothing are not stored."
+                "that change nothing, such as most commands that only show or search files, are not stored."
             )
             self.records.add(Limit(ref=Ref(source=source), text=text))
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from reporter.collect.inputs.walk import File, real
 from reporter.collect.intake import Intake
@@ -10,6 +10,7 @@ from reporter.model.errors import ReporterError
 from reporter.model.evidence import Records
 from reporter.model.probes import Probe
 from reporter.model.provenance import Skipped
+from reporter.sources.agents.sessions import SessionReader
 from reporter.sources.reader import Reader, reader_for
 from reporter.sources.source import Source
 from reporter.sources.sqlite import is_database
@@ -35,6 +36,15 @@ def read_file(file: File, intake: Intake, session: str | None, progress: Callabl
             _skip(file, source, intake.records)
     except OSError as error:
         raise ReporterError(f"{file.path} could not be read: {error.strerror}.", "Check its permissions.") from error
+
+
+def are_only_sessions(files: Iterable[File]) -> bool:
+    """Whether the others, if any, are of no known format."""
+    unused = Intake.unredacted()
+    try:
+        return all(isinstance(reader_for(Source(each.name, each.path, unused)), SessionReader | None) for each in files)
+    except (OSError, ReporterError):  # It is reported when that file's turn comes.
+        return False
 
 
 def no_evidence(records: Records, where: str) -> ReporterError:

@@ -4,16 +4,14 @@ from collections import defaultdict
 
 from reporter.collect.cutting import is_late
 from reporter.collect.hooks import proved_commands
-from reporter.model.evidence import Records
+from reporter.model.evidence import STEP_LISTS, Records
 from reporter.model.provenance import Limit
 from reporter.model.session import Session
-
-_STEP_LISTS = ("statements", "commands", "edits", "tool_calls", "incidents")
 
 
 def tidy(records: Records) -> None:
     copies = _drop_copied_sessions(records)
-    for name in _STEP_LISTS:
+    for name in STEP_LISTS:
         happened = (step for step in getattr(records, name) if not step.rewound or name == "commands")
         kept = [step for step in happened if (step.ref.source, step.session) not in copies]
         setattr(records, name, sorted(kept, key=lambda step: (step.ref.source, step.step)))

@@ -22,6 +22,22 @@ class Model(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
 
+class Frequent(Model):
+    """What a long session has tens of thousands of. Every field counts as set.
+
+    Pydantic would keep a set of field names with each, which is 73 MiB for a 1 GB session.
+    """
+
+    _every_field: ClassVar[set[str]]
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **_options: object) -> None:
+        cls._every_field = set(cls.model_fields)
+
+    def model_post_init(self, _context: object, /) -> None:
+        object.__setattr__(self, "__pydantic_fields_set__", self._every_field)
+
+
 class Ref(Model):
     """A place in a source: a line of a line format, a JSON Pointer into a document, or a database row."""
 
@@ -45,7 +61,7 @@ RECORD_KINDS: dict[str, type["Record"]] = {}
 """The integrations' kinds of record, by the key under which a bundle stores them."""
 
 
-class Record(Model):
+class Record(Frequent):
     """One thing that a source witnessed. An integration adds a kind with `class Job(Record, stored_as="jobs")`."""
 
     stored_as: ClassVar[str] = ""

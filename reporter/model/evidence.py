@@ -21,6 +21,8 @@ from reporter.model.verification import TestReport
 
 Kind = TypeVar("Kind", bound=Record)
 
+STEP_LISTS = ("statements", "commands", "edits", "tool_calls", "incidents")
+
 
 class Records(Model):
     """What the sources of one attempt witnessed. The integrations' kinds lie beside these, under their own keys."""

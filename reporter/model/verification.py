@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from reporter.model.base import Model, Record, Ref, Time
+from reporter.model.base import Frequent, Model, Record, Ref, Time
 
 VerificationKind = Literal["test", "lint", "typecheck", "build", "scan"]
 
@@ -40,7 +40,7 @@ class TestSummary(Model):
         return self.failed + self.errors
 
 
-class Verification(Model):
+class Verification(Frequent):
     """One run of a tool within a command line."""
 
     kind: VerificationKind

@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 from reporter.redact.assignments import flag_secret
 from reporter.redact.credentials import Naming, is_literal, is_secret, naming
 from reporter.redact.placeholders import SECRET
-from reporter.redact.printed_values import printed_values
+from reporter.redact.printed_values import FEW_LINES, printed_values
 from reporter.redact.schema_words import is_schema_text, vocabulary
 from reporter.redact.text import encode
 
 Container = dict[Any, Any] | list[Any]
 
-_FEW_LINES = 6
 _HEADERS = ("authorization", "proxy-authorization", "cookie")
 _SCHEME = re.compile(rb"\A(?:basic|bearer|token) ", re.IGNORECASE)
 
@@ -80,7 +79,7 @@ class BundleStrings:
 
     def _read_output(self, record: dict[Any, Any]) -> None:
         command, output = record.get("text") or record.get("command"), record["output"]
-        if isinstance(command, str) and isinstance(output, str) and output.count("\n") < _FEW_LINES:
+        if isinstance(command, str) and isinstance(output, str) and output.count("\n") < FEW_LINES:
             for kind, value in printed_values(encode(command), encode(output)):
                 if kind == SECRET:
                     self.named_secrets.append(NamedSecret(record, "output", value))

@@ -5,6 +5,9 @@ import re
 from reporter.redact.credentials import is_literal, is_secret
 from reporter.redact.placeholders import HOST, SECRET, USER
 
+FEW_LINES = 6
+"""Only an output with fewer line breaks is worth the look."""
+
 _ASKS_FOR = {
     USER: re.compile(rb"whoami|logname|id -un|git config (?:--\w+ )*user\.name|echo \"?\$\{?(?:USER|LOGNAME)\}?\"?"),
     HOST: re.compile(rb"hostname(?: -[fs])?|uname -n|cat /etc/hostname|echo \"?\$\{?HOSTNAME\}?\"?"),

@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from reporter.checks.rule import first_few, plural
 from reporter.extensions import integrations
 from reporter.render import escape, formats, wording
+from reporter.render.template_cache import template_cache
 
 TEMPLATES = Path(str(files("reporter.templates")))
 
@@ -25,6 +26,7 @@ def environment(overrides: Path | None = None) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        bytecode_cache=template_cache(),
     )
     jinja.filters.update(
         code=escape.code,

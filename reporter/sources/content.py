@@ -147,5 +147,5 @@ def _split(stream: BinaryIO, left: int) -> Iterator[tuple[int, bytes | None]]:
             while not line.endswith(b"\n") and (line := stream.readline(min(left, MIB))):
                 left -= len(line)
             yield number, None
-        elif line.strip(b" \t\r\n\xef\xbb\xbf"):
+        elif line.lstrip(b" \t\r\n\xef\xbb\xbf"):
             yield number, line

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import Protocol
 
@@ -77,11 +77,16 @@ def read_output(command: Command, sink: Sink) -> None:
 
     In a session only a program's own output counts: `cat old-reply.json` witnesses nothing.
     """
-    readers = [each for each in all_readers() if command.by == "capture" or each.printed_by in command.programs]
+    readers = all_readers() if command.by == "capture" else _readers_of(tuple(command.programs))
     if not readers or (command.by == "capture" and _read_text(command.output, readers, command, sink)):
         return
     for text in _json_objects(command.output):
         _read_text(text, readers, command, sink)
+
+
+@lru_cache
+def _readers_of(programs: tuple[str, ...]) -> list[Reader]:
+    return [each for each in all_readers() if each.printed_by in programs]
 
 
 def _read_text(text: str, readers: list[Reader], command: Command, sink: Sink) -> bool:

@@ -155,7 +155,7 @@ class Source(RawContent):
 def _parsed(line: bytes) -> Any:
     """The first parser takes 6 µs a row and the second 12, but it also reads a BOM, a lone surrogate, deep nesting."""
     try:
-        return from_json(line, cache_strings="keys")
+        return from_json(line, cache_strings="all")
     except ValueError:
         return json.loads(line)
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from reporter.model.config import CONFIG_FILE, RepoConfig
 from reporter.model.errors import ReporterError
+from reporter.storage.yaml_models import YamlFile
 
 
 def find_config(start: Path) -> Path | None:
@@ -18,8 +19,6 @@ def find_config(start: Path) -> Path | None:
 
 
 def parse_config(data: bytes, name: str) -> RepoConfig:
-    from reporter.storage.yaml_models import YamlFile  # 0.02 s, which `check` is spared without a reporter.yaml.
-
     file = YamlFile.parse(data, name)
     config = file.read_as(RepoConfig)
     for index, rule in enumerate(config.assertions):

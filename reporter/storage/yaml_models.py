@@ -11,12 +11,10 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
-from ruamel.yaml.constructor import RoundTripConstructor, SafeConstructor
-from ruamel.yaml.nodes import ScalarNode
 
 from reporter.model.errors import ReporterError, did_you_mean
 from reporter.storage.dates import parse_date
-from reporter.storage.yaml_text import YamlSyntaxError, line_of, load_yaml
+from reporter.storage.yaml_text import Spelling, YamlSyntaxError, line_of, load_yaml
 
 M = TypeVar("M", bound=BaseModel)
 KeyPath = tuple[str | int, ...]
@@ -34,24 +32,6 @@ _DUE = {
 }
 
 
-class _Spelling(str):
-    """A scalar as it was typed, which YAML itself would read as `value`."""
-
-    value: bool | int | float | None
-
-
-class _SpellingConstructor(RoundTripConstructor):
-    def construct_spelling(self, node: ScalarNode) -> _Spelling:
-        spelling = _Spelling(node.value)
-        spelling.value = SafeConstructor.yaml_constructors[node.tag](self, node)
-        return spelling
-
-
-for _type in ("null", "bool", "int", "float"):
-    _SpellingConstructor.add_constructor(f"tag:yaml.org,2002:{_type}", _SpellingConstructor.construct_spelling)
-_SpellingConstructor.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)  # JSON has no dates.
-
-
 def parse_yaml_as(model: type[M], data: bytes, name: str) -> M:
     """The model that a file describes. An error gives the file, the line, the cause and the nearest known name."""
     return YamlFile.parse(data, name).read_as(model)
@@ -66,8 +46,10 @@ class YamlFile:
 
     @classmethod
     def parse(cls, data: bytes, name: str) -> "YamlFile":
+        from reporter.storage.yaml_spelling import SpellingConstructor  # It needs the parser.
+
         try:
-            document = load_yaml(data, name, _SpellingConstructor)
+            document = load_yaml(data, name, SpellingConstructor)
         except YamlSyntaxError as error:
             cure = _NO_BREAK_CURE if ":\N{NO-BREAK SPACE}".encode() in data else error.cure
             raise YamlSyntaxError(error.problem, cure) from error
@@ -130,7 +112,7 @@ class YamlFile:
                 problem = f"`{spelling}` is not one of {_listed(choices.values())}{_within(path)}."
                 raise self.error(path, problem, did_you_mean(spelling, choices))
             return choices[spelling.casefold()]
-        plain = value.value if isinstance(value, _Spelling) else spelling
+        plain = value.value if isinstance(value, Spelling) else spelling
         if isinstance(plain, bool) and options in ([int], [float]):
             return spelling  # Refused, where pydantic would take `true` for 1.
         is_text_due = str in options or any(map(_is_model, options))
@@ -159,7 +141,7 @@ def _options(annotation: Any) -> list[Any]:
 
 
 def _is_null(value: Any) -> bool:
-    return isinstance(value, _Spelling) and value.value is None
+    return isinstance(value, Spelling) and value.value is None
 
 
 def _is_model(option: Any) -> bool:

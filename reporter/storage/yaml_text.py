@@ -1,11 +1,6 @@
-"""YAML with line numbers, within the limits."""
+"""YAML with line numbers, within the limits. The parser loads on first use: 20 ms that most runs do not need."""
 
 from typing import Any
-
-from ruamel.yaml import YAML
-from ruamel.yaml.constructor import RoundTripConstructor
-from ruamel.yaml.error import YAMLError
-from ruamel.yaml.events import AliasEvent, CollectionEndEvent, CollectionStartEvent
 
 from reporter.model.errors import ReporterError
 from reporter.model.limits import MAX_NESTING, MAX_YAML_BYTES, MAX_YAML_NODES, MIB
@@ -15,12 +10,21 @@ class YamlSyntaxError(ReporterError):
     """The text is not YAML. Other errors of `load_yaml` mean that it is past a limit."""
 
 
-def load_yaml(data: bytes, name: str, constructor: type[RoundTripConstructor] = RoundTripConstructor) -> Any:
+class Spelling(str):
+    """A scalar as it was typed, which YAML itself would read as `value`."""
+
+    value: bool | int | float | None
+
+
+def load_yaml(data: bytes, name: str, constructor: type | None = None) -> Any:
     """Parse one document. Its mappings and lists know their lines (see `line_of`)."""
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
+
     if len(data) > MAX_YAML_BYTES:
         raise ReporterError(f"{name} is over the limit of {MAX_YAML_BYTES // MIB} MiB for YAML.", "Split it.")
     yaml = YAML()
-    yaml.Constructor = constructor
+    yaml.Constructor = constructor or yaml.Constructor
     try:
         _require_modest_expansion(YAML().parse(data), name)
         return yaml.load(data)
@@ -45,6 +49,8 @@ def line_of(document: Any, *path: str | int) -> int:
 
 def _require_modest_expansion(events: Any, name: str) -> None:
     """Count the nodes that aliases stand for, without building them."""
+    from ruamel.yaml.events import AliasEvent, CollectionEndEvent, CollectionStartEvent
+
     total = 0
     sizes: dict[str, int] = {}
     opened: list[tuple[str, int]] = []

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from reporter.checks.cited_edits import cited_edits
 from reporter.checks.engine import all_rules
-from reporter.collect.branch.checked_out import WorkingTreeSubject
-from reporter.collect.collector import Options, collect
+from reporter.collect.collector import CodeSubject, Options, collect
 from reporter.collect.inputs.latest import find_latest
 from reporter.collect.manifest import manifest_among
 from reporter.model.bundle import Bundle
@@ -71,7 +70,9 @@ def collect_run(inputs: list[Path], options: Options, show: Callable[[str], None
     return bundle, would_be_committed(files)
 
 
-def working_tree(*, required: bool) -> WorkingTreeSubject | None:
+def working_tree(*, required: bool) -> CodeSubject | None:
+    from reporter.collect.branch.checked_out import WorkingTreeSubject  # 60 ms that only --commit and --latest need.
+
     if state := code_state(Path.cwd(), GIT, "collection"):
         return WorkingTreeSubject(Repository.at(Path.cwd()), state)
     if required:

@@ -1,9 +1,14 @@
 """What is stored of a long session, and that the verdict does not depend on it."""
 
+import hashlib
+import json
+
 import pytest
 
 from reporter import api
 from reporter.collect import cutting
+from reporter.model import in_pieces
+from reporter.model.bundle import Bundle
 from tests.agents import Claude
 
 PASSED = "collected 3 items\n" + "filler line\n" * 200 + "=== 3 passed in 0.10s ==="
@@ -68,3 +73,74 @@ def test_an_assertion_sees_output_that_is_left_out(tmp_path, every_step_is_late)
     bundle = api.collect(manifest)
     assert "PANIC" not in bundle.evidence.records.commands[0].output
     assert "assertion.failed" in [each.rule for each in api.check(bundle).findings]
+
+
+LISTING = "".join(f"ledger.py:{line}: total\n" for line in range(1, 9))
+
+
+def browsing(agent):
+    return agent.runs("grep -n total *.py | head", LISTING).runs("cd src && sed -n 1,9p ledger.py", LISTING)
+
+
+def test_lookups_are_counted_and_not_stored(tmp_path, monkeypatch):
+    agent = browsing(Claude().hears("Fix the sum.")).runs("pytest", FAILED, failed=True)
+    path = browsing(agent).says("All tests pass.").save(tmp_path)
+    whole = api.check(api.collect(path))
+    monkeypatch.setattr(cutting, "STEPS_IN_FULL", 0)
+    bundle = api.collect(path)
+
+    assert [each.text for each in bundle.evidence.records.commands] == ["pytest", "cd src && sed -n 1,9p ledger.py"]
+    thinned = api.check(bundle)
+    assert "statement.contradicted" in [each.rule for each in thinned.findings]
+    assert (thinned.findings, thinned.counts) == (whole.findings, whole.counts)
+    assert "only show or search files" in api.render(bundle)
+
+
+@pytest.mark.parametrize(
+    "line", ["sed -i s/a/b/ ledger.py", "cat a.py > ledger.py", "ls && ./migrate", "cat /proc/self/environ", "git diff"]
+)
+def test_a_command_that_does_more_than_look_is_stored(tmp_path, every_step_is_late, line):
+    records = api.collect(browsing(Claude().runs(line, LISTING)).save(tmp_path)).evidence.records
+    assert records.commands[0].text == line
+
+
+def test_a_lookup_that_failed_or_shows_the_log_of_a_run_is_stored(tmp_path, every_step_is_late):
+    agent = Claude().runs("grep -r x gone", LISTING, failed=True).runs("pytest > out.log").runs("cat out.log", FAILED)
+    commands = api.collect(browsing(agent).save(tmp_path)).evidence.records.commands
+    assert [each.text for each in commands[:3]] == ["grep -r x gone", "pytest > out.log", "cat out.log"]
+
+
+def test_lookups_are_stored_beside_other_evidence_which_may_name_one(tmp_path, every_step_is_late):
+    report = tmp_path / "junit.xml"
+    report.write_text('<testsuite name="s" tests="1"><testcase name="t"/></testsuite>')
+    assert len(api.collect(browsing(Claude()).save(tmp_path), report).evidence.records.commands) == 2
+
+
+def test_a_secret_in_a_lookup_that_is_left_out_is_masked_elsewhere(tmp_path, every_step_is_late):
+    secret = "Rt7wn" + "52QbYc"
+    agent = browsing(Claude().runs("cat settings.py", f"{LISTING}DB_PASSWORD={secret}\n")).runs(f"./login {secret}")
+    bundle = api.collect(agent.save(tmp_path))
+    assert b"settings.py" not in bundle.data
+    assert bundle.evidence.records.commands[-1].text == "./login <secret-1>"
+
+
+def test_an_assertion_sees_a_lookup_that_is_left_out(tmp_path, every_step_is_late):
+    path = browsing(Claude().runs("cat log", LISTING + "PANIC")).save(tmp_path)
+    manifest = tmp_path / "evidence.yaml"
+    manifest.write_text(f"sources: {path.name}\nassertions: {{says: Calm, never: {{command: cat*, text: PANIC}}}}\n")
+    bundle = api.collect(manifest)
+    assert len(bundle.evidence.records.commands) == 1
+    assert "assertion.failed" in [each.rule for each in api.check(bundle).findings]
+    assert "PANIC" in api.render(bundle)
+
+
+def test_a_bundle_that_is_sealed_in_slices_is_the_same(tmp_path, monkeypatch):
+    path = busy_session().save(tmp_path)
+    whole = api.collect(path)
+    monkeypatch.setattr(in_pieces, "SLICE", 2)
+    sliced = api.collect(path)
+
+    canonical = json.dumps(json.loads(sliced.data)["evidence"], sort_keys=True, separators=(",", ":"))
+    assert sliced.content.digests.evidence == hashlib.sha256(canonical.encode()).hexdigest()
+    assert sliced.data == whole.data
+    assert sliced.content == Bundle.parse(sliced.data).content

@@ -16,6 +16,7 @@ _INERT = names(
     " date export set unset local declare read source . exit return trap env printenv basename dirname realpath"
     " mktemp open code git pip apt apt-get brew apply_patch patch tar unzip rsync column reporter bash sh zsh"
 )
+_LISTERS = names("cd pwd echo true ls tree wc")
 _SHOWING_WORDS = names("log logs show view cat tail trace print dump parse explain search")
 _WORDS = re.compile(r"[a-z]+")
 _STORED_TEXT = re.compile(r"\.(?:log|out|output|txt|jsonl|md)$")
@@ -24,6 +25,11 @@ _STORED_TEXT = re.compile(r"\.(?:log|out|output|txt|jsonl|md)$")
 def is_bystander(program: str) -> bool:
     """Whether the program runs no command of its arguments, and no tests."""
     return program in _INERT or program in _READERS or program in _SEARCHERS or program in _FETCHERS
+
+
+def only_looks(argv: Argv) -> bool:
+    """Whether it lists, shows or searches files. Its redirects and a `sed -i` are the line's edits."""
+    return argv[0] in _LISTERS or argv[0] in _READERS or argv[0] in _SEARCHERS
 
 
 def files_shown(argv: Argv) -> list[str]:

@@ -1,8 +1,9 @@
 """Turns an agent's messages into records. Every session format reads into this, and only translates its rows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Literal
+from weakref import ref as weakly
 
 from reporter.model.base import Ref, Usage
 from reporter.model.session import Command, Edit, Incident, Session, Statement, ToolCall
@@ -37,7 +38,8 @@ class Transcript:
         self._ref, self._parts = session.ref, 0
         self.at: datetime | None = None
         self._calls = Calls(source)
-        self._steps: list[Statement | Command | Edit] = []
+        self._steps: list[Edit | weakly[Statement] | weakly[Command]] = []
+        """For a rewind. What the collector leaves out is let go."""
         self._last_said: Statement | None = None
         self._last: datetime | None = None
         self._busy_until: datetime | None = None
@@ -112,7 +114,7 @@ class Transcript:
         """A shell command. `patches` are what the same call changes in a way that `text` does not show."""
         place, cwd = place or self.place(), cwd or self.cwd
         command = Command(**place, text=text, cwd=cwd, by=by, call=short_name(call) if by == "agent" else None)
-        self._steps.append(command)
+        self._steps.append(weakly(command))
         self._calls.open(call, OpenCall(command, self._edits(place, patches, "apply_patch", cwd, shares_ref=False)))
         if by == "agent":
             self.session.tool_calls += 1
@@ -174,13 +176,13 @@ class Transcript:
     def undo(self, since: int, until: int) -> None:
         """What was said and edited between two marks was taken back. What commands did to files stays."""
         edited = False
-        for step in self._steps[since:until]:
+        for step in self._kept(since, until):
             edited |= isinstance(step, Edit)
             step.rewound = edited or not isinstance(step, Command)
 
     def hand_down(self) -> None:
         """All that was said so far turns out to be the history of another session."""
-        for step in self._steps:
+        for step in self._kept(0, self.mark()):
             if isinstance(step, Statement):
                 step.inherited = True
 
@@ -196,13 +198,16 @@ class Transcript:
         self._unknown.report(self.source)
         self.source.emit(session)
 
+    def _kept(self, since: int, until: int) -> Iterator[Statement | Command | Edit]:
+        return filter(None, (each if isinstance(each, Edit) else each() for each in self._steps[since:until]))
+
     def _next_ref(self) -> Ref:
         self._parts += 1
         return self._ref if self._parts == 1 else self._ref.model_copy(update={"part": self._parts})
 
     def _statement(self, speaker: Literal["user", "agent", "hook"], text: str) -> Statement:
         statement = Statement(**self.place(), speaker=speaker, text=text, inherited=self.inherited)
-        self._steps.append(statement)
+        self._steps.append(weakly(statement))
         return statement
 
     def _edits(

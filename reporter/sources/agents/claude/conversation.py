@@ -8,6 +8,7 @@ from reporter.model.base import Ref
 from reporter.model.session import Session
 from reporter.sources.agents.calls import ToolResult
 from reporter.sources.agents.claude.logs import lines_read, log_named_in, log_shown_by, look_at, read_saved_output
+from reporter.sources.agents.claude.repeats import Replies
 from reporter.sources.agents.claude.results import command_result, edit_hunks, notified_result, polled_result, tagged
 from reporter.sources.agents.claude.rewinds import Backups, Rewinds
 from reporter.sources.agents.edits import tool_edit
@@ -22,12 +23,6 @@ _POLL_TOOLS = {"BashOutput", "TaskOutput"}
 _STOP_TOOLS = {"KillShell", "KillBash", "TaskStop"}
 _AGENT_TOOLS = {"Task", "Agent"}
 _TARGET_KEYS = ("file_path", "notebook_path", "bash_id", "shell_id", "task_id", "subagent_type", "skill", "path")
-_TOKENS = {
-    "output_tokens": "output_tokens",
-    "input_tokens": "input_tokens",
-    "cache_read_tokens": "cache_read_input_tokens",
-    "cache_write_tokens": "cache_creation_input_tokens",
-}
 _NOT_TYPED = ("<system-reminder>", "<local-command-", "<ide_", "<user-prompt-submit-hook>")
 _HOOK_FEEDBACK = re.compile(r"[A-Z]\w{1,30} hook feedback:\s*")
 
@@ -54,8 +49,7 @@ class Conversation:
         self.rewinds = Rewinds(self.transcript, backups)
         self.delegated = self.lacks_codes = False
         self._pending: dict[str, _Pending] = {}
-        self._calls: set[tuple[str | None, str]] = set()
-        self._usage: dict[object, list[int]] = {}
+        self._replies = Replies(self.transcript)
 
     def read(self, ref: Ref, row: Row) -> None:
         transcript, kind = self.transcript, row["type"]
@@ -88,8 +82,7 @@ class Conversation:
             self.transcript.poll(tagged(notice, "task-id") or "", notified_result(notice))
 
     def close(self) -> None:
-        for tokens in self._usage.values():
-            self.transcript.usage(**dict(zip(_TOKENS, tokens, strict=True)))
+        self._replies.close()
         self.rewinds.close()
         self.transcript.close()
 
@@ -98,12 +91,10 @@ class Conversation:
         self.transcript.model(message.get("model"))
         self.transcript.say(text_of(content))
         for block in content if isinstance(content, list) else ():
-            if block["type"] == "tool_use" and (reply is None or (reply, block["id"]) not in self._calls):
-                self._calls.add((reply, block["id"]))
+            if block["type"] == "tool_use" and self._replies.is_new_call(reply, block["id"]):
                 self._pending[block["id"]] = self._call(block["id"], block["name"], block.get("input"))
-        if usage := message.get("usage"):  # Each row of a reply repeats its usage, as counted so far.
-            tokens = [int(usage.get(key) or 0) for key in _TOKENS.values()]
-            self._usage[reply or ref] = max(tokens, self._usage.get(reply or ref, tokens))
+        if usage := message.get("usage"):
+            self._replies.note_usage(reply or ref, usage)
 
     def _call(self, call: str, name: str, arguments: object) -> _Pending:
         given = text_arguments(arguments)

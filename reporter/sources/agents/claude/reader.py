@@ -8,6 +8,7 @@ from reporter.model.base import Ref
 from reporter.model.provenance import ToolVersion
 from reporter.model.session import Session
 from reporter.sources.agents.claude.conversation import Conversation, branch_of
+from reporter.sources.agents.claude.repeats import SeenRows
 from reporter.sources.agents.claude.rewinds import Backups
 from reporter.sources.agents.rows import UnknownRows
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
@@ -36,7 +37,7 @@ class _SessionFile:
         self._source = source
         self._conversations: dict[str, Conversation] = {}
         self._sidechain_of: dict[str | None, str] = {}
-        self._seen: dict[str, tuple[str | None, Conversation]] = {}
+        self._seen = SeenRows[Conversation]()
         self._backups = Backups()
         self._about: dict[tuple[str | None, str], Row] = {}
         self._summaries: dict[str, object] = {}
@@ -66,8 +67,8 @@ class _SessionFile:
     def close(self) -> None:
         source, conversations = self._source, self._conversations.values()
         for leaf, summary in self._summaries.items():
-            if leaf in self._seen:  # Most are of other sessions.
-                self._seen[leaf][1].transcript.title(summary)
+            if owner := self._seen.owner_of(leaf):  # Most are of other sessions.
+                owner.transcript.title(summary)
         for conversation in conversations:
             with source.reading(conversation.transcript.session.ref):
                 self._describe(conversation.transcript)
@@ -94,11 +95,11 @@ class _SessionFile:
 
     def _converse(self, ref: Ref, row: Row, agent: str | None) -> None:
         name, time = row.get("uuid"), row.get("timestamp")
-        if name in self._seen and self._seen[name][0] == time:
+        if self._seen.has(name, time):
             return
         conversation = self._conversation(ref, row, agent)
         if name is not None:
-            self._seen[name] = time, conversation
+            self._seen.add(name, time, conversation)
         conversation.read(ref, row)
 
     def _describe(self, transcript: Transcript) -> None:
@@ -124,10 +125,10 @@ class _SessionFile:
                 branch=branch_of(row),
             )
             self._conversations[name] = Conversation(self._source, session, self._backups)
-            if not agent and (parent := self._seen.get(row.get("parentUuid") or "")):
+            if not agent and (parent := self._seen.owner_of(row.get("parentUuid") or "")):
                 # A session that is resumed under a new id opens with the rows of the old one.
-                session.forked_from = parent[1].transcript.session.id
-                parent[1].transcript.hand_down()
+                session.forked_from = parent.transcript.session.id
+                parent.transcript.hand_down()
             if session.version:
                 self._source.emit(ToolVersion(ref=ref, tool="claude", version=session.version))
         return self._conversations[name]
