@@ -37,7 +37,7 @@ class Session(Record):
     """Its length without the waits for the user. A sub-agent's time lies within its parent's."""
     tool_calls: int = 0
     lookups_left_out: int = 0
-    """Commands late in a long session that only listed, showed or searched files. They succeeded, and are not stored."""
+    """Late commands that only listed, showed or searched files. They succeeded, and are not stored."""
     usage: Usage | None = None
     lossy: bool = False
     """Read from an export that is known to drop output."""
