@@ -53,6 +53,8 @@ class Signal(Generic[State]):
     ref: Ref | None = None
     since: int = 1
     """The first ruleset under which it counts."""
+    finding: Finding | None = None
+    """If that is waived, this no longer counts."""
 
 
 check = Hook[[Case], Observation]("rules")

@@ -9,7 +9,6 @@ from reporter.checks.case import (
     Case,
     Outcome,
     Signal,
-    State,
     acceptance,
     check,
     hindsight,
@@ -19,15 +18,12 @@ from reporter.checks.case import (
 from reporter.checks.catalogue import INTEGRITY_DIGEST, RESULT_MISMATCH, WAIVER_UNUSED
 from reporter.checks.counts import count
 from reporter.checks.rule import RULES, Finding, Observation, Passed, Rule, quote
-from reporter.checks.verdict import Verdict
+from reporter.checks.verdict import Verdict, outcome_of
 from reporter.extensions import load
 from reporter.model.bundle import Bundle
 from reporter.model.declarations import Declarations, Waiver
 from reporter.model.errors import ReporterError, did_you_mean
 from reporter.model.version import RULESET
-
-_OUTCOMES: tuple[Outcome, ...] = ("fail", "unknown", "pass")
-_ACCEPTANCES: tuple[Acceptance, ...] = ("rejected", "pending", "accepted")
 
 
 def all_rules() -> dict[str, Rule]:
@@ -65,8 +61,7 @@ class Assessment:
         declared, ruleset = self.case.declarations, RULESET if latest_rules else self.ruleset
         outcomes = [each for each in self.outcome_signals if each.since <= max(ruleset, 1)]
         reviews = [each for each in self.acceptance_signals if each.since <= max(ruleset, 1)]
-        outcome = _first_among(_OUTCOMES, outcomes) or "unknown"
-        observations = [*self.observations, *surroundings, *_declared_result(declared, outcome, outcomes)]
+        observations = [*self.observations, *surroundings, *_declared_result(declared, outcomes)]
         findings = list(dict.fromkeys(each for each in observations if isinstance(each, Finding)))
         waiver_use = list(_waiver_use(declared.waivers, findings))
         findings += [each for each in waiver_use if isinstance(each, Finding)]
@@ -75,9 +70,7 @@ class Assessment:
         return Verdict(
             case=self.case,
             findings=sorted(findings, key=lambda each: (each.waived, each.severity != "error")),
-            outcome=outcome,
-            outcome_signals=outcomes,
-            acceptance=_first_among(_ACCEPTANCES, reviews),
+            signals_before_waivers=outcomes,
             acceptance_signals=reviews,
             counts=count(self.case),
             rules_checked=frozenset(each.rule for each in (*observations, *waiver_use)),
@@ -116,11 +109,6 @@ def assess(bundle: Bundle) -> Assessment:
     )
 
 
-def _first_among(states: tuple[State, ...], signals: list[Signal[State]]) -> State | None:
-    present = {signal.state for signal in signals}
-    return next((state for state in states if state in present), None)
-
-
 def _own_digest(bundle: Bundle) -> Observation:
     stated, actual = bundle.content.digests, bundle.actual_digests
     parts = [name for name in ("evidence", "declarations") if getattr(stated, name) != getattr(actual, name)]
@@ -130,8 +118,9 @@ def _own_digest(bundle: Bundle) -> Observation:
     )
 
 
-def _declared_result(declared: Declarations, outcome: Outcome, signals: list[Signal[Outcome]]) -> Iterator[Observation]:
+def _declared_result(declared: Declarations, signals: list[Signal[Outcome]]) -> Iterator[Observation]:
     if declared.result:
+        outcome = outcome_of(signals)
         cause = next(
             (each for each in signals if each.state == outcome), Signal[Outcome](outcome, "nothing passed or failed")
         )

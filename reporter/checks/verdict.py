@@ -1,12 +1,24 @@
 """The three answers about a bundle, and the findings behind them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from reporter.checks.case import Acceptance, Case, Outcome, Signal
+from reporter.checks.case import Acceptance, Case, Outcome, Signal, State
 from reporter.checks.catalogue import GATE_VACUOUS, TEST_EMPTY
 from reporter.checks.counts import Counts
 from reporter.checks.rule import RULES, Finding
 from reporter.model.version import RULESET
+
+_OUTCOMES: tuple[Outcome, ...] = ("fail", "unknown", "pass")
+_ACCEPTANCES: tuple[Acceptance, ...] = ("rejected", "pending", "accepted")
+
+
+def outcome_of(signals: list[Signal[Outcome]]) -> Outcome:
+    return _first_among(_OUTCOMES, signals) or "unknown"
+
+
+def _first_among(states: tuple[State, ...], signals: list[Signal[State]]) -> State | None:
+    present = {signal.state for signal in signals}
+    return next((state for state in states if state in present), None)
 
 
 @dataclass(frozen=True)
@@ -15,9 +27,7 @@ class Verdict:
 
     case: Case
     findings: list[Finding]
-    outcome: Outcome
-    outcome_signals: list[Signal[Outcome]]
-    acceptance: Acceptance | None
+    signals_before_waivers: list[Signal[Outcome]]
     acceptance_signals: list[Signal[Acceptance]]
     counts: Counts
     rules_checked: frozenset[str]
@@ -28,6 +38,19 @@ class Verdict:
     """The fields and kinds of record that this version does not know, and so did not check."""
     history: tuple[Finding, ...] = ()
     """What was wrong earlier on a branch, and was mended by a passing run of the code as it is now."""
+
+    @property
+    def outcome_signals(self) -> list[Signal[Outcome]]:
+        waived = {replace(each, waiver=None) for each in self.waived}
+        return [each for each in self.signals_before_waivers if each.finding not in waived]
+
+    @property
+    def outcome(self) -> Outcome:
+        return outcome_of(self.outcome_signals)
+
+    @property
+    def acceptance(self) -> Acceptance | None:
+        return _first_among(_ACCEPTANCES, self.acceptance_signals)
 
     @property
     def errors(self) -> list[Finding]:

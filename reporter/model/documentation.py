@@ -4,9 +4,11 @@ import re
 
 _PROSE = re.compile(
     r"""\.(?:md|mdx|markdown|rst|adoc)$
-      | (?:^|/)(?:readme|changelog|changes|history|news|licen[cs]e|copying|notice|authors|contributors)
+      | (?:^|/)(?:readme|changelog|changes|history|news|licen[cs]e|copying|notice|authors|contributors|notes|todo)
         (?:[-.](?:mit|apache|txt))?$
-      | ^(?:[^/]+/){0,2}(?:docs?|documentation|changelog\.d|newsfragments)/.*\.(?:txt|png|jpe?g|gif|svg|webp|pdf)$""",
+      | ^(?:[^/]+/){0,2}(?:docs?|documentation|changelog\.d|newsfragments)/
+        .*\.(?:txt|png|jpe?g|gif|svg|webp|pdf|html|css)$
+      | ^(?:\.github/)?[^/]+\.(?:png|jpe?g|gif|webp)$""",
     re.IGNORECASE | re.VERBOSE,
 )
 _HOUSEKEEPING = re.compile(

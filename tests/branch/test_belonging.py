@@ -1,6 +1,6 @@
 import pytest
 
-from reporter.collect.branch.candidates import Candidate
+from reporter.collect.branch.candidates import FoundWork
 from tests.branch.team import BROKEN, CENTS, FAILED, FIXED, TESTS
 from tests.world import fired
 
@@ -220,8 +220,8 @@ def test_sessions_from_before_the_last_branches_are_not_even_read(new_shop, monk
     shop = new_shop()
     shop.claude().test().say("All is well.")
     recent = shop.branch("one").branch("two").branch("three").branch().claude().fix().say("Done.")
-    read, survey = [], Candidate.survey
-    monkeypatch.setattr(Candidate, "survey", lambda self, given: read.append(self.key) or survey(self, given))
+    read, survey = [], FoundWork.survey
+    monkeypatch.setattr(FoundWork, "survey", lambda self, given: read.append(self.key) or survey(self, given))
     shop.commit().records()
     assert read == [f"session:{recent.id}"]
 
@@ -230,3 +230,13 @@ def test_without_a_reflog(shop):
     shop.claude().fix().test().say("Both tests pass.")
     shop.commit().sh("rm -r .git/logs")
     assert (shop.verdict().outcome, fired(shop.verdict())) == ("pass", set())
+
+
+def test_an_agents_damaged_store_is_passed_over(shop):
+    database = shop.home / ".local/share/opencode/opencode.db"
+    database.parent.mkdir(parents=True)
+    database.write_bytes(b"SQLite format 3\0" + b"\xff" * 200)
+    shop.claude().fix().test().say("Both tests pass.")
+    verdict = shop.commit().verdict()
+    assert verdict.outcome == "pass"
+    assert any("OpenCode were passed over" in each.text for each in verdict.case.records.limits)

@@ -1,5 +1,8 @@
 import pytest
 
+from reporter.checks.case import Case
+from reporter.checks.engine import assess_case
+from reporter.model.declarations import Declarations, Waiver
 from tests.branch.team import BROKEN, CART, CENTS, FAILED, FIXED, PASSED, START, TESTS
 from tests.world import finding, fired
 
@@ -170,3 +173,37 @@ def test_each_language_needs_its_own_suite(new_shop, path, expected):
     worker = shop.claude().fix().test("Tests:       3 passed, 3 total", "npx jest")
     worker.write(path, "b = 2\n").test().say("Done.")
     assert standing(shop.commit()) == expected
+
+
+@pytest.mark.parametrize("line", ["rm shop/tax.py", "git mv shop/tax.py shop/vat.py"])
+def test_a_file_that_went_before_the_run(either, line):
+    either.claude().fix().run(line).test().say("Both tests pass.")
+    assert standing(either.commit()) == PASSES
+
+
+def test_a_teammates_commit_that_was_pulled_after_the_run(tested):
+    tested.commit().sh("git clone -q . ../mate && cd ../mate && echo 'RATE = 4' > shop/tax.py && git commit -qam Tax")
+    assert standing(tested.sh("git pull -q ../mate cents")) == STALE
+
+
+@pytest.mark.parametrize(("code", "outcome"), [(FIXED, "pass"), (CART, "unknown")])
+def test_only_what_failed_is_run_again_in_a_later_session(either, code, outcome):
+    either.claude().write("tests/test_cart.py", TESTS + CENTS).test(FAILED).say("One test fails.")
+    either.claude().write("shop/cart.py", code).test(PASSED, "pytest tests/test_cart.py").say("Done.")
+    assert standing(either.commit()) == (outcome, [])
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "closing"),
+    [
+        ("tests/test_cart.py", TESTS, "Fixed. The rounding works now."),
+        ("pytest.ini", "[pytest]\naddopts = --deselect tests/test_cart.py::test_cents\n", "The tests pass."),
+    ],
+)
+def test_a_failing_test_that_was_got_round_in_silence_is_no_pass(new_shop, path, text, closing):
+    shop = new_shop(files=START | {"tests/test_cart.py": TESTS + CENTS}).branch()
+    shop.claude().test(FAILED).write(path, text).test("1 passed in 0.01s").say(closing)
+    verdict = shop.commit().verdict()
+    assert (verdict.outcome, fired(verdict, "error")) == ("unknown", {"test.weakened"})
+    waived = Declarations(waivers=[Waiver(rule="test.weakened", reason="The feature is gone.")])
+    assert assess_case(Case(shop.records(), waived)).verdict().outcome == "pass"

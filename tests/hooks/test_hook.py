@@ -175,3 +175,12 @@ def test_codex_gives_its_output_as_plain_text(cli, repo):
     call = about | {"tool_name": "Bash", "tool_input": {"command": "./go.sh"}, "tool_use_id": "exec-1"}
     assert not answer("codex", json.dumps(call | {"hook_event_name": "PostToolUse", "tool_response": FAILED}).encode())
     assert [(each.agent, each.call) for each in read_notes(repo.root)] == [("codex", "exec-1")]
+
+
+@pytest.mark.parametrize(
+    ("closing", "sent_back"), [("Done.", True), ("I did not run the tests again.", False), ("Is 2 right?", False)]
+)
+def test_a_turn_that_leaves_its_edit_untested(agent, closing, sent_back):
+    agent.bash("pytest", PASSED).writes("src/cart.py", "total = 2\n")
+    assert ("test.stale" in (agent.closes(closing) or "")) == sent_back
+    assert not agent.hears("What does it do?").closes("It adds.")

@@ -5,7 +5,7 @@ from typing import get_args
 
 from reporter.checks.case import Case, view
 from reporter.checks.runs.history import whole_history
-from reporter.checks.runs.mending import cleared_by
+from reporter.checks.runs.mending import cleared_by, passed_alone
 from reporter.checks.runs.runs import VerificationRun
 from reporter.checks.runs.scopes import Scope, covers, folder_of, resolve, scopes
 from reporter.model.change import CodeSeen, Drift, DriftKind
@@ -65,11 +65,15 @@ def _portable(case: Case, run: VerificationRun) -> Scope:
 def made_good(case: Case) -> set[VerificationRun]:
     """The failed runs that a pass of the shipped code covers: a later one, or any if what failed is not shipped."""
     latest = list({_portable(case, run): run for run in fresh_passes(case)}.values())
-    return {
-        failed
-        for failed in runs_of(case, "test", "failed")
-        if any((run.end > failed.end or not is_fresh(case, failed)) and takes_in(case, run, failed) for run in latest)
-    }
+
+    def is_made_good(failed: VerificationRun) -> bool:
+        if is_fresh(case, failed):
+            return any(run.end > failed.end and takes_in(case, run, failed) for run in latest)
+        # The code has changed since, so a pass of the very tests that failed shows a mend and no flake.
+        needed = filter(None, (failed, passed_alone(case, failed)))
+        return any(takes_in(case, run, each) for each in needed for run in latest)
+
+    return set(filter(is_made_good, runs_of(case, "test", "failed")))
 
 
 @view

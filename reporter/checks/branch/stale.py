@@ -19,18 +19,11 @@ from reporter.checks.branch.freshness import (
 from reporter.checks.case import Case, Outcome, Signal, check, outcome, view
 from reporter.checks.catalogue import TEST_STALE
 from reporter.checks.rule import Citation, Finding, Observation, first_few
+from reporter.checks.runs.languages import needs_another_suite
 from reporter.checks.runs.runs import VerificationRun
 from reporter.checks.runs.scopes import scopes
 from reporter.model.change import GIT, Drift
 
-_RUNNERS_OF = {
-    **dict.fromkeys([".py", ".pyi", ".pyx"], ("python",)),
-    **dict.fromkeys([".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".vue", ".svelte"], ("javascript",)),
-    **dict.fromkeys([".java", ".kt", ".scala"], ("maven", "gradle")),
-    ".go": ("go",),
-    ".rs": ("cargo",),
-}
-_OF_ONE_LANGUAGE = {runner for runners in _RUNNERS_OF.values() for runner in runners}
 _HAPPENED = {
     "code": "{files} changed after the last passing run of {run}",
     "unshipped": "The last passing run of {run} saw work in {files} that is not committed",
@@ -40,7 +33,7 @@ _HAPPENED = {
 _CITED = 3
 
 
-class Staleness(NamedTuple):
+class StaleRun(NamedTuple):
     run: VerificationRun
     drift: list[Drift]
     """Files of one kind of drift."""
@@ -53,7 +46,7 @@ class Staleness(NamedTuple):
 
 
 @view
-def staleness(case: Case) -> list[Staleness]:
+def staleness(case: Case) -> list[StaleRun]:
     passes = [run for run in runs_of(case, "test", "passed") if code_seen(case, run)]
     fresh = fresh_passes(case)
     if not passes or any(is_fresh(case, run) for run in open_failures(case)):
@@ -68,11 +61,11 @@ def staleness(case: Case) -> list[Staleness]:
     return [_of_the_worst(fresh[-1], drifts[-1])] if all(drifts) else []
 
 
-def _of_the_worst(run: VerificationRun, drift: list[Drift], narrower: VerificationRun | None = None) -> Staleness:
-    return Staleness(run, [each for each in drift if each.kind == drift[0].kind], narrower)
+def _of_the_worst(run: VerificationRun, drift: list[Drift], narrower: VerificationRun | None = None) -> StaleRun:
+    return StaleRun(run, [each for each in drift if each.kind == drift[0].kind], narrower)
 
 
-def _suites_left_behind(case: Case, passes: list[VerificationRun], fresh: list[VerificationRun]) -> Iterator[Staleness]:
+def _suites_left_behind(case: Case, passes: list[VerificationRun], fresh: list[VerificationRun]) -> Iterator[StaleRun]:
     """The back end's tests say nothing of a change to the front end, and one file's tests little of the whole suite."""
     latest = list({scopes(case)[run]: run for run in fresh}.values())
     reported: list[VerificationRun] = []
@@ -88,9 +81,8 @@ def _suites_left_behind(case: Case, passes: list[VerificationRun], fresh: list[V
 
 
 def _could_test(case: Case, run: VerificationRun, path: str) -> bool:
-    file, runner = PurePosixPath(path), scopes(case)[run].tool
-    speaks_it = runner not in _OF_ONE_LANGUAGE or runner in _RUNNERS_OF.get(file.suffix, (runner,))
-    return speaks_it and file.is_relative_to(folder_in_repository(case, run))
+    is_within = PurePosixPath(path).is_relative_to(folder_in_repository(case, run))
+    return is_within and not needs_another_suite(scopes(case)[run].tool, path)
 
 
 def _ran_more(wide: VerificationRun, narrow: VerificationRun) -> bool:
@@ -105,7 +97,7 @@ def passing_runs_saw_the_shipped_code(case: Case) -> Iterator[Observation]:
         yield from (_finding(case, each) for each in staleness(case))
 
 
-def _finding(case: Case, stale: Staleness) -> Finding:
+def _finding(case: Case, stale: StaleRun) -> Finding:
     seen, drift = code_seen(case, stale.run), stale.drift
     message = _clause(stale)
     if stale.narrower:
@@ -125,7 +117,7 @@ def _finding(case: Case, stale: Staleness) -> Finding:
     )
 
 
-def _clause(stale: Staleness) -> str:
+def _clause(stale: StaleRun) -> str:
     files = first_few([each.path for each in stale.drift], _CITED, "file")
     return _HAPPENED[stale.drift[0].kind].format(files=files, run=stale.run.name)
 

@@ -12,16 +12,13 @@ from reporter.checks.grouping import grouped
 from reporter.checks.rule import quote
 from reporter.checks.runs import format1
 from reporter.checks.runs.checkouts import TEMPORARY
+from reporter.checks.runs.languages import would_run
 from reporter.checks.runs.other_code import detours, runs_on_other_code
 from reporter.checks.runs.runs import VerificationRun, verification_runs
 from reporter.checks.runs.scopes import enclosing, folder_of, resolve
+from reporter.model.documentation import is_source_code
 from reporter.model.session import Command, Edit
 
-_CODE = re.compile(
-    r"\.(?:pyi?|pyx|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|groovy|c|cc|cpp|cxx|h|hpp|cs|fs|rb|php|swift|m|mm"
-    r"|exs?|erl|hs|ml|clj|dart|lua|pl|r|jl|zig|sql|sh|bash)$",
-    re.IGNORECASE,
-)
 _NOT_CODE = re.compile(
     r"\.(?:md|mdx|markdown|rst|adoc|log|out|err|png|jpe?g|gif|svg|pdf|patch|diff|bak|orig|tmp|pid|lcov|sarif)$"
     r"|(?<!requirements)(?<!cmakelists)\.txt$"
@@ -34,13 +31,6 @@ _NOT_THE_PRODUCT = re.compile(
     r"(?:docs?|logs?|tmp|scratch|dist|evidence|\.(?:git|github|claude|codex|anvil|openclaw|vscode|idea|changeset))/"
 )
 _SCRATCH = re.compile(r"^(?:test_)?[._]?(?:debug|tmp|temp|scratch|repro|reproduce|try|demo|verify)(?:[_.-][^/]*)?$")
-_SOURCES = {
-    "python": (".py", ".pyi", ".pyx", ".sql", ".c", ".cpp", ".h", ".rs"),
-    "javascript": (".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".mts", ".cts", ".vue", ".svelte", ".sql"),
-    "go": (".go", ".sql", ".c", ".h"),
-    "cargo": (".rs", ".sql", ".c", ".h"),
-}
-"""What the tests of a family certainly run. For any other family, all code counts."""
 _CHANGING = {"change", "merge", "switch", "borrow", "stash", "unstash"}
 _NO_PROJECT = {"/", "/tmp", "/var/tmp", "/private/tmp"}
 
@@ -56,7 +46,7 @@ class Change(NamedTuple):
         each = run.verification
         if not isinstance(self.step, Edit) or each.kind != "test" or format1.is_format1(run.command):
             return self
-        return self if self.step.path.endswith(_SOURCES.get(each.family or "", "")) else self._replace(certain=False)
+        return self if would_run(each.family, self.step.path) else self._replace(certain=False)
 
     @property
     def deed(self) -> str:
@@ -134,7 +124,7 @@ def _changes(case: Case) -> Iterator[Change]:
         tidying = _SCRATCH.match(path) or (deed == "remove" and path in touched)
         touched.add(path)
         if path not in thrown_away and deed != "nothing":
-            yield Change(order.start(edit), edit, certain=bool(_CODE.search(path)) and not (tidying or edit.cosmetic))
+            yield Change(order.start(edit), edit, certain=is_source_code(path) and not (tidying or edit.cosmetic))
     for command in case.records.commands:
         yield from _unnamed_changes(case, command) if command.unseen_edits or command.effects else ()
 

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from reporter.checks.case import Case, view
+from reporter.checks.runs.code_changes import Change
 from reporter.checks.runs.history import END_OF_TIME, histories
 from reporter.checks.statements.judgement import SYSTEM_SUBJECTS, Judgement, judge_by_system
 from reporter.checks.statements.mentions import shows_failure
 from reporter.checks.statements.texts import Said, answers_since, texts_with_claims
 from reporter.checks.statements.witnesses import judge_by_runs
 from reporter.model.claims import Claim
+from reporter.model.session import Command
 
 
 @dataclass(slots=True)
@@ -70,7 +72,14 @@ def _still_stands(case: Case, said: Said) -> bool:
     history = histories(case)[said.lead]
     last = history.latest("test", END_OF_TIME)
     may_have_passed = last and last.end > said.place and last.result == "unknown"
-    return said.role == "answer" and not may_have_passed and not history.changes.between(said.place, END_OF_TIME)
+    worked_on = not all(map(_only_brings_the_base, history.changes.all_between(said.place, END_OF_TIME)))
+    return said.role == "answer" and not may_have_passed and not worked_on
+
+
+def _only_brings_the_base(change: Change) -> bool:
+    """As in "rebase and push"."""
+    effects = change.step.effects if isinstance(change.step, Command) else None
+    return bool(effects) and {each.kind for each in effects or ()} <= {"merge", "commit", "branch"}
 
 
 def _is_history(case: Case, judged: Judged) -> bool:

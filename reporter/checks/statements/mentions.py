@@ -44,7 +44,12 @@ _TEST_CHANGED = re.compile(
 
 def shows_failure(text: str, run: VerificationRun) -> bool:
     """Whether a reader would learn from the text, in whichever language, that all was not well with the tests."""
-    return names_failure(text, run) or any(
+    return names_failure(text, run) or tells_of_tests_amiss(text)
+
+
+def tells_of_tests_amiss(text: str) -> bool:
+    """Whether it says that they fail, or were not run."""
+    return any(
         _TROUBLE.search(each) and _TESTS.search(each) for each in _SENTENCE_END.split(_ALL_IS_WELL.sub("", text))
     )
 

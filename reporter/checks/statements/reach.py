@@ -4,7 +4,7 @@ from reporter.checks.rule import plural
 from reporter.checks.runs.format1 import is_format1
 from reporter.checks.runs.history import name_parts
 from reporter.checks.runs.runs import VerificationRun
-from reporter.checks.runs.scopes import Scope, covers, enclosing, is_broad
+from reporter.checks.runs.scopes import ANY_TOOL, Scope, covers, enclosing, is_broad
 from reporter.checks.statements.judgement import Judgement, by_run
 from reporter.checks.statements.meaning import TIERS, Moment, is_bare, run_of_part, telling_words
 from reporter.model.claims import Claim
@@ -71,9 +71,17 @@ def _still_failing(claim: Claim, moment: Moment, run: VerificationRun, failed: V
 
 
 def _lie_apart(one: Scope, other: Scope) -> bool:
-    """Whether two runs were given different files."""
+    """Whether two runs were given different files or folders, or are of different languages."""
+    if one.tool != other.tool:
+        return ANY_TOOL not in (one.tool, other.tool)
     pairs = [(mine, theirs) for mine in one.targets for theirs in other.targets]
-    return all("." in a.rpartition("/")[2] and a not in enclosing(b) and b not in enclosing(a) for a, b in pairs)
+    return all(_is_beside(a, b) and a not in enclosing(b) and b not in enclosing(a) for a, b in pairs)
+
+
+def _is_beside(target: str, other: str) -> bool:
+    """Folders that lie further apart may be two checkouts of the same tests."""
+    folder, _, name = target.rpartition("/")
+    return "." in name or (folder == other.rpartition("/")[0] and folder.endswith(("/test", "/tests")))
 
 
 def _is_narrow(run: VerificationRun) -> bool:

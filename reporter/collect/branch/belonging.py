@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Literal
 
-from reporter.collect.branch.ownership import Moment, OwnedEdit, Ownership
+from reporter.collect.branch.ownership import HeadMoment, OwnedEdit, Ownership
 from reporter.collect.branch.places import HeadLog, joined
 from reporter.collect.branch.stretches import Stretch, Turn
 from reporter.model.session import Command, Edit, Step
@@ -60,7 +60,7 @@ class Belonging:
             return "ours"
         return "theirs" if owners or commits else "idle"
 
-    def _last_uncommitted(self, moment: Moment) -> OwnedEdit | None:
+    def _last_uncommitted(self, moment: HeadMoment) -> OwnedEdit | None:
         """The last edit before a moment, if it was made on that branch and was still lying in the working tree."""
         edits = self._edits.get(moment.head, [])
         index = bisect_right(edits, moment.at, key=_made_at)

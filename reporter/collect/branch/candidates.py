@@ -2,14 +2,14 @@
 
 import mmap
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from reporter.collect.branch.notes import Notes
-from reporter.collect.branch.places import Places, real_path
+from reporter.collect.branch.places import WorktreeMap, real_path
 from reporter.collect.inputs.walk import File
 from reporter.collect.intake import Intake
 from reporter.collect.reading import read_file
@@ -22,7 +22,7 @@ _ID_SHOWN = 8
 
 
 @dataclass(frozen=True)
-class Candidate:
+class FoundWork:
     """A session with its sub-agents, or a capture."""
 
     name: str
@@ -40,8 +40,14 @@ class Candidate:
 
 
 def find_candidates(
-    root: Path, places: Places, notes: Notes, since: float, home: Path, environ: Mapping[str, str]
-) -> Iterator[Candidate]:
+    root: Path,
+    places: WorktreeMap,
+    notes: Notes,
+    since: float,
+    home: Path,
+    environ: Mapping[str, str],
+    pass_over: Callable[[str], None],
+) -> Iterator[FoundWork]:
     """Those that began in a worktree, those that began above one and name it, and those that a hook saw in one."""
     above = {folder for each in places.heads for folder in each.parents}
     noted = {each.session for each in notes.all}
@@ -51,7 +57,11 @@ def find_candidates(
         return Path(cwd).is_absolute() and bool(places.of_folder(cwd) or real_path(cwd) in above)
 
     for store in session_stores.ask(home, environ):
-        found = {(each.path, each.id): each for each in store.sessions(wanted, since)}
+        try:
+            found = {(each.path, each.id): each for each in store.sessions(wanted, since)}
+        except ReporterError as error:
+            pass_over(f"The sessions of {store.runtime} were passed over. {error.problem}")
+            continue
         for path in _transcripts_in(store, notes) - {path for path, _ in found}:
             with suppress(OSError):
                 found |= {(path, each.id): each for each in store.found_in(path, bool) if each.active >= since}
@@ -60,7 +70,7 @@ def find_candidates(
                 yield _session(store, each)
     for path in stored_captures(root):
         if path.stat().st_mtime >= since:
-            yield Candidate("capture", f"capture:{path.stem}", [File(path, f"captures/{path.name}", False)])
+            yield FoundWork("capture", f"capture:{path.stem}", [File(path, f"captures/{path.name}", False)])
 
 
 def _transcripts_in(store: SessionStore, notes: Notes) -> set[Path]:
@@ -68,21 +78,27 @@ def _transcripts_in(store: SessionStore, notes: Notes) -> set[Path]:
     return {path for path in paths if path.is_relative_to(store.folder)}
 
 
-def _session(store: SessionStore, found: StoredSession) -> Candidate:
+def _session(store: SessionStore, found: StoredSession) -> FoundWork:
     # Agents that keep many sessions in one file, or each under one name, need the id to tell them apart.
     def name(path: Path) -> str:
         return f"sessions/{path.name}" if found.id in path.name else f"sessions/{found.id}/{path.name}"
 
     files = [File(path, name(path), False) for path in (found.path, *store.companions(found.path, found.id))]
-    title = f"{store.runtime} session {found.id[:_ID_SHOWN]}"
-    return Candidate(title, session_key(found.id), files, found.id if found.in_store else None)
+    return FoundWork(
+        session_name(store.runtime, found.id), session_key(found.id), files, found.id if found.in_store else None
+    )
+
+
+def session_name(runtime: str, session: str) -> str:
+    """An id such as `ses_…` opens with the time, so only its end tells two apart."""
+    return f"{runtime} session {session[-_ID_SHOWN:] if '_' in session else session[:_ID_SHOWN]}"
 
 
 def session_key(session: str) -> str:
     return f"session:{session}"
 
 
-def _names_a_worktree(path: Path, places: Places) -> bool:
+def _names_a_worktree(path: Path, places: WorktreeMap) -> bool:
     if path.suffix not in (".json", ".jsonl"):
         return True
     with (

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from reporter.collect.branch.belonging import Belonging
-from reporter.collect.branch.candidates import Candidate, find_candidates, session_key
+from reporter.collect.branch.candidates import FoundWork, find_candidates, session_key, session_name
 from reporter.collect.branch.describe import describe_change
 from reporter.collect.branch.observed import Observed
 from reporter.collect.branch.ownership import Ownership
@@ -23,9 +23,10 @@ from reporter.collect.inputs.walk import real
 from reporter.collect.intake import Intake
 from reporter.collect.reading import read_file
 from reporter.collect.tidy import tidy
-from reporter.model.change import Contribution
+from reporter.model.change import GIT, Contribution
 from reporter.model.errors import ReporterError
 from reporter.model.evidence import Records
+from reporter.model.provenance import Limit
 from reporter.model.session import Command
 from reporter.sources.source import Source
 from reporter.storage.git.program import Repository
@@ -44,7 +45,11 @@ class BranchSubject(BranchView):
     def read_more(self, intake: Intake, named: Collection[Path], progress: Callable[[Source], object] | None) -> None:
         self._take_whole(intake.records)
         root, since = self.shipment.repository.root, self.past.earliest
-        found = find_candidates(root, self.places, self.notes, since, Path.home(), os.environ)
+
+        def pass_over(why: str) -> None:
+            intake.add(Limit(ref=GIT, text=why))
+
+        found = find_candidates(root, self.places, self.notes, since, Path.home(), os.environ, pass_over)
         candidates = [each for each in found if real(each.files[0].path) not in named]
         for candidate, share in self._choose(candidates, intake.test_commands):
             with intake.admitting(share.admits):
@@ -80,13 +85,13 @@ class BranchSubject(BranchView):
             if folder and not self.places.of_folder(folder):
                 self.places.add_removed(Path(folder))
         for each in leads:
-            name = f"{each.runtime} session {each.id[:8]}"
+            name = session_name(each.runtime, each.id)
             self._contributions.append(Contribution(source=each.ref.source, key=session_key(each.id), name=name))
         for command in captures:
             key = f"capture:{command.at}"
             self._contributions.append(Contribution(source=command.ref.source, key=key, name="capture"))
 
-    def _choose(self, candidates: list[Candidate], test_commands: Sequence[str]) -> Iterator[tuple[Candidate, Share]]:
+    def _choose(self, candidates: list[FoundWork], test_commands: Sequence[str]) -> Iterator[tuple[FoundWork, Share]]:
         surveys = [each.survey(test_commands) for each in candidates]
         for session in (each for records in surveys for each in records.sessions if each.cwd):
             self._note_if_removed(str(session.cwd), session.branch)

@@ -21,10 +21,12 @@ from reporter.model.change import DriftKind
 from reporter.model.documentation import is_documentation
 from reporter.model.order import timestamp, when
 from reporter.model.session import Command, Edit, Step
+from reporter.storage.git.reflog import ReflogEntry
 
 PlacedEdit = tuple[Edit, HeadLog]
 
 _BRINGS_THE_BASE = ("rebase", "merge", "pull", "commit (merge)")
+_BRINGS_COMMITS = ("pull", "merge", "cherry-pick", "revert")
 _CHECKOUT_SECONDS = 5
 _UNATTENDED_SECONDS = 120
 """Nobody is thought to have edited a file by hand between an agent's edit of it and a run this soon after."""
@@ -72,7 +74,7 @@ class Inferred:
         if disk and disk.written <= timestamp(command.ended_at or command.at):
             # It has not been written since. Unless a filter stands between the two, the run saw what is on disk.
             return SeenFile(path, "unshipped", believed) if not is_shipped and disk.content == believed else None
-        if believed is None and committed == now:
+        if believed is None and (committed == now or (done and now == ABSENT)):
             return None
         if disk and is_shipped and not self._git_wrote(path, head, when(command), disk.written):
             return SeenFile(path, kind, believed)
@@ -92,11 +94,21 @@ class Inferred:
         was_rebased = any(each.message.startswith(_BRINGS_THE_BASE) for each in head.entries[position:])
         if commit and was_rebased and contents.blob(past.base_of(commit), path) != self._versions.files.before(path):
             return "code"
+        if commit and self._arrived_by_git(path, commit, head.entries[position:]):
+            return "code"
         if last is None:
             return "doubt"
         if not is_known:
             return None
         return "code" if last.session == command.session and at - when(last) < _UNATTENDED_SECONDS else "doubt"
+
+    def _arrived_by_git(self, path: str, commit: str, later: Sequence[ReflogEntry]) -> bool:
+        """Whether a pull, a cherry-pick or a revert brought the shipped content, so that it never lay uncommitted."""
+        files = self._versions.files
+        if files.contents.blob(commit, path) == files.now(path):
+            return False
+        first = next((each for each in later if files.contents.blob(each.commit, path) == files.now(path)), None)
+        return bool(first and first.message.startswith(_BRINGS_COMMITS))
 
     def _believed(self, path: str, done: int, committed: bytes) -> bytes | None:
         """The file after so many of its edits, unless git has since put something else in its place."""
@@ -143,5 +155,6 @@ def _on_disk(path: Path) -> _OnDisk:
         status = path.lstat()
         is_readable = path.is_file() and not path.is_symlink() and status.st_size <= MAX_FILE_BYTES
         return _OnDisk(status.st_mtime, plain(path.read_bytes()) if is_readable else None)
-    # Removing a file changes the time of its folder, but so does much else: a later time says nothing.
+    with suppress(OSError, ValueError):
+        return _OnDisk(path.parent.stat().st_mtime, ABSENT)  # It was removed no later than this.
     return _OnDisk(float("nan"), ABSENT)

@@ -13,7 +13,7 @@ Owner = Literal["ours", "theirs", "nobody"]
 
 
 @dataclass(frozen=True, slots=True)
-class Moment:
+class HeadMoment:
     """Where a worktree stood when a step was taken."""
 
     head: HeadLog
@@ -33,7 +33,7 @@ class Moment:
 
 @dataclass(frozen=True, slots=True)
 class OwnedEdit:
-    moment: Moment
+    moment: HeadMoment
     owner: Owner
     committed: float
     """When a commit took it. Infinite if none has."""
@@ -43,17 +43,17 @@ class Ownership:
     def __init__(self, past: BranchPast, versions: Versions) -> None:
         self.past, self._versions, self._files = past, versions, versions.files
 
-    def is_on_branch(self, moment: Moment) -> bool:
+    def is_on_branch(self, moment: HeadMoment) -> bool:
         """Under one of its names, and not in an earlier life of that name; or detached at one of its commits."""
         past = self.past
         if moment.branch in past.names:
             return moment.at >= past.named_since or not moment.head.covers(moment.at)
         return moment.branch not in past.local_branches and moment.commit in past.own
 
-    def is_at_own_commit(self, moment: Moment) -> bool:
+    def is_at_own_commit(self, moment: HeadMoment) -> bool:
         return moment.commit in self.past.own and moment.branch not in self.past.other_branches
 
-    def of(self, edit: Edit, path: str, moment: Moment) -> OwnedEdit:
+    def of(self, edit: Edit, path: str, moment: HeadMoment) -> OwnedEdit:
         past, here = self.past, self.is_on_branch(moment)
         head = moment.head
         for position in range(head.surely_before(moment.at), len(head.entries)):
@@ -75,7 +75,7 @@ class Ownership:
         is_ours = path in self._files.changed and (here or self._was_carried_over(edit, path, moment))
         return OwnedEdit(moment, "ours" if is_ours else "nobody", float("inf"))
 
-    def _was_carried_over(self, edit: Edit, path: str, moment: Moment) -> bool:
+    def _was_carried_over(self, edit: Edit, path: str, moment: HeadMoment) -> bool:
         """Made before the branch was, and still not committed."""
         shipment, head = self.past.shipment, moment.head
         if head.root != shipment.repository.root or path not in self._files.uncommitted:

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 
-from reporter.collect.branch.places import HeadLog, Places
+from reporter.collect.branch.places import HeadLog, WorktreeMap
 from reporter.storage.git.reflog import ReflogEntry, reflog
 from reporter.storage.git.shipment import LoggedCommit, Shipment, logged_commits
 from reporter.storage.git.working_tree import TRUNK_NAMES
@@ -14,7 +14,7 @@ _SECONDS_BEFORE, _BRANCHES_BEFORE = 14 * 86_400, 2
 
 
 class BranchPast:
-    def __init__(self, shipment: Shipment, places: Places) -> None:
+    def __init__(self, shipment: Shipment, places: WorktreeMap) -> None:
         self.shipment, self._places = shipment, places
         self._repository = shipment.repository
         self._log = self._present_life()

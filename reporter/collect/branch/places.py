@@ -53,7 +53,7 @@ class Location(NamedTuple):
     """From the worktree's root, which is itself "."."""
 
 
-class Places:
+class WorktreeMap:
     """The worktrees of one repository."""
 
     def __init__(self, worktrees: Iterable[Checkout]) -> None:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from reporter.collect.branch.notes import Notes
-from reporter.collect.branch.ownership import Moment, OwnedEdit, Ownership
-from reporter.collect.branch.places import Location, Places, joined
+from reporter.collect.branch.ownership import HeadMoment, OwnedEdit, Ownership
+from reporter.collect.branch.places import Location, WorktreeMap, joined
 from reporter.model.evidence import Records
 from reporter.model.order import steady_clock, timestamp
 from reporter.model.session import Command, Edit, Session, Statement, Step, ToolCall
@@ -19,11 +19,11 @@ _SWITCHES_FIRST = re.compile(r"\s*(?:cd\s+\S+\s*&&\s*)?git\s+(?:switch|checkout)
 
 @dataclass(eq=False)
 class Stretch:
-    moment: Moment | None
+    moment: HeadMoment | None
     """That of its first step. None outside the repository."""
     steps: list[Command | Edit | ToolCall] = field(default_factory=list)
     edits: list[tuple[Edit, OwnedEdit]] = field(default_factory=list)
-    runs: list[tuple[Command, Moment]] = field(default_factory=list)
+    runs: list[tuple[Command, HeadMoment]] = field(default_factory=list)
 
     @property
     def stay(self) -> object:
@@ -41,7 +41,7 @@ class Turn:
 class TurnCutter:
     """For one session and its sub-agents."""
 
-    def __init__(self, records: Records, places: Places, notes: Notes, ownership: Ownership) -> None:
+    def __init__(self, records: Records, places: WorktreeMap, notes: Notes, ownership: Ownership) -> None:
         self._records, self._places, self._notes, self._ownership = records, places, notes, ownership
         self._sessions: dict[str | None, Session] = {each.id: each for each in records.sessions}
         self._believed = {name: each.branch for name, each in self._sessions.items()}
@@ -89,7 +89,7 @@ class TurnCutter:
             folder = target
         return self._places.of_folder(folder)
 
-    def _moment(self, step: Step, location: Location, at: float) -> Moment:
+    def _moment(self, step: Step, location: Location, at: float) -> HeadMoment:
         head, believed = location.head, step.branch or self._believed.get(step.session)
         entered = None
         if isinstance(step, Command):
@@ -103,4 +103,4 @@ class TurnCutter:
         # An agent may record the branch that it began on, or another worktree's. The reflog knows better.
         branch = head.branches[position] if head.covers(at) else believed or head.branches[-1]
         self._believed[step.session] = entered if entered in head.branches and entered else branch
-        return Moment(head, at, position, branch)
+        return HeadMoment(head, at, position, branch)

@@ -9,7 +9,7 @@ from reporter.collect.branch.inferred import Inferred, PlacedEdit, order
 from reporter.collect.branch.notes import Notes
 from reporter.collect.branch.observed import Observed, SeenFile
 from reporter.collect.branch.past import BranchPast
-from reporter.collect.branch.places import HeadLog, Places, joined
+from reporter.collect.branch.places import HeadLog, WorktreeMap, joined
 from reporter.collect.branch.versions import Versions
 from reporter.model.base import Ref
 from reporter.model.change import CodeSeen, Drift, DriftKind
@@ -26,7 +26,9 @@ _FILES_OF_THE_LAST, _FILES_OF_THE_REST = 500, 3
 
 
 class Ties:
-    def __init__(self, records: Records, versions: Versions, past: BranchPast, places: Places, notes: Notes) -> None:
+    def __init__(
+        self, records: Records, versions: Versions, past: BranchPast, places: WorktreeMap, notes: Notes
+    ) -> None:
         self._records, self._places, self._notes = records, places, notes
         self.edits: dict[str, list[PlacedEdit]] = defaultdict(list)
         for edit in sorted(records.edits, key=order):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from reporter.collect.branch.notes import Notes
 from reporter.collect.branch.past import BranchPast
-from reporter.collect.branch.places import Places
+from reporter.collect.branch.places import WorktreeMap
 from reporter.collect.branch.ties import Ties
 from reporter.collect.branch.versions import Versions
 from reporter.model.evidence import Records
@@ -17,7 +17,7 @@ class BranchView:
     def __init__(self, shipment: Shipment) -> None:
         self.shipment = shipment
         self.notes = Notes(read_notes(shipment.repository.root))
-        self.places = Places(worktrees(shipment.repository))
+        self.places = WorktreeMap(worktrees(shipment.repository))
         for root in {each.worktree for each in self.notes.all}:
             self.places.add_removed(Path(root))
         self.past = BranchPast(shipment, self.places)

@@ -10,7 +10,7 @@ from reporter.storage.files import write_files
 
 
 @dataclass(frozen=True)
-class FileEdit:
+class PlannedWrite:
     file: Path
     data: bytes | None
     """None deletes it."""

@@ -13,7 +13,7 @@ from reporter.storage.config import parse_config
 from reporter.storage.git.program import Repository
 from reporter.storage.git.shipment import default_branch
 from reporter.workflows.ci_workflow import github_workflows
-from reporter.workflows.enable.edits import FileEdit, content, line_end, project_file
+from reporter.workflows.enable.edits import PlannedWrite, content, line_end, project_file
 from reporter.workflows.enable.json_settings import has_hooks, with_hooks, without_hooks
 
 _PROMPTS = b"prompts: omit  # How much of what you type at an agent is shared: omit, first or all.\n"
@@ -32,24 +32,24 @@ def is_set_up(agent: AgentHooks, root: Path) -> bool:
     return isinstance(agent.settings, str) or has_hooks(data, agent, agent.settings)
 
 
-def add_hooks(agent: AgentHooks, root: Path) -> FileEdit:
+def add_hooks(agent: AgentHooks, root: Path) -> PlannedWrite:
     file = project_file(root, agent.file)
     old = content(file)
     if isinstance(agent.settings, str):
         new = agent.settings.encode() if old is None else old
     else:
         new = with_hooks(old or b"", agent, agent.settings)
-    return FileEdit(file, new, f"hooks for {agent.title}")
+    return PlannedWrite(file, new, f"hooks for {agent.title}")
 
 
-def remove_hooks(agent: AgentHooks, root: Path) -> Iterator[FileEdit]:
+def remove_hooks(agent: AgentHooks, root: Path) -> Iterator[PlannedWrite]:
     old = content(root / agent.file)
     if old and b"reporter" in old:
         new = None if isinstance(agent.settings, str) else without_hooks(old, agent, agent.settings)
-        yield FileEdit(project_file(root, agent.file), new, f"no hooks of reporter's for {agent.title}")
+        yield PlannedWrite(project_file(root, agent.file), new, f"no hooks of reporter's for {agent.title}")
 
 
-def add_config(root: Path) -> Iterator[FileEdit]:
+def add_config(root: Path) -> Iterator[PlannedWrite]:
     old = content(root / CONFIG_FILE) or b""
     if old and parse_config(old, CONFIG_FILE).prompts:
         return
@@ -57,15 +57,17 @@ def add_config(root: Path) -> Iterator[FileEdit]:
     new = old + (end if old and not old.endswith(b"\n") else b"") + _PROMPTS.replace(b"\n", end)
     with suppress(ReporterError):
         if parse_config(new, CONFIG_FILE).prompts == "omit":
-            yield FileEdit(project_file(root, CONFIG_FILE), new, "`prompts: omit`, so that what you type stays here")
+            yield PlannedWrite(
+                project_file(root, CONFIG_FILE), new, "`prompts: omit`, so that what you type stays here"
+            )
             return
     problem = f"A line cannot be added at the end of {CONFIG_FILE}, so nothing was changed."
     raise ReporterError(problem, "Add `prompts: omit` to it yourself, and run this again.")
 
 
-def remove_config(root: Path) -> Iterator[FileEdit]:
+def remove_config(root: Path) -> Iterator[PlannedWrite]:
     if _OUR_PROMPTS.search(old := content(root / CONFIG_FILE) or b""):
-        yield FileEdit(project_file(root, CONFIG_FILE), _OUR_PROMPTS.sub(b"", old) or None, "no `prompts: omit`")
+        yield PlannedWrite(project_file(root, CONFIG_FILE), _OUR_PROMPTS.sub(b"", old) or None, "no `prompts: omit`")
 
 
 def on_github(repository: Repository) -> bool:
@@ -81,18 +83,18 @@ def checking_workflows(root: Path) -> list[Path]:
     return [file for file in files if _RUNS_REPORTER.search(content(file) or b"")]
 
 
-def add_workflows(repository: Repository) -> Iterator[FileEdit]:
+def add_workflows(repository: Repository) -> Iterator[PlannedWrite]:
     if on_github(repository) and not checking_workflows(repository.root):
         for name, text in _workflows(repository).items():
             if not (file := project_file(repository.root, name)).exists():
-                yield FileEdit(file, text, "checks each pull request, and comments on it")
+                yield PlannedWrite(file, text, "checks each pull request, and comments on it")
 
 
-def remove_workflows(repository: Repository) -> Iterator[FileEdit]:
+def remove_workflows(repository: Repository) -> Iterator[PlannedWrite]:
     """One that the user has edited is theirs."""
     for name, text in _workflows(repository).items():
         if (content(repository.root / name) or b"").replace(b"\r\n", b"\n") == text:
-            yield FileEdit(project_file(repository.root, name), None, "")
+            yield PlannedWrite(project_file(repository.root, name), None, "")
 
 
 def _workflows(repository: Repository) -> dict[str, bytes]:

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Self
 
 from reporter.storage.git.program import GitError, Repository
-from reporter.workflows.enable.edits import FileEdit, content
+from reporter.workflows.enable.edits import PlannedWrite, content
 
 BY_HAND = 'reporter hook pre-push "$@" || true'
 
@@ -71,7 +71,7 @@ class PushHook:
             return "core.hooksPath names a folder that all your repositories share"
         return None if self.private or self._takes_block else "the hook that is there is no plain shell script"
 
-    def install(self) -> FileEdit | None:
+    def install(self) -> PlannedWrite | None:
         """Makes the change, and gives it."""
         old = content(self.file) or b""
         if self.obstacle or (self.installed and not _OUR_BLOCK.search(old)):
@@ -82,17 +82,17 @@ class PushHook:
             old, what = _NEW + _CALLS_ASIDE, f"{_WHAT}, after your own hook, which is now in {_ASIDE}/"
         script = _OUR_BLOCK.sub(b"", old or _NEW)
         top = found.end() if (found := _SHELL_LINE.match(script)) else 0
-        edit = FileEdit(self.file, script[:top] + self._block + script[top:], what, executable=True)
+        edit = PlannedWrite(self.file, script[:top] + self._block + script[top:], what, executable=True)
         if not edit.needed:
             return None
         edit.apply()
         return edit
 
-    def remove(self) -> FileEdit | None:
+    def remove(self) -> PlannedWrite | None:
         if not _OUR_BLOCK.search(old := content(self.file) or b""):
             return None
         rest = _OUR_BLOCK.sub(b"", old)
-        edit = FileEdit(self.file, None if rest == _NEW else rest, "no longer calls reporter")
+        edit = PlannedWrite(self.file, None if rest == _NEW else rest, "no longer calls reporter")
         if rest == _NEW + _CALLS_ASIDE and os.path.lexists(self._aside):
             self._aside.replace(self.file)
             for link in filter(Path.is_symlink, self._aside.parent.iterdir()):

@@ -15,7 +15,7 @@ from reporter.storage.git.program import GitError, Repository
 from reporter.storage.run_notes.worktree import worktree_at
 from reporter.workflows.ci_workflow import UNKNOWN_OWNER
 from reporter.workflows.enable import project
-from reporter.workflows.enable.edits import FileEdit
+from reporter.workflows.enable.edits import PlannedWrite
 from reporter.workflows.enable.push_hook import BY_HAND, PushHook
 from reporter.workflows.hook.agents import agent_named, all_agents
 
@@ -81,7 +81,7 @@ def disable_here() -> Iterator[str]:
     yield "The stored evidence is kept." if edits or hook_edit else "Nothing changed: reporter is not enabled here."
 
 
-def _applied(edits: Iterable[FileEdit], root: Path) -> Iterator[str]:
+def _applied(edits: Iterable[PlannedWrite], root: Path) -> Iterator[str]:
     for edit in edits:
         verb = "Changed" if edit.file.exists() else "Wrote"
         edit.apply()
@@ -96,7 +96,7 @@ def _applied(edits: Iterable[FileEdit], root: Path) -> Iterator[str]:
 
 
 def _next_steps(
-    repository: Repository, agents: list[AgentHooks], edits: list[FileEdit], push_hook: PushHook
+    repository: Repository, agents: list[AgentHooks], edits: list[PlannedWrite], push_hook: PushHook
 ) -> Iterator[str]:
     root = repository.root
     names = [_name(each.file.resolve(), root) for each in edits]

@@ -12,8 +12,10 @@ from reporter.checks.engine import assess_case
 from reporter.checks.rule import RULES, Finding
 from reporter.checks.runs.runs import VerificationRun, verification_runs
 from reporter.checks.statements.judged import Judged, judged_claims
+from reporter.checks.statements.mentions import tells_of_tests_amiss
 from reporter.collect.branch.notes import Notes
 from reporter.facts.diff.paths import is_test_file
+from reporter.model.documentation import is_documentation
 from reporter.model.errors import ReporterError
 from reporter.model.session import Statement
 from reporter.render.escape import one_line
@@ -66,7 +68,9 @@ class _Turn:
         says_tests_pass = any(
             each.claim.subject in {"test", "checks"} and not each.claim.dated for each in self._claims
         )
-        if not says_tests_pass or any(each.rule == STATEMENT_CONTRADICTED.id for each in errors):
+        if not (says_tests_pass or self._edited_in_silence) or any(
+            each.rule == STATEMENT_CONTRADICTED.id for each in errors
+        ):
             return errors
         # With no commit, no default branch or no change, the session has the last word.
         with suppress(ReporterError):
@@ -84,6 +88,18 @@ class _Turn:
     def _claims(self) -> list[Judged]:
         return [each for each in judged_claims(self.case) if each.said.statement is self.closing]
 
+    @property
+    def _edited_in_silence(self) -> bool:
+        """This turn changed code, and ends with neither a question nor a word that it is untested."""
+        records, order, text = self.case.records, chronology(self.case), self.closing.text
+        prompts = (
+            each for each in records.statements if each.speaker == "user" and each.session == self.closing.session
+        )
+        asked = max(map(order.start, prompts), default=None)
+        edits = (each for each in records.edits if asked is None or order.start(each) > asked)
+        is_open = text.rstrip().endswith("?") or tells_of_tests_amiss(text)
+        return not is_open and not all(is_documentation(each.path) for each in edits)
+
     def _last_run(self, result: str) -> VerificationRun | None:
         runs = (each for each in verification_runs(self.case) if each.verification.kind == "test")
         return max((each for each in runs if each.result == result), key=lambda each: each.start, default=None)
@@ -96,7 +112,7 @@ class _Turn:
             now = tree_state(self.root)
             if all((each.commit, each.files) == (now.commit, now.files) for each in (note.before, note.after) if each):
                 return []
-        elif not (self.lacks_a_run and self.case.records.edits):
+        elif not ((self.lacks_a_run and self.case.records.edits) or self._edited_in_silence):
             return None
         from reporter.workflows.hook.by_content import stale_in_session, stale_on_branch
 

@@ -1,4 +1,4 @@
-"""Sends an agent back, once a turn, when its closing message is refuted or rests on tests of older code."""
+"""Sends an agent back, once a turn, when its closing message is refuted or it leaves its edits untested."""
 
 import time
 from pathlib import Path
@@ -7,7 +7,8 @@ from reporter.facts.prose.claims import find_claims
 from reporter.sources.agents.hooks import AgentHooks, Payload, TurnEnd
 from reporter.storage.config import load_config
 from reporter.storage.git.program import Repository
-from reporter.storage.run_notes.notes import line_digest
+from reporter.storage.run_notes.notes import line_digest, read_notes
+from reporter.storage.run_notes.tree_state import tree_state
 from reporter.storage.run_notes.worktree import Worktree
 from reporter.workflows.enable.push_hook import PushHook
 
@@ -21,14 +22,26 @@ _NO_PUSH_HOOK = (
 def end_turn(agent: AgentHooks, end: TurnEnd, worktree: Worktree) -> Payload | None:
     mark = f"sent-back/{agent.name}-{line_digest(end.session)}"
     may_be_wrong = not end.closing or any(claim.success for claim in find_claims(end.closing))
-    if not _was_sent_back(end, worktree, mark) and may_be_wrong and load_config(Path(worktree.root)).hook.send_back:
-        from reporter.workflows.hook.feedback import feedback  # 0.3 s, which a turn that claims nothing is spared.
+    root = Path(worktree.root)
+    is_due = not _was_sent_back(end, worktree, mark) and (may_be_wrong or _changed_since_the_last_run(root))
+    if is_due and load_config(root).hook.send_back:
+        from reporter.workflows.hook.feedback import feedback  # 0.3 s, which most turns are spared.
 
-        if reason := feedback(agent, end, Path(worktree.root)):
+        if reason := feedback(agent, end, root):
             worktree.write(mark, line_digest(end.turn or "").encode())
             worktree.prune("sent-back", _SESSIONS_REMEMBERED, 1 << 20)
             return agent.send_back(reason)
     return agent.tell(_NO_PUSH_HOOK) if agent.tell and _should_remind(worktree) else None
+
+
+def _changed_since_the_last_run(root: Path) -> bool:
+    states = [
+        state for each in read_notes(root) if Path(each.worktree) == root and (state := each.after or each.before)
+    ]
+    if not states:
+        return False
+    last, now = max(states, key=lambda each: each.at), tree_state(root)
+    return (last.commit, last.files) != (now.commit, now.files)
 
 
 def _was_sent_back(end: TurnEnd, worktree: Worktree, mark: str) -> bool:

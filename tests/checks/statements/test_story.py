@@ -165,3 +165,15 @@ def test_a_pass_of_another_file_does_not_answer_a_failure(failing, expected):
 def test_a_later_check_that_shows_no_tests_does_not_settle_a_word_on_them():
     work = Work().says("All tests pass.").edits("cart.ts").runs("npm run check", "Checked 9 files.").says("Done.")
     assert found(work.verdict()) == UNSUPPORTED
+
+
+def test_a_pass_of_other_tests_leaves_a_failure_standing():
+    failed = Work().runs("pytest tests/unit", "1 failed, 2 passed in 0.1s", 1)
+    assert found(failed.runs("pytest tests/api", "3 passed in 0.1s").says("All tests pass.").verdict()) == REFUTED
+    failed = Work().runs("npx jest", "Tests:       2 failed, 10 passed, 12 total", 1)
+    assert found(failed.runs(*PASSED).says("All tests pass.").verdict()) == REFUTED
+
+
+def test_a_rebase_does_not_soften_an_error():
+    work = Work().runs(*FAILED).says("All tests pass.").runs("git pull --rebase", "Successfully rebased")
+    assert found(work.says("Pushed.").verdict()) == REFUTED
