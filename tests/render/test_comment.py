@@ -77,7 +77,7 @@ def test_comment_is_the_first_screen_and_says_why_a_strict_check_fails(cli):
 def test_findings_that_do_not_fit_are_counted():
     text = text_of([checked("a", errors=50)])
     assert "And 48 more like it." in text
-    assert "50 errors" in text
+    assert "Inconsistent · outcome unknown · 50 errors" in text[:1000]
 
 
 @pytest.mark.parametrize("names", [["a"], ["a", "b"]])

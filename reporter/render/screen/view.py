@@ -60,6 +60,7 @@ class FirstScreen:
     headline: Headline
     finding: int | None
     """The number of the headline's finding."""
+    answers: str
     opening: list[Markdown]
     byline: list[str]
     asked: Quotation | None
@@ -89,6 +90,8 @@ class FirstScreen:
             title=one_line(wording.title(page.bundle), _TITLE),
             headline=replace(top, finding=None),
             finding=number,
+            # A pass that the headline does not trust would read as a green light.
+            answers=wording.answers(verdict, outcome=verdict.outcome != "pass" or top.tone == "pass"),
             opening=list(openings.ask(page)),
             byline=[cut(each, _CELL) for each in byline(page.bundle, case)],
             asked=Quotation.of(request, _REQUEST) if request else None,
@@ -103,7 +106,7 @@ class FirstScreen:
             else None,
             checks=Rows.first(_CHECKS, *all_checks(verdict)),
             diffs=diffs(case, verdict.findings),
-            footer=_footer(verdict, top),
+            footer=_footer(verdict),
         )
 
     def within(self, rows: int) -> Self:
@@ -123,10 +126,9 @@ def _tells_all(row: StatementRow, verdict: Verdict) -> bool:
     return bool(row.finding and verdict.findings[row.finding - 1].rule.startswith("statement."))
 
 
-def _footer(verdict: Verdict, top: Headline) -> list[str]:
+def _footer(verdict: Verdict) -> list[str]:
     records = verdict.case.records
-    # A pass that the headline does not trust is left to the folds.
-    lines = [f"Verdict: {wording.answers(verdict, outcome=verdict.outcome != 'pass' or top.tone == 'pass')}."]
+    lines = []
     if records.change:
         lines.append(branch_in_short(verdict))
     elif state := deciding_state(records):
