@@ -68,7 +68,6 @@ class Manifest(Model):
     )
     summary: Words | None = Field(
         default=None,
-        max_length=MAX_SUMMARY,
         description="The report's opening. It is checked like the notes.",
     )
     notes: Words | None = Field(default=None, description="A Markdown file for the report. Its statements are checked.")
@@ -108,6 +107,8 @@ def open_manifest(path: Path, known_rules: Sequence[str] = ()) -> tuple[Manifest
     _require_distinct(file, "assertions", "id", [each.id for each in manifest.assertions])
     _require_distinct(file, "earlier_attempts", "name", [each.name for each in manifest.earlier_attempts])
     _require_usable_names(manifest, file)
+    if len(manifest.summary or "") > MAX_SUMMARY:
+        raise file.error(("summary",), f"`summary` is over {MAX_SUMMARY:,} characters.", "Move the rest to the notes.")
     return manifest, file
 
 

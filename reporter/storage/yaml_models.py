@@ -4,6 +4,7 @@ The model's types decide how a value is read: where text is due, `1.10` stays "1
 will do; a choice may be in any letter case; and a key without a value counts as absent.
 """
 
+import re
 from dataclasses import dataclass
 from datetime import date
 from types import NoneType, UnionType
@@ -20,6 +21,8 @@ M = TypeVar("M", bound=BaseModel)
 KeyPath = tuple[str | int, ...]
 
 _NO_BREAK_CURE = "A colon is followed by a no-break space, as in text from a web page. Type an ordinary one."
+_OPENS_WITH_BRACES = re.compile(rb"^[ -]*\w+: +\{\{", re.MULTILINE)
+_BRACES_CURE = "If a text begins with `{{`, put it in quotes."
 _DUE = {
     "string": "text",
     "int": "a whole number",
@@ -52,6 +55,7 @@ class YamlFile:
             document = load_yaml(data, name, SpellingConstructor)
         except YamlSyntaxError as error:
             cure = _NO_BREAK_CURE if ":\N{NO-BREAK SPACE}".encode() in data else error.cure
+            cure = _BRACES_CURE if _OPENS_WITH_BRACES.search(data) else cure
             raise YamlSyntaxError(error.problem, cure) from error
         return cls(name, None if _is_null(document) else document)
 

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from reporter import api
 from reporter.model.bundle import Bundle
 from tests.authoring.pages import at, authored, page
-from tests.manifests import refusal
+from tests.manifests import refusal, write_manifest
 from tests.world import Agent
 
 P95 = {"p95": at("$.p95")}
@@ -165,3 +165,10 @@ def test_a_reader_that_ignores_the_role_fails_the_bundle_too(tmp_path, path):
     bundle = api.collect(authored(tmp_path, "{{ v }}", values={"v": at(path)}))
     older = api.check(Bundle.parse(bundle.data.replace(b'"role"', b'"unknown"')))
     assert "assertion.failed" in {each.rule for each in older.errors}
+
+
+@pytest.mark.parametrize(
+    ("summary", "cure"), [("{{ p95 }} ms", "put it in quotes"), ("a" * 2001, "Move the rest")], ids=["braces", "long"]
+)
+def test_a_summary_that_cannot_be_read_says_what_to_do(tmp_path, summary, cure):
+    assert cure in refusal(write_manifest(tmp_path, f"summary: {summary}\n"))
