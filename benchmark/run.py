@@ -1,4 +1,4 @@
-"""Prints the tables of the manual's page on speed. Usage: run.py [session] [peers] [log] [bundles] [site] [huge]."""
+"""Prints the tables of the manual's page on speed. Usage: run.py [CASE...], or no case for all."""
 
 import json
 import os
@@ -14,6 +14,7 @@ from inputs import EXAMPLE, copy_bundles, write_event_log, write_session
 REPORTER = Path(sys.executable).with_name("reporter")
 PEERS = {"claude-code-transcripts": "0.6", "proof-of-done": "0.1.1"}
 PARSE_ONLY = "import json, sys\nfor line in open(sys.argv[1], 'rb'): json.loads(line)"
+IMPORT_PYDANTIC = "import pydantic\nclass Model(pydantic.BaseModel): number: int"
 RUNS = 3
 
 
@@ -46,8 +47,12 @@ def report_on_session(work, megabytes, runs=RUNS):
     assert subprocess.run(["grep", "-rq", token, work / "out"]).returncode == 1
 
 
+def small(work):
+    measure("Importing pydantic, and defining one model", sys.executable, "-c", IMPORT_PYDANTIC, runs=7)
+    measure("`report` on an example run", REPORTER, "report", EXAMPLE, "-o", work / "example", runs=7)
+
+
 def session(work):
-    measure("`report` on an example run", REPORTER, "report", EXAMPLE, "-o", work / "example")
     report_on_session(work, 10)
     report_on_session(work, 100)
 
@@ -81,13 +86,18 @@ def site(work):
         measure(f"`site` with {number:,} reports", REPORTER, "site", tree, "-o", work / f"site-{number}", runs=1)
 
 
-def huge(work):
+def gigabyte(work):
     report_on_session(work, 1000, runs=1)
+
+
+def archive(work):
     bundles(work, [10_000], runs=1)
 
 
 if __name__ == "__main__":
-    parts = {each.__name__: each for each in (session, peers, log, bundles, site, huge)}
+    parts = {each.__name__: each for each in (small, session, peers, log, bundles, site, gigabyte, archive)}
+    if not parts.keys() >= set(sys.argv[1:]):
+        sys.exit(f"The cases are: {', '.join(parts)}.")
     print("| Work | CPU | Memory |\n|---|--:|--:|")
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder:

@@ -25,7 +25,7 @@ class Model(BaseModel):
 class Frequent(Model):
     """What a long session has tens of thousands of. Every field counts as set.
 
-    Pydantic would keep a set of field names with each, which is 73 MiB for a 1 GB session.
+    Pydantic would keep a set of field names with each, which is over 100 MiB for a 1 GB session.
     """
 
     _every_field: ClassVar[set[str]]
@@ -38,7 +38,7 @@ class Frequent(Model):
         object.__setattr__(self, "__pydantic_fields_set__", self._every_field)
 
 
-class Ref(Model):
+class Ref(Frequent):
     """A place in a source: a line of a line format, a JSON Pointer into a document, or a database row."""
 
     model_config = ConfigDict(frozen=True)

@@ -5,6 +5,7 @@ models have changed.
 """
 
 import hashlib
+import io
 import json
 import math
 from collections.abc import Mapping
@@ -15,13 +16,12 @@ from types import GenericAlias
 from typing import Any, Literal, Self
 
 from pydantic import ValidationError, create_model
-from pydantic_core import to_json
 
 from reporter.model.base import Model
 from reporter.model.declarations import Declarations
 from reporter.model.errors import ReporterError
 from reporter.model.evidence import STEP_LISTS, Evidence, Records, record_kinds
-from reporter.model.in_pieces import canonical_json, drained
+from reporter.model.in_pieces import canonical_json, drained, indented_json
 from reporter.model.redaction import PrivateValue
 from reporter.model.version import FORMAT_VERSION, RULESET, TOOL_VERSION
 
@@ -96,12 +96,14 @@ class Bundle:
         header = {"format": FORMAT_VERSION, "tool_version": TOOL_VERSION, "ruleset": RULESET} | header
         digests = _digests(header | parts)
         stored = header | {"digests": digests.model_dump()} | parts
-        data = to_json(stored, indent=1) + b"\n"
+        data = io.BytesIO()
+        data.writelines(indented_json(stored))
+        data.write(b"\n")
         if consume:
             records = evidence["records"]
             records |= {name: drained(records[name]) for name in STEP_LISTS if name in records}
         content, unknown = _known_content(stored)
-        return cls(data, content, digests, unknown)
+        return cls(data.getvalue(), content, digests, unknown)
 
     @cached_property
     def intact(self) -> bool:

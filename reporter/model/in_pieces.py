@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
+from pydantic_core import to_json
+
 Item = TypeVar("Item")
 
 SLICE = 1000
@@ -26,6 +28,22 @@ def canonical_json(value: Any) -> Iterator[str]:
         yield "]"
 
 
+def indented_json(value: Any, margin: bytes = b"\n") -> Iterator[bytes]:
+    """JSON as it is stored, indented by one space."""
+    if not _is_long(value):
+        yield to_json(value, indent=1).replace(b"\n", margin)
+    elif isinstance(value, dict):
+        for index, (key, each) in enumerate(value.items()):
+            yield b"%b%b %b: " % (b"," if index else b"{", margin, to_json(key))
+            yield from indented_json(each, margin + b" ")
+        yield margin + b"}"
+    else:
+        for start in range(0, len(value), SLICE):
+            items = to_json(value[start : start + SLICE], indent=1)[1:-2]
+            yield (b"," if start else b"[") + items.replace(b"\n", margin)
+        yield margin + b"]"
+
+
 def drained(items: list[Item]) -> Iterator[Item]:
     """Empties the list as it goes."""
     items.reverse()
@@ -33,8 +51,8 @@ def drained(items: list[Item]) -> Iterator[Item]:
         yield items.pop()
 
 
-def _is_long(value: Any, depth: int = 2) -> bool:
-    """The long lists are those of `evidence.records`."""
+def _is_long(value: Any, depth: int = 3) -> bool:
+    """The long lists are those of `evidence.records`, three levels down at most."""
     if isinstance(value, dict):
         return depth > 0 and any(_is_long(each, depth - 1) for each in value.values())
     return isinstance(value, list) and len(value) > SLICE

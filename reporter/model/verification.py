@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from reporter.model.base import Frequent, Model, Record, Ref, Time
+from reporter.model.base import Frequent, Record, Ref, Time
 
 VerificationKind = Literal["test", "lint", "typecheck", "build", "scan"]
 
@@ -12,7 +12,7 @@ MAX_FAILURES = 10
 """How many names of failing tests a summary keeps."""
 
 
-class TestSummary(Model):
+class TestSummary(Frequent):
     """A runner's own count. With `counted` false the output names only packages or suites, and those are counted."""
 
     passed: int = 0

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 
 from reporter import api
+from reporter.sources.agents.claude import repeats
 from tests.agents import Claude, endings, limits, read, said
 from tests.world import PROJECT, SESSION_ID
 
@@ -98,6 +99,14 @@ def test_usage_of_a_reply_is_counted_once_at_its_largest(tmp_path):
         session.says("Working.", message={"id": reply, "usage": usage})
     usage = read(session.save(tmp_path)).sessions[0].usage
     assert (usage.input_tokens, usage.cache_read_tokens, usage.output_tokens, usage.total_tokens) == (20, 180, 45, 245)
+
+
+def test_a_reply_that_comes_back_after_many_others_is_counted_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(repeats, "_OPEN_REPLIES", 2)
+    session = Claude()
+    for reply in ["m1", "m2", "m3", "m4", "m1"]:
+        session.says("Working.", message={"id": reply, "usage": {"output_tokens": 10}})
+    assert read(session.save(tmp_path)).sessions[0].usage.output_tokens == 40
 
 
 def test_sub_agent_file_is_a_session_of_its_own(tmp_path):

@@ -1,9 +1,8 @@
-"""What Claude Code writes more than once: a row, a tool call, and the usage of a reply.
+"""What Claude Code writes more than once: a row, a tool call, and the usage of a reply."""
 
-Ids are remembered by their 64-bit hashes. Whole, they would take 150 MiB more for a 1 GB session.
-"""
-
-from collections import OrderedDict
+from array import array
+from collections import OrderedDict, defaultdict
+from struct import Struct
 from typing import Generic, TypeVar
 
 from reporter.sources.agents.transcript import Transcript
@@ -11,7 +10,8 @@ from reporter.sources.json_text import Row
 
 Owner = TypeVar("Owner")
 
-_OWNERS = 1 << 24
+_BUCKETS = 4096
+_HASH, _NUMBER = Struct("q"), Struct("I")
 _OPEN_REPLIES = 1000
 _TOKENS = {
     "output_tokens": "output_tokens",
@@ -21,25 +21,44 @@ _TOKENS = {
 }
 
 
-class SeenRows(Generic[Owner]):
-    """Each row's time and its owner's number, in one integer."""
+class _Ids:
+    """Remembers each id as its 64-bit hash, with a number. Dicts of ids take 170 MiB more for a 1 GB session.
+
+    The hash is a tuple's, since a number is its own, and its zero bytes could match across two entries.
+    """
 
     def __init__(self) -> None:
-        self._rows: dict[int, int] = {}
+        self._buckets: defaultdict[int, bytearray] = defaultdict(bytearray)
+
+    def add(self, name: object, number: int = 0) -> None:
+        hashed = hash((name,))
+        self._buckets[hashed % _BUCKETS] += _HASH.pack(hashed) + _NUMBER.pack(number)
+
+    def get(self, name: object) -> int | None:
+        hashed = hash((name,))
+        bucket = self._buckets.get(hashed % _BUCKETS, b"")
+        at = bucket.rfind(_HASH.pack(hashed))
+        return None if at < 0 else int(_NUMBER.unpack_from(bucket, at + _HASH.size)[0])
+
+
+class SeenRows(Generic[Owner]):
+    """A row with a known id and another time is a new one."""
+
+    def __init__(self) -> None:
+        self._rows = _Ids()
+        self._times = array("q")
         self._owners: list[Owner] = []
 
     def add(self, uuid: object, time: object, owner: Owner) -> None:
-        if not self._owners or self._owners[-1] is not owner:
-            self._owners.append(owner)
-        self._rows[hash(uuid)] = hash(time) * _OWNERS + len(self._owners) - 1
+        self._times.append(hash(time))
+        self._rows.add(uuid, len(self._owners))
+        self._owners.append(owner)
 
     def has(self, uuid: object, time: object) -> bool:
-        seen = self._rows.get(hash(uuid))
-        return seen is not None and seen // _OWNERS == hash(time)
+        return (row := self._rows.get(uuid)) is not None and self._times[row] == hash(time)
 
     def owner_of(self, uuid: object) -> Owner | None:
-        seen = self._rows.get(hash(uuid))
-        return None if seen is None else self._owners[seen % _OWNERS]
+        return None if (row := self._rows.get(uuid)) is None else self._owners[row]
 
 
 class Replies:
@@ -48,16 +67,15 @@ class Replies:
     def __init__(self, transcript: Transcript) -> None:
         self._transcript = transcript
         self._open = OrderedDict[object, list[int]]()
-        self._counted: set[int] = set()
-        self._calls: set[int] = set()
+        self._counted, self._calls = _Ids(), _Ids()
 
     def is_new_call(self, reply: object, call: object) -> bool:
-        known = len(self._calls)
-        self._calls.add(hash((reply, call)))
-        return reply is None or len(self._calls) > known
+        if is_new := reply is None or self._calls.get((reply, call)) is None:
+            self._calls.add((reply, call))
+        return is_new
 
     def note_usage(self, reply: object, usage: Row) -> None:
-        if hash(reply) not in self._counted:
+        if reply in self._open or self._counted.get(reply) is None:
             tokens = [int(usage.get(key) or 0) for key in _TOKENS.values()]
             self._open[reply] = max(tokens, self._open.get(reply, tokens))
             if len(self._open) > _OPEN_REPLIES:
@@ -69,5 +87,5 @@ class Replies:
 
     def _count_oldest(self) -> None:
         reply, tokens = self._open.popitem(last=False)
-        self._counted.add(hash(reply))
+        self._counted.add(reply)
         self._transcript.usage(**dict(zip(_TOKENS, tokens, strict=True)))
