@@ -45,7 +45,7 @@ shown_as(ToolVersion, 62, "version", "tool", "version")
 
 
 @dataclass(frozen=True)
-class Excerpt:
+class CitedText:
     ref: Ref
     text: str
     records: Sequence[Step | Ref] = ()
@@ -53,17 +53,19 @@ class Excerpt:
     language: str = "text"
 
 
-def excerpt(case: Case, citation: Citation) -> Excerpt:
+def excerpt(case: Case, citation: Citation) -> CitedText:
     language = "diff" if changed_lines(case, citation) else "text"
     if citation.excerpt:
-        return Excerpt(citation.ref, shorten(citation.excerpt), language=language)
+        return CitedText(citation.ref, shorten(citation.excerpt), language=language)
     records = records_at(case, citation.ref)
     text = "\n".join(dict.fromkeys(map(_show, records)))
-    return Excerpt(citation.ref, text, [each if isinstance(each, Step) else citation.ref for each in records], language)
+    return CitedText(
+        citation.ref, text, [each if isinstance(each, Step) else citation.ref for each in records], language
+    )
 
 
-def excerpt_of_step(step: Step) -> Excerpt:
-    return Excerpt(step.ref, _show(step), [step])
+def excerpt_of_step(step: Step) -> CitedText:
+    return CitedText(step.ref, _show(step), [step])
 
 
 def changed_lines(case: Case, citation: Citation) -> tuple[str, str] | None:

@@ -2,7 +2,7 @@
 
 from reporter.checks.rule import RULES, Finding
 from reporter.model.base import Ref
-from reporter.render.excerpts import Excerpt, excerpt
+from reporter.render.excerpts import CitedText, excerpt
 from reporter.render.headline import headline
 from reporter.render.page import Page, section
 
@@ -12,7 +12,7 @@ _EXCERPTS_EACH = 4
 
 
 def _in_full(page: Page, finding: Finding) -> dict[str, object]:
-    excerpts: dict[tuple[Ref, str | None], Excerpt] = {
+    excerpts: dict[tuple[Ref, str | None], CitedText] = {
         (each.ref, each.excerpt): excerpt(page.case, each) for each in finding.citations[:_EXCERPTS_EACH]
     }
     return {
