@@ -35,7 +35,7 @@ def test_bundle_keeps_its_whole_verdict(cli, name):
 
 def test_manifest_means_what_it_meant():
     now, then = api.collect(FROZEN / "authored/evidence.yaml"), api.load(FROZEN / "authored")
-    assert now.declarations == then.declarations
+    assert now.declarations.model_copy(update={"read_with": []}) == then.declarations  # Format 1 has no such digests.
     assert api.check(now).outcome == "pass"
     assert b"gateway-one" not in now.data
 

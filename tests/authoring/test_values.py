@@ -89,7 +89,7 @@ def test_a_value_gives_away_no_part_of_what_is_masked(tmp_path, selector):
     bundle = api.collect(authored(tmp_path, "It is {{ v }}.", bench, sources, values={"v": selector}))
     resolved = bundle.evidence.resolutions[0].model_dump_json()
     assert not re.search(f"{SECRET[:6]}|moonbase|marsbase", resolved)
-    assert re.search(r"It is \[`<(secret-1|hidden)>`\]", api.render(bundle))
+    assert re.search(r"It is \[\S*(secret-1|hidden)\S*\]\(#e", api.render(bundle))
 
 
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
