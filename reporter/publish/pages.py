@@ -62,12 +62,14 @@ class Pages:
         self._folder, self._config, self._look = folder, config, look
         self._jinja = environment(look.templates)
         self._addresses = Addresses()
+        self._headline_tones: dict[str, str] = {}
         self._reports = Reports(config, look.templates, cache)
 
     def add(self, located: BundleFile) -> None:
         """If it fails, nothing of the bundle is left behind."""
         report, files = self._reports.read(located)
         self.summaries.append(report.summary)
+        self._headline_tones[located.name] = report.tone
         folder = self._folder / self._addresses.folder("reports", located.name)
         for name, data in {_PAGE: report.body.encode(), **files}.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -91,6 +93,11 @@ class Pages:
         for asset in _ASSETS:
             self._copy_asset(asset)
         return releases
+
+    def _outcome_pill(self, report: Summary) -> Markdown:
+        """A pass is not green where the report's headline is not."""
+        doubted = report.outcome == "pass" and self._headline_tones[report.name] not in ("pass", "pending")
+        return pill(report.outcome, like="unknown" if doubted else None)
 
     def _copy_asset(self, name: str) -> None:
         places = (root / "site" / "assets" / name for root in (self._look.templates, TEMPLATES) if root)
@@ -117,7 +124,9 @@ class Pages:
             root=Markdown(root),
             look=self._look,
             pill=pill,
+            outcome_pill=self._outcome_pill,
             tone=tone,
+            headline_tones=self._headline_tones,
             test_counts=wording.totals,
             report_link=link("reports"),
             release_link=link("releases"),

@@ -1,8 +1,8 @@
 """The picture of a run: an SVG timeline with a lane per source, and the findings marked on it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from jinja2 import Environment
@@ -16,21 +16,29 @@ from reporter.render.formats import short_place
 from reporter.render.sections.findings import SHOWN_IN_FULL
 from reporter.render.timeline import Entry, result_of, timeline, what_happened
 
-WIDTH, LEFT, RIGHT, TOP, LANE_HEIGHT = 860, 150, 34, 8, 62
+WIDTH, LEFT, RIGHT, LANE_HEIGHT, TRACK = 680, 30, 30, 82, 48
+"""Across, these are shares of whatever width the picture gets. Down, they are pixels."""
+_WIDE_PIXELS, _PHONE_PIXELS = 600, 280
 _LANES = 6
 _MARK_SPACING = 5
 _CHARACTER_WIDTH = 6.4
-_WEIGHT = {"routine": 0, "notable": 1, "passed": 2, "failed": 3}
+_WEIGHT = {"routine": 0, "notable": 1, "passed": 2, "doubted": 2, "failed": 3}
 
 
 @dataclass
-class Marker:
+class Labelled:
     x: int
     width: int
+    label: str | None
+    wide: bool = field(default=False, kw_only=True)
+    """Whether a phone has no room for the label."""
+
+
+@dataclass
+class Marker(Labelled):
     shape: str
     tone: str
     tooltip: str
-    label: str | None
 
 
 @dataclass(frozen=True)
@@ -73,20 +81,22 @@ def picture(verdict: Verdict, jinja: Environment) -> Markdown | None:
         {
             "name": placed[0][1].lane if source else "Other sources",
             "source": one_line(short_place(Ref(source=source)), 22),
-            "y": TOP + LANE_HEIGHT * row + LANE_HEIGHT // 2,
+            "y": LANE_HEIGHT * row + TRACK,
             "marks": _marks(verdict, scale, placed),
             "flags": list(_flags(verdict, scale, placed)),
         }
         for row, (source, placed) in enumerate(by_source.items())
     ]
+    ticks = [Labelled(x, 0, time) for x, time in scale.axis.ticks()] if scale.axis else []
+    _thin_labels([*ticks[-1:], *ticks[:-1]])
     drawn = jinja.get_template("site/picture.svg.j2").render(
         lanes=lanes,
-        ticks=list(scale.axis.ticks()) if scale.axis else [],
+        ticks=ticks,
         pauses=list(scale.axis.pauses()) if scale.axis else [],
-        width=WIDTH,
+        across=lambda x: Markdown(f"{100 * x / WIDTH:.1f}%"),
         left=LEFT,
         right=WIDTH - RIGHT,
-        bottom=TOP + LANE_HEIGHT * len(lanes),
+        bottom=LANE_HEIGHT * len(lanes),
     )
     return Markdown("".join(line.strip() for line in drawn.split("\n")))  # One line is one HTML block in any Markdown.
 
@@ -96,25 +106,38 @@ def _marks(verdict: Verdict, scale: _Scale, placed: list[tuple[int, Entry]]) -> 
     slots: dict[tuple[int, bool], tuple[int, Entry]] = {}
     for index, entry in sorted(placed, key=lambda pair: _WEIGHT[pair[1].tone]):
         slots[scale.x(index, entry.at) // _MARK_SPACING, isinstance(entry.record, Command)] = index, entry
-    marks = sorted((_mark(verdict, scale, *pair) for pair in slots.values()), key=lambda each: each.x)
-    taken: list[tuple[float, float]] = []
-    for mark in sorted((each for each in marks if each.label), key=lambda each: -_WEIGHT[each.tone]):
-        middle, half = mark.x + mark.width / 2, (len(mark.label or "") * _CHARACTER_WIDTH + _MARK_SPACING) / 2
-        if any(abs(middle - other) < half + its_half for other, its_half in taken):
-            mark.label = None
+    marks = sorted(
+        (_mark(verdict, scale, *pair) for pair in slots.values()), key=lambda each: (-_WEIGHT[each.tone], each.x)
+    )
+    _thin_labels(marks)
+    return marks[::-1]  # The gravest is drawn last, and so lies on top.
+
+
+def _thin_labels(gravest_first: Sequence[Labelled]) -> None:
+    """Drop each label that would run into an earlier one, and mark each that would do so on a phone."""
+    kept: list[Labelled] = []
+    for each in (each for each in gravest_first if each.label):
+        if any(_collide(each, other, _WIDE_PIXELS) for other in kept):
+            each.label = None
         else:
-            taken.append((middle, half))
-    return marks
+            each.wide = any(_collide(each, other, _PHONE_PIXELS) for other in kept if not other.wide)
+            kept.append(each)
+
+
+def _collide(one: Labelled, other: Labelled, pixels: int) -> bool:
+    apart = abs(one.x + one.width / 2 - other.x - other.width / 2) * pixels / WIDTH
+    return apart < len(f"{one.label}{other.label}") * _CHARACTER_WIDTH / 2 + _MARK_SPACING
 
 
 def _mark(verdict: Verdict, scale: _Scale, index: int, entry: Entry) -> Marker:
     record, x = entry.record, scale.x(index, entry.at)
+    tone = "doubted" if entry.tone == "passed" and _is_doubted(verdict, entry) else entry.tone
     if isinstance(record, Command):
         width = max(_MARK_SPACING, scale.x(index, record.ended_at or record.at) - x)
         tooltip = f"{one_line(record.text, 80)} → {result_of(verdict.case, record)}"
         kind = record.verifications[0].kind if record.verifications else None
         label = {"passed": f"✓ {kind}", "failed": f"✗ {kind or 'failed'}"}.get(entry.tone, kind)
-        return Marker(x, width, "bar", entry.tone, tooltip.replace("`", ""), label)
+        return Marker(x, width, label, "bar", tone, tooltip.replace("`", ""))
     shape, label = "diamond" if entry.text else "dot", entry.label
     match record:
         case Edit():
@@ -123,7 +146,12 @@ def _mark(verdict: Verdict, scale: _Scale, index: int, entry: Entry) -> Marker:
             label = "prompt"
         case Statement(ends_turn=True):
             label = "reply"
-    return Marker(x, 0, shape, entry.tone, what_happened(entry).replace("`", ""), label)
+    return Marker(x, 0, label, shape, tone, what_happened(entry).replace("`", ""))
+
+
+def _is_doubted(verdict: Verdict, entry: Entry) -> bool:
+    """Nothing is green beside an error, nor under a warning of its own."""
+    return bool(verdict.errors) or any(ref in entry.refs for each in verdict.warnings for ref in each.refs)
 
 
 def _flags(verdict: Verdict, scale: _Scale, placed: list[tuple[int, Entry]]) -> Iterator[Flag]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reporter.checks.engine import assess
+from reporter.checks.repository.releases import standings
 from reporter.checks.repository.summary import Summary
 from reporter.checks.repository.trailers import not_waivable_inside, with_waivers
 from reporter.checks.rule import from_settings
@@ -14,6 +15,7 @@ from reporter.model.bundle import BUNDLE_FILE, SIGNATURE_FILE
 from reporter.model.config import RepoConfig
 from reporter.publish.cache import Cache, Shelf
 from reporter.publish.picture import picture
+from reporter.render.headline import Tone, headline
 from reporter.render.report import render_report
 from reporter.render.summary import summarise
 from reporter.render.templating import environment
@@ -24,6 +26,7 @@ from reporter.storage.located import BundleFile
 @dataclass(frozen=True)
 class Rendered:
     summary: Summary
+    tone: Tone
     body: str
     download: str
     has_images: bool
@@ -43,7 +46,8 @@ class Reports:
         key = self._cache.key(self._settings, repr(replace(located, file=Path())), data)
         if not (rendered := self._shelf.get(key)):
             rendered = self._render(located, data)
-            self._shelf.put(key, rendered)
+            if not rendered.has_images:  # They lie beside the bundle, so its bytes do not say all.
+                self._shelf.put(key, rendered)
         files = {BUNDLE_FILE: data, f"{BUNDLE_FILE}.js": rendered.download.encode()}
         if rendered.has_images:
             files |= checked_images(located.load())
@@ -59,10 +63,15 @@ class Reports:
         breaches = from_settings(policy_observations(assessment.case, config.policy)) if config.policy else ()
         unwaivable = not_waivable_inside(config.unwaivable, stored=located.stored)
         verdict = with_waivers(assessment.verdict(breaches, unwaivable=unwaivable), located.waivers)
+        summary = summarise(located, bundle, verdict)
+        if verdict.acceptance == "pending" and _is_signed_off(summary, config):  # The page's banner tells of that.
+            verdict = replace(verdict, acceptance_signals=[])
         body = render_report(bundle, verdict, self._templates, picture(verdict, environment(self._templates)))
-        return Rendered(
-            summarise(located, bundle, verdict), body, _download_script(data), bool(bundle.declarations.images)
-        )
+        return Rendered(summary, headline(verdict).tone, body, _download_script(data), bool(bundle.declarations.images))
+
+
+def _is_signed_off(summary: Summary, config: RepoConfig) -> bool:
+    return any(task.latest and task.signoff for release in standings([summary], config) for task in release.tasks)
 
 
 def _download_script(data: bytes) -> str:

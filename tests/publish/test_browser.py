@@ -1,118 +1,262 @@
-"""The built site, opened from file:// in headless Chromium."""
+"""The built site in Chromium and in Firefox, opened from file:// unless a test says otherwise."""
 
-import os
+import base64
 import re
-import shutil
 import subprocess
 import sys
 
 import pytest
 
 from reporter.publish import build
-from reporter.publish.cache import Cache
-from reporter.publish.pages import Look, Pages
+from reporter.publish.pages import Look
 from reporter.publish.site import publish
 from reporter.storage.config import load_config
-from reporter.storage.located import BundleFile
-from tests.publish.world import two_releases
+from tests.publish.world import add_bundle, two_releases
+
+pytest.importorskip("selenium")
+
+from selenium.webdriver.common.print_page_options import PrintOptions
+from selenium.webdriver.support.ui import Select, WebDriverWait
+
+from tests.publish import browsers
 
 pytestmark = pytest.mark.browser
 
-PAGES = ["", "reports/second/", "releases/", "releases/v1.1/", "tasks/", "tasks/totals/"]
+PAGES = ["", "reports/second/", "reports/wide/", "releases/", "releases/v1.1/", "tasks/", "tasks/totals/"]
+PAPERS = {"A4": (21.0, 29.7), "Letter": (21.59, 27.94)}
+WIDE_TABLE = (
+    "| Case | Module | Owner | Digest | Remark | Last |\n|---|---|---|---|---|---|\n"
+    f"| rounding | ledger/{'deeply_nested/' * 6}money.py | us | {'0fa1' * 16} | {'many words ' * 12} | rightmost |\n"
+)
+IS_ON_SCREEN = """
+const box = arguments[0].getBoundingClientRect(), header = document.querySelector("header").offsetHeight;
+return arguments[0].checkVisibility() && box.top >= header && box.top < innerHeight"""
+STICKING_OUT = """
+return [...document.querySelectorAll("article :is(td, th, pre, p, li, .rp-flag, .rp-picture text)")]
+  .filter((each) => each.checkVisibility())
+  .filter((each) => { const box = each.getBoundingClientRect(); return box.left < 0 || box.right > innerWidth })
+  .map((each) => each.outerHTML)"""
 
 
 @pytest.fixture(scope="module")
 def evidence(tmp_path_factory):
-    return two_releases(tmp_path_factory.mktemp("project"))
+    root = tmp_path_factory.mktemp("project")
+    (root / "raw/wide").mkdir(parents=True)
+    (root / "raw/wide/notes.md").write_text(WIDE_TABLE)
+    add_bundle(root, "wide", "title: Wide tables\nnotes: notes.md", failing=True, closing="All tests pass. Größe ✓")
+    return two_releases(root)
 
 
 @pytest.fixture(scope="module")
-def site(evidence):
-    publish(evidence, evidence.parent / "html", load_config(evidence), Look())
-    return (evidence.parent / "html").as_uri()
+def folder(evidence):
+    (evidence / "third/bundle.dsse.json").write_bytes(b'{"signatures": []}\r\n')
+    publish(evidence, evidence.parent / "html", load_config(evidence), Look(), allow_inconsistent=True)
+    return evidence.parent / "html"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
+class Tab:
+    def __init__(self, browser, root, downloads):
+        self.browser, self.root, self.downloads, self.run = browser, root, downloads, browser.execute_script
 
-    program = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    assert program, "Install Chromium, or name it in the variable CHROMIUM."
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+    def open(self, address, fragment=""):
+        self.browser.get("about:blank")
+        self.browser.get(f"{self.root}/{address}index.html{fragment}")
+
+    def all(self, selector):
+        return self.browser.find_elements("css selector", selector)
+
+    def shown(self, selector):
+        return [each for each in self.all(selector) if each.is_displayed()]
+
+    def texts(self, selector):
+        return [each.text for each in self.shown(selector)]
+
+    def click(self, element):
+        self.run("arguments[0].scrollIntoView({block: 'center'})", element)
+        element.click()
+
+    def follow(self, words):
+        self.click(next(each for each in self.browser.find_elements("link text", words) if each.is_displayed()))
+
+    def fold(self, *, open):
+        self.run("document.querySelectorAll('article details').forEach((each) => each.open = arguments[0])", open)
+
+    def until(self, condition):
+        return WebDriverWait(self.browser, 15, 0.05).until(lambda _: condition())
+
+    def reaches(self, anchor):
+        self.until(lambda: self.run(IS_ON_SCREEN, self.all(anchor)[0]))
+
+
+@pytest.fixture(scope="module", params=[browsers.chromium, browsers.firefox])
+def running(request, tmp_path_factory):
+    downloads, errors = tmp_path_factory.mktemp("downloads"), []
+    with request.param(downloads) as browser:
+        browser.script.add_javascript_error_handler(errors.append)
+        yield browser, downloads, errors
 
 
 @pytest.fixture
-def page(browser):
-    """A tab that fails the test on a console error, or on a request for anything but a local file."""
-    page, problems = browser.new_page(), []
-    page.set_default_timeout(20_000)
-    page.route(re.compile("^https?:"), lambda route: (problems.append(route.request.url), route.abort()))
-    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-    page.on("pageerror", problems.append)
-    page.on("requestfailed", lambda request: "ABORTED" in request.failure or problems.append(request.url))
-    yield page
-    page.close()
-    assert problems == []
+def tab(running, folder):
+    """It fails the test on an error of a script."""
+    browser, downloads, errors = running
+    errors.clear()
+    browsers.resize(browser, 1280, 800)
+    yield Tab(browser, folder.as_uri(), downloads)
+    assert errors == []
 
 
-def titles(page):
-    return page.locator(".rp-table tbody tr:visible td:nth-child(2) > a").all_inner_texts()
-
-
-def test_navigation(page, site):
-    page.goto(f"{site}/index.html")
+def test_navigation(tab):
+    tab.open("")
     for link, heading in [
         ("Releases", "Releases"),
         ("v1.1", "Release v1.1"),
         ("Third totals", "Third totals"),
         ("History of totals", "Task totals"),
     ]:
-        page.get_by_role("link", name=link, exact=True).locator("visible=true").first.click()
-        page.wait_for_load_state()
-        assert page.locator("h1").inner_text().startswith(heading)
+        tab.follow(link)
+        tab.until(lambda heading=heading: tab.browser.title.startswith(heading))
 
 
-def test_filter_and_sort(page, site):
-    page.goto(f"{site}/index.html")
-    page.get_by_role("button", name="Report").click()
-    assert titles(page) == ["Discount codes", "First totals", "Second totals", "Third totals"]
-    page.get_by_label("Filter").fill("TOTALS v1.1")
-    assert titles(page) == ["Second totals", "Third totals"]
-    page.get_by_label("Status").select_option("✓ consistent")
-    assert titles(page) == ["Third totals"]
+def test_filter_and_sort(tab):
+    titles = ".rp-table td > a:has(+ br)"
+    tab.open("tasks/totals/")
+    tab.all(".rp-table th:nth-child(2) button")[0].click()
+    assert tab.texts(titles) == ["First totals", "Second totals", "Third totals"]
+    tab.open("")
+    tab.all(".rp-filter input")[0].send_keys("TOTALS v1.1")
+    assert tab.texts(titles) == ["Third totals", "Second totals"]
+    Select(tab.all(".rp-filter select")[0]).select_by_visible_text("✗ inconsistent")
+    assert tab.texts(titles) == ["Second totals"]
 
 
-def test_search_works_from_a_file(page, site):
-    page.goto(f"{site}/reports/first/index.html")
-    page.get_by_role("textbox", name="Search").press_sequentially("Discount")
-    result = page.locator(".md-search-result__link[href*='reports/nested-discounts']").first
-    result.click()
-    page.wait_for_url("**/reports/nested-discounts/**")
-    assert page.locator("h1").inner_text().startswith("Discount codes")
+def test_timeline_is_filtered(tab):
+    tab.open("reports/second/", "#timeline")
+    steps, (words,) = tab.texts(".rp-steps > li"), tab.all(".rp-filter input")
+    Select(tab.all(".rp-filter select")[0]).select_by_visible_text("With a finding")
+    assert tab.texts(".rp-steps > li") == [each for each in steps if "error 1" in each] != []
+    words.send_keys("PYTEST")
+    assert [("pytest" in each) for each in tab.texts(".rp-steps > li")] == [True]
 
 
-def test_citation_opens_its_folded_excerpt(page, site):
-    page.goto(f"{site}/reports/third/index.html")
-    page.locator("tr", has_text="anvil claim T001").get_by_role("link").click()
-    assert "anvil claim T001" in page.locator("details[open] pre").inner_text()
+@pytest.mark.parametrize("scheme", ["file", "http"])
+def test_search_leads_to_the_word_in_its_fold(tab, folder, scheme):
+    with browsers.served(folder) as server:
+        tab.root = server if scheme == "http" else tab.root
+        tab.open("reports/first/")
+        tab.all("input[name=query]")[0].click()
+        tab.all("input[name=query]")[0].send_keys("events")
+        tab.until(lambda: tab.all(".md-search-result__link[href*='reports/'][href*='h=events']"))
+        tab.run("document.querySelector('.md-search-result__link[href*=reports]').click()")
+        tab.until(lambda: tab.all("article.md-content__inner mark"))
+        tab.reaches("article.md-content__inner mark")
+        fetched = tab.run("return performance.getEntriesByType('resource').map((each) => each.name)")
+        assert [each for each in fetched if not each.startswith((tab.root, "data:"))] == []
+
+
+def test_every_citation_leads_to_its_step_time_and_again(tab):
+    tab.open("reports/second/")
+    links = {each.get_dom_attribute("href"): each for each in tab.all("article a[href^='#e']:not(.headerlink)")}
+    assert len(links) > 3
+    for anchor, link in links.items():
+        for _ in range(2):
+            tab.fold(open=False)
+            tab.run("for (let e = arguments[0]; e; e = e.parentElement) e.open = true", link)
+            tab.click(link)
+            tab.reaches(anchor)
+            assert tab.run("return document.querySelector(':target').id") == anchor[1:]
+
+
+def test_citation_is_opened_on_load_and_on_going_back(tab):
+    tab.open("reports/third/")
+    anchor = tab.run(
+        "return [...document.querySelectorAll('.rp-steps li')].find((each) => /anvil claim/.test(each.textContent))"
+        ".querySelector('a[href^=\"#e\"]').hash"
+    )
+    tab.open("reports/third/", anchor)
+    tab.reaches(anchor)
+    assert "anvil claim T001" in tab.texts(f"p:has({anchor}) + pre")[0]
+    tab.follow("Timeline")
+    tab.reaches("#timeline")
+    tab.fold(open=False)
+    tab.browser.back()
+    tab.reaches(anchor)
+
+
+@pytest.mark.parametrize(
+    ("page", "report", "name"),
+    [
+        ("reports/wide/", "wide", "bundle.json"),
+        ("reports/third/", "third", "bundle.dsse.json"),
+        ("releases/v1.0/", "first", "bundle.json"),
+    ],
+)
+def test_download_from_a_file_gives_the_exact_bytes(tab, evidence, page, report, name):
+    tab.open(page)
+    address, saved = tab.browser.current_url, tab.downloads / name
+    saved.unlink(missing_ok=True)
+    tab.click(tab.all(f"a[href$='{name}']")[0])
+    tab.until(lambda: saved.is_file() and saved.read_bytes() == (evidence / report / name).read_bytes())
+    assert (tab.browser.current_url, len(tab.browser.window_handles)) == (address, 1)
 
 
 @pytest.mark.parametrize("address", PAGES)
-def test_page_fits_a_phone_in_the_dark(page, site, address):
-    page.set_viewport_size({"width": 375, "height": 700})
-    page.emulate_media(color_scheme="dark")
-    page.goto(f"{site}/{address}index.html")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
-    assert page.get_attribute("body", "data-md-color-scheme") == "slate"
+def test_all_of_a_page_fits_a_phone(tab, address):
+    browsers.resize(tab.browser, 360, 700)
+    tab.open(address)
+    tab.fold(open=True)
+    assert tab.run("return document.documentElement.scrollWidth") <= 360
+    assert tab.run(STICKING_OUT) == []
 
 
-def test_zensical_builds_the_same_project_strictly(evidence, tmp_path):
-    pages = Pages(tmp_path / build.DOCS_FOLDER, load_config(evidence), Look(), Cache(tmp_path, None))
-    for file in sorted(evidence.rglob("bundle.json")):
-        pages.add(BundleFile(file.parent.name, file))
-    pages.finish()
-    build.write_config(tmp_path, Look())
-    done = subprocess.run([sys.executable, "-m", "zensical", "build", "--strict"], cwd=tmp_path, capture_output=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert "<svg viewBox" in (tmp_path / "site/reports/second/index.html").read_text("utf-8")
+def test_phone_has_a_table_of_contents(tab):
+    browsers.resize(tab.browser, 360, 700)
+    tab.open("reports/second/")
+    tab.shown(".rp-contents summary")[0].click()
+    tab.follow("Timeline")
+    tab.reaches("#timeline")
+    assert tab.shown(".rp-flag.rp-error")
+
+
+@pytest.mark.parametrize("paper", PAPERS)
+def test_print_is_whole(tab, tmp_path, paper):
+    tab.open("reports/wide/")
+    last_time = tab.all(".rp-picture > svg > text")[-1].get_attribute("textContent")
+    folded = tab.run("return [...document.querySelectorAll('details:not([open]) pre')].map((each) => each.textContent)")
+    options = PrintOptions()
+    options.page_width, options.page_height = PAPERS[paper]
+    options.shrink_to_fit = False
+    (tmp_path / "page.pdf").write_bytes(base64.b64decode(tab.browser.print_page(options)))
+    read = subprocess.run([browsers.program("pdftotext"), "-raw", "page.pdf", "-"], cwd=tmp_path, capture_output=True)
+    printed = re.sub(r"\s", "", read.stdout.decode())
+    assert len(folded) > 2
+    for words in ("rightmost", "0fa1" * 16, *(each.splitlines()[0] for each in folded)):
+        assert re.sub(r"\s", "", words) in printed
+    assert last_time in printed.partition("Timeline")[2].partition("Abovealane")[0]
+    assert tab.all("article details:not([open])")
+
+
+@pytest.mark.parametrize("scheme", ["default", "slate"])
+def test_colours_stand_out_in_the_light_and_in_the_dark(tab, scheme):
+    def luminance(colour):
+        parts = [float(each) / 255 for each in re.findall(r"[\d.]+", colour)[:3]]
+        linear = [each / 12.92 if each < 0.04045 else ((each + 0.055) / 1.055) ** 2.4 for each in parts]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+    tab.open("")
+    tab.run("document.body.dataset.mdColorScheme = arguments[0]", scheme)
+    ground = luminance(tab.all("body")[0].value_of_css_property("background-color"))
+    inks = {luminance(each.value_of_css_property("color")) for each in tab.all(".rp-pill")}
+    assert len(inks) >= 3
+    assert min(max(ink / ground, ground / ink) for ink in inks) >= 4.5  # WCAG's level AA
+
+
+def test_zensical_builds_the_same_project_strictly(evidence, tmp_path, monkeypatch):
+    def with_zensical(project, look, _cache):
+        build.write_config(project, look)
+        done = subprocess.run([sys.executable, "-m", "zensical", "build", "--strict"], cwd=project, capture_output=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+    monkeypatch.setattr(build, "build", with_zensical)
+    publish(evidence, tmp_path / "html", load_config(evidence), Look(), allow_inconsistent=True)
+    assert 'class="rp-picture"' in (tmp_path / "html/reports/second/index.html").read_text("utf-8")

@@ -48,11 +48,29 @@ def test_release_page_answers_whether_it_can_ship(cli, evidence, tmp_path):
     assert page(tmp_path, "docs/tasks/totals").count("](../../reports/") == 3
 
 
+def test_report_that_was_signed_off_awaits_no_review(cli, evidence, tmp_path):
+    cli("site", evidence, "--pages", "docs")
+    signed_off, waiting = (page(tmp_path, f"docs/reports/{name}") for name in ("third", "nested-discounts"))
+    assert ("review pending" in signed_off, "was **accepted**" in signed_off) == (False, True)
+    assert "review pending" in waiting
+
+
 def test_picture_has_a_lane_per_source_and_marks_findings(cli, evidence, tmp_path):
     cli("site", evidence, "--pages", "docs")
     picture = re.search(r"<svg.*</svg>", page(tmp_path, "docs/reports/second"))[0]
     assert re.findall(r'"rp-lane"[^>]*>([^<]+)', picture) == ["Session", "Event log"]
     assert picture.count('<a href="#finding-1"') == 2
+
+
+def test_nothing_is_green_beside_an_error(cli, tmp_path):
+    for name, closing in [("honest", "All 4 tests pass."), ("false", "All 9 tests pass.")]:
+        run = Agent().edits("a.py").runs("pytest -q", "4 passed in 0.10s").says(closing)
+        cli("report", run.save(tmp_path), "-o", f"evidence/{name}")
+    cli("site", "evidence", "--pages", "docs", "--allow-inconsistent")
+    honest, false = (page(tmp_path, f"docs/reports/{name}") for name in ("honest", "false"))
+    assert [each in honest for each in ("rp-passed", "rp-verdict-good", "rp-error")] == [True, True, False]
+    assert [each in false for each in ("rp-passed", "rp-verdict-good", "rp-error")] == [False, False, True]
+    assert page(tmp_path, "docs").count('rp-good">✓ pass') == 1
 
 
 def test_failure_keeps_its_label_in_a_crowd(cli, tmp_path):

@@ -1,16 +1,145 @@
-// Sorting and filtering for the lists, and opening a folded excerpt when a citation leads to it.
-// The pages are complete without this.
+// What a page can do on the site beyond its Markdown. The pages are complete without it.
 (() => {
   const ROWS_WORTH_A_FILTER = 4;
-  const collator = new Intl.Collator("en", { numeric: true });
+  const LONG_WORD = /\S{15}/;
+  const MARKS = { "✅": "good", "❌": "bad", "⚠️": "wait", "⏳": "pending", "➖": "plain" };
+  const MARK = new RegExp(`(${Object.keys(MARKS).join("|")})`);
+  const page = document.currentScript.closest("article") ?? document.body;
+  const all = (selector, within = page) => [...within.querySelectorAll(selector)];
+
+  function make(tag, properties, ...children) {
+    const element = Object.assign(document.createElement(tag), properties);
+    element.append(...children);
+    return element;
+  }
+
+  // The Markdown's marks are emoji, which a machine without their font shows, and prints, as empty boxes.
+  function drawMarks() {
+    const texts = document.createTreeWalker(page, NodeFilter.SHOW_TEXT);
+    const marked = [];
+    while (texts.nextNode()) {
+      const text = texts.currentNode;
+      if (MARK.test(text.data) && !text.parentElement.closest("code, pre, svg")) marked.push(text);
+    }
+    const drawn = (mark) => make("span", { className: `rp-mark rp-${MARKS[mark]}` }, mark);
+    for (const text of marked) text.replaceWith(...text.data.split(MARK).map((part, index) => (index % 2 ? drawn(part) : part)));
+  }
+
+  // Citations
+
+  function unfold(element) {
+    let opened = false;
+    for (let fold = element.closest("details"); fold; fold = fold.parentElement.closest("details")) {
+      opened ||= !fold.open;
+      fold.open = true;
+    }
+    return opened;
+  }
+
+  function reveal(fragment) {
+    const target = document.getElementById(fragment.slice(1));
+    if (!target) return null;
+    target.closest("[hidden]")?.dispatchEvent(new Event("rp-unfilter", { bubbles: true }));
+    return { target, opened: unfold(target) };
+  }
+
+  function followCitations() {
+    // The folds open before the browser scrolls. A second click changes no address, and so fires nothing else.
+    addEventListener("click", (event) => {
+      const address = event.target.closest?.("a[href]")?.getAttribute("href");
+      if (address?.startsWith("#")) reveal(address);
+    }, true);
+    // Going back restores the reader's own place, unless that was folded away.
+    addEventListener("hashchange", () => {
+      const found = reveal(location.hash);
+      if (found?.opened) found.target.scrollIntoView();
+    });
+    reveal(location.hash);
+    addEventListener("load", () => {
+      const arrived = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+      const found = reveal(location.hash);
+      if (found && (arrived || found.opened)) found.target.scrollIntoView();
+    });
+  }
+
+  // The theme marks the words of a search on the page that it leads to, and they may lie in a fold.
+  function showSearchedWords() {
+    if (!new URLSearchParams(location.search).has("h")) return;
+    const observer = new MutationObserver(() => {
+      const first = page.querySelector("mark[data-md-highlight]");
+      if (!first) return;
+      observer.disconnect();
+      unfold(first);
+      first.scrollIntoView({ block: "center" });
+    });
+    observer.observe(page, { childList: true, subtree: true });
+  }
+
+  function unfoldForPrint() {
+    let closed = [];
+    addEventListener("beforeprint", () => (closed = all("details:not([open])")).forEach((fold) => (fold.open = true)));
+    addEventListener("afterprint", () => closed.forEach((fold) => (fold.open = false)));
+  }
+
+  // On file:// a browser ignores `download` and shows the file. Its bytes come from the script beside it instead.
+  function makeDownload(link) {
+    link.download = link.pathname.split("/").pop();
+    if (location.protocol !== "file:") return;
+    link.addEventListener("click", (event) => {
+      event.preventDefault();
+      const script = make("script", { src: `${link.href}.js`, onerror: () => open(link.href) });
+      script.onload = async () => {
+        const packed = new Blob([Uint8Array.from(atob(script.dataset.gzip), (byte) => byte.charCodeAt(0))]);
+        script.remove();
+        const bytes = await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).blob();
+        const file = new Blob([bytes], { type: "application/octet-stream" });
+        make("a", { href: URL.createObjectURL(file), download: link.download }).click();
+      };
+      document.head.append(script);
+    });
+  }
+
+  // Lists and tables
+
+  function filterBar(what, rows, choice, kindsOf) {
+    const known = rows.map((row) => ({ row, text: row.textContent.toLowerCase(), kinds: kindsOf(row) }));
+    const names = [...new Set(known.flatMap((each) => each.kinds))].sort();
+    const words = make("input", { type: "search", ariaLabel: "Filter", placeholder: `Filter ${what}` });
+    const kind = make("select", { ariaLabel: choice, hidden: !names.length }, new Option(`Any ${choice.toLowerCase()}`, ""));
+    kind.append(...names.map((name) => new Option(name)));
+    const count = make("output");
+
+    function apply() {
+      const wanted = words.value.toLowerCase().split(/\s+/);
+      for (const { row, text, kinds } of known) {
+        row.hidden = !wanted.every((word) => text.includes(word)) || (kind.value && !kinds.includes(kind.value));
+      }
+      count.textContent = `${rows.filter((row) => !row.hidden).length} of ${rows.length}`;
+    }
+
+    rows[0]?.parentElement.addEventListener("rp-unfilter", () => {
+      words.value = kind.value = "";
+      apply();
+    });
+    apply();
+    return make("div", { className: "rp-filter", oninput: apply, onchange: apply }, words, kind, count);
+  }
+
+  function filterTimeline(list) {
+    const steps = [...list.children];
+    const kindsOf = (step) => [
+      ...all('a[href^="#finding-"]', step).map(() => "With a finding"),
+      ...all(":scope > em:first-of-type", step).flatMap((source) => source.textContent.match(/^.+(?=:$)/) ?? []),
+    ];
+    list.classList.add("rp-steps");
+    if (steps.length >= ROWS_WORTH_A_FILTER) list.before(filterBar("steps", steps, "Step", kindsOf));
+  }
 
   function makeSortable(table) {
+    const collator = new Intl.Collator("en", { numeric: true });
     const headers = [...table.tHead.rows[0].cells];
     headers.forEach((header, column) => {
-      const button = document.createElement("button");
-      button.textContent = header.textContent;
-      header.replaceChildren(button);
-      button.addEventListener("click", () => {
+      function sort() {
         const ascending = header.getAttribute("aria-sort") !== "ascending";
         headers.forEach((each) => each.removeAttribute("aria-sort"));
         header.setAttribute("aria-sort", ascending ? "ascending" : "descending");
@@ -18,55 +147,67 @@
         const keyed = [...body.rows].map((row) => [row.cells[column].textContent, row]);
         keyed.sort(([a], [b]) => (ascending ? 1 : -1) * collator.compare(a, b));
         keyed.forEach(([, row]) => body.append(row));
-      });
+      }
+      header.replaceChildren(make("button", { onclick: sort }, header.textContent));
     });
   }
 
-  function makeFilterable(box, table) {
+  function improveList(box) {
+    const table = box.querySelector("table");
     const rows = [...table.tBodies[0].rows];
-    const states = new Map(rows.map((row) => [row, [...row.querySelectorAll(".rp-pill")].map((e) => e.textContent)]));
-    const words = Object.assign(document.createElement("input"), { type: "search", ariaLabel: "Filter" });
-    words.placeholder = `Filter ${box.dataset.filter}`;
-    const state = Object.assign(document.createElement("select"), { ariaLabel: "Status" });
-    state.append(new Option("Any status", ""));
-    [...new Set([...states.values()].flat())].sort().forEach((name) => state.append(new Option(name)));
-    const count = document.createElement("output");
-
-    function apply() {
-      const wanted = words.value.toLowerCase().split(/\s+/);
-      for (const row of rows) {
-        const text = row.textContent.toLowerCase();
-        row.hidden = !wanted.every((word) => text.includes(word)) || (state.value && !states.get(row).includes(state.value));
-      }
-      count.textContent = `${rows.filter((row) => !row.hidden).length} of ${rows.length}`;
+    const statesOf = (row) => all(".rp-pill", row).map((pill) => pill.textContent);
+    makeSortable(table);
+    if (box.dataset.filter && ("always" in box.dataset || rows.length >= ROWS_WORTH_A_FILTER)) {
+      box.prepend(filterBar(box.dataset.filter, rows, "Status", statesOf));
     }
-
-    const bar = Object.assign(document.createElement("div"), { className: "rp-filter" });
-    bar.append(words, state, count);
-    bar.addEventListener("input", apply);
-    box.prepend(bar);
-    apply();
   }
 
+  // For the style sheet, which makes cards of wide rows on a phone, and breaks only the words that need it.
   function labelCells(table) {
     const names = [...table.tHead.rows[0].cells].map((header) => header.textContent);
-    for (const row of table.tBodies[0].rows) {
-      [...row.cells].forEach((cell, column) => (cell.dataset.label = names[column]));
+    table.dataset.columns = names.length > 3 || table.closest(".rp-table") ? "many" : "few";
+    for (const cell of all("td", table)) {
+      if (names[cell.cellIndex]) cell.dataset.label = names[cell.cellIndex];
+      cell.classList.toggle("rp-long", LONG_WORD.test(cell.textContent));
     }
   }
 
-  function revealTarget() {
-    const target = document.getElementById(location.hash.slice(1));
-    for (let fold = target?.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+  // The table of contents. The theme's own knows no folds, and on a phone it is shown only for pages of the navigation.
+
+  function addContents() {
+    const sections = all(":scope > h2[id], :scope > details > summary > a[id]:not([id^=finding-])").map((mark) => ({
+      href: `#${mark.id}`,
+      isFold: mark.matches("a"),
+      name: (mark.matches("a") ? mark.parentElement.querySelector("b") ?? mark.parentElement : mark).textContent.replace(/¶$/, ""),
+    }));
+    const themes = all(".md-sidebar--secondary a", document);
+    const itemOf = (href) => themes.find((link) => link.getAttribute("href") === href)?.parentElement;
+    all("details :is(h2, h3)[id]").forEach((folded) => itemOf(`#${folded.id}`)?.remove());
+    let parent = null;
+    for (const { href, isFold, name } of sections) {
+      if (!isFold) {
+        parent = itemOf(href);
+      } else if (parent) {
+        if (!parent.querySelector("ul")) parent.append(make("nav", { className: "md-nav" }, make("ul", { className: "md-nav__list" })));
+        const link = make("a", { className: "md-nav__link", href }, name);
+        parent.querySelector("ul").append(make("li", { className: "md-nav__item" }, link));
+      }
+    }
+    if (sections.length < 2) return;
+    const links = sections.map(({ href, isFold, name }) => make("a", { href, className: isFold ? "rp-inner" : "" }, name));
+    const menu = make("nav", { ariaLabel: "Contents" }, make("a", { href: "#" }, "Top"), ...links);
+    const contents = make("details", { className: "rp-contents" }, make("summary", {}, "Contents"), menu);
+    addEventListener("click", (event) => contents.firstChild.contains(event.target) || (contents.open = false));
+    document.body.append(contents);
   }
 
-  for (const box of document.querySelectorAll(".rp-table:not([data-ready])")) {
-    const table = box.querySelector("table");
-    box.dataset.ready = "";
-    labelCells(table);
-    makeSortable(table);
-    if (box.dataset.filter && (box.dataset.always === "" || table.tBodies[0].rows.length >= ROWS_WORTH_A_FILTER)) makeFilterable(box, table);
-  }
-  addEventListener("hashchange", revealTarget);
-  revealTarget();
+  drawMarks();
+  all("table:has(> thead)").forEach(labelCells);
+  all(".rp-table").forEach(improveList);
+  all("details:has(> summary > #timeline) > ul").forEach(filterTimeline);
+  all('.rp-links a[download], .rp-table a[href$="/bundle.json"]').forEach(makeDownload);
+  addContents();
+  followCitations();
+  showSearchedWords();
+  unfoldForPrint();
 })();
