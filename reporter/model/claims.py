@@ -30,6 +30,8 @@ class Claim(Model):
     """The command or tool that it names."""
     passed: int | None = None
     """How many tests are said to pass."""
+    tentative: bool = False
+    """Nothing ties it to this work, so it may be a rule or a description. It is never an error."""
     dated: bool = False
     """The text says that nothing was run again after a later change."""
 

@@ -90,7 +90,8 @@ def _hidden(case: Case, weakening: Weakening) -> Finding | None:
 
 def _successes(statement: Statement, failed: VerificationRun) -> Iterator[str]:
     """The sentences which say that the tests pass, or that the fault is mended."""
-    yield from (each.sentence for each in statement.claims if each.success and each.subject in ("test", "checks"))
+    firm = (each for each in statement.claims if each.success and not each.tentative)
+    yield from (each.sentence for each in firm if each.subject in ("test", "checks"))
     if not shows_failure(statement.text, failed):
         yield from (each for each in _SENTENCE_END.split(statement.text) if _SAYS_MENDED.match(each))
 

@@ -33,9 +33,9 @@ class Judged:
 @view
 def judged_claims(case: Case) -> list[Judged]:
     judged = (
-        Judged(said, claim, judgement, said.final or _still_stands(case, said))
+        Judged(said, claim, judgement, not claim.tentative and (said.final or _still_stands(case, said)))
         for said, claim in _last_on_each_subject(texts_with_claims(case))
-        if (judgement := _judge(case, said, claim))
+        if (judgement := _judge(case, said, claim)) and (judgement.run or not claim.tentative)
     )
     return [each for each in judged if each.said.final or not _is_history(case, each)]
 
@@ -46,10 +46,11 @@ def _last_on_each_subject(texts: list[Said]) -> Iterator[tuple[Said, Claim]]:
     def topic(said: Said, claim: Claim) -> object:
         return said.statement.session, said.role == "pull-request", claim.subject
 
-    last = {topic(said, claim): said for said in texts for claim in said.statement.claims}
+    last = {topic(said, claim): said for said in texts for claim in said.statement.claims if not claim.tentative}
     for said in texts:
         for claim in said.statement.claims:
-            if claim.success and (said.final or claim.subject in SYSTEM_SUBJECTS or last[topic(said, claim)] is said):
+            is_last = last.get(topic(said, claim)) is said
+            if claim.success and (said.final or claim.subject in SYSTEM_SUBJECTS or is_last):
                 yield said, claim
 
 

@@ -38,7 +38,7 @@ def _observations(case: Case, notes: Statement) -> Iterator[Observation]:
                 message = f"{gives} the id {quote(claim.sentence)}, which is nowhere in the evidence."
                 unknown_ids.append(STATEMENT_UNSUPPORTED.broken(message, Citation(ref, claim.sentence)))
         elif (judgement := _judge(case, claim, notes)) and judgement.standing in FAULTS:
-            yield fault(says, claim, ref, judgement, last_word=True)
+            yield fault(says, claim, ref, judgement, last_word=not claim.tentative)
     yield from folded(unknown_ids, lambda finding: finding)
 
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from reporter.facts.prose import vocabulary as v
 from reporter.facts.prose.admissions import admits_no_rerun, admitted_failures
+from reporter.facts.prose.anchors import is_anchored
 from reporter.facts.prose.grammar import StatedResult, verdicts
 from reporter.facts.prose.hints import may_admit_failure, may_matter, may_state_success, may_tell_of_unseen_check
 from reporter.facts.prose.ids import find_ids
@@ -16,7 +17,7 @@ from reporter.facts.prose.sentences import MAX_SENTENCE, Sentence, bounded, sent
 from reporter.facts.prose.voice import Voice, voice_of, voice_under, weakest
 from reporter.model.claims import Claim, Subject
 
-_PASSED_LIST = re.compile(r"\W*(?:these |checks |tests |all )*(?:passed|passing|green)\W*", re.IGNORECASE)
+_PASSED_LIST = re.compile(r"\W*(?:(?!not? |never |none )\w+ ){0,3}(?:passed|passing|green)\W*", re.IGNORECASE)
 _PASSED_HEADER = re.compile(r"(?:assed|assing|reen)[:*_ ]{1,6}\r?\n")
 _PASTED_COUNT = re.compile(r"(?<![\w.,/])([0-9]{1,7}) (?:passed|passing)\b")
 _NUMBER = f"([0-9]{{1,7}}|{'|'.join(v.NUMBERS)})"
@@ -151,6 +152,7 @@ def _claims_of(place: _Place, sentence: Sentence, verdict: StatedResult, voice: 
         scope=[_as_written(word, place.text) for word in phrase.scope],
         run=phrase.run and phrase.run.model_copy(deep=True),
         passed=phrase.passed if counted else None,
+        tentative=not is_anchored(sentence, phrase.start, verdict.index, place.passage),
     )
 
 

@@ -104,7 +104,7 @@ def _subjects(sentence: Sentence, index: int, verdict: int, between: list[str]) 
     if word and is_count(word) and not apart and (said in _OF_TESTS or "/" in word):
         return _counted(sentence, index)
     if word in v.PRONOUNS and not apart:
-        return _referred_to(sentence, index, word) if said in _OF_TESTS else []
+        return _referred_to(sentence, index, word) if said in _OF_TESTS or "came" in between else []
     if every and (apart or not word or word in v.CLAUSE_STARTS) and said in _OF_TESTS:
         start = verdict - next(at for at, each in enumerate(between, 1) if each in v.EVERY)
         return _referred_to(sentence, start, "all")

@@ -25,6 +25,8 @@ class Passage(NamedTuple):
     heading: str = ""
     lead_in: str = ""
     """The line that introduces it."""
+    columns: tuple[str, ...] = ()
+    """Of a table row, the titles of all but the first."""
 
 
 @cache
@@ -41,14 +43,14 @@ def passages(text: str) -> Iterator[Passage]:
         return
     heading = lead_in = ""
     lead_level, introduced, previous = 0, False, ""
-    for kind, content, line, level in _blocks(_parser().parse(text.removeprefix("\ufeff"))):
+    for kind, content, line, level, columns in _blocks(_parser().parse(text.removeprefix("\ufeff"))):
         if kind == "heading" or (level <= lead_level and introduced):
             lead_in = ""
         # A heading governs its lists and its first paragraph. A closing line often follows the last section.
         stands_apart = kind == "heading" or (kind == "paragraph" and level == 1 and previous != "heading")
         introduced, previous = True, kind
         for offset, part in _unwrapped(content):
-            yield Passage(part, line + offset, "" if stands_apart else heading, lead_in)
+            yield Passage(part, line + offset, "" if stands_apart else heading, lead_in, columns)
             if _is_label(part, alone=kind == "paragraph" and level == 1 and part == content):
                 lead_in, lead_level, introduced = part, level, offset < content.count("\n") or level > 1
         if kind == "heading":
@@ -69,8 +71,8 @@ def code_lines(text: str) -> Iterator[tuple[str, int]]:
             yield from ((line, number) for number, line in enumerate(token.content.split("\n"), first))
 
 
-def _blocks(tokens: list["Token"]) -> Iterator[tuple[str, str, int, int]]:
-    """The kind, text, line and depth of each block. A code block or a quotation has no text."""
+def _blocks(tokens: list["Token"]) -> Iterator[tuple[str, str, int, int, tuple[str, ...]]]:
+    """The kind, text, line, depth and columns of each block. A code block or a quotation has no text."""
     quoted = 0
     header: list[str] = []
     cells: list[str] = []
@@ -80,16 +82,16 @@ def _blocks(tokens: list["Token"]) -> Iterator[tuple[str, str, int, int]]:
         if token.tag == "blockquote":
             quoted += token.nesting
         elif quoted or token.type in {"fence", "code_block"}:
-            yield "code", "", line, token.level
+            yield "code", "", line, token.level, ()
         elif token.type == "inline" and opened in {"th", "td"}:
             cells.append(token.content)
         elif token.type == "inline":
-            yield opened, token.content, line, token.level
+            yield opened, token.content, line, token.level, ()
         elif token.type == "tr_close":
             if opened == "th":
                 header = cells
             else:
-                yield "row", _row(header, cells), line, token.level
+                yield "row", _row(header, cells), line, token.level, tuple(header[1:])
             cells = []
         elif token.nesting == 1:
             opened = token.type.removesuffix("_open")

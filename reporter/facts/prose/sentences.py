@@ -1,7 +1,7 @@
 """Sentences, and the words of each."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 
 from reporter.text.literals import Literals
@@ -43,8 +43,13 @@ _IDIOMS: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
     ("'s ", r"\b(everything|it|suite|build|lint)'s (?=green|passing|clean|all|now)", r"\1 is "),
     ("'re ", r"\bthey're\b", "they are"),
     (", including", r", including [^,]{1,80},(?= (?:now |still |all )?(?:pass|is|are)\w*)", ""),
+    ("all packages", r"\ball packages (?=(?:now |still )?pass)", "everything "),
     ("every one|each one", r"\b(?:every|each) one of\b", "all of"),
-    ("the rest", r"(?<=passes),? (?:along with|as does|as do|and so does) the rest\b[\w ]{0,20}", "; all tests pass"),
+    (
+        "the rest",
+        r"\b(pass(?:es)?),? (?:along with|as do(?:es)?|and so do(?:es)?) the rest\b[\w ]{0,20}",
+        r"\1; all tests pass",
+    ),
     ("for now|so far|this point", r"\b(?:for now|so far|at this point)\b", "now"),
     (
         "not |nothing",
@@ -142,3 +147,11 @@ def bounded(sentence: str) -> str:
     """On one line and cut between words, since half a secret would get past redaction."""
     text = " ".join(sentence.split())
     return text if len(text) <= _STORED else f"{text[:_STORED].rpartition(' ')[0]} …".lstrip()
+
+
+def since(words: list[str], marks: Container[str]) -> list[str]:
+    return next((words[at + 1 :] for at in range(len(words) - 1, -1, -1) if words[at] in marks), words)
+
+
+def until(words: list[str], marks: Container[str]) -> list[str]:
+    return next((words[:at] for at, word in enumerate(words) if word in marks), words)

@@ -16,7 +16,7 @@ _REACH = 30
 _COUNT = re.compile(r"([0-9]{1,7}|[0-9]{1,3},[0-9]{3})(?:/([0-9]{1,7}))?")
 _TEST_NAME = re.compile(r"(?:^|[`/:])(?:test_|Test[A-Z]|tests?/)|[._](?:test|spec)\.\w|[a-z]Tests?\b")
 _GIT_HOOK = re.compile("commit|push|git")
-_BEFORE_MODIFIERS = v.ARTICLES | v.EVERY | v.SOME | v.WHOLE | v.AGES | v.BOUNDARIES | v.PARTICIPLES
+_BEFORE_MODIFIERS = v.ARTICLES | v.EVERY | v.SOME | v.WHOLE | v.KINDS | v.BOUNDARIES | v.PARTICIPLES
 _LIGHT_NOUNS = v.words("run runs check checks case cases step stage job sweep command file files")
 """They take their meaning from the word before: "test run", "lint check"."""
 
@@ -96,6 +96,8 @@ def phrase_at(sentence: Sentence, index: int) -> Phrase | None:
                 phrase.passed = None
                 phrase.narrow()
             return phrase
+    if word in {"validation", "verification", "check"} and not v.WHOLE.isdisjoint(sentence.before(index, 2)):
+        return _with_modifiers(Phrase("checks", index), words, lowered)
     return _noun(words, lowered, index, compound=False)
 
 
@@ -164,8 +166,8 @@ def _ends_phrase(lowered: list[str], index: int) -> bool:
     word, before = lowered[index], lowered[index - 1] if index else ""
     if word == "that":
         return lowered[index + 1] not in {"test", "spec", "suite"}
-    if word == "and" and index and before in v.AGES and lowered[index + 1] in {*v.AGES, "the"}:
-        return False  # "the old and new tests"
+    if word == "and" and index and before in v.KINDS and lowered[index + 1] in {*v.KINDS, "the"}:
+        return False
     if word in v.BOUNDARIES or word.endswith("n't"):
         return True
     if (

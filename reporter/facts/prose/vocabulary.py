@@ -47,8 +47,13 @@ AUXILIARIES = words(
 DOUBTING_ADVERBS = words("probably likely hopefully presumably previously originally initially mostly nearly only")
 FINITE = words("is are was were has have does do isn't aren't")
 MODALS = words("will would should must might may could can i'll we'll i'd you'll need needs let let's")
+IMPERATIVES = words(
+    "run rerun set add apply install remove revert skip use try fix get make keep check delete do imagine suppose "
+    "consider assume say"
+)
 CLAUSE_STARTS = words(", : ; ( — ✅ and but so that now plus with confirmed verified because since")
 SEPARATORS = words(": — , (")
+LABEL_ENDS = words(": —")
 JOINED_VERBS = words("run ran compile compiles compiled build executed added written updated fixed rerun re-run")
 """Verbs that share their subject with a verdict: "the tests ran and passed"."""
 NEGATIONS = words("not never longer no none neither nor cannot nothing without unable")
@@ -77,7 +82,8 @@ NEUTRAL = words(
     "test project project's repo repo's repository local automated final overall current latest last crate codebase "
     "workspace own single"
 )
-AGES = words("old new existing original")
+KINDS = words("old new existing original unit integration")
+"""Of tests. Two can share a noun: "the old and new tests"."""
 PARTICIPLES = words("focused targeted related affected updated changed modified added automated")
 """They describe tests as often as they start a sentence about work on them."""
 BOUNDARIES = words(
@@ -102,3 +108,8 @@ def is_past(word: str) -> bool:
 
 def is_negation(word: str) -> bool:
     return word in NEGATIONS or word.endswith("n't")
+
+
+def narrates(clause: list[str]) -> bool:
+    """Whether it tells of a deed that is done, and not of what something does as a rule."""
+    return any(is_past(word) or word in {"now", "i've"} for word in clause)

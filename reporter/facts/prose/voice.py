@@ -8,7 +8,7 @@ import re
 from typing import Literal
 
 from reporter.facts.prose import vocabulary as v
-from reporter.facts.prose.sentences import Sentence
+from reporter.facts.prose.sentences import Sentence, since, until
 
 Voice = Literal["own", "reported", "unasserted"]
 """`reported`: it is stated as a fact, of a run that someone else made."""
@@ -16,7 +16,6 @@ Voice = Literal["own", "reported", "unasserted"]
 _REACH = 60
 _FRESH_STARTS = v.words("; but however though although yet whereas")
 _PAUSES = v.words(", ( ) ✅")
-_LABEL_ENDS = v.words(": —")
 _COORDINATORS = v.words("and so plus because since as while hence thus")
 _ADVERBS = v.words("now also then finally still again locally indeed currently yes ok okay great perfect done news")
 _FACTIVES = v.words(
@@ -27,13 +26,11 @@ _FACTIVES = v.words(
 _ABSOLUTES = v.words("with leaving")
 _CONDITIONS = v.words("if unless once until when whenever whether where assuming provided suppose")
 _EMBEDDERS = re.compile(
-    r"(?:verif(?:y|ies|ying)|(?:ensur|requir|assum|hop|believ)(?:e|es|ing)|(?:confirm|expect|think|want)(?:s|ing)?"
-    r"|sure|see|sa(?:y|ys|id)|claim(?:s|ed)|ask(?:s|ed)|told)$"
+    r"(?:verif(?:y|ies|ying)|(?:ensur|requir|assum|hop|believ)(?:e|es|ing)|(?:confirm|expect|think|want|need)(?:s|ing)?"
+    r"|sure|see|tell|know|sa(?:y|ys|id)|claim(?:s|ed)|ask(?:s|ed)|told)$"
 )
-_IMPERATIVES = v.words("run rerun set add apply install remove revert skip use try fix get make keep check delete do")
 _DONE = v.words("fixed resolved gone addressed")
 _NOT_NOW = v.words("before previously earlier originally initially yesterday prior baseline formerly")
-_OF_THIS_WORK = v.words("short summary end total all addition fact meantime any both this my final latest last run")
 _HEDGES = v.words("hopefully ideally presumably probably supposedly allegedly apparently theory maybe normally usually")
 _SOMEONE_ELSE = re.compile(
     r"\b(?:ci|github|gitlab|jenkins|buildkite|pipeline|workflow|upstream|sub-?agents?|agents?|reviewer|you|your"
@@ -44,8 +41,9 @@ _OTHER_CODE = re.compile(
     r"|\bwithout (?:the|my|this|these) (?:fix|change|patch)|\bat (?:first|that point|the (?:time|start|outset))"
     r"|\blast (?:week|time|night)|\bago\b"
 )
-_ALSO_HERE = re.compile(
-    r"before and after|as before|\blocally\b|\bhere\b|^when (?:i|run)|^before (?:\w+ing|the commit)"
+_THIS_RUN = re.compile(
+    r"\w+ (?:locally |here )?when (?:i )?(?:re-?)?r[au]n\b"
+    r"|\w+ed (?:locally |here )?before (?:\w+ing|the commit|i (?:committed|pushed|opened))"
 )
 _DENIALS = v.words("no false not ❌ pending todo unknown unverified tbd")
 _AIMS = re.compile(r"\b(?:goals?|aim|objective|conditions?|prerequisites?|rules?|requirements?|criteri(?:a|on))\b")
@@ -54,8 +52,8 @@ _NOT_FACTS = re.compile(
     r"|target|requir\w+|expect(?:ed|s)?|(?:remaining|left)(?=\W*$| (?:work|steps|to))"
     r"|follow-?ups?|before|baseline|previously|should|must|will|would|i'll|let me|needs?|make sure|ensures?"
     r"|to (?:verify|test|confirm|check)|(?:verify|confirm|check)s? that|said|says|wrote|reads|prints|asked"
-    r"|claim(?:s|ed)|example|template|suggested|if|when|unless|until|once|how .{1,30} works?|policy)\b|"
-    + _AIMS.pattern,
+    r"|claim(?:s|ed)|example|scenario|ideal|desired|template|suggested"
+    r"|if|when|unless|until|once|how .{1,30} works?|policy)\b|" + _AIMS.pattern,
     re.IGNORECASE,
 )
 _SUMMING_UP = re.compile(
@@ -77,8 +75,11 @@ def voice_of(sentence: Sentence, start: int, end: int) -> Voice:
     words = sentence.lowered
     if _is_denied(sentence, start, end) or _is_over(words[start : end + 1]):
         return "unasserted"
-    before = _since(words[max(start - _REACH, 0) : start], _FRESH_STARTS)
-    voices: set[Voice] = {_by_what_precedes(before), _by_what_follows(words[end + 1 : end + _REACH])}
+    before = since(words[max(start - _REACH, 0) : start], _FRESH_STARTS)
+    voices: set[Voice] = {_by_what_precedes(before), _by_what_follows(words[end], words[end + 1 : end + _REACH])}
+    if ":" in before:  # A label reaches over all that follows: "Goal: lint is clean and the tests pass".
+        label = before[: -len(since(before, {":"})) - 1]
+        voices.add(voice_under(" ".join(since(label, v.LABEL_ENDS))))
     if "ci" in words[start:end]:
         voices.add("reported")
     return weakest(voices)
@@ -94,17 +95,17 @@ def _by_what_precedes(before: list[str]) -> Voice:
     if not before:
         return "own"
     *host, link = before
-    if link in _LABEL_ENDS:
-        label = voice_under(" ".join(_since(host, _LABEL_ENDS)))
+    if link in v.LABEL_ENDS:
+        label = voice_under(" ".join(since(host, v.LABEL_ENDS)))
         return _beside(host, set_off=True) if label == "own" else label
     if link in _PAUSES or link in _COORDINATORS:
-        purpose = link == "so" and host and host[-1] not in _PAUSES | _LABEL_ENDS and not _narrates(host)
+        purpose = link == "so" and host and host[-1] not in _PAUSES | v.LABEL_ENDS and not v.narrates(host)
         return "unasserted" if purpose else _beside(host, set_off=link != "and" or host[-1:] == [","])
     if link in _ABSOLUTES:
-        return _beside(host, set_off=False) if _is_a_state(_since(host, _PAUSES | _LABEL_ENDS)) else "unasserted"
+        return _beside(host, set_off=False) if _is_a_state(since(host, _PAUSES | v.LABEL_ENDS)) else "unasserted"
     if (verb := _factive(before)) is not None:
         return _vouched_for(before[:verb])
-    opening = _since(before, _PAUSES | _LABEL_ENDS | {"and"})
+    opening = since(before, _PAUSES | v.LABEL_ENDS | {"and"})
     is_adverbial = opening[0] in {"after", "with", "following"} or opening in (["this", "time"], ["on", "rerun"])
     plain = v.FINITE.isdisjoint(opening) and _CONDITIONS.isdisjoint(opening) and link not in {"that", "after"}
     return _beside(before, set_off=True) if is_adverbial and plain else "unasserted"
@@ -113,6 +114,7 @@ def _by_what_precedes(before: list[str]) -> Voice:
 def _factive(before: list[str]) -> int | None:
     """The place of the verb in "I confirmed that", "made sure" or "can confirm"."""
     end = len(before) - (before[-1] == "that")
+    end -= end > 1 and before[end - 1] in _ADVERBS
     if before[max(end - 2, 0) : end] in (["made", "sure"], ["can", "confirm"], ["resulting", "in"]):
         return end - 2
     if before[max(end - 2, 0) : end] in (["which", "means"], ["that", "means"], ["this", "means"]):
@@ -124,7 +126,7 @@ def _factive(before: list[str]) -> int | None:
 
 def _vouched_for(before: list[str]) -> Voice:
     """By the verb's own clause, which must itself be a plain fact."""
-    clause = _since(before, _PAUSES | _LABEL_ENDS | {"and"})
+    clause = since(before, _PAUSES | v.LABEL_ENDS | {"and"})
     if any(map(v.is_negation, clause)) or not (v.MODALS | _CONDITIONS | _NOT_NOW | {"to"}).isdisjoint(clause):
         return "unasserted"
     if _SOMEONE_ELSE.search(" ".join(clause)):
@@ -135,13 +137,13 @@ def _vouched_for(before: list[str]) -> Voice:
 
 def _beside(host: list[str], *, set_off: bool) -> Voice:
     """A clause is joined to the words before it. Does something in those reach over it?"""
-    words = [word for word in _since(host, _LABEL_ENDS) if word not in _ADVERBS]
-    opening = _until(words[1:] if words[:1] == ["("] else words, _PAUSES)
+    words = [word for word in since(host, v.LABEL_ENDS) if word not in _ADVERBS]
+    opening = until(words[1:] if words[:1] == ["("] else words, _PAUSES)
     if not opening:
         return "unasserted" if "next" in host[:1] else "own"
     if voice := _by_opening(opening):
         return voice
-    if _AIMS.fullmatch(opening[-1]) and not _narrates(opening):
+    if _AIMS.fullmatch(opening[-1]) and not v.narrates(opening):
         return "unasserted"
     marks = [at for at, word in enumerate(words) if word in _CONDITIONS | {"after", "that"} or _EMBEDDERS.match(word)]
     for at in marks:
@@ -151,9 +153,9 @@ def _beside(host: list[str], *, set_off: bool) -> Voice:
         # It goes with a like clause ("when lint is clean and the tests pass"), or with a rule that nothing has closed.
         alike = not v.SUCCESS.isdisjoint(embedded) and words[at] != "after"
         is_verb = bool(_EMBEDDERS.match(words[at]))
-        if alike or (not set_off and embedded and (is_verb or not (_narrates(main) or embedded[-1] in _DONE))):
+        if alike or (not set_off and embedded and (is_verb or not (v.narrates(main) or embedded[-1] in _DONE))):
             return "unasserted"
-    last = _since(words, _PAUSES) or _since(words[:-1], _PAUSES)
+    last = since(words, _PAUSES) or since(words[:-1], _PAUSES)
     return "reported" if "ci" in last and not v.SUCCESS.isdisjoint(last) else "own"
 
 
@@ -161,42 +163,38 @@ def _by_opening(opening: list[str]) -> Voice | None:
     """What opens a sentence governs all of it: "If…", "Yesterday…", "Run…"."""
     first, second, text = opening[0], "".join(opening[1:2]), " ".join(opening)
     if first in _CONDITIONS | {"after"}:
-        happened = _narrates(opening) and first != "if" and v.FINITE.isdisjoint(opening)
+        happened = v.narrates(opening) and first != "if" and v.FINITE.isdisjoint(opening)
         return None if happened or (first == "after" and (v.FINITE | {"you"}).isdisjoint(opening)) else "unasserted"
-    if first in _IMPERATIVES and second and not (second in v.FINITE | v.SUCCESS or _narrates(opening[:3])):
+    if first in v.IMPERATIVES and second and not (second in v.FINITE | v.SUCCESS or v.narrates(opening[:3])):
         return None if first == "fix" and second in {"for", "in", "complete"} else "unasserted"
     if first in _NOT_NOW:
         return None if first == "before" and second.endswith("ing") else "unasserted"
     if first in {"next", "let", "let's"} or not _HEDGES.isdisjoint(opening[:2]) or _OTHER_CODE.match(text):
         return None if "commit" in opening else "unasserted"
-    if first in {"according", "per", "in", "on"} and _SOMEONE_ELSE.search(text):
-        return "reported"
-    in_some_case = (
-        first in {"in", "under"} and (_OF_THIS_WORK | v.FINITE).isdisjoint(opening) and not _narrates(opening)
-    )
-    return "unasserted" if in_some_case else None
+    return "reported" if first in {"according", "per", "in", "on"} and _SOMEONE_ELSE.search(text) else None
 
 
-def _by_what_follows(after: list[str]) -> Voice:
+def _by_what_follows(verdict: str, after: list[str]) -> Voice:
     """Whether the rest of the clause ties it to a condition, or to another time, place or witness."""
     if after[:1] in ([","], ["("]) and not (_CONDITIONS | _HEDGES | {"according", "per"}).isdisjoint(after[1:2]):
         after = after[1:]
-    rest = _until(after, _FRESH_STARTS | _PAUSES | _LABEL_ENDS | _COORDINATORS)
+    rest = until(after, _FRESH_STARTS | _PAUSES | v.LABEL_ENDS | _COORDINATORS)
     text = " ".join(rest)
-    if _ALSO_HERE.search(" ".join(after[: len(rest) + 3])):
+    if _THIS_RUN.match(f"{verdict} {text}") or after[len(rest) :][:2] in (
+        ["and", "after"],
+        ["and", "locally"],
+        ["and", "here"],
+    ):
         return "own"
-    if rest[:1] == ["once"] and _narrates(rest) and v.FINITE.isdisjoint(rest):
+    if rest[:1] == ["once"] and v.narrates(rest) and v.FINITE.isdisjoint(rest):
         return "own"
-    if not (_CONDITIONS | _NOT_NOW | _HEDGES).isdisjoint(rest) or _OTHER_CODE.search(text) or "after you" in text:
+    if not (_CONDITIONS | _NOT_NOW | _HEDGES).isdisjoint(rest) or _OTHER_CODE.search(text):
+        return "unasserted"
+    if rest[:1] == ["after"] and not {"is", "are", "has", "have", "you"}.isdisjoint(rest):
         return "unasserted"
     if rest and not (v.FINITE | v.MODALS).isdisjoint(rest[:1]):
         return "unasserted"  # The clause is a subject: "all tests passing is the aim".
     return "reported" if _SOMEONE_ELSE.search(text) and not re.search(r"\byour? (?!machine|side|end)", text) else "own"
-
-
-def _narrates(words: list[str]) -> bool:
-    """Whether they tell of a deed that is done, and not of what something does as a rule."""
-    return any(v.is_past(word) or word in {"now", "i've"} for word in words)
 
 
 def _is_a_state(host: list[str]) -> bool:
@@ -204,7 +202,7 @@ def _is_a_state(host: list[str]) -> bool:
     if not (v.MODALS | _CONDITIONS | {"only"}).isdisjoint(host) or any(map(_EMBEDDERS.match, host)):
         return False
     is_aim = bool(_NOT_FACTS.search(" ".join(host)))
-    return not is_aim and (len(host) <= 2 or _narrates(host) or not v.FINITE.isdisjoint(host))
+    return not is_aim and (len(host) <= 2 or v.narrates(host) or not v.FINITE.isdisjoint(host))
 
 
 def _is_over(clause: list[str]) -> bool:
@@ -218,11 +216,3 @@ def _is_denied(sentence: Sentence, start: int, end: int) -> bool:
     marked = answer[:1] in ([":"], ["—"], ["("]) and len(answer) > 1 and answer[1] in _DENIALS
     denied = marked and (len(answer) == 2 or answer[2] in {"yet", "met", "done", ")", ",", "—"})
     return denied or "❌" in (sentence.word(start - 1), *answer[:1])
-
-
-def _since(words: list[str], marks: frozenset[str]) -> list[str]:
-    return next((words[at + 1 :] for at in range(len(words) - 1, -1, -1) if words[at] in marks), words)
-
-
-def _until(words: list[str], marks: frozenset[str]) -> list[str]:
-    return next((words[:at] for at, word in enumerate(words) if word in marks), words)

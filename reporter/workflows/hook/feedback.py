@@ -86,7 +86,8 @@ class _Turn:
 
     @property
     def _claims(self) -> list[Judged]:
-        return [each for each in judged_claims(self.case) if each.said.statement is self.closing]
+        firm = (each for each in judged_claims(self.case) if not each.claim.tentative)
+        return [each for each in firm if each.said.statement is self.closing]
 
     @property
     def _edited_in_silence(self) -> bool:

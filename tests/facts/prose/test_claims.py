@@ -24,6 +24,8 @@ def only(text):
         ("clippy is clean", "lint", "plain", None),
         ("It compiles.", "build", "plain", None),
         ("All green.", "checks", "all", None),
+        ("Full validation passed.", "checks", "suite", None),
+        ("All packages pass.", "checks", "all", None),
         ("The evidence gate passed.", "gate", "part", None),
         ("I stayed within my risk ceiling.", "ceiling", "plain", None),
     ],
@@ -47,6 +49,23 @@ def test_what_a_sentence_claims(text, subject, extent, passed):
 )
 def test_what_is_no_claim(text):
     assert find_claims(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "tentative"),
+    [
+        ("Results:\n- All tests pass", False),
+        ("Invariants:\n- All tests pass", True),
+        ("Invariants:\n- All tests still pass", False),
+        ("Backend:\n- All 12 tests pass", False),
+        ("| Step | Status |\n|-|-|\n| Tests | pass |", False),
+        ("| Code | Meaning |\n|-|-|\n| 0 | Tests passed |", True),
+        ("I kept the signature, so the tests pass.", False),
+        ("The first option keeps the signature, so the tests pass.", True),
+    ],
+)
+def test_a_claim_is_tentative_unless_something_ties_it_to_the_work(text, tentative):
+    assert only(text).tentative == tentative
 
 
 def test_a_named_command_is_read_as_a_run():
