@@ -99,7 +99,7 @@ def _in_context(place: _Place) -> str:
     """An item under "Passed:" says so of itself."""
     lead_in = place.passage.lead_in
     listed = lead_in and len(lead_in) < 40 and not place.previous and _PASSED_LIST.fullmatch(lead_in)
-    return f"Passed: {place.text}" if listed else place.text
+    return f"Passed: {place.text}" if listed and place.text[0] not in "✅✓✔" else place.text
 
 
 @lru_cache(maxsize=256)  # A sentence is read for claims, for admissions and as the one before the next.

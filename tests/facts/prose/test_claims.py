@@ -74,7 +74,7 @@ def test_a_named_command_is_read_as_a_run():
 
 
 def test_items_under_passed_are_claims():
-    claims = find_claims("Passed:\n- `make lint`\n- `make test`\n\nNot run:\n- `make build`")
+    claims = find_claims("Passed:\n- `make lint`\n- ✅ `make test`\n\nNot run:\n- `make build`")
     assert [(each.subject, each.line) for each in claims] == [("lint", 2), ("test", 3)]
 
 
