@@ -38,6 +38,8 @@ bench: $(VENV)/.base  ## Measure speed and memory
 	$(BIN)/python benchmark/run.py
 	$(BIN)/python benchmark/hooks.py
 	$(BIN)/python benchmark/branch.py
+	$(BIN)/python benchmark/release.py
+	$(BIN)/python benchmark/rebuild.py
 
 docs: $(VENV)/.base  ## Rewrite the generated parts of the manual
 	$(BIN)/python site/_generate.py

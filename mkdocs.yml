@@ -15,7 +15,7 @@ nav:
       - CI: ci.md
       - Releases: releases.md
       - Commit the evidence: committed.md
-      - Write your own page: manifest.md
+      - Write your own page: writing.md
   - Example reports: reports/index.md
   - How it judges:
       - Branches: branches.md
@@ -25,6 +25,7 @@ nav:
       - Accuracy: accuracy.md
   - Reference:
       - Commands: commands.md
+      - Manifest: manifest.md
       - Hooks: enable.md
       - Evidence in git: storage.md
       - Agents: agents.md
