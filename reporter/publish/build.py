@@ -1,4 +1,4 @@
-"""The strict MkDocs build. The config is plain and uses no plugin of ours, so other generators can build it too."""
+"""The strict MkDocs build. Our plugins only make it quicker, and the config names none: any generator builds it."""
 
 import logging
 from pathlib import Path
@@ -8,6 +8,7 @@ from mkdocs.config import load_config
 from mkdocs.exceptions import MkDocsException
 
 from reporter.model.errors import ReporterError
+from reporter.publish.blocks import Blocks
 from reporter.publish.cache import Cache
 from reporter.publish.pages import Look
 from reporter.publish.reuse import Reuse
@@ -37,13 +38,16 @@ def write_config(project: Path, look: Look) -> None:
 def build(project: Path, look: Look, cache: Cache) -> None:
     """Build `project`'s docs folder into its site folder. Any warning fails the build."""
     write_config(project, look)
-    users_config = look.templates and (look.templates / _CONFIG_TEMPLATE).exists()  # It may tie the pages together.
+    # A config of the user's may tie the pages together, or extend their Markdown.
+    users_config = look.templates and (look.templates / _CONFIG_TEMPLATE).exists()
     reuse = Reuse(cache, (project / CONFIG_FILE).read_text("utf-8"), independent=not users_config)
     complaints, log = _Complaints(), logging.getLogger("mkdocs")
     log.addHandler(complaints)
     try:
         config = load_config(str(project / CONFIG_FILE), strict=True)
-        config.plugins["reporter"] = reuse
+        config.plugins["reporter/reuse"] = reuse
+        if not users_config:
+            config.plugins["reporter/blocks"] = Blocks()
         config.plugins.on_startup(command="build", dirty=False)
         try:
             mkdocs_build(config)

@@ -22,7 +22,7 @@ class Project:
         self.evidence, self.templates, self.name = root / "evidence", root / "templates", "Shop"
         patch.setenv(cache.CACHE_VARIABLE, str(root / "cache"))
         summarise, render = reports.summarise, Page.render
-        patch.setattr(reports, "summarise", lambda name, *rest: self.rendered.append(name) or summarise(name, *rest))
+        patch.setattr(reports, "summarise", lambda of, *rest: self.rendered.append(of.name) or summarise(of, *rest))
         patch.setattr(Page, "render", lambda page, *rest: self.built.append(page.url) or render(page, *rest))
 
     def build(self, name="html", **look):
