@@ -240,3 +240,11 @@ def test_an_agents_damaged_store_is_passed_over(shop):
     verdict = shop.commit().verdict()
     assert verdict.outcome == "pass"
     assert any("OpenCode were passed over" in each.text for each in verdict.case.records.limits)
+
+
+def test_a_fork_does_not_count_its_parents_steps_again(shop):
+    parent, fork = shop.claude().fix().test().say("Both tests pass."), shop.claude()
+    fork.rows = [row | {"sessionId": fork.id} for row in parent.rows]
+    fork.ask("Is that all?").say("Yes.")
+    verdict = shop.commit().verdict()
+    assert (verdict.outcome, verdict.counts.commands) == ("pass", 1)

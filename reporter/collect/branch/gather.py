@@ -27,7 +27,7 @@ from reporter.model.change import GIT, Contribution
 from reporter.model.errors import ReporterError
 from reporter.model.evidence import Records
 from reporter.model.provenance import Limit
-from reporter.model.session import Command
+from reporter.model.session import Command, Step
 from reporter.sources.source import Source
 from reporter.storage.git.program import Repository
 from reporter.storage.git.shipment import Shipment
@@ -111,8 +111,10 @@ class BranchSubject(BranchView):
             turns = [TurnCutter(each, self.places, self.notes, ownership).turns() for each in surveys]
             belonging = Belonging((turn for each in turns for turn in each), ownership, saw_the_change)
             chosen = [belonging.steps(each) for each in turns]
-        for candidate, records, steps in zip(candidates, surveys, chosen, strict=True):
-            if steps:
+        marks = [set(map(_mark, steps)) for steps in chosen]
+        for candidate, records, steps, own in zip(candidates, surveys, chosen, marks, strict=True):
+            # A fork opens with a copy of its parent's rows. If it holds them all, the parent adds nothing.
+            if steps and not any(own < other for other in marks):
                 yield candidate, Share(records, steps, self.past.names)
 
     def _note_if_removed(self, cwd: str, branch: str | None) -> None:
@@ -121,6 +123,11 @@ class BranchSubject(BranchView):
         with suppress(OSError, ValueError):
             if location and branch and branch not in location.head.branches and not Path(cwd).exists():
                 self.places.add_removed(Path(cwd))
+
+
+def _mark(step: Step) -> object:
+    """The same for a step and its copy in another session. With no time, nothing shows that it is one."""
+    return (type(step), step.at, step.step) if step.at else id(step)
 
 
 def _nothing_to_report(shipment: Shipment) -> NothingToReport:
