@@ -204,3 +204,12 @@ def test_codex_session_in_a_worktree_of_its_own_is_found(home, repository):
     session = Codex("codex", str(home / ".codex/worktrees/c5/shop"), on(2), git={"commit_hash": "1a"}).runs("pytest")
     wanted = session.save(home / ".codex/sessions")
     assert find_latest(repository, home, {}).inputs == [wanted]
+
+
+def test_one_agents_damaged_store_hides_no_other(home, project):
+    database = home / ".local/share/opencode/opencode.db"
+    database.parent.mkdir(parents=True)
+    database.write_bytes(b"SQLite format 3\0" + b"\xff" * 200)
+    session = claude(home / ".claude", project, 1)
+    found = find_latest(project, home, {})
+    assert (found.inputs, "OpenCode were passed over" in found.description) == ([session], True)

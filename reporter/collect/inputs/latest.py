@@ -29,29 +29,35 @@ def find_latest(project: Path, home: Path, environ: Mapping[str, str]) -> Latest
     places = list(session_stores.ask(home, environ))
     root = repository_of(project, home)
     trees = WorkingTrees(root or project, is_repository=bool(root))
-    sessions = _sessions(places, trees.hold)
+    sessions, unreadable = _sessions(places, trees.hold)
     if not sessions and not root:  # Nothing marks where the project begins, but a session that began above here does.
-        sessions = _sessions(places, _above(project, home))
+        sessions, unreadable = _sessions(places, _above(project, home))
     if not sessions:
         runtimes, folders, settings = (
             ", ".join(dict.fromkeys(str(getattr(place, key)) for place in places))
             for key in ("runtime", "folder", "setting")
         )
         raise ReporterError(
-            f"No session of {runtimes} that began in {root or project} was found in {folders}.",
+            f"No session of {runtimes} that began in {root or project} was found in {folders}.{unreadable}",
             f"Run this where the agent worked, or name the session's file. {settings} say where else to look.",
         )
     chosen, remark = choose(sessions, trees, environ)
     found, companions = chosen.stored, chosen.companions
     states = dict(project_state.ask([Path(found.cwd), project, root or project], home, environ))
     inputs = [found.path, *companions, *(path for paths in states.values() for path in paths)]
-    return Latest(inputs, found.id if found.in_store else None, f"{_describe(chosen, list(states))} {remark}".rstrip())
+    description = f"{_describe(chosen, list(states))} {remark}".rstrip() + unreadable
+    return Latest(inputs, found.id if found.in_store else None, description)
 
 
-def _sessions(places: list[SessionStore], wanted: Wanted) -> list[Prospect]:
-    """The newest first."""
-    found = [Prospect(place, each) for place in places for each in place.sessions(wanted)]
-    return sorted(found, key=lambda each: (each.stored.active, each.stored.path), reverse=True)
+def _sessions(places: list[SessionStore], wanted: Wanted) -> tuple[list[Prospect], str]:
+    """The newest first, and a sentence for each agent whose store is damaged: it must not hide the others'."""
+    found, unreadable = list[Prospect](), ""
+    for place in places:
+        try:
+            found += [Prospect(place, each) for each in place.sessions(wanted)]
+        except ReporterError as error:
+            unreadable += f" The sessions of {place.runtime} were passed over. {error.problem}"
+    return sorted(found, key=lambda each: (each.stored.active, each.stored.path), reverse=True), unreadable
 
 
 def repository_of(folder: Path, home: Path) -> Path | None:
