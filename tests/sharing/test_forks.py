@@ -155,7 +155,7 @@ def test_a_label_that_lies_finds_nothing(author, gate):
 @given(st.text())
 def test_any_branchs_name_makes_one_safe_folder(branch):
     label = entries.Label(stored_at="2026-01-01T00:00:00Z", branch=branch)
-    name = entries.Entry("a" * 20, refs.OWN, "", label, "").name
+    name = entries.StoredBundle("a" * 20, refs.OWN, "", label, "").name
     assert name[0] not in ".-"
     assert name.replace(".", "").replace("-", "").replace("_", "").isalnum()
     assert name.isascii()

@@ -15,7 +15,7 @@ from reporter.model.resolutions import Condition
 T = TypeVar("T")
 
 
-class Reading(NamedTuple):
+class SeenValue(NamedTuple):
     """One value that a selector looked at."""
 
     failed: Condition | None
@@ -24,7 +24,7 @@ class Reading(NamedTuple):
     """Few are ever needed, so most are never made."""
 
 
-class Contents:
+class ValueFinder:
     def __init__(self, selector: Selector, excerpts: Excerpts) -> None:
         self._selector, self._excerpts = selector, excerpts
         self.path = _compiled(JsonPath, "at", selector.at)
@@ -34,20 +34,20 @@ class Contents:
     def has_text(self, texts: Iterable[str]) -> bool:
         return not self.text or any(map(self.text.find, texts))
 
-    def in_text(self, text: str) -> Iterator[Reading]:
+    def in_text(self, text: str) -> Iterator[SeenValue]:
         assert self.text
         for span, taken in self.text.captures(text):
             failed: Condition | None = None if within_bounds(taken, self._selector) else "value"
-            yield Reading(failed, taken, partial(self._excerpts.around, text, span))
+            yield SeenValue(failed, taken, partial(self._excerpts.around, text, span))
 
-    def in_json(self, document: Any, *, is_environment: bool = False) -> Iterator[tuple[Node, Reading]]:
+    def in_json(self, document: Any, *, is_environment: bool = False) -> Iterator[tuple[Node, SeenValue]]:
         """Each node has only the part that its excerpt shows. Raises RecursionError."""
         assert self.path
         for whole in self.path.nodes(document):
             part = self._selector.has_subset and part_asked_for(whole.value, self._selector.contains)
             node = replace(whole, value=part) if part else whole
             excerpt = partial(self._excerpts.value, node, is_environment=is_environment)
-            yield node, Reading(None if self._accepts(whole.value) else "value", node.value, excerpt)
+            yield node, SeenValue(None if self._accepts(whole.value) else "value", node.value, excerpt)
 
     def _accepts(self, value: Any) -> bool:
         selector = self._selector

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from reporter.collect.assertions.contents import Contents, Reading, as_text
+from reporter.collect.assertions.contents import SeenValue, ValueFinder, as_text
 from reporter.collect.assertions.documents import NotJsonError, printed_documents, strings_in
 from reporter.collect.assertions.excerpts import WITHHELD, Excerpts, event_label, printed
 from reporter.collect.assertions.ordering import Lane, Mark
@@ -28,14 +28,14 @@ class Search:
         self.role = assertion.role if assertion and assertion.is_quotation else None
         kept = _KEPT_FOR_AN_EXCERPT if self.role == "excerpt" else KEPT
         self.tally = Tally(getattr(selector, self.subject), ordered=bool(assertion and assertion.order), kept=kept)
-        self.contents = Contents(selector, excerpts)
+        self.contents = ValueFinder(selector, excerpts)
         self._events = 0
         self.saw_task = False
 
     def looks_in(self, source: str) -> bool:
         return not self.selector.source or fits_path(source, self.selector.source)
 
-    def take(self, mark: Mark, readings: Iterable[Reading], sight: Callable[[], Sighting]) -> Condition | None:
+    def take(self, mark: Mark, readings: Iterable[SeenValue], sight: Callable[[], Sighting]) -> Condition | None:
         """Count one thing by the values in it. Gives the condition that failed, if none of them would do."""
         miss, matched = None, False
         for reading in readings:
@@ -94,9 +94,9 @@ class Search:
         if failed := self.take(mark, self._read_result(command), sight):
             self._note_lost_result(command, failed)
 
-    def _read_result(self, command: Command) -> Iterator[Reading]:
+    def _read_result(self, command: Command) -> Iterator[SeenValue]:
         line, output, contents = command.text, printed(command), self.contents
-        whole = Reading(None, output, partial(self.excerpts.output, line, output))
+        whole = SeenValue(None, output, partial(self.excerpts.output, line, output))
         if command.state == "refused":
             yield whole._replace(failed="refused")
         elif self.selector.exit not in (None, command.exit_code):
@@ -116,7 +116,7 @@ class Search:
                 each._replace(excerpt=shown.get(each.value, lambda: WITHHELD)) for each in contents.in_text(output)
             )
 
-    def _read_json(self, documents: Iterable[Any], record: Record, is_environment: bool = False) -> Iterator[Reading]:
+    def _read_json(self, documents: Iterable[Any], record: Record, is_environment: bool = False) -> Iterator[SeenValue]:
         try:
             for document in documents:
                 yield from (each for _, each in self.contents.in_json(document, is_environment=is_environment))
@@ -155,22 +155,22 @@ class Search:
 
         # The rows of a log that git has merged are not in the order of their times.
         mark = Mark(event.ref, lane_of(event), "event", (event.at.timestamp(), self._events), event.at, event)
-        self.take(mark, self._read_row(event, row) if is_of_task else [Reading("task", None, str)], sight)
+        self.take(mark, self._read_row(event, row) if is_of_task else [SeenValue("task", None, str)], sight)
 
-    def _read_row(self, event: Event, row: object) -> Iterator[Reading]:
+    def _read_row(self, event: Event, row: object) -> Iterator[SeenValue]:
         if not self.contents.has_text(strings_in(row)):
-            yield Reading("text", None, str)
+            yield SeenValue("text", None, str)
         elif self.contents.path:
-            yield Reading("at", None, str)
+            yield SeenValue("at", None, str)
             yield from self._read_json([row], event)
         elif self.contents.text:
             yield from (each for text in strings_in(row) for each in self.contents.in_text(text))
         else:
             yield self._by_label(event_label(event))
 
-    def _by_label(self, label: str) -> Reading:
+    def _by_label(self, label: str) -> SeenValue:
         """A thing with nothing in it to quote. A value needs an excerpt to stand in."""
-        return Reading(None, label, partial(self.excerpts.label, label) if self.role == "value" else str)
+        return SeenValue(None, label, partial(self.excerpts.label, label) if self.role == "value" else str)
 
     def sight(self, record: Record) -> Sighting:
         """What a record is, without its output."""
@@ -189,11 +189,11 @@ def lane_of(record: Record) -> Lane:
     return record.ref.source, getattr(record, "session", None)
 
 
-def _with_excerpt(sight: Callable[[], Sighting], reading: Reading) -> Sighting:
+def _with_excerpt(sight: Callable[[], Sighting], reading: SeenValue) -> Sighting:
     return sight().model_copy(update={"excerpt": reading.excerpt()})
 
 
-def _with_value(sight: Callable[[], Sighting], reading: Reading) -> Sighting:
+def _with_value(sight: Callable[[], Sighting], reading: SeenValue) -> Sighting:
     text = as_text(reading.value).strip()
     fits_a_sentence = 0 < len(text) <= LONGEST_VALUE and "\n" not in text
     return _with_excerpt(sight, reading).model_copy(update={"value": text if fits_a_sentence else None})

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from reporter.collect.assertions.comparisons import same_json
-from reporter.collect.assertions.contents import Reading
+from reporter.collect.assertions.contents import SeenValue
 from reporter.collect.assertions.documents import NotJsonError, source_documents, strings_in
 from reporter.collect.assertions.excerpts import WITHHELD, named
 from reporter.collect.assertions.ordering import Mark
@@ -48,7 +48,7 @@ class SourceSearch:
         else:
             self._tally.match(self._mark(whole), lambda: Sighting(ref=whole))
 
-    def _take(self, ref: Ref, readings: Iterable[Reading]) -> None:
+    def _take(self, ref: Ref, readings: Iterable[SeenValue]) -> None:
         self._search.take(self._mark(ref), readings, partial(Sighting, ref=ref))
 
     def _look_inside(self) -> None:
@@ -65,7 +65,7 @@ class SourceSearch:
         except (NotJsonError, RecursionError):
             self._tally.gap(self._lane, self._source.ref(), "not all of it is JSON that `at` can look into")
 
-    def _value(self, node: Node, reading: Reading, document: Any) -> str:
+    def _value(self, node: Node, reading: SeenValue, document: Any) -> str:
         self._excerpts.learn(json.dumps(document, ensure_ascii=False))
         return reading.excerpt() if self._may_show(node.value) else named(node, WITHHELD)
 
@@ -93,7 +93,7 @@ class SourceSearch:
             return
         text = plain(self._source.whole().decode("utf-8-sig", errors="replace")).strip("\n")
         excerpt = partial(self._excerpts.lines, text) if self._stored is None else lambda: WITHHELD
-        self._take(ref, [Reading(None, text, excerpt)])
+        self._take(ref, [SeenValue(None, text, excerpt)])
 
     def _read_lines(self) -> None:
         contents, recent = self._search.contents, deque[bytes](maxlen=_LINES_BEFORE)
@@ -108,7 +108,7 @@ class SourceSearch:
                 readings = (each._replace(excerpt=partial(self._line, each, before)) for each in contents.in_text(text))
                 self._take(self._source.ref(number), readings)
 
-    def _line(self, reading: Reading, recent: Iterable[bytes]) -> str:
+    def _line(self, reading: SeenValue, recent: Iterable[bytes]) -> str:
         self._excerpts.learn(b"".join(recent).decode(errors="replace"))
         return reading.excerpt() if self._stored is None else WITHHELD
 

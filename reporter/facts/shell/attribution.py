@@ -16,13 +16,13 @@ from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.invocation import Invocation
 from reporter.facts.shell.owners import hook_run, shows_only_source, stored_text, unknown_run
 from reporter.facts.shell.programs import INTERPRETERS
-from reporter.facts.shell.sections import Section, is_cut, loses_the_end
+from reporter.facts.shell.sections import OutputSection, is_cut, loses_the_end
 from reporter.model.verification import TestSummary
 
 Run = tuple[ShellCall, Invocation]
 
 
-def attribute(section: Section) -> dict[ShellCall, tuple[Invocation, TestSummary]]:
+def attribute(section: OutputSection) -> dict[ShellCall, tuple[Invocation, TestSummary]]:
     """Each call that printed a summary, with what it is taken to have run."""
     runs = [(call, run) for call in section.calls if (run := call.run) and not run.idle]
     runs = [(call, run) for call, run in runs if run.kind == "test" or run.opaque]

@@ -11,15 +11,15 @@ _LINE_COUNT = re.compile(r"(?:-n ?|-|--lines[= ])([0-9]{1,9})")
 
 
 @dataclass(slots=True)
-class Section:
+class OutputSection:
     calls: list[ShellCall]
     text: str
     """In `plain` form."""
 
 
-def sections(calls: tuple[ShellCall, ...], text: str, *, divide: bool) -> list[Section]:
+def sections(calls: tuple[ShellCall, ...], text: str, *, divide: bool) -> list[OutputSection]:
     """The output without what the line itself echoed. With `divide`, each such heading starts a section."""
-    found = [Section([], "")]
+    found = [OutputSection([], "")]
     position, headings = 0, 0
     for call in calls:
         heading = echoed(call) if headings < _MOST_HEADINGS else ""
@@ -29,7 +29,7 @@ def sections(calls: tuple[ShellCall, ...], text: str, *, divide: bool) -> list[S
             position = start + len(heading) + 1
             if divide and not call.repeated:
                 found[-1].text += "\n"
-                found.append(Section([], ""))
+                found.append(OutputSection([], ""))
         found[-1].calls.append(call)
     found[-1].text += text[position:]
     return found

@@ -14,7 +14,7 @@ from reporter.facts.shell.echoes import Read, read_echoes
 from reporter.facts.shell.invocation import Invocation
 from reporter.facts.shell.line import ShellLine
 from reporter.facts.shell.owners import hook_run, paths_shown, stored_text, unknown_run
-from reporter.facts.shell.sections import Section, is_cut, sections
+from reporter.facts.shell.sections import OutputSection, is_cut, sections
 from reporter.facts.shell.silence import shows_no_failure
 from reporter.facts.shell.tasks import family_of_task, kind_of
 from reporter.facts.shell.tools import PROGRAMS, TOOLS
@@ -53,7 +53,7 @@ def read_runs(line: ShellLine, output: str) -> list[tuple[ShellCall, Verificatio
     return sorted(found, key=lambda each: order[each[0]])
 
 
-def _read_summaries(part: Section, read: Read) -> list[Run]:
+def _read_summaries(part: OutputSection, read: Read) -> list[Run]:
     printed, runs = attribute(part), []
     for call in part.calls:
         run, summary = printed.get(call, (call.run, None))
@@ -106,7 +106,7 @@ def _hook_manager(call: ShellCall) -> Invocation | None:
     return call.run if call.run and (tool := TOOLS.get(call.run.tool)) and tool.everything else None
 
 
-def _read_hook_steps(part: Section, read: Read) -> list[tuple[ShellCall, Verification]]:
+def _read_hook_steps(part: OutputSection, read: Read) -> list[tuple[ShellCall, Verification]]:
     """A run for each check that a hook manager names, unless that step's summary has made one."""
     hooks = [(call, run) for call in part.calls if (run := hook_run(call) or _hook_manager(call))]
     if not hooks or stored_text(part.calls):

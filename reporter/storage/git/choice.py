@@ -7,7 +7,7 @@ from functools import cached_property
 from reporter.model.code import path_digest
 from reporter.model.documentation import is_documentation
 from reporter.model.label import Label
-from reporter.storage.git.entries import Entry
+from reporter.storage.git.entries import StoredBundle
 
 File = tuple[str, str | None]
 """A path's digest, and the id of its content."""
@@ -16,13 +16,13 @@ File = tuple[str, str | None]
 class Finder:
     """Finds the bundles of a change by its content, in time that does not grow with the store."""
 
-    def __init__(self, entries: Sequence[Entry]) -> None:
-        self._holding: dict[File, list[Entry]] = {}
+    def __init__(self, entries: Sequence[StoredBundle]) -> None:
+        self._holding: dict[File, list[StoredBundle]] = {}
         for entry in entries:
             for file in entry.label.files.items():
                 self._holding.setdefault(file, []).append(entry)
 
-    def covering(self, changed: Mapping[str, str | None]) -> list[Entry]:
+    def covering(self, changed: Mapping[str, str | None]) -> list[StoredBundle]:
         """The bundles that have each changed file of code as it is here, oldest first, but for repeats.
 
         One may also hold files that the change lacks: `BranchChange.moved` says whether it still stands.
@@ -43,7 +43,7 @@ class Lineage:
     names: Collection[str]
     """Empty on a detached head at which no branch ends."""
 
-    def among(self, entries: Iterable[Entry]) -> list[Entry]:
+    def among(self, entries: Iterable[StoredBundle]) -> list[StoredBundle]:
         return latest([each for each in entries if self.holds(each.label)])
 
     @cached_property
@@ -61,12 +61,12 @@ class Lineage:
         return shares_content and not self.names
 
 
-def latest(entries: Sequence[Entry]) -> list[Entry]:
+def latest(entries: Sequence[StoredBundle]) -> list[StoredBundle]:
     """Without those that a later report on the same work replaced. Both lists are oldest first."""
     return _unrepeated(entries, same_content=False)
 
 
-def _unrepeated(entries: Sequence[Entry], *, same_content: bool) -> list[Entry]:
+def _unrepeated(entries: Sequence[StoredBundle], *, same_content: bool) -> list[StoredBundle]:
     """A later bundle replaces one only if it has all its sessions, so nobody's report hides another's."""
     later: dict[Hashable, set[frozenset[str]]] = {}
     kept = []

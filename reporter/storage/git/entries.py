@@ -50,7 +50,7 @@ class Damaged(Copy):
 
 
 @dataclass(frozen=True)
-class Entry(Copy):
+class StoredBundle(Copy):
     """A stored bundle."""
 
     label: Label
@@ -65,7 +65,7 @@ class Entry(Copy):
         return f"{branch or 'stored'}-{self.id[:8]}"
 
 
-def read_copies(repository: Repository, copies: list[Copy]) -> Iterator[Withdrawn | Damaged | Entry]:
+def read_copies(repository: Repository, copies: list[Copy]) -> Iterator[Withdrawn | Damaged | StoredBundle]:
     trees = _trees(repository, {each.commit for each in copies})
     names = (f"{tree.id}:{name}" for tree in trees.values() for name in (LABEL_FILE, BUNDLE_FILE))
     files = {name: each for name, each in headers(repository, names).items() if each.kind == "blob"}
@@ -103,7 +103,9 @@ def _small(found: Mapping[str, Header], kind: str) -> dict[str, Header]:
     return {name: each for name, each in found.items() if each.kind == kind and each.size <= _MAX_WRAPPER_BYTES}
 
 
-def _labelled(repository: Repository, waiting: Mapping[str, list[tuple[Copy, Header]]]) -> Iterator[Damaged | Entry]:
+def _labelled(
+    repository: Repository, waiting: Mapping[str, list[tuple[Copy, Header]]]
+) -> Iterator[Damaged | StoredBundle]:
     for blob, data in contents(repository, waiting):
         try:
             label = Label.model_validate_json(data)
@@ -111,7 +113,7 @@ def _labelled(repository: Repository, waiting: Mapping[str, list[tuple[Copy, Hea
             yield from (_damaged(copy, "its label is not valid") for copy, _ in waiting[blob])
             continue
         for copy, bundle in waiting[blob]:
-            entry = Entry(copy.id, copy.origin, copy.commit, label, bundle.id)
+            entry = StoredBundle(copy.id, copy.origin, copy.commit, label, bundle.id)
             if bundle.size > MAX_STORED_BYTES:
                 entry = replace(entry, problem=f"it is larger than {MAX_STORED_BYTES // MIB} MiB")
             elif not bundle.id.startswith(copy.id):

@@ -8,11 +8,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from reporter.model.code import path_digest
 from reporter.storage.git import history, refs
 from reporter.storage.git.choice import latest
-from reporter.storage.git.entries import Copy, Entry, Withdrawn
+from reporter.storage.git.entries import Copy, StoredBundle, Withdrawn
 from reporter.storage.git.store import Store
 
 
-def outgoing(store: Store, remote: str, pushed: Mapping[str, str | None], also: Iterable[Entry] = ()) -> list[Copy]:
+def outgoing(
+    store: Store, remote: str, pushed: Mapping[str, str | None], also: Iterable[StoredBundle] = ()
+) -> list[Copy]:
     """`pushed` has each commit that is pushed, with its branch's name. Withdrawals that the remote lacks go too."""
     origin = store.remotes.origin(remote)
     there = {each.id: each for each in store.copies if each.origin == origin}
@@ -24,7 +26,9 @@ def outgoing(store: Store, remote: str, pushed: Mapping[str, str | None], also: 
     return [*pending, *bundles.values()]
 
 
-def _about(store: Store, origin: refs.Origin, own: list[Entry], pushed: Mapping[str, str | None]) -> Iterator[Entry]:
+def _about(
+    store: Store, origin: refs.Origin, own: list[StoredBundle], pushed: Mapping[str, str | None]
+) -> Iterator[StoredBundle]:
     heads = {commit: name for commit, name in pushed.items() if commit.strip("0")}
     if not own or not heads:
         return

@@ -13,7 +13,7 @@ from reporter.model.errors import ReporterError, did_you_mean
 from reporter.model.label import Label
 from reporter.model.limits import MAX_LABEL_BYTES, MAX_STORED_BYTES, MIB
 from reporter.storage.git import objects, refs
-from reporter.storage.git.entries import Copy, Damaged, Entry, Withdrawn, read_copies
+from reporter.storage.git.entries import Copy, Damaged, StoredBundle, Withdrawn, read_copies
 from reporter.storage.git.program import GitError, Repository
 from reporter.storage.located import BundleFile
 
@@ -39,17 +39,17 @@ class Store:
         return refs.Remotes.of(self.repository)
 
     @cached_property
-    def copies(self) -> list[Withdrawn | Damaged | Entry]:
+    def copies(self) -> list[Withdrawn | Damaged | StoredBundle]:
         """Every evidence ref. One bundle may have several."""
         return self._read(refs.ROOT)
 
     @cached_property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[StoredBundle]:
         """Each bundle of this clone and of its main remotes, once, and oldest first. None is read."""
         return _distinct(each for each in self._standing if not each.origin.is_fork)
 
     @cached_property
-    def from_forks(self) -> list[Entry]:
+    def from_forks(self) -> list[StoredBundle]:
         """The bundles that only forks have."""
         taken = {each.id for each in self.copies if not each.origin.is_fork}
         return _distinct(each for each in self._standing if each.id not in taken)
@@ -72,7 +72,7 @@ class Store:
             raise ReporterError(f"`{name}` fits several stored bundles.", f"Give one of {', '.join(sorted(ids)[:5])}.")
         return found[0]
 
-    def keep(self, data: bytes, label: Label) -> Entry:
+    def keep(self, data: bytes, label: Label) -> StoredBundle:
         """Store a bundle's bytes as this clone's own. Twice is the same as once."""
         written = label.model_dump_json(exclude_defaults=True).encode()
         if len(data) > MAX_STORED_BYTES or len(written) > MAX_LABEL_BYTES:
@@ -84,11 +84,11 @@ class Store:
         if any(isinstance(each, Withdrawn) for each in known):
             cure = "Change what it holds, with `prompts` or `redact` in reporter.yaml, and report again."
             raise ReporterError("This very bundle was withdrawn, so it is not stored again.", cure)
-        if same := next((each for each in known if isinstance(each, Entry) and not each.problem), None):
-            entry = Entry(name, refs.OWN, same.commit, same.label, blob)
+        if same := next((each for each in known if isinstance(each, StoredBundle) and not each.problem), None):
+            entry = StoredBundle(name, refs.OWN, same.commit, same.label, blob)
         else:
             files = {BUNDLE_FILE: blob, refs.LABEL_FILE: objects.write(self.repository, "blob", written)}
-            entry = Entry(name, refs.OWN, refs.commit_of(self.repository, files), label, blob)
+            entry = StoredBundle(name, refs.OWN, refs.commit_of(self.repository, files), label, blob)
         refs.update(self.repository, {entry.ref: entry.commit})
         return entry
 
@@ -99,7 +99,7 @@ class Store:
         return empty
 
     @contextmanager
-    def unpacked(self, entries: Iterable[Entry]) -> Iterator[list[BundleFile]]:
+    def unpacked(self, entries: Iterable[StoredBundle]) -> Iterator[list[BundleFile]]:
         """The bundles as files, in the same order, until the block ends."""
         wanted = list(entries)
         names = Counter(each.name for each in wanted)
@@ -115,24 +115,24 @@ class Store:
             yield files
 
     @cached_property
-    def _standing(self) -> list[Withdrawn | Damaged | Entry]:
+    def _standing(self) -> list[Withdrawn | Damaged | StoredBundle]:
         """A fork can withdraw only its own copy."""
         gone = {each.id for each in self.copies if isinstance(each, Withdrawn) and not each.origin.is_fork}
         return [each for each in self.copies if each.id not in gone]
 
-    def _read(self, pattern: str) -> list[Withdrawn | Damaged | Entry]:
+    def _read(self, pattern: str) -> list[Withdrawn | Damaged | StoredBundle]:
         found = ((self.remotes.split(ref), target) for ref, target in refs.listed(self.repository, pattern).items())
         copies = [Copy(place[1], place[0], target) for place, target in found if place]
         return list(read_copies(self.repository, copies))
 
 
-def _own_folder(entry: Entry, names: Counter[str]) -> Path:
+def _own_folder(entry: StoredBundle, names: Counter[str]) -> Path:
     """A bundle goes by its folder's name. A second level would double the time to unpack it."""
     return Path(entry.name) if names[entry.name] == 1 else Path(entry.id, entry.name)
 
 
-def _distinct(copies: Iterable[Copy]) -> list[Entry]:
+def _distinct(copies: Iterable[Copy]) -> list[StoredBundle]:
     """Of a bundle's copies, a sound one counts, and this clone's own before a fetched one."""
-    entries = [each for each in copies if isinstance(each, Entry)]
+    entries = [each for each in copies if isinstance(each, StoredBundle)]
     best = {each.id: each for each in sorted(entries, key=lambda each: (not each.problem, each.origin == refs.OWN))}
     return sorted(best.values(), key=lambda each: (each.label.stored_at, each.id))

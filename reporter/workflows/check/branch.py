@@ -19,7 +19,7 @@ from reporter.storage.git.store import Store
 from reporter.workflows.check.bundle_check import Job, Terms, in_folder
 from reporter.workflows.check.committed import Committed, default_folders
 from reporter.workflows.check.settings import Settings, configs_of
-from reporter.workflows.check.stored import Search, StoredEvidence
+from reporter.workflows.check.stored import StoredEvidence, StoredSearch
 from reporter.workflows.check.weakenings import weakenings_of
 
 
@@ -45,7 +45,7 @@ def plan_branch(
     given = [settings.at(path) for path in paths or (Path(), root, *default_folders(root))]
     committed = Committed.find(paths or default_folders(root), base, settings, given)
     store = None if paths else Store(base.repository)
-    stored = Search(store, base, stack, note, committed.branch.required).run() if store else StoredEvidence()
+    stored = StoredSearch(store, base, stack, note, committed.branch.required).run() if store else StoredEvidence()
     has_work = any(each.change.contributions for each in stored.counted)
     if stored.present and committed.is_tied and (stored.present.moved or not has_work):
         stored = StoredEvidence(unsound=stored.unsound)

@@ -7,7 +7,7 @@ from pathlib import Path
 from reporter.model.errors import ReporterError
 from reporter.storage.files import find_bundles
 from reporter.storage.git.choice import latest
-from reporter.storage.git.entries import Entry
+from reporter.storage.git.entries import StoredBundle
 from reporter.storage.git.store import Store
 from reporter.storage.located import BundleFile
 from reporter.workflows.check.bundle_check import in_folder
@@ -50,10 +50,10 @@ def all_evidence(
         ]
 
 
-def _stored_as(path: Path) -> Entry | None:
+def _stored_as(path: Path) -> StoredBundle | None:
     """A file of that name comes first, and a name that fits nothing is reported as a path."""
     if len(path.parts) == 1 and not path.exists():
         with suppress(ReporterError):
             found = Store.at(Path()).named(path.name)
-            return found if isinstance(found, Entry) else None
+            return found if isinstance(found, StoredBundle) else None
     return None

@@ -16,7 +16,7 @@ from reporter.storage.files import write_files
 from reporter.storage.git import history
 from reporter.storage.git.base import Base
 from reporter.storage.git.choice import Finder, Lineage
-from reporter.storage.git.entries import Damaged, Entry
+from reporter.storage.git.entries import Damaged, StoredBundle
 from reporter.storage.git.store import Store
 from reporter.storage.located import BundleFile
 
@@ -28,7 +28,7 @@ _NAMED = 5
 class Candidate:
     """A stored bundle that was read."""
 
-    entry: Entry
+    entry: StoredBundle
     file: BundleFile
     bundle: Bundle
     change: BranchChange
@@ -49,7 +49,7 @@ class StoredEvidence:
 
 
 @dataclass
-class Search:
+class StoredSearch:
     """What it unpacks lasts as long as `stack`."""
 
     store: Store
@@ -82,7 +82,7 @@ class Search:
                 counted.append(each)
         return StoredEvidence(counted, present, self._as_one(present, counted), self._unsound)
 
-    def _among(self, entries: list[Entry], lineage: Lineage) -> list[Candidate]:
+    def _among(self, entries: list[StoredBundle], lineage: Lineage) -> list[Candidate]:
         """Those about the code as it is come first, and of each kind the newest."""
         covering = {each.id: each for each in Finder(entries).covering(self.base.changed)[-_MOST_READ:]}
         related = {each.id: each for each in lineage.among(entries)[-_MOST_READ:]}
@@ -100,7 +100,7 @@ class Search:
                 found.append(candidate)
         return sorted(found, key=lambda each: (not each.moved, each.entry.label.stored_at), reverse=True)
 
-    def _read(self, entry: Entry, file: BundleFile) -> Candidate:
+    def _read(self, entry: StoredBundle, file: BundleFile) -> Candidate:
         bundle, base = file.load(), self.base
         if not bundle.intact:
             raise ReporterError(f"The stored bundle {file.name} was edited after it was written.")

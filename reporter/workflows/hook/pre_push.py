@@ -16,7 +16,7 @@ from reporter.model.errors import describe
 from reporter.redact.redactor import redact_message
 from reporter.render import wording
 from reporter.render.headline import headline
-from reporter.storage.git.entries import Entry
+from reporter.storage.git.entries import StoredBundle
 from reporter.storage.git.program import Repository
 from reporter.storage.git.shipment import default_branch
 from reporter.storage.run_notes.health import note_firing, note_trouble
@@ -56,7 +56,7 @@ def before_push(worktree: Worktree, remote: str, refs: str, tell: Tell) -> None:
         if len(branches) > MAX_BRANCHES:
             say(f"No report is made for a push of more than {MAX_BRANCHES} branches.")
             branches = []
-        stored: list[Entry] = []
+        stored: list[StoredBundle] = []
         for each in branches:
             with _never_in_the_way(worktree, f"No report was made of {each.branch}", tell), suppress(NothingToReport):
                 stored += _report(repository, each, say)
@@ -118,7 +118,7 @@ def _up_to_date(repository: Repository, remote: str) -> Iterator[Pushed]:
         yield Pushed(head, branch, branch, head)
 
 
-def _report(repository: Repository, pushed: Pushed, say: Tell) -> list[Entry]:
+def _report(repository: Repository, pushed: Pushed, say: Tell) -> list[StoredBundle]:
     against = default_branch(repository, pushed.commit)
     direct = pushed.target in {against, against.partition("/")[2]}
     if direct and pushed.previous in {None, pushed.commit}:

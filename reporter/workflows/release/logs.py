@@ -17,7 +17,7 @@ from reporter.model.weakening import Weakening
 from reporter.storage.git.history import trailers_in
 from reporter.storage.git.working_tree import readable_name
 from reporter.workflows.release.changes import GitChange
-from reporter.workflows.release.reading import Reading
+from reporter.workflows.release.reading import ReleaseReader
 from reporter.workflows.release.spans import ReleaseSpan
 
 _MOST_DIFFS_READ = 500
@@ -27,7 +27,7 @@ _FORGES_MERGE = re.compile(r"Merge (?:pull request (#\d+) from \S+|branch '.+' i
 Mask = Callable[[str], str]
 
 
-def waivers_of(change: GitChange, reading: Reading, unwaivable: Collection[str]) -> dict[str, str]:
+def waivers_of(change: GitChange, reading: ReleaseReader, unwaivable: Collection[str]) -> dict[str, str]:
     return trailers.granted(trailers_in(*(reading.texts[each].message for each in change.commits)), unwaivable)
 
 
@@ -37,7 +37,7 @@ def masked_reasons(waivers: Mapping[str, str], mask: Mask) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class LogWriter:
-    reading: Reading
+    reading: ReleaseReader
     names: Mapping[GitChange, str]
     """The bundle of each change that has one."""
     unwaivable: Collection[str]

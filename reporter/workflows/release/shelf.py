@@ -13,7 +13,7 @@ from reporter.model.documentation import is_documentation, is_source_code
 from reporter.model.errors import ReporterError
 from reporter.model.label import Label
 from reporter.model.order import when
-from reporter.storage.git.entries import Entry
+from reporter.storage.git.entries import StoredBundle
 from reporter.storage.git.store import Store
 from reporter.storage.located import BundleFile
 from reporter.workflows.check.committed import EVIDENCE_FOLDER
@@ -21,16 +21,16 @@ from reporter.workflows.check.stored import joined_file
 
 
 @dataclass(frozen=True, eq=False)
-class Labelled:
+class ShelvedBundle:
     """A bundle that records work, and says on which code."""
 
     name: str
     label: Label
-    entry: Entry | None = None
+    entry: StoredBundle | None = None
     """None if it lies in a folder."""
 
 
-Group = tuple[Labelled, ...]
+Group = tuple[ShelvedBundle, ...]
 """Bundles that are judged as one. The first is about the code as it landed."""
 
 
@@ -39,13 +39,16 @@ def is_code(path: str) -> bool:
     return not is_documentation(path) and (EVIDENCE_FOLDER not in path.split("/")[:-1] or is_source_code(path))
 
 
-def labelled(entries: Iterable[Entry], folders: Iterable[BundleFile]) -> list[Labelled]:
+def labelled(entries: Iterable[StoredBundle], folders: Iterable[BundleFile]) -> list[ShelvedBundle]:
     """Oldest first."""
-    found = [*(Labelled(each.name, each.label, each) for each in entries if each.label.witnesses), *_committed(folders)]
+    found = [
+        *(ShelvedBundle(each.name, each.label, each) for each in entries if each.label.witnesses),
+        *_committed(folders),
+    ]
     return sorted(found, key=lambda each: each.label.stored_at)
 
 
-def _committed(folders: Iterable[BundleFile]) -> Iterator[Labelled]:
+def _committed(folders: Iterable[BundleFile]) -> Iterator[ShelvedBundle]:
     labels, superseded = {}, set()
     for each in folders:
         with suppress(ReporterError, OSError):  # Its own check reports it as unreadable.
@@ -54,7 +57,7 @@ def _committed(folders: Iterable[BundleFile]) -> Iterator[Labelled]:
             superseded |= {PurePosixPath(bundle.declarations.supersedes or "").name} - {own}
     for name, label in labels.items():
         if label and label.witnesses and PurePosixPath(name).name not in superseded:
-            yield Labelled(name, label)
+            yield ShelvedBundle(name, label)
 
 
 def _label_of(bundle: Bundle, name: str) -> Label | None:

@@ -20,7 +20,7 @@ from reporter.storage.located import BundleFile
 from reporter.workflows.check.settings import Setting
 from reporter.workflows.release import clone
 from reporter.workflows.release.logs import LogWriter, Mask, masked_reasons, waivers_of
-from reporter.workflows.release.reading import Reading
+from reporter.workflows.release.reading import ReleaseReader
 from reporter.workflows.release.shelf import is_code, labelled, unpack
 from reporter.workflows.release.spans import ReleaseSpan, Spans
 
@@ -137,15 +137,15 @@ class HistorySurvey:
                 found[name] = replace(found[name], place=log.name, waivers=waivers)
         return Placed(list(found.values()), logs, landed=landed)
 
-    def _landed(self, reading: Reading, bundles: list[BundleFile]) -> set[str]:
+    def _landed(self, reading: ReleaseReader, bundles: list[BundleFile]) -> set[str]:
         given = {each.name for each in bundles if each.stored}
         return {each.name for each in self.store.entries if each.name in given and reading.has_landed(each.label)}
 
     @contextmanager
-    def _reading(self, spans: Spans, wanted: list[ReleaseSpan], folders: list[BundleFile]) -> Iterator[Reading]:
+    def _reading(self, spans: Spans, wanted: list[ReleaseSpan], folders: list[BundleFile]) -> Iterator[ReleaseReader]:
         repository, evidence = self.store.repository, labelled(self.store.entries, folders)
         with contents_of(repository) as contents:
-            yield Reading(repository, contents, spans, wanted, evidence, self._requiring)
+            yield ReleaseReader(repository, contents, spans, wanted, evidence, self._requiring)
 
     def _on_branches(self, bundles: list[BundleFile], merged: Collection[str] | None) -> list[BundleFile]:
         """Adds the waivers of each one's own branch, which may be unmerged or squashed without its messages."""

@@ -8,14 +8,14 @@ from reporter.model.errors import ReporterError
 from reporter.model.label import Label
 from reporter.redact.last_scan import refuse_leaks
 from reporter.storage.git import transfer
-from reporter.storage.git.entries import Copy, Entry
+from reporter.storage.git.entries import Copy, StoredBundle
 from reporter.storage.git.outgoing import outgoing
 from reporter.storage.git.program import Repository
 from reporter.storage.git.store import Store
 from reporter.storage.git.withheld import Withheld
 
 
-def store_bundle(repository: Repository, bundle: Bundle, *, unattended: bool = False) -> Entry:
+def store_bundle(repository: Repository, bundle: Bundle, *, unattended: bool = False) -> StoredBundle:
     """Keep a branch's bundle as this clone's own. `unattended` is for a hook, which must not undo a withdrawal."""
     if not (change := bundle.evidence.records.change):
         raise ReporterError("Only a branch's bundle is stored in git.", "Make one with `reporter report --branch`.")
@@ -32,11 +32,11 @@ def store_bundle(repository: Repository, bundle: Bundle, *, unattended: bool = F
 
 
 def push_evidence(
-    repository: Repository, remote: str, pushed: Mapping[str, str | None], also: Iterable[Entry] = ()
-) -> list[Entry]:
+    repository: Repository, remote: str, pushed: Mapping[str, str | None], also: Iterable[StoredBundle] = ()
+) -> list[StoredBundle]:
     """Send this clone's own evidence for some commits, each given with its branch's name. Returns what was new."""
-    return [each for each in send(Store(repository), remote, pushed, also) if isinstance(each, Entry)]
+    return [each for each in send(Store(repository), remote, pushed, also) if isinstance(each, StoredBundle)]
 
 
-def send(store: Store, remote: str, pushed: Mapping[str, str | None], also: Iterable[Entry] = ()) -> list[Copy]:
+def send(store: Store, remote: str, pushed: Mapping[str, str | None], also: Iterable[StoredBundle] = ()) -> list[Copy]:
     return transfer.push(store, remote, outgoing(store, remote, pushed, also))

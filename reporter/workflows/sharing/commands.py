@@ -9,11 +9,11 @@ from reporter.model.errors import ReporterError
 from reporter.storage.git import history, refs, transfer
 from reporter.storage.git.base import Base
 from reporter.storage.git.choice import Finder, Lineage
-from reporter.storage.git.entries import Copy, Damaged, Entry, Withdrawn
+from reporter.storage.git.entries import Copy, Damaged, StoredBundle, Withdrawn
 from reporter.storage.git.shipment import Shipment
 from reporter.storage.git.store import Store
 from reporter.storage.git.withheld import Withheld
-from reporter.workflows.check.stored import Search, note_damage
+from reporter.workflows.check.stored import StoredSearch, note_damage
 from reporter.workflows.sharing import send, store_bundle
 
 
@@ -25,7 +25,7 @@ def fetch_evidence(remote: str | None, note: Callable[[str], None]) -> Iterator[
         origin = transfer.fetch(store, each)
         copies = [copy for copy in Store(store.repository).copies if copy.origin == origin]
         note_damage([copy for copy in copies if isinstance(copy, Damaged)], note)
-        entries = [copy for copy in copies if isinstance(copy, Entry)]
+        entries = [copy for copy in copies if isinstance(copy, StoredBundle)]
         for entry in [entry for entry in entries if entry.problem][:5]:
             note(f"The stored bundle {entry.name} from {origin.name} is not read: {entry.problem}.")
         new = sum(entry.ref not in before for entry in entries)
@@ -56,7 +56,7 @@ def adopt_from_forks(against: str, remote: str | None, note: Callable[[str], Non
     store = Store.at(Path())
     remote = _main_remotes(store)[0] if remote is None else remote
     with ExitStack() as stack:
-        counted = Search(store, Base.find(Path(), against), stack, note).run().counted
+        counted = StoredSearch(store, Base.find(Path(), against), stack, note).run().counted
     taken = []
     for each in sorted(counted, key=lambda each: each.entry.label.stored_at):
         declared = each.bundle.declarations
@@ -78,7 +78,7 @@ def withdraw_evidence(names: Sequence[str], remote: str | None) -> Iterator[str]
     chosen = {each.id: each for each in (map(store.named, names) if names else _of_this_branch(store))}
     holders = {each.origin.name for each in store.copies if each.id in chosen and each.origin != refs.OWN}
     remotes = [remote] if remote else sorted(holders & store.remotes.urls.keys()) or store.remotes.main[:1]
-    witnesses = {key for each in chosen.values() if isinstance(each, Entry) for key in each.label.witnesses}
+    witnesses = {key for each in chosen.values() if isinstance(each, StoredBundle) for key in each.label.witnesses}
     empty = store.withdraw(chosen)
     Withheld(store.repository).add(witnesses)
     yield from (f"Withdrew {_name(each)} here." for each in chosen.values())
@@ -94,7 +94,7 @@ def withdraw_evidence(names: Sequence[str], remote: str | None) -> Iterator[str]
     yield "Whoever fetched it may keep a copy. If it held a secret, revoke that."
 
 
-def _of_this_branch(store: Store) -> list[Entry]:
+def _of_this_branch(store: Store) -> list[StoredBundle]:
     repository = store.repository
     base = Base.find(repository.root, Shipment.find(repository).against)
     own = [each for each in store.entries if each.origin == refs.OWN]
@@ -120,7 +120,7 @@ def _push_remote(store: Store, branch: str | None) -> str:
 
 
 def _name(copy: Copy) -> str:
-    return copy.name if isinstance(copy, Entry) else copy.id
+    return copy.name if isinstance(copy, StoredBundle) else copy.id
 
 
 def _verb(sent: Copy) -> str:

@@ -74,7 +74,7 @@ class _Chain:
         self._last, self.numbered = (number, ref, self._source.damaged), True
 
 
-class _Log:
+class _EventLog:
     def __init__(self, source: Source) -> None:
         self._source, self._checks = source, parts.IntegrityChecks(source)
         self._chain = _Chain(source, self._checks)
@@ -160,4 +160,4 @@ def _is_event(row: Row) -> bool:
     return {"action", "target_kind", "payload_json", "id"} <= row.keys()
 
 
-READER = Reader("Anvil event log", has_row(_is_event), rows_into(_Log))
+READER = Reader("Anvil event log", has_row(_is_event), rows_into(_EventLog))

@@ -32,7 +32,7 @@ _SHOWS_ALL = re.compile(r"""(env|printenv)( *\| *sort)?( *\| *grep( -[iE])? ['"]
 
 
 @dataclass(frozen=True)
-class Reading:
+class LimitReading:
     """A limit as one witness has it. A value of None means that the witness shows it unset."""
 
     variable: str
@@ -58,24 +58,25 @@ class LeaseRisk:
 
 
 @view
-def readings(case: Case) -> list[Reading]:
+def readings(case: Case) -> list[LimitReading]:
     """What each witness says of each limit, in the order in which a limit travels."""
     records = case.records
     configs = [each for each in records.plugin_configs if each.enabled is not False and "anvil" in each.id.lower()]
     found = [
-        Reading(variable, CONFIG, str(config.settings[setting]), config.ref)
+        LimitReading(variable, CONFIG, str(config.settings[setting]), config.ref)
         for config in configs
         for setting, variable in VARIABLES.items()
         if config.settings.get(setting) is not None
     ]
     for probe in records.hook_probes:
         if any(name.startswith("ANVIL_") for name in probe.env) or len(records.plugin_configs) == len(configs) == 1:
-            found += [Reading(name, PROBE, probe.env.get(name), probe.ref) for name in VARIABLES.values()]
+            found += [LimitReading(name, PROBE, probe.env.get(name), probe.ref) for name in VARIABLES.values()]
     for command in (each for each in records.commands if each.session and not each.failed):
         if command.env or (found and _SHOWS_ALL.fullmatch(command.text)):
             names = [name for name in VARIABLES.values() if name in command.env or _shows_all(command)]
             found += [
-                Reading(name, ENVIRONMENT, command.env.get(name), command.result_ref or command.ref) for name in names
+                LimitReading(name, ENVIRONMENT, command.env.get(name), command.result_ref or command.ref)
+                for name in names
             ]
     return found
 
@@ -98,7 +99,7 @@ def limits_reach_the_agent(case: Case) -> Iterator[Observation]:
 
 
 @view
-def limits_in_force(case: Case) -> dict[str, Reading]:
+def limits_in_force(case: Case) -> dict[str, LimitReading]:
     """Each limit as it was set: the first witness that has it."""
     return {each.variable: each for each in reversed(readings(case)) if each.value}
 
@@ -117,9 +118,9 @@ def lease_risks(case: Case) -> list[LeaseRisk]:
     return [_weigh(case, act.record, limits, by_the_runner=bool(act.command)) for act in leases]
 
 
-def _weigh(case: Case, lease: Lease, limits: dict[str, Reading], *, by_the_runner: bool) -> LeaseRisk:
+def _weigh(case: Case, lease: Lease, limits: dict[str, LimitReading], *, by_the_runner: bool) -> LeaseRisk:
     score, task = score_in_force(case, lease), task_in_force(case, lease.task, lease.at)
-    broken: dict[str, Reading] = {}
+    broken: dict[str, LimitReading] = {}
     for label, variable, risk in (
         ("blast radius", "ANVIL_MAX_BLAST", score and score.blast_radius),
         ("review risk", "ANVIL_MAX_REVIEW_RISK", score and score.review_risk),

@@ -20,7 +20,7 @@ _LINE_NUMBER = re.compile(r"^\d+\. ", re.MULTILINE)
 _PROMPT_SOURCES = ("user", "agent-", "command", "schedule")
 
 
-class Conversation:
+class CopilotConversation:
     def __init__(self, transcript: Transcript) -> None:
         self.transcript = transcript
         self.tokens: Counter[str] = Counter()

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from reporter.integrations.copilot.readers.conversation import Conversation
+from reporter.integrations.copilot.readers.conversation import CopilotConversation
 from reporter.model.base import Ref
 from reporter.model.provenance import ToolVersion
 from reporter.model.session import Session
@@ -37,8 +37,10 @@ _TOKENS = ("inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens")
 class _Events:
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._main = Conversation(Transcript(source, Session(ref=source.ref(1), id=source.name, runtime=_RUNTIME)))
-        self._agents: dict[str, Conversation] = {}
+        self._main = CopilotConversation(
+            Transcript(source, Session(ref=source.ref(1), id=source.name, runtime=_RUNTIME))
+        )
+        self._agents: dict[str, CopilotConversation] = {}
         self._seen: set[int] = set()
         self._counts_each_reply = False
 
@@ -61,7 +63,7 @@ class _Events:
             with self._source.reading(conversation.transcript.session.ref):
                 conversation.close()
 
-    def _step(self, conversation: Conversation, kind: str, data: Row) -> bool:
+    def _step(self, conversation: CopilotConversation, kind: str, data: Row) -> bool:
         match kind:
             case "user.message":
                 conversation.hear(data)
@@ -86,7 +88,7 @@ class _Events:
                 return incident is not None
         return True
 
-    def _session_event(self, conversation: Conversation, ref: Ref, kind: str, data: Row) -> bool:
+    def _session_event(self, conversation: CopilotConversation, ref: Ref, kind: str, data: Row) -> bool:
         transcript = conversation.transcript
         match kind:
             case "session.start":
@@ -129,14 +131,14 @@ class _Events:
             for agent in self._agents.values():
                 agent.tokens.clear()
 
-    def _conversation(self, ref: Ref, agent: str | None) -> Conversation:
+    def _conversation(self, ref: Ref, agent: str | None) -> CopilotConversation:
         if not agent:
             return self._main
         if agent not in self._agents:
             main = self._main.transcript
             name, version = f"{main.session.id}/agent-{short_name(agent)}", main.session.version
             session = Session(ref=ref, id=name, runtime=_RUNTIME, version=version, parent=main.session.id, cwd=main.cwd)
-            self._agents[agent] = Conversation(Transcript(self._source, session))
+            self._agents[agent] = CopilotConversation(Transcript(self._source, session))
         return self._agents[agent]
 
 

@@ -27,7 +27,7 @@ _ATTACHED = "\n--- Content from referenced files ---"
 _SENT_BACK = "Agent execution blocked: "
 
 
-class Conversation:
+class GeminiConversation:
     def __init__(self, transcript: Transcript) -> None:
         self.transcript = transcript
         self.delegated = False

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from reporter.integrations.gemini.readers.conversation import Conversation
+from reporter.integrations.gemini.readers.conversation import GeminiConversation
 from reporter.integrations.gemini.readers.projects import folder_named_in, project_of
 from reporter.model.base import Ref
 from reporter.model.session import Session
@@ -17,7 +17,7 @@ _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _UNKNOWN_PARENT = "unknown"
 
 
-class _SessionFile:
+class _GeminiFile:
     def __init__(self, source: Source, header: Row) -> None:
         self._source = source
         info = _info(source, header)
@@ -25,7 +25,7 @@ class _SessionFile:
         ref = source.ref(pointer="/sessionId") if "messages" in header else source.ref(1)
         session = Session(ref=ref, id=info.id, runtime="Gemini CLI", parent=info.parent, cwd=cwd)
         self._transcript = Transcript(source, session)
-        self._conversation = Conversation(self._transcript)
+        self._conversation = GeminiConversation(self._transcript)
 
     def read_document(self, document: Row) -> None:
         self._transcript.title(document.get("summary"))
@@ -80,7 +80,7 @@ def _holds(source: Source) -> Iterator[SessionInfo]:
 
 
 def _read(source: Source) -> None:
-    file = _SessionFile(source, header := header_of(source))
+    file = _GeminiFile(source, header := header_of(source))
     if "messages" in header and len(source.first_rows) < 2:
         file.read_document(header)
     else:

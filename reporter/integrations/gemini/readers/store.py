@@ -37,7 +37,7 @@ class _Chats(SessionStore):
         return found
 
 
-class _Projects(_Chats):
+class _GeminiProjects(_Chats):
     pattern = f"*/{_Chats.pattern}"
 
     def sessions(self, wanted: Wanted, since: float = 0) -> Iterator[StoredSession]:
@@ -48,4 +48,4 @@ class _Projects(_Chats):
 
 @session_stores
 def stores(home: Path, environ: Mapping[str, str]) -> Iterator[SessionStore]:
-    yield _Projects(folder_in(environ, _Chats.setting, home, home) / ".gemini" / "tmp")
+    yield _GeminiProjects(folder_in(environ, _Chats.setting, home, home) / ".gemini" / "tmp")

@@ -19,7 +19,7 @@ _USERS_COMMAND = "The following tool was executed by the user"
 _UNTITLED = ("New session - ", "Child session - ")
 
 
-class Conversation:
+class OpenCodeConversation:
     """Call `message` for each message, then `part` for each of its parts, and `close` at the end."""
 
     def __init__(self, source: Source, ref: Ref, info: Row) -> None:

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Callable
 
 from reporter.integrations.opencode.readers import tables
-from reporter.integrations.opencode.readers.conversation import Conversation
+from reporter.integrations.opencode.readers.conversation import OpenCodeConversation
 from reporter.model.base import Ref
 from reporter.model.errors import ReporterError
 from reporter.sources.agents.sessions import SessionInfo, SessionReader, chosen_ids, listing, no_such_session
@@ -23,10 +23,10 @@ class _SessionRows:
 
     def read(self, sessions: list[tables.SessionRow]) -> None:
         source, database = self._source, self._database
-        conversations: dict[str, Conversation] = {}
+        conversations: dict[str, OpenCodeConversation] = {}
         for session in sessions:
             with source.reading(ref := source.ref(row=f"session/{session.id}")):
-                conversations[session.id] = Conversation(source, ref, tables.session_info(database, session))
+                conversations[session.id] = OpenCodeConversation(source, ref, tables.session_info(database, session))
         empty = dict(conversations)
         # In one order of time, which puts a sub-agent's steps between its parent's.
         for name, message, data in tables.messages(database, list(conversations)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reporter.integrations.opencode.readers.conversation import Conversation
+from reporter.integrations.opencode.readers.conversation import OpenCodeConversation
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
 from reporter.sources.source import Source
 
@@ -20,7 +20,7 @@ def _holds(source: Source) -> Iterator[SessionInfo]:
 
 
 def _read(source: Source) -> None:
-    conversation = Conversation(source, source.ref(pointer="/info"), source.mapping["info"])
+    conversation = OpenCodeConversation(source, source.ref(pointer="/info"), source.mapping["info"])
     for index, message in enumerate(source.mapping["messages"]):
         with source.reading(ref := source.ref(pointer=f"/messages/{index}")):
             conversation.message(ref, message["info"])
