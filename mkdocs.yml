@@ -14,6 +14,7 @@ nav:
       - Reading a report: report.md
       - CI: ci.md
       - Releases: releases.md
+      - The site: site.md
       - Commit the evidence: committed.md
       - Write your own page: writing.md
   - Example reports: reports/index.md
