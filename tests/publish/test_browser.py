@@ -221,7 +221,7 @@ def test_phone_has_a_table_of_contents(tab):
 @pytest.mark.parametrize("paper", PAPERS)
 def test_print_is_whole(tab, tmp_path, paper):
     tab.open("reports/wide/")
-    last_time = tab.all(".rp-picture > svg > text")[-1].get_attribute("textContent")
+    time_axis = "".join(each.get_attribute("textContent") for each in tab.all(".rp-picture > svg > text"))
     folded = tab.run("return [...document.querySelectorAll('details:not([open]) pre')].map((each) => each.textContent)")
     options = PrintOptions()
     options.page_width, options.page_height = PAPERS[paper]
@@ -232,7 +232,8 @@ def test_print_is_whole(tab, tmp_path, paper):
     assert len(folded) > 2
     for words in ("rightmost", "0fa1" * 16, *(each.splitlines()[0] for each in folded)):
         assert re.sub(r"\s", "", words) in printed
-    assert last_time in printed.partition("Timeline")[2].partition("Abovealane")[0]
+    assert time_axis.count(":") > 4
+    assert time_axis in printed
     assert tab.all("article details:not([open])")
 
 
