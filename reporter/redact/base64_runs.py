@@ -14,7 +14,7 @@ _ALPHANUMERIC = (string.ascii_letters + string.digits).encode()
 # Encoded text seldom has a `+` or `/`, and paths and names have many, so a run is found by letters and digits alone.
 _SHAPE = bytes(ord("a") if byte in _ALPHANUMERIC else ord(" ") for byte in range(256))
 _SEED = b"a" * 16
-_WORDS = re.compile(rb"(?:[A-Z]{0,7}+[a-z]{3,20}+|[_/-])++")
+_WORDS = re.compile(rb"(?>(?:[A-Z]{0,7}+[a-z]{3,20}+|[_/-])+)")
 _DIGIT_OR_LETTER = bytes(ord("0") if byte in string.digits.encode() else _SHAPE[byte] for byte in range(256))
 _DIGIT_AMID_LETTERS = re.compile(rb"0a[0a]{5,}")
 _NEAR = 200

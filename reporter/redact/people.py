@@ -10,8 +10,8 @@ from reporter.redact.placeholders import USER
 from reporter.redact.text import LETTERS, Span, Text
 from reporter.redact.users_and_hosts import Mention
 
-_ACCOUNT = rb"(?P<user>[A-Za-z_\xc3-\xe1][%b]{0,40}+(?:[.-][%b]{1,40}+){0,4}+)" % (LETTERS, LETTERS)
-_WORD = rb"[%b](?:[%b.-]|'(?=\w)){0,40}+" % (LETTERS, LETTERS)
+_ACCOUNT = rb"(?P<user>[A-Za-z_\xc3-\xe1][%b]{0,40}+(?>(?:[.-][%b]{1,40}+){0,4}))" % (LETTERS, LETTERS)
+_WORD = rb"[%b](?>(?:[%b.-]|'(?=\w)){0,40})" % (LETTERS, LETTERS)
 _NAME = rb"(?P<user>%b(?: %b){0,4}?)" % (_WORD, _WORD)
 _QUOTE = rb"""\\{0,3}["']"""
 

@@ -9,10 +9,10 @@ from reporter.redact.placeholders import SECRET
 from reporter.redact.text import Span, Text
 
 QUOTED = (
-    rb"""(?:"((?:[^"\\\n]|\\.){1,400}+)"|\\{1,3}"([^"\\\n]{1,400}+)\\{1,3}\""""
-    rb"""|'((?:[^'\n]|'\\''|'"'"'|''(?![\s;,)])){1,400}+)')"""
+    rb"""(?:"((?>(?:[^"\\\n]|\\.){1,400}))"|\\{1,3}"([^"\\\n]{1,400}+)\\{1,3}\""""
+    rb"""|'((?>(?:[^'\n]|'\\''|'"'"'|''(?![\s;,)])){1,400}))')"""
 )
-VALUE = rb"""(?:\$?%b|((?:[^\s"'`\\;|&<>()\xff]|\\[^\s"]){1,400}+))""" % QUOTED
+VALUE = rb"""(?:\$?%b|((?>(?:[^\s"'`\\;|&<>()\xff]|\\[^\s"]){1,400})))""" % QUOTED
 """A word of a shell or of a file of settings. The last group that matched holds it, without its quotes."""
 ARGUMENTS = rb"(?:(?:[^\n|;&\xff]|(?<=\\)\n){0,300}?[ ])??"
 """Any words of the same command, which may go on over several lines."""

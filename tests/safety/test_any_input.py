@@ -73,10 +73,12 @@ def test_planted_secret_and_home_are_absent(tmp_path, name):
 def test_hostile_text_leaves_the_structure(tmp_path, name):
     target, chance = lay_out(name, tmp_path), random.Random(name)
     for place in places_that_show(target, tmp_path):
-        with place.changed(f"{place.text} ab cd"):
+        # On a command line an unquoted `>` really writes a file, which the report then lists.
+        mark = "'" if place.kind.endswith("input/command") else ""
+        with place.changed(f"{place.text} {mark}ab cd{mark}"):
             plain = said(target)
         pieces = [each for each in chance.choices(PIECES, k=6) if place.file.suffix != ".xml" or each.isprintable()]
-        with place.changed(f"{place.text} a{''.join(pieces)}d"):
+        with place.changed(f"{place.text} {mark}a{''.join(pieces).replace(mark, '')}d{mark}"):
             hostile = said(target)
         assert structure(hostile) == structure(plain), (place, pieces)
 

@@ -19,7 +19,7 @@ _END = re.compile(rf"{_SPAN}|(?P<end>{_STOP})")
 _BARE_COMMAND = (
     r"(?:(?:make|just(?= test)|(?:npm|pnpm|yarn|bun)(?: run)?|cargo|go|mvn|gradle|dotnet) "
     r"(?:test|lint|build|check|typecheck|vet|clippy)\b(?::\w++)?(?! pass\b| suite)|pytest(?= -\w))"
-    r"(?: (?:--?\w[\w-]*+|\./[\w./]*+))*+"
+    r"(?>(?: (?:--?\w[\w-]*+|\./[\w./]*+))*)"
 )
 _WORD = re.compile(
     rf" ?+({_SPAN}|{_BARE_COMMAND}|[^\W_]++(?>(?:[_./:'@-]++[^\W_]++|,[0-9]{{3}}\b)*)%?|[,:;()—✅❌])",

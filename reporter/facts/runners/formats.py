@@ -154,7 +154,7 @@ _RUNNERS = (
     ),
     Runner(
         "tap",
-        rf"1\.\.{N}(?>(?:(?:\n[# ]{REST})*+\n(?:not )?ok {N}\b{REST})+)",
+        rf"1\.\.{N}(?>(?:(?>(?:\n[# ]{REST})*)\n(?:not )?ok {N}\b{REST})+)",
         tallies.tap,
         failure=rf"not ok {N} (?:- )?{NAME}$",
         quote=lambda printed: printed.partition("\n")[0],

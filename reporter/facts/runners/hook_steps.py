@@ -5,7 +5,7 @@ from typing import NamedTuple
 from reporter.facts.runners.output import line_pattern, quote
 
 _MOST = 30
-_PRE_COMMIT = r"(?P<name>\w(?:[^\n.]|\.(?!\.)){0,80}+)\.{3,80}+(?:(?P<passed>Passed)|Failed)$"
+_PRE_COMMIT = r"(?P<name>\w(?>(?:[^\n.]|\.(?!\.)){0,80}))\.{3,80}+(?:(?P<passed>Passed)|Failed)$"
 _LEFTHOOK = r" {0,2}(?:(?P<passed>✔️?|✓)|🥊|✗) ++(?P<name>[\w:./-]{1,60}+)(?: \([0-9.]{1,9} seconds\)| ++· [^\n]*+)? *+$"
 _LEFTHOOK_SUMMARY = r"summary: \(done in |[✓✗] [0-9]{1,4} (?:passed|failed) · "
 

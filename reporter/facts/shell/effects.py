@@ -17,7 +17,7 @@ _THROWAWAY = re.compile(
     r"^(?:(?:/private)?/(?:tmp|var/tmp|var/folders)/|\$\{?TMPDIR|\$\(mktemp)"
     r"|\.(?:log|out|tmp|bak|orig|md|mdx|rst|png|test|prof)$|(?:^|/)(?:dist|build|coverage|tmp)/"
 )
-_NAMED_FILE = re.compile(r"""["']((?:[\w.~-]{0,100}+/){0,20}+[\w-]{1,100}+(?:\.[a-z]{1,5}){1,2})["']""")
+_NAMED_FILE = re.compile(r"""["']((?>(?:[\w.~-]{0,100}+/){0,20})[\w-]{1,100}+(?:\.[a-z]{1,5}){1,2})["']""")
 _BROUGHT_NOTHING = re.compile(r"Already up.to.date|^Current branch \S{1,200} is up to date", re.MULTILINE)
 _BROUGHT_SOMETHING = re.compile(r"^(?:Fast-forward|Merge made|Successfully rebased|CONFLICT)", re.MULTILINE)
 _REFUSED = re.compile(r"^(?:error: (?:cannot (?:pull|rebase)|Your local changes|pathspec)|fatal: )", re.MULTILINE)

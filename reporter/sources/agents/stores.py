@@ -15,7 +15,7 @@ from reporter.sources.json_text import Row, json_value
 
 _HEAD_ROWS = 200
 _HEAD_BYTES, _TAIL_BYTES = 1 << 13, 1 << 16
-_FOLDER = re.compile(rb'"cwd": ?("(?:[^"\\]|\\.)*+")')
+_FOLDER = re.compile(rb'"cwd": ?("(?>(?:[^"\\]|\\.)*)")')
 _TIMESTAMP = re.compile(rb'"timestamp": ?"([\dT:.+Z-]{19,40})"')
 
 

@@ -53,7 +53,7 @@ def _opened(data: bytes, agent: AgentHooks) -> tuple[bytes, bytes]:
 
 def _without_comments(text: bytes) -> bytes:
     """Line ends stay, so that an error names the right line."""
-    pattern = rb'(?s)("(?:[^"\\]|\\.)*+")|//[^\n]*+|/\*.*?\*/'
+    pattern = rb'(?s)("(?>(?:[^"\\]|\\.)*)")|//[^\n]*+|/\*.*?\*/'
     return re.sub(pattern, lambda found: found[1] or b"\n" * found[0].count(b"\n"), text)
 
 

@@ -33,7 +33,7 @@ _SHELLS = _words("sh bash zsh dash")
 
 _WRITTEN_TEXT = re.compile(r"""(<<-? ?['"]?(\w+)[^\n]*+\n)(?s:.*?)(?:^\t*+\2$|\Z)""", re.MULTILINE)
 _TOKEN = re.compile(
-    r"""(?:[^\s;&|()'"\\]|(?<=[<>])&|&(?=>)|\\.|'[^']*+'|"(?:[^"\\]|\\.)*+")++|&&|[;&|()\n]""", re.DOTALL
+    r"""(?>(?:[^\s;&|()'"\\]|(?<=[<>])&|&(?=>)|\\.|'[^']*+'|"(?>(?:[^"\\]|\\.)*)")+)|&&|[;&|()\n]""", re.DOTALL
 )
 _SUMMARY = (
     r"(?im)\d (?:test|pass|fail|example|runs)|(?:pass|passed|failed|tests|run):? +\d|^(?:ok|fail)\s|\.passed|^build "
