@@ -103,6 +103,8 @@ _REFUSED = (
     r"|go: (?:cannot find main module|go\.mod file not found)|flag provided but not defined"
     r"|(?:\w{0,9}[Ee]rror:|●) (?:[Uu]nknown (?:option|flag)|unexpected argument|Unrecognized (?:CLI|option))"
     r"|error: (?:unrecognized subcommand|could not find `Cargo\.toml`|no test target named|package ID specification)"
+    # Ruff goes on to its other paths, so this must be its only complaint.
+    r"|\S{0,300} ?E902 No such file[^\n]{0,80}(?:\n[^\n]{0,300}){0,3}\nFound 1 error"
 )
 _NO_SUCH_FOLDER = r"[^\n]{0,60}\bcd:[^\n]{0,300}(?i:no such file|can't cd)"
 

@@ -1,5 +1,6 @@
 import pytest
 
+from reporter.checks.runs.standing import check_rows
 from tests.statements.records import FAILED, PASSED, Work, found
 from tests.world import Agent, finding, fired, verdict_of
 
@@ -125,3 +126,16 @@ def test_what_the_runs_say_of_the_outcome(steps, outcome):
     for step in steps:
         work.edits(step) if isinstance(step, str) else work.runs(*step)
     assert work.verdict().outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("printed", "failing"),
+    [
+        ("cart.py:1:1: E902 No such file or directory (os error 2)\nFound 1 error.", False),
+        ("E902 No such file or directory (os error 2)\n--> cart.py:1:1\n\nFound 1 error.", False),
+        ("cart.py:1:1: E902 No such file or directory (os error 2)\ntax.py:1:8: F401 unused\nFound 2 errors.", True),
+    ],
+)
+def test_a_linter_given_a_wrong_path_is_no_failing_check(tmp_path, printed, failing):
+    verdict = verdict_of(Agent().runs("ruff check cart.py tax.py", printed, 1).save(tmp_path))
+    assert any(row.failing for row in check_rows(verdict.case)) == failing
