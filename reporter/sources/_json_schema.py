@@ -21,6 +21,8 @@ from reporter.sources.source import WRONG_SHAPE
 
 MAX_STEPS = 200_000
 MAX_SCHEMA_CHARACTERS = 200_000
+MAX_DEPTH = 120
+"""Well short of Python's own limit: if that is met inside the library's Rust code, it panics."""
 
 _CHARACTERS_PER_STEP = 200
 _PLACE_SHOWN = 200
@@ -85,14 +87,20 @@ def _without_dialect(node: dict[str, Any]) -> dict[str, Any]:
 
 class _Budget:
     def __init__(self) -> None:
-        self._left = MAX_STEPS
+        self._left, self._depth = MAX_STEPS, 0
 
     def counting(self, name: str, keyword: Keyword) -> Keyword:
         def counted(validator: Any, value: Any, instance: Any, schema: Any) -> Iterator[ValidationError]:
             self._spend(_cost(name, value, instance, schema))
-            for error in keyword(validator, value, instance, schema) or ():
-                self._spend(1 + len(error.message) // _CHARACTERS_PER_STEP)
-                yield error
+            if self._depth >= MAX_DEPTH:
+                raise RecursionError
+            self._depth += 1
+            try:
+                for error in keyword(validator, value, instance, schema) or ():
+                    self._spend(1 + len(error.message) // _CHARACTERS_PER_STEP)
+                    yield error
+            finally:
+                self._depth -= 1
 
         return counted
 

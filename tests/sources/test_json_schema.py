@@ -55,7 +55,7 @@ def doubling(levels):
         ({"pattern": "(?=a)"}, "linear time"),
         ({"unevaluatedProperties": False}, "does not evaluate"),
         ({"description": "a" * 300_000}, "characters"),
-        (doubling(60), "steps"),
+        (doubling(40), "steps"),
     ],
 )
 def test_schema_that_cannot_be_applied(monkeypatch, schema, cause):
