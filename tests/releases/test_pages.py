@@ -28,7 +28,7 @@ def test_the_page_the_notes_and_the_check_agree(project):
     project.squash(project.work(("Fix", FIX)), "Fix").tag("v1.1.0").change("Hotfix", TAX).tag("v1.2.0")
     project.change("Later", {"src/cart.py": "total = 2\n"}).work(("Idea", {"src/idea.py": "x = 1\n"}))
     project.squash(project.work(("Explain", {"README.md": "# Better\n"})), "Explain")
-    pages = project.pages()
+    pages = project.change("Untested", {"src/cart.py": "total = 3\n"}).pages()
     for name, answer in {"v1.0.0": "No", "v1.1.0": "Yes", "v1.2.0": "No", "Unreleased": "No"}.items():
         check, notes = project.reporter("check", "--release", name), project.reporter("render", "--release", name)
         assert (check.code, notes.code) == (answer == "No", 0)
