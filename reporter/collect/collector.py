@@ -1,13 +1,11 @@
 """Collection, in one pass: choose, read, resolve assertions, redact, seal."""
 
-import gc
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Protocol
 
-from reporter.collect.cutting import STEPS_IN_FULL
 from reporter.collect.declare import declarations_of
 from reporter.collect.edit_excerpts import EditChoice, keep_excerpts
 from reporter.collect.hooks import narrowing
@@ -105,10 +103,7 @@ def collect_manifest(manifest: Manifest, file: YamlFile | None, options: Options
     evidence.resolutions = resolver.resolutions(evidence.records) if resolver else []
 
     # 4. Redact. Nothing reaches a bundle but through this gate. It takes plain data, so the records are freed first.
-    is_long = len(records.commands) > STEPS_IN_FULL
     del records, intake, resolver
-    if is_long:  # The checks that chose the excerpts left a cycle, which holds every record.
-        gc.collect()
     parts = {"declarations": stored_form(declarations), "evidence": take_stored_form(evidence)}
     prompts.hide_quotes(parts["evidence"])
     parts = redactor.redact(parts)

@@ -1,8 +1,9 @@
-"""What Claude Code writes more than once: a row, a tool call, and the usage of a reply."""
+"""What Claude Code writes more than once: a row, a tool call, and the usage of a reply.
 
-from array import array
-from collections import OrderedDict, defaultdict
-from struct import Struct
+Ids are remembered by their 64-bit hashes. The ids themselves would take 100 MiB more for a 1 GB session.
+"""
+
+from itertools import islice
 from typing import Generic, TypeVar
 
 from reporter.sources.agents.transcript import Transcript
@@ -10,8 +11,6 @@ from reporter.sources.json_text import Row
 
 Owner = TypeVar("Owner")
 
-_BUCKETS = 4096
-_HASH, _NUMBER = Struct("q"), Struct("I")
 _OPEN_REPLIES = 1000
 _TOKENS = {
     "output_tokens": "output_tokens",
@@ -21,44 +20,22 @@ _TOKENS = {
 }
 
 
-class _Ids:
-    """Remembers each id as its 64-bit hash, with a number. Dicts of ids take 170 MiB more for a 1 GB session.
-
-    The hash is a tuple's, since a number is its own, and its zero bytes could match across two entries.
-    """
-
-    def __init__(self) -> None:
-        self._buckets: defaultdict[int, bytearray] = defaultdict(bytearray)
-
-    def add(self, name: object, number: int = 0) -> None:
-        hashed = hash((name,))
-        self._buckets[hashed % _BUCKETS] += _HASH.pack(hashed) + _NUMBER.pack(number)
-
-    def get(self, name: object) -> int | None:
-        hashed = hash((name,))
-        bucket = self._buckets.get(hashed % _BUCKETS, b"")
-        at = bucket.rfind(_HASH.pack(hashed))
-        return None if at < 0 else int(_NUMBER.unpack_from(bucket, at + _HASH.size)[0])
-
-
 class SeenRows(Generic[Owner]):
     """A row with a known id and another time is a new one."""
 
     def __init__(self) -> None:
-        self._rows = _Ids()
-        self._times = array("q")
-        self._owners: list[Owner] = []
+        self._rows: set[int] = set()
+        self._owners: dict[int, Owner] = {}
 
     def add(self, uuid: object, time: object, owner: Owner) -> None:
-        self._times.append(hash(time))
-        self._rows.add(uuid, len(self._owners))
-        self._owners.append(owner)
+        self._rows.add(hash((uuid, time)))
+        self._owners[hash(uuid)] = owner
 
     def has(self, uuid: object, time: object) -> bool:
-        return (row := self._rows.get(uuid)) is not None and self._times[row] == hash(time)
+        return hash((uuid, time)) in self._rows
 
     def owner_of(self, uuid: object) -> Owner | None:
-        return None if (row := self._rows.get(uuid)) is None else self._owners[row]
+        return self._owners.get(hash(uuid))
 
 
 class Replies:
@@ -66,26 +43,27 @@ class Replies:
 
     def __init__(self, transcript: Transcript) -> None:
         self._transcript = transcript
-        self._open = OrderedDict[object, list[int]]()
-        self._counted, self._calls = _Ids(), _Ids()
+        self._open: dict[int, list[int]] = {}
+        self._counted: set[int] = set()
+        self._calls: set[int] = set()
 
     def is_new_call(self, reply: object, call: object) -> bool:
-        if is_new := reply is None or self._calls.get((reply, call)) is None:
-            self._calls.add((reply, call))
+        key = hash((reply, call))
+        is_new = reply is None or key not in self._calls
+        self._calls.add(key)
         return is_new
 
     def note_usage(self, reply: object, usage: Row) -> None:
-        if reply in self._open or self._counted.get(reply) is None:
-            tokens = [int(usage.get(key) or 0) for key in _TOKENS.values()]
-            self._open[reply] = max(tokens, self._open.get(reply, tokens))
-            if len(self._open) > _OPEN_REPLIES:
-                self._count_oldest()
+        if (key := hash(reply)) not in self._counted:
+            tokens = [int(usage.get(name) or 0) for name in _TOKENS.values()]
+            self._open[key] = max(tokens, self._open[key]) if key in self._open else tokens
+            if len(self._open) > 2 * _OPEN_REPLIES:
+                self._count(list(islice(self._open, _OPEN_REPLIES)))
 
     def close(self) -> None:
-        while self._open:
-            self._count_oldest()
+        self._count(list(self._open))
 
-    def _count_oldest(self) -> None:
-        reply, tokens = self._open.popitem(last=False)
-        self._counted.add(reply)
-        self._transcript.usage(**dict(zip(_TOKENS, tokens, strict=True)))
+    def _count(self, replies: list[int]) -> None:
+        self._counted.update(replies)
+        for name, amounts in zip(_TOKENS, zip(*map(self._open.pop, replies), strict=True), strict=False):
+            self._transcript.add_usage(name, amounts)
