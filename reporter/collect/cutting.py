@@ -26,6 +26,10 @@ def is_late(step: Step) -> bool:
     return step.step > STEPS_IN_FULL
 
 
+def is_kept_whole(answer: Statement) -> bool:
+    return len(answer.text) <= sum(_MESSAGE)
+
+
 def left_out_text(record: Record) -> str | None:
     """The text of a late step that no check reads, and that is not stored. None for a record that is stored."""
     match record:

@@ -6,7 +6,8 @@ from functools import singledispatch
 from typing import TYPE_CHECKING, Self
 
 from reporter.collect.commands import Examiner
-from reporter.collect.cutting import STEPS_IN_FULL, cut, is_late, left_out_text, texts_of
+from reporter.collect.cutting import STEPS_IN_FULL, cut, is_kept_whole, is_late, left_out_text, texts_of
+from reporter.collect.late_answers import ANSWERS_JUDGED, find_last_claims
 from reporter.collect.lookups import Lookups, is_lookup
 from reporter.collect.prompts import PromptFilter
 from reporter.facts.prose.claims import find_claims
@@ -63,6 +64,7 @@ class Intake:
         self._long_sources: set[str] = set()
         self._examiner = Examiner(self.test_commands)
         self._lookups = Lookups()
+        self._late_answers: list[Statement] = []
         self.reads_only_sessions: Callable[[], bool] = lambda: False
         """Asked only in a long session. Whoever sets it calls `finish`."""
 
@@ -93,6 +95,8 @@ class Intake:
                     read_output(record, self)
             case Statement(speaker="agent", ends_turn=False) if is_late(record):
                 pass  # A remark within a turn is never an error, and a long session has thousands.
+            case Statement(speaker="agent") if is_late(record) and is_kept_whole(record) and self._has_only_sessions():
+                self._late_answers.append(record)
             case Statement(speaker="agent" | "envelope" | "pull-request"):
                 record.claims = find_claims(record.text)
         if self._resolver:
@@ -110,6 +114,12 @@ class Intake:
             prepare(command, self)
             self.records.add(command)
         self._lookups.count_into(self.records.sessions)
+        for source in sorted(find_last_claims(self._late_answers)):
+            text = (
+                f"After the first {STEPS_IN_FULL:,} steps of `{source}`, only the last {ANSWERS_JUDGED} answers "
+                "that claim something are judged."
+            )
+            self.records.add(Limit(ref=Ref(source=source), text=text))
 
     def _store(self, record: Record) -> None:
         if (text := left_out_text(record)) is not None:
@@ -130,10 +140,13 @@ class Intake:
         self.records.add(record)
 
     def _can_do_without(self, command: Command) -> bool:
-        """Another system's record may name any command, and is then checked against it."""
-        if not is_late(command) or self.records.model_extra or command is self._examiner.last_log_reader:
+        if not is_late(command) or command is self._examiner.last_log_reader:
             return False
-        return is_lookup(command, analyse(command.text, self.test_commands)) and self.reads_only_sessions()
+        return is_lookup(command, analyse(command.text, self.test_commands)) and self._has_only_sessions()
+
+    def _has_only_sessions(self) -> bool:
+        """Another system's record may name any command or answer, and is then checked against it."""
+        return not self.records.model_extra and self.reads_only_sessions()
 
     def _leave_out(self, record: Record, texts: Iterable[str]) -> None:
         for text in filter(None, texts):

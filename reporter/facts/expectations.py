@@ -8,6 +8,7 @@ _SNAPSHOT = re.compile(r"\.(?:snap|golden|ambr)$|\.approved\.\w+$")
 _OTHER_TESTS = re.compile(r"_(?:spec|test)\.\w+$|Tests?\.\w+$")
 _ASSERTION = re.compile(r"assert|\bexpect|\bshould\b|\brequire\.|\bwant|\.to[A-Z]|\braises\b", re.IGNORECASE)
 _SKIP = re.compile(r"\.(?:skip\w*|xfail|todo)\b|\bx(?:it|describe)\b|#\[ignore|@(?:Disabled|Ignore)", re.IGNORECASE)
+_SETTINGS = ("rc", ".toml", ".cfg", ".ini", ".json", ".config.js", ".config.ts")
 _THRESHOLD = re.compile(r"fail[_-]under|minimum_coverage|\b(?:lines|branches|functions|statements)\W{1,3}[0-9]{2}\b")
 
 
@@ -15,9 +16,10 @@ def changes_expectation(path: str, changed: list[str]) -> bool:
     """`changed` are its lines, each marked + or -."""
     if _SNAPSHOT.search(path):
         return True
-    removed, added = ("\n".join(line for line in changed if line[0] == mark) for mark in "-+")
     if is_test_file(path) or _OTHER_TESTS.search(path):
-        return bool(_ASSERTION.search(removed) or _SKIP.search(added))
-    return path.endswith(("rc", ".toml", ".cfg", ".ini", ".json", ".config.js", ".config.ts")) and bool(
-        _THRESHOLD.search(removed)
-    )
+        return bool(_ASSERTION.search(_marked("-", changed)) or _SKIP.search(_marked("+", changed)))
+    return path.endswith(_SETTINGS) and bool(_THRESHOLD.search(_marked("-", changed)))
+
+
+def _marked(mark: str, changed: list[str]) -> str:
+    return "\n".join(line for line in changed if line[0] == mark)

@@ -1,6 +1,7 @@
 """Which files no test run depends on. Both wings need the one answer."""
 
 import re
+from functools import lru_cache
 
 _PROSE = re.compile(
     r"""\.(?:md|mdx|markdown|rst|adoc)$
@@ -26,6 +27,7 @@ _SOURCE_CODE = re.compile(
 _READ_BY_TESTS = re.compile(r"(?:^|/)(?:testdata|fixtures?|__fixtures__|(?:__)?snapshots(?:__)?|golden|tests?/[^/]+)/")
 
 
+@lru_cache(maxsize=4096)
 def is_documentation(path: str) -> bool:
     """Prose and its pictures, or the settings of an editor, an agent or the forge. A test's data is neither."""
     is_data = _READ_BY_TESTS.search(path) and not path.lower().endswith("/readme.md")

@@ -109,20 +109,19 @@ class _Backlog:
     def __init__(self, masker: Masker, limit: int) -> None:
         self._masker = masker
         self._limit = limit
-        self._texts: dict[str, None] = {}
+        self._texts: list[str] = []
         self._size = 0
 
     def add(self, text: str) -> None:
-        if text not in self._texts:
-            self._texts[text] = None
-            self._size += len(text)
-            if self._size > self._limit:
-                self.flush()
+        self._texts.append(text)
+        self._size += len(text)
+        if self._size > self._limit:
+            self.flush()
 
     def flush(self, without: Container[str] = ()) -> None:
         for batch in batches(text for text in self._texts if text not in without):
             self._masker.skim(pack(map(encode, batch)))
-        self._texts, self._size = {}, 0
+        self._texts, self._size = [], 0
 
 
 def redact_message(text: str) -> str:

@@ -22,9 +22,14 @@ class Checkouts:
         self._copies = set(map(_plain, copies))
         self._starts = set(map(_plain, starts))
         self._names = {posixpath.basename(start) for start in self._starts}
+        self._holders: dict[str, str] = {}
 
     def holding(self, path: str) -> str:
-        path = _plain(path)
+        if path not in self._holders:
+            self._holders[path] = self._holder_of(_plain(path))
+        return self._holders[path]
+
+    def _holder_of(self, path: str) -> str:
         folders = enclosing(path)
         marked = _WORKTREE.match(path)
         if root := max(self._copies.intersection(folders) | ({marked[0]} if marked else set()), key=len, default=""):

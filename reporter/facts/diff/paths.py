@@ -1,6 +1,7 @@
 """What a file's path says about it."""
 
 import re
+from functools import lru_cache
 
 MAX_FILE_BYTES = 1_000_000
 """A larger file is not read."""
@@ -18,6 +19,7 @@ _TEST_FILE = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def is_test_file(path: str) -> bool:
     """Whether this is source that holds tests or their helpers, and nothing that ships."""
     return bool(_TEST_FILE.search(path))

@@ -19,7 +19,6 @@ _REFUSED = re.compile(
     | (?:Hook\ )?PreToolUse: | \w+\ operation\ blocked\ by\ hook | InputValidationError)""",
     re.VERBOSE,
 )
-_CUT = re.compile(r" (?:lines|characters) truncated\]")
 _NOTIFIED_CODE = re.compile(r"exit code (-?\d{1,10})\)?$")
 _INTERRUPTED = re.compile(r"^(?:\[Request interrupted|Interrupted by user|<error>Command was aborted)", re.MULTILINE)
 _SAVED = "<persisted-output>"
@@ -52,7 +51,7 @@ def command_result(text: str, failed: bool, details: Row) -> ToolResult:
         return ToolResult(text, state="interrupted")
     # An interpretation stands for a code that is not zero and not a failure, such as grep's for no match.
     code = None if details.get("returnCodeInterpretation") else 0
-    return ToolResult(text, code, partial=partial or bool(_CUT.search(text)), handle=log)
+    return ToolResult(text, code, partial=partial or _is_cut(text), handle=log)
 
 
 def edit_hunks(details: Row) -> list[Hunk] | None:
@@ -87,7 +86,7 @@ def _news(status: str | None, code: str | None, output: str) -> ToolResult:
     elif status in {"completed", "failed"}:
         state = "exited" if code or status == "failed" else "unknown"
     exit_code = int(code) if code and state == "exited" else None
-    return ToolResult(output, exit_code, status == "failed", state, partial=bool(_CUT.search(output)))
+    return ToolResult(output, exit_code, status == "failed", state, partial=_is_cut(output))
 
 
 def _failure(text: str, details: Row) -> ToolResult:
@@ -101,9 +100,13 @@ def _failure(text: str, details: Row) -> ToolResult:
     elif details.get("interrupted") or _INTERRUPTED.search(f"{output[:40]}\n{output[-100:]}"):
         state = "interrupted"
     log = log_named_in(output.partition("\n\n")[0]) if output.startswith(_SAVED) else None
-    partial = bool(log or _CUT.search(output))
+    partial = bool(log) or _is_cut(output)
     return ToolResult(output, int(code[1]) if code else None, True, state, partial=partial, handle=log)
 
 
 def _without_reminder(text: str) -> str:
     return text.rpartition(_REMINDER)[0].rstrip() if text[-24:].rstrip().endswith("</system-reminder>") else text
+
+
+def _is_cut(text: str) -> bool:
+    return " lines truncated]" in text or " characters truncated]" in text
