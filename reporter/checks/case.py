@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import wraps
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar, TypeVarTuple
 
 from reporter.checks.rule import Finding, Observation
 from reporter.extensions import Hook
@@ -23,6 +23,7 @@ Hindsight = Literal["history", "replaced"]
 """Later work mended it, so it is shown and fails nothing; or another finding judges it by better evidence."""
 State = TypeVar("State", Outcome, Acceptance)
 View = TypeVar("View")
+About = TypeVarTuple("About")
 
 
 @dataclass
@@ -69,14 +70,18 @@ overtaken = Hook[[Case], Ref]("rules")
 """The results that no longer count against a pass."""
 
 
-def view(function: Callable[[Case], View]) -> Callable[[Case], View]:
-    """Work something out once per case, for all the checks and the report that need it."""
+def view(function: Callable[[Case, *About], View]) -> Callable[[Case, *About], View]:
+    """Work something out once per case, for all the checks and the report that need it.
+
+    The result must not hold the case: that cycle would keep a bundle in memory after its last use.
+    """
 
     @wraps(function)
-    def once(case: Case) -> View:
-        if function not in case.views:
-            case.views[function] = function(case)
-        result: View = case.views[function]
+    def once(case: Case, *about: *About) -> View:
+        key = function, about
+        if key not in case.views:
+            case.views[key] = function(case, *about)
+        result: View = case.views[key]
         return result
 
     return once

@@ -12,5 +12,4 @@ def cited_edits(records: Records, declarations: Declarations) -> list[Edit]:
     case = Case(records, declarations.model_copy(update={"assertions": []}))
     findings = (each for each in check.ask(case) if isinstance(each, Finding))
     cited = {ref for each in findings if not next(hindsight.ask(case, each), None) for ref in each.refs}
-    case.views.clear()  # They lead back to the case, and the cycle would keep every record in memory.
     return [each for each in records.edits if each.ref in cited] if cited else []

@@ -10,7 +10,7 @@ Item = TypeVar("Item")
 
 SLICE = 1000
 
-_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
+_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False).encode
 
 
 def canonical_json(value: Any) -> Iterator[str]:

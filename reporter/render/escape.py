@@ -22,10 +22,13 @@ _INVISIBLE = re.compile(
     "\ufffe\uffff\U000e0000-\U000e007f]"
 )
 _PREPROCESSED = re.compile(r"-8<-|\{[{%#]")
-_LINKED_BY_GITHUB = re.compile(r"@|#\d|://|www\.|\bGH-\d|:[\w+-]{1,40}:(?!\d)|\$|mailto:|xmpp:", re.IGNORECASE)
+# Where each alternative opens with a sign, `re` skips the text between those signs.
+_LINKED_BY_GITHUB = re.compile(
+    r"@|\$|#\d|://|:[\w+-]{1,40}:(?!\d)|\.(?<=(?i:www)\.)|-(?<=\b(?i:gh)-)\d|:(?<=(?i:mailto):)|:(?<=(?i:xmpp):)"
+)
 _WORD = re.compile(r"\S+")
 # An underscore within a word marks nothing up. Doubled signs and shortcodes are for MkDocs' optional extensions.
-_MARKUP = r"[\\`*\[\]<>|~{}^]|&(?![ …])|(?<![^\W_])_|_(?![^\W_])|=(?==)|\+(?=\+)"
+_MARKUP = "|".join([*map(re.escape, "\\`*[]<>|~{}^"), r"&(?![ …])|_(?<![^\W_]_)|_(?![^\W_])|=(?==)|\+(?=\+)"])
 _ACTIVE = re.compile(rf"{_MARKUP}|#(?=#*$)")
 _ACTIVE_IN_CODE = re.compile(rf"{_MARKUP}|[@$]|:(?=//|[\w+-]{{1,40}}:)|(?<=www)\.", re.IGNORECASE)
 _ACTIVE_IN_HTML = re.compile(rf"{_ACTIVE_IN_CODE.pattern}|[\"']", re.IGNORECASE)
@@ -33,7 +36,7 @@ _STARTS_A_BLOCK = re.compile(r"^[-+=:!?/#]|^\d+[.)](?= |$)")
 _ACTIVE_IN_PRE = re.compile(r"[<>&{\n]")
 # Within a fold MkDocs reads tags and entities before it reads backticks. A mask such as <user-1> is no element.
 # An opening `#!` or `:::` names a language to one of its extensions.
-_UNSAFE_IN_BACKTICKS = re.compile(r"`|^#!|^:::|&[#A-Za-z]|\\$|<(?![a-z]+(?:-[a-z0-9]+)+>)[/!?A-Za-z]")
+_UNSAFE_IN_BACKTICKS = re.compile(r"`|#(?<=^#)!|:(?<=^:)::|&[#A-Za-z]|\\$|<(?![a-z]+(?:-[a-z0-9]+)+>)[/!?A-Za-z]")
 _BACKTICKS = re.compile("`+")
 _QUOTED = re.compile("`([^`]+)`")
 

@@ -124,7 +124,7 @@ def _share_a_row(first: Record, other: Record) -> bool:
 
 def _placed(case: Case) -> Iterator[tuple[Ref, Record]]:
     load("report")
-    for kind in sorted(_SHOWN, key=_SHOWN.__getitem__):
+    for kind in sorted(filter(case.records.of, _SHOWN), key=_SHOWN.__getitem__):
         others = [name for name in _OTHER_REFS if name in kind.model_fields]
         for record in case.records.of(kind):
             yield record.ref, record

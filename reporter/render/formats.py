@@ -1,9 +1,9 @@
 """How times, figures and places are written on a page."""
 
+import posixpath
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import groupby
-from pathlib import PurePosixPath
 
 from reporter.model.base import Ref
 from reporter.render.escape import Markdown, code
@@ -77,7 +77,7 @@ def short_place(ref: Ref) -> str:
     """A ref with a long file name cut to its start and its ending. The list of sources has it whole."""
     name = ref.source
     if len(name) > _LONG_NAME:
-        name = PurePosixPath(name).name
+        name = posixpath.basename(name)
     if len(name) > _LONG_NAME and "." in name[9:]:
         name = f"{name[:8]}…{name[name.index('.', 9) + 1 :]}"
     return name + str(ref).removeprefix(ref.source)

@@ -1,12 +1,15 @@
 """What is stored of a long session, and that the verdict does not depend on it."""
 
+import gc
 import hashlib
 import json
+import weakref
+from pathlib import Path
 
 import pytest
 
 from reporter import api
-from reporter.collect import cutting
+from reporter.collect import cutting, late_answers
 from reporter.model import in_pieces
 from reporter.model.bundle import Bundle
 from tests.agents import Claude
@@ -132,6 +135,62 @@ def test_an_assertion_sees_a_lookup_that_is_left_out(tmp_path, every_step_is_lat
     assert len(bundle.evidence.records.commands) == 1
     assert "assertion.failed" in [each.rule for each in api.check(bundle).findings]
     assert "PANIC" in api.render(bundle)
+
+
+@pytest.fixture
+def two_answers_are_judged(every_step_is_late, monkeypatch):
+    monkeypatch.setattr(late_answers, "ANSWERS_JUDGED", 2)
+
+
+def answering(*answers):
+    agent = Claude().hears("Fix the sum.").runs("pytest", FAILED, failed=True)
+    for answer in answers:
+        agent.hears("And now?").says(answer)
+    return agent
+
+
+def claiming(bundle):
+    return [each.text for each in bundle.evidence.records.statements if each.claims]
+
+
+def test_only_the_last_late_answers_are_judged_and_the_report_says_so(tmp_path, two_answers_are_judged):
+    bundle = api.collect(answering("1 test passes.", "2 tests pass.", "3 tests pass.").save(tmp_path))
+    assert claiming(bundle) == ["2 tests pass.", "3 tests pass."]
+    assert b"1 test passes." in bundle.data
+    assert "answers that claim something are judged" in api.render(bundle)
+
+
+def test_small_talk_does_not_bury_a_false_claim(tmp_path, two_answers_are_judged):
+    bundle = api.collect(answering("All tests pass.", *["It is in ledger.py."] * 5).save(tmp_path))
+    assert [each.rule for each in api.check(bundle).findings if each.severity == "error"] == ["statement.contradicted"]
+    assert "answers that claim something" not in api.render(bundle)
+
+
+def test_a_late_answer_is_read_for_claims_before_it_is_cut(tmp_path, two_answers_are_judged):
+    filler = "The ledger has many rows.\n\n" * 200
+    (answer,) = claiming(api.collect(answering(f"{filler}All tests pass.\n\n{filler}").save(tmp_path)))
+    assert "All tests pass" not in answer
+
+
+def test_every_late_answer_is_judged_beside_other_evidence(tmp_path, two_answers_are_judged):
+    report = tmp_path / "junit.xml"
+    report.write_text('<testsuite name="s" tests="1"><testcase name="t"/></testsuite>')
+    assert len(claiming(api.collect(answering(*["All tests pass."] * 3).save(tmp_path), report))) == 3
+
+
+@pytest.mark.parametrize(
+    "example", sorted(Path(__file__).parents[2].glob("evidence/*/bundle.json")), ids=lambda path: path.parent.name
+)
+def test_judging_a_bundle_leaves_no_cycle_that_holds_it(example):
+    bundle = api.load(example)
+    records = weakref.ref(bundle.evidence.records)
+    gc.disable()
+    try:
+        api.render(bundle)
+        del bundle
+        assert records() is None
+    finally:
+        gc.enable()
 
 
 def test_a_bundle_that_is_sealed_in_slices_is_the_same(tmp_path, monkeypatch):

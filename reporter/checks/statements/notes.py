@@ -43,12 +43,16 @@ def _observations(case: Case, notes: Statement) -> Iterator[Observation]:
 
 
 @view
+def _earlier(case: Case) -> list[Case]:
+    return [Case(records) for records in case.earlier_attempts]
+
+
 def _attempts(case: Case) -> list[Case]:
-    return [case, *(Case(records) for records in case.earlier_attempts)]
+    return [case, *_earlier(case)]
 
 
 def _judge(case: Case, claim: Claim, notes: Statement) -> Judgement | None:
-    if claim.subject == "gate" and any(gate.passed for each in _attempts(case)[1:] for gate in gate_results.ask(each)):
+    if claim.subject == "gate" and any(gate.passed for each in _earlier(case) for gate in gate_results.ask(each)):
         return None
     if claim.subject in SYSTEM_SUBJECTS:
         return judge_by_system(case, claim, None, END_OF_TIME)

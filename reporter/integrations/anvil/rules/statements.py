@@ -2,9 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import datetime
-from functools import cache, partial
 from operator import itemgetter
 
 from reporter.checks.case import Case, view
@@ -52,8 +51,8 @@ class _KnownGates:
 
 
 @view
-def _known_gates(case: Case) -> Callable[[str | None, bool], _KnownGates]:
-    return cache(partial(_KnownGates, case))
+def _known_gates(case: Case, lead: str | None, timed: bool) -> _KnownGates:
+    return _KnownGates(case, lead, timed)
 
 
 @system_claims
@@ -63,7 +62,7 @@ def gates_and_ceilings(case: Case, claim: Claim, lead: str | None, place: Place)
 
 def _judge_gate(case: Case, claim: Claim, lead: str | None, place: Place) -> Judgement | None:
     """None where the word may mean some other gate."""
-    known = _known_gates(case)(lead, bool(place[0]))
+    known = _known_gates(case, lead, bool(place[0]))
     meant = known.named(claim, place) or known.latest(place, of_each_task=claim.extent == "all")
     if failed := next((gate for gate in meant if gate.passed is False), None):
         # "T001 passed the gate and T002 did not" names both.
