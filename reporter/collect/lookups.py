@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 
 from reporter.facts.shell.line import ShellLine
-from reporter.facts.shell.programs import only_looks
 from reporter.model.session import Command, Session
 from reporter.redact.printed_values import FEW_LINES
 
@@ -13,9 +12,7 @@ def is_lookup(command: Command, line: ShellLine) -> bool:
     """Judged on its whole output. A short one may be a bare secret, which the gate knows only by its command."""
     return (
         (command.by, command.state, command.failed) == ("agent", "exited", False)
-        and not (command.verifications or command.effects or line.edits or line.unseen_edits or line.dumps_environment)
-        and bool(line.commands)
-        and all(map(only_looks, line.commands))
+        and line.only_looks
         and command.output.count("\n") >= FEW_LINES
     )
 

@@ -1,7 +1,7 @@
 """What all records share: a ref to their source, and times in UTC."""
 
 from datetime import UTC, datetime
-from typing import Annotated, ClassVar
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
@@ -67,6 +67,9 @@ class Record(Frequent):
     stored_as: ClassVar[str] = ""
 
     ref: Ref
+
+    if not TYPE_CHECKING:
+        __setattr__ = object.__setattr__  # Pydantic's takes ten times as long, only to note that the field is set.
 
     def __init_subclass__(cls, stored_as: str = "") -> None:
         super().__init_subclass__()

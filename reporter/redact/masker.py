@@ -57,7 +57,7 @@ class Masker:
         self._learn_variables(text, variables)
         for owner in home_owners(self._without_known_homes(text)):
             self.known.add_name(USER, owner)
-            if len(self._homes) < _HOMES_SKIPPED:
+            if len(self._homes) < _HOMES_SKIPPED and self._homes.keys().isdisjoint(usual_homes(owner)):
                 self._homes |= {home: None for home in usual_homes(owner) if home in text.raw}
         self.known.add_dashed_homes(text)
         mentions = [mention for rule in self._rules.names for mention in rule(text)]

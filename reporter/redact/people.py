@@ -15,9 +15,10 @@ _WORD = rb"[%b](?>(?:[%b.-]|'(?=\w)){0,40})" % (LETTERS, LETTERS)
 _NAME = rb"(?P<user>%b(?: %b){0,4}?)" % (_WORD, _WORD)
 _QUOTE = rb"""\\{0,3}["']"""
 
-# Not cued: a run has its own home, masked or not, on every other line, and `re` passes over those faster.
-_TILDES = {sign: rb"%b(?=[A-Za-z_\xc3-\xe1][\w\x80-\xbf])" % sign for sign in (b"~", b"%7E")}
-_GLUED_HOMES = {top: rb"%b(?<=[\w.:+-]%b)" % (top, top) for top in (b"/home/", b"/Users/")}
+# Not cued: masked text has a tilde on every other line, and `re` passes over those faster.
+_TILDE = rb"~(?=[A-Za-z_\xc3-\xe1][\w\x80-\xbf])"
+_ESCAPED_TILDE = Cued([b"%7E"], _TILDE[1:])
+_GLUED_HOMES = [Cued([top], rb"(?<=[\w.:+-]%b)" % top) for top in (b"/home/", b"/Users/")]
 _OWNER = _ACCOUNT + rb"(?:(?P<slash>\\{0,3}/|%2F)(?P<inside>[\w.-]{0,40}))?"
 _STARTS_A_PATH = re.compile(rb"""(?:\A|[\s=:"'`(\[,;>/]|\s-[A-Za-z]{1,8}|%[0-9A-F]{2})\Z""")
 _TAKES_A_FOLDER = re.compile(rb"\b(?:cd|pushd|ls|du|HOME=)(?: -\w+)* ?\Z")
@@ -80,22 +81,24 @@ def people(text: Text) -> Iterator[Mention]:
 
 def _other_homes(text: Text) -> Iterator[tuple[int, int]]:
     """`~name`, and a home that is glued to other text, which `src/home/views` and `HEAD~2/src` are not."""
-    for before, home in _owners_after(text, _TILDES):
+    tildes = ((each.start(), each) for each in compiled(_TILDE).finditer(text.flat))
+    for before, home in _owners_after(text, tildes, _ESCAPED_TILDE.finditer(text)):
         is_path = _STARTS_A_PATH.search(before) if home["slash"] else _TAKES_A_FOLDER.search(before)
         if is_path and not _NO_HOME.search(before):
             yield home.span("user")
-    for before, home in _owners_after(text, _GLUED_HOMES):
+    for before, home in _owners_after(text, *(each.finditer(text) for each in _GLUED_HOMES)):
         if home["slash"] and not _WEB_ADDRESS.search(before):
             is_lived_in = _KEPT_IN_A_HOME.fullmatch(home["inside"]) and not is_everyday(home["user"])
             if is_lived_in or _NO_FOLDER.search(before):
                 yield home.span("user")
 
 
-def _owners_after(text: Text, openings: dict[bytes, bytes]) -> Iterator[tuple[bytes, re.Match[bytes]]]:
-    patterns = (compiled(pattern) for literal, pattern in openings.items() if literal in text.flat)
-    for opening in chain.from_iterable(pattern.finditer(text.flat) for pattern in patterns):
+def _owners_after(
+    text: Text, *openings: Iterator[tuple[int, re.Match[bytes]]]
+) -> Iterator[tuple[bytes, re.Match[bytes]]]:
+    for start, opening in chain(*openings):
         if home := compiled(_OWNER).match(text.flat, opening.end()):
-            yield text.before(opening.start(), 100), home
+            yield text.before(start, 100), home
 
 
 def _authors(text: Text) -> Iterator[tuple[int, int]]:

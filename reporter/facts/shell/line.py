@@ -1,12 +1,13 @@
 """What a command line does, read from its text alone. Nothing is ever run."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.edits import changed_paths, writes_files
 from reporter.facts.shell.environment import dumps_environment, may_dump_environment
 from reporter.facts.shell.flow import follow
+from reporter.facts.shell.programs import only_looks
 from reporter.facts.shell.syntax import UnreadableError
 from reporter.facts.shell.words import Argv, is_literal, names
 
@@ -46,6 +47,12 @@ class ShellLine:
     def runs(self) -> list[ShellCall]:
         """The calls that are known by their names to be checks, or that may be."""
         return [call for call in self.calls if call.run]
+
+    @cached_property
+    def only_looks(self) -> bool:
+        """All that it does is to list, show or search files."""
+        does_more = self.edits or self.unseen_edits or self.dumps_environment or self.runs
+        return bool(self.commands) and not does_more and all(map(only_looks, self.commands))
 
 
 def analyse(line: str, test_commands: tuple[str, ...] = ()) -> ShellLine:
