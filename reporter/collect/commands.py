@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from reporter.collect.hooks import output_digests
 from reporter.facts.prose.pull_requests import pull_request_body
 from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.effects import read_effects
@@ -45,7 +44,6 @@ class Examiner:
         command.verifications = [run for _, run in runs]
         command.cannot_fail, command.unseen_edits = line.cannot_fail, line.unseen_edits
         command.programs = list(dict.fromkeys(argv[0] for argv in line.commands if argv))
-        command.output_digests = list(output_digests.ask(command))
         self._follow_logs(command, line, dict(runs), printed)
         if line.version_of and not command.failed and (version := version_in(printed)):
             yield ToolVersion(ref=command.result_ref or command.ref, tool=line.version_of, version=version)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 from reporter.collect.commands import Examiner
 from reporter.collect.cutting import STEPS_IN_FULL, cut, is_kept_whole, is_late, left_out_text, texts_of
+from reporter.collect.hooks import output_digests
 from reporter.collect.late_answers import ANSWERS_JUDGED, find_last_claims
 from reporter.collect.lookups import Lookups, is_lookup
 from reporter.collect.prompts import PromptFilter
@@ -15,7 +16,7 @@ from reporter.facts.shell.line import analyse
 from reporter.model.base import Record, Ref
 from reporter.model.evidence import Records
 from reporter.model.provenance import Limit
-from reporter.model.session import Command, Edit, Statement
+from reporter.model.session import Command, Edit, Statement, Step
 from reporter.redact.redactor import Redactor
 from reporter.sources.reader import read_output
 from reporter.sources.source import Source
@@ -93,9 +94,10 @@ class Intake:
                     self.add(shown)
                 if record.state != "refused":
                     read_output(record, self)
+                    record.output_digests = [] if self._is_late_and_alone(record) else list(output_digests.ask(record))
             case Statement(speaker="agent", ends_turn=False) if is_late(record):
                 pass  # A remark within a turn is never an error, and a long session has thousands.
-            case Statement(speaker="agent") if is_late(record) and is_kept_whole(record) and self._has_only_sessions():
+            case Statement(speaker="agent") if self._is_late_and_alone(record) and is_kept_whole(record):
                 self._late_answers.append(record)
             case Statement(speaker="agent" | "envelope" | "pull-request"):
                 record.claims = find_claims(record.text)
@@ -140,13 +142,13 @@ class Intake:
         self.records.add(record)
 
     def _can_do_without(self, command: Command) -> bool:
-        if not is_late(command) or command is self._examiner.last_log_reader:
+        if not self._is_late_and_alone(command) or command is self._examiner.last_log_reader:
             return False
-        return is_lookup(command, analyse(command.text, self.test_commands)) and self._has_only_sessions()
+        return is_lookup(command, analyse(command.text, self.test_commands))
 
-    def _has_only_sessions(self) -> bool:
+    def _is_late_and_alone(self, step: Step) -> bool:
         """Another system's record may name any command or answer, and is then checked against it."""
-        return not self.records.model_extra and self.reads_only_sessions()
+        return is_late(step) and not self.records.model_extra and self.reads_only_sessions()
 
     def _leave_out(self, record: Record, texts: Iterable[str]) -> None:
         for text in filter(None, texts):

@@ -69,16 +69,20 @@ class Masker:
 
     def mask_strings(self, strings: Iterable[str]) -> dict[str, str]:
         """Learn from all the strings, and then mask them. Returns those that change."""
-        scans = [(batch, self._learn(pack(map(encode, batch)), self._maintained)) for batch in batches(strings)]
-        for _, scanned in scans:
-            self.placeholders.reserve(scanned.raw)
+        scans = [(batch, self._learn_stored(batch)) for batch in batches(strings)]
         self.known.settle()
         changes: dict[str, str] = {}
-        while scans:  # Each packed copy is freed as soon as it has served.
-            batch, scanned = scans.pop(0)
+        for batch, found in scans:
+            scanned = found._replace(raw=pack(map(encode, batch)).raw)
             masked = (raw.decode(errors="replace") for raw in self._mask(scanned, self.placeholders))
             changes.update(pair for pair in zip(batch, masked, strict=True) if pair[0] != pair[1])
         return changes
+
+    def _learn_stored(self, batch: list[str]) -> Scanned:
+        """Without the packed text, which would be a second copy of the bundle."""
+        scanned = self._learn(pack(map(encode, batch)), self._maintained)
+        self.placeholders.reserve(scanned.raw)
+        return scanned._replace(raw=b"")
 
     def hide_dumps(self, string: str) -> str:
         """Hide the values of whatever looks like an environment dump."""

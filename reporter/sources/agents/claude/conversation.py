@@ -50,6 +50,7 @@ class Conversation:
         self.delegated = self.lacks_codes = False
         self._pending: dict[str, _Pending] = {}
         self._replies = Replies(self.transcript)
+        self._place: tuple[object, object] | None = None
 
     def read(self, ref: Ref, row: Row) -> None:
         transcript, kind = self.transcript, row["type"]
@@ -58,9 +59,10 @@ class Conversation:
         )
         # Every other row is dated when it is made, and may wait long to be written.
         transcript.row(ref, row.get("timestamp"), in_order=from_model)
-        if isinstance(cwd := row.get("cwd"), str):
-            transcript.cwd = cwd
-        transcript.branch, transcript.inherited = branch_of(row), "forkedFrom" in row
+        if (place := (row.get("cwd"), row.get("gitBranch"))) != self._place:  # So that steps share these texts.
+            self._place, transcript.branch = place, branch_of(row)
+            transcript.cwd = place[0] if isinstance(place[0], str) else transcript.cwd
+        transcript.inherited = "forkedFrom" in row
         if transcript.inherited:
             transcript.session.forked_from = short_name(as_object(row["forkedFrom"]).get("sessionId"))
         if from_model:

@@ -94,13 +94,10 @@ class _SessionFile:
         return agent
 
     def _converse(self, ref: Ref, row: Row, agent: str | None) -> None:
-        name, time = row.get("uuid"), row.get("timestamp")
-        if self._seen.has(name, time):
-            return
-        conversation = self._conversation(ref, row, agent)
-        if name is not None:
-            self._seen.add(name, time, conversation)
-        conversation.read(ref, row)
+        if self._seen.is_new(row.get("uuid"), row.get("timestamp")):
+            conversation = self._conversation(ref, row, agent)
+            self._seen.give_to(conversation)
+            conversation.read(ref, row)
 
     def _describe(self, transcript: Transcript) -> None:
         """The last row of each kind holds, and the user's title wins."""

@@ -1,9 +1,8 @@
-"""What Claude Code writes more than once: a row, a tool call, and the usage of a reply.
+"""What Claude Code writes more than once: a row, a tool call, and the usage of a reply."""
 
-Ids are remembered by their 64-bit hashes. The ids themselves would take 100 MiB more for a 1 GB session.
-"""
-
+from collections import defaultdict
 from itertools import islice
+from struct import Struct
 from typing import Generic, TypeVar
 
 from reporter.sources.agents.transcript import Transcript
@@ -11,6 +10,9 @@ from reporter.sources.json_text import Row
 
 Owner = TypeVar("Owner")
 
+_BUCKETS = 4096
+_ENTRY = Struct("qqI")
+"""The hash of an id, the hash of what tells its uses apart, and a number."""
 _OPEN_REPLIES = 1000
 _TOKENS = {
     "output_tokens": "output_tokens",
@@ -20,22 +22,46 @@ _TOKENS = {
 }
 
 
-class SeenRows(Generic[Owner]):
-    """A row with a known id and another time is a new one."""
+class _Ids:
+    """Keeps 20 bytes for each id. Sets of hashes take 80 MiB more for a 1 GB session, and sets of the ids 170.
+
+    Each hash is a tuple's, since a number is its own, and its zero bytes could match across two entries.
+    """
 
     def __init__(self) -> None:
-        self._rows: set[int] = set()
-        self._owners: dict[int, Owner] = {}
+        self._buckets: defaultdict[int, bytearray] = defaultdict(bytearray)
 
-    def add(self, uuid: object, time: object, owner: Owner) -> None:
-        self._rows.add(hash((uuid, time)))
-        self._owners[hash(uuid)] = owner
+    def add(self, name: object, use: object = None, number: int = 0) -> bool:
+        """False if it is there already."""
+        hashed = hash((name,))
+        entry, bucket = _ENTRY.pack(hashed, hash((use,)), number), self._buckets[hashed % _BUCKETS]
+        if entry[:16] in bucket:
+            return False
+        bucket += entry
+        return True
 
-    def has(self, uuid: object, time: object) -> bool:
-        return hash((uuid, time)) in self._rows
+    def number_of(self, name: object) -> int | None:
+        hashed = hash((name,))
+        bucket = self._buckets[hashed % _BUCKETS]
+        at = bucket.rfind(_ENTRY.pack(hashed, 0, 0)[:8])
+        return None if at < 0 else int(_ENTRY.unpack_from(bucket, at)[2])
+
+
+class SeenRows(Generic[Owner]):
+    def __init__(self) -> None:
+        self._rows = _Ids()
+        self._owners: list[Owner] = []
+
+    def is_new(self, uuid: object, time: object) -> bool:
+        """A row with a known id and another time is. Call `give_to` for each that is."""
+        return uuid is None or self._rows.add(uuid, time, len(self._owners))
+
+    def give_to(self, owner: Owner) -> None:
+        self._owners.append(owner)
 
     def owner_of(self, uuid: object) -> Owner | None:
-        return self._owners.get(hash(uuid))
+        row = self._rows.number_of(uuid)
+        return self._owners[row] if row is not None and row < len(self._owners) else None
 
 
 class Replies:
@@ -43,27 +69,24 @@ class Replies:
 
     def __init__(self, transcript: Transcript) -> None:
         self._transcript = transcript
-        self._open: dict[int, list[int]] = {}
-        self._counted: set[int] = set()
-        self._calls: set[int] = set()
+        self._open: dict[object, list[int]] = {}
+        self._replies, self._calls = _Ids(), _Ids()
 
     def is_new_call(self, reply: object, call: object) -> bool:
-        key = hash((reply, call))
-        is_new = reply is None or key not in self._calls
-        self._calls.add(key)
-        return is_new
+        return reply is None or self._calls.add(call, reply)
 
     def note_usage(self, reply: object, usage: Row) -> None:
-        if (key := hash(reply)) not in self._counted:
-            tokens = [int(usage.get(name) or 0) for name in _TOKENS.values()]
-            self._open[key] = max(tokens, self._open[key]) if key in self._open else tokens
+        tokens = [int(usage.get(name) or 0) for name in _TOKENS.values()]
+        if reply in self._open:
+            self._open[reply] = max(tokens, self._open[reply])
+        elif self._replies.add(reply):
+            self._open[reply] = tokens
             if len(self._open) > 2 * _OPEN_REPLIES:
                 self._count(list(islice(self._open, _OPEN_REPLIES)))
 
     def close(self) -> None:
         self._count(list(self._open))
 
-    def _count(self, replies: list[int]) -> None:
-        self._counted.update(replies)
+    def _count(self, replies: list[object]) -> None:
         for name, amounts in zip(_TOKENS, zip(*map(self._open.pop, replies), strict=True), strict=False):
             self._transcript.add_usage(name, amounts)
