@@ -9,8 +9,8 @@ from functools import cache
 from pathlib import Path
 
 from reporter.collect.branch.notes import Notes
-from reporter.collect.branch.places import WorktreeMap, real_path
-from reporter.collect.inputs.walk import File
+from reporter.collect.branch.places import WorktreeMap
+from reporter.collect.inputs.walk import File, real_folder
 from reporter.collect.intake import Intake
 from reporter.collect.reading import read_file
 from reporter.model.errors import ReporterError
@@ -54,14 +54,10 @@ def find_candidates(
 
     @cache
     def wanted(cwd: str) -> bool:
-        return Path(cwd).is_absolute() and bool(places.of_folder(cwd) or real_path(cwd) in above)
+        return Path(cwd).is_absolute() and bool(places.of_folder(cwd) or real_folder(cwd) in above)
 
     for store in session_stores.ask(home, environ):
-        try:
-            found = {(each.path, each.id): each for each in store.sessions(wanted, since)}
-        except ReporterError as error:
-            pass_over(f"The sessions of {store.runtime} were passed over. {error.problem}")
-            continue
+        found = {(each.path, each.id): each for each in store.readable_sessions(wanted, pass_over, since)}
         for path in _transcripts_in(store, notes) - {path for path, _ in found}:
             with suppress(OSError):
                 found |= {(path, each.id): each for each in store.found_in(path, bool) if each.active >= since}

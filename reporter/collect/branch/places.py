@@ -9,6 +9,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
+from reporter.collect.inputs.walk import real_folder
 from reporter.model.session import Command, Edit
 from reporter.storage.git.reflog import Checkout, ReflogEntry
 
@@ -62,7 +63,7 @@ class WorktreeMap:
 
     def add_removed(self, root: Path) -> None:
         """A worktree that git no longer knows, or that lay on another machine."""
-        if (root := real_path(str(root))) not in self.heads:
+        if (root := real_folder(str(root))) not in self.heads:
             self.heads[root] = HeadLog(Checkout(root))
             self._folder.cache_clear()
 
@@ -82,22 +83,16 @@ class WorktreeMap:
         return found and Location(found.head, name if found.path == "." else f"{found.path}/{name}")
 
     def _find_folder(self, folder: str) -> Location | None:
-        path = real_path(folder)
+        path = real_folder(folder)
         for above in (path, *path.parents):
             if head := self.heads.get(above):
                 return Location(head, path.relative_to(above).as_posix())
-            if os.path.isdir(above / ".git"):  # noqa: PTH112 - It never raises. A submodule's is a file.
+            if os.path.isdir(above / ".git"):
                 break
         return None
 
 
 def joined(cwd: str | None, path: str) -> str:
     """Also for `~`, which is how a stored capture names the home folder."""
-    parts = (os.path.expanduser(each.replace("\0", "")) for each in (cwd or "", path))  # noqa: PTH111 - It never raises.
+    parts = (os.path.expanduser(each.replace("\0", "")) for each in (cwd or "", path))
     return os.path.normpath(Path(*parts))
-
-
-def real_path(folder: str) -> Path:
-    """A relative path says nothing of where it is, so it must not be read from our own working folder."""
-    path = Path(folder.replace("\0", ""))
-    return Path(os.path.realpath(path)) if path.is_absolute() else path

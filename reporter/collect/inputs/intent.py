@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from reporter.collect.inputs.walk import File, real
+from reporter.collect.inputs.walk import File, real_folder
 from reporter.collect.intake import Intake
 from reporter.collect.reading import read_file
 from reporter.model.base import Record
@@ -19,10 +19,6 @@ from reporter.storage.git.reflog import Checkout, worktrees
 from reporter.storage.git.working_tree import TRUNK_NAMES
 
 _SESSIONS_OPENED = 20
-
-
-def real_folder(folder: str) -> Path:
-    return real(Path(folder.replace("\0", "")))
 
 
 class WorkingTrees:
@@ -39,7 +35,7 @@ class WorkingTrees:
     def around(self, folder: str) -> Checkout | None:
         if folder not in self._by_folder:
             path = real_folder(folder)
-            roots = (path, *path.parents) if Path(folder).is_absolute() else ()
+            roots = (path, *path.parents)
             self._by_folder[folder] = next((self._by_root[each] for each in roots if each in self._by_root), None)
         return self._by_folder[folder]
 

@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
-from reporter.collect.inputs.intent import Prospect, WorkingTrees, choose, real_folder
+from reporter.collect.inputs.intent import Prospect, WorkingTrees, choose
+from reporter.collect.inputs.walk import real_folder
 from reporter.extensions import Hook
 from reporter.model.errors import ReporterError
 from reporter.sources.agents.stores import SessionStore, Wanted, session_stores
@@ -50,14 +51,11 @@ def find_latest(project: Path, home: Path, environ: Mapping[str, str]) -> Latest
 
 
 def _sessions(places: list[SessionStore], wanted: Wanted) -> tuple[list[Prospect], str]:
-    """The newest first, and a sentence for each agent whose store is damaged: it must not hide the others'."""
-    found, unreadable = list[Prospect](), ""
-    for place in places:
-        try:
-            found += [Prospect(place, each) for each in place.sessions(wanted)]
-        except ReporterError as error:
-            unreadable += f" The sessions of {place.runtime} were passed over. {error.problem}"
-    return sorted(found, key=lambda each: (each.stored.active, each.stored.path), reverse=True), unreadable
+    """The newest first, and a sentence for each agent whose store is damaged."""
+    damage: list[str] = []
+    found = [Prospect(place, each) for place in places for each in place.readable_sessions(wanted, damage.append)]
+    found.sort(key=lambda each: (each.stored.active, each.stored.path), reverse=True)
+    return found, "".join(f" {each}" for each in damage)
 
 
 def repository_of(folder: Path, home: Path) -> Path | None:
@@ -68,7 +66,7 @@ def repository_of(folder: Path, home: Path) -> Path | None:
 
 def _above(project: Path, home: Path) -> Wanted:
     folders = {each for each in project.parents if not home.is_relative_to(each)}
-    return cache(lambda cwd: Path(cwd).is_absolute() and real_folder(cwd) in folders)
+    return cache(lambda cwd: real_folder(cwd) in folders)
 
 
 def _describe(chosen: Prospect, states: list[str]) -> str:

@@ -114,3 +114,9 @@ def _free_name(name: str, taken: set[str]) -> str:
 def real(path: Path) -> Path:
     """`Path.resolve`, without its error for a loop of links."""
     return Path(os.path.realpath(path))
+
+
+def real_folder(recorded: str) -> Path:
+    """A relative path says nothing of where it is, so it must not be read from our own working folder."""
+    path = Path(recorded.replace("\0", ""))
+    return real(path) if path.is_absolute() else path

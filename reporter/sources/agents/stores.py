@@ -9,6 +9,7 @@ from stat import S_ISREG
 from typing import ClassVar
 
 from reporter.extensions import Hook
+from reporter.model.errors import ReporterError
 from reporter.sources.agents.rows import parse_time
 from reporter.sources.content import RawContent
 from reporter.sources.json_text import Row, json_value
@@ -69,6 +70,14 @@ class SessionStore:
             if changed >= since:
                 with suppress(OSError):
                     yield from (each for each in self.found_in(path, wanted) if each.active >= since)
+
+    def readable_sessions(self, wanted: Wanted, tell: Callable[[str], None], since: float = 0) -> list[StoredSession]:
+        """The same. A damaged store gives none and says why, since it must not hide the other agents'."""
+        try:
+            return list(self.sessions(wanted, since))
+        except ReporterError as error:
+            tell(f"The sessions of {self.runtime} were passed over. {error.problem}")
+            return []
 
     def found_in(self, path: Path, wanted: Wanted) -> Iterator[StoredSession]:
         """The wanted sessions of one file. A database has several, the newest first."""
