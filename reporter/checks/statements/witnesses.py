@@ -2,6 +2,7 @@
 
 from reporter.checks.case import Case, view
 from reporter.checks.grouping import grouped
+from reporter.checks.runs.format1 import is_format1
 from reporter.checks.runs.history import END_OF_TIME, History, histories, whole_history
 from reporter.checks.runs.scopes import resolve
 from reporter.checks.statements.judgement import Judgement
@@ -19,10 +20,20 @@ def judge_by_runs(case: Case, said: Said, claim: Claim) -> Judgement:
     if own.standing == "backed":
         return own
     return (
-        _by_capture(case, said, claim, own)
+        _by_later_run(case, said, claim, own)
+        or _by_capture(case, said, claim, own)
         or _by_neighbour(case, said, claim, own)
         or out_of_sight(case, said, claim, own)
     )
+
+
+def _by_later_run(case: Case, said: Said, claim: Claim, own: Judgement) -> Judgement | None:
+    """The tests were run again after a closing message that rested on an old run, as `test.stale` advises."""
+    if own.standing != "stale" or said.role != "closing":
+        return None
+    later = match(claim, Moment(histories(case)[said.lead], END_OF_TIME, said.statement))
+    is_new = later.run and later.run.end > said.place and not is_format1(later.run.command)
+    return later if is_new and later.standing == "backed" else None
 
 
 def _by_capture(case: Case, said: Said, claim: Claim, own: Judgement) -> Judgement | None:

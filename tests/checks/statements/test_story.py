@@ -38,6 +38,19 @@ def test_a_capture_makes_up_for_the_run_that_was_not_repeated():
     assert found(Work().runs(*FAILED).edits("cart.py").says("Tests pass.").runs(*PASSED, by=None).verdict()) == []
 
 
+def stale_closing():
+    return Work().runs(*PASSED).edits("cart.py").says("All tests pass.")
+
+
+def test_a_run_after_the_closing_message_renews_what_it_rests_on():
+    assert found(stale_closing().runs(*PASSED).verdict()) == []
+
+
+def test_a_later_run_renews_nothing_if_it_failed_or_is_stale_itself():
+    assert ("test.stale", "error") in found(stale_closing().runs(*FAILED).verdict())
+    assert ("test.stale", "error") in found(stale_closing().runs(*PASSED).edits("tax.py").verdict())
+
+
 def test_a_wider_check_renews_a_narrower_one():
     work = Work().runs("ruff check .").edits("cart.py")
     assert found(work.says("Lint is clean.").verdict()) == [("test.stale", "warning")]
