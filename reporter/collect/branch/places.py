@@ -87,12 +87,12 @@ class WorktreeMap:
         for above in (path, *path.parents):
             if head := self.heads.get(above):
                 return Location(head, path.relative_to(above).as_posix())
-            if os.path.isdir(above / ".git"):
+            if os.path.isdir(above / ".git"):  # noqa: PTH112 - It never raises. A submodule's is a file.
                 break
         return None
 
 
 def joined(cwd: str | None, path: str) -> str:
     """Also for `~`, which is how a stored capture names the home folder."""
-    parts = (os.path.expanduser(each.replace("\0", "")) for each in (cwd or "", path))
+    parts = (os.path.expanduser(each.replace("\0", "")) for each in (cwd or "", path))  # noqa: PTH111 - It never raises.
     return os.path.normpath(Path(*parts))
