@@ -12,11 +12,11 @@ import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
 
+from reporter.git.refs import ID_LENGTH, SHARED
 from reporter.model.bundle import Bundle, header_of
 from reporter.model.change import BranchChange
 from reporter.model.code import path_digest
 from reporter.model.label import Label
-from reporter.storage.git.refs import ID_LENGTH, SHARED
 from reporter.workflows.release.patches import blob_id
 
 REPORTER = Path(sys.executable).with_name("reporter")

@@ -5,11 +5,11 @@ import subprocess
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
+from reporter.git import objects, refs
+from reporter.git.program import Repository
+from reporter.git.store import Store
 from reporter.model.bundle import BUNDLE_FILE, Bundle, header_of
 from reporter.model.capture import Capture
-from reporter.storage.git import objects, refs
-from reporter.storage.git.program import Repository
-from reporter.storage.git.store import Store
 from reporter.workflows.branch import report_branch
 from reporter.workflows.sharing import push_evidence, store_bundle
 from tests.git_world import Repo

@@ -3,12 +3,12 @@
 import subprocess
 
 from reporter import api
+from reporter.git.working_tree import code_state
 from reporter.model.base import Ref
 from reporter.model.bundle import Bundle, stored_form
 from reporter.model.declarations import Declarations
 from reporter.model.evidence import Evidence, Records
 from reporter.model.provenance import SourceFile
-from reporter.storage.git.working_tree import code_state
 
 
 def sealed(records=None, declarations=None, **header):

@@ -2,7 +2,7 @@
 
 import re
 
-from reporter.facts.diff.paths import is_test_file
+from reporter.model.roles import role
 
 _SNAPSHOT = re.compile(r"\.(?:snap|golden|ambr)$|\.approved\.\w+$")
 _OTHER_TESTS = re.compile(r"_(?:spec|test)\.\w+$|Tests?\.\w+$")
@@ -16,7 +16,7 @@ def changes_expectation(path: str, changed: list[str]) -> bool:
     """`changed` are its lines, each marked + or -."""
     if _SNAPSHOT.search(path):
         return True
-    if is_test_file(path) or _OTHER_TESTS.search(path):
+    if role(path) == "test" or _OTHER_TESTS.search(path):
         return bool(_ASSERTION.search(_marked("-", changed)) or _SKIP.search(_marked("+", changed)))
     return path.endswith(_SETTINGS) and bool(_THRESHOLD.search(_marked("-", changed)))
 

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from reporter.model.base import Model, Record, Ref, Time
 from reporter.model.code import ChangedFile, CodeState, path_digest
-from reporter.model.documentation import is_documentation
+from reporter.model.roles import needs_testing
 from reporter.model.weakening import Weakening
 
 GIT = Ref(source="git")
@@ -89,7 +89,7 @@ class BranchChange(Record):
                 moved.append(path)
         # These have left the diff: they were dropped, unless the base now has them. Scratch files never were in it.
         moved += (each.path for each in recorded.values() if not each.untracked and now(each.path) != each.blob)
-        return sorted(path for path in moved if not is_documentation(path))
+        return sorted(path for path in moved if needs_testing(path))
 
 
 DriftKind = Literal["code", "unshipped", "doubt", "layout"]

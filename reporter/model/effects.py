@@ -14,6 +14,7 @@ EffectKind = Literal[
     "borrow",  # It took some files from one.
     "branch",  # It started a new one.
     "commit",
+    "push",
     "merge",  # It brought in other commits.
     "copy",  # It made another checkout, at the target.
 ]
@@ -30,3 +31,5 @@ class Effect(Model):
     """Where the line had moved to."""
     after_runs: int = 0
     """How many of the line's runs came before it."""
+    skips_hooks: str | None = None
+    """For a commit or a push: the option or the variable with which it kept git's hooks from running."""

@@ -11,3 +11,5 @@ MAX_NESTING = 200
 MAX_STORED_BYTES = 32 * MIB
 MAX_LABEL_BYTES = 8 * MIB
 MAX_FORK_LABEL_BYTES = 64 * MIB
+MAX_SOURCE_BYTES = 1_000_000
+"""A larger file of the project is not parsed."""

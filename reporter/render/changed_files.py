@@ -16,7 +16,7 @@ from reporter.checks.runs.scopes import enclosing, resolve
 from reporter.checks.runs.standing import open_failures
 from reporter.checks.runs.suites import runs_of_tests
 from reporter.model.change import BranchChange
-from reporter.model.documentation import is_documentation, is_source_code
+from reporter.model.roles import is_source, needs_testing
 from reporter.model.session import Edit
 
 Testing = Tested | Literal["failing", "no, but no code", "other language"]
@@ -92,7 +92,7 @@ def _of_the_sessions(case: Case) -> Iterator[FileRow]:
 def _tested(
     case: Case, path: str, edits: list[Edit], passes: list[VerificationRun], failures: list[VerificationRun]
 ) -> Testing:
-    if is_documentation(path):
+    if not needs_testing(path):
         return "not needed"
 
     def saw(runs: list[VerificationRun], edits: list[Edit]) -> bool:
@@ -100,7 +100,7 @@ def _tested(
         change = Change(chronology(case).start(last), last, certain=True)
         return any(run.start >= change.place and (change.for_run(run).certain or not is_code) for run in runs)
 
-    is_code = is_source_code(path)
+    is_code = is_source(path)
     if saw(failures, edits):
         return "failing"
     if saw(passes, edits):

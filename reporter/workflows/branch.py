@@ -10,6 +10,10 @@ from reporter.checks.engine import all_rules, assess
 from reporter.checks.verdict import Verdict
 from reporter.collect.branch.gather import BranchSubject
 from reporter.collect.collector import Options, collect
+from reporter.git.branch import BranchRange
+from reporter.git.history import waivers
+from reporter.git.objects import headers
+from reporter.git.program import GitError, Repository
 from reporter.model.bundle import Bundle
 from reporter.model.config import CONFIG_FILE, RepoConfig
 from reporter.model.declarations import Waiver
@@ -17,10 +21,6 @@ from reporter.model.errors import ReporterError
 from reporter.model.redaction import Prompts, RedactOptions, strictest
 from reporter.model.team_rules import distinct
 from reporter.storage.config import load_config, parse_config
-from reporter.storage.git.history import waivers
-from reporter.storage.git.objects import headers
-from reporter.storage.git.program import GitError, Repository
-from reporter.storage.git.shipment import Shipment
 from reporter.workflows.release.clone import release_before
 
 
@@ -48,19 +48,19 @@ def report_branch(
     """
     if not against and not commit:
         against = release_before(repository, load_config(repository.root))
-    shipment = Shipment.find(repository, commit, branch, against)
+    branch_range = BranchRange.find(repository, commit, branch, against)
     # A branch that is older than a setting must not share what the setting keeps private.
-    configs = [load_config(repository.root), _config_at(repository, shipment.against)]
-    configs += [_config_at(repository, shipment.tip)] if commit else [load_config(Path.cwd())]
+    configs = [load_config(repository.root), _config_at(repository, branch_range.against)]
+    configs += [_config_at(repository, branch_range.tip)] if commit else [load_config(Path.cwd())]
     redactions = [each.redact for each in configs if each.redact]
     options = Options(
-        subject=BranchSubject(shipment),
+        subject=BranchSubject(branch_range),
         prompts=strictest(*(each.prompts for each in configs)) or prompts_by_default,
         redact=RedactOptions(
             replace={old: new for each in reversed(redactions) for old, new in each.replace.items()},
             keep_env=configs[0].redact.keep_env if configs[0].redact else [],
         ),
-        waivers=_waivers(repository, shipment.against, shipment.base, shipment.tip) if with_waivers else (),
+        waivers=_waivers(repository, branch_range.against, branch_range.base, branch_range.tip) if with_waivers else (),
         excerpted=cited_edits if all(each.edit_excerpts for each in configs) else None,
         team_rules=distinct(rule for each in configs for rule in each.assertions),
         known_rules=list(all_rules()),

@@ -5,11 +5,11 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from reporter import api
+from reporter.git.base import Base
+from reporter.git.branch import BranchRange
+from reporter.git.store import Store
 from reporter.model.errors import ReporterError
 from reporter.render.report import render_report
-from reporter.storage.git.base import Base
-from reporter.storage.git.shipment import Shipment
-from reporter.storage.git.store import Store
 from reporter.workflows.check.branch import plan_branch
 from reporter.workflows.check.bundle_check import Terms, judge
 from reporter.workflows.check.everything import all_evidence
@@ -18,7 +18,7 @@ from reporter.workflows.check.everything import all_evidence
 def base_to_render() -> str | None:
     """The default branch. None if nothing here differs from it, and so all the evidence is meant."""
     repository = Store.at(Path()).repository
-    against = Shipment.find(repository).against
+    against = BranchRange.find(repository).against
     return against if Base.find(repository.root, against).changed else None
 
 

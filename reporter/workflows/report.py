@@ -10,6 +10,9 @@ from reporter.checks.engine import all_rules
 from reporter.collect.collector import CodeSubject, Options, collect
 from reporter.collect.inputs.latest import find_latest
 from reporter.collect.manifest import manifest_among
+from reporter.git.ignore import would_be_committed
+from reporter.git.program import Repository
+from reporter.git.working_tree import code_state
 from reporter.model.bundle import Bundle
 from reporter.model.change import GIT
 from reporter.model.errors import ReporterError
@@ -17,9 +20,6 @@ from reporter.model.redaction import strictest
 from reporter.model.team_rules import distinct
 from reporter.sources.source import Source
 from reporter.storage.config import load_config
-from reporter.storage.git.ignore import would_be_committed
-from reporter.storage.git.program import Repository
-from reporter.storage.git.working_tree import code_state
 
 LATEST_FOLDER = Path("evidence", "latest")
 

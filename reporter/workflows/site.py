@@ -5,11 +5,11 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
+from reporter.git.program import Repository
+from reporter.git.store import Store
 from reporter.model.config import RepoConfig
 from reporter.publish.pages import Look
 from reporter.publish.site import Published, bundles_for, publish
-from reporter.storage.git.program import Repository
-from reporter.storage.git.store import Store
 from reporter.workflows.check.committed import EVIDENCE_FOLDER
 from reporter.workflows.check.everything import all_evidence
 from reporter.workflows.check.settings import Settings

@@ -11,7 +11,7 @@ from itertools import count
 from reporter.checks.case import Case
 from reporter.checks.engine import assess_case
 from reporter.collect.branch.gather import unredacted_records
-from reporter.storage.git.program import Repository
+from reporter.git.program import Repository
 from reporter.storage.run_notes.notes import RunNote, line_digest, write_note
 from reporter.storage.run_notes.tree_state import tree_state
 from reporter.storage.run_notes.worktree import worktree_at

@@ -1,5 +1,5 @@
 from reporter import api
-from reporter.storage.git.program import Repository
+from reporter.git.program import Repository
 from reporter.workflows.branch import report_branch
 from tests.branch.team import BROKEN, CENTS, FAILED, FIXED, START, TESTS
 

@@ -5,8 +5,8 @@ import subprocess
 import pytest
 
 from reporter import api
-from reporter.storage.git import program
-from reporter.storage.git.program import Repository
+from reporter.git import program
+from reporter.git.program import Repository
 from reporter.workflows.branch import report_branch
 from tests.branch.team import BROKEN, CART, CENTS, FIXED, START, TESTS
 from tests.world import fired

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from reporter.storage.git.program import Repository
+from reporter.git.program import Repository
 from reporter.workflows.enable.push_hook import PushHook
 
 LOGS = 'echo "$(basename "$0") $1 $(cut -d" " -f1)" >> "$HOME/log"'

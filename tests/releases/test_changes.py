@@ -2,7 +2,7 @@
 
 import pytest
 
-from reporter.storage.git.program import Repository
+from reporter.git.program import Repository
 from tests.forge import FAILED, FIX, PASSED, TESTS
 
 TAX = {"src/tax.py": "rate = 2\n"}

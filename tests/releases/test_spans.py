@@ -2,7 +2,7 @@
 
 import pytest
 
-from reporter.storage.git.graph import Tag
+from reporter.git.graph import Tag
 from reporter.workflows.release.spans import Spans, is_release
 
 LINE = {"e": ["d"], "d": ["c"], "c": ["b"], "b": ["a"], "a": []}

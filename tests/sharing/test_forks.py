@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reporter.storage.git import entries, objects, refs
+from reporter.git import entries, objects, refs
 from tests.forge import FAILED, FIX, forged
 
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import pytest
 
+from reporter.git import refs, store, transfer
+from reporter.git.choice import Finder
 from reporter.model.errors import ReporterError
-from reporter.storage.git import refs, store, transfer
-from reporter.storage.git.choice import Finder
 from reporter.workflows.sharing import push_evidence, store_bundle
 from tests.forge import FIX
 

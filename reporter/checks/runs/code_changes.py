@@ -16,7 +16,7 @@ from reporter.checks.runs.languages import would_run
 from reporter.checks.runs.other_code import detours, runs_on_other_code
 from reporter.checks.runs.runs import VerificationRun, verification_runs
 from reporter.checks.runs.scopes import enclosing, folder_of, resolve
-from reporter.model.documentation import is_source_code
+from reporter.model.roles import is_source
 from reporter.model.session import Command, Edit
 
 _NOT_CODE = re.compile(
@@ -124,7 +124,7 @@ def _changes(case: Case) -> Iterator[Change]:
         tidying = _SCRATCH.match(path) or (deed == "remove" and path in touched)
         touched.add(path)
         if path not in thrown_away and deed != "nothing":
-            yield Change(order.start(edit), edit, certain=is_source_code(path) and not (tidying or edit.cosmetic))
+            yield Change(order.start(edit), edit, certain=is_source(path) and not (tidying or edit.cosmetic))
     for command in case.records.commands:
         yield from _unnamed_changes(case, command) if command.unseen_edits or command.effects else ()
 

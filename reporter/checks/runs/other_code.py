@@ -12,8 +12,8 @@ from reporter.checks.runs.checkouts import OWN, SCRATCH, TEMPORARY, Checkouts
 from reporter.checks.runs.format1 import is_format1, set_aside
 from reporter.checks.runs.runs import VerificationRun, verification_runs
 from reporter.checks.runs.scopes import folder_of, resolve
-from reporter.model.documentation import is_documentation
 from reporter.model.effects import BACK, Effect
+from reporter.model.roles import needs_testing
 from reporter.model.session import Command, Edit
 
 OtherCode = Literal["stashed", "commit", "checkout", "rewound"]
@@ -126,9 +126,7 @@ def _deeds_by_work(case: Case) -> Iterator[dict[str, list[Deed]]]:
     # To bring a test into an old checkout, or to tidy up, is not to work there.
     fetching = {each.ref for each in records.commands if not _ONLY_MOVE_FILES.isdisjoint(each.programs)}
     edits = (each for each in records.edits if each.tool != "shell" or each.ref not in fetching)
-    steps: list[Command | Edit] = (
-        [*commands, *(each for each in edits if not is_documentation(each.path))] if commands else []
-    )
+    steps: list[Command | Edit] = [*commands, *(each for each in edits if needs_testing(each.path))] if commands else []
     runs = grouped(verification_runs(case), lambda run: id(run.command))
     starts = {session.id: [resolve(session.cwd)] for session in records.sessions if session.cwd}
     for lead, work in grouped(sorted(steps, key=chronology(case).start), lambda step: leads.get(step.session)).items():

@@ -8,14 +8,14 @@ from pathlib import Path
 from reporter.collect.branch.versions import Versions
 from reporter.collect.branch.view import BranchView
 from reporter.collect.intake import Intake
+from reporter.git.branch import BranchRange
+from reporter.git.program import Repository
 from reporter.model.code import CodeState
 from reporter.model.errors import ReporterError
 from reporter.model.evidence import Records
 from reporter.model.order import when
 from reporter.model.session import Command
 from reporter.sources.source import Source
-from reporter.storage.git.program import Repository
-from reporter.storage.git.shipment import Shipment
 
 
 class WorkingTreeSubject:
@@ -34,14 +34,14 @@ def tie_to_working_tree(records: Records, repository: Repository) -> None:
     runs = [each for each in records.commands if each.verifications]
     if not runs or not (tip := repository.commit("HEAD")):
         return
-    shipment = Shipment.find(repository, against=tip)
+    branch_range = BranchRange.find(repository, against=tip)
     with suppress(ReporterError):  # With no default branch to go by, the work is measured from where it began.
-        shipment = Shipment.find(repository)
-    view = BranchView(shipment)
+        branch_range = BranchRange.find(repository)
+    view = BranchView(branch_range)
     head = view.places.heads[repository.root]
     began = head.commit_at(head.surely_before(min(map(when, runs))))
-    if shipment.base == tip and began and repository.merge_base(began, tip) == began != tip:
-        view = BranchView(replace(shipment, base=began))
+    if branch_range.base == tip and began and repository.merge_base(began, tip) == began != tip:
+        view = BranchView(replace(branch_range, base=began))
         head = view.places.heads[repository.root]
 
     def is_here(command: Command) -> bool:
@@ -52,5 +52,5 @@ def tie_to_working_tree(records: Records, repository: Repository) -> None:
         return branch not in view.past.other_branches - view.past.trunks
 
     here = records.model_copy(update={"commands": list(filter(is_here, runs))})
-    with view.shipment.files(view.written_here(records)) as files:
+    with view.branch_range.files(view.written_here(records)) as files:
         records.code_seen += view.ties(here, Versions(files)).records()

@@ -6,14 +6,13 @@ from datetime import UTC, datetime
 from reporter.collect.branch.ties import Ties
 from reporter.collect.branch.versions import ABSENT, Versions, is_text
 from reporter.facts.diff.change import Revision
-from reporter.facts.diff.paths import is_test_file
 from reporter.facts.diff.weakened import weakenings
+from reporter.git.branch import LineCounts
+from reporter.git.working_tree import readable_name
 from reporter.model.change import GIT, BranchChange, Commit, Contribution, FileChange
 from reporter.model.code import path_digest
-from reporter.model.documentation import is_documentation
+from reporter.model.roles import needs_testing, role
 from reporter.model.weakening import Weakening
-from reporter.storage.git.shipment import LineCounts
-from reporter.storage.git.working_tree import readable_name
 
 _COMMITS_LISTED = 250
 _LONGEST_SUBJECT = 300
@@ -21,20 +20,20 @@ _FAILURES_COMPARED = 10
 
 
 def describe_change(versions: Versions, ties: Ties, contributions: list[Contribution]) -> BranchChange:
-    shipment = versions.files.shipment
+    branch_range = versions.files.branch_range
     commits = [
         Commit(id=each.id, subject=_subject(each.subject), at=datetime.fromtimestamp(each.authored, UTC))
-        for each in shipment.commits[-_COMMITS_LISTED:]
+        for each in branch_range.commits[-_COMMITS_LISTED:]
     ]
     found = {(each.path, each.title): each for each in (*_since_failures(versions, ties), *_since_base(versions))}
     return BranchChange(
         ref=GIT,
-        branch=shipment.branch and readable_name(shipment.branch),
-        against=shipment.against,
-        base=shipment.base,
-        commit=shipment.tip,
+        branch=branch_range.branch and readable_name(branch_range.branch),
+        against=branch_range.against,
+        base=branch_range.base,
+        commit=branch_range.tip,
         commits=commits,
-        earlier_commits=len(shipment.commits) - len(commits),
+        earlier_commits=len(branch_range.commits) - len(commits),
         files=list(_files(versions, ties)),
         weakenings=list(found.values()),
         contributions=contributions,
@@ -60,9 +59,9 @@ def _files(versions: Versions, ties: Ties) -> Iterator[FileChange]:
             removed=counts.removed,
             moved_to=readable_name(moved[path]) if path in moved else None,
             by=list(dict.fromkeys(edit.session for edit, _ in ties.edits.get(path, ()) if edit.session)),
-            documentation=is_documentation(path),
+            documentation=not needs_testing(path),
             uncommitted=path in files.uncommitted,
-            untracked=path in files.shipment.untracked,
+            untracked=path in files.branch_range.untracked,
         )
 
 
@@ -70,7 +69,7 @@ def _since_base(versions: Versions) -> list[Weakening]:
     files = versions.files
     moved = {path: counts.moved_from for path, counts in files.lines.items() if counts.moved_from}
     paths = sorted(files.changed.keys() - moved.values())
-    pairs = ((moved.get(path, path), path) for path in paths if not is_documentation(path))
+    pairs = ((moved.get(path, path), path) for path in paths if role(path) != "documentation")
     revisions = (_revision(old, new, versions.of_blob(files.before(old)), versions.now(new)) for old, new in pairs)
     return weakenings(filter(None, revisions))
 
@@ -80,7 +79,7 @@ def _since_failures(versions: Versions, ties: Ties) -> Iterator[Weakening]:
     failing = []
     for command, _, files in ties.seen:
         names = [name for each in command.verifications if each.summary for name in each.summary.failures]
-        if names and any(is_test_file(each.path) or each.path.endswith(".rs") for each in files):
+        if names and any(role(each.path) == "test" or each.path.endswith(".rs") for each in files):
             failing.append((names, files))
     for names, files in failing[-_FAILURES_COMPARED:]:
         known = (

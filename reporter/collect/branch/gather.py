@@ -23,14 +23,14 @@ from reporter.collect.inputs.walk import real
 from reporter.collect.intake import Intake
 from reporter.collect.reading import read_file
 from reporter.collect.tidy import tidy
+from reporter.git.branch import BranchRange
+from reporter.git.program import Repository
 from reporter.model.change import GIT, Contribution
 from reporter.model.errors import ReporterError
 from reporter.model.evidence import Records
 from reporter.model.provenance import Limit
 from reporter.model.session import Command, Step
 from reporter.sources.source import Source
-from reporter.storage.git.program import Repository
-from reporter.storage.git.shipment import Shipment
 
 
 class NothingToReport(ReporterError):  # noqa: N818 - To a hook it is no error.
@@ -38,13 +38,13 @@ class NothingToReport(ReporterError):  # noqa: N818 - To a hook it is no error.
 
 
 class BranchSubject(BranchView):
-    def __init__(self, shipment: Shipment) -> None:
-        super().__init__(shipment)
+    def __init__(self, branch_range: BranchRange) -> None:
+        super().__init__(branch_range)
         self._contributions: list[Contribution] = []
 
     def read_more(self, intake: Intake, named: Collection[Path], progress: Callable[[Source], object] | None) -> None:
         self._take_whole(intake.records)
-        root, since = self.shipment.repository.root, self.past.earliest
+        root, since = self.branch_range.repository.root, self.past.earliest
 
         def pass_over(why: str) -> None:
             intake.add(Limit(ref=GIT, text=why))
@@ -62,16 +62,16 @@ class BranchSubject(BranchView):
 
     def complete(self, intake: Intake) -> None:
         records = intake.records
-        with self.shipment.files(self.written_here(records)) as files:
+        with self.branch_range.files(self.written_here(records)) as files:
             if not files.changed:
-                raise _nothing_to_report(self.shipment)
+                raise _nothing_to_report(self.branch_range)
             versions = Versions(files)
             ties = self.ties(records, versions)
             records.code_seen += ties.records()
             change = describe_change(versions, ties, self._contributions)
             records.changes.append(change)
             # Neither is stored, but each may show the redactor a name or a secret that is bare elsewhere.
-            intake.learn(self.shipment.people())
+            intake.learn(self.branch_range.people())
             for path in {each.path for each in change.weakenings}:
                 for content in (versions.of_blob(files.before(path)), versions.now(path)):
                     intake.learn(content.decode(errors="replace"))
@@ -95,7 +95,7 @@ class BranchSubject(BranchView):
         surveys = [each.survey(test_commands) for each in candidates]
         for session in (each for records in surveys for each in records.sessions if each.cwd):
             self._note_if_removed(str(session.cwd), session.branch)
-        with self.shipment.files(self.written_here(*surveys)) as files:
+        with self.branch_range.files(self.written_here(*surveys)) as files:
             versions = Versions(files)
             ownership, observed = Ownership(self.past, versions), Observed(versions, files.changed)
 
@@ -105,7 +105,7 @@ class BranchSubject(BranchView):
                 state = note and (note.before or note.after)
                 if not state or state.branch in self.past.other_branches or not (trees := observed.trees_of(note)):
                     return False
-                is_ours = state.commit in self.past.own or state.commit == self.shipment.base
+                is_ours = state.commit in self.past.own or state.commit == self.branch_range.base
                 return is_ours and not any(observed.differing(command, trees, (), ()))
 
             turns = [TurnCutter(each, self.places, self.notes, ownership).turns() for each in surveys]
@@ -130,10 +130,10 @@ def _mark(step: Step) -> object:
     return (type(step), step.at, step.step) if step.at else id(step)
 
 
-def _nothing_to_report(shipment: Shipment) -> NothingToReport:
-    name = f"`{shipment.branch}`" if shipment.branch else "HEAD"
+def _nothing_to_report(branch_range: BranchRange) -> NothingToReport:
+    name = f"`{branch_range.branch}`" if branch_range.branch else "HEAD"
     return NothingToReport(
-        f"{name} changes nothing against `{shipment.against}`.",
+        f"{name} changes nothing against `{branch_range.against}`.",
         "Switch to the branch with the work, `git add` its new files, or name an earlier commit with --against.",
     )
 
@@ -142,7 +142,7 @@ def unredacted_records(
     repository: Repository, *, commit: str | None = None, branch: str | None = None, against: str | None = None
 ) -> Records:
     """What a branch's bundle would hold, for a verdict that stays on this machine."""
-    subject, intake = BranchSubject(Shipment.find(repository, commit, branch, against)), Intake.unredacted(())
+    subject, intake = BranchSubject(BranchRange.find(repository, commit, branch, against)), Intake.unredacted(())
     subject.read_more(intake, (), None)
     tidy(intake.records)
     subject.complete(intake)

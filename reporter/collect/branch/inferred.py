@@ -16,12 +16,12 @@ from reporter.collect.branch.observed import SeenFile
 from reporter.collect.branch.past import BranchPast
 from reporter.collect.branch.places import HeadLog
 from reporter.collect.branch.versions import ABSENT, Versions, after_edit, is_text, plain
-from reporter.facts.diff.paths import MAX_FILE_BYTES
+from reporter.git.reflog import ReflogEntry
 from reporter.model.change import DriftKind
-from reporter.model.documentation import is_documentation
+from reporter.model.limits import MAX_SOURCE_BYTES
 from reporter.model.order import timestamp, when
+from reporter.model.roles import needs_testing
 from reporter.model.session import Command, Edit, Step
-from reporter.storage.git.reflog import ReflogEntry
 
 PlacedEdit = tuple[Edit, HeadLog]
 
@@ -47,7 +47,7 @@ class Inferred:
     ) -> None:
         self._versions, self._past, self._edits = versions, past, edits
         tracked = (path for path in edits if versions.files.before(path))
-        self._paths = [path for path in {*paths, *tracked} if not is_documentation(path)]
+        self._paths = [path for path in {*paths, *tracked} if needs_testing(path)]
         self._left_out = [path for path in edits if not versions.files.now(path) and versions.is_imported(path)]
         self._replayed, self._on_disk = cache(self._replay), cache(_on_disk)
 
@@ -133,10 +133,10 @@ class Inferred:
 
     def _committed(self, path: str, head: HeadLog, at: float) -> bytes:
         """The file in the commit that was checked out at a time."""
-        shipment = self._past.shipment
+        branch_range = self._past.branch_range
         commit = head.commit_at(head.surely_before(at))
-        earlier = (each.id for each in reversed(shipment.commits) if each.committed + 1 <= at)
-        return self._versions.in_commit(commit or next(earlier, shipment.base), path)
+        earlier = (each.id for each in reversed(branch_range.commits) if each.committed + 1 <= at)
+        return self._versions.in_commit(commit or next(earlier, branch_range.base), path)
 
     def _git_wrote(self, path: str, head: HeadLog, since: float, written: float) -> bool:
         """Whether a switch, a rebase or a stash after a time accounts for when a file was last written."""
@@ -153,7 +153,7 @@ class Inferred:
 def _on_disk(path: Path) -> _OnDisk:
     with suppress(OSError, ValueError):
         status = path.lstat()
-        is_readable = path.is_file() and not path.is_symlink() and status.st_size <= MAX_FILE_BYTES
+        is_readable = path.is_file() and not path.is_symlink() and status.st_size <= MAX_SOURCE_BYTES
         return _OnDisk(status.st_mtime, plain(path.read_bytes()) if is_readable else None)
     with suppress(OSError, ValueError):
         return _OnDisk(path.parent.stat().st_mtime, ABSENT)  # It was removed no later than this.

@@ -7,7 +7,7 @@ from reporter.collect.branch.versions import Versions
 from reporter.model.base import Ref
 from reporter.model.change import DriftKind
 from reporter.model.code import CodeState, path_digest
-from reporter.model.documentation import is_documentation, is_source_code
+from reporter.model.roles import is_source, needs_testing
 from reporter.model.session import Command
 from reporter.storage.run_notes.notes import RunNote
 
@@ -63,14 +63,14 @@ class Observed:
                 yield from filter(None, [first])
             elif path in edited_first or (runs_last and not runs_first):
                 yield from filter(None, [last])
-            elif first and runs_first and first.kind == "code" and is_source_code(path):
+            elif first and runs_first and first.kind == "code" and is_source(path):
                 yield first._replace(kind="doubt")  # The run itself may have written it, or someone else meanwhile.
 
     def _against(self, tree: NotedTree) -> dict[str, SeenFile]:
         files, found = self._files, {}
         for path in {*self._paths, *tree.files}:
             seen = tree.files[path] if path in tree.files else files.contents.blob(tree.commit, path)
-            if seen == (now := files.now(path)) or is_documentation(path):
+            if seen == (now := files.now(path)) or not needs_testing(path):
                 continue
             is_new = now is None and files.contents.blob(tree.commit, path) is None
             if is_new and path not in self._paths:
@@ -80,7 +80,7 @@ class Observed:
             content = self._versions.of_blob(seen)
             if kind := self._versions.difference(path, content, self._versions.now(path)):
                 if kind == "code" and path not in self._paths:
-                    kind = "unshipped" if is_source_code(path) else "doubt"
+                    kind = "unshipped" if is_source(path) else "doubt"
                 found[path] = SeenFile(path, kind, content)
         return found
 

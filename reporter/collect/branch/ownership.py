@@ -61,7 +61,7 @@ class Ownership:
             commit = past.commits.get(entry.commit)
             if not (entry.is_commit and commit and path in commit.paths):
                 continue
-            before = self._versions.in_commit(head.commit_at(position) or past.shipment.base, path)
+            before = self._versions.in_commit(head.commit_at(position) or past.branch_range.base, path)
             after = self._versions.in_commit(commit.id, path)
             shows = shows_in(edit, before, after)
             is_later = head.branches[position] == moment.branch if shows is None else shows and is_whole_in(edit, after)
@@ -77,12 +77,12 @@ class Ownership:
 
     def _was_carried_over(self, edit: Edit, path: str, moment: HeadMoment) -> bool:
         """Made before the branch was, and still not committed."""
-        shipment, head = self.past.shipment, moment.head
-        if head.root != shipment.repository.root or path not in self._files.uncommitted:
+        branch_range, head = self.past.branch_range, moment.head
+        if head.root != branch_range.repository.root or path not in self._files.uncommitted:
             return False
         later = (each.commit for each in head.entries[moment.position :] if each.is_commit)
         is_recent = head.stays[-1] - head.stays[moment.position] <= 1 and self.past.own.issuperset(later)
-        if path in shipment.untracked:  # Such a file lies around whichever branch is checked out.
+        if path in branch_range.untracked:  # Such a file lies around whichever branch is checked out.
             return is_recent and moment.branch not in self.past.other_branches - self.past.trunks
-        shows = shows_in(edit, self._versions.in_commit(shipment.tip, path), self._versions.now(path))
+        shows = shows_in(edit, self._versions.in_commit(branch_range.tip, path), self._versions.now(path))
         return is_recent if shows is None else shows

@@ -5,22 +5,22 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from reporter.collect.branch.places import HeadLog, WorktreeMap
-from reporter.storage.git.reflog import ReflogEntry, reflog
-from reporter.storage.git.shipment import LoggedCommit, Shipment, logged_commits
-from reporter.storage.git.working_tree import TRUNK_NAMES
+from reporter.git.branch import BranchRange, LoggedCommit, logged_commits
+from reporter.git.reflog import ReflogEntry, reflog
+from reporter.git.working_tree import TRUNK_NAMES
 
 # How far before a branch began its first work is looked for.
 _SECONDS_BEFORE, _BRANCHES_BEFORE = 14 * 86_400, 2
 
 
 class BranchPast:
-    def __init__(self, shipment: Shipment, places: WorktreeMap) -> None:
-        self.shipment, self._places = shipment, places
-        self._repository = shipment.repository
+    def __init__(self, branch_range: BranchRange, places: WorktreeMap) -> None:
+        self.branch_range, self._places = branch_range, places
+        self._repository = branch_range.repository
         self._log = self._present_life()
-        self.names = {name for name in (shipment.branch, *(each.former_name for each in self._log)) if name}
+        self.names = {name for name in (branch_range.branch, *(each.former_name for each in self._log)) if name}
         self.named_since = self._log[0].second if self._log else 0
-        self.trunks = {shipment.against, shipment.against.partition("/")[2], *TRUNK_NAMES} - self.names
+        self.trunks = {branch_range.against, branch_range.against.partition("/")[2], *TRUNK_NAMES} - self.names
 
     @cached_property
     def earliest(self) -> float:
@@ -36,7 +36,7 @@ class BranchPast:
 
     @cached_property
     def _began(self) -> float:
-        times = [each.authored for each in self.shipment.commits] + [each.second for each in self._log[:1]]
+        times = [each.authored for each in self.branch_range.commits] + [each.second for each in self._log[:1]]
         here = self._places.heads[self._repository.root].entries
         return min(times, default=here[-1].second if here else 0)
 
@@ -54,12 +54,12 @@ class BranchPast:
         recent = {each.commit for _, _, each in self._entries() if each.second >= self._began - _SECONDS_BEFORE}
         recent |= {each.commit for each in self._log}
         others = logged_commits(self._repository, sorted(recent), "--no-walk", "--ignore-missing")
-        return {each.id: each for each in (*others, *self.shipment.commits)}
+        return {each.id: each for each in (*others, *self.branch_range.commits)}
 
     @cached_property
     def own(self) -> set[str]:
         """Its commits, and those that an amend, a rebase, a squash or a cherry-pick turned into them."""
-        own = {each.id for each in self.shipment.commits} | self._rewritten()
+        own = {each.id for each in self.branch_range.commits} | self._rewritten()
         fresh = {each.commit for _, _, each in self._entries() if each.message.startswith("commit:")}
         copies = {_authorship(self.commits[each]) for each in own - fresh if each in self.commits}
         return own | {each.id for each in self.commits.values() if _authorship(each) in copies}
@@ -92,9 +92,9 @@ class BranchPast:
 
     def _present_life(self) -> tuple[ReflogEntry, ...]:
         """The branch's reflog since its name was last put to new use, or its work was last merged."""
-        log = reflog(self._repository, f"refs/heads/{self.shipment.branch}") if self.shipment.branch else ()
-        unmerged = self._reachable({each.commit for each in log}, {self.shipment.base})
-        is_trunk = self.shipment.branch in TRUNK_NAMES
+        log = reflog(self._repository, f"refs/heads/{self.branch_range.branch}") if self.branch_range.branch else ()
+        unmerged = self._reachable({each.commit for each in log}, {self.branch_range.base})
+        is_trunk = self.branch_range.branch in TRUNK_NAMES
         starts = [
             at
             for at, each in enumerate(log)
@@ -106,7 +106,7 @@ class BranchPast:
         """Commits that were made on the branch, and were neither merged nor moved to another branch."""
         made = {each.commit for each in self._log if each.is_commit or each.message.startswith("rebase")}
         elsewhere = {commit for name, commit in self.local_branches.items() if name not in self.names}
-        return made & self._reachable(made, {self.shipment.base, *elsewhere})
+        return made & self._reachable(made, {self.branch_range.base, *elsewhere})
 
     def _reachable(self, commits: set[str], but_not_from: set[str]) -> set[str]:
         if not commits:

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reporter.collect.inputs.walk import real_folder
+from reporter.git.reflog import Checkout, ReflogEntry
 from reporter.model.session import Command, Edit
-from reporter.storage.git.reflog import Checkout, ReflogEntry
 
 _MOVES_FIRST = re.compile(r"""\s*\(?\s*cd\s+(?:"([^"$]+)"|'([^']+)'|([^\s;&|$]+))\s*(?:&&|;|\n)""")
 

@@ -11,14 +11,14 @@ from reporter.collect.branch.observed import Observed, SeenFile
 from reporter.collect.branch.past import BranchPast
 from reporter.collect.branch.places import HeadLog, WorktreeMap, joined
 from reporter.collect.branch.versions import Versions
+from reporter.git.graph import diffs
+from reporter.git.working_tree import readable_name
 from reporter.model.base import Ref
 from reporter.model.change import CodeSeen, Drift, DriftKind
-from reporter.model.documentation import is_documentation
 from reporter.model.evidence import Records
 from reporter.model.order import when
+from reporter.model.roles import needs_testing
 from reporter.model.session import Command
-from reporter.storage.git.graph import diffs
-from reporter.storage.git.working_tree import readable_name
 
 _COMMANDS_TIED = 300
 _LAST_COMMANDS = 20
@@ -79,9 +79,11 @@ class Ties:
     def _on_this_base(self) -> set[str]:
         """Those of the commits that ran in which all the code that the branch never touched is as it is shipped."""
         commits = [each for each in set(self._commits.values()) if each and self._files.contents.has(each)]
-        shipment = self._files.shipment
-        since = zip(commits, diffs(shipment.repository, [(each, shipment.tip) for each in commits]), strict=True)
-        return {commit for commit, diff in since if all(map(is_documentation, diff.keys() - self._paths))}
+        branch_range = self._files.branch_range
+        since = zip(
+            commits, diffs(branch_range.repository, [(each, branch_range.tip) for each in commits]), strict=True
+        )
+        return {commit for commit, diff in since if not any(map(needs_testing, diff.keys() - self._paths))}
 
     def _edited_by(self, command: Command, step: int) -> set[str]:
         return self._edited_at.get((command.ref.source, step), set())

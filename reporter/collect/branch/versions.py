@@ -5,11 +5,11 @@ from functools import cache, cached_property
 from pathlib import PurePosixPath
 
 from reporter.facts.diff.digest import code_digest
-from reporter.facts.diff.paths import MAX_FILE_BYTES
+from reporter.git.branch import BranchFiles
 from reporter.model.change import DriftKind
-from reporter.model.documentation import is_source_code
+from reporter.model.limits import MAX_SOURCE_BYTES
+from reporter.model.roles import is_source
 from reporter.model.session import Edit
-from reporter.storage.git.shipment import ShippedFiles
 
 ABSENT = b"\0absent"
 """The content of a file that is not there."""
@@ -24,7 +24,7 @@ _NAMED_BY_THEIR_FOLDER = ("__init__", "index", "mod")
 class Versions:
     """Content has plain line ends. That of a huge file, a submodule or a blob that is gone is a stand-in for its id."""
 
-    def __init__(self, files: ShippedFiles) -> None:
+    def __init__(self, files: BranchFiles) -> None:
         self.files = files
         self.of_blob = cache(self._of_blob)
         self._digest = cache(code_digest)
@@ -45,7 +45,7 @@ class Versions:
         """Whether the change begins to import a source file that it does not ship."""
         file = PurePosixPath(path)
         name = file.parent if file.stem in _NAMED_BY_THEIR_FOLDER else file.with_suffix("")
-        if not is_source_code(path) or name.name in self._shipped_names:
+        if not is_source(path) or name.name in self._shipped_names:
             return False
         return any(
             name.name in words and (name.parent == folder or name.parent.name in words or not name.parent.name)
@@ -60,14 +60,14 @@ class Versions:
     def _new_imports(self) -> list[tuple[PurePosixPath, set[str]]]:
         """The words of each, with the folder of the file that has it."""
         found = []
-        for path in filter(is_source_code, self.files.changed):
+        for path in filter(is_source, self.files.changed):
             lines = set(_IMPORT.findall(self.now(path))) - set(_IMPORT.findall(self.of_blob(self.files.before(path))))
             modules = (_IMPORTED_NAMES.sub("", line.decode(errors="replace")) for line in lines)
             found += [(PurePosixPath(path).parent, set(re.findall(r"[\w-]+", each))) for each in modules]
         return found
 
     def _of_blob(self, blob: str | None) -> bytes:
-        data = self.files.contents.read(blob, MAX_FILE_BYTES) if blob else ABSENT
+        data = self.files.contents.read(blob, MAX_SOURCE_BYTES) if blob else ABSENT
         return b"\0" + str(blob).encode() if data is None else plain(data)
 
 

@@ -7,26 +7,26 @@ from reporter.collect.branch.past import BranchPast
 from reporter.collect.branch.places import WorktreeMap
 from reporter.collect.branch.ties import Ties
 from reporter.collect.branch.versions import Versions
+from reporter.git.branch import BranchRange
+from reporter.git.reflog import worktrees
 from reporter.model.evidence import Records
-from reporter.storage.git.reflog import worktrees
-from reporter.storage.git.shipment import Shipment
 from reporter.storage.run_notes.notes import read_notes
 
 
 class BranchView:
-    def __init__(self, shipment: Shipment) -> None:
-        self.shipment = shipment
-        self.notes = Notes(read_notes(shipment.repository.root))
-        self.places = WorktreeMap(worktrees(shipment.repository))
+    def __init__(self, branch_range: BranchRange) -> None:
+        self.branch_range = branch_range
+        self.notes = Notes(read_notes(branch_range.repository.root))
+        self.places = WorktreeMap(worktrees(branch_range.repository))
         for root in {each.worktree for each in self.notes.all}:
             self.places.add_removed(Path(root))
-        self.past = BranchPast(shipment, self.places)
+        self.past = BranchPast(branch_range, self.places)
 
     def written_here(self, *surveys: Records) -> set[str]:
         """The untracked files that sessions wrote. Any other is the user's own, and even its name is private."""
-        root = self.shipment.repository.root
+        root = self.branch_range.repository.root
         edited = (self.places.of_edit(edit) for records in surveys for edit in records.edits)
-        return {each.path for each in edited if each and each.head.root == root} & self.shipment.untracked
+        return {each.path for each in edited if each and each.head.root == root} & self.branch_range.untracked
 
     def ties(self, records: Records, versions: Versions) -> Ties:
         return Ties(records, versions, self.past, self.places, self.notes)

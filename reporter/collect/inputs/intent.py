@@ -10,13 +10,13 @@ from pathlib import Path
 from reporter.collect.inputs.walk import File, real_folder
 from reporter.collect.intake import Intake
 from reporter.collect.reading import read_file
+from reporter.git.program import GitError, Repository
+from reporter.git.reflog import Checkout, worktrees
+from reporter.git.working_tree import TRUNK_NAMES
 from reporter.model.base import Record
 from reporter.model.errors import ReporterError
 from reporter.model.session import Command, Edit
 from reporter.sources.agents.stores import SessionStore, StoredSession
-from reporter.storage.git.program import GitError, Repository
-from reporter.storage.git.reflog import Checkout, worktrees
-from reporter.storage.git.working_tree import TRUNK_NAMES
 
 _SESSIONS_OPENED = 20
 

@@ -7,8 +7,8 @@ from functools import cached_property
 from reporter.facts.diff.dialect import Definition, Dialect, Role
 from reporter.facts.diff.expectations import Expectation, is_never, subject_words
 from reporter.facts.diff.languages import language_of
-from reporter.facts.diff.paths import is_test_file
 from reporter.facts.diff.syntax import ParsedFile, Syntax, TooDeepError, parse
+from reporter.model.roles import role
 from reporter.model.weakening import Excerpt
 
 _MAX_CASES = 20_000
@@ -73,7 +73,7 @@ class Unit:
 
     @property
     def is_test_code(self) -> bool:
-        return is_test_file(self.path) or any(unit.role == "test" or "test" in unit.name for unit in self.lineage)
+        return role(self.path) == "test" or any(unit.role == "test" or "test" in unit.name for unit in self.lineage)
 
     @property
     def skips(self) -> list[Skip]:
@@ -83,7 +83,7 @@ class Unit:
 class Inventory:
     def __init__(self, source: ParsedFile, dialect: Dialect) -> None:
         self.source, self.dialect = source, dialect
-        self.holds_tests = dialect.inline_tests or is_test_file(source.path)
+        self.holds_tests = dialect.inline_tests or role(source.path) == "test"
         self.top = Unit("", "group", source.root, source.root)
         self.units: list[Unit] = []
         self._tables: list[tuple[Unit, Syntax]] = []

@@ -6,15 +6,15 @@ from functools import cached_property
 
 from reporter.facts.diff.change import Revision
 from reporter.facts.diff.inventory import Inventory, read_inventory
-from reporter.facts.diff.paths import is_test_file
 from reporter.facts.diff.syntax import Syntax
+from reporter.model.roles import role
 
 
 class RetiredCode:
     """Reads the product's files only when asked, as most changes lose no test."""
 
     def __init__(self, files: Sequence[Revision]) -> None:
-        self._product = [file for file in files if not is_test_file(file.path_before or file.path_after or "")]
+        self._product = [file for file in files if role(file.path_before or file.path_after or "") != "test"]
         self._deleted = {file.path_before for file in files if file.after is None}
 
     def explains(self, path: str, words: frozenset[str]) -> bool:

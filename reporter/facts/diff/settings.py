@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from reporter.facts.diff.change import Revision, excerpt, text_of
-from reporter.facts.diff.paths import MAX_FILE_BYTES
+from reporter.model.limits import MAX_SOURCE_BYTES
 from reporter.model.weakening import Excerpt, Weakening
 
 _CONFIG = re.compile(
@@ -87,7 +87,7 @@ def loosened_settings(files: Sequence[Revision]) -> Iterator[Weakening]:
         file
         for file in files
         if _CONFIG.search(file.path_after or file.path_before or "")
-        and max(len(file.before or b""), len(file.after or b"")) <= MAX_FILE_BYTES
+        and max(len(file.before or b""), len(file.after or b"")) <= MAX_SOURCE_BYTES
     ]
     old = [line for file in configs for line in _outline(file.path_after or file.path_before, file.before)]
     new = [line for file in configs for line in _outline(file.path_after, file.after)]

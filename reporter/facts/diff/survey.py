@@ -7,7 +7,8 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from reporter.facts.diff.change import Revision, text_of
 from reporter.facts.diff.inventory import Inventory, Unit, read_inventory
 from reporter.facts.diff.languages import language_of
-from reporter.facts.diff.paths import MAX_FILE_BYTES, is_test_file
+from reporter.model.limits import MAX_SOURCE_BYTES
+from reporter.model.roles import role
 
 _INLINE_TEST = re.compile(rb"#\[[\w:]*(?:test|quickcheck)")
 _ALIKE = 0.6
@@ -41,7 +42,7 @@ class Survey:
         paths = [path for path in (file.path_before, file.path_after) if path]
         may_be_inline = any(path.endswith(".rs") for path in paths)
         is_inline = may_be_inline and any(_INLINE_TEST.search(data) for data in (file.before, file.after) if data)
-        if not is_inline and not any(map(is_test_file, paths)):
+        if not is_inline and "test" not in map(role, paths):
             return
         old = read_inventory(file.path_before, file.before) if file.path_before and file.before else None
         new = read_inventory(file.path_after, file.after) if file.path_after and file.after else None
@@ -118,4 +119,4 @@ class Survey:
 
 
 def _plain_words(data: bytes) -> set[str]:
-    return set(re.findall(r"\w+", text_of(data[:MAX_FILE_BYTES])))
+    return set(re.findall(r"\w+", text_of(data[:MAX_SOURCE_BYTES])))

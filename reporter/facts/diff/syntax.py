@@ -11,7 +11,7 @@ from importlib import import_module
 from tree_sitter import Language, Node, Parser, TreeCursor
 
 from reporter.facts.diff.change import excerpt, text_of
-from reporter.facts.diff.paths import MAX_FILE_BYTES
+from reporter.model.limits import MAX_SOURCE_BYTES
 from reporter.model.weakening import Excerpt
 
 MAX_DEPTH = 150
@@ -32,7 +32,7 @@ def _language(grammar: str) -> Language:
 
 def parse(grammar: str, data: bytes) -> Node | None:
     """The root of the parse, or None for a file that is too large or is not text."""
-    if len(data) > MAX_FILE_BYTES or b"\0" in data:
+    if len(data) > MAX_SOURCE_BYTES or b"\0" in data:
         return None
     return Parser(_language(grammar)).parse(data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")).root_node
 

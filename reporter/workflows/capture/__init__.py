@@ -9,12 +9,12 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+from reporter.git.ignore import ignore_in_git
+from reporter.git.working_tree import code_state
 from reporter.model.base import Ref
 from reporter.model.capture import Capture
 from reporter.model.errors import ReporterError
 from reporter.storage.files import write_files
-from reporter.storage.git.ignore import ignore_in_git
-from reporter.storage.git.working_tree import code_state
 from reporter.workflows.capture.process import Finished, held_signals, run
 
 _PRIVATE = 0o600

@@ -5,9 +5,9 @@ from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
 
+from reporter.git.store import Store
 from reporter.model.errors import ReporterError
 from reporter.render.results import Result
-from reporter.storage.git.store import Store
 from reporter.workflows.check.bundle_check import Terms, jobs_for
 from reporter.workflows.check.everything import all_evidence
 from reporter.workflows.check.parallel import check_all

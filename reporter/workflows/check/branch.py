@@ -10,12 +10,12 @@ from reporter.checks.repository import trailers
 from reporter.checks.repository.branch import missing, stale
 from reporter.checks.repository.surroundings import REPO_MISSING
 from reporter.checks.rule import Finding, Observation
-from reporter.model.documentation import is_documentation
+from reporter.git import history
+from reporter.git.base import Base
+from reporter.git.store import Store
+from reporter.model.roles import needs_testing
 from reporter.model.weakening import Weakening
 from reporter.render.results import Result
-from reporter.storage.git import history
-from reporter.storage.git.base import Base
-from reporter.storage.git.store import Store
 from reporter.workflows.check.bundle_check import Job, Terms, in_folder
 from reporter.workflows.check.committed import Committed, default_folders
 from reporter.workflows.check.settings import Settings, configs_of
@@ -53,7 +53,7 @@ def plan_branch(
 
     configs = configs_of([*given, *committed.settings.values()])
     waivers = _waivers(base, [pattern for each in configs for pattern in each.unwaivable], note)
-    code = [path for path in committed.review.diff if not is_documentation(path)]
+    code = [path for path in committed.review.diff if needs_testing(path)]
     known = [*committed.weakenings, *(stored.present.change.weakenings if stored.present else ())]
     loose: list[Observation] = list(weakened_findings(_unrecorded(weakenings_of(base, note), known)))
 

@@ -10,12 +10,12 @@ from typing import Self
 from reporter.checks.repository.branch import BranchReview
 from reporter.checks.repository.witness import Witness
 from reporter.checks.rule import Observation
+from reporter.git.base import Base
 from reporter.model.branch import Branch
 from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, Bundle
 from reporter.model.errors import ReporterError
 from reporter.model.weakening import Weakening
 from reporter.storage.files import load_bundle, missing_path
-from reporter.storage.git.base import Base
 from reporter.workflows.check.settings import Setting, Settings
 
 EVIDENCE_FOLDER = "evidence"

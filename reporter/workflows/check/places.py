@@ -5,10 +5,10 @@ from functools import cached_property
 from pathlib import Path
 
 from reporter.checks.rule import Finding
+from reporter.git.program import Repository
 from reporter.model.bundle import REPORT_FILE
 from reporter.model.config import CONFIG_FILE
 from reporter.render.results import Checked, Place, Result
-from reporter.storage.git.program import Repository
 
 _FROM_THE_ROOT = ("repo.", "test.weakened")
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from reporter.checks.engine import all_rules
+from reporter.git.base import Base
 from reporter.model.config import RepoConfig
 from reporter.model.errors import ReporterError, did_you_mean
 from reporter.storage.config import find_config, parse_config
 from reporter.storage.files import missing_path
-from reporter.storage.git.base import Base
 
 
 @dataclass(frozen=True)

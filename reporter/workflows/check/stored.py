@@ -8,16 +8,16 @@ from tempfile import TemporaryDirectory
 
 from reporter.checks.repository.joining import Part, adds_to, joined
 from reporter.checks.rule import plural
+from reporter.git import history
+from reporter.git.base import Base
+from reporter.git.choice import Finder, Lineage
+from reporter.git.entries import Damaged, StoredBundle
+from reporter.git.store import Store
 from reporter.model.bundle import BUNDLE_FILE, Bundle
 from reporter.model.change import BranchChange
 from reporter.model.code import path_digest
 from reporter.model.errors import ReporterError
 from reporter.storage.files import write_files
-from reporter.storage.git import history
-from reporter.storage.git.base import Base
-from reporter.storage.git.choice import Finder, Lineage
-from reporter.storage.git.entries import Damaged, StoredBundle
-from reporter.storage.git.store import Store
 from reporter.storage.located import BundleFile
 
 _MOST_READ = 32

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from reporter.git.branch import default_branch
+from reporter.git.program import Repository
 from reporter.model.config import CONFIG_FILE
 from reporter.model.errors import ReporterError
 from reporter.sources.agents.hooks import AgentHooks
 from reporter.storage.config import parse_config
-from reporter.storage.git.program import Repository
-from reporter.storage.git.shipment import default_branch
 from reporter.workflows.ci_workflow import github_workflows
 from reporter.workflows.enable.edits import PlannedWrite, content, line_end, project_file
 from reporter.workflows.enable.json_settings import has_hooks, with_hooks, without_hooks

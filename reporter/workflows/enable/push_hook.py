@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from reporter.storage.git.program import GitError, Repository
+from reporter.git.program import GitError, Repository
 from reporter.workflows.enable.edits import PlannedWrite, content
 
 BY_HAND = 'reporter hook pre-push "$@" || true'

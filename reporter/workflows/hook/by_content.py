@@ -10,9 +10,9 @@ from reporter.checks.rule import Finding, first_few
 from reporter.collect.branch.checked_out import tie_to_working_tree
 from reporter.collect.branch.gather import BranchSubject, unredacted_records
 from reporter.collect.intake import Intake
+from reporter.git.branch import BranchRange
+from reporter.git.program import Repository
 from reporter.model.evidence import Records
-from reporter.storage.git.program import Repository
-from reporter.storage.git.shipment import Shipment
 
 
 def stale_in_session(records: Records, root: Path) -> list[Finding]:
@@ -28,7 +28,7 @@ def stale_on_branch(root: Path) -> list[Finding]:
 def weakened_in_silence(records: Records, root: Path) -> list[Finding]:
     intake = Intake.unredacted()
     intake.records = records.model_copy(update={"code_seen": [], "changes": []})
-    BranchSubject(Shipment.find(Repository(root))).complete(intake)
+    BranchSubject(BranchRange.find(Repository(root))).complete(intake)
     found = tests_keep_their_strength(Case(intake.records))
     return [each for each in found if isinstance(each, Finding) and each.severity == "error"]
 

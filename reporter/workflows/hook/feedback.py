@@ -14,9 +14,8 @@ from reporter.checks.runs.runs import VerificationRun, verification_runs
 from reporter.checks.statements.judged import Judged, judged_claims
 from reporter.checks.statements.mentions import tells_of_tests_amiss
 from reporter.collect.branch.notes import Notes
-from reporter.facts.diff.paths import is_test_file
-from reporter.model.documentation import is_documentation
 from reporter.model.errors import ReporterError
+from reporter.model.roles import needs_testing, role
 from reporter.model.session import Statement
 from reporter.render.escape import one_line
 from reporter.render.terminal import inert
@@ -99,7 +98,7 @@ class _Turn:
         asked = max(map(order.start, prompts), default=None)
         edits = (each for each in records.edits if asked is None or order.start(each) > asked)
         is_open = text.rstrip().endswith("?") or tells_of_tests_amiss(text)
-        return not is_open and not all(is_documentation(each.path) for each in edits)
+        return not is_open and not all(not needs_testing(each.path) for each in edits)
 
     def _last_run(self, result: str) -> VerificationRun | None:
         runs = (each for each in verification_runs(self.case) if each.verification.kind == "test")
@@ -124,4 +123,4 @@ class _Turn:
         if not failed or not self.notes.of(failed.command, self.root):
             return False
         later = (each.path for each in self.case.records.edits if order.start(each) > failed.start)
-        return any(is_test_file(path) or path.endswith(".rs") for path in later)
+        return any(role(path) == "test" or path.endswith(".rs") for path in later)

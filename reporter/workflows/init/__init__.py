@@ -8,11 +8,11 @@ from reporter import api
 from reporter.checks.assertions import judgements
 from reporter.collect.collector import collect, collect_manifest
 from reporter.collect.manifest import Manifest, manifest_among
+from reporter.git.ignore import ignore_in_git
 from reporter.model.assertions import Assertion
 from reporter.model.errors import ReporterError
 from reporter.render import wording
 from reporter.storage.files import write_files
-from reporter.storage.git.ignore import ignore_in_git
 from reporter.storage.yaml_models import YamlFile
 from reporter.workflows.init.starter import manifest_text, raw_sources, to_ignore, written_path
 from reporter.workflows.init.suggestions import suggest

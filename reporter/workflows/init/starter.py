@@ -10,9 +10,9 @@ from ruamel.yaml import YAML
 
 from reporter.collect.inputs.walk import real
 from reporter.collect.manifest import MANIFEST_FILE
+from reporter.git.ignore import would_be_committed
 from reporter.model.assertions import Assertion
 from reporter.model.bundle import stored_form
-from reporter.storage.git.ignore import would_be_committed
 
 _TEXT = """\
 # The manifest of an evidence bundle. `reporter report` on this file writes bundle.json and report.md beside it.

@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from reporter.checks.repository.release_log import ChangeKind
-from reporter.storage.git.graph import CommitText, Diff, reachable
+from reporter.git.graph import CommitText, Diff, reachable
 from reporter.workflows.release.matching import BEST_FIRST, EvidenceMatch, Matcher
-from reporter.workflows.release.shelf import ShelvedBundle
+from reporter.workflows.release.shelf import LabelledBundle
 from reporter.workflows.release.spans import Spans
 
 _LONGEST_SERIES = 250
@@ -80,10 +80,10 @@ class Cutter:
         return changes[::-1]
 
     def _series(
-        self, singles: Sequence[GitChange], taken: Collection[ShelvedBundle]
+        self, singles: Sequence[GitChange], taken: Collection[LabelledBundle]
     ) -> tuple[int, EvidenceMatch | None]:
         """How many of the last commits one bundle is about."""
-        last, net, inside = singles[-1], Diff(), list[ShelvedBundle]()
+        last, net, inside = singles[-1], Diff(), list[LabelledBundle]()
         commit, widest = last.line[0], self.matcher.widest(last.diff)
         best: tuple[int, EvidenceMatch | None] = 1, None
         for length, first in enumerate(reversed(singles[-_LONGEST_SERIES:]), 1):
@@ -93,7 +93,7 @@ class Cutter:
             if len(net) > widest + _PASSING_FILES or len({(e.label.branch, e.label.base) for e in inside}) > 1:
                 break
 
-            def may_be_edit(each: ShelvedBundle, length: int = length) -> bool:
+            def may_be_edit(each: LabelledBundle, length: int = length) -> bool:
                 return length == 1 or (each not in taken and each.label.commits >= length)
 
             parent, at = self._parent(first.line[0]), self.texts[commit].committed_at
@@ -107,7 +107,7 @@ class Cutter:
                 break
         return best
 
-    def _accompanies(self, other: GitChange, found: ShelvedBundle) -> bool:
+    def _accompanies(self, other: GitChange, found: LabelledBundle) -> bool:
         """A commit beside a series that changes only the series' documentation, or nothing: it may hold a waiver."""
         if other.diff or other.kind != "commit":
             return False
@@ -124,7 +124,7 @@ class Cutter:
                 merge.parts = [*parts, GitChange("resolution", merge.line, merge.line, {})]
 
 
-def _is_earlier_state(early: ShelvedBundle, late: ShelvedBundle) -> bool:
+def _is_earlier_state(early: LabelledBundle, late: LabelledBundle) -> bool:
     is_same_branch = early.label.branch == late.label.branch
     return early.label.code != late.label.code and is_same_branch and early.label.stored_at <= late.label.stored_at
 

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from reporter.checks.repository.release_log import UNRELEASED
 from reporter.checks.repository.releases import ReleaseStanding, standing_of
+from reporter.git.program import Repository
+from reporter.git.store import Store
 from reporter.model.config import CONFIG_FILE, RepoConfig
 from reporter.model.errors import ReporterError, did_you_mean
 from reporter.render.release import ReleaseView
 from reporter.render.results import Checked, ReleaseResult, Result
 from reporter.storage.files import find_bundles
-from reporter.storage.git.program import Repository
-from reporter.storage.git.store import Store
 from reporter.workflows.check.bundle_check import Terms, in_folder, jobs_for
 from reporter.workflows.check.committed import default_folders
 from reporter.workflows.check.everything import all_evidence

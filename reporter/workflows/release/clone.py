@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from reporter.checks.repository.release_log import ReleaseLog
+from reporter.git import graph, transfer
+from reporter.git.base import is_shallow
+from reporter.git.branch import default_branch
+from reporter.git.program import Repository
+from reporter.git.store import Store
+from reporter.git.working_tree import TRUNK_NAMES, changes_since
 from reporter.model.config import RepoConfig
-from reporter.model.documentation import is_documentation
 from reporter.model.errors import ReporterError
-from reporter.storage.git import graph, transfer
-from reporter.storage.git.base import is_shallow
-from reporter.storage.git.program import Repository
-from reporter.storage.git.shipment import default_branch
-from reporter.storage.git.store import Store
-from reporter.storage.git.working_tree import TRUNK_NAMES, changes_since
+from reporter.model.roles import needs_testing
 from reporter.workflows.release.spans import Spans, is_release
 
 FETCH_TAGS = "If it was tagged elsewhere, run `git fetch --tags`."
@@ -49,7 +49,7 @@ def release_before(repository: Repository, config: RepoConfig) -> str | None:
     tags, commit = release_tags(repository, config), repository.commit("HEAD")
     if not commit or all(each.commit != commit for each in tags):
         return None
-    if not all(map(is_documentation, changes_since(repository, [commit])[0])):
+    if any(map(needs_testing, changes_since(repository, [commit])[0])):
         return None
     if is_shallow(repository):
         raise ReporterError(SHALLOW)

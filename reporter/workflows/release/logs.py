@@ -11,11 +11,11 @@ from reporter.checks.repository import trailers
 from reporter.checks.repository.release_log import UNRELEASED, ReleasedChange, ReleaseLog
 from reporter.checks.rule import Finding
 from reporter.facts.diff.change import Revision
-from reporter.facts.diff.paths import MAX_FILE_BYTES, is_test_file
-from reporter.model.documentation import is_source_code
+from reporter.git.history import trailers_in
+from reporter.git.working_tree import readable_name
+from reporter.model.limits import MAX_SOURCE_BYTES
+from reporter.model.roles import is_source, role
 from reporter.model.weakening import Weakening
-from reporter.storage.git.history import trailers_in
-from reporter.storage.git.working_tree import readable_name
 from reporter.workflows.release.changes import GitChange
 from reporter.workflows.release.reading import ReleaseReader
 from reporter.workflows.release.spans import ReleaseSpan
@@ -110,7 +110,7 @@ class LogWriter:
 
     def _revisions(self, change: GitChange) -> Iterator[Revision]:
         for path, blobs in change.diff.items():
-            before, after = (self.reading.contents.read(blob, MAX_FILE_BYTES) for blob in blobs)
+            before, after = (self.reading.contents.read(blob, MAX_SOURCE_BYTES) for blob in blobs)
             if (before is not None or not blobs[0]) and (after is not None or not blobs[1]):
                 yield Revision(blobs[0] and readable_name(path), blobs[1] and readable_name(path), before, after)
 
@@ -121,7 +121,7 @@ def _was_read(change: GitChange) -> bool:
 
 
 def _may_hold_tests(path: str) -> bool:
-    return is_test_file(path) or path.endswith(".rs") or "config" in path or not is_source_code(path)
+    return role(path) == "test" or path.endswith(".rs") or "config" in path or not is_source(path)
 
 
 def _masked(found: list[Weakening], mask: Mask) -> Iterator[Finding]:

@@ -7,11 +7,11 @@ from functools import cache
 from heapq import nsmallest
 
 from reporter.checks.repository.release_log import Fit
+from reporter.git.contents import Contents
+from reporter.git.graph import Diff
 from reporter.model.code import path_digest
-from reporter.storage.git.contents import Contents
-from reporter.storage.git.graph import Diff
 from reporter.workflows.release.patches import Patcher
-from reporter.workflows.release.shelf import Group, ShelvedBundle
+from reporter.workflows.release.shelf import Group, LabelledBundle
 
 BEST_FIRST: tuple[Fit, ...] = ("same change", "same edit", "same files")
 
@@ -21,7 +21,7 @@ _MOST_JOINED = 32
 
 @dataclass(frozen=True)
 class EvidenceMatch:
-    found: ShelvedBundle
+    found: LabelledBundle
     fit: Fit
     differing: tuple[str, ...] = ()
     """The files that did not land as the evidence saw them."""
@@ -31,11 +31,11 @@ class Matcher:
     """`paths` gives the path for a digest, of all the files that the repository is known to have had."""
 
     def __init__(
-        self, evidence: Sequence[ShelvedBundle], contents: Contents, paths: Callable[[str], str | None]
+        self, evidence: Sequence[LabelledBundle], contents: Contents, paths: Callable[[str], str | None]
     ) -> None:
         self._contents, self._path_of, self.patcher = contents, paths, Patcher(contents)
         self.digest = cache(path_digest)
-        self._index: dict[Hashable, list[ShelvedBundle]] = defaultdict(list)
+        self._index: dict[Hashable, list[LabelledBundle]] = defaultdict(list)
         self._widest: dict[str, int] = defaultdict(int)
         for each in evidence:
             label, files = each.label, each.label.files
@@ -49,10 +49,10 @@ class Matcher:
         """The most files that any evidence of one of these has."""
         return max((self._widest.get(self.digest(path), 0) for path in paths), default=0)
 
-    def at_commit(self, commit: str) -> list[ShelvedBundle]:
+    def at_commit(self, commit: str) -> list[LabelledBundle]:
         return self._index.get(("commit", commit), [])
 
-    def holding(self, path: str, blob: str | None) -> list[ShelvedBundle]:
+    def holding(self, path: str, blob: str | None) -> list[LabelledBundle]:
         return self._index.get((self.digest(path), blob), [])
 
     def exact(self, diff: Diff, parent: str | None, commit: str) -> EvidenceMatch | None:
@@ -64,7 +64,7 @@ class Matcher:
         return None
 
     def best(
-        self, diff: Diff, parent: str | None, commit: str, at: int, may_be_edit: Callable[[ShelvedBundle], bool]
+        self, diff: Diff, parent: str | None, commit: str, at: int, may_be_edit: Callable[[LabelledBundle], bool]
     ) -> EvidenceMatch | None:
         """Of equally good ones, the newest. `at` only says which to try first, where one file has many."""
         sharing = [each for path, (_, after) in diff.items() if after for each in self.holding(path, after)[-8:]]
@@ -79,7 +79,7 @@ class Matcher:
         return found[0] if found else None
 
     def of_other_code(
-        self, diff: Diff, commits: Iterable[str], taken: Collection[ShelvedBundle]
+        self, diff: Diff, commits: Iterable[str], taken: Collection[LabelledBundle]
     ) -> EvidenceMatch | None:
         """Evidence of an earlier state of the change. It explains a gap, and never closes one."""
         related = [each for commit in commits for each in self.at_commit(commit)]
@@ -91,7 +91,7 @@ class Matcher:
                 return EvidenceMatch(each, "other code", tuple(sorted(diff.keys() - seen)))
         return None
 
-    def group(self, found: ShelvedBundle) -> Group:
+    def group(self, found: LabelledBundle) -> Group:
         """With the other stored bundles of that code or that branch, if they have a session that it lacks."""
         label = found.label
         same = self._index[("content", frozenset(label.code.items()))] if label.code else [found]
@@ -102,7 +102,7 @@ class Matcher:
             for each in (self._index[("branch", label.branch, label.base)] if label.branch else ())
             if each.label.stored_at <= label.stored_at and not each.label.code.keys().isdisjoint(label.code)
         ]
-        group: list[ShelvedBundle] = []
+        group: list[LabelledBundle] = []
         witnesses: set[str] = set()
         for each in (*reversed(same[-_MOST_JOINED:]), *reversed(earlier[-_MOST_JOINED:])):
             if each.entry and not witnesses.issuperset(each.label.witnesses):
@@ -110,10 +110,10 @@ class Matcher:
                 witnesses.update(each.label.witnesses)
         return tuple(group)
 
-    def _covering(self, diff: Diff) -> list[ShelvedBundle]:
+    def _covering(self, diff: Diff) -> list[LabelledBundle]:
         return min((self.holding(path, after) for path, (_, after) in diff.items()), key=len, default=[])
 
-    def _compare(self, found: ShelvedBundle, diff: Diff, parent: str | None, commit: str) -> EvidenceMatch | None:
+    def _compare(self, found: LabelledBundle, diff: Diff, parent: str | None, commit: str) -> EvidenceMatch | None:
         label, files = found.label, found.label.files
         digests = {self.digest(path): path for path in diff}
         if not digests.keys() <= files.keys():
@@ -133,7 +133,7 @@ class Matcher:
         fit: Fit = "same files" if not is_whole else "same edit" if edited else "same change"
         return EvidenceMatch(found, fit, tuple(edited))
 
-    def _dropped(self, found: ShelvedBundle, digests: Collection[str], commit: str) -> Iterator[str]:
+    def _dropped(self, found: LabelledBundle, digests: Collection[str], commit: str) -> Iterator[str]:
         """The other files that the evidence rests on, and that are not there as it saw them."""
         for digest, blob in found.label.code.items():
             if digest not in digests and blob != (

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
-from reporter.storage.git.contents import Contents
+from reporter.git.contents import Contents
 
 _MAX_BYTES = 2_000_000
 _MAX_LINES_COMPARED = 20_000

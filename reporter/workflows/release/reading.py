@@ -5,15 +5,15 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import islice
 
+from reporter.git import graph, objects
+from reporter.git.contents import Contents
+from reporter.git.program import Repository
+from reporter.git.working_tree import TRUNK_NAMES
 from reporter.model.code import path_digest
 from reporter.model.label import Label
-from reporter.storage.git import graph, objects
-from reporter.storage.git.contents import Contents
-from reporter.storage.git.program import Repository
-from reporter.storage.git.working_tree import TRUNK_NAMES
 from reporter.workflows.release.changes import Cutter, GitChange, flattened, opened, pair_reverts
 from reporter.workflows.release.matching import Matcher
-from reporter.workflows.release.shelf import Group, ShelvedBundle, is_code
+from reporter.workflows.release.shelf import Group, LabelledBundle, is_code
 from reporter.workflows.release.spans import ReleaseSpan, Spans
 
 _LAST_COMMITS = 50
@@ -31,7 +31,7 @@ class ReleaseReader:
         contents: Contents,
         spans: Spans,
         wanted: Sequence[ReleaseSpan],
-        evidence: Sequence[ShelvedBundle],
+        evidence: Sequence[LabelledBundle],
         requiring: Callable[[Collection[str]], set[str]],
     ) -> None:
         self.repository, self.contents, self.spans, self.wanted = repository, contents, spans, wanted
@@ -66,13 +66,13 @@ class ReleaseReader:
         return {each: self.matcher.group(each.match.found) for each in matched if each.match}
 
     @cached_property
-    def runs(self) -> list[list[ShelvedBundle]]:
+    def runs(self) -> list[list[LabelledBundle]]:
         """For each span, the bundles whose base and files together are its code, oldest first."""
         asked = [(index, each) for index, span in enumerate(self.wanted) for each in self._likely_runs(span)]
         bases = objects.headers(self.repository, (str(each.label.base) for _, each in asked))
         asked = [(index, e) for index, e in asked if (base := bases.get(str(e.label.base))) and base.kind == "commit"]
         pairs = [(each.label.base, self.wanted[index].tip) for index, each in asked]
-        found: list[list[ShelvedBundle]] = [[] for _ in self.wanted]
+        found: list[list[LabelledBundle]] = [[] for _ in self.wanted]
         for (index, each), diff in zip(asked, graph.diffs(self.repository, pairs), strict=True):
             now = {path_digest(path): after for path, (_, after) in diff.items()}
             code = {(path_digest(path), after) for path, (_, after) in diff.items() if self._is_code(path)}
@@ -89,7 +89,7 @@ class ReleaseReader:
     def _landed(self) -> set[tuple[str, str | None]]:
         return {(self.matcher.digest(path), after) for diff in self.diffs.values() for path, (_, after) in diff.items()}
 
-    def _likely_runs(self, span: ReleaseSpan) -> list[ShelvedBundle]:
+    def _likely_runs(self, span: ReleaseSpan) -> list[LabelledBundle]:
         """Those made at one of its last commits, or that hold a file as one of its last changes left it."""
         commits = list(self._last_commits(span))
         code = ([(path, after) for path, (_, after) in self.diffs[e].items() if self._is_code(path)] for e in commits)
@@ -108,7 +108,7 @@ class ReleaseReader:
                 yield commit
                 line += self.spans.graph[commit][:1]
 
-    def _is_a_releases_own(self, found: ShelvedBundle) -> bool:
+    def _is_a_releases_own(self, found: LabelledBundle) -> bool:
         """A run of all that a release changed is no evidence of how any one change was made."""
         label = found.label
         against = (label.against or "").removeprefix("refs/tags/")

@@ -8,20 +8,20 @@ from pathlib import PurePosixPath
 
 from reporter.checks.repository.joining import Part
 from reporter.checks.repository.witness import deciding_state
+from reporter.git.entries import StoredBundle
+from reporter.git.store import Store
 from reporter.model.bundle import Bundle
-from reporter.model.documentation import is_documentation, is_source_code
 from reporter.model.errors import ReporterError
 from reporter.model.label import Label
 from reporter.model.order import when
-from reporter.storage.git.entries import StoredBundle
-from reporter.storage.git.store import Store
+from reporter.model.roles import is_source, needs_testing
 from reporter.storage.located import BundleFile
 from reporter.workflows.check.committed import EVIDENCE_FOLDER
 from reporter.workflows.check.stored import joined_file
 
 
 @dataclass(frozen=True, eq=False)
-class ShelvedBundle:
+class LabelledBundle:
     """A bundle that records work, and says on which code."""
 
     name: str
@@ -30,25 +30,25 @@ class ShelvedBundle:
     """None if it lies in a folder."""
 
 
-Group = tuple[ShelvedBundle, ...]
+Group = tuple[LabelledBundle, ...]
 """Bundles that are judged as one. The first is about the code as it landed."""
 
 
 def is_code(path: str) -> bool:
     """What a test run may depend on. The raw files beside a committed bundle are not."""
-    return not is_documentation(path) and (EVIDENCE_FOLDER not in path.split("/")[:-1] or is_source_code(path))
+    return needs_testing(path) and (EVIDENCE_FOLDER not in path.split("/")[:-1] or is_source(path))
 
 
-def labelled(entries: Iterable[StoredBundle], folders: Iterable[BundleFile]) -> list[ShelvedBundle]:
+def labelled(entries: Iterable[StoredBundle], folders: Iterable[BundleFile]) -> list[LabelledBundle]:
     """Oldest first."""
     found = [
-        *(ShelvedBundle(each.name, each.label, each) for each in entries if each.label.witnesses),
+        *(LabelledBundle(each.name, each.label, each) for each in entries if each.label.witnesses),
         *_committed(folders),
     ]
     return sorted(found, key=lambda each: each.label.stored_at)
 
 
-def _committed(folders: Iterable[BundleFile]) -> Iterator[ShelvedBundle]:
+def _committed(folders: Iterable[BundleFile]) -> Iterator[LabelledBundle]:
     labels, superseded = {}, set()
     for each in folders:
         with suppress(ReporterError, OSError):  # Its own check reports it as unreadable.
@@ -57,7 +57,7 @@ def _committed(folders: Iterable[BundleFile]) -> Iterator[ShelvedBundle]:
             superseded |= {PurePosixPath(bundle.declarations.supersedes or "").name} - {own}
     for name, label in labels.items():
         if label and label.witnesses and PurePosixPath(name).name not in superseded:
-            yield ShelvedBundle(name, label)
+            yield LabelledBundle(name, label)
 
 
 def _label_of(bundle: Bundle, name: str) -> Label | None:

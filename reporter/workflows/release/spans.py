@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from reporter.storage.git.graph import Graph, Tag, reachable
+from reporter.git.graph import Graph, Tag, reachable
 
 _PRE_RELEASE = re.compile(
     r"\d[-._]?(?:(?:a|b|m)\d|(?:rc|alpha|beta|pre|preview|dev|canary|nightly|next|snapshot)(?![a-z]))", re.IGNORECASE

@@ -8,14 +8,14 @@ from typing import TypeVar
 
 from reporter.checks.repository import trailers
 from reporter.checks.repository.release_log import NOT_MERGED, UNRELEASED, ReleaseLog
+from reporter.git import graph, history
+from reporter.git.base import is_shallow
+from reporter.git.contents import contents_of
+from reporter.git.store import Store
+from reporter.git.working_tree import readable_name
 from reporter.model.config import RepoConfig
 from reporter.model.errors import ReporterError
 from reporter.redact.lines import redact_lines
-from reporter.storage.git import graph, history
-from reporter.storage.git.base import is_shallow
-from reporter.storage.git.contents import contents_of
-from reporter.storage.git.store import Store
-from reporter.storage.git.working_tree import readable_name
 from reporter.storage.located import BundleFile
 from reporter.workflows.check.settings import Setting
 from reporter.workflows.release import clone

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 
+from reporter.git import transfer
+from reporter.git.entries import Copy, StoredBundle
+from reporter.git.outgoing import outgoing
+from reporter.git.program import Repository
+from reporter.git.store import Store
+from reporter.git.withheld import Withheld
 from reporter.model.bundle import Bundle
 from reporter.model.errors import ReporterError
 from reporter.model.label import Label
 from reporter.redact.last_scan import refuse_leaks
-from reporter.storage.git import transfer
-from reporter.storage.git.entries import Copy, StoredBundle
-from reporter.storage.git.outgoing import outgoing
-from reporter.storage.git.program import Repository
-from reporter.storage.git.store import Store
-from reporter.storage.git.withheld import Withheld
 
 
 def store_bundle(repository: Repository, bundle: Bundle, *, unattended: bool = False) -> StoredBundle:

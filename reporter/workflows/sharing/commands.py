@@ -5,14 +5,14 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from reporter.checks.rule import first_few, plural
+from reporter.git import history, refs, transfer
+from reporter.git.base import Base
+from reporter.git.branch import BranchRange
+from reporter.git.choice import Finder, Lineage
+from reporter.git.entries import Copy, Damaged, StoredBundle, Withdrawn
+from reporter.git.store import Store
+from reporter.git.withheld import Withheld
 from reporter.model.errors import ReporterError
-from reporter.storage.git import history, refs, transfer
-from reporter.storage.git.base import Base
-from reporter.storage.git.choice import Finder, Lineage
-from reporter.storage.git.entries import Copy, Damaged, StoredBundle, Withdrawn
-from reporter.storage.git.shipment import Shipment
-from reporter.storage.git.store import Store
-from reporter.storage.git.withheld import Withheld
 from reporter.workflows.check.stored import StoredSearch, note_damage
 from reporter.workflows.sharing import send, store_bundle
 
@@ -96,7 +96,7 @@ def withdraw_evidence(names: Sequence[str], remote: str | None) -> Iterator[str]
 
 def _of_this_branch(store: Store) -> list[StoredBundle]:
     repository = store.repository
-    base = Base.find(repository.root, Shipment.find(repository).against)
+    base = Base.find(repository.root, BranchRange.find(repository).against)
     own = [each for each in store.entries if each.origin == refs.OWN]
     commits = set(history.commits(repository, base.merge_base, "HEAD"))
     lineage = Lineage(base.changed, base.merge_base, commits, [repository.line("branch", "--show-current")])

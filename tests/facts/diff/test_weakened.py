@@ -5,8 +5,9 @@ import random
 import pytest
 
 from reporter.facts.diff.change import Revision
-from reporter.facts.diff.paths import MAX_FILE_BYTES, is_test_file
 from reporter.facts.diff.weakened import weakenings
+from reporter.model.limits import MAX_SOURCE_BYTES
+from reporter.model.roles import role
 from reporter.model.weakening import Weakening
 
 PYTHON = """\
@@ -248,7 +249,7 @@ def test_the_change_is_judged_as_a_whole(before, after, titles):
     assert [found.title for found in judge(before, after)] == titles
 
 
-@pytest.mark.parametrize("after", ["\0\1", "x = " + "[" * 3000 + "]" * 3000, "#" * (MAX_FILE_BYTES + 1)], ids=len)
+@pytest.mark.parametrize("after", ["\0\1", "x = " + "[" * 3000 + "]" * 3000, "#" * (MAX_SOURCE_BYTES + 1)], ids=len)
 def test_a_file_that_cannot_be_read_is_not_accused(after):
     assert judge({PY: PYTHON}, {PY: after}) == []
 
@@ -288,4 +289,4 @@ def test_a_runners_name(path, scope, test, printed, same):
 def test_which_files_are_tests():
     tests = [PY, JS, GOLANG, JV, "a/conftest.py", "a/__tests__/b.jsx", "tests/cli.rs", "src/test/java/Util.java"]
     others = [RS, "contest.py", "src/latest.js", "Latest.java", "tests/README.md", "testing/util.go"]
-    assert [path for path in tests + others if is_test_file(path)] == tests
+    assert [path for path in tests + others if role(path) == "test"] == tests

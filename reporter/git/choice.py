@@ -4,10 +4,10 @@ from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from reporter.git.entries import StoredBundle
 from reporter.model.code import path_digest
-from reporter.model.documentation import is_documentation
 from reporter.model.label import Label
-from reporter.storage.git.entries import StoredBundle
+from reporter.model.roles import needs_testing
 
 File = tuple[str, str | None]
 """A path's digest, and the id of its content."""
@@ -27,7 +27,7 @@ class Finder:
 
         One may also hold files that the change lacks: `BranchChange.moved` says whether it still stands.
         """
-        code = [path for path in changed if not is_documentation(path)]
+        code = [path for path in changed if needs_testing(path)]
         wanted = {(path_digest(path), changed[path]) for path in code or changed}
         rarest = min((self._holding.get(file, []) for file in wanted), key=len, default=[])
         return _unrepeated([each for each in rarest if wanted <= each.label.files.items()], same_content=True)

@@ -6,12 +6,12 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Self
 
+from reporter.git.program import GitError, Repository
+from reporter.git.working_tree import changes_since
 from reporter.model.branch import Tree
 from reporter.model.bundle import BUNDLE_FILE
 from reporter.model.config import CONFIG_FILE
 from reporter.model.errors import ReporterError, did_you_mean
-from reporter.storage.git.program import GitError, Repository
-from reporter.storage.git.working_tree import changes_since
 
 _FETCH_ALL = "Fetch the history: `git fetch --unshallow`, `fetch-depth: 0` on GitHub or `GIT_DEPTH: 0` on GitLab."
 

@@ -8,13 +8,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
+from reporter.git import objects, refs
+from reporter.git.entries import Copy, Damaged, StoredBundle, Withdrawn, read_copies
+from reporter.git.program import GitError, Repository
 from reporter.model.bundle import BUNDLE_FILE
 from reporter.model.errors import ReporterError, did_you_mean
 from reporter.model.label import Label
 from reporter.model.limits import MAX_LABEL_BYTES, MAX_STORED_BYTES, MIB
-from reporter.storage.git import objects, refs
-from reporter.storage.git.entries import Copy, Damaged, StoredBundle, Withdrawn, read_copies
-from reporter.storage.git.program import GitError, Repository
 from reporter.storage.located import BundleFile
 
 _SHORTEST_ID = 6

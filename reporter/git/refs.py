@@ -16,8 +16,8 @@ from dataclasses import dataclass
 from typing import Self
 from urllib.parse import quote, unquote
 
-from reporter.storage.git import objects
-from reporter.storage.git.program import Repository
+from reporter.git import objects
+from reporter.git.program import Repository
 
 ROOT = "refs/reporter/"
 SHARED = f"{ROOT}bundles/"

@@ -3,10 +3,10 @@ import sys
 
 import pytest
 
+from reporter.git import working_tree
+from reporter.git.working_tree import code_state
 from reporter.model.base import Ref
 from reporter.model.code import path_digest
-from reporter.storage.git import working_tree
-from reporter.storage.git.working_tree import code_state
 from tests.git_world import Repo
 
 REF = Ref(source="tests.json")

@@ -4,10 +4,10 @@ import os
 import re
 from collections.abc import Collection, Iterable
 
+from reporter.git import graph
+from reporter.git.program import Repository
+from reporter.git.working_tree import TRUNK_NAMES
 from reporter.model.declarations import Waiver
-from reporter.storage.git import graph
-from reporter.storage.git.program import Repository
-from reporter.storage.git.working_tree import TRUNK_NAMES
 
 WAIVER_TRAILER = "Reporter-Waive"
 

@@ -11,12 +11,12 @@ from dataclasses import dataclass, replace
 
 from pydantic import ValidationError
 
+from reporter.git.objects import Header, contents, headers
+from reporter.git.program import Repository
+from reporter.git.refs import ID_LENGTH, LABEL_FILE, Origin
 from reporter.model.bundle import BUNDLE_FILE
 from reporter.model.label import Label
 from reporter.model.limits import MAX_FORK_LABEL_BYTES, MAX_LABEL_BYTES, MAX_STORED_BYTES, MIB
-from reporter.storage.git.objects import Header, contents, headers
-from reporter.storage.git.program import Repository
-from reporter.storage.git.refs import ID_LENGTH, LABEL_FILE, Origin
 
 _ID = re.compile(f"[0-9a-f]{{{ID_LENGTH}}}")
 _TREE_LINE = re.compile(rb"tree ([0-9a-f]{40}|[0-9a-f]{64})\n")

@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from reporter.storage.git import objects
-from reporter.storage.git.program import Repository
-from reporter.storage.git.working_tree import RAW_DIFF
+from reporter.git import objects
+from reporter.git.program import Repository
+from reporter.git.working_tree import RAW_DIFF
 
 Graph = dict[str, list[str]]
 """Each commit's parents. A commit comes before them."""

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from reporter.storage.git.program import GitError, Repository
+from reporter.git.program import GitError, Repository
 
 _SWITCH = re.compile(r"checkout: moving from (\S+) to (\S+)")
 _ARRIVAL = re.compile(r"(?:returning to|^Branch: renamed \S+ to) refs/heads/(\S+)$")

@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from reporter.git import refs
+from reporter.git.entries import Copy, Withdrawn
+from reporter.git.store import Store
 from reporter.model.errors import ReporterError, did_you_mean
 from reporter.storage.files import write_files
-from reporter.storage.git import refs
-from reporter.storage.git.entries import Copy, Withdrawn
-from reporter.storage.git.store import Store
 
 _FETCH = ("--quiet", "--prune", "--no-tags", "--no-filter", "--no-write-fetch-head", "--no-auto-gc", "--refmap=")
 # --no-verify keeps the pre-push hook from calling itself. The rest undo settings that would send more than is named.

@@ -1,6 +1,6 @@
 import pytest
 
-from reporter.storage.git.ignore import ignore_in_git, would_be_committed
+from reporter.git.ignore import ignore_in_git, would_be_committed
 from tests.git_world import Repo
 
 

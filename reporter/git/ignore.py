@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from reporter.storage.git.program import Repository
+from reporter.git.program import Repository
 
 _SPECIAL = re.compile(r"[\\*?\[]| $")
 _LINE_BREAK = re.compile("[\r\n]")

@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
+from reporter.git.program import Repository
 from reporter.model.base import Ref
 from reporter.model.code import ChangedFile, CodeState, path_digest
-from reporter.storage.git.program import Repository
 
 Changes = dict[str, str | None]
 """The content id of each file that differs, or None if it is gone."""

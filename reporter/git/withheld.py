@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
+from reporter.git.program import Repository
 from reporter.storage.files import write_files
-from reporter.storage.git.program import Repository
 
 
 class Withheld:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from subprocess import Popen
 
-from reporter.storage.git.program import GitError, Repository
+from reporter.git.program import GitError, Repository
 
 _UNASKABLE = re.compile(r"[\n\0]|\r$|^\w+:\.\.?/")
 _FOUND = {b"blob", b"tree", b"commit"}

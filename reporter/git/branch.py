@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
 
+from reporter.git.base import Base
+from reporter.git.contents import Contents, contents_of
+from reporter.git.program import Repository
+from reporter.git.working_tree import RAW_DIFF, TRUNK_NAMES, raw_changes, untracked_files, working_index
 from reporter.model.errors import ReporterError
-from reporter.storage.git.base import Base
-from reporter.storage.git.contents import Contents, contents_of
-from reporter.storage.git.program import Repository
-from reporter.storage.git.working_tree import RAW_DIFF, TRUNK_NAMES, raw_changes, untracked_files, working_index
 
 # Plumbing runs no diff driver unless it is asked to. A file over the threshold counts as binary, and is not read.
 _PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--ignore-submodules=none")
@@ -33,7 +33,7 @@ class LineCounts(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Shipment:
+class BranchRange:
     repository: Repository
     branch: str | None
     against: str
@@ -74,22 +74,22 @@ class Shipment:
         return b"\n".join(sorted(lines)).decode(errors="replace")
 
     @contextmanager
-    def files(self, untracked: Collection[str] = ()) -> Iterator["ShippedFiles"]:
+    def files(self, untracked: Collection[str] = ()) -> Iterator["BranchFiles"]:
         """With these untracked files counted in."""
         if not self.uncommitted:
             with contents_of(self.repository) as contents:
-                yield ShippedFiles(self, contents, None)
+                yield BranchFiles(self, contents, None)
             return
         with (
             working_index(self.repository, sorted(untracked), readable=True) as env,
             contents_of(self.repository, env) as contents,
         ):
-            yield ShippedFiles(self, contents, env)
+            yield BranchFiles(self, contents, env)
 
 
 @dataclass(frozen=True)
-class ShippedFiles:
-    shipment: Shipment
+class BranchFiles:
+    branch_range: BranchRange
     contents: Contents
     index: dict[str, str] | None
     """The settings under which git sees the working tree as its index."""
@@ -97,16 +97,16 @@ class ShippedFiles:
     @cached_property
     def changed(self) -> dict[str, str | None]:
         """The content id of each file that differs from the merge base. None means deleted."""
-        return raw_changes(self._diff(self.shipment.base, *RAW_DIFF))
+        return raw_changes(self._diff(self.branch_range.base, *RAW_DIFF))
 
     @cached_property
     def uncommitted(self) -> Collection[str]:
-        return set(self._diff(self.shipment.tip, "--name-only", "--no-renames")) if self.index else ()
+        return set(self._diff(self.branch_range.tip, "--name-only", "--no-renames")) if self.index else ()
 
     @cached_property
     def lines(self) -> dict[str, LineCounts]:
         """A file that was moved is under its new name."""
-        fields, counts = iter(self._diff(self.shipment.base, "--numstat", "--find-renames", "-l1000")), {}
+        fields, counts = iter(self._diff(self.branch_range.base, "--numstat", "--find-renames", "-l1000")), {}
         for field in fields:
             added, removed, path = field.split("\t", 2)
             old, new = (None, path) if path else (next(fields), next(fields))
@@ -114,16 +114,16 @@ class ShippedFiles:
         return counts
 
     def before(self, path: str) -> str | None:
-        return self.contents.blob(self.shipment.base, path)
+        return self.contents.blob(self.branch_range.base, path)
 
     def now(self, path: str) -> str | None:
         return self.changed[path] if path in self.changed else self.before(path)
 
     def _diff(self, since: str, *options: str) -> list[str]:
-        repository, env = self.shipment.repository, _BIG_FILES | (self.index or {})
+        repository, env = self.branch_range.repository, _BIG_FILES | (self.index or {})
         if self.index:
             return repository.fields("diff-index", "--cached", *_PLAIN_DIFF, *options, since, "--", env=env)
-        return repository.fields("diff-tree", "-r", *_PLAIN_DIFF, *options, since, self.shipment.tip, "--", env=env)
+        return repository.fields("diff-tree", "-r", *_PLAIN_DIFF, *options, since, self.branch_range.tip, "--", env=env)
 
 
 def logged_commits(repository: Repository, revisions: Sequence[str], *options: str) -> list[LoggedCommit]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from tempfile import TemporaryFile
 from typing import NamedTuple
 
-from reporter.storage.git.program import GitError, Repository
+from reporter.git.program import GitError, Repository
 
 
 class Header(NamedTuple):

@@ -1,0 +1,71 @@
+"""What a path says about its file. Both wings ask here, and nowhere else."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+Role = Literal["code", "test", "settings", "workflow", "documentation", "output"]
+"""`settings` takes in data too. A `workflow` tells CI what to run, and `output` is what a run leaves behind."""
+
+_SOURCE = re.compile(
+    r"\.(?:pyi?|pyx|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|groovy|c|cc|cpp|cxx|h|hpp|cs|fs|rb|php|swift|m|mm"
+    r"|exs?|erl|hs|ml|clj|dart|lua|pl|r|jl|zig|sql|sh|bash)$",
+    re.IGNORECASE,
+)
+_TEST = re.compile(
+    r"""(?:^|/)(?:
+        (?:tests?|__tests__|specs?|testing|e2e|[a-z]+Test)/.*\.(?:py|[cm]?[jt]sx?|rs|java)
+      | (?:test_[^/]*|[^/]*_test|tests?|conftest)\.py
+      | (?:[^/]*[._-](?:test|spec|cy)|test(?:-[^/]*)?)\.[cm]?[jt]sx?
+      | [^/]*_test\.go
+      | (?:[^/]*_)?tests?\.rs
+      | (?:Test[A-Z][^/]*|[^/]*(?:Tests?|TestCase|[a-z]IT))\.java
+    )$""",
+    re.VERBOSE,
+)
+_TEST_DATA = re.compile(r"(?:^|/)(?:testdata|fixtures?|__fixtures__|(?:__)?snapshots(?:__)?|golden|tests?/[^/]+)/")
+_WORKFLOW = re.compile(
+    r"(?:^|/)(?:\.(?:(?:github|gitea|forgejo)/workflows|circleci)/[^/]+|\.gitlab-ci|azure-pipelines)\.ya?ml$"
+)
+_PROSE = re.compile(
+    r"""\.(?:md|mdx|markdown|rst|adoc)$
+      | (?:^|/)(?:readme|changelog|changes|history|news|licen[cs]e|copying|notice|authors|contributors|notes|todo)
+        (?:[-.](?:mit|apache|txt))?$
+      | ^(?:[^/]+/){0,2}(?:docs?|documentation|changelog\.d|newsfragments)/
+        (?:.*\.(?:txt|png|jpe?g|gif|svg|webp|pdf|html|css)|(?:source/)?conf\.py)$
+      | ^(?:\.github/)?[^/]+\.(?:png|jpe?g|gif|webp)$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_HOUSEKEEPING = re.compile(
+    r"""(?:^|/)(?:\.gitignore|\.mailmap|\.editorconfig|CODEOWNERS|reporter\.yaml|evidence\.yaml)$
+      | ^\.(?:claude|codex|cursor|gemini|vscode|idea|changeset)/.*\.(?:jsonc?|toml|xml|mdc)$
+      | ^\.github/(?:ISSUE_TEMPLATE/|hooks/[^/]+\.json$)""",
+    re.VERBOSE,
+)
+_OUTPUT = re.compile(
+    r"""\.(?:log|bak|orig|tmp|pid|lcov|sarif)$ | (?:^|/)(?:__pycache__/[^/]+\.pyc|\.DS_Store)$
+      | (?:^|/)evidence/(?:(?:.+/)?bundle(?:\.dsse)?\.json|.+/sources/.+\.(?:jsonl?|har|xml))$""",
+    re.VERBOSE,
+)
+
+
+@lru_cache(maxsize=4096)
+def role(path: str) -> Role:
+    """Takes a path from the project's root. The name of its folder never makes source code anything less."""
+    if _WORKFLOW.search(path):
+        return "workflow"
+    is_data = _TEST_DATA.search(path) and not path.lower().endswith("/readme.md")
+    if _HOUSEKEEPING.search(path) or (_PROSE.search(path) and not is_data):
+        return "documentation"
+    if _SOURCE.search(path):
+        return "test" if _TEST.search(path) else "code"
+    return "output" if _OUTPUT.search(path) and (path.endswith(".pyc") or not is_data) else "settings"
+
+
+def is_source(path: str) -> bool:
+    return role(path) in ("code", "test")
+
+
+def needs_testing(path: str) -> bool:
+    """Whether a change to the file could alter what a run shows."""
+    return role(path) in ("code", "test", "settings")
