@@ -34,8 +34,10 @@ def integrations() -> list[str]:
 @cache
 def load(part: Part) -> list[ModuleType]:
     """The modules of one part: the core's, then each integration's."""
-    names = [_CORE.get(part), *(f"{package}.{part}" for package in integrations())]
-    return [module for name in names if name and find_spec(name) for module in modules_of(name)]
+    # An agent's hooks lie beside its reader, which takes far longer to import.
+    core = modules_of(_CORE[part], ".hooks" if part == "hooks" else "") if part in _CORE else []
+    names = (f"{package}.{part}" for package in integrations())
+    return [*core, *(module for name in names if find_spec(name) for module in modules_of(name))]
 
 
 def defined(part: Part, kind: type[Item]) -> list[Item]:
@@ -44,11 +46,14 @@ def defined(part: Part, kind: type[Item]) -> list[Item]:
     return list(dict.fromkeys(each for each in found if isinstance(each, kind)))
 
 
-def modules_of(name: str) -> list[ModuleType]:
-    """A module and all that it holds, in order of name. One whose name begins with `_` loads only when imported."""
+def modules_of(name: str, suffix: str = "") -> list[ModuleType]:
+    """Import a module and those inside it whose names end with `suffix`, in order of name.
+
+    One whose name begins with `_` is left out.
+    """
     top = import_module(name)
     inside = sorted(found.name for found in walk_packages(getattr(top, "__path__", []), f"{name}."))
-    return [top, *(import_module(each) for each in inside if "._" not in each)]
+    return [top, *(import_module(module) for module in inside if module.endswith(suffix) and "._" not in module)]
 
 
 class Hook(Generic[Question, Item]):

@@ -3,10 +3,12 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
@@ -73,9 +75,21 @@ def test_product_works_with_integrations_deleted(left, tmp_path):
     assert ("submissions" in verdict["unknown"]) == ("anvil" not in left)
 
 
-def test_every_package_and_integration_is_shipped():
+def test_every_integration_has_an_entry_point():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
-    packages = {".".join(each.parent.relative_to(ROOT).parts) for each in (ROOT / "reporter").rglob("__init__.py")}
-    assert packages == set(project["tool"]["setuptools"]["packages"]) - {"reporter.templates"}
-    folders = {name for name in packages if name.rpartition(".")[0] == "reporter.integrations"}
+    folders = {f"reporter.integrations.{file.parent.name}" for file in ROOT.glob("reporter/integrations/*/__init__.py")}
     assert folders == set(project["project"]["entry-points"]["reporter.integrations"].values())
+
+
+def test_the_wheel_holds_every_module_and_template(tmp_path):
+    project = tmp_path / "project"
+    for folder in ("reporter", "templates"):
+        shutil.copytree(ROOT / folder, project / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    files = {path.relative_to(project).as_posix() for path in project.rglob("*") if path.is_file()}
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, project)
+    pip = [sys.executable, "-m", "pip", "wheel", "--no-index", "--no-deps", "--no-build-isolation", project]
+    subprocess.run(pip, cwd=tmp_path, check=True, capture_output=True)
+    with ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        shipped = {name for name in wheel.namelist() if ".dist-info/" not in name}
+    assert shipped == {f"reporter/{name.removeprefix('reporter/')}" for name in files}

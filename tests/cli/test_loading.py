@@ -21,6 +21,7 @@ def loaded_by(statement):
         ("pass", "reporter.cli.main", HEAVY),
         ("main(['--help'])", "typer", {"pydantic"}),
         ("main(['check', 'evidence/weak-runner'])", "reporter.checks", WRITING_WING),
+        ("import reporter.extensions as e; e.load('hooks')", "reporter.sources.agents.gemini.hooks", {"pydantic"}),
     ],
 )
 def test_only_what_a_command_needs_is_loaded(statement, needed, spared):

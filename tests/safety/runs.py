@@ -6,10 +6,10 @@ from pathlib import Path
 
 from tests import pipeline_world, proposal_world, workers
 from tests.agents import Claude, Codex, Store, exited, run_events
-from tests.integrations.copilot.events import Copilot
-from tests.integrations.cursor.transcripts import transcript
-from tests.integrations.gemini.chats import Gemini
-from tests.integrations.opencode.sessions import OpenCode
+from tests.sources.agents.copilot.events import Copilot
+from tests.sources.agents.cursor.transcripts import transcript
+from tests.sources.agents.gemini.chats import Gemini
+from tests.sources.agents.opencode.sessions import OpenCode
 from tests.world import SESSION_ID, Agent, write_json, write_lines
 
 ROOT = Path(__file__).parents[2]

@@ -7,11 +7,11 @@ text, count of tokens, call and result is taken the first time that it is seen.
 import os.path
 from collections.abc import Iterator
 
-from reporter.integrations.gemini.hooks import FEEDBACK_MARK, SHELL_TOOL
-from reporter.integrations.gemini.readers.results import command_result, listed_results, typed_command
 from reporter.model.base import Ref
 from reporter.sources.agents.calls import ToolResult
 from reporter.sources.agents.edits import hunks, tool_edit
+from reporter.sources.agents.gemini.hooks import FEEDBACK_MARK, SHELL_TOOL
+from reporter.sources.agents.gemini.results import command_result, listed_results, typed_command
 from reporter.sources.agents.rows import text_arguments
 from reporter.sources.agents.transcript import Transcript
 from reporter.sources.json_text import Row, as_object

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from reporter.integrations.gemini.readers.projects import root_of
-from reporter.integrations.gemini.readers.session import header_of
 from reporter.model.errors import ReporterError
+from reporter.sources.agents.gemini.projects import root_of
+from reporter.sources.agents.gemini.reader import header_of
 from reporter.sources.agents.stores import SessionStore, StoredSession, Wanted, folder_in, session_stores
 from reporter.sources.content import RawContent
 

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from reporter.integrations.copilot.readers.conversation import CopilotConversation
 from reporter.model.base import Ref
 from reporter.model.provenance import ToolVersion
 from reporter.model.session import Session
+from reporter.sources.agents.copilot.conversation import CopilotConversation
 from reporter.sources.agents.rows import text_arguments
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
 from reporter.sources.agents.transcript import Transcript, short_name

@@ -4,10 +4,10 @@ import hashlib
 import sqlite3
 from collections.abc import Callable
 
-from reporter.integrations.opencode.readers import tables
-from reporter.integrations.opencode.readers.conversation import OpenCodeConversation
 from reporter.model.base import Ref
 from reporter.model.errors import ReporterError
+from reporter.sources.agents.opencode import tables
+from reporter.sources.agents.opencode.conversation import OpenCodeConversation
 from reporter.sources.agents.sessions import SessionInfo, SessionReader, chosen_ids, listing, no_such_session
 from reporter.sources.json_text import Row
 from reporter.sources.source import Source

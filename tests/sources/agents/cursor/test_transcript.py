@@ -1,7 +1,7 @@
 import sys
 
 from tests.agents import endings, read, said
-from tests.integrations.cursor.transcripts import transcript
+from tests.sources.agents.cursor.transcripts import transcript
 
 
 def test_words_and_calls_are_read_without_results(tmp_path):

@@ -6,10 +6,10 @@ import pytest
 
 from reporter import api
 from reporter.collect.inputs.latest import find_latest
-from reporter.integrations.opencode.hooks import HOOKS
 from reporter.sources.agents.hooks import ShellEvent, TurnEnd
+from reporter.sources.agents.opencode.hooks import HOOKS
 from tests.agents import endings, limits, read, said
-from tests.integrations.opencode.sessions import OpenCode
+from tests.sources.agents.opencode.sessions import OpenCode
 from tests.world import PROJECT, START
 
 in_both_forms = pytest.mark.parametrize("save", [OpenCode.export, OpenCode.save])

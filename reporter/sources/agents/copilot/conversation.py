@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
-from reporter.integrations.copilot.readers.results import command_result, log_named_in, notified_result, result_text
 from reporter.sources.agents.calls import ToolResult
+from reporter.sources.agents.copilot.results import command_result, log_named_in, notified_result, result_text
 from reporter.sources.agents.edits import FileEdit, hunks, patch_edits, tool_edit
 from reporter.sources.agents.logs import shows_whole_file
 from reporter.sources.agents.rows import text_arguments

@@ -2,11 +2,11 @@
 
 import os.path
 
-from reporter.integrations.opencode.readers.tools import command_result, file_edits
 from reporter.model.base import Ref
 from reporter.model.provenance import ToolVersion
 from reporter.model.session import Session
 from reporter.sources.agents.calls import ToolResult
+from reporter.sources.agents.opencode.tools import command_result, file_edits
 from reporter.sources.agents.rows import text_arguments
 from reporter.sources.agents.transcript import Transcript, short_name
 from reporter.sources.json_text import Row, as_object

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from reporter.integrations.opencode.readers import tables
+from reporter.sources.agents.opencode import tables
 from reporter.sources.agents.stores import SessionStore, StoredSession, Wanted, folder_in, session_stores
 from reporter.sources.content import RawContent
 from reporter.sources.sqlite import open_database

@@ -4,10 +4,10 @@ import pytest
 
 from reporter import api
 from reporter.collect.inputs.latest import find_latest
-from reporter.integrations.copilot.hooks import HOOKS
+from reporter.sources.agents.copilot.hooks import HOOKS
 from reporter.sources.agents.hooks import ShellEvent, TurnEnd
 from tests.agents import endings, limits, read, said
-from tests.integrations.copilot.events import Copilot, exited
+from tests.sources.agents.copilot.events import Copilot, exited
 from tests.world import PROJECT, SESSION_ID, START
 
 SLOW = "half\n<command with shellId: 7 is still running after 30 seconds. Use read_bash.>"

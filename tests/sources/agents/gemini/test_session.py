@@ -4,10 +4,10 @@ import pytest
 
 from reporter import api
 from reporter.collect.inputs.latest import find_latest
-from reporter.integrations.gemini.hooks import HOOKS
+from reporter.sources.agents.gemini.hooks import HOOKS
 from reporter.sources.agents.hooks import ShellEvent, TurnEnd
 from tests.agents import endings, limits, read, said
-from tests.integrations.gemini.chats import Gemini, shell_text
+from tests.sources.agents.gemini.chats import Gemini, shell_text
 from tests.world import PROJECT, SESSION_ID, START
 
 SHELL = "run_shell_command"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reporter.integrations.opencode.readers.conversation import OpenCodeConversation
+from reporter.sources.agents.opencode.conversation import OpenCodeConversation
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
 from reporter.sources.source import Source
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from reporter.integrations.gemini.readers.conversation import GeminiConversation
-from reporter.integrations.gemini.readers.projects import folder_named_in, project_of
 from reporter.model.base import Ref
 from reporter.model.session import Session
+from reporter.sources.agents.gemini.conversation import GeminiConversation
+from reporter.sources.agents.gemini.projects import folder_named_in, project_of
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
 from reporter.sources.agents.transcript import Transcript
 from reporter.sources.content import RawContent

@@ -1,1 +1,0 @@
-"""Reads and finds the sessions of GitHub Copilot CLI."""
