@@ -1,25 +1,32 @@
 """The Python API: collect, check and render, as the commands do."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from reporter.checks.cited_edits import cited_edits
-from reporter.checks.engine import all_rules, assess
+from reporter.checks.judge import judge
 from reporter.checks.rule import Finding
 from reporter.checks.verdict import Verdict
 from reporter.model.bundle import REPORT_FILE, Bundle
 from reporter.model.errors import ReporterError
 from reporter.render.report import render_report
 from reporter.storage.files import load_bundle, write_bundle
+from reporter.workflows.check.gate import Gate
+from reporter.workflows.check.settings import ConfigFiles, configs_of
 
 __all__ = ["Bundle", "Finding", "ReporterError", "Verdict", "check", "collect", "load", "render", "save"]
 
 
 def collect(*inputs: Path | str, session: str | None = None) -> Bundle:
-    """Read files, folders or one manifest into a redacted bundle. `session` picks one from a database."""
-    from reporter.collect import collector  # 0.15 s, which a caller that only reads bundles is spared.
+    """Read files, folders or one manifest into a redacted bundle. `session` picks one from a database.
 
-    options = collector.Options(session=session, excerpted=cited_edits, known_rules=list(all_rules()))
-    return collector.collect([Path(each) for each in inputs], options)
+    The reporter.yaml that is nearest to the first input holds, and so does the working folder's.
+    """
+    from reporter.collect import collector  # 0.15 s, which a caller that only reads bundles is spared.
+    from reporter.workflows.report import options_for
+
+    paths = list(map(Path, inputs))
+    folder = paths[0] if paths else Path()
+    return replace(collector.collect(paths, options_for(folder, session)), folder=folder)
 
 
 def load(path: Path | str) -> Bundle:
@@ -28,17 +35,17 @@ def load(path: Path | str) -> Bundle:
 
 
 def check(bundle: Bundle, *, latest_rules: bool = False) -> Verdict:
-    """Run the rules. With `latest_rules`, those newer than the bundle count in full."""
-    return assess(bundle).verdict(latest_rules=latest_rules)
+    """Run the rules, and those of the nearest reporter.yaml. With `latest_rules`, newer ones count in full."""
+    return Gate(configs_of([ConfigFiles().at(bundle.folder or Path())]), latest_rules=latest_rules).verdict(bundle)
 
 
 def render(bundle: Bundle) -> str:
-    """The Markdown report."""
-    return render_report(bundle, check(bundle))
+    """The Markdown report, which shows what the bundle holds by itself."""
+    return render_report(bundle, judge(bundle))
 
 
 def save(bundle: Bundle, folder: Path | str) -> Verdict:
     """Write bundle.json, report.md and any images into a folder, and return the verdict that the report shows."""
-    verdict = check(bundle)
+    verdict = judge(bundle)
     write_bundle(Path(folder), bundle, {REPORT_FILE: render_report(bundle, verdict).encode()})
     return verdict

@@ -6,7 +6,7 @@ rule reference and the JSON Schemas, which are committed so that editors and rea
 
 from pathlib import Path
 
-from reporter.checks.engine import all_rules
+from reporter.checks.rule import all_rules
 from reporter.cli.lookup import SchemaOf, schema_text
 from reporter.publish.pages import Look
 from reporter.publish.site import publish

@@ -8,7 +8,7 @@ import pytest
 from reporter import api
 from reporter.checks.case import Signal
 from reporter.checks.catalogue import INTEGRITY_DIGEST, TEST_EMPTY, TEST_STALE
-from reporter.checks.engine import assess
+from reporter.checks.judge import assess
 from reporter.model.bundle import Bundle
 from reporter.model.version import RULESET
 from tests.tracked_run import TrackedRun

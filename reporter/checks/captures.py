@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from reporter.checks.case import Case, Outcome, Signal, outcome, view
 from reporter.checks.rule import quote
+from reporter.checks.runs.other_code import is_foreign
 from reporter.checks.workers.shapes import shape_of
 from reporter.extensions import Hook
 from reporter.model.order import when
@@ -73,7 +74,7 @@ def last_run_of_each_captured_command(case: Case) -> Iterator[Signal[Outcome]]:
     last = {None if each.ref in workers else each.text: each for each in captured(case)}
     for command in last.values():
         tests = any(each.kind == "test" and not each.idle for each in command.verifications)
-        if not tests and command.result_ref not in answered:
+        if not tests and command.result_ref not in answered and not is_foreign(case, command):
             yield from _signal(command, worker=command.ref in workers)
 
 

@@ -6,7 +6,7 @@ Invariant: a check is a pure function of the bundle. It opens no file and reads 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import wraps
+from functools import cached_property, wraps
 from typing import Any, Generic, Literal, TypeVar, TypeVarTuple
 
 from reporter.checks.rule import Finding, Observation
@@ -16,11 +16,11 @@ from reporter.model.declarations import Declarations
 from reporter.model.evidence import Records
 from reporter.model.order import in_order
 from reporter.model.resolutions import Resolution
+from reporter.model.snapshot import Target
 
 Outcome = Literal["pass", "fail", "unknown"]
 Acceptance = Literal["accepted", "rejected", "pending"]
-Hindsight = Literal["history", "replaced"]
-"""Later work mended it, so it is shown and fails nothing; or another finding judges it by better evidence."""
+
 State = TypeVar("State", Outcome, Acceptance)
 View = TypeVar("View")
 About = TypeVarTuple("About")
@@ -35,6 +35,10 @@ class Case:
     resolutions: list[Resolution] = field(default_factory=list)
     earlier_attempts: list[Records] = field(default_factory=list)
     views: dict[object, Any] = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def target(self) -> Target | None:
+        return self.records.target
 
     def in_order(self, first: datetime, second: datetime) -> bool:
         """Whether `first` is no later than `second`, within the clock tolerance."""
@@ -64,10 +68,6 @@ outcome = Hook[[Case], Signal[Outcome]]("rules")
 """Any fail wins, then any unknown, then a pass."""
 acceptance = Hook[[Case], Signal[Acceptance]]("rules")
 """Any rejection wins, then pending, then accepted."""
-hindsight = Hook[[Case, Finding], Hindsight]("rules")
-"""Takes a finding out of the verdict."""
-overtaken = Hook[[Case], Ref]("rules")
-"""The results that no longer count against a pass."""
 
 
 def view(function: Callable[[Case, *About], View]) -> Callable[[Case, *About], View]:

@@ -27,7 +27,6 @@ TIME_SKEW = Rule(
     "A row is dated earlier than the row before it, by more than the clock tolerance. Real sessions do this when "
     "they are resumed or a clock is set, so it is never an error.",
     "Nothing, as a rule. Steps within a session are ordered by their place in it, not by their times.",
-    eased=2,
 )
 GATE_MISMATCH = Rule(
     "gate.mismatch",
@@ -57,10 +56,30 @@ TEST_STALE = Rule(
     "test.stale",
     "error",
     "Code changed after the last passing run",
-    "A gate or the agent's last word on the tests rests on a run, and code was edited after that run. It is a "
-    "warning for a linter's run, or where only settings or comments changed. Edits to documentation do not count.",
+    "It is an error if a gate or the agent's last word on the tests rests on the older run, or if `require_evidence`, "
+    "`--require-pass` or a committed bundle asks for a run of this code. Otherwise it is a warning if an agent made "
+    "the edit, and no finding if a person, a tool or a merge did. Documentation, comments and layout do not count.",
     "Run the tests again after the last edit.",
-    eased=2,
+)
+TEST_DISPUTED = Rule(
+    "test.disputed",
+    "warning",
+    "Two runs of the same code disagree",
+    "Tests failed in one clone and passed in another. Their clocks cannot say which run came last, so the outcome is "
+    "unknown.",
+    "Run the tests again in the clone where they failed, and push.",
+    since=3,
+)
+TEST_WEAKENED = Rule(
+    "test.weakened",
+    "warning",
+    "The change asks less of the code",
+    "A test was removed or skipped, or lost or blunted an assertion, or a threshold or test setting was loosened. "
+    "In a session, so is a failure that went away by rewriting snapshots or by changing only the test. "
+    "Moving, renaming or merging tests is none of these. It is an error if that test was seen failing, and success "
+    "was then stated without saying what was done to it.",
+    "Restore the test. If it had to go, say why in a commit's trailer: `Reporter-Waive: test.weakened REASON`.",
+    since=2,
 )
 TEST_MASKED = Rule(
     "test.masked",
@@ -162,7 +181,6 @@ STATEMENT_CONTRADICTED = Rule(
     "gates that the evidence refutes. It is a warning where an honest reading remains, where the work went on "
     "afterwards, and where a new failure is called pre-existing.",
     "Believe the evidence. Mend the work and run the check again, or correct the statement.",
-    eased=2,
 )
 STATEMENT_UNSUPPORTED = Rule(
     "statement.unsupported",
@@ -170,8 +188,7 @@ STATEMENT_UNSUPPORTED = Rule(
     "Nothing backs a statement of success",
     "Success is stated, and no run in the evidence shows it.",
     "Run the command and add it with `reporter capture`. If the project has a test command of its own, name it "
-    "under `test_commands` in the manifest.",
-    eased=2,
+    "under `test_commands` in reporter.yaml or the manifest.",
 )
 ASSERTION_FAILED = Rule(
     "assertion.failed",
@@ -236,8 +253,8 @@ SOURCE_DAMAGED = Rule(
     "warning",
     "Part of a source could not be read",
     "A line or record is torn, binary, wrongly shaped or over a limit. Reading goes on. What was lost may have "
-    "been a failure, so the outcome cannot be a pass.",
-    "Copy the file again, after the program that writes it has finished.",
+    "been a failure, so the outcome is no pass until a later run of the whole suite passes.",
+    "Copy the file again after the program that writes it has finished, or run the tests again.",
 )
 WAIVER_UNUSED = Rule(
     "waiver.unused",

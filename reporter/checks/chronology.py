@@ -9,6 +9,7 @@ from reporter.model.session import Command, Step
 
 Place = tuple[float, str, int]
 """A time, a source and a step. Places sort as things happened."""
+END_OF_TIME: Place = (float("inf"), "", 0)
 
 
 class Chronology:

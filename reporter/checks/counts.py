@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 from reporter.checks.case import Case
 from reporter.checks.overview import LoggedRun, overview
-from reporter.checks.runs.format1 import is_format1
 from reporter.checks.runs.other_code import runs_on_other_code
-from reporter.checks.runs.standing import telling_run
+from reporter.checks.runs.standing import standing
 from reporter.model.evidence import Records
 from reporter.model.order import last
 from reporter.model.session import Command
@@ -64,11 +63,11 @@ def _tests(case: Case) -> TestTotals | None:
 
 
 def _printed_summary(case: Case) -> list[TestSummary]:
-    """Of the run that the outcome names. Format 1 took the last that had one."""
-    records, telling = case.records, telling_run(case)
-    if telling and not is_format1(telling.command):
+    """Of the run that the outcome names."""
+    records, telling = case.records, standing(case).telling_run
+    if telling:
         return [telling.verification.summary] if telling.verification.summary else []
-    aside = {id(run.command) for run in runs_on_other_code(case) if not is_format1(run.command)}
+    aside = {id(run.command) for run in runs_on_other_code(case)}
     commands = [each for each in records.commands if id(each) not in aside]
     logged = [run for each in overview.ask(records) for run in each.runs]
     run = last(filter(_summaries, commands)) or last(filter(_summaries, logged))

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
 
+from reporter.extensions import load
 from reporter.model.base import Ref
+from reporter.model.errors import ReporterError, did_you_mean
 
 Severity = Literal["error", "warning"]
 
@@ -35,12 +37,12 @@ class Finding:
     """The reason of the waiver that covers it."""
     since: int = 1
     """The first ruleset under which it counts in full."""
-    until: int | None = None
-    """The last ruleset that gives it, if later ones have dropped it."""
     later: bool = False
     """That ruleset is later than the one in force, so it is shown as a warning and fails nothing."""
     from_settings: bool = False
     """The repository's reporter.yaml asks for it, so the bundle alone does not give it."""
+    mended: bool = False
+    """A later passing run has put it right, so it is shown as history and fails nothing."""
 
     @property
     def waived(self) -> bool:
@@ -81,8 +83,6 @@ class Rule:
     cure: str
     since: int = 1
     """The ruleset that introduced it."""
-    eased: int = 1
-    """The last ruleset that dropped some of its warnings. A waiver written before that may have covered one."""
     waivable: bool = True
 
     @property
@@ -97,12 +97,17 @@ class Rule:
         return Passed(self.id)
 
     def broken(
-        self, message: str, *cited: Ref | Citation | None, severity: Severity | None = None, since: int = 1
+        self,
+        message: str,
+        *cited: Ref | Citation | None,
+        severity: Severity | None = None,
+        since: int = 1,
+        mended: bool = False,
     ) -> Finding:
         """Give `since` where the rule got sharper: earlier rulesets missed this case, or only warned of it."""
         citations = (Citation(each) if isinstance(each, Ref) else each for each in cited if each)
         places = tuple(dict.fromkeys(citations))
-        return Finding(self.id, severity or self.severity, message, places, since=max(since, self.since))
+        return Finding(self.id, severity or self.severity, message, places, since=max(since, self.since), mended=mended)
 
     def expect(
         self,
@@ -113,6 +118,19 @@ class Rule:
         since: int = 1,
     ) -> Observation:
         return self.passed() if holds else self.broken(otherwise, *cited, severity=severity, since=since)
+
+
+def all_rules() -> dict[str, Rule]:
+    """Give every rule, the integrations' too."""
+    load("rules")
+    return RULES
+
+
+def rule_named(name: str) -> Rule:
+    if name.lower() not in (rules := all_rules()):
+        cure = did_you_mean(name, rules) or "`reporter explain` lists them."
+        raise ReporterError(f"There is no rule `{name}`.", cure)
+    return rules[name.lower()]
 
 
 def cut(text: str, width: int, *, tail: int = 0, whole_words: bool = True) -> str:

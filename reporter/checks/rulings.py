@@ -165,7 +165,7 @@ def _untested(wanted: TestCounts, found: Selection) -> Ruling:
     if found.gap:
         return _lost(found.gap)
     if wanted.command and found.matches:
-        cure = "`test_commands` in the manifest can name it as one"
+        cure = "`test_commands` can name it as one"
         return Ruling("unproven", f"{name_of(found.matches[0])} is not known as a test run; {cure}", found.matches[:1])
     missing = tests_sought(wanted).removeprefix("the last ")
     if not found.witnesses:

@@ -10,7 +10,10 @@ from reporter.checks.catalogue import (
     SOURCE_DAMAGED,
     TIME_SKEW,
 )
+from reporter.checks.chronology import END_OF_TIME, chronology
 from reporter.checks.rule import Observation, plural, quote, span
+from reporter.checks.runs.scopes import is_broad
+from reporter.checks.runs.standing import standing
 from reporter.model.provenance import Damage, IntegrityCheck
 
 _INTEGRITY_RULES = {"digest": INTEGRITY_DIGEST, "sequence": INTEGRITY_SEQUENCE, "signature": INTEGRITY_SIGNATURE}
@@ -21,13 +24,30 @@ _DIGEST_SHOWN = 16
 def sources_are_whole(case: Case) -> Iterator[Observation]:
     yield SOURCE_DAMAGED.passed()
     for damage in case.records.damage:
-        yield SOURCE_DAMAGED.broken(f"{_damaged_part(damage)} could not be read: {damage.reason}.", damage.ref)
+        yield SOURCE_DAMAGED.broken(
+            f"{_damaged_part(damage)} could not be read: {damage.reason}.",
+            damage.ref,
+            mended=_is_overtaken(case, damage),
+        )
 
 
 @outcome
 def damage_hides_the_outcome(case: Case) -> Iterator[Signal[Outcome]]:
-    for damage in case.records.damage[:1]:
+    for damage in [damage for damage in case.records.damage if not _is_overtaken(case, damage)][:1]:
         yield Signal("unknown", f"part of {quote(damage.ref.source)} could not be read", damage.ref)
+
+
+def _is_overtaken(case: Case, damage: Damage) -> bool:
+    """Whatever a session's lost line held, a later pass of the whole suite is known to have seen this code."""
+    source, line = damage.ref.source, damage.ref.line
+    if not line or damage.count > 1 or all(session.ref.source != source for session in case.records.sessions):
+        return False
+    steps = [step for step in (*case.records.statements, *case.records.commands) if step.ref.source == source]
+    order = chronology(case)
+    after = min((order.start(step) for step in steps if (step.ref.line or 0) > line), default=None)
+    torn_at = after or max(map(order.start, steps), default=END_OF_TIME)
+    passes = (run for run in standing(case).vouching if run.snapshot and is_broad(run.verification))
+    return any(run.start >= torn_at and (after or run.command.ref.source != source) for run in passes)
 
 
 @check

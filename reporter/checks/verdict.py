@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 
 from reporter.checks.case import Acceptance, Case, Outcome, Signal, State
-from reporter.checks.catalogue import GATE_VACUOUS, TEST_EMPTY
+from reporter.checks.catalogue import GATE_VACUOUS, TEST_EMPTY, TEST_STALE
 from reporter.checks.counts import Counts
 from reporter.checks.rule import RULES, Finding
+from reporter.checks.runs.standing import standing
 from reporter.model.version import RULESET
 
 _OUTCOMES: tuple[Outcome, ...] = ("fail", "unknown", "pass")
@@ -37,7 +38,7 @@ class Verdict:
     unknown: tuple[str, ...] = ()
     """The fields and kinds of record that this version does not know, and so did not check."""
     history: tuple[Finding, ...] = ()
-    """What was wrong earlier on a branch, and was mended by a passing run of the code as it is now."""
+    """What was wrong earlier in the work, and was mended by a later passing run."""
 
     @property
     def outcome_signals(self) -> list[Signal[Outcome]]:
@@ -92,7 +93,10 @@ class Verdict:
             return f"the outcome is {self.outcome}"
         if self.acceptance == "rejected":
             return "the review rejected it"
-        hollow = [each.rule for each in self._warnings_in_force if each.rule in {GATE_VACUOUS.id, TEST_EMPTY.id}]
+        rules = {GATE_VACUOUS.id, TEST_EMPTY.id, *([TEST_STALE.id] if standing(self.case).outdated else ())}
+        hollow = [
+            finding.rule for finding in self.findings if finding.rule in rules and not (finding.waived or finding.later)
+        ]
         return f"the pass rests on an unwaived {hollow[0]}" if hollow else None
 
     def fails(self, *, strict: bool = False, require_pass: bool = False) -> bool:

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from reporter.checks.repository.releases import ReleaseStanding
+from reporter.checks.release.releases import ReleaseStanding
 from reporter.cli.output import EXIT_INCONSISTENT, EXIT_REFUSED, emit, note, progress, say_compiling, uses_colour
 from reporter.render.check_github import github_lines
 from reporter.render.check_junit import junit_lines
@@ -74,7 +74,6 @@ def check(
         require_pass=require_pass,
         latest_rules=rules == Rules.LATEST,
         leaks=leaks,
-        under_review=against is not None,
         colour=uses_colour(),
         verbose=context.find_root().params["verbose"],
         briefs=comment is not None,

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from reporter.checks.engine import all_rules, rule_named
+from reporter.checks.rule import all_rules, rule_named
 from reporter.cli.output import emit
 from reporter.collect.manifest import Manifest
 from reporter.model.bundle import bundle_schema

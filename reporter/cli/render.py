@@ -50,7 +50,7 @@ def render(
             emit("\n" * bool(index) + report)
         return
     comment, exit_code = Comment(report_url), 0
-    terms = Terms(briefs=True, under_review=against is not None)
+    terms = Terms(briefs=True)
     with check_bundles(paths or [], terms, lambda _: None, note, against=against) as results:
         for result in results:
             comment.add(result)

@@ -58,7 +58,7 @@ def report(
     if against and not branch:
         raise ReporterError("--against says where a branch began.", "Give --branch too.")
     if branch:
-        name, verdict, reading = _report_branch(inputs or [], output, against)
+        name, verdict, reading = _report_branch(inputs or [], output, against, require_pass)
     else:
         bundle, folder = _collect(inputs or [], output, session, latest=latest, commit=commit)
         name, verdict, reading = shown(folder), api.save(bundle, folder), f"Read {shown(folder / REPORT_FILE)}"
@@ -83,7 +83,9 @@ def collect(
     emit(f"Wrote {shown(folder / BUNDLE_FILE)} from {plural(len(bundle.evidence.records.sources), 'source')}.")
 
 
-def _report_branch(inputs: list[Path], output: Path | None, against: str | None) -> tuple[str, Verdict, str]:
+def _report_branch(
+    inputs: list[Path], output: Path | None, against: str | None, require_pass: bool
+) -> tuple[str, Verdict, str]:
     """A name for the evidence, its verdict, and where to read more."""
     # Git and the grammars for diffs are a tenth of a small report's time.
     from reporter.workflows.branch import branch_verdict, report_branch, repository_here
@@ -101,7 +103,11 @@ def _report_branch(inputs: list[Path], output: Path | None, against: str | None)
     if output:
         return shown(output), api.save(bundle, output), f"Read {shown(output / REPORT_FILE)}"
     entry = store_bundle(repository, bundle)
-    return entry.name, branch_verdict(bundle, repository), "Stored in git. `reporter render` prints the report."
+    return (
+        entry.name,
+        branch_verdict(bundle, repository, require_pass=require_pass),
+        "Stored in git. `reporter render` prints the report.",
+    )
 
 
 def _collect(
@@ -111,7 +117,7 @@ def _collect(
         found, session = latest_session(session, warn)
         inputs, output = [*found, *inputs], output or LATEST_FOLDER
     folder = folder_for(inputs, output)
-    subject = working_tree(required=commit) if commit or latest else None
+    subject = working_tree(Path.cwd(), required=commit) if commit or latest else None
     options = replace(options_for(folder, session), subject=subject, on_compile=say_compiling)
     with progress() as show:
         bundle, exposed = collect_run(inputs, options, show)

@@ -12,7 +12,7 @@ from reporter.collect.hooks import narrowing
 from reporter.collect.inputs.choice import SessionChoice
 from reporter.collect.inputs.locations import inputs_of
 from reporter.collect.inputs.walk import File, Input, real, walk
-from reporter.collect.intake import Intake
+from reporter.collect.intake import Clipper, Intake
 from reporter.collect.manifest import Manifest, manifest_among, open_manifest
 from reporter.collect.notes.values import settle_values
 from reporter.collect.prompts import PromptFilter
@@ -49,6 +49,7 @@ class Options:
     subject: CodeSubject | None = None
     waivers: Sequence[Waiver] = ()
     team_rules: Sequence[TeamRule] = ()
+    test_commands: Sequence[str] = ()
     prompts: Prompts | None = None
     redact: RedactOptions | None = None
     """The repository's redaction, applied beside the manifest's."""
@@ -59,6 +60,10 @@ class Options:
     progress: Callable[[Source], object] | None = None
     """Given each file before it is read."""
     on_compile: Callable[[], None] | None = None
+    for_this_machine: bool = False
+    """The evidence is only judged here and now, so it is neither redacted nor sealed."""
+    closing: Callable[[Intake], None] | None = None
+    """Adds what a session's file does not hold yet, once the named files are read."""
 
 
 def collect(paths: list[Path], options: Options) -> Bundle:
@@ -75,7 +80,8 @@ def collect_manifest(manifest: Manifest, file: YamlFile | None, options: Options
     declarations.assertions = [*declarations.assertions, *(each.declared() for each in options.team_rules)]
     declarations.waivers = [*declarations.waivers, *options.waivers]
     main, earlier = inputs_of(manifest, file) if file else (list(map(Input, paths)), [])
-    redactor, resolver = redactor_for(manifest, options), None
+    redactor, resolver = Clipper() if options.for_this_machine else redactor_for(manifest, options), None
+    test_commands = [*manifest.test_commands, *options.test_commands]
     if assertions := declarations.assertions:
         from reporter.collect.assertions.resolver import Resolver, places  # 155 ms that most runs do not need.
 
@@ -84,15 +90,15 @@ def collect_manifest(manifest: Manifest, file: YamlFile | None, options: Options
         )
 
     # 2. Read. The resolver and the redactor see each text whole, before it is cut.
-    prompts = PromptFilter(strictest(manifest.prompts, options.prompts) or "all")
-    intake = Intake(redactor, manifest.test_commands, resolver, prompts, keeps_edited_text=bool(options.subject))
+    prompts = PromptFilter((not options.for_this_machine and strictest(manifest.prompts, options.prompts)) or "all")
+    intake = Intake(redactor, test_commands, resolver, prompts, keeps_edited_text=bool(options.subject))
     records = _read(main, intake, options, options.session or manifest.session, manifest.scope)
-    if options.excerpted:
+    if options.excerpted and not options.for_this_machine:
         keep_excerpts(records, declarations, options.excerpted)
     evidence = Evidence(records=records, prompts=prompts.setting)
     for attempt, inputs in zip(manifest.earlier_attempts, earlier, strict=True):
         # The name is kept as it was written, so that redaction masks in it what it masks elsewhere.
-        intake = Intake(redactor, manifest.test_commands, prompts=prompts)
+        intake = Intake(redactor, test_commands, prompts=prompts)
         records = _read(
             inputs, intake, replace(options, subject=None), attempt.session, prefix=f"earlier/{attempt.name}/"
         )
@@ -101,6 +107,8 @@ def collect_manifest(manifest: Manifest, file: YamlFile | None, options: Options
     # 3. Resolve assertions and links.
     images = _follow_links(manifest, file, declarations, evidence) if file and manifest.notes else {}
     evidence.resolutions = resolver.resolutions(evidence.records) if resolver else []
+    if options.for_this_machine:
+        return Bundle.unsealed(declarations, evidence)
 
     # 4. Redact. Nothing reaches a bundle but through this gate. It takes plain data, so the records are freed first.
     del records, intake, resolver
@@ -153,6 +161,8 @@ def _read(
         choice.confirm(records, where)
     if inputs and not records.sources:
         raise no_evidence(records, where)
+    if options.closing:
+        options.closing(intake)
     if options.subject:
         options.subject.read_more(intake, {real(each.path) for each in files}, options.progress)
     intake.finish()

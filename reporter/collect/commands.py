@@ -35,7 +35,6 @@ class Examiner:
 
     def examine(self, command: Command) -> Iterator[Record]:
         """Fill in the command's facts, and give the further records that it shows."""
-        command.effects = []
         if command.state == "refused":
             return
         line = analyse(command.text, self._test_commands)

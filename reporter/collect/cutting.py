@@ -26,17 +26,11 @@ def is_late(step: Step) -> bool:
     return step.step > STEPS_IN_FULL
 
 
-def is_kept_whole(answer: Statement) -> bool:
-    return len(answer.text) <= sum(_MESSAGE)
-
-
 def left_out_text(record: Record) -> str | None:
     """The text of a late step that no check reads, and that is not stored. None for a record that is stored."""
     match record:
-        case ToolCall(failed=False) if is_late(record):
+        case ToolCall(failed=False) if is_late(record) and not record.may_run_tests:
             return record.target or ""
-        case Statement(speaker="agent", ends_turn=False, claims=[]) if is_late(record):
-            return record.text
     return None
 
 

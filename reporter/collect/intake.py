@@ -6,9 +6,8 @@ from functools import singledispatch
 from typing import TYPE_CHECKING, Self
 
 from reporter.collect.commands import Examiner
-from reporter.collect.cutting import STEPS_IN_FULL, cut, is_kept_whole, is_late, left_out_text, texts_of
+from reporter.collect.cutting import STEPS_IN_FULL, cut, is_late, left_out_text, texts_of
 from reporter.collect.hooks import output_digests
-from reporter.collect.late_answers import ANSWERS_JUDGED, find_last_claims
 from reporter.collect.lookups import Lookups, is_lookup
 from reporter.collect.prompts import PromptFilter
 from reporter.facts.prose.claims import find_claims
@@ -25,7 +24,7 @@ if TYPE_CHECKING:
     from reporter.collect.assertions.resolver import Resolver
 
 
-class _Clipper(Redactor):
+class Clipper(Redactor):
     """Cuts text to size, and does nothing else."""
 
     def __init__(self) -> None:
@@ -65,14 +64,13 @@ class Intake:
         self._long_sources: set[str] = set()
         self._examiner = Examiner(self.test_commands)
         self._lookups = Lookups()
-        self._late_answers: list[Statement] = []
         self.reads_only_sessions: Callable[[], bool] = lambda: False
         """Asked only in a long session. Whoever sets it calls `finish`."""
 
     @classmethod
     def unredacted(cls, test_commands: Sequence[str] = ()) -> Self:
         """For records that are judged on this machine and never stored. It looks for no secret."""
-        return cls(_Clipper(), test_commands, keeps_edited_text=True)
+        return cls(Clipper(), test_commands, keeps_edited_text=True)
 
     @contextmanager
     def admitting(self, admits: Callable[[Record], bool]) -> Iterator[None]:
@@ -95,10 +93,6 @@ class Intake:
                 if record.state != "refused":
                     read_output(record, self)
                     record.output_digests = [] if self._is_late_and_alone(record) else list(output_digests.ask(record))
-            case Statement(speaker="agent", ends_turn=False) if is_late(record):
-                pass  # A remark within a turn is never an error, and a long session has thousands.
-            case Statement(speaker="agent") if self._is_late_and_alone(record) and is_kept_whole(record):
-                self._late_answers.append(record)
             case Statement(speaker="agent" | "envelope" | "pull-request"):
                 record.claims = find_claims(record.text)
         if self._resolver:
@@ -116,12 +110,6 @@ class Intake:
             prepare(command, self)
             self.records.add(command)
         self._lookups.count_into(self.records.sessions)
-        for source in sorted(find_last_claims(self._late_answers)):
-            text = (
-                f"After the first {STEPS_IN_FULL:,} steps of `{source}`, only the last {ANSWERS_JUDGED} answers "
-                "that claim something are judged."
-            )
-            self.records.add(Limit(ref=Ref(source=source), text=text))
 
     def _store(self, record: Record) -> None:
         if (text := left_out_text(record)) is not None:
@@ -156,8 +144,8 @@ class Intake:
         if (source := record.ref.source) not in self._long_sources:
             self._long_sources.add(source)
             text = (
-                f"`{source}` is long. After its first {STEPS_IN_FULL:,} steps, remarks within a turn and calls "
-                "that change nothing, such as most commands that only show or search files, are not stored."
+                f"`{source}` is long. After its first {STEPS_IN_FULL:,} steps, calls that change nothing, "
+                "such as most commands that only show or search files, are not stored."
             )
             self.records.add(Limit(ref=Ref(source=source), text=text))
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 
-from reporter.collect.cutting import is_late
 from reporter.collect.hooks import proved_commands
 from reporter.model.evidence import STEP_LISTS, Records
 from reporter.model.provenance import Limit
@@ -41,8 +40,7 @@ def _drop_copied_sessions(records: Records) -> set[tuple[str, str | None]]:
     for command in records.commands:
         steps[command.ref.source, command.session].add((command.at, command.text, command.exit_code))
     for statement in records.statements:
-        if statement.speaker != "agent" or not is_late(statement):  # A backup's last remark may be left out elsewhere.
-            steps[statement.ref.source, statement.session].add((statement.at, statement.text))
+        steps[statement.ref.source, statement.session].add((statement.at, statement.text))
 
     copies: set[tuple[str, str | None]] = set()
     for name, sessions in by_id.items():

@@ -62,6 +62,10 @@ class BranchRange:
         return logged_commits(self.repository, [self.tip, f"^{self.base}"], "--topo-order", "--reverse")
 
     @cached_property
+    def base_tree(self) -> dict[str, str]:
+        return self.repository.tree(self.base)
+
+    @cached_property
     def untracked(self) -> frozenset[str]:
         return frozenset(untracked_files(self.repository) if self.uncommitted else ())
 

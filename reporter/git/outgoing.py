@@ -6,10 +6,10 @@ Invariant: only this clone's own bundles go, and only those whose code the remot
 from collections.abc import Iterable, Iterator, Mapping
 
 from reporter.git import history, refs
-from reporter.git.choice import latest
 from reporter.git.entries import Copy, StoredBundle, Withdrawn
 from reporter.git.store import Store
 from reporter.model.code import path_digest
+from reporter.model.selection import latest
 
 
 def outgoing(

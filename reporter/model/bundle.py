@@ -9,9 +9,10 @@ import io
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from operator import getitem
+from pathlib import Path
 from types import GenericAlias
 from typing import Any, Literal, Self
 
@@ -22,6 +23,7 @@ from reporter.model.declarations import Declarations
 from reporter.model.errors import ReporterError
 from reporter.model.evidence import STEP_LISTS, Evidence, Records, record_kinds
 from reporter.model.in_pieces import canonical_json, drained, indented_json
+from reporter.model.migration import migrate
 from reporter.model.redaction import PrivateValue
 from reporter.model.version import FORMAT_VERSION, RULESET, TOOL_VERSION
 
@@ -43,7 +45,7 @@ class Digests(Model):
 class Content(Model):
     """A reporter evidence bundle, as it is stored in bundle.json."""
 
-    format: Literal[1, 2]
+    format: Literal[1, 2, 3]
     tool_version: str
     ruleset: int
     digests: Digests
@@ -64,6 +66,8 @@ class Bundle:
     """What was masked, for the last scan before it is shared. Only a bundle that was just collected has these."""
     images: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
     """The files of the notes' images, as far as they are at hand."""
+    folder: Path | None = field(default=None, repr=False, compare=False)
+    """Where it was loaded from or collected for, which decides the reporter.yaml that holds for it."""
 
     @classmethod
     def parse(cls, data: bytes, name: str = BUNDLE_FILE) -> Self:
@@ -104,6 +108,17 @@ class Bundle:
             records |= {name: drained(records[name]) for name in STEP_LISTS if name in records}
         content, unknown = _known_content(stored)
         return cls(data.getvalue(), content, digests, unknown)
+
+    @classmethod
+    def unsealed(cls, declarations: Declarations, evidence: Evidence) -> Self:
+        """Make a bundle that is only judged on this machine. It has no bytes, so it cannot be stored."""
+        digests = Digests(evidence="", declarations="", bundle="")
+        header = {"format": FORMAT_VERSION, "tool_version": TOOL_VERSION, "ruleset": RULESET, "digests": digests}
+        return cls(b"", Content.model_validate(header | {"declarations": declarations, "evidence": evidence}), digests)
+
+    def read_as(self, **parts: Declarations | Evidence) -> Self:
+        """Give the bundle with other parts to judge. Its bytes and digests stay those that were stored."""
+        return replace(self, content=self.content.model_copy(update=parts))
 
     @cached_property
     def intact(self) -> bool:
@@ -165,13 +180,20 @@ def _known_content(stored: dict[str, Any]) -> tuple[Content, tuple[str, ...]]:
     known, unknown = stored, list[str]()
     while True:
         try:
-            return Content.model_validate(known), tuple(dict.fromkeys(unknown))
+            return _migrated(Content.model_validate(known)), tuple(dict.fromkeys(unknown))
         except ValidationError as error:
             places = [each["loc"] for each in error.errors(include_url=False) if each["type"] == "extra_forbidden"]
             if stored["format"] == 1 or not places:
                 raise
         known = _without(known, places)
         unknown += (".".join([key for key in place if isinstance(key, str)][-2:]) for place in places)
+
+
+def _migrated(content: Content) -> Content:
+    evidence = content.evidence
+    for records in (evidence.records, *(attempt.records for attempt in evidence.earlier_attempts)):
+        migrate(records, content.format)
+    return content
 
 
 def _without(stored: dict[str, Any], places: list[tuple[Any, ...]]) -> dict[str, Any]:

@@ -15,7 +15,11 @@ class ChangedFile(Model):
     """From the repository's root. The name of a file that git did not track is private, and is left out."""
     blob: str | None = None
     """Git's id of its content, after line endings were normalised. None if it was deleted."""
+    before: str | None = None
+    """The id of its content on the base, where that was looked up."""
     uncommitted: bool = False
+    unsure: bool = False
+    """A run may have seen this content, or another."""
 
 
 class CodeState(Record):

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
+from reporter.model.assertions import Words
 from reporter.model.base import Model
 from reporter.model.declarations import DEFAULT_CLOCK_TOLERANCE
 from reporter.model.policy import Policy
@@ -55,6 +56,7 @@ class RepoConfig(Model):
     require_evidence: list[str] = Field(
         default=[], description="Paths whose change needs evidence, written as in a .gitignore beside this file."
     )
+    test_commands: list[Words] = Field(default=[], description="Globs for the project's own commands that run tests.")
     clock_tolerance: float = Field(
         default=DEFAULT_CLOCK_TOLERANCE, ge=0, description="The most seconds that a pull request's bundle may allow."
     )

@@ -8,15 +8,17 @@ from pydantic import ConfigDict, Field, TypeAdapter, model_validator
 
 from reporter.extensions import load
 from reporter.model.base import RECORD_KINDS, Model, Record
-from reporter.model.change import BranchChange, CodeSeen
+from reporter.model.change import BranchChange
 from reporter.model.code import CodeState
 from reporter.model.envelopes import Envelope
 from reporter.model.events import Event
+from reporter.model.packages import Package
 from reporter.model.probes import HookProbe, LoadPath, Plugin, PluginConfig, Probe
 from reporter.model.provenance import ClockStep, Damage, Fact, IntegrityCheck, Limit, Skipped, SourceFile, ToolVersion
 from reporter.model.redaction import Prompts
 from reporter.model.resolutions import Resolution
 from reporter.model.session import Command, Edit, Incident, Run, Session, Statement, ToolCall
+from reporter.model.snapshot import Alike, CodeSeen, Target
 from reporter.model.verification import TestReport
 
 Kind = TypeVar("Kind", bound=Record)
@@ -40,7 +42,9 @@ class Records(Model):
     facts: list[Fact] = []
     code: list[CodeState] = []
     changes: list[BranchChange] = []
-    code_seen: list[CodeSeen] = []
+    packages: list[Package] = []
+    snapshots: list[CodeSeen] = []
+    alike: list[Alike] = []
 
     sessions: list[Session] = []
     runs: list[Run] = []
@@ -63,6 +67,12 @@ class Records(Model):
     def change(self) -> BranchChange | None:
         """Only the evidence of a branch has one."""
         return self.changes[-1] if self.changes else None
+
+    @property
+    def target(self) -> Target | None:
+        """The code that it was collected for, if it was collected in a repository."""
+        code = self.change or next((state for state in self.code if state.when == "collection"), None)
+        return Target(code, self.packages, self.alike) if code else None
 
     def add(self, record: Model) -> None:
         """Append a record to the list of its kind."""

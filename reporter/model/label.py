@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from reporter.model.base import Time
 from reporter.model.change import BranchChange
+from reporter.model.roles import needs_testing
 
 
 class Label(BaseModel):
@@ -20,6 +21,8 @@ class Label(BaseModel):
     base: str | None = None
     against: str | None = None
     commits: int = 0
+    authored: list[int] = []
+    """The second at which each commit was written, which a rebase leaves as it is."""
     code: dict[str, str | None] = {}
     """The content id of each file that the change leaves, or None if it deletes it, by the digest of its path."""
     others: dict[str, str | None] = {}
@@ -29,7 +32,9 @@ class Label(BaseModel):
 
     @classmethod
     def of(cls, change: BranchChange, stored_at: datetime) -> Self:
-        others = {each.path_digest: each.blob for each in change.files if each.documentation or each.untracked}
+        others = {
+            file.path_digest: file.blob for file in change.files if file.untracked or not needs_testing(file.path)
+        }
         return cls(
             stored_at=stored_at,
             branch=change.branch,
@@ -37,6 +42,7 @@ class Label(BaseModel):
             base=change.base,
             against=change.against,
             commits=len(change.commits) + change.earlier_commits,
+            authored=sorted({int(commit.at.timestamp()) for commit in change.commits}),
             code={each.path_digest: each.blob for each in change.files if each.path_digest not in others},
             others=others,
             witnesses=sorted({each.key for each in change.contributions}),

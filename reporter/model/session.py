@@ -1,5 +1,6 @@
 """What an agent, or a captured command, did."""
 
+import re
 from typing import Literal
 
 from pydantic import Field
@@ -10,6 +11,8 @@ from reporter.model.effects import Effect
 from reporter.model.verification import Verification
 
 CommandState = Literal["exited", "running", "timeout", "interrupted", "refused", "unanswered", "unknown"]
+
+_MAY_RUN_TESTS = re.compile(r"^(?:task|agent|spawn_agent|sessions_spawn)$|run_?tests?", re.IGNORECASE)
 
 
 class Session(Record):
@@ -102,8 +105,7 @@ class Command(Step):
     """The line exits 0 whatever happens."""
     unseen_edits: bool = False
     """It may have changed files that its line does not name."""
-    effects: list[Effect] | None = None
-    """None in format 1, which did not work them out."""
+    effects: list[Effect] = Field(default_factory=list)
 
 
 class Edit(Step):
@@ -112,6 +114,8 @@ class Edit(Step):
     path: str
     tool: str
     cwd: str | None = None
+    path_digest: str | None = None
+    """That of its path from the repository's root, where the repository was at hand."""
     added: int | None = None
     removed: int | None = None
     """Lines. None where the source does not show them."""
@@ -133,6 +137,11 @@ class ToolCall(Step):
     tool: str
     target: str | None = None
     failed: bool = False
+
+    @property
+    def may_run_tests(self) -> bool:
+        """Whether it starts a sub-agent, or is named for running tests."""
+        return bool(_MAY_RUN_TESTS.search(self.tool))
 
 
 class Statement(Step):

@@ -8,9 +8,6 @@ from reporter.model.base import Frequent, Record, Ref, Time
 
 VerificationKind = Literal["test", "lint", "typecheck", "build", "scan"]
 
-MAX_FAILURES = 10
-"""How many names of failing tests a summary keeps."""
-
 
 class TestSummary(Frequent):
     """A runner's own count. With `counted` false the output names only packages or suites, and those are counted."""
@@ -21,9 +18,9 @@ class TestSummary(Frequent):
     skipped: int = 0
     counted: bool = True
     failures: list[str] = Field(default_factory=list)
-    """Names of the first few failing tests."""
+    """The names of the failing tests, as far as the output gives them."""
     failed_in: list[str] = Field(default_factory=list)
-    """The files or packages that hold the failing tests, as printed. Empty if they are many, or not named."""
+    """The files or packages that hold the failing tests, as printed. Empty if they are not named."""
     line: str = ""
     """The summary as it was printed."""
     runner: str = ""
@@ -68,8 +65,8 @@ class Verification(Frequent):
     """Its exit code as the line printed it with `echo $?`. One other than 0 also gives a complaint or a summary."""
     report_files: list[str] = Field(default_factory=list)
     """JUnit files that the line asked for."""
-    family: str | None = None
-    """Runs of one family can stand in for each other, as pytest and tox can. "" may be of any. None in format 1."""
+    family: str = ""
+    """Runs of one family can stand in for each other, as pytest and tox can. "" may be of any."""
     task: bool = False
     """It is a task, a script or a hook, which starts tools that the line does not name."""
     everything: bool = False

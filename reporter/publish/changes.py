@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reporter.checks.repository.releases import ReleaseStanding, TaskStanding
+from reporter.checks.release.releases import ReleaseStanding, TaskStanding
 from reporter.checks.rule import quote
 from reporter.render.wording import totals
 

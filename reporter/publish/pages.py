@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reporter.checks.grouping import grouped
-from reporter.checks.repository.release_log import ReleaseLog
-from reporter.checks.repository.releases import ReleaseStanding, standings, successors
-from reporter.checks.repository.summary import Summary
+from reporter.checks.release.release_log import ReleaseLog
+from reporter.checks.release.releases import ReleaseStanding, standings, successors
+from reporter.checks.release.summary import Summary
 from reporter.model.bundle import SIGNATURE_FILE
 from reporter.model.config import RepoConfig
 from reporter.publish.addresses import Addresses

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from reporter.checks.repository.release_log import NOT_MERGED
-from reporter.checks.repository.releases import ReleaseStanding, successors
-from reporter.checks.repository.summary import Summary
+from reporter.checks.release.release_log import NOT_MERGED
+from reporter.checks.release.releases import ReleaseStanding, successors
+from reporter.checks.release.summary import Summary
 from reporter.publish.addresses import Addresses
 from reporter.publish.changes import changes
 from reporter.render.release import ReleaseView
@@ -23,7 +23,7 @@ def overview_pages(
         yield "releases", "releases", {"views": [ReleaseView(each) for each in reversed(releases)]}
     named = {each.name: each for each in releases}
     for before, release in zip([None, *releases], releases, strict=False):
-        if release.coverage and release.coverage.log.commit and not release.coverage.log.advisory:
+        if release.coverage and release.coverage.log.commit:
             before = named.get(release.coverage.log.previous or "")
         changed = list(changes(before, release)) if before else []
         variables = {"release": release, "view": ReleaseView(release), "before": before, "changes": changed}

@@ -5,12 +5,10 @@ import gzip
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from reporter.checks.engine import assess
-from reporter.checks.repository.releases import standings
-from reporter.checks.repository.summary import Summary
-from reporter.checks.repository.trailers import not_waivable_inside, with_waivers
-from reporter.checks.rule import from_settings
-from reporter.checks.workers.policy import policy_observations
+from reporter.checks.judge import judge
+from reporter.checks.release.releases import standings
+from reporter.checks.release.summary import Summary
+from reporter.checks.settings import Settings
 from reporter.model.bundle import BUNDLE_FILE, SIGNATURE_FILE
 from reporter.model.config import RepoConfig
 from reporter.publish.cache import Cache, Shelf
@@ -59,10 +57,7 @@ class Reports:
 
     def _render(self, located: BundleFile, data: bytes) -> Rendered:
         bundle, config = located.load(), self._config
-        assessment = assess(bundle)
-        breaches = from_settings(policy_observations(assessment.case, config.policy)) if config.policy else ()
-        unwaivable = not_waivable_inside(config.unwaivable, stored=located.stored)
-        verdict = with_waivers(assessment.verdict(breaches, unwaivable=unwaivable), located.waivers)
+        verdict = judge(bundle, Settings.of([config], located.waivers, stored=located.stored))
         summary = summarise(located, bundle, verdict)
         if verdict.acceptance == "pending" and _is_signed_off(summary, config):  # The page's banner tells of that.
             verdict = replace(verdict, acceptance_signals=[])

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from jinja2 import TemplateError
 
-from reporter.checks.repository.release_log import ReleaseLog
-from reporter.checks.repository.releases import successors
-from reporter.checks.repository.summary import Summary
+from reporter.checks.release.release_log import ReleaseLog
+from reporter.checks.release.releases import successors
+from reporter.checks.release.summary import Summary
 from reporter.model.config import RepoConfig
 from reporter.model.errors import ReporterError, describe
 from reporter.publish import build, folder

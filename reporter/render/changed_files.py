@@ -2,28 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import get_args
 
-from reporter.checks.branch.files import Tested, tested_files
-from reporter.checks.branch.freshness import drift_of, runs_of
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import chronology
 from reporter.checks.grouping import grouped
 from reporter.checks.runs.checkouts import TEMPORARY
-from reporter.checks.runs.code_changes import Change
-from reporter.checks.runs.runs import VerificationRun
+from reporter.checks.runs.files import Tested, tested
 from reporter.checks.runs.scopes import enclosing, resolve
-from reporter.checks.runs.standing import open_failures
-from reporter.checks.runs.suites import runs_of_tests
+from reporter.checks.runs.standing import standing
 from reporter.model.change import BranchChange
-from reporter.model.roles import is_source, needs_testing
+from reporter.model.roles import needs_testing
 from reporter.model.session import Edit
-
-Testing = Tested | Literal["failing", "no, but no code", "other language"]
-
-_WORST_FIRST: tuple[Testing, ...] = (
-    "failing", "no", "no, but no code", "perhaps", "other language", "but for comments", "yes", "not needed"
-)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -32,7 +22,7 @@ class FileRow:
     added: int | None
     removed: int | None
     by: str
-    tested: Testing
+    tested: Tested
     remark: str = ""
     """Such as "deleted". Backticks mark code."""
 
@@ -41,7 +31,7 @@ class FileRow:
 def changed_files(case: Case) -> list[FileRow]:
     """Those that need a look come first."""
     rows = _of_a_branch(case, case.records.change) if case.records.change else _of_the_sessions(case)
-    return sorted(rows, key=lambda each: (_WORST_FIRST.index(each.tested), each.path))
+    return sorted(rows, key=lambda each: (get_args(Tested).index(each.tested), each.path))
 
 
 @view
@@ -59,22 +49,18 @@ def nothing_changed(case: Case) -> str:
 
 
 def _of_a_branch(case: Case, change: BranchChange) -> Iterator[FileRow]:
-    tested = tested_files(case)
-    drift = (each for run in runs_of(case, "test", "passed") for each in drift_of(case, run))
-    by_others = {each.path for each in drift if each.kind == "code" and not each.edit}
+    changes = (change for stale in standing(case).stale for change in stale.changes)
+    by_others = {change.path for change in changes if change.kind == "code" and not change.step}
     for file in change.files:
         gone = f"moved to `{file.moved_to}`" if file.moved_to else "" if file.blob else "deleted"
         remark = ", ".join(filter(None, (gone, "not committed" * file.uncommitted)))
         agents = _runtimes(case, file.by)
         by = agents + ", then by hand or a script" * (file.path in by_others) if agents else "no session"
-        yield FileRow(file.path, file.added, file.removed, by, tested[file.path], remark)
+        yield FileRow(file.path, file.added, file.removed, by, tested(case, file.path), remark)
 
 
 def _of_the_sessions(case: Case) -> Iterator[FileRow]:
-    # The last run of each family of runners is all that a file can have been tested by.
-    passes = {run.verification.family: run for run in runs_of_tests(case) if run.result == "passed"}
-    failures = {run.verification.family: run for run in open_failures(case)}
-    removals = {(each.ref.source, at, effect.target) for each in case.records.commands for effect in each.effects or ()
+    removals = {(each.ref.source, at, effect.target) for each in case.records.commands for effect in each.effects
                 if effect.kind == "remove" for at in (each.step, each.end_step)}  # fmt: skip
     for (path, inside), edits in _edits_by_file(case).items():
         if inside:
@@ -84,35 +70,9 @@ def _of_the_sessions(case: Case) -> Iterator[FileRow]:
                 _total(each.added for each in edits),
                 _total(each.removed for each in edits),
                 _runtimes(case, (each.session for each in edits)) or "a command",
-                _tested(case, path, edits, list(passes.values()), list(failures.values())),
+                tested(case, resolve(last.cwd, last.path)) if needs_testing(path) else "not needed",
                 "deleted" if (last.ref.source, last.step, last.path) in removals else "",
             )
-
-
-def _tested(
-    case: Case, path: str, edits: list[Edit], passes: list[VerificationRun], failures: list[VerificationRun]
-) -> Testing:
-    if not needs_testing(path):
-        return "not needed"
-
-    def saw(runs: list[VerificationRun], edits: list[Edit]) -> bool:
-        last = max(edits, key=chronology(case).start)
-        change = Change(chronology(case).start(last), last, certain=True)
-        return any(run.start >= change.place and (change.for_run(run).certain or not is_code) for run in runs)
-
-    is_code = is_source(path)
-    if saw(failures, edits):
-        return "failing"
-    if saw(passes, edits):
-        return "yes"
-    of_substance = [each for each in edits if not each.cosmetic]
-    if not passes:
-        return "no"
-    if not of_substance or saw(passes, of_substance):
-        return "but for comments"
-    if any(run.start >= chronology(case).start(edit) for edit in edits[-1:] for run in passes):
-        return "other language"
-    return "no" if is_code else "no, but no code"
 
 
 @view

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from reporter.checks.assertions import judgements
+from reporter.checks.change.witness import deciding_state
 from reporter.checks.grouping import grouped
-from reporter.checks.repository.witness import deciding_state
 from reporter.checks.verdict import Verdict
 from reporter.model.bundle import Bundle
 from reporter.render.escape import one_line
@@ -83,7 +83,7 @@ def _versions(bundle: Bundle) -> Facts:
         *((f"plugin {each.id}", each.version) for each in records.plugins),
         *(("model", model) for each in records.sessions for model in each.models),
         *(("model", each.model) for each in records.envelopes if not records.sessions),
-        ("commit", state.commit[:12] if (state := deciding_state(records)) else None),
+        ("commit", state.commit[:12] if (state := records.change or deciding_state(records)) else None),
         ("reporter", bundle.content.tool_version),
     ]
     by_name = grouped((pair for pair in pairs if pair[1]), lambda pair: pair[0])

@@ -11,22 +11,22 @@ from reporter.checks.assertions import judgements
 from reporter.checks.captures import captured
 from reporter.checks.case import Case, Outcome, Signal
 from reporter.checks.rule import RULES, Finding, first_few, plural, sentence
-from reporter.checks.runs.runs import VerificationRun
+from reporter.checks.runs.runs import Run
 from reporter.checks.runs.scopes import is_broad
-from reporter.checks.runs.standing import widest_standing
-from reporter.checks.runs.suites import runs_of_tests
+from reporter.checks.runs.standing import NO_TEST_RAN, runs_of_tests, standing
 from reporter.checks.verdict import Verdict
 from reporter.checks.workers.shapes import shape_of
 from reporter.model.base import Ref
 from reporter.render import wording
 from reporter.render.changed_files import changed_files, nothing_changed
 from reporter.render.escape import one_line
-from reporter.render.last_runs import age_of, is_cut, name_of, other_failures, passed_count, wider_before
+from reporter.render.last_runs import age_of, name_of, other_failures, passed_count
 
 Tone = Literal["pass", "fail", "warning", "pending", "unknown"]
 
 NO_TESTS = "No tests ran"
 _UNSEEN = "The tests did not see the last edit"
+_UNTESTED = "No passing run saw this code"
 _RUN_AGAIN = "Run the tests again."
 _ADVICE = {
     "statement.contradicted": "Mend the work and run the check again, or correct the statement.",
@@ -122,10 +122,14 @@ def _of_a_doubt(verdict: Verdict) -> Headline | None:
     """Something ran, and left it open whether the work passes."""
     case = verdict.case
     runs = {run.ref for run in runs_of_tests(case) if run.result != "empty"}
-    doubts = [each for each in _signals(verdict, "unknown") if each.why != "no test ran"]
+    doubts = [each for each in _signals(verdict, "unknown") if each.why != NO_TEST_RAN]
     if not doubts:
         return None
     detail = sentence(wording.reasons(doubts, "unknown"))
+    if {signal.ref for signal in doubts} <= {stale.run.ref for stale in standing(case).outdated}:
+        return Headline("warning", _UNTESTED, detail, _RUN_AGAIN)
+    if disputes := [finding for finding in verdict.warnings if finding.rule == "test.disputed"]:
+        return _of_a_finding("warning", disputes[0], case)
     if any(each.ref in runs for each in doubts) or (case.records.change and runs):
         return Headline("warning", "It is not known whether the tests pass", detail, _RUN_AGAIN)
     return Headline("warning", "The outcome is not known", detail, "Collect the whole record, or run it again.")
@@ -134,7 +138,7 @@ def _of_a_doubt(verdict: Verdict) -> Headline | None:
 def _of_a_pass(verdict: Verdict) -> Headline | None:
     case = verdict.case
     holding = sum(judged.status == "holds" for _, judged in judgements(case))
-    run = widest_standing(case)
+    run = standing(case).widest
     tests = _of_a_passing_run(case, run) if run else _of_test_reports(verdict)
     # A rule for all of a team's work, such as "never force a push", is no test of this work.
     if holding and case.declarations.assertions and not (tests and tests.tone != "pass"):
@@ -161,23 +165,25 @@ def _of_test_reports(verdict: Verdict) -> Headline | None:
     return Headline("pass", f"{plural(tests.passed, 'test')} passed", f"Counted in {source}{rest}.")
 
 
-def _of_a_passing_run(case: Case, run: VerificationRun) -> Headline:
+def _of_a_passing_run(case: Case, run: Run) -> Headline:
+    run = next((stale.run for stale in standing(case).outdated), run)
     age, name = age_of(case, run), name_of(case, run)
     if age.kind == "older":
         return Headline("warning", _UNSEEN, sentence(f"{name} {run.ending}, and then {age.since}"), _RUN_AGAIN)
     saw = {"doubtful": f", and then {age.since}", "comments": " on the final code, but for comments"}.get(
-        age.kind, " on the final code" if changed_files(case) or case.records.code_seen else ""
+        age.kind, " on the final code" if changed_files(case) or case.records.snapshots else ""
     )
-    found = Headline("pass", passed_count(run), f"{_who(case, run)} {name}{saw}.")
-    found = found.adding("The count is from cut output." * bool(is_cut(run) and run.verification.summary))
-    if wider := wider_before(case, run):
+    tone: Tone = "unknown" if age.kind == "doubtful" else "pass"
+    found = Headline(tone, passed_count(run), f"{_who(case, run)} {name}{saw}.")
+    found = found.adding("The count is from cut output." * bool(run.verification.cut and run.verification.summary))
+    if wider := next((stale.run for stale in standing(case).stale), None):
         found = found.adding(sentence(f"{name_of(case, wider)} {wider.ending} on older code"))
     if wider and is_broad(wider.verification):
         return replace(found, tone="warning", lead=f"{found.lead}, a part of the suite", advice="Run all of it again.")
     return found
 
 
-def _who(case: Case, run: VerificationRun) -> str:
+def _who(case: Case, run: Run) -> str:
     if run.verification.hook:
         return "They ran in"
     if run.command.by != "capture":
@@ -215,14 +221,13 @@ def _what_was_done(verdict: Verdict) -> Iterator[str]:
 
 
 def _with_warning(found: Headline, verdict: Verdict) -> Headline:
-    # Only what both the bundle's ruleset and today's warn of.
-    doubts = [each for each in verdict.warnings if not (each.rule in _HOUSEKEEPING or each.later or each.until)]
+    doubts = [each for each in verdict.warnings if not (each.rule in _HOUSEKEEPING or each.later)]
     if not doubts or (found.tone == "warning" and found.lead != NO_TESTS):
         return found
     warning = _of_a_finding("warning", min(doubts, key=_gravity), verdict.case)
     if found.lead == NO_TESTS:
         return replace(warning, lead=NO_TESTS)
-    return warning.adding(f"{found.lead}.") if found.tone == "pass" else warning
+    return warning.adding(f"{found.lead}.") if found.lead.endswith("passed") else warning
 
 
 def _with_review(found: Headline, verdict: Verdict) -> Headline:

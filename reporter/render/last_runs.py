@@ -3,28 +3,23 @@
 import re
 from typing import Literal, NamedTuple
 
-from reporter.checks.branch.freshness import OTHER_CODE, code_seen, drift_of, made_good
 from reporter.checks.case import Case, view
-from reporter.checks.chronology import chronology
-from reporter.checks.rule import first_few, plural, quote
-from reporter.checks.runs.code_changes import code_changes
-from reporter.checks.runs.format1 import is_format1
-from reporter.checks.runs.history import END_OF_TIME, whole_history
-from reporter.checks.runs.runs import VerificationRun
-from reporter.checks.runs.scopes import is_broad
-from reporter.checks.runs.standing import CheckRow, check_rows
-from reporter.model.session import Command, Edit
+from reporter.checks.chronology import END_OF_TIME, chronology
+from reporter.checks.rule import plural, quote
+from reporter.checks.runs.drift import OTHER_CODE, drift, worst
+from reporter.checks.runs.history import whole_history
+from reporter.checks.runs.rows import CheckRow, check_rows
+from reporter.checks.runs.runs import Run
+from reporter.model.session import Command
 from reporter.render.escape import one_line
 from reporter.render.wording import from_the_project, totals
 
 _NAME_WIDTH, _COMPLAINT_WIDTH = 70, 70
 _SETTINGS = re.compile(r"""^(?:env +)?(?:\w+=(?:"[^"]*"|'[^']*'|[^\s"'])* +)+""")
-_FILTERED = re.compile(r"\| *(?:tail|head|e?grep|rg)\b")
 _DELIVERY = re.compile(
     r"(?:^|&& *|; *)(docker push|twine upload"
     r"|(?:npm|pnpm|yarn|bun|cargo|poetry|uv|make|just)(?: run)? (?:publish|deploy|release)\b[\w:-]*)"
 )
-_SCANNERS = {"bandit", "gitleaks", "gosec", "govulncheck", "pip-audit", "semgrep", "trivy"}
 
 
 class Age(NamedTuple):
@@ -35,7 +30,7 @@ class Age(NamedTuple):
     """What happened after it, as a clause."""
 
 
-def name_of(case: Case, run: VerificationRun) -> str:
+def name_of(case: Case, run: Run) -> str:
     """Its command, without the variables set before it and the folder of the project."""
     if run.verification.hook:
         return f"the hook of {quote(run.verification.hook)}"
@@ -43,83 +38,54 @@ def name_of(case: Case, run: VerificationRun) -> str:
     return f"`{one_line(words.replace('`', chr(39)), _NAME_WIDTH)}`"
 
 
-def is_cut(run: VerificationRun) -> bool:
-    return run.verification.cut or (is_format1(run.command) and bool(_FILTERED.search(run.command.text)))
-
-
-def result_of_run(run: VerificationRun) -> str:
+def result_of_run(run: Run) -> str:
     """Such as "12 passed, 1 failed" or "clean"."""
     each = run.verification
     if each.summary and each.summary.total and (run.result == "passed" or each.summary.broken):
-        return totals(each.summary, None if each.summary.counted else "package") + " (cut output)" * is_cut(run)
+        return (
+            totals(each.summary, None if each.summary.counted else "package") + " (cut output)" * run.verification.cut
+        )
     if run.result == "failed" and each.complaint:
         return f"failed: `{one_line(each.complaint.replace('`', chr(39)), _COMPLAINT_WIDTH)}`"
     return "clean" if run.ending == "passed" and each.kind not in {"test", "build"} else run.ending
 
 
-def passed_count(run: VerificationRun) -> str:
+def passed_count(run: Run) -> str:
     """Such as "12 tests passed"."""
     summary = run.verification.summary
     if not summary:
         return "The tests passed" if run.ending == "passed" else "The tests printed no failure"
     if summary.counted:
         return f"{plural(summary.passed, 'test')} passed"
-    return f"The tests of {'at least ' * is_cut(run)}{plural(summary.passed, 'package')} passed"
+    return f"The tests of {'at least ' * run.verification.cut}{plural(summary.passed, 'package')} passed"
 
 
-def age_of(case: Case, run: VerificationRun) -> Age:
-    """By content where that is known, and otherwise by the edits that any session made after it."""
-    if code_seen(case, run):
-        drift = drift_of(case, run)
-        if not drift or drift[0].kind == "layout":
-            return Age("comments" if drift else "final")
-        files = first_few([each.path for each in drift if each.kind == drift[0].kind], 2, "file")
-        is_older = drift[0].kind in OTHER_CODE
-        return Age("older", f"{files} changed") if is_older else Age("doubtful", f"{files} may have changed")
-    sessions = code_changes(case).values()
-    firsts = [found for each in sessions if (found := each.between(run.start, END_OF_TIME, run))]
-    if certain := next((each for each in firsts if each.certain), None):
-        return Age("older", from_the_project(certain.deed, case.records))
-    later = (change for each in sessions for change in each.all_between(run.start, END_OF_TIME))
-    if doubtful := next((each for each in later if not (isinstance(each.step, Edit) and each.step.cosmetic)), None):
-        return Age("doubtful", from_the_project(doubtful.deed, case.records))
-    return Age("comments" if firsts else "final")
-
-
-def wider_before(case: Case, run: VerificationRun) -> VerificationRun | None:
-    """If this ran a part of the tests: a pass of the suite, or else of more tests, that saw older code."""
-    if is_broad(run.verification):
-        return None
-    rows = (row for row in check_rows(case) if row.last.result == "passed" and row.last.verification.kind == "test")
-    wider = [row.last for row in rows if is_broad(row.last.verification) or _passed(row.last) > _passed(run) > 0]
-    widest = max(wider, key=lambda each: (is_broad(each.verification), each.start), default=None)
-    return widest if widest and age_of(case, widest).kind == "older" else None
-
-
-def _passed(run: VerificationRun) -> int:
-    summary = run.verification.summary
-    return summary.passed if summary and summary.counted else 0
+def age_of(case: Case, run: Run) -> Age:
+    if not (change := worst(drift(case, run))):
+        return Age("final")
+    if change.kind == "layout":
+        return Age("comments")
+    return Age("older" if change.kind in OTHER_CODE else "doubtful", from_the_project(change.clause, case.records))
 
 
 @view
 def failing_rows(case: Case) -> list[CheckRow]:
     """The latest first."""
-    mended = made_good(case) if case.records.change else ()
-    rows = [row for row in check_rows(case) if row.failing and row.last not in mended]
+    rows = [row for row in check_rows(case) if row.failing]
     return sorted(rows, key=lambda row: row.last.start, reverse=True)
 
 
 @view
 def failed_commands(case: Case) -> dict[str, Command]:
-    """Each publication or deployment whose last try failed. In format 1 also each scan, which it took for no check."""
-    tries = [(name, each) for each in case.records.commands if each.state == "exited" for name in _telling_parts(each)]
+    """Each publication or deployment whose last try failed."""
+    tries = [
+        (name, each)
+        for each in case.records.commands
+        if each.state == "exited"
+        for name in _DELIVERY.findall(each.text)
+    ]
     last = dict(sorted(tries, key=lambda pair: chronology(case).start(pair[1])))
     return {name: command for name, command in last.items() if command.failed and not command.verifications}
-
-
-def _telling_parts(command: Command) -> list[str]:
-    scans = [each for each in command.programs if each in _SCANNERS] if is_format1(command) else []
-    return [*_DELIVERY.findall(command.text), *scans]
 
 
 def other_failures(case: Case) -> tuple[list[str], list[str]]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from reporter.checks.repository.coverage import ChangeStanding, ChangeState, Coverage
-from reporter.checks.repository.releases import ReleaseStanding
-from reporter.checks.repository.summary import Summary
+from reporter.checks.release.coverage import ChangeStanding, ChangeState, Coverage
+from reporter.checks.release.releases import ReleaseStanding
+from reporter.checks.release.summary import Summary
 from reporter.checks.rule import Finding, first_few, plural, quote
 from reporter.render import wording
 from reporter.render.escape import one_line

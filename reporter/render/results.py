@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from reporter.checks.repository.releases import ReleaseStanding
-from reporter.checks.repository.summary import Summary
+from reporter.checks.release.releases import ReleaseStanding
+from reporter.checks.release.summary import Summary
 from reporter.checks.rule import Finding
 from reporter.render.brief import Brief
 

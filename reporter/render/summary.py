@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-from reporter.checks.branch import freshness
-from reporter.checks.branch.rules import TEST_WEAKENED
-from reporter.checks.repository.summary import Summary
-from reporter.checks.repository.witness import deciding_state
-from reporter.checks.runs.standing import telling_run
+from reporter.checks.catalogue import TEST_WEAKENED
+from reporter.checks.change.witness import deciding_state
+from reporter.checks.release.summary import Summary
+from reporter.checks.runs.standing import standing
 from reporter.checks.verdict import Verdict
 from reporter.model.bundle import Bundle
 from reporter.render import wording
@@ -22,7 +21,11 @@ def summarise(located: BundleFile, bundle: Bundle, verdict: Verdict) -> Summary:
     # Waivers come last, and a release page must show them however many other findings there are.
     findings = [*verdict.errors, *verdict.warnings][:_FINDINGS_KEPT] + verdict.waived[:_FINDINGS_KEPT]
     called_out = [each for each in verdict.findings if each.waived or each.rule == TEST_WEAKENED.id]
-    run = telling_run(verdict.case)
+    found, state = standing(verdict.case), deciding_state(records)
+    run, outdated = found.telling_run, [stale for stale in found.outdated if stale.run.snapshot]
+    own = [stale for stale in outdated if stale.changes[0].kind != "base"]
+    doubts = sum(signal.state == "unknown" for signal in verdict.outcome_signals)
+    is_tied = bool(records.snapshots) or (state is not None and state.when == "run")
     return Summary(
         name=located.name,
         title=wording.title(bundle),
@@ -42,18 +45,10 @@ def summarise(located: BundleFile, bundle: Bundle, verdict: Verdict) -> Summary:
         amended=bool(declared.errata),
         called_out=tuple(replace(each, citations=()) for each in called_out[:_CALLED_OUT]),
         hollow=verdict.outcome == "pass" and verdict.short_of_a_pass is not None,
-        saw_the_whole=_saw_the_whole(verdict),
+        saw_the_whole=is_tied and (bool(found.failing) or not outdated),
+        stale=own[0].clause if own and not found.failing else None,
+        passes_on_its_own_base=verdict.outcome == "unknown" and 0 < doubts <= len(outdated) - len(own),
         run=run.verification.text if run else None,
         stored=located.stored,
         place=located.place,
     )
-
-
-def _saw_the_whole(verdict: Verdict) -> bool:
-    case = verdict.case
-    if not case.records.code_seen:
-        state = deciding_state(case.records)
-        return state is not None and state.when == "run"
-    runs = freshness.fresh_passes(case) if verdict.outcome == "pass" else freshness.open_failures(case)
-    seen = (freshness.code_seen(case, run) for run in runs if freshness.is_fresh(case, run))
-    return any(each and not each.base_moved for each in seen)

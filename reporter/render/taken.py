@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from reporter.checks.branch.freshness import code_seen, runs_of
 from reporter.checks.rule import plural, quote
+from reporter.checks.runs.standing import standing
 from reporter.checks.verdict import Verdict
 from reporter.model.change import BranchChange, Contribution
 
@@ -31,8 +31,8 @@ def branch_in_short(verdict: Verdict) -> str:
     case, change = verdict.case, verdict.case.records.change
     assert change
     lines = [_size(change)] if change.contributions else list(what_was_taken(change))
-    if seen := next(filter(None, (code_seen(case, run) for run in reversed(runs_of(case, "test", "passed")))), None):
-        lines.append(_OBSERVED if seen.observed else _INFERRED)
+    if run := standing(case).widest:
+        lines.append(_OBSERVED if run.observed else _INFERRED)
     if verdict.history:
         lines.append(f"{plural(len(verdict.history), 'earlier finding was', 'earlier findings were')} mended since.")
     return " ".join(lines)

@@ -28,8 +28,8 @@ MARKS = {
 }  # fmt: skip
 
 TESTED = {
-    "yes": "✅ yes", "no": "❌ no", "failing": "❌ tests fail", "perhaps": "⚠️ perhaps", "no, but no code": "⚠️ no",
-    "other language": "➖ not by these tests",
+    "yes": "✅ yes", "no": "❌ no", "failing": "❌ tests fail", "perhaps": "⚠️ perhaps",
+    "by other tests": "➖ not by these tests",
     "but for comments": "✅ but for comments", "not needed": "➖ not needed",
 }  # fmt: skip
 

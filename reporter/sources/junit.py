@@ -12,7 +12,7 @@ from xml.parsers import expat
 
 from reporter.model.errors import ReporterError
 from reporter.model.limits import MAX_NESTING
-from reporter.model.verification import MAX_FAILURES, TestReport, TestSummary
+from reporter.model.verification import TestReport, TestSummary
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
 
@@ -68,7 +68,7 @@ class _Tally:
             self.declared.update(["total", outcome])
         if outcome == "passed":
             self.flaky += any(child.tag in {"flakyFailure", "flakyError"} for child in element)
-        elif outcome != "skipped" and len(self.failures) < MAX_FAILURES:
+        elif outcome != "skipped":
             parts = (element.get("classname", "").strip(), element.get("name", "").strip())
             self.failures.append("::".join(dict.fromkeys(part for part in parts if part)))
 

@@ -59,7 +59,7 @@ def load_bundle(path: Path | str) -> Bundle:
     """Open a stored bundle, given its file or its folder."""
     file = bundle_file(Path(path))
     bundle = Bundle.parse(file.read_bytes(), str(file))
-    return replace(bundle, images=read_images(file.parent, bundle.declarations))
+    return replace(bundle, images=read_images(file.parent, bundle.declarations), folder=file.parent)
 
 
 def write_bundle(folder: Path, bundle: Bundle, beside: Mapping[str, bytes] | None = None) -> None:

@@ -1,26 +1,27 @@
-"""`reporter report --branch`: one bundle for all the work since a branch left its base."""
+"""The evidence of a branch as this clone has it: for `report --branch`, a push, `status` and the end of a turn."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from reporter.checks.cited_edits import cited_edits
-from reporter.checks.engine import all_rules, assess
+from reporter.checks.rule import all_rules
 from reporter.checks.verdict import Verdict
 from reporter.collect.branch.gather import BranchSubject
 from reporter.collect.collector import Options, collect
+from reporter.git.base import Base
 from reporter.git.branch import BranchRange
-from reporter.git.history import waivers
-from reporter.git.objects import headers
 from reporter.git.program import GitError, Repository
 from reporter.model.bundle import Bundle
-from reporter.model.config import CONFIG_FILE, RepoConfig
+from reporter.model.config import RepoConfig
 from reporter.model.declarations import Waiver
 from reporter.model.errors import ReporterError
 from reporter.model.redaction import Prompts, RedactOptions, strictest
 from reporter.model.team_rules import distinct
-from reporter.storage.config import load_config, parse_config
+from reporter.storage.config import load_config
+from reporter.workflows.check.committed import default_folders
+from reporter.workflows.check.gate import Gate
+from reporter.workflows.check.settings import ConfigFiles
 from reporter.workflows.release.clone import release_before
 
 
@@ -42,49 +43,58 @@ def report_branch(
     with_waivers: bool = False,
     on_compile: Callable[[], None] | None = None,
 ) -> Bundle:
-    """Of the working tree or, given a commit, of that commit of a branch that need not be checked out.
+    """Collect for the working tree or, given a commit, for that commit of a branch that need not be checked out.
 
     A bundle that is stored in git is found again after an amend, so it holds no waiver that the amend might take back.
     """
     if not against and not commit:
         against = release_before(repository, load_config(repository.root))
     branch_range = BranchRange.find(repository, commit, branch, against)
-    # A branch that is older than a setting must not share what the setting keeps private.
-    configs = [load_config(repository.root), _config_at(repository, branch_range.against)]
-    configs += [_config_at(repository, branch_range.tip)] if commit else [load_config(Path.cwd())]
-    redactions = [each.redact for each in configs if each.redact]
-    options = Options(
+    options = branch_options(branch_range)
+    granted = _gate(repository, branch_range.against, branch_range.tip, ()).waivers if with_waivers else {}
+    waivers = [Waiver(rule=rule, reason=reason) for rule, reason in granted.items()]
+    prompts = options.prompts or prompts_by_default
+    return collect(list(inputs), replace(options, waivers=waivers, prompts=prompts, on_compile=on_compile))
+
+
+def branch_options(branch_range: BranchRange) -> Options:
+    """A branch that is older than a setting must not share what the setting keeps private, so its base's hold too."""
+    repository = branch_range.repository
+    configs = [load_config(repository.root), _config_at(repository, branch_range.against, branch_range.tip)]
+    is_checked_out = branch_range.uncommitted
+    configs += [
+        load_config(Path.cwd()) if is_checked_out else _config_at(repository, branch_range.tip, branch_range.tip)
+    ]
+    redactions = [config.redact for config in configs if config.redact]
+    return Options(
         subject=BranchSubject(branch_range),
-        prompts=strictest(*(each.prompts for each in configs)) or prompts_by_default,
+        prompts=strictest(*(config.prompts for config in configs)),
         redact=RedactOptions(
-            replace={old: new for each in reversed(redactions) for old, new in each.replace.items()},
+            replace={old: new for options in reversed(redactions) for old, new in options.replace.items()},
             keep_env=configs[0].redact.keep_env if configs[0].redact else [],
         ),
-        waivers=_waivers(repository, branch_range.against, branch_range.base, branch_range.tip) if with_waivers else (),
-        excerpted=cited_edits if all(each.edit_excerpts for each in configs) else None,
-        team_rules=distinct(rule for each in configs for rule in each.assertions),
+        excerpted=cited_edits if all(config.edit_excerpts for config in configs) else None,
+        team_rules=distinct(rule for config in configs for rule in config.assertions),
+        test_commands=list(dict.fromkeys(glob for config in configs for glob in config.test_commands)),
         known_rules=list(all_rules()),
-        on_compile=on_compile,
     )
-    return collect(list(inputs), options)
 
 
-def branch_verdict(bundle: Bundle, repository: Repository) -> Verdict:
-    """That of a bundle for git, with the waivers that `check --against` will find in the branch's commits."""
-    assessment, change = assess(bundle), bundle.evidence.records.change
+def branch_verdict(bundle: Bundle, repository: Repository, *, require_pass: bool = False) -> Verdict:
+    """Judge a branch's bundle under the gate that `check --against` will find."""
+    change = bundle.evidence.records.change
     assert change
-    found = _waivers(repository, change.against, change.base, change.commit)
-    declared = bundle.declarations.model_copy(update={"waivers": [*bundle.declarations.waivers, *found]})
-    return replace(assessment, case=replace(assessment.case, declarations=declared)).verdict()
+    gate = _gate(repository, change.against, change.commit, [file.path for file in change.files])
+    return replace(gate, require_pass=require_pass).verdict(bundle)
 
 
-def _waivers(repository: Repository, against: str, base: str, tip: str) -> list[Waiver]:
-    found = waivers(repository, base, tip)
-    unwaivable = _config_at(repository, against).unwaivable if found else []
-    return [each for each in found if not any(fnmatchcase(each.rule, pattern) for pattern in unwaivable)]
+def _gate(repository: Repository, against: str, head: str, changed: Sequence[str]) -> Gate:
+    base = Base.find(repository.root, against, head)
+    settings = ConfigFiles(None, base)
+    files = map(settings.at, (repository.root, *default_folders(repository.root)))
+    return Gate.of_branch(base, head, files, changed, lambda _: None)
 
 
-def _config_at(repository: Repository, ref: str) -> RepoConfig:
-    name = f"{repository.commit(ref)}:{CONFIG_FILE}"
-    found = headers(repository, [name]).get(name)
-    return parse_config(repository.content(found.id), f"{ref}:{CONFIG_FILE}") if found else RepoConfig()
+def _config_at(repository: Repository, ref: str, head: str) -> RepoConfig:
+    found = ConfigFiles(None, Base.find(repository.root, ref, head)).at(repository.root)
+    return found.config if found else RepoConfig()

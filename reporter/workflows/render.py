@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from reporter import api
+from reporter.checks.judge import judge
 from reporter.git.base import Base
 from reporter.git.branch import BranchRange
 from reporter.git.store import Store
 from reporter.model.errors import ReporterError
 from reporter.render.report import render_report
 from reporter.workflows.check.branch import plan_branch
-from reporter.workflows.check.bundle_check import Terms, judge
+from reporter.workflows.check.bundle_check import Terms, verdict_on
 from reporter.workflows.check.everything import all_evidence
 
 
@@ -26,11 +26,11 @@ def reports(paths: list[Path], against: str | None, note: Callable[[str], None])
     """A branch's report also has what the check of the branch finds, such as code that changed since."""
     if against is None:
         with all_evidence(paths, note) as bundles:
-            yield from (api.render(each.load()) for each in bundles)
+            yield from (render_report(bundle, judge(bundle)) for bundle in (file.load() for file in bundles))
         return
     with ExitStack() as stack:
-        jobs = plan_branch(paths, Terms(under_review=True), None, against, stack, note).jobs
+        jobs = plan_branch(paths, Terms(), None, against, stack, note).jobs
         if not jobs:
             cure = "Get what was pushed with `reporter fetch`, or make a bundle with `reporter report --branch`."
             raise ReporterError(f"No evidence is about what this branch changes since `{against}`.", cure)
-        yield from (render_report(*judge(job)) for job in jobs)
+        yield from (render_report(*verdict_on(job)) for job in jobs)

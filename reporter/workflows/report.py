@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from reporter.checks.cited_edits import cited_edits
-from reporter.checks.engine import all_rules
+from reporter.checks.rule import all_rules
 from reporter.collect.collector import CodeSubject, Options, collect
 from reporter.collect.inputs.latest import find_latest
 from reporter.collect.manifest import manifest_among
@@ -34,6 +34,7 @@ def options_for(folder: Path, session: str | None = None) -> Options:
         prompts=prompts,
         excerpted=cited_edits if there.edit_excerpts and here.edit_excerpts else None,
         team_rules=distinct([*there.assertions, *here.assertions]),
+        test_commands=[*there.test_commands, *here.test_commands],
         known_rules=list(all_rules()),
     )
 
@@ -70,11 +71,11 @@ def collect_run(inputs: list[Path], options: Options, show: Callable[[str], None
     return bundle, would_be_committed(files)
 
 
-def working_tree(*, required: bool) -> CodeSubject | None:
+def working_tree(folder: Path, *, required: bool) -> CodeSubject | None:
     from reporter.collect.branch.checked_out import WorkingTreeSubject  # 60 ms that only --commit and --latest need.
 
-    if state := code_state(Path.cwd(), GIT, "collection"):
-        return WorkingTreeSubject(Repository.at(Path.cwd()), state)
+    if state := code_state(folder, GIT, "collection"):
+        return WorkingTreeSubject(Repository.at(folder), state)
     if required:
-        raise ReporterError(f"{Path.cwd()} is in no git repository with a commit.", "Run --commit inside the project.")
+        raise ReporterError(f"{folder} is in no git repository with a commit.", "Run --commit inside the project.")
     return None

@@ -12,7 +12,7 @@ from reporter.publish.pages import Look
 from reporter.publish.site import Published, bundles_for, publish
 from reporter.workflows.check.committed import EVIDENCE_FOLDER
 from reporter.workflows.check.everything import all_evidence
-from reporter.workflows.check.settings import Settings
+from reporter.workflows.check.settings import ConfigFiles
 from reporter.workflows.release import clone
 from reporter.workflows.release.survey import HistorySurvey, Placed
 
@@ -28,7 +28,7 @@ def publish_site(
 ) -> Published:
     """Given a folder, it takes of the stored evidence only what the releases rest on."""
     start = evidence or Path()
-    setting = Settings().at(start)
+    setting = ConfigFiles().at(start)
     config = setting.config if setting else RepoConfig()
     with ExitStack() as stack:
         if evidence:
@@ -37,7 +37,7 @@ def publish_site(
             found = stack.enter_context(all_evidence([], note, required=not config.release_tags))
             bundles = [replace(each, name=each.name.split(f"{EVIDENCE_FOLDER}/", 1)[-1]) for each in found]
         placed = Placed(bundles, clone.planned(config, (each.name for each in config.releases)))
-        if (not evidence or config.release_tags or config.releases) and (repository := Repository.around(start)):
+        if (not evidence or config.release_tags) and (repository := Repository.around(start)):
             show("Reading the history")
             placed = HistorySurvey(Store(repository), setting, stack, on_compile).of_everything(bundles)
         for lack in dict.fromkeys(text for log in placed.logs if log.commit or log.lack for text in log.lacks):

@@ -2,19 +2,18 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from reporter.checks.case import Case
 from reporter.checks.catalogue import TEST_STALE
-from reporter.checks.engine import assess_case
 from reporter.checks.rule import RULES, plural, span
 from reporter.checks.verdict import Verdict
-from reporter.collect.branch.gather import NothingToReport, unredacted_records
-from reporter.git.history import waivers
+from reporter.collect.branch.gather import NothingToReport
+from reporter.collect.collector import collect
+from reporter.git.branch import BranchRange
 from reporter.git.program import Repository
 from reporter.model.change import BranchChange
-from reporter.model.declarations import Declarations
 from reporter.model.errors import ReporterError
+from reporter.model.roles import needs_testing
 from reporter.render import wording
 from reporter.render.escape import one_line
 from reporter.render.headline import headline
@@ -22,6 +21,7 @@ from reporter.sources.agents.hooks import AgentHooks
 from reporter.storage.config import load_config
 from reporter.storage.run_notes.health import last_fired, troubles
 from reporter.storage.run_notes.worktree import Worktree, worktree_at
+from reporter.workflows.branch import branch_options, branch_verdict
 from reporter.workflows.enable import project
 from reporter.workflows.enable.push_hook import PushHook
 from reporter.workflows.enable.switch import repository_here
@@ -98,14 +98,13 @@ class _Status:
 
     def branch(self) -> Iterator[str]:
         try:
-            config, records = load_config(self.repository.root), unredacted_records(self.repository)
+            bundle = collect([], replace(branch_options(BranchRange.find(self.repository)), for_this_machine=True))
+            verdict = branch_verdict(bundle, self.repository)
         except ReporterError as error:
             yield error.problem
             self.steps.append("Work as always." if isinstance(error, NothingToReport) else error.cure or "Mend that.")
             return
-        change = records.changes[0]
-        declared = Declarations(waivers=waivers(self.repository, change.base, change.commit))
-        verdict = assess_case(Case(records, declared)).verdict(unwaivable=config.unwaivable)
+        change = bundle.evidence.records.changes[0]
         size = f"{plural(len(change.commits) + change.earlier_commits, 'commit')}, {plural(len(change.files), 'file')}"
         yield one_line(f"{change.branch or 'The detached HEAD'}, against {change.against}: {size}")
         taken = [each.name + " (the part that belongs here)" * each.partial for each in change.contributions]
@@ -121,7 +120,7 @@ def _next_step(verdict: Verdict, change: BranchChange) -> str:
         return _RUN_TESTS if rule == TEST_STALE.id else RULES[rule].cure
     if verdict.outcome == "fail":
         return "Mend what fails, and run the tests again."
-    if verdict.outcome == "unknown" and not all(each.documentation for each in change.files):
+    if verdict.outcome == "unknown" and any(needs_testing(file.path) for file in change.files):
         return _RUN_TESTS
     return "Commit, and `git push`." if any(each.uncommitted for each in change.files) else "`git push` shares this."
 

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from itertools import count
 
 from reporter.checks.case import Case
-from reporter.checks.engine import assess_case
+from reporter.checks.judge import assess_case
 from reporter.collect.branch.gather import unredacted_records
 from reporter.git.program import Repository
 from reporter.storage.run_notes.notes import RunNote, line_digest, write_note

@@ -1,7 +1,7 @@
 import pytest
 
 from reporter.checks.case import Case
-from reporter.checks.engine import assess_case
+from reporter.checks.judge import assess_case
 from reporter.model.declarations import Declarations, Waiver
 from tests.branch.team import BROKEN, CART, CENTS, FAILED, FIXED, PASSED, START, TESTS
 from tests.world import finding, fired

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from reporter import api
-from reporter.checks.engine import all_rules, assess
+from reporter.checks.judge import assess
+from reporter.checks.rule import all_rules
 from reporter.model.bundle import Bundle
 from tests.tracked_run import FAILED, TrackedRun
 from tests.world import finding, fired

@@ -6,8 +6,8 @@ from datetime import date
 import pytest
 from markdown_it import MarkdownIt
 
-from reporter.checks.repository.release_log import ReleasedChange, ReleaseLog
-from reporter.checks.repository.releases import standing_of
+from reporter.checks.release.release_log import ReleasedChange, ReleaseLog
+from reporter.checks.release.releases import standing_of
 from reporter.model.bundle import Bundle
 from reporter.model.config import RepoConfig
 from reporter.render.release import release_notes

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from reporter import api
-from reporter.checks.engine import assess
+from reporter.checks.judge import assess
 from reporter.model.bundle import Bundle, stored_form
 from reporter.render.page import Page
 from reporter.render.report import render_report

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from reporter import api
 from reporter.checks.catalogue import TIME_ORDER
-from reporter.checks.engine import assess
+from reporter.checks.judge import assess
 from reporter.checks.rule import Citation
 from reporter.model.assertions import DeclaredAssertion
 from reporter.model.base import Ref

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from reporter.git import refs, store, transfer
-from reporter.git.choice import Finder
+from reporter.model.selection import Finder
 from reporter.model.errors import ReporterError
 from reporter.workflows.sharing import push_evidence, store_bundle
 from tests.forge import FIX

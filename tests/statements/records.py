@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from reporter.checks.case import Case
-from reporter.checks.engine import assess_case
+from reporter.checks.judge import assess_case
 from reporter.collect.commands import Examiner
 from reporter.facts.prose.claims import find_claims, find_note_claims
 from reporter.model.base import Ref

@@ -47,5 +47,11 @@ class Checkouts:
         return bool(name) and alike and not any(folder in enclosing(start) for start in self._starts)
 
 
+def is_same_project(start: str, folder: str) -> bool:
+    """One folder holds the other or, as with a container's copy, has the name of the one where the work began."""
+    start, folder = _plain(start), _plain(folder)
+    return folder in enclosing(start) or start in enclosing(folder) or posixpath.basename(start) in folder.split("/")
+
+
 def _plain(path: str) -> str:
     return _HOME.sub(lambda found: "" if found[0] == "/private" else "~", path)

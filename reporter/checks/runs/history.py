@@ -9,14 +9,11 @@ from functools import cached_property, lru_cache
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import Place, lead_sessions
 from reporter.checks.runs.code_changes import NO_CHANGES, Changes, code_changes
-from reporter.checks.runs.format1 import is_format1
 from reporter.checks.runs.mending import cleared_by
 from reporter.checks.runs.other_code import runs_on_other_code
-from reporter.checks.runs.runs import VerificationRun, verification_runs
+from reporter.checks.runs.runs import Run, verification_runs
 from reporter.checks.runs.scopes import Scope, is_broad, scopes
 from reporter.model.verification import Verification
-
-END_OF_TIME: Place = (float("inf"), "", 0)
 
 _NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _IN_EVERY_NAME = {"test", "spec", "py", "js", "ts", "go", "src", "the", "and", "k", "m", "t", "e", "run"}
@@ -37,24 +34,24 @@ def spelling(verification: Verification) -> Hashable:
 class History:
     """The runs that could show something, in the order in which they ended, indexed so that no question scans them."""
 
-    def __init__(self, case: Case, runs: Iterable[VerificationRun], changes: Changes = NO_CHANGES) -> None:
+    def __init__(self, case: Case, runs: Iterable[Run], changes: Changes = NO_CHANGES) -> None:
         self.runs = sorted(runs, key=_end)
         self.changes = changes
         self.scopes = scopes(case)
         self._cleared = cleared_by(case)
 
-    def latest(self, key: Hashable, before: Place) -> VerificationRun | None:
+    def latest(self, key: Hashable, before: Place) -> Run | None:
         """The last run to have ended at a place, of those that `_keys` files under a key."""
         runs = self._index.get(key)
         index = bisect_right(runs, before, key=_end) if runs else 0
         return runs[index - 1] if runs and index else None
 
-    def settled(self, run: VerificationRun, before: Place) -> VerificationRun:
+    def settled(self, run: Run, before: Place) -> Run:
         """The run itself, or the one that had cleared its failure by then."""
         passing = self._cleared.get(run)
         return passing if passing and passing.end <= before else run
 
-    def open_failure(self, kind: str, before: Place) -> VerificationRun | None:
+    def open_failure(self, kind: str, before: Place) -> Run | None:
         """The last failed run that nothing had cleared."""
         last = self.latest(kind, before)
         failed = self._tallies[last][0] if last else None
@@ -66,7 +63,7 @@ class History:
         return self._tallies[last][1] if last else 0
 
     @cached_property
-    def _index(self) -> dict[Hashable, list[VerificationRun]]:
+    def _index(self) -> dict[Hashable, list[Run]]:
         index = defaultdict(list)
         for run in self.runs:
             for key in _keys(run):
@@ -74,8 +71,8 @@ class History:
         return index
 
     @cached_property
-    def _tallies(self) -> dict[VerificationRun, tuple[VerificationRun | None, int]]:
-        failures: dict[str, list[VerificationRun]] = defaultdict(list)
+    def _tallies(self) -> dict[Run, tuple[Run | None, int]]:
+        failures: dict[str, list[Run]] = defaultdict(list)
         counts: dict[Scope, int] = {}
         tallies, total = {}, 0
         for run in self.runs:
@@ -91,17 +88,17 @@ class History:
         return tallies
 
 
-def tests_passed(run: VerificationRun) -> bool:
+def tests_passed(run: Run) -> bool:
     """Also true where the command failed for another reason, such as a coverage threshold."""
     summary = run.verification.summary
     return run.result == "passed" or bool(run.result == "failed" and summary and summary.passed and not summary.broken)
 
 
-def _end(run: VerificationRun) -> Place:
+def _end(run: Run) -> Place:
     return run.end
 
 
-def _keys(run: VerificationRun) -> Iterator[Hashable]:
+def _keys(run: Run) -> Iterator[Hashable]:
     each = run.verification
     kind, summary = each.kind, each.summary
     if run.result == "empty":
@@ -127,10 +124,9 @@ def _keys(run: VerificationRun) -> Iterator[Hashable]:
 def histories(case: Case) -> dict[str | None, History]:
     """By lead session. The runs that belong to no session, such as captures, are under None."""
     leads, aside = lead_sessions(case), runs_on_other_code(case)
-    runs: dict[str | None, list[VerificationRun]] = {lead: [] for lead in (None, *leads.values())}
+    runs: dict[str | None, list[Run]] = {lead: [] for lead in (None, *leads.values())}
     for run in verification_runs(case):
-        # Format 1 set aside only the failures.
-        if run.result != "idle" and (run not in aside or (is_format1(run.command) and run.result != "failed")):
+        if run.result != "idle" and run not in aside:
             runs[leads.get(run.command.session)].append(run)
     changes = code_changes(case) if verification_runs(case) else {}
     return {lead: History(case, each, changes.get(lead, NO_CHANGES)) for lead, each in runs.items()}

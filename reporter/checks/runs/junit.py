@@ -9,10 +9,11 @@ from reporter.checks.catalogue import CROSS_MISMATCH, TEST_TOTALS
 from reporter.checks.folding import folded
 from reporter.checks.rule import Citation, Observation, plural, quote
 from reporter.checks.runs.mending import cleared_by
-from reporter.checks.runs.runs import VerificationRun, failures, verification_runs
+from reporter.checks.runs.runs import Run, failures, verification_runs
 from reporter.checks.runs.scopes import resolve
 from reporter.model.verification import TestReport, TestSummary
 
+_FAILURES_CITED = 10
 _COUNTED_DIFFERENTLY = re.compile(r"rerun|subtest|xfail|xpass|flaky|todo|retr")
 
 
@@ -23,7 +24,7 @@ def _described(summary: TestSummary) -> str:
 
 
 def _citation(report: TestReport) -> Citation:
-    return Citation(report.ref, "\n".join((_described(report.summary), *report.summary.failures)))
+    return Citation(report.ref, "\n".join((_described(report.summary), *report.summary.failures[:_FAILURES_CITED])))
 
 
 @check
@@ -51,12 +52,12 @@ def _header_fits(declared: TestSummary, report: TestReport) -> bool:
 
 
 @view
-def _writers(case: Case) -> dict[str, list[VerificationRun]]:
+def _writers(case: Case) -> dict[str, list[Run]]:
     """For each JUnit source, the runs that were asked to write it, in order."""
     sources: dict[str, set[str]] = defaultdict(set)
     for report in case.records.test_reports:
         sources[report.ref.source.rpartition("/")[2]].add(report.ref.source)
-    by_path: dict[str, list[VerificationRun]] = defaultdict(list)
+    by_path: dict[str, list[Run]] = defaultdict(list)
     for run in verification_runs(case) if sources else ():
         if run.result in {"passed", "failed", "empty"}:
             for path in run.verification.report_files:
@@ -83,7 +84,7 @@ def _closest(path: str, others: set[str]) -> str | None:
     return next(iter(others)) if len(others) == 1 else None
 
 
-def _agree(report: TestReport, run: VerificationRun) -> bool:
+def _agree(report: TestReport, run: Run) -> bool:
     printed, filed = run.verification.summary, report.summary
     if printed is None:
         return run.result == "failed" or not filed.broken

@@ -2,26 +2,25 @@
 
 import posixpath
 import re
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import Place
 from reporter.checks.runs.code_changes import changes_around
-from reporter.checks.runs.format1 import is_format1
+from reporter.checks.runs.drift import saw_the_same
 from reporter.checks.runs.other_code import runs_on_other_code
-from reporter.checks.runs.runs import VerificationRun
-from reporter.checks.runs.scopes import ANY_TOOL, Scope, enclosing, folder_of, is_broad, resolve, scopes
-from reporter.model.verification import MAX_FAILURES
+from reporter.checks.runs.runs import Run
+from reporter.checks.runs.scopes import ANY_TOOL, Scope, enclosing, is_broad, located, scopes
 
-_PASSES_SEARCHED = 30
 _ALTERNATIVES = re.compile(r"\\?\|| or ")
 _WILDCARDS = re.compile(r"\.[*+]|[\^$()*]")
 
 
 @view
-def cleared_by(case: Case) -> dict[VerificationRun, VerificationRun]:
-    """For each failed run that was put right, the first later passing run that shows it."""
+def cleared_by(case: Case) -> dict[Run, Run]:
+    """Give for each failed run that was put right the first later passing run, of the same clone, that shows it."""
     return {
         failed: min(found, key=_end)
         for failed, (covering, retry) in _later_passes(case).items()
@@ -29,33 +28,34 @@ def cleared_by(case: Case) -> dict[VerificationRun, VerificationRun]:
     }
 
 
-def passed_alone(case: Case, failed: VerificationRun) -> VerificationRun | None:
-    """A later, narrower run in which its failing tests passed. On the same code, they are flaky and not mended."""
+def passed_alone(case: Case, failed: Run) -> Run | None:
+    """Give a later, narrower run in which its failing tests passed. On the same code, they are flaky and not mended."""
     return _later_passes(case)[failed][1]
 
 
-def _after_a_change(case: Case, failed: VerificationRun, retry: VerificationRun) -> VerificationRun | None:
-    return retry if changes_around(case, failed).could_mend(failed.start, retry.end) else None
+def _after_a_change(case: Case, failed: Run, retry: Run) -> Run | None:
+    if failed.snapshot and retry.snapshot:
+        return None if saw_the_same(case, failed, retry) else retry
+    return retry if changes_around(case, failed).first(failed.start, retry.end) else None
 
 
 @view
-def _later_passes(case: Case) -> dict[VerificationRun, tuple[VerificationRun | None, VerificationRun | None]]:
-    later, found = _LaterPasses(), {}
-    nearest: dict[str, deque[VerificationRun]] = defaultdict(lambda: deque(maxlen=_PASSES_SEARCHED))
+def _later_passes(case: Case) -> dict[Run, tuple[Run | None, Run | None]]:
+    found = {}
+    later: dict[str | None, _LaterPasses] = defaultdict(_LaterPasses)
     for run, scope in reversed(scopes(case).items()):
-        older = is_format1(run.command)
-        if run in runs_on_other_code(case) and not older:
+        if run in runs_on_other_code(case):
             continue
+        passes = later[run.clone]
         if run.result == "passed":
-            later.add(run, scope)
-            nearest[scope.tool].appendleft(run)
+            passes.add(run, scope)
         elif run.result == "failed":
-            passes = () if older else nearest[scope.tool]
-            found[run] = later.settling(run, scope) or _restart(run, passes), _retry(run, passes)
+            covering = passes.settling(run, scope) or _restart(run, passes.nearest(scope, None))
+            found[run] = covering, retried(run, passes.nearest(scope, covering))
     return found
 
 
-def _restart(failed: VerificationRun, passes: Iterable[VerificationRun]) -> VerificationRun | None:
+def _restart(failed: Run, passes: Iterable[Run]) -> Run | None:
     """Its runner counts its tests, as a later run shows. So one that printed nothing of them never got to a test."""
     each = failed.verification
     if each.summary or each.complaint or each.cut or failed.command.output_partial:
@@ -63,16 +63,16 @@ def _restart(failed: VerificationRun, passes: Iterable[VerificationRun]) -> Veri
     return next((run for run in passes if run.verification.summary and run.verification.tool == each.tool), None)
 
 
-def _retry(failed: VerificationRun, passes: Iterable[VerificationRun]) -> VerificationRun | None:
-    """The run by which every failing test had passed."""
+def retried(failed: Run, passes: Iterable[Run]) -> Run | None:
+    """Give the run by which every failing test had passed. That takes their files, or all their names."""
     summary = failed.verification.summary
-    if not summary or not (summary.failed_in or 0 < len(summary.failures) < MAX_FAILURES):
+    if not summary or not (summary.failed_in or 0 < summary.failed <= len(summary.failures)):
         return None
-    retries = [
-        next((run for run in passes if _takes_in(run, failed, place, _failures_in(place, summary.failures))), None)
-        for place in summary.failed_in or [""]
-    ]
-    return max(filter(None, retries), key=_end) if all(retries) else None
+    left = {place: _failures_in(place, summary.failures) for place in summary.failed_in or [""]}
+    for run in passes:
+        if not (left := {place: names for place, names in left.items() if not _takes_in(run, failed, place, names)}):
+            return run
+    return None
 
 
 def _failures_in(place: str, names: list[str]) -> list[str]:
@@ -80,10 +80,10 @@ def _failures_in(place: str, names: list[str]) -> list[str]:
     return [name for name in names if place in name] or names
 
 
-def _takes_in(run: VerificationRun, failed: VerificationRun, place: str, names: list[str]) -> bool:
+def _takes_in(run: Run, failed: Run, place: str, names: list[str]) -> bool:
     """Whether a run asks for the named tests of a file or a package."""
-    each, folder = run.verification, folder_of(failed)
-    targets = [resolve(folder_of(run), path) for path in each.paths] or [folder_of(run)]
+    each, folder = run.verification, located(failed)
+    targets = [located(run, path) for path in each.paths or [""]]
     if not all(any(_holds(target, folder, place, name) for target in targets) for name in names or [""]):
         return False
     further = [text.partition(" ")[2] for text in each.filters if text not in failed.verification.filters]
@@ -111,16 +111,24 @@ class _LaterPasses:
     """The nearest passing run for each thing that can be run, while the runs are read from last to first."""
 
     def __init__(self) -> None:
-        self._by_target: dict[tuple[str, str, tuple[str, ...]], dict[str, VerificationRun]] = defaultdict(dict)
-        self._broad: dict[tuple[str, str], VerificationRun] = {}
+        self._by_target: dict[tuple[str, str, tuple[str, ...]], dict[str, Run]] = defaultdict(dict)
+        self._broad: dict[tuple[str, str], Run] = {}
+        self._by_scope: dict[str, dict[Scope, Run]] = defaultdict(dict)
 
-    def add(self, run: VerificationRun, scope: Scope) -> None:
+    def nearest(self, scope: Scope, before: Run | None) -> Iterator[Run]:
+        """Give the next pass of each scope of its tool, the nearest first."""
+        passes = reversed(self._by_scope[scope.tool].values())
+        return takewhile(lambda run: not before or run.start < before.start, passes)
+
+    def add(self, run: Run, scope: Scope) -> None:
+        self._by_scope[scope.tool].pop(scope, None)
+        self._by_scope[scope.tool][scope] = run
         for target in scope.targets:
             self._by_target[scope.kind, target, scope.filters][scope.tool] = run
         if is_broad(run.verification):
             self._broad[scope.kind, scope.tool] = self._broad[scope.kind, ANY_TOOL] = run
 
-    def settling(self, run: VerificationRun, scope: Scope) -> VerificationRun | None:
+    def settling(self, run: Run, scope: Scope) -> Run | None:
         nearest = [min(self._covering(scope, each), key=_end, default=None) for each in scope.targets]
         found = [max(filter(None, nearest), key=_end)] if all(nearest) else []
         broad = self._broad.get((scope.kind, scope.tool))
@@ -128,7 +136,7 @@ class _LaterPasses:
             found.append(broad)
         return min(found, key=_end, default=None)
 
-    def _covering(self, scope: Scope, target: str) -> Iterator[VerificationRun]:
+    def _covering(self, scope: Scope, target: str) -> Iterator[Run]:
         for holder in enclosing(target):
             for filters in {scope.filters, ()}:
                 for tool, run in self._by_target.get((scope.kind, holder, filters), {}).items():
@@ -136,14 +144,14 @@ class _LaterPasses:
                         yield run
 
 
-def _end(run: VerificationRun) -> Place:
+def _end(run: Run) -> Place:
     return run.end
 
 
-def _stands_in(broad: VerificationRun, failed: VerificationRun) -> bool:
+def _stands_in(broad: Run, failed: Run) -> bool:
     """A run that never got to a test was started wrongly, and `pytest tests` may be all that `pytest` finds."""
     before, after = failed.verification.summary, broad.verification.summary
     if before is None or not (before.passed or before.failed):
         return failed.verification.kind == "test"
-    same_place = folder_of(broad) == folder_of(failed) and is_broad(failed.verification)
+    same_place = located(broad) == located(failed) and is_broad(failed.verification)
     return same_place and after is not None and after.total >= before.total

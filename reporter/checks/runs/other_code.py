@@ -8,22 +8,21 @@ from typing import Literal, NamedTuple
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import chronology, lead_sessions
 from reporter.checks.grouping import grouped
-from reporter.checks.runs.checkouts import OWN, SCRATCH, TEMPORARY, Checkouts
-from reporter.checks.runs.format1 import is_format1, set_aside
-from reporter.checks.runs.runs import VerificationRun, verification_runs
+from reporter.checks.runs.checkouts import OWN, SCRATCH, TEMPORARY, Checkouts, is_same_project
+from reporter.checks.runs.runs import Run, verification_runs
 from reporter.checks.runs.scopes import folder_of, resolve
 from reporter.model.effects import BACK, Effect
 from reporter.model.roles import needs_testing
 from reporter.model.session import Command, Edit
 
-OtherCode = Literal["stashed", "commit", "checkout", "rewound"]
-Deed = Edit | Effect | VerificationRun
+OtherCode = Literal["stashed", "commit", "checkout", "project", "rewound"]
+Action = Edit | Effect | Run
 
 _ONLY_MOVE_FILES = {"git", "cp", "ln", "rm"}
 
 
 class Detours(NamedTuple):
-    runs: dict[VerificationRun, OtherCode]
+    runs: dict[Run, OtherCode]
     undone: set[int]
     """The `id` of each stash or switch that was undone, and of what undid it. Together they changed nothing."""
 
@@ -33,7 +32,7 @@ class _Detour:
     start: Effect
     leaves_work: bool
     """The work is known to have stayed behind. Otherwise only the way back shows that it did."""
-    runs: list[VerificationRun] = field(default_factory=list)
+    runs: list[Run] = field(default_factory=list)
 
 
 @dataclass
@@ -46,23 +45,23 @@ class _Tree:
     tested: bool = False
     detours: dict[OtherCode, _Detour] = field(default_factory=dict)
 
-    def follow(self, deed: Deed) -> None:
-        match deed:
-            case VerificationRun():
+    def follow(self, action: Action) -> None:
+        match action:
+            case Run():
                 self.tested = True
                 for detour in self.detours.values():
-                    detour.runs.append(deed)
+                    detour.runs.append(action)
             case Edit():
                 self.go_on_here()
-                self.work, self.branch = "edited", deed.branch or self.branch
+                self.work, self.branch = "edited", action.branch or self.branch
             case Effect(kind="stash") if self.work != "committed":
-                self.detours.setdefault("stashed", _Detour(deed, self.work == "edited"))
+                self.detours.setdefault("stashed", _Detour(action, self.work == "edited"))
             case Effect(kind="unstash"):
-                self._come_back("stashed", deed)
+                self._come_back("stashed", action)
             case Effect(kind="switch" | "borrow"):
-                self._move(deed)
+                self._move(action)
             case Effect(kind="branch"):
-                self.branch = deed.target
+                self.branch = action.target
             case Effect(kind="merge"):  # It may have brought the work here.
                 self._stay("commit")
             case Effect(kind="commit"):
@@ -89,40 +88,53 @@ class _Tree:
             self.found.undone.update((id(detour.start), id(effect)))
 
 
-def runs_on_other_code(case: Case) -> dict[VerificationRun, OtherCode]:
+def runs_on_other_code(case: Case) -> dict[Run, OtherCode]:
     return detours(case).runs
 
 
 @view
 def detours(case: Case) -> Detours:
     found, runs = Detours({}, set()), verification_runs(case)
-    found.runs.update({run: "stashed" for run in runs if id(run.command) in set_aside(case)})
-    for deeds in _deeds_by_work(case) if runs else ():
-        for in_checkout in deeds.values():
+    for actions in _actions_by_work(case) if runs else ():
+        for in_checkout in actions.values():
             tree = _Tree(found)
-            for deed in in_checkout:
-                tree.follow(deed)
+            for action in in_checkout:
+                tree.follow(action)
             tree.go_on_here()
-        found.runs.update(dict.fromkeys(_away_from_the_work(deeds), "checkout"))
+        found.runs.update(dict.fromkeys(_away_from_the_work(actions), "checkout"))
+    found.runs.update({run: "project" for run in runs if not run.snapshot and is_foreign(case, run.command)})
     found.runs.update({run: "rewound" for run in runs if run.command.rewound})
     return found
 
 
-def _away_from_the_work(deeds: dict[str, list[Deed]]) -> Iterator[VerificationRun]:
+def is_foreign(case: Case, command: Command) -> bool:
+    """Whether it is a capture that was made in another project than the sessions beside it."""
+    if command.by != "capture" or not command.cwd:
+        return False
+    sessions, folder = [session for session in case.records.sessions if session.cwd], resolve(command.cwd)
+    commits = {state.commit for state in case.records.code if state.ref.source == command.ref.source}
+    return bool(sessions) and not any(
+        session.commit in commits or is_same_project(resolve(session.cwd), folder) for session in sessions
+    )
+
+
+def _away_from_the_work(actions: dict[str, list[Action]]) -> Iterator[Run]:
     """The runs in checkouts where nothing was edited. A temporary folder holds the work only if no other does."""
-    edited = {checkout for checkout, its in deeds.items() if any(isinstance(deed, Edit) for deed in its)} - {SCRATCH}
-    for checkout in deeds.keys() - edited if edited else ():
-        for deed in deeds[checkout]:
-            if isinstance(deed, Effect) and deed.kind in {"merge", "change"} and checkout == OWN:
+    edited = {checkout for checkout, its in actions.items() if any(isinstance(action, Edit) for action in its)} - {
+        SCRATCH
+    }
+    for checkout in actions.keys() - edited if edited else ():
+        for action in actions[checkout]:
+            if isinstance(action, Effect) and action.kind in {"merge", "change"} and checkout == OWN:
                 break  # The work may have been brought here.
-            if isinstance(deed, VerificationRun):
-                yield deed
+            if isinstance(action, Run):
+                yield action
 
 
-def _deeds_by_work(case: Case) -> Iterator[dict[str, list[Deed]]]:
+def _actions_by_work(case: Case) -> Iterator[dict[str, list[Action]]]:
     """For each lead session and its sub-agents, what was done in each checkout, in order."""
     records, leads = case.records, lead_sessions(case)
-    commands = [each for each in records.commands if (each.effects or each.verifications) and not is_format1(each)]
+    commands = [each for each in records.commands if each.effects or each.verifications]
     # To bring a test into an old checkout, or to tidy up, is not to work there.
     fetching = {each.ref for each in records.commands if not _ONLY_MOVE_FILES.isdisjoint(each.programs)}
     edits = (each for each in records.edits if each.tool != "shell" or each.ref not in fetching)
@@ -132,21 +144,21 @@ def _deeds_by_work(case: Case) -> Iterator[dict[str, list[Deed]]]:
     for lead, work in grouped(sorted(steps, key=chronology(case).start), lambda step: leads.get(step.session)).items():
         if lead is None:
             continue
-        placed = [each for step in work for each in _deeds(step, runs.get(id(step), []))]
-        copies = [place for place, deed in placed if isinstance(deed, Effect) and deed.kind == "copy"]
+        placed = [each for step in work for each in _actions(step, runs.get(id(step), []))]
+        copies = [place for place, action in placed if isinstance(action, Effect) and action.kind == "copy"]
         checkouts = Checkouts(starts.get(lead, ()), copies)
-        deeds: dict[str, list[Deed]] = defaultdict(list)
-        for place, deed in placed:
-            deeds[checkouts.holding(place)].append(deed)
-        yield deeds
+        actions: dict[str, list[Action]] = defaultdict(list)
+        for place, action in placed:
+            actions[checkouts.holding(place)].append(action)
+        yield actions
 
 
-def _deeds(step: Command | Edit, runs: list[VerificationRun]) -> Iterator[tuple[str, Deed]]:
+def _actions(step: Command | Edit, runs: list[Run]) -> Iterator[tuple[str, Action]]:
     """Each with the path at which it was done."""
     if isinstance(step, Edit):
         yield resolve(step.cwd, step.path), step
         return
-    effects = grouped(step.effects or (), lambda effect: effect.after_runs)
+    effects = grouped(step.effects, lambda effect: effect.after_runs)
     for index in range(len(runs) + 1):
         for effect in effects.get(index, ()):
             yield resolve(step.cwd, effect.target if effect.kind == "copy" else effect.directory), effect
@@ -154,7 +166,7 @@ def _deeds(step: Command | Edit, runs: list[VerificationRun]) -> Iterator[tuple[
             yield _place_of(runs[index]), runs[index]
 
 
-def _place_of(run: VerificationRun) -> str:
+def _place_of(run: Run) -> str:
     if run.verification.remote:
         return resolve(run.command.cwd)
     targets = [resolve(folder_of(run), path) for path in run.verification.paths]

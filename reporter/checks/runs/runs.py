@@ -1,14 +1,15 @@
 """Every run of tests, linters, type checkers, builds and scans, in order, with how it ended."""
 
 from dataclasses import dataclass
+from itertools import chain, repeat
 from typing import Literal
 
 from reporter.checks.case import Case, view
-from reporter.checks.chronology import Place, chronology
+from reporter.checks.chronology import Place, chronology, lead_sessions
 from reporter.checks.rule import plural, quote
-from reporter.checks.runs.format1 import is_format1, with_facts
 from reporter.model.base import Ref
 from reporter.model.session import Command
+from reporter.model.snapshot import CodeSeen, Snapshot, unpacked
 from reporter.model.verification import TestSummary, Verification
 
 Result = Literal["passed", "failed", "empty", "idle", "unknown"]
@@ -20,12 +21,19 @@ _STOPPED = {124, 130, 137, 143}
 
 
 @dataclass(eq=False, slots=True)
-class VerificationRun:
+class Run:
     command: Command
     verification: Verification
     result: Result
     start: Place
     end: Place
+    snapshot: Snapshot | None = None
+    """The code that it saw, if the repository was at hand. Otherwise the sessions' edits stand in for content."""
+    observed: bool = False
+    folder: str | None = None
+    """Where it ran, from the repository's root. It is known along with the snapshot."""
+    clone: str | None = None
+    """The clock orders two runs only if they have the same."""
 
     @property
     def ref(self) -> Ref:
@@ -74,17 +82,31 @@ def failures(summary: TestSummary) -> str:
 
 
 @view
-def verification_runs(case: Case) -> list[VerificationRun]:
+def snapshots(case: Case) -> dict[tuple[str, int], tuple[CodeSeen, Snapshot]]:
+    """Give those of the runs and of the closing messages, by source and step."""
+    found = unpacked(case.records.snapshots if case.target else ())
+    return {(record.ref.source, record.step): (record, snapshot) for record, snapshot in found}
+
+
+@view
+def verification_runs(case: Case) -> list[Run]:
     """The runs of all sources, in the order in which they started."""
     commands = [command for command in case.records.commands if command.verifications]
     if not commands:
         return []
-    order = chronology(case)
-    runs = [
-        VerificationRun(command, with_facts(each), _result(command, each), order.start(command), order.end(command))
-        for command in commands
-        for each in command.verifications
-    ]
+    order, runs = chronology(case), []
+    contributions = case.records.change.contributions if case.records.change else []
+    clones = {contribution.source: contribution.clone for contribution in contributions}
+    homes = {session.id: session.ref.source for session in case.records.sessions if not session.parent}
+    for command in commands:
+        seen, snapshot = snapshots(case).get((command.ref.source, command.step), (None, None))
+        clone = clones.get(homes.get(lead_sessions(case).get(command.session, ""), command.ref.source))
+        for verification, folder in zip(
+            command.verifications, chain(seen.folders if seen else (), repeat(None)), strict=False
+        ):
+            run = Run(command, verification, _result(command, verification), order.start(command), order.end(command))
+            run.snapshot, run.observed, run.folder, run.clone = snapshot, bool(seen and seen.observed), folder, clone
+            runs.append(run)
     return sorted(runs, key=lambda run: run.start)
 
 
@@ -97,7 +119,7 @@ def _result(command: Command, verification: Verification) -> Result:
     if verification.misfired and by_status != "passed":
         return "empty" if verification.kind == "test" else "idle"
     # Unless a runner got as far as counting its failures, what it printed may come of being stopped.
-    if stopped and not is_format1(command) and not (summary and summary.counted and summary.broken):
+    if stopped and not (summary and summary.counted and summary.broken):
         return "unknown"
     if summary is None:
         if verification.quiet and command.state == "exited" and verification.printed_exit is None:

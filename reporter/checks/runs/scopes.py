@@ -6,13 +6,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from reporter.checks.case import Case, view
-from reporter.checks.runs.format1 import is_format1, with_facts
-from reporter.checks.runs.runs import VerificationRun, verification_runs
+from reporter.checks.runs.runs import Run, verification_runs
 from reporter.model.verification import Verification
 
 _TEST_FOLDERS = {"test", "tests", "spec", "src", "__tests__", "."}
 _WORKTREE = re.compile(r"/(?:\.\w+/worktrees|\.worktrees)/[^/]+")
 ANY_TOOL = ""
+REPOSITORY = "/repository"
+"""Stands for the root, so that runs in two worktrees or on two machines can ask for the same tests."""
 
 
 class Scope(NamedTuple):
@@ -22,11 +23,6 @@ class Scope(NamedTuple):
     tool: str
     targets: tuple[str, ...]
     filters: tuple[str, ...]
-
-
-def is_task(verification: Verification) -> bool:
-    """Whether it is a task or a script, which may run any tool."""
-    return with_facts(verification).task
 
 
 def is_broad(verification: Verification) -> bool:
@@ -55,21 +51,27 @@ def _is_absolute(path: str) -> bool:
     return path[0] in "/~" or path[1:2] == ":"
 
 
-def folder_of(run: VerificationRun) -> str:
+def folder_of(run: Run) -> str:
     return resolve(run.command.cwd, run.verification.directory)
 
 
 @view
-def scopes(case: Case) -> dict[VerificationRun, Scope]:
+def scopes(case: Case) -> dict[Run, Scope]:
     return {run: _scope(run) for run in verification_runs(case)}
 
 
-def _scope(run: VerificationRun) -> Scope:
-    each, folder = run.verification, folder_of(run)
-    targets = [resolve(folder, path) for path in each.paths] or [folder]
-    if not is_format1(run.command):  # The worktrees that an agent keeps inside a project hold the same tests.
-        targets = [_WORKTREE.sub("", target) for target in targets]
-    return Scope(each.kind, each.family or ANY_TOOL, tuple(sorted(targets)), tuple(sorted(each.filters)))
+def located(run: Run, path: str = "") -> str:
+    """Give a path that a run was given as any checkout would have it."""
+    folder = folder_of(run)
+    if run.folder is None:  # The worktrees that an agent keeps inside a project hold the same tests.
+        return _WORKTREE.sub("", resolve(folder, path))
+    return resolve(REPOSITORY, run.folder, posixpath.relpath(f"/{resolve(folder, path)}", f"/{folder}"))
+
+
+def _scope(run: Run) -> Scope:
+    asked = run.verification
+    targets = sorted(located(run, path) for path in asked.paths or [""])
+    return Scope(asked.kind, asked.family, tuple(targets), tuple(sorted(asked.filters)))
 
 
 def covers(wide: Scope, narrow: Scope) -> bool:

@@ -1,122 +1,244 @@
-"""What the runs show at the end: the outcome, the run to name for it, and each check's last result."""
+"""What the test runs show of the code that is judged.
+
+Invariants: a run vouches only for the code that it saw and the packages that it tested, and no clock decides between
+two clones that disagree about the same code.
+"""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from reporter.checks.case import Case, Outcome, Signal, outcome, view
+from reporter.checks.case import Case, Outcome, Signal, check, outcome, view
+from reporter.checks.catalogue import TEST_DISPUTED
+from reporter.checks.chronology import END_OF_TIME
 from reporter.checks.grouping import grouped
-from reporter.checks.runs.code_changes import Change, changes_around
-from reporter.checks.runs.format1 import is_format1
-from reporter.checks.runs.history import END_OF_TIME, whole_history
-from reporter.checks.runs.mending import cleared_by, passed_alone
-from reporter.checks.runs.runs import Result, VerificationRun
-from reporter.checks.runs.scopes import covers, is_broad, scopes
-from reporter.checks.runs.suites import runs_of_tests
+from reporter.checks.rule import Observation, first_few
+from reporter.checks.runs.code_changes import Change, all_changes, changed, changes_around
+from reporter.checks.runs.drift import OTHER_CODE, drift, gravity, is_fresh, saw_the_same
+from reporter.checks.runs.history import whole_history
+from reporter.checks.runs.mending import cleared_by, passed_alone, retried
+from reporter.checks.runs.reach import reaches, would_run
+from reporter.checks.runs.runs import Run
+from reporter.checks.runs.scopes import covers, is_broad, resolve, scopes
+from reporter.model.change import GIT
+from reporter.model.roles import needs_testing
+from reporter.model.session import Edit
 
-_KINDS = ("test", "typecheck", "lint", "build", "scan")
+NO_TEST_RAN = "no test ran"
+_NAMED = 3
 
 
-class CheckRow(NamedTuple):
-    """The runs that asked for the same thing, however it was typed. Runs on other code are left out."""
+class StaleRun(NamedTuple):
+    """The last passing run of some code that has changed since."""
 
-    runs: list[VerificationRun]
-    last: VerificationRun
-    """The last that has a result, unless the code changed before one that has none."""
-    mended_by: VerificationRun | None
-    """If that one failed: the run of another row that put it right."""
-    change_since: Change | None
-    """What changed after it. None if it saw the final code, as far as the sessions show."""
+    run: Run
+    changes: list[Change]
+    """The gravest first."""
+    narrower: Run | None = None
+    """A run of a part of its tests, which has passed since."""
 
     @property
-    def results(self) -> list[Result]:
-        return [run.result for run in self.runs]
+    def clause(self) -> str:
+        kind = self.changes[0].kind
+        paths = list(dict.fromkeys(change.path for change in self.changes if change.kind == kind and change.path))
+        files = first_few(paths, _NAMED, "file") if paths else "other code"
+        return f"{changed(kind, files)} after the last passing run of {self.run.name}"
+
+
+@dataclass(frozen=True)
+class Standing:
+    failing: list[Run]
+    """The failures that hold for this code."""
+    doubted: dict[Run, str]
+    """The failures that nothing put right and that may no longer hold, each with the reason."""
+    disputed: dict[Run, Run]
+    """The failures of this code, each with another clone's pass of the same tests."""
+    vouching: list[Run]
+    """The last pass of each scope, if it saw this code."""
+    stale: list[StaleRun]
+    unreached: list[str]
+    """The changed files that no passing run ever tested."""
+    widest: Run | None
+    """The passing run to name."""
 
     @property
-    def failing(self) -> bool:
-        return self.last.result == "failed" and self.mended_by is None
+    def open_failures(self) -> set[Run]:
+        return {*self.failing, *self.doubted, *self.disputed}
+
+    @property
+    def outdated(self) -> list[StaleRun]:
+        """Give the stale runs that leave some code with no passing run at all."""
+        return [stale for stale in self.stale if not stale.narrower]
+
+    @property
+    def telling_run(self) -> Run | None:
+        """Give the run to put in a headline: a failure that stands, or else the widest pass."""
+        return self.failing[-1] if self.failing else self.widest
 
 
 @view
-def check_rows(case: Case) -> list[CheckRow]:
-    """Those that are left failing come first, then by kind, and within a kind the widest."""
-    rows = [_row(case, runs) for runs in grouped(whole_history(case).runs, scopes(case).get).values()]
-    rows.sort(key=lambda row: _width(row.last), reverse=True)
-    return sorted(rows, key=lambda row: (not row.failing, _KINDS.index(row.last.verification.kind)))
-
-
-def _row(case: Case, runs: list[VerificationRun]) -> CheckRow:
-    told = next((run for run in reversed(runs) if run.result in {"passed", "failed"}), runs[-1])
-    last = runs[-1] if told.result == "passed" and _change(case, told, runs[-1]) else told
-    change = changes_around(case, last).between(last.start, END_OF_TIME, last)
-    return CheckRow(runs, last, cleared_by(case).get(last), change)
-
-
-def _change(case: Case, earlier: VerificationRun, later: VerificationRun) -> Change | None:
-    return changes_around(case, earlier).between(earlier.start, later.start, earlier)
-
-
-def _width(run: VerificationRun) -> tuple[bool, bool, int, int]:
-    each = run.verification
-    count = each.summary.total if each.summary and each.summary.counted else 0
-    return is_broad(each), not each.filters, count, len(each.paths)
+def runs_of_tests(case: Case) -> list[Run]:
+    """A run that was made outside the repository says nothing of a branch."""
+    runs = (run for run in whole_history(case).runs if run.verification.kind == "test")
+    return [run for run in runs if run.snapshot or not case.records.change]
 
 
 @view
-def open_failures(case: Case) -> list[VerificationRun]:
-    return [run for run in runs_of_tests(case) if run.result == "failed" and run not in cleared_by(case)]
-
-
-@view
-def widest_standing(case: Case) -> VerificationRun | None:
-    """Of the passing test runs that saw the same code as the last one, and that no later failure undid, the widest."""
+def standing(case: Case) -> Standing:
+    # 1. Which passes saw this code?
     passes = [run for run in runs_of_tests(case) if run.result == "passed"]
-    if not passes or is_format1(passes[-1].command):
-        return passes[-1] if passes else None
-    scope, failures = scopes(case), open_failures(case)[-1:]
-    standing = [
-        run
-        for run in reversed(passes)
-        if not ((change := _change(case, run, passes[-1])) and change.certain)
-        and not any(failed.start > run.start and covers(scope[run], scope[failed]) for failed in failures)
-    ]
-    widest = max(standing, key=_width, default=passes[-1])
-    return next((run for run in standing if covers(scope[run], scope[widest])), widest)
+    vouching = last_of_each_scope(case, [run for run in passes if not run.snapshot or is_fresh(case, run)])
+    vouching = [run for run in vouching if is_fresh(case, run)]
+
+    # 2. Which failures do they leave open?
+    failing, doubted, disputed = [], {}, {}
+    for run in (run for run in runs_of_tests(case) if run.result == "failed" and not is_put_right(case, run, vouching)):
+        if rival := _rival(case, run, vouching):
+            disputed[run] = rival
+        elif doubt := _doubt(case, run):
+            doubted[run] = doubt
+        else:
+            failing.append(run)
+
+    # 3. Which changed files do they leave untested?
+    older = [run for run in reversed(last_of_each_scope(case, passes)) if not is_fresh(case, run)]
+    left = [path for path in changed_code(case) if not any(_speaks_for(case, run, path) for run in vouching)]
+    last_to_test = grouped(left, lambda path: next((run for run in older if _speaks_for(case, run, path)), None))
+    outdated = [run for run in last_to_test if run] or ([] if vouching else older[:1])
+    stale = [_stale(case, run) for run in outdated] or list(_wider_than_since(case, older, vouching))
+    widest = _widest(case, vouching or older[:1], [*failing, *doubted])
+    return Standing(failing, doubted, disputed, vouching, stale, last_to_test[None], widest)
 
 
-def telling_run(case: Case) -> VerificationRun | None:
-    """The test run to put in a headline: a failure that stands, or else the widest pass."""
-    failures = [run for run in open_failures(case) if not _doubt(case, run)]
-    return failures[-1] if failures else widest_standing(case)
+@view
+def changed_code(case: Case) -> list[str]:
+    """List the files that need a run: from the repository's root, or with no repository by their whole paths."""
+    if any(run.snapshot for run in runs_of_tests(case)) and case.target:
+        return [file.path for file in case.target.code.files if file.path and needs_testing(file.path)]
+    changes = all_changes(case).between((float("-inf"), "", 0), END_OF_TIME)
+    edits = (change.step for change in changes if change.kind == "code" and isinstance(change.step, Edit))
+    return list(dict.fromkeys(resolve(edit.cwd, edit.path) for edit in edits))
 
 
-def _doubt(case: Case, failed: VerificationRun) -> str | None:
-    """Why a failure that nothing cleared may no longer hold."""
+def _speaks_for(case: Case, run: Run, path: str) -> bool:
+    return reaches(case, run, path) and (run.snapshot is not None or would_run(run, path))
+
+
+def last_of_each_scope(case: Case, runs: list[Run]) -> list[Run]:
+    return sorted({(run.clone, scopes(case)[run]): run for run in runs}.values(), key=lambda run: run.end)
+
+
+def is_put_right(case: Case, failed: Run, vouching: list[Run]) -> bool:
+    """Of this code, only a later pass in the same clone puts a failure right. Of other code, any pass of this does."""
+    mender, scope = cleared_by(case).get(failed), scopes(case)[failed]
+    if not failed.snapshot:
+        return mender is not None
+    if not is_fresh(case, failed):
+        alike = [run for run in vouching if scopes(case)[run].tool == scope.tool]
+        return bool(mender or any(covers(scopes(case)[run], scope) for run in vouching) or retried(failed, alike))
+    later = (run for run in vouching if run.clone == failed.clone and run.end > failed.end)
+    passes = [*(run for run in later if covers(scopes(case)[run], scope)), *filter(None, [mender])]
+    return any(is_fresh(case, run) and not _ran_fewer(run, failed) for run in passes)
+
+
+def _ran_fewer(passing: Run, failed: Run) -> bool:
+    after, before = passing.verification.summary, failed.verification.summary
+    return bool(after and before and after.counted and before.counted and after.passed < before.passed + before.failed)
+
+
+def _rival(case: Case, failed: Run, vouching: list[Run]) -> Run | None:
+    """Give another clone's pass of the same tests on the same code, unless they have failed there since."""
+    scope = scopes(case)
+    for run in vouching if failed.snapshot and is_fresh(case, failed) else ():
+        if run.clone != failed.clone and covers(scope[run], scope[failed]):
+            since = (later for later in runs_of_tests(case) if later.clone == run.clone and later.end > run.end)
+            if not any(later.result == "failed" and saw_the_same(case, later, run) for later in since):
+                return run
+    return None
+
+
+def _doubt(case: Case, failed: Run) -> str | None:
+    """Say why a failure that nothing put right may no longer hold."""
     passing = whole_history(case).latest(("passed", "test"), END_OF_TIME)
-    if passing is None:
-        return None
-    if changes_around(case, failed).could_mend(failed.start, passing.end):
+    if failed.snapshot:
+        if not is_fresh(case, failed):
+            return f"then {_stale(case, failed).changes[0].clause}"
+    elif passing and changes_around(case, failed).first(failed.start, passing.end):
         return "no run since the next change covers it"
-    if is_format1(failed.command):
-        return None
-    if passed_alone(case, failed):
+    if (retry := passed_alone(case, failed)) and (not failed.snapshot or is_fresh(case, retry)):
         return "what failed then passed on its own"
-    return "a later run passed" if not failed.verification.summary and passing.start > failed.start else None
+    is_followed = passing and passing.clone == failed.clone and passing.start > failed.start
+    return "a later run passed" if is_followed and not failed.verification.summary else None
+
+
+def _stale(case: Case, run: Run, narrower: Run | None = None) -> StaleRun:
+    return StaleRun(
+        run, sorted((found for found in drift(case, run) if found.kind in OTHER_CODE), key=gravity), narrower
+    )
+
+
+def _wider_than_since(case: Case, older: list[Run], vouching: list[Run]) -> Iterator[StaleRun]:
+    """One file's tests say little of the whole suite."""
+    scope = scopes(case)
+    for run in sorted(older, key=width, reverse=True)[:1]:
+        narrower = next((other for other in reversed(vouching) if covers(scope[run], scope[other])), None)
+        if narrower and width(run) > width(narrower) and not any(covers(scope[new], scope[run]) for new in vouching):
+            yield _stale(case, run, narrower)
+
+
+def _widest(case: Case, passes: list[Run], failures: list[Run]) -> Run | None:
+    scope, last = scopes(case), max(failures, key=lambda run: run.start, default=None)
+    undone = {run for run in passes if last and last.start > run.start and covers(scope[run], scope[last])}
+    passes = [run for run in reversed(passes) if run not in undone] or passes[-1:]
+    widest = max(passes, key=width, default=None)
+    return widest and next(run for run in passes if covers(scope[run], scope[widest]))
+
+
+def width(run: Run) -> tuple[bool, bool, int, int]:
+    asked = run.verification
+    count = asked.summary.total if asked.summary and asked.summary.counted else 0
+    return is_broad(asked), not asked.filters, count, len(asked.paths)
 
 
 @outcome
 def runs_decide(case: Case) -> Iterator[Signal[Outcome]]:
-    runs = [run for run in runs_of_tests(case) if run.result != "empty"]
+    found, runs = standing(case), [run for run in runs_of_tests(case) if run.result != "empty"]
     if not runs:
+        if case.records.change and not case.records.test_reports:
+            yield Signal("unknown", NO_TEST_RAN, GIT, since=2)
         return
-    doubts = {run: _doubt(case, run) for run in open_failures(case)}
-    for run in [run for run, doubt in doubts.items() if not doubt][-1:]:
+    for run in found.failing[-1:]:
         yield Signal("fail", f"{run.name} {run.ending}", run.ref)
-    for run in [run for run, doubt in doubts.items() if doubt][-1:]:
-        yield Signal("unknown", f"{run.name} {run.ending}, and {doubts[run]}", run.ref)
+    for run in list(found.doubted)[-1:]:
+        yield Signal("unknown", f"{run.name} {run.ending}, and {found.doubted[run]}", run.ref)
+    for run in list(found.disputed)[-1:]:
+        yield Signal("unknown", f"{run.name} {run.ending} in one clone, and passed in another", run.ref)
     last, passing = runs[-1], whole_history(case).latest(("passed", "test"), END_OF_TIME)
-    if last.result == "unknown" and (
-        not passing or changes_around(case, last).between(passing.start, last.start, last)
-    ):
+    if last.result == "unknown" and (not passing or changes_around(case, last).first(passing.start, last.start)):
         yield Signal("unknown", f"{last.name} {last.ending}", last.ref)
-    if widest := widest_standing(case):
-        yield Signal("pass", f"{widest.name} {widest.ending}", widest.ref)
+    if found.widest:
+        yield from _untested(case, found, found.widest)
+        yield Signal("pass", f"{found.widest.name} {found.widest.ending}", found.widest.ref)
+
+
+def _untested(case: Case, found: Standing, passing: Run) -> Iterator[Signal[Outcome]]:
+    """A session by itself is a record of its runs: with no content to go by, a later edit is left to `test.stale`."""
+    for stale in (stale for stale in found.outdated if stale.run.snapshot):
+        yield Signal("unknown", stale.clause, stale.run.ref, since=2 if stale.changes[0].kind == "code" else 3)
+    passes = [run for run in runs_of_tests(case) if run.result == "passed"]
+    is_elsewhere = not any(reaches(case, run, path) for path in changed_code(case) for run in passes)
+    if found.unreached and (passing.snapshot or is_elsewhere):
+        why = f"no passing run tested the package of {first_few(found.unreached, _NAMED, 'file')}"
+        yield Signal("unknown", why, passing.ref, since=3)
+
+
+@check
+def clones_agree(case: Case) -> Iterator[Observation]:
+    if len({run.clone for run in runs_of_tests(case)}) > 1:
+        yield TEST_DISPUTED.passed()
+    disputed = standing(case).disputed
+    for failed in last_of_each_scope(case, list(disputed)):
+        names = failed.verification.summary.failures if failed.verification.summary else []
+        tests = first_few(names, noun="test") if names else failed.name
+        message = f"{tests} failed in one clone, and {disputed[failed].name} passed on the same code in another."
+        yield TEST_DISPUTED.broken(message, failed.ref, disputed[failed].ref)

@@ -2,33 +2,31 @@
 
 from collections.abc import Iterator
 
-from reporter.checks.case import Case, check, view
+from reporter.checks.case import Case, check
 from reporter.checks.catalogue import TEST_SHRUNK
 from reporter.checks.chronology import lead_sessions
 from reporter.checks.folding import folded
 from reporter.checks.rule import Finding, Observation, plural
-from reporter.checks.runs.history import History, histories, whole_history
-from reporter.checks.runs.runs import VerificationRun
+from reporter.checks.runs.history import History, histories
+from reporter.checks.runs.runs import Run
 from reporter.checks.runs.scopes import Scope, scopes
+from reporter.checks.runs.standing import runs_of_tests
 from reporter.model.verification import TestSummary
 
 
-@view
-def runs_of_tests(case: Case) -> list[VerificationRun]:
-    return [run for run in whole_history(case).runs if run.verification.kind == "test"]
-
-
-def history_of(case: Case, run: VerificationRun) -> History:
+def history_of(case: Case, run: Run) -> History:
     return histories(case)[lead_sessions(case).get(run.command.session)]
 
 
 @check
 def suites_keep_their_tests(case: Case) -> Iterator[Observation]:
-    failing: dict[Scope, tuple[VerificationRun, TestSummary]] = {}
-    shrunk: dict[Scope, Finding] = {}
+    failing: dict[tuple[str | None, Scope], tuple[Run, TestSummary]] = {}
+    shrunk: dict[tuple[str | None, Scope], Finding] = {}
     for run in runs_of_tests(case):
-        summary, scope = run.verification.summary, scopes(case)[run]
-        if not (summary and summary.counted) or any("--lf" in each or "failed" in each for each in scope.filters):
+        summary, scope = run.verification.summary, (run.clone, scopes(case)[run])
+        if not (summary and summary.counted) or any(
+            "--lf" in each or "failed" in each for each in run.verification.filters
+        ):
             continue
         if summary.failed:
             failing[scope] = run, summary
@@ -43,7 +41,7 @@ def suites_keep_their_tests(case: Case) -> Iterator[Observation]:
     yield from folded(list(shrunk.values()), lambda finding: finding)
 
 
-def _shrunk(failed: VerificationRun, before: TestSummary, passed: VerificationRun, after: TestSummary) -> Finding:
+def _shrunk(failed: Run, before: TestSummary, passed: Run, after: TestSummary) -> Finding:
     skipped = f" and {after.skipped - before.skipped:,} more skipped" if after.skipped > before.skipped else ""
     return TEST_SHRUNK.broken(
         f"{passed.name} failed {before.failed:,} of {plural(before.passed + before.failed, 'test')}, "

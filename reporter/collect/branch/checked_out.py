@@ -10,7 +10,8 @@ from reporter.collect.branch.view import BranchView
 from reporter.collect.intake import Intake
 from reporter.git.branch import BranchRange
 from reporter.git.program import Repository
-from reporter.model.code import CodeState
+from reporter.git.working_tree import readable_name
+from reporter.model.code import ChangedFile, CodeState, path_digest
 from reporter.model.errors import ReporterError
 from reporter.model.evidence import Records
 from reporter.model.order import when
@@ -23,17 +24,18 @@ class WorkingTreeSubject:
         self._repository, self._state = repository, state
 
     def read_more(self, intake: Intake, named: Collection[Path], progress: Callable[[Source], object] | None) -> None:
-        intake.add(self._state)
+        """Only what was named is read."""
 
     def complete(self, intake: Intake) -> None:
-        tie_to_working_tree(intake.records, self._repository)
+        intake.add(_tied(intake.records, self._repository, self._state))
 
 
-def tie_to_working_tree(records: Records, repository: Repository) -> None:
-    """Record how the working tree differs from what each run saw, for the runs that were made here, on this branch."""
-    runs = [each for each in records.commands if each.verifications]
-    if not runs or not (tip := repository.commit("HEAD")):
-        return
+def _tied(records: Records, repository: Repository, state: CodeState) -> CodeState:
+    """Record the code of each run that was made here, on this branch. Give the working tree, told from the same base."""
+    runs = [command for command in records.commands if command.verifications]
+    if not runs:
+        return state
+    tip = state.commit
     branch_range = BranchRange.find(repository, against=tip)
     with suppress(ReporterError):  # With no default branch to go by, the work is measured from where it began.
         branch_range = BranchRange.find(repository)
@@ -53,4 +55,16 @@ def tie_to_working_tree(records: Records, repository: Repository) -> None:
 
     here = records.model_copy(update={"commands": list(filter(is_here, runs))})
     with view.branch_range.files(view.written_here(records)) as files:
-        records.code_seen += view.ties(here, Versions(files)).records()
+        view.ties(here, Versions(files)).add_to(records)
+        changed = {file.path_digest: file for file in state.files if not file.path}
+        for path, blob in files.changed.items():
+            name = None if path in view.branch_range.untracked else readable_name(path)
+            changed[path_digest(path)] = ChangedFile(
+                path_digest=path_digest(path),
+                path=name,
+                blob=blob,
+                before=files.before(path),
+                uncommitted=path in files.uncommitted,
+            )
+    base = view.branch_range.base
+    return state.model_copy(update={"base": None if base == tip else base, "files": list(changed.values())})

@@ -1,31 +1,38 @@
 """The record of the change itself: its commits, its files, and what it took away from the tests."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 
+from reporter.collect.branch.inferred import PlacedEdit
+from reporter.collect.branch.observed import SeenFile
 from reporter.collect.branch.ties import Ties
-from reporter.collect.branch.versions import ABSENT, Versions, is_text
+from reporter.collect.branch.versions import ABSENT, Versions, is_text, plain
 from reporter.facts.diff.change import Revision
 from reporter.facts.diff.weakened import weakenings
-from reporter.git.branch import LineCounts
+from reporter.git.branch import BranchFiles, LineCounts
 from reporter.git.working_tree import readable_name
 from reporter.model.change import GIT, BranchChange, Commit, Contribution, FileChange
 from reporter.model.code import path_digest
-from reporter.model.roles import needs_testing, role
+from reporter.model.limits import MAX_SOURCE_BYTES
+from reporter.model.roles import role
+from reporter.model.session import Command
 from reporter.model.weakening import Weakening
 
 _COMMITS_LISTED = 250
 _LONGEST_SUBJECT = 300
-_FAILURES_COMPARED = 10
 
 
-def describe_change(versions: Versions, ties: Ties, contributions: list[Contribution]) -> BranchChange:
+def describe_change(
+    versions: Versions, ties: Ties | None = None, contributions: Sequence[Contribution] = ()
+) -> BranchChange:
+    """Without ties, it holds what git alone shows."""
     branch_range = versions.files.branch_range
     commits = [
-        Commit(id=each.id, subject=_subject(each.subject), at=datetime.fromtimestamp(each.authored, UTC))
-        for each in branch_range.commits[-_COMMITS_LISTED:]
+        Commit(id=commit.id, subject=_subject(commit.subject), at=datetime.fromtimestamp(commit.authored, UTC))
+        for commit in branch_range.commits[-_COMMITS_LISTED:]
     ]
-    found = {(each.path, each.title): each for each in (*_since_failures(versions, ties), *_since_base(versions))}
+    weakened = [*(_since_failures(versions, ties) if ties else ()), *_since_base(versions.files)]
     return BranchChange(
         ref=GIT,
         branch=branch_range.branch and readable_name(branch_range.branch),
@@ -34,9 +41,9 @@ def describe_change(versions: Versions, ties: Ties, contributions: list[Contribu
         commit=branch_range.tip,
         commits=commits,
         earlier_commits=len(branch_range.commits) - len(commits),
-        files=list(_files(versions, ties)),
-        weakenings=list(found.values()),
-        contributions=contributions,
+        files=list(_files(versions.files, ties.edits if ties else {})),
+        weakenings=list({(found.path, found.title, found.test or found.what): found for found in weakened}.values()),
+        contributions=list(contributions),
     )
 
 
@@ -46,8 +53,7 @@ def _subject(subject: str) -> str:
     return text if len(text) <= _LONGEST_SUBJECT else f"{text[:_LONGEST_SUBJECT].rpartition(' ')[0]} …"
 
 
-def _files(versions: Versions, ties: Ties) -> Iterator[FileChange]:
-    files = versions.files
+def _files(files: BranchFiles, edits: Mapping[str, list[PlacedEdit]]) -> Iterator[FileChange]:
     moved = {counts.moved_from: path for path, counts in files.lines.items() if counts.moved_from}
     for path, blob in sorted(files.changed.items()):
         counts = files.lines.get(path, LineCounts(None, None, None))
@@ -55,43 +61,50 @@ def _files(versions: Versions, ties: Ties) -> Iterator[FileChange]:
             path=readable_name(path),
             path_digest=path_digest(path),
             blob=blob,
+            before=files.before(path),
             added=counts.added,
             removed=counts.removed,
             moved_to=readable_name(moved[path]) if path in moved else None,
-            by=list(dict.fromkeys(edit.session for edit, _ in ties.edits.get(path, ()) if edit.session)),
-            documentation=not needs_testing(path),
+            by=list(dict.fromkeys(edit.session for edit, _ in edits.get(path, ()) if edit.session)),
             uncommitted=path in files.uncommitted,
             untracked=path in files.branch_range.untracked,
         )
 
 
-def _since_base(versions: Versions) -> list[Weakening]:
-    files = versions.files
+def _since_base(files: BranchFiles) -> list[Weakening]:
     moved = {path: counts.moved_from for path, counts in files.lines.items() if counts.moved_from}
-    paths = sorted(files.changed.keys() - moved.values())
-    pairs = ((moved.get(path, path), path) for path in paths if role(path) != "documentation")
-    revisions = (_revision(old, new, versions.of_blob(files.before(old)), versions.now(new)) for old, new in pairs)
+    paths = (path for path in sorted(files.changed.keys() - moved.values()) if role(path) != "documentation")
+
+    def content(blob: str | None) -> bytes:
+        data = files.contents.require(blob, MAX_SOURCE_BYTES) if blob else ABSENT
+        return b"\0" if data is None else plain(data)
+
+    pairs = ((moved.get(path, path), path) for path in paths)
+    revisions = (_revision(old, new, content(files.before(old)), content(files.changed[new])) for old, new in pairs)
     return weakenings(filter(None, revisions))
 
 
 def _since_failures(versions: Versions, ties: Ties) -> Iterator[Weakening]:
     """A test that the branch itself added, saw fail and then blunted shows in no diff against the base."""
-    failing = []
-    for command, _, files in ties.seen:
-        names = [name for each in command.verifications if each.summary for name in each.summary.failures]
-        if names and any(role(each.path) == "test" or each.path.endswith(".rs") for each in files):
-            failing.append((names, files))
-    for names, files in failing[-_FAILURES_COMPARED:]:
+    failing: dict[frozenset[SeenFile], set[str]] = defaultdict(set)
+    for tie in ties.all:
+        runs = tie.step.verifications if isinstance(tie.step, Command) else ()
+        if names := {name for run in runs if run.summary for name in run.summary.failures}:
+            tests = (file for file in tie.differing if role(file.path) == "test" or file.path.endswith(".rs"))
+            failing[frozenset(tests)] |= names
+    for tests_seen, names in failing.items():
         known = (
-            _revision(each.path, each.path, each.content, versions.now(each.path)) for each in files if each.content
+            _revision(file.path, file.path, file.content, versions.now(file.path))
+            for file in sorted(tests_seen, key=lambda file: file.path)
+            if file.content
         )
         # A whole file that is gone again was a scratch file.
-        revisions = [each for each in known if each and each.after is not None]
-        yield from (each for each in weakenings(revisions) if any(map(each.is_test, names)))
+        revisions = [revision for revision in known if revision and revision.after is not None]
+        yield from (found for found in weakenings(revisions) if any(map(found.is_test, names)))
 
 
 def _revision(old: str, new: str, before: bytes, after: bytes) -> Revision | None:
-    if not all(is_text(each) or each == ABSENT for each in (before, after)):
+    if not all(is_text(content) or content == ABSENT for content in (before, after)):
         return None
     was, stays = before != ABSENT, after != ABSENT
     paths = readable_name(old) if was else None, readable_name(new) if stays else None

@@ -5,6 +5,7 @@ reach the collector, so no assertion, count or excerpt can hold a step of other 
 """
 
 import os
+import platform
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -22,10 +23,9 @@ from reporter.collect.branch.view import BranchView
 from reporter.collect.inputs.walk import real
 from reporter.collect.intake import Intake
 from reporter.collect.reading import read_file
-from reporter.collect.tidy import tidy
 from reporter.git.branch import BranchRange
-from reporter.git.program import Repository
 from reporter.model.change import GIT, Contribution
+from reporter.model.code import path_digest
 from reporter.model.errors import ReporterError
 from reporter.model.evidence import Records
 from reporter.model.provenance import Limit
@@ -38,8 +38,9 @@ class NothingToReport(ReporterError):  # noqa: N818 - To a hook it is no error.
 
 
 class BranchSubject(BranchView):
-    def __init__(self, branch_range: BranchRange) -> None:
+    def __init__(self, branch_range: BranchRange, *, is_named_by_the_user: bool = True) -> None:
         super().__init__(branch_range)
+        self._is_named_by_the_user = is_named_by_the_user
         self._contributions: list[Contribution] = []
 
     def read_more(self, intake: Intake, named: Collection[Path], progress: Callable[[Source], object] | None) -> None:
@@ -67,22 +68,29 @@ class BranchSubject(BranchView):
                 raise _nothing_to_report(self.branch_range)
             versions = Versions(files)
             ties = self.ties(records, versions)
-            records.code_seen += ties.records()
-            change = describe_change(versions, ties, self._contributions)
+            ties.add_to(records)
+            change = describe_change(versions, ties, self._witnesses())
             records.changes.append(change)
             # Neither is stored, but each may show the redactor a name or a secret that is bare elsewhere.
             intake.learn(self.branch_range.people())
             for path in {each.path for each in change.weakenings}:
                 for content in (versions.of_blob(files.before(path)), versions.now(path)):
                     intake.learn(content.decode(errors="replace"))
-        records.code.clear()  # What a capture saw is now in `code_seen`, without the names of other files.
+        records.code.clear()  # What a capture saw is now a snapshot, without the names of other files.
+
+    def _witnesses(self) -> list[Contribution]:
+        repository = self.branch_range.repository
+        folder = (repository.root / repository.line("rev-parse", "--git-common-dir")).resolve()
+        # The inode keeps the folder's name, which may be a person's, from being guessed.
+        clone = path_digest(f"{platform.node()} {folder} {folder.stat().st_ino}")
+        return [contribution.model_copy(update={"clone": clone}) for contribution in self._contributions]
 
     def _take_whole(self, named: Records) -> None:
         """The user vouches for what they name, wherever it ran."""
         leads = [each for each in named.sessions if not each.parent]
         captures = [each for each in named.commands if each.by == "capture"]
         for folder in (*(each.cwd for each in leads), *(each.cwd for each in captures)):
-            if folder and not self.places.of_folder(folder):
+            if folder and self._is_named_by_the_user and not self.places.of_folder(folder):
                 self.places.add_removed(Path(folder))
         for each in leads:
             name = session_name(each.runtime, each.id)
@@ -136,14 +144,3 @@ def _nothing_to_report(branch_range: BranchRange) -> NothingToReport:
         f"{name} changes nothing against `{branch_range.against}`.",
         "Switch to the branch with the work, `git add` its new files, or name an earlier commit with --against.",
     )
-
-
-def unredacted_records(
-    repository: Repository, *, commit: str | None = None, branch: str | None = None, against: str | None = None
-) -> Records:
-    """What a branch's bundle would hold, for a verdict that stays on this machine."""
-    subject, intake = BranchSubject(BranchRange.find(repository, commit, branch, against)), Intake.unredacted(())
-    subject.read_more(intake, (), None)
-    tidy(intake.records)
-    subject.complete(intake)
-    return intake.records

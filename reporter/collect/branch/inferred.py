@@ -4,20 +4,20 @@ The sessions' edits are replayed, which gives each file as they left it. What th
 or by a script, and the file's time and the commits tell whether that was after the run.
 """
 
+import hashlib
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from reporter.collect.branch.observed import SeenFile
 from reporter.collect.branch.past import BranchPast
 from reporter.collect.branch.places import HeadLog
 from reporter.collect.branch.versions import ABSENT, Versions, after_edit, is_text, plain
 from reporter.git.reflog import ReflogEntry
-from reporter.model.change import DriftKind
 from reporter.model.limits import MAX_SOURCE_BYTES
 from reporter.model.order import timestamp, when
 from reporter.model.roles import needs_testing
@@ -48,44 +48,41 @@ class Inferred:
         self._versions, self._past, self._edits = versions, past, edits
         tracked = (path for path in edits if versions.files.before(path))
         self._paths = [path for path in {*paths, *tracked} if needs_testing(path)]
-        self._left_out = [path for path in edits if not versions.files.now(path) and versions.is_imported(path)]
         self._replayed, self._on_disk = cache(self._replay), cache(_on_disk)
+        self._id_of = cache(_stand_in_for_id)
 
     def differing(self, command: Command, head: HeadLog) -> Iterator[SeenFile]:
-        yield from filter(None, (self._seen(path, command, head) for path in self._paths))
-        for path in self._left_out:
-            if path not in self._paths and self._on_disk(head.root / path).content != ABSENT:
-                yield SeenFile(path, "unshipped")
+        return filter(None, (self.seen(path, command, head) for path in self._paths))
 
-    def _seen(self, path: str, command: Command, head: HeadLog) -> SeenFile | None:
+    def seen(self, path: str, step: Step, head: HeadLog) -> SeenFile | None:
+        """Give a file as it was at a step, unless it is shipped so."""
         edits, now = self._edits.get(path, ()), self._versions.now(path)
-        done = bisect_right(edits, order(command), key=lambda each: order(each[0]))
-        committed = self._committed(path, head, when(command))
+        done = bisect_right(edits, order(step), key=lambda placed: order(placed[0]))
+        committed = self._committed(path, head, when(step))
         believed = self._believed(path, done, committed)
-        disk = self._on_disk(head.root / path) if head.covers(when(command)) else None
         if believed == now:
             return None
-        kind = "code" if believed is None else self._versions.difference(path, believed, now) or "code"
+        seen = SeenFile(path, self._id_of(believed) if believed is not None else f"after {done} edits", believed)
         if done < len(edits):
-            later = [edit for edit, _ in edits[done:]]
-            kind = "layout" if all(each.cosmetic for each in later) and believed is None else kind
-            return SeenFile(path, kind, believed, later[0].ref)
+            return seen._replace(cosmetic=believed is None and all(edit.cosmetic for edit, _ in edits[done:]))
+
+        disk = self._on_disk(head.root / path) if head.covers(when(step)) else None
         is_shipped = disk is not None and (disk.content is None or disk.content == now or not is_text(now))
-        if disk and disk.written <= timestamp(command.ended_at or command.at):
+        if disk and disk.written <= timestamp((isinstance(step, Command) and step.ended_at) or step.at):
             # It has not been written since. Unless a filter stands between the two, the run saw what is on disk.
-            return SeenFile(path, "unshipped", believed) if not is_shipped and disk.content == believed else None
+            return seen if not is_shipped and disk.content == believed else None
         if believed is None and (committed == now or (done and now == ABSENT)):
             return None
-        if disk and is_shipped and not self._git_wrote(path, head, when(command), disk.written):
-            return SeenFile(path, kind, believed)
-        found = self._by_history(path, command, head, edits[-1][0] if edits else None, believed is not None)
-        return found and SeenFile(path, kind if found == "code" or kind == "layout" else found, believed)
+        if disk and is_shipped and not self._git_wrote(path, head, when(step), disk.written):
+            return seen
+        found = self._by_history(path, step, head, edits[-1][0] if edits else None, believed is not None)
+        return found and seen._replace(unsure=found == "unsure")
 
     def _by_history(
-        self, path: str, command: Command, head: HeadLog, last: Edit | None, is_known: bool
-    ) -> DriftKind | None:
+        self, path: str, step: Step, head: HeadLog, last: Edit | None, is_known: bool
+    ) -> Literal["code", "unsure"] | None:
         """The file's time says nothing, because git has written it since, or it is not checked out."""
-        past, at, contents = self._past, when(command), self._versions.files.contents
+        past, at, contents = self._past, when(step), self._versions.files.contents
         later = (each for each in past.paths.get(path, ()) if each.authored >= at)
         if any(contents.blob(each.id, path) != self._versions.files.now(path) for each in later):
             return "code"
@@ -97,10 +94,10 @@ class Inferred:
         if commit and self._arrived_by_git(path, commit, head.entries[position:]):
             return "code"
         if last is None:
-            return "doubt"
+            return "unsure"
         if not is_known:
             return None
-        return "code" if last.session == command.session and at - when(last) < _UNATTENDED_SECONDS else "doubt"
+        return "code" if last.session == step.session and at - when(last) < _UNATTENDED_SECONDS else "unsure"
 
     def _arrived_by_git(self, path: str, commit: str, later: Sequence[ReflogEntry]) -> bool:
         """Whether a pull, a cherry-pick or a revert brought the shipped content, so that it never lay uncommitted."""
@@ -148,6 +145,10 @@ class Inferred:
             if is_near and blob(before.commit, path) != blob(entry.commit, path):
                 return True
         return False
+
+
+def _stand_in_for_id(content: bytes) -> str | None:
+    return None if content == ABSENT else hashlib.sha256(content).hexdigest()[:40]
 
 
 def _on_disk(path: Path) -> _OnDisk:

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 from reporter.model.order import timestamp
-from reporter.model.session import Command
-from reporter.storage.run_notes.notes import RunNote, line_digest
+from reporter.model.session import Command, Statement
+from reporter.storage.run_notes.notes import RunNote, line_digest, turn_digest
 
-_SLACK = 2.0
+_SLACK, _TURN_SLACK = 2.0, 30.0
 
 
 class Notes:
@@ -33,6 +33,13 @@ class Notes:
             found = found or [each for each in alike if start - _SLACK <= _taken(each) <= end + _SLACK]
         here = (each for each in found if Path(each.worktree) == root)
         return min(here, key=lambda each: abs(_taken(each) - start), default=None)
+
+    def of_turn(self, closing: Statement) -> RunNote | None:
+        """Give the note that was taken as a message ended its turn. Some agents do not tell their hooks its text."""
+        at = timestamp(closing.at)
+        alike = (note for line in {turn_digest(closing.text), turn_digest("")} for note in self._by_line.get(line, []))
+        near = (note for note in alike if note.session == closing.session and abs(_taken(note) - at) < _TURN_SLACK)
+        return min(near, key=lambda note: abs(_taken(note) - at), default=None)
 
 
 def _taken(note: RunNote) -> float:

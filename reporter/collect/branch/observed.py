@@ -4,8 +4,6 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from reporter.collect.branch.versions import Versions
-from reporter.model.base import Ref
-from reporter.model.change import DriftKind
 from reporter.model.code import CodeState, path_digest
 from reporter.model.roles import is_source, needs_testing
 from reporter.model.session import Command
@@ -15,20 +13,22 @@ _SEPARATORS = ("&&", ";", "\n", "||")
 
 
 class SeenFile(NamedTuple):
-    """A file that is not shipped as a run saw it."""
+    """A file that is not shipped as it was seen."""
 
     path: str
-    kind: DriftKind
+    blob: str | None
+    """The id of what was seen, or a stand-in for it. None if the file was absent."""
     content: bytes | None = None
-    """What the run saw, if that is known."""
-    edit: Ref | None = None
+    unsure: bool = False
+    cosmetic: bool = False
+    """Its content is not known, and all later edits were of comments or layout."""
 
 
 class NotedTree(NamedTuple):
     commit: str
     files: Mapping[str, str | None]
     """Laid over the commit."""
-    untracked: Collection[str] = ()
+    complete: bool = True
 
 
 class Observed:
@@ -37,57 +37,51 @@ class Observed:
         self._versions, self._files, self._paths = versions, versions.files, paths
 
     def trees_of(self, note: RunNote | None) -> list[NotedTree]:
-        """As the line began and as it ended. None, if git no longer has the commit."""
+        """Give the tree as the line began and as it ended, as far as git still has their commits."""
         states = (note.before, None if note.background else note.after) if note else ()
-        trees = [NotedTree(each.commit, each.files, set(each.untracked)) for each in states if each and each.commit]
-        return [each for each in trees if self._files.contents.has(each.commit)]
+        trees = [NotedTree(state.commit, state.files, state.complete) for state in states if state and state.commit]
+        return [tree for tree in trees if self._files.contents.has(tree.commit)]
 
     def tree_of(self, state: CodeState) -> list[NotedTree]:
-        """That of a capture with a file of its own, which names an untracked file only by a digest."""
+        """Give that of a capture with a file of its own, which names an untracked file only by a digest."""
         names = {path_digest(path): path for path in self._paths}
-        files = {path: each.blob for each in state.files if (path := names.get(each.path_digest, each.path))}
-        commits = (each for each in (state.commit, state.base) if each and self._files.contents.has(each))
+        files = {path: file.blob for file in state.files if (path := names.get(file.path_digest, file.path))}
+        commits = (commit for commit in (state.commit, state.base) if commit and self._files.contents.has(commit))
         return [NotedTree(commit, files) for commit in commits][:1]
 
     def differing(
         self, command: Command, trees: list[NotedTree], edited_first: Collection[str], edited_last: Collection[str]
     ) -> Iterator[SeenFile]:
-        """The two sets hold the files that the line itself is known to change before and after its run."""
-        began, ended = (self._against(tree) for tree in (trees[0], trees[-1]))
+        """The two sets hold the files that the line itself is known to change before and after its runs."""
+        began, ended = self.against(trees[0]), self.against(trees[-1])
         runs_first, runs_last = _place_on_line(command)
         for path in began.keys() | ended.keys():
             first, last = began.get(path), ended.get(path)
-            if first and last:
-                yield first
-            elif path in edited_last or (runs_first and not runs_last and path not in edited_first):
-                yield from filter(None, [first])
-            elif path in edited_first or (runs_last and not runs_first):
-                yield from filter(None, [last])
-            elif first and runs_first and first.kind == "code" and is_source(path):
-                yield first._replace(kind="doubt")  # The run itself may have written it, or someone else meanwhile.
+            if first == last or path in edited_last or (runs_first and not runs_last and path not in edited_first):
+                seen = first
+            elif path in edited_first or not runs_first or not is_source(path):  # A run may write data and settings.
+                seen = last
+            else:  # It changed while the tests ran.
+                seen = (changed := first or last) and changed._replace(unsure=True)
+            if seen:
+                yield seen
 
-    def _against(self, tree: NotedTree) -> dict[str, SeenFile]:
+    def against(self, tree: NotedTree) -> dict[str, SeenFile]:
         files, found = self._files, {}
-        for path in {*self._paths, *tree.files}:
+        for path in filter(needs_testing, {*self._paths, *tree.files}):
             seen = tree.files[path] if path in tree.files else files.contents.blob(tree.commit, path)
-            if seen == (now := files.now(path)) or not needs_testing(path):
+            if seen == (now := files.now(path)):
                 continue
-            is_new = now is None and files.contents.blob(tree.commit, path) is None
-            if is_new and path not in self._paths:
-                if self._versions.is_imported(path):
-                    found[path] = SeenFile(path, "unshipped")
-                continue
-            content = self._versions.of_blob(seen)
-            if kind := self._versions.difference(path, content, self._versions.now(path)):
-                if kind == "code" and path not in self._paths:
-                    kind = "unshipped" if is_source(path) else "doubt"
-                found[path] = SeenFile(path, kind, content)
+            is_scratch = now is None and path not in self._paths and files.contents.blob(tree.commit, path) is None
+            if not is_scratch or self._versions.is_imported(path):
+                is_known = not is_scratch and (seen is None or files.contents.has(seen))
+                found[path] = SeenFile(path, seen, self._versions.of_blob(seen) if is_known else None)
         return found
 
 
 def _place_on_line(command: Command) -> tuple[bool, bool]:
-    """Whether nothing that could write files comes before the line's runs, and whether nothing comes after them."""
+    """Tell whether nothing that could write files comes before the line's runs, and whether nothing comes after."""
     before = command.text.partition(command.verifications[0].text)[0]
     after = command.text.rpartition(command.verifications[-1].text)[2].strip()
     before = before.partition("&&")[2] if before.lstrip().startswith("cd ") else before
-    return not any(each in before for each in _SEPARATORS), not any(each in after for each in _SEPARATORS)
+    return not any(sign in before for sign in _SEPARATORS), not any(sign in after for sign in _SEPARATORS)

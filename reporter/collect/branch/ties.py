@@ -1,28 +1,34 @@
-"""Ties each run to the code that it saw: by hashes where they were noted, and else by inference."""
+"""Ties each run and each closing message to the code of its moment: by hashes where a hook noted them, else by inference."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import get_args
+from typing import NamedTuple
 
 from reporter.collect.branch.inferred import Inferred, PlacedEdit, order
 from reporter.collect.branch.notes import Notes
-from reporter.collect.branch.observed import Observed, SeenFile
+from reporter.collect.branch.observed import NotedTree, Observed, SeenFile
+from reporter.collect.branch.packages import packages_around
 from reporter.collect.branch.past import BranchPast
 from reporter.collect.branch.places import HeadLog, WorktreeMap, joined
 from reporter.collect.branch.versions import Versions
 from reporter.git.graph import diffs
 from reporter.git.working_tree import readable_name
-from reporter.model.base import Ref
-from reporter.model.change import CodeSeen, Drift, DriftKind
+from reporter.model.change import GIT
+from reporter.model.code import ChangedFile, path_digest
 from reporter.model.evidence import Records
 from reporter.model.order import when
 from reporter.model.roles import needs_testing
-from reporter.model.session import Command
+from reporter.model.session import Command, Statement
+from reporter.model.snapshot import BEHIND_NAMED, Alike, CodeSeen, Snapshot, packed
 
-_COMMANDS_TIED = 300
-_LAST_COMMANDS = 20
-_FILES_OF_THE_LAST, _FILES_OF_THE_REST = 500, 3
+
+class Tie(NamedTuple):
+    step: Command | Statement
+    observed: bool
+    commit: str | None
+    """The one that was checked out."""
+    differing: list[SeenFile]
 
 
 class Ties:
@@ -30,72 +36,136 @@ class Ties:
         self, records: Records, versions: Versions, past: BranchPast, places: WorktreeMap, notes: Notes
     ) -> None:
         self._records, self._places, self._notes = records, places, notes
-        self.edits: dict[str, list[PlacedEdit]] = defaultdict(list)
+        self._versions, self._files = versions, versions.files
+        self.edits: dict[str, list[PlacedEdit]] = {}
+        self._edited_at: dict[tuple[str, int], set[str]] = defaultdict(set)
         for edit in sorted(records.edits, key=order):
             if location := places.of_edit(edit):
-                self.edits[location.path].append((edit, location.head))
-        self.edits = dict(self.edits)
-        paths = {*versions.files.changed, *past.paths}
-        self._paths, self._files = paths, versions.files
-        self._observed, self._inferred = Observed(versions, paths), Inferred(versions, past, paths, self.edits)
-        self._commits: dict[tuple[Ref, int], str | None] = {}
-        self._states = {each.ref.source: each for each in records.code if each.when == "run"}
+                edit.path_digest = path_digest(location.path)
+                self.edits.setdefault(location.path, []).append((edit, location.head))
+                self._edited_at[edit.ref.source, edit.step].add(location.path)
+        self._paths = {*versions.files.changed, *past.paths}
+        self._observed = Observed(versions, self._paths)
+        self._inferred = Inferred(versions, past, self._paths, self.edits)
+        self._states = {state.ref.source: state for state in records.code if state.when == "run"}
 
     @cached_property
-    def seen(self) -> list[tuple[Command, bool, list[SeenFile]]]:
-        """The last commands that ran something in the repository, whether each was observed, and what has changed."""
-        commands = sorted((each for each in self._records.commands if each.verifications), key=order)
-        located = ((each, self._places.of_command(each)) for each in commands[-_COMMANDS_TIED:])
-        return [(command, *self._tie(command, location.head)) for command, location in located if location]
+    def all(self) -> list[Tie]:
+        """Those of the commands that ran something in the repository, and of the turns whose end was noted."""
+        runs = (self._of_command(command) for command in self._records.commands if command.verifications)
+        closings = (self._of_closing(said) for said in self._records.statements if said.ends_turn)
+        return sorted(filter(None, (*runs, *closings)), key=lambda tie: order(tie.step))
 
-    def records(self) -> Iterator[CodeSeen]:
-        for index, (command, observed, files) in enumerate(self.seen):
-            most = _FILES_OF_THE_LAST if len(self.seen) - index <= _LAST_COMMANDS else _FILES_OF_THE_REST
-            folders = (self._places.of_folder(joined(command.cwd, each.directory)) for each in command.verifications)
-            yield CodeSeen(
-                ref=command.ref,
-                step=command.step,
-                observed=observed,
-                folders=[each.path if each else "." for each in folders],
-                drift=[Drift(path=readable_name(each.path), kind=each.kind, edit=each.edit) for each in files[:most]],
-                unlisted=len(files[most:]),
-                base_moved=self._commits.get((command.ref, command.step)) not in self._on_this_base,
-            )
+    def add_to(self, records: Records) -> None:
+        stored = list(map(self._record, self.all))
+        records.snapshots += packed(zip(stored, map(self._snapshot, self.all), strict=True))
+        records.alike += self._alike()
+        asked = {
+            joined(folder, path)
+            for tie, record in zip(self.all, stored, strict=True)
+            if isinstance(tie.step, Command)
+            for run, folder in zip(tie.step.verifications, record.folders, strict=True)
+            for path in run.paths or [""]
+        }
+        records.packages += packages_around(self._files, {*self._paths, *asked})
 
-    def _tie(self, command: Command, head: HeadLog) -> tuple[bool, list[SeenFile]]:
+    def _of_command(self, command: Command) -> Tie | None:
+        is_remote = command.verifications[-1].remote
+        if not (location := self._places.of_folder(command.cwd) if is_remote else self._places.of_command(command)):
+            return None
+        head = location.head
         trees = self._observed.trees_of(self._notes.of(command, head.root))
         if not trees and command.by == "capture" and (state := self._states.get(command.ref.source)):
-            trees = self._observed.tree_of(state)
-        commit = trees[0].commit if trees else head.commit_at(head.position(when(command), command.branch))
-        self._commits[command.ref, command.step] = commit
-        if trees:
-            first, last = (self._edited_by(command, step) for step in (command.step, command.end_step))
-            files = [self._with_edit(each, command) for each in self._observed.differing(command, trees, first, last)]
-        else:
-            files = list(self._inferred.differing(command, head))
-        return bool(trees), sorted(files, key=lambda each: (get_args(DriftKind).index(each.kind), each.path))
+            if not (trees := self._observed.tree_of(state)):
+                return None  # It was made in another project.
+        if not trees:
+            commit = head.commit_at(head.position(when(command), command.branch))
+            return Tie(command, False, commit, [*self._inferred.differing(command, head), *self._unshipped])
+        first, last = (self._edited_at.get((command.ref.source, at), ()) for at in (command.step, command.end_step))
+        return self._completed(command, head, trees[0], self._observed.differing(command, trees, first, last))
+
+    def _of_closing(self, closing: Statement) -> Tie | None:
+        note = self._notes.of_turn(closing)
+        location = note and self._places.of_folder(note.worktree)
+        if not location or not (trees := self._observed.trees_of(note)):
+            return None
+        return self._completed(closing, location.head, trees[0], iter(self._observed.against(trees[0]).values()))
+
+    def _completed(self, step: Command | Statement, head: HeadLog, tree: NotedTree, files: Iterator[SeenFile]) -> Tie:
+        """Infer what a note does not show: untracked files past its limit, and content that git has since pruned."""
+        differing = list(self._unshipped)
+        for file in files:
+            if file.blob is None and not tree.complete and file.path not in tree.files:
+                differing += filter(None, [self._inferred.seen(file.path, step, head)])
+            elif file.content is None and (inferred := self._inferred.seen(file.path, step, head)):
+                differing.append(file._replace(content=inferred.content, cosmetic=inferred.cosmetic))
+            else:
+                differing.append(file)
+        return Tie(step, True, tree.commit, differing)
 
     @cached_property
-    def _on_this_base(self) -> set[str]:
-        """Those of the commits that ran in which all the code that the branch never touched is as it is shipped."""
-        commits = [each for each in set(self._commits.values()) if each and self._files.contents.has(each)]
+    def _unshipped(self) -> list[SeenFile]:
+        """The modules that the change imports and does not ship. No note has those that git ignores."""
+        written = (path for path, edits in self.edits.items() if (edits[-1][1].root / path).is_file())
+        found = [*filter(self._versions.is_imported, written), *self._versions.ignored_imports()]
+        return [SeenFile(path, "not shipped") for path in sorted(set(found)) if not self._files.now(path)]
+
+    def _record(self, tie: Tie) -> CodeSeen:
+        step = tie.step
+        runs = step.verifications if isinstance(step, Command) else ()
+        cwd = step.cwd if isinstance(step, Command) else None
+        places = (self._places.of_folder(joined(cwd, "" if run.remote else run.directory)) for run in runs)
+        folders = [place.path if place else "." for place in places]
+        base = self._files.branch_range.base
+        return CodeSeen(ref=step.ref, step=step.step, base=base, observed=tie.observed, folders=folders)
+
+    def _snapshot(self, tie: Tie) -> Snapshot:
+        files = dict(self._shipped)
+        for file in tie.differing:
+            digest = path_digest(file.path)
+            if not file.unsure and self._is_as_on_base(file):
+                files.pop(digest, None)
+            elif digest in files or not self._versions.are_alike(file.path, file.blob, self._files.now(file.path)):
+                name = readable_name(file.path)
+                files[digest] = ChangedFile(path_digest=digest, path=name, blob=file.blob, unsure=file.unsure)
+        return Snapshot(self._files.branch_range.base, files, self._behind.get(tie.commit, []))
+
+    def _is_as_on_base(self, file: SeenFile) -> bool:
+        before = self._files.before(file.path)
+        return file.blob == before or file.content == self._versions.of_blob(before)
+
+    @cached_property
+    def _shipped(self) -> dict[str, ChangedFile]:
+        """An untracked file that nothing imports may never be committed, so it goes without its name."""
+        scratch = {path for path in self._files.branch_range.untracked if not self._versions.is_imported(path)}
+        return {
+            path_digest(path): ChangedFile(
+                path_digest=path_digest(path), path=None if path in scratch else readable_name(path), blob=blob
+            )
+            for path, blob in self._files.changed.items()
+            if needs_testing(path)
+        }
+
+    @cached_property
+    def _behind(self) -> dict[str | None, list[str]]:
+        """For each commit that ran, some files that the branch never touched and that are not shipped as it has them."""
         branch_range = self._files.branch_range
-        since = zip(
-            commits, diffs(branch_range.repository, [(each, branch_range.tip) for each in commits]), strict=True
-        )
-        return {commit for commit, diff in since if not any(map(needs_testing, diff.keys() - self._paths))}
-
-    def _edited_by(self, command: Command, step: int) -> set[str]:
-        return self._edited_at.get((command.ref.source, step), set())
-
-    @cached_property
-    def _edited_at(self) -> dict[tuple[str, int], set[str]]:
-        found = defaultdict(set)
-        for path, edits in self.edits.items():
-            for edit, _ in edits:
-                found[edit.ref.source, edit.step].add(path)
+        commits = [commit for commit in {tie.commit for tie in self.all} if commit and self._files.contents.has(commit)]
+        since = diffs(branch_range.repository, [(commit, branch_range.tip) for commit in commits])
+        found: dict[str | None, list[str]] = {}
+        for commit, diff in zip(commits, since, strict=True):
+            paths = sorted(filter(needs_testing, diff.keys() - self._paths))
+            if not all(self._versions.are_alike(path, *diff[path]) for path in paths):
+                found[commit] = list(map(readable_name, paths[:BEHIND_NAMED]))
         return found
 
-    def _with_edit(self, file: SeenFile, command: Command) -> SeenFile:
-        later = (edit.ref for edit, _ in self.edits.get(file.path, ()) if order(edit) > order(command))
-        return file._replace(edit=next(later, None))
+    def _alike(self) -> Iterator[Alike]:
+        groups: dict[tuple[str, str | None], set[str | None]] = defaultdict(set)
+        for file in {file for tie in self.all for file in tie.differing}:
+            path, final = file.path, self._files.now(file.path)
+            final_shape = self._versions.shape(path, self._versions.now(path))
+            groups[path, final_shape].add(final)
+            shape = final_shape if file.cosmetic else self._versions.shape(path, file.content)
+            groups[path, shape].add(self._files.before(path) if self._is_as_on_base(file) else file.blob)
+        alike = (sorted(filter(None, blobs)) for (_, shape), blobs in groups.items() if shape)
+        return (Alike(ref=GIT, blobs=blobs) for blobs in sorted(alike) if len(blobs) > 1)

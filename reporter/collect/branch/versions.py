@@ -6,7 +6,6 @@ from pathlib import PurePosixPath
 
 from reporter.facts.diff.digest import code_digest
 from reporter.git.branch import BranchFiles
-from reporter.model.change import DriftKind
 from reporter.model.limits import MAX_SOURCE_BYTES
 from reporter.model.roles import is_source
 from reporter.model.session import Edit
@@ -18,6 +17,10 @@ _IMPORT = re.compile(
     rb"^(?:import|from|(?:pub )?mod|#include|require_relative) .{1,200}|require\(.{1,200}", re.MULTILINE
 )
 _IMPORTED_NAMES = re.compile(r"(?<=\w) import .*|^import .* from ")
+_GENERATED = re.compile(
+    r"(?:^|/)(?:dist|build|out|target|vendor|node_modules|\.\w[\w-]*)/|gen(?:erated)?\b|version|pb2?\b"
+)
+"""What a build writes is ignored on purpose, and is there again wherever the project is built."""
 _NAMED_BY_THEIR_FOLDER = ("__init__", "index", "mod")
 
 
@@ -35,11 +38,24 @@ class Versions:
     def in_commit(self, commit: str, path: str) -> bytes:
         return self.of_blob(self.files.contents.blob(commit, path))
 
-    def difference(self, path: str, first: bytes, second: bytes) -> DriftKind | None:
-        if first == second:
-            return None
-        digest = is_text(first) and is_text(second) and self._digest(path, first)
-        return "layout" if digest and digest == self._digest(path, second) else "code"
+    def shape(self, path: str, content: bytes | None) -> str | None:
+        """Give what is equal for two versions that differ only in comments and layout, if a parse can tell."""
+        return self._digest(path, content) if content is not None and is_text(content) else None
+
+    def are_alike(self, path: str, first: str | None, second: str | None) -> bool:
+        shape = first and second and self.shape(path, self.of_blob(first))
+        return bool(shape) and shape == self.shape(path, self.of_blob(second))
+
+    def ignored_imports(self) -> list[str]:
+        """List the source files that git ignores, and that the change begins to import."""
+        if not self._new_imports:
+            return []
+        repository = self.files.branch_range.repository
+        words = {word for _, line in self._new_imports for word in line}
+        ignored = ("ls-files", "--others", "--ignored", "--exclude-standard")
+        named = [name for name in repository.fields(*ignored, "--directory") if PurePosixPath(name).stem in words]
+        named = [f":(literal){name}" for name in named if not _GENERATED.search(name)]
+        return list(filter(self.is_imported, repository.fields(*ignored, "--", *named))) if named else []
 
     def is_imported(self, path: str) -> bool:
         """Whether the change begins to import a source file that it does not ship."""
@@ -54,7 +70,8 @@ class Versions:
 
     @cached_property
     def _shipped_names(self) -> set[str]:
-        return {PurePosixPath(path).stem for path, blob in self.files.changed.items() if blob}
+        tracked = self.files.changed.keys() - self.files.branch_range.untracked
+        return {PurePosixPath(path).stem for path in tracked if self.files.changed[path]}
 
     @cached_property
     def _new_imports(self) -> list[tuple[PurePosixPath, set[str]]]:

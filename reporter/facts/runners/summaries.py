@@ -9,7 +9,7 @@ from typing import NamedTuple
 from reporter.facts.runners.formats import RUNNERS
 from reporter.facts.runners.output import line_pattern, quote, without_labels
 from reporter.facts.runners.runner import Runner
-from reporter.model.verification import MAX_FAILURES, TestSummary
+from reporter.model.verification import TestSummary
 
 _MAX_PARTS = 50
 _CUES = ("pass", "fail", "ok ", "ok\t", "FAIL", "OK", "Pass", "Fail", "DONE", "Tests:")
@@ -55,8 +55,8 @@ def add_up(summaries: list[TestSummary]) -> TestSummary:
         errors=sum(each.errors for each in summaries),
         skipped=sum(each.skipped for each in summaries),
         counted=all(each.counted for each in summaries),
-        failures=list(dict.fromkeys(name for each in summaries for name in each.failures))[:MAX_FAILURES],
-        failed_in=_few([place for each in summaries for place in each.failed_in]),
+        failures=list(dict.fromkeys(name for each in summaries for name in each.failures)),
+        failed_in=list(dict.fromkeys(place for summary in summaries for place in summary.failed_in)),
         line=telling.line,
         runner=telling.runner,
         parts=_parts(summaries),
@@ -83,11 +83,6 @@ def as_cut(summary: TestSummary, text: str, *, end_lost: bool) -> TestSummary | 
     if end_lost and runner.adds and not summary.broken:
         return None
     return runner.when_cut(summary, text) if runner.when_cut else summary
-
-
-def _few(places: list[str]) -> list[str]:
-    distinct = list(dict.fromkeys(places))
-    return distinct if len(distinct) <= MAX_FAILURES else []
 
 
 def _parts(summaries: list[TestSummary]) -> list[int]:
@@ -137,7 +132,7 @@ def _summarise(runner: Runner, match: re.Match[str], text: str, start: int, end:
         errors=errors,
         skipped=skipped,
         counted=runner.counted,
-        failures=named(runner.failure)[:MAX_FAILURES],
+        failures=named(runner.failure),
         failed_in=_few(named(runner.failed_in)),
         line=quote(_as_one_line(runner, printed)),
         runner=runner.name,

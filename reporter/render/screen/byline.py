@@ -21,7 +21,7 @@ def byline(bundle: Bundle, case: Case) -> list[str]:
     facts = (
         *_who(case),
         _time_at_work(case.records),
-        *_expense(case.records, bundle.content.format),
+        *_expense(case.records),
         task and f"task {quote(task)}",
         declared.release and f"release {quote(declared.release)}",
         declared.supersedes and f"supersedes {quote(declared.supersedes)}",
@@ -75,12 +75,12 @@ def usages(records: Records) -> list[Usage | None]:
     return [each.usage for each in records.sessions] + [each.usage for each in alone]
 
 
-def _expense(records: Records, stored_format: int) -> Iterator[str]:
+def _expense(records: Records) -> Iterator[str]:
     known = [each for each in usages(records) if each]
     fresh = sum((e.input_tokens or 0) + (e.cache_write_tokens or 0) + (e.output_tokens or 0) for e in known)
     cached = sum(each.cache_read_tokens or 0 for each in known)
     total = sum(each.total_tokens or 0 for each in known)
-    if not cached and (total > fresh or (fresh and stored_format == 1)):
+    if not cached and total > fresh:
         yield f"{rounded(max(total, fresh))} tokens, with any cache"
     elif fresh:
         yield f"{rounded(fresh)} tokens" + (f", and {rounded(cached)} read from cache" if cached else "")

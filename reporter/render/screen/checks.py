@@ -8,7 +8,9 @@ from reporter.checks.captures import captured
 from reporter.checks.case import Case
 from reporter.checks.grouping import grouped
 from reporter.checks.rule import Finding, plural, quote
-from reporter.checks.runs.standing import CheckRow, check_rows, telling_run
+from reporter.checks.runs.drift import is_fresh
+from reporter.checks.runs.rows import CheckRow, check_rows
+from reporter.checks.runs.standing import standing
 from reporter.checks.verdict import Verdict
 from reporter.checks.workers.envelopes import signal_of
 from reporter.checks.workers.shapes import shape_of
@@ -18,7 +20,7 @@ from reporter.model.base import Ref
 from reporter.model.order import timestamp
 from reporter.render import describe
 from reporter.render.escape import one_line
-from reporter.render.last_runs import age_of, failed_commands, failing_rows, name_of, result_of_run, wider_before
+from reporter.render.last_runs import age_of, failed_commands, failing_rows, name_of, result_of_run
 from reporter.render.wording import from_the_project, totals
 
 _MARK_OF = {"passed": "pass", "failed": "fail", "empty": "warning"}
@@ -68,13 +70,13 @@ def _doubted(check: LastCheck, finding: Finding) -> LastCheck:
 
 def _chosen(case: Case) -> list[CheckRow]:
     """What fails, what the headline names, and each tool's widest run of the newest code. Others as room allows."""
-    rows, telling = check_rows(case), telling_run(case)
-    wider = telling and wider_before(case, telling)
-    named = [row for row in rows if telling in row.runs or row.last is wider]
-    standing = [row for row in rows if row.last.result != "failed"]
-    by_tool = grouped(standing, lambda row: (row.last.verification.kind, row.last.verification.tool))
+    rows, found = check_rows(case), standing(case)
+    telling = {found.telling_run, *found.disputed.values(), *(stale.run for stale in found.stale)}
+    named = [row for row in rows if not telling.isdisjoint(row.runs)]
+    unbroken = [row for row in rows if row.last.result != "failed"]
+    by_tool = grouped(unbroken, lambda row: (row.last.verification.kind, row.last.verification.tool))
     best = [
-        min(alike, key=lambda row: (row not in named, row.last.result != "passed", bool(row.change_since)))
+        min(alike, key=lambda row: (row not in named, row.last.result != "passed", not is_fresh(case, row.last)))
         for alike in by_tool.values()
     ]
     failing = failing_rows(case)[:_FAILING_ROWS]

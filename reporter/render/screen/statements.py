@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from reporter.checks.branch.freshness import code_seen
+from reporter.checks.claims.judged import Judged, judged_claims
+from reporter.checks.claims.judgement import Standing
 from reporter.checks.grouping import grouped
 from reporter.checks.rule import Finding, cut
-from reporter.checks.statements.judged import Judged, judged_claims
-from reporter.checks.statements.judgement import Standing
 from reporter.checks.verdict import Verdict
 from reporter.model.base import Ref
 from reporter.render.last_runs import age_of, name_of, result_of_run
@@ -18,6 +17,7 @@ _WORST_FIRST = ("error", "warning", "waived", "pass", "unknown")
 _MARKS: dict[Standing, str] = {"backed": "pass", "unverifiable": "unknown"}
 _SENTENCE, _EVIDENCE = 130, 220
 _JOINED = 3
+_UNTRUE = ("refuted", "disputed")
 _AGAINST_A_PASS = {"test.weakened", "test.shrunk"}
 
 
@@ -45,19 +45,16 @@ def _rows(verdict: Verdict) -> Iterator[StatementRow]:
         judgement, run = judged.judgement, judged.judgement.run
         standing, evidence = judgement.standing, judgement.why
         number, finding = _finding_on(judged, verdict.findings)
-        if run and standing in {"backed", "stale"}:
-            # Where the content of the code is known, it outweighs what the order of the steps suggests.
-            if code_seen(case, run):
-                standing = "stale" if age_of(case, run).kind == "older" else "backed"
-            if standing == "stale" or judgement.staleness or evidence == f"{run.name} {run.ending}":
-                evidence = f"{name_of(case, run)}: {result_of_run(run)}" + ", before a later edit" * (
-                    standing == "stale"
-                )
+        is_older = run is not None and age_of(case, run).kind == "older"
+        if run and standing in {"backed", "stale"} and (judgement.staleness or evidence == f"{run.name} {run.ending}"):
+            evidence = f"{name_of(case, run)}: {result_of_run(run)}" + ", before a later edit" * is_older
         if standing == "backed" and finding and finding.rule in _AGAINST_A_PASS:
             standing, evidence = "disputed", f"{evidence}, but a finding doubts it"
-        if case.records.change and standing not in _MARKS and not finding:
-            continue  # Later work on the branch overtook it.
         mark = _MARKS.get(standing) or (finding.standing if finding else "warning")
+        if judged.mended:
+            evidence, mark = f"{evidence}. A later run passed", "warning" if standing in _UNTRUE else "unknown"
+        elif standing == "backed" and is_older:  # It was true when it was said, and is no tick for this code.
+            mark = "unknown"
         yield StatementRow(
             plain_words(judged.claim.sentence, _SENTENCE).rstrip(".:"),
             cut(from_the_project(evidence[0].upper() + evidence[1:], case.records), _EVIDENCE),

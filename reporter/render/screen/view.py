@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Generic, Self, TypeVar
 
-from reporter.checks.repository.surroundings import REPO_STALE
-from reporter.checks.repository.witness import deciding_state
+from reporter.checks.change.surroundings import REPO_STALE
+from reporter.checks.change.witness import deciding_state
 from reporter.checks.rule import cut, plural, quote
 from reporter.checks.verdict import Verdict
 from reporter.model.config import CONFIG_FILE
@@ -83,8 +83,9 @@ class FirstScreen:
         number = verdict.findings.index(top.finding) + 1 if top.finding else None
         statements = Rows.first(_STATEMENTS, statement_rows(verdict))
         told = {number, *(each.finding for each in statements.shown if _tells_all(each, verdict))}
-        # After a later change they are no longer the branch's files.
-        files = [] if any(each.rule == REPO_STALE.id for each in verdict.findings) else changed_files(case)
+        # After a later change, a committed bundle's files are no longer the branch's.
+        is_outdated = page.bundle.folder and any(finding.rule == REPO_STALE.id for finding in verdict.findings)
+        files = [] if is_outdated else changed_files(case)
         has_story = bool(page.bundle.declarations.notes)
         return cls(
             title=one_line(wording.title(page.bundle), _TITLE),

@@ -42,6 +42,11 @@ def line_digest(text: str) -> str:
     return f"{zlib.crc32(text.encode(errors='surrogatepass')):08x}"
 
 
+def turn_digest(closing: str) -> str:
+    """Stands in a note for the end of a turn. A long message is stored in part, so only its start counts."""
+    return line_digest(f"\0{closing.strip()[:200]}")
+
+
 def write_note(worktree: Worktree, note: RunNote) -> None:
     """The start and the end of a line may be written apart."""
     states = {name: state._asdict() for name in ("before", "after") if (state := getattr(note, name))}

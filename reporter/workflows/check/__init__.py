@@ -11,7 +11,7 @@ from reporter.render.results import Result
 from reporter.workflows.check.bundle_check import Terms, jobs_for
 from reporter.workflows.check.everything import all_evidence
 from reporter.workflows.check.parallel import check_all
-from reporter.workflows.check.settings import Settings
+from reporter.workflows.check.settings import ConfigFiles
 
 
 @contextmanager
@@ -39,7 +39,7 @@ def check_bundles(
 
             yield check_release(release, paths, terms, config, stack, show, note)
             return
-        settings, bundles = Settings(config), stack.enter_context(all_evidence(paths, note))
+        settings, bundles = ConfigFiles(config), stack.enter_context(all_evidence(paths, note))
         if any(each.stored for each in bundles):
             from reporter.workflows.release.survey import HistorySurvey
 

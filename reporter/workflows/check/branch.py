@@ -5,22 +5,25 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from reporter.checks.branch.weakened import weakened_findings
-from reporter.checks.repository import trailers
-from reporter.checks.repository.branch import missing, stale
-from reporter.checks.repository.surroundings import REPO_MISSING
-from reporter.checks.rule import Finding, Observation
-from reporter.git import history
+from reporter.checks.change import trailers
+from reporter.checks.change.committed import BranchReview
+from reporter.checks.change.surroundings import REPO_MISSING, missing, outdated
+from reporter.checks.change.weakened import weakened_findings
+from reporter.checks.rule import Finding, Passed
 from reporter.git.base import Base
 from reporter.git.store import Store
+from reporter.model.change import BranchChange
+from reporter.model.code import path_digest
 from reporter.model.roles import needs_testing
+from reporter.model.snapshot import Snapshot, Target
 from reporter.model.weakening import Weakening
 from reporter.render.results import Result
 from reporter.workflows.check.bundle_check import Job, Terms, in_folder
 from reporter.workflows.check.committed import Committed, default_folders
-from reporter.workflows.check.settings import Settings, configs_of
-from reporter.workflows.check.stored import StoredEvidence, StoredSearch
-from reporter.workflows.check.weakenings import weakenings_of
+from reporter.workflows.check.gate import Gate
+from reporter.workflows.check.settings import ConfigFiles, configs_of
+from reporter.workflows.check.stored import Candidate, StoredEvidence, StoredSearch, as_one
+from reporter.workflows.check.target import branch_target, redacted
 
 
 @dataclass(frozen=True)
@@ -39,63 +42,81 @@ def plan_branch(
     note: Callable[[str], None],
 ) -> BranchPlan:
     """With no paths, the stored evidence counts beside what is committed in the usual folder."""
+    # 1. Find the evidence. Beside a committed bundle, stored evidence counts only if it is work on this very code.
     base = Base.find(paths[0] if paths else Path(), against)
-    root, settings = base.repository.root, Settings(config, base)
-    # The paths given count beside a bundle's own folder, since its author chooses that folder.
-    given = [settings.at(path) for path in paths or (Path(), root, *default_folders(root))]
-    committed = Committed.find(paths or default_folders(root), base, settings, given)
+    root, settings = base.repository.root, ConfigFiles(config, base)
+    committed = Committed.find(paths or default_folders(root), base, settings)
     store = None if paths else Store(base.repository)
-    stored = StoredSearch(store, base, stack, note, committed.branch.required).run() if store else StoredEvidence()
-    has_work = any(each.change.contributions for each in stored.counted)
-    if stored.present and committed.is_tied and (stored.present.moved or not has_work):
+    stored = StoredSearch(store, base, stack, note).run() if store else StoredEvidence()
+    if committed.states and not (stored.is_current and any(found.change.contributions for found in stored.counted)):
         stored = StoredEvidence(unsound=stored.unsound)
-    is_vouched = bool(stored.present or stored.unsound)
 
-    configs = configs_of([*given, *committed.settings.values()])
-    waivers = _waivers(base, [pattern for each in configs for pattern in each.unwaivable], note)
-    code = [path for path in committed.review.diff if needs_testing(path)]
-    known = [*committed.weakenings, *(stored.present.change.weakenings if stored.present else ())]
-    loose: list[Observation] = list(weakened_findings(_unrecorded(weakenings_of(base, note), known)))
+    # 2. Read the target and the gate. The paths given count beside a bundle's own folder, which its author chooses.
+    target = branch_target(base, [*(found.change for found in stored.counted), *committed.states])
+    given = [settings.at(path) for path in paths or (Path(), root, *default_folders(root))]
+    gate = Gate.of_branch(base, "HEAD", [*given, *committed.settings.values()], base.changed, note)
+    review = BranchReview(target, base.before, gate.required, committed.folders, list(committed.witnesses.values()))
+    code, required = list(filter(needs_testing, review.diff)), [path for path in review.diff if path in gate.required]
+    gate = replace(gate, required=required)
 
-    if stored.present and not has_work and committed.required:
-        loose.append(missing(committed.required, "evidence", "its report holds no session and no captured run"))
-
-    jobs = [Job(each, terms, configs) for each in stored.unsound]
-    if stored.present and stored.file:
-        observed = (stale(stored.present.change.state, stored.present.moved), *loose)
+    # 3. Give each bundle its job.
+    jobs = [Job(file, terms, gate) for file in stored.unsound]
+    if stored.counted:
         own_terms = replace(terms, require_pass=terms.require_pass and bool(code))
-        jobs, loose = [Job(stored.file, own_terms, configs, observed, waivers), *jobs], []
+        jobs.insert(0, _stored_job(stored.counted, target, own_terms, gate, stack))
+    is_vouched = bool(jobs)
     for file, setting in committed.settings.items():
-        kept = (each for each in committed.observed(file) if not is_vouched or each.rule != REPO_MISSING.id)
-        inherited = file not in committed.witnesses
-        jobs.append(Job(in_folder(file), terms, configs_of([*given, setting]), tuple(kept), waivers, inherited))
-    if not is_vouched and not committed.witnesses:
-        loose += _absence(committed.required, code if terms.require_pass else [], store)
-        if code and store and not store.copies and not committed.required and not terms.require_pass:
-            note("This clone holds no stored evidence. If some was pushed, run `reporter fetch` first.")
+        is_new = file in committed.witnesses
+        observed = review.of_bundle(list(committed.witnesses).index(file)) if is_new else ()
+        kept = (seen for seen in observed if not (is_vouched and _is_about(seen, REPO_MISSING.id)))
+        own_gate = replace(gate, configs=configs_of([*given, setting]), committed=is_new)
+        jobs.append(Job(in_folder(file), terms, own_gate, tuple(kept)))
 
-    findings = trailers.waived((each for each in loose if isinstance(each, Finding)), waivers)
-    fails = any(not each.waived and (terms.strict or each.severity == "error") for each in findings)
-    file = next((each.file for each in given if each), paths[0] if paths else root)
+    # 4. Tell what no bundle does.
+    known = [weakening for witness in committed.witnesses.values() for weakening in witness.weakenings]
+    loose = [] if stored.counted else list(weakened_findings(_unrecorded(target, known)))
+    if not is_vouched and not committed.witnesses:
+        loose += _absence(required, code, terms, store, note)
+    findings = trailers.waived(loose, gate.waivers)
+    fails = any(not finding.waived and (terms.strict or finding.severity == "error") for finding in findings)
+    file = next((found.file for found in given if found), paths[0] if paths else root)
     return BranchPlan(jobs, [Result(name="This branch", file=file, findings=findings, fails=fails)] if findings else [])
 
 
-def _waivers(base: Base, unwaivable: list[str], note: Callable[[str], None]) -> dict[str, str]:
-    written = history.waiver_trailers(base.repository, base.merge_base, "HEAD")
-    for refusal in trailers.refusals(written, unwaivable):
-        note(refusal)
-    return trailers.granted(written, unwaivable)
+def _stored_job(counted: list[Candidate], target: Target, terms: Terms, gate: Gate, stack: ExitStack) -> Job:
+    target = redacted(target, (config.redact for config in gate.configs if config.redact), terms.on_compile)
+    required = set(map(path_digest, gate.required))
+    asked_for = [
+        difference.path
+        for difference in target.compare(Snapshot.of(counted[0].change))
+        if difference.path and difference.kind != "layout"
+        if difference.digest in required or (terms.require_pass and needs_testing(difference.path))
+    ]
+    observed = (outdated(counted[0].change, asked_for),)
+    if len(counted) == 1:
+        return Job(counted[0].file, terms, gate, observed, target)
+    file = as_one([found.file for found in counted], [found.bundle for found in counted], target, stack)
+    return Job(file, terms, gate, observed)
 
 
-def _unrecorded(found: Iterable[Weakening], recorded: Iterable[Weakening]) -> list[Weakening]:
+def _is_about(observed: object, rule: str) -> bool:
+    return isinstance(observed, Finding | Passed) and observed.rule == rule
+
+
+def _unrecorded(target: Target, recorded: Iterable[Weakening]) -> list[Weakening]:
     """A bundle's own rule reports what the bundle records, and knows more: whether the test was failing."""
-    known = {(each.kind, each.path, each.title, each.what) for each in recorded}
-    return [each for each in found if (each.kind, each.path, each.title, each.what) not in known]
+    assert isinstance(target.code, BranchChange)
+    known = {(found.kind, found.path, found.title, found.what) for found in recorded}
+    return [found for found in target.code.weakenings if (found.kind, found.path, found.title, found.what) not in known]
 
 
-def _absence(required: list[str], to_pass: list[str], store: Store | None) -> Iterator[Observation]:
+def _absence(
+    required: list[str], code: list[str], terms: Terms, store: Store | None, note: Callable[[str], None]
+) -> Iterator[Finding]:
     lack = "no stored evidence is about it" if store else "it brings no new bundle"
-    if store and not store.copies:
+    if is_unfetched := bool(store and not store.copies):
         lack = "this clone holds no stored evidence: if some was pushed, run `reporter fetch` first"
-    if required or to_pass:
-        yield missing(required or to_pass, "evidence" if required else "a pass", lack)
+    if required or (code and terms.require_pass):
+        yield missing(required or code, "evidence" if required else "a pass", lack)
+    elif code and is_unfetched:
+        note("This clone holds no stored evidence. If some was pushed, run `reporter fetch` first.")

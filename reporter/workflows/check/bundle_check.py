@@ -1,20 +1,19 @@
 """Checks one stored bundle in its surroundings. All that it takes and gives can pass between processes."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
-from reporter.checks.engine import Assessment, assess
-from reporter.checks.repository.surroundings import compare_report, incomparable_report
-from reporter.checks.repository.trailers import not_waivable_inside, with_waivers
-from reporter.checks.rule import Observation, from_settings
+from reporter.checks.case import Outcome, Signal
+from reporter.checks.change.joining import aimed_at
+from reporter.checks.change.surroundings import compare_report, incomparable_report
+from reporter.checks.judge import Assessment, assess
+from reporter.checks.rule import Observation
 from reporter.checks.verdict import Verdict
-from reporter.checks.workers.policy import policy_observations
 from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, Bundle
-from reporter.model.config import RepoConfig
-from reporter.model.declarations import DEFAULT_CLOCK_TOLERANCE
 from reporter.model.errors import ReporterError, describe
+from reporter.model.snapshot import Target
 from reporter.model.version import TOOL_VERSION
 from reporter.render.brief import Brief
 from reporter.render.report import render_report
@@ -23,9 +22,9 @@ from reporter.render.summary import summarise
 from reporter.render.terminal import verdict_text
 from reporter.render.verdict_json import verdict_json
 from reporter.storage.located import BundleFile
+from reporter.workflows.check.gate import Gate
 from reporter.workflows.check.images import image_observations
-from reporter.workflows.check.settings import Settings, configs_of
-from reporter.workflows.check.team_rules import team_rule_observations
+from reporter.workflows.check.settings import ConfigFiles, configs_of
 
 
 @dataclass(frozen=True)
@@ -36,8 +35,6 @@ class Terms:
     require_pass: bool = False
     latest_rules: bool = False
     leaks: bool = False
-    under_review: bool = False
-    """The bundle's author is not trusted to choose the ruleset or the clock tolerance."""
     colour: bool = False
     verbose: bool = False
     briefs: bool = False
@@ -51,19 +48,20 @@ class Terms:
 class Job:
     bundle: BundleFile
     terms: Terms
-    configs: tuple[RepoConfig, ...] = ()
-    observed: tuple[Observation, ...] = ()
+    gate: Gate = field(default_factory=Gate)
+    observed: tuple[Observation | Signal[Outcome], ...] = ()
     """What is known of it from the branch."""
-    waivers: Mapping[str, str] = field(default_factory=dict)
-    """The reason for each rule that the branch's commits waive."""
-    inherited: bool = False
-    """The base has its evidence already, and the branch only amends or moves it."""
+    target: Target | None = None
+    """The code to judge it on, if not its own."""
 
 
-def jobs_for(bundles: Iterable[BundleFile], terms: Terms, settings: Settings, start: Path = Path()) -> list[Job]:
+def jobs_for(bundles: Iterable[BundleFile], terms: Terms, settings: ConfigFiles, start: Path = Path()) -> list[Job]:
     """Each under the reporter.yaml that is nearest to it, or for a stored one to `start`."""
     at = cache(settings.at)
-    return [Job(each, terms, configs_of([at(start if each.stored else each.file.parent)])) for each in bundles]
+    return [
+        Job(file, terms, Gate(configs_of([at(start if file.stored else file.file.parent)]), file.waivers))
+        for file in bundles
+    ]
 
 
 def in_folder(file: Path) -> BundleFile:
@@ -99,7 +97,7 @@ def check_bundle(job: Job) -> Checked | Unreadable:
 
 
 def _checked(job: Job) -> Checked:
-    bundle, verdict = judge(job)
+    bundle, verdict = verdict_on(job)
     name, file, stored, terms = job.bundle.name, job.bundle.file, job.bundle.stored, job.terms
     place = job.bundle.place
     return Checked(
@@ -113,50 +111,34 @@ def _checked(job: Job) -> Checked:
         entry=verdict_json(name if stored else _path_of(file).as_posix(), verdict) | {"stored": stored, "place": place},
         brief=Brief.of(file, bundle, verdict) if terms.briefs else None,
         summary=summarise(job.bundle, bundle, verdict) if terms.summaries else None,
-        report=render_report(bundle, verdict) if terms.reports and (stored or terms.under_review) else None,
+        report=render_report(bundle, verdict) if terms.reports and (stored or job.gate.under_review) else None,
     )
 
 
-def judge(job: Job) -> tuple[Bundle, Verdict]:
-    """The verdict, and the bundle as it was judged."""
+def verdict_on(job: Job) -> tuple[Bundle, Verdict]:
+    """Give the bundle as it was judged, and the verdict."""
     terms, written = job.terms, job.bundle.load()
-    bundle, assessment = written, assess(written)
-    observed = [*job.observed, *_report(written, assessment, job)]
+    bundle, assessed = written, cache(lambda: assess(written))
+    observed = [*job.observed, *_report(written, assessed, job)]
     observed += image_observations(written, has_report=job.bundle.file.with_name(REPORT_FILE).is_file())
     if terms.leaks:
         from reporter.workflows.check.leaks import rescan  # Redaction takes 0.03 s to load.
 
         leaks, bundle = rescan(bundle, terms.on_compile)
         observed += leaks
-    tolerance = min((each.clock_tolerance for each in job.configs), default=DEFAULT_CLOCK_TOLERANCE)
-    if terms.under_review and not bundle.declarations.clock_tolerance <= tolerance:
-        bundle = _declaring(bundle, clock_tolerance=tolerance)
-    if bundle is not written:
-        assessment = assess(bundle)
-    team_rules = [rule for each in job.configs for rule in each.assertions]
-    binding = terms.latest_rules or (terms.under_review and not job.inherited)
-    observed += team_rule_observations(bundle, team_rules, binding=binding)
-    for policy in (each.policy for each in job.configs if each.policy):
-        observed += from_settings(policy_observations(assessment.case, policy))
-    patterns = [pattern for each in job.configs for pattern in each.unwaivable]
-    unwaivable = not_waivable_inside(patterns, stored=job.bundle.stored)
-    latest_rules = terms.latest_rules or terms.under_review
-    verdict = assessment.verdict(observed, latest_rules=latest_rules, unwaivable=unwaivable)
-    return bundle, with_waivers(verdict, {**job.bundle.waivers, **job.waivers})
+    if job.target:
+        bundle = aimed_at(bundle, job.target)
+    gate = replace(job.gate, stored=job.bundle.stored, require_pass=terms.require_pass, latest_rules=terms.latest_rules)
+    return bundle, gate.verdict(bundle, observed, assessed() if bundle is written else None)
 
 
-def _report(bundle: Bundle, assessment: Assessment, job: Job) -> Iterator[Observation]:
+def _report(bundle: Bundle, assessed: Callable[[], Assessment], job: Job) -> Iterator[Observation]:
     file = job.bundle.file.with_name(REPORT_FILE)
     # An edited bundle is reported as that, and its report is not to blame.
     if job.bundle.file.name != BUNDLE_FILE or not bundle.intact or not file.is_file():
         return
     if bundle.content.tool_version == TOOL_VERSION:
         stored = file.read_text("utf-8-sig", errors="replace")
-        yield compare_report(stored, render_report(bundle, assessment.verdict()))
-    elif job.terms.under_review:
+        yield compare_report(stored, render_report(bundle, assessed().verdict()))
+    elif job.gate.under_review:
         yield incomparable_report(bundle.content.tool_version)
-
-
-def _declaring(bundle: Bundle, **declared: object) -> Bundle:
-    declarations = bundle.declarations.model_copy(update=declared)
-    return replace(bundle, content=bundle.content.model_copy(update={"declarations": declarations}))

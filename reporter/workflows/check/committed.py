@@ -1,57 +1,42 @@
-"""The bundles that a branch commits in folders, and what the branch shows about each."""
+"""The bundles that a branch commits in folders."""
 
 import posixpath
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from reporter.checks.repository.branch import BranchReview
-from reporter.checks.repository.witness import Witness
-from reporter.checks.rule import Observation
+from reporter.checks.change.witness import Witness
 from reporter.git.base import Base
-from reporter.model.branch import Branch
 from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, Bundle
+from reporter.model.change import BranchChange
+from reporter.model.code import CodeState
 from reporter.model.errors import ReporterError
-from reporter.model.weakening import Weakening
 from reporter.storage.files import load_bundle, missing_path
-from reporter.workflows.check.settings import Setting, Settings
+from reporter.workflows.check.settings import ConfigFile, ConfigFiles
 
 EVIDENCE_FOLDER = "evidence"
 
 
 @dataclass(frozen=True)
 class Committed:
-    settings: dict[Path, Setting | None]
+    settings: dict[Path, ConfigFile | None]
     """Each bundle that the branch added or changed, with the reporter.yaml that is nearest to it."""
     witnesses: dict[Path, Witness]
     """Those that are new."""
-    branch: Branch
-    review: BranchReview
+    folders: set[str]
+    """The folder of every bundle on the branch."""
 
     @classmethod
-    def find(cls, paths: Sequence[Path], base: Base, settings: Settings, given: list[Setting | None]) -> Self:
+    def find(cls, paths: Sequence[Path], base: Base, settings: ConfigFiles) -> Self:
         found = list({file.resolve(): file for path in paths for file in _bundles_at(path, base)}.values())
         own = {file: settings.at(file.parent) for file in found if _is_touched(file, base)}
-        witnesses = _new_witnesses(list(own), base)
-        branch = _branch(base, [*given, *own.values()], witnesses.values())
-        return cls(own, witnesses, branch, BranchReview(branch, _bundle_folders(found, base), list(witnesses.values())))
+        return cls(own, _new_witnesses(list(own), base), _bundle_folders(found, base))
 
     @property
-    def is_tied(self) -> bool:
-        return any(each.state for each in self.witnesses.values())
-
-    @property
-    def required(self) -> list[str]:
-        return [path for path in self.review.diff if path in self.branch.required]
-
-    @property
-    def weakenings(self) -> list[Weakening]:
-        return [each for witness in self.witnesses.values() for each in witness.weakenings]
-
-    def observed(self, file: Path) -> Iterable[Observation]:
-        return self.review.of_bundle(list(self.witnesses).index(file)) if file in self.witnesses else ()
+    def states(self) -> list[BranchChange | CodeState]:
+        return [witness.state for witness in self.witnesses.values() if witness.state]
 
 
 def default_folders(root: Path) -> list[Path]:
@@ -90,14 +75,6 @@ def _old_witnesses(base: Base) -> Iterator[Witness]:
     for data in base.replaced_bundles():
         with suppress(ReporterError):
             yield Witness.of("", Bundle.parse(data))
-
-
-def _branch(base: Base, settings: list[Setting | None], witnesses: Iterable[Witness]) -> Branch:
-    distinct = {each.file: each for each in settings if each}.values()
-    required = frozenset(name for each in distinct for name in each.requiring(base.repository.root, base.changed))
-    states = [each.state for each in witnesses if each.state]
-    trees = base.trees(commit for each in states for commit in (each.base, each.commit) if commit)
-    return Branch(base.before, base.changed, required, trees)
 
 
 def _bundle_folders(found: list[Path], base: Base) -> set[str]:

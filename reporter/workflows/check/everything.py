@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from reporter.git.choice import latest
 from reporter.git.entries import StoredBundle
 from reporter.git.store import Store
 from reporter.model.errors import ReporterError
+from reporter.model.selection import latest
 from reporter.storage.files import find_bundles
 from reporter.storage.located import BundleFile
 from reporter.workflows.check.bundle_check import in_folder

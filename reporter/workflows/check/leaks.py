@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable
 from dataclasses import replace
 
-from reporter.checks.repository.surroundings import leak_observations
+from reporter.checks.change.surroundings import leak_observations
 from reporter.checks.rule import Observation
-from reporter.model.bundle import Bundle, Content
+from reporter.model.bundle import Bundle
 from reporter.redact.leaks import find_leaks
 from reporter.redact.redactor import Redactor
 
@@ -15,5 +15,5 @@ def rescan(bundle: Bundle, on_compile: Callable[[], None] | None) -> tuple[list[
     """What leaks, and the bundle with that masked, to be quoted in logs and comments. Its digests are left alone."""
     document = json.loads(bundle.data)
     if leaks := find_leaks(document, on_compile):
-        bundle = replace(bundle, content=Content.model_validate(Redactor().redact(document)))
+        bundle = replace(bundle, content=Bundle.parse(json.dumps(Redactor().redact(document)).encode()).content)
     return list(leak_observations(leaks)), bundle

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from reporter.checks.engine import all_rules
+from reporter.checks.rule import all_rules
 from reporter.git.base import Base
 from reporter.model.config import RepoConfig
 from reporter.model.errors import ReporterError, did_you_mean
@@ -14,7 +14,7 @@ from reporter.storage.files import missing_path
 
 
 @dataclass(frozen=True)
-class Setting:
+class ConfigFile:
     """A reporter.yaml, and where it lies or would lie."""
 
     file: Path
@@ -34,17 +34,17 @@ class Setting:
 
 
 @dataclass
-class Settings:
+class ConfigFiles:
     """With a `base`, a file of the repository is read from there, so that a branch cannot change its own gate."""
 
     chosen: Path | None = None
     base: Base | None = None
-    _read: dict[Path, Setting] = field(default_factory=dict)
+    _read: dict[Path, ConfigFile] = field(default_factory=dict)
 
-    def at(self, path: Path) -> Setting | None:
+    def at(self, path: Path) -> ConfigFile | None:
         file = self.chosen or self._nearest(path)
         if file and file not in self._read:
-            self._read[file] = Setting(file, self._load(file))
+            self._read[file] = ConfigFile(file, self._load(file))
         return self._read[file] if file else None
 
     def _nearest(self, path: Path) -> Path | None:
@@ -69,7 +69,7 @@ class Settings:
         return config
 
 
-def configs_of(settings: Iterable[Setting | None]) -> tuple[RepoConfig, ...]:
+def configs_of(settings: Iterable[ConfigFile | None]) -> tuple[RepoConfig, ...]:
     return tuple({each.file: each.config for each in settings if each}.values())
 
 

@@ -1,26 +1,30 @@
 """Finds the stored evidence of the branch that is checked out."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from reporter.checks.repository.joining import Part, adds_to, joined
+from reporter.checks.change.joining import joined
 from reporter.checks.rule import plural
 from reporter.git import history
 from reporter.git.base import Base
-from reporter.git.choice import Finder, Lineage
+from reporter.git.branch import logged_commits
 from reporter.git.entries import Damaged, StoredBundle
 from reporter.git.store import Store
 from reporter.model.bundle import BUNDLE_FILE, Bundle
 from reporter.model.change import BranchChange
 from reporter.model.code import path_digest
 from reporter.model.errors import ReporterError
+from reporter.model.label import Label
+from reporter.model.roles import needs_testing
+from reporter.model.selection import SoughtChange, select
+from reporter.model.snapshot import Target
 from reporter.storage.files import write_files
 from reporter.storage.located import BundleFile
 
-_MOST_READ = 32
 _NAMED = 5
 
 
@@ -32,20 +36,33 @@ class Candidate:
     file: BundleFile
     bundle: Bundle
     change: BranchChange
-    moved: list[str]
-    """The files that changed since it was made."""
 
 
 @dataclass(frozen=True)
 class StoredEvidence:
     counted: list[Candidate] = field(default_factory=list)
-    """Each has a session or capture that those before it lack."""
-    present: Candidate | None = None
-    """The newest about the code as it is, or else the newest."""
-    file: BundleFile | None = None
-    """The counted bundles as one."""
+    """The first is the newest about the code as it is, or else the newest."""
+    is_current: bool = False
+    """The first is about the code as it is."""
     unsound: list[BundleFile] = field(default_factory=list)
     """They are labelled as about this code, and are damaged. One may be the run that failed."""
+
+
+def sought_change(base: Base) -> SoughtChange:
+    """Describe the branch that is checked out, as far as it takes to know its evidence."""
+    repository = base.repository
+    commits = logged_commits(repository, ["HEAD", f"^{base.merge_base}"])
+    files = {path: blob for path, blob in base.changed.items() if needs_testing(path)}
+    label = Label(
+        stored_at=datetime.now(UTC),
+        base=base.merge_base,
+        authored=[commit.authored for commit in commits],
+        code={path_digest(path): blob for path, blob in files.items()},
+        others={path_digest(path): blob for path, blob in base.changed.items() if path not in files},
+    )
+    names = {name for _, name in history.branches_at(repository, "HEAD")}
+    base_files = {path_digest(path): blob for path, blob in base.before.items()}
+    return SoughtChange(label, names, {commit.id for commit in commits}, base_files)
 
 
 @dataclass
@@ -56,81 +73,57 @@ class StoredSearch:
     base: Base
     stack: ExitStack
     note: Callable[[str], None]
-    required: Collection[str] = ()
+    _read: dict[str, Candidate | None] = field(default_factory=dict)
     _unsound: list[BundleFile] = field(default_factory=list)
 
     def run(self) -> StoredEvidence:
-        note_damage(self.store.damaged, self.note)
-        repository, base = self.store.repository, self.base
-        branches = history.branches_at(repository, "HEAD")
-        commits = set(history.commits(repository, base.merge_base, "HEAD"))
-        lineage = Lineage(base.changed, base.merge_base, commits, {name for _, name in branches})
-        found = self._among(self.store.entries, lineage)
+        store, change = self.store, sought_change(self.base)
+        note_damage(store.damaged, self.note)
+        found = self._selected(store.entries, change)
         # A fork speaks only where the main repository is silent, and cannot make that one's branches fresh or stale.
-        is_ours = any(remote in self.store.remotes.main for remote, _ in branches)
-        if all(each.moved for each in found) and not self._unsound and not (found and is_ours):
-            found += [each for each in self._among(self.store.from_forks, lineage) if not (is_ours and each.moved)]
-        if not found:
-            return StoredEvidence(unsound=self._unsound)
-        present = max(found, key=lambda each: (not each.moved, each.entry.label.stored_at))
-        counted: list[Candidate] = []
-        for each in found:
-            # A later bundle of other code, on no commit of the branch, is of work that was dropped.
-            label = each.entry.label
-            is_dropped = each.moved and label.commit not in commits and label.stored_at > present.entry.label.stored_at
-            if each is present or (not is_dropped and adds_to(each.change, (other.change for other in counted))):
-                counted.append(each)
-        return StoredEvidence(counted, present, self._as_one(present, counted), self._unsound)
+        is_ours = any(remote in store.remotes.main for remote, _ in history.branches_at(store.repository, "HEAD"))
+        if not (self._unsound or (found and (is_ours or change.is_code_of(found[0].entry.label)))):
+            forks = [entry for entry in store.from_forks if not is_ours or change.is_code_of(entry.label)]
+            found = self._selected([*store.entries, *forks], change) if forks else found
+        return StoredEvidence(found, bool(found) and change.is_code_of(found[0].entry.label), self._unsound)
 
-    def _among(self, entries: list[StoredBundle], lineage: Lineage) -> list[Candidate]:
-        """Those about the code as it is come first, and of each kind the newest."""
-        covering = {each.id: each for each in Finder(entries).covering(self.base.changed)[-_MOST_READ:]}
-        related = {each.id: each for each in lineage.among(entries)[-_MOST_READ:]}
-        wanted, found = list((covering | related).values()), []
-        for entry, file in zip(wanted, self.stack.enter_context(self.store.unpacked(wanted)), strict=True):
-            try:
-                candidate = self._read(entry, file)
-            except ReporterError as error:
-                if entry.id in covering and not entry.origin.is_fork:
-                    self._unsound.append(file)
-                else:
-                    self.note(f"{error.problem} It came from {entry.origin.name}, and does not count.")
-                continue
-            if not candidate.moved or lineage.holds(entry.label):
-                found.append(candidate)
-        return sorted(found, key=lambda each: (not each.moved, each.entry.label.stored_at), reverse=True)
+    def _selected(self, entries: list[StoredBundle], change: SoughtChange) -> list[Candidate]:
+        """One that cannot be read must not stand in for others, so the choice is then made again without it."""
+        while True:
+            chosen = select((entry for entry in entries if self._read.get(entry.id, True)), change)
+            if not (unread := [entry for entry in chosen if entry.id not in self._read]):
+                return [candidate for entry in chosen if (candidate := self._read[entry.id])]
+            for entry, file in zip(unread, self.stack.enter_context(self.store.unpacked(unread)), strict=True):
+                self._read[entry.id] = self._candidate(entry, file, change)
 
-    def _read(self, entry: StoredBundle, file: BundleFile) -> Candidate:
-        bundle, base = file.load(), self.base
-        if not bundle.intact:
-            raise ReporterError(f"The stored bundle {file.name} was edited after it was written.")
-        change = bundle.evidence.records.change
-        assert change  # `load` refuses a stored bundle without one.
-        recorded = {each.path_digest: each.blob for each in change.files}
-        # Documentation counts where the settings ask for evidence of it.
-        required = (each for each in self.required if recorded.get(path_digest(each), "") != base.changed[each])
-        return Candidate(entry, file, bundle, change, sorted({*change.moved(base.changed, base.now), *required}))
-
-    def _as_one(self, present: Candidate, counted: list[Candidate]) -> BundleFile:
-        if len(counted) == 1:
-            return present.file
-        name = "+".join([present.file.name, *[each.entry.id[:8] for each in counted if each is not present][:_NAMED]])
-        parts = (Part(each.bundle, () if each is present else each.moved) for each in counted)
-        return joined_file(name, present.bundle, parts, self.stack)
+    def _candidate(self, entry: StoredBundle, file: BundleFile, change: SoughtChange) -> Candidate | None:
+        try:
+            bundle = file.load()
+            if not bundle.intact:
+                raise ReporterError(f"The stored bundle {file.name} was edited after it was written.")
+        except ReporterError as error:
+            if change.is_code_of(entry.label) and not entry.origin.is_fork:
+                self._unsound.append(file)
+            else:
+                self.note(f"{error.problem} It came from {entry.origin.name}, and does not count.")
+            return None
+        assert bundle.evidence.records.change  # `load` refuses a stored bundle without one.
+        own = Label.of(bundle.evidence.records.change, entry.label.stored_at)  # Anyone may have written the label.
+        is_related = change.is_code_of(own) or change.grew_from(own)
+        return Candidate(entry, file, bundle, bundle.evidence.records.change) if is_related else None
 
 
-def joined_file(name: str, present: Bundle, parts: Iterable[Part], stack: ExitStack) -> BundleFile:
+def as_one(files: Sequence[BundleFile], bundles: Sequence[Bundle], target: Target, stack: ExitStack) -> BundleFile:
+    """Write several stored bundles as one that is about a target."""
+    name = "+".join([files[0].name, *(file.name.rpartition("-")[2] for file in files[1 : _NAMED + 1])])
     folder = Path(stack.enter_context(TemporaryDirectory(prefix="reporter-")), name)
-    write_files(folder, {BUNDLE_FILE: joined(present, parts).data})
+    write_files(folder, {BUNDLE_FILE: joined(bundles, target).data})
     return BundleFile(name, folder / BUNDLE_FILE, stored=True)
 
 
-def _damage_of(ref: Damaged) -> str:
-    return f"The stored evidence `{ref.id[:60]}` from {ref.origin.name} is not read: {ref.problem}."
-
-
 def note_damage(damaged: list[Damaged], note: Callable[[str], None]) -> None:
-    for each in damaged[:_NAMED]:
-        note(_damage_of(each) + ("" if each.origin.is_fork else " `reporter withdraw` takes it back."))
+    for ref in damaged[:_NAMED]:
+        cure = "" if ref.origin.is_fork else " `reporter withdraw` takes it back."
+        note(f"The stored evidence `{ref.id[:60]}` from {ref.origin.name} is not read: {ref.problem}.{cure}")
     if more := damaged[_NAMED:]:
         note(f"Nor are {plural(len(more), 'more damaged ref')}.")

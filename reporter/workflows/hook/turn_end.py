@@ -7,7 +7,7 @@ from reporter.facts.prose.claims import find_claims
 from reporter.git.program import Repository
 from reporter.sources.agents.hooks import AgentHooks, Payload, TurnEnd
 from reporter.storage.config import load_config
-from reporter.storage.run_notes.notes import line_digest, read_notes
+from reporter.storage.run_notes.notes import RunNote, line_digest, turn_digest, write_note
 from reporter.storage.run_notes.tree_state import tree_state
 from reporter.storage.run_notes.worktree import Worktree
 from reporter.workflows.enable.push_hook import PushHook
@@ -21,10 +21,15 @@ _NO_PUSH_HOOK = (
 
 def end_turn(agent: AgentHooks, end: TurnEnd, worktree: Worktree) -> Payload | None:
     mark = f"sent-back/{agent.name}-{line_digest(end.session)}"
-    may_be_wrong = not end.closing or any(claim.success for claim in find_claims(end.closing))
-    root = Path(worktree.root)
-    is_due = not _was_sent_back(end, worktree, mark) and (may_be_wrong or _changed_since_the_last_run(root))
-    if is_due and load_config(root).hook.send_back:
+    root, has_changed = Path(worktree.root), _note_the_code(agent, end, worktree)
+    config = load_config(root)
+    # A turn that changed nothing and claims nothing can break only a rule of the team.
+    claims = not end.closing or any(claim.success for claim in find_claims(end.closing))
+    if (
+        not _was_sent_back(end, worktree, mark)
+        and config.hook.send_back
+        and (has_changed or claims or config.assertions)
+    ):
         from reporter.workflows.hook.feedback import feedback  # 0.3 s, which most turns are spared.
 
         if reason := feedback(agent, end, root):
@@ -34,14 +39,19 @@ def end_turn(agent: AgentHooks, end: TurnEnd, worktree: Worktree) -> Payload | N
     return agent.tell(_NO_PUSH_HOOK) if agent.tell and _should_remind(worktree) else None
 
 
-def _changed_since_the_last_run(root: Path) -> bool:
-    states = [
-        state for each in read_notes(root) if Path(each.worktree) == root and (state := each.after or each.before)
-    ]
-    if not states:
-        return False
-    last, now = max(states, key=lambda each: each.at), tree_state(root)
-    return (last.commit, last.files) != (now.commit, now.files)
+def _note_the_code(agent: AgentHooks, end: TurnEnd, worktree: Worktree) -> bool:
+    """Note the code that the closing message is about, and tell whether it changed since the last turn ended."""
+    state, line = tree_state(worktree.root), turn_digest(end.closing or "")
+    write_note(
+        worktree, RunNote(agent.name, end.session, f"turn-{state.at}", line, worktree.root, end.transcript, after=state)
+    )
+    name, digest = (
+        f"turn-ended/{line_digest(worktree.root)}",
+        line_digest(repr((state.commit, sorted(state.files.items())))),
+    )
+    has_changed = worktree.read(name) != digest
+    worktree.write(name, digest.encode())
+    return has_changed
 
 
 def _was_sent_back(end: TurnEnd, worktree: Worktree, mark: str) -> bool:

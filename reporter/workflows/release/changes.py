@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from reporter.checks.repository.release_log import ChangeKind
+from reporter.checks.release.release_log import ChangeKind
 from reporter.git.graph import CommitText, Diff, reachable
 from reporter.workflows.release.matching import BEST_FIRST, EvidenceMatch, Matcher
 from reporter.workflows.release.shelf import LabelledBundle

@@ -5,8 +5,8 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from reporter.checks.repository.release_log import UNRELEASED
-from reporter.checks.repository.releases import ReleaseStanding, standing_of
+from reporter.checks.release.release_log import UNRELEASED
+from reporter.checks.release.releases import ReleaseStanding, standing_of
 from reporter.git.program import Repository
 from reporter.git.store import Store
 from reporter.model.config import CONFIG_FILE, RepoConfig
@@ -18,7 +18,7 @@ from reporter.workflows.check.bundle_check import Terms, in_folder, jobs_for
 from reporter.workflows.check.committed import default_folders
 from reporter.workflows.check.everything import all_evidence
 from reporter.workflows.check.parallel import check_all
-from reporter.workflows.check.settings import Settings
+from reporter.workflows.check.settings import ConfigFiles
 from reporter.workflows.release import clone
 from reporter.workflows.release.spans import is_release
 from reporter.workflows.release.survey import HistorySurvey, Placed
@@ -34,12 +34,12 @@ def check_release(
     note: Callable[[str], None],
 ) -> list[Result]:
     """The bundles that count for it, and then the release itself."""
-    start, settings = paths[0] if paths else Path(), Settings(config_file)
+    start, settings = paths[0] if paths else Path(), ConfigFiles(config_file)
     setting = settings.at(start)
     config = setting.config if setting else RepoConfig()
     name = name.removeprefix("refs/tags/")
     placed = Placed([], clone.planned(config, [each.name for each in config.releases if each.name == name]))
-    if (config.release_tags or config.releases) and (repository := Repository.around(start)):
+    if config.release_tags and (repository := Repository.around(start)):
         show("Reading the history")
         folders = find_bundles(paths or default_folders(repository.root), required=False)
         survey = HistorySurvey(Store(repository), setting, stack, terms.on_compile)
@@ -58,7 +58,7 @@ def check_release(
         name=ReleaseView(standing).title,
         file=setting.file if setting else Path(CONFIG_FILE),
         findings=findings,
-        fails=any((terms.strict and not each.later) or each.severity == "error" for each in findings),
+        fails=any((terms.strict) or each.severity == "error" for each in findings),
         standing=standing,
     )
     return [*_counting(results, standing, strict=terms.strict), release]
@@ -88,7 +88,7 @@ def _counting(results: Sequence[Result], standing: ReleaseStanding, *, strict: b
             yield from [each] if each.name in blocking or not (each.stored and coverage) else ()
         elif each.name in listed or (each.name in blocking and each.fails):
             yield each
-        elif (each.name in shipped or each.name in blocking) and coverage and not coverage.log.advisory:
+        elif (each.name in shipped or each.name in blocking) and coverage:
             fails = each.name in blocking or (strict and each.fails)
             kept = [finding for finding in each.findings if fails or finding.standing != "error"]
             yield replace(each, fails=fails, findings=kept, shortfall=None, text=each.text if fails else "")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from reporter.checks.repository.release_log import ReleaseLog
+from reporter.checks.release.release_log import ReleaseLog
 from reporter.git import graph, transfer
 from reporter.git.base import is_shallow
 from reporter.git.branch import default_branch
@@ -69,5 +69,5 @@ def doubts(store: Store, config: RepoConfig, tags: list[graph.Tag]) -> Iterator[
     """What concerns every release."""
     if store.remotes.main and not transfer.has_fetched(store):
         yield "This clone has never fetched the stored evidence. Get it with `reporter fetch`."
-    if config.release_tags and not tags:
+    if not tags:
         yield "No tag in this clone matches `release_tags`. If there are releases, run `git fetch --tags`."

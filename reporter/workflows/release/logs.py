@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from functools import cached_property
 
-from reporter.checks.branch.weakened import weakened_findings
-from reporter.checks.repository import trailers
-from reporter.checks.repository.release_log import UNRELEASED, ReleasedChange, ReleaseLog
+from reporter.checks.change import trailers
+from reporter.checks.change.weakened import weakened_findings
+from reporter.checks.release.release_log import UNRELEASED, ReleasedChange, ReleaseLog
 from reporter.checks.rule import Finding
 from reporter.facts.diff.change import Revision
 from reporter.git.history import trailers_in
@@ -18,6 +18,7 @@ from reporter.model.roles import is_source, role
 from reporter.model.weakening import Weakening
 from reporter.workflows.release.changes import GitChange
 from reporter.workflows.release.reading import ReleaseReader
+from reporter.workflows.release.shelf import Group
 from reporter.workflows.release.spans import ReleaseSpan
 
 _MOST_DIFFS_READ = 500
@@ -38,8 +39,8 @@ def masked_reasons(waivers: Mapping[str, str], mask: Mask) -> dict[str, str]:
 @dataclass(frozen=True)
 class LogWriter:
     reading: ReleaseReader
-    names: Mapping[GitChange, str]
-    """The bundle of each change that has one."""
+    names: Mapping[Group, str]
+    """The name under which each group of bundles is judged."""
     unwaivable: Collection[str]
 
     def logs(self, mask: Mask) -> Iterator[ReleaseLog]:
@@ -53,7 +54,7 @@ class LogWriter:
                 twins=tuple(mask(each.name) for each in span.twins),
                 start=mask(span.previous.name) if span.previous else self._first_commit(span),
                 changes=tuple(self._change(each, mask) for each in reversed(changes)),
-                runs=tuple(each.name for each in runs),
+                runs=tuple(self.names[group] for group in runs),
                 unread=len(self._to_read(changes)[:-_MOST_DIFFS_READ]),
             )
 
@@ -73,7 +74,7 @@ class LogWriter:
             date=_day(reading.texts[change.line[-1]].committed_at),
             series=tuple((each, mask(self._subject(each))) for each in series),
             required=tuple(mask(path) for path in change.diff if path in reading.required),
-            evidence=self.names.get(change),
+            evidence=self.names[reading.groups[change]] if match else None,
             fit=match.fit if match else None,
             differing=tuple(map(mask, match.differing)) if match else (),
             reverted_by=change.undone_by.line[0] if change.undone_by else None,

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from functools import cache
 from heapq import nsmallest
 
-from reporter.checks.repository.release_log import Fit
+from reporter.checks.release.release_log import Fit
 from reporter.git.contents import Contents
 from reporter.git.graph import Diff
 from reporter.model.code import path_digest
+from reporter.model.selection import SoughtChange, select
 from reporter.workflows.release.patches import Patcher
 from reporter.workflows.release.shelf import Group, LabelledBundle
 
 BEST_FIRST: tuple[Fit, ...] = ("same change", "same edit", "same files")
 
 _MOST_TRIED = 64
-_MOST_JOINED = 32
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,7 @@ class Matcher:
         for each in evidence:
             label, files = each.label, each.label.files
             keys: list[Hashable] = [("content", frozenset(label.code.items())), ("paths", frozenset(label.code))]
+            keys += [("authored", second) for second in label.authored]
             for key in (*keys, ("commit", label.commit), ("branch", label.branch, label.base), *files.items()):
                 self._index[key].append(each)
             for digest in files:
@@ -57,7 +58,7 @@ class Matcher:
 
     def exact(self, diff: Diff, parent: str | None, commit: str) -> EvidenceMatch | None:
         """The newest evidence of this very change."""
-        for each in reversed(self._covering(diff)[-_MOST_TRIED:]):
+        for each in reversed(self._covering(diff)):
             match = self._compare(each, diff, parent, commit)
             if match and match.fit == "same change":
                 return match
@@ -71,7 +72,7 @@ class Matcher:
         alike = filter(may_be_edit, self._index.get(("paths", frozenset(map(self.digest, diff))), []))
         near = nsmallest(_MOST_TRIED, alike, key=lambda each: abs(each.label.stored_at.timestamp() - at))
         found: list[EvidenceMatch] = []
-        for each in dict.fromkeys([*reversed(self._covering(diff)[-_MOST_TRIED:]), *reversed(sharing), *near]):
+        for each in dict.fromkeys([*reversed(self._covering(diff)), *reversed(sharing), *near]):
             if match := self._compare(each, diff, parent, commit):
                 if match.fit != "same files":
                     return match
@@ -92,23 +93,13 @@ class Matcher:
         return None
 
     def group(self, found: LabelledBundle) -> Group:
-        """With the other stored bundles of that code or that branch, if they have a session that it lacks."""
+        """Give it with the other stored bundles that count for its change."""
         label = found.label
-        same = self._index[("content", frozenset(label.code.items()))] if label.code else [found]
-        if not found.entry:
-            return (found,)
-        earlier = [
-            each
-            for each in (self._index[("branch", label.branch, label.base)] if label.branch else ())
-            if each.label.stored_at <= label.stored_at and not each.label.code.keys().isdisjoint(label.code)
-        ]
-        group: list[LabelledBundle] = []
-        witnesses: set[str] = set()
-        for each in (*reversed(same[-_MOST_JOINED:]), *reversed(earlier[-_MOST_JOINED:])):
-            if each.entry and not witnesses.issuperset(each.label.witnesses):
-                group.append(each)
-                witnesses.update(each.label.witnesses)
-        return tuple(group)
+        keys: list[Hashable] = [("content", frozenset(label.code.items())), ("branch", label.branch, label.base)]
+        keys += [("authored", second) for second in label.authored]
+        near = dict.fromkeys(other for key in keys for other in self._index.get(key, ()) if other.entry)
+        chosen = select(near, SoughtChange(label, [label.branch or ""])) if found.entry else []
+        return tuple(chosen or [found])
 
     def _covering(self, diff: Diff) -> list[LabelledBundle]:
         return min((self.holding(path, after) for path, (_, after) in diff.items()), key=len, default=[])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import islice
 
 from reporter.git import graph, objects
@@ -11,14 +11,15 @@ from reporter.git.program import Repository
 from reporter.git.working_tree import TRUNK_NAMES
 from reporter.model.code import path_digest
 from reporter.model.label import Label
+from reporter.model.roles import needs_testing
+from reporter.model.selection import without_repeats
 from reporter.workflows.release.changes import Cutter, GitChange, flattened, opened, pair_reverts
 from reporter.workflows.release.matching import Matcher
-from reporter.workflows.release.shelf import Group, LabelledBundle, is_code
+from reporter.workflows.release.shelf import Group, LabelledBundle
 from reporter.workflows.release.spans import ReleaseSpan, Spans
 
 _LAST_COMMITS = 50
 _LAST_CHANGES = 4
-_RUNS_TRIED = 24
 _A_COMMIT = re.compile(r"[0-9a-f]{7,64}|.*[~^]\d*")
 
 
@@ -41,7 +42,6 @@ class ReleaseReader:
         self.texts = graph.texts(repository, commits)
         changed = {path for diff in self.diffs.values() for path in diff}
         self.required, self.paths = requiring(changed), {path_digest(path): path for path in changed}
-        self._is_code = cache(is_code)
         own_runs = {each for each in evidence if self._is_a_releases_own(each)}
         self.matcher = Matcher([each for each in evidence if each not in own_runs], contents, self._path_of)
         self._own_runs = Matcher([each for each in evidence if each in own_runs], contents, self._path_of)
@@ -66,8 +66,8 @@ class ReleaseReader:
         return {each: self.matcher.group(each.match.found) for each in matched if each.match}
 
     @cached_property
-    def runs(self) -> list[list[LabelledBundle]]:
-        """For each span, the bundles whose base and files together are its code, oldest first."""
+    def runs(self) -> list[list[Group]]:
+        """For each span, the bundles whose base and files together are its code. The stored ones are one group."""
         asked = [(index, each) for index, span in enumerate(self.wanted) for each in self._likely_runs(span)]
         bases = objects.headers(self.repository, (str(each.label.base) for _, each in asked))
         asked = [(index, e) for index, e in asked if (base := bases.get(str(e.label.base))) and base.kind == "commit"]
@@ -75,10 +75,14 @@ class ReleaseReader:
         found: list[list[LabelledBundle]] = [[] for _ in self.wanted]
         for (index, each), diff in zip(asked, graph.diffs(self.repository, pairs), strict=True):
             now = {path_digest(path): after for path, (_, after) in diff.items()}
-            code = {(path_digest(path), after) for path, (_, after) in diff.items() if self._is_code(path)}
+            code = {(path_digest(path), after) for path, (_, after) in diff.items() if needs_testing(path)}
             if code <= each.label.files.items() and each.label.code.items() <= now.items():
                 found[index].append(each)
-        return found
+        stored = [tuple(without_repeats(bundle for bundle in reversed(bundles) if bundle.entry)) for bundles in found]
+        return [
+            [*((bundle,) for bundle in bundles if not bundle.entry), *filter(None, [group])]
+            for bundles, group in zip(found, stored, strict=True)
+        ]
 
     def has_landed(self, label: Label) -> bool:
         """Also for a bundle that is no change's evidence, such as one of documentation or with no session."""
@@ -92,12 +96,12 @@ class ReleaseReader:
     def _likely_runs(self, span: ReleaseSpan) -> list[LabelledBundle]:
         """Those made at one of its last commits, or that hold a file as one of its last changes left it."""
         commits = list(self._last_commits(span))
-        code = ([(path, after) for path, (_, after) in self.diffs[e].items() if self._is_code(path)] for e in commits)
+        code = ([(path, after) for path, (_, after) in self.diffs[e].items() if needs_testing(path)] for e in commits)
         files = [file for each in islice(filter(None, code), _LAST_CHANGES) for file in each[:_LAST_CHANGES]]
         matchers = self._own_runs, self.matcher
-        found = [each for commit in commits for matcher in matchers for each in reversed(matcher.at_commit(commit))]
-        holding = [each for file in files for matcher in matchers for each in reversed(matcher.holding(*file)[-8:])]
-        likely = {*found[:_RUNS_TRIED], *list(dict.fromkeys(holding))[:_RUNS_TRIED]}
+        found = [each for commit in commits for matcher in matchers for each in matcher.at_commit(commit)]
+        holding = [each for file in files for matcher in matchers for each in matcher.holding(*file)]
+        likely = {*found, *holding}
         known = (each for each in likely if re.fullmatch("[0-9a-f]{40,64}", each.label.base or ""))
         return sorted(known, key=lambda each: (each.label.stored_at, each.name))
 
@@ -120,7 +124,7 @@ class ReleaseReader:
         return {each.name for each in self.spans.tags}
 
     def _matters(self, path: str) -> bool:
-        return path in self.required or self._is_code(path)
+        return path in self.required or needs_testing(path)
 
     def _path_of(self, digest: str) -> str | None:
         return self.paths.get(digest) or self._unchanged_paths.get(digest)

@@ -1,23 +1,27 @@
 """All the evidence that a release can draw on, stored or committed, known by its labels until it is wanted."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import PurePosixPath
 
-from reporter.checks.repository.joining import Part
-from reporter.checks.repository.witness import deciding_state
+from reporter.checks.change.witness import deciding_state
+from reporter.git import objects
 from reporter.git.entries import StoredBundle
 from reporter.git.store import Store
 from reporter.model.bundle import Bundle
 from reporter.model.errors import ReporterError
 from reporter.model.label import Label
 from reporter.model.order import when
-from reporter.model.roles import is_source, needs_testing
+from reporter.model.roles import needs_testing
+from reporter.model.snapshot import BaseChange
 from reporter.storage.located import BundleFile
-from reporter.workflows.check.committed import EVIDENCE_FOLDER
-from reporter.workflows.check.stored import joined_file
+from reporter.workflows.check.stored import as_one
+from reporter.workflows.check.target import base_changes
+
+_COMMIT_ID = re.compile("[0-9a-f]{40,64}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,11 +36,6 @@ class LabelledBundle:
 
 Group = tuple[LabelledBundle, ...]
 """Bundles that are judged as one. The first is about the code as it landed."""
-
-
-def is_code(path: str) -> bool:
-    """What a test run may depend on. The raw files beside a committed bundle are not."""
-    return needs_testing(path) and (EVIDENCE_FOLDER not in path.split("/")[:-1] or is_source(path))
 
 
 def labelled(entries: Iterable[StoredBundle], folders: Iterable[BundleFile]) -> list[LabelledBundle]:
@@ -68,36 +67,41 @@ def _label_of(bundle: Bundle, name: str) -> Label | None:
     if not (state := deciding_state(records)):
         return None
     files = {each.path_digest: each.blob for each in state.files}
-    code = {each.path_digest: each.blob for each in state.files if each.path and is_code(each.path)}
+    code = {each.path_digest: each.blob for each in state.files if each.path and needs_testing(each.path)}
     others = {digest: blob for digest, blob in files.items() if digest not in code}
     base = state.base or state.commit
     return Label(stored_at=at, commit=state.commit, base=base, code=code, others=others, witnesses=[name])
 
 
-def unpack(
-    groups: Iterable[Group], store: Store, paths: Mapping[str, str], stack: ExitStack
-) -> dict[Group, BundleFile]:
-    """One file for each group of stored bundles. It lasts as long as `stack`."""
+def unpack(groups: Iterable[Group], store: Store, stack: ExitStack) -> dict[Group, BundleFile]:
+    """Give one file for each group of stored bundles. It lasts as long as `stack`."""
     stored = [group for group in dict.fromkeys(groups) if group[0].entry]
-    members = list(dict.fromkeys(each for group in stored for each in group))
-    unpacked = stack.enter_context(store.unpacked(each.entry for each in members if each.entry))
+    members = list(dict.fromkeys(member for group in stored for member in group))
+    unpacked = stack.enter_context(store.unpacked(member.entry for member in members if member.entry))
     files = dict(zip(members, unpacked, strict=True))
-    return {group: _as_one(group, [files[each] for each in group], paths, stack) for group in stored}
+    pairs = {(str(member.label.base), str(group[0].label.base)) for group in stored for member in group}
+    named = {base for pair in pairs if pair[0] != pair[1] for base in pair if _COMMIT_ID.fullmatch(base)}
+    known = {base for base, found in objects.headers(store.repository, named).items() if found.kind == "commit"}
+    apart = [pair for pair in pairs if pair[0] != pair[1] and known.issuperset(pair)]
+    moved = dict(zip(apart, base_changes(store.repository, apart), strict=True))
+    return {group: _as_one([files[member] for member in group], moved, stack) for group in stored}
 
 
-def _as_one(group: Group, files: Sequence[BundleFile], paths: Mapping[str, str], stack: ExitStack) -> BundleFile:
+def _as_one(
+    files: Sequence[BundleFile], moved: Mapping[tuple[str, str], Mapping[str, BaseChange]], stack: ExitStack
+) -> BundleFile:
     if len(files) == 1:
         return files[0]
-    parts, now = [], group[0].label.code
-    for each, file in zip(group, files, strict=True):
+    bundles = []
+    for file in files:
         # Sealing the whole would hide that a part is damaged, so that part speaks for the group.
         try:
-            bundle = file.load()
+            bundles.append(file.load())
         except ReporterError:
             return file
-        if not bundle.intact:
+        if not bundles[-1].intact:
             return file
-        moved = {digest for digest, _ in now.items() ^ each.label.code.items()}
-        parts.append(Part(bundle, sorted(paths.get(digest, "another file") for digest in moved)))
-    name = "+".join([files[0].name, *(each.name.rpartition("-")[2] for each in files[1:6])])
-    return joined_file(name, parts[0].bundle, parts, stack)
+    target = bundles[0].evidence.records.target
+    assert target
+    other_bases = {old: changes for (old, new), changes in moved.items() if new == target.snapshot.base}
+    return as_one(files, bundles, replace(target, other_bases=other_bases), stack)

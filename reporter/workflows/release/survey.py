@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from typing import TypeVar
 
-from reporter.checks.repository import trailers
-from reporter.checks.repository.release_log import NOT_MERGED, UNRELEASED, ReleaseLog
+from reporter.checks.change import trailers
+from reporter.checks.release.release_log import NOT_MERGED, UNRELEASED, ReleaseLog
 from reporter.git import graph, history
 from reporter.git.base import is_shallow
 from reporter.git.contents import contents_of
@@ -15,13 +15,14 @@ from reporter.git.store import Store
 from reporter.git.working_tree import readable_name
 from reporter.model.config import RepoConfig
 from reporter.model.errors import ReporterError
+from reporter.model.roles import needs_testing
 from reporter.redact.lines import redact_lines
 from reporter.storage.located import BundleFile
-from reporter.workflows.check.settings import Setting
+from reporter.workflows.check.settings import ConfigFile
 from reporter.workflows.release import clone
 from reporter.workflows.release.logs import LogWriter, Mask, masked_reasons, waivers_of
 from reporter.workflows.release.reading import ReleaseReader
-from reporter.workflows.release.shelf import is_code, labelled, unpack
+from reporter.workflows.release.shelf import labelled, unpack
 from reporter.workflows.release.spans import ReleaseSpan, Spans
 
 Written = TypeVar("Written")
@@ -47,7 +48,7 @@ class HistorySurvey:
     """What it unpacks lasts as long as `stack`."""
 
     store: Store
-    setting: Setting | None
+    setting: ConfigFile | None
     stack: ExitStack
     on_compile: Callable[[], None] | None = None
 
@@ -60,9 +61,9 @@ class HistorySurvey:
         config, repository = self._config, self.store.repository
         tags = clone.release_tags(repository, config)
         wanted = [each for each in tags if each.name == name]
-        is_unreleased = not wanted and bool(config.release_tags) and name.casefold() == UNRELEASED.casefold()
+        is_unreleased = not wanted and name.casefold() == UNRELEASED.casefold()
         is_listed = any(each.name == name for each in config.releases)
-        if config.release_tags and (wanted or is_unreleased or not is_listed) and is_shallow(repository):
+        if (wanted or is_unreleased or not is_listed) and is_shallow(repository):
             raise ReporterError(clone.SHALLOW)
         if not wanted and not is_unreleased:
             return Placed(bundles, clone.planned(config, [name] if is_listed else []), [each.name for each in tags])
@@ -71,10 +72,9 @@ class HistorySurvey:
 
     def of_everything(self, bundles: list[BundleFile]) -> Placed:
         config, repository = self._config, self.store.repository
-        tags = clone.release_tags(repository, config)
         if not config.release_tags:
-            bundles = self.of_bundles(bundles)
-            return self._releases(tags, tags, False, bundles) if tags else Placed(bundles)
+            return Placed(self.of_bundles(bundles))
+        tags = clone.release_tags(repository, config)
         placed = self._releases(tags, tags, True, bundles)
         merged = (
             None if is_shallow(repository) else {each.name for each in placed.bundles if each.place} | {*placed.landed}
@@ -112,22 +112,23 @@ class HistorySurvey:
             spans = Spans(graph.ancestry(repository, {*(each.commit for each in tags), *tips}), tags)
             chosen = [spans.of_tag(each) for each in spans.tags if each in wanted]
             placed = self._place(spans, [*chosen, *map(spans.unreleased, tips)], bundles)
-        doubts = tuple(clone.doubts(self.store, config, tags)) if config.release_tags else ()
-        logs = [replace(each, doubts=doubts, advisory=not config.release_tags) for each in placed.logs]
+        doubts = tuple(clone.doubts(self.store, config, tags))
+        logs = [replace(each, doubts=doubts) for each in placed.logs]
         return replace(placed, logs=logs)
 
     def _place(self, spans: Spans, wanted: list[ReleaseSpan], bundles: list[BundleFile]) -> Placed:
         with self._reading(spans, wanted, [each for each in bundles if not each.stored]) as reading:
-            groups = [*reading.groups.values(), *((each,) for runs in reading.runs for each in runs)]
-            files = unpack(groups, self.store, reading.paths, self.stack)
-            names = {change: files.get(group, group[0]).name for change, group in reading.groups.items()}
+            groups = [*reading.groups.values(), *(group for runs in reading.runs for group in runs)]
+            files = unpack(groups, self.store, self.stack)
+            names = {group: files.get(group, group[0]).name for group in groups}
             writer = LogWriter(reading, names, self._config.unwaivable)
             logs = self._masked(lambda mask: list(writer.logs(mask)))
             landed = self._landed(reading, bundles)
         found = {each.name: each for each in (*files.values(), *bundles)}
         # The oldest release comes last, so that a change which was picked twice is shown where it first shipped.
-        for log, changes in reversed(list(zip(logs, reading.changes, strict=True))):
-            waived = dict.fromkeys(log.runs, tuple(pair for each in log.changes for pair in each.waivers))
+        for log, changes, runs in reversed(list(zip(logs, reading.changes, reading.runs, strict=True))):
+            of_runs = [*log.runs, *(member.name for group in runs for member in group)]
+            waived = dict.fromkeys(of_runs, tuple(pair for each in log.changes for pair in each.waivers))
             for change, logged in zip(reversed(changes), log.changes, strict=True):
                 if logged.evidence:
                     members = (each.name for each in reading.groups[change])
@@ -169,7 +170,7 @@ class HistorySurvey:
     def _requiring(self, paths: Collection[str]) -> set[str]:
         if self.setting and self.setting.config.require_evidence:
             return self.setting.requiring(self.store.repository.root, paths)
-        return set(filter(is_code, paths))
+        return set(filter(needs_testing, paths))
 
     def _masked(self, write: Callable[[Mask], Written]) -> Written:
         """Writes once to learn the texts, which are redacted together, and again if that changed any."""

@@ -5,15 +5,14 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from reporter.checks.rule import first_few, plural
-from reporter.git import history, refs, transfer
+from reporter.git import refs, transfer
 from reporter.git.base import Base
 from reporter.git.branch import BranchRange
-from reporter.git.choice import Finder, Lineage
 from reporter.git.entries import Copy, Damaged, StoredBundle, Withdrawn
 from reporter.git.store import Store
 from reporter.git.withheld import Withheld
 from reporter.model.errors import ReporterError
-from reporter.workflows.check.stored import StoredSearch, note_damage
+from reporter.workflows.check.stored import StoredSearch, note_damage, sought_change
 from reporter.workflows.sharing import send, store_bundle
 
 
@@ -98,9 +97,8 @@ def _of_this_branch(store: Store) -> list[StoredBundle]:
     repository = store.repository
     base = Base.find(repository.root, BranchRange.find(repository).against)
     own = [each for each in store.entries if each.origin == refs.OWN]
-    commits = set(history.commits(repository, base.merge_base, "HEAD"))
-    lineage = Lineage(base.changed, base.merge_base, commits, [repository.line("branch", "--show-current")])
-    found = [each for each in own if lineage.holds(each.label)] or Finder(own).covering(base.changed)
+    change = sought_change(base)
+    found = [entry for entry in own if change.grew_from(entry.label) or change.is_code_of(entry.label)]
     if not found:
         raise ReporterError("This clone made no bundle for this branch.", "Name one: `reporter check` lists them.")
     return found

@@ -157,7 +157,10 @@ def _compared(bundle: Bundle) -> dict[str, Any]:
     evidence.pop("secret_rules", None)
     for records in (evidence["records"], *(each["records"] for each in evidence.get("earlier_attempts", ()))):
         records.pop("skipped", None)
-        records.pop("code_seen", None)
+        for of_the_repository in ("snapshots", "alike", "packages"):
+            records.pop(of_the_repository, None)
+        for edit in records.get("edits", ()):
+            edit.pop("path_digest", None)
         records["code"] = [each for each in records.get("code", ()) if each["when"] == "run"]
     declared = bundle.declarations
     assertions = [stored_form(each.model_copy(update={"sha256": None})) for each in declared.assertions]

@@ -1,7 +1,7 @@
 """Short sessions, read as the collector reads them."""
 
 from reporter.checks.case import Case
-from reporter.checks.engine import assess_case
+from reporter.checks.judge import assess_case
 from reporter.collect.intake import Intake
 from reporter.model.base import Ref
 from reporter.model.session import Command, Edit, Session

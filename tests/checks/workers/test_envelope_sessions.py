@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from reporter.checks.engine import assess_case
+from reporter.checks.judge import assess_case
 from reporter.model.base import Ref
 from reporter.model.session import Run
 from tests.workers import CUT_SHORT, REPLY, RUN_ID, STAND_IN, exec_envelope, gateway_envelope, judge, severities

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from reporter.checks.case import Case
-from reporter.checks.chronology import Place, chronology
+from reporter.checks.chronology import END_OF_TIME, Place, chronology
 from reporter.checks.overview import GateResult, LoggedRun, Overview, PluginTrace, gate_results, overview, plugin_traces
 from reporter.checks.rule import quote
-from reporter.checks.runs.history import END_OF_TIME
 from reporter.integrations.anvil.records import Decision, Lease, Proof, Reply, Submission, Task
 from reporter.integrations.anvil.rules.ceilings import ENVIRONMENT, PROBE, readings
 from reporter.integrations.anvil.rules.gates import Gate, gates

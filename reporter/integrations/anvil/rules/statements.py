@@ -8,9 +8,9 @@ from operator import itemgetter
 
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import Place, chronology, lead_sessions
+from reporter.checks.claims.judgement import Judgement, system_claims
 from reporter.checks.grouping import grouped
 from reporter.checks.rule import quote
-from reporter.checks.statements.judgement import Judgement, system_claims
 from reporter.integrations.anvil.records import GateVerdict, Lease, Task
 from reporter.integrations.anvil.rules.ceilings import lease_risks
 from reporter.integrations.anvil.rules.gates import Gate, gates

@@ -1,0 +1,1 @@
+"""What a change shows by itself, and what the repository asks of its evidence."""

@@ -1,0 +1,33 @@
+"""Waivers that a branch's commits give, where a reviewer sees them."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from fnmatch import fnmatchcase
+
+from reporter.checks.rule import RULES, Finding, all_rules, quote
+from reporter.model.errors import did_you_mean
+
+
+def granted(trailers: Iterable[tuple[str, str]], unwaivable: Collection[str]) -> dict[str, str]:
+    """The reason for each rule that is waived."""
+    return {rule: reason for rule, reason in trailers if not _flaw(rule, reason, unwaivable)}
+
+
+def refusals(trailers: Iterable[tuple[str, str]], unwaivable: Collection[str]) -> Iterator[str]:
+    """They are no findings: only rewriting the branch's history would clear one."""
+    for rule, reason in trailers:
+        if flaw := _flaw(rule, reason, unwaivable):
+            yield f"The trailer that waives {quote(rule)} does not count: {flaw}".strip()
+
+
+def waived(findings: Iterable[Finding], reasons: Mapping[str, str]) -> list[Finding]:
+    marked = (replace(each, waiver=each.waiver or reasons.get(each.rule)) for each in findings)
+    return sorted(marked, key=lambda each: (each.waived, each.severity != "error"))
+
+
+def _flaw(rule: str, reason: str, unwaivable: Collection[str]) -> str | None:
+    if rule not in all_rules():
+        return f"there is no such rule. {did_you_mean(rule, RULES)}"
+    if not RULES[rule].waivable or any(fnmatchcase(rule, each) for each in unwaivable):
+        return "that rule cannot be waived here."
+    return None if reason else "it gives no reason. Write `Reporter-Waive: RULE REASON`."

@@ -1,0 +1,37 @@
+"""Tests and settings that the change made ask for less."""
+
+from collections.abc import Iterable, Iterator
+
+from reporter.checks.catalogue import TEST_WEAKENED
+from reporter.checks.grouping import grouped
+from reporter.checks.rule import Citation, Finding, first_few, plural, quote
+from reporter.model.base import Ref
+from reporter.model.weakening import Weakening
+
+_APART = 3
+"""More tests than this, weakened alike in one file, are one finding."""
+
+
+def weakened(weakening: Weakening) -> Finding:
+    """The warning that the diff alone gives."""
+    return TEST_WEAKENED.broken(f"{subject_of(weakening)} {weakening.what}.", lines_of(weakening))
+
+
+def weakened_findings(weakenings: Iterable[Weakening]) -> Iterator[Finding]:
+    for (path, what), alike in grouped(weakenings, lambda each: (each.path, each.what)).items():
+        if len(alike) <= _APART:
+            yield from map(weakened, alike)
+        else:
+            names = first_few([each.title for each in alike], _APART)
+            message = f"Each of {plural(len(alike), 'test')} in {quote(path)} {what}: {names}."
+            yield TEST_WEAKENED.broken(message, *map(lines_of, alike[:_APART]))
+
+
+def subject_of(weakening: Weakening) -> str:
+    return f"{quote(weakening.title)} in {quote(weakening.path)}" if weakening.test else quote(weakening.path)
+
+
+def lines_of(weakening: Weakening) -> Citation:
+    sides = [(sign, side) for sign, side in (("-", weakening.before), ("+", weakening.after)) if side]
+    text = "\n".join(f"{sign} {line}" for sign, side in sides for line in side.text.split("\n"))
+    return Citation(Ref(source=weakening.path, line=sides[-1][1].line if sides else None), text or None)

@@ -1,0 +1,63 @@
+"""What one bundle says about code: little enough to hold for every bundle of a branch at once."""
+
+import posixpath
+from dataclasses import dataclass
+from typing import Self
+
+from reporter.model.bundle import Bundle
+from reporter.model.change import BranchChange
+from reporter.model.code import CodeState
+from reporter.model.evidence import Records
+from reporter.model.order import when
+from reporter.model.weakening import Weakening
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A bundle that a branch brings."""
+
+    name: str
+    supersedes: str | None
+    state: BranchChange | CodeState | None
+    edited: frozenset[str] | None
+    """Every ending of the paths that its sessions edited. None if they may have edited others."""
+    source_names: frozenset[str]
+    identity: tuple[str, ...]
+    """The same for a bundle that was only amended, moved or reformatted."""
+    weakenings: tuple[Weakening, ...] = ()
+
+    @classmethod
+    def of(cls, name: str, bundle: Bundle) -> Self:
+        records = bundle.evidence.records
+        state = records.change or deciding_state(records)
+        tie = (state.commit, *(each.blob or "" for each in state.files if each.uncommitted)) if state else ()
+        return cls(
+            name=name,
+            supersedes=posixpath.basename((bundle.declarations.supersedes or "").rstrip("/")) or None,
+            state=state,
+            edited=_edited(records),
+            source_names=frozenset(posixpath.basename(each.name) for each in records.sources),
+            identity=(*sorted(each.sha256 for each in records.sources), *tie),
+            weakenings=tuple(records.change.weakenings if records.change else ()),
+        )
+
+
+def deciding_state(records: Records) -> CodeState | None:
+    """The code of the last test run. A later lint, or `--commit`, must not make an old run look fresh."""
+    ranks: dict[str, tuple[bool, float]] = {}
+    for command in records.commands:
+        rank = (any(each.kind == "test" for each in command.verifications), when(command))
+        ranks[command.ref.source] = max(rank, ranks.get(command.ref.source, rank))
+    return max(
+        reversed(records.code),
+        key=lambda state: (state.when == "run", ranks.get(state.ref.source, (False, 0))),
+        default=None,
+    )
+
+
+def _edited(records: Records) -> frozenset[str] | None:
+    if records.change or not records.sessions or any(each.unseen_edits for each in records.commands):
+        return None
+    paths = {posixpath.join(edit.cwd or "", edit.path).replace("\\", "/") for edit in records.edits}
+    parts = (posixpath.normpath(path).split("/") for path in paths)
+    return frozenset("/".join(each[start:]) for each in parts for start in range(len(each)))

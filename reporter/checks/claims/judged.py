@@ -1,0 +1,121 @@
+"""The claims that still count when the work ends, with what the evidence makes of each."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from reporter.checks.case import Case, view
+from reporter.checks.chronology import END_OF_TIME
+from reporter.checks.claims.judgement import SYSTEM_SUBJECTS, Judgement, judge_by_system
+from reporter.checks.claims.mentions import shows_failure
+from reporter.checks.claims.renewal import is_renewed
+from reporter.checks.claims.texts import Said, answers_since, texts_with_claims
+from reporter.checks.claims.witnesses import judge_by_runs
+from reporter.checks.runs.code_changes import Change
+from reporter.checks.runs.history import histories
+from reporter.model.claims import Claim
+from reporter.model.session import Command
+
+
+@dataclass(slots=True)
+class Judged:
+    said: Said
+    claim: Claim
+    judgement: Judgement
+    last_word: bool
+    """The reader is left with it, about the code as it was handed over. Only such a claim can be an error."""
+    mended: bool = False
+    """It was at fault, and a later run has passed in its place."""
+
+    @property
+    def since(self) -> int:
+        """Ruleset 1 took only a final text for a last word."""
+        judgement = self.judgement
+        grave = judgement.standing == "refuted" or (judgement.staleness and judgement.staleness.certain)
+        return 2 if grave and self.last_word and not self.said.final else judgement.since
+
+
+@view
+def judged_claims(case: Case) -> list[Judged]:
+    judged = (
+        Judged(said, claim, judgement, not claim.tentative and (said.final or _still_stands(case, said)))
+        for said, claim in _last_on_each_subject(texts_with_claims(case))
+        if (judgement := _judge(case, said, claim)) and (judgement.run or not claim.tentative)
+    )
+    standing = [found for found in judged if found.said.final or not _is_overtaken(case, found)]
+    for found in standing:
+        said, claim, judgement = found.said, found.claim, found.judgement
+        if judgement.standing not in {"backed", "unverifiable"} and claim.subject not in SYSTEM_SUBJECTS:
+            found.mended = is_renewed(case, judgement, claim.subject, said.lead, said.place)
+    return standing
+
+
+def _last_on_each_subject(texts: list[Said]) -> Iterator[tuple[Said, Claim]]:
+    """What a writer says of the tests replaces what they said before. A pull request keeps its own text."""
+
+    def topic(said: Said, claim: Claim) -> object:
+        return said.statement.session, said.role == "pull-request", claim.subject
+
+    last = {topic(said, claim): said for said in texts for claim in said.statement.claims if not claim.tentative}
+    for said in texts:
+        for claim in said.statement.claims:
+            is_last = last.get(topic(said, claim)) is said
+            if claim.success and (said.final or claim.subject in SYSTEM_SUBJECTS or is_last):
+                yield said, claim
+
+
+def _judge(case: Case, said: Said, claim: Claim) -> Judgement | None:
+    if claim.subject == "other":
+        return Judgement("unverifiable", "this evidence cannot show it")
+    if claim.subject in SYSTEM_SUBJECTS:
+        judgement = judge_by_system(case, claim, said.lead, said.place)
+    else:
+        judgement = judge_by_runs(case, said, claim)
+    if judgement is None or said.lead is not None or judgement.standing == "backed":
+        return judgement
+    # Without the writer's session, nothing is known of what they saw.
+    why = judgement.why if judgement.run or judgement.cited else "the evidence holds no session or run that shows it"
+    return judgement._replace(standing="unsupported", why=why)
+
+
+def _still_stands(case: Case, said: Said) -> bool:
+    """Whether it ended a turn, and the later turns ("commit it") left the code and its tests as they were."""
+    history = histories(case)[said.lead]
+    last = history.latest("test", END_OF_TIME)
+    may_have_passed = last and last.end > said.place and last.result == "unknown"
+    changes = history.changes.between(said.place, END_OF_TIME)
+    worked_on = any(change.kind != "layout" and not _only_brings_the_base(change) for change in changes)
+    return said.role == "answer" and not may_have_passed and not worked_on
+
+
+def _only_brings_the_base(change: Change) -> bool:
+    """As in "rebase and push"."""
+    effects = change.step.effects if isinstance(change.step, Command) else []
+    return bool(effects) and {effect.kind for effect in effects} <= {"merge", "commit", "push", "branch"}
+
+
+def _is_overtaken(case: Case, judged: Judged) -> bool:
+    """Whether what came after an earlier claim leaves a reviewer nothing to do about it."""
+    said, claim, judgement = judged.said, judged.claim, judged.judgement
+    if claim.subject in SYSTEM_SUBJECTS:
+        return False
+    history, run = histories(case)[said.lead], judgement.run
+    if run and run.result == "failed" and judgement.standing != "backed":
+        owned_up = any(shows_failure(each.text, run) for each in answers_since(case, said.lead, said.place))
+        if owned_up or history.settled(run, END_OF_TIME) is not run:
+            return True
+    elif _passed_later(case, said, claim):
+        return True
+    if judged.last_word or said.role == "pull-request":
+        return False
+    # The work went on. An agent often recalls a run as it edits, so only a baseless word on the tests is worth notice.
+    if judgement.standing == "stale":
+        return said.role != "answer" or not (judgement.staleness and judgement.staleness.certain)
+    of_tests = claim.subject == "test" or bool(run and run.verification.kind == "test" and claim.subject == "checks")
+    return not of_tests or judgement.standing in {"backed", "unverifiable"}
+
+
+def _passed_later(case: Case, said: Said, claim: Claim) -> bool:
+    keys: list[object] = [("passed", "test" if claim.subject == "checks" else claim.subject)]
+    keys += [] if claim.subject == "test" else ["everything"]  # If that ran tests, it is a test run.
+    runs = (histories(case)[lead].latest(key, END_OF_TIME) for lead in (said.lead, None) for key in keys)
+    return any(run and run.result == "passed" and run.end > said.place for run in runs)

@@ -1,0 +1,120 @@
+"""Which run a claim speaks of."""
+
+import re
+from dataclasses import dataclass, field
+
+from reporter.checks.case import Case
+from reporter.checks.chronology import Place
+from reporter.checks.runs.code_changes import Change
+from reporter.checks.runs.drift import change_since
+from reporter.checks.runs.history import History, name_parts, spelling, tests_passed
+from reporter.checks.runs.runs import Run
+from reporter.model.base import Ref
+from reporter.model.claims import Claim
+from reporter.model.session import Statement
+from reporter.model.verification import Verification
+
+_VAGUE = name_parts(
+    "new newly added existing old unit relevant related focused targeted affected updated changed modified regression "
+    "previously failing original core main specific corresponding touched file module package crate folder directory "
+    "component"
+)
+_MOST = name_parts("existing old original unit")
+TIERS = name_parts("e2e integration browser acceptance smoke")
+_FAILED_FILE = re.compile(r"^ ?FAIL[ \t]+(\S+)", re.MULTILINE)
+
+_NOTHING_SAID = Statement(ref=Ref(source=""), speaker="notes", text="")
+
+
+@dataclass(slots=True)
+class Moment:
+    """What had happened when a text was written, or a gate was passed."""
+
+    case: Case
+    history: History
+    place: Place
+    statement: Statement = field(default_factory=lambda: _NOTHING_SAID)
+    is_timed: bool = True
+    """False for a text such as the notes, which may speak of any point in the work."""
+
+    def latest(self, *key: object) -> Run | None:
+        return self.history.latest(key if len(key) > 1 else key[0], self.place)
+
+    def change_since(self, run: Run) -> Change | None:
+        return change_since(self.case, run, self.place) if self.is_timed else None
+
+    def fresh_pass(self, kind: str) -> Run | None:
+        """The last passing run of a kind, if nothing has changed since."""
+        run = self.latest("passed", kind)
+        return run if run and not self.change_since(run) else None
+
+    def admits_failure(self, claim: Claim) -> bool:
+        """Whether the text also owns up to a failure of what the claim is about."""
+        admitted = {each.subject for each in self.statement.claims if not each.success}
+        return claim.subject in admitted or "checks" in admitted or (claim.subject == "checks" and bool(admitted))
+
+
+def run_meant(claim: Claim, moment: Moment) -> Run | None:
+    """The last run of what it names. If that failed and was put right, the run that did so."""
+    run = _by_command(claim, claim.run, moment) if claim.run else _by_words(claim, moment)
+    return run and moment.history.settled(run, moment.place)
+
+
+def _by_command(claim: Claim, named: Verification, moment: Moment) -> Run | None:
+    same = None if is_bare(named) else moment.latest(spelling(named))
+    last = moment.latest(claim.subject)
+    stands_in = last and (last.verification.task or named.task)
+    return same or moment.latest("tool", named.tool) or (last if stands_in else None)
+
+
+def _by_words(claim: Claim, moment: Moment) -> Run | None:
+    last = moment.latest(claim.subject)
+    counted = moment.latest("count", claim.passed) if claim.passed else None
+    if claim.extent != "part":
+        # After a wide run and a narrow one, the number tells which is meant. A later failure outweighs both.
+        return counted if counted and last and tests_passed(last) else last
+    failed = moment.history.open_failure(claim.subject, moment.place) if claim.scope else None
+    blamed = failed if failed and fails_within(claim, failed) and not moment.change_since(failed) else None
+    return run_of_part(claim, moment) or blamed or counted or last
+
+
+def run_of_part(claim: Claim, moment: Moment) -> Run | None:
+    """The last run that was narrowed to what the claim names, unless a whole run has overtaken it."""
+    runs = [run for word in telling_words(claim) if (run := moment.latest("word", claim.subject, word))]
+    named = max(runs, key=lambda run: run.end, default=None)
+    broad = moment.latest("broad", claim.subject)
+    if named and broad and broad.end > named.end and (tests_passed(broad) or fails_within(claim, broad)):
+        return broad
+    return named
+
+
+def is_bare(named: Verification) -> bool:
+    """A bare "pytest" or "mypy" names the tool, however it was called."""
+    return named.text == named.tool
+
+
+def names_command(claim: Claim, run: Run) -> bool:
+    if claim.run is None or claim.run.tool != run.verification.tool:
+        return False
+    return spelling(claim.run) == spelling(run.verification) or is_bare(claim.run)
+
+
+def telling_words(claim: Claim) -> frozenset[str]:
+    return name_parts(" ".join(claim.scope)) - _VAGUE
+
+
+def fails_within(claim: Claim, run: Run) -> bool:
+    """Whether a failing test is the one named, or lies in a file or package of that name."""
+    words, summary = telling_words(claim), run.verification.summary
+    names_a_test = any("test" in word.lower() for word in claim.scope)
+    if not (words and summary):
+        return False
+    names = [*summary.failures, *_FAILED_FILE.findall(run.command.output)]
+    return any(words <= name_parts(name if names_a_test else name.partition("::")[0]) for name in names)
+
+
+def is_most_of_the_suite(claim: Claim, failed: Run) -> bool:
+    """ "The existing tests" and "the unit tests" take in a failure, unless it is in a suite of another kind."""
+    summary, words = failed.verification.summary, name_parts(" ".join(claim.scope))
+    where = name_parts(" ".join((failed.verification.text, *(summary.failures if summary else ()))))
+    return bool(words & _MOST and not telling_words(claim) and summary and summary.failed) and not where & TIERS

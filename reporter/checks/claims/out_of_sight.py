@@ -1,0 +1,84 @@
+"""A claim may be true of a run that the evidence cannot see: in a silent hook, in CI, or by a sub-agent."""
+
+import re
+from collections.abc import Callable
+
+from reporter.checks.case import Case
+from reporter.checks.chronology import END_OF_TIME, Place, chronology, lead_sessions
+from reporter.checks.claims.judgement import Judgement
+from reporter.checks.claims.texts import Said
+from reporter.checks.rule import quote
+from reporter.checks.runs.runs import verification_runs
+from reporter.model.claims import Claim
+from reporter.model.session import Command, ToolCall
+
+_START: Place = (0.0, "", 0)
+_ASKS_CI = re.compile(r"\bgh (?:pr checks|run (?:watch|view))\b|\bglab ci (?:status|view)\b")
+_HOOK = re.compile(r"\bhooks?\b|\bpre-(?:commit|push)\b", re.IGNORECASE)
+_LOOKS_LIKE = {
+    "lint": re.compile("lint|fmt|format"),
+    "typecheck": re.compile("type-?check|tsc"),
+    "build": re.compile("build|compile"),
+}
+_ONLY_READS = {"cat", "cd", "echo", "find", "git", "grep", "head", "ls", "rg", "sed", "tail", "which"}
+
+
+def out_of_sight(case: Case, said: Said, claim: Claim, own: Judgement) -> Judgement:
+    """The judgement, softened if such a run may have come after the last thing that speaks against the claim."""
+    since = own.staleness.change.place if own.staleness else own.run.end if own.run else _START
+    if unseen := _in_a_hook(case, said, claim, own, since):
+        return _unverifiable(unseen, "did not print what its hooks ran")
+    if claim.run is None and (
+        unseen := _last_success(case, said, since, lambda command: _ASKS_CI.search(command.text))
+    ):
+        return _unverifiable(unseen, "came before it, so it may be of CI")
+    if own.run is None and (unseen := _unknown_tool(case, said, claim)):
+        return _unverifiable(unseen, "may be that check, but its tool is not known")
+    if (own.standing == "refuted" or own.staleness) and (call := _delegation(case, said, since)):
+        why = f"{own.why}, and what {quote(call.tool)} did afterwards is not in the evidence"
+        return Judgement("unsupported", why, own.run, (call.ref,), since=2)
+    return own
+
+
+def _unverifiable(command: Command, what: str) -> Judgement:
+    return Judgement("unverifiable", f"{quote(command.text)} {what}", cited=(command.ref,))
+
+
+def _in_a_hook(case: Case, said: Said, claim: Claim, own: Judgement, since: Place) -> Command | None:
+    """A commit that went through, where hooks are said or were seen to run checks. They cannot mend a failure."""
+    hooked = _HOOK.search(claim.sentence) or any(run.verification.hook for run in verification_runs(case))
+    if not hooked or (own.standing == "refuted" and not own.changed_since):
+        return None
+    commit = _last_success(case, said, since, _runs_git_hooks)
+    return commit if commit and not commit.verifications else None
+
+
+def _runs_git_hooks(command: Command) -> bool:
+    return any(effect.kind in ("commit", "push") and not effect.skips_hooks for effect in command.effects)
+
+
+def _unknown_tool(case: Case, said: Said, claim: Claim) -> Command | None:
+    pattern = _LOOKS_LIKE.get(claim.subject)
+    if pattern is None:
+        return None
+    for each in reversed(case.records.commands):
+        is_own = each.session == said.statement.session and chronology(case).start(each) < said.place
+        if is_own and pattern.search(each.text) and not _ONLY_READS.issuperset(each.programs):
+            return None if each.failed or each.verifications else each
+    return None
+
+
+def _last_success(case: Case, said: Said, since: Place, fits: Callable[[Command], object]) -> Command | None:
+    """The writer's last such command, unless it failed. One in a later turn can settle an earlier claim."""
+    order, until = chronology(case), said.place if said.final else END_OF_TIME
+    own = (each for each in reversed(case.records.commands) if each.session == said.statement.session)
+    last = next((each for each in own if since < order.start(each) < until and fits(each)), None)
+    return last if last and not last.failed else None
+
+
+def _delegation(case: Case, said: Said, since: Place) -> ToolCall | None:
+    if any(session != lead == said.lead for session, lead in lead_sessions(case).items()):
+        return None
+    source, first, last = said.statement.ref.source, since[2], said.place[2]
+    calls = (each for each in case.records.tool_calls if each.ref.source == source and first < each.step < last)
+    return next((each for each in calls if each.may_run_tests and not each.failed), None)

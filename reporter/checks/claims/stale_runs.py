@@ -1,0 +1,48 @@
+"""Code that changed after the run that a gate or a statement rests on."""
+
+from collections.abc import Iterator
+
+from reporter.checks.case import Case, check
+from reporter.checks.catalogue import TEST_STALE
+from reporter.checks.claims.judged import judged_claims
+from reporter.checks.claims.reliances import Reliance, finding_on, reliances
+from reporter.checks.folding import folded
+from reporter.checks.grouping import grouped
+from reporter.checks.rule import Finding, Observation
+
+
+@check
+def runs_are_of_the_final_code(case: Case) -> Iterator[Observation]:
+    relied_on = [each.run for each in reliances(case)] + [each.judgement.run for each in judged_claims(case)]
+    if any(run and run.result == "passed" for run in relied_on):
+        yield TEST_STALE.passed()
+    stale = [each for each in reliances(case) if each.staleness]
+    errors = [each for each in stale if _is_error(each)]
+    # That the linter did not see an edit adds nothing to the tests not having seen it.
+    told = any(each.run.verification.kind == "test" for each in stale)
+    doubts = [
+        each
+        for each in stale
+        if each.staleness
+        and not _is_error(each)
+        and (each.run.verification.kind == "test" or (each.staleness.change.kind == "code" and not told))
+    ]
+    alike = (group for found in (errors, doubts) for group in grouped(found, lambda reliance: reliance.mended).values())
+    for group in alike:
+        by_run = grouped(group, lambda each: each.staleness and each.staleness.run)
+        yield from folded(list(by_run.values()), _finding)
+
+
+def _is_error(reliance: Reliance) -> bool:
+    return bool(reliance.binding and reliance.staleness and reliance.staleness.certain)
+
+
+def _finding(resting: list[Reliance]) -> Finding:
+    stale = resting[0].staleness
+    assert stale
+    clause = stale.change.clause
+    message = f"{clause[0].upper()}{clause[1:]} after the last passing run of {stale.run.name}, on which {{}}."
+    step = stale.change.step
+    return finding_on(
+        TEST_STALE, message, resting, step.ref if step else None, stale.run.ref, is_error=_is_error(resting[0])
+    )

@@ -1,0 +1,120 @@
+"""The texts that make claims: who wrote each, at which point in the work, and what weight it has."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from reporter.checks.case import Case, view
+from reporter.checks.chronology import END_OF_TIME, Place, chronology, lead_sessions
+from reporter.checks.grouping import grouped
+from reporter.model.session import Statement
+
+Role = Literal["closing", "envelope", "repeated", "answer", "remark", "sub-agent", "pull-request"]
+"""An `answer` ended an earlier turn, and a `remark` was made within one. An envelope may have `repeated` either."""
+
+_NAMES: dict[Role, str] = {
+    "closing": "The closing message",
+    "envelope": "The envelope's final text",
+    "repeated": "The message that an envelope gives as final",
+    "answer": "An earlier message",
+    "remark": "An earlier message",
+    "sub-agent": "A sub-agent's message",
+    "pull-request": "The pull request's text",
+}
+
+
+@dataclass(eq=False, slots=True)
+class Said:
+    """A text, and the point in the work at which it was written."""
+
+    statement: Statement
+    place: Place
+    lead: str | None
+    """None if its session is not in the bundle."""
+    role: Role
+
+    @property
+    def name(self) -> str:
+        return _NAMES[self.role]
+
+    @property
+    def final(self) -> bool:
+        """It was handed over as the result of the work."""
+        return self.role in {"closing", "envelope", "repeated"}
+
+
+@view
+def answers(case: Case) -> dict[str | None, list[Statement]]:
+    """By session, the messages that ended its turns, in order. The last is its closing message."""
+    own = sorted((each for each in _spoken(case) if each.speaker == "agent"), key=chronology(case).start)
+    by_session = grouped(own, lambda each: each.session)
+    return {name: [each for each in said if each.ends_turn or each is said[-1]] for name, said in by_session.items()}
+
+
+def remarks_since(case: Case, session: str | None, place: Place) -> Iterator[Statement]:
+    """All that the agent said, within its turns too."""
+    order = chronology(case)
+    return (each for each in _spoken(case) if each.session == session and order.start(each) > place)
+
+
+def answers_since(case: Case, lead: str | None, place: Place) -> list[Statement]:
+    order = chronology(case)
+    return [each for each in answers(case).get(lead, ()) if order.start(each) > place]
+
+
+def texts_with_claims(case: Case) -> list[Said]:
+    """In order, and then the envelopes."""
+    if not any(statement.claims for statement in case.records.statements):
+        return []
+    order, leads = chronology(case), lead_sessions(case)
+    texts = [
+        Said(each, order.start(each), leads.get(each.session), _role(case, each))
+        for each in sorted((each for each in _spoken(case) if each.claims), key=order.start)
+    ]
+    return [*texts, *_envelopes(case, texts)]
+
+
+def _spoken(case: Case) -> Iterator[Statement]:
+    own = (each for each in case.records.statements if not each.inherited)
+    return (each for each in own if each.speaker in {"agent", "pull-request"})
+
+
+def _role(case: Case, statement: Statement) -> Role:
+    if statement.speaker == "pull-request":
+        return "pull-request"
+    if lead_sessions(case).get(statement.session) != statement.session:
+        return "sub-agent"
+    if statement is answers(case)[statement.session][-1]:
+        return "closing"
+    return "answer" if statement.ends_turn else "remark"
+
+
+def _envelopes(case: Case, texts: list[Said]) -> Iterator[Said]:
+    """Those that say something which their session does not. A message that one repeats becomes final."""
+    finals = [each for each in case.records.statements if each.speaker == "envelope" and each.claims]
+    by_wording = grouped(texts if finals else (), lambda said: _wording(said.statement))
+    for statement in finals:
+        place = _end_of_turn(case, statement)
+        same = by_wording.get(_wording(statement), [])
+        same = [each for each in same if statement.session in {None, each.statement.session}]
+        if not same:
+            yield Said(statement, place, lead_sessions(case).get(statement.session), "envelope")
+        elif not (said := ([each for each in same if each.place <= place] or same)[-1]).final:
+            said.role = "repeated"
+
+
+def _wording(statement: Statement) -> tuple[str, ...]:
+    return tuple(claim.sentence for claim in statement.claims)
+
+
+def _end_of_turn(case: Case, statement: Statement) -> Place:
+    ended = _run_ends(case).get(statement.ref.source) or statement.at
+    return (ended.timestamp() + case.declarations.clock_tolerance, "", 0) if ended else END_OF_TIME
+
+
+@view
+def _run_ends(case: Case) -> dict[str, datetime | None]:
+    """By the source of the envelope that reports on the run."""
+    ends: dict[str | None, datetime | None] = {run.id: run.ended_at for run in case.records.runs}
+    return {each.ref.source: ends.get(each.run) for each in case.records.envelopes}

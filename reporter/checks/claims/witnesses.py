@@ -1,0 +1,57 @@
+"""Whose runs a claim is held against: its own session's, and then those that can only speak for it."""
+
+from reporter.checks.case import Case, view
+from reporter.checks.chronology import END_OF_TIME
+from reporter.checks.claims.judgement import Judgement
+from reporter.checks.claims.match import match
+from reporter.checks.claims.meaning import Moment
+from reporter.checks.claims.out_of_sight import out_of_sight
+from reporter.checks.claims.texts import Said
+from reporter.checks.grouping import grouped
+from reporter.checks.runs.history import History, histories, whole_history
+from reporter.checks.runs.scopes import resolve
+from reporter.model.claims import Claim
+
+
+def judge_by_runs(case: Case, said: Said, claim: Claim) -> Judgement:
+    if said.lead is None:
+        return match(claim, Moment(case, whole_history(case), END_OF_TIME, said.statement, is_timed=False))
+    own = match(claim, Moment(case, histories(case)[said.lead], said.place, said.statement))
+    if own.standing == "backed":
+        return own
+    return (
+        _by_capture(case, said, claim, own)
+        or _by_neighbour(case, said, claim, own)
+        or out_of_sight(case, said, claim, own)
+    )
+
+
+def _by_capture(case: Case, said: Said, claim: Claim, own: Judgement) -> Judgement | None:
+    """A capture can make up for a run that was never made. It may be of other code, so it never refutes."""
+    never_run = own.standing == "unsupported" or own.changed_since
+    if not (never_run and said.final):
+        return None
+    captured = match(claim, Moment(case, histories(case)[None], END_OF_TIME, said.statement, is_timed=False))
+    if captured.standing == "backed":
+        return captured
+    doubted = own.standing == "unsupported" and captured.standing != "unsupported"
+    return captured._replace(standing="disputed") if doubted else None
+
+
+def _by_neighbour(case: Case, said: Said, claim: Claim, own: Judgement) -> Judgement | None:
+    neighbours = _same_project(case).get(said.lead) if own.run is None else None
+    theirs = match(claim, Moment(case, neighbours, said.place, said.statement, is_timed=False)) if neighbours else None
+    if not (theirs and theirs.run and theirs.standing == "backed"):
+        return None
+    return None if histories(case)[said.lead].changes.first(theirs.run.start, said.place) else theirs
+
+
+@view
+def _same_project(case: Case) -> dict[str | None, History]:
+    """For each session that shares its folder with others, the runs of them all."""
+    leads = (each for each in case.records.sessions if each.id in histories(case))
+    found: dict[str | None, History] = {}
+    for sessions in grouped(leads, lambda each: resolve(each.cwd)).values():
+        if len(names := sorted({each.id for each in sessions})) > 1:
+            found |= dict.fromkeys(names, History(case, (run for name in names for run in histories(case)[name].runs)))
+    return found

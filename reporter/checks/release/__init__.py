@@ -1,0 +1,1 @@
+"""Whether a release can ship, given the verdicts on its evidence."""

@@ -1,1 +1,0 @@
-"""Bundles against what is around them: a branch, a report file, a release."""

@@ -1,0 +1,49 @@
+"""Each check with its runs and its last result, for the report."""
+
+from typing import NamedTuple
+
+from reporter.checks.case import Case, view
+from reporter.checks.grouping import grouped
+from reporter.checks.runs.code_changes import changes_around
+from reporter.checks.runs.drift import is_fresh
+from reporter.checks.runs.history import whole_history
+from reporter.checks.runs.mending import cleared_by
+from reporter.checks.runs.runs import Result, Run
+from reporter.checks.runs.scopes import scopes
+from reporter.checks.runs.standing import is_put_right, standing, width
+
+_KINDS = ("test", "typecheck", "lint", "build", "scan")
+
+
+class CheckRow(NamedTuple):
+    """The runs that asked for the same thing, however it was typed. Runs on other code are left out."""
+
+    runs: list[Run]
+    last: Run
+    """The last that has a result, unless the code changed before one that has none, or an earlier one saw this code."""
+    mended_by: Run | None
+    """If that one failed: the later run of another row that put it right."""
+    failing: bool
+
+    @property
+    def results(self) -> list[Result]:
+        return [run.result for run in self.runs]
+
+
+@view
+def check_rows(case: Case) -> list[CheckRow]:
+    """Those that are left failing come first, then by kind, and within a kind the widest."""
+    alike = grouped(whole_history(case).runs, lambda run: (run.clone, scopes(case)[run]))
+    rows = sorted((_row(case, runs) for runs in alike.values()), key=lambda row: width(row.last), reverse=True)
+    return sorted(rows, key=lambda row: (not row.failing, _KINDS.index(row.last.verification.kind)))
+
+
+def _row(case: Case, runs: list[Run]) -> CheckRow:
+    ended = [run for run in reversed(runs) if run.result in {"passed", "failed"}] or runs[-1:]
+    if not (last := next((run for run in ended if run.snapshot and is_fresh(case, run)), None)):
+        is_outdated = ended[0].result == "passed" and changes_around(case, ended[0]).first(
+            ended[0].start, runs[-1].start
+        )
+        last = runs[-1] if is_outdated else ended[0]
+    failing = last.result == "failed" and not is_put_right(case, last, standing(case).vouching)
+    return CheckRow(runs, last, None if failing else cleared_by(case).get(last), failing)

@@ -1,0 +1,82 @@
+"""Finds the packages that some paths lie in, by their manifests."""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import PurePosixPath
+
+from reporter.git.branch import BranchFiles
+from reporter.git.working_tree import readable_name
+from reporter.model.change import GIT
+from reporter.model.limits import MAX_SOURCE_BYTES
+from reporter.model.packages import Language, Package, language_of
+from reporter.model.roles import role
+
+_MANIFESTS: dict[str, Language] = {
+    "package.json": "javascript",
+    "deno.json": "javascript",
+    "pyproject.toml": "python",
+    "setup.py": "python",
+    "Cargo.toml": "rust",
+    "go.mod": "go",
+    "pom.xml": "jvm",
+    "build.gradle": "jvm",
+    "build.gradle.kts": "jvm",
+}
+_NAME = re.compile(r"""(?:^|[{,])\s*"?name"?\s*[:=]\s*["']([^"'\s]+)["']""", re.MULTILINE)
+
+Key = tuple[str, Language]
+
+
+def packages_around(files: BranchFiles, paths: Iterable[str]) -> list[Package]:
+    names = {*files.branch_range.base_tree, *files.changed} - {path for path, blob in files.changed.items() if not blob}
+    wanted = {folder for path in paths for folder in _holders(path)}
+    manifests = _manifests(names)
+    tested = {_nearest(path, manifests) for path in names if role(path) == "test"}
+    texts = {key: _text(files, manifest) for key, manifest in sorted(manifests.items()) if key[0] in wanted}
+    called = {key: found[1] for key, text in texts.items() if (found := _NAME.search(text))}
+    return [
+        Package(
+            ref=GIT,
+            folder=readable_name(key[0]),
+            language=key[1],
+            name=called.get(key),
+            has_tests=key in tested or key[1] == "rust",  # Its tests may lie among its code.
+            uses=[readable_name(other[0]) for other, name in called.items() if other != key and _names(text, name)],
+        )
+        for key, text in texts.items()
+    ]
+
+
+def _manifests(names: Collection[str]) -> dict[Key, str | None]:
+    """In Go each folder of source is a package, with no manifest of its own."""
+    found: dict[Key, str | None] = {}
+    for path in sorted(names):
+        folder, name = posixpath.split(path)
+        if name.endswith(".go"):
+            found.setdefault((folder or ".", "go"), None)
+        elif name in _MANIFESTS:
+            found[folder or ".", _MANIFESTS[name]] = path
+    return found
+
+
+def _holders(path: str) -> Iterator[str]:
+    return map(str, (PurePosixPath(path), *PurePosixPath(path).parents))
+
+
+def _nearest(path: str, packages: Collection[Key]) -> Key | None:
+    language, folder = language_of(path), path
+    while folder and language:
+        folder = posixpath.dirname(folder)
+        if (folder or ".", language) in packages:
+            return folder or ".", language
+    return None
+
+
+def _text(files: BranchFiles, manifest: str | None) -> str:
+    data = files.contents.read(files.now(manifest), MAX_SOURCE_BYTES) if manifest else None
+    return (data or b"").decode("utf-8-sig", errors="replace")
+
+
+def _names(manifest: str, package: str) -> bool:
+    return bool(re.search(rf"""(?:^|["']){re.escape(package)}(?![\w./-])""", manifest, re.MULTILINE))
