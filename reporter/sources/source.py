@@ -9,9 +9,8 @@ from contextlib import contextmanager
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from typing import Literal, Protocol
 
-import msgspec
 from pydantic import ValidationError
 
 from reporter.model.base import Record, Ref
@@ -109,7 +108,7 @@ class Source(RawContent):
             if text is None or len(text) > MAX_LINE_BYTES:
                 self.damage(ref, f"it is over the limit of {MAX_LINE_BYTES // MIB} MiB for a {unit}")
             else:
-                read(ref, _parsed(text))
+                read(ref, json.loads(text))
         except WRONG_SHAPE as error:
             self.damage(ref, _reason(error))
         if self._found:
@@ -150,14 +149,6 @@ class Source(RawContent):
         found, self._found = self._found, []
         for record, raw in found:
             self.sink.add(record, raw)
-
-
-def _parsed(line: bytes) -> Any:
-    """The first parser takes 4 µs a row and the second 10, but that also reads a BOM, a lone surrogate and NaN."""
-    try:
-        return msgspec.json.decode(line)
-    except ValueError:
-        return json.loads(line)
 
 
 def _reason(error: Exception) -> str:
