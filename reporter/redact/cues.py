@@ -1,6 +1,6 @@
 """Patterns that are tried only where their opening word occurs. One pass over a text finds the words of them all.
 
-That pass takes 5 ms a megabyte. A search for each word by itself would take 100.
+That pass takes a few milliseconds a megabyte. A search for each word by itself would take 100.
 """
 
 import re

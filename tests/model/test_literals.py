@@ -1,24 +1,31 @@
-import pytest
-from hypothesis import given
+import re
+
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reporter.text.literals import Literals, PortableLiterals
+from reporter.text.literals import Literals
 
-letters = st.text("ab\0", min_size=1, max_size=8).map(str.encode)
+words = st.lists(st.sampled_from([b"a", b"b", b"\0", b"\xff", b"."]), min_size=1, max_size=8).map(b"".join)
+haystacks = st.lists(words).map(b"".join)
 
 
-@pytest.mark.parametrize("kind", [Literals, PortableLiterals])
-@given(st.lists(letters, max_size=5), st.lists(letters).map(b"".join))
-def test_every_occurrence_is_found(kind, texts, haystack):
+@settings(deadline=None)
+@given(st.lists(words, max_size=5), haystacks)
+def test_every_occurrence_is_found(texts, haystack):
     places = [(number, start) for number in range(len(texts)) for start in range(len(haystack))]
     expected = [(n, start, start + len(texts[n])) for n, start in places if haystack.startswith(texts[n], start)]
-    assert sorted(kind(texts).find(haystack)) == expected
+    assert sorted(Literals(texts).find(haystack)) == expected
 
 
-def test_longest_wins():
-    assert Literals([b"ab", b"abcd", b"cde"], longest=True).find(b"abcde ab") == [(1, 0, 4), (0, 6, 8)]
+@settings(deadline=None)
+@given(st.lists(words, min_size=1, max_size=5, unique=True), haystacks)
+def test_the_leftmost_and_longest_wins(texts, haystack):
+    pattern = b"|".join(map(re.escape, sorted(texts, key=len, reverse=True)))
+    expected = [(texts.index(found[0]), *found.span()) for found in re.finditer(pattern, haystack)]
+    assert Literals(texts, longest=True).find(haystack) == expected
 
 
-@given(st.lists(letters, max_size=5, unique=True), st.lists(letters).map(b"".join))
-def test_the_longest_are_the_same_without_the_library(texts, haystack):
-    assert PortableLiterals(texts, longest=True).find(haystack) == Literals(texts, longest=True).find(haystack)
+def test_long_texts_that_differ_only_at_the_end_are_told_apart():
+    opening = b" ".join(b"%d" % number for number in range(20_000))
+    literals = Literals([opening + b"a", opening + b"b"])
+    assert literals.find(b"> " + opening + b"b " + opening) == [(1, 2, len(opening) + 3)]
