@@ -1,4 +1,4 @@
-"""Patterns that are tried only where their opening word occurs. One pass over a text finds the words of them all.
+"""Tries patterns only where their opening word occurs. One pass over a text finds the words of them all.
 
 That pass takes a few milliseconds a megabyte. A search for each word by itself would take 100.
 """
@@ -24,7 +24,7 @@ class Cued:
         _CUES.update(cue.lower() for cue in cues)
 
     def finditer(self, text: Text) -> Iterator[tuple[int, re.Match[bytes]]]:
-        """Where each match's cue starts, and the match. Matches of one cue do not overlap."""
+        """Yield where each match's cue starts, and the match. Matches of one cue do not overlap."""
         positions = _positions(text, len(_CUES))
         view = text.lower if self._any_case else text.flat
         for cue in self._cues:
@@ -57,5 +57,5 @@ def _positions(text: Text, count: int) -> dict[bytes, list[int]]:
 
 @cache
 def compiled(pattern: bytes) -> re.Pattern[bytes]:
-    """For a large pattern that few runs need. To compile them all would take longer than a small report's masking."""
+    """Compile a large pattern on first use. To compile them all would take longer than a small report's masking."""
     return re.compile(pattern)

@@ -5,34 +5,21 @@ from collections.abc import Callable, Iterator
 from copy import deepcopy
 from typing import NamedTuple
 
-from reporter.redact.placeholders import HOME, PLACEHOLDER, kinds_in
+from reporter.redact.placeholders import HOME, kinds_in
 from reporter.redact.redactor import Redactor
-from reporter.redact.rules import LATEST, RULESET_1, RedactionRules
 from reporter.redact.text import encode
 
 
 class Leak(NamedTuple):
-    """Where something private is, and of what kind. The pointer is masked too, should a key be what leaks."""
+    """Says where something private is, and its kind. The pointer is masked too, should a key be what leaks."""
 
     pointer: str
     kind: str
-    since: int = 1
-    """The first ruleset whose redaction saw it."""
 
 
 def find_leaks(document: object, on_compile: Callable[[], None] | None = None) -> list[Leak]:
-    def seen_by(rules: RedactionRules) -> dict[Leak, None]:
-        masked = Redactor(on_compile=on_compile, rules=rules).redact(deepcopy(document))
-        return dict.fromkeys(_differences(document, masked, ""))
-
-    leaks = seen_by(LATEST)
-    old = {(_shape(leak.pointer), leak.kind) for leak in seen_by(RULESET_1)} if leaks else set()
-    return [leak if (_shape(leak.pointer), leak.kind) in old else leak._replace(since=2) for leak in leaks]
-
-
-def _shape(pointer: str) -> bytes:
-    """Other rules number the placeholders in a key differently."""
-    return PLACEHOLDER.sub(b"", encode(pointer))
+    masked = Redactor(on_compile=on_compile).redact(deepcopy(document))
+    return list(dict.fromkeys(_differences(document, masked, "")))
 
 
 def _differences(stored: object, masked: object, pointer: str) -> Iterator[Leak]:

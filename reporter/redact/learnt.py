@@ -1,4 +1,4 @@
-"""The secrets and names that the evidence has shown, and where else they occur."""
+"""Keeps the secrets and names that the evidence has shown, and finds where else they occur."""
 
 import json
 import re
@@ -35,15 +35,14 @@ _DASHED_HOME = [
 
 
 class LearntValues:
-    def __init__(self, replace: Mapping[str, str], *, decodes: bool) -> None:
-        self._decodes = decodes
+    def __init__(self, replace: Mapping[str, str]) -> None:
         self.secrets = Spellings()
         self.names = Spellings()
         self.listed = Spellings()
         self.weak_secrets = Spellings()
-        """Too short or too common to be masked without the name that goes with them."""
+        """These are too short or too common to be masked without the name that goes with them."""
         self.everywhere = [(LISTED, encode(text)) for text in replace if text.strip("~/\\")]
-        """The kind and value of all that is masked wherever it occurs."""
+        """This lists the kind and value of all that is masked wherever it occurs."""
         self._identities: set[tuple[str, bytes]] = set()
         self._encoded = Spellings()
         self._dashed_users = Spellings()
@@ -66,7 +65,7 @@ class LearntValues:
             self._half_masked.setdefault(remains, secret)
         for spelling in _escaped(secret.decode(errors="replace")):
             self.secrets.add(spelling, SECRET, secret)
-        for reading in filter(is_distinctive, readings(secret)) if self._decodes else ():
+        for reading in filter(is_distinctive, readings(secret)):
             self.secrets.add(reading, SECRET, secret)
             self._add_encoded(reading, secret)
 
@@ -81,9 +80,8 @@ class LearntValues:
         if not is_everyday_name(value):
             self.everywhere.append((kind, value))
             variants = [text, *(_NAME_BREAK.sub(mark, text) for mark in "-_.")]
-            if self._decodes:
-                variants += [text.replace(" ", "+"), *(_as_a_person_is_written(text) if kind == USER else ())]
-                self._add_encoded(name, name)
+            variants += [text.replace(" ", "+"), *(_as_a_person_is_written(text) if kind == USER else ())]
+            self._add_encoded(name, name)
             for variant in dict.fromkeys(variants):
                 for spelling in _in_any_case(variant):
                     self.names.add(spelling, kind, value)
@@ -96,7 +94,7 @@ class LearntValues:
             self._encoded.add(spelling, SECRET, value)
 
     def add_dashed_homes(self, text: Text) -> None:
-        for rule in _DASHED_HOME if self._decodes else ():
+        for rule in _DASHED_HOME:
             for start, home in rule.finditer(text):
                 if home[2] and text.flat.endswith((b"projects/", b"sessions/-"), 0, start):
                     self._dashed_homes[text.lower[home.end() : home.end() + 64].partition(b"/")[0]] = None
@@ -113,7 +111,7 @@ class LearntValues:
         return span._replace(value=secret) if secret else span
 
     def identity(self, span: Span) -> Span | None:
-        """The span with its name's one form, if that user or host is known."""
+        """Return the span with its name's one form, if that user or host is known."""
         value = _folded(span.value)
         return span._replace(value=value) if (span.kind, value) in self._identities else None
 
@@ -166,7 +164,7 @@ def _as_a_person_is_written(name: str) -> list[str]:
 
 
 def _is_word(text: Text, span: Span) -> bool:
-    """Whether the span is not just a part of a longer word, or of a hash."""
+    """Tell whether the span is not just a part of a longer word, or of a hash."""
     before, after = text.raw[span.start - 1 : span.start], text.raw[span.end : span.end + 2]
     if span.end - span.start < 6 or _HEX.fullmatch(span.value):
         return text.starts_word(span.start) and not before.isdigit() and not after[:1].isalnum()
@@ -179,7 +177,7 @@ def _folded(name: bytes) -> bytes:
 
 
 def _escaped(text: str) -> list[bytes]:
-    """A text as it is, in JSON and in a URL."""
+    """Spell a text as it is, in JSON and in a URL."""
     in_json = json.dumps(text)[1:-1]
     plain = encode(text)
     forms = [in_json, in_json.replace("/", "\\/"), quote(plain), quote(plain, safe=""), quote_plus(plain)]
@@ -187,7 +185,7 @@ def _escaped(text: str) -> list[bytes]:
 
 
 def _in_any_case(text: str) -> list[bytes]:
-    """Spellings to look for in text whose ASCII letters were lowered. macOS stores accents apart from letters."""
+    """List the spellings to look for in text whose ASCII was lowered. macOS stores accents apart from letters."""
     cases = [text] if text.isascii() else [text, text.lower(), text.title(), text.upper()]
     forms = dict.fromkeys(unicodedata.normalize(form, case) for case in cases for form in ("NFC", "NFD"))
     return [spelling.lower() for form in forms for spelling in _escaped(form)]

@@ -1,17 +1,32 @@
 """Runs the rules over packed text: first to learn from it, then to mask it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from reporter.redact.addresses import addresses
+from reporter.redact.assignments import assigned_secrets
 from reporter.redact.base64_runs import Encoded, encoded_runs, opaque_passages
 from reporter.redact.clipping import pieces_at_cuts
+from reporter.redact.command_lines import command_secrets
 from reporter.redact.environment import Environment, dumped_variables, has_landmark, is_opaque
 from reporter.redact.escapes import found_when_decoded
 from reporter.redact.home_paths import home_owners, mask_homes, usual_homes
 from reporter.redact.learnt import LearntValues
+from reporter.redact.machines import hardware_addresses, machines
+from reporter.redact.people import people
 from reporter.redact.placeholders import HOME, SECRET, USER, Placeholders
-from reporter.redact.rules import RedactionRules, SpanRule
+from reporter.redact.private_keys import private_keys
+from reporter.redact.settings import setting_secrets
 from reporter.redact.text import Span, Text, batches, encode, pack, unpack
+from reporter.redact.tokens import shaped_secrets
+from reporter.redact.users_and_hosts import mentions
+
+SpanRule = Callable[[Text], Iterable[Span]]
+
+_SECRET_RULES = private_keys, assigned_secrets, shaped_secrets, command_secrets, setting_secrets
+_NAME_RULES = mentions, people, machines
+_ADDRESS_RULES = addresses, hardware_addresses
+"""An address shows by its shape wherever it stands, so none is looked for in text that is dropped."""
 
 _ENCODING_DEPTH = 2
 _HOMES_SKIPPED = 3
@@ -19,7 +34,7 @@ _HOMES_SKIPPED = 3
 
 
 class Scanned(NamedTuple):
-    """Packed text, with what learning found in it, so that masking need not look again."""
+    """Holds packed text with what learning found in it, so that masking need not look again."""
 
     raw: bytes
     spans: list[Span]
@@ -28,13 +43,11 @@ class Scanned(NamedTuple):
 
 
 class Masker:
-    def __init__(
-        self, rules: RedactionRules, maintained: SpanRule, replace: Mapping[str, str], keep_env: Iterable[str]
-    ) -> None:
-        self._rules, self._maintained = rules, maintained
+    def __init__(self, maintained: SpanRule, replace: Mapping[str, str], keep_env: Iterable[str]) -> None:
+        self._maintained = maintained
         self._homes: dict[bytes, None] = {}
         self.environment = Environment(keep_env)
-        self.known = LearntValues(replace, decodes=rules.decodes)
+        self.known = LearntValues(replace)
         self._listed = {encode(text): encode(f"<{name.strip('<>')}>") for text, name in replace.items()}
         self.placeholders = Placeholders(self._listed)
 
@@ -50,7 +63,7 @@ class Masker:
 
     def _learn(self, text: Text, maintained: SpanRule, depth: int = 0) -> Scanned:
         """Take note of the text's secrets and names."""
-        secrets = [span for rule in (*self._rules.secrets, maintained) for span in rule(text)]
+        secrets = [span for rule in (*_SECRET_RULES, maintained) for span in rule(text)]
         for span in secrets:
             self.known.add_secret(span.value)
         variables = self.environment.denied_in_dumps(text)
@@ -60,8 +73,8 @@ class Masker:
             if len(self._homes) < _HOMES_SKIPPED and self._homes.keys().isdisjoint(usual_homes(owner)):
                 self._homes |= {home: None for home in usual_homes(owner) if home in text.raw}
         self.known.add_dashed_homes(text)
-        mentions = [mention for rule in self._rules.names for mention in rule(text)]
-        for kind, name in dict.fromkeys((span.kind, span.value) for span, teaches in mentions if teaches):
+        named = [mention for rule in _NAME_RULES for mention in rule(text)]
+        for kind, name in dict.fromkeys((span.kind, span.value) for span, teaches in named if teaches):
             self.known.add_name(kind, name)
         runs = list(encoded_runs(text)) if depth < _ENCODING_DEPTH else []
         decoded = self._learn(pack(run.decoded for run in runs), maintained, depth + 1) if runs else None
@@ -79,7 +92,7 @@ class Masker:
         return changes
 
     def _learn_stored(self, batch: list[str]) -> Scanned:
-        """Without the packed text, which would be a second copy of the bundle."""
+        """Learn from a batch, and drop its packed text, which would be a second copy of the bundle."""
         scanned = self._learn(pack(map(encode, batch)), self._maintained)
         self.placeholders.reserve(scanned.raw)
         return scanned._replace(raw=b"")
@@ -117,7 +130,7 @@ class Masker:
         """Secrets go first, because a secret may hold a name or a path."""
         text = Text(scanned.raw)
         spans = [*scanned.spans, *self._private_runs(scanned), *self.known.secrets_in(text)]
-        if self._rules.decodes and self.known.secrets:
+        if self.known.secrets:
             spans += found_when_decoded(text.raw, self.known.whole_secrets_in)
         raw, owners = mask_homes(placeholders.put(text.raw, map(self.known.whole, spans)))
         placeholders.count(HOME, owners)
@@ -134,11 +147,10 @@ class Masker:
     def _identities(self, text: Text) -> Iterator[Span]:
         lower = text.raw.lower()
         yield from self.known.names_in(text)
-        for rule in self._rules.addresses:
+        for rule in _ADDRESS_RULES:
             yield from rule(text)
-        for naming in self._rules.names:
+        for naming in _NAME_RULES:
             yield from filter(None, (self.known.identity(mention.span) for mention in naming(text)))
-        if self._rules.decodes:
-            yield from found_when_decoded(text.raw, self.known.whole_names_in)
+        yield from found_when_decoded(text.raw, self.known.whole_names_in)
         yield from pieces_at_cuts(lower, self.known.listed)
         yield from pieces_at_cuts(lower, self.known.names)

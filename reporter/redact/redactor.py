@@ -1,4 +1,4 @@
-"""The gate that every string of a bundle passes.
+"""This is the gate that every string of a bundle passes.
 
 Readers show it raw text while they stream, and it learns secrets and names. At the end it masks the whole bundle at
 once, so a value that was recognised anywhere is masked everywhere. Nothing depends on the machine that it runs on.
@@ -12,7 +12,6 @@ from reporter.redact.clipping import cut, overlapping_parts
 from reporter.redact.kingfisher import KingfisherRules
 from reporter.redact.masker import Masker
 from reporter.redact.placeholders import HOST, SECRET, USER
-from reporter.redact.rules import LATEST, RedactionRules
 from reporter.redact.text import BATCH, batches, encode, pack
 
 if TYPE_CHECKING:
@@ -22,33 +21,28 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _BACKLOG = 24_000_000
-"""Characters of uncut text that may wait for the gate, which scans what was stored anyway."""
+"""This many characters of uncut text may wait for the gate, which scans what was stored anyway."""
 _OPAQUE = re.compile(r"[A-Za-z0-9]{16,}")
 _HASH_OR_WORD = re.compile(r"[0-9a-f]+|[A-Za-z][a-z]*(?:[A-Z][a-z]+)*")
 
 
 class Redactor:
-    def __init__(
-        self,
-        options: "RedactOptions | None" = None,
-        on_compile: Callable[[], None] | None = None,
-        rules: RedactionRules = LATEST,
-    ) -> None:
+    def __init__(self, options: "RedactOptions | None" = None, on_compile: Callable[[], None] | None = None) -> None:
         """`on_compile` is called if the secret rules have to be compiled, which takes seconds."""
         replace, keep_env = (options.replace, options.keep_env) if options else ({}, [])
-        self._masker = Masker(rules, KingfisherRules(on_compile), replace, keep_env)
+        self._masker = Masker(KingfisherRules(on_compile), replace, keep_env)
         self._placeholder_names = " ".join(replace.values()).lower()
         self._unstored = _Backlog(self._masker, BATCH)
         self._uncut = _Backlog(self._masker, _BACKLOG)
 
     @property
     def masked(self) -> dict[str, int]:
-        """How many distinct things of each kind were masked."""
+        """Count the distinct things of each kind that were masked."""
         return self._masker.placeholders.counts
 
     @property
     def private_values(self) -> tuple["PrivateValue", ...]:
-        """What must occur nowhere once all is masked. An author may name a placeholder after one, so not those."""
+        """List what must occur nowhere once all is masked, except what an author named a placeholder after."""
         values = ((kind, value.decode(errors="replace")) for kind, value in self._masker.known.everywhere)
         return tuple((kind, text) for kind, text in values if text.lower() not in self._placeholder_names)
 
@@ -74,7 +68,7 @@ class Redactor:
         return text if len(text) <= head + tail else cut(text, head, tail)
 
     def deny_environment(self, output: str) -> tuple[str, dict[str, str]]:
-        """The output of a command that dumps the environment, with only harmless values, and those variables."""
+        """Return a dump of the environment with only its harmless values, and those variables."""
         self.learn(output)
         return self._masker.hide_variables(output)
 
@@ -104,7 +98,7 @@ class Redactor:
 
 
 class _Backlog:
-    """Texts that wait to be learnt from, since one scan of many is far cheaper than a scan of each."""
+    """Holds texts that wait to be learnt from, since one scan of many is far cheaper than a scan of each."""
 
     def __init__(self, masker: Masker, limit: int) -> None:
         self._masker = masker
@@ -128,5 +122,5 @@ def redact_message(text: str) -> str:
     """Mask an error message or a line for the terminal."""
     # The maintained rules are slow to load, and can only find something that looks random.
     is_opaque = any(not _HASH_OR_WORD.fullmatch(run) for run in _OPAQUE.findall(text))
-    masker = Masker(LATEST, KingfisherRules() if is_opaque else lambda _: (), {}, ())
+    masker = Masker(KingfisherRules() if is_opaque else lambda _: (), {}, ())
     return masker.mask_strings([text]).get(text, text)

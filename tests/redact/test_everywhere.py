@@ -112,16 +112,15 @@ def test_a_token_that_only_the_maintained_rules_know_is_learnt_from_dropped_text
     assert gate(f"saw shpat_{tail}".encode().hex(), f"{filler(50)}saw shpat_{tail}\n{filler(50)}") == "<secret-1>"
 
 
-def test_a_rescan_says_which_leaks_only_todays_rules_see():
+def test_a_rescan_says_where_each_leak_is_and_its_kind():
     found = find_leaks(["cd ~wombat/src", "/home/emus/src", "ether 3c:22:fb:9a:41:7e"])
-    assert found == [("/0", "user name", 2), ("/1", "home path", 1), ("/2", "network address", 2)]
+    assert found == [("/0", "user name"), ("/1", "home path"), ("/2", "network address")]
 
 
-@pytest.mark.parametrize(("title", "code"), [("cd ~wombat/src", 0), ("cd /home/wombat/src", 1)])
-def test_a_format_1_bundle_fails_only_for_what_its_own_rules_saw(cli, tmp_path, title, code):
+@pytest.mark.parametrize(("ruleset", "flags", "code"), [(1, [], 0), (1, ["--rules", "latest"], 1), (2, [], 1)])
+def test_a_leak_is_a_warning_for_a_bundle_older_than_todays_redaction(cli, tmp_path, ruleset, flags, code):
     write_lines(tmp_path / "a.jsonl", Claude().runs("pytest", "1 passed in 0.1s").rows)
     evidence = json.loads(api.collect(tmp_path / "a.jsonl").data)["evidence"]
-    for version, due in ((1, code), (2, 1)):
-        api.save(Bundle.seal({"title": title}, evidence, format=version, ruleset=version), tmp_path / "stored")
-        done = cli("check", "stored", "--leaks", "--format", "json")
-        assert (done.code, "repo.leak" in done.out, "wombat" in done.out) == (due, True, False)
+    api.save(Bundle.seal({"title": "cd /home/wombat/src"}, evidence, ruleset=ruleset), tmp_path / "stored")
+    done = cli("check", "stored", "--leaks", "--format", "json", *flags)
+    assert (done.code, "repo.leak" in done.out, "wombat" in done.out) == (code, True, False)

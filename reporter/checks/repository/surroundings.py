@@ -77,13 +77,13 @@ def incomparable_report(tool_version: str) -> Observation:
     return REPO_REPORT.broken(message, Ref(source=REPORT_FILE), severity="warning")
 
 
-def leak_observations(leaks: Iterable[tuple[str, str, int]]) -> Iterator[Observation]:
-    """A finding for each kind. A leak is a JSON Pointer, a kind and the first ruleset to see it. None is quoted."""
-    places: dict[tuple[str, int], list[str]] = {}
-    for pointer, kind, since in leaks:
-        places.setdefault((kind, since), []).append(pointer)
+def leak_observations(leaks: Iterable[tuple[str, str]]) -> Iterator[Observation]:
+    """Give one finding for each kind of leak. A leak is a JSON Pointer and a kind, and its text is never quoted."""
+    places: dict[str, list[str]] = {}
+    for pointer, kind in leaks:
+        places.setdefault(kind, []).append(pointer)
     yield REPO_LEAK.passed()
-    for (kind, since), pointers in places.items():
-        cited = (Citation(Ref(source=BUNDLE_FILE, pointer=each), "") for each in pointers[:_LEAKS_CITED])
+    for kind, pointers in places.items():
+        cited = (Citation(Ref(source=BUNDLE_FILE, pointer=pointer), "") for pointer in pointers[:_LEAKS_CITED])
         message = f"Today's rules would mask something ({kind}) at {first_few(pointers, 1)}."
-        yield REPO_LEAK.broken(message, *cited, since=since)
+        yield REPO_LEAK.broken(message, *cited, since=2)  # Redaction last got sharper in that ruleset.

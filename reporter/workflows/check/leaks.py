@@ -1,4 +1,4 @@
-"""`check --leaks`: finds what a stored bundle should not hold, and keeps the check from repeating it."""
+"""`check --leaks` finds what a stored bundle should not hold, and keeps the check from repeating it."""
 
 import json
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from reporter.redact.redactor import Redactor
 
 
 def rescan(bundle: Bundle, on_compile: Callable[[], None] | None) -> tuple[list[Observation], Bundle]:
-    """What leaks, and the bundle with that masked, to be quoted in logs and comments. Its digests are left alone."""
+    """Return what leaks, and the bundle with that masked for logs and comments to quote. Its digests are left alone."""
     document = json.loads(bundle.data)
     if leaks := find_leaks(document, on_compile):
         bundle = replace(bundle, content=Content.model_validate(Redactor().redact(document)))
