@@ -1,7 +1,7 @@
-"""What all records share: a ref to their source, and times in UTC."""
+"""Every record has a ref to its source, and its times are in UTC."""
 
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
@@ -17,28 +17,12 @@ Time = Annotated[datetime, AfterValidator(_in_utc)]
 
 
 class Model(BaseModel):
-    """Base of everything that is stored. Frequent records use `default_factory`: a default list is deep-copied."""
+    """Everything that is stored derives from this. Frequent records use `default_factory`, which saves a deep copy."""
 
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
 
-class Frequent(Model):
-    """What a long session has tens of thousands of. Every field counts as set.
-
-    Pydantic would keep a set of field names with each, which is over 100 MiB for a 1 GB session.
-    """
-
-    _every_field: ClassVar[set[str]]
-
-    @classmethod
-    def __pydantic_init_subclass__(cls, **_options: object) -> None:
-        cls._every_field = set(cls.model_fields)
-
-    def model_post_init(self, _context: object, /) -> None:
-        object.__setattr__(self, "__pydantic_fields_set__", self._every_field)
-
-
-class Ref(Frequent):
+class Ref(Model):
     """A place in a source: a line of a line format, a JSON Pointer into a document, or a database row."""
 
     model_config = ConfigDict(frozen=True)
@@ -61,15 +45,12 @@ RECORD_KINDS: dict[str, type["Record"]] = {}
 """The integrations' kinds of record, by the key under which a bundle stores them."""
 
 
-class Record(Frequent):
+class Record(Model):
     """One thing that a source witnessed. An integration adds a kind with `class Job(Record, stored_as="jobs")`."""
 
     stored_as: ClassVar[str] = ""
 
     ref: Ref
-
-    if not TYPE_CHECKING:
-        __setattr__ = object.__setattr__  # Pydantic's takes ten times as long, only to note that the field is set.
 
     def __init_subclass__(cls, stored_as: str = "") -> None:
         super().__init_subclass__()

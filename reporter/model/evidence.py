@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, Any, Self, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast, get_args
 
-from pydantic import ConfigDict, Field, TypeAdapter, model_validator
+from pydantic import ConfigDict, TypeAdapter, model_validator
 
 from reporter.extensions import load
 from reporter.model.base import RECORD_KINDS, Model, Record
@@ -28,7 +28,6 @@ class Records(Model):
     """What the sources of one attempt witnessed. The integrations' kinds lie beside these, under their own keys."""
 
     model_config = ConfigDict(extra="allow")
-    __pydantic_extra__: dict[str, Any] = Field(init=False)
 
     sources: list[SourceFile] = []
     skipped: list[Skipped] = []
@@ -64,35 +63,39 @@ class Records(Model):
         """Only the evidence of a branch has one."""
         return self.changes[-1] if self.changes else None
 
+    @property
+    def _other_lists(self) -> dict[str, Any]:
+        return cast(dict[str, Any], self.model_extra)  # It is None only where extra keys are not allowed.
+
     def add(self, record: Model) -> None:
         """Append a record to the list of its kind."""
         if name := _core_lists().get(type(record)):
             getattr(self, name).append(record)
         elif isinstance(record, Record) and record.stored_as:
-            self.__pydantic_extra__.setdefault(record.stored_as, []).append(record)
+            self._other_lists.setdefault(record.stored_as, []).append(record)
         else:
             raise TypeError(f"{type(record).__name__} is no kind of record. Give the class `stored_as`")
 
     def of(self, kind: type[Kind]) -> list[Kind]:
         """The records of one kind."""
         key = kind.stored_as
-        found: list[Kind] = self.__pydantic_extra__.get(key, []) if key else getattr(self, _core_lists()[kind])
+        found: list[Kind] = self._other_lists.get(key, []) if key else getattr(self, _core_lists()[kind])
         return found
 
     def keep(self, kind: type[Kind], wanted: Callable[[Kind], object]) -> None:
         """Drop the other records of this kind."""
         self.of(kind)[:] = filter(wanted, self.of(kind))
         if not self.of(kind):
-            self.__pydantic_extra__.pop(kind.stored_as, None)
+            self._other_lists.pop(kind.stored_as, None)
 
     @property
     def unknown_kinds(self) -> list[str]:
         """The keys of lists that a later version wrote, or an integration that is not installed."""
-        return [key for key in self.__pydantic_extra__ if key not in record_kinds()]
+        return [key for key in self._other_lists if key not in record_kinds()]
 
     @model_validator(mode="after")
     def _read_the_integrations_kinds(self) -> Self:
-        lists = self.__pydantic_extra__
+        lists = self._other_lists
         for key in [key for key in lists if key in record_kinds()]:
             lists |= _list_of(key).validate_python({key: lists[key]})
         return self

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from reporter.model.base import Frequent, Record, Ref, Time
+from reporter.model.base import Model, Record, Ref, Time
 
 VerificationKind = Literal["test", "lint", "typecheck", "build", "scan"]
 
@@ -12,7 +12,7 @@ MAX_FAILURES = 10
 """How many names of failing tests a summary keeps."""
 
 
-class TestSummary(Frequent):
+class TestSummary(Model):
     """A runner's own count. With `counted` false the output names only packages or suites, and those are counted."""
 
     passed: int = 0
@@ -40,7 +40,7 @@ class TestSummary(Frequent):
         return self.failed + self.errors
 
 
-class Verification(Frequent):
+class Verification(Model):
     """One run of a tool within a command line."""
 
     kind: VerificationKind
