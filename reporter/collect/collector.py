@@ -18,7 +18,7 @@ from reporter.collect.notes.values import settle_values
 from reporter.collect.prompts import PromptFilter
 from reporter.collect.reading import are_only_sessions, no_evidence, read_file
 from reporter.collect.tidy import tidy
-from reporter.model.bundle import Bundle, stored_form, take_stored_form
+from reporter.model.bundle import Bundle, stored_form
 from reporter.model.declarations import Declarations, Waiver
 from reporter.model.evidence import Attempt, Evidence, Records
 from reporter.model.provenance import Skipped
@@ -103,8 +103,8 @@ def collect_manifest(manifest: Manifest, file: YamlFile | None, options: Options
     evidence.resolutions = resolver.resolutions(evidence.records) if resolver else []
 
     # 4. Redact. Nothing reaches a bundle but through this gate. It takes plain data, so the records are freed first.
-    del records, intake, resolver
-    parts = {"declarations": stored_form(declarations), "evidence": take_stored_form(evidence)}
+    parts = {"declarations": stored_form(declarations), "evidence": stored_form(evidence)}
+    del evidence, records, intake, resolver
     prompts.hide_quotes(parts["evidence"])
     parts = redactor.redact(parts)
     settle_values(parts["declarations"], parts["evidence"].get("resolutions", []))
@@ -115,7 +115,7 @@ def collect_manifest(manifest: Manifest, file: YamlFile | None, options: Options
     # 5. Seal.
     private = redactor.private_values
     del redactor
-    return replace(Bundle.seal(parts["declarations"], parts["evidence"], consume=True), private=private, images=images)
+    return replace(Bundle.seal(parts["declarations"], parts["evidence"]), private=private, images=images)
 
 
 def _follow_links(

@@ -5,7 +5,6 @@ models have changed.
 """
 
 import hashlib
-import io
 import json
 import math
 from collections.abc import Mapping
@@ -16,12 +15,12 @@ from types import GenericAlias
 from typing import Any, Literal, Self
 
 from pydantic import ValidationError, create_model
+from pydantic_core import to_json
 
 from reporter.model.base import Model
 from reporter.model.declarations import Declarations
 from reporter.model.errors import ReporterError
-from reporter.model.evidence import STEP_LISTS, Evidence, Records, record_kinds
-from reporter.model.in_pieces import canonical_json, drained, indented_json
+from reporter.model.evidence import Evidence, Records, record_kinds
 from reporter.model.redaction import PrivateValue
 from reporter.model.version import FORMAT_VERSION, RULESET, TOOL_VERSION
 
@@ -84,26 +83,18 @@ class Bundle:
         return cls(data, content, _digests(stored), unknown)
 
     @classmethod
-    def seal(cls, declarations: object, evidence: Any, *, consume: bool = False, **header: object) -> Self:
+    def seal(cls, declarations: object, evidence: Any, **header: object) -> Self:
         """Make a bundle of two parts that are already redacted and in their JSON form (see `stored_form`).
 
         `header` replaces today's `format`, `tool_version` or `ruleset`, for a bundle that is only amended.
-        With `consume`, the lists of steps in `evidence` are emptied as they become models. This version must know
-        all their fields.
         """
         parts = {"declarations": declarations, "evidence": evidence}
         _settle_numbers(parts)
         header = {"format": FORMAT_VERSION, "tool_version": TOOL_VERSION, "ruleset": RULESET} | header
         digests = _digests(header | parts)
         stored = header | {"digests": digests.model_dump()} | parts
-        data = io.BytesIO()
-        data.writelines(indented_json(stored))
-        data.write(b"\n")
-        if consume:
-            records = evidence["records"]
-            records |= {name: drained(records[name]) for name in STEP_LISTS if name in records}
         content, unknown = _known_content(stored)
-        return cls(data.getvalue(), content, digests, unknown)
+        return cls(to_json(stored, indent=1) + b"\n", content, digests, unknown)
 
     @cached_property
     def intact(self) -> bool:
@@ -123,16 +114,6 @@ def stored_form(part: Model) -> dict[str, Any]:
     return part.model_dump(mode="json", exclude_defaults=True, by_alias=True)
 
 
-def take_stored_form(evidence: Evidence) -> dict[str, Any]:
-    """The same, but each step leaves `evidence` as it becomes plain data."""
-    records = evidence.records
-    steps = {name: list(map(stored_form, drained(getattr(records, name)))) for name in STEP_LISTS}
-    stored = stored_form(evidence)
-    lists = stored["records"] | steps
-    stored["records"] = {name: lists[name] for name in (*Records.model_fields, *lists) if lists.get(name)}
-    return stored
-
-
 def bundle_schema() -> dict[str, Any]:
     """The JSON Schema of what this version writes, with the installed integrations' kinds of record."""
     lists: dict[str, Any] = {key: (GenericAlias(list, kind), []) for key, kind in sorted(record_kinds().items())}
@@ -144,10 +125,7 @@ def bundle_schema() -> dict[str, Any]:
 
 def canonical_digest(value: object) -> str:
     """SHA-256 of JSON with sorted keys, no spaces and non-ASCII escaped."""
-    digest = hashlib.sha256()
-    for piece in canonical_json(value):
-        digest.update(piece.encode())
-    return digest.hexdigest()
+    return hashlib.sha256(json.dumps(value, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 
 def _digests(stored: dict[str, Any]) -> Digests:

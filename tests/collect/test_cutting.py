@@ -10,7 +10,6 @@ import pytest
 
 from reporter import api
 from reporter.collect import cutting, late_answers
-from reporter.model import in_pieces
 from reporter.model.bundle import Bundle
 from tests.agents import Claude
 
@@ -193,13 +192,9 @@ def test_judging_a_bundle_leaves_no_cycle_that_holds_it(example):
         gc.enable()
 
 
-def test_a_bundle_that_is_sealed_in_slices_is_the_same(tmp_path, monkeypatch):
-    path = busy_session().save(tmp_path)
-    whole = api.collect(path)
-    monkeypatch.setattr(in_pieces, "SLICE", 2)
-    sliced = api.collect(path)
+def test_a_sealed_bundle_has_the_digest_of_its_stored_json_and_reads_back_the_same(tmp_path):
+    bundle = api.collect(busy_session().save(tmp_path))
 
-    canonical = json.dumps(json.loads(sliced.data)["evidence"], sort_keys=True, separators=(",", ":"))
-    assert sliced.content.digests.evidence == hashlib.sha256(canonical.encode()).hexdigest()
-    assert sliced.data == whole.data
-    assert sliced.content == Bundle.parse(sliced.data).content
+    canonical = json.dumps(json.loads(bundle.data)["evidence"], sort_keys=True, separators=(",", ":"))
+    assert bundle.content.digests.evidence == hashlib.sha256(canonical.encode()).hexdigest()
+    assert bundle.content == Bundle.parse(bundle.data).content
