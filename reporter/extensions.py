@@ -27,13 +27,13 @@ _CORE: dict[Part, str] = {
 
 @cache
 def integrations() -> list[str]:
-    """The names of the installed integrations' packages."""
-    return sorted({each.module for each in entry_points(group="reporter.integrations")})
+    """List the names of the installed integrations' packages."""
+    return sorted({entry.module for entry in entry_points(group="reporter.integrations")})
 
 
 @cache
 def load(part: Part) -> list[ModuleType]:
-    """The modules of one part: the core's, then each integration's."""
+    """Import the modules of one part: the core's, then each integration's."""
     # An agent's hooks lie beside its reader, which takes far longer to import.
     core = modules_of(_CORE[part], ".hooks" if part == "hooks" else "") if part in _CORE else []
     names = (f"{package}.{part}" for package in integrations())
@@ -41,9 +41,9 @@ def load(part: Part) -> list[ModuleType]:
 
 
 def defined(part: Part, kind: type[Item]) -> list[Item]:
-    """Each object of a kind that a module of the part has at its top level."""
-    found = (each for module in load(part) for each in vars(module).values())
-    return list(dict.fromkeys(each for each in found if isinstance(each, kind)))
+    """List each object of a kind that a module of the part has at its top level."""
+    found = (value for module in load(part) for value in vars(module).values())
+    return list(dict.fromkeys(value for value in found if isinstance(value, kind)))
 
 
 def modules_of(name: str, suffix: str = "") -> list[ModuleType]:
@@ -57,7 +57,7 @@ def modules_of(name: str, suffix: str = "") -> list[ModuleType]:
 
 
 class Hook(Generic[Question, Item]):
-    """A question that any module of a part may answer, by decorating a function with the hook."""
+    """Asks a question that any module of a part may answer, by decorating a function with the hook."""
 
     def __init__(self, part: Part) -> None:
         self._part = part
@@ -66,7 +66,9 @@ class Hook(Generic[Question, Item]):
     def __call__(self, function: Callable[Question, Iterable[Item]]) -> Callable[Question, Iterable[Item]]:
         self._functions.append(function)
         # The same order, whichever was imported first. The core has the last word.
-        self._functions.sort(key=lambda each: (each.__module__.startswith(tuple(_CORE.values())), each.__module__))
+        self._functions.sort(
+            key=lambda answer: (answer.__module__.startswith(tuple(_CORE.values())), answer.__module__)
+        )
         return function
 
     def ask(self, *arguments: Question.args, **options: Question.kwargs) -> Iterator[Item]:

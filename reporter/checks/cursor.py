@@ -19,8 +19,8 @@ NO_RESULTS = Rule(
 @check
 def results_are_recorded_elsewhere(case: Case) -> Iterator[Observation]:
     records = case.records
-    for session in [each for each in records.sessions if each.runtime == "Cursor"][:1]:
-        elsewhere = records.test_reports or any(each.by == "capture" for each in records.commands)
+    if session := next((found for found in records.sessions if found.runtime == "Cursor"), None):
+        elsewhere = records.test_reports or any(command.by == "capture" for command in records.commands)
         message = (
             f"{quote(session.ref.source)} is Cursor's transcript, which holds no results, so it cannot show that a "
             "test passed. `reporter capture` records them."

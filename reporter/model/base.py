@@ -42,11 +42,11 @@ class Ref(Model):
 
 
 RECORD_KINDS: dict[str, type["Record"]] = {}
-"""The integrations' kinds of record, by the key under which a bundle stores them."""
+"""This holds the integrations' kinds of record, by the key under which a bundle stores them."""
 
 
 class Record(Model):
-    """One thing that a source witnessed. An integration adds a kind with `class Job(Record, stored_as="jobs")`."""
+    """A record is one thing that a source witnessed. An integration adds a kind by giving a subclass `stored_as`."""
 
     stored_as: ClassVar[str] = ""
 

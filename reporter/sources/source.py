@@ -1,4 +1,4 @@
-"""What a reader is given: the content, and the way to hand over what it finds."""
+"""A source gives a reader the content, and the way to hand over what it finds."""
 
 import heapq
 import json
@@ -21,17 +21,17 @@ from reporter.sources.content import RawContent
 from reporter.sources.json_text import Row
 
 WRONG_SHAPE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
-"""What indexing into foreign data raises. Readers index freely, and such an error marks the record as damaged."""
+"""Indexing into foreign data raises these. Readers index freely, and such an error marks the record as damaged."""
 
 _DAMAGE_LISTED = 20
 _CLOCK_STEPS_KEPT = 10
 
 
 class Sink(Protocol):
-    """The collector, as readers see it."""
+    """Readers see the collector through this."""
 
     opened: dict[str, bool]
-    """The real path of each file that was read, and whether a reader took it in as a part of another."""
+    """This maps the real path of each file that was read to whether a reader took it in as a part of another."""
 
     def add_source(self, source: "Source", kind: str) -> None:
         """List a file that has been read."""
@@ -50,7 +50,7 @@ class Sink(Protocol):
 
 
 class Source(RawContent):
-    """A file, or the output of `command`, while it is being read."""
+    """A source is a file, or the output of `command`, while it is being read."""
 
     def __init__(
         self, name: str, data: Path | bytes, sink: Sink, *, command: Command | None = None, session: str | None = None
@@ -59,7 +59,7 @@ class Source(RawContent):
         self.sink = sink
         self.command = command
         self.wanted_session = session
-        """What `--session` asked for."""
+        """This is what `--session` asked for."""
         self.next_step = count(1).__next__
         self._found: list[tuple[Record, object]] = []
         self.damaged = 0
@@ -68,7 +68,7 @@ class Source(RawContent):
         self._rows_read: tuple[str, str, int] | None = None
 
     def ref(self, line: int | None = None, *, pointer: str | None = None, row: str | None = None) -> Ref:
-        """A place in this source. All of a command's output is at the place of its result."""
+        """Name a place in this source. All of a command's output is at the place of its result."""
         if self.command:
             return self.command.result_ref or self.command.ref
         return Ref(source=self.name, line=line, pointer=pointer, row=row)
@@ -123,7 +123,7 @@ class Source(RawContent):
         self._last_times[writer] = ref, at
 
     def beside(self, folder: Path, place: str, name: str) -> "Source | None":
-        """Another file of this source, at a place under a folder. No link there is followed."""
+        """Open another file of this source, at a place under a folder. No link there is followed."""
         path = Path(os.path.realpath(folder / place))
         if not (path == Path(os.path.realpath(folder), place) and os.access(path, os.R_OK) and path.is_file()):
             return None
@@ -152,7 +152,7 @@ class Source(RawContent):
 
 
 def _reason(error: Exception) -> str:
-    """Why a record is damaged, without quoting it and in the same words on every Python."""
+    """Say why a record is damaged, without quoting it and in the same words on every Python."""
     match error:
         case UnicodeDecodeError():
             return "it is not UTF-8 text"

@@ -1,1 +1,1 @@
-"""GitHub Copilot CLI: its sessions and its hooks."""
+"""Reads the sessions of GitHub Copilot CLI, and answers its hooks."""

@@ -1,4 +1,4 @@
-"""The events of one agent in a Copilot CLI session: the main one, or a sub-agent."""
+"""Reads the events of one agent in a Copilot CLI session: the main one, or a sub-agent."""
 
 import re
 from collections import Counter
@@ -25,7 +25,7 @@ class CopilotConversation:
         self.transcript = transcript
         self.tokens: Counter[str] = Counter()
         self._open: dict[str, tuple[str, str]] = {}
-        """Each call's tool, with its command or target."""
+        """This holds each call's tool, with its command or target."""
         self._reasons: list[str] = []
 
     def hear(self, message: Row) -> None:

@@ -1,4 +1,4 @@
-"""Copilot CLI's hooks. They are given no call id, and it denies a command if the hook before it exits with an error."""
+"""Copilot CLI gives its hooks no call id, and denies a command if the hook before it exits with an error."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""Session files of GitHub Copilot CLI: one event a line, with those of its sub-agents among them."""
+"""Reads the session files of GitHub Copilot CLI: one event a line, with those of its sub-agents among them."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -57,7 +57,7 @@ class _Events:
 
     def close(self) -> None:
         conversations = (self._main, *self._agents.values())
-        if any(each.tokens and "input_tokens" not in each.tokens for each in conversations):
+        if any(conversation.tokens and "input_tokens" not in conversation.tokens for conversation in conversations):
             self._source.limit("This version of Copilot CLI counts input tokens only when its session is closed.")
         for conversation in conversations:
             with self._source.reading(conversation.transcript.session.ref):
@@ -154,7 +154,7 @@ def _title(source: Source, session: str) -> object:
 
 
 def _incident(kind: str, data: Row) -> str | None:
-    """Empty for an event of these kinds that is none."""
+    """The result is empty if the event, though of one of these kinds, tells of no incident."""
     match kind:
         case "session.error":
             return f"The runtime reported an error: {data['message']}"

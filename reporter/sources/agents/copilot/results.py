@@ -1,4 +1,4 @@
-"""How Copilot CLI says that a shell command ended. A failed one has `success: true`: the text's last line tells."""
+"""Reads how a command of Copilot CLI ended. A failed one has `success: true`, so only the text's last line tells."""
 
 import re
 
@@ -16,7 +16,7 @@ _LONGEST_MARK = 600
 
 
 def log_named_in(text: str) -> str:
-    """The name of the one file of saved output that a text names, if it does."""
+    """Return the name of the one file of saved output that a text names, if it does."""
     names = set(_SAVED.findall(text))
     return names.pop() if len(names) == 1 else ""
 
@@ -28,7 +28,7 @@ def result_text(completion: Row) -> str:
 
 
 def command_result(completion: Row) -> ToolResult:
-    """The result of `bash`, or what `read_bash` and `stop_bash` say of an earlier command."""
+    """Read the result of `bash`, or what `read_bash` and `stop_bash` say of an earlier command."""
     text = result_text(completion)
     output, _, mark = text.rstrip().rpartition("\n")
     mark, partial = mark if len(mark) <= _LONGEST_MARK else "", text.startswith(_CUT)
@@ -51,6 +51,6 @@ def command_result(completion: Row) -> ToolResult:
 
 
 def notified_result(notice: Row) -> ToolResult:
-    """The news that a background command has ended. It has no output."""
+    """Read the news that a background command has ended. It has no output."""
     code = notice.get("exitCode")
     return ToolResult(exit_code=code, state="unknown" if code is None else "exited")

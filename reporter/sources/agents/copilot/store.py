@@ -1,4 +1,4 @@
-"""Where Copilot CLI keeps its sessions. The folder above them holds its login, and is never looked into."""
+"""Finds the sessions of Copilot CLI. The folder above them holds its login, and is never looked into."""
 
 import re
 from collections.abc import Iterator, Mapping

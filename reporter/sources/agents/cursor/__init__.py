@@ -1,1 +1,1 @@
-"""Cursor, whose transcripts hold what was said and asked for, and no result."""
+"""Cursor's transcripts hold what was said and asked for, and no result."""

@@ -1,4 +1,4 @@
-"""Cursor's transcripts: what was said and which tools were called, with no result, id or time."""
+"""Reads Cursor's transcripts: what was said and which tools were called, with no result, id or time."""
 
 from reporter.model.base import Ref
 from reporter.model.session import Session

@@ -1,1 +1,1 @@
-"""Gemini CLI: its sessions and its hooks."""
+"""Reads the sessions of Gemini CLI, and answers its hooks."""

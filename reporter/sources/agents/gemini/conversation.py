@@ -1,4 +1,4 @@
-"""The messages of a Gemini CLI session.
+"""Reads the messages of a Gemini CLI session.
 
 One is written again as its calls end, and again when the history is restated, by then with its output masked. So each
 text, count of tokens, call and result is taken the first time that it is seen.
@@ -97,7 +97,7 @@ class GeminiConversation:
 
     def _result(self, name: str, response: Row, status: str, shown: object) -> None:
         transcript, call = self.transcript, self._open.pop(name)
-        text = "\n".join(each for each in (response.get("error"), response.get("output")) if isinstance(each, str))
+        text = "\n".join(piece for piece in (response.get("error"), response.get("output")) if isinstance(piece, str))
         if _is_command(call):
             transcript.result(name, command_result(text, status, shown))
             return
@@ -147,7 +147,7 @@ class GeminiConversation:
 
 
 def _text_in(content: str | Row | list[str | Row] | None) -> str:
-    """What was typed or said: no thought, and nothing that the runtime added."""
+    """Return what was typed or said: no thought, and nothing that the runtime added."""
     parts: list[str | Row] = content if isinstance(content, list) else [content or ""]
     texts = (part if isinstance(part, str) else "" if part.get("thought") else part.get("text", "") for part in parts)
     return "\n".join(text for text in texts if text and not text.startswith(_NOT_TYPED))
@@ -158,7 +158,7 @@ def _is_command(call: Row) -> bool:
 
 
 def _responses(content: object, unnamed: str = "") -> Iterator[tuple[str, Row]]:
-    """Each call's id with its response. A restated result holds those of all the calls of its reply."""
+    """Pair each call's id with its response. A restated result holds those of all the calls of its reply."""
     for part in content if isinstance(content, list) else [content]:
         if found := as_object(part).get("functionResponse"):
             yield found.get("id") or unnamed, found["response"]

@@ -1,4 +1,4 @@
-"""Gemini CLI's hooks. They are given no call id, and their timeouts are in milliseconds."""
+"""Gemini CLI gives its hooks no call id, and their timeouts are in milliseconds."""
 
 from pathlib import Path
 

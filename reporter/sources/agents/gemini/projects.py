@@ -1,4 +1,4 @@
-"""The folder in which a Gemini CLI session began. Its file has no field for that, only the SHA-256 of the path."""
+"""Finds the folder in which a Gemini CLI session began. Its file holds only the SHA-256 of the path."""
 
 import hashlib
 import re
@@ -14,19 +14,21 @@ _LONGEST_PATH = 4096
 
 
 def folder_named_in(header: Row, first_rows: list[Row]) -> str | None:
-    """The workspace that the model was told of or, in a document, the folder of an edited file that has the hash."""
+    """Find the workspace that the model was told of or, in a document, an edited file's folder with that hash."""
     with suppress(*WRONG_SHAPE):
-        messages = [each for row in first_rows or [header] for each in row.get("$set", row).get("messages", [row])]
+        messages = [
+            message for row in first_rows or [header] for message in row.get("$set", row).get("messages", [row])
+        ]
         if found := next(filter(None, map(_workspace, messages)), None) or header.get("directories", [None])[0]:
             return str(found)
-        paths = (PurePosixPath(each) for each in _files(messages) if len(each) < _LONGEST_PATH)
+        paths = (PurePosixPath(file) for file in _files(messages) if len(file) < _LONGEST_PATH)
         return _with_hash(header["projectHash"], (folder for path in paths for folder in path.parents))
     return None
 
 
 def project_of(session_file: Path) -> str | None:
-    """The project of a file that lies where Gemini CLI put it: in PROJECT/chats, or a sub-agent's folder there."""
-    chats = next((each for each in session_file.absolute().parents[:2] if each.name == "chats"), None)
+    """Find the project of a file that lies in PROJECT/chats, or in a sub-agent's folder there."""
+    chats = next((folder for folder in session_file.absolute().parents[:2] if folder.name == "chats"), None)
     return root_of(chats.parent) if chats else None
 
 
@@ -51,8 +53,8 @@ def _workspace(message: Row) -> str | None:
 def _files(messages: list[Row]) -> Iterator[str]:
     for call in (call for message in messages for call in message.get("toolCalls") or ()):
         paths = (as_object(call.get("resultDisplay")).get("filePath"), as_object(call.get("args")).get("file_path"))
-        yield from (each for each in paths if isinstance(each, str))
+        yield from (path for path in paths if isinstance(path, str))
 
 
 def _with_hash(digest: str, folders: Iterable[object]) -> str | None:
-    return next((each for each in map(str, folders) if hashlib.sha256(each.encode()).hexdigest() == digest), None)
+    return next((folder for folder in map(str, folders) if hashlib.sha256(folder.encode()).hexdigest() == digest), None)

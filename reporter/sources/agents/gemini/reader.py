@@ -1,4 +1,4 @@
-"""Session files of Gemini CLI: one JSON document or, since mid 2026, a header followed by messages and patches."""
+"""Reads Gemini CLI's sessions: one JSON document or, since mid 2026, a header followed by messages and patches."""
 
 import re
 from collections.abc import Iterator
@@ -56,7 +56,7 @@ class _GeminiFile:
 
 
 def header_of(content: RawContent) -> Row:
-    """Empty for another format. Of a document it is the whole."""
+    """The header is empty for another format, and a document is its own header."""
     rows = content.first_rows or ([content.mapping] if b'"projectHash"' in content.head else [])
     return next((row for row in rows if "projectHash" in row and "sessionId" in row), {})
 
@@ -70,7 +70,7 @@ def _info(source: Source, header: Row) -> SessionInfo:
     if header.get("kind") != "subagent":
         return SessionInfo(name)
     # Only the name of its folder says whose it is.
-    folders = [each.name for each in source.path.parents[:2]] if source.path else []
+    folders = [folder.name for folder in source.path.parents[:2]] if source.path else []
     in_place = folders and (_UUID.fullmatch(folders[0]) or folders[1:] == ["chats"])
     return SessionInfo(name, parent=folders[0] if in_place else _UNKNOWN_PARENT)
 

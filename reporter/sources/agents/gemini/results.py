@@ -1,4 +1,4 @@
-"""How Gemini CLI says that a shell command ended. A failed one has the status `success`: only its text tells."""
+"""Reads how a command of Gemini CLI ended. A failed one has the status `success`, so only its text tells."""
 
 import re
 from collections.abc import Iterator
@@ -41,7 +41,7 @@ def command_result(text: str, status: str, shown: object) -> ToolResult:
 
 
 def listed_results(listing: str) -> Iterator[tuple[str, ToolResult]]:
-    """Each process that `list_background_processes` shows as ended."""
+    """Read each process that `list_background_processes` shows as ended."""
     parts = _LISTED.split(listing)[1:]
     for process, status, rest in zip(*(parts[start::3] for start in range(3)), strict=True):
         if status != "RUNNING" and (end := _LISTED_END.search(rest.rstrip()[-80:])):
@@ -50,10 +50,10 @@ def listed_results(listing: str) -> Iterator[tuple[str, ToolResult]]:
 
 
 def typed_command(message: str) -> tuple[str, ToolResult] | None:
-    """A user's own `!command`, with its result."""
+    """Read a user's own `!command`, with its result."""
     if not (found := _TYPED.match(message)):
         return None
-    line, output = (each.replace("\\`", "`").replace("\\\\", "\\") for each in (found[1], message[found.end() :]))
+    line, output = (text.replace("\\`", "`").replace("\\\\", "\\") for text in (found[1], message[found.end() :]))
     output = output.removesuffix("\n```")
     if code := _TYPED_CODE.match(output):
         return line, ToolResult(output[code.end() :], int(code[1]))

@@ -1,4 +1,4 @@
-"""Where Gemini CLI keeps its sessions: a folder for each project, so other projects' files are never opened."""
+"""Finds the sessions of Gemini CLI. Each project has a folder, so other projects' files are never opened."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -13,7 +13,7 @@ from reporter.sources.content import RawContent
 
 
 class _Chats(SessionStore):
-    """One project's folder."""
+    """This store is one project's folder."""
 
     runtime, setting, pattern = "Gemini CLI", "GEMINI_CLI_HOME", "chats/session-*.json*"
     acted = re.compile(rb'"type": ?"gemini"')
@@ -29,11 +29,11 @@ class _Chats(SessionStore):
 
     def companions(self, path: Path, session: str) -> list[Path]:
         found, parents = [], [session]
-        folders = {each.name: each for each in path.parent.iterdir() if each.suffix == ""}
+        folders = {entry.name: entry for entry in path.parent.iterdir() if entry.suffix == ""}
         while parents:
             if folder := folders.pop(parents.pop(), None):
                 found += (children := sorted(folder.glob("*.jsonl")))
-                parents += [each.stem for each in children]
+                parents += [child.stem for child in children]
         return found
 
 

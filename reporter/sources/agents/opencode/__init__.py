@@ -1,1 +1,1 @@
-"""OpenCode: its exports, its database and its plugin."""
+"""Reads the exports and the database of OpenCode, and answers its plugin."""

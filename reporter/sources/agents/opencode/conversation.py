@@ -1,4 +1,4 @@
-"""The messages of an OpenCode session, with their parts: the same in an export and in the database."""
+"""Reads the messages of an OpenCode session and their parts, which are the same in an export and in the database."""
 
 import os.path
 

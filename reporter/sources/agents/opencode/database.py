@@ -1,4 +1,4 @@
-"""OpenCode's SQLite database, which holds the sessions of all projects. One is read, with its sub-agents."""
+"""Reads one session, with its sub-agents, from OpenCode's SQLite database, which holds those of all projects."""
 
 import hashlib
 import sqlite3
@@ -42,7 +42,7 @@ class _SessionRows:
         source.read_only_rows(rows, self._digest.hexdigest(), self._size)
 
     def _read_row(self, table: str, name: str, data: bytes | None, read: Callable[[Ref, Row], None]) -> bool:
-        """False for a damaged row."""
+        """Return False for a damaged row."""
         source, data, damaged = self._source, data or b"", self._source.damaged
         self._digest.update(data + b"\n")
         self._size += len(data) + 1
@@ -52,20 +52,20 @@ class _SessionRows:
 
 def _holds(source: Source) -> list[SessionInfo]:
     with open_database(source) as database:
-        return [each.info for each in tables.sessions(database)]
+        return [row.info for row in tables.sessions(database)]
 
 
 def _choose(source: Source, stored: list[tables.SessionRow]) -> list[tables.SessionRow]:
-    known, wanted = [each.info for each in stored], source.wanted_session
+    known, wanted = [row.info for row in stored], source.wanted_session
     if wanted is None:
-        leading = [each for each in known if not each.parent] or known
+        leading = [session for session in known if not session.parent] or known
         if len(leading) > 1:
             problem = f"{source.name} holds {len(leading)} sessions."
             raise ReporterError(problem, f"Use --latest, or give --session the id of one:{listing(leading)}")
         wanted = leading[0].id
     if not (chosen := chosen_ids(wanted, known)):
         raise no_such_session(wanted, known, source.name)
-    return sorted((each for each in stored if each.id in chosen), key=lambda each: (each.parent in chosen, each.id))
+    return sorted((row for row in stored if row.id in chosen), key=lambda row: (row.parent in chosen, row.id))
 
 
 def _read(source: Source) -> None:

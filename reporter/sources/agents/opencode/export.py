@@ -1,4 +1,4 @@
-"""What `opencode export` prints: one session, without its sub-agents."""
+"""Reads what `opencode export` prints: one session, without its sub-agents."""
 
 from collections.abc import Iterator
 

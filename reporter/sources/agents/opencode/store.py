@@ -1,4 +1,4 @@
-"""Where OpenCode keeps its sessions: one database for each release channel."""
+"""Finds the sessions of OpenCode, which keeps one database for each release channel."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -18,20 +18,18 @@ class _DataFolder(SessionStore):
     def files(self) -> Iterator[tuple[float, Path]]:
         paths = [self.named] if self.named else self.folder.glob(self.pattern)
         for path in filter(Path.is_file, paths):
-            yield max(each.stat().st_mtime for each in (path, Path(f"{path}-wal")) if each.exists()), path
+            yield max(file.stat().st_mtime for file in (path, Path(f"{path}-wal")) if file.exists()), path
 
     def found_in(self, path: Path, wanted: Wanted) -> Iterator[StoredSession]:
         if not tables.is_store(content := RawContent(str(path), path)):
             return
         with open_database(content) as database:
             found = [
-                StoredSession(each.id, each.directory, active, path, in_store=True)
-                for each in tables.sessions(database)
-                if not each.parent
-                and wanted(each.directory)
-                and (active := tables.last_message_time(database, each.id))
+                StoredSession(row.id, row.directory, active, path, in_store=True)
+                for row in tables.sessions(database)
+                if not row.parent and wanted(row.directory) and (active := tables.last_message_time(database, row.id))
             ]
-        yield from sorted(found, key=lambda each: -each.active)
+        yield from sorted(found, key=lambda session: -session.active)
 
 
 @session_stores

@@ -1,4 +1,4 @@
-"""The queries on OpenCode's database. It also holds logins and keys, so every table and column is named here."""
+"""Queries OpenCode's database. It also holds logins and keys, so every table and column is named here."""
 
 import json
 import sqlite3
@@ -17,7 +17,7 @@ class SessionRow(NamedTuple):
     parent: str | None
     directory: str
     updated: float
-    """Seconds since the epoch."""
+    """This is in seconds since the epoch."""
 
     @property
     def info(self) -> SessionInfo:
@@ -30,7 +30,7 @@ def is_store(content: RawContent) -> bool:
 
 
 def sessions(database: sqlite3.Connection) -> list[SessionRow]:
-    """Newest first."""
+    """List the sessions, newest first."""
     rows = database.execute("""
         SELECT CAST(id AS TEXT), CAST(parent_id AS TEXT), coalesce(CAST(directory AS TEXT), ''),
                coalesce(max(0, min(CAST(time_updated AS INTEGER), 1 << 47)), 0) / 1000.0 AS updated
@@ -46,7 +46,7 @@ def last_message_time(database: sqlite3.Connection, session: str) -> float | Non
 
 
 def session_info(database: sqlite3.Connection, session: SessionRow) -> Row:
-    """A session's row, as an export has it."""
+    """Return a session's row, as an export has it."""
     undo = "revert" if "revert" in column_names(database, "session") else "NULL"
     query = f"SELECT title, version, time_created, {undo} FROM session WHERE id = ?"
     title, version, created, revert = database.execute(query, (session.id,)).fetchone()
@@ -55,7 +55,7 @@ def session_info(database: sqlite3.Connection, session: SessionRow) -> Row:
 
 
 def messages(database: sqlite3.Connection, names: list[str]) -> Iterator[tuple[str, str, bytes]]:
-    """Those of several sessions, each with its session and its id."""
+    """Read the messages of several sessions, each with its session and its id."""
     query = """
         SELECT CAST(session_id AS TEXT), id, CAST(data AS BLOB) FROM message
         WHERE session_id IN (SELECT value FROM json_each(?)) ORDER BY time_created, id"""

@@ -1,4 +1,4 @@
-"""OpenCode's `tool` parts, each of which is a call with its result. A failed command has the status `completed`."""
+"""Reads OpenCode's `tool` parts, each a call with its result. A failed command has the status `completed`."""
 
 from reporter.model.session import CommandState
 from reporter.sources.agents.calls import ToolResult
@@ -32,7 +32,7 @@ def command_result(state: Row) -> ToolResult:
 
 
 def file_edits(tool: str, state: Row) -> list[FileEdit]:
-    """What a call changes if it succeeds. An `edit` may match its old text loosely, so its diff is preferred."""
+    """List what a call changes if it succeeds. An `edit` may match its old text loosely, so its diff is preferred."""
     given, details = text_arguments(state.get("input")), as_object(state.get("metadata"))
     if tool in {"apply_patch", "patch"}:
         return patch_edits(given.get("patchText", ""))
