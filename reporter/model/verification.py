@@ -4,12 +4,12 @@ from typing import Literal
 
 from pydantic import Field
 
-from reporter.model.base import Frequent, Record, Ref, Time
+from reporter.model.base import Model, Record, Ref, Time
 
 VerificationKind = Literal["test", "lint", "typecheck", "build", "scan"]
 
 
-class TestSummary(Frequent):
+class TestSummary(Model):
     """A runner's own count. With `counted` false the output names only packages or suites, and those are counted."""
 
     passed: int = 0
@@ -37,7 +37,7 @@ class TestSummary(Frequent):
         return self.failed + self.errors
 
 
-class Verification(Frequent):
+class Verification(Model):
     """One run of a tool within a command line."""
 
     kind: VerificationKind
