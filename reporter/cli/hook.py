@@ -4,7 +4,7 @@ import json
 import os
 import sys
 
-from reporter.storage.run_notes.worktree import enabled_worktree
+from reporter.git.run_notes.worktree import enabled_worktree
 from reporter.workflows.hook.answer import answer
 
 

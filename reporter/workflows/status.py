@@ -12,6 +12,8 @@ from reporter.checks.verdict import Verdict
 from reporter.collect.branch.gather import NothingToReport, unredacted_records
 from reporter.git.history import waivers
 from reporter.git.program import Repository
+from reporter.git.run_notes.health import last_fired, troubles
+from reporter.git.run_notes.worktree import Worktree, worktree_at
 from reporter.model.change import BranchChange
 from reporter.model.declarations import Declarations
 from reporter.model.errors import ReporterError
@@ -20,8 +22,6 @@ from reporter.render.escape import one_line
 from reporter.render.headline import headline
 from reporter.sources.agents.hooks import AgentHooks
 from reporter.storage.config import load_config
-from reporter.storage.run_notes.health import last_fired, troubles
-from reporter.storage.run_notes.worktree import Worktree, worktree_at
 from reporter.workflows.enable import project
 from reporter.workflows.enable.push_hook import PushHook
 from reporter.workflows.enable.switch import repository_here

@@ -12,9 +12,9 @@ from reporter.checks.case import Case
 from reporter.checks.engine import assess_case
 from reporter.collect.branch.gather import unredacted_records
 from reporter.git.program import Repository
-from reporter.storage.run_notes.notes import RunNote, line_digest, write_note
-from reporter.storage.run_notes.tree_state import tree_state
-from reporter.storage.run_notes.worktree import worktree_at
+from reporter.git.run_notes.notes import RunNote, line_digest, write_note
+from reporter.git.run_notes.tree_state import tree_state
+from reporter.git.run_notes.worktree import worktree_at
 from tests.world import iso, write_lines
 
 CART = "def total(prices):\n    return sum(prices)\n"

@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from reporter.storage.run_notes.health import last_fired, troubles
-from reporter.storage.run_notes.notes import read_notes
-from reporter.storage.run_notes.worktree import worktree_at
+from reporter.git.run_notes.health import last_fired, troubles
+from reporter.git.run_notes.notes import read_notes
+from reporter.git.run_notes.worktree import worktree_at
 from reporter.workflows.hook import recent
 from reporter.workflows.hook.answer import answer
 from tests.git_world import Repo

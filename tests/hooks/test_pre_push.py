@@ -3,8 +3,8 @@ import subprocess
 import pytest
 
 from reporter import api
-from reporter.storage.run_notes.health import troubles
-from reporter.storage.run_notes.worktree import worktree_at
+from reporter.git.run_notes.health import troubles
+from reporter.git.run_notes.worktree import worktree_at
 from reporter.workflows.hook import pre_push
 from reporter.workflows.hook.pre_push import before_push, push_options
 from tests.hooks.claude_at_work import PASSED, ClaudeAtWork

@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from reporter.storage.run_notes import notes
-from reporter.storage.run_notes import tree_state as tree_states
-from reporter.storage.run_notes.health import note_trouble, troubles
-from reporter.storage.run_notes.notes import RunNote, read_notes, write_note
-from reporter.storage.run_notes.tree_state import TreeState, tree_state
-from reporter.storage.run_notes.worktree import enabled_worktree, worktree_at
+from reporter.git.run_notes import notes
+from reporter.git.run_notes import tree_state as tree_states
+from reporter.git.run_notes.health import note_trouble, troubles
+from reporter.git.run_notes.notes import RunNote, read_notes, write_note
+from reporter.git.run_notes.tree_state import TreeState, tree_state
+from reporter.git.run_notes.worktree import enabled_worktree, worktree_at
 from tests.git_world import Repo
 
 

@@ -1,7 +1,7 @@
 import json
 import sys
 
-from reporter.storage.run_notes.notes import read_notes, stored_captures
+from reporter.git.run_notes.notes import read_notes, stored_captures
 from tests.hooks.claude_at_work import FAILED, PASSED, ClaudeAtWork
 
 

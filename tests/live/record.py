@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 from reporter import api
-from reporter.storage.run_notes.notes import read_notes
+from reporter.git.run_notes.notes import read_notes
 from tests.live.desk import MEND, NEW_TEST, TESTS, Desk
 from tests.live.driver import PROGRAMS, drivers
 from tests.live.script import Run, Say

@@ -13,10 +13,10 @@ from reporter.collect.branch.places import WorktreeMap
 from reporter.collect.inputs.walk import File, real_folder
 from reporter.collect.intake import Intake
 from reporter.collect.reading import read_file
+from reporter.git.run_notes.notes import stored_captures
 from reporter.model.errors import ReporterError
 from reporter.model.evidence import Records
 from reporter.sources.agents.stores import SessionStore, StoredSession, session_stores
-from reporter.storage.run_notes.notes import stored_captures
 
 _ID_SHOWN = 8
 

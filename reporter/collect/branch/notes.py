@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
+from reporter.git.run_notes.notes import RunNote, line_digest
 from reporter.model.order import timestamp
 from reporter.model.session import Command
-from reporter.storage.run_notes.notes import RunNote, line_digest
 
 _SLACK = 2.0
 

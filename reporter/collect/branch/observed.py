@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from reporter.collect.branch.versions import Versions
+from reporter.git.run_notes.notes import RunNote
 from reporter.model.base import Ref
 from reporter.model.change import DriftKind
 from reporter.model.code import CodeState, path_digest
 from reporter.model.roles import is_source, needs_testing
 from reporter.model.session import Command
-from reporter.storage.run_notes.notes import RunNote
 
 _SEPARATORS = ("&&", ";", "\n", "||")
 

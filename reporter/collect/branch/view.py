@@ -9,8 +9,8 @@ from reporter.collect.branch.ties import Ties
 from reporter.collect.branch.versions import Versions
 from reporter.git.branch import BranchRange
 from reporter.git.reflog import worktrees
+from reporter.git.run_notes.notes import read_notes
 from reporter.model.evidence import Records
-from reporter.storage.run_notes.notes import read_notes
 
 
 class BranchView:

@@ -6,12 +6,12 @@ from pathlib import Path
 from subprocess import SubprocessError
 
 from reporter.facts.shell.line import analyse
+from reporter.git.run_notes.notes import store_capture
+from reporter.git.run_notes.tree_state import TreeState, tree_state
+from reporter.git.run_notes.worktree import Worktree, enabled_worktree, worktree_at
 from reporter.model.capture import Capture
 from reporter.model.errors import ReporterError
 from reporter.redact.redactor import Redactor
-from reporter.storage.run_notes.notes import store_capture
-from reporter.storage.run_notes.tree_state import TreeState, tree_state
-from reporter.storage.run_notes.worktree import Worktree, enabled_worktree, worktree_at
 from reporter.workflows.capture import require_names, run_recorded, serialised
 from reporter.workflows.capture.process import Finished, held_signals
 

@@ -9,10 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from reporter.git.program import GitError, Repository
+from reporter.git.run_notes.worktree import worktree_at
 from reporter.model.errors import ReporterError
 from reporter.sources.agents.hooks import AgentHooks
 from reporter.storage.config import load_config
-from reporter.storage.run_notes.worktree import worktree_at
 from reporter.workflows.ci_workflow import UNKNOWN_OWNER
 from reporter.workflows.enable import project
 from reporter.workflows.enable.edits import PlannedWrite

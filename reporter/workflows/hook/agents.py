@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from reporter.extensions import load
+from reporter.git.run_notes.worktree import Worktree
 from reporter.model.errors import ReporterError, did_you_mean
 from reporter.sources.agents.hooks import AgentHooks
-from reporter.storage.run_notes.worktree import Worktree
 
 
 def all_agents() -> list[AgentHooks]:

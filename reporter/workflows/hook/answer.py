@@ -7,9 +7,9 @@ import json
 from contextlib import suppress
 from importlib import import_module
 
+from reporter.git.run_notes.health import note_firing, note_trouble
+from reporter.git.run_notes.worktree import Worktree, enabled_worktree
 from reporter.sources.agents.hooks import AgentHooks, Payload, ShellEvent
-from reporter.storage.run_notes.health import note_firing, note_trouble
-from reporter.storage.run_notes.worktree import Worktree, enabled_worktree
 from reporter.workflows.hook.lines import guess, shows_a_summary
 
 

@@ -14,14 +14,14 @@ from reporter.checks.runs.runs import VerificationRun, verification_runs
 from reporter.checks.statements.judged import Judged, judged_claims
 from reporter.checks.statements.mentions import tells_of_tests_amiss
 from reporter.collect.branch.notes import Notes
+from reporter.git.run_notes.notes import read_notes
+from reporter.git.run_notes.tree_state import tree_state
 from reporter.model.errors import ReporterError
 from reporter.model.roles import needs_testing, role
 from reporter.model.session import Statement
 from reporter.render.escape import one_line
 from reporter.render.terminal import inert
 from reporter.sources.agents.hooks import AgentHooks, TurnEnd
-from reporter.storage.run_notes.notes import read_notes
-from reporter.storage.run_notes.tree_state import tree_state
 from reporter.workflows.hook.recent import recent_records
 
 _FINDINGS_SHOWN, _MESSAGE_LENGTH = 3, 600

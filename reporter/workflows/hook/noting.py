@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from reporter.git.run_notes.notes import RunNote, line_digest, write_note
+from reporter.git.run_notes.tree_state import tree_state
+from reporter.git.run_notes.worktree import enabled_worktree
 from reporter.sources.agents.hooks import ShellEvent
-from reporter.storage.run_notes.notes import RunNote, line_digest, write_note
-from reporter.storage.run_notes.tree_state import tree_state
-from reporter.storage.run_notes.worktree import enabled_worktree
 
 
 def note_run(agent: str, event: ShellEvent, folders: list[str]) -> None:

@@ -15,12 +15,12 @@ from reporter.collect.branch.gather import NothingToReport
 from reporter.git.branch import default_branch
 from reporter.git.entries import StoredBundle
 from reporter.git.program import Repository
+from reporter.git.run_notes.health import note_firing, note_trouble
+from reporter.git.run_notes.worktree import Worktree
 from reporter.model.errors import describe
 from reporter.redact.redactor import redact_message
 from reporter.render import wording
 from reporter.render.headline import headline
-from reporter.storage.run_notes.health import note_firing, note_trouble
-from reporter.storage.run_notes.worktree import Worktree
 from reporter.workflows.branch import branch_verdict, report_branch
 from reporter.workflows.sharing import push_evidence, store_bundle
 

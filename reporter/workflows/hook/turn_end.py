@@ -5,11 +5,11 @@ from pathlib import Path
 
 from reporter.facts.prose.claims import find_claims
 from reporter.git.program import Repository
+from reporter.git.run_notes.notes import line_digest, read_notes
+from reporter.git.run_notes.tree_state import tree_state
+from reporter.git.run_notes.worktree import Worktree
 from reporter.sources.agents.hooks import AgentHooks, Payload, TurnEnd
 from reporter.storage.config import load_config
-from reporter.storage.run_notes.notes import line_digest, read_notes
-from reporter.storage.run_notes.tree_state import tree_state
-from reporter.storage.run_notes.worktree import Worktree
 from reporter.workflows.enable.push_hook import PushHook
 
 _SESSIONS_REMEMBERED = 200

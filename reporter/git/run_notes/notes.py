@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from reporter.storage.run_notes.tree_state import TreeState
-from reporter.storage.run_notes.worktree import Worktree, worktree_at
+from reporter.git.run_notes.tree_state import TreeState
+from reporter.git.run_notes.worktree import Worktree, worktree_at
 
 MAX_NOTES, MAX_NOTES_BYTES = 10_000, 64 << 20
 MAX_CAPTURES, MAX_CAPTURES_BYTES = 500, 128 << 20

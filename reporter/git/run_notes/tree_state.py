@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from reporter.storage.run_notes.worktree import Worktree, worktree_at
+from reporter.git.run_notes.worktree import Worktree, worktree_at
 
 MAX_UNTRACKED = 2000
 MAX_UNTRACKED_BYTES = 20 << 20

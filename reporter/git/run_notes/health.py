@@ -3,7 +3,7 @@
 import os
 import time
 
-from reporter.storage.run_notes.worktree import Worktree
+from reporter.git.run_notes.worktree import Worktree
 
 _TROUBLES_KEPT, _TROUBLE_LENGTH = 20, 500
 
