@@ -5,7 +5,7 @@ import subprocess
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
-from reporter.git import objects, refs
+from reporter.git import refs
 from reporter.git.program import Repository
 from reporter.git.store import Store
 from reporter.model.bundle import BUNDLE_FILE, Bundle, header_of
@@ -89,7 +89,7 @@ class Clone(Repo):
             BUNDLE_FILE: data,
             refs.LABEL_FILE: label if isinstance(label, bytes) else label.model_dump_json().encode(),
         }
-        blobs = {file: objects.write(self.repository, "blob", each) for file, each in blobs.items()}
+        blobs = {file: self.repository.write_object("blob", each) for file, each in blobs.items()}
         name = name or blobs[BUNDLE_FILE][: refs.ID_LENGTH]
         self.git("push", "-q", "-f", "origin", f"{refs.commit_of(self.repository, blobs)}:{refs.SHARED}{name}")
         return name

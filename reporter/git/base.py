@@ -6,7 +6,8 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Self
 
-from reporter.git.program import GitError, Repository
+from reporter.git.contents import contents_of
+from reporter.git.program import NoRepositoryError, Repository
 from reporter.git.working_tree import changes_since
 from reporter.model.branch import Tree
 from reporter.model.bundle import BUNDLE_FILE
@@ -29,15 +30,14 @@ class Base:
     def find(cls, path: Path, ref: str, head: str = "HEAD") -> Self:
         try:
             repository = Repository.at(path)
-        except GitError as error:
+        except NoRepositoryError as error:
             raise ReporterError(f"--against needs a git repository around {path}.", error.problem) from error
         tip = repository.commit(ref)
         if not tip:
             raise _unknown_ref(repository, ref)
-        merge_base = repository.merge_base(tip, head)
-        if not merge_base and not repository.commit(head):
+        if not repository.commit(head):
             raise ReporterError("This branch has no commit yet.", "Make one first.")
-        if not merge_base:
+        if not (merge_base := repository.merge_base(tip, head)):
             cure = _FETCH_ALL if is_shallow(repository) else "Name the branch that this one will be merged into."
             raise ReporterError(f"`{ref}` and HEAD have no commit in common here.", cure)
         return cls(repository, ref, tip, merge_base)
@@ -75,9 +75,10 @@ class Base:
 
     def replaced_bundles(self) -> Iterator[bytes]:
         """The old content of each bundle that the branch edited, moved or deleted."""
-        for name in self.changed:
-            if name in self.before and PurePosixPath(name).name == BUNDLE_FILE:
-                yield self.repository.content(self.before[name])
+        with contents_of(self.repository) as contents:
+            for name in self.changed:
+                if name in self.before and PurePosixPath(name).name == BUNDLE_FILE:
+                    yield contents.whole(self.before[name])
 
     def trees(self, commits: Iterable[str]) -> dict[str, Tree]:
         """Those of the commits that the repository still has."""

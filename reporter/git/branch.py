@@ -1,5 +1,6 @@
 """What a branch ships: its commits and its files, at a commit or as they are in the working tree."""
 
+import os
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -8,13 +9,13 @@ from typing import NamedTuple, Self
 
 from reporter.git.base import Base
 from reporter.git.contents import Contents, contents_of
-from reporter.git.program import Repository
-from reporter.git.working_tree import RAW_DIFF, TRUNK_NAMES, raw_changes, untracked_files, working_index
+from reporter.git.hashing import PLAIN_DIFF, RAW_DIFF, raw_changes
+from reporter.git.program import Repository, as_lines
+from reporter.git.working_tree import TRUNK_NAMES, untracked_files, working_index
 from reporter.model.errors import ReporterError
 
-# Plumbing runs no diff driver unless it is asked to. A file over the threshold counts as binary, and is not read.
-_PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--ignore-submodules=none")
-_BIG_FILES = {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "core.bigFileThreshold", "GIT_CONFIG_VALUE_0": "8m"}
+# A file over the threshold counts as binary, and is not read.
+_BIG_FILES = ("-c", "core.bigFileThreshold=8m")
 
 
 class LoggedCommit(NamedTuple):
@@ -120,17 +121,17 @@ class BranchFiles:
         return self.changed[path] if path in self.changed else self.before(path)
 
     def _diff(self, since: str, *options: str) -> list[str]:
-        repository, env = self.branch_range.repository, _BIG_FILES | (self.index or {})
-        if self.index:
-            return repository.fields("diff-index", "--cached", *_PLAIN_DIFF, *options, since, "--", env=env)
-        return repository.fields("diff-tree", "-r", *_PLAIN_DIFF, *options, since, self.branch_range.tip, "--", env=env)
+        command = ("diff-index", "--cached") if self.index else ("diff-tree", "-r")
+        sides = (since,) if self.index else (since, self.branch_range.tip)
+        arguments = (*_BIG_FILES, *command, "-z", *PLAIN_DIFF, *options, *sides, "--")
+        return os.fsdecode(self.branch_range.repository.run(*arguments, env=self.index)).split("\0")[:-1]
 
 
 def logged_commits(repository: Repository, revisions: Sequence[str], *options: str) -> list[LoggedCommit]:
     """Each with the files that it changed. A merge has none."""
     if not revisions:
         return []
-    ids = repository.run("rev-list", *options, "--stdin", stdin="".join(f"{each}\n" for each in revisions).encode())
+    ids = repository.run("rev-list", *options, "--stdin", stdin=as_lines(revisions))
     shown = ("--stdin", "-z", "-r", "--root", "--always", "--name-only", "--no-renames", "--encoding=UTF-8")
     printed = repository.run("diff-tree", *shown, "--format=%x00%x00%H %at %ct %P%n%s", stdin=ids)
     commits = []

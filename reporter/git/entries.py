@@ -6,13 +6,13 @@ size are known before it is read.
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, partial
 
 from pydantic import ValidationError
 
-from reporter.git.objects import Header, contents, headers
-from reporter.git.program import Repository
+from reporter.git.contents import Contents, Header
 from reporter.git.refs import ID_LENGTH, LABEL_FILE, Origin
 from reporter.model.bundle import BUNDLE_FILE
 from reporter.model.label import Label
@@ -65,15 +65,12 @@ class StoredBundle(Copy):
         return f"{branch or 'stored'}-{self.id[:8]}"
 
 
-def read_copies(repository: Repository, copies: list[Copy]) -> Iterator[Withdrawn | Damaged | StoredBundle]:
-    trees = _trees(repository, {each.commit for each in copies})
-    names = (f"{tree.id}:{name}" for tree in trees.values() for name in (LABEL_FILE, BUNDLE_FILE))
-    files = {name: each for name, each in headers(repository, names).items() if each.kind == "blob"}
-    waiting: dict[str, list[tuple[Copy, Header]]] = {}
+def read_copies(contents: Contents, copies: list[Copy]) -> Iterator[Withdrawn | Damaged | StoredBundle]:
     spent: Counter[Origin] = Counter()
+    read_label = cache(partial(_label, contents))
     for copy in copies:
-        tree = trees.get(copy.commit)
-        label, bundle = (files.get(f"{tree.id}:{name}") if tree else None for name in (LABEL_FILE, BUNDLE_FILE))
+        tree = _tree(contents, copy.commit)
+        label, bundle = (tree and _file(contents, tree, name) for name in (LABEL_FILE, BUNDLE_FILE))
         if tree and not tree.size:
             yield Withdrawn(copy.id, copy.origin, copy.commit)
         elif not _ID.fullmatch(copy.id):
@@ -86,39 +83,40 @@ def read_copies(repository: Repository, copies: list[Copy]) -> Iterator[Withdraw
             yield _damaged(copy, f"the fork's labels are larger than {MAX_FORK_LABEL_BYTES // MIB} MiB in all")
         else:
             spent[copy.origin] += label.size
-            waiting.setdefault(label.id, []).append((copy, bundle))
-    yield from _labelled(repository, waiting)
+            valid = read_label(label.id)
+            yield _stored(copy, valid, bundle) if valid else _damaged(copy, "its label is not valid")
 
 
-def _trees(repository: Repository, commits: set[str]) -> dict[str, Header]:
-    """The tree of each commit, where both are what they should be."""
-    small = _small(headers(repository, commits), "commit")
-    lines = {commit: _TREE_LINE.match(data) for commit, data in contents(repository, small)}
-    ids = {commit: line[1].decode() for commit, line in lines.items() if line}
-    trees = _small(headers(repository, ids.values()), "tree")
-    return {commit: trees[tree] for commit, tree in ids.items() if tree in trees}
+def _tree(contents: Contents, commit: str) -> Header | None:
+    """Find a commit's tree, where both are what they should be."""
+    line = _small(contents, commit, "commit") and _TREE_LINE.match(contents.whole(commit))
+    return _small(contents, line[1].decode(), "tree") if line else None
 
 
-def _small(found: Mapping[str, Header], kind: str) -> dict[str, Header]:
-    return {name: each for name, each in found.items() if each.kind == kind and each.size <= _MAX_WRAPPER_BYTES}
+def _small(contents: Contents, name: str, kind: str) -> Header | None:
+    found = contents.header(name)
+    return found if found and found.kind == kind and found.size <= _MAX_WRAPPER_BYTES else None
 
 
-def _labelled(
-    repository: Repository, waiting: Mapping[str, list[tuple[Copy, Header]]]
-) -> Iterator[Damaged | StoredBundle]:
-    for blob, data in contents(repository, waiting):
-        try:
-            label = Label.model_validate_json(data)
-        except (ValidationError, OverflowError):
-            yield from (_damaged(copy, "its label is not valid") for copy, _ in waiting[blob])
-            continue
-        for copy, bundle in waiting[blob]:
-            entry = StoredBundle(copy.id, copy.origin, copy.commit, label, bundle.id)
-            if bundle.size > MAX_STORED_BYTES:
-                entry = replace(entry, problem=f"it is larger than {MAX_STORED_BYTES // MIB} MiB")
-            elif not bundle.id.startswith(copy.id):
-                entry = replace(entry, problem="its bytes are not those that were stored under its id")
-            yield entry
+def _file(contents: Contents, tree: Header, name: str) -> Header | None:
+    found = contents.header(f"{tree.id}:{name}")
+    return found if found and found.kind == "blob" else None
+
+
+def _label(contents: Contents, blob: str) -> Label | None:
+    try:
+        return Label.model_validate_json(contents.whole(blob))
+    except (ValidationError, OverflowError):
+        return None
+
+
+def _stored(copy: Copy, label: Label, bundle: Header) -> StoredBundle:
+    problem = None
+    if bundle.size > MAX_STORED_BYTES:
+        problem = f"it is larger than {MAX_STORED_BYTES // MIB} MiB"
+    elif not bundle.id.startswith(copy.id):
+        problem = "its bytes are not those that were stored under its id"
+    return StoredBundle(copy.id, copy.origin, copy.commit, label, bundle.id, problem)
 
 
 def _damaged(copy: Copy, problem: str) -> Damaged:

@@ -4,16 +4,16 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from reporter.git import objects
-from reporter.git.program import Repository
-from reporter.git.working_tree import RAW_DIFF
+from reporter.git.contents import contents_of
+from reporter.git.hashing import PLAIN_DIFF, RAW_DIFF, raw_sides
+from reporter.git.program import Repository, as_lines
 
 Graph = dict[str, list[str]]
 """Each commit's parents. A commit comes before them."""
 Diff = dict[str, tuple[str | None, str | None]]
 """The content id of each file before and after. None means absent."""
 
-_DIFF = ("-r", "-z", *RAW_DIFF, "--no-ext-diff", "--ignore-submodules=none")
+_DIFF = ("-r", "-z", *RAW_DIFF, *PLAIN_DIFF)
 
 
 class Tag(NamedTuple):
@@ -36,17 +36,17 @@ def tags(repository: Repository) -> list[Tag]:
     """Light and annotated ones. A tag of a tag counts as one of its commit, and a tag of a file is left out."""
     text = repository.line("for-each-ref", "--format=%(objectname) %(creatordate:unix) %(refname)", "refs/tags")
     rows = [line.split(" ", 2) for line in text.split("\n") if line]
-    commits = objects.headers(repository, (f"{target}^{{commit}}" for target, _, _ in rows))
-    return [
-        Tag(ref.removeprefix("refs/tags/"), found.id, int(made_at or 0))
-        for target, made_at, ref in rows
-        if (found := commits.get(f"{target}^{{commit}}"))
-    ]
+    with contents_of(repository) as contents:
+        return [
+            Tag(ref.removeprefix("refs/tags/"), found.id, int(made_at or 0))
+            for target, made_at, ref in rows
+            if (found := contents.header(f"{target}^{{commit}}"))
+        ]
 
 
 def ancestry(repository: Repository, tips: Iterable[str], since: int | None = None) -> Graph:
     options = ("--topo-order", "--parents", *([f"--max-age={since}"] if since else []), "--stdin")
-    rows = map(str.split, repository.run("rev-list", *options, stdin=_lines(tips)).decode().splitlines())
+    rows = map(str.split, repository.run("rev-list", *options, stdin=as_lines(tips)).decode().splitlines())
     return {row[0]: row[1:] for row in rows}
 
 
@@ -61,7 +61,7 @@ def reachable(graph: Graph, tip: str, is_wanted: Callable[[str], object] = bool)
 
 
 def texts(repository: Repository, commits: Iterable[str]) -> dict[str, CommitText]:
-    if not (asked := _lines(commits)):
+    if not (asked := as_lines(commits)):
         return {}
     options = ("--no-walk=unsorted", "--encoding=UTF-8", "--format=%ct%n%s%n%b%x00", "--stdin")
     printed = repository.run("rev-list", *options, stdin=asked).decode(errors="replace")
@@ -73,18 +73,20 @@ def diffs(repository: Repository, pairs: Sequence[tuple[str | None, str]]) -> li
     """From each pair's first commit to its second. None stands for the nothing before a commit with no parent."""
     if not pairs:
         return []
-    asked = _lines(f"{new} {old}" if old else new for old, new in pairs)
+    asked = as_lines(f"{new} {old}" if old else new for old, new in pairs)
     printed = repository.run("diff-tree", "--stdin", "--root", "--always", *_DIFF, stdin=asked)
     return [diff for _, diff in _read(printed)]
 
 
 def resolutions(repository: Repository, merges: Iterable[str]) -> dict[str, Diff]:
     """What each merge changed beyond what git merges by itself. Git before 2.36 cannot tell, and gives none."""
-    if not (asked := _lines(merges)):
+    if not (asked := as_lines(merges)):
         return {}
     options = ("--no-walk=unsorted", "--stdin", "--remerge-diff", "--no-show-signature", "--no-color", "--format=%H")
     done = repository.attempt("log", *options, *_DIFF, stdin=asked)
-    return {} if done.returncode else dict(_read(done.stdout))
+    if done.returncode and b"unrecognized argument: --remerge-diff" not in done.stderr:
+        raise repository.failure("log", done.stderr)
+    return dict(_read(done.stdout))
 
 
 def _read(printed: bytes) -> Iterator[tuple[str, Diff]]:
@@ -92,15 +94,10 @@ def _read(printed: bytes) -> Iterator[tuple[str, Diff]]:
     commit, diff = "", Diff()
     for field in (each.strip() for each in fields):
         if field.startswith(":"):
-            before, after = (blob if blob.strip("0") else None for blob in field.split()[2:4])
-            diff[next(fields)] = before, after
+            diff[next(fields)] = raw_sides(field)
         elif field:
             if commit:
                 yield commit, diff
             commit, diff = field, {}
     if commit:
         yield commit, diff
-
-
-def _lines(names: Iterable[str]) -> bytes:
-    return "".join(f"{name}\n" for name in names).encode()

@@ -5,7 +5,8 @@ import re
 from collections.abc import Collection, Iterable
 
 from reporter.git import graph
-from reporter.git.program import Repository
+from reporter.git.hashing import RAW_DIFF, raw_sides
+from reporter.git.program import Repository, as_lines
 from reporter.git.working_tree import TRUNK_NAMES
 from reporter.model.declarations import Waiver
 
@@ -53,16 +54,15 @@ def unpushed(repository: Repository, heads: Iterable[str], remote: str) -> tuple
 
     Those on any remote's trunk are left out: a new fork is known to have nothing, and old work is not what is pushed.
     """
-    options = ("-z", "--raw", "--root", "--no-abbrev", "--no-renames", "--no-show-signature", "--format=%H")
+    options = ("-z", *RAW_DIFF, "--root", "--no-show-signature", "--format=%H")
     patterns = (f"refs/remotes/*/{name}" for name in ("HEAD", *TRUNK_NAMES))
     trunks = repository.line("for-each-ref", "--format=^%(objectname)", *patterns).split()
-    asked = "".join(f"{each}\n" for each in (*heads, *trunks)).encode()
+    asked = as_lines((*heads, *trunks))
     log = repository.run("log", *options, "--no-relative", "--stdin", "--not", f"--remotes={remote}", stdin=asked)
     found, files, fields = set(), set(), iter(os.fsdecode(log).split("\0"))
     for field in (each.strip() for each in fields):
         if field.startswith(":"):
-            blob = field.split()[3]
-            files.add((next(fields), blob if blob.strip("0") else None))
+            files.add((next(fields), raw_sides(field)[1]))
         elif field:
             found.add(field)
     return found, files

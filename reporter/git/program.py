@@ -1,129 +1,169 @@
 """Asks the `git` program.
 
-Invariants: no shell is involved; a name from outside is never read as an option or a pattern; and git fetches
-nothing unasked.
+Invariants: no shell is involved; a name from outside is never read as an option or a pattern; git fetches nothing
+unasked; the user's own settings reach git; and a failure of git is never taken to mean that something is absent.
+
+An agent's hook loads this around every test, so it imports only the cheap parts of the standard library.
 """
 
 import os
 import re
 import subprocess
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Self
+from typing import IO, NamedTuple
 
 from reporter.model.errors import ReporterError
 
-_OPTIONS = ("--no-optional-locks", "--no-replace-objects", "-c", "core.fsmonitor=false", "-c", "core.splitIndex=false")
+FETCH_CONTENT = "If the clone is partial, run `reporter fetch`, or clone without `--filter`."
+
+_OPTIONS = ("--no-optional-locks", "--no-replace-objects", "-c", "core.splitIndex=false", "-c", "core.safecrlf=false")
 _SETTINGS = {"GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
 # A hook inherits these, and they would override the folder that was asked about.
 _INHERITED = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
-_OBJECT_ID = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
+_OBJECT_ID = "[0-9a-f]{40}|[0-9a-f]{64}"
+_COMPLAINT = rb"(?m)^(?:fatal|error): (?!.*dereferences to)"
+_HURRIED_SECONDS = 20
 
 
 class GitError(ReporterError):
     """Git is absent, or it refused."""
 
 
-@dataclass(frozen=True)
-class Repository:
-    """A working tree. Paths in it are strings from its root, with forward slashes."""
+class NoRepositoryError(GitError):
+    """There is no working tree here, or no git to read one."""
+
+
+class Submodule(str):
+    """This is the id of a submodule's commit. A tree lists it like a file, but the repository does not hold it."""
+
+
+def entry_id(mode: str, object_id: str) -> str:
+    return Submodule(object_id) if mode == "160000" else object_id
+
+
+class Repository(NamedTuple):
+    """This is a working tree. Paths in it are strings from its root, with forward slashes."""
 
     root: Path
+    hurried: bool = False
+    """An agent is waiting, so git may use the user's file system monitor, and has a time limit."""
 
     @classmethod
-    def at(cls, path: Path) -> Self:
-        """The repository around a path, which need not exist."""
+    def at(cls, path: Path) -> "Repository":
+        """Find the repository around a path, which need not exist."""
         absolute = path.resolve()
-        folder = next(each for each in (absolute, *absolute.parents) if each.is_dir())
+        folder = next(above for above in (absolute, *absolute.parents) if above.is_dir())
         return cls(Path(cls(folder).line("rev-parse", "--show-toplevel")).resolve())
 
     @classmethod
-    def around(cls, path: Path) -> Self | None:
+    def around(cls, path: Path) -> "Repository | None":
         try:
             return cls.at(path)
-        except GitError:
+        except NoRepositoryError:
             return None
 
     def run(
         self, *arguments: str, names: Iterable[str] = (), stdin: bytes = b"", env: Mapping[str, str] | None = None
     ) -> bytes:
-        """A git command's output. `names` go to its standard input, each ended by NUL."""
+        """Give a git command's output. `names` go to its standard input, each ended by NUL."""
         done = self.attempt(*arguments, stdin=stdin + b"".join(os.fsencode(name) + b"\0" for name in names), env=env)
         if done.returncode:
-            raise self.failure(arguments[0], done.stderr)
+            raise self.failure(arguments[2] if arguments[0] == "-c" else arguments[0], done.stderr)
         return done.stdout
 
     def attempt(
-        self,
-        *arguments: str,
-        stdin: bytes = b"",
-        stdout: IO[bytes] | int = subprocess.PIPE,
-        env: Mapping[str, str] | None = None,
+        self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
     ) -> subprocess.CompletedProcess[bytes]:
         """Run a git command whose failure the caller reads for itself."""
-        with self.start(*arguments, env=env, stdout=stdout, stderr=subprocess.PIPE) as process:
-            printed, complained = process.communicate(stdin)
+        with self.start(*arguments, env=env) as process:
+            try:
+                printed, complained = process.communicate(stdin, _HURRIED_SECONDS if self.hurried else None)
+            except subprocess.TimeoutExpired as error:
+                process.kill()
+                raise GitError(f"git {arguments[0]} took over {_HURRIED_SECONDS} seconds in {self.root}.") from error
         return subprocess.CompletedProcess(arguments, process.returncode, printed, complained)
 
     def start(
-        self,
-        *arguments: str,
-        env: Mapping[str, str] | None = None,
-        stdout: IO[bytes] | int = subprocess.PIPE,
-        stderr: int = subprocess.DEVNULL,
+        self, *arguments: str, env: Mapping[str, str] | None = None, stderr: IO[bytes] | int = subprocess.PIPE
     ) -> subprocess.Popen[bytes]:
-        """A git process to write to and read from."""
+        """Start a git process to write to and read from."""
         inherited = {name: value for name, value in os.environ.items() if name not in _INHERITED}
-        command: list[str | Path] = ["git", "-C", self.root, *_OPTIONS, *arguments]
+        monitor = () if self.hurried else ("-c", "core.fsmonitor=false")
+        command: list[str | Path] = ["git", "-C", self.root, *_OPTIONS, *monitor, *arguments]
         try:
             settings = {**inherited, **_SETTINGS, **(env or {})}
-            return subprocess.Popen(command, env=settings, stdin=subprocess.PIPE, stdout=stdout, stderr=stderr)
+            return subprocess.Popen(command, env=settings, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr)
         except FileNotFoundError as error:
-            raise GitError("The `git` program was not found.", "Install it, or put it on PATH.") from error
+            raise NoRepositoryError("The `git` program was not found.", "Install it, or put it on PATH.") from error
 
     def failure(self, command: str, stderr: bytes) -> GitError:
-        cause = stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
-        return GitError(f"git {command} failed in {self.root}: {cause.rstrip('.')}.")
+        lines = stderr.decode(errors="replace").strip().split("\n")
+        cause = next((line for line in lines if not line.startswith("warning: ")), lines[0]).removeprefix("fatal: ")
+        is_outside = cause.startswith(("not a git repository (or any", "this operation must be run in a work tree"))
+        cure = FETCH_CONTENT if b"lazy fetching disabled" in stderr else ""
+        problem = f"git {command} failed in {self.root}: {cause.rstrip('.')}."
+        return NoRepositoryError(problem) if is_outside else GitError(problem, cure)
 
     def line(self, *arguments: str) -> str:
         return os.fsdecode(self.run(*arguments)).removesuffix("\n")
 
+    def lookup(self, *arguments: str) -> str | None:
+        """Run a command that fails without a complaint when there is nothing to find."""
+        done = self.attempt(*arguments)
+        if done.returncode < 0 or (done.returncode and re.search(_COMPLAINT, done.stderr)):
+            raise self.failure(arguments[0], done.stderr)
+        return None if done.returncode else os.fsdecode(done.stdout).removesuffix("\n")
+
     def fields(self, command: str, *arguments: str, env: Mapping[str, str] | None = None) -> list[str]:
-        """The output of a command that takes -z."""
+        """Run a command that takes -z, and split its output."""
         return os.fsdecode(self.run(command, "-z", *arguments, env=env)).split("\0")[:-1]
 
+    def git_path(self, name: str) -> Path:
+        """Find a file of git's own, which a worktree may share with the others."""
+        return self.root / self.line("rev-parse", "--git-path", name)
+
+    def common_dir(self) -> Path:
+        return self.root / self.line("rev-parse", "--git-common-dir")
+
     def name_of(self, path: Path) -> str | None:
-        """What git calls a path, or None if it lies outside. A link is named itself, and not followed."""
+        """Say what git calls a path, or None if it lies outside. A link is named itself, and not followed."""
         absolute = path.parent.resolve() / path.name if path.is_symlink() else path.resolve()
         return absolute.relative_to(self.root).as_posix() if absolute.is_relative_to(self.root) else None
 
     def commit(self, ref: str) -> str | None:
-        """The commit that a ref names."""
-        try:
-            found = self.line("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
-        except GitError:
-            return None
-        return found if _OBJECT_ID.fullmatch(found) else None
+        """Find the commit that a ref names."""
+        found = self.lookup("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+        return found if found and re.fullmatch(_OBJECT_ID, found) else None
 
     def has_commit(self, object_id: str) -> bool:
         """Only a full id counts: a bundle must not be able to name `HEAD` as its commit."""
-        return bool(_OBJECT_ID.fullmatch(object_id)) and self.commit(object_id) == object_id
+        return bool(re.fullmatch(_OBJECT_ID, object_id)) and self.commit(object_id) == object_id
 
     def merge_base(self, first: str, second: str) -> str | None:
-        try:
-            return self.line("merge-base", "--end-of-options", first, second)
-        except GitError:
-            return None
+        """Both commits must exist. It is None if they have no ancestor in common."""
+        return self.lookup("merge-base", "--end-of-options", first, second)
 
     def files(self) -> set[str]:
-        """What git tracks, and what `git add` would take."""
+        """List what git tracks, and what `git add` would take."""
         return set(self.fields("ls-files", "--cached", "--others", "--exclude-standard"))
 
     def tree(self, commit: str) -> dict[str, str]:
-        """The id of each file's content in a commit."""
+        """Give the id of each file's content in a commit."""
         entries = (entry.partition("\t") for entry in self.fields("ls-tree", "-r", "--end-of-options", commit))
-        return {path: details.split()[2] for details, _, path in entries}
+        return {path: entry_id(*details.split()[::2]) for details, _, path in entries}
 
     def content(self, blob: str) -> bytes:
-        return self.run("cat-file", "blob", blob)
+        """Read one file. For several, keep `contents_of` open."""
+        from reporter.git.contents import contents_of  # It runs git through this class.
+
+        with contents_of(self) as contents:
+            return contents.whole(blob)
+
+    def write_object(self, kind: str, data: bytes) -> str:
+        return self.run("hash-object", "-w", "-t", kind, "--stdin", stdin=data).decode().strip()
+
+
+def as_lines(names: Iterable[str]) -> bytes:
+    """Write names as `--stdin` takes them."""
+    return os.fsencode("".join(f"{name}\n" for name in names))

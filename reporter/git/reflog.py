@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from reporter.git.program import GitError, Repository
+from reporter.git.program import Repository
 
 _SWITCH = re.compile(r"checkout: moving from (\S+) to (\S+)")
 _ARRIVAL = re.compile(r"(?:returning to|^Branch: renamed \S+ to) refs/heads/(\S+)$")
@@ -48,22 +48,24 @@ class Checkout:
 def reflog(repository: Repository, ref: str) -> tuple[ReflogEntry, ...]:
     """Oldest first. It is empty for a ref that has no log, or is not there."""
     options = ("--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%H %gd %gs")
-    try:
-        rows = repository.fields("log", *options, "--end-of-options", ref, "--")
-    except GitError:
-        return ()
+    rows = repository.fields("log", *options, "--ignore-missing", "--end-of-options", ref, "--")
     parts = (row.split(" ", 2) for row in reversed(rows))
     return tuple(ReflogEntry(commit, int(at.rpartition("{")[2][:-1]), message) for commit, at, message in parts)
 
 
 def worktrees(repository: Repository) -> list[Checkout]:
+    """Each one's log is read from here, so that one whose folder was deleted, or is another user's, has it too."""
     found = {repository.root: Checkout(repository.root)}
+    linked = {
+        Path(os.path.realpath(link.parent / os.fsdecode(link.read_bytes()).strip())).parent: link.parent.name
+        for link in repository.common_dir().glob("worktrees/*/gitdir")
+    }
     for block in repository.line("worktree", "list", "--porcelain").split("\n\n"):
         fields = dict(line.partition(" ")[::2] for line in block.split("\n"))
         if "worktree" in fields and "bare" not in fields:
             # In a submodule, git lists the folder that holds its objects.
             listed = Path(os.path.realpath(fields["worktree"]))
             root = repository.root if (listed / "HEAD").is_file() and (listed / "refs").is_dir() else listed
-            entries = reflog(Repository(root), "HEAD") if (root / ".git").exists() else ()
+            entries = reflog(repository, f"worktrees/{linked[root]}/HEAD" if root in linked else "main-worktree/HEAD")
             found[root] = Checkout(root, fields.get("branch", "").removeprefix("refs/heads/") or None, entries)
     return list(found.values())

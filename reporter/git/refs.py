@@ -16,7 +16,6 @@ from dataclasses import dataclass
 from typing import Self
 from urllib.parse import quote, unquote
 
-from reporter.git import objects
 from reporter.git.program import Repository
 
 ROOT = "refs/reporter/"
@@ -49,8 +48,8 @@ class Remotes:
 
     @classmethod
     def of(cls, repository: Repository) -> Self:
-        listed = repository.attempt("config", "-z", "--get-regexp", r"^remote\..*\.url$").stdout
-        pairs = (each.partition("\n") for each in os.fsdecode(listed).split("\0")[:-1])
+        listed = repository.lookup("config", "-z", "--get-regexp", r"^remote\..*\.url$") or ""
+        pairs = (each.partition("\n") for each in listed.split("\0")[:-1])
         return cls({key.removeprefix("remote.").removesuffix(".url"): url for key, _, url in pairs})
 
     @property
@@ -96,7 +95,7 @@ def commit_of(repository: Repository, blobs: Mapping[str, str]) -> str:
     rows = "".join(f"100644 blob {blob}\t{name}\n" for name, blob in blobs.items())
     tree = repository.run("mktree", stdin=rows.encode()).decode().strip()
     text = f"tree {tree}\nauthor {_NOBODY}\ncommitter {_NOBODY}\n\n{'Evidence' if blobs else 'Withdrawn evidence'}\n"
-    return objects.write(repository, "commit", text.encode())
+    return repository.write_object("commit", text.encode())
 
 
 def _plain(url: str) -> str:

@@ -8,9 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
-from reporter.git import objects, refs
+from reporter.git import refs
+from reporter.git.contents import contents_of
 from reporter.git.entries import Copy, Damaged, StoredBundle, Withdrawn, read_copies
-from reporter.git.program import GitError, Repository
+from reporter.git.program import NoRepositoryError, Repository
 from reporter.model.bundle import BUNDLE_FILE
 from reporter.model.errors import ReporterError, did_you_mean
 from reporter.model.label import Label
@@ -30,7 +31,7 @@ class Store:
     def at(cls, path: Path) -> Self:
         try:
             return cls(Repository.at(path))
-        except GitError as error:
+        except NoRepositoryError as error:
             cure = f"Run this inside one, or name a folder of bundles. ({error.problem.rstrip('.')})"
             raise ReporterError("Stored evidence lies in a git repository, and here is none.", cure) from error
 
@@ -78,7 +79,7 @@ class Store:
         if len(data) > MAX_STORED_BYTES or len(written) > MAX_LABEL_BYTES:
             problem = f"The bundle is too large to store in git: the limit is {MAX_STORED_BYTES // MIB} MiB."
             raise ReporterError(problem, "Split the branch, or write the bundle to a folder with -o.")
-        blob = objects.write(self.repository, "blob", data)
+        blob = self.repository.write_object("blob", data)
         name = blob[: refs.ID_LENGTH]
         known = [each for each in self._read(f"{refs.ROOT}**/{name}") if not each.origin.is_fork]
         if any(isinstance(each, Withdrawn) for each in known):
@@ -87,7 +88,7 @@ class Store:
         if same := next((each for each in known if isinstance(each, StoredBundle) and not each.problem), None):
             entry = StoredBundle(name, refs.OWN, same.commit, same.label, blob)
         else:
-            files = {BUNDLE_FILE: blob, refs.LABEL_FILE: objects.write(self.repository, "blob", written)}
+            files = {BUNDLE_FILE: blob, refs.LABEL_FILE: self.repository.write_object("blob", written)}
             entry = StoredBundle(name, refs.OWN, refs.commit_of(self.repository, files), label, blob)
         refs.update(self.repository, {entry.ref: entry.commit})
         return entry
@@ -108,10 +109,11 @@ class Store:
                 BundleFile(each.name, Path(folder, _own_folder(each, names), BUNDLE_FILE), True, each.problem)
                 for each in wanted
             ]
-            read = objects.contents(self.repository, (each.blob for each in wanted if not each.problem))
-            for (_, data), each in zip(read, (each for each in files if not each.problem), strict=True):
-                each.file.parent.mkdir(parents=True, exist_ok=True)
-                each.file.write_bytes(data)
+            with contents_of(self.repository) as contents:
+                for entry, unpacked in zip(wanted, files, strict=True):
+                    if not entry.problem:
+                        unpacked.file.parent.mkdir(parents=True, exist_ok=True)
+                        unpacked.file.write_bytes(contents.whole(entry.blob))
             yield files
 
     @cached_property
@@ -123,7 +125,8 @@ class Store:
     def _read(self, pattern: str) -> list[Withdrawn | Damaged | StoredBundle]:
         found = ((self.remotes.split(ref), target) for ref, target in refs.listed(self.repository, pattern).items())
         copies = [Copy(place[1], place[0], target) for place, target in found if place]
-        return list(read_copies(self.repository, copies))
+        with contents_of(self.repository) as contents:
+            return list(read_copies(contents, copies))
 
 
 def _own_folder(entry: StoredBundle, names: Counter[str]) -> Path:

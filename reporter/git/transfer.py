@@ -41,7 +41,7 @@ def has_fetched(store: Store) -> bool:
 
 
 def _fetched_mark(store: Store) -> Path:
-    return store.repository.root / store.repository.line("rev-parse", "--git-common-dir") / "reporter" / "fetched"
+    return store.repository.common_dir() / "reporter" / "fetched"
 
 
 def push(store: Store, remote: str, copies: Sequence[Copy]) -> list[Copy]:

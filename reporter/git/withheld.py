@@ -8,7 +8,7 @@ from reporter.storage.files import write_files
 
 class Withheld:
     def __init__(self, repository: Repository) -> None:
-        self._file = repository.root / repository.line("rev-parse", "--git-common-dir") / "reporter" / "withheld"
+        self._file = repository.common_dir() / "reporter" / "withheld"
         self._keys = set(self._file.read_text("utf-8").splitlines() if self._file.exists() else ())
 
     def any_of(self, keys: Collection[str]) -> bool:

@@ -1,1 +1,1 @@
-"""Files and git: whole writes, locks, YAML and what a repository holds."""
+"""Files: whole writes, locks and YAML."""

@@ -11,8 +11,8 @@ from reporter.checks.verdict import Verdict
 from reporter.collect.branch.gather import BranchSubject
 from reporter.collect.collector import Options, collect
 from reporter.git.branch import BranchRange
+from reporter.git.contents import contents_of
 from reporter.git.history import waivers
-from reporter.git.objects import headers
 from reporter.git.program import GitError, Repository
 from reporter.model.bundle import Bundle
 from reporter.model.config import CONFIG_FILE, RepoConfig
@@ -85,6 +85,6 @@ def _waivers(repository: Repository, against: str, base: str, tip: str) -> list[
 
 
 def _config_at(repository: Repository, ref: str) -> RepoConfig:
-    name = f"{repository.commit(ref)}:{CONFIG_FILE}"
-    found = headers(repository, [name]).get(name)
-    return parse_config(repository.content(found.id), f"{ref}:{CONFIG_FILE}") if found else RepoConfig()
+    with contents_of(repository) as contents:
+        blob = contents.blob(ref, CONFIG_FILE)
+        return parse_config(contents.whole(blob), f"{ref}:{CONFIG_FILE}") if blob else RepoConfig()

@@ -3,7 +3,6 @@ import sys
 
 import pytest
 
-from reporter.git import working_tree
 from reporter.git.working_tree import code_state
 from reporter.model.base import Ref
 from reporter.model.code import path_digest
@@ -80,7 +79,9 @@ def test_a_file_may_become_a_folder(repo):
     assert len(repo.write({"README.md/index.md": "x"}).state().files) == 2
 
 
-def test_past_the_limit_the_deepest_untracked_files_go(repo, monkeypatch):
-    monkeypatch.setattr(working_tree, "MAX_FILES", 1)
-    state = repo.write({"node_modules/a/b.js": "x", "src/new.py": "y"}).state()
-    assert list(blobs(state)) == [path_digest("src/new.py")]
+def test_every_new_file_is_recorded_before_and_after_its_commit(repo):
+    names = [f"src/generated/part{number}.py" for number in range(2100)]
+    uncommitted = blobs(repo.branch().write(dict.fromkeys(names, "x = 1\n")).state())
+    assert set(uncommitted) == set(map(path_digest, names))
+    committed = repo.commit().state()
+    assert (committed.base, blobs(committed)) == (repo.git("rev-parse", "main"), uncommitted)

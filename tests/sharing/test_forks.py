@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reporter.git import entries, objects, refs
+from reporter.git import entries, refs
+from reporter.git.contents import Contents
 from tests.forge import FAILED, FIX, forged
 
 
@@ -19,7 +20,7 @@ def guest(forge, fork):
 
 
 def plant_oddities(clone, label):
-    blob = objects.write(clone.repository, "blob", b"no commit")
+    blob = clone.repository.write_object("blob", b"no commit")
     odd = {"a" * 20: blob, "b" * 20: "HEAD", "c" * 20: "HEAD^{tree}", "deep/er/<b>é": "HEAD"}
     clone.git("push", "-q", "origin", *(f"{target}:{refs.SHARED}{name}" for name, target in odd.items()))
     clone.plant(b"one", b"{not json")
@@ -130,15 +131,13 @@ def test_what_is_too_large_is_never_read(forge, author, run, monkeypatch):
     run(author, "fetch")
     monkeypatch.setattr(entries, "MAX_STORED_BYTES", 8000)
     monkeypatch.setattr(entries, "MAX_LABEL_BYTES", 8000)
-    sizes, read = [], objects.contents
+    sizes, read = [], Contents.whole
 
     def measured(*arguments):
-        for name, data in read(*arguments):
-            sizes.append(len(data))
-            yield name, data
+        sizes.append(len(data := read(*arguments)))
+        return data
 
-    monkeypatch.setattr(entries, "contents", measured)
-    monkeypatch.setattr(objects, "contents", measured)
+    monkeypatch.setattr(Contents, "whole", measured)
     assert run(author, "check").code == 2
     assert 0 < max(sizes) <= 8000
 

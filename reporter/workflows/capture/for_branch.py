@@ -3,19 +3,16 @@
 import shlex
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from subprocess import SubprocessError
 
 from reporter.facts.shell.line import analyse
 from reporter.git.run_notes.notes import store_capture
-from reporter.git.run_notes.tree_state import TreeState, tree_state
-from reporter.git.run_notes.worktree import Worktree, enabled_worktree, worktree_at
+from reporter.git.run_notes.tree_state import tree_state
+from reporter.git.run_notes.worktree import enabled_worktree, worktree_at
 from reporter.model.capture import Capture
 from reporter.model.errors import ReporterError
 from reporter.redact.redactor import Redactor
 from reporter.workflows.capture import require_names, run_recorded, serialised
 from reporter.workflows.capture.process import Finished, held_signals
-
-_OR_A_FILE = "Name a file for the record with -o."
 
 
 def record_for_branch(
@@ -23,22 +20,16 @@ def record_for_branch(
 ) -> Finished:
     require_names(variables)
     if not (worktree := enabled_worktree(Path.cwd()) or worktree_at(Path.cwd())):
-        raise ReporterError("This folder is in no git repository, so there is no branch to record for.", _OR_A_FILE)
+        problem = "This folder is in no git repository, so there is no branch to record for."
+        raise ReporterError(problem, "Name a file for the record with -o.")
     worktree.write("captures/.writable")  # If it is not, that must be known before an hour of tests.
-    before = _content(worktree)
+    before = tree_state(worktree.root)
     with held_signals() as signals:
         finished, record = run_recorded(argv, variables, timeout, signals)
-        after = _content(worktree)
+        after = tree_state(worktree.root)
         record = _redacted(record, Redactor(on_compile=on_compile))
         store_capture(worktree, serialised(record), shlex.join(record.argv), before, after)
     return finished
-
-
-def _content(worktree: Worktree) -> TreeState:
-    try:
-        return tree_state(worktree.root)
-    except (OSError, SubprocessError) as error:
-        raise ReporterError(f"Git cannot read {worktree.root}. `git status` may say why.", _OR_A_FILE) from error
 
 
 def _redacted(record: Capture, redactor: Redactor) -> Capture:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import islice
 
-from reporter.git import graph, objects
+from reporter.git import graph
 from reporter.git.contents import Contents
 from reporter.git.program import Repository
 from reporter.git.working_tree import TRUNK_NAMES
@@ -69,7 +69,7 @@ class ReleaseReader:
     def runs(self) -> list[list[LabelledBundle]]:
         """For each span, the bundles whose base and files together are its code, oldest first."""
         asked = [(index, each) for index, span in enumerate(self.wanted) for each in self._likely_runs(span)]
-        bases = objects.headers(self.repository, (str(each.label.base) for _, each in asked))
+        bases = {str(each.label.base): self.contents.header(str(each.label.base)) for _, each in asked}
         asked = [(index, e) for index, e in asked if (base := bases.get(str(e.label.base))) and base.kind == "commit"]
         pairs = [(each.label.base, self.wanted[index].tip) for index, each in asked]
         found: list[list[LabelledBundle]] = [[] for _ in self.wanted]
