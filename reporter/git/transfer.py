@@ -1,17 +1,21 @@
-"""Has git fetch and push the evidence refs. Nothing else in reporter talks to another machine."""
+"""Has git fetch and push the evidence refs, and fetch what a partial clone lacks.
+
+Nothing else in reporter talks to another machine.
+"""
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from reporter.git import refs
 from reporter.git.entries import Copy, Withdrawn
+from reporter.git.program import GitError, Repository, as_lines
 from reporter.git.store import Store
 from reporter.model.errors import ReporterError, did_you_mean
 from reporter.storage.files import write_files
 
-_FETCH = ("--quiet", "--prune", "--no-tags", "--no-filter", "--no-write-fetch-head", "--no-auto-gc", "--refmap=")
+_FETCH = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--no-recurse-submodules", "--refmap=")
 # --no-verify keeps the pre-push hook from calling itself. The rest undo settings that would send more than is named.
 _PUSH = ("--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--no-atomic")
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
@@ -24,7 +28,7 @@ def fetch(store: Store, remote: str) -> refs.Origin:
     origin = store.remotes.origin(address)
     refspec = f"+{refs.SHARED}*:{origin.prefix}*"
     done = store.repository.attempt(
-        "fetch", *_FETCH, "--no-recurse-submodules", "--end-of-options", address, refspec, env=_may_prompt()
+        "fetch", *_FETCH, "--prune", "--no-filter", "--end-of-options", address, refspec, env=_may_prompt()
     )
     if done.returncode:
         problem = f"Could not fetch the evidence from {shown(remote)}: {_cause(done.stderr)}."
@@ -32,6 +36,17 @@ def fetch(store: Store, remote: str) -> refs.Origin:
     if not origin.is_fork:
         write_files(_fetched_mark(store).parent, {_fetched_mark(store).name: b""})
     return origin
+
+
+def fetch_objects(repository: Repository, remote: str, ids: Collection[str]) -> None:
+    """Ask a promisor remote as git itself does. To negotiate would claim the objects, since we have their commits."""
+    if not ids:
+        return
+    command = ("-c", "fetch.negotiationAlgorithm=noop", "fetch", *_FETCH, "--filter=blob:none", "--stdin")
+    done = repository.attempt(*command, "--end-of-options", remote, stdin=as_lines(sorted(ids)), env=_may_prompt())
+    if done.returncode:
+        problem = f"Could not fetch what this partial clone lacks from {shown(remote)}: {_cause(done.stderr)}."
+        raise GitError(problem, "Check that `git fetch` works for it, or clone without `--filter`.")
 
 
 def has_fetched(store: Store) -> bool:

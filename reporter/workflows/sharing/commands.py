@@ -5,11 +5,12 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from reporter.checks.rule import first_few, plural
-from reporter.git import history, refs, transfer
+from reporter.git import history, partial, refs, transfer
 from reporter.git.base import Base
 from reporter.git.branch import BranchRange
 from reporter.git.choice import Finder, Lineage
 from reporter.git.entries import Copy, Damaged, StoredBundle, Withdrawn
+from reporter.git.program import GitError, Repository
 from reporter.git.store import Store
 from reporter.git.withheld import Withheld
 from reporter.model.errors import ReporterError
@@ -18,11 +19,11 @@ from reporter.workflows.sharing import send, store_bundle
 
 
 def fetch_evidence(remote: str | None, note: Callable[[str], None]) -> Iterator[str]:
-    """From one remote, or else from the main ones."""
+    """Fetch from one remote, or else from the main ones. A partial clone also gets the files of its branch."""
     store = Store.at(Path())
-    for each in [remote] if remote is not None else _main_remotes(store):
+    for source in [remote] if remote is not None else _main_remotes(store):
         before = set(refs.listed(store.repository, refs.ROOT))
-        origin = transfer.fetch(store, each)
+        origin = transfer.fetch(store, source)
         copies = [copy for copy in Store(store.repository).copies if copy.origin == origin]
         note_damage([copy for copy in copies if isinstance(copy, Damaged)], note)
         entries = [copy for copy in copies if isinstance(copy, StoredBundle)]
@@ -30,7 +31,22 @@ def fetch_evidence(remote: str | None, note: Callable[[str], None]) -> Iterator[
             note(f"The stored bundle {entry.name} from {origin.name} is not read: {entry.problem}.")
         new = sum(entry.ref not in before for entry in entries)
         held = f"{plural(len(entries), 'stored bundle')}, {new:,} new here" if entries else "no stored evidence"
-        yield f"{transfer.shown(each)} has {held}."
+        yield f"{transfer.shown(source)} has {held}."
+    yield from _fetch_branch_content(store.repository, note)
+
+
+def _fetch_branch_content(repository: Repository, note: Callable[[str], None]) -> Iterator[str]:
+    if not (promisor := partial.promisor_remote(repository)):
+        return
+    try:
+        branch = BranchRange.find(repository)
+    except GitError:
+        raise
+    except ReporterError as error:
+        note(f"This clone is partial, and the files of its branch were not fetched. {error}")
+        return
+    if count := partial.fetch_content(branch, promisor):
+        yield f"Fetched {plural(count, 'file version')} of this branch that the partial clone lacked."
 
 
 def push_branch(remote: str | None) -> Iterator[str]:
