@@ -188,6 +188,6 @@ def pair_reverts(changes: Sequence[GitChange], matcher: Matcher) -> None:
 
 def _undoes(change: GitChange, earlier: GitChange, matcher: Matcher) -> bool:
     return all(
-        blobs == earlier.diff[path][::-1] or matcher.patcher.gives(blobs, *earlier.diff[path][::-1])
+        blobs == earlier.diff[path][::-1] or matcher.edit_gives(blobs, *earlier.diff[path][::-1])
         for path, blobs in change.diff.items()
     )

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from heapq import nsmallest
 
 from reporter.checks.repository.release_log import Fit
 from reporter.git.contents import Contents
 from reporter.git.graph import Diff
+from reporter.git.merging import edit_gives
 from reporter.model.code import path_digest
-from reporter.workflows.release.patches import Patcher
 from reporter.workflows.release.shelf import Group, LabelledBundle
 
 BEST_FIRST: tuple[Fit, ...] = ("same change", "same edit", "same files")
@@ -33,7 +33,7 @@ class Matcher:
     def __init__(
         self, evidence: Sequence[LabelledBundle], contents: Contents, paths: Callable[[str], str | None]
     ) -> None:
-        self._contents, self._path_of, self.patcher = contents, paths, Patcher(contents)
+        self._contents, self._path_of, self.edit_gives = contents, paths, cache(partial(edit_gives, contents))
         self.digest = cache(path_digest)
         self._index: dict[Hashable, list[LabelledBundle]] = defaultdict(list)
         self._widest: dict[str, int] = defaultdict(int)
@@ -124,7 +124,7 @@ class Matcher:
             start = before if label.base == parent else self._contents.blob(label.base or "", path)
             if files[digest] == after:
                 is_whole &= start == before
-            elif self.patcher.gives((before, after), start, files[digest]):
+            elif self.edit_gives((before, after), start, files[digest]):
                 edited.append(path)
             else:
                 return None
