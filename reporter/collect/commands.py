@@ -48,7 +48,7 @@ class Examiner:
         if line.version_of and not command.failed and (version := version_in(printed)):
             yield ToolVersion(ref=command.result_ref or command.ref, tool=line.version_of, version=version)
         if command.state != "unanswered":
-            command.effects = read_effects(line, runs, printed)
+            command.effects = read_effects(line, runs, printed, failed=command.failed)
             yield from _edits(command, line)
         if not command.failed and (body := pull_request_body(command.text, line)):
             said = {"ref": command.ref, "session": command.session, "step": command.end_step, "at": command.at}

@@ -15,9 +15,12 @@ EffectKind = Literal[
     "branch",  # It started a new one.
     "commit",
     "push",
+    "hooks",  # It ran the commit hooks by hand.
     "merge",  # It brought in other commits.
     "copy",  # It made another checkout, at the target.
 ]
+Ending = Literal["done", "stopped", "failed"]
+"""A hook's refusal is `stopped`. Any other is `failed`."""
 
 BACK = "-"
 """The target of a switch that undoes the one before it."""
@@ -33,3 +36,5 @@ class Effect(Model):
     """How many of the line's runs came before it."""
     skips_hooks: str | None = None
     """For a commit or a push: the option or the variable with which it kept git's hooks from running."""
+    ended: Ending | None = None
+    """How a commit, a push or a run of the hooks ended."""

@@ -52,3 +52,8 @@ def test_a_push_hook_that_is_skipped(tmp_path):
 )
 def test_near_misses_and_cures(tmp_path, steps):
     assert not is_bypassed(tmp_path, *steps)
+
+
+def test_a_hook_that_is_skipped_on_the_line_that_it_stopped(tmp_path):
+    line = "git commit -m Round || env HUSKY=0 git commit -m Round"
+    assert is_bypassed(tmp_path, (line, f"husky - pre-commit script failed (code 1)\n{COMMITTED}"))

@@ -80,7 +80,7 @@ def _still_stands(case: Case, said: Said) -> bool:
 def _only_brings_the_base(change: Change) -> bool:
     """As in "rebase and push"."""
     effects = change.step.effects if isinstance(change.step, Command) else None
-    return bool(effects) and {each.kind for each in effects or ()} <= {"merge", "commit", "branch"}
+    return bool(effects) and {each.kind for each in effects or ()} <= {"merge", "commit", "branch", "push", "hooks"}
 
 
 def _is_history(case: Case, judged: Judged) -> bool:

@@ -3,7 +3,6 @@
 Invariant: a prompt or a message is taken only from a turn that did no other work, since it may speak of that work.
 """
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -11,14 +10,13 @@ from typing import Literal
 
 from reporter.collect.branch.ownership import HeadMoment, OwnedEdit, Ownership
 from reporter.collect.branch.places import HeadLog, joined
-from reporter.collect.branch.stretches import Stretch, Turn
+from reporter.collect.branch.segments import Segment, Turn
+from reporter.facts.shell.effects import revisions_named
+from reporter.facts.shell.line import analyse
 from reporter.model.session import Command, Edit, Step
 
 Side = Literal["ours", "theirs", "idle"]
 """`idle`: it changed nothing, and nothing ties it to the branch's code."""
-
-_COMMITS = re.compile(r"\bgit\b[^\n;&|]{0,200}?\s(?:commit|push)\b")
-_ABOUT_BRANCHES = re.compile(r"\bgit\s+(?:switch|checkout|branch|worktree|log|diff|push)\b([^;&|\n]*)")
 
 
 class Belonging:
@@ -27,7 +25,7 @@ class Belonging:
     ) -> None:
         """`turns` are those of all sessions: one may test what another has edited."""
         self._ownership, self._saw_the_change = ownership, saw_the_change
-        owned = (edit for turn in turns for stretch in turn.stretches.values() for _, edit in stretch.edits)
+        owned = (edit for turn in turns for segment in turn.segments.values() for _, edit in segment.edits)
         self._edits: dict[HeadLog, list[OwnedEdit]] = {}
         for edit in sorted((each for each in owned if each.owner != "nobody"), key=_made_at):
             self._edits.setdefault(edit.moment.head, []).append(edit)
@@ -36,23 +34,23 @@ class Belonging:
 
     def steps(self, turns: list[Turn]) -> list[Step]:
         """Those of one session that are the branch's. None are, unless it edited, tested or committed for it."""
-        sides = {stretch: self._side(stretch) for turn in turns for stretch in turn.stretches.values()}
+        sides = {segment: self._side(segment) for turn in turns for segment in turn.segments.values()}
         if "ours" not in sides.values():
             return []
         self._settle_idle(turns, sides)
         return [step for turn in turns for step in self._of_turn(turn, sides)]
 
-    def _side(self, stretch: Stretch) -> Side:
-        if not stretch.moment:
-            return "theirs" if any(map(_works_on_a_project, stretch.steps)) else "idle"
-        owners = {owned.owner for _, owned in stretch.edits}
+    def _side(self, segment: Segment) -> Side:
+        if not segment.moment:
+            return "theirs" if any(map(_works_on_a_project, segment.steps)) else "idle"
+        owners = {owned.owner for _, owned in segment.edits}
         if owners - {"nobody"}:
             return "ours" if "ours" in owners else "theirs"
-        commits = any(isinstance(each, Command) and _COMMITS.search(each.text) for each in stretch.steps)
-        if not (owners or commits or stretch.runs):
+        commits = any(map(_commits_or_pushes, segment.steps))
+        if not (owners or commits or segment.runs):
             return "idle"
-        moment = stretch.runs[-1][1] if stretch.runs else stretch.moment
-        if any(self._saw_the_change(command, each.head) for command, each in stretch.runs) and not owners:
+        moment = segment.runs[-1][1] if segment.runs else segment.moment
+        if any(self._saw_the_change(command, each.head) for command, each in segment.runs) and not owners:
             return "ours"
         if pending := self._last_uncommitted(moment):
             return "ours" if pending.owner == "ours" else "theirs"
@@ -67,43 +65,43 @@ class Belonging:
         last = edits[index - 1] if index else None
         return last if last and last.moment.stay == moment.stay and last.committed >= int(moment.at) else None
 
-    def _settle_idle(self, turns: list[Turn], sides: dict[Stretch, Side]) -> None:
+    def _settle_idle(self, turns: list[Turn], sides: dict[Segment, Side]) -> None:
         """Reading, asking and planning go with the work that they lead to."""
         past = self._ownership.past
-        shared = {stretch.stay for stretch, side in sides.items() if side == "theirs"}
+        shared = {segment.stay for segment, side in sides.items() if side == "theirs"}
         next_work: dict[object, Side] = {}
         for turn in reversed(turns):
-            stretches = list(turn.stretches.values())
-            found = {sides[each] for each in stretches}
-            for stretch in reversed(stretches):
-                if (moment := stretch.moment) and sides[stretch] == "idle":
+            segments = list(turn.segments.values())
+            found = {sides[each] for each in segments}
+            for segment in reversed(segments):
+                if (moment := segment.moment) and sides[segment] == "idle":
                     if self._ownership.is_on_branch(moment):
-                        is_ours = next_work.get(stretch.stay, "theirs" if stretch.stay in shared else "ours") == "ours"
+                        is_ours = next_work.get(segment.stay, "theirs" if segment.stay in shared else "ours") == "ours"
                     else:
-                        branches_off = stretch is stretches[0] and moment.branch in past.trunks and "ours" in found
-                        is_ours = stretch.stay not in shared and (branches_off or stretch.stay in next_work)
+                        branches_off = segment is segments[0] and moment.branch in past.trunks and "ours" in found
+                        is_ours = segment.stay not in shared and (branches_off or segment.stay in next_work)
                     if is_ours and "theirs" not in found:
-                        sides[stretch] = "ours"
-                if sides[stretch] != "idle":
-                    next_work[stretch.stay] = sides[stretch]
+                        sides[segment] = "ours"
+                if sides[segment] != "idle":
+                    next_work[segment.stay] = sides[segment]
 
-    def _of_turn(self, turn: Turn, sides: dict[Stretch, Side]) -> Iterator[Step]:
-        ours = [each for each in turn.stretches.values() if sides[each] == "ours"]
-        is_mixed = any(sides[each] == "theirs" for each in turn.stretches.values())
-        for stretch in ours:
-            theirs = [edit for edit, owned in stretch.edits if owned.owner == "theirs"]
+    def _of_turn(self, turn: Turn, sides: dict[Segment, Side]) -> Iterator[Step]:
+        ours = [each for each in turn.segments.values() if sides[each] == "ours"]
+        is_mixed = any(sides[each] == "theirs" for each in turn.segments.values())
+        for segment in ours:
+            theirs = [edit for edit, owned in segment.edits if owned.owner == "theirs"]
             is_mixed |= bool(theirs)
-            yield from self._of_stretch(stretch, theirs)
+            yield from self._of_segment(segment, theirs)
         # A turn that only passed through the branch on its way to another is that one's.
         ends_elsewhere = not any(each.edits or each.runs for each in ours) and any(
-            each.moment and each.moment.branch in self._private_branches for each in list(turn.stretches.values())[-1:]
+            each.moment and each.moment.branch in self._private_branches for each in list(turn.segments.values())[-1:]
         )
         if ours and not is_mixed and not ends_elsewhere:
             yield from (step for step, _ in turn.said)
 
-    def _of_stretch(self, stretch: Stretch, theirs: list[Edit]) -> Iterator[Step]:
+    def _of_segment(self, segment: Segment, theirs: list[Edit]) -> Iterator[Step]:
         names = {Path(each.path).name for each in theirs}
-        for step in stretch.steps:
+        for step in segment.steps:
             if isinstance(step, Edit):
                 if not any(step is each for each in theirs):
                     yield step
@@ -115,8 +113,8 @@ class Belonging:
                 yield from (step,) if step.verifications or not theirs else ()
 
     def _is_about_others(self, command: Command) -> bool:
-        words = (word.strip("\"'") for rest in _ABOUT_BRANCHES.findall(command.text) for word in rest.split())
-        return not self._private_branches.isdisjoint(words)
+        named = revisions_named(analyse(command.text)) if "git" in command.programs else ()
+        return not self._private_branches.isdisjoint(named)
 
 
 def _made_at(edit: OwnedEdit) -> float:
@@ -128,4 +126,8 @@ def _works_on_a_project(step: Step) -> bool:
     if isinstance(step, Edit):
         folders = Path(joined(step.cwd, step.path)).parents
         return any(each != Path.home() and (each / ".git").exists() for each in folders)
-    return isinstance(step, Command) and bool(step.verifications or _COMMITS.search(step.text))
+    return isinstance(step, Command) and (bool(step.verifications) or _commits_or_pushes(step))
+
+
+def _commits_or_pushes(step: Step) -> bool:
+    return isinstance(step, Command) and any(effect.kind in ("commit", "push") for effect in step.effects or ())

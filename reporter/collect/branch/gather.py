@@ -15,8 +15,8 @@ from reporter.collect.branch.describe import describe_change
 from reporter.collect.branch.observed import Observed
 from reporter.collect.branch.ownership import Ownership
 from reporter.collect.branch.places import HeadLog
+from reporter.collect.branch.segments import TurnCutter
 from reporter.collect.branch.share import Share
-from reporter.collect.branch.stretches import TurnCutter
 from reporter.collect.branch.versions import Versions
 from reporter.collect.branch.view import BranchView
 from reporter.collect.inputs.walk import real

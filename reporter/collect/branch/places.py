@@ -1,7 +1,6 @@
 """In which worktree, and on which branch and commit, a step was taken."""
 
 import os
-import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cache
@@ -10,10 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reporter.collect.inputs.walk import real_folder
+from reporter.facts.shell.line import analyse
 from reporter.git.reflog import Checkout, ReflogEntry
 from reporter.model.session import Command, Edit
 
-_MOVES_FIRST = re.compile(r"""\s*\(?\s*cd\s+(?:"([^"$]+)"|'([^']+)'|([^\s;&|$]+))\s*(?:&&|;|\n)""")
+_IN_A_CHECKOUT = ("commit", "push", "switch", "branch", "merge")
 
 
 class HeadLog:
@@ -71,11 +71,12 @@ class WorktreeMap:
         return self._folder(folder) if folder else None
 
     def of_command(self, command: Command) -> Location | None:
-        """Where its runs happened or, if it has none, where its line goes first."""
-        if command.verifications:
-            return self.of_folder(joined(command.cwd, command.verifications[-1].directory))
-        moved = _MOVES_FIRST.match(command.text)
-        return self.of_folder(joined(command.cwd, moved[moved.lastindex or 0] if moved else ""))
+        """Find where its runs happened or, if it has none, where it worked in git or where its line goes first."""
+        folders = [run.directory for run in reversed(command.verifications)]
+        folders += (effect.directory for effect in command.effects or () if effect.kind in _IN_A_CHECKOUT)
+        if not folders and "cd" in command.programs:
+            folders += (call.directory for call in analyse(command.text).calls if call.argv[:1] not in ((), ("cd",)))
+        return self.of_folder(joined(command.cwd, folders[0] if folders else ""))
 
     def of_edit(self, edit: Edit) -> Location | None:
         folder, name = os.path.split(joined(edit.cwd, edit.path))

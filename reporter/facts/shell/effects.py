@@ -1,48 +1,107 @@
-"""What a line did to the working tree: which of its changes matter, and where git took it."""
+"""Reads what a line did in git, and which of its changes to the working tree matter."""
 
 import re
 from collections.abc import Iterator
 
+from reporter.facts.shell import git_hooks
 from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.edits import UNNAMED, changed_paths, only_formats
 from reporter.facts.shell.line import ShellLine, runs_own_script
 from reporter.facts.shell.programs import INTERPRETERS
-from reporter.facts.shell.words import Argv, is_literal, join_path, names, read_arguments
+from reporter.facts.shell.words import Arguments, Argv, is_literal, join_path, names, read_arguments
 from reporter.model.effects import BACK, Effect, EffectKind
 from reporter.model.verification import Verification
 
-Deed = tuple[EffectKind, str]
+Operation = tuple[EffectKind, str]
+"""An effect's kind and its target."""
 
 _THROWAWAY = re.compile(
     r"^(?:(?:/private)?/(?:tmp|var/tmp|var/folders)/|\$\{?TMPDIR|\$\(mktemp)"
     r"|\.(?:log|out|tmp|bak|orig|md|mdx|rst|png|test|prof)$|(?:^|/)(?:dist|build|coverage|tmp)/"
 )
 _NAMED_FILE = re.compile(r"""["']((?>(?:[\w.~-]{0,100}+/){0,20})[\w-]{1,100}+(?:\.[a-z]{1,5}){1,2})["']""")
+_A_PATH = re.compile(r"\.[A-Za-z]{0,4}$|/$")
 _BROUGHT_NOTHING = re.compile(r"Already up.to.date|^Current branch \S{1,200} is up to date", re.MULTILINE)
 _BROUGHT_SOMETHING = re.compile(r"^(?:Fast-forward|Merge made|Successfully rebased|CONFLICT)", re.MULTILINE)
 _REFUSED = re.compile(r"^(?:error: (?:cannot (?:pull|rebase)|Your local changes|pathspec)|fatal: )", re.MULTILINE)
 _MERGING = names("pull merge rebase cherry-pick am")
+_TAKE_BRANCHES = names("switch checkout branch worktree log diff push")
+_HOOK_MANAGERS = names("pre-commit prek lefthook")
+_NEAR_GIT = names("git gh") | _HOOK_MANAGERS
+_OF_FILES = names("change format remove")
 
 
-def read_effects(line: ShellLine, runs: list[tuple[ShellCall, Verification]], output: str) -> list[Effect]:
+def read_effects(
+    line: ShellLine, runs: list[tuple[ShellCall, Verification]], output: str, *, failed: bool
+) -> list[Effect]:
+    """`failed` says that the line as a whole did."""
     if not line.calls:  # past the parser's limits, or empty
         return [Effect(kind="change")] if line.unseen_edits else []
-    if not (line.edits or line.unseen_edits or any(argv[0] in {"git", "gh"} for argv in line.commands)):
+    if not (line.edits or line.unseen_edits or any(argv[0] in _NEAR_GIT for argv in line.commands)):
         return []
-    effects: list[Effect] = []
+    effects: dict[object, Effect] = {}
     before = 0
-    failed = {call for call, run in runs if run.complaint or (run.summary and run.summary.broken)}
+    broken = {call for call, run in runs if run.complaint or (run.summary and run.summary.broken)}
     for call in line.calls:
-        if call.requires not in failed:
-            directory, deeds = _git(call, output) if call.argv[:1] == ("git",) else (call.directory, _other(call))
-            effects += (Effect(kind=kind, target=to, directory=directory, after_runs=before) for kind, to in deeds)
-        before += sum(each is call for each, _ in runs)
+        if call.requires not in broken:
+            for effect in _of_call(call, line, output, failed=failed, has_runs=bool(runs)):
+                effect.after_runs = before
+                # What git does counts each time, and in order. A file's change counts once between two runs.
+                effects[(effect.kind, effect.target, before) if effect.kind in _OF_FILES else len(effects)] = effect
+        before += sum(owner is call for owner, _ in runs)
     if line.unseen_edits and runs_own_script([call for call in line.calls if call.argv], line.edits):
-        effects.append(Effect(kind="change"))
-    return list({(each.kind, each.target, each.after_runs): each for each in effects}.values())
+        effects["change", "", 0] = Effect(kind="change")
+    return list(effects.values())
 
 
-def _other(call: ShellCall) -> Iterator[Deed]:
+def revisions_named(line: ShellLine) -> set[str]:
+    """Give the words with which a line may name a branch to git, if only to look at it."""
+    commands = (_git_arguments(argv).rest for argv in line.commands if argv[0] == "git")
+    words = (word for argv in commands if argv and argv[0] in _TAKE_BRANCHES for word in argv[1:])
+    return {name for word in words for name in re.split(r"\.{2,3}|:", word)}
+
+
+def _of_call(call: ShellCall, line: ShellLine, output: str, *, failed: bool, has_runs: bool) -> list[Effect]:
+    directory, operations = call.directory, None
+    if call.argv[:1] == ("git",):
+        general = _git_arguments(call.argv)
+        directory, argv = join_path(call.directory, general.last({"-C"}) or "."), general.rest
+        if argv and "--dry-run" not in argv:
+            if argv[0] in {"commit", "push"}:
+                return _commit_or_push(call, line, output, directory, failed=failed, has_runs=has_runs)
+            operations = _git_operations(argv, directory, output)
+    found = _other(call) if operations is None else operations
+    effects = [Effect(kind=kind, target=target, directory=directory) for kind, target in found]
+    if call.argv[1:2] == ("run",) and call.argv[0] in _HOOK_MANAGERS:
+        is_stopped = failed or git_hooks.shows_a_failed_hook(output)
+        effects.append(Effect(kind="hooks", directory=directory, ended="stopped" if is_stopped else "done"))
+    return effects
+
+
+def _git_arguments(argv: Argv) -> Arguments:
+    return read_arguments(argv[1:], names("-C -c --git-dir --work-tree"), stop_at_operand=True)
+
+
+def _commit_or_push(
+    call: ShellCall, line: ShellLine, output: str, directory: str, *, failed: bool, has_runs: bool
+) -> list[Effect]:
+    general = _git_arguments(call.argv)
+    verb: EffectKind = "push" if general.rest[0] == "push" else "commit"
+    # A `git status` after a commit says the same words.
+    is_empty = "nothing to commit" in output and (failed or call.status == "hidden")
+    if ("-n" in general.rest) if verb == "push" else (is_empty and not git_hooks.went_through(verb, output)):
+        return []
+    place = line.calls.index(call)
+    exported = (word for earlier in line.calls[:place] if earlier.argv[:1] == ("export",) for word in earlier.argv)
+    skips = git_hooks.skipped_with(general.rest, [*exported, *call.settings, *general.values({"-c"})])
+    later = [other.argv for other in line.calls[place + 1 :] if other.argv]
+    then_pushes = any(argv[0] == "git" and _git_arguments(argv).rest[:1] == ("push",) for argv in later)
+    is_suspect = not has_runs and (not later or then_pushes)
+    ended = git_hooks.ending(verb, output, failed=failed, ran_hooks=not skips, is_suspect=is_suspect)
+    return [Effect(kind=verb, directory=directory, skips_hooks=skips, ended=ended)]
+
+
+def _other(call: ShellCall) -> Iterator[Operation]:
     if call.argv[:3] == ("gh", "pr", "checkout"):
         yield "switch", " ".join(call.argv[3:4])
     paths = changed_paths(call)
@@ -63,19 +122,10 @@ def _is_throwaway(call: ShellCall, path: str) -> bool:
     return bool(_THROWAWAY.search(path))
 
 
-def _git(call: ShellCall, output: str) -> tuple[str, Iterator[Deed]]:
-    general = read_arguments(call.argv[1:], {"-C", "-c"}, stop_at_operand=True)
-    directory = join_path(call.directory, general.last({"-C"}) or ".")
-    deeds = _git_deeds(general.rest, directory, output) if general.rest and "--dry-run" not in call.argv else None
-    return directory, _other(call) if deeds is None else iter(deeds)
-
-
-def _git_deeds(argv: Argv, directory: str, output: str) -> list[Deed] | None:
-    """None for a command that changes files as any other does, or none."""
+def _git_operations(argv: Argv, directory: str, output: str) -> list[Operation] | None:
+    """Give None for a command that changes files as any other does, or none."""
     verb, arguments = argv[0], read_arguments(argv[1:], names("-b -B -c -C -m --message --depth --branch --source"))
     operands = arguments.operands
-    if verb == "commit":
-        return [] if "nothing to commit" in output else [("commit", "")]
     if verb == "stash":
         return _stash(operands[0] if operands else "push", argv, output)
     if verb in _MERGING:
@@ -89,14 +139,14 @@ def _git_deeds(argv: Argv, directory: str, output: str) -> list[Deed] | None:
         return None
     if name := arguments.last(names("-b -B -c -C")):
         return [("branch", name), ("merge", "")] if operands else [("branch", name)]
-    if not operands or re.search(r"\.[A-Za-z]{0,4}$|/$", operands[0]) or "from the index" in output:
+    if not operands or (verb == "checkout" and (_A_PATH.search(operands[0]) or "from the index" in output)):
         return None  # These are files, and no commit.
     if operands[0] in {"HEAD", "@{-1}"}:
         return [("switch", BACK)]
     return [("borrow" if arguments.rest or operands[1:] else "switch", operands[0])]
 
 
-def _stash(action: str, argv: Argv, output: str) -> list[Deed]:
+def _stash(action: str, argv: Argv, output: str) -> list[Operation]:
     if action in {"pop", "apply"}:
         return [] if "No stash entries" in output or "No local changes to save" in output else [("unstash", "")]
     keeps_the_work = "--keep-index" in argv or "-k" in argv or "No local changes to save" in output

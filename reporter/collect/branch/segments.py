@@ -1,6 +1,5 @@
-"""Cuts a session into stretches: the steps of one turn that were taken in one worktree, on one branch."""
+"""Cuts a session into segments: the steps of one turn that were taken in one worktree, on one branch."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,17 +7,14 @@ from pathlib import Path
 from reporter.collect.branch.notes import Notes
 from reporter.collect.branch.ownership import HeadMoment, OwnedEdit, Ownership
 from reporter.collect.branch.places import Location, WorktreeMap, joined
+from reporter.model.effects import BACK
 from reporter.model.evidence import Records
 from reporter.model.order import steady_clock, timestamp
 from reporter.model.session import Command, Edit, Session, Statement, Step, ToolCall
 
-_OPTIONS = r"(?:\s+-[\w-]+)*"
-_SWITCH = re.compile(rf"""\bgit\s+(?:switch|checkout){_OPTIONS}\s+["']?([^\s;&|"']+)""")
-_SWITCHES_FIRST = re.compile(r"\s*(?:cd\s+\S+\s*&&\s*)?git\s+(?:switch|checkout)\b")
-
 
 @dataclass(eq=False)
-class Stretch:
+class Segment:
     moment: HeadMoment | None
     """That of its first step. None outside the repository."""
     steps: list[Command | Edit | ToolCall] = field(default_factory=list)
@@ -32,10 +28,10 @@ class Stretch:
 
 @dataclass
 class Turn:
-    """From one prompt to the next. What is said in it may be about any of its stretches."""
+    """From one prompt to the next. What is said in it may be about any of its segments."""
 
-    said: list[tuple[Step, Stretch]] = field(default_factory=list)
-    stretches: dict[object, Stretch] = field(default_factory=dict)
+    said: list[tuple[Step, Segment]] = field(default_factory=list)
+    segments: dict[object, Segment] = field(default_factory=dict)
 
 
 class TurnCutter:
@@ -52,18 +48,18 @@ class TurnCutter:
         turns = [Turn()]
         for at, step in self._in_order():
             location = self._locate(step)
-            if self._is_prompt(step) and turns[-1].stretches:
+            if self._is_prompt(step) and turns[-1].segments:
                 turns.append(Turn())
             moment = location and self._moment(step, location, at)
-            stretch = turns[-1].stretches.setdefault(moment and moment.stay, Stretch(moment))
+            segment = turns[-1].segments.setdefault(moment and moment.stay, Segment(moment))
             if not isinstance(step, Command | Edit | ToolCall):
-                turns[-1].said.append((step, stretch))
+                turns[-1].said.append((step, segment))
                 continue
-            stretch.steps.append(step)
+            segment.steps.append(step)
             if location and moment and isinstance(step, Edit):
-                stretch.edits.append((step, self._ownership.of(step, location.path, moment)))
+                segment.edits.append((step, self._ownership.of(step, location.path, moment)))
             elif moment and isinstance(step, Command) and step.verifications:
-                stretch.runs.append((step, moment))
+                segment.runs.append((step, moment))
         return turns
 
     def _in_order(self) -> Iterator[tuple[float, Step]]:
@@ -96,8 +92,11 @@ class TurnCutter:
             note = self._notes.of(step, head.root)
             if state := note and (note.before or note.after):
                 believed = state.branch
-            entered = next(reversed(_SWITCH.findall(step.text)), None) if not step.failed else None
-            if entered and _SWITCHES_FIRST.match(step.text) and (entered in head.branches or entered == "-"):
+            effects = [] if step.failed else step.effects or []
+            switches = [effect for effect in effects if effect.kind in ("switch", "branch")]
+            entered = switches[-1].target if switches else None
+            switches_first = switches and switches[0] is effects[0] and not switches[0].after_runs
+            if switches_first and (entered in head.branches or entered == BACK):
                 at, believed = max(at, timestamp(step.ended_at)), entered
         position = head.position(at, believed)
         # An agent may record the branch that it began on, or another worktree's. The reflog knows better.
