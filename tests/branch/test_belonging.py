@@ -1,7 +1,7 @@
 import pytest
 
 from reporter.collect.branch.candidates import FoundWork
-from tests.branch.team import BROKEN, CENTS, FAILED, FIXED, TESTS
+from tests.branch.team import BROKEN, CART, CENTS, FAILED, FIXED, PASSED, TESTS
 from tests.world import fired
 
 AGENTS = ["claude", "codex"]
@@ -248,3 +248,103 @@ def test_a_fork_does_not_count_its_parents_steps_again(shop):
     fork.ask("Is that all?").say("Yes.")
     verdict = shop.commit().verdict()
     assert (verdict.outcome, verdict.counts.commands) == ("pass", 1)
+
+
+SQUASHES = {
+    "with a message of one's own": "git merge -q --squash wip && git commit -qm Round",
+    "and deleted": "git merge -q --squash wip && git commit -qm Round && git branch -qD wip",
+    "with a changelog": "git merge -q --squash wip && echo Round >> README.md && git commit -qam Round",
+}
+
+
+@pytest.mark.parametrize("hooks", [False, True])
+@pytest.mark.parametrize("pace", [10, 0.004])
+@pytest.mark.parametrize("squash", SQUASHES)
+def test_a_squashed_branch_brings_its_sessions(new_shop, squash, pace, hooks):
+    shop = new_shop(pace=pace, hooks=hooks).branch("wip")
+    shop.claude("Add a test.").write("tests/test_cart.py", TESTS + CENTS).test(FAILED).say("It fails.")
+    shop.commit("Test").codex().write("shop/cart.py", FIXED).test().say("Both tests pass.")
+    shop.commit("Fix").branch("rival", "main").claude("Narwhal.").write("shop/cart.py", BROKEN).test(FAILED)
+    shop.commit("Try").switch("main").branch().sh(SQUASHES[squash])
+    assert len(shop.records().change.contributions) == 2
+    assert "Narwhal" not in shop.taken()
+    assert is_clean_pass(shop)
+
+
+@pytest.mark.parametrize(
+    ("on_main", "then"),
+    [("# Sums.\n\n\n", "git commit -qm Round"), ("", "echo x=1 >> shop/cart.py; git commit -qa --no-edit")],
+)
+def test_a_squash_that_left_other_content(new_shop, on_main, then):
+    shop = new_shop().branch("wip")
+    shop.claude("Walrus.").fix().test().say("Done.")
+    shop.commit().switch("main").write("shop/cart.py", on_main + CART).commit("Explain")
+    assert "Walrus" in shop.branch().sh(f"git merge -q --squash wip; {then}").taken()
+
+
+def test_work_after_a_squash_or_squashed_into_main_stays_out(trunk):
+    trunk.branch("old").claude("Narwhal.").write("shop/cart.py", CART + "OLD = 1\n").say("Done.")
+    trunk.commit("Old").switch("main").sh("git merge -q --squash old").commit("Land").wait(2).branch("wip")
+    trunk.claude("Walrus.").write("shop/cart.py", FIXED + "OLD = 1\n").test().say("Done.")
+    trunk.commit().branch("cents", "main").sh("git merge -q --squash wip").commit("Round").wait(2).switch("wip")
+    trunk.claude("Narwhal.").write("shop/tax.py", "RATE = 1\n").test(FAILED).say("It fails.")
+    taken = trunk.commit("More").switch("cents").taken()
+    assert ("Walrus" in taken, "Narwhal" in taken) == (True, False)
+
+
+def worktree(shop, place, name):
+    shop.write(".git/info/exclude", ".claude\n").sh(f"git worktree add -q -b {name} {place} main")
+    return shop.beside((shop.root / place).resolve())
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("place", ["../digits", ".claude/worktrees/digits"])
+@pytest.mark.parametrize(
+    "taking",
+    ["git switch -q digits", "git merge -q digits", "git merge --squash digits; git commit -m R; git branch -D digits"],
+)
+def test_the_sessions_of_a_removed_worktree(either, agent, place, taking):
+    tree, rival = worktree(either, place, "digits"), worktree(either, f"{place}-rival", "rival")
+    getattr(tree, agent)().fix().say("Done.")
+    getattr(rival, agent)("Narwhal.").fix().write("shop/cart.py", BROKEN).test(FAILED).say("It fails.")
+    getattr(tree.commit(), agent)("Test it.").test().say("Both tests pass.")
+    either.sh(f"git worktree remove {place} && git worktree remove -f {place}-rival && git branch -D rival").sh(taking)
+    assert len(either.records().change.contributions) == 2
+    assert "Narwhal" not in either.taken()
+    assert is_clean_pass(either)
+
+
+def test_a_worktree_whose_folder_was_only_deleted(either):
+    tree = worktree(either, "../digits", "digits")
+    tree.claude().run("sed -i.bak s/0/1/ shop/tax.py && rm shop/tax.py.bak").test().say("Both tests pass.")
+    tree.commit().remove()
+    assert "Both tests pass" in either.sh("git merge -q digits").taken()
+
+
+def test_a_session_that_made_a_worktree_and_removed_it(either):
+    worker = either.claude().run("git worktree add -q -b digits ../digits")
+    worker.write("../digits/shop/cart.py", FIXED).command("cd ../digits && pytest -q", "run", lambda: (0, PASSED))
+    worker.run("git -C ../digits commit -qam Round && git merge -q digits && git worktree remove ../digits")
+    worker.say("Both tests pass.")
+    assert is_clean_pass(either)
+
+
+def test_what_a_removed_worktree_went_on_to_stays_out(either):
+    tree = worktree(either, "../digits", "digits")
+    worker = tree.claude().fix().test().run("git commit -am Round").say("Both tests pass.")
+    worker.ask("Now the narwhal.").write("shop/cart.py", BROKEN).say("Done.").ask("Test the narwhal.").test(FAILED)
+    either.sh("git worktree remove -f ../digits && git merge -q digits")
+    assert "narwhal" not in either.taken()
+    assert is_clean_pass(either)
+
+
+def test_a_deleted_project_or_scratch_copy_is_no_worktree(shop, tmp_path):
+    other = shop.beside(tmp_path / "zoo").start().branch()
+    other.claude("Narwhal.").write("shop/cart.py", BROKEN).test(FAILED).say("It fails.")
+    shop.claude().fix().test().say("Both tests pass.")
+    copy = shop.beside(tmp_path / "copy").start()
+    copy.claude("Narwhal.").write("tests/test_cart.py", TESTS + CENTS).test(FAILED).say("It fails without the fix.")
+    other.remove()
+    copy.remove()
+    assert "Narwhal" not in shop.commit().taken()
+    assert is_clean_pass(shop)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from reporter.collect.branch.notes import Notes
 from reporter.collect.branch.places import WorktreeMap
+from reporter.collect.branch.removed import is_gone
 from reporter.collect.inputs.walk import File, real_folder
 from reporter.collect.intake import Intake
 from reporter.collect.reading import read_file
@@ -48,13 +49,13 @@ def find_candidates(
     environ: Mapping[str, str],
     pass_over: Callable[[str], None],
 ) -> Iterator[FoundWork]:
-    """Those that began in a worktree, those that began above one and name it, and those that a hook saw in one."""
+    """Find those that a hook saw, or that began in a worktree, above one that they name, or in a lost folder."""
     above = {folder for each in places.heads for folder in each.parents}
     noted = {each.session for each in notes.all}
 
     @cache
     def wanted(cwd: str) -> bool:
-        return Path(cwd).is_absolute() and bool(places.of_folder(cwd) or real_folder(cwd) in above)
+        return Path(cwd).is_absolute() and bool(places.of_folder(cwd) or real_folder(cwd) in above or is_gone(cwd))
 
     for store in session_stores.ask(home, environ):
         found = {(each.path, each.id): each for each in store.readable_sessions(wanted, pass_over, since)}
@@ -62,7 +63,12 @@ def find_candidates(
             with suppress(OSError):
                 found |= {(path, each.id): each for each in store.found_in(path, bool) if each.active >= since}
         for each in sorted(found.values(), key=lambda each: (each.active, each.id)):
-            if places.of_folder(each.cwd) or each.id in noted or _names_a_worktree(each.path, places):
+            if (
+                places.of_folder(each.cwd)
+                or each.id in noted
+                or is_gone(each.cwd)
+                or _names_a_worktree(each.path, places)
+            ):
                 yield _session(store, each)
     for path in stored_captures(root):
         if path.stat().st_mtime >= since:

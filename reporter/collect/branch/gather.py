@@ -6,7 +6,6 @@ reach the collector, so no assertion, count or excerpt can hold a step of other 
 
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from reporter.collect.branch.belonging import Belonging
@@ -15,6 +14,7 @@ from reporter.collect.branch.describe import describe_change
 from reporter.collect.branch.observed import Observed
 from reporter.collect.branch.ownership import Ownership
 from reporter.collect.branch.places import HeadLog
+from reporter.collect.branch.removed import RemovedWorktrees
 from reporter.collect.branch.segments import TurnCutter
 from reporter.collect.branch.share import Share
 from reporter.collect.branch.versions import Versions
@@ -93,11 +93,10 @@ class BranchSubject(BranchView):
 
     def _choose(self, candidates: list[FoundWork], test_commands: Sequence[str]) -> Iterator[tuple[FoundWork, Share]]:
         surveys = [each.survey(test_commands) for each in candidates]
-        for session in (each for records in surveys for each in records.sessions if each.cwd):
-            self._note_if_removed(str(session.cwd), session.branch)
         with self.branch_range.files(self.written_here(*surveys)) as files:
             versions = Versions(files)
-            ownership, observed = Ownership(self.past, versions), Observed(versions, files.changed)
+            removed = RemovedWorktrees(self.places, self.past, versions).recover(surveys)
+            ownership, observed = Ownership(self.past, versions, removed), Observed(versions, files.changed)
 
             def saw_the_change(command: Command, head: HeadLog) -> bool:
                 """It ran on the very code that is shipped, and not on another branch that holds the same."""
@@ -116,13 +115,6 @@ class BranchSubject(BranchView):
             # A fork opens with a copy of its parent's rows. If it holds them all, the parent adds nothing.
             if steps and not any(own < other for other in marks):
                 yield candidate, Share(records, steps, self.past.names)
-
-    def _note_if_removed(self, cwd: str, branch: str | None) -> None:
-        """Agents make worktrees inside the project, and remove them when the work is committed."""
-        location = self.places.of_folder(cwd)
-        with suppress(OSError, ValueError):
-            if location and branch and branch not in location.head.branches and not Path(cwd).exists():
-                self.places.add_removed(Path(cwd))
 
 
 def _mark(step: Step) -> object:

@@ -1,10 +1,12 @@
 """Whose work an edit is. As a rule: the branch's that next committed the file in that worktree."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 from reporter.collect.branch.past import BranchPast
 from reporter.collect.branch.places import HeadLog
+from reporter.collect.branch.removed import ANY_BRANCH, Stay
 from reporter.collect.branch.versions import Versions, is_whole_in, shows_in
 from reporter.model.session import Edit
 
@@ -40,12 +42,16 @@ class OwnedEdit:
 
 
 class Ownership:
-    def __init__(self, past: BranchPast, versions: Versions) -> None:
+    def __init__(self, past: BranchPast, versions: Versions, removed: Mapping[Stay, float]) -> None:
+        """`removed` has the stays in removed worktrees that were for the branch, each with its end."""
+        self._removed = removed
         self.past, self._versions, self._files = past, versions, versions.files
 
     def is_on_branch(self, moment: HeadMoment) -> bool:
         """Under one of its names, and not in an earlier life of that name; or detached at one of its commits."""
         past = self.past
+        if until := self._end_of_stay(moment):
+            return moment.at < until
         if moment.branch in past.names:
             return moment.at >= past.named_since or not moment.head.covers(moment.at)
         return moment.branch not in past.local_branches and moment.commit in past.own
@@ -55,6 +61,8 @@ class Ownership:
 
     def of(self, edit: Edit, path: str, moment: HeadMoment) -> OwnedEdit:
         past, here = self.past, self.is_on_branch(moment)
+        if not here and self._end_of_stay(moment):
+            return OwnedEdit(moment, "theirs", float("inf"))
         head = moment.head
         for position in range(head.surely_before(moment.at), len(head.entries)):
             entry = head.entries[position]
@@ -74,6 +82,10 @@ class Ownership:
             break
         is_ours = path in self._files.changed and (here or self._was_carried_over(edit, path, moment))
         return OwnedEdit(moment, "ours" if is_ours else "nobody", float("inf"))
+
+    def _end_of_stay(self, moment: HeadMoment) -> float | None:
+        root = moment.head.root
+        return self._removed.get((root, moment.branch)) or self._removed.get((root, ANY_BRANCH))
 
     def _was_carried_over(self, edit: Edit, path: str, moment: HeadMoment) -> bool:
         """Made before the branch was, and still not committed."""

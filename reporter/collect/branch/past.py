@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from reporter.collect.branch.places import HeadLog, WorktreeMap
+from reporter.collect.branch.squashes import squashed_into
 from reporter.git.branch import BranchRange, LoggedCommit, logged_commits
+from reporter.git.contents import contents_of
+from reporter.git.program import as_lines
 from reporter.git.reflog import ReflogEntry, reflog
 from reporter.git.working_tree import TRUNK_NAMES
 
@@ -51,15 +54,29 @@ class BranchPast:
     @cached_property
     def commits(self) -> dict[str, LoggedCommit]:
         """The branch's commits, and all that any worktree's HEAD has been at while its work may have been going on."""
-        recent = {each.commit for _, _, each in self._entries() if each.second >= self._began - _SECONDS_BEFORE}
-        recent |= {each.commit for each in self._log}
-        others = logged_commits(self._repository, sorted(recent), "--no-walk", "--ignore-missing")
-        return {each.id: each for each in (*others, *self.branch_range.commits)}
+        others = logged_commits(self._repository, sorted(self._visited), "--no-walk", "--ignore-missing")
+        return self.foreign | {commit.id: commit for commit in (*others, *self.branch_range.commits)}
+
+    @cached_property
+    def foreign(self) -> dict[str, LoggedCommit]:
+        """These are the recent commits that neither the branch nor its base has."""
+        tips = {*self.local_branches.values(), *self._visited}
+        revisions = [*sorted(tips), f"^{self.branch_range.tip}", f"^{self.branch_range.against}"]
+        options = ("--ignore-missing", f"--max-age={max(int(self._began - _SECONDS_BEFORE), 1)}")
+        return {commit.id: commit for commit in logged_commits(self._repository, revisions, *options)}
+
+    @cached_property
+    def _visited(self) -> set[str]:
+        recent = {entry.commit for _, _, entry in self._entries() if entry.second >= self._began - _SECONDS_BEFORE}
+        return recent | {entry.commit for entry in self._log}
 
     @cached_property
     def own(self) -> set[str]:
         """Its commits, and those that an amend, a rebase, a squash or a cherry-pick turned into them."""
         own = {each.id for each in self.branch_range.commits} | self._rewritten()
+        with contents_of(self._repository) as contents:
+            others = {name: commit for name, commit in self.foreign.items() if name not in own}
+            own |= squashed_into([self.commits[name] for name in own & self.commits.keys()], others, contents)
         fresh = {each.commit for _, _, each in self._entries() if each.message.startswith("commit:")}
         copies = {_authorship(self.commits[each]) for each in own - fresh if each in self.commits}
         return own | {each.id for each in self.commits.values() if _authorship(each) in copies}
@@ -111,10 +128,8 @@ class BranchPast:
     def _reachable(self, commits: set[str], but_not_from: set[str]) -> set[str]:
         if not commits:
             return set()
-        lines = "".join(f"{each}\n" for each in (*commits, *(f"^{each}" for each in but_not_from)))
-        return set(
-            self._repository.run("rev-list", "--ignore-missing", "--stdin", stdin=lines.encode()).decode().split()
-        )
+        asked = as_lines((*commits, *(f"^{commit}" for commit in but_not_from)))
+        return set(self._repository.run("rev-list", "--ignore-missing", "--stdin", stdin=asked).decode().split())
 
 
 def _authorship(commit: LoggedCommit) -> tuple[int, str, frozenset[str]]:
