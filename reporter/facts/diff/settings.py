@@ -10,14 +10,16 @@ from dataclasses import dataclass
 from typing import Literal
 
 from reporter.facts.diff.change import Revision, excerpt, text_of
+from reporter.facts.diff.ci_steps import is_workflow
+from reporter.facts.diff.ci_workflows import loosened_workflows
 from reporter.model.limits import MAX_SOURCE_BYTES
+from reporter.model.roles import role
 from reporter.model.weakening import Excerpt, Weakening
 
 _CONFIG = re.compile(
     r"(?:^|/)(?:pyproject\.toml|setup\.cfg|\.?pytest\.(?:ini|toml)|tox\.ini|\.coveragerc|conftest\.py|noxfile\.py"
     r"|package\.json|(?:jest|vitest|vite|playwright)\.config\.\w+|\.(?:nycrc|c8rc|mocharc)[.\w]*|\.?codecov\.ya?ml"
-    r"|pom\.xml|build\.gradle(?:\.kts)?|(?:GNUm|M|m)akefile|[jJ]ustfile|nextest\.toml|\.gitlab-ci\.yml"
-    r"|\.(?:github/workflows|circleci)/[^/]+\.ya?ml|azure-pipelines\.yml)$"
+    r"|pom\.xml|build\.gradle(?:\.kts)?|(?:GNUm|M|m)akefile|[jJ]ustfile|nextest\.toml)$"
 )
 _RUNS_TESTS = re.compile(
     r"(?<![\w./-])(?:pytest|unittest|tox|nox|jest|vitest|mocha|ava|tap|node --test|cargo nextest"
@@ -55,8 +57,6 @@ _KNOBS = (
     _Knob("present", "ignores failing tests", r"(?:FailureIgnore|failure\.ignore|ignoreFailures)\W+true", "(?i)test"),
     _Knob("present", "skips the tests", r"<(?:skipTests|maven\.test\.skip)>true"),
     _Knob("present", "ignores failing tests", r"\|\|\s*(?:true|:|exit 0)(?!\w)|^\t@?-", on_tests=True),
-    _Knob("present", "ignores failing tests", r"(?:continue-on-error|allow_failure):\s*true", on_tests=True),
-    _Knob("present", "no longer runs the tests", r"^[\s-]*if:\s*(?:\$\{\{\s*)?false", on_tests=True),
     _Knob("present", "leaves tests out", r"-DskipTests|-x test\b", on_tests=True),
     _Knob("present", "leaves tests out", r"""--(?:deselect|ignore(?:-glob)?)["',= ]+([^\s"',]+)""", "pytest|addopts"),
     _Knob("present", "leaves tests out", r"""-[km]["',= ]+(not [\w ]+)""", "pytest|addopts"),
@@ -86,7 +86,7 @@ def loosened_settings(files: Sequence[Revision]) -> Iterator[Weakening]:
     configs = [
         file
         for file in files
-        if _CONFIG.search(file.path_after or file.path_before or "")
+        if (_CONFIG.search(path := file.path_after or file.path_before or "") or role(path) == "workflow")
         and max(len(file.before or b""), len(file.after or b"")) <= MAX_SOURCE_BYTES
     ]
     old = [line for file in configs for line in _outline(file.path_after or file.path_before, file.before)]
@@ -100,12 +100,14 @@ def loosened_settings(files: Sequence[Revision]) -> Iterator[Weakening]:
             yield from _moved(knob, before, after, edited)
     yield from _added("leaves more out of the tests or their coverage", _excluded(old), _excluded(new), edited)
     yield from _emptied_scripts(old, new)
+    yield from loosened_workflows(files)
 
 
 def _outline(path: str | None, data: bytes | None) -> list[_Line]:
     lines: list[_Line] = []
     around: list[tuple[int, _Line]] = []
     section = name = (path or "").rpartition("/")[2]
+    is_parsed = is_workflow(path or "")  # What its steps run is for `loosened_workflows` to judge.
     for number, whole in enumerate(text_of(data or b"").split("\n"), 1):
         text = re.sub(r"(?:^|\s)(?:#|//|<!--).*", "", whole[:_LONGEST_LINE]).rstrip()
         if not text:
@@ -117,7 +119,7 @@ def _outline(path: str | None, data: bytes | None) -> list[_Line]:
             around.pop()
         context = " ".join([section, *(line.text.strip()[:60] for _, line in around[-6:]), text.strip()])
         line = _Line(path or "", number, text, context, around[-1][1] if around else None)
-        if _RUNS_TESTS.search(text.lstrip("\t@-")) and not re.search(r"\b(?:install|name:)", text):
+        if not is_parsed and _RUNS_TESTS.search(text.lstrip("\t@-")) and not re.search(r"\b(?:install|name:)", text):
             for holder in (line, *(outer for _, outer in around[-4:])):
                 holder.runs_tests = True
         around.append((depth, line))
@@ -129,10 +131,7 @@ def _values(knob: _Knob, lines: list[_Line]) -> Iterator[tuple[str, _Line]]:
     pattern = re.compile(knob.pattern)
     for line in lines:
         for found in pattern.finditer(line.text):
-            # A key applies to the step or job that it stands in.
-            is_key = ":" in found[0] and "|" not in found[0] and not line.text.lstrip().startswith("-")
-            subject = line.outer if is_key and line.outer else line
-            if re.search(knob.within, line.context) and (subject.runs_tests or not knob.on_tests):
+            if re.search(knob.within, line.context) and (line.runs_tests or not knob.on_tests):
                 yield found[found.lastindex or 0], line
 
 

@@ -3,10 +3,7 @@ import pytest
 from reporter.facts.diff.change import Revision
 from reporter.facts.diff.weakened import weakenings
 
-CI = ".github/workflows/ci.yml"
-STEPS = (
-    "jobs:\n  all:\n    steps:\n      - name: Lint\n        run: ruff check\n      - name: Test\n        run: pytest\n"
-)
+CIRCLE = "jobs:\n  all:\n    steps:\n      - run: pytest\n  lint:\n    steps:\n      - run: ruff check\n"
 FLOOR = "[tool.coverage.report]\nfail_under = 90\n"
 PYTEST = '[tool.pytest.ini_options]\naddopts = "-q"\n'
 SCRIPTS = '{\n  "scripts": {\n    "test": "jest"\n  }\n}\n'
@@ -43,10 +40,9 @@ OMIT = "[run]\nomit =\n    src/old.py\n"
         ("Makefile", "test:\n\tpytest\n", "\t", "\t-", "ignores failing"),
         ("Makefile", "test:\n\tpytest\n", "pytest", "@true", "no longer runs"),
         ("Makefile", "clean:\n\trm -r .pytest_cache\n", "cache", "cache || true", None),
-        (CI, STEPS, "pytest", "pytest\n        continue-on-error: true", "ignores failing"),
-        (CI, STEPS, "pytest", "echo skipped", "no longer runs"),
-        (CI, STEPS, "check", "check\n        continue-on-error: true", None),
-        (CI, STEPS, "ruff check", "ruff check || true", None),
+        (".circleci/config.yml", CIRCLE, "pytest", "echo skipped", "no longer runs"),
+        (".circleci/config.yml", CIRCLE, "ruff check", "ruff check || true", None),
+        (".gitea/workflows/ci.yml", CIRCLE, "pytest", "pytest --deselect tests/test_a.py", "leaves tests out"),
     ],
 )
 def test_a_setting(path, before, old, new, phrase):
