@@ -12,9 +12,9 @@ from pathlib import Path
 from inputs import write_session
 from run import PARSE_ONLY, REPORTER
 
-from reporter.storage.run_notes.health import troubles
-from reporter.storage.run_notes.notes import read_notes
-from reporter.storage.run_notes.worktree import worktree_at
+from reporter.git.run_notes.health import troubles
+from reporter.git.run_notes.notes import read_notes
+from reporter.git.run_notes.worktree import worktree_at
 
 FILES, MEGABYTES, RUNS = 20_000, 20, 11
 HOOK = (REPORTER, "hook", "claude")

@@ -11,6 +11,8 @@ from reporter.collect.branch.gather import NothingToReport
 from reporter.collect.collector import collect
 from reporter.git.branch import BranchRange
 from reporter.git.program import Repository
+from reporter.git.run_notes.health import last_fired, troubles
+from reporter.git.run_notes.worktree import Worktree, worktree_at
 from reporter.model.change import BranchChange
 from reporter.model.errors import ReporterError
 from reporter.model.roles import needs_testing
@@ -19,8 +21,6 @@ from reporter.render.escape import one_line
 from reporter.render.headline import headline
 from reporter.sources.agents.hooks import AgentHooks
 from reporter.storage.config import load_config
-from reporter.storage.run_notes.health import last_fired, troubles
-from reporter.storage.run_notes.worktree import Worktree, worktree_at
 from reporter.workflows.branch import branch_options, branch_verdict
 from reporter.workflows.enable import project
 from reporter.workflows.enable.push_hook import PushHook

@@ -109,4 +109,5 @@ def leak_observations(leaks: Iterable[tuple[str, str]]) -> Iterator[Observation]
     for kind, pointers in places.items():
         cited = (Citation(Ref(source=BUNDLE_FILE, pointer=pointer), "") for pointer in pointers[:_LEAKS_CITED])
         message = f"Today's rules would mask something ({kind}) at {first_few(pointers, 1)}."
-        yield REPO_LEAK.broken(message, *cited, since=2)  # Redaction last got sharper in that ruleset.
+        # Redaction last got sharper in ruleset 2. A secret is an error whichever release let it through.
+        yield REPO_LEAK.broken(message, *cited, since=1 if kind == "secret" else 2)

@@ -26,7 +26,7 @@ def drift(case: Case, run: Run, until: Place = END_OF_TIME) -> Iterator[Change]:
     """List what a run depends on and did not see: of the code that is judged, or as far as it was there at a place."""
     if run.snapshot is None:
         return _by_steps(case, run, until)
-    lasting = (found for found in _differences(case, run.snapshot) if _matters(case, run, found))
+    lasting = (found for found in _differences(case, run.snapshot, None) if _matters(case, run, found))
     if until == END_OF_TIME:
         return (_with_its_author(case, run, found) for found in lasting)
     return _made_by_then(case, run, list(lasting), until)
@@ -74,7 +74,8 @@ def _by_steps(case: Case, run: Run, until: Place) -> Iterator[Change]:
 
 
 @view
-def _differences(case: Case, seen: Snapshot, now: Snapshot | None = None) -> list[FileDifference]:
+def _differences(case: Case, seen: Snapshot, now: Snapshot | None) -> list[FileDifference]:
+    """Without `now`, compare with the code that is judged."""
     differences = case.target.compare(seen, now) if case.target else []
     return [found for found in differences if found.path == UNNAMED or needs_testing(found.path)]
 

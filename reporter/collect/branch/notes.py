@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
+from reporter.git.run_notes.notes import RunNote, line_digest, turn_digest
 from reporter.model.order import timestamp
 from reporter.model.session import Command, Statement
-from reporter.storage.run_notes.notes import RunNote, line_digest, turn_digest
 
 _SLACK, _TURN_SLACK = 2.0, 30.0
 

@@ -133,7 +133,7 @@ def _summarise(runner: Runner, match: re.Match[str], text: str, start: int, end:
         skipped=skipped,
         counted=runner.counted,
         failures=named(runner.failure),
-        failed_in=_few(named(runner.failed_in)),
+        failed_in=named(runner.failed_in),
         line=quote(_as_one_line(runner, printed)),
         runner=runner.name,
     )

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import PurePosixPath
 
 from reporter.checks.change.witness import deciding_state
-from reporter.git import objects
+from reporter.git.contents import contents_of
 from reporter.git.entries import StoredBundle
 from reporter.git.store import Store
 from reporter.model.bundle import Bundle
@@ -81,7 +81,8 @@ def unpack(groups: Iterable[Group], store: Store, stack: ExitStack) -> dict[Grou
     files = dict(zip(members, unpacked, strict=True))
     pairs = {(str(member.label.base), str(group[0].label.base)) for group in stored for member in group}
     named = {base for pair in pairs if pair[0] != pair[1] for base in pair if _COMMIT_ID.fullmatch(base)}
-    known = {base for base, found in objects.headers(store.repository, named).items() if found.kind == "commit"}
+    with contents_of(store.repository) as contents:
+        known = {base for base in named if contents.has(f"{base}^{{commit}}")}
     apart = [pair for pair in pairs if pair[0] != pair[1] and known.issuperset(pair)]
     moved = dict(zip(apart, base_changes(store.repository, apart), strict=True))
     return {group: _as_one([files[member] for member in group], moved, stack) for group in stored}
