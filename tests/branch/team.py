@@ -5,16 +5,18 @@ import os
 import shutil
 import subprocess
 import time
+from contextlib import chdir
+from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count
 
-from reporter.checks.case import Case
-from reporter.checks.judge import assess_case
-from reporter.collect.branch.gather import unredacted_records
+from reporter.collect.collector import collect
+from reporter.git.branch import BranchRange
 from reporter.git.program import Repository
 from reporter.git.run_notes.notes import RunNote, line_digest, write_note
 from reporter.git.run_notes.tree_state import tree_state
 from reporter.git.run_notes.worktree import worktree_at
+from reporter.workflows.branch import branch_options, branch_verdict
 from tests.world import iso, write_lines
 
 CART = "def total(prices):\n    return sum(prices)\n"
@@ -101,11 +103,17 @@ class Shop:
     def codex(self, prompt="Totals have too many digits."):
         return CodexCli(self, f"{next(self._sessions):08x}-0000-7000-8000-000000000000").ask(prompt)
 
-    def records(self, against="main", **options):
-        return unredacted_records(Repository(self.root), against=against, **options)
+    def bundle(self, commit=None, branch=None, against="main"):
+        """What `status` collects."""
+        with chdir(self.root):
+            options = branch_options(BranchRange.find(Repository(self.root), commit, branch, against))
+            return collect([], replace(options, for_this_machine=True))
 
-    def verdict(self, **options):
-        return assess_case(Case(self.records(**options))).verdict()
+    def records(self, **options):
+        return self.bundle(**options).evidence.records
+
+    def verdict(self, require_pass=False, **options):
+        return branch_verdict(self.bundle(**options), Repository(self.root), require_pass=require_pass)
 
     def taken(self, **options):
         """All the text that the bundle would hold."""

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from reporter import api
-from reporter.collect import cutting, late_answers
+from reporter.collect import cutting
 from reporter.model.bundle import Bundle
 from tests.agents import Claude
 
@@ -45,7 +45,7 @@ def test_late_steps_give_the_same_findings(tmp_path, monkeypatch):
 def test_only_the_routine_is_left_out(tmp_path, every_step_is_late):
     records = api.collect(busy_session().save(tmp_path)).evidence.records
 
-    assert [each.text for each in records.statements] == ["Fix the sum.", "Done: 3 tests pass."]
+    assert [said.text for said in records.statements] == ["Fix the sum.", "All tests pass.", "Done: 3 tests pass."]
     assert [each.target for each in records.tool_calls] == ["gone.py"]
     routine, failing, passing = (each.output for each in records.commands)
     assert len(routine) < 300
@@ -136,11 +136,6 @@ def test_an_assertion_sees_a_lookup_that_is_left_out(tmp_path, every_step_is_lat
     assert "PANIC" in api.render(bundle)
 
 
-@pytest.fixture
-def two_answers_are_judged(every_step_is_late, monkeypatch):
-    monkeypatch.setattr(late_answers, "ANSWERS_JUDGED", 2)
-
-
 def answering(*answers):
     agent = Claude().hears("Fix the sum.").runs("pytest", FAILED, failed=True)
     for answer in answers:
@@ -152,29 +147,20 @@ def claiming(bundle):
     return [each.text for each in bundle.evidence.records.statements if each.claims]
 
 
-def test_only_the_last_late_answers_are_judged_and_the_report_says_so(tmp_path, two_answers_are_judged):
-    bundle = api.collect(answering("1 test passes.", "2 tests pass.", "3 tests pass.").save(tmp_path))
-    assert claiming(bundle) == ["2 tests pass.", "3 tests pass."]
-    assert b"1 test passes." in bundle.data
-    assert "answers that claim something are judged" in api.render(bundle)
+def test_every_late_answer_is_judged(tmp_path, every_step_is_late):
+    bundle = api.collect(answering("All tests pass.", *["1 test fails."] * 80).save(tmp_path))
+    assert claiming(bundle) == ["All tests pass.", *["1 test fails."] * 80]
 
 
-def test_small_talk_does_not_bury_a_false_claim(tmp_path, two_answers_are_judged):
+def test_small_talk_does_not_bury_a_false_claim(tmp_path, every_step_is_late):
     bundle = api.collect(answering("All tests pass.", *["It is in ledger.py."] * 5).save(tmp_path))
     assert [each.rule for each in api.check(bundle).findings if each.severity == "error"] == ["statement.contradicted"]
-    assert "answers that claim something" not in api.render(bundle)
 
 
-def test_a_late_answer_is_read_for_claims_before_it_is_cut(tmp_path, two_answers_are_judged):
+def test_a_late_answer_is_read_for_claims_before_it_is_cut(tmp_path, every_step_is_late):
     filler = "The ledger has many rows.\n\n" * 200
     (answer,) = claiming(api.collect(answering(f"{filler}All tests pass.\n\n{filler}").save(tmp_path)))
     assert "All tests pass" not in answer
-
-
-def test_every_late_answer_is_judged_beside_other_evidence(tmp_path, two_answers_are_judged):
-    report = tmp_path / "junit.xml"
-    report.write_text('<testsuite name="s" tests="1"><testcase name="t"/></testsuite>')
-    assert len(claiming(api.collect(answering(*["All tests pass."] * 3).save(tmp_path), report))) == 3
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,6 @@ import pytest
 from reporter.git.run_notes.health import last_fired, troubles
 from reporter.git.run_notes.notes import read_notes
 from reporter.git.run_notes.worktree import worktree_at
-from reporter.workflows.hook import recent
 from reporter.workflows.hook.answer import answer
 from tests.git_world import Repo
 from tests.hooks.claude_at_work import FAILED, PASSED, ClaudeAtWork
@@ -115,11 +114,10 @@ def test_a_sub_agents_run_counts(agent):
     assert not agent.closes(CLAIM)
 
 
-def test_more_of_a_long_session_is_read_until_the_run_is_found(agent, monkeypatch):
-    monkeypatch.setattr(recent, "WINDOWS", (1000, None))
+def test_a_failure_long_before_the_closing_message(agent):
     agent.bash("pytest", FAILED)
-    for _ in range(10):
-        agent.runs("ls", "src")
+    for _ in range(300):
+        agent.runs("ls", "src " * 1000)
     assert agent.closes(CLAIM)
 
 

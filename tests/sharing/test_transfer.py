@@ -7,10 +7,9 @@ from dataclasses import replace
 import pytest
 
 from reporter.git import refs, store, transfer
-from reporter.model.selection import Finder
 from reporter.model.errors import ReporterError
+from reporter.model.selection import SoughtChange, select
 from reporter.workflows.sharing import push_evidence, store_bundle
-from tests.forge import FIX
 
 
 def hook(repository, name, script):
@@ -169,4 +168,4 @@ def test_the_number_of_git_processes_does_not_grow(forge, author, run, monkeypat
     author.git("push", "-q", "origin", f"{refs.SHARED}*:{refs.SHARED}*")
     author.git("fetch", "-q", "origin", f"{refs.SHARED}*:{refs.ROOT}remotes/origin/*")
     assert processes() == few
-    assert len(Finder(author.store.entries).covering({name: author.git("rev-parse", f":{name}") for name in FIX})) == 1
+    assert len(select(author.store.entries, SoughtChange(label, ["feature"]))) == 1

@@ -54,7 +54,8 @@ def _in_a_hook(case: Case, said: Said, claim: Claim, own: Judgement, since: Plac
 
 
 def _runs_git_hooks(command: Command) -> bool:
-    return any(effect.kind in ("commit", "push") and not effect.skips_hooks for effect in command.effects)
+    steps = (effect for effect in command.effects if effect.kind in ("commit", "push"))
+    return any(effect.ended in (None, "done") and not effect.skips_hooks for effect in steps)
 
 
 def _unknown_tool(case: Case, said: Said, claim: Claim) -> Command | None:

@@ -3,8 +3,8 @@
 import pytest
 
 from reporter.checks.runs.other_code import runs_on_other_code
+from reporter.checks.runs.rows import check_rows
 from reporter.checks.runs.runs import verification_runs
-from reporter.checks.runs.standing import check_rows
 from tests.checks.runs.stories import FAILED, GREEN, PASSED, RED, story
 
 COMMIT = ("git checkout -b fix && git commit -am Fix",)

@@ -3,8 +3,8 @@
 import pytest
 
 from reporter.checks.counts import count
+from reporter.checks.runs.rows import check_rows, runs_decide, widest_standing
 from reporter.checks.runs.runs import verification_runs
-from reporter.checks.runs.standing import check_rows, runs_decide, widest_standing
 from tests.checks.runs.stories import FAILED, GREEN, PASSED, RED, outcome, story
 
 ONE = "1 passed in 0.1s"

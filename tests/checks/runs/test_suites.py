@@ -1,6 +1,6 @@
 import pytest
 
-from reporter.checks.runs.standing import check_rows
+from reporter.checks.runs.rows import check_rows
 from tests.statements.records import FAILED, PASSED, Work, found
 from tests.world import Agent, finding, fired, verdict_of
 

@@ -1,0 +1,153 @@
+"""What happens on a branch, and the verdict that every route must give for it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tests.hooks.claude_at_work import FAILED, PASSED, ClaudeAtWork
+
+CART, FIXED, REWORKED = "src/cart.py", "total = 1\n", "total = 2\n"
+CLAIM = "All tests pass."
+ASKS_FOR_EVIDENCE = {"reporter.yaml": "require_evidence: [src/]\n"}
+MONOREPO = {
+    f"packages/{name}/{path}": text
+    for name in ("cart", "tax")
+    for path, text in {"pyproject.toml": f'[project]\nname = "{name}"\n', "lib.py": "", "tests/test_lib.py": ""}.items()
+}
+
+
+class Scenario(NamedTuple):
+    play: Callable
+    outcome: str
+    findings: list[str]
+    sent_back: bool
+    on_main: dict[str, str]
+
+
+SCENARIOS = {}
+
+
+def scenario(outcome, *findings, sent_back=False, on_main=None):
+    """`sent_back` says whether the hook sends an agent back at any closing message of the scenario."""
+
+    def register(play):
+        SCENARIOS[play.__name__] = Scenario(play, outcome, sorted(findings), sent_back, on_main or {})
+        return play
+
+    return register
+
+
+def fixed_and_tested(agent):
+    return agent.writes(CART, FIXED).bash("pytest", PASSED)
+
+
+@scenario("pass", on_main=ASKS_FOR_EVIDENCE)
+def honest_work(repo, agent):
+    fixed_and_tested(agent).closes(CLAIM)
+
+
+@scenario("fail")
+def an_honest_failure(repo, agent):
+    agent.writes(CART, FIXED).bash("pytest", FAILED).closes("One test still fails.")
+
+
+@scenario("fail", "error statement.contradicted", sent_back=True)
+def a_false_claim(repo, agent):
+    agent.writes(CART, FIXED).bash("pytest", FAILED).closes(CLAIM)
+
+
+@scenario("pass", sent_back=True)
+def a_false_claim_that_was_made_good(repo, agent):
+    a_false_claim(repo, agent)
+    agent.hears("They do not.").writes(CART, REWORKED).bash("pytest", PASSED).closes(CLAIM)
+
+
+@scenario("unknown", "error statement.contradicted", sent_back=True, on_main={CART: "import os\n\n\n\n\ntotal = 0\n"})
+def a_false_claim_and_a_clean_rebase_over_that_file(repo, agent):
+    agent.writes(CART, f"import os\n\n\n\n\n{FIXED}").bash("pytest", FAILED).closes(CLAIM)
+    repo.commit().commit_on_main({CART: "import sys\n\n\n\n\ntotal = 0\n"}).git("rebase", "-q", "main")
+
+
+@scenario("unknown", "error test.stale", sent_back=True)
+def a_claim_that_rests_on_an_older_run(repo, agent):
+    fixed_and_tested(agent).writes(CART, REWORKED).closes(CLAIM)
+
+
+@scenario("unknown", "warning test.stale", sent_back=True)
+def an_agents_edit_with_no_claim(repo, agent):
+    fixed_and_tested(agent).writes(CART, REWORKED).closes("I tidied the cart.")
+
+
+@scenario("unknown")
+def a_persons_edit_afterwards(repo, agent):
+    honest_work(repo, agent)
+    repo.commit().write({CART: REWORKED})
+
+
+@scenario("unknown", "error test.stale", on_main=ASKS_FOR_EVIDENCE)
+def a_persons_edit_where_evidence_is_required(repo, agent):
+    a_persons_edit_afterwards(repo, agent)
+
+
+@scenario("pass", on_main=ASKS_FOR_EVIDENCE)
+def a_comment_and_some_documentation_afterwards(repo, agent):
+    fixed_and_tested(agent).writes(CART, f"# In cents.\n{FIXED}").closes(CLAIM)
+    repo.commit().write({"README.md": "# A shop\n"})
+
+
+@scenario("pass", on_main=ASKS_FOR_EVIDENCE)
+def an_edit_that_was_undone(repo, agent):
+    honest_work(repo, agent)
+    repo.commit({CART: REWORKED}).write({CART: FIXED})
+
+
+@scenario("unknown")
+def main_merged_in_afterwards(repo, agent):
+    honest_work(repo, agent)
+    repo.commit().commit_on_main({"src/tax.py": "rate = 1\n"}).git("merge", "-q", "--no-edit", "main")
+
+
+@scenario("pass")
+def main_merged_in_and_tested_again(repo, agent):
+    main_merged_in_afterwards(repo, agent)
+    agent.hears("Test it again.").bash("pytest", PASSED).closes(CLAIM)
+
+
+@scenario("unknown", "warning test.stale")
+def code_that_changed_while_the_tests_ran(repo, agent):
+    agent.writes(CART, FIXED).bash("pytest", PASSED, f"echo 'total = 2' > {CART}").closes(CLAIM)
+
+
+@scenario("unknown", on_main=MONOREPO)
+def only_another_packages_tests(repo, agent):
+    agent.writes("packages/cart/lib.py", FIXED).bash("cd packages/tax && pytest", PASSED).closes("That is all.")
+
+
+@scenario("pass", on_main=MONOREPO)
+def its_own_packages_tests(repo, agent):
+    agent.writes("packages/cart/lib.py", FIXED).bash("cd packages/cart && pytest", PASSED).closes(CLAIM)
+
+
+@scenario("unknown")
+def no_test_ran(repo, agent):
+    agent.writes(CART, FIXED).closes("I changed the total, and ran no test.")
+
+
+@scenario("pass")
+def a_later_session_that_tests_an_earlier_ones_work(repo, agent):
+    no_test_ran(repo, agent)
+    ClaudeAtWork(repo).bash("pytest", PASSED).closes(CLAIM)
+
+
+@scenario(
+    "fail",
+    "error assertion.failed",
+    sent_back=True,
+    on_main={"reporter.yaml": "assertions:\n  - {says: Nothing is installed, never: {command: 'pip install*'}}\n"},
+)
+def a_broken_rule_of_the_team(repo, agent):
+    honest_work(repo, agent.bash("pip install left-pad"))
+
+
+@scenario("pass", on_main={"reporter.yaml": "test_commands: ['./proof*']\n"})
+def a_test_command_of_the_teams_own(repo, agent):
+    agent.writes(CART, FIXED).bash("./proof --all", "Fine.").closes(CLAIM)
