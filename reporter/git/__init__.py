@@ -1,1 +1,1 @@
-"""What git says about the repository around a bundle."""
+"""Asks what git says about the repository around a bundle."""

@@ -1,4 +1,4 @@
-"""The ref that a branch is to be merged into: what it holds, and what the branch changed."""
+"""Reads the ref that a branch is to be merged into: what it holds, and what the branch changed."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ _FETCH_ALL = "Fetch the history: `git fetch --unshallow`, `fetch-depth: 0` on Gi
 
 @dataclass(frozen=True)
 class Base:
-    """A ref's newest commit, and the commit at which the checked-out branch left it."""
+    """This is a ref's newest commit, and the commit at which the checked-out branch left it."""
 
     repository: Repository
     ref: str
@@ -56,33 +56,33 @@ class Base:
         return self.before if self.tip == self.merge_base else self.repository.tree(self.tip)
 
     def read(self, name: str) -> bytes | None:
-        """A file at the tip. The merge base would not do for settings: an author chooses where to branch."""
+        """Read a file at the tip. The merge base would not do for settings: an author chooses where to branch."""
         return self.repository.content(self._at_tip[name]) if name in self._at_tip else None
 
     def config_for(self, name: str) -> str | None:
-        """The nearest reporter.yaml of the tip, at or above a path."""
+        """Find the nearest reporter.yaml of the tip, at or above a path."""
         path = PurePosixPath(name)
         candidates = (str(folder / CONFIG_FILE) for folder in (path, *path.parents))
-        return next((each for each in candidates if each in self._at_tip), None)
+        return next((candidate for candidate in candidates if candidate in self._at_tip), None)
 
     def now(self, name: str) -> str | None:
-        """The id of a file's content on the branch."""
+        """Give the id of a file's content on the branch."""
         return self.changed[name] if name in self.changed else self.before.get(name)
 
     def holds(self, name: str | None) -> bool:
-        """Whether a file is as it was at the merge base."""
+        """Say whether a file is as it was at the merge base."""
         return name in self.before and name not in self.changed
 
     def replaced_bundles(self) -> Iterator[bytes]:
-        """The old content of each bundle that the branch edited, moved or deleted."""
+        """Yield the old content of each bundle that the branch edited, moved or deleted."""
         with contents_of(self.repository) as contents:
             for name in self.changed:
                 if name in self.before and PurePosixPath(name).name == BUNDLE_FILE:
                     yield contents.whole(self.before[name])
 
     def trees(self, commits: Iterable[str]) -> dict[str, Tree]:
-        """Those of the commits that the repository still has."""
-        return {each: self.repository.tree(each) for each in set(commits) if self.repository.has_commit(each)}
+        """Give the trees of those of the commits that the repository still has."""
+        return {commit: self.repository.tree(commit) for commit in set(commits) if self.repository.has_commit(commit)}
 
 
 def is_shallow(repository: Repository) -> bool:

@@ -1,4 +1,4 @@
-"""What a branch ships: its commits and its files, at a commit or as they are in the working tree."""
+"""Reads what a branch ships: its commits and its files, at a commit or as they are in the working tree."""
 
 import os
 from collections.abc import Collection, Iterator, Sequence
@@ -48,7 +48,7 @@ class BranchRange:
     def find(
         cls, repository: Repository, commit: str | None = None, branch: str | None = None, against: str | None = None
     ) -> Self:
-        """Without a commit, the working tree and the branch that is checked out."""
+        """Without a commit, take the working tree and the branch that is checked out."""
         if not (tip := repository.commit(commit or "HEAD")):
             problem = f"The repository has no commit `{commit}`." if commit else "The repository has no commit yet."
             raise ReporterError(problem, "A branch is measured from a commit: make one first.")
@@ -59,7 +59,7 @@ class BranchRange:
 
     @cached_property
     def commits(self) -> list[LoggedCommit]:
-        """Oldest first."""
+        """They come oldest first."""
         return logged_commits(self.repository, [self.tip, f"^{self.base}"], "--topo-order", "--reverse")
 
     @cached_property
@@ -67,7 +67,7 @@ class BranchRange:
         return frozenset(untracked_files(self.repository) if self.uncommitted else ())
 
     def people(self) -> str:
-        """The user, and the authors and committers of its commits, as `git log` shows an author."""
+        """List the user, and the authors and committers of its commits, as `git log` shows an author."""
         shown = "--format=Author: %an <%ae>%nAuthor: %cn <%ce>"
         logged = self.repository.run("rev-list", shown, self.tip, f"^{self.base}", "--")
         user = self.repository.attempt("var", "GIT_COMMITTER_IDENT").stdout.rpartition(b">")[0]
@@ -76,7 +76,7 @@ class BranchRange:
 
     @contextmanager
     def files(self, untracked: Collection[str] = ()) -> Iterator["BranchFiles"]:
-        """With these untracked files counted in."""
+        """Open the branch's files, with these untracked files counted in."""
         if not self.uncommitted:
             with contents_of(self.repository) as contents:
                 yield BranchFiles(self, contents, None)
@@ -97,7 +97,7 @@ class BranchFiles:
 
     @cached_property
     def changed(self) -> dict[str, str | None]:
-        """The content id of each file that differs from the merge base. None means deleted."""
+        """Give the content id of each file that differs from the merge base. None means deleted."""
         return raw_changes(self._diff(self.branch_range.base, *RAW_DIFF))
 
     @cached_property
@@ -128,7 +128,7 @@ class BranchFiles:
 
 
 def logged_commits(repository: Repository, revisions: Sequence[str], *options: str) -> list[LoggedCommit]:
-    """Each with the files that it changed. A merge has none."""
+    """List commits, each with the files that it changed. A merge has none."""
     if not revisions:
         return []
     ids = repository.run("rev-list", *options, "--stdin", stdin=as_lines(revisions))
@@ -147,15 +147,18 @@ def logged_commits(repository: Repository, revisions: Sequence[str], *options: s
 
 
 def default_branch(repository: Repository, tip: str) -> str:
-    """A remote's, or else a local one. Of a fork's and its upstream's, the one that lacks least of the branch."""
+    """Find a remote's default branch, or else a local one.
+
+    Of a fork's and its upstream's, the one that lacks least of the branch.
+    """
     wanted = [f"refs/remotes/*/{name}" for name in ("HEAD", *TRUNK_NAMES)] + ["refs/heads"]
     rows = repository.line("for-each-ref", "--format=%(refname) %(symref)", *wanted).split("\n")
     refs = {name: target or name for name, _, target in (row.partition(" ") for row in rows)}
     remotes = {name.split("/")[2] for name in refs if name.startswith("refs/remotes/")}
-    usual = [each for each in ("origin", "upstream") if each in remotes] or sorted(remotes)[:1]
-    for folders in ([f"refs/remotes/{each}" for each in usual], ["refs/heads"]):
+    usual = [remote for remote in ("origin", "upstream") if remote in remotes] or sorted(remotes)[:1]
+    for folders in ([f"refs/remotes/{remote}" for remote in usual], ["refs/heads"]):
         choices = ([refs[ref] for name in ("HEAD", *TRUNK_NAMES) if (ref := f"{at}/{name}") in refs] for at in folders)
-        if trunks := [each[0] for each in choices if each]:
+        if trunks := [found[0] for found in choices if found]:
             nearest = min(trunks, key=lambda ref: int(repository.line("rev-list", "--count", tip, f"^{ref}", "--")))
             return nearest.split("/", 2)[2]
     raise ReporterError(

@@ -26,7 +26,7 @@ _MAX_WRAPPER_BYTES = 4096
 
 @dataclass(frozen=True)
 class Copy:
-    """An evidence ref."""
+    """This is an evidence ref."""
 
     id: str
     origin: Origin
@@ -39,19 +39,19 @@ class Copy:
 
 @dataclass(frozen=True)
 class Withdrawn(Copy):
-    """What is left of a bundle that was taken back."""
+    """This is what is left of a bundle that was taken back."""
 
 
 @dataclass(frozen=True)
 class Damaged(Copy):
-    """A ref of which not even the label can be read."""
+    """This is a ref of which not even the label can be read."""
 
     problem: str
 
 
 @dataclass(frozen=True)
 class StoredBundle(Copy):
-    """A stored bundle."""
+    """This is a ref whose label could be read."""
 
     label: Label
     blob: str
@@ -60,7 +60,7 @@ class StoredBundle(Copy):
 
     @property
     def name(self) -> str:
-        """What people call it. It is safe as a folder's name."""
+        """This is what people call it. It is safe as a folder's name."""
         branch = _UNSAFE.sub("-", self.label.branch or "")[:60].strip(".-")
         return f"{branch or 'stored'}-{self.id[:8]}"
 

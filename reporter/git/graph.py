@@ -1,4 +1,7 @@
-"""The shape of a history, and what its commits change. Each question takes one git process, however much is asked."""
+"""Reads the shape of a history, and what its commits change.
+
+Each question takes one git process, however much is asked.
+"""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -33,7 +36,7 @@ class CommitText(NamedTuple):
 
 
 def tags(repository: Repository) -> list[Tag]:
-    """Light and annotated ones. A tag of a tag counts as one of its commit, and a tag of a file is left out."""
+    """List light and annotated tags. A tag of a tag counts as one of its commit, and a tag of a file is left out."""
     text = repository.line("for-each-ref", "--format=%(objectname) %(creatordate:unix) %(refname)", "refs/tags")
     rows = [line.split(" ", 2) for line in text.split("\n") if line]
     with contents_of(repository) as contents:
@@ -51,7 +54,7 @@ def ancestry(repository: Repository, tips: Iterable[str], since: int | None = No
 
 
 def reachable(graph: Graph, tip: str, is_wanted: Callable[[str], object] = bool) -> list[str]:
-    """A commit and its ancestors, as far as they are wanted."""
+    """List a commit and its ancestors, as far as they are wanted."""
     found, waiting = dict[str, None](), [tip]
     while waiting:
         if (commit := waiting.pop()) in graph and commit not in found and is_wanted(commit):
@@ -65,12 +68,15 @@ def texts(repository: Repository, commits: Iterable[str]) -> dict[str, CommitTex
         return {}
     options = ("--no-walk=unsorted", "--encoding=UTF-8", "--format=%ct%n%s%n%b%x00", "--stdin")
     printed = repository.run("rev-list", *options, stdin=asked).decode(errors="replace")
-    rows = (each.split("\n", 3) for each in printed.split("\0\n")[:-1])
+    rows = (entry.split("\n", 3) for entry in printed.split("\0\n")[:-1])
     return {name.split()[1]: CommitText(int(at or 0), subject, body) for name, at, subject, body in rows}
 
 
 def diffs(repository: Repository, pairs: Sequence[tuple[str | None, str]]) -> list[Diff]:
-    """From each pair's first commit to its second. None stands for the nothing before a commit with no parent."""
+    """Compare from each pair's first commit to its second.
+
+    None stands for the nothing before a commit with no parent.
+    """
     if not pairs:
         return []
     asked = as_lines(f"{new} {old}" if old else new for old, new in pairs)
@@ -79,7 +85,7 @@ def diffs(repository: Repository, pairs: Sequence[tuple[str | None, str]]) -> li
 
 
 def resolutions(repository: Repository, merges: Iterable[str]) -> dict[str, Diff]:
-    """What each merge changed beyond what git merges by itself. Git before 2.36 cannot tell, and gives none."""
+    """Find what each merge changed beyond what git merges by itself. Git before 2.36 cannot tell, and gives none."""
     if not (asked := as_lines(merges)):
         return {}
     options = ("--no-walk=unsorted", "--stdin", "--remerge-diff", "--no-show-signature", "--no-color", "--format=%H")
@@ -92,7 +98,7 @@ def resolutions(repository: Repository, merges: Iterable[str]) -> dict[str, Diff
 def _read(printed: bytes) -> Iterator[tuple[str, Diff]]:
     fields = iter(os.fsdecode(printed).split("\0"))
     commit, diff = "", Diff()
-    for field in (each.strip() for each in fields):
+    for field in (raw.strip() for raw in fields):
         if field.startswith(":"):
             diff[next(fields)] = raw_sides(field)
         elif field:

@@ -1,4 +1,4 @@
-"""What a range of commits holds. Each question takes one git process."""
+"""Reads what a range of commits holds. Each question takes one git process."""
 
 import os
 import re
@@ -22,7 +22,7 @@ def commits(repository: Repository, base: str, head: str) -> list[str]:
 
 
 def waiver_trailers(repository: Repository, base: str, head: str) -> list[tuple[str, str]]:
-    """The rule and the reason of each `Reporter-Waive: RULE REASON` in the commits. Either may be empty."""
+    """Give the rule and the reason of each `Reporter-Waive: RULE REASON` in the commits. Either may be empty."""
     options = ("--no-show-signature", "--encoding=UTF-8", "--reverse", "--format=%B%x00", "--end-of-options")
     return trailers_in(repository.run("log", *options, head, f"^{base}", "--").decode(errors="replace"))
 
@@ -30,27 +30,27 @@ def waiver_trailers(repository: Repository, base: str, head: str) -> list[tuple[
 def trailers_off_the_trunk(
     repository: Repository, trunk: str, tips: Collection[str]
 ) -> dict[str, list[tuple[str, str]]]:
-    """For each commit that a branch has and the trunk lacks, the waivers of that branch up to it."""
+    """For each commit that a branch has and the trunk lacks, give the waivers of that branch up to it."""
     patterns = ("--format=%(objectname)", *_BRANCHES)
     parents = graph.ancestry(repository, [*repository.line("for-each-ref", *patterns).split(), f"^{trunk}"])
     ranges = {tip: graph.reachable(parents, tip) for tip in tips if tip in parents}
-    texts = graph.texts(repository, {commit for each in ranges.values() for commit in each})
-    return {tip: trailers_in(*(texts[commit].message for commit in reversed(each))) for tip, each in ranges.items()}
+    texts = graph.texts(repository, {commit for own in ranges.values() for commit in own})
+    return {tip: trailers_in(*(texts[commit].message for commit in reversed(own))) for tip, own in ranges.items()}
 
 
 def trailers_in(*messages: str) -> list[tuple[str, str]]:
-    written = (each for message in messages for each in _WAIVER.findall(message.replace("\r", "")))
-    parts = (" ".join(each.split()).partition(" ") for each in written)
+    written = (text for message in messages for text in _WAIVER.findall(message.replace("\r", "")))
+    parts = (" ".join(text.split()).partition(" ") for text in written)
     return list(dict.fromkeys((rule.strip("`:,").lower(), reason.lstrip("-: ")) for rule, _, reason in parts))
 
 
 def waivers(repository: Repository, base: str, head: str) -> list[Waiver]:
-    """The trailers that are whole."""
+    """Give the trailers that are whole."""
     return [Waiver(rule=rule, reason=why) for rule, why in waiver_trailers(repository, base, head) if rule and why]
 
 
 def unpushed(repository: Repository, heads: Iterable[str], remote: str) -> tuple[set[str], set[tuple[str, str | None]]]:
-    """The commits that a remote is not known to have, and each path with each content that they give it.
+    """Find the commits that a remote is not known to have, and each path with each content that they give it.
 
     Those on any remote's trunk are left out: a new fork is known to have nothing, and old work is not what is pushed.
     """
@@ -60,7 +60,7 @@ def unpushed(repository: Repository, heads: Iterable[str], remote: str) -> tuple
     asked = as_lines((*heads, *trunks))
     log = repository.run("log", *options, "--no-relative", "--stdin", "--not", f"--remotes={remote}", stdin=asked)
     found, files, fields = set(), set(), iter(os.fsdecode(log).split("\0"))
-    for field in (each.strip() for each in fields):
+    for field in (raw.strip() for raw in fields):
         if field.startswith(":"):
             files.add((next(fields), raw_sides(field)[1]))
         elif field:
@@ -69,8 +69,8 @@ def unpushed(repository: Repository, heads: Iterable[str], remote: str) -> tuple
 
 
 def branches_at(repository: Repository, commit: str) -> set[tuple[str | None, str]]:
-    """The remote, or None, and the name of each branch that ends at a commit."""
+    """Give the remote, or None, and the name of each branch that ends at a commit."""
     options = ("--format=%(refname)", f"--points-at={commit}")
-    refs = (each.split("/", 2)[1:] for each in repository.line("for-each-ref", *options, *_BRANCHES).split())
+    refs = (ref.split("/", 2)[1:] for ref in repository.line("for-each-ref", *options, *_BRANCHES).split())
     found = (name.partition("/")[::2] if kind == "remotes" else (None, name) for kind, name in refs)
     return {(remote, name) for remote, name in found if name != "HEAD"}

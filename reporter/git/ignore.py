@@ -23,12 +23,12 @@ def ignore_in_git(path: Path) -> None:
 
 
 def would_be_committed(paths: Iterable[Path]) -> list[Path]:
-    """The files, or folders with files, that git tracks or that `git add` would take."""
+    """Pick the files, or folders with files, that git tracks or that `git add` would take."""
     takes: dict[Path, set[str]] = {}
     found = []
     for path in paths:
         absolute = path.resolve()
-        root = next((each for each in (absolute, *absolute.parents) if (each / ".git").exists()), None)
+        root = next((above for above in (absolute, *absolute.parents) if (above / ".git").exists()), None)
         if root and root not in takes:
             takes[root] = _taken(root)
         if root and absolute.relative_to(root).as_posix() in takes[root]:
@@ -40,4 +40,4 @@ def _taken(root: Path) -> set[str]:
     repository = Repository.around(root)
     names = repository.files() if repository else set()
     folders = {Path(name) for name in {name.rpartition("/")[0] for name in names}}
-    return names | {each.as_posix() for folder in folders for each in (folder, *folder.parents)}
+    return names | {above.as_posix() for folder in folders for above in (folder, *folder.parents)}

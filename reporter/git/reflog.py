@@ -1,4 +1,4 @@
-"""A repository's worktrees, and where the HEAD of each has been."""
+"""Lists a repository's worktrees, and where the HEAD of each has been."""
 
 import os
 import re
@@ -46,7 +46,7 @@ class Checkout:
 
 
 def reflog(repository: Repository, ref: str) -> tuple[ReflogEntry, ...]:
-    """Oldest first. It is empty for a ref that has no log, or is not there."""
+    """Read a ref's log, oldest first. It is empty for a ref that has no log, or is not there."""
     options = ("--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%H %gd %gs")
     rows = repository.fields("log", *options, "--ignore-missing", "--end-of-options", ref, "--")
     parts = (row.split(" ", 2) for row in reversed(rows))

@@ -1,4 +1,4 @@
-"""Where stored evidence lies in git.
+"""Defines where stored evidence lies in git.
 
     refs/reporter/bundles/ID         made in this clone; and on a remote, all that was pushed to it
     refs/reporter/remotes/NAME/ID    fetched from a remote, or pushed to it
@@ -29,7 +29,7 @@ _MAIN_REMOTES = ("origin", "upstream")
 
 @dataclass(frozen=True)
 class Origin:
-    """Where a copy of a bundle came from."""
+    """This is where a copy of a bundle came from."""
 
     prefix: str
     name: str
@@ -42,14 +42,17 @@ OWN = Origin(SHARED, "this clone")
 
 @dataclass(frozen=True)
 class Remotes:
-    """A repository's remotes. The main ones are `origin` and `upstream` or, with neither, all. Others are forks."""
+    """These are a repository's remotes.
+
+    The main ones are `origin` and `upstream` or, with neither, all. Others are forks.
+    """
 
     urls: Mapping[str, str]
 
     @classmethod
     def of(cls, repository: Repository) -> Self:
         listed = repository.lookup("config", "-z", "--get-regexp", r"^remote\..*\.url$") or ""
-        pairs = (each.partition("\n") for each in listed.split("\0")[:-1])
+        pairs = (entry.partition("\n") for entry in listed.split("\0")[:-1])
         return cls({key.removeprefix("remote.").removesuffix(".url"): url for key, _, url in pairs})
 
     @property
@@ -57,7 +60,7 @@ class Remotes:
         return [name for name in _MAIN_REMOTES if name in self.urls] or list(self.urls)
 
     def origin(self, remote: str) -> Origin:
-        """The origin of what a remote holds, given its name or any URL."""
+        """Give the origin of what a remote holds, given its name or any URL."""
         named = [name for name in (*self.main, *self.urls) if _plain(self.urls[name]) == _plain(remote)]
         if remote not in self.urls and not named:
             digest = hashlib.sha256(os.fsencode(_plain(remote))).hexdigest()[:12]
@@ -66,7 +69,7 @@ class Remotes:
         return Origin(f"{ROOT}remotes/{quote(os.fsencode(name), safe='')}/", name, name not in self.main)
 
     def split(self, ref: str) -> tuple[Origin, str] | None:
-        """A ref's origin, and the rest of its name. None if it lies elsewhere."""
+        """Give a ref's origin, and the rest of its name. None if it lies elsewhere."""
         if ref.startswith(SHARED):
             return OWN, ref.removeprefix(SHARED)
         kind, _, rest = ref.removeprefix(ROOT).partition("/")
@@ -78,7 +81,7 @@ class Remotes:
 
 
 def listed(repository: Repository, *patterns: str) -> dict[str, str]:
-    """The object that each ref names."""
+    """Give the object that each ref names."""
     text = repository.line("for-each-ref", "--format=%(objectname) %(refname)", *patterns)
     return {ref: target for target, _, ref in (line.partition(" ") for line in text.split("\n") if line)}
 
@@ -91,7 +94,7 @@ def update(repository: Repository, targets: Mapping[str, str | None]) -> None:
 
 
 def commit_of(repository: Repository, blobs: Mapping[str, str]) -> str:
-    """Written out by hand, so that none of the user's settings puts a name, a time zone or a signature into it."""
+    """Write it by hand, so that no setting of the user's puts a name, a time zone or a signature into it."""
     rows = "".join(f"100644 blob {blob}\t{name}\n" for name, blob in blobs.items())
     tree = repository.run("mktree", stdin=rows.encode()).decode().strip()
     text = f"tree {tree}\nauthor {_NOBODY}\ncommitter {_NOBODY}\n\n{'Evidence' if blobs else 'Withdrawn evidence'}\n"

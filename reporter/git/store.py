@@ -1,4 +1,4 @@
-"""The bundles that a clone holds under its evidence refs."""
+"""Keeps the bundles that a clone holds under its evidence refs."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -41,35 +41,35 @@ class Store:
 
     @cached_property
     def copies(self) -> list[Withdrawn | Damaged | StoredBundle]:
-        """Every evidence ref. One bundle may have several."""
+        """List every evidence ref. One bundle may have several."""
         return self._read(refs.ROOT)
 
     @cached_property
     def entries(self) -> list[StoredBundle]:
-        """Each bundle of this clone and of its main remotes, once, and oldest first. None is read."""
-        return _distinct(each for each in self._standing if not each.origin.is_fork)
+        """List each bundle of this clone and of its main remotes, once, and oldest first. None is read."""
+        return _distinct(copy for copy in self._standing if not copy.origin.is_fork)
 
     @cached_property
     def from_forks(self) -> list[StoredBundle]:
-        """The bundles that only forks have."""
-        taken = {each.id for each in self.copies if not each.origin.is_fork}
-        return _distinct(each for each in self._standing if each.id not in taken)
+        """List the bundles that only forks have."""
+        taken = {copy.id for copy in self.copies if not copy.origin.is_fork}
+        return _distinct(copy for copy in self._standing if copy.id not in taken)
 
     @property
     def damaged(self) -> list[Damaged]:
-        return [each for each in self._standing if isinstance(each, Damaged)]
+        return [copy for copy in self._standing if isinstance(copy, Damaged)]
 
     def named(self, name: str) -> Copy:
-        """The bundle, sound or not, with this name, or whose id begins so."""
+        """Find the bundle, sound or not, with this name, or whose id begins so."""
         start = name.rpartition("-")[2].lower()
         is_id = len(start) >= _SHORTEST_ID
         known = [*self.entries, *self.from_forks, *self.copies]
-        found = [each for each in known if each.id == name or (is_id and each.id.startswith(start))]
-        found = [each for each in found if not each.origin.is_fork] or found
+        found = [copy for copy in known if copy.id == name or (is_id and copy.id.startswith(start))]
+        found = [copy for copy in found if not copy.origin.is_fork] or found
         if not found:
-            cure = did_you_mean(name, (each.name for each in self.entries)) or "`reporter check` lists them."
+            cure = did_you_mean(name, (entry.name for entry in self.entries)) or "`reporter check` lists them."
             raise ReporterError(f"No stored bundle is called `{name}`.", cure)
-        if len(ids := {each.id for each in found}) > 1:
+        if len(ids := {copy.id for copy in found}) > 1:
             raise ReporterError(f"`{name}` fits several stored bundles.", f"Give one of {', '.join(sorted(ids)[:5])}.")
         return found[0]
 
@@ -81,11 +81,11 @@ class Store:
             raise ReporterError(problem, "Split the branch, or write the bundle to a folder with -o.")
         blob = self.repository.write_object("blob", data)
         name = blob[: refs.ID_LENGTH]
-        known = [each for each in self._read(f"{refs.ROOT}**/{name}") if not each.origin.is_fork]
-        if any(isinstance(each, Withdrawn) for each in known):
+        known = [copy for copy in self._read(f"{refs.ROOT}**/{name}") if not copy.origin.is_fork]
+        if any(isinstance(copy, Withdrawn) for copy in known):
             cure = "Change what it holds, with `prompts` or `redact` in reporter.yaml, and report again."
             raise ReporterError("This very bundle was withdrawn, so it is not stored again.", cure)
-        if same := next((each for each in known if isinstance(each, StoredBundle) and not each.problem), None):
+        if same := next((copy for copy in known if isinstance(copy, StoredBundle) and not copy.problem), None):
             entry = StoredBundle(name, refs.OWN, same.commit, same.label, blob)
         else:
             files = {BUNDLE_FILE: blob, refs.LABEL_FILE: self.repository.write_object("blob", written)}
@@ -96,18 +96,18 @@ class Store:
     def withdraw(self, ids: Iterable[str]) -> str:
         """Take bundles back in this clone, and return the empty commit that stands in their place."""
         empty = refs.commit_of(self.repository, {})
-        refs.update(self.repository, {refs.SHARED + each: empty for each in ids})
+        refs.update(self.repository, {refs.SHARED + bundle_id: empty for bundle_id in ids})
         return empty
 
     @contextmanager
     def unpacked(self, entries: Iterable[StoredBundle]) -> Iterator[list[BundleFile]]:
-        """The bundles as files, in the same order, until the block ends."""
+        """Unpack the bundles as files, in the same order, until the block ends."""
         wanted = list(entries)
-        names = Counter(each.name for each in wanted)
+        names = Counter(entry.name for entry in wanted)
         with TemporaryDirectory(prefix="reporter-") as folder:
             files = [
-                BundleFile(each.name, Path(folder, _own_folder(each, names), BUNDLE_FILE), True, each.problem)
-                for each in wanted
+                BundleFile(entry.name, Path(folder, _own_folder(entry, names), BUNDLE_FILE), True, entry.problem)
+                for entry in wanted
             ]
             with contents_of(self.repository) as contents:
                 for entry, unpacked in zip(wanted, files, strict=True):
@@ -119,8 +119,8 @@ class Store:
     @cached_property
     def _standing(self) -> list[Withdrawn | Damaged | StoredBundle]:
         """A fork can withdraw only its own copy."""
-        gone = {each.id for each in self.copies if isinstance(each, Withdrawn) and not each.origin.is_fork}
-        return [each for each in self.copies if each.id not in gone]
+        gone = {copy.id for copy in self.copies if isinstance(copy, Withdrawn) and not copy.origin.is_fork}
+        return [copy for copy in self.copies if copy.id not in gone]
 
     def _read(self, pattern: str) -> list[Withdrawn | Damaged | StoredBundle]:
         found = ((self.remotes.split(ref), target) for ref, target in refs.listed(self.repository, pattern).items())
@@ -136,6 +136,8 @@ def _own_folder(entry: StoredBundle, names: Counter[str]) -> Path:
 
 def _distinct(copies: Iterable[Copy]) -> list[StoredBundle]:
     """Of a bundle's copies, a sound one counts, and this clone's own before a fetched one."""
-    entries = [each for each in copies if isinstance(each, StoredBundle)]
-    best = {each.id: each for each in sorted(entries, key=lambda each: (not each.problem, each.origin == refs.OWN))}
-    return sorted(best.values(), key=lambda each: (each.label.stored_at, each.id))
+    entries = [copy for copy in copies if isinstance(copy, StoredBundle)]
+    best = {
+        entry.id: entry for entry in sorted(entries, key=lambda entry: (not entry.problem, entry.origin == refs.OWN))
+    }
+    return sorted(best.values(), key=lambda entry: (entry.label.stored_at, entry.id))

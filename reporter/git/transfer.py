@@ -51,8 +51,8 @@ def fetch_objects(repository: Repository, remote: str, ids: Collection[str]) -> 
 
 def has_fetched(store: Store) -> bool:
     """A remote that has no evidence leaves no ref to show that it was asked."""
-    own = {each.id for each in store.copies if each.origin == refs.OWN}
-    return _fetched_mark(store).exists() or any(not each.origin.is_fork and each.id not in own for each in store.copies)
+    own = {copy.id for copy in store.copies if copy.origin == refs.OWN}
+    return _fetched_mark(store).exists() or any(not copy.origin.is_fork and copy.id not in own for copy in store.copies)
 
 
 def _fetched_mark(store: Store) -> Path:
@@ -74,14 +74,14 @@ def shown(remote: str) -> str:
 
 
 def _push(store: Store, address: str, prefix: str, copies: Sequence[Copy]) -> list[Copy]:
-    refspecs = (f"{'+' * isinstance(each, Withdrawn)}{each.commit}:{refs.SHARED}{each.id}" for each in copies)
+    refspecs = (f"{'+' * isinstance(copy, Withdrawn)}{copy.commit}:{refs.SHARED}{copy.id}" for copy in copies)
     done = store.repository.attempt(
         "push", *_PUSH, "--recurse-submodules=no", "--end-of-options", address, *refspecs, env=_may_prompt()
     )
     rows = [line.split("\t") for line in os.fsdecode(done.stdout).split("\n") if line.count("\t") == 2]
     answers = {refspec.partition(f":{refs.SHARED}")[2]: (flag, summary) for flag, refspec, summary in rows}
-    there = [each for each in copies if each.id in answers and answers[each.id][0] != "!"]
-    refs.update(store.repository, {prefix + each.id: each.commit for each in there})
+    there = [copy for copy in copies if copy.id in answers and answers[copy.id][0] != "!"]
+    refs.update(store.repository, {prefix + copy.id: copy.commit for copy in there})
     # A plain `[rejected]` is git's own word that the ref exists: the remote has these bytes, or they were withdrawn.
     refusals = [summary for flag, summary in answers.values() if flag == "!" and not summary.startswith("[rejected]")]
     if refusals:
@@ -91,11 +91,11 @@ def _push(store: Store, address: str, prefix: str, copies: Sequence[Copy]) -> li
     if done.returncode and not answers:
         problem = f"Could not push the evidence to {shown(address)}: {_cause(done.stderr)}."
         raise ReporterError(problem, "It is kept here. Run `reporter push` once `git push` works.")
-    return [each for each in there if answers[each.id][0] != "="]
+    return [copy for copy in there if answers[copy.id][0] != "="]
 
 
 def _address(store: Store, remote: str) -> str:
-    """A remote's name or URL, or a path that still holds when git runs at the repository's root."""
+    """Give a remote's name or URL, or a path that still holds when git runs at the repository's root."""
     if remote in store.remotes.urls or remote in store.remotes.urls.values():
         return remote
     if remote and Path(remote).exists():

@@ -1,4 +1,4 @@
-"""The sessions of bundles that were withdrawn. A hook would otherwise share them again in the next report."""
+"""Remembers the sessions of bundles that were withdrawn. A hook would otherwise share them again in the next report."""
 
 from collections.abc import Collection
 
@@ -22,5 +22,5 @@ class Withheld:
 
     def _write(self, keys: set[str]) -> None:
         if keys != self._keys:
-            write_files(self._file.parent, {self._file.name: "".join(f"{each}\n" for each in sorted(keys)).encode()})
+            write_files(self._file.parent, {self._file.name: "".join(f"{key}\n" for key in sorted(keys)).encode()})
             self._keys = keys

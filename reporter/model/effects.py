@@ -1,4 +1,4 @@
-"""What a command did to the working tree, beside the edits that it names."""
+"""Describes what a command did to the working tree, beside the edits that it names."""
 
 from typing import Literal
 

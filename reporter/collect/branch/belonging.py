@@ -1,4 +1,4 @@
-"""Which steps of a session belong to a branch.
+"""Decides which steps of a session belong to a branch.
 
 Invariant: a prompt or a message is taken only from a turn that did no other work, since it may speak of that work.
 """
@@ -25,15 +25,18 @@ class Belonging:
     ) -> None:
         """`turns` are those of all sessions: one may test what another has edited."""
         self._ownership, self._saw_the_change = ownership, saw_the_change
-        owned = (edit for turn in turns for segment in turn.segments.values() for _, edit in segment.edits)
+        edits = (edit for turn in turns for segment in turn.segments.values() for _, edit in segment.edits)
         self._edits: dict[HeadLog, list[OwnedEdit]] = {}
-        for edit in sorted((each for each in owned if each.owner != "nobody"), key=_made_at):
+        for edit in sorted((owned for owned in edits if owned.owner != "nobody"), key=_made_at):
             self._edits.setdefault(edit.moment.head, []).append(edit)
         past = ownership.past
         self._private_branches = past.other_branches - past.trunks
 
     def steps(self, turns: list[Turn]) -> list[Step]:
-        """Those of one session that are the branch's. None are, unless it edited, tested or committed for it."""
+        """Pick the steps of one session that are the branch's.
+
+        None are, unless it edited, tested or committed for it.
+        """
         sides = {segment: self._side(segment) for turn in turns for segment in turn.segments.values()}
         if "ours" not in sides.values():
             return []
@@ -50,7 +53,7 @@ class Belonging:
         if not (owners or commits or segment.runs):
             return "idle"
         moment = segment.runs[-1][1] if segment.runs else segment.moment
-        if any(self._saw_the_change(command, each.head) for command, each in segment.runs) and not owners:
+        if any(self._saw_the_change(command, ran.head) for command, ran in segment.runs) and not owners:
             return "ours"
         if pending := self._last_uncommitted(moment):
             return "ours" if pending.owner == "ours" else "theirs"
@@ -59,7 +62,7 @@ class Belonging:
         return "theirs" if owners or commits else "idle"
 
     def _last_uncommitted(self, moment: HeadMoment) -> OwnedEdit | None:
-        """The last edit before a moment, if it was made on that branch and was still lying in the working tree."""
+        """Find the last edit before a moment, if it was made on that branch and was still lying in the working tree."""
         edits = self._edits.get(moment.head, [])
         index = bisect_right(edits, moment.at, key=_made_at)
         last = edits[index - 1] if index else None
@@ -72,7 +75,7 @@ class Belonging:
         next_work: dict[object, Side] = {}
         for turn in reversed(turns):
             segments = list(turn.segments.values())
-            found = {sides[each] for each in segments}
+            found = {sides[segment] for segment in segments}
             for segment in reversed(segments):
                 if (moment := segment.moment) and sides[segment] == "idle":
                     if self._ownership.is_on_branch(moment):
@@ -86,24 +89,24 @@ class Belonging:
                     next_work[segment.stay] = sides[segment]
 
     def _of_turn(self, turn: Turn, sides: dict[Segment, Side]) -> Iterator[Step]:
-        ours = [each for each in turn.segments.values() if sides[each] == "ours"]
-        is_mixed = any(sides[each] == "theirs" for each in turn.segments.values())
+        ours = [segment for segment in turn.segments.values() if sides[segment] == "ours"]
+        is_mixed = any(sides[segment] == "theirs" for segment in turn.segments.values())
         for segment in ours:
             theirs = [edit for edit, owned in segment.edits if owned.owner == "theirs"]
             is_mixed |= bool(theirs)
             yield from self._of_segment(segment, theirs)
         # A turn that only passed through the branch on its way to another is that one's.
-        ends_elsewhere = not any(each.edits or each.runs for each in ours) and any(
-            each.moment and each.moment.branch in self._private_branches for each in list(turn.segments.values())[-1:]
+        ends_elsewhere = not any(segment.edits or segment.runs for segment in ours) and any(
+            last.moment and last.moment.branch in self._private_branches for last in list(turn.segments.values())[-1:]
         )
         if ours and not is_mixed and not ends_elsewhere:
             yield from (step for step, _ in turn.said)
 
     def _of_segment(self, segment: Segment, theirs: list[Edit]) -> Iterator[Step]:
-        names = {Path(each.path).name for each in theirs}
+        names = {Path(edit.path).name for edit in theirs}
         for step in segment.steps:
             if isinstance(step, Edit):
-                if not any(step is each for each in theirs):
+                if not any(step is other for other in theirs):
                     yield step
             elif not isinstance(step, Command):
                 yield from () if theirs else (step,)
@@ -125,7 +128,7 @@ def _works_on_a_project(step: Step) -> bool:
     """Outside the repository, a file in a temporary folder or in the agent's own is no other work."""
     if isinstance(step, Edit):
         folders = Path(joined(step.cwd, step.path)).parents
-        return any(each != Path.home() and (each / ".git").exists() for each in folders)
+        return any(folder != Path.home() and (folder / ".git").exists() for folder in folders)
     return isinstance(step, Command) and (bool(step.verifications) or _commits_or_pushes(step))
 
 

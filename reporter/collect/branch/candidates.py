@@ -24,7 +24,7 @@ _ID_SHOWN = 8
 
 @dataclass(frozen=True)
 class FoundWork:
-    """A session with its sub-agents, or a capture."""
+    """This is a session with its sub-agents, or a capture."""
 
     name: str
     key: str
@@ -50,33 +50,35 @@ def find_candidates(
     pass_over: Callable[[str], None],
 ) -> Iterator[FoundWork]:
     """Find those that a hook saw, or that began in a worktree, above one that they name, or in a lost folder."""
-    above = {folder for each in places.heads for folder in each.parents}
-    noted = {each.session for each in notes.all}
+    above = {folder for root in places.heads for folder in root.parents}
+    noted = {note.session for note in notes.all}
 
     @cache
     def wanted(cwd: str) -> bool:
         return Path(cwd).is_absolute() and bool(places.of_folder(cwd) or real_folder(cwd) in above or is_gone(cwd))
 
     for store in session_stores.ask(home, environ):
-        found = {(each.path, each.id): each for each in store.readable_sessions(wanted, pass_over, since)}
+        found = {(session.path, session.id): session for session in store.readable_sessions(wanted, pass_over, since)}
         for path in _transcripts_in(store, notes) - {path for path, _ in found}:
             with suppress(OSError):
-                found |= {(path, each.id): each for each in store.found_in(path, bool) if each.active >= since}
-        for each in sorted(found.values(), key=lambda each: (each.active, each.id)):
+                found |= {
+                    (path, session.id): session for session in store.found_in(path, bool) if session.active >= since
+                }
+        for session in sorted(found.values(), key=lambda session: (session.active, session.id)):
             if (
-                places.of_folder(each.cwd)
-                or each.id in noted
-                or is_gone(each.cwd)
-                or _names_a_worktree(each.path, places)
+                places.of_folder(session.cwd)
+                or session.id in noted
+                or is_gone(session.cwd)
+                or _names_a_worktree(session.path, places)
             ):
-                yield _session(store, each)
+                yield _session(store, session)
     for path in stored_captures(root):
         if path.stat().st_mtime >= since:
             yield FoundWork("capture", f"capture:{path.stem}", [File(path, f"captures/{path.name}", False)])
 
 
 def _transcripts_in(store: SessionStore, notes: Notes) -> set[Path]:
-    paths = map(Path, {each.transcript for each in notes.all if each.transcript})
+    paths = map(Path, {note.transcript for note in notes.all if note.transcript})
     return {path for path in paths if path.is_relative_to(store.folder)}
 
 

@@ -1,4 +1,4 @@
-"""Whose work an edit is. As a rule: the branch's that next committed the file in that worktree."""
+"""Decides whose work an edit is. As a rule it is the branch's that next committed the file in that worktree."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ Owner = Literal["ours", "theirs", "nobody"]
 
 @dataclass(frozen=True, slots=True)
 class HeadMoment:
-    """Where a worktree stood when a step was taken."""
+    """This is where a worktree stood when a step was taken."""
 
     head: HeadLog
     at: float
@@ -29,7 +29,7 @@ class HeadMoment:
 
     @property
     def stay(self) -> tuple[HeadLog, int, str | None]:
-        """Equal for the steps between two switches of branch."""
+        """It is equal for the steps between two switches of branch."""
         return self.head, self.head.stays[self.position], None if self.position else self.branch
 
 
@@ -48,7 +48,7 @@ class Ownership:
         self.past, self._versions, self._files = past, versions, versions.files
 
     def is_on_branch(self, moment: HeadMoment) -> bool:
-        """Under one of its names, and not in an earlier life of that name; or detached at one of its commits."""
+        """It is so under one of its names, but not in an earlier life of it, or detached at one of its commits."""
         past = self.past
         if until := self._end_of_stay(moment):
             return moment.at < until
@@ -88,11 +88,11 @@ class Ownership:
         return self._removed.get((root, moment.branch)) or self._removed.get((root, ANY_BRANCH))
 
     def _was_carried_over(self, edit: Edit, path: str, moment: HeadMoment) -> bool:
-        """Made before the branch was, and still not committed."""
+        """Say whether it was made before the branch was, and still not committed."""
         branch_range, head = self.past.branch_range, moment.head
         if head.root != branch_range.repository.root or path not in self._files.uncommitted:
             return False
-        later = (each.commit for each in head.entries[moment.position :] if each.is_commit)
+        later = (entry.commit for entry in head.entries[moment.position :] if entry.is_commit)
         is_recent = head.stays[-1] - head.stays[moment.position] <= 1 and self.past.own.issuperset(later)
         if path in branch_range.untracked:  # Such a file lies around whichever branch is checked out.
             return is_recent and moment.branch not in self.past.other_branches - self.past.trunks

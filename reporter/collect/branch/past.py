@@ -1,4 +1,4 @@
-"""A branch's past: the names that it has had, since when, and the commits that it was made of before any rewriting."""
+"""Recovers a branch's past: the names that it has had, since when, and its commits before any rewriting."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ class BranchPast:
         self.branch_range, self._places = branch_range, places
         self._repository = branch_range.repository
         self._log = self._present_life()
-        self.names = {name for name in (branch_range.branch, *(each.former_name for each in self._log)) if name}
+        self.names = {name for name in (branch_range.branch, *(entry.former_name for entry in self._log)) if name}
         self.named_since = self._log[0].second if self._log else 0
         self.trunks = {branch_range.against, branch_range.against.partition("/")[2], *TRUNK_NAMES} - self.names
 
@@ -30,7 +30,7 @@ class BranchPast:
         """No work of the branch is older: it was done on the branch, or on one of the two checked out before it."""
         times = [self._began]
         for head in self._places.heads.values():
-            own = (at for at, each in enumerate(head.entries) if self._is_own(head, at, each))
+            own = (at for at, entry in enumerate(head.entries) if self._is_own(head, at, entry))
             first = next(own, len(head.entries) if head.root == self._repository.root else None)
             if first is not None:
                 start = bisect_left(head.stays, head.stays[first] - _BRANCHES_BEFORE)
@@ -39,7 +39,7 @@ class BranchPast:
 
     @cached_property
     def _began(self) -> float:
-        times = [each.authored for each in self.branch_range.commits] + [each.second for each in self._log[:1]]
+        times = [commit.authored for commit in self.branch_range.commits] + [entry.second for entry in self._log[:1]]
         here = self._places.heads[self._repository.root].entries
         return min(times, default=here[-1].second if here else 0)
 
@@ -53,7 +53,7 @@ class BranchPast:
 
     @cached_property
     def commits(self) -> dict[str, LoggedCommit]:
-        """The branch's commits, and all that any worktree's HEAD has been at while its work may have been going on."""
+        """Give the branch's commits, the foreign ones, and all that any worktree's HEAD was at meanwhile."""
         others = logged_commits(self._repository, sorted(self._visited), "--no-walk", "--ignore-missing")
         return self.foreign | {commit.id: commit for commit in (*others, *self.branch_range.commits)}
 
@@ -72,20 +72,20 @@ class BranchPast:
 
     @cached_property
     def own(self) -> set[str]:
-        """Its commits, and those that an amend, a rebase, a squash or a cherry-pick turned into them."""
-        own = {each.id for each in self.branch_range.commits} | self._rewritten()
+        """Give its commits, and those that an amend, a rebase, a squash or a cherry-pick turned into them."""
+        own = {commit.id for commit in self.branch_range.commits} | self._rewritten()
         with contents_of(self._repository) as contents:
             others = {name: commit for name, commit in self.foreign.items() if name not in own}
             own |= squashed_into([self.commits[name] for name in own & self.commits.keys()], others, contents)
-        fresh = {each.commit for _, _, each in self._entries() if each.message.startswith("commit:")}
-        copies = {_authorship(self.commits[each]) for each in own - fresh if each in self.commits}
-        return own | {each.id for each in self.commits.values() if _authorship(each) in copies}
+        fresh = {entry.commit for _, _, entry in self._entries() if entry.message.startswith("commit:")}
+        copies = {_authorship(self.commits[name]) for name in own - fresh if name in self.commits}
+        return own | {commit.id for commit in self.commits.values() if _authorship(commit) in copies}
 
     @cached_property
     def paths(self) -> dict[str, list[LoggedCommit]]:
-        """Every file that those changed, though a later one may have changed it back, with the commits that did."""
+        """Give every file that its commits changed, even if one changed it back, with the commits that did."""
         found: dict[str, list[LoggedCommit]] = {}
-        for commit in (each for each in self.commits.values() if each.id in self.own):
+        for commit in (logged for logged in self.commits.values() if logged.id in self.own):
             for path in commit.paths:
                 found.setdefault(path, []).append(commit)
         return found
@@ -94,34 +94,34 @@ class BranchPast:
     def other_branches(self) -> set[str]:
         """A branch on which one of its commits was made is none: it is stacked on that."""
         made_on = {
-            head.branches[at] for head, at, each in self._entries() if each.is_commit and each.commit in self.own
+            head.branches[at] for head, at, entry in self._entries() if entry.is_commit and entry.commit in self.own
         }
         return self.local_branches.keys() - self.names - made_on
 
     def base_of(self, commit: str) -> str:
-        """Where the branch had left its base, when it was at this commit."""
+        """Find where the branch had left its base, when it was at this commit."""
         while commit in self.own and commit in self.commits and self.commits[commit].parents:
             commit = self.commits[commit].parents[0]
         return commit
 
     def _entries(self) -> Iterator[tuple[HeadLog, int, ReflogEntry]]:
-        return ((head, at, each) for head in self._places.heads.values() for at, each in enumerate(head.entries))
+        return ((head, at, entry) for head in self._places.heads.values() for at, entry in enumerate(head.entries))
 
     def _present_life(self) -> tuple[ReflogEntry, ...]:
-        """The branch's reflog since its name was last put to new use, or its work was last merged."""
+        """Give the branch's reflog since its name was last put to new use, or its work was last merged."""
         log = reflog(self._repository, f"refs/heads/{self.branch_range.branch}") if self.branch_range.branch else ()
-        unmerged = self._reachable({each.commit for each in log}, {self.branch_range.base})
+        unmerged = self._reachable({entry.commit for entry in log}, {self.branch_range.base})
         is_trunk = self.branch_range.branch in TRUNK_NAMES
         starts = [
             at
-            for at, each in enumerate(log)
-            if each.commit not in unmerged and (is_trunk or each.is_commit or each.message.startswith("branch: "))
+            for at, entry in enumerate(log)
+            if entry.commit not in unmerged and (is_trunk or entry.is_commit or entry.message.startswith("branch: "))
         ]
         return log[max(starts, default=0) :]
 
     def _rewritten(self) -> set[str]:
-        """Commits that were made on the branch, and were neither merged nor moved to another branch."""
-        made = {each.commit for each in self._log if each.is_commit or each.message.startswith("rebase")}
+        """Find the commits that were made on the branch, and were neither merged nor moved to another branch."""
+        made = {entry.commit for entry in self._log if entry.is_commit or entry.message.startswith("rebase")}
         elsewhere = {commit for name, commit in self.local_branches.items() if name not in self.names}
         return made & self._reachable(made, {self.branch_range.base, *elsewhere})
 

@@ -1,4 +1,4 @@
-"""In which worktree, and on which branch and commit, a step was taken."""
+"""Finds in which worktree, and on which branch and commit, a step was taken."""
 
 import os
 from bisect import bisect_right
@@ -17,16 +17,19 @@ _IN_A_CHECKOUT = ("commit", "push", "switch", "branch", "merge")
 
 
 class HeadLog:
-    """One worktree's HEAD over time. A position is the number of reflog entries that lie before a moment."""
+    """This follows one worktree's HEAD over time.
+
+    A position is the number of reflog entries that lie before a moment.
+    """
 
     def __init__(self, worktree: Checkout) -> None:
         self.root, self.entries = worktree.root, worktree.entries
-        self._seconds = list(accumulate((each.second for each in self.entries), max))
-        first = next((each.left for each in self.entries if each.left), worktree.branch)
+        self._seconds = list(accumulate((entry.second for entry in self.entries), max))
+        first = next((entry.left for entry in self.entries if entry.left), worktree.branch)
         self.branches = [first]
         for entry in self.entries:
             self.branches.append(entry.entered or self.branches[-1])
-        self.stays = list(accumulate((_switches(each) for each in self.entries), initial=0))
+        self.stays = list(accumulate((_switches(entry) for entry in self.entries), initial=0))
         """For each position, how often the branch had been switched."""
 
     def covers(self, at: float) -> bool:
@@ -38,7 +41,7 @@ class HeadLog:
     def position(self, at: float, branch: str | None) -> int:
         """A reflog has whole seconds. Within one, the branch that the step is believed to be on decides."""
         possible = range(self.surely_before(at), bisect_right(self._seconds, at) + 1)
-        return next((each for each in reversed(possible) if self.branches[each] == branch), possible[-1])
+        return next((position for position in reversed(possible) if self.branches[position] == branch), possible[-1])
 
     def commit_at(self, position: int) -> str | None:
         return self.entries[position - 1].commit if position else None
@@ -55,14 +58,14 @@ class Location(NamedTuple):
 
 
 class WorktreeMap:
-    """The worktrees of one repository."""
+    """This holds the worktrees of one repository."""
 
     def __init__(self, worktrees: Iterable[Checkout]) -> None:
-        self.heads = {each.root: HeadLog(each) for each in worktrees}
+        self.heads = {worktree.root: HeadLog(worktree) for worktree in worktrees}
         self._folder = cache(self._find_folder)
 
     def add_removed(self, root: Path) -> None:
-        """A worktree that git no longer knows, or that lay on another machine."""
+        """Add a worktree that git no longer knows, or that lay on another machine."""
         if (root := real_folder(str(root))) not in self.heads:
             self.heads[root] = HeadLog(Checkout(root))
             self._folder.cache_clear()
@@ -94,6 +97,6 @@ class WorktreeMap:
 
 
 def joined(cwd: str | None, path: str) -> str:
-    """Also for `~`, which is how a stored capture names the home folder."""
-    parts = (os.path.expanduser(each.replace("\0", "")) for each in (cwd or "", path))  # noqa: PTH111 - It never raises.
+    """It also expands `~`, which is how a stored capture names the home folder."""
+    parts = (os.path.expanduser(part.replace("\0", "")) for part in (cwd or "", path))  # noqa: PTH111 - It never raises.
     return os.path.normpath(Path(*parts))

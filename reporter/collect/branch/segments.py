@@ -28,21 +28,21 @@ class Segment:
 
 @dataclass
 class Turn:
-    """From one prompt to the next. What is said in it may be about any of its segments."""
+    """A turn lasts from one prompt to the next. What is said in it may be about any of its segments."""
 
     said: list[tuple[Step, Segment]] = field(default_factory=list)
     segments: dict[object, Segment] = field(default_factory=dict)
 
 
 class TurnCutter:
-    """For one session and its sub-agents."""
+    """It cuts one session and its sub-agents."""
 
     def __init__(self, records: Records, places: WorktreeMap, notes: Notes, ownership: Ownership) -> None:
         self._records, self._places, self._notes, self._ownership = records, places, notes, ownership
-        self._sessions: dict[str | None, Session] = {each.id: each for each in records.sessions}
-        self._believed = {name: each.branch for name, each in self._sessions.items()}
+        self._sessions: dict[str | None, Session] = {session.id: session for session in records.sessions}
+        self._believed = {name: session.branch for name, session in self._sessions.items()}
         """The branch that each session was last known to be on."""
-        self._folders = {name: each.cwd for name, each in self._sessions.items()}
+        self._folders = {name: session.cwd for name, session in self._sessions.items()}
 
     def turns(self) -> list[Turn]:
         turns = [Turn()]
@@ -65,10 +65,10 @@ class TurnCutter:
     def _in_order(self) -> Iterator[tuple[float, Step]]:
         records, timed = self._records, list[tuple[float, Step]]()
         steps = [*records.statements, *records.commands, *records.edits, *records.tool_calls, *records.incidents]
-        for source in {each.ref.source for each in steps}:
-            own = sorted((each for each in steps if each.ref.source == source), key=lambda each: each.step)
-            timed += zip(steady_clock([each.at for each in own]), own, strict=True)
-        return iter(sorted(timed, key=lambda each: (each[0], each[1].ref.source, each[1].step)))
+        for source in {step.ref.source for step in steps}:
+            own = sorted((step for step in steps if step.ref.source == source), key=lambda step: step.step)
+            timed += zip(steady_clock([step.at for step in own]), own, strict=True)
+        return iter(sorted(timed, key=lambda pair: (pair[0], pair[1].ref.source, pair[1].step)))
 
     def _is_prompt(self, step: Step) -> bool:
         session = self._sessions.get(step.session)

@@ -9,17 +9,17 @@ from reporter.model.session import Command, Edit, Run, Session, Statement, Step,
 
 
 class Share:
-    """A branch's part of one session with its sub-agents."""
+    """This is a branch's part of one session with its sub-agents."""
 
     def __init__(self, survey: Records, steps: list[Step], branches: Collection[str]) -> None:
         self._steps, self._branches = steps, branches
         self._keys = set(map(_key, steps))
         whole = (*survey.statements, *survey.commands, *survey.edits, *survey.tool_calls)
-        left_out = [each for each in whole if _key(each) not in self._keys]
+        left_out = [step for step in whole if _key(step) not in self._keys]
         self.is_partial = bool(left_out)
-        self.other_sources = {each.ref.source for each in left_out} - {each.ref.source for each in steps}
+        self.other_sources = {step.ref.source for step in left_out} - {step.ref.source for step in steps}
         """The files of the sub-agents that did only other work."""
-        self._told_of_more = any(isinstance(each, Statement) for each in left_out)
+        self._told_of_more = any(isinstance(step, Statement) for step in left_out)
 
     def admits(self, record: Record) -> bool:
         if isinstance(record, Step):
@@ -29,21 +29,21 @@ class Share:
             return self._trim(record)
         if isinstance(record, Run) and self.is_partial:
             began, ended = record.started_at, record.ended_at
-            return bool(began and ended and any(each.at and began <= each.at <= ended for each in self._steps))
+            return bool(began and ended and any(step.at and began <= step.at <= ended for step in self._steps))
         return not self.is_partial or isinstance(record, Damage | ClockStep | Limit | ToolVersion)
 
     def _trim(self, session: Session) -> bool:
-        own = [each for each in self._steps if each.session == session.id]
+        own = [step for step in self._steps if step.session == session.id]
         if self.is_partial:
             session.branch = session.branch if session.branch in self._branches else None
         if self._told_of_more:
-            times = [at for each in own for at in (each.at, isinstance(each, Command) and each.ended_at) if at]
+            times = [at for step in own for at in (step.at, isinstance(step, Command) and step.ended_at) if at]
             session.started_at, session.ended_at = min(times, default=None), max(times, default=None)
             session.title = session.usage = session.commit = None
-            session.cwd = next((each.cwd for each in own if isinstance(each, Command | Edit)), None)
-            session.tool_calls = len({each.step for each in own if _is_call(each)})
+            session.cwd = next((step.cwd for step in own if isinstance(step, Command | Edit)), None)
+            session.tool_calls = len({step.step for step in own if _is_call(step)})
         return bool(own) or (
-            not session.parent and any(str(each.session).startswith(session.id) for each in self._steps)
+            not session.parent and any(str(step.session).startswith(session.id) for step in self._steps)
         )
 
 

@@ -1,4 +1,4 @@
-"""The two sides of a changed file."""
+"""Holds the two sides of a changed file."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ _EXCERPT_WIDTH = 200
 
 @dataclass(frozen=True)
 class Revision:
-    """One changed file. An added file has no `before`, and a deleted one no `after`."""
+    """This is one changed file. An added file has no `before`, and a deleted one no `after`."""
 
     path_before: str | None
     path_after: str | None

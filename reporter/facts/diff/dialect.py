@@ -1,4 +1,4 @@
-"""What the shared reader has to be told about a language."""
+"""Defines what the shared reader has to be told about a language."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -13,7 +13,7 @@ Role = Literal["test", "group", "helper"]
 
 @dataclass(frozen=True)
 class Definition:
-    """A test, a group of tests or any other function. Its marks are its decorators, attributes or modifiers."""
+    """This is a test, a group of tests or any other function. Its marks are its decorators, attributes or modifiers."""
 
     name: str
     role: Role

@@ -1,4 +1,4 @@
-"""A digest of a file's code that comments and layout do not affect."""
+"""Makes a digest of a file's code that comments and layout do not affect."""
 
 import hashlib
 import re
@@ -22,7 +22,7 @@ _ESCAPE = re.compile(rb"""\\(["'])|(\\.)""", re.DOTALL)
 
 
 def code_digest(path: str, data: bytes) -> str | None:
-    """Equal for two versions that differ only in comments and layout. None if the file cannot be parsed."""
+    """It is equal for two versions that differ only in comments and layout. None if the file cannot be parsed."""
     language = language_of(path)
     root = parse(language[0], data) if language else None
     if not language or not root or root.has_error:
@@ -55,7 +55,7 @@ def _parts(node: Node, dialect: Dialect) -> list[Node | bytes]:
 
 
 def _joined(node: Node) -> bytes | None:
-    """Adjacent strings of one kind as the one string that they make."""
+    """Read adjacent strings of one kind as the one string that they make."""
     pieces = [_unquoted(part.text or b"").partition(b'"') for part in node.children if part.type == "string"]
     is_uniform = len({prefix for prefix, _, _ in pieces}) == 1
     return pieces[0][0] + b'"' + b"".join(text for _, _, text in pieces) if is_uniform else None

@@ -1,4 +1,7 @@
-"""How much one assertion asks for. Assertion libraries share their vocabulary, so this serves every language."""
+"""Measures how much one assertion asks for.
+
+Assertion libraries share their vocabulary, so this serves every language.
+"""
 
 import re
 from dataclasses import dataclass
@@ -50,7 +53,10 @@ def is_never(condition: str) -> bool:
 
 @dataclass(eq=False)
 class Expectation:
-    """An assertion. With `fails_when`, `node` is a call that fails the test, or the condition that leads to one."""
+    """This is an assertion.
+
+    With `fails_when`, `node` is a call that fails the test, or the condition that leads to one.
+    """
 
     node: Syntax
     muted: str | None = None
@@ -62,7 +68,7 @@ class Expectation:
 
     @cached_property
     def _gist(self) -> str:
-        """Short enough for patterns that backtrack."""
+        """It is short enough for patterns that backtrack."""
         half = _LONGEST // 2
         return self.shape if len(self.shape) <= _LONGEST else f"{self.shape[:half]}…{self.shape[-half:]}"
 
@@ -72,7 +78,7 @@ class Expectation:
 
     @cached_property
     def idle(self) -> str | None:
-        """Why it cannot fail."""
+        """Say why it cannot fail."""
         return self.muted or ("always holds" if self._is_vacuous() else None)
 
     @cached_property
@@ -114,7 +120,7 @@ class Expectation:
         return max((float(number.replace("_", "")) for number in found), default=default)
 
     def blunter_than(self, earlier: "Expectation") -> str | None:
-        """How this accepts more than the assertion that it replaced."""
+        """Say how this accepts more than the assertion that it replaced."""
         if self.expects_error and earlier.expects_error:
             widened = _ANY_ERROR.search(self._gist) and not _ANY_ERROR.search(earlier._gist)
             listed = "raises((" in self._gist.lower() and earlier.words < self.words
@@ -132,5 +138,5 @@ class Expectation:
 
 
 def subject_words(node: Syntax) -> frozenset[str]:
-    """Names and literals, without those of the assertion library: what stays the same in any style."""
+    """Give the names and literals, without those of the assertion library: what stays the same in any style."""
     return frozenset(word for word in node.words if not _LIBRARY_WORD.fullmatch(word))

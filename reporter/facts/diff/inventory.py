@@ -1,4 +1,4 @@
-"""The tests and helpers of one file, each with its assertions, skips and cases."""
+"""Lists the tests and helpers of one file, each with its assertions, skips and cases."""
 
 import re
 from dataclasses import dataclass, field
@@ -41,7 +41,7 @@ class Skip:
 
 @dataclass(eq=False)
 class Unit:
-    """A test, a group of tests, a helper, or the top level of a file."""
+    """This is a test, a group of tests, a helper, or the top level of a file."""
 
     name: str
     role: Role
@@ -214,7 +214,7 @@ def _is_bare_return(node: Syntax) -> bool:
 
 
 def _silencer(node: Syntax, child: Syntax) -> str | None:
-    """Why an assertion in this part of the node cannot fail the test."""
+    """Say why an assertion in this part of the node cannot fail the test."""
     if node.type in _IFS and child.field in ("consequence", "body") and is_never(node.shape_of("condition")):
         return "is under a condition that never holds"
     if child.field != "body":
@@ -230,7 +230,7 @@ def _swallows(handler: str) -> bool:
 
 
 def _rows(table: Syntax, unit: Unit) -> list[Syntax]:
-    """The cases in a literal table, which may be given by the name of a variable."""
+    """Find the cases in a literal table, which may be given by the name of a variable."""
     name = table.shape.lstrip("&").removesuffix(".iter()")
     table = next((outer.bindings[name] for outer in reversed(unit.lineage) if name in outer.bindings), table)
     while table.type not in _TABLES and table.children and table.type not in _CALLS:

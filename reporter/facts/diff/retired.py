@@ -1,4 +1,4 @@
-"""What a change took out of the product. A test that goes with its code asks for no less than before."""
+"""Finds what a change took out of the product. A test that goes with its code asks for no less than before."""
 
 import re
 from collections.abc import Sequence
@@ -11,14 +11,14 @@ from reporter.model.roles import role
 
 
 class RetiredCode:
-    """Reads the product's files only when asked, as most changes lose no test."""
+    """It reads the product's files only when asked, as most changes lose no test."""
 
     def __init__(self, files: Sequence[Revision]) -> None:
         self._product = [file for file in files if role(file.path_before or file.path_after or "") != "test"]
         self._deleted = {file.path_before for file in files if file.after is None}
 
     def explains(self, path: str, words: frozenset[str]) -> bool:
-        """Whether a test in this file, with these names and literals, was about something that is gone."""
+        """Say whether a test in this file, with these names and literals, was about something that is gone."""
         names, modules = self._gone
         return not names.isdisjoint(words) or (path in self._deleted and _subject(path) in modules)
 
@@ -47,7 +47,7 @@ def _offered(found: Inventory) -> set[str]:
 
 
 def _is_offered(node: Syntax) -> bool:
-    """A function, class, field, option or constant."""
+    """It may be a function, class, field, option or constant."""
     parent = node.parent
     if not parent or node.children or parent.type in ("method_invocation", "keyword_argument"):
         return False
@@ -55,5 +55,5 @@ def _is_offered(node: Syntax) -> bool:
 
 
 def _subject(path: str) -> str:
-    """The module that a file is, or tests."""
+    """Name the module that a file is, or tests."""
     return re.sub(r"^test_|_test$|Tests?$", "", path.rpartition("/")[2].partition(".")[0])

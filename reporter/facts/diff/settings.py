@@ -1,4 +1,4 @@
-"""Thresholds and test settings that were loosened.
+"""Finds thresholds and test settings that were loosened.
 
 TOML, INI, YAML, JSON, XML, Gradle, Make and JavaScript configs are all read as one outline, by section and indentation.
 """
@@ -185,7 +185,7 @@ def _only(these: list[tuple[str, _Line]], those: list[tuple[str, _Line]]) -> lis
 
 
 def _emptied_scripts(old: list[_Line], new: list[_Line]) -> Iterator[Weakening]:
-    """A step, script or target that ran tests, and is now `true`, `exit 0` or an `echo`."""
+    """Find a step, script or target that ran tests, and is now `true`, `exit 0` or an `echo`."""
     nothing = re.compile(r"""@?(?:true|:|exit 0|echo\b[^&|;]*(?:(?:&&|;) *(?:exit 0|true))?|)["']?,?""")
     command = re.compile(r"""\s*((?:- )?run: *["']?|"test[\w:-]*": *"|(?<=\t))(.*)""")
 

@@ -1,4 +1,4 @@
-"""The whole change at once: which test became which, and what was gained."""
+"""Surveys the whole change at once: which test became which, and what was gained."""
 
 import re
 from collections import Counter, defaultdict, deque

@@ -1,4 +1,4 @@
-"""A parse without its comments, in which any node can be read as text that layout and quotes do not affect."""
+"""Makes a parse without its comments, in which any node can be read as text that layout and quotes do not affect."""
 
 import re
 import zlib
@@ -31,14 +31,14 @@ def _language(grammar: str) -> Language:
 
 
 def parse(grammar: str, data: bytes) -> Node | None:
-    """The root of the parse, or None for a file that is too large or is not text."""
+    """Give the root of the parse, or None for a file that is too large or is not text."""
     if len(data) > MAX_SOURCE_BYTES or b"\0" in data:
         return None
     return Parser(_language(grammar)).parse(data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")).root_node
 
 
 class Syntax:
-    """One node. It spans the tokens of its source from `low` up to `high`."""
+    """This is one node. It spans the tokens of its source from `low` up to `high`."""
 
     __slots__ = ("children", "end", "field", "high", "low", "parent", "previous", "source", "start", "type")
 
@@ -77,17 +77,20 @@ class Syntax:
 
     @property
     def shape(self) -> str:
-        """The code with no spaces but around keywords. A string stands as a checksum, so no pattern looks into it."""
+        """Give the code with no spaces but around keywords.
+
+        A string stands as a checksum, so no pattern looks into it.
+        """
         return "".join(self.source.tokens[self.low : self.high]).strip()
 
     @property
     def words(self) -> frozenset[str]:
-        """Its names and literals."""
+        """Give its names and literals."""
         return frozenset(filter(None, self.source.words[self.low : self.high]))
 
     @property
     def value(self) -> str:
-        """What a string says."""
+        """Give what a string says."""
         return self.source.words[self.low] if self.type in STRINGS else self.shape
 
     @property

@@ -1,4 +1,4 @@
-"""What a change took away from the tests."""
+"""Finds what a change took away from the tests."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator

@@ -1,1 +1,1 @@
-"""What a command line does, and what its output says."""
+"""Reads what a command line does, and what its output says."""

@@ -23,7 +23,7 @@ Run = tuple[ShellCall, Invocation]
 
 
 def attribute(section: OutputSection) -> dict[ShellCall, tuple[Invocation, TestSummary]]:
-    """Each call that printed a summary, with what it is taken to have run."""
+    """Give each call that printed a summary, with what it is taken to have run."""
     runs = [(call, run) for call in section.calls if (run := call.run) and not run.idle]
     runs = [(call, run) for call, run in runs if run.kind == "test" or run.opaque]
     named = [(call, run) for call, run in runs if run.kind == "test" and not run.tentative]
@@ -43,10 +43,10 @@ def attribute(section: OutputSection) -> dict[ShellCall, tuple[Invocation, TestS
         summaries = _beside_stored_text(named, summaries, stored, section.calls)
         runs = [(call, run) for call, run in runs if not call.redirected]
     if not named:
-        summaries = [each for each in summaries if each.total or runs]
+        summaries = [summary for summary in summaries if summary.total or runs]
         runs = _likeliest_owners(runs, others, len(summaries))
     elif hooks := [(call, run) for call, run in others if run.hook][: max(0, len(summaries) - len(named))]:
-        both = sorted([*named, *hooks], key=lambda each: section.calls.index(each[0]))
+        both = sorted([*named, *hooks], key=lambda pair: section.calls.index(pair[0]))
         if paired := _in_order(both, summaries):
             return _as_seen(both, paired, section.text)
     return _as_seen(runs, _attribute(runs, summaries, section.text), section.text) if runs and summaries else {}
@@ -77,7 +77,7 @@ def _beside_stored_text(
 
 
 def _likeliest_owners(tasks: list[Run], others: list[Run], summaries: int) -> list[Run]:
-    """On a line with no test command. A task that is named for something else comes last."""
+    """This is for a line with no test command. A task that is named for something else comes last."""
     hooks = [(call, run) for call, run in others if run.hook]
     unnamed = [(call, run) for call, run in tasks if run.tentative]
     checks = [(call, run) for call, run in tasks if run.everything]
@@ -111,7 +111,7 @@ def _in_order(runs: list[Run], summaries: list[TestSummary]) -> dict[ShellCall, 
 
 
 def _by_package(runners: frozenset[str]) -> Runner | None:
-    """The runner among these whose runs only their packages tell apart."""
+    """Find the runner among these whose runs only their packages tell apart."""
     return next((RUNNERS[name] for name in runners if RUNNERS[name].package), None)
 
 
@@ -127,7 +127,7 @@ def _by_runner(runs: list[Run], summaries: list[TestSummary], text: str) -> dict
     named = frozenset().union(*groups)
     given: dict[ShellCall, TestSummary] = {}
     for runners, group in groups.items():
-        theirs = [each for each in summaries if (each.runner in runners if runners else each.runner not in named)]
+        theirs = [other for other in summaries if (other.runner in runners if runners else other.runner not in named)]
         if theirs and len(group) > 1 and (runner := _by_package(runners)):
             given |= _by_their_packages(group, runner, text)
         elif theirs:
@@ -157,6 +157,6 @@ def _share(group: list[Run], summaries: list[TestSummary]) -> dict[ShellCall, Te
             return {group[0][0]: summaries[0]}
         return {}
     call, run = group[0]
-    if run.per_interpreter and len({each.total for each in summaries}) == 1:
-        return {call: max(summaries, key=lambda each: each.broken)}
+    if run.per_interpreter and len({summary.total for summary in summaries}) == 1:
+        return {call: max(summaries, key=lambda summary: summary.broken)}
     return {call: add_up(summaries)}

@@ -1,4 +1,4 @@
-"""The calls that a script makes, and how their exit codes combine."""
+"""Describes the calls that a script makes, and how their exit codes combine."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -9,7 +9,7 @@ from reporter.facts.shell.words import Argv
 
 @dataclass(slots=True, eq=False)
 class ShellCall:
-    """A simple command, its wrappers peeled. Redirects into files make one of their own, with no `argv`."""
+    """This is a simple command, its wrappers peeled. Redirects into files make one of their own, with no `argv`."""
 
     argv: Argv
     text: str = ""
@@ -46,7 +46,7 @@ class ShellCall:
 
 @dataclass(slots=True)
 class Flow:
-    """The calls of a part of a script, each with its status as to that part's exit code."""
+    """This holds the calls of a part of a script, each with its status as to that part's exit code."""
 
     calls: list[ShellCall]
     ends: Literal["well", "badly", "either"] = "either"
@@ -63,7 +63,7 @@ def deciding_runs(flow: Flow) -> list[ShellCall]:
 
 
 def all_of(flows: list[Flow], *, in_turn: bool = True) -> Flow:
-    """Parts of which any one's failure is the failure of the whole."""
+    """Join parts of which any one's failure is the failure of the whole."""
     fallible = [flow for flow in flows if flow.ends != "well"]
     required = None
     for flow in flows:

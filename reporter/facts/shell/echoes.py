@@ -1,4 +1,4 @@
-"""What a line prints of its own runs' exit codes: `echo "exit=$?"`, or `&& echo passed || echo failed`."""
+"""Reads what a line prints of its own runs' exit codes: `echo "exit=$?"`, or `&& echo passed || echo failed`."""
 
 import re
 from collections import Counter, defaultdict

@@ -1,4 +1,4 @@
-"""The files that a command changes."""
+"""Finds the files that a command changes."""
 
 import itertools
 import re
@@ -43,7 +43,7 @@ _FIXING_TASK = re.compile(r"\b(?:format|fmt|fix|codegen|generate)\b(?!.check)")
 
 
 def changed_paths(call: ShellCall) -> list[str]:
-    """The paths that the call changes, as seen from where the line began. Some may be globs or hold variables."""
+    """List the paths that the call changes, as seen from where the line began. Some may be globs or hold variables."""
     paths = [] if call.logs_run else list(call.writes)
     if call.argv and not (call.logs_run and call.argv[0] in {"tee", "Out-File", "Tee-Object"}):
         editor = _EDITORS.get(call.argv[0], _formatted)
@@ -54,14 +54,14 @@ def changed_paths(call: ShellCall) -> list[str]:
 
 
 def only_formats(argv: Argv) -> bool:
-    """Whether its changes are a formatter's or a linter's own fixes, which leave what the code does."""
+    """Say whether its changes are a formatter's or a linter's own fixes, which leave what the code does."""
     if _EDITORS.get(argv[0]) is _task:
         return bool(_FORMATTING_TASK.search(" ".join(argv[1:5])))
     return argv[0] not in _EDITORS and bool(_formatted(argv, ""))
 
 
 def writes_files(program: str) -> bool:
-    """Whether the text of an inline program has a call that changes a file."""
+    """Say whether the text of an inline program has a call that changes a file."""
     return "(" in program and bool(_WRITES_FILES.search(program))
 
 

@@ -1,4 +1,4 @@
-"""Commands that print environment variables."""
+"""Recognises commands that print environment variables."""
 
 import re
 
@@ -31,7 +31,7 @@ def dumps_environment(argv: Argv, stdin: str) -> bool:
 
 
 def may_dump_environment(line: str) -> bool:
-    """For a line that cannot be parsed."""
+    """Guess for a line that cannot be parsed."""
     return bool(_MENTION.search(line))
 
 

@@ -1,4 +1,4 @@
-"""What one command sets out to verify, before its output is known."""
+"""Reads what one command sets out to verify, before its output is known."""
 
 import itertools
 import re

@@ -1,4 +1,4 @@
-"""What a command line does, read from its text alone. Nothing is ever run."""
+"""Reads what a command line does, from its text alone. Nothing is ever run."""
 
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -45,7 +45,7 @@ class ShellLine:
 
     @property
     def runs(self) -> list[ShellCall]:
-        """The calls that are known by their names to be checks, or that may be."""
+        """List the calls that are known by their names to be checks, or that may be."""
         return [call for call in self.calls if call.run]
 
     @cached_property
@@ -97,7 +97,7 @@ def _edits(calls: list[ShellCall]) -> tuple[tuple[ShellEdit, ...], bool]:
 
 
 def runs_own_script(commands: list[ShellCall], edits: tuple[ShellEdit, ...]) -> bool:
-    """Whether the line writes a program that changes files, and starts it."""
+    """Say whether the line writes a program that changes files, and starts it."""
     if not edits or not any(writes_files(call.stdin) for call in commands):
         return False
     written = {edit.path for edit in edits}

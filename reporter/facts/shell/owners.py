@@ -1,4 +1,4 @@
-"""Who printed a summary that no command was known to print: a git hook, a script, or a program that is not known."""
+"""Finds who printed a summary that no command was known to print: a git hook, a script, or an unknown program."""
 
 import re
 
@@ -13,7 +13,7 @@ _STARTS_A_RUN = re.compile(r"subprocess|os\.system|child_process|Bun\.spawn|(?:p
 
 
 def hook_run(call: ShellCall) -> Invocation | None:
-    """What the hooks of a commit or a push may run."""
+    """Describe what the hooks of a commit or a push may run."""
     if call.argv[0] != "git":
         return None
     general = read_arguments(call.argv[1:], {"-C", "-c"}, stop_at_operand=True)
@@ -24,7 +24,7 @@ def hook_run(call: ShellCall) -> Invocation | None:
 
 
 def unknown_run(call: ShellCall) -> Invocation | None:
-    """What any other program may run, unless it is known to start nothing."""
+    """Describe what any other program may run, unless it is known to start nothing."""
     program, words = call.argv[0], call.argv[1:]
     if call.run or call.logs_run or is_bystander(program) or shows_other_text(call.argv):
         return None
@@ -44,7 +44,7 @@ def unknown_run(call: ShellCall) -> Invocation | None:
 
 
 def stored_text(calls: list[ShellCall]) -> list[ShellCall]:
-    """The calls that show text which the line did not just make. An old summary may be in it."""
+    """List the calls that show text which the line did not just make. An old summary may be in it."""
     logs = {path for call in calls if not is_bystander(call.argv[0]) or call.argv[0] == "git" for path in call.logs}
     return [
         call

@@ -1,4 +1,4 @@
-"""The `apply_patch` format that OpenClaw and Codex share."""
+"""Reads the `apply_patch` format that OpenClaw and Codex share."""
 
 import re
 
@@ -6,5 +6,5 @@ _HEADER = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", r
 
 
 def patched_paths(patch: str) -> list[str]:
-    """The files that a patch adds, changes, moves or deletes."""
+    """List the files that a patch adds, changes, moves or deletes."""
     return list(dict.fromkeys(path.strip() for path in _HEADER.findall(patch)))

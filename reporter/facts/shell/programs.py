@@ -1,4 +1,4 @@
-"""Programs that start no checks. Any other may, and is known by what it prints."""
+"""Lists the programs that start no checks. Any other may, and is known by what it prints."""
 
 import re
 
@@ -23,17 +23,17 @@ _STORED_TEXT = re.compile(r"\.(?:log|out|output|txt|jsonl|md)$")
 
 
 def is_bystander(program: str) -> bool:
-    """Whether the program runs no command of its arguments, and no tests."""
+    """Say whether the program runs no command of its arguments, and no tests."""
     return program in _INERT or program in _READERS or program in _SEARCHERS or program in _FETCHERS
 
 
 def only_looks(argv: Argv) -> bool:
-    """Whether it lists, shows or searches files. Its redirects and a `sed -i` are the line's edits."""
+    """Say whether it lists, shows or searches files. Its redirects and a `sed -i` are the line's edits."""
     return argv[0] in _LISTERS or argv[0] in _READERS or argv[0] in _SEARCHERS
 
 
 def files_shown(argv: Argv) -> list[str]:
-    """The files that a command prints or searches."""
+    """List the files that a command prints or searches."""
     if argv[0] not in _READERS and argv[0] not in _SEARCHERS:
         return []
     arguments = read_arguments(argv[1:], () if argv[0] in {"sed", "cat", "nl"} else _VALUED)
@@ -44,7 +44,7 @@ def files_shown(argv: Argv) -> list[str]:
 
 
 def shows_other_text(argv: Argv) -> bool:
-    """Whether it prints what is kept elsewhere, by its name or its first words: `docker logs`, `show_log.py`."""
+    """Say whether it prints what is kept elsewhere, by its name or its first words: `docker logs`, `show_log.py`."""
     if is_bystander(argv[0]):
         return argv[0] in _FETCHERS and names("create edit comment merge ready").isdisjoint(argv[1:3])
     operands = [word for word in argv[1:] if not word.startswith("-") and " " not in word]

@@ -28,7 +28,7 @@ def recognise(words: Argv, argv: Argv, *, wrapped: bool = False) -> Invocation |
 
 
 def recognise_declared(spellings: list[Argv], test_commands: tuple[str, ...]) -> Invocation | None:
-    """A run, if the command in any spelling matches one of the manifest's globs, alone or with more arguments."""
+    """Give a run, if the command in any spelling matches one of the manifest's globs, alone or with more arguments."""
     for glob in filter(str.strip, test_commands):
         pattern = " ".join(glob.split()).removeprefix("./")
         for words in spellings:

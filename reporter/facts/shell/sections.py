@@ -1,4 +1,4 @@
-"""Which part of a line's output each of its commands printed."""
+"""Finds which part of a line's output each of its commands printed."""
 
 import re
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ class OutputSection:
 
 
 def sections(calls: tuple[ShellCall, ...], text: str, *, divide: bool) -> list[OutputSection]:
-    """The output without what the line itself echoed. With `divide`, each such heading starts a section."""
+    """Give the output without what the line itself echoed. With `divide`, each such heading starts a section."""
     found = [OutputSection([], "")]
     position, headings = 0, 0
     for call in calls:
@@ -42,7 +42,7 @@ def echoed(call: ShellCall) -> str:
 
 
 def loses_the_end(filters: list[Argv], text: str) -> bool:
-    """Whether a `head` was full."""
+    """Say whether a `head` was full."""
     rooms = (_room(argv) for argv in filters if argv[0] == "head")
     return any(room and text.count("\n") - 1 >= room for room in rooms)
 
@@ -53,6 +53,6 @@ def _room(argv: Argv) -> int | None:
 
 
 def is_cut(filters: list[Argv], text: str) -> bool:
-    """Whether the filters may have dropped lines. A `head` or `tail` that had room for more did not."""
+    """Say whether the filters may have dropped lines. A `head` or `tail` that had room for more did not."""
     lines = text.count("\n") + 1  # A runtime may have trimmed a blank line at each end.
     return any(lines >= (_room(argv) or 0) for argv in filters)

@@ -1,4 +1,4 @@
-"""When a run whose exit code is hidden passed all the same: a failure would have shown, and none does."""
+"""Decides when a run whose exit code is hidden passed all the same: a failure would have shown, and none does."""
 
 import re
 
@@ -39,12 +39,12 @@ def shows_no_failure(call: ShellCall, run: Invocation, text: str) -> bool:
 
 
 def _lets_failures_through(argv: Argv, alarms: set[str]) -> bool:
-    """As `grep -v '^ok'` does, and `grep FAIL` after a runner that always prints that word."""
+    """It holds for `grep -v '^ok'`, and for `grep FAIL` after a runner that always prints that word."""
     arguments = read_arguments(argv[1:])
     options = {letter for name, _ in arguments.options for letter in name[1:]}
     if argv[0] not in {"grep", "egrep"} or not options <= set("vEei"):
         return False
-    patterns = [each.strip("\\^()") for operand in arguments.operands for each in operand.split("|")]
+    patterns = [part.strip("\\^()") for operand in arguments.operands for part in operand.split("|")]
     if "v" not in options:
         return not alarms.isdisjoint(patterns)
-    return not any(_BAD_NEWS.search(each) or each in {"", ".", ".*"} for each in patterns)
+    return not any(_BAD_NEWS.search(pattern) or pattern in {"", ".", ".*"} for pattern in patterns)

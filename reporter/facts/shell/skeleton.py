@@ -39,7 +39,10 @@ def with_semicolons(script: str) -> str:
 
 
 class Skeleton:
-    """A script in which a short quoted placeholder stands for each lifted text. A here-document reads `<'…'`."""
+    """This is a script in which a short quoted placeholder stands for each lifted text.
+
+    A here-document reads `<'…'`.
+    """
 
     def __init__(self, script: str) -> None:
         self.script = script.replace(MARK, "\ufffd")

@@ -1,4 +1,4 @@
-"""What a shell remembers from one command to the next, and the builtins that change it."""
+"""Keeps what a shell remembers from one command to the next, and the builtins that change it."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -55,7 +55,7 @@ class Shell:
         return replace(self, depth=self.depth + 1, returned=[], values=dict(self.values))
 
     def behind(self, word: str) -> tuple[list[ShellCall], re.Match[str] | None]:
-        """The runs whose exit code the word holds, and where it holds it."""
+        """Find the runs whose exit code the word holds, and where it holds it."""
         if found := _LAST_STATUS.search(word):
             return self.last, found
         if found := _FIRST_STATUS.search(word):

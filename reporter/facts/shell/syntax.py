@@ -48,7 +48,7 @@ class UnreadableError(Exception):
 
 @dataclass(slots=True)
 class CommandNode:
-    """A simple command or, with a `kind`, a block that holds a script."""
+    """This is a simple command or, with a `kind`, a block that holds a script."""
 
     words: list[str] = field(default_factory=list)
     assignments: list[str] = field(default_factory=list)

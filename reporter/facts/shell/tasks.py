@@ -1,4 +1,4 @@
-"""Tasks and scripts, such as `npm test`, `make lint` or `./run_tests.sh`, which are known only by their names."""
+"""Recognises tasks and scripts, such as `npm test`, `make lint` or `./run_tests.sh`, by their names alone."""
 
 import re
 from dataclasses import dataclass, replace
@@ -75,7 +75,7 @@ _MANAGING = names("install i ci add remove rm uninstall update up ls list view i
 
 
 def task_run(argv: Argv) -> Invocation | None:
-    """The run that a task runner such as npm or make starts."""
+    """Find the run that a task runner such as npm or make starts."""
     if argv[:2] == ("node", "--run"):
         argv = ("npm", "run", *argv[2:])
     runner = _TASK_RUNNERS.get(argv[0])
@@ -91,7 +91,7 @@ def task_run(argv: Argv) -> Invocation | None:
         return None
     operands = operands[1:] if operands[:1] in (["run"], ["run-script"], ["r"], ["task"]) else operands
     tasks = arguments.values(names(runner.picks)) or (operands if runner.several else operands[:1])
-    task = next((each for each in tasks if kind_of(each) == "test"), tasks[-1] if tasks else "")
+    task = next((name for name in tasks if kind_of(name) == "test"), tasks[-1] if tasks else "")
     task = "test" if task == "t" else task
 
     handed_on = _handed_on(argv, runner, task, valued)
@@ -107,7 +107,7 @@ def task_run(argv: Argv) -> Invocation | None:
 
 
 def _handed_on(argv: Argv, runner: TaskRunner, task: str, own_options: frozenset[str]) -> Argv:
-    """What follows the task's name and reaches the tool behind it."""
+    """Give what follows the task's name and reaches the tool behind it."""
     if runner.several:
         settings = [word.partition("=") for word in argv[1:] if "=" in word and not word.startswith("-")]
         picking = (value for name, _, value in settings if re.search("ARG|TEST|FILE|PKG|OPT", name))
@@ -122,7 +122,7 @@ def _handed_on(argv: Argv, runner: TaskRunner, task: str, own_options: frozenset
 
 
 def script_run(words: Argv, program: str) -> Invocation | None:
-    """The run that a project's script may be. `words[0]` is its path as typed."""
+    """Find the run that a project's script may be. `words[0]` is its path as typed."""
     if program in _INTERPRETERS:
         script = read_arguments(words[1:], names("-c -e -I -r -W -X --import"), stop_at_operand=True).rest
         if not script or kind_of(base_name(script[0])) != "test":
@@ -152,7 +152,7 @@ def opaque_run(tool: str, kind: VerificationKind | None, arguments: Argv) -> Inv
 
 
 def kind_of(task: str) -> VerificationKind | None:
-    """What a task's name says that it checks."""
+    """Give what a task's name says that it checks."""
     parts = _NAME_PARTS.findall(task.lower())
     if _CHORES.intersection(parts):
         return None
@@ -165,7 +165,7 @@ def kind_of(task: str) -> VerificationKind | None:
 
 
 def family_of_task(tool: str) -> str:
-    """The runners that a task starts, as far as its own runner tells."""
+    """Name the runners that a task starts, as far as its own runner tells."""
     return _FAMILIES.get(tool.partition(" ")[0], "")
 
 

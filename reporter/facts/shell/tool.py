@@ -1,4 +1,4 @@
-"""What has to be known of a tool to read its arguments."""
+"""Defines what has to be known of a tool to read its arguments."""
 
 from dataclasses import dataclass
 from typing import Literal

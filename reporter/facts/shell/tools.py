@@ -1,4 +1,4 @@
-"""The runners, linters, type checkers, builders and scanners that are known by name, with their options."""
+"""Lists the runners, linters, type checkers, builders and scanners that are known by name, with their options."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""The runs on a command line, each with what the output says of it."""
+"""Finds the runs on a command line, each with what the output says of it."""
 
 import re
 from dataclasses import replace
@@ -29,12 +29,12 @@ _REWRITES_SNAPSHOTS = re.compile(r"(?:\w*UPDATE\w*|BLESS)=(?:1|true|yes|always)"
 
 
 def read_verifications(line: ShellLine, output: str) -> list[Verification]:
-    """Each run on the line. `output` is all that the line printed, uncut."""
-    return [each for _, each in read_runs(line, output)]
+    """Read each run on the line. `output` is all that the line printed, uncut."""
+    return [run for _, run in read_runs(line, output)]
 
 
 def read_runs(line: ShellLine, output: str) -> list[tuple[ShellCall, Verification]]:
-    """The same, each with its call. A hook's steps share one."""
+    """Read each run with its call. A hook's steps share one."""
     if line.only_looks:
         return []
     calls = tuple(call for call in line.calls if call.argv)
@@ -52,7 +52,7 @@ def read_runs(line: ShellLine, output: str) -> list[tuple[ShellCall, Verificatio
         _read_failures(its_runs, read, part.text, passed, stopped)
     found = [*read.items(), *(step for part in parts for step in _read_hook_steps(part, read))]
     order = {call: index for index, call in enumerate(calls)}
-    return sorted(found, key=lambda each: order[each[0]])
+    return sorted(found, key=lambda pair: order[pair[0]])
 
 
 def _read_summaries(part: OutputSection, read: Read) -> list[Run]:
@@ -67,7 +67,7 @@ def _read_summaries(part: OutputSection, read: Read) -> list[Run]:
 
 
 def _log_filters(writer: ShellCall, calls: list[ShellCall]) -> list[Argv]:
-    """What its output was seen through, where it went to a file that the line then shows."""
+    """Say what its output was seen through, where it went to a file that the line then shows."""
     readers = [call for call in calls if writer.redirected and set(writer.logs).intersection(paths_shown(call))]
     return [argv for call in readers for argv in (call.argv, *call.filters) if argv[0] != "cat"]
 
@@ -109,19 +109,19 @@ def _hook_manager(call: ShellCall) -> Invocation | None:
 
 
 def _read_hook_steps(part: OutputSection, read: Read) -> list[tuple[ShellCall, Verification]]:
-    """A run for each check that a hook manager names, unless that step's summary has made one."""
+    """Make a run for each check that a hook manager names, unless that step's summary has made one."""
     hooks = [(call, run) for call in part.calls if (run := hook_run(call) or _hook_manager(call))]
     if not hooks or stored_text(part.calls):
         return []
     call, hook = hooks[0]
-    tested = any(each in read and read[each].summary for each, _ in hooks)
+    tested = any(hooked in read and read[hooked].summary for hooked, _ in hooks)
     found = []
     for step in hook_steps(part.text):
         if (kind := kind_of(step.name)) and not (kind == "test" and tested):
-            each = _verification((call, replace(hook, kind=kind, tool=step.name, everything=False)), None)
-            each.printed_exit, each.complaint = (0, None) if step.passed else (1, step.line)
-            each.text = f"{hook.hook or hook.tool} ({step.name})"
-            found.append((call, each))
+            step_run = _verification((call, replace(hook, kind=kind, tool=step.name, everything=False)), None)
+            step_run.printed_exit, step_run.complaint = (0, None) if step.passed else (1, step.line)
+            step_run.text = f"{hook.hook or hook.tool} ({step.name})"
+            found.append((call, step_run))
     return found
 
 
@@ -159,7 +159,7 @@ def _complaints(run: Invocation, text: str, *, alone: bool) -> list[str]:
 
 
 def _never_started(run: Invocation, program: str, text: str, *, alone: bool) -> bool:
-    """Whether the output says that the program, the task or their folder does not exist."""
+    """Say whether the output says that the program, the task or their folder does not exist."""
     if (run.opaque or alone) and (line := complaints.missing_task(text)):
         return alone or run.task in line
     if not complaints.says_not_found(text):
@@ -174,12 +174,12 @@ def _never_started(run: Invocation, program: str, text: str, *, alone: bool) -> 
 
 
 def _last_lines(text: str) -> str:
-    """Where a task reports its own failure. Earlier reports may be of tasks that its tests meant to fail."""
+    """Find where a task reports its own failure. Earlier reports may be of tasks that its tests meant to fail."""
     return "\n" + "\n".join(text.rstrip().rsplit("\n", 2)[-2:]) + "\n"
 
 
 def _known_to_have_passed(read: Read) -> set[ShellCall | None]:
-    """Runs that printed exit code 0, or without whose success a later run would have printed no summary."""
+    """Find the runs that printed exit code 0, or without whose success a later run would have printed no summary."""
     passed: set[ShellCall | None] = set()
     for call, verification in reversed(read.items()):
         if verification.printed_exit == 0:

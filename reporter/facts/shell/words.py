@@ -1,4 +1,4 @@
-"""Words of a command: their quotes, the program that they name, their options and their paths."""
+"""Reads the words of a command: their quotes, the program that they name, their options and their paths."""
 
 import posixpath
 import re
@@ -30,7 +30,7 @@ def names(text: str) -> frozenset[str]:
 
 
 def unquote(word: str) -> str:
-    """A word without its quotes. Variables and globs stay as they were typed."""
+    """Give a word without its quotes. Variables and globs stay as they were typed."""
     return _QUOTED.sub(_unquoted, word) if "'" in word or '"' in word or "\\" in word else word
 
 
@@ -48,7 +48,7 @@ def base_name(path: str) -> str:
 
 
 def program_name(word: str) -> str:
-    r"""`python` for `.venv\Scripts\Python.exe`, `python3.12` or `py`; `jest` for `jest@29`."""
+    r"""Give `python` for `.venv\Scripts\Python.exe`, `python3.12` or `py`; `jest` for `jest@29`."""
     name = base_name(word)
     if name[-4:].lower() in {".exe", ".cmd", ".bat"}:
         name = name[:-4].lower()
@@ -59,7 +59,7 @@ def program_name(word: str) -> str:
 
 
 def join_path(directory: str, path: str) -> str:
-    """The path as seen from where the line began, which is itself ""."""
+    """Give the path as seen from where the line began, which is itself ""."""
     path = path.replace("\\", "/")
     if path.startswith("$"):
         path = _HERE.sub(".", _HOME.sub("~", path))
@@ -70,7 +70,7 @@ def join_path(directory: str, path: str) -> str:
 
 
 def is_literal(path: str) -> bool:
-    """Whether the path names one file, whatever the shell's variables and the folder hold."""
+    """Say whether the path names one file, whatever the shell's variables and the folder hold."""
     return not _EXPANDS.search(path)
 
 

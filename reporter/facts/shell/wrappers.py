@@ -115,7 +115,7 @@ def _inside(peeled: Peeled, stdin: str) -> Argv:
 
 
 def _inside_unknown(words: Argv) -> Argv:
-    """A known program among an unknown one's arguments, where a command would stand: `fnm exec -- pnpm test`."""
+    """Find a known program among an unknown one's arguments, where a command would stand: `fnm exec -- pnpm test`."""
     for index, word in enumerate(words[1:_LONGEST_PREFIX], 1):
         if " " not in word and program_name(word) in _KNOWN and word not in _HANDING_ON:
             handed_on = words[index - 1] in _HANDING_ON or "exec" in words[1:index] or (index == 1 < len(words) - 1)

@@ -1,4 +1,4 @@
-"""Whether the hooks fire, and what went wrong in them, for `reporter status`."""
+"""Notes whether the hooks fire, and what went wrong in them, for `reporter status`."""
 
 import os
 import time
@@ -23,5 +23,5 @@ def note_trouble(worktree: Worktree, text: str) -> None:
 
 
 def troubles(worktree: Worktree) -> list[tuple[float, str]]:
-    """When each was, and what. Oldest first."""
+    """Say when each was and what, oldest first."""
     return [(worktree.written_at(name) or 0, worktree.read(name) or "") for name in worktree.names("troubles")]

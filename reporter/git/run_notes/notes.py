@@ -1,4 +1,7 @@
-"""What the working tree held as each test, lint or build command began and ended. No command line or output is kept."""
+"""Keeps what the working tree held as each test, lint or build command began and ended.
+
+No command line or output is kept.
+"""
 
 import json
 import os
@@ -19,7 +22,7 @@ _LARGE_NOTE_BYTES = 1 << 16
 
 
 class RunNote(NamedTuple):
-    """One command line in one worktree."""
+    """A note is of one command line in one worktree."""
 
     agent: str
     session: str
@@ -38,7 +41,7 @@ class RunNote(NamedTuple):
 
 
 def line_digest(text: str) -> str:
-    """Enough to tell a session's lines apart, and too short to give away a password in one."""
+    """It is enough to tell a session's lines apart, and too short to give away a password in one."""
     return f"{zlib.crc32(text.encode(errors='surrogatepass')):08x}"
 
 
@@ -53,7 +56,7 @@ def write_note(worktree: Worktree, note: RunNote) -> None:
 
 
 def read_notes(root: Path | str, session: str | None = None) -> list[RunNote]:
-    """The notes of all the repository's worktrees, oldest first, each end joined to its start."""
+    """Read the notes of all the repository's worktrees, oldest first, each end joined to its start."""
     worktree, suffix = worktree_at(root), f"-{line_digest(session)}.json" if session else ".json"
     texts = (worktree.read(name) for name in worktree.names("runs") if name.endswith(suffix)) if worktree else ()
     notes: list[RunNote] = []

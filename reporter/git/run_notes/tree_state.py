@@ -19,7 +19,7 @@ _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}
 
 
 class TreeState(NamedTuple):
-    """`files` laid over `commit`."""
+    """The tree is `files` laid over `commit`."""
 
     at: float
     commit: str | None
@@ -67,7 +67,7 @@ def _content(repository: Repository, worktree: Worktree, commit: str | None, nam
 
 
 def _size(file: Path) -> float:
-    """Infinite for a file that cannot be read."""
+    """It is infinite for a file that cannot be read."""
     with suppress(OSError):
         if file.is_symlink() or os.access(file, os.R_OK):
             return file.lstat().st_size

@@ -45,7 +45,7 @@ class Worktree(NamedTuple):
             os.unlink(join(self.notes, name))
 
     def names(self, folder: str) -> list[str]:
-        """Those of a folder's files, in order, as `read` takes them."""
+        """Name a folder's files, in order, as `read` takes them."""
         with suppress(FileNotFoundError):
             return [f"{folder}/{name}" for name in sorted(os.listdir(join(self.notes, folder))) if name[0] != "."]
         return []
@@ -63,7 +63,7 @@ class Worktree(NamedTuple):
 
 
 def worktrees_around(folder: os.PathLike[str] | str) -> Iterator[Worktree]:
-    """The nearest first: a submodule, then the repository that holds it."""
+    """The nearest comes first: a submodule, then the repository that holds it."""
     root, inner = realpath(folder), None
     while root != inner:
         git_dir = join(root, ".git")
@@ -80,7 +80,7 @@ def worktree_at(folder: os.PathLike[str] | str) -> Worktree | None:
 
 
 def enabled_worktree(folder: os.PathLike[str] | str) -> Worktree | None:
-    return next((each for each in worktrees_around(folder) if each.enabled), None)
+    return next((worktree for worktree in worktrees_around(folder) if worktree.enabled), None)
 
 
 def _text(file: str) -> str | None:

@@ -1,4 +1,4 @@
-"""`capture` with no `-o`: the run is redacted and kept under the git directory, with the content that it saw."""
+"""Runs `capture` with no `-o`: the run is redacted and kept under the git directory, with the content that it saw."""
 
 import shlex
 from collections.abc import Callable, Sequence

@@ -87,8 +87,8 @@ class _Tee(threading.Thread):
 def held_signals() -> Iterator[list[int]]:
     """Collect the signals that would end this process, so that it can stop the command and save its record first."""
     received: list[int] = []
-    heeded = [each for each in _STOP_SIGNALS if signal.getsignal(each) != signal.SIG_IGN]  # As under nohup.
-    before = {each: signal.signal(each, lambda number, _: received.append(number)) for each in heeded}
+    heeded = [number for number in _STOP_SIGNALS if signal.getsignal(number) != signal.SIG_IGN]  # As under nohup.
+    before = {number: signal.signal(number, lambda number, _: received.append(number)) for number in heeded}
     try:
         yield received
     finally:
@@ -146,7 +146,7 @@ def _stop(child: subprocess.Popen[bytes], number: int, signals: list[int]) -> No
 def _drain(tees: list[_Tee], signals: list[int], *, patient: bool) -> None:
     """Wait for the last output, but not for a daemon that the command left holding its pipes."""
     ticks = _TICKS_FOR_STRAGGLERS
-    while ticks and (busy := [each for each in tees if each.is_alive()]):
+    while ticks and (busy := [tee for tee in tees if tee.is_alive()]):
         busy[0].join(_TICK)
-        held_up_by_our_reader = patient and not signals and any(each.writing for each in busy)
+        held_up_by_our_reader = patient and not signals and any(tee.writing for tee in busy)
         ticks -= not held_up_by_our_reader

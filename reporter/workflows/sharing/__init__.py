@@ -1,4 +1,4 @@
-"""Storing a branch's bundle in git, sending it along with a push, and taking it back."""
+"""Stores a branch's bundle in git, and sends it along with a push."""
 
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
@@ -35,7 +35,7 @@ def push_evidence(
     repository: Repository, remote: str, pushed: Mapping[str, str | None], also: Iterable[StoredBundle] = ()
 ) -> list[StoredBundle]:
     """Send this clone's own evidence for some commits, each given with its branch's name. Returns what was new."""
-    return [each for each in send(Store(repository), remote, pushed, also) if isinstance(each, StoredBundle)]
+    return [copy for copy in send(Store(repository), remote, pushed, also) if isinstance(copy, StoredBundle)]
 
 
 def send(store: Store, remote: str, pushed: Mapping[str, str | None], also: Iterable[StoredBundle] = ()) -> list[Copy]:

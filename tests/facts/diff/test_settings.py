@@ -3,7 +3,7 @@ import pytest
 from reporter.facts.diff.change import Revision
 from reporter.facts.diff.weakened import weakenings
 
-CIRCLE = "jobs:\n  all:\n    steps:\n      - run: pytest\n  lint:\n    steps:\n      - run: ruff check\n"
+CIRCLE = "jobs:\n  all:\n    steps:\n      - run: pytest\n"
 FLOOR = "[tool.coverage.report]\nfail_under = 90\n"
 PYTEST = '[tool.pytest.ini_options]\naddopts = "-q"\n'
 SCRIPTS = '{\n  "scripts": {\n    "test": "jest"\n  }\n}\n'
@@ -41,7 +41,7 @@ OMIT = "[run]\nomit =\n    src/old.py\n"
         ("Makefile", "test:\n\tpytest\n", "pytest", "@true", "no longer runs"),
         ("Makefile", "clean:\n\trm -r .pytest_cache\n", "cache", "cache || true", None),
         (".circleci/config.yml", CIRCLE, "pytest", "echo skipped", "no longer runs"),
-        (".circleci/config.yml", CIRCLE, "ruff check", "ruff check || true", None),
+        (".circleci/config.yml", CIRCLE, "pytest", "pytest\n      - run: ruff check || true", None),
         (".gitea/workflows/ci.yml", CIRCLE, "pytest", "pytest --deselect tests/test_a.py", "leaves tests out"),
     ],
 )

@@ -1,4 +1,4 @@
-"""The languages that are read, by suffix. A grammar is imported when its first file is met."""
+"""Lists the languages that are read, by suffix. A grammar is imported when its first file is met."""
 
 from reporter.facts.diff.dialect import Dialect
 from reporter.facts.diff.languages.go import GO
@@ -19,5 +19,5 @@ _BY_SUFFIX = {
 
 
 def language_of(path: str) -> tuple[str, Dialect] | None:
-    """The grammar and the dialect of a file."""
+    """Give the grammar and the dialect of a file."""
     return _BY_SUFFIX.get(path.rpartition(".")[2]) if "." in path else None

@@ -1,4 +1,4 @@
-"""The testing package, and testify."""
+"""Describes the testing package, and testify."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""JUnit 4 and 5, TestNG and AssertJ."""
+"""Describes JUnit 4 and 5, TestNG and AssertJ."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Jest, Vitest, Mocha, Chai and node:test, in JavaScript and TypeScript."""
+"""Describes Jest, Vitest, Mocha, Chai and node:test, in JavaScript and TypeScript."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""pytest and unittest."""
+"""Describes pytest and unittest."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""`#[test]` and the attributes that build on it, in test files and inline modules."""
+"""Describes `#[test]` and the attributes that build on it, in test files and inline modules."""
 
 import re
 
