@@ -1,4 +1,4 @@
-"""Ties each run and each closing message to the code of its moment: by hashes where a hook noted them, else by inference."""
+"""Ties each run and closing message to the code of its moment: by the hashes that a hook noted, or by inference."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -75,9 +75,9 @@ class Ties:
             return None
         head = location.head
         trees = self._observed.trees_of(self._notes.of(command, head.root))
-        if not trees and command.by == "capture" and (state := self._states.get(command.ref.source)):
-            if not (trees := self._observed.tree_of(state)):
-                return None  # It was made in another project.
+        state = self._states.get(command.ref.source) if command.by == "capture" else None
+        if state and not trees and not (trees := self._observed.tree_of(state)):
+            return None  # It was made in another project.
         if not trees:
             commit = head.commit_at(head.position(when(command), command.branch))
             return Tie(command, False, commit, [*self._inferred.differing(command, head), *self._unshipped])
@@ -148,7 +148,7 @@ class Ties:
 
     @cached_property
     def _behind(self) -> dict[str | None, list[str]]:
-        """For each commit that ran, some files that the branch never touched and that are not shipped as it has them."""
+        """For each commit that ran, list some files that the branch never touched and that are now otherwise."""
         branch_range = self._files.branch_range
         commits = [commit for commit in {tie.commit for tie in self.all} if commit and self._files.contents.has(commit)]
         since = diffs(branch_range.repository, [(commit, branch_range.tip) for commit in commits])

@@ -4,8 +4,8 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from reporter import api
 from reporter.checks.assertions import judgements
+from reporter.checks.judge import judge
 from reporter.collect.collector import collect, collect_manifest
 from reporter.collect.manifest import Manifest, manifest_among
 from reporter.git.ignore import ignore_in_git
@@ -35,7 +35,7 @@ def start_manifest(inputs: list[Path], path: Path, session: str | None) -> tuple
     # The suggestions are tried as `reporter report` will run them, and only those that hold are kept.
     folder.mkdir(parents=True, exist_ok=True)
     draft = YamlFile.parse(manifest_text(heading, sources, suggest(bundle.evidence.records)).encode(), str(path))
-    trial = api.check(collect_manifest(draft.read_as(Manifest), draft, options))
+    trial = judge(collect_manifest(draft.read_as(Manifest), draft, options))
     holding: list[Assertion] = [each for each, judged in judgements(trial.case) if judged.status == "holds"]
     write_files(folder, {path.name: manifest_text(heading, sources, holding).encode()})
 
