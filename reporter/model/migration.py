@@ -1,4 +1,4 @@
-"""Brings the records of an older format up to today's, once, as a bundle is loaded. The stored bytes stay as they are."""
+"""Brings the records of an older format up to today's, once, on loading. The stored bytes stay as they are."""
 
 import re
 from collections.abc import Iterator

@@ -98,7 +98,7 @@ class Coverage:
 
     @cached_property
     def run(self) -> Summary | None:
-        """Give the verdict on the code as a whole. Among committed bundles, which can be superseded, a failure stands."""
+        """Give the verdict on the code as a whole. A committed failure stands, as its bundle can be superseded."""
         whole = (summary for name in self.log.runs if (summary := self.summaries.get(name)) and summary.saw_the_whole)
         decided = (summary for summary in whole if summary.outcome == "fail" or summary.passes)
         return max(decided, key=lambda summary: (summary.stored, summary.outcome == "fail"), default=None)

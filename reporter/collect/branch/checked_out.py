@@ -31,7 +31,7 @@ class WorkingTreeSubject:
 
 
 def _tied(records: Records, repository: Repository, state: CodeState) -> CodeState:
-    """Record the code of each run that was made here, on this branch. Give the working tree, told from the same base."""
+    """Record the code of each run that was made on this branch. Give the working tree, told from the same base."""
     runs = [command for command in records.commands if command.verifications]
     if not runs:
         return state
