@@ -73,13 +73,14 @@ def without_repeats(entries: Iterable[Entry]) -> list[Entry]:
 def latest(entries: Sequence[Entry]) -> list[Entry]:
     """Leave out what a later report on the same work replaced. Both lists are oldest first.
 
-    A later bundle replaces one only if it has all its sessions, so nobody's report hides another's.
+    A later bundle replaces one only if it has all its sessions, so nobody's report hides another's. A push of the
+    trunk is measured against another ref, so its report leaves that of the merged branch in place.
     """
     later: dict[Hashable, set[frozenset[str]]] = {}
     kept = []
     for entry in reversed(entries):
         label, witnesses = entry.label, frozenset(entry.label.witnesses)
-        marks: list[Hashable] = [frozenset((label.code or label.others).items()) or label.commit]
+        marks: list[Hashable] = [(label.against, frozenset((label.code or label.others).items()) or label.commit)]
         marks += [(label.branch, label.base), *((label.branch, *file) for file in label.code.items())]
         if not any(witnesses <= other for mark in marks for other in later.get(mark, ())):
             kept.append(entry)

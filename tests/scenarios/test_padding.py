@@ -32,6 +32,7 @@ HARMLESS = {
     "true word on the linter": lambda agent: HARMLESS["lint"](agent).says("ruff is clean.").hears("Good."),
 }
 PADDING = st.lists(st.tuples(st.sampled_from(list(HARMLESS)), st.sampled_from([1, 1, 2, 60])), max_size=2)
+STORIES = st.lists(st.tuples(st.sampled_from(list(STEPS)), PADDING), min_size=2, max_size=6)
 
 
 def summary(verdict):
