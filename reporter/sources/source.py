@@ -1,5 +1,6 @@
 """A source gives a reader the content, and the way to hand over what it finds."""
 
+import hashlib
 import heapq
 import json
 import os
@@ -65,7 +66,9 @@ class Source(RawContent):
         self.damaged = 0
         self._last_times: dict[str, tuple[Ref, datetime]] = {}
         self._clock_steps: list[tuple[float, int, Ref, Ref]] = []
-        self._rows_read: tuple[str, str, int] | None = None
+        self.rows_read: str | None = None
+        """The reader of a database names here the rows that it took. Their digest then stands for the file's."""
+        self._rows_digest, self._rows_size = hashlib.sha256(), 0
 
     def ref(self, line: int | None = None, *, pointer: str | None = None, row: str | None = None) -> Ref:
         """Name a place in this source. All of a command's output is at the place of its result."""
@@ -129,9 +132,10 @@ class Source(RawContent):
             return None
         return Source(posixpath.normpath(posixpath.join(posixpath.dirname(self.name), name)), path, self.sink)
 
-    def read_only_rows(self, rows: str, sha256: str, size: int) -> None:
-        """For a database: say which rows were read, and their digest, in place of the file's."""
-        self._rows_read = rows, sha256, size
+    def add_to_digest(self, stored: bytes) -> None:
+        """Count something that was taken from a database."""
+        self._rows_digest.update(stored)
+        self._rows_size += len(stored)
 
     def finish(self) -> None:
         """Hand over what is still held."""
@@ -142,8 +146,8 @@ class Source(RawContent):
         self._flush()
 
     def describe(self, kind: str) -> SourceFile:
-        rows, sha256, size = self._rows_read or (None, self.sha256, self.size)
-        return SourceFile(name=self.name, kind=kind, sha256=sha256, size=size, rows=rows)
+        sha256, size = (self._rows_digest.hexdigest(), self._rows_size) if self.rows_read else (self.sha256, self.size)
+        return SourceFile(name=self.name, kind=kind, sha256=sha256, size=size, rows=self.rows_read)
 
     def _flush(self) -> None:
         found, self._found = self._found, []

@@ -62,6 +62,13 @@ def chosen_ids(wanted: str, known: Sequence[SessionInfo]) -> set[str]:
     return chosen
 
 
+def family_of(wanted: str, known: Sequence[SessionInfo], where: str) -> list[SessionInfo]:
+    """List the wanted session of a database, and after it its sub-agents."""
+    if not (chosen := chosen_ids(wanted, known)):
+        raise no_such_session(wanted, known, where)
+    return sorted((info for info in known if info.id in chosen), key=lambda info: (info.parent in chosen, info.id))
+
+
 def no_such_session(wanted: str, known: Sequence[SessionInfo], where: str) -> ReporterError:
     problem = f"No session in {where} has the id or key `{wanted}`."
     if not known:

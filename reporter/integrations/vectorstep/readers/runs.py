@@ -1,6 +1,5 @@
 """VectorStep's runs: `GET /runs/ID`, `GET /runs`, and its SQLite database."""
 
-import hashlib
 import json
 from sqlite3 import Connection
 from typing import Any, Literal
@@ -86,8 +85,8 @@ def _read_database(source: Source) -> None:
         step_rows = _select(database, "pipeline_steps", _STEP_COLUMNS, "run_id", chosen)
         # The other columns of this table hold the token that grants the approval.
         awaited = _select(database, "pending_approvals", ("step_name",), "run_id", chosen)
-    read = json.dumps([row, step_rows, awaited], sort_keys=True, default=repr).encode()
-    source.read_only_rows(f"run {chosen} and its steps", hashlib.sha256(read).hexdigest(), len(read))
+    source.add_to_digest(json.dumps([row, step_rows, awaited], sort_keys=True, default=repr).encode())
+    source.rows_read = f"run {chosen} and its steps"
 
     steps = []
     for step in step_rows:
@@ -98,7 +97,7 @@ def _read_database(source: Source) -> None:
                 read_step(source, ref, step | parsed | {"name": step["step_name"], "index": step["step_index"]})
             )
     run = _run(source.ref(row="pipeline_runs"), row, "database", steps)
-    run.awaits_approval = [str(each["step_name"]) for each in awaited]
+    run.awaits_approval = [str(approval["step_name"]) for approval in awaited]
     with source.reading(run.ref):
         for entry in json.loads(row.get("logs") or "[]"):
             if entry["event"] == "run_finished" and entry["msg"].startswith(_FINISHED):
@@ -156,4 +155,4 @@ DATABASE = Reader(
 
 @run_ids
 def pipeline_run_ids(records: Records) -> list[str]:
-    return [each.id for each in records.of(PipelineRun)]
+    return [run.id for run in records.of(PipelineRun)]
