@@ -16,7 +16,7 @@ from pydantic import ValidationError
 
 from reporter.model.base import Record, Ref
 from reporter.model.limits import MAX_LINE_BYTES, MIB
-from reporter.model.provenance import ClockStep, Damage, Limit, SourceFile
+from reporter.model.provenance import ClockStep, Damage, Limit, SourceFile, ToolVersion
 from reporter.model.session import Command
 from reporter.sources.content import RawContent
 from reporter.sources.json_text import Row
@@ -82,6 +82,10 @@ class Source(RawContent):
     def limit(self, text: str) -> None:
         """Say, in a sentence, what this source cannot show."""
         self.emit(Limit(ref=self.ref(), text=text))
+
+    def note_version(self, ref: Ref, tool: str, version: str | None) -> None:
+        if version:
+            self.emit(ToolVersion(ref=ref, tool=tool, version=version))
 
     def note_newer(self, version: str) -> None:
         self.limit(f"{version} is newer than this reader, which read what it knows.")

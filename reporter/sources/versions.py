@@ -2,7 +2,6 @@
 
 import re
 
-from reporter.model.provenance import ToolVersion
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
 
@@ -27,6 +26,6 @@ def saved_version(tool: str) -> Reader:
 
     def read(source: Source) -> None:
         if found := match(source):
-            source.emit(ToolVersion(ref=source.ref(1), tool=tool, version=found[1]))
+            source.note_version(source.ref(1), tool, found[1])
 
     return Reader("version output", match, read)

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from reporter.model.provenance import ToolVersion
 from reporter.model.session import Session
 from reporter.sources.agents.calls import ToolResult
 from reporter.sources.agents.claude.results import command_result
@@ -56,8 +55,7 @@ class _AtifTrajectory:
                 totals = self._document.get("final_metrics") or {}
                 self._usage({key.removeprefix("total_"): value for key, value in totals.items()})
         transcript.close()
-        if session.version:
-            source.emit(ToolVersion(ref=session.ref, tool=session.runtime.lower(), version=session.version))
+        source.note_version(session.ref, session.runtime.lower(), session.version)
         if self._document.get("continued_trajectory_ref"):
             self._limits.append(
                 "An ATIF trajectory goes on in another file, which counts only if it is among the sources."

@@ -10,7 +10,7 @@ from reporter.integrations.openclaw.readers.trajectory import Runs
 from reporter.model.base import Ref
 from reporter.model.errors import ReporterError
 from reporter.model.limits import MAX_LINE_BYTES
-from reporter.model.provenance import IntegrityCheck, ToolVersion
+from reporter.model.provenance import IntegrityCheck
 from reporter.sources.agents.sessions import SessionInfo, SessionReader, family_of, listing
 from reporter.sources.content import RawContent
 from reporter.sources.json_text import Row
@@ -37,7 +37,7 @@ def _read_session(source: Source, tables: Tables, info: SessionInfo) -> str:
         runs.describe(session)
         # The store's own version moves on with an upgrade, so it counts only where no run gives one.
         if version and not session.version:
-            source.emit(ToolVersion(ref=ref, tool="openclaw", version=version))
+            source.note_version(ref, "openclaw", version)
             session.version = version
     if transcript_rows:
         entries.close()

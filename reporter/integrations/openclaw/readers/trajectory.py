@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reporter.integrations.openclaw.readers.session import Entries
 from reporter.model.base import Ref
-from reporter.model.provenance import Fact, ToolVersion
+from reporter.model.provenance import Fact
 from reporter.model.session import Run, Session
 from reporter.sources.agents.rows import UnknownRows, parse_time
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
@@ -78,7 +78,7 @@ class Runs:
 
     def _harness(self, ref: Ref, harness: Row) -> None:
         if version := harness.get("version"):
-            self._source.emit(ToolVersion(ref=ref, tool="openclaw", version=version))
+            self._source.note_version(ref, "openclaw", version)
             self._version = version
         if platform := (harness.get("os") or {}).get("label"):
             self._source.emit(Fact(ref=ref, label="Platform", value=platform))

@@ -91,8 +91,7 @@ def _error(trace: Row, reply: Row) -> str | None:
 
 def _describe(source: Source, call: RoleCall, trace: Row) -> None:
     source.emit(Fact(ref=call.ref, label="Model of the roles", value=call.configured))
-    if version := trace.get("runtime_version"):
-        source.emit(ToolVersion(ref=call.ref, tool="openclaw", version=version))
+    source.note_version(call.ref, "openclaw", trace.get("runtime_version"))
     if trace.get("response_scope") == "gateway_validated_json":
         source.limit(
             "Role traces hold the JSON that the gateway validated, and not the model's raw text, its token usage or a "

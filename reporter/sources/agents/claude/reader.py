@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from reporter.model.base import Ref
-from reporter.model.provenance import ToolVersion
 from reporter.model.session import Session
 from reporter.sources.agents.claude.conversation import Conversation, branch_of
 from reporter.sources.agents.claude.repeats import SeenRows
@@ -126,8 +125,7 @@ class _SessionFile:
                 # A session that is resumed under a new id opens with the rows of the old one.
                 session.forked_from = parent.transcript.session.id
                 parent.transcript.hand_down()
-            if session.version:
-                self._source.emit(ToolVersion(ref=ref, tool="claude", version=session.version))
+            self._source.note_version(ref, "claude", session.version)
         return self._conversations[name]
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from reporter.model.base import Ref
-from reporter.model.provenance import ToolVersion
 from reporter.model.session import Session
 from reporter.sources.agents.codex.history import history_file
 from reporter.sources.agents.codex.thread import Thread
@@ -95,8 +94,7 @@ class _Rollout:
         self._thread = self._threads[session.id]
         self._thread.transcript.row(ref, time)
         self._forked_from = header.get("forked_from_id")
-        if session.version:
-            self._source.emit(ToolVersion(ref=ref, tool="codex", version=session.version))
+        self._source.note_version(ref, "codex", session.version)
 
     def _read_history(self, session: Session, base: Row) -> None:
         source = self._source

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 from reporter.model.base import Ref
-from reporter.model.provenance import ToolVersion
 from reporter.model.session import Session
 from reporter.sources.agents.copilot.conversation import CopilotConversation
 from reporter.sources.agents.rows import text_arguments
@@ -119,8 +118,7 @@ class _Events:
         session.branch, session.commit = (short_name(context.get(key)) for key in ("branch", "headCommit"))
         session.branch = None if session.branch == "HEAD" else session.branch
         transcript.title(_title(self._source, session.id))
-        if session.version:
-            self._source.emit(ToolVersion(ref=ref, tool="copilot", version=session.version))
+        self._source.note_version(ref, "copilot", session.version)
 
     def _shutdown(self, data: Row) -> None:
         """Its totals are of the whole session, with its sub-agents and what came before a resume."""

@@ -3,7 +3,6 @@
 import os.path
 
 from reporter.model.base import Ref
-from reporter.model.provenance import ToolVersion
 from reporter.model.session import Session
 from reporter.sources.agents.calls import ToolResult
 from reporter.sources.agents.opencode.tools import command_result, file_edits
@@ -34,8 +33,7 @@ class OpenCodeConversation:
         )
         self._transcript = Transcript(source, session)
         self._transcript.title(None if title.startswith(_UNTITLED) else title)
-        if version:
-            source.emit(ToolVersion(ref=ref, tool="opencode", version=version))
+        source.note_version(ref, "opencode", version)
         self.delegated = False
         # A fork is given copies of its parent's messages, with their times. Only its title says that it is one.
         self._forked_at = info["time"]["created"] if " (fork #" in title else 0
