@@ -3,7 +3,7 @@
 Such a module is loaded on each of the agent's commands, so it imports nothing but this one and the standard library.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple
 
 Payload = dict[str, Any]
@@ -68,18 +68,23 @@ def hook_command(name: str) -> str:
     return f"reporter hook {name} 2>/dev/null || true"
 
 
+def hook_settings(calls: Callable[[int], Payload], shell: str, events: Sequence[str], turn_event: str) -> Payload:
+    """Hook into the `events` of the `shell` tool and the end of a turn. `calls` makes an entry with a timeout."""
+    on_commands = {event: [{"matcher": shell} | calls(COMMAND_SECONDS)] for event in events}
+    return {"hooks": on_commands | {turn_event: [calls(TURN_SECONDS)]}}
+
+
 def common_settings(name: str, *command_events: str) -> Payload:
-    """Settings in the form that Claude Code began, and other agents took up."""
+    """These are settings in the form that Claude Code began, and other agents took up."""
 
     def calls(seconds: int) -> Payload:
         return {"hooks": [{"type": "command", "command": hook_command(name), "timeout": seconds}]}
 
-    on_commands = {event: [{"matcher": "Bash"} | calls(COMMAND_SECONDS)] for event in command_events}
-    return {"hooks": on_commands | {"Stop": [calls(TURN_SECONDS)]}}
+    return hook_settings(calls, "Bash", command_events, "Stop")
 
 
 def common_event(payload: Payload, turn_key: str) -> ShellEvent | TurnEnd | None:
-    """A payload in that form."""
+    """Read a payload in that form."""
     event, transcript = payload["hook_event_name"], payload.get("transcript_path")
     session, cwd = payload.get("session_id", ""), payload.get("cwd", ".")
     if event == "Stop":

@@ -2,15 +2,7 @@
 
 import json
 
-from reporter.sources.agents.hooks import (
-    COMMAND_SECONDS,
-    TURN_SECONDS,
-    AgentHooks,
-    Payload,
-    ShellEvent,
-    TurnEnd,
-    hook_command,
-)
+from reporter.sources.agents.hooks import AgentHooks, Payload, ShellEvent, TurnEnd, hook_command, hook_settings
 
 
 def _calls(seconds: int) -> Payload:
@@ -37,15 +29,14 @@ def _event(payload: Payload) -> ShellEvent | TurnEnd | None:
     )
 
 
-_ON_COMMANDS = [{"matcher": "bash"} | _calls(COMMAND_SECONDS)]
-_HOOKS = {"preToolUse": _ON_COMMANDS, "postToolUse": _ON_COMMANDS, "agentStop": [_calls(TURN_SECONDS)]}
+_SETTINGS = {"version": 1} | hook_settings(_calls, "bash", ["preToolUse", "postToolUse"], "agentStop")
 
 HOOKS = AgentHooks(
     name="copilot",
     title="Copilot CLI",
     home=".copilot",
     file=".github/hooks/reporter.json",
-    settings=json.dumps({"version": 1, "hooks": _HOOKS}, indent=2) + "\n",
+    settings=json.dumps(_SETTINGS, indent=2) + "\n",
     event=_event,
     tell=None,
     advice="Copilot CLI runs a project's hooks only in a folder that you trust.",

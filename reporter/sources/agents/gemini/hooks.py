@@ -2,15 +2,7 @@
 
 from pathlib import Path
 
-from reporter.sources.agents.hooks import (
-    COMMAND_SECONDS,
-    TURN_SECONDS,
-    AgentHooks,
-    Payload,
-    ShellEvent,
-    TurnEnd,
-    hook_command,
-)
+from reporter.sources.agents.hooks import AgentHooks, Payload, ShellEvent, TurnEnd, hook_command, hook_settings
 
 SHELL_TOOL = "run_shell_command"
 FEEDBACK_MARK = "Hook feedback:\n"
@@ -42,14 +34,12 @@ def _event(payload: Payload) -> ShellEvent | TurnEnd | None:
     )
 
 
-_ON_COMMANDS = [{"matcher": f"^{SHELL_TOOL}$"} | _calls(COMMAND_SECONDS)]
-
 HOOKS = AgentHooks(
     name="gemini",
     title="Gemini CLI",
     home=".gemini",
     file=".gemini/settings.json",
-    settings={"hooks": {"BeforeTool": _ON_COMMANDS, "AfterTool": _ON_COMMANDS, "AfterAgent": [_calls(TURN_SECONDS)]}},
+    settings=hook_settings(_calls, f"^{SHELL_TOOL}$", ["BeforeTool", "AfterTool"], "AfterAgent"),
     event=_event,
     send_back=lambda reason: {"decision": "deny", "reason": FEEDBACK_MARK + reason},
     advice="Gemini CLI runs a project's hooks only in a folder that you trust. It turns git's hooks off for its agent, "
