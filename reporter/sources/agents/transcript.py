@@ -69,14 +69,10 @@ class Transcript:
         self.session.title = short_name(text) or self.session.title
 
     def usage(self, **amounts: float | None) -> None:
-        """Add to the fields of `Usage`, but for the total."""
+        """Add to the fields of `Usage`, but for the total. A figure that cannot be one counts as not recorded."""
         for name, amount in amounts.items():
-            self.add_usage(name, [amount])
-
-    def add_usage(self, name: str, amounts: Iterable[float | None]) -> None:
-        """A figure that cannot be one counts as not recorded."""
-        if recorded := [each for each in amounts if each is not None and 0 <= each < _LARGEST_AMOUNT]:
-            self._usage[name] = self._usage.get(name, 0) + sum(recorded if name == "cost_usd" else map(int, recorded))
+            if amount is not None and 0 <= amount < _LARGEST_AMOUNT:
+                self._usage[name] = self._usage.get(name, 0) + (amount if name == "cost_usd" else int(amount))
 
     def unknown(self, kind: str) -> None:
         """Count a kind of row that the reader has not met. The report says so."""

@@ -7,7 +7,7 @@ from contextlib import suppress
 from reporter.model.base import Ref
 from reporter.model.session import Session
 from reporter.sources.agents.claude.conversation import Conversation, branch_of
-from reporter.sources.agents.claude.repeats import SeenRows
+from reporter.sources.agents.claude.repeats import SeenIds
 from reporter.sources.agents.claude.rewinds import Backups
 from reporter.sources.agents.rows import UnknownRows
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
@@ -36,7 +36,8 @@ class _SessionFile:
         self._source = source
         self._conversations: dict[str, Conversation] = {}
         self._sidechain_of: dict[str | None, str] = {}
-        self._seen = SeenRows[Conversation]()
+        self._seen = SeenIds()
+        """This holds each row's id and time, with the hash of its conversation's name."""
         self._backups = Backups()
         self._about: dict[tuple[str | None, str], Row] = {}
         self._summaries: dict[str, object] = {}
@@ -66,7 +67,7 @@ class _SessionFile:
     def close(self) -> None:
         source, conversations = self._source, self._conversations.values()
         for leaf, summary in self._summaries.items():
-            if owner := self._seen.owner_of(leaf):  # Most are of other sessions.
+            if owner := self._owner_of(leaf):  # Most are of other sessions.
                 owner.transcript.title(summary)
         for conversation in conversations:
             with source.reading(conversation.transcript.session.ref):
@@ -77,9 +78,9 @@ class _SessionFile:
             source.limit(
                 "Claude Code records no exit code for a command that succeeds; one not marked as failed is given 0."
             )
-        if any(each.lacks_codes for each in conversations):
+        if any(conversation.lacks_codes for conversation in conversations):
             source.limit("Claude Code marked some commands as failed without their exit code.")
-        if any(each.delegated for each in conversations) and not self._sidechain_of:
+        if any(conversation.delegated for conversation in conversations) and not self._sidechain_of:
             source.limit(
                 "A Claude Code sub-agent's steps are in its own file, and count only if that is among the sources."
             )
@@ -93,10 +94,17 @@ class _SessionFile:
         return agent
 
     def _converse(self, ref: Ref, row: Row, agent: str | None) -> None:
-        if self._seen.is_new(row.get("uuid"), row.get("timestamp")):
-            conversation = self._conversation(ref, row, agent)
-            self._seen.give_to(conversation)
-            conversation.read(ref, row)
+        main = row.get("sessionId") or next(iter(self._conversations), self._source.name)
+        name = _session_id(main, agent)
+        # A row with a known id and another time is new.
+        if row.get("uuid") is None or self._seen.add(row["uuid"], row.get("timestamp"), hash(name)):
+            if name not in self._conversations:
+                self._begin(ref, row, name, main if agent else None)
+            self._conversations[name].read(ref, row)
+
+    def _owner_of(self, uuid: object) -> Conversation | None:
+        hashed = self._seen.number_of(uuid)
+        return next((owner for name, owner in self._conversations.items() if hash(name) == hashed), None)
 
     def _describe(self, transcript: Transcript) -> None:
         """The last row of each kind holds, and the user's title wins."""
@@ -107,26 +115,17 @@ class _SessionFile:
             if not cost.get("hasUnknownModelCost"):
                 transcript.usage(cost_usd=round(float(cost["totalCostUSD"]), 6) or None)
 
-    def _conversation(self, ref: Ref, row: Row, agent: str | None) -> Conversation:
-        main = row.get("sessionId") or next(iter(self._conversations), self._source.name)
-        name = _session_id(main, agent)
-        if name not in self._conversations:
-            session = Session(
-                ref=ref,
-                id=name,
-                runtime="Claude Code",
-                version=row.get("version"),
-                parent=main if agent else None,
-                cwd=row.get("cwd"),
-                branch=branch_of(row),
-            )
-            self._conversations[name] = Conversation(self._source, session, self._backups)
-            if not agent and (parent := self._seen.owner_of(row.get("parentUuid") or "")):
-                # A session that is resumed under a new id opens with the rows of the old one.
-                session.forked_from = parent.transcript.session.id
-                parent.transcript.hand_down()
-            self._source.note_version(ref, "claude", session.version)
-        return self._conversations[name]
+    def _begin(self, ref: Ref, row: Row, name: str, parent: str | None) -> None:
+        version, cwd, branch = row.get("version"), row.get("cwd"), branch_of(row)
+        session = Session(
+            ref=ref, id=name, runtime="Claude Code", version=version, parent=parent, cwd=cwd, branch=branch
+        )
+        # A session that is resumed under a new id opens with the rows of the old one.
+        if not parent and (earlier := self._owner_of(row.get("parentUuid") or "")):
+            session.forked_from = earlier.transcript.session.id
+            earlier.transcript.hand_down()
+        self._conversations[name] = Conversation(self._source, session, self._backups)
+        self._source.note_version(ref, "claude", session.version)
 
 
 def _session_id(main: str, agent: str | None) -> str:

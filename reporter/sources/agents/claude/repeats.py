@@ -3,15 +3,12 @@
 from collections import defaultdict
 from itertools import islice
 from struct import Struct
-from typing import Generic, TypeVar
 
 from reporter.sources.agents.transcript import Transcript
 from reporter.sources.json_text import Row
 
-Owner = TypeVar("Owner")
-
 _BUCKETS = 4096
-_ENTRY = Struct("qqI")
+_ENTRY = Struct("qqq")
 """The hash of an id, the hash of what tells its uses apart, and a number."""
 _OPEN_REPLIES = 1000
 _TOKENS = {
@@ -22,8 +19,8 @@ _TOKENS = {
 }
 
 
-class _Ids:
-    """Keeps 20 bytes for each id. Sets of hashes take 80 MiB more for a 1 GB session, and sets of the ids 170.
+class SeenIds:
+    """Keeps 24 bytes for each id. Sets of hashes take 80 MiB more for a 1 GB session, and sets of the ids 170.
 
     Each hash is a tuple's, since a number is its own, and its zero bytes could match across two entries.
     """
@@ -32,7 +29,7 @@ class _Ids:
         self._buckets: defaultdict[int, bytearray] = defaultdict(bytearray)
 
     def add(self, name: object, use: object = None, number: int = 0) -> bool:
-        """False if it is there already."""
+        """Return False if it is there already."""
         hashed = hash((name,))
         entry, bucket = _ENTRY.pack(hashed, hash((use,)), number), self._buckets[hashed % _BUCKETS]
         if entry[:16] in bucket:
@@ -47,30 +44,13 @@ class _Ids:
         return None if at < 0 else int(_ENTRY.unpack_from(bucket, at)[2])
 
 
-class SeenRows(Generic[Owner]):
-    def __init__(self) -> None:
-        self._rows = _Ids()
-        self._owners: list[Owner] = []
-
-    def is_new(self, uuid: object, time: object) -> bool:
-        """A row with a known id and another time is. Call `give_to` for each that is."""
-        return uuid is None or self._rows.add(uuid, time, len(self._owners))
-
-    def give_to(self, owner: Owner) -> None:
-        self._owners.append(owner)
-
-    def owner_of(self, uuid: object) -> Owner | None:
-        row = self._rows.number_of(uuid)
-        return self._owners[row] if row is not None and row < len(self._owners) else None
-
-
 class Replies:
     """Each row of a reply repeats its usage, as counted so far. So a reply counts once many others have followed it."""
 
     def __init__(self, transcript: Transcript) -> None:
         self._transcript = transcript
         self._open: dict[object, list[int]] = {}
-        self._replies, self._calls = _Ids(), _Ids()
+        self._replies, self._calls = SeenIds(), SeenIds()
 
     def is_new_call(self, reply: object, call: object) -> bool:
         return reply is None or self._calls.add(call, reply)
@@ -88,5 +68,5 @@ class Replies:
         self._count(list(self._open))
 
     def _count(self, replies: list[object]) -> None:
-        for name, amounts in zip(_TOKENS, zip(*map(self._open.pop, replies), strict=True), strict=False):
-            self._transcript.add_usage(name, amounts)
+        for reply in replies:
+            self._transcript.usage(**dict(zip(_TOKENS, self._open.pop(reply), strict=True)))
