@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from itertools import islice
 from typing import Protocol
 
@@ -77,21 +77,17 @@ def read_output(command: Command, sink: Sink) -> None:
 
     In a session only a program's own output counts: `cat old-reply.json` witnesses nothing.
     """
-    readers = all_readers() if command.by == "capture" else _readers_of(tuple(command.programs))
-    if not readers or (command.by == "capture" and _read_text(command.output, readers, command, sink)):
+    is_capture = command.by == "capture"
+    readers = [reader for reader in all_readers() if is_capture or reader.printed_by in command.programs]
+    if not readers or (is_capture and _read_text(command.output, readers, command, sink)):
         return
     for text in _json_objects(command.output):
         _read_text(text, readers, command, sink)
 
 
-@lru_cache
-def _readers_of(programs: tuple[str, ...]) -> list[Reader]:
-    return [each for each in all_readers() if each.printed_by in programs]
-
-
 def _read_text(text: str, readers: list[Reader], command: Command, sink: Sink) -> bool:
     source = Source(command.ref.source, text.encode(errors="replace"), sink, command=command)
-    reader = next((each for each in readers if each.knows(source)), None)
+    reader = next((reader for reader in readers if reader.knows(source)), None)
     if reader:
         reader.run(source)
     return reader is not None

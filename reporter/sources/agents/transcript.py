@@ -1,5 +1,6 @@
 """Turns an agent's messages into records. Every session format reads into this, and only translates its rows."""
 
+import os.path
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Literal
@@ -60,6 +61,10 @@ class Transcript:
                 self._last = at
             if not self.session.started_at or at < self.session.started_at:
                 self.session.started_at = at
+
+    def folder_at(self, path: str | None) -> str | None:
+        """Resolve a folder that a call may name from the working one."""
+        return path and os.path.normpath(os.path.join(self.cwd or "", path))  # noqa: PTH118
 
     def model(self, name: object) -> None:
         if name := short_name(name):

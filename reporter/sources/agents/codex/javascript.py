@@ -45,21 +45,18 @@ def read_script(script: str) -> ScriptText:
     runs, commands = calls_of(_RUNNERS), spelt_out("cmd") or spelt_out("command")
     folders, polled = spelt_out("workdir"), set(spelt_out("session_id")) if "write_stdin" in words else set()
     in_one_folder = not folders or (len(set(folders)) == 1 and len(folders) == len(runs))
+    patch = "\n".join(token for token in tokens if "*** " in token)
     return ScriptText(
         runs_commands=bool(runs),
         commands=commands if are_sure(runs) and len(commands) == len(runs) else [],
         folder=folders[0] if folders and in_one_folder else None,
-        patches=patch_edits(_patches_among(tokens)) if are_sure(calls_of({"apply_patch"})) else [],
+        patches=patch_edits(patch) if are_sure(calls_of({"apply_patch"})) else [],
         polls=f"Process {polled.pop()}" if len(polled) == 1 else None,
     )
 
 
 def _is_plain(literal: str, word: str) -> bool:
     return word.isdigit() or (bool(literal) and not (literal[0] == "`" and "${" in literal))
-
-
-def _patches_among(tokens: list[str]) -> str:
-    return "\n".join(each for each in tokens if "*** " in each)
 
 
 def _js_text(literal: str) -> str:

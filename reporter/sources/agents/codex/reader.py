@@ -32,7 +32,7 @@ class _Rollout:
         self._thread: Thread | None = None
         self._forked_from: str | None = None
         self._copy: Thread | None = None
-        self._copying = False
+        self._copying_into: Session | None = None
 
     def read(self, ref: Ref, row: Row) -> None:
         if "record_type" in row or (self._end is not None and int(row.get("ordinal") or 0) >= int(self._end)):
@@ -43,15 +43,15 @@ class _Rollout:
             return
         kind, item, time = row["type"], row.get("payload", row), row.get("timestamp")
         is_copied = self._own_from and int(row.get("ordinal") or self._own_from) < self._own_from
-        if self._copying and not is_copied and (self._own_from or self._copy_is_over(item, time)):
-            self._copying = False
+        if self._copying_into and not is_copied and (self._own_from or _copy_is_over(self._copying_into, item, time)):
+            self._copying_into = None
         if kind == "session_meta":
             self._header(ref, item, time)
             return
         thread = self._thread or self._begin(Session(ref=ref, id=self._source.name, runtime="Codex"))
         self._thread, self._forked_from = thread, None
         kind = item["type"] if kind == "response_item" else kind
-        if not (self._copying or is_copied):
+        if not (self._copying_into or is_copied):
             thread.transcript.row(ref, time)
             thread.read(kind, item)
         elif self._copy:
@@ -64,7 +64,7 @@ class _Rollout:
             thread.close()
 
     def _header(self, ref: Ref, header: Row, time: object) -> None:
-        if self._copying:  # The parent was a fork too.
+        if self._copying_into:  # The parent was a fork too.
             return
         git = as_object(header.get("git"))
         session = Session(
@@ -114,7 +114,7 @@ class _Rollout:
         return thread
 
     def _begin_copy(self, fork: Thread, parent: Session) -> None:
-        self._copying, self._copy = True, None
+        self._copying_into, self._copy = fork.transcript.session, None
         fork.transcript.incident(f"The session was forked from {parent.id}.")
         if original := self._threads.get(parent.id):
             fork.inherited_tokens = original.tokens
@@ -124,14 +124,12 @@ class _Rollout:
             self._copy.transcript.inherited = True
             self._source.limit("A Codex fork copies the steps of the session that it came from, without their times.")
 
-    def _copy_is_over(self, item: Row, time: object) -> bool:
-        if self._thread is None:
-            return True
-        fork = self._thread.transcript.session
-        turn = item.get("turn_id")
-        if turn and _is_time_ordered(turn) and _is_time_ordered(fork.id):
-            return bool(turn > fork.id)
-        return bool(time and fork.started_at and parse_time(time) - fork.started_at > _COPYING_TAKES)
+
+def _copy_is_over(fork: Session, item: Row, time: object) -> bool:
+    turn = item.get("turn_id")
+    if turn and _is_time_ordered(turn) and _is_time_ordered(fork.id):
+        return bool(turn > fork.id)
+    return bool(time and fork.started_at and parse_time(time) - fork.started_at > _COPYING_TAKES)
 
 
 def parent_of(header: Row) -> str | None:

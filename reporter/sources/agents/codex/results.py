@@ -1,6 +1,7 @@
 """How Codex says that a command ended: in a header above its output, in JSON around it, or in an event."""
 
 import re
+from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
@@ -42,11 +43,9 @@ def result_of(text: str) -> ToolResult:
         return _below_header(found[1], text[found.end() :])
     if _REFUSAL.search(text[:400]):
         return ToolResult(text, failed=True, state="refused")
-    return (
-        ToolResult(text, failed=True, state="interrupted")
-        if _ABORTED.match(text)
-        else ToolResult(text, state="unknown")
-    )
+    if _ABORTED.match(text):
+        return ToolResult(text, failed=True, state="interrupted")
+    return ToolResult(text, state="unknown")
 
 
 def event_result(event: Row) -> ToolResult:
@@ -58,11 +57,9 @@ def event_result(event: Row) -> ToolResult:
 
 
 def in_sequence(results: list[ToolResult]) -> ToolResult:
-    """A command and the polls that follow it."""
-    last, output = results[-1], "\n".join(each.output for each in results)
-    return ToolResult(
-        output, last.exit_code, last.failed, last.state, None, any(e.partial for e in results), last.handle
-    )
+    """Join a command and the polls that follow it."""
+    output = "\n".join(result.output for result in results)
+    return replace(results[-1], output=output, partial=any(result.partial for result in results))
 
 
 def _below_header(header: str, body: str) -> ToolResult:

@@ -110,10 +110,8 @@ class _Events:
     def _start(self, ref: Ref, data: Row) -> None:
         transcript, context = self._main.transcript, text_arguments(data.get("context"))
         session = transcript.session
-        session.id, session.version = (
-            short_name(data["sessionId"]) or session.id,
-            short_name(data.get("copilotVersion")),
-        )
+        session.id = short_name(data["sessionId"]) or session.id
+        session.version = short_name(data.get("copilotVersion"))
         session.cwd = transcript.cwd = context.get("cwd")
         session.branch, session.commit = (short_name(context.get(key)) for key in ("branch", "headCommit"))
         session.branch = None if session.branch == "HEAD" else session.branch

@@ -4,7 +4,6 @@ One is written again as its calls end, and again when the history is restated, b
 text, count of tokens, call and result is taken the first time that it is seen.
 """
 
-import os.path
 from collections.abc import Iterator
 
 from reporter.model.base import Ref
@@ -37,6 +36,23 @@ class GeminiConversation:
         self._heard: set[int] = set()
         self._compacted, self._last_notice = False, ""
 
+    def read_row(self, ref: Ref, row: Row) -> None:
+        """Read a line of a file of lines, which may also be a rewind or a patch."""
+        transcript = self.transcript
+        if "$rewindTo" in row:
+            transcript.row(ref)
+            if row["$rewindTo"] in self._marks:
+                transcript.rewind(self._marks[row["$rewindTo"]])
+        elif "$set" in row or "projectHash" in row:
+            fields = row.get("$set", row)
+            transcript.title(fields.get("summary"))
+            for message in fields.get("messages", ()):
+                self.read(ref, message, restated=True)
+        elif "type" in row:
+            self.read(ref, row)
+        elif "$patch" not in row:  # A patch changes what the model is shown of the past, not what happened.
+            transcript.unknown(next(iter(row)))
+
     def read(self, ref: Ref, message: Row, *, restated: bool = False) -> None:
         transcript, name = self.transcript, message.get("id") or str(ref)
         is_new = name not in self._marks
@@ -49,10 +65,6 @@ class GeminiConversation:
             self._user(message)
         elif is_new:
             self._notice(message["type"], _text_in(message.get("content")))
-
-    def rewind(self, message: str) -> None:
-        if message in self._marks:
-            self.transcript.rewind(self._marks[message])
 
     def _first_time(self, *what: str) -> bool:
         if what in self._taken:
@@ -87,8 +99,7 @@ class GeminiConversation:
         transcript, tool, given = self.transcript, call["name"], text_arguments(call.get("args"))
         self._open[call["id"]] = call
         if _is_command(call):
-            folder = given.get("dir_path") or given.get("directory")
-            cwd = folder and os.path.normpath(os.path.join(transcript.cwd or "", folder))  # noqa: PTH118
+            cwd = transcript.folder_at(given.get("dir_path") or given.get("directory"))
             transcript.command(call["id"], given["command"], cwd)
             return
         target = next(filter(None, map(given.get, _TARGET_KEYS)), None)

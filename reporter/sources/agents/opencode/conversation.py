@@ -1,7 +1,5 @@
 """Reads the messages of an OpenCode session and their parts, which are the same in an export and in the database."""
 
-import os.path
-
 from reporter.model.base import Ref
 from reporter.model.session import Session
 from reporter.sources.agents.calls import ToolResult
@@ -104,8 +102,7 @@ class OpenCodeConversation:
         is_command = tool in {"bash", "shell"} and "command" in given
         transcript.row(ref, times.get("start") or self._message["time"]["created"], in_order=False)
         if is_command:
-            folder = given.get("workdir")
-            cwd = folder and os.path.normpath(os.path.join(transcript.cwd or "", folder))  # noqa: PTH118
+            cwd = transcript.folder_at(given.get("workdir"))
             transcript.command(call, given["command"], cwd, by="user" if self._by_user else "agent")
         else:
             self.delegated |= tool == "task"
