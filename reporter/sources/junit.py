@@ -18,6 +18,7 @@ from reporter.sources.source import Source
 
 _ROOTS = {"testsuites", "testsuite"}
 _NOT_RUN = {"disabled", "notrun", "skipped"}
+_OUTCOMES = {"error": "errors", "failure": "failed", "skipped": "skipped"}  # The first that a case has counts.
 _HEADERS = {"tests": "total", "failures": "failed", "errors": "errors", "skipped": "skipped"}
 # Runners copy a test's output into the file, with colours and other characters that XML forbids.
 _FORBIDDEN = re.compile(
@@ -91,16 +92,10 @@ class _Tally:
 
 
 def _outcome(element: Element) -> str:
-    from junitparser import TestCase  # 13 ms that a run without JUnit files does not need.
-
-    if len(element):
-        case = TestCase.fromelem(element)  # type: ignore[no-untyped-call]
-        if case.is_error:
-            return "errors"
-        if case.is_failure:
-            return "failed"
-        if case.is_skipped:
-            return "skipped"
+    tags = {inner.tag for inner in element.iter()}
+    for tag, outcome in _OUTCOMES.items():
+        if tag in tags:
+            return outcome
     return "skipped" if element.get("status", "").lower() in _NOT_RUN else "passed"
 
 
