@@ -1,6 +1,5 @@
 """The turns of a session, and which of them an envelope reports on."""
 
-from bisect import bisect_right
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -23,8 +22,7 @@ class Turns:
     """The runtime compacted it, reset it or retried a call, so its token counts are not one turn's."""
 
     def closings_between(self, start: datetime, end: datetime) -> list[Statement]:
-        first = bisect_right(self.closings, start, key=lambda each: each.at or start)
-        return self.closings[first : bisect_right(self.closings, end, key=lambda each: each.at or end)]
+        return [closing for closing in self.closings if closing.at and start < closing.at <= end]
 
 
 @view
@@ -50,21 +48,12 @@ def runs_by_id(case: Case) -> dict[str | None, list[Run]]:
     return grouped(case.records.runs, lambda each: each.id)
 
 
-@view
-def _runs_by_session(case: Case) -> dict[str, list[Run]]:
-    timed = (each for each in case.records.runs if each.started_at and each.ended_at)
-    return grouped(sorted(timed, key=_started), lambda each: each.session)
-
-
-def _started(run: Run) -> float:
-    return timestamp(run.started_at)
-
-
 def run_at(case: Case, session: str, moment: datetime) -> Run | None:
-    """The run that was going on in a session."""
-    runs = _runs_by_session(case)[session]
-    begun = bisect_right(runs, timestamp(moment), key=_started)
-    return runs[begun - 1] if begun and timestamp(moment) <= timestamp(runs[begun - 1].ended_at) else None
+    """Find the run that was going on in a session."""
+    ended = (run for run in reversed(case.records.runs) if run.session == session and run.ended_at)
+    begun = (run for run in ended if run.started_at and run.started_at <= moment)
+    last = max(begun, key=lambda run: timestamp(run.started_at), default=None)
+    return last if last and timestamp(moment) <= timestamp(last.ended_at) else None
 
 
 def window_of(case: Case, envelope: Envelope) -> tuple[datetime, datetime] | None:

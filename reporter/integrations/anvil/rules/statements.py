@@ -1,7 +1,6 @@
 """Holds what is said of an evidence gate, or of keeping to a risk ceiling, against the tracker's record."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 from datetime import datetime
 from operator import itemgetter
@@ -20,39 +19,29 @@ from reporter.model.order import timestamp
 _WORD = re.compile(r"[\w-]+(?:\.\w+)*")
 
 
-class _KnownGates:
-    """The gates that one lead session could speak of, each from the place at which it was submitted."""
-
-    def __init__(self, case: Case, lead: str | None, timed: bool) -> None:
-        """A text that is not `timed` is taken to follow every gate that only a time can place."""
-        self._all: list[tuple[Place, Gate]] = []
-        for gate in gates(case):
-            if not (gate.submitted_by and lead):
-                submitted = timestamp(gate.submission.at if timed else None)
-                self._all.append(((submitted - case.declarations.clock_tolerance, "", 0), gate))
-            elif lead_sessions(case).get(gate.submitted_by.session) in {lead, None}:
-                self._all.append((chronology(case).start(gate.submitted_by), gate))
-        self._all.sort(key=itemgetter(0))
-        self._by_task = grouped(self._all, lambda pair: pair[1].submission.task)
-        self._tasks_called = grouped(self._by_task, _short_name)
-
-    def named(self, claim: Claim, place: Place) -> list[Gate]:
-        words = dict.fromkeys(_WORD.findall(claim.sentence))
-        tasks = (task for word in words for task in self._tasks_called.get(word, ()))
-        return [gate for task in tasks for gate in self._last(self._by_task[task], place)]
-
-    def latest(self, place: Place, *, of_each_task: bool) -> list[Gate]:
-        lists = self._by_task.values() if of_each_task else [self._all]
-        return [gate for each in lists for gate in self._last(each, place)]
-
-    def _last(self, known: list[tuple[Place, Gate]], place: Place) -> list[Gate]:
-        count = bisect_left(known, place, key=itemgetter(0))
-        return [known[count - 1][1]] if count else []
-
-
 @view
-def _known_gates(case: Case, lead: str | None, timed: bool) -> _KnownGates:
-    return _KnownGates(case, lead, timed)
+def _known_gates(case: Case, lead: str | None, timed: bool) -> list[tuple[Place, Gate]]:
+    """List the gates that one lead session could speak of, each with the place at which it was submitted.
+
+    A text that is not `timed` is taken to follow every gate that only a time can place.
+    """
+    known = []
+    for gate in gates(case):
+        if not (gate.submitted_by and lead):
+            submitted = timestamp(gate.submission.at if timed else None)
+            known.append(((submitted - case.declarations.clock_tolerance, "", 0), gate))
+        elif lead_sessions(case).get(gate.submitted_by.session) in {lead, None}:
+            known.append((chronology(case).start(gate.submitted_by), gate))
+    return sorted(known, key=itemgetter(0))
+
+
+def _gates_meant(case: Case, claim: Claim, lead: str | None, place: Place) -> list[Gate]:
+    """A claim is about the last gate of each task that it names, or else of every task, or else the very last."""
+    earlier = [gate for submitted, gate in _known_gates(case, lead, bool(place[0])) if submitted < place]
+    by_task = {gate.submission.task: gate for gate in earlier}
+    by_name = grouped(by_task.values(), lambda gate: _short_name(gate.submission.task))
+    named = [gate for word in dict.fromkeys(_WORD.findall(claim.sentence)) for gate in by_name[word]]
+    return named or (list(by_task.values()) if claim.extent == "all" else earlier[-1:])
 
 
 @system_claims
@@ -62,8 +51,7 @@ def gates_and_ceilings(case: Case, claim: Claim, lead: str | None, place: Place)
 
 def _judge_gate(case: Case, claim: Claim, lead: str | None, place: Place) -> Judgement | None:
     """None where the word may mean some other gate."""
-    known = _known_gates(case, lead, bool(place[0]))
-    meant = known.named(claim, place) or known.latest(place, of_each_task=claim.extent == "all")
+    meant = _gates_meant(case, claim, lead, place)
     if failed := next((gate for gate in meant if gate.passed is False), None):
         # "T001 passed the gate and T002 did not" names both.
         if claim.extent != "all" and any(gate.passed for gate in meant):
@@ -71,8 +59,7 @@ def _judge_gate(case: Case, claim: Claim, lead: str | None, place: Place) -> Jud
         why = f"the evidence gate of {quote(failed.submission.task)} failed"
         return Judgement("refuted", why, cited=(failed.verdict_ref,))
     if meant:
-        unknown = next((gate for gate in meant if gate.passed is None), None)
-        if unknown:
+        if unknown := next((gate for gate in meant if gate.passed is None), None):
             return Judgement("unsupported", "no source gives its verdict", cited=(unknown.submission.ref,))
         return Judgement("backed", "the evidence gate passed", cited=(meant[-1].verdict_ref,))
     return _by_reported_verdict(case, claim, place)
