@@ -40,7 +40,7 @@ def runs_of(case: Case, profile: WorkerProfile) -> list[tuple[Command, list[str]
 
 @check
 def workers_keep_their_profile(case: Case) -> Iterator[Observation]:
-    for profile in profiles_in_use(case) if case.records.of(WorkerProfile) else ():
+    for profile in profiles_in_use(case):
         name = f"The profile {quote(profile.name)}"
         yield from _version(case, profile, name)
         template = Citation(profile.argv_ref or profile.ref, " ".join([profile.program, *profile.argv]))

@@ -10,7 +10,7 @@ from reporter.integrations.vectorstep.records import Pipeline, PipelineStep, Ste
 from reporter.integrations.vectorstep.rules.excerpts import score
 from reporter.integrations.vectorstep.rules.gates import same
 from reporter.integrations.vectorstep.rules.inert import enforced_gates, inert_gates
-from reporter.integrations.vectorstep.rules.runs import JoinedRun, Scored, Stage, is_resolved, pipelines, runs
+from reporter.integrations.vectorstep.rules.runs import OUTCOMES, JoinedRun, Scored, Stage, is_resolved, pipelines, runs
 from reporter.integrations.vectorstep.rules.trust import Bar, declared_bar
 from reporter.model.base import Ref
 from reporter.render.page import Page, section
@@ -18,7 +18,6 @@ from reporter.render.screen.checks import LastCheck, last_checks
 from reporter.render.wording import MARKS
 
 _NEUTRAL = "\N{HEAVY MINUS SIGN}"
-_STATES = {"completed": "pass", "stopped": "pass", "escalated": "fail", "aborted": "fail", "failed": "fail"}
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class GateRow:
 
 
 def _status(status: str) -> str:
-    return f"{MARKS[_STATES.get(status, 'warning')]} {status}"
+    return f"{MARKS[OUTCOMES.get(status, 'warning')]} {status}"
 
 
 def _short(value: float | None) -> str:
@@ -190,12 +189,12 @@ def steps_or_runs(case: Case) -> Iterator[LastCheck]:
             status = stage.due_status or stage.first.status if stage.is_group else stage.first.status
             trust = "" if stage.trust is None else f", with trust {_short(stage.trust)}"
             needs = f" where it needs {_short(stage.bar.threshold)}" if trust and stage.bar else ""
-            mark = _STATES.get(status, "warning")
+            mark = OUTCOMES.get(status, "warning")
             yield LastCheck(f"Step {quote(stage.name)}", status + trust + needs, [mark], stage.first.ref)
         return
     in_order = sorted((each.record for each in found), key=lambda each: each.started_at)
     for name, tries in grouped(in_order, lambda each: each.pipeline).items():
-        marks = [_STATES.get(each.status, "warning") for each in tries]
+        marks = [OUTCOMES.get(each.status, "warning") for each in tries]
         yield LastCheck(f"Pipeline {quote(name)}", tries[-1].status, marks, tries[-1].ref)
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from reporter.checks.case import Case
 from reporter.checks.grouping import grouped
-from reporter.checks.rule import first_few, quote, span
+from reporter.checks.rule import quote, span
 from reporter.integrations.anvil.records import Proof, Reply, Requirement, Score, Submission
 from reporter.integrations.anvil.report.acts import reply
 from reporter.integrations.anvil.rules import formula
-from reporter.integrations.anvil.rules.gates import Gate, gates
+from reporter.integrations.anvil.rules.gates import Gate, first_missing, gates
 from reporter.integrations.anvil.rules.work import log_sources, works
 from reporter.render.formats import clock
 from reporter.render.page import Page, blind_spots, section
@@ -78,7 +78,7 @@ def gates_and_reviews(case: Case) -> Iterator[LastCheck]:
         last = tries[-1]
         result = {True: "passed", False: "failed", None: "not recorded"}[last.passed]
         if last.missing:
-            result += f": it lacks {first_few([each.replace('`', '') for each in last.missing], 1)}"
+            result += f": it lacks {first_missing(last.missing)}"
         elif last.passed:
             result += " as reported" if last.missing is None else " when recomputed"
         yield LastCheck(f"The gate of {quote(task)}", result, [marks[each.passed] for each in tries], last.verdict_ref)

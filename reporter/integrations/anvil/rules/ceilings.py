@@ -48,10 +48,9 @@ class LimitReading:
 
 @dataclass(frozen=True)
 class LeaseRisk:
-    """A claim that was made under known limits."""
+    """This is a claim that the runner made under known limits or, with no session, may have made."""
 
     lease: Lease
-    score: Score | None
     breaches: list[str]
     citations: list[Ref | Citation]
     by_the_runner: bool
@@ -74,10 +73,8 @@ def readings(case: Case) -> list[LimitReading]:
     for command in (each for each in records.commands if each.session and not each.failed):
         if command.env or (found and _SHOWS_ALL.fullmatch(command.text)):
             names = [name for name in VARIABLES.values() if name in command.env or _shows_all(command)]
-            found += [
-                LimitReading(name, ENVIRONMENT, command.env.get(name), command.result_ref or command.ref)
-                for name in names
-            ]
+            shown_at = command.result_ref or command.ref
+            found += [LimitReading(name, ENVIRONMENT, command.env.get(name), shown_at) for name in names]
     return found
 
 
@@ -98,12 +95,6 @@ def limits_reach_the_agent(case: Case) -> Iterator[Observation]:
                 yield CROSS_MISMATCH.expect(later.value == first.value, message, first.citation, later.citation)
 
 
-@view
-def limits_in_force(case: Case) -> dict[str, LimitReading]:
-    """Each limit as it was set: the first witness that has it."""
-    return {each.variable: each for each in reversed(readings(case)) if each.value}
-
-
 def score_in_force(case: Case, lease: Lease) -> Score | None:
     known = sorted((each for each in case.records.of(Score) if each.task == lease.task), key=when)
     known = [each for each in known if each.witness == "log"] or known
@@ -113,9 +104,11 @@ def score_in_force(case: Case, lease: Lease) -> Score | None:
 
 @view
 def lease_risks(case: Case) -> list[LeaseRisk]:
-    limits = limits_in_force(case)
+    # A limit is as the first witness that has it says.
+    limits = {reading.variable: reading for reading in reversed(readings(case)) if reading.value}
     leases = [work.lease for work in works(case) if work.lease] if limits else []
-    return [_weigh(case, act.record, limits, by_the_runner=bool(act.command)) for act in leases]
+    own = [act for act in leases if act.command or not case.records.sessions]
+    return [_weigh(case, act.record, limits, by_the_runner=bool(act.command)) for act in own]
 
 
 def _weigh(case: Case, lease: Lease, limits: dict[str, LimitReading], *, by_the_runner: bool) -> LeaseRisk:
@@ -132,19 +125,15 @@ def _weigh(case: Case, lease: Lease, limits: dict[str, LimitReading], *, by_the_
     if prd and (active := limits.get("ANVIL_PRD")) and prd != active.value:
         broken[f"it belongs to the PRD {quote(prd)} and the active one is {quote(active.value)}"] = active
     records = [lease.ref, score.ref] if score else [lease.ref]
-    return LeaseRisk(
-        lease, score, list(broken), [*records, *(each.citation for each in broken.values())], by_the_runner
-    )
+    return LeaseRisk(lease, list(broken), [*records, *(limit.citation for limit in broken.values())], by_the_runner)
 
 
 @check
 def leases_keep_the_limits(case: Case) -> Iterator[Observation]:
     for risk in lease_risks(case):
-        if risk.by_the_runner or not case.records.sessions:
-            lease = risk.lease
-            breaches = "; ".join(risk.breaches)
-            message = f"{quote(lease.actor)} claimed {quote(lease.task)} beyond the runner's limits: {breaches}."
-            # Without a session, nothing shows that the claimant was the runner that the limits are for.
-            yield GATE_CEILING.expect(
-                not risk.breaches, message, *risk.citations, severity=None if risk.by_the_runner else "warning"
-            )
+        lease, breaches = risk.lease, "; ".join(risk.breaches)
+        message = f"{quote(lease.actor)} claimed {quote(lease.task)} beyond the runner's limits: {breaches}."
+        # Without a session, nothing shows that the claimant was the runner that the limits are for.
+        yield GATE_CEILING.expect(
+            not risk.breaches, message, *risk.citations, severity=None if risk.by_the_runner else "warning"
+        )

@@ -102,14 +102,14 @@ def reported_verdicts_are_the_recomputed_ones(case: Case) -> Iterator[Observatio
             if task and work.submission and (submission := work.submission.logged):
                 missing = formula.missing(task, submission)
                 literal = formula.missing(task, submission, placeholders=False)
-                truth = f"lacks {_listed(missing)}" if missing else "meets every requirement"
+                truth = f"lacks {first_missing(missing)}" if missing else "meets every requirement"
                 message = f"{said}, but the logged submission {truth}."
                 yield GATE_MISMATCH.expect(
                     verdict.passed in {not missing, not literal}, message, verdict.ref, submission.ref
                 )
             elif verdict.passed and verdict.missing:
                 yield GATE_MISMATCH.broken(
-                    f"{said}, while the same reply misses {_listed(verdict.missing)}.", verdict.ref
+                    f"{said}, while the same reply misses {first_missing(verdict.missing)}.", verdict.ref
                 )
 
 
@@ -210,5 +210,5 @@ def _latest_gates(case: Case) -> list[Gate]:
     return list({gate.work.task: gate for gate in gates(case)}.values())
 
 
-def _listed(missing: list[str]) -> str:
+def first_missing(missing: list[str]) -> str:
     return first_few([each.replace("`", "") for each in missing], 1)

@@ -79,11 +79,7 @@ def _by_reported_verdict(case: Case, claim: Claim, place: Place) -> Judgement | 
 
 def _judge_ceiling(case: Case, claim: Claim, place: Place) -> Judgement | None:
     """None without known limits: an agent can know of some that the evidence does not show."""
-    risks = [
-        risk
-        for risk in lease_risks(case)
-        if (risk.by_the_runner or not case.records.sessions) and _not_after(case, risk.lease.at, place)
-    ]
+    risks = [risk for risk in lease_risks(case) if _not_after(case, risk.lease.at, place)]
     risks = [risk for risk in risks if _mentions(claim, risk.lease.task)] or (
         [] if any(_mentions(claim, task.id) for task in case.records.of(Task)) else risks
     )

@@ -27,7 +27,7 @@ def _moment(record: Lease | Submission | Decision) -> Moment:
 
 
 @check
-def work_happenscause_precedes_effect(case: Case) -> Iterator[Observation]:
+def work_happens_in_order(case: Case) -> Iterator[Observation]:
     for work in works(case):
         claimed = _moment(work.lease.record) if work.lease else None
         for act in work.submissions:

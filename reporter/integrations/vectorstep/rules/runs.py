@@ -19,7 +19,7 @@ from reporter.integrations.vectorstep.rules.trust import (
 )
 
 UNFINISHED = {"running", "interrupted"}
-_OUTCOMES: dict[str, Outcome] = {
+OUTCOMES: dict[str, Outcome] = {
     "completed": "pass", "stopped": "pass", "failed": "fail", "aborted": "fail", "escalated": "fail",
 }  # fmt: skip
 _ORIGINS = ("database", "api", "listing")
@@ -164,7 +164,7 @@ def _scored(row: StepResult, declared: PipelineStep | None) -> Scored:
 def pipelines_ran(case: Case) -> Iterator[Signal[Outcome]]:
     for run in (each.record for each in runs(case)):
         ending = "is still running" if run.status == "running" else f"ended as {quote(run.status)}"
-        yield Signal(_OUTCOMES.get(run.status, "unknown"), f"the run of {quote(run.pipeline)} {ending}", run.ref)
+        yield Signal(OUTCOMES.get(run.status, "unknown"), f"the run of {quote(run.pipeline)} {ending}", run.ref)
 
 
 @acceptance
