@@ -136,7 +136,7 @@ def _pattern(_: Any, pattern: str, instance: Any, __: Any) -> Iterator[Validatio
 
 def _pattern_properties(validator: Any, patterns: Any, instance: Any, _: Any) -> Iterator[ValidationError]:
     for key in instance if isinstance(instance, dict) else ():
-        for pattern in (each for each in patterns if _matches(each, key)):
+        for pattern in (pattern for pattern in patterns if _matches(pattern, key)):
             yield from validator.descend(instance[key], patterns[pattern], path=key, schema_path=pattern)
 
 

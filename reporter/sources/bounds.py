@@ -17,7 +17,7 @@ def brief(source: Source, remark: object) -> str:
 
 def briefs(source: Source, remarks: list[object]) -> list[str]:
     more = [f"and {len(remarks) - _REMARKS_LISTED:,} more"] if len(remarks) > _REMARKS_LISTED else []
-    return [brief(source, each) for each in remarks[:_REMARKS_LISTED]] + more
+    return [brief(source, remark) for remark in remarks[:_REMARKS_LISTED]] + more
 
 
 def label(name: object) -> str:

@@ -112,8 +112,8 @@ def _without_locks(path: Path, name: str) -> Iterator[sqlite3.Connection]:
                 yield database
         else:  # SQLite has to index the log beside the database, so it gets a copy in a private folder.
             with TemporaryDirectory(prefix="reporter-") as folder:
-                for each in (path, _log_of(path)):
-                    shutil.copyfile(each, Path(folder, each.name))
+                for file in (path, _log_of(path)):
+                    shutil.copyfile(file, Path(folder, file.name))
                 with closing(_connect(Path(folder, path.name))) as database:
                     yield database
     finally:
@@ -142,8 +142,8 @@ def _log_of(path: Path) -> Path:
 
 def _stamps(path: Path) -> dict[Path, tuple[int, int]]:
     """The size and time of the database, and of its log unless that is empty."""
-    found = {each: each.stat() for each in (path, _log_of(path)) if each.is_file()}
-    return {each: (status.st_size, status.st_mtime_ns) for each, status in found.items() if status.st_size}
+    found = {file: file.stat() for file in (path, _log_of(path)) if file.is_file()}
+    return {file: (status.st_size, status.st_mtime_ns) for file, status in found.items() if status.st_size}
 
 
 def _refusal(name: str, error: sqlite3.Error) -> ReporterError:

@@ -40,7 +40,7 @@ def _run_id(case: Case, envelope: Envelope) -> Iterator[Observation]:
     if runs := runs_by_id(case).get(envelope.run):
         yield CROSS_MISMATCH.expect(
             # A compaction can move a run on to a successor session, which is then there as well.
-            any(each.session == envelope.session for each in runs) or _is_successor(case, envelope),
+            any(run.session == envelope.session for run in runs) or _is_successor(case, envelope),
             f"The envelope puts its run in session {quote(envelope.session)}, but the runtime logged it in "
             f"{quote(runs[0].session)}.",
             envelope.ref,
@@ -70,8 +70,8 @@ def _final_text(case: Case, turns: Turns, envelope: Envelope) -> Iterator[Observ
         return
     final, ending = envelope.final, envelope.parts > 1
     yield CROSS_MISMATCH.expect(
-        any(each.text == final for each in closings)
-        or any(same_reply(final, each.text, ending=ending) for each in closings),
+        any(closing.text == final for closing in closings)
+        or any(same_reply(final, closing.text, ending=ending) for closing in closings),
         "The envelope's final text is not the message with which the agent ended that turn in the session.",
         Citation(envelope.final_ref or envelope.ref, final),
         closings[-1].ref,
@@ -99,7 +99,7 @@ def _model(case: Case, turns: Turns, envelope: Envelope) -> Iterator[Observation
     answered, session = envelope.route, turns.session
     if answered and session.models:
         yield CROSS_MISMATCH.expect(
-            any(Route.parse(each).met_by(answered) for each in session.models),
+            any(Route.parse(model).met_by(answered) for model in session.models),
             f"The envelope names the model {quote(answered)}, but its session was answered by "
             f"{quote(', '.join(session.models))}.",
             envelope.ref,

@@ -20,7 +20,7 @@ _INCOMPLETE = {
 @check
 def envelopes_agree_with_themselves(case: Case) -> Iterator[Observation]:
     # A script that prints several envelopes has one exit code, which at most the last can answer for.
-    last_printed = {each.ref: each for each in case.records.envelopes}
+    last_printed = {envelope.ref: envelope for envelope in case.records.envelopes}
     for envelope in case.records.envelopes:
         yield ENVELOPE_INCOHERENT.passed()
         for contradiction in _contradictions(envelope):
@@ -98,7 +98,7 @@ def _route(envelope: Envelope, request: Request, asked: Route, answered: Route) 
 
 
 def _excuse(envelope: Envelope, request: Request, asked: Route, answered: Route) -> str:
-    if any(each.met_by(answered) for each in request.fallbacks):
+    if any(fallback.met_by(answered) for fallback in request.fallbacks):
         return ", a fallback that the caller allowed"
     if envelope.fell_back:
         return ", a fallback from the runtime's configuration"
@@ -107,7 +107,7 @@ def _excuse(envelope: Envelope, request: Request, asked: Route, answered: Route)
 
 def _same_family(model: str, upstream: str) -> bool:
     """Providers answer with a dated snapshot of the name, and with or without its vendor."""
-    ours, theirs = (each.casefold().rpartition("/")[2].removesuffix("-latest") for each in (model, upstream))
+    ours, theirs = (name.casefold().rpartition("/")[2].removesuffix("-latest") for name in (model, upstream))
     return ours.startswith(theirs) or theirs.startswith(ours)
 
 
@@ -138,10 +138,11 @@ def replies_are_whole(case: Case) -> Iterator[Observation]:
 
 @outcome
 def the_latest_envelope(case: Case) -> Iterator[Signal[Outcome]]:
-    envelopes = sorted(case.records.envelopes, key=lambda each: timestamp(time_of(case, each)))
-    signals = [signal_of(each) for each in envelopes if each is envelopes[-1] or not time_of(case, each)]
-    if len({each.state for each in signals}) > 1:
-        doubtful = next(each for each in signals if each.state != "pass")
+    envelopes = sorted(case.records.envelopes, key=lambda envelope: timestamp(time_of(case, envelope)))
+    may_be_last = [envelope for envelope in envelopes if envelope is envelopes[-1] or not time_of(case, envelope)]
+    signals = list(map(signal_of, may_be_last))
+    if len({signal.state for signal in signals}) > 1:
+        doubtful = next(signal for signal in signals if signal.state != "pass")
         yield Signal("unknown", "the envelopes differ, and nothing shows which is the latest", doubtful.ref)
     else:
         yield from signals[-1:]

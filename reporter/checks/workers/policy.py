@@ -38,8 +38,8 @@ def unshown(terms: str, missing: str, *cited: Citation | None) -> Finding:
 
 def _model(case: Case, policy: Policy) -> Iterator[Observation]:
     terms, records = f"The policy requires the model {quote(policy.model)}", case.records
-    used: list[tuple[str, Ref]] = [(name, each.ref) for each in records.sessions for name in each.models]
-    used += [model for each in overview.ask(records) for model in each.models]
+    used: list[tuple[str, Ref]] = [(name, session.ref) for session in records.sessions for name in session.models]
+    used += [model for summary in overview.ask(records) for model in summary.models]
     for envelope in records.envelopes:
         # A call that failed names no model, and the one that it asked for can still be the wrong one.
         if envelope.route and envelope.model:
@@ -58,12 +58,12 @@ def version_observations(
 ) -> Iterator[Observation]:
     """`demands` begins the sentence, and `stated` is where the demand was made."""
     terms = f"{demands} {quote(f'{tool} {wanted}')}"
-    seen = [each for each in case.records.versions if _spelling(each.tool) == _spelling(tool)]
-    for each in seen:
+    seen = [found for found in case.records.versions if _spelling(found.tool) == _spelling(tool)]
+    for found in seen:
         yield POLICY_VIOLATED.expect(
-            version_admits(wanted, each.version),
-            f"{terms}, but the version is {quote(each.version)}.",
-            Citation(each.ref, f"{each.tool} {each.version}"),
+            version_admits(wanted, found.version),
+            f"{terms}, but the version is {quote(found.version)}.",
+            Citation(found.ref, f"{found.tool} {found.version}"),
             stated,
         )
     if not seen:
@@ -77,7 +77,7 @@ def _spelling(tool: str) -> str:
 def _flags(case: Case, policy: ArgvPolicy) -> Iterator[Observation]:
     commands = worker_runs(case)
     if not commands and not case.records.envelopes:  # The worker is a program whose output no reader knows.
-        commands = [each for each in captured(case) if not (is_probe(each) or each.verifications)]
+        commands = [command for command in captured(case) if not (is_probe(command) or command.verifications)]
     if not commands:
         yield unshown("The policy sets flags", "the worker's command line")
     for command in commands:
@@ -98,7 +98,7 @@ def _flags(case: Case, policy: ArgvPolicy) -> Iterator[Observation]:
 
 
 def _words(command: Command) -> list[str]:
-    return agent_arguments(command.argv) or [word for each in simple_commands(command.argv) for word in each]
+    return agent_arguments(command.argv) or [word for argv in simple_commands(command.argv) for word in argv]
 
 
 def _has(words: list[str], flag: str) -> bool:
@@ -106,5 +106,5 @@ def _has(words: list[str], flag: str) -> bool:
     name, *value = re.split(r"=|\s+", flag.strip(), maxsplit=1)
     if not name.startswith("-"):
         return flag in words
-    given = (found for each, found in flags_in(words) if fnmatchcase(each, name))
+    given = (found for option, found in flags_in(words) if fnmatchcase(option, name))
     return any(not value or fnmatchcase(found or "", value[0]) for found in given)

@@ -28,8 +28,9 @@ class Turns:
 @view
 def turns_by_session(case: Case) -> dict[str | None, Turns]:
     """Only of the sessions that an envelope names."""
-    named = {each.session for each in case.records.envelopes}
-    found: dict[str | None, Turns] = {each.id: Turns(each) for each in case.records.sessions if each.id in named}
+    named = {envelope.session for envelope in case.records.envelopes}
+    sessions = (session for session in case.records.sessions if session.id in named)
+    found: dict[str | None, Turns] = {session.id: Turns(session) for session in sessions}
     for statement in case.records.statements if found else ():
         if turns := found.get(statement.session):
             turns.prompts += statement.speaker == "user"
@@ -45,7 +46,7 @@ def turns_by_session(case: Case) -> dict[str | None, Turns]:
 
 @view
 def runs_by_id(case: Case) -> dict[str | None, list[Run]]:
-    return grouped(case.records.runs, lambda each: each.id)
+    return grouped(case.records.runs, lambda run: run.id)
 
 
 def run_at(case: Case, session: str, moment: datetime) -> Run | None:
@@ -59,8 +60,8 @@ def run_at(case: Case, session: str, moment: datetime) -> Run | None:
 def window_of(case: Case, envelope: Envelope) -> tuple[datetime, datetime] | None:
     """When the envelope's run started and ended, by the runtime's log. A fallback starts a run twice."""
     runs = runs_by_id(case).get(envelope.run, [])
-    starts = [each.started_at for each in runs if each.started_at]
-    ends = [each.ended_at for each in runs if each.ended_at]
+    starts = [run.started_at for run in runs if run.started_at]
+    ends = [run.ended_at for run in runs if run.ended_at]
     return (min(starts), max(ends)) if starts and ends else None
 
 

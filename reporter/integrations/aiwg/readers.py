@@ -16,8 +16,8 @@ _NEWEST_ADAPTER = 1
 
 
 def _adapters(document: Row) -> list[tuple[str, str, Row]]:
-    providers = {name: each for name, each in document["providers"].items() if isinstance(each, dict)}
-    keys = {name: next((key for key in _ADAPTERS if each.get(key)), None) for name, each in providers.items()}
+    providers = {name: provider for name, provider in document["providers"].items() if isinstance(provider, dict)}
+    keys = {name: next((key for key in _ADAPTERS if provider.get(key)), None) for name, provider in providers.items()}
     return [(name, key, providers[name][key]) for name, key in keys.items() if key]
 
 
@@ -34,7 +34,7 @@ def _read_adapter(source: Source, at: str, adapter: Row) -> None:
     if adapter.get("version", 1) > _NEWEST_ADAPTER:
         source.note_newer(f"Adapter format {adapter['version']}")
     profiles = adapter.get("invocationProfiles") or {}
-    through_a_shell = {name: each for name, each in profiles.items() if each.get("transport", "shell") == "shell"}
+    through_a_shell = {name: terms for name, terms in profiles.items() if terms.get("transport", "shell") == "shell"}
     for name, profile in (through_a_shell or {"default": {}}).items():
         record = _profile(source, at, adapter, name, profile)
         require_short_names(record)
@@ -44,7 +44,7 @@ def _read_adapter(source: Source, at: str, adapter: Row) -> None:
 def _profile(source: Source, at: str, adapter: Row, name: str, profile: Row) -> WorkerProfile:
     invocation, health = adapter["invocation"], profile.get("health") or {}
     own = f"{at}/invocationProfiles/{pointer_token(name)}" if profile else at
-    controls = [_control(*each) for each in sorted((profile.get("controls") or {}).items())]
+    controls = [_control(*entry) for entry in sorted((profile.get("controls") or {}).items())]
     return WorkerProfile(
         ref=source.ref(pointer=own),
         name=name,
@@ -57,7 +57,7 @@ def _profile(source: Source, at: str, adapter: Row, name: str, profile: Row) -> 
         sandbox_modes=(adapter.get("capabilities") or {}).get("sandboxModes") or [],
         qualification=(adapter.get("qualification") or {}).get("status"),
         health_qualification=(health.get("qualification") or {}).get("status"),
-        grades=health.get("evidenceGrades") or sorted({grade for each in controls for grade in each.grades}),
+        grades=health.get("evidenceGrades") or sorted({grade for control in controls for grade in control.grades}),
         controls=controls,
     )
 

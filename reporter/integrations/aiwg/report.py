@@ -14,17 +14,17 @@ _GRADES = {"H": "help text", "R": "source code", "D": "documentation"}
 
 
 def _grades(letters: list[str]) -> str:
-    return ", ".join(f"{each} ({_GRADES[each]})" if each in _GRADES else each for each in letters)
+    return ", ".join(f"{letter} ({_GRADES[letter]})" if letter in _GRADES else letter for letter in letters)
 
 
 def _profile(page: Page, profile: WorkerProfile) -> Mapping[str, object]:
-    seen = [each for each in page.records.versions if each.tool == profile.program]
+    seen = [found for found in page.records.versions if found.tool == profile.program]
     return {
         "profile": profile,
         "template": " ".join([profile.program, *profile.argv]),
-        "versions": [(each, version_admits(profile.versions or "*", each.version)) for each in seen],
+        "versions": [(found, version_admits(profile.versions or "*", found.version)) for found in seen],
         "grades": _grades(profile.grades),
-        "controls": [(each, _grades(each.grades)) for each in profile.controls],
+        "controls": [(control, _grades(control.grades)) for control in profile.controls],
     }
 
 
@@ -40,4 +40,4 @@ def qualification(case: Case) -> Iterator[LastCheck]:
 @section(82, "report/profiles.md.j2")
 def profiles_section(page: Page) -> Mapping[str, object] | None:
     profiles = profiles_in_use(page.case) or page.records.of(WorkerProfile)
-    return {"profiles": [_profile(page, each) for each in profiles]} if profiles else None
+    return {"profiles": [_profile(page, profile) for profile in profiles]} if profiles else None

@@ -21,10 +21,10 @@ _LEFT_TO_THE_TOOL = {"auto", "default", "adaptive"}
 @view
 def profiles_in_use(case: Case) -> list[WorkerProfile]:
     """A registry lists many programs. These are the ones that the rest of the evidence is about."""
-    tools = {each.tool for each in case.records.versions}
-    if any(shape_of(each).is_turn for each in case.records.envelopes):
+    tools = {found.tool for found in case.records.versions}
+    if any(shape_of(envelope).is_turn for envelope in case.records.envelopes):
         tools.add("openclaw")
-    return [each for each in case.records.of(WorkerProfile) if each.program in tools or runs_of(case, each)]
+    return [profile for profile in case.records.of(WorkerProfile) if profile.program in tools or runs_of(case, profile)]
 
 
 def runs_of(case: Case, profile: WorkerProfile) -> list[tuple[Command, list[str]]]:

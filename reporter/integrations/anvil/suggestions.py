@@ -15,9 +15,9 @@ def about_tasks(records: Records) -> list[Iterator[Assertion]]:
 
 def _tracked_work(records: Records) -> Iterator[Assertion]:
     for task, commands in {
-        each.task: each.commands for each in records.of(Submission) if each.witness == "log"
+        sent.task: sent.commands for sent in records.of(Submission) if sent.witness == "log"
     }.items():
-        ran = [Selector(command=as_glob(each)) for each in commands[:1] if records.commands]
+        ran = [Selector(command=as_glob(command)) for command in commands[:1] if records.commands]
         lease, submit = (
             Selector(event=action, task=as_glob(task)) for action in ("claim.created", "evidence.submitted")
         )
@@ -26,7 +26,7 @@ def _tracked_work(records: Records) -> Iterator[Assertion]:
 
 
 def _unclaimed_tasks(records: Records) -> Iterator[Assertion]:
-    for task in sorted({each.id for each in records.of(Task)} - {each.task for each in records.of(Lease)}):
+    for task in sorted({task.id for task in records.of(Task)} - {lease.task for lease in records.of(Lease)}):
         yield Assertion(
             says=f"{as_code(task)} stayed unclaimed", never=Selector(event="claim.created", task=as_glob(task))
         )

@@ -10,7 +10,7 @@ _OPTIONS_BEFORE_A_SUBCOMMAND = {"--profile", "--container", "--log-level"}
 
 def agent_arguments(argv: Sequence[str]) -> list[str] | None:
     """The words after `openclaw`, if the command has it run an agent's turn."""
-    for words in filter(None, (arguments_of("openclaw", each) for each in simple_commands(argv))):
+    for words in filter(None, (arguments_of("openclaw", command) for command in simple_commands(argv))):
         pairs = pairwise(["", *words])
         named = (word for before, word in pairs if word[:1] != "-" and before not in _OPTIONS_BEFORE_A_SUBCOMMAND)
         if next(named, None) == "agent":

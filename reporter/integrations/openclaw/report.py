@@ -19,15 +19,15 @@ shown_as(HookProbe, 53, "hook probe", "hooks", "env")
 def plugins_section(page: Page) -> dict[str, object] | None:
     records = page.records
     # Of several listings of one plugin, the one made with its code loaded knows the most.
-    plugins = [max(listed, key=lambda each: each.imported) for listed in listings(page.case).values()]
+    plugins = [max(listed, key=lambda plugin: plugin.imported) for listed in listings(page.case).values()]
     variables = {
-        "plugins": sorted(plugins, key=lambda each: not each.imported)[:_ROWS_SHOWN],
+        "plugins": sorted(plugins, key=lambda plugin: not plugin.imported)[:_ROWS_SHOWN],
         "left_out": max(0, len(plugins) - _ROWS_SHOWN),
         "hook_probes": records.hook_probes[:_ROWS_SHOWN],
         "load_paths": records.load_paths[:_ROWS_SHOWN],
         "configs": [
-            (each, shorten(json.dumps(each.settings, indent=2, sort_keys=True, ensure_ascii=False), 40, 10))
-            for each in records.plugin_configs[:_ROWS_SHOWN]
+            (config, shorten(json.dumps(config.settings, indent=2, sort_keys=True, ensure_ascii=False), 40, 10))
+            for config in records.plugin_configs[:_ROWS_SHOWN]
         ],
     }
     return variables if any(variables.values()) else None

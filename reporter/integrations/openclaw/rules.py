@@ -34,7 +34,7 @@ _PATHS_COMPARED = 200
 
 @view
 def listings(case: Case) -> dict[str, list[Plugin]]:
-    return grouped(case.records.plugins, lambda each: each.id)
+    return grouped(case.records.plugins, lambda plugin: plugin.id)
 
 
 @worker_arguments
@@ -55,18 +55,18 @@ def _probes_of(case: Case, name: str) -> list[HookProbe]:
 
 def _ran(case: Case, name: str) -> bool:
     left_a_mark = any(trace.ran and trace.name in name.lower() for trace in plugin_traces.ask(case))
-    return any(each.imported for each in listings(case)[name]) or bool(_probes_of(case, name)) or left_a_mark
+    return any(plugin.imported for plugin in listings(case)[name]) or bool(_probes_of(case, name)) or left_a_mark
 
 
 @check
 def loaded_plugins_ran(case: Case) -> Iterator[Observation]:
-    loaded = {each.id: each for each in case.records.plugins if each.status == "loaded"}
+    loaded = {plugin.id: plugin for plugin in case.records.plugins if plugin.status == "loaded"}
     # A list names all that ship with the runtime. If the author configured or inspected some, those are the subject.
-    chosen = {each.id for each in case.records.plugin_configs}
-    chosen |= {each.id for each in case.records.plugins if each.ref.pointer == "/plugin"}
-    subjects = [each for name, each in loaded.items() if name in chosen or not chosen]
-    if unproven := [each for each in subjects if not _ran(case, each.id)]:
-        names = first_few([each.id for each in unproven])
+    chosen = {config.id for config in case.records.plugin_configs}
+    chosen |= {plugin.id for plugin in case.records.plugins if plugin.ref.pointer == "/plugin"}
+    subjects = [plugin for name, plugin in loaded.items() if name in chosen or not chosen]
+    if unproven := [plugin for plugin in subjects if not _ran(case, plugin.id)]:
+        names = first_few([plugin.id for plugin in unproven])
         yield PLUGIN_UNPROVEN.broken(
             f"The runtime lists {names} as loaded, and nothing shows that the code ran.", unproven[0].ref
         )
@@ -77,10 +77,10 @@ def loaded_plugins_ran(case: Case) -> Iterator[Observation]:
 @check
 def witnesses_of_a_plugin_agree(case: Case) -> Iterator[Observation]:
     for name, listed in listings(case).items():
-        for first, second in pairwise(each for each in listed if each.version):
+        for first, second in pairwise(plugin for plugin in listed if plugin.version):
             message = f"{quote(name)} is listed as version {quote(first.version)} and as {quote(second.version)}."
             yield CROSS_MISMATCH.expect(first.version == second.version, message, first.ref, second.ref)
-        for plugin in (each for each in listed if each.imported):
+        for plugin in (plugin for plugin in listed if plugin.imported):
             for probe in _probes_of(case, name):
                 differing = ", ".join(map(quote, sorted(set(plugin.hooks) ^ set(probe.hooks))))
                 message = f"The runtime and the hook probe disagree on whether {quote(name)} registers {differing}."
@@ -89,7 +89,7 @@ def witnesses_of_a_plugin_agree(case: Case) -> Iterator[Observation]:
 
 @check
 def each_plugin_has_one_copy(case: Case) -> Iterator[Observation]:
-    roots = {each.root: each.id for each in case.records.plugins}
+    roots = {plugin.root: plugin.id for plugin in case.records.plugins}
     paths = case.records.load_paths[:_PATHS_COMPARED]
     twins = [
         (first, second)
@@ -97,12 +97,12 @@ def each_plugin_has_one_copy(case: Case) -> Iterator[Observation]:
         if first.ref.source == second.ref.source and _one_plugin(first, second, roots)
     ]
     for first, second in twins:
-        used = next((each for each in (first, second) if each.path in roots), None)
+        used = next((twin for twin in (first, second) if twin.path in roots), None)
         which = f"; the runtime loaded {quote(used.path)}" if used else ", and only one of them is loaded"
         message = f"The load paths {quote(first.path)} and {quote(second.path)} look like copies of one plugin{which}."
         yield PLUGIN_SHADOWED.broken(message, first.ref, second.ref)
     if not twins:
-        for plugin in {each.id: each for each in case.records.plugins if each.duplicate}.values():
+        for plugin in {plugin.id: plugin for plugin in case.records.plugins if plugin.duplicate}.values():
             yield PLUGIN_SHADOWED.broken(f"The runtime found a second copy of {quote(plugin.id)}.", plugin.ref)
     if paths:
         yield PLUGIN_SHADOWED.passed()
@@ -110,7 +110,7 @@ def each_plugin_has_one_copy(case: Case) -> Iterator[Observation]:
 
 def _one_plugin(first: LoadPath, second: LoadPath, roots: dict[str | None, str]) -> bool:
     """The folders are not at hand, so the listings decide and, failing that, the way the two paths end."""
-    ours, theirs = (each.path.replace("\\", "/").rstrip("/").split("/")[::-1] for each in (first, second))
+    ours, theirs = (twin.path.replace("\\", "/").rstrip("/").split("/")[::-1] for twin in (first, second))
     if ours == theirs:
         return False
     if first.path in roots and second.path in roots:

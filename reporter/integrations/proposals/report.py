@@ -51,7 +51,7 @@ def _runtime(folder: Folder) -> Stance:
 
 
 def _model_qa(folder: Folder, absent: str) -> Stance:
-    fact = next((each for each in folder.facts if each.subject == MODEL_OUTCOME), None)
+    fact = next((fact for fact in folder.facts if fact.subject == MODEL_OUTCOME), None)
     if fact and not folder.model_review:
         return Stance("Model QA", _OUTCOMES.get(fact.shown or "", _RUNTIME["unknown"]), ref=fact.ref)
     return _answer("Model QA", folder.model_review, absent)
@@ -78,10 +78,10 @@ def _answers(folder: Folder) -> list[Stance]:
 def four_answers(case: Case) -> Iterator[LastCheck]:
     for folder in folders(case):
         where = f" of {quote(folder.name)}" if folders(case)[1:] else ""
-        for each in _answers(folder):
-            state, word = each.state
-            reason = f": {each.reasons[0]}" if each.reasons and state in {"fail", "warning"} else ""
-            yield LastCheck(each.question + where, word + reason, [state], each.ref)
+        for stance in _answers(folder):
+            state, word = stance.state
+            reason = f": {stance.reasons[0]}" if stance.reasons and state in {"fail", "warning"} else ""
+            yield LastCheck(stance.question + where, word + reason, [state], stance.ref)
 
 
 def _proposal(folder: Folder) -> Mapping[str, object]:
@@ -101,5 +101,5 @@ def _proposal(folder: Folder) -> Mapping[str, object]:
 
 @section(74, "report/proposals.md.j2")
 def proposals_section(page: Page) -> Mapping[str, object] | None:
-    proposals = [_proposal(each) for each in folders(page.case)]
+    proposals = [_proposal(folder) for folder in folders(page.case)]
     return {"proposals": proposals} if proposals else None

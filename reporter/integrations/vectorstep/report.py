@@ -60,7 +60,7 @@ def _inputs(scored: Scored) -> str:
         mark = "⚠️ " if grounding.enforce and not grounding.computed else ""
         parts.append(f"{mark}grounding {found}{'' if grounding.enforce else ' (not enforced)'}")
     if report and report.checks:
-        parts.append(f"{sum(each.passed for each in report.checks)} of {plural(len(report.checks), 'check')} passed")
+        parts.append(f"{sum(check.passed for check in report.checks)} of {plural(len(report.checks), 'check')} passed")
     return ", ".join(parts)
 
 
@@ -100,9 +100,9 @@ def _remarks(row: StepResult) -> Iterator[tuple[str, str, str]]:
         yield row.name, "failed", row.error
     if row.interrupted:
         yield row.name, "was cut off by a restart and escalated", ""
-    for each in row.trust.checks if row.trust else ():
-        if not each.passed:
-            yield row.name, f"failed the check {quote(each.name)}", each.detail or ""
+    for check in row.trust.checks if row.trust else ():
+        if not check.passed:
+            yield row.name, f"failed the check {quote(check.name)}", check.detail or ""
     if row.trust and (grounding := row.trust.grounding):
         yield from ((row.name, "claimed without support", claim) for claim in grounding.unsupported)
         if grounding.error:
@@ -119,7 +119,7 @@ def _trace(trace: Trace | None) -> str | None:
 
 def _tokens(row: StepResult) -> int | None:
     counts = (row.usage.input_tokens, row.usage.output_tokens) if row.usage else ()
-    known = [each for each in counts if each is not None]
+    known = [count for count in counts if count is not None]
     return sum(known) if known else None
 
 
@@ -151,7 +151,7 @@ def _run(run: JoinedRun) -> Mapping[str, object]:
         "record": record,
         "status": _status(record.status),
         "took": _took((record.ended_at - record.started_at).total_seconds()) if record.ended_at else None,
-        "copies": [each.ref for each in run.copies],
+        "copies": [copy.ref for copy in run.copies],
         "has_pipeline": run.pipeline is not None,
         "gates": [row for stage in run.stages for row in _gate_rows(stage)],
         "remarks": [remark for row in record.steps for remark in _remarks(row)],
@@ -192,15 +192,15 @@ def steps_or_runs(case: Case) -> Iterator[LastCheck]:
             mark = OUTCOMES.get(status, "warning")
             yield LastCheck(f"Step {quote(stage.name)}", status + trust + needs, [mark], stage.first.ref)
         return
-    in_order = sorted((each.record for each in found), key=lambda each: each.started_at)
-    for name, tries in grouped(in_order, lambda each: each.pipeline).items():
-        marks = [OUTCOMES.get(each.status, "warning") for each in tries]
+    in_order = sorted((run.record for run in found), key=lambda run: run.started_at)
+    for name, tries in grouped(in_order, lambda run: run.pipeline).items():
+        marks = [OUTCOMES.get(run.status, "warning") for run in tries]
         yield LastCheck(f"Pipeline {quote(name)}", tries[-1].status, marks, tries[-1].ref)
 
 
 @section(72, "report/pipelines.md.j2")
 def pipelines_section(page: Page) -> Mapping[str, object] | None:
-    found, declared = runs(page.case), {each.name: each for each in reversed(pipelines(page.case))}
+    found, declared = runs(page.case), {pipeline.name: pipeline for pipeline in reversed(pipelines(page.case))}
     if not found and not declared:
         return None
     whole = [run for run in found if run.record.origin != "listing"]

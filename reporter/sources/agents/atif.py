@@ -65,7 +65,7 @@ class _AtifTrajectory:
 
     def _step(self, step: Row) -> None:
         results = (step.get("observation") or {}).get("results") or []
-        if any(ref.get("trajectory_path") for each in results for ref in each.get("subagent_trajectory_ref") or ()):
+        if any(ref.get("trajectory_path") for result in results for ref in result.get("subagent_trajectory_ref") or ()):
             self._limits.append(
                 "An ATIF trajectory names sub-agents' files, which count only if they are among the sources."
             )
@@ -141,7 +141,7 @@ class _AtifTrajectory:
 
 
 def _text(results: list[Row]) -> str:
-    return "\n".join(text_of(each.get("content")) for each in results)
+    return "\n".join(text_of(result.get("content")) for result in results)
 
 
 def _result(tool: str, results: list[Row], step_extra: Row) -> ToolResult:

@@ -87,7 +87,7 @@ def tool_edit(path: str, arguments: object) -> FileEdit:
     given = arguments if isinstance(arguments, dict) else {}
     parts = given["edits"] if isinstance(given.get("edits"), list) else [given]
     found = [_replacement(part) if isinstance(part, dict) else None for part in parts]
-    return FileEdit(path, [each for each in found if each] if all(found) else [])
+    return FileEdit(path, [pair for pair in found if pair] if all(found) else [])
 
 
 def _replacement(given: Row) -> Replacement | None:
@@ -121,7 +121,7 @@ def _changed_lines(old: str, new: str) -> Hunk:
         before, after = before[same:][::-1], after[same:][::-1]
     spans = [(0, len(before), 0, len(after))]
     if len(before) + len(after) <= _LINES_COMPARED:
-        spans = [each[1:] for each in SequenceMatcher(None, before, after).get_opcodes() if each[0] != "equal"]
+        spans = [opcode[1:] for opcode in SequenceMatcher(None, before, after).get_opcodes() if opcode[0] != "equal"]
     return [
         mark + line
         for start, end, new_start, new_end in spans
@@ -132,5 +132,5 @@ def _changed_lines(old: str, new: str) -> Hunk:
 
 def _first_lines(changed: Hunk) -> str:
     """Part of a secret would escape redaction, so no line is cut, and no key of several lines is."""
-    kept = "\n".join(each if len(each) <= _LONGEST_LINE else f"{each[0]}…" for each in islice(changed, _LINES_KEPT))
+    kept = "\n".join(line if len(line) <= _LONGEST_LINE else f"{line[0]}…" for line in islice(changed, _LINES_KEPT))
     return "" if "PRIVATE KEY" in kept else kept

@@ -49,13 +49,13 @@ class SessionReader(Reader):
 
 def chosen_ids(wanted: str, known: Sequence[SessionInfo]) -> set[str]:
     """The sessions with this id or key, and their sub-agents."""
-    by_key = [each for each in known if each.key == wanted]
-    matches = [each for each in known if each.id == wanted] or [each for each in by_key if each.current] or by_key
+    by_key = [info for info in known if info.key == wanted]
+    matches = [info for info in known if info.id == wanted] or [info for info in by_key if info.current] or by_key
     children = defaultdict(list)
-    for each in known:
-        children[each.parent].append(each.id)
+    for info in known:
+        children[info.parent].append(info.id)
     # A sub-agent's file can be there without its parent's.
-    waiting, chosen = [each.id for each in matches] or children.pop(wanted, []), set()
+    waiting, chosen = [info.id for info in matches] or children.pop(wanted, []), set()
     while waiting:
         chosen.add(session := waiting.pop())
         waiting += children.pop(session, [])
@@ -73,14 +73,14 @@ def no_such_session(wanted: str, known: Sequence[SessionInfo], where: str) -> Re
     problem = f"No session in {where} has the id or key `{wanted}`."
     if not known:
         return ReporterError(problem, "Leave out --session: there is no session to choose.")
-    names = [name for each in known for name in (each.id, each.key) if name]
+    names = [name for info in known for name in (info.id, info.key) if name]
     nearest = next((f"Did you mean `{name}`?" for name in names if wanted in name), did_you_mean(wanted, names))
     return ReporterError(problem, f"{nearest} Give --session one of these:{listing(known)}".lstrip())
 
 
 def listing(known: Sequence[SessionInfo]) -> str:
     """One session a line. Where several files name a session, the one that knows its key is shown."""
-    keyed = {each.id for each in known if each.key}
-    sessions = list({each.id: each for each in known if each.key or each.id not in keyed}.values())
+    keyed = {info.id for info in known if info.key}
+    sessions = list({info.id: info for info in known if info.key or info.id not in keyed}.values())
     more = [f"and {len(sessions) - _LISTED} more"] if len(sessions) > _LISTED else []
     return "".join(f"\n  {line}" for line in [*sessions[:_LISTED], *more])

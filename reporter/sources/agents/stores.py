@@ -69,7 +69,7 @@ class SessionStore:
         for changed, path in self.files():
             if changed >= since:
                 with suppress(OSError):
-                    yield from (each for each in self.found_in(path, wanted) if each.active >= since)
+                    yield from (session for session in self.found_in(path, wanted) if session.active >= since)
 
     def readable_sessions(self, wanted: Wanted, tell: Callable[[str], None], since: float = 0) -> list[StoredSession]:
         """The same. A damaged store gives none and says why, since it must not hide the other agents'."""

@@ -171,7 +171,7 @@ class Transcript:
         return len(self._steps)
 
     def edited_between(self, since: int, until: int) -> set[str]:
-        return {each.path for each in self._steps[since:until] if isinstance(each, Edit)}
+        return {step.path for step in self._steps[since:until] if isinstance(step, Edit)}
 
     def rewind(self, since: int) -> None:
         """The user takes back what was said and edited since a mark."""
@@ -204,7 +204,7 @@ class Transcript:
         self.source.emit(session)
 
     def _kept(self, since: int, until: int) -> Iterator[Statement | Command | Edit]:
-        return filter(None, (each if isinstance(each, Edit) else each() for each in self._steps[since:until]))
+        return filter(None, (step if isinstance(step, Edit) else step() for step in self._steps[since:until]))
 
     def _next_ref(self) -> Ref:
         self._parts += 1

@@ -135,7 +135,7 @@ class _EventLog:
 
     def _submission(self, event: Event, payload: Row) -> None:
         submission = parts.read_submission(event.ref, payload, payload["task_id"], "log", event.at)
-        submission.proofs = [parts.read_proof(event.ref, each, self._checks) for each in payload.get("proofs") or []]
+        submission.proofs = [parts.read_proof(event.ref, given, self._checks) for given in payload.get("proofs") or []]
         self._newest_submission[submission.task] = event.detail = submission.id
         self._claim_of_submission[submission.id] = submission.claim
         self._source.emit(submission)

@@ -43,50 +43,47 @@ def _tasks_in_scope(records: Records, scope: Sequence[str]) -> set[str]:
 
 
 def _claims_of_sessions(records: Records) -> set[str]:
-    replied = [each for each in records.of(Lease) if each.witness == "reply"]
-    submitted = [each for each in records.of(Submission) if each.witness == "reply"]
-    claims = {each.id for each in replied} | {each.claim for each in submitted}
-    answered = {each.task for each in replied} | {each.task for each in submitted}
+    replied = [lease for lease in records.of(Lease) if lease.witness == "reply"]
+    submitted = [sent for sent in records.of(Submission) if sent.witness == "reply"]
+    claims = {lease.id for lease in replied} | {sent.claim for sent in submitted}
+    answered = {lease.task for lease in replied} | {sent.task for sent in submitted}
     # Without --json there is no reply to give the claim's id, so the task and the time must do.
     named = {
         task for command in records.commands if "anvil" in command.programs for task in _CLAIMING.findall(command.text)
     }
-    logged = [each for each in records.of(Lease) if each.witness == "log"]
-    meanwhile = [each for each in logged if _during_a_session(records, each.at)]
-    claims |= {each.id for each in meanwhile if each.task in named}
-    unplaced = named - answered - {each.task for each in meanwhile}
-    claims |= {each.id for each in logged if each.task in unplaced}
+    logged = [lease for lease in records.of(Lease) if lease.witness == "log"]
+    meanwhile = [lease for lease in logged if _during_a_session(records, lease.at)]
+    claims |= {lease.id for lease in meanwhile if lease.task in named}
+    unplaced = named - answered - {lease.task for lease in meanwhile}
+    claims |= {lease.id for lease in logged if lease.task in unplaced}
     if claims or named:
         return claims
     # No command shows a claim: it was made through another tool, or before the session.
     if meanwhile:
-        return {each.id for each in meanwhile}
-    return {each.id for each in logged} if len({each.task for each in logged}) == 1 else set()
+        return {lease.id for lease in meanwhile}
+    return {lease.id for lease in logged} if len({lease.task for lease in logged}) == 1 else set()
 
 
 def _during_a_session(records: Records, at: datetime | None) -> bool:
-    return at is not None and any(
-        each.started_at and each.ended_at and each.started_at - at <= _HOOK_DELAY and at - each.ended_at <= _HOOK_DELAY
-        for each in records.sessions
-    )
+    spans = ((session.started_at, session.ended_at) for session in records.sessions)
+    return any(at and start and end and start - at <= _HOOK_DELAY and at - end <= _HOOK_DELAY for start, end in spans)
 
 
 def _keep(records: Records, tasks: set[str], claims: set[str], *, by_scope: bool) -> Limit:
     first, rows = records.events[0], len(records.events)
-    others = {each.task for each in records.of(Lease) if each.id not in claims} - tasks
-    dropped = {each.id for each in records.of(Submission) if each.claim not in claims}
-    records.events = [e for e in records.events if (e.claim in claims if e.claim else e.task in tasks)]
-    records.keep(Task, lambda each: each.id in tasks or each.witness == "reply")
-    records.keep(Score, lambda each: each.task in tasks or each.witness == "reply")
-    records.keep(Lease, lambda each: each.id in claims)
-    records.keep(Submission, lambda each: each.claim in claims)
-    records.keep(Receipt, lambda each: each.claim in claims)
-    records.keep(Decision, lambda each: each.task in tasks and each.submission not in dropped)
-    records.keep(GateVerdict, lambda each: each.task in tasks and each.submission not in dropped)
-    commands = {command for each in records.of(Submission) for command in each.commands}
-    records.keep(
-        Proof, lambda e: e.claim in claims if e.claim else _during_a_session(records, e.at) or e.command in commands
-    )
+    others = {lease.task for lease in records.of(Lease) if lease.id not in claims} - tasks
+    dropped = {sent.id for sent in records.of(Submission) if sent.claim not in claims}
+    records.events = [row for row in records.events if (row.claim in claims if row.claim else row.task in tasks)]
+    records.keep(Task, lambda task: task.id in tasks or task.witness == "reply")
+    records.keep(Score, lambda score: score.task in tasks or score.witness == "reply")
+    records.keep(Lease, lambda lease: lease.id in claims)
+    records.keep(Submission, lambda sent: sent.claim in claims)
+    records.keep(Receipt, lambda receipt: receipt.claim in claims)
+    records.keep(Decision, lambda review: review.task in tasks and review.submission not in dropped)
+    records.keep(GateVerdict, lambda verdict: verdict.task in tasks and verdict.submission not in dropped)
+    commands = {command for sent in records.of(Submission) for command in sent.commands}
+    records.keep(Proof, lambda proof: proof.claim in claims or not proof.claim)
+    records.keep(Proof, lambda proof: proof.claim or _during_a_session(records, proof.at) or proof.command in commands)
     basis = "the manifest's scope" if by_scope else "the session's claims"
     text = f"The event log was narrowed to {basis}: {len(records.events):,} of its {rows:,} rows are kept."
     if others:

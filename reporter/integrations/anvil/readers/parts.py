@@ -66,7 +66,7 @@ def read_task(ref: Ref, task: Row, witness: Witness, at: datetime | None) -> Tas
         title=task.get("title") or bare_id,
         prd=task.get("prd_id") or prd or "default",
         required_evidence=verification.get("required_evidence") or [],
-        required_proofs=[Requirement(**present(each, *Requirement.model_fields)) for each in required],
+        required_proofs=[Requirement(**present(proof, *Requirement.model_fields)) for proof in required],
         has_contract=bool(verification.get("artifact_assertions") or task.get("claims")),
     )
 

@@ -35,7 +35,7 @@ def _(record: Submission | Receipt, intake: Intake) -> None:
 
 @proved_commands
 def commands_of_proofs(records: Records) -> list[str | None]:
-    proofs = [*records.of(Proof), *(proof for each in records.of(Submission) for proof in each.proofs)]
+    proofs = [*records.of(Proof), *(proof for submission in records.of(Submission) for proof in submission.proofs)]
     return [proof.command for proof in proofs]
 
 

@@ -45,7 +45,7 @@ def _read_receipt(source: Source) -> None:
             actor=document["actor"],
             signer=document.get("signer_id") or "",
             at=document.get("created_at"),
-            proofs=[read_proof(ref, each, checks) for each in document["command_results"]],
+            proofs=[read_proof(ref, result, checks) for result in document["command_results"]],
         )
     )
     checks.close()

@@ -25,8 +25,8 @@ def _anvil_state(folders: list[Path], home: Path, environ: Mapping[str, str]) ->
     if root := environ.get("ANVIL_ROOT", "").strip():
         bases = [home / root[2:] if root.startswith("~/") else Path(root)]
     else:
-        local = [each.resolve() for each in folders]
-        shared = [_workspace(_main_tree(each, home), home) for each in local]
+        local = [folder.resolve() for folder in folders]
+        shared = [_workspace(_main_tree(folder, home), home) for folder in local]
         in_project = environ.get("ANVIL_STATE_LAYOUT", "").strip().lower() == "local"
         bases = local if in_project else [*shared, *local]
     return next((base / ".anvil" for base in bases if (base / ".anvil" / _ANVIL_LOG).is_file()), None)

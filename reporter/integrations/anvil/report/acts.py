@@ -49,20 +49,21 @@ def _(proof: Proof) -> str:
 
 @timeline_entries
 def events_and_captures(case: Case) -> Iterator[Entry]:
-    for each in (each for each in case.records.events if each.task and each.action not in _PLANNING):
-        yield Entry(each, "notable", "Event log", _event(each), _LABELS.get(each.action))
+    for event in (event for event in case.records.events if event.task and event.action not in _PLANNING):
+        yield Entry(event, "notable", "Event log", _event(event), _LABELS.get(event.action))
     # The hook also catches lines that only mention a test command, such as the submit itself.
-    for proof in (each for each in case.records.of(Proof) if each.claim or each.verifications):
+    for proof in (proof for proof in case.records.of(Proof) if proof.claim or proof.verifications):
         yield Entry(proof, "notable", "Capture hook", _capture(proof), "capture")
 
 
 @gists
 def what_anvil_replied(case: Case) -> Iterator[tuple[Ref, str]]:
     records = case.records
-    verdicts = {each.ref: each for each in records.of(GateVerdict)}
-    scores = {each.ref: each for each in records.of(Score)}
-    yield from ((each.result_ref or each.ref, "") for each in records.commands if "anvil" in each.programs)
-    yield from ((each.ref, reply(each, verdicts.get(each.ref), scores.get(each.ref))) for each in records.of(Reply))
+    verdicts = {verdict.ref: verdict for verdict in records.of(GateVerdict)}
+    scores = {score.ref: score for score in records.of(Score)}
+    yield from ((command.result_ref or command.ref, "") for command in records.commands if "anvil" in command.programs)
+    for answer in records.of(Reply):
+        yield answer.ref, reply(answer, verdicts.get(answer.ref), scores.get(answer.ref))
 
 
 def reply(record: Reply, verdict: GateVerdict | None = None, score: Score | None = None) -> str:

@@ -8,7 +8,7 @@ from reporter.render.page import Page, section
 def ceilings_section(page: Page) -> dict[str, object] | None:
     rows = []
     for setting, variable in VARIABLES.items():
-        seen = {each.witness: each for each in readings(page.case) if each.variable == variable}
-        if any(each.value is not None for each in seen.values()):
-            rows.append((setting, variable, [seen.get(each) for each in (CONFIG, PROBE, ENVIRONMENT)]))
+        seen = {reading.witness: reading for reading in readings(page.case) if reading.variable == variable}
+        if any(reading.value is not None for reading in seen.values()):
+            rows.append((setting, variable, [seen.get(witness) for witness in (CONFIG, PROBE, ENVIRONMENT)]))
     return {"propagation": rows} if rows else None

@@ -60,7 +60,7 @@ class LeaseRisk:
 def readings(case: Case) -> list[LimitReading]:
     """What each witness says of each limit, in the order in which a limit travels."""
     records = case.records
-    configs = [each for each in records.plugin_configs if each.enabled is not False and "anvil" in each.id.lower()]
+    configs = [entry for entry in records.plugin_configs if entry.enabled is not False and "anvil" in entry.id.lower()]
     found = [
         LimitReading(variable, CONFIG, str(config.settings[setting]), config.ref)
         for config in configs
@@ -70,7 +70,7 @@ def readings(case: Case) -> list[LimitReading]:
     for probe in records.hook_probes:
         if any(name.startswith("ANVIL_") for name in probe.env) or len(records.plugin_configs) == len(configs) == 1:
             found += [LimitReading(name, PROBE, probe.env.get(name), probe.ref) for name in VARIABLES.values()]
-    for command in (each for each in records.commands if each.session and not each.failed):
+    for command in (command for command in records.commands if command.session and not command.failed):
         if command.env or (found and _SHOWS_ALL.fullmatch(command.text)):
             names = [name for name in VARIABLES.values() if name in command.env or _shows_all(command)]
             shown_at = command.result_ref or command.ref
@@ -85,9 +85,10 @@ def _shows_all(command: Command) -> bool:
 @check
 def limits_reach_the_agent(case: Case) -> Iterator[Observation]:
     for variable in VARIABLES.values():
-        chain = list({(e.witness, e.value): e for e in readings(case) if e.variable == variable}.values())
+        own = (reading for reading in readings(case) if reading.variable == variable)
+        chain = list({(reading.witness, reading.value): reading for reading in own}.values())
         # A variable may also come from the gateway's own environment, so the chain starts where it is first set.
-        first = next((each for each in chain if each.value is not None), None)
+        first = next((reading for reading in chain if reading.value is not None), None)
         for later in chain[chain.index(first) + 1 :] if first else ():
             if first and later.witness != first.witness:
                 found = "does not have it" if later.value is None else f"has {quote(later.value)}"
@@ -96,9 +97,9 @@ def limits_reach_the_agent(case: Case) -> Iterator[Observation]:
 
 
 def score_in_force(case: Case, lease: Lease) -> Score | None:
-    known = sorted((each for each in case.records.of(Score) if each.task == lease.task), key=when)
-    known = [each for each in known if each.witness == "log"] or known
-    earlier = [each for each in known if when(each) <= when(lease) or each.witness == "reply"]
+    known = sorted((score for score in case.records.of(Score) if score.task == lease.task), key=when)
+    known = [score for score in known if score.witness == "log"] or known
+    earlier = [score for score in known if when(score) <= when(lease) or score.witness == "reply"]
     return earlier[-1] if earlier else None
 
 

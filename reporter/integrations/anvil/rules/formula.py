@@ -16,25 +16,25 @@ _PLACEHOLDER = re.compile(r"<[^<>]+>")
 def missing(task: Task, submission: Submission, *, placeholders: bool = True) -> list[str]:
     """What the gate still asks for; it passes if there is nothing. Before 0.4, `<x>` was not a placeholder."""
     unmet = [item for item in task.required_evidence if not _has_evidence(item.lower(), submission, placeholders)]
-    unmet += [each.label for each in task.required_proofs if not satisfying(each, submission.proofs)]
+    unmet += [required.label for required in task.required_proofs if not satisfying(required, submission.proofs)]
     return list(dict.fromkeys(unmet))
 
 
 def satisfying(requirement: Requirement, proofs: list[Proof]) -> list[Proof]:
     """The proofs that meet a requirement. One is enough for Anvil, whatever came after it."""
-    match requirement.kind:
-        case "command":
-            same = (each for each in proofs if each.command == requirement.command)
-            return [each for each in same if each.exit_code in requirement.passing_exit_codes]
-        case "link":
-            return [e for e in proofs if e.kind == "link" and (requirement.link_contains or "") in (e.url or "")]
-    return [each for each in proofs if each.kind == requirement.kind]
+    if requirement.kind == "command":
+        same = (proof for proof in proofs if proof.command == requirement.command)
+        return [proof for proof in same if proof.exit_code in requirement.passing_exit_codes]
+    of_its_kind = [proof for proof in proofs if proof.kind == requirement.kind]
+    if requirement.kind == "link":
+        return [link for link in of_its_kind if (requirement.link_contains or "") in (link.url or "")]
+    return of_its_kind
 
 
 def _has_evidence(item: str, submission: Submission, placeholders: bool) -> bool:
     if "test" in item:
-        commands = [each.lower() for each in submission.commands]
-        return any(runner in each and not _ONLY_COLLECTS.search(each) for each in commands for runner in _TEST_RUNNERS)
+        commands = [command.lower() for command in submission.commands]
+        return any(runner in line and not _ONLY_COLLECTS.search(line) for line in commands for runner in _TEST_RUNNERS)
     if _PULL_REQUEST.search(item):
         return bool(submission.pr_url)
     if "screenshot" in item:

@@ -53,19 +53,20 @@ class Gate:
     @property
     def verdict_ref(self) -> Ref:
         """The place that best shows `passed`."""
-        return next((each.ref for each in self.work.verdicts if each.passed == self.passed), self.submission.ref)
+        agreeing = (verdict.ref for verdict in self.work.verdicts if verdict.passed == self.passed)
+        return next(agreeing, self.submission.ref)
 
 
 @view
 def _definitions(case: Case) -> dict[str, list[Task]]:
-    return grouped(sorted(case.records.of(Task), key=when), lambda each: each.id)
+    return grouped(sorted(case.records.of(Task), key=when), lambda task: task.id)
 
 
 def task_in_force(case: Case, name: str, at: datetime | None) -> Task | None:
     """A task's definition at a moment, from the log if it is there."""
     known = _definitions(case).get(name, [])
-    known = [each for each in known if each.witness == "log"] or known
-    return next((each for each in reversed(known) if when(each) <= timestamp(at)), known[0] if known else None)
+    known = [task for task in known if task.witness == "log"] or known
+    return next((task for task in reversed(known) if when(task) <= timestamp(at)), known[0] if known else None)
 
 
 @view
@@ -80,7 +81,7 @@ def gates(case: Case) -> list[Gate]:
             if gate.passed and task:
                 _add_support(case, gate, task)
             found.append(gate)
-    return sorted(found, key=lambda each: when(each.submission))
+    return sorted(found, key=lambda gate: when(gate.submission))
 
 
 def _add_support(case: Case, gate: Gate, task: Task) -> None:
@@ -88,8 +89,8 @@ def _add_support(case: Case, gate: Gate, task: Task) -> None:
         gate.proofs += formula.satisfying(requirement, gate.submission.proofs)[-1:]
         if requirement.command and gate.missing is None and gate.submitted_by:
             # Without the log, the session's last passing run of the required command stands for its proof.
-            runs = [each for each in case.records.commands if each.text == requirement.command and not each.failed]
-            gate.relied_on += [each for each in runs if not_after(each, gate.submitted_by)][-1:]
+            runs = [run for run in case.records.commands if run.text == requirement.command and not run.failed]
+            gate.relied_on += [run for run in runs if not_after(run, gate.submitted_by)][-1:]
     gate.relied_on += [run for proof in gate.proofs if (run := run_behind(case, proof))]
 
 
@@ -150,11 +151,11 @@ def passing_gates_prove_something(case: Case) -> Iterator[Observation]:
 def _runs_under(case: Case, gate: Gate) -> Iterator[tuple[Command | Proof, str, list[str]]]:
     """The best witness of each command that a gate rests on, and why it proves nothing."""
     runs: list[Command | Proof] = [*gate.relied_on]
-    runs += [_with_output(gate, each) for each in gate.proofs if each.command and not run_behind(case, each)]
+    runs += [_with_output(gate, proof) for proof in gate.proofs if proof.command and not run_behind(case, proof)]
     for run in runs:
         flaws = ["cannot fail"] * run.cannot_fail
         if run.verifications and all(
-            e.idle or (e.summary and e.summary.total == e.summary.skipped) for e in run.verifications
+            test.idle or (test.summary and test.summary.total == test.summary.skipped) for test in run.verifications
         ):
             last_line = (run.output or "").strip().rpartition("\n")[2]
             flaws.append(f"ran no test (it printed {quote(last_line)})" if last_line else "ran no test")
@@ -163,12 +164,12 @@ def _runs_under(case: Case, gate: Gate) -> Iterator[tuple[Command | Proof, str, 
 
 def _with_output(gate: Gate, proof: Proof) -> Proof:
     """The hook's capture of a proof, which has the output that the log leaves out."""
-    return next((each for each in gate.work.captures if (each.command, each.at) == (proof.command, proof.at)), proof)
+    return next((copy for copy in gate.work.captures if (copy.command, copy.at) == (proof.command, proof.at)), proof)
 
 
 def _failing_summary(proof: Proof) -> str | None:
-    summaries = (each.summary for each in proof.verifications if each.summary)
-    return next((each.line for each in summaries if each.broken and proof.exit_code == 0), None)
+    summaries = (test.summary for test in proof.verifications if test.summary)
+    return next((summary.line for summary in summaries if summary.broken and proof.exit_code == 0), None)
 
 
 @outcome
@@ -177,7 +178,7 @@ def gates_decide(case: Case) -> Iterator[Signal[Outcome]]:
         if gate.passed is not None:
             yield _signal(gate.work, gate.passed, gate.verdict_ref)
         for proof in gate.proofs:
-            same = [each for each in gate.submission.proofs if each.command == proof.command and each.exit_code != -1]
+            same = [run for run in gate.submission.proofs if run.command == proof.command and run.exit_code != -1]
             last = _with_output(gate, max(reversed(same), key=when, default=proof))
             if not run_behind(case, last) and (last.exit_code != proof.exit_code or _failing_summary(last)):
                 yield Signal("fail", f"the last run of {quote(last.command)} failed", last.ref)
@@ -211,4 +212,4 @@ def _latest_gates(case: Case) -> list[Gate]:
 
 
 def first_missing(missing: list[str]) -> str:
-    return first_few([each.replace("`", "") for each in missing], 1)
+    return first_few([label.replace("`", "") for label in missing], 1)

@@ -15,21 +15,22 @@ from reporter.model.evidence import Records
 @overview
 def tracked_work(records: Records) -> Iterator[Overview]:
     leases, submissions, captures = records.of(Lease), records.of(Submission), records.of(Proof)
-    proofs = [*(proof for each in submissions for proof in each.proofs), *captures]
+    proofs = [*(proof for submission in submissions for proof in submission.proofs), *captures]
     yield Overview(
         subject=(40, "tracked work") if any((records.events, records.of(Reply))) else None,
-        tasks={each.id: each.title for each in records.of(Task)},
-        worked_on=[each.task for acts in (leases, submissions) for each in acts],
-        times=[each.at for acts in (leases, submissions, records.of(Decision), captures) for each in acts],
-        ids={"Claim": [each.id for each in leases], "Evidence": [each.id for each in submissions]},
-        runs=[LoggedRun(each.ref, each.at, each.verifications) for each in proofs if each.verifications],
+        tasks={task.id: task.title for task in records.of(Task)},
+        worked_on=[act.task for acts in (leases, submissions) for act in acts],
+        times=[act.at for acts in (leases, submissions, records.of(Decision), captures) for act in acts],
+        ids={"Claim": [lease.id for lease in leases], "Evidence": [sent.id for sent in submissions]},
+        runs=[LoggedRun(proof.ref, proof.at, proof.verifications) for proof in proofs if proof.verifications],
     )
 
 
 @gate_results
 def evidence_gates(case: Case) -> Iterator[GateResult]:
     for gate in gates(case):
-        name, proven = f"the gate of {quote(gate.submission.task)}", [e for p in gate.proofs for e in p.verifications]
+        name = f"the gate of {quote(gate.submission.task)}"
+        proven = [test for proof in gate.proofs for test in proof.verifications]
         yield GateResult(name, gate.passed, gate.verdict_ref, _submitted(case, gate), gate.relied_on, proven)
 
 
@@ -42,6 +43,6 @@ def _submitted(case: Case, gate: Gate) -> Place:
 @plugin_traces
 def anvils_plugin(case: Case) -> Iterator[PluginTrace]:
     """It exports Anvil's variables, and its hook captures commands."""
-    exported = any(each.witness == ENVIRONMENT and each.value for each in readings(case))
-    probes = frozenset(each.ref for each in readings(case) if each.witness == PROBE)
+    exported = any(reading.witness == ENVIRONMENT and reading.value for reading in readings(case))
+    probes = frozenset(reading.ref for reading in readings(case) if reading.witness == PROBE)
     yield PluginTrace("anvil", probes, ran=bool(exported or case.records.of(Proof)))

@@ -20,8 +20,8 @@ _HOOK_DELAY_SECONDS = 60
 @view
 def _runs_by_text(case: Case) -> dict[str | None, list[Command]]:
     """The sessions' timed runs of each command line, in order of time."""
-    timed = (each for each in case.records.commands if each.session and each.at)
-    return grouped(sorted(timed, key=when), lambda each: each.text)
+    timed = (run for run in case.records.commands if run.session and run.at)
+    return grouped(sorted(timed, key=when), lambda run: run.text)
 
 
 @view
@@ -57,7 +57,7 @@ def _same_ending(run: Command, proof: Proof) -> bool:
 def _proofs_of(work: Work) -> list[Proof]:
     submitted = [proof for act in work.submissions for proof in act.record.proofs]
     known = {(proof.command, proof.at) for proof in submitted}
-    return [*submitted, *(each for each in work.captures if (each.command, each.at) not in known)]
+    return [*submitted, *(capture for capture in work.captures if (capture.command, capture.at) not in known)]
 
 
 @check
@@ -91,23 +91,23 @@ def _output_is_exact(case: Case, run: Command, proof: Proof) -> bool:
 
 @view
 def _inexact_sessions(case: Case) -> set[str]:
-    return {each.id for each in case.records.sessions if each.runtime != "OpenClaw" or each.lossy}
+    return {session.id for session in case.records.sessions if session.runtime != "OpenClaw" or session.lossy}
 
 
 @view
 def _filing_commands(case: Case) -> list[Command]:
-    return [each for each in case.records.commands if "capture-evidence" in each.text]
+    return [command for command in case.records.commands if "capture-evidence" in command.text]
 
 
 def _made_by_a_command(case: Case, proof: Proof) -> bool:
     """Whether the agent filed the proof itself, in place of the hook."""
-    return any(proof.at and was_running(case, each, proof.at) for each in _filing_commands(case))
+    return any(proof.at and was_running(case, command, proof.at) for command in _filing_commands(case))
 
 
 def _out_of_time(case: Case, proof: Proof) -> Iterator[Observation]:
     runs = _runs_by_text(case)[proof.command]
     if runs and proof.at and not _made_by_a_command(case, proof):
-        run = min(runs, key=lambda each: abs(when(each) - when(proof)))
+        run = min(runs, key=lambda run: abs(when(run) - when(proof)))
         gap = when(proof) - when(run)
         side = "after" if gap > 0 else "before"
         message = f"The proof of {quote(proof.command)} is dated {span(gap)} {side} the session ran it."

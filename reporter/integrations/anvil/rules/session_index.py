@@ -19,9 +19,9 @@ _INCIDENTAL = {"python", "python3", "-m", "uv", "poetry", "run", "npx", "exec", 
 
 class Commands:
     def __init__(self, commands: list[Command]) -> None:
-        self._by_text = grouped(commands, lambda each: each.text)
+        self._by_text = grouped(commands, lambda command: command.text)
         self._by_word: dict[str, list[tuple[Command, set[str]]]] = defaultdict(list)
-        for command in (each for each in commands if each.state != "refused"):
+        for command in (command for command in commands if command.state != "refused"):
             words = set(_WORD.findall(_SUBMIT_ARGUMENTS.sub("", command.text)))
             for word in words:
                 self._by_word[word].append((command, words))
@@ -29,22 +29,22 @@ class Commands:
     def ran(self, text: str, before: Command) -> bool:
         """Whether an earlier command has this text, or all of its words that matter."""
         wanted = set(_WORD.findall(text)) - _INCIDENTAL
-        if not wanted or any(not_after(each, before) for each in self._by_text[text]):
+        if not wanted or any(not_after(command, before) for command in self._by_text[text]):
             return True
         fewest = min((self._by_word[word] for word in wanted), key=len)
-        return any(wanted <= words and not_after(each, before) for each, words in fewest)
+        return any(wanted <= words and not_after(command, before) for command, words in fewest)
 
 
 class Edits:
     def __init__(self, edits: list[Edit]) -> None:
         self._edits = edits
-        self._by_time = sorted((when(each), number) for number, each in enumerate(edits))
-        self._by_step = sorted((each.ref.source, each.step, number) for number, each in enumerate(edits))
-        self._by_name = grouped(edits, lambda each: _name(each.path))
+        self._by_time = sorted((when(edit), number) for number, edit in enumerate(edits))
+        self._by_step = sorted((edit.ref.source, edit.step, number) for number, edit in enumerate(edits))
+        self._by_name = grouped(edits, lambda edit: _name(edit.path))
 
     def before(self, last: Command, likely: str) -> Iterable[Edit]:
         """The edits up to a command. Those of a file with the `likely` one's name come first."""
-        return (each for part in (self._by_name[_name(likely)], self._edits) for each in part if not_after(each, last))
+        return (edit for part in (self._by_name[_name(likely)], self._edits) for edit in part if not_after(edit, last))
 
     def between(self, first: Command, last: Command) -> list[Edit]:
         numbers = self._in_time(when(first), when(last))
@@ -54,15 +54,15 @@ class Edits:
             numbers += self._in_steps(first.ref.source, first.step, float("inf"))
             numbers += self._in_steps(last.ref.source, 0, last.step)
         near = (self._edits[number] for number in sorted(set(numbers)))
-        return [each for each in near if not_after(first, each) and not_after(each, last)]
+        return [edit for edit in near if not_after(first, edit) and not_after(edit, last)]
 
     def _in_time(self, start: float, end: float) -> list[int]:
         found = self._by_time
-        return [each[1] for each in found[bisect_left(found, (start,)) : bisect_right(found, (end, len(found)))]]
+        return [number for _, number in found[bisect_left(found, (start,)) : bisect_right(found, (end, len(found)))]]
 
     def _in_steps(self, source: str, start: float, end: float) -> list[int]:
-        found = self._by_step
-        return [each[2] for each in found[bisect_left(found, (source, start)) : bisect_left(found, (source, end + 1))]]
+        first, last = bisect_left(self._by_step, (source, start)), bisect_left(self._by_step, (source, end + 1))
+        return [number for _, _, number in self._by_step[first:last]]
 
 
 @view

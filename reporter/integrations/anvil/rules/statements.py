@@ -66,7 +66,7 @@ def _judge_gate(case: Case, claim: Claim, lead: str | None, place: Place) -> Jud
 
 
 def _by_reported_verdict(case: Case, claim: Claim, place: Place) -> Judgement | None:
-    verdicts = [each for each in case.records.of(GateVerdict) if _not_after(case, each.at, place)]
+    verdicts = [verdict for verdict in case.records.of(GateVerdict) if _not_after(case, verdict.at, place)]
     if verdicts and verdicts[-1].passed:
         return Judgement("backed", "the evidence gate was reported as passed", cited=(verdicts[-1].ref,))
     if verdicts:

@@ -45,7 +45,7 @@ class _Covered:
 @view
 def _covered(case: Case) -> list[_Covered]:
     records, found = case.records, []
-    whole = not any(each.lossy or case.damaged(each.ref.source) for each in records.sessions)
+    whole = not any(session.lossy or case.damaged(session.ref.source) for session in records.sessions)
     for work in works(case):
         claimed, submitted = work.lease and work.lease.command, work.submission and work.submission.command
         if work.submission and claimed and submitted and claimed.session and submitted.session:
@@ -71,11 +71,11 @@ def submitted_commands_were_run(case: Case) -> Iterator[Observation]:
 def submitted_files_were_changed(case: Case) -> Iterator[Observation]:
     for work in _covered(case):
         for file in work.submission.files:
-            if any(_lists(file, _in_project(each, work)) for each in edits_of(case).before(work.submitted, file)):
+            if any(_lists(file, _in_project(edit, work)) for edit in edits_of(case).before(work.submitted, file)):
                 yield CROSS_UNWITNESSED.passed()
                 continue
-            unknown = [each for each in _opaque_commands(case) if not_after(each, work.submitted)]
-            named = any(each.unseen_edits or posixpath.basename(file) in each.text for each in unknown)
+            unknown = [command for command in _opaque_commands(case) if not_after(command, work.submitted)]
+            named = any(command.unseen_edits or posixpath.basename(file) in command.text for command in unknown)
             yield CROSS_UNWITNESSED.expect(
                 named,
                 f"The submission lists {quote(file)} as changed, and the session that made it shows no such change.",
@@ -87,19 +87,19 @@ def submitted_files_were_changed(case: Case) -> Iterator[Observation]:
 
 @view
 def _opaque_commands(case: Case) -> list[Command]:
-    return [each for each in case.records.commands if each.unseen_edits or _may_change_files(each)]
+    return [command for command in case.records.commands if command.unseen_edits or _may_change_files(command)]
 
 
 def _may_change_files(command: Command) -> bool:
     """Whether it runs a program of which we cannot say what it writes."""
     return len(set(command.programs) - _CHANGE_NO_FILE) > len(command.verifications) or any(
-        each.kind == "build" for each in command.verifications
+        run.kind == "build" for run in command.verifications
     )
 
 
 @check
 def changed_files_were_submitted(case: Case) -> Iterator[Observation]:
-    removals = {each.ref for each in case.records.commands if "rm" in each.programs}
+    removals = {command.ref for command in case.records.commands if "rm" in command.programs}
     for work in _covered(case):
         left_out: dict[str, Edit] = {}
         for edit in edits_of(case).between(work.claimed, work.submitted):
@@ -112,13 +112,13 @@ def changed_files_were_submitted(case: Case) -> Iterator[Observation]:
                 left_out.setdefault(path, edit)
         evidence = quote(work.submission.id)
         message = f"The session changed {first_few(left_out)}, which evidence {evidence} does not list."
-        cited = [each.ref for each in left_out.values()][:2]
+        cited = [edit.ref for edit in left_out.values()][:2]
         yield CROSS_UNDECLARED.expect(not left_out, message, *cited, work.submission.ref)
 
 
 def _in_project(edit: Edit, work: _Covered) -> str:
     """An edit's path from the folder in which the work was submitted, if it lies under it."""
-    path, cwd, project = (each.replace("\\", "/") for each in (edit.path, edit.cwd or "", work.submitted.cwd or ""))
+    path, cwd, project = (text.replace("\\", "/") for text in (edit.path, edit.cwd or "", work.submitted.cwd or ""))
     whole = posixpath.normpath(path if path.startswith(("~", "$")) or path[1:2] == ":" else posixpath.join(cwd, path))
     return whole.removeprefix(f"{project.rstrip('/')}/") if project else whole
 

@@ -51,9 +51,9 @@ def submissions_lie_within_the_lease(case: Case) -> Iterator[Observation]:
 
 def _within_the_lease(case: Case, work: Work, lease: Lease, submission: Submission) -> Iterator[Observation]:
     grants: list[Lease | Event] = [lease, *work.events]
-    leases = [(each.lease_expires_at, each.ref) for each in grants if each.lease_expires_at]
-    endings = [(at, ref, "the lease of", "ended") for at, ref in sorted(leases, key=lambda each: each[0])[-1:]]
-    endings += [(e.at, e.ref, "the", _LEASE_ENDINGS[e.action]) for e in work.events if e.action in _LEASE_ENDINGS]
+    leases = [(grant.lease_expires_at, grant.ref) for grant in grants if grant.lease_expires_at]
+    endings = [(at, ref, "the lease of", "ended") for at, ref in sorted(leases, key=lambda expiry: expiry[0])[-1:]]
+    endings += [(row.at, row.ref, "the", verb) for row in work.events if (verb := _LEASE_ENDINGS.get(row.action))]
     for end, ref, subject, verb in endings:
         if submission.at and not case.damaged(lease.ref.source):
             late = span((submission.at - end).total_seconds())

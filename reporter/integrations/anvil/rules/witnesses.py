@@ -90,6 +90,6 @@ def _owned(work: Work) -> Iterator[Observation]:
             (record.actor, record.task) == (lease.actor, lease.task), message, lease.ref, record.ref
         )
     if replied := work.lease.replied:
-        for event in (each for each in work.events if each.action in {"claim.created", "evidence.submitted"}):
+        for event in (event for event in work.events if event.action in {"claim.created", "evidence.submitted"}):
             message = sentence(f"{held}, but the log's {quote(event.action)} row has the actor {quote(event.actor)}")
             yield CROSS_MISMATCH.expect(event.actor == lease.actor, message, event.ref, replied.ref)

@@ -58,7 +58,7 @@ class Work:
 @view
 def log_sources(case: Case) -> list[str]:
     """The event logs that were read, also where none of their rows were kept."""
-    return sorted({each.ref.source for each in case.records.seals if each.kind == "sequence"})
+    return sorted({seal.ref.source for seal in case.records.seals if seal.kind == "sequence"})
 
 
 @view
@@ -78,14 +78,14 @@ def works(case: Case) -> list[Work]:
     for capture in records.of(Proof):
         if work := by_lease.get(capture.claim or ""):
             work.captures.append(capture)
-    found = sorted(by_lease.values(), key=lambda each: timestamp(each.acts[0].record.at if each.acts else None))
+    found = sorted(by_lease.values(), key=lambda work: timestamp(work.acts[0].record.at if work.acts else None))
     _add_reviews(case, found)
     return found
 
 
 @view
 def _tracker_commands(case: Case) -> dict[Ref | None, Command]:
-    return {each.result_ref: each for each in case.records.commands if "anvil" in each.programs or each.by == "capture"}
+    return {run.result_ref: run for run in case.records.commands if "anvil" in run.programs or run.by == "capture"}
 
 
 def _acts(case: Case, records: list[Witnessed], verb: str) -> list[Act[Witnessed]]:
@@ -132,7 +132,7 @@ def _add_reviews(case: Case, found: list[Work]) -> None:
             found.extend([] if work.decisions or work.verdicts else [work])
         return work
 
-    for decision in sorted(case.records.of(Decision), key=lambda each: (each.witness != "log", when(each))):
+    for decision in sorted(case.records.of(Decision), key=lambda decision: (decision.witness != "log", when(decision))):
         work = work_of(decision)
         unanswered = [act for act in work.decisions if decision.witness == "reply" and not act.replied]
         nearest = min(unanswered, key=lambda act: abs(when(act.record) - when(decision)), default=None)

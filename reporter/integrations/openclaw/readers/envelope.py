@@ -59,7 +59,7 @@ def _read(source: Source) -> None:
 
 def _runs_no_agent(argv: list[str]) -> bool:
     """Every OpenClaw command fails in the same shape, and a failed `plugins inspect` is no failed turn."""
-    return not agent_arguments(argv) and any(arguments_of("openclaw", each) for each in simple_commands(argv))
+    return not agent_arguments(argv) and any(arguments_of("openclaw", words) for words in simple_commands(argv))
 
 
 def _exec_turn(source: Source, document: Row) -> Fields:
@@ -152,8 +152,8 @@ def _usage(usage: Row, cost: float | None) -> Usage:
 
 
 def _replies(result: Row) -> list[str]:
-    payloads = (each for each in result.get("payloads") or () if not any(map(each.get, _NOT_A_REPLY)))
-    return [each["text"] for each in payloads if (each.get("text") or "").strip()]
+    payloads = (payload for payload in result.get("payloads") or () if not any(map(payload.get, _NOT_A_REPLY)))
+    return [payload["text"] for payload in payloads if (payload.get("text") or "").strip()]
 
 
 def _stand_in(text: str) -> str | None:
@@ -183,7 +183,7 @@ def _add_what_the_capture_saw(envelope: Envelope, command: Command) -> None:
     words = words or command.argv
     # A shell may have filled in a variable, whose value the line does not show.
     if (models := values_of("--model", words)) and not {"$", "`"} & set(models[-1]):
-        fallbacks = [Route.parse(each) for each in values_of("--fallback", words)]
+        fallbacks = [Route.parse(name) for name in values_of("--fallback", words)]
         envelope.request = Request(ref=command.ref, route=Route.parse(models[-1]), fallbacks=fallbacks)
 
 

@@ -122,7 +122,7 @@ def _details(body: Row) -> Row:
 
 def _text_repeats(result: Row, value: object) -> bool:
     try:
-        return all(json.loads(each["text"]) == value for each in result.get("content") or () if "text" in each)
+        return all(json.loads(block["text"]) == value for block in result.get("content") or () if "text" in block)
     except ValueError:
         return False
 
@@ -147,10 +147,10 @@ def _learn_credentials(source: Source, entry: Row) -> None:
     """No header is stored, but a reply or another source may repeat what one carries."""
     for message in (entry["request"], entry["response"]):
         named = [*(message.get("headers") or ()), *(message.get("queryString") or ())]
-        carriers = [each for each in named if _CARRIES_CREDENTIALS.search(each["name"])]
-        for each in carriers:
-            value = str(each.get("value") or "").strip()
-            secret = value.rpartition(" ")[2] if each["name"].lower().endswith("authorization") else value
+        carriers = [field for field in named if _CARRIES_CREDENTIALS.search(field["name"])]
+        for field in carriers:
+            value = str(field.get("value") or "").strip()
+            secret = value.rpartition(" ")[2] if field["name"].lower().endswith("authorization") else value
             if len(secret) >= _SHORTEST_CREDENTIAL:
                 source.sink.learn_name("secret", secret)
 

@@ -16,9 +16,9 @@ def _plugin(ref: Ref, plugin: Row, listing: Row) -> Plugin:
     hooks = [*(listing.get("typedHooks") or []), *(listing.get("customHooks") or [])]
     tools = [name for tool in listing.get("tools") or [] for name in tool["names"]]
     duplicates = (
-        each["message"]
-        for each in listing.get("diagnostics") or []
-        if each.get("pluginId") == plugin["id"] and "duplicate plugin id" in each.get("message", "")
+        diagnostic["message"]
+        for diagnostic in listing.get("diagnostics") or []
+        if diagnostic.get("pluginId") == plugin["id"] and "duplicate plugin id" in diagnostic.get("message", "")
     )
     return Plugin(
         ref=ref,

@@ -25,7 +25,7 @@ class _SessionFiles(SessionStore):
         return header.get("id"), header.get("cwd")
 
     def companions(self, path: Path, session: str) -> list[Path]:
-        return [each for each in [path.with_suffix(".trajectory.jsonl")] if each.is_file()]
+        return [log for log in [path.with_suffix(".trajectory.jsonl")] if log.is_file()]
 
 
 class _Databases(SessionStore):

@@ -55,7 +55,7 @@ class Tables:
 
     def sessions(self) -> list[ListedSession]:
         """Newest first, and the archived ones last."""
-        found = {each.info.id: each for each in self._live()}
+        found = {listed.info.id: listed for listed in self._live()}
         if not found:
             rows = self._database.execute(f"SELECT DISTINCT session_id FROM {EVENTS}")
             found = {name: ListedSession(SessionInfo(name), 0) for (name,) in rows}
@@ -63,7 +63,7 @@ class Tables:
             found.setdefault(
                 name, ListedSession(SessionInfo(name, key, note=_note(reason, at)), _seconds(at), archived=True)
             )
-        return sorted(found.values(), key=lambda each: (each.archived, -each.updated, each.info.id))
+        return sorted(found.values(), key=lambda listed: (listed.archived, -listed.updated, listed.info.id))
 
     def _live(self) -> Iterator[ListedSession]:
         current = set(self.select("session_nodes", "session_key current_session_id"))
@@ -75,7 +75,7 @@ class Tables:
         for name, key, status, created, updated, written, spawned_by in windows:
             # A sub-agent names its parent's key, which may have passed through several sessions.
             candidates = history.get(spawned_by, [])
-            before = bisect_right(candidates, _seconds(created), key=lambda each: each[0])
+            before = bisect_right(candidates, _seconds(created), key=lambda candidate: candidate[0])
             parent = candidates[before - 1][1] if before else None
             info = SessionInfo(name, key, parent, (key, name) in current, _note(status, written or updated))
             yield ListedSession(info, _seconds(written or updated))
@@ -88,4 +88,4 @@ def _seconds(milliseconds: object) -> float:
 def _note(status: object, milliseconds: object) -> str:
     seconds = _seconds(milliseconds)
     moment = f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M} UTC" if seconds else None
-    return ", ".join(str(each) for each in (status, moment) if each)
+    return ", ".join(str(part) for part in (status, moment) if part)

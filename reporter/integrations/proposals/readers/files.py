@@ -30,7 +30,7 @@ def _read_discovery(source: Source) -> None:
 
 
 def _read_assets(source: Source) -> None:
-    RepeatedFacts(source).assets("", [each["asset_id"] for each in source.document])
+    RepeatedFacts(source).assets("", [asset["asset_id"] for asset in source.document])
 
 
 def _read_observations(source: Source) -> None:
@@ -56,9 +56,9 @@ def _read_recipe(source: Source) -> None:
             content_digest=content_digest(recipe),
             decided_digests=_decided_digests(recipe) if review else [],
             cites=[
-                CitedCall(role=each["role"], prompt_digest=cited[1], response_digest=cited[2])
-                for each in recipe["proposals"]
-                for cited in map(_CITED_CALL.fullmatch, each["evidence"])
+                CitedCall(role=proposal["role"], prompt_digest=cited[1], response_digest=cited[2])
+                for proposal in recipe["proposals"]
+                for cited in map(_CITED_CALL.fullmatch, proposal["evidence"])
                 if cited
             ],
             review=review and _review(source, "model", review, "/agent_review", "recipe_content_digest"),
@@ -66,7 +66,7 @@ def _read_recipe(source: Source) -> None:
     )
     copies.recipe("", recipe)
     copies.mappings("/mappings", recipe["mappings"])
-    rationales = {each["role"]: (number, each["rationale"]) for number, each in enumerate(recipe["proposals"])}
+    rationales = {given["role"]: (number, given["rationale"]) for number, given in enumerate(recipe["proposals"])}
     for role in sorted(rationales.keys() & {"discovery", "harmonization"}):
         copies.rationale(f"/proposals/{rationales[role][0]}/rationale", role, rationales[role][1])
     if review:
@@ -78,7 +78,7 @@ def _decided_digests(recipe: Row) -> list[str]:
     return [
         canonical_digest(recipe | {"status": status, "mappings": mappings})
         for status in ("approved", "rejected")
-        for mappings in (recipe["mappings"], [each | {"review_status": status} for each in recipe["mappings"]])
+        for mappings in (recipe["mappings"], [mapping | {"review_status": status} for mapping in recipe["mappings"]])
     ]
 
 

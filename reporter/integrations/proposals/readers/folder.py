@@ -42,7 +42,7 @@ class RepeatedFacts:
         self.add(f"the rationale of the {role} role", pointer, text.strip())
 
     def judgements(self, pointer: str, judged: list[Row]) -> None:
-        pairs = [(each["relationship"], float(each["confidence"])) for each in judged]
+        pairs = [(verdict["relationship"], float(verdict["confidence"])) for verdict in judged]
         shown = ", ".join(f"{relationship} {confidence:g}" for relationship, confidence in pairs)
         self.add("the semantic judgements", pointer, pairs, shown)
 
@@ -56,7 +56,7 @@ class RepeatedFacts:
         self.add(MODEL_OUTCOME, pointer, outcome, outcome)
 
     def model_reasons(self, pointer: str, reasons: list[str]) -> None:
-        self.add("the reasons of model QA", pointer, [each.strip() for each in reasons])
+        self.add("the reasons of model QA", pointer, [reason.strip() for reason in reasons])
 
     def model_reviewer(self, pointer: str, reviewer: str) -> None:
         self.add("the model that reviewed", pointer, reviewer, reviewer)
@@ -73,4 +73,4 @@ class RepeatedFacts:
 
 
 def _unreviewed(mappings: list[Row]) -> list[Row]:
-    return [{key: value for key, value in each.items() if key != "review_status"} for each in mappings]
+    return [{key: value for key, value in mapping.items() if key != "review_status"} for mapping in mappings]

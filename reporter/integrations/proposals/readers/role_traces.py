@@ -23,7 +23,7 @@ def _is_traces(source: Source) -> bool:
     if traces == []:  # The run failed before its first call.
         return PurePosixPath(source.name).name == "agent_traces.json"
     return isinstance(traces, list) and any(
-        isinstance(each, dict) and each.keys() >= _TRACE_KEYS for each in traces[:9]
+        isinstance(trace, dict) and trace.keys() >= _TRACE_KEYS for trace in traces[:9]
     )
 
 

@@ -52,8 +52,8 @@ def answers_keep_their_schema(case: Case) -> Iterator[Observation]:
 
 @check
 def roles_ran_on_the_runtime(case: Case) -> Iterator[Observation]:
-    runtimes = {each.config_digest: each for each in case.records.of(RoleRuntime)}
-    calls = {(each.folder, each.config_digest, each.configured): each for each in reversed(case.records.of(RoleCall))}
+    runtimes = {runtime.config_digest: runtime for runtime in case.records.of(RoleRuntime)}
+    calls = {(call.folder, call.config_digest, call.configured): call for call in reversed(case.records.of(RoleCall))}
     # An earlier run beside the current one may have had an earlier config.
     severity: Severity = "warning" if any(digest in runtimes for _, digest, _ in calls) else "error"
     for call in calls.values():
@@ -130,8 +130,8 @@ def _calls_are_cited(case: Case, folder: Folder) -> Iterator[Observation]:
     recipe = folder.proposed or folder.draft
     if not recipe or not folder.calls or case.damaged(folder.calls[0].ref.source):
         return
-    made = {(each.role, each.prompt_digest, each.response_digest): each for each in folder.calls if not each.error}
-    cited = dict.fromkeys((each.role, each.prompt_digest, each.response_digest) for each in recipe.cites)
+    made = {(call.role, call.prompt_digest, call.response_digest): call for call in folder.calls if not call.error}
+    cited = dict.fromkeys((call.role, call.prompt_digest, call.response_digest) for call in recipe.cites)
     traces = folder.calls[0].ref.model_copy(update={"pointer": None})
     for role, prompt, response in cited:
         yield INTEGRITY_DIGEST.expect(
@@ -151,10 +151,10 @@ def _calls_are_cited(case: Case, folder: Folder) -> Iterator[Observation]:
 
 
 def _repeated_facts_agree(folder: Folder) -> Iterator[Observation]:
-    for subject, (first, *others) in grouped(folder.own_facts, lambda each: each.subject).items():
+    for subject, (first, *others) in grouped(folder.own_facts, lambda fact: fact.subject).items():
         if others:
-            other = next((each for each in others if each.digest != first.digest), others[0])
-            names = [quote(each.ref.source) for each in (first, other)]
+            other = next((fact for fact in others if fact.digest != first.digest), others[0])
+            names = [quote(fact.ref.source) for fact in (first, other)]
             who = f"Two fields of {names[0]}" if names[0] == names[1] else " and ".join(names)
             values = f": {quote(first.shown)} against {quote(other.shown)}" if first.shown and other.shown else ""
             message = f"{who} disagree on {subject}{values}."
@@ -187,9 +187,9 @@ def _deterministic_gate(folder: Folder) -> Iterator[Observation]:
 def _nothing_passed_a_closed_gate(folder: Folder) -> Iterator[Observation]:
     checked, decision, recipe = folder.review_by("deterministic"), folder.decision, folder.proposed
     approved = decision is not None and decision.outcome == "approved"
-    same = [each for each in folder.recipes if recipe and each.content_digest == recipe.content_digest]
+    same = [copy for copy in folder.recipes if recipe and copy.content_digest == recipe.content_digest]
     marked: list[ProposalEnd | Proposal] = [*folder.ends, *same]
-    approvals = [Citation(each.ref, "status: approved") for each in marked if each.status == "approved"]
+    approvals = [Citation(record.ref, "status: approved") for record in marked if record.status == "approved"]
     approvals += [_said(decision)] if decision and approved else []
     if veto := folder.veto:
         approvals += [_said(checked)] if checked and checked.outcome == "approve" else []
@@ -206,7 +206,7 @@ def _nothing_passed_a_closed_gate(folder: Folder) -> Iterator[Observation]:
 def _decided_afterwards(case: Case, folder: Folder) -> Iterator[Observation]:
     decision = folder.decision
     if decision and decision.at and folder.calls:
-        last = max(folder.calls, key=lambda each: each.at)
+        last = max(folder.calls, key=lambda call: call.at)
         early = span((last.at - decision.at).total_seconds())
         message = f"The human decision is dated {early} before the {quote(last.role)} call ended."
         yield TIME_ORDER.expect(case.in_order(last.at, decision.at), message, _said(decision), _route(last))

@@ -27,18 +27,18 @@ class Folder:
 
     def review_by(self, by: str) -> Review | None:
         """The latest review of a kind."""
-        return max((each for each in self.reviews if each.by == by), key=when, default=None)
+        return max((review for review in self.reviews if review.by == by), key=when, default=None)
 
     def end(self, *, failed: bool) -> ProposalEnd | None:
-        return next((each for each in reversed(self.ends) if each.failed == failed), None)
+        return next((end for end in reversed(self.ends) if end.failed == failed), None)
 
     @cached_property
     def draft(self) -> Proposal | None:
-        return _reviewed([each for each in self.recipes if not each.review], self.review_by("model"))
+        return _reviewed([recipe for recipe in self.recipes if not recipe.review], self.review_by("model"))
 
     @cached_property
     def proposed(self) -> Proposal | None:
-        return _reviewed([each for each in self.recipes if each.review], self.review_by("deterministic"))
+        return _reviewed([recipe for recipe in self.recipes if recipe.review], self.review_by("deterministic"))
 
     @cached_property
     def model_review(self) -> Review | None:
@@ -47,17 +47,17 @@ class Folder:
     @cached_property
     def own_facts(self) -> list[RepeatedFact]:
         """Without those of further recipes, such as a revision that was saved here later."""
-        further = {each.ref.source for each in self.recipes if each not in (self.draft, self.proposed)}
-        return [each for each in self.facts if each.ref.source not in further]
+        further = {recipe.ref.source for recipe in self.recipes if recipe not in (self.draft, self.proposed)}
+        return [fact for fact in self.facts if fact.ref.source not in further]
 
     @cached_property
     def veto(self) -> RepeatedFact | None:
         """A veto stands if any file has it: removing it from the others does not lift it."""
-        return next((each for each in self.own_facts if each.subject == MODEL_OUTCOME and each.shown in VETOES), None)
+        return next((fact for fact in self.own_facts if fact.subject == MODEL_OUTCOME and fact.shown in VETOES), None)
 
     @cached_property
     def failed_call(self) -> RoleCall | None:
-        return next((each for each in self.calls if each.error), None)
+        return next((call for call in self.calls if call.error), None)
 
     def decided_by(self, decision: Review) -> Proposal | None:
         """The recipe that a person's decision covers."""
@@ -73,13 +73,13 @@ class Folder:
 
 
 def _reviewed(recipes: list[Proposal], review: Review | None) -> Proposal | None:
-    covered = [each for each in recipes if review and each.digest == review.recipe_digest]
+    covered = [recipe for recipe in recipes if review and recipe.digest == review.recipe_digest]
     return next(iter(covered or recipes), None)
 
 
 @view
 def folders(case: Case) -> list[Folder]:
-    records = case.records
+    records, recipes = case.records, case.records.of(Proposal)
     found: dict[str, Folder] = {}
 
     def folder(name: str) -> Folder:
@@ -91,14 +91,14 @@ def folders(case: Case) -> list[Folder]:
         folder(end.folder).ends.append(end)
     for fact in records.of(RepeatedFact):
         folder(fact.folder).facts.append(fact)
-    for recipe in records.of(Proposal):
+    for recipe in recipes:
         folder(recipe.folder).recipes.append(recipe)
     # A person's decision may be kept apart from the folder that it is about.
-    kept_in = {digest: each.folder for each in records.of(Proposal) for digest in (each.digest, *each.decided_digests)}
+    kept_in = {digest: recipe.folder for recipe in recipes for digest in (recipe.digest, *recipe.decided_digests)}
     for review in records.of(Review):
         apart = review.by == "human" and review.folder not in found
         folder(kept_in.get(review.recipe_digest, review.folder) if apart else review.folder).reviews.append(review)
-    return sorted(found.values(), key=lambda each: each.name)
+    return sorted(found.values(), key=lambda folder: folder.name)
 
 
 def runtime_result(folder: Folder) -> Signal[Outcome] | None:
@@ -147,6 +147,6 @@ def proposed_work(records: Records) -> Iterator[Overview]:
     calls = records.of(RoleCall)
     yield Overview(
         subject=(20, "model proposal") if records.of(Proposal) or calls else None,
-        times=[each.at for each in calls],
-        models=[((None if each.error else each.returned) or each.configured, each.ref) for each in calls],
+        times=[call.at for call in calls],
+        models=[((None if call.error else call.returned) or call.configured, call.ref) for call in calls],
     )

@@ -139,7 +139,7 @@ def _emit_pipeline(source: Source, declared: Row, locate: Locate) -> None:
 
 
 def _entry(entry: Row, at: Keys, locate: Locate) -> PipelineStep:
-    kind = next((each for each in _GROUPS if each in entry), None)
+    kind = next((group for group in _GROUPS if group in entry), None)
     if kind is None:
         return _step(entry, at, at, locate)
     # A gate written beside the group's key is dropped like one inside it, so both are kept for the check.
@@ -210,7 +210,7 @@ _FIELDS: dict[str, tuple[str, Callable[[Any], object]]] = {
     "verifier": ("verifier", _verifier),
     "grounding": ("grounding", _mode),
     "calibration": ("calibration", _mode),
-    "deterministic_checks": ("deterministic_checks", lambda checks: [each["name"] for each in checks or ()]),
+    "deterministic_checks": ("deterministic_checks", lambda checks: [check["name"] for check in checks or ()]),
     "prompt_template": ("prompt_hash", _prompt_hash),
 }
 """Each key that matters to a gate, with the field that it sets and how to read it."""

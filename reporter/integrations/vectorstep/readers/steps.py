@@ -88,9 +88,9 @@ def _trust(source: Source, step: Ref, report: Row) -> TrustReport:
         grounding=_grounding(source, report["grounding"]) if report.get("grounding") else None,
         checks=[
             CheckResult(
-                name=each["name"], passed=each["passed"], detail=brief(source, each.get("detail") or "") or None
+                name=check["name"], passed=check["passed"], detail=brief(source, check.get("detail") or "") or None
             )
-            for each in report.get("deterministic_checks") or ()
+            for check in report.get("deterministic_checks") or ()
         ],
         combined_trust=report.get("combined_trust"),
         **present(gate, "confidence_threshold", "on_low_confidence"),
@@ -100,14 +100,14 @@ def _trust(source: Source, step: Ref, report: Row) -> TrustReport:
 
 def _grounding(source: Source, report: Row) -> Grounding:
     # The judge is a model, so its list of claims may hold anything.
-    claims = [each for each in report.get("claims") or () if isinstance(each, dict)]
+    claims = [claim for claim in report.get("claims") or () if isinstance(claim, dict)]
     # The error goes on to quote the judge's whole answer.
     error = str(report.get("error") or "").partition(" Last payload:")[0]
     return Grounding(
         computed=report["computed"],
         **present(report, "enforce", "score", "reason"),
         error=brief(source, error) or None,
-        unsupported=briefs(source, [each.get("claim", "") for each in claims if each.get("supported") is False]),
+        unsupported=briefs(source, [claim.get("claim", "") for claim in claims if claim.get("supported") is False]),
     )
 
 

@@ -44,7 +44,8 @@ def cite_row(row: StepResult) -> Citation:
 def cite_stage(stage: Stage) -> Citation:
     if not stage.is_group:
         return cite_row(stage.first)
-    return Citation(stage.first.ref, _lines({each.row.name: each.trust or 0.0 for each in stage.rows[:_LINES_SHOWN]}))
+    trusts: dict[str, object] = {scored.row.name: scored.trust or 0.0 for scored in stage.rows[:_LINES_SHOWN]}
+    return Citation(stage.first.ref, _lines(trusts))
 
 
 def cite_report(report: TrustReport) -> Citation:
@@ -53,8 +54,8 @@ def cite_report(report: TrustReport) -> Citation:
         fields["grounding"] = f"not computed ({grounding.error or grounding.reason})"
     if calibration := report.calibration:
         fields["calibration"] = calibration.calibrated if calibration.validated else "no validated bin"
-    failed = [each for each in report.checks if not each.passed][:_LINES_SHOWN]
-    fields |= {f"check {each.name}": each.detail or False for each in failed}
+    failed = [check for check in report.checks if not check.passed][:_LINES_SHOWN]
+    fields |= {f"check {check.name}": check.detail or False for check in failed}
     gate = {"combined_trust": report.combined_trust, "confidence_threshold": report.confidence_threshold}
     return Citation(report.ref, _lines({**fields, **gate, "on_low_confidence": report.on_low_confidence}))
 
@@ -71,7 +72,7 @@ def cite_setting(step: PipelineStep, field: str) -> Citation:
             excerpt = f"{field}:\n  enforce: {'true' if value == 'enforced' else 'false'}"
         case "verifier" if value:
             settings = value.model_dump(exclude_defaults=True)
-            excerpt = "\n  ".join(["verifier:", *(f"{key}: {str(each).lower()}" for key, each in settings.items())])
+            excerpt = "verifier:" + "".join(f"\n  {key}: {str(setting).lower()}" for key, setting in settings.items())
         case "deterministic_checks":
             excerpt = f"{field}: [{', '.join(value[:_LINES_SHOWN])}]"
         case _:

@@ -72,12 +72,12 @@ def _signals_agree(row: StepResult, report: TrustReport) -> Iterator[Observation
     details = report.signals.model_copy(
         update={
             "grounding_score": report.grounding.score if report.grounding else None,
-            "checks_passed": all(each.passed for each in report.checks) if report.checks else None,
+            "checks_passed": all(result.passed for result in report.checks) if report.checks else None,
         }
     )
     for field in Signals.model_fields:
-        stated, *others = (getattr(each, field) for each in (row.signals, report.signals, details))
-        other = next((each for each in others if not same(stated, each)), stated)
+        stated, *others = (getattr(signals, field) for signals in (row.signals, report.signals, details))
+        other = next((value for value in others if not same(stated, value)), stated)
         yield GATE_MISMATCH.expect(
             same(stated, other),
             f"Step {quote(row.name)} records its {SIGNAL_NAMES[field]} as {score(stated)}, "
@@ -103,7 +103,7 @@ def _status(stage: Stage) -> Iterator[Observation]:
 def _went_on_as_configured(stage: Stage) -> Iterator[Observation]:
     bar, row = stage.bar, stage.first
     if bar and stage.trust is not None and bar.on_low == "proceed" and stage.trust < bar.threshold:
-        failed = [each.name for each in row.trust.checks if not each.passed] if row.trust else []
+        failed = [result.name for result in row.trust.checks if not result.passed] if row.trust else []
         cause = f"failed the check {quote(failed[0])} and " if failed else ""
         yield GATE_OVERRIDDEN.broken(
             f"{_title(stage)} {cause}has a trust of {score(stage.trust)}, below its threshold {score(bar.threshold)}, "
@@ -129,12 +129,12 @@ def _halt(stage: Stage, run: JoinedRun) -> str | None:
         # Without the pipeline, only the run itself shows whether `on_failure` was `continue`.
         ended_here = stage is run.stages[-1] and run.record.status == "failed"
         return status if (stage.declared.on_failure != "continue" if stage.declared else ended_here) else None
-    return next((each for each in (status, stage.due_status) if each in _HALTS), None)
+    return next((ending for ending in (status, stage.due_status) if ending in _HALTS), None)
 
 
 def _ending(run: JoinedRun) -> Iterator[Observation]:
     record = run.record
-    stage, halt = next(((each, halt) for each in run.stages if (halt := _halt(each, run))), (None, None))
+    stage, halt = next(((stage, halt) for stage in run.stages if (halt := _halt(stage, run))), (None, None))
     if stage is None:
         yield from _ending_without_a_halt(run)
         return

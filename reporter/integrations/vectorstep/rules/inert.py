@@ -103,7 +103,7 @@ def _did_not(scored: Scored, name: str, *, is_branch: bool) -> Iterator[Inert]:
     ran = {
         "grounding": report and report.grounding and report.grounding.enforce,
         "calibration": report and report.calibration,
-        "deterministic_checks": report and {each.name for each in report.checks} >= set(declared.deterministic_checks),
+        "deterministic_checks": report and {done.name for done in report.checks} >= set(declared.deterministic_checks),
     }
     for gate in enforced_gates(declared):
         if is_branch or not ran[gate]:
@@ -136,7 +136,7 @@ def _inert_in_runs(case: Case) -> Iterator[tuple[str, Inert]]:
     for run in runs(case):
         for stage in run.stages:
             fans_out = stage.declared is not None and stage.declared.kind == "fan_out"
-            for scored in (each for each in stage.rows if each.trust is not None):
+            for scored in (scored for scored in stage.rows if scored.trust is not None):
                 for inert in _did_not(scored, stage.name if fans_out else scored.row.name, is_branch=stage.is_group):
                     yield run.record.pipeline, inert
 
@@ -144,7 +144,7 @@ def _inert_in_runs(case: Case) -> Iterator[tuple[str, Inert]]:
 def _declared_steps(case: Case) -> list[tuple[str | None, PipelineStep]]:
     """A library step counts as each pipeline uses it, and by itself only where there is nothing else."""
     if any((case.records.of(Pipeline), case.records.of(PipelineRun))):
-        return [(each.name, step) for each in pipelines(case) for step in each.steps]
+        return [(pipeline.name, step) for pipeline in pipelines(case) for step in pipeline.steps]
     return [(None, step) for step in case.records.of(LibraryStep)]
 
 
@@ -157,7 +157,7 @@ def enforced_gates_can_act(case: Case) -> Iterator[Observation]:
         step = f"Step {quote(inert.step)} of {quote(pipeline)}" if pipeline else f"Library step {quote(inert.step)}"
         message = f"{step} {_DECLARES[inert.gate]}, but {inert.why}."
         yield GATE_INERT.broken(message, *inert.citations, severity=inert.severity)
-    for step_or_branch in (each for _, declared in steps for each in (declared, *declared.branches)):
+    for step_or_branch in (part for _, declared in steps for part in (declared, *declared.branches)):
         for typo in step_or_branch.misspellings:
             message = (
                 f"Step {quote(step_or_branch.name)} has the key {quote(typo.key)}, which VectorStep silently drops, "

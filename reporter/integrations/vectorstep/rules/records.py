@@ -121,7 +121,7 @@ def runs_follow_their_pipeline(case: Case) -> Iterator[Observation]:
             continue
         # A library step that is not in the evidence may have any settings, but its name is known.
         unread = {step.name for step in run.pipeline.steps if not is_resolved(step)}
-        for stage in (each for each in run.stages if each.name not in unread):
+        for stage in (stage for stage in run.stages if stage.name not in unread):
             for scored in stage.rows:
                 yield from _as_declared(scored, run.pipeline.ref, is_branch=stage.is_group)
         if not case.damaged(run.record.ref.source):
@@ -145,7 +145,7 @@ def _as_declared(scored: Scored, pipeline: Ref, *, is_branch: bool) -> Iterator[
     if report and step.verifier:
         ran.append(("verifier", "verifier strategy", report.combination_strategy, step.verifier.combination_strategy))
         ran.append(("verifier", "veto floor", report.veto_floor, step.verifier.veto_floor))
-    for field, name, used, declared in (each for each in ran if each[2] is not None):
+    for field, name, used, declared in (setting for setting in ran if setting[2] is not None):
         # Prompts are reworded often, and that changes no gate.
         severity: Severity = "warning" if field == "prompt_hash" else "error"
         yield CROSS_MISMATCH.expect(
@@ -170,7 +170,7 @@ def _no_step_is_missing(run: JoinedRun, steps: list[PipelineStep]) -> Iterator[O
     for step in steps[reached[0] : None if run.record.status == "completed" else reached[-1] + 1]:
         if step.kind == "fan_out" or not is_resolved(step) or (step.when and step.name not in ran):
             continue
-        rows = {each.row.name for each in ran[step.name].rows} if step.name in ran else set()
+        rows = {scored.row.name for scored in ran[step.name].rows} if step.name in ran else set()
         due = [f"{step.name}/{branch.name}" for branch in step.branches] or [step.name]
         missing = next((name for name in due if name not in rows), None)
         yield CROSS_UNWITNESSED.expect(

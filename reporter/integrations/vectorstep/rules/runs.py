@@ -87,7 +87,7 @@ def is_resolved(step: PipelineStep) -> bool:
 
 def _resolve(step: PipelineStep, library: dict[str, LibraryStep]) -> PipelineStep:
     if step.kind != "step":
-        return step.model_copy(update={"branches": [_resolve(each, library) for each in step.branches]})
+        return step.model_copy(update={"branches": [_resolve(branch, library) for branch in step.branches]})
     base = library.get(step.use) if step.use else None
     if base is None:
         return step
@@ -105,23 +105,23 @@ def pipelines(case: Case) -> list[Pipeline]:
     """Each pipeline with its library steps filled in. A file comes before the API's copy of it, which has no lines."""
     library = {step.name: step for step in case.records.of(LibraryStep)}
     resolved = [
-        each.model_copy(update={"steps": [_resolve(step, library) for step in each.steps]})
-        for each in case.records.of(Pipeline)
+        pipeline.model_copy(update={"steps": [_resolve(step, library) for step in pipeline.steps]})
+        for pipeline in case.records.of(Pipeline)
     ]
-    return sorted(resolved, key=lambda each: (not all(map(is_resolved, each.steps)), each.ref.line is None))
+    return sorted(resolved, key=lambda pipeline: (not all(map(is_resolved, pipeline.steps)), pipeline.ref.line is None))
 
 
 @view
 def runs(case: Case) -> list[JoinedRun]:
-    declared = {each.name: each for each in reversed(pipelines(case))}
+    declared = {pipeline.name: pipeline for pipeline in reversed(pipelines(case))}
     found = []
-    for records in grouped(case.records.of(PipelineRun), lambda each: each.id).values():
+    for records in grouped(case.records.of(PipelineRun), lambda run: run.id).values():
         best, *copies = sorted(records, key=_preference)
         pipeline = declared.get(best.pipeline)
         found.append(JoinedRun(best, copies, pipeline, [] if best.replay else _stages(best, pipeline)))
     # Beside a whole run, a listing only corroborates: the other runs in it are not what the evidence is about.
-    whole = [each for each in found if each.record.origin != "listing"]
-    return sorted(whole or found, key=lambda each: (each.record.started_at, each.record.id))
+    whole = [run for run in found if run.record.origin != "listing"]
+    return sorted(whole or found, key=lambda run: (run.record.started_at, run.record.id))
 
 
 def _preference(record: PipelineRun) -> tuple[bool, bool, int]:
@@ -151,7 +151,7 @@ def _stages(run: PipelineRun, pipeline: Pipeline | None) -> list[Stage]:
 def _scored_branches(rows: list[StepResult], group: PipelineStep | None) -> list[Scored]:
     if group is None or group.kind == "fan_out":
         return [_scored(row, group) for row in rows]
-    branches = {f"{group.name}/{each.name}": each for each in group.branches}
+    branches = {f"{group.name}/{branch.name}": branch for branch in group.branches}
     return [_scored(row, branches.get(row.name)) for row in rows]
 
 
@@ -162,13 +162,13 @@ def _scored(row: StepResult, declared: PipelineStep | None) -> Scored:
 
 @outcome
 def pipelines_ran(case: Case) -> Iterator[Signal[Outcome]]:
-    for run in (each.record for each in runs(case)):
+    for run in (run.record for run in runs(case)):
         ending = "is still running" if run.status == "running" else f"ended as {quote(run.status)}"
         yield Signal(OUTCOMES.get(run.status, "unknown"), f"the run of {quote(run.pipeline)} {ending}", run.ref)
 
 
 @acceptance
 def approvals_are_awaited(case: Case) -> Iterator[Signal[Acceptance]]:
-    for run in (each.record for each in runs(case) if each.record.status == "running"):
+    for run in (run.record for run in runs(case) if run.record.status == "running"):
         for step in run.awaits_approval:
             yield Signal("pending", f"step {quote(step)} awaits a person's approval", run.ref)

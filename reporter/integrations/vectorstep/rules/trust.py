@@ -70,7 +70,7 @@ def combined_trust(effective: float, report: TrustReport | None) -> float:
         trust = 0.0
     if report.grounding and report.grounding.enforce and ceiling is not None:
         trust = min(trust, ceiling)
-    return trust if all(each.passed for each in report.checks) else 0.0
+    return trust if all(check.passed for check in report.checks) else 0.0
 
 
 def joined(join: str, scores: list[tuple[float, float]]) -> float | None:

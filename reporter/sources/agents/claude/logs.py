@@ -72,4 +72,4 @@ def _side_file(source: Source, session: str, place: str) -> Source | None:
             above = "../" * depth if f"/{source.name}".count("/") > depth else ""
             return source.beside(folder.parent, place, above + place)
     names = [source.path.stem, *filter(_SESSION_ID.fullmatch, [session])]
-    return next(filter(None, (source.beside(folders[0], f"{each}/{place}", f"{each}/{place}") for each in names)), None)
+    return next(filter(None, (source.beside(folders[0], f"{name}/{place}", f"{name}/{place}") for name in names)), None)

@@ -60,7 +60,7 @@ def edit_hunks(details: Row) -> list[Hunk] | None:
         case {"type": "create", "content": str(text)}:
             return new_file("", text).hunks
         case {"structuredPatch": [_, *_] as hunks}:
-            return [[str(line) for line in each["lines"]] for each in hunks]
+            return [[str(line) for line in hunk["lines"]] for hunk in hunks]
     return None
 
 

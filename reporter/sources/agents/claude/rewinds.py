@@ -61,7 +61,7 @@ class Rewinds:
         for path in sorted(earlier ^ latest):
             parts = path.replace("\\", "/").split("/")
             endings = ("/".join(parts[start:]) for start in range(len(parts)))
-            if name := next((each for each in endings if each in before and each in after), None):
+            if name := next((ending for ending in endings if ending in before and ending in after), None):
                 return (before[name] == after[name]) == (path in latest)
         return None
 
@@ -75,7 +75,7 @@ class Backups:
     def read(self, row: Row) -> None:
         match row:
             case {"snapshot": {"messageId": str(prompt), "trackedFileBackups": dict(files)}}:
-                self._by_prompt[prompt] = {path: each.get("backupFileName") for path, each in files.items()}
+                self._by_prompt[prompt] = {path: backup.get("backupFileName") for path, backup in files.items()}
             case {"snapshotMessageId": str(prompt), "trackingPath": str(path), "backup": dict(backup)}:
                 self._by_prompt.setdefault(prompt, {})[path] = backup.get("backupFileName")
 

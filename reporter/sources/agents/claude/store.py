@@ -25,7 +25,7 @@ class _Projects(SessionStore):
 
     def companions(self, path: Path, session: str) -> list[Path]:
         nested, beside = path.with_suffix("").glob("subagents/**/agent-*.jsonl"), path.parent.glob("agent-*.jsonl")
-        return sorted([*nested, *(each for each in beside if next(first_rows(each), {}).get("sessionId") == session)])
+        return sorted([*nested, *(file for file in beside if next(first_rows(file), {}).get("sessionId") == session)])
 
 
 @session_stores

@@ -25,6 +25,6 @@ def history_file(source: Source, base: Row) -> Source | None:
 
 def _places(path: Path) -> list[tuple[Path, str]]:
     days = path.parents[:3]
-    if len(path.parents) > 4 and all(each.name.isdigit() for each in days):
+    if len(path.parents) > 4 and all(folder.name.isdigit() for folder in days):
         return [(path.parents[3], "*/*/*/"), (path.parents[4] / "archived_sessions", "")]
     return [(path.parent, "")]

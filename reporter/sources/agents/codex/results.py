@@ -86,7 +86,7 @@ def printed_results(output: str) -> list[ToolResult]:
     if not output.lstrip().startswith("{"):
         return []
     lines = [output] if json_object(output) else list(filter(None, output.split("\n")))
-    printed = [each for each in takewhile(bool, map(_printed, lines)) if each]
+    printed = [result for result in takewhile(bool, map(_printed, lines)) if result]
     return printed if len(printed) == len(lines) else []
 
 

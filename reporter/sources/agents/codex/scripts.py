@@ -88,7 +88,7 @@ class Scripts:
             self._as_tool(script, result, patches)
             return
         printed = printed_results(result.output) if result and result.state == "unknown" and not result.failed else []
-        left_running = any(each.handle for each in printed) and script.text.commands
+        left_running = any(part.handle for part in printed) and script.text.commands
         if script.text.runs_commands and (left_running or not all_logged):
             self._as_commands(script, result, printed, patches)
             return

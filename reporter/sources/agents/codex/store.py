@@ -34,16 +34,16 @@ class _Rollouts(SessionStore):
 
     def companions(self, path: Path, session: str) -> list[Path]:
         family, found = {session}, []
-        for each, name, parent in self._sub_agents:
-            if parent in family and each != path:
+        for rollout, name, parent in self._sub_agents:
+            if parent in family and rollout != path:
                 family.add(name)
-                found.append(each)
+                found.append(rollout)
         return found
 
     @cached_property
     def _sub_agents(self) -> list[tuple[Path, str, str]]:
         """Each with its id and its parent's. A rollout's name opens with its start, so parents come first."""
-        paths = sorted((path for _, path in self.files() if _may_have_a_parent(path)), key=lambda each: each.name)
+        paths = sorted((path for _, path in self.files() if _may_have_a_parent(path)), key=lambda path: path.name)
         headers = ((path, _header(path)) for path in paths)
         return [(path, str(header.get("id")), parent) for path, header in headers if (parent := parent_of(header))]
 
