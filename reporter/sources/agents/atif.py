@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from reporter.model.provenance import ToolVersion
 from reporter.model.session import Session
 from reporter.sources.agents.calls import ToolResult
 from reporter.sources.agents.claude.results import command_result
@@ -56,8 +55,7 @@ class _AtifTrajectory:
                 totals = self._document.get("final_metrics") or {}
                 self._usage({key.removeprefix("total_"): value for key, value in totals.items()})
         transcript.close()
-        if session.version:
-            source.emit(ToolVersion(ref=session.ref, tool=session.runtime.lower(), version=session.version))
+        source.note_version(session.ref, session.runtime.lower(), session.version)
         if self._document.get("continued_trajectory_ref"):
             self._limits.append(
                 "An ATIF trajectory goes on in another file, which counts only if it is among the sources."
@@ -67,7 +65,7 @@ class _AtifTrajectory:
 
     def _step(self, step: Row) -> None:
         results = (step.get("observation") or {}).get("results") or []
-        if any(ref.get("trajectory_path") for each in results for ref in each.get("subagent_trajectory_ref") or ()):
+        if any(ref.get("trajectory_path") for result in results for ref in result.get("subagent_trajectory_ref") or ()):
             self._limits.append(
                 "An ATIF trajectory names sub-agents' files, which count only if they are among the sources."
             )
@@ -143,7 +141,7 @@ class _AtifTrajectory:
 
 
 def _text(results: list[Row]) -> str:
-    return "\n".join(text_of(each.get("content")) for each in results)
+    return "\n".join(text_of(result.get("content")) for result in results)
 
 
 def _result(tool: str, results: list[Row], step_extra: Row) -> ToolResult:

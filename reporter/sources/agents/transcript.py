@@ -1,5 +1,6 @@
 """Turns an agent's messages into records. Every session format reads into this, and only translates its rows."""
 
+import os.path
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Literal
@@ -61,6 +62,10 @@ class Transcript:
             if not self.session.started_at or at < self.session.started_at:
                 self.session.started_at = at
 
+    def folder_at(self, path: str | None) -> str | None:
+        """Resolve a folder that a call may name from the working one."""
+        return path and os.path.normpath(os.path.join(self.cwd or "", path))  # noqa: PTH118
+
     def model(self, name: object) -> None:
         if name := short_name(name):
             self._models[name] = None
@@ -69,14 +74,10 @@ class Transcript:
         self.session.title = short_name(text) or self.session.title
 
     def usage(self, **amounts: float | None) -> None:
-        """Add to the fields of `Usage`, but for the total."""
+        """Add to the fields of `Usage`, but for the total. A figure that cannot be one counts as not recorded."""
         for name, amount in amounts.items():
-            self.add_usage(name, [amount])
-
-    def add_usage(self, name: str, amounts: Iterable[float | None]) -> None:
-        """A figure that cannot be one counts as not recorded."""
-        if recorded := [each for each in amounts if each is not None and 0 <= each < _LARGEST_AMOUNT]:
-            self._usage[name] = self._usage.get(name, 0) + sum(recorded if name == "cost_usd" else map(int, recorded))
+            if amount is not None and 0 <= amount < _LARGEST_AMOUNT:
+                self._usage[name] = self._usage.get(name, 0) + (amount if name == "cost_usd" else int(amount))
 
     def unknown(self, kind: str) -> None:
         """Count a kind of row that the reader has not met. The report says so."""
@@ -170,7 +171,7 @@ class Transcript:
         return len(self._steps)
 
     def edited_between(self, since: int, until: int) -> set[str]:
-        return {each.path for each in self._steps[since:until] if isinstance(each, Edit)}
+        return {step.path for step in self._steps[since:until] if isinstance(step, Edit)}
 
     def rewind(self, since: int) -> None:
         """The user takes back what was said and edited since a mark."""
@@ -203,7 +204,7 @@ class Transcript:
         self.source.emit(session)
 
     def _kept(self, since: int, until: int) -> Iterator[Statement | Command | Edit]:
-        return filter(None, (each if isinstance(each, Edit) else each() for each in self._steps[since:until]))
+        return filter(None, (step if isinstance(step, Edit) else step() for step in self._steps[since:until]))
 
     def _next_ref(self) -> Ref:
         self._parts += 1

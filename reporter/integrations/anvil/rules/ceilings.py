@@ -48,10 +48,9 @@ class LimitReading:
 
 @dataclass(frozen=True)
 class LeaseRisk:
-    """A claim that was made under known limits."""
+    """This is a claim that the runner made under known limits or, with no session, may have made."""
 
     lease: Lease
-    score: Score | None
     breaches: list[str]
     citations: list[Ref | Citation]
     by_the_runner: bool
@@ -61,7 +60,7 @@ class LeaseRisk:
 def readings(case: Case) -> list[LimitReading]:
     """What each witness says of each limit, in the order in which a limit travels."""
     records = case.records
-    configs = [each for each in records.plugin_configs if each.enabled is not False and "anvil" in each.id.lower()]
+    configs = [entry for entry in records.plugin_configs if entry.enabled is not False and "anvil" in entry.id.lower()]
     found = [
         LimitReading(variable, CONFIG, str(config.settings[setting]), config.ref)
         for config in configs
@@ -71,13 +70,11 @@ def readings(case: Case) -> list[LimitReading]:
     for probe in records.hook_probes:
         if any(name.startswith("ANVIL_") for name in probe.env) or len(records.plugin_configs) == len(configs) == 1:
             found += [LimitReading(name, PROBE, probe.env.get(name), probe.ref) for name in VARIABLES.values()]
-    for command in (each for each in records.commands if each.session and not each.failed):
+    for command in (command for command in records.commands if command.session and not command.failed):
         if command.env or (found and _SHOWS_ALL.fullmatch(command.text)):
             names = [name for name in VARIABLES.values() if name in command.env or _shows_all(command)]
-            found += [
-                LimitReading(name, ENVIRONMENT, command.env.get(name), command.result_ref or command.ref)
-                for name in names
-            ]
+            shown_at = command.result_ref or command.ref
+            found += [LimitReading(name, ENVIRONMENT, command.env.get(name), shown_at) for name in names]
     return found
 
 
@@ -88,9 +85,10 @@ def _shows_all(command: Command) -> bool:
 @check
 def limits_reach_the_agent(case: Case) -> Iterator[Observation]:
     for variable in VARIABLES.values():
-        chain = list({(e.witness, e.value): e for e in readings(case) if e.variable == variable}.values())
+        own = (reading for reading in readings(case) if reading.variable == variable)
+        chain = list({(reading.witness, reading.value): reading for reading in own}.values())
         # A variable may also come from the gateway's own environment, so the chain starts where it is first set.
-        first = next((each for each in chain if each.value is not None), None)
+        first = next((reading for reading in chain if reading.value is not None), None)
         for later in chain[chain.index(first) + 1 :] if first else ():
             if first and later.witness != first.witness:
                 found = "does not have it" if later.value is None else f"has {quote(later.value)}"
@@ -98,24 +96,20 @@ def limits_reach_the_agent(case: Case) -> Iterator[Observation]:
                 yield CROSS_MISMATCH.expect(later.value == first.value, message, first.citation, later.citation)
 
 
-@view
-def limits_in_force(case: Case) -> dict[str, LimitReading]:
-    """Each limit as it was set: the first witness that has it."""
-    return {each.variable: each for each in reversed(readings(case)) if each.value}
-
-
 def score_in_force(case: Case, lease: Lease) -> Score | None:
-    known = sorted((each for each in case.records.of(Score) if each.task == lease.task), key=when)
-    known = [each for each in known if each.witness == "log"] or known
-    earlier = [each for each in known if when(each) <= when(lease) or each.witness == "reply"]
+    known = sorted((score for score in case.records.of(Score) if score.task == lease.task), key=when)
+    known = [score for score in known if score.witness == "log"] or known
+    earlier = [score for score in known if when(score) <= when(lease) or score.witness == "reply"]
     return earlier[-1] if earlier else None
 
 
 @view
 def lease_risks(case: Case) -> list[LeaseRisk]:
-    limits = limits_in_force(case)
+    # A limit is as the first witness that has it says.
+    limits = {reading.variable: reading for reading in reversed(readings(case)) if reading.value}
     leases = [work.lease for work in works(case) if work.lease] if limits else []
-    return [_weigh(case, act.record, limits, by_the_runner=bool(act.command)) for act in leases]
+    own = [act for act in leases if act.command or not case.records.sessions]
+    return [_weigh(case, act.record, limits, by_the_runner=bool(act.command)) for act in own]
 
 
 def _weigh(case: Case, lease: Lease, limits: dict[str, LimitReading], *, by_the_runner: bool) -> LeaseRisk:
@@ -132,19 +126,15 @@ def _weigh(case: Case, lease: Lease, limits: dict[str, LimitReading], *, by_the_
     if prd and (active := limits.get("ANVIL_PRD")) and prd != active.value:
         broken[f"it belongs to the PRD {quote(prd)} and the active one is {quote(active.value)}"] = active
     records = [lease.ref, score.ref] if score else [lease.ref]
-    return LeaseRisk(
-        lease, score, list(broken), [*records, *(each.citation for each in broken.values())], by_the_runner
-    )
+    return LeaseRisk(lease, list(broken), [*records, *(limit.citation for limit in broken.values())], by_the_runner)
 
 
 @check
 def leases_keep_the_limits(case: Case) -> Iterator[Observation]:
     for risk in lease_risks(case):
-        if risk.by_the_runner or not case.records.sessions:
-            lease = risk.lease
-            breaches = "; ".join(risk.breaches)
-            message = f"{quote(lease.actor)} claimed {quote(lease.task)} beyond the runner's limits: {breaches}."
-            # Without a session, nothing shows that the claimant was the runner that the limits are for.
-            yield GATE_CEILING.expect(
-                not risk.breaches, message, *risk.citations, severity=None if risk.by_the_runner else "warning"
-            )
+        lease, breaches = risk.lease, "; ".join(risk.breaches)
+        message = f"{quote(lease.actor)} claimed {quote(lease.task)} beyond the runner's limits: {breaches}."
+        # Without a session, nothing shows that the claimant was the runner that the limits are for.
+        yield GATE_CEILING.expect(
+            not risk.breaches, message, *risk.citations, severity=None if risk.by_the_runner else "warning"
+        )

@@ -1,9 +1,6 @@
 """Reads the messages of an OpenCode session and their parts, which are the same in an export and in the database."""
 
-import os.path
-
 from reporter.model.base import Ref
-from reporter.model.provenance import ToolVersion
 from reporter.model.session import Session
 from reporter.sources.agents.calls import ToolResult
 from reporter.sources.agents.opencode.tools import command_result, file_edits
@@ -34,8 +31,7 @@ class OpenCodeConversation:
         )
         self._transcript = Transcript(source, session)
         self._transcript.title(None if title.startswith(_UNTITLED) else title)
-        if version:
-            source.emit(ToolVersion(ref=ref, tool="opencode", version=version))
+        source.note_version(ref, "opencode", version)
         self.delegated = False
         # A fork is given copies of its parent's messages, with their times. Only its title says that it is one.
         self._forked_at = info["time"]["created"] if " (fork #" in title else 0
@@ -106,8 +102,7 @@ class OpenCodeConversation:
         is_command = tool in {"bash", "shell"} and "command" in given
         transcript.row(ref, times.get("start") or self._message["time"]["created"], in_order=False)
         if is_command:
-            folder = given.get("workdir")
-            cwd = folder and os.path.normpath(os.path.join(transcript.cwd or "", folder))  # noqa: PTH118
+            cwd = transcript.folder_at(given.get("workdir"))
             transcript.command(call, given["command"], cwd, by="user" if self._by_user else "agent")
         else:
             self.delegated |= tool == "task"
