@@ -9,6 +9,8 @@ Hit = tuple[int, int, int]
 
 _OPENING = 1000
 """Hyperscan limits the length of a pattern, so it is given only this many bytes of a text."""
+_PER_DATABASE = 2000
+"""Its time to compile grows with the square of the number of texts that end alike."""
 
 
 class Literals:
@@ -16,11 +18,15 @@ class Literals:
 
     def __init__(self, texts: Sequence[bytes], *, longest: bool = False) -> None:
         self._texts, self._longest = texts, longest
-        self._database = hyperscan.Database()
+        numbers = range(len(texts))
+        self._databases = [self._compile(numbers[first : first + _PER_DATABASE]) for first in numbers[::_PER_DATABASE]]
+
+    def _compile(self, numbers: range) -> hyperscan.Database:
         # Its mode for literals ends a text at the first NUL, so each byte is escaped instead.
-        patterns = [b"".join(rb"\x%02x" % byte for byte in text[:_OPENING]) for text in texts]
-        if patterns:
-            self._database.compile(patterns, ids=range(len(patterns)))
+        patterns = [b"".join(rb"\x%02x" % byte for byte in self._texts[number][:_OPENING]) for number in numbers]
+        database = hyperscan.Database()
+        database.compile(patterns, ids=numbers)
+        return database
 
     def find(self, haystack: bytes) -> list[Hit]:
         """Return the hits from left to right, and the longer first where two start together."""
@@ -32,8 +38,8 @@ class Literals:
             if haystack.startswith(text, start):
                 hits.append((number, start, start + len(text)))
 
-        if self._texts:
-            self._database.scan(haystack, on_opening)
+        for database in self._databases:
+            database.scan(haystack, on_opening)
         hits.sort(key=lambda hit: (hit[1], -hit[2], hit[0]))
         return _without_overlaps(hits) if self._longest else hits
 

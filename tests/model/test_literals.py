@@ -29,3 +29,10 @@ def test_long_texts_that_differ_only_at_the_end_are_told_apart():
     opening = b" ".join(b"%d" % number for number in range(20_000))
     literals = Literals([opening + b"a", opening + b"b"])
     assert literals.find(b"> " + opening + b"b " + opening) == [(1, 2, len(opening) + 3)]
+
+
+def test_more_texts_than_one_database_holds_are_searched_as_one():
+    hosts = [b"host-%d.corp.example" % number for number in range(4500)]
+    haystack = b" ".join(reversed(hosts))
+    hits = Literals([b"host-", *hosts], longest=True).find(haystack)
+    assert [number for number, _, _ in hits] == list(range(len(hosts), 0, -1))
