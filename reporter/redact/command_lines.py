@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from reporter.redact.credentials import is_secret
-from reporter.redact.cues import Cued, compiled
+from reporter.redact.cues import Cued
 from reporter.redact.placeholders import SECRET
 from reporter.redact.places import (
     ARGUMENTS,
@@ -54,7 +54,7 @@ _ARGUMENT_PLACES = [
 ]
 
 _LITERALS_OF_A_SECRET = Cued([b"create secret", b"secrets set"], rb"(?:[^\n|;&\xff]|(?<=\\)\n){1,2000}")
-_LITERAL = rb"""(?:--from-literal[ =]["']?[\w.-]{1,100}| [A-Z][A-Z0-9_]{1,100})=""" + VALUE
+_LITERAL = re.compile(rb"""(?:--from-literal[ =]["']?[\w.-]{1,100}| [A-Z][A-Z0-9_]{1,100})=""" + VALUE)
 _SETTING = Cued(
     [b"%b config " % program for program in b"git poetry composer bundle pip".split()]
     + [b"config set ", b"config add ", b"configure set ", b"CONFIG SET ", b"secrets set "],
@@ -73,12 +73,12 @@ _READS_A_SECRET = [
 ]
 _MAY_READ_A_SECRET = Cued([b" login", b" passwd", b"|passwd", b"htpasswd", b"smbpasswd"], rb"(?<!grep login)(?=\s)")
 _REST = rb"[^\n|;&<\xff]{0,300}+"
-_HERE_STRING = rb"%b(?:<<< *|< *<\((?:echo|printf) +%b)%b" % (_REST, _OPTIONS, VALUE)
+_HERE_STRING = re.compile(rb"%b(?:<<< *|< *<\((?:echo|printf) +%b)%b" % (_REST, _OPTIONS, VALUE))
 _OPENS_DOCUMENT = rb"""<<-? *\\?["']?(?P<mark>\w{1,40})\\?["']?"""
-_DOCUMENT_AFTER = _REST + _OPENS_DOCUMENT
-_DOCUMENT_BEFORE = rb"\bcat +%b *\|[^|;&]*\Z" % _OPENS_DOCUMENT
-_DOCUMENT_LINE = rb"\n\s*+([^\r\n\xff]{1,4000})"
-_PRINTED = (
+_DOCUMENT_AFTER = re.compile(_REST + _OPENS_DOCUMENT)
+_DOCUMENT_BEFORE = re.compile(rb"\bcat +%b *\|[^|;&]*\Z" % _OPENS_DOCUMENT)
+_DOCUMENT_LINE = re.compile(rb"\n\s*+([^\r\n\xff]{1,4000})")
+_PRINTED = re.compile(
     rb"""\b(?:echo|printf|yes) +%b(?:["']?%%s\s{0,2}["']? +)?(?P<quote>\\?["']|)(?P<value>[^\xff]{1,400}?)(?P=quote)"""
     rb"""[ ]*\|(?:[^\n|;&]|(?<=\\)\n)*\Z""" % _OPTIONS
 )
@@ -90,7 +90,7 @@ _MOST_LINES = 40
 def command_secrets(text: Text) -> Iterator[Span]:
     yield from secrets_at(text, _ARGUMENT_PLACES)
     for _, command in _LITERALS_OF_A_SECRET.finditer(text):
-        for literal in compiled(_LITERAL).finditer(text.flat, *command.span()):
+        for literal in _LITERAL.finditer(text.flat, *command.span()):
             yield from value_of(text, literal, is_password_like)
     for _, setting in _SETTING.finditer(text):
         yield from value_of(text, setting, _judge_of(setting["name"]))
@@ -121,15 +121,13 @@ def _fed(text: Text, start: int, end: int, judge: Judge) -> Iterator[Span]:
 
 
 def _input_of(text: Text, start: int, end: int) -> Iterator[tuple[int, int]]:
-    if here := compiled(_HERE_STRING).match(text.flat, end):
+    if here := _HERE_STRING.match(text.flat, end):
         yield here.span(here.lastindex or 0)
-    elif opening := compiled(_DOCUMENT_AFTER).match(text.flat, end) or compiled(_DOCUMENT_BEFORE).search(
-        text.before(start, 300)
-    ):
+    elif opening := _DOCUMENT_AFTER.match(text.flat, end) or _DOCUMENT_BEFORE.search(text.before(start, 300)):
         yield from _document(text, end, opening["mark"])
     elif text.flat.find(b"|", reach := max(0, start - 600), start) >= 0:
         printer = _LAST_PRINTER.match(text.flat, reach, start)
-        printed = printer and compiled(_PRINTED).match(text.flat, printer.end(), start)
+        printed = printer and _PRINTED.match(text.flat, printer.end(), start)
         if printed and (printed["quote"] or not re.search(rb"[\s;&|]", printed["value"])):
             yield printed.span("value")
 
@@ -137,9 +135,7 @@ def _input_of(text: Text, start: int, end: int) -> Iterator[tuple[int, int]]:
 def _document(text: Text, position: int, mark: bytes) -> list[tuple[int, int]]:
     """The lines of the here-document that follows the line at `position`. One that never ends is only talked about."""
     lines: list[tuple[int, int]] = []
-    while len(lines) < _MOST_LINES and (
-        line := compiled(_DOCUMENT_LINE).match(text.flat, text.flat.find(b"\n", position))
-    ):
+    while len(lines) < _MOST_LINES and (line := _DOCUMENT_LINE.match(text.flat, text.flat.find(b"\n", position))):
         if line[1].startswith(mark) and not line[1][len(mark) :][:1].isalnum():
             return lines
         lines.append(line.span(1))

@@ -53,9 +53,3 @@ def _positions(text: Text, count: int) -> dict[bytes, list[int]]:
     for number, start, _ in _matcher(cues).find(text.lower.replace(b" passed", b" ------")):
         found[cues[number]].append(start)
     return found
-
-
-@cache
-def compiled(pattern: bytes) -> re.Pattern[bytes]:
-    """Compile a large pattern on first use. To compile them all would take longer than a small report's masking."""
-    return re.compile(pattern)

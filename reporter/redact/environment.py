@@ -6,7 +6,7 @@ from fnmatch import translate
 from typing import NamedTuple
 
 from reporter.redact.credentials import looks_issued
-from reporter.redact.cues import Cued, compiled
+from reporter.redact.cues import Cued
 from reporter.redact.placeholders import HIDDEN, VARIABLE
 from reporter.redact.text import BORDER, Span, Text, encode
 
@@ -27,7 +27,7 @@ _LANDMARK = Cued(
     b"",
 )
 _NAME = rb"(?P<name>[A-Za-z_][\w.()%-]{0,100}+)"
-_LINE = (
+_LINE = re.compile(
     rb"""(?mx) (?: ^ | "(?=\w{1,100}=[^"\n]{0,1000}\n\n\w) )  # a line, or a JSON string of several lines
     (?: [ \t]{0,12} \d{1,7} (?:\t|:|\xe2\x86\x92)  # a line number
       | [\w./-]{1,100}+:(?:\d{1,7}:)? | E[ ] | \# )?  # grep, pytest, a comment
@@ -35,8 +35,8 @@ _LINE = (
     % _NAME
 )
 _QUOTED = rb"""(?P<quote>\\?["'])(?P<value>(?>(?:(?!(?P=quote))(?:\\.|[^\xff])){0,8000}))(?P=quote)"""
-_ENTRY = rb"""(?<![\w-])(?P<name>[A-Za-z_]\w{0,100}+)\\?["']?: ?""" + _QUOTED
-_ITEM = rb'''"(?P<name>[A-Za-z_]\w{0,100}+)=(?P<value>(?>(?:[^"\\\xff]|\\[^\xff]){0,8000}))"'''
+_ENTRY = re.compile(rb"""(?<![\w-])(?P<name>[A-Za-z_]\w{0,100}+)\\?["']?: ?""" + _QUOTED)
+_ITEM = re.compile(rb'''"(?P<name>[A-Za-z_]\w{0,100}+)=(?P<value>(?>(?:[^"\\\xff]|\\[^\xff]){0,8000}))"''')
 _BETWEEN_ENTRIES = re.compile(rb"""[\s,\\"']{0,40}""")
 _VALUE = re.compile(rb"""(?:"[^"\xff]{0,4000}+"|'[^'\xff]{0,4000}+')?[^\r\n\0]*""")
 _QUOTED_VALUE = re.compile(rb'(?>(?:[^"\\\r\n]|\\[^rn\r\n])*)')
@@ -96,7 +96,7 @@ def dumped_variables(text: Text) -> list[Variable]:
 
 def _entries(text: Text, start: int, end: int) -> Iterator[list[Variable]]:
     """Runs of variables as a program prints them: `'NAME': 'value'` or `"NAME=value"`."""
-    for pattern in map(compiled, (_ENTRY, _ITEM)):
+    for pattern in (_ENTRY, _ITEM):
         run: list[Variable] = []
         done = start
         for entry in pattern.finditer(text.flat, start, end):
@@ -131,7 +131,7 @@ def _runs_of_lines(text: Text, start: int, end: int, *, is_dump: bool) -> Iterat
 
 def _lines(text: Text, start: int, end: int) -> Iterator[Variable]:
     done = start
-    for line in compiled(_LINE).finditer(text.flat, start, end):
+    for line in _LINE.finditer(text.flat, start, end):
         if line.start("name") < done:
             continue
         # In a dump that is quoted in JSON, the line breaks are escapes. In any other, `C:\\new` holds none.

@@ -10,7 +10,7 @@ from reporter.redact.clipping import pieces_at_cuts
 from reporter.redact.command_lines import command_secrets
 from reporter.redact.environment import Environment, dumped_variables, has_landmark, is_opaque
 from reporter.redact.escapes import found_when_decoded
-from reporter.redact.home_paths import home_owners, mask_homes, usual_homes
+from reporter.redact.home_paths import home_owners, mask_homes
 from reporter.redact.learnt import LearntValues
 from reporter.redact.machines import hardware_addresses, machines
 from reporter.redact.people import people
@@ -29,8 +29,6 @@ _ADDRESS_RULES = addresses, hardware_addresses
 """An address shows by its shape wherever it stands, so none is looked for in text that is dropped."""
 
 _ENCODING_DEPTH = 2
-_HOMES_SKIPPED = 3
-"""Most paths of a run lie in its first few homes."""
 
 
 class Scanned(NamedTuple):
@@ -45,21 +43,14 @@ class Scanned(NamedTuple):
 class Masker:
     def __init__(self, maintained: SpanRule, replace: Mapping[str, str], keep_env: Iterable[str]) -> None:
         self._maintained = maintained
-        self._homes: dict[bytes, None] = {}
         self.environment = Environment(keep_env)
         self.known = LearntValues(replace)
         self._listed = {encode(text): encode(f"<{name.strip('<>')}>") for text, name in replace.items()}
         self.placeholders = Placeholders(self._listed)
 
     def skim(self, text: Text) -> None:
-        """Learn from text that is dropped. No place in it is needed, so what cannot teach anything goes first."""
-        self._learn(self._without_known_homes(text), lambda text: self._maintained(pack(opaque_passages(text))))
-
-    def _without_known_homes(self, text: Text) -> Text:
-        raw = text.raw
-        for home in self._homes:
-            raw = raw.replace(home, b"/")
-        return Text(raw)
+        """Learn from text that is dropped. The maintained rules are slow, so they see only what may be a token."""
+        self._learn(text, lambda text: self._maintained(pack(opaque_passages(text))))
 
     def _learn(self, text: Text, maintained: SpanRule, depth: int = 0) -> Scanned:
         """Take note of the text's secrets and names."""
@@ -68,10 +59,8 @@ class Masker:
             self.known.add_secret(span.value)
         variables = self.environment.denied_in_dumps(text)
         self._learn_variables(text, variables)
-        for owner in home_owners(self._without_known_homes(text)):
+        for owner in home_owners(text.raw):
             self.known.add_name(USER, owner)
-            if len(self._homes) < _HOMES_SKIPPED and self._homes.keys().isdisjoint(usual_homes(owner)):
-                self._homes |= {home: None for home in usual_homes(owner) if home in text.raw}
         self.known.add_dashed_homes(text)
         named = [mention for rule in _NAME_RULES for mention in rule(text)]
         for kind, name in dict.fromkeys((span.kind, span.value) for span, teaches in named if teaches):

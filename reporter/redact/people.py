@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from reporter.redact.common_words import is_everyday
-from reporter.redact.cues import Cued, compiled
+from reporter.redact.cues import Cued
 from reporter.redact.placeholders import USER
 from reporter.redact.text import LETTERS, Span, Text
 from reporter.redact.users_and_hosts import Mention
@@ -16,10 +16,10 @@ _NAME = rb"(?P<user>%b(?: %b){0,4}?)" % (_WORD, _WORD)
 _QUOTE = rb"""\\{0,3}["']"""
 
 # Not cued: masked text has a tilde on every other line, and `re` passes over those faster.
-_TILDE = rb"~(?=[A-Za-z_\xc3-\xe1][\w\x80-\xbf])"
-_ESCAPED_TILDE = Cued([b"%7E"], _TILDE[1:])
+_TILDE = re.compile(rb"~(?=[A-Za-z_\xc3-\xe1][\w\x80-\xbf])")
+_ESCAPED_TILDE = Cued([b"%7E"], _TILDE.pattern[1:])
 _GLUED_HOMES = [Cued([top], rb"(?<=[\w.:+-]%b)" % top) for top in (b"/home/", b"/Users/")]
-_OWNER = _ACCOUNT + rb"(?:(?P<slash>\\{0,3}/|%2F)(?P<inside>[\w.-]{0,40}))?"
+_OWNER = re.compile(_ACCOUNT + rb"(?:(?P<slash>\\{0,3}/|%2F)(?P<inside>[\w.-]{0,40}))?")
 _STARTS_A_PATH = re.compile(rb"""(?:\A|[\s=:"'`(\[,;>/]|\s-[A-Za-z]{1,8}|%[0-9A-F]{2})\Z""")
 _TAKES_A_FOLDER = re.compile(rb"\b(?:cd|pushd|ls|du|HOME=)(?: -\w+)* ?\Z")
 # A bundler's alias (`import "~bootstrap/scss"`), and Perl's and awk's operator.
@@ -66,7 +66,7 @@ _HANDLE = Cued([b"@users.noreply."], b"")
 _HANDLE_BEFORE = re.compile(rb"(?P<user>[A-Za-z][\w-]{0,38})\Z")
 
 _END_OF_BLAME = Cued([b" +0", b" -0", b" +1", b" -1"], rb"\d{3} +\d+\)")
-_BLAME = rb"(?<= \()%b +\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\Z" % _NAME
+_BLAME = re.compile(rb"(?<= \()%b +\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\Z" % _NAME)
 _REVIEWER = Cued([b'"user"', b'"author"'], rb': ?"%b"' % _ACCOUNT)
 _PROCESSES = Cued([b"%CPU", b" STIME "], rb"[^\n]{0,200}(?:\n+[\w.+-]{1,40} +\d{1,8} [^\n]{0,4000}){1,2000}")
 _PROCESS_OWNER = re.compile(rb"\n(?P<user>[a-z][\w.-]{1,40}) +\d")
@@ -81,7 +81,7 @@ def people(text: Text) -> Iterator[Mention]:
 
 def _other_homes(text: Text) -> Iterator[tuple[int, int]]:
     """`~name`, and a home that is glued to other text, which `src/home/views` and `HEAD~2/src` are not."""
-    tildes = ((each.start(), each) for each in compiled(_TILDE).finditer(text.flat))
+    tildes = ((each.start(), each) for each in _TILDE.finditer(text.flat))
     for before, home in _owners_after(text, tildes, _ESCAPED_TILDE.finditer(text)):
         is_path = _STARTS_A_PATH.search(before) if home["slash"] else _TAKES_A_FOLDER.search(before)
         if is_path and not _NO_HOME.search(before):
@@ -97,7 +97,7 @@ def _owners_after(
     text: Text, *openings: Iterator[tuple[int, re.Match[bytes]]]
 ) -> Iterator[tuple[bytes, re.Match[bytes]]]:
     for start, opening in chain(*openings):
-        if home := compiled(_OWNER).match(text.flat, opening.end()):
+        if home := _OWNER.match(text.flat, opening.end()):
             yield text.before(start, 100), home
 
 
@@ -108,7 +108,7 @@ def _authors(text: Text) -> Iterator[tuple[int, int]]:
             if not is_everyday(author["mailbox"]):
                 yield author.span("mailbox")
     for zone, _ in _END_OF_BLAME.finditer(text):
-        line = compiled(_BLAME).search(text.flat, max(0, zone - 100), zone)
+        line = _BLAME.search(text.flat, max(0, zone - 100), zone)
         if line and line["user"] != b"Not Committed Yet":
             yield line.span("user")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from reporter.redact.credentials import Naming, is_literal, looks_issued, naming
-from reporter.redact.cues import Cued, compiled
+from reporter.redact.cues import Cued
 from reporter.redact.placeholders import SECRET
 from reporter.redact.text import Span, Text
 
@@ -19,11 +19,11 @@ ARGUMENTS = rb"(?:(?:[^\n|;&\xff]|(?<=\\)\n){0,300}?[ ])??"
 
 _DESCRIPTION = re.compile(rb"-.*|\[.*|[A-Z_]+|.*\.\.\.|\$\w+|.*\$[{(].*")
 _PLAIN_WORD = re.compile(rb"[A-Z]?[a-z]+[.,:]?")
-_TERM = (
+_TERM = re.compile(
     rb"[a-z]+\d*(?:_[a-z]*\d{0,3})+|.*\.[A-Za-z]{1,5}(?::\d+)*|v?\d[\d.:T-]*[a-zZ]{0,3}|\d+-[a-z-]+"
     rb"|(?i:(?:[a-z]+-)*(?:sha|md|aes|rsa|ed|utf|base|argon|pbkdf|oauth|pkcs|rfc|iso|hs|rs|x)-?\d+(?:id|-[\w-]+)?)"
 )
-_RANDOM = rb"(?=.*\d)(?=.*[a-z].?[A-Z])(?=.*[A-Z].?[A-Z\d])[\w+/=.-]{12,}|[0-9a-f]{32}"
+_RANDOM = re.compile(rb"(?=.*\d)(?=.*[a-z].?[A-Z])(?=.*[A-Z].?[A-Z\d])[\w+/=.-]{12,}|[0-9a-f]{32}")
 
 Judge = Callable[[bytes], bool]
 
@@ -41,12 +41,12 @@ def is_no_word(value: bytes) -> bool:
 
 def is_password_like(value: bytes) -> bool:
     """For a place that often holds other things: names in code, files, versions and algorithms do not count."""
-    return is_literal(value) and looks_issued(value) and value[:1] != b"-" and not compiled(_TERM).fullmatch(value)
+    return is_literal(value) and looks_issued(value) and value[:1] != b"-" and not _TERM.fullmatch(value)
 
 
 def is_random(value: bytes) -> bool:
     """For a place that mostly holds other things."""
-    return compiled(_RANDOM).fullmatch(value) is not None and is_password_like(value)
+    return _RANDOM.fullmatch(value) is not None and is_password_like(value)
 
 
 def value_of(text: Text, match: re.Match[bytes], judge: Judge) -> Iterator[Span]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from reporter.redact.credentials import Naming, is_literal, is_secret, looks_issued, naming
-from reporter.redact.cues import Cued, compiled
+from reporter.redact.cues import Cued
 from reporter.redact.places import (
     QUOTED,
     VALUE,
@@ -63,12 +63,12 @@ _LABELLED = Cued(
     any_case=True,
 )
 _NAME_AT_END = re.compile(rb"[\w.-]{0,80}\Z")
-_GLUED_NAME = rb"(?i:(?:require|dest(?:store|key)|auth[_-]?)pass|(?:root|bind)_?pw)\Z"
-_STATEMENT = (
+_GLUED_NAME = re.compile(rb"(?i:(?:require|dest(?:store|key)|auth[_-]?)pass|(?:root|bind)_?pw)\Z")
+_STATEMENT = re.compile(
     rb"\b(?:(?:create|alter) (?:role|user|login|group|subscription|(?:master|symmetric) key|certificate)\b[^;\xff]*"
     rb"|machine \S+\s+(?:login \S+\s+)?|default\s+login \S+\s+)\Z"
 )
-_ENDS_A_SETTING = rb"""\\{0,3}["']?(?:[;,)"'`]| *[\r\n#|&]| +-| login | [a-z_]+ ["'])"""
+_ENDS_A_SETTING = re.compile(rb"""\\{0,3}["']?(?:[;,)"'`]| *[\r\n#|&]| +-| login | [a-z_]+ ["'])""")
 
 # A name and its value, with more between them than a sign: XML attributes, a type, a default, a second argument.
 _APART = Cued(
@@ -85,9 +85,9 @@ _COOKIES = [
 ]
 _COOKIE = re.compile(rb"""(?:=|: ?["'])([^;\s"']{8,})""")
 _KUBERNETES = Cued([b"\ndata:", b"\nstringData:"], rb"(?:[\r\n]+ +[^\r\n]{1,8000}){1,100}")
-_ENTRY = rb": +" + VALUE
+_ENTRY = re.compile(rb": +" + VALUE)
 _INSERT = Cued([b"insert into "], rb"\S{1,100} ?\(([^()\xff]{1,600})\)\s{0,9}values\s{0,9}\(", any_case=True)
-_CELL = rb"\s{0,20}(?:%b|[^,()'\xff]{1,100}(?:\([^()\xff]{0,200}\))?)\s{0,20}[,)]" % QUOTED
+_CELL = re.compile(rb"\s{0,20}(?:%b|[^,()'\xff]{1,100}(?:\([^()\xff]{0,200}\))?)\s{0,20}[,)]" % QUOTED)
 
 
 def setting_secrets(text: Text) -> Iterator[Span]:
@@ -110,12 +110,12 @@ def _spaced(text: Text) -> Iterator[Span]:
     """`NAME VALUE`. Any sentence has that form, so the value must look the part, but for SQL and .netrc."""
     for cue, match in _SPACED.finditer(text):
         start, name = _name_at(text, cue, match.start())
-        kind = Naming.PLAIN if compiled(_GLUED_NAME).search(name) else naming(name)
-        if name.lower() == b"password" and compiled(_STATEMENT).search(text.lower, max(0, start - 300), start):
+        kind = Naming.PLAIN if _GLUED_NAME.search(name) else naming(name)
+        if name.lower() == b"password" and _STATEMENT.search(text.lower, max(0, start - 300), start):
             is_quoted = text.flat[match.end() - 1 : match.end()] in b"\"'"
             in_netrc = b"machine " in text.lower[max(0, start - 300) : start]
             yield from value_of(text, match, is_literal if is_quoted else is_given if in_netrc else is_password_like)
-        elif kind is not Naming.NONE and compiled(_ENDS_A_SETTING).match(text.lower, match.end()):
+        elif kind is not Naming.NONE and _ENDS_A_SETTING.match(text.lower, match.end()):
             yield from value_of(text, match, is_password_like if kind is Naming.PLAIN else is_random)
     for cue, match in _LABELLED.finditer(text):
         is_password = text.lower.startswith(b"password", cue)
@@ -145,7 +145,7 @@ def _in_kubernetes(text: Text) -> Iterator[Span]:
     for start, data in _KUBERNETES.finditer(text):
         before = re.split(rb"\n---|\xff", text.flat[max(0, start - 1000) : start])[-1]
         if b"kind: Secret\n" in before + text.flat[data.end() : data.end() + 20]:
-            for entry in compiled(_ENTRY).finditer(text.flat, *data.span()):
+            for entry in _ENTRY.finditer(text.flat, *data.span()):
                 yield from value_of(text, entry, lambda value: len(value) > 7 and is_no_word(value))
 
 
@@ -153,7 +153,7 @@ def _inserted(text: Text) -> Iterator[Span]:
     for _, insert in _INSERT.finditer(text):
         position = insert.end()
         for column in insert[1].split(b","):
-            if not (cell := compiled(_CELL).match(text.flat, position)):
+            if not (cell := _CELL.match(text.flat, position)):
                 break
             position = cell.end()
             if cell.lastindex and is_secret(column, cell[cell.lastindex]):
