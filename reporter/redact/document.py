@@ -65,11 +65,8 @@ class BundleStrings:
         if name is None and mapping.keys() <= self._words.fields:
             if "output" in mapping:
                 self._read_output(mapping)
-            for key, value in mapping.items():
-                if type(value) is str:  # Nearly all are strings or numbers. A call for each doubles the walk's time.
-                    self.strings[value] = None
-                elif type(value) is not int:
-                    self._visit(mapping, key, "" if key in self._words.free_form else None)
+            for key in mapping:
+                self._visit(mapping, key, "" if key in self._words.free_form else None)
             return
         self._foreign.append(mapping)
         for key in mapping:

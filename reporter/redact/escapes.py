@@ -66,24 +66,19 @@ def encodings(value: bytes) -> Iterator[bytes]:
 
 
 def _split(raw: bytes) -> list[bytes]:
-    """Plain text and escapes, by turns. Whole lines without an escape need no second search, and count as one."""
+    """Split a text into plain parts and escapes, by turns."""
     parts, done = [], 0
     found = (escape.span() for sign, pattern in _ESCAPES.items() if sign in raw for escape in pattern.finditer(raw))
     for start, end in sorted(found):
         if start >= done:
-            parts += [*_without_whole_lines(raw[done:start]), raw[start:end]]
+            parts += [raw[done:start], raw[start:end]]
             done = end
-    return [*parts, *_without_whole_lines(raw[done:])] if parts else [raw]
-
-
-def _without_whole_lines(plain: bytes) -> list[bytes]:
-    first, last = plain.find(b"\n"), plain.rfind(b"\n") + 1
-    return [plain[:first], plain[first:last], plain[last:]] if first >= 0 else [plain]
+    return [*parts, raw[done:]]
 
 
 def _decoded(parts: list[bytes]) -> list[bytes]:
     plain = parts.copy()
-    plain[1::2] = (b"\n" if escape.startswith(b"\n") else _meaning(escape) for escape in parts[1::2])
+    plain[1::2] = map(_meaning, parts[1::2])
     return plain
 
 

@@ -14,8 +14,6 @@ class _Index(NamedTuple):
     forwards: list[bytes]
     backwards: list[bytes]
     matcher: Literals
-    joined: bytes
-    """Rules out most cuts at once: their last few bytes occur in no spelling."""
 
 
 class Spellings:
@@ -38,22 +36,18 @@ class Spellings:
 
     def find(self, haystack: bytes) -> Iterator[Span]:
         if self._meanings:
-            spellings, _, matcher, _ = self._index()
+            spellings, _, matcher = self._index()
             for number, start, end in matcher.find(haystack):
                 yield Span(start, end, *self._meanings[spellings[number]])
 
     def begun_before(self, end: int, edge: bytes) -> Iterator[Span]:
         """The start of a spelling with which `edge` breaks off, at `end`."""
-        if edge[-_SHORTEST_PIECE:] not in self._index().joined:
-            return
         length, spelling = _longest_overlap(edge, self._index().forwards)
         if length:
             yield Span(end - length, end, *self._meanings[spelling])
 
     def ended_after(self, start: int, edge: bytes) -> Iterator[Span]:
         """The end of a spelling with which `edge` sets in, at `start`."""
-        if edge[:_SHORTEST_PIECE] not in self._index().joined:
-            return
         length, spelling = _longest_overlap(edge[::-1], self._index().backwards)
         if length:
             yield Span(start, start + length, *self._meanings[spelling[::-1]])
@@ -61,7 +55,7 @@ class Spellings:
     def _index(self) -> _Index:
         if self._built is None:
             forwards, backwards = sorted(self._meanings), sorted(spelling[::-1] for spelling in self._meanings)
-            self._built = _Index(forwards, backwards, Literals(forwards, longest=True), b"".join(forwards))
+            self._built = _Index(forwards, backwards, Literals(forwards, longest=True))
         return self._built
 
 
