@@ -100,7 +100,7 @@ def _secret_after(text: Text, keyword: int, match: re.Match[bytes]) -> Span | No
     if not quoted and not _is_literal(_Bare(lead, name, link, value, text.flat[end : end + 1]), is_flag=is_flag):
         return None
     start, end, _ = _value(text, match.end(), len(text.flat))
-    return Span(start, end, SECRET, text.raw[start:end])
+    return text.span(start, end, SECRET)
 
 
 def _links(name: bytes, match: re.Match[bytes]) -> bool:

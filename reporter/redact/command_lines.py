@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from reporter.redact.credentials import is_secret
+from reporter.redact.credentials import is_literal, is_secret
 from reporter.redact.cues import Cued
 from reporter.redact.placeholders import SECRET
 from reporter.redact.places import (
@@ -15,6 +15,7 @@ from reporter.redact.places import (
     is_password_like,
     is_random,
     secrets_at,
+    secrets_within,
     value_of,
 )
 from reporter.redact.text import Span, Text
@@ -51,6 +52,14 @@ _ARGUMENT_PLACES = [
     _usage("pulumi", rb"--secret +" + _WORD, is_no_word),
     _usage("ConvertTo-SecureString", rb"(?:(?<=SecureString )(?=[\"'])|-String )"),
     (Cued([b"sqlplus ", b"expdp ", b"impdp ", b":thin:"], _OPTIONS + rb"\w{1,60}/([^\s@/]{1,100})[@\s]"), is_given),
+    (Cued([b"redis-cli "], rb"""(?:[^\s|;&]{1,100} ){0,8}?-a ["']?([^\s"']+)"""), is_literal),
+    (
+        Cued(
+            [b"echo "],
+            rb"""["']?([^\s"']{1,200})["']? ?\| ?(?:sudo -S|[^\n|]{1,200}?--(?:password-stdin|with-token))""",
+        ),
+        is_literal,
+    ),
 ]
 
 _LITERALS_OF_A_SECRET = Cued([b"create secret", b"secrets set"], rb"(?:[^\n|;&\xff]|(?<=\\)\n){1,2000}")
@@ -89,9 +98,7 @@ _MOST_LINES = 40
 
 def command_secrets(text: Text) -> Iterator[Span]:
     yield from secrets_at(text, _ARGUMENT_PLACES)
-    for _, command in _LITERALS_OF_A_SECRET.finditer(text):
-        for literal in _LITERAL.finditer(text.flat, *command.span()):
-            yield from value_of(text, literal, is_password_like)
+    yield from secrets_within(text, _LITERALS_OF_A_SECRET, _LITERAL, is_password_like)
     for _, setting in _SETTING.finditer(text):
         yield from value_of(text, setting, _judge_of(setting["name"]))
     for reader in _READS_A_SECRET:
@@ -117,7 +124,7 @@ def _fed(text: Text, start: int, end: int, judge: Judge) -> Iterator[Span]:
         for line in _LINE.finditer(text.flat, first, last):
             begin = line.start() + (line[0].find(b":") + 1 if is_account_list else 0)
             if judge(text.flat[begin : line.end()]):
-                yield Span(begin, line.end(), SECRET, text.raw[begin : line.end()])
+                yield text.span(begin, line.end(), SECRET)
 
 
 def _input_of(text: Text, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -67,4 +67,4 @@ def machines(text: Text) -> Iterator[Mention]:
         is_host = name and (name["lead"] in (b"//", b"@") or re.match(rb"[a-z]+-[a-z-]*\d", name["host"]))
         if name and is_host and not name["host"].endswith(_ALIKE_EVERYWHERE):
             start = dot - len(name["host"])
-            yield Mention(Span(start, domain.end(), HOST, text.raw[start : domain.end()]), teaches=True)
+            yield Mention(text.span(start, domain.end(), HOST), teaches=True)

@@ -7,7 +7,7 @@ from itertools import chain
 from reporter.redact.common_words import is_everyday
 from reporter.redact.cues import Cued
 from reporter.redact.placeholders import USER
-from reporter.redact.text import LETTERS, Span, Text
+from reporter.redact.text import LETTERS, Text
 from reporter.redact.users_and_hosts import Mention
 
 _ACCOUNT = rb"(?P<user>[A-Za-z_\xc3-\xe1][%b]{0,40}+(?>(?:[.-][%b]{1,40}+){0,4}))" % (LETTERS, LETTERS)
@@ -76,7 +76,7 @@ _DAEMON = re.compile(rb"syslog|polkitd|avahi|dbus|chrony|sshd|uuidd|colord|rtkit
 def people(text: Text) -> Iterator[Mention]:
     for rule in (_other_homes, _authors, _accounts):
         for start, end in rule(text):
-            yield Mention(Span(start, end, USER, text.raw[start:end]), teaches=True)
+            yield Mention(text.span(start, end, USER), teaches=True)
 
 
 def _other_homes(text: Text) -> Iterator[tuple[int, int]]:

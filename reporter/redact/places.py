@@ -53,10 +53,17 @@ def value_of(text: Text, match: re.Match[bytes], judge: Judge) -> Iterator[Span]
     """The match's last group, if the judge takes it for a secret."""
     start, end = match.span(match.lastindex or 0)
     if judge(text.flat[start:end]):
-        yield Span(start, end, SECRET, text.raw[start:end])
+        yield text.span(start, end, SECRET)
 
 
 def secrets_at(text: Text, places: list[tuple[Cued, Judge]]) -> Iterator[Span]:
     for place, judge in places:
         for _, match in place.finditer(text):
             yield from value_of(text, match, judge)
+
+
+def secrets_within(text: Text, passage: Cued, entry: re.Pattern[bytes], judge: Judge) -> Iterator[Span]:
+    """Judge each entry of a passage that holds several, such as a list of cookies."""
+    for _, match in passage.finditer(text):
+        for found in entry.finditer(text.flat, *match.span(match.lastindex or 0)):
+            yield from value_of(text, found, judge)

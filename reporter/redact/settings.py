@@ -13,6 +13,7 @@ from reporter.redact.places import (
     is_password_like,
     is_random,
     secrets_at,
+    secrets_within,
     value_of,
 )
 from reporter.redact.text import Span, Text
@@ -28,6 +29,10 @@ def _is_one_word(value: bytes) -> bool:
 _PLACES = [
     (Cued([b"identified "], rb"(?:with \w{1,40} )?(?:by|as) (?:password )?" + _SQL_TEXT, any_case=True), _is_one_word),
     (Cued([b"identified by "], rb"([\w#$]{4,100})(?=;| account| default| quota)", any_case=True), is_password_like),
+    (
+        Cued([b"identified by ", b"with password ", b"encrypted password "], rb"'([^'\n]{1,200})'", any_case=True),
+        is_literal,
+    ),
     (Cued([b"set password"], rb"(?: for [^\s=]{1,200})? ?= ?(?:password\()?" + QUOTED, any_case=True), is_literal),
     (Cued([b"pragma key", b"pragma rekey"], rb" ?= ?" + QUOTED, any_case=True), is_literal),
     (Cued([b" crypt(", b"=crypt(", b"(crypt("], QUOTED + rb", ?gen_salt"), is_literal),
@@ -92,7 +97,9 @@ _CELL = re.compile(rb"\s{0,20}(?:%b|[^,()'\xff]{1,100}(?:\([^()\xff]{0,200}\))?)
 
 def setting_secrets(text: Text) -> Iterator[Span]:
     yield from secrets_at(text, _PLACES)
-    for rule in (_spaced, _apart, _in_cookies, _in_kubernetes, _inserted):
+    for cookies in _COOKIES:
+        yield from secrets_within(text, cookies, _COOKIE, is_random)
+    for rule in (_spaced, _apart, _in_kubernetes, _inserted):
         yield from rule(text)
     for start, _ in _BEFORE_A_SOCKET.finditer(text):
         if login := _LOGIN.search(text.flat, max(0, start - 200), start):
@@ -131,13 +138,6 @@ def _apart(text: Text) -> Iterator[Span]:
             yield from value_of(text, match, is_given)
         elif is_named and _SETS_A_HEADER.search(text.before(start, 20)):
             yield from value_of(text, match, is_password_like)
-
-
-def _in_cookies(text: Text) -> Iterator[Span]:
-    for rule in _COOKIES:
-        for _, cookies in rule.finditer(text):
-            for cookie in _COOKIE.finditer(text.flat, *cookies.span()):
-                yield from value_of(text, cookie, is_random)
 
 
 def _in_kubernetes(text: Text) -> Iterator[Span]:

@@ -53,6 +53,9 @@ class Text:
     def lower(self) -> bytes:
         return self.flat.lower()
 
+    def span(self, start: int, end: int, kind: str) -> Span:
+        return Span(start, end, kind, self.raw[start:end])
+
     def before(self, position: int, length: int) -> bytes:
         """Up to `length` bytes of the line before `position`."""
         return self.flat[max(0, position - length) : position].rpartition(b"\n")[2]

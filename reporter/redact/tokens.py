@@ -7,6 +7,7 @@ from reporter.redact.assignments import is_password
 from reporter.redact.credentials import is_literal, looks_issued
 from reporter.redact.cues import Cued
 from reporter.redact.placeholders import SECRET
+from reporter.redact.places import secrets_within
 from reporter.redact.text import Span, Text
 
 # The maintained rules want a token's exact length, and some its checksum or its other half. These take it as it comes.
@@ -40,13 +41,8 @@ _LOGIN_FLAG = Cued([b" -u", b"--user", b"--proxy-user"], rb"""[ =]?["']?([^\s:"'
 _PASSWORD_FLAG = Cued([b" -p"], rb"""([ ]?)(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|([^\s"'\\]+))""")
 _TAKES_ATTACHED_PASSWORD = re.compile(rb"\b(?:mysql|mariadb)\w*+(?: [^|;&]*)?\Z")
 _TAKES_PASSWORD = re.compile(rb"\bsshpass\Z|\b(?:(?:docker|podman|registry|az|oc) login|mongosh)(?: [^|;&]*)?\Z")
-_REDIS = Cued([b"redis-cli "], rb"""(?:[^\s|;&]{1,100} ){0,8}?-a ["']?([^\s"']+)""")
-_PIPED = Cued(
-    [b"echo "], rb"""["']?([^\s"']{1,200})["']? ?\| ?(?:sudo -S|[^\n|]{1,200}?--(?:password-stdin|with-token))"""
-)
 _NETRC = Cued([b"login "], rb"\S{1,100}\s{1,12}password (\S+)")
 
-_IN_SQL = Cued([b"identified by ", b"with password ", b"encrypted password "], rb"'([^'\n]{1,200})'", any_case=True)
 _IN_PROSE = Cued(
     [b"password", b"passphrase", b"api key", b"token", b"secret"],
     rb"""(?: is:?| was|:\*\*|\*\*:) [`"']?([^\s`"',;]{6,200})""",
@@ -59,9 +55,10 @@ _NOT_HALF_A_SECRET = re.compile(rb"[0-9a-f]+|[A-Z]?[a-z]+")
 
 
 def shaped_secrets(text: Text) -> Iterator[Span]:
-    for rule in (_prefixed, _in_headers, _in_urls, _in_logins, _half_masked):
+    yield from secrets_within(text, _COOKIES, _COOKIE, looks_issued)
+    for rule in (_prefixed, _in_headers, _in_urls, _issued, _in_logins, _half_masked):
         for start, end in rule(text):
-            yield Span(start, end, SECRET, text.raw[start:end])
+            yield text.span(start, end, SECRET)
 
 
 def _prefixed(text: Text) -> Iterator[tuple[int, int]]:
@@ -78,11 +75,6 @@ def _in_headers(text: Text) -> Iterator[tuple[int, int]]:
         is_call = text.flat.startswith(b"(", header.end())
         if is_literal(value) and not is_call and (not is_word if has_scheme else looks_issued(value)):
             yield header.span(2)
-    yield from _issued(text, _BEARER)
-    for _, cookies in _COOKIES.finditer(text):
-        for cookie in _COOKIE.finditer(text.flat, *cookies.span(1)):
-            if looks_issued(cookie[1]):
-                yield cookie.span(1)
 
 
 def _in_urls(text: Text) -> Iterator[tuple[int, int]]:
@@ -91,15 +83,14 @@ def _in_urls(text: Text) -> Iterator[tuple[int, int]]:
             yield login.span(1)
         if login[2] and is_literal(login[2]):
             yield login.span(2)
-    yield from _issued(text, _SIGNED_URL)
-    yield from _issued(text, _WEBHOOK)
 
 
-def _issued(text: Text, rule: Cued) -> Iterator[tuple[int, int]]:
-    for _, match in rule.finditer(text):
-        value = text.flat[slice(*match.span(1))].rstrip(b".")
-        if looks_issued(value) and is_literal(value):
-            yield match.start(1), match.start(1) + len(value)
+def _issued(text: Text) -> Iterator[tuple[int, int]]:
+    for rule in (_BEARER, _SIGNED_URL, _WEBHOOK, _IN_PROSE):
+        for _, match in rule.finditer(text):
+            value = text.flat[slice(*match.span(1))].rstrip(b".")
+            if looks_issued(value) and is_literal(value):
+                yield match.start(1), match.start(1) + len(value)
 
 
 def _in_logins(text: Text) -> Iterator[tuple[int, int]]:
@@ -109,9 +100,6 @@ def _in_logins(text: Text) -> Iterator[tuple[int, int]]:
         group = flag.lastindex or 0
         if program.search(text.before(start, 200)) and is_literal(flag[group]) and flag[group][:1] != b"-":
             yield flag.span(group)
-    for rule in (_IN_SQL, _REDIS, _PIPED):
-        yield from (match.span(1) for _, match in rule.finditer(text) if is_literal(match[1]))
-    yield from _issued(text, _IN_PROSE)
     for start, entry in _NETRC.finditer(text):
         if b"machine " in text.flat[max(0, start - 120) : start] and is_literal(entry[1]):
             yield entry.span(1)

@@ -76,7 +76,7 @@ def mentions(text: Text) -> Iterator[Mention]:
 def _named(text: Text, match: re.Match[bytes], *, teaches: bool) -> Iterator[Mention]:
     group = match.lastgroup or ""
     start, end = match.span(group)
-    yield Mention(Span(start, end, USER if group == "user" else HOST, text.raw[start:end]), teaches)
+    yield Mention(text.span(start, end, USER if group == "user" else HOST), teaches)
     # `ls -l` and `chown` repeat the name as the group's.
     if group == "user" and (again := _GROUP.match(text.flat, end)) and again["user"] == text.raw[start:end]:
         yield Mention(Span(*again.span("user"), USER, again["user"]), teaches=False)
@@ -88,7 +88,7 @@ def _default_names(text: Text) -> Iterator[Mention]:
         for cue, rest in rule.finditer(text):
             start = cue - len(_name_before(text, cue))
             if start < cue or not text.flat.startswith(b"-", cue):
-                yield Mention(Span(start, rest.end(), HOST, text.raw[start : rest.end()]), teaches=True)
+                yield Mention(text.span(start, rest.end(), HOST), teaches=True)
 
 
 def _name_before(text: Text, position: int) -> bytes:
