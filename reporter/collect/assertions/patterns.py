@@ -5,15 +5,13 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import lru_cache
 from typing import Any, ClassVar
 
 import regex
 from jsonpath import JSONPathEnvironment, JSONPathError, JSONPathMatch
 from jsonpath.function_extensions import ExpressionType, FilterFunction, Search
 
-from reporter.facts.shell.flow import follow
-from reporter.facts.shell.syntax import UnreadableError
+from reporter.facts.shell.line import analyse
 from reporter.model.errors import ReporterError
 from reporter.model.limits import MAX_NESTING
 
@@ -52,13 +50,12 @@ def place_in_line(line: str, glob: str) -> int | None:
     return 0 if fits(line.strip(), glob) else None
 
 
-@lru_cache(maxsize=16)
 def _commands_of(line: str) -> list[tuple[str, ...]]:
-    try:
-        calls = follow(line.encode(errors="replace").decode().replace("\0", ""), ()).calls
-    except UnreadableError:  # Too long to parse. A rough split is better than missing what `never` looks for.
+    parsed = analyse(line)
+    if parsed.unseen_edits and not parsed.calls:
+        # It is too long to parse. A rough split is better than missing what `never` looks for.
         return [(part.strip(),) for part in _SEPARATOR.split(line)]
-    return [(call.text, " ".join(call.argv)) for call in calls if call.argv]
+    return [(call.text, " ".join(call.argv)) for call in parsed.calls if call.argv]
 
 
 class Allowance:

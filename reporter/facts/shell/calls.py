@@ -69,12 +69,9 @@ def all_of(flows: list[Flow], *, in_turn: bool = True) -> Flow:
     for flow in flows:
         for call in flow.calls:
             call.requires = call.requires or required
-        if flow.ends == "well":
-            continue
-        for call in flow.calls:
-            if len(fallible) > 1 and call.status == "own":
+            if flow.ends != "well" and len(fallible) > 1 and call.status == "own":
                 call.status = "shared"
-        if in_turn and (runs := deciding_runs(flow)):
+        if flow.ends != "well" and in_turn and (runs := deciding_runs(flow)):
             required = runs[-1]
     whole = Flow([call for flow in flows for call in flow.calls], exits=any(flow.exits for flow in flows))
     whole.ends = "well" if not fallible else "badly" if fallible[-1].ends == "badly" else "either"

@@ -5,8 +5,7 @@ import re
 from collections.abc import Callable
 
 from reporter.facts.shell.calls import ShellCall
-from reporter.facts.shell.patches import patched_paths
-from reporter.facts.shell.programs import INTERPRETERS
+from reporter.facts.shell.programs import INTERPRETERS, git_arguments
 from reporter.facts.shell.words import Argv, base_name, join_path, names, read_arguments
 
 UNNAMED = "*"
@@ -22,6 +21,7 @@ _WRITES_FILES = re.compile(
     r"""['"](?:[wax]|r\+)[bt+]{0,2}['"]|inplace=True|\.unlink(?:Sync)?\("""
     r"""|\b(?:os\.(?:remove|rename|replace)|shutil\.(?:copy\w{0,4}|move|rmtree))\("""
 )
+_PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.MULTILINE)
 _IN_PLACE = re.compile(r"-[nErsuzpl0-9aw]*i|--in-place")
 _GIT_REWRITES = names("apply am pull merge rebase cherry-pick revert clean switch")
 _ONLY_LOOKS = names("--check --check-only --diff --dry-run --stat --version --help")
@@ -102,7 +102,8 @@ def _edited_in_place(argv: Argv, _stdin: str) -> list[str]:
 
 
 def _patched(argv: Argv, stdin: str) -> list[str]:
-    return patched_paths("\n".join((*argv, stdin))) or [UNNAMED]
+    """Read the `apply_patch` format that OpenClaw and Codex share."""
+    return list(dict.fromkeys(map(str.strip, _PATCHED_FILE.findall("\n".join((*argv, stdin)))))) or [UNNAMED]
 
 
 def _unnamed(argv: Argv, _stdin: str) -> list[str]:
@@ -123,7 +124,7 @@ def _found(argv: Argv, _stdin: str) -> list[str]:
 
 
 def _git(argv: Argv, _stdin: str) -> list[str]:
-    general = read_arguments(argv[1:], {"-C", "-c"}, stop_at_operand=True)
+    general = git_arguments(argv)
     if not general.rest or not _ONLY_LOOKS.isdisjoint(argv):
         return []
     return [join_path(general.last({"-C"}), path) or UNNAMED for path in _git_paths(general.rest)]

@@ -7,8 +7,8 @@ from reporter.facts.shell import git_hooks
 from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.edits import UNNAMED, changed_paths, only_formats
 from reporter.facts.shell.line import ShellLine, runs_own_script
-from reporter.facts.shell.programs import INTERPRETERS
-from reporter.facts.shell.words import Arguments, Argv, is_literal, join_path, names, read_arguments
+from reporter.facts.shell.programs import INTERPRETERS, git_arguments
+from reporter.facts.shell.words import Argv, is_literal, join_path, names, read_arguments
 from reporter.model.effects import BACK, Effect, EffectKind
 from reporter.model.verification import Verification
 
@@ -27,7 +27,6 @@ _REFUSED = re.compile(r"^(?:error: (?:cannot (?:pull|rebase)|Your local changes|
 _MERGING = names("pull merge rebase cherry-pick am")
 _TAKE_BRANCHES = names("switch checkout branch worktree log diff push")
 _HOOK_MANAGERS = names("pre-commit prek lefthook")
-_NEAR_GIT = names("git gh") | _HOOK_MANAGERS
 _OF_FILES = names("change format remove")
 
 
@@ -37,8 +36,6 @@ def read_effects(
     """`failed` says that the line as a whole did."""
     if not line.calls:  # past the parser's limits, or empty
         return [Effect(kind="change")] if line.unseen_edits else []
-    if not (line.edits or line.unseen_edits or any(argv[0] in _NEAR_GIT for argv in line.commands)):
-        return []
     effects: dict[object, Effect] = {}
     before = 0
     broken = {call for call, run in runs if run.complaint or (run.summary and run.summary.broken)}
@@ -56,7 +53,7 @@ def read_effects(
 
 def revisions_named(line: ShellLine) -> set[str]:
     """Give the words with which a line may name a branch to git, if only to look at it."""
-    commands = (_git_arguments(argv).rest for argv in line.commands if argv[0] == "git")
+    commands = (git_arguments(argv).rest for argv in line.commands if argv[0] == "git")
     words = (word for argv in commands if argv and argv[0] in _TAKE_BRANCHES for word in argv[1:])
     return {name for word in words for name in re.split(r"\.{2,3}|:", word)}
 
@@ -64,7 +61,7 @@ def revisions_named(line: ShellLine) -> set[str]:
 def _of_call(call: ShellCall, line: ShellLine, output: str, *, failed: bool, has_runs: bool) -> list[Effect]:
     directory, operations = call.directory, None
     if call.argv[:1] == ("git",):
-        general = _git_arguments(call.argv)
+        general = git_arguments(call.argv)
         directory, argv = join_path(call.directory, general.last({"-C"}) or "."), general.rest
         if argv and "--dry-run" not in argv:
             if argv[0] in {"commit", "push"}:
@@ -78,14 +75,10 @@ def _of_call(call: ShellCall, line: ShellLine, output: str, *, failed: bool, has
     return effects
 
 
-def _git_arguments(argv: Argv) -> Arguments:
-    return read_arguments(argv[1:], names("-C -c --git-dir --work-tree"), stop_at_operand=True)
-
-
 def _commit_or_push(
     call: ShellCall, line: ShellLine, output: str, directory: str, *, failed: bool, has_runs: bool
 ) -> list[Effect]:
-    general = _git_arguments(call.argv)
+    general = git_arguments(call.argv)
     verb: EffectKind = "push" if general.rest[0] == "push" else "commit"
     # A `git status` after a commit says the same words.
     is_empty = "nothing to commit" in output and (failed or call.status == "hidden")
@@ -95,7 +88,7 @@ def _commit_or_push(
     exported = (word for earlier in line.calls[:place] if earlier.argv[:1] == ("export",) for word in earlier.argv)
     skips = git_hooks.skipped_with(general.rest, [*exported, *call.settings, *general.values({"-c"})])
     later = [other.argv for other in line.calls[place + 1 :] if other.argv]
-    then_pushes = any(argv[0] == "git" and _git_arguments(argv).rest[:1] == ("push",) for argv in later)
+    then_pushes = any(argv[0] == "git" and git_arguments(argv).rest[:1] == ("push",) for argv in later)
     is_suspect = not has_runs and (not later or then_pushes)
     ended = git_hooks.ending(verb, output, failed=failed, ran_hooks=not skips, is_suspect=is_suspect)
     return [Effect(kind=verb, directory=directory, skips_hooks=skips, ended=ended)]

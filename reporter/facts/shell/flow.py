@@ -113,12 +113,10 @@ def _command(command: CommandNode, shell: Shell) -> Flow:
         substitution.hide()
     for call in flow.calls:
         call.merges_stderr |= command.merges_stderr
+        call.redirected |= command.redirects_stdout
+        call.logs += writes
     if writes:
-        for call in flow.calls:
-            call.redirected |= command.redirects_stdout
-            call.logs += writes
-        redirect = ShellCall((), writes=writes, logs_run=any(call.run for call in flow.calls))
-        flow.calls.append(redirect)
+        flow.calls.append(ShellCall((), writes=writes, logs_run=any(call.run for call in flow.calls)))
     flow.calls[:0] = [call for substitution in inner for call in substitution.calls]
     return flow
 

@@ -4,7 +4,7 @@ import re
 
 from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.invocation import Invocation
-from reporter.facts.shell.programs import INTERPRETERS, files_shown, is_bystander, shows_other_text
+from reporter.facts.shell.programs import INTERPRETERS, files_shown, git_arguments, is_bystander, shows_other_text
 from reporter.facts.shell.tasks import TASK_PROGRAMS, opaque_run
 from reporter.facts.shell.words import base_name, join_path, read_arguments
 
@@ -16,7 +16,7 @@ def hook_run(call: ShellCall) -> Invocation | None:
     """Describe what the hooks of a commit or a push may run."""
     if call.argv[0] != "git":
         return None
-    general = read_arguments(call.argv[1:], {"-C", "-c"}, stop_at_operand=True)
+    general = git_arguments(call.argv)
     if general.rest[:1] not in {("commit",), ("push",)}:
         return None
     name, directory = f"git {general.rest[0]}", join_path("", general.last({"-C"}))

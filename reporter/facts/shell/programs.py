@@ -2,7 +2,7 @@
 
 import re
 
-from reporter.facts.shell.words import Argv, base_name, names, read_arguments
+from reporter.facts.shell.words import Arguments, Argv, base_name, names, read_arguments
 
 INTERPRETERS = names("python node ruby php deno bun tsx perl")
 _READERS = names("cat tac bat head tail less more nl sort uniq cut strings zcat Get-Content type")
@@ -30,6 +30,11 @@ def is_bystander(program: str) -> bool:
 def only_looks(argv: Argv) -> bool:
     """Say whether it lists, shows or searches files. Its redirects and a `sed -i` are the line's edits."""
     return argv[0] in _LISTERS or argv[0] in _READERS or argv[0] in _SEARCHERS
+
+
+def git_arguments(argv: Argv) -> Arguments:
+    """Read git's own options. The `rest` begins with its subcommand."""
+    return read_arguments(argv[1:], names("-C -c --git-dir --work-tree"), stop_at_operand=True)
 
 
 def files_shown(argv: Argv) -> list[str]:

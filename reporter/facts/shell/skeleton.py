@@ -24,8 +24,6 @@ _NEEDS_NO_SEMICOLON = re.compile(r"(?:[&;(){]|(?<![^\s;])(?:then|do|else|in))\Z"
 
 def with_semicolons(script: str) -> str:
     """After a pipeline of three commands the grammar takes the next lines for arguments, unless a `;` ends it."""
-    if "\n" not in script or script.count("|") < 2:
-        return script
     pieces, copied, pipes = [], 0, 0
     for token in _PIPE_OR_END.finditer(script):
         pipes += token.lastgroup == "pipe"
@@ -56,7 +54,7 @@ class Skeleton:
         self.text = "".join(self.pieces) + self.script[self.copied :]
 
     def restore(self, piece: str) -> str:
-        return _PLACEHOLDER.sub(lambda found: self.lifted[int(found[1])], piece) if MARK in piece else piece
+        return _PLACEHOLDER.sub(lambda found: self.lifted[int(found[1])], piece)
 
     def _lift(self) -> None:
         while token := (_IN_STRING if self.nesting[-1] == '"' else _IN_CODE).search(self.script, self.position):

@@ -4,7 +4,7 @@ The grammar finds the commands, but binds `|`, `&&` and redirects differently fr
 `a && b 2>&1 | c` as `(a && b) | c`. So its tree is flattened to commands and operators, and grouped again here.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -89,11 +89,12 @@ def parse(script: str) -> Script:
     return _Reader(skeleton, source).script(_PARSER.parse(source).root_node, 0)
 
 
-def _flatten(parent: Node) -> Iterator[Node]:
-    pending = parent.children[::-1]
+def _flatten(nodes: list[Node], is_opened: Callable[[str], bool]) -> Iterator[Node]:
+    """Yield the nodes in order, with its children in the place of each whose type is opened."""
+    pending = nodes[::-1]
     while pending:
         node = pending.pop()
-        if node.type in _TRANSPARENT:
+        if is_opened(node.type):
             pending += node.children[::-1]
         else:
             yield node
@@ -120,7 +121,7 @@ class _Reader:
         script: Script = []
         operators: list[str] = []
         end = 0
-        for node in _flatten(parent):
+        for node in _flatten(parent.children, lambda kind: kind in _TRANSPARENT):
             kind = node.type
             if kind == "&" and script:
                 script[-1].background = True
@@ -167,16 +168,9 @@ class _Reader:
             command.reads.append(target)
 
     def _word(self, command: CommandNode, node: Node, depth: int) -> str:
-        text = self._text(node)
-        if "(" in text or "`" in text:
-            pending = [node]
-            while pending:
-                part = pending.pop()
-                if part.type in _SUBSTITUTIONS:
-                    command.substitutions.append(self.script(part, depth + 1))
-                else:
-                    pending += part.children[::-1]
-        return unquote(text)
+        for substitution in _flatten([node], lambda kind: kind not in _SUBSTITUTIONS):
+            command.substitutions.append(self.script(substitution, depth + 1))
+        return unquote(self._text(node))
 
     def _text(self, node: Node) -> str:
         return self.skeleton.restore(self.source[node.start_byte : node.end_byte].decode(errors="replace"))

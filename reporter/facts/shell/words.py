@@ -31,7 +31,7 @@ def names(text: str) -> frozenset[str]:
 
 def unquote(word: str) -> str:
     """Give a word without its quotes. Variables and globs stay as they were typed."""
-    return _QUOTED.sub(_unquoted, word) if "'" in word or '"' in word or "\\" in word else word
+    return _QUOTED.sub(_unquoted, word)
 
 
 def _unquoted(found: re.Match[str]) -> str:
