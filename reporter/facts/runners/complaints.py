@@ -1,9 +1,11 @@
 """Lines of output that show a failure without a summary, or that a tool never started."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
-from reporter.facts.runners.output import line_pattern, quote_line, without_labels
+from reporter.facts.runners.output import line_pattern, quote, without_labels
 from reporter.model.verification import VerificationKind
 
 _SOME = "[1-9][0-9]{0,8}"
@@ -132,20 +134,17 @@ def task_complaints(task: str, kind: VerificationKind, text: str, *, alone: bool
 
 def task_failure(task: str, text: str, *, alone: bool) -> str | None:
     """The line in which npm, make or their like report that this task failed."""
-    lines = (quote_line(text, match.start() + 1) for match in line_pattern(_TASK_FAILED).finditer(text))
-    return next((line for line in lines if alone or task in line), None)
+    return next((line for line in _matching(_TASK_FAILED, text) if alone or task in line), None)
 
 
 def missing_task(text: str) -> str | None:
     """The line in which they report that there is no such task."""
-    match = line_pattern(_NO_SUCH_TASK).search(text)
-    return quote_line(text, match.start() + 1) if match else None
+    return next(_matching(_NO_SUCH_TASK, text), None)
 
 
 def refusal(text: str) -> str | None:
     """The line in which a tool says that it does not know a path or an option that it was given."""
-    match = line_pattern(_REFUSED).search(text)
-    return quote_line(text, match.start() + 1) if match else None
+    return next(_matching(_REFUSED, text), None)
 
 
 def says_not_found(text: str) -> bool:
@@ -162,5 +161,10 @@ def opens_with_missing_folder(text: str) -> bool:
 
 
 def _lines(signs: list[Sign], text: str) -> list[str]:
-    matches = (line_pattern(sign.pattern).search(text) for sign in signs)
-    return [quote_line(text, match.start() + 1) for match in matches if match]
+    return [line for sign in signs for line in islice(_matching(sign.pattern, text), 1)]
+
+
+def _matching(pattern: str, text: str) -> Iterator[str]:
+    """Quote the line in which each match begins."""
+    for match in line_pattern(pattern).finditer(text):
+        yield quote(text[match.start() + 1 : text.find("\n", match.start() + 1)])

@@ -48,7 +48,7 @@ _RUNNERS = (
     Runner(
         "gotestsum",
         rf"DONE (?:{N} runs, )?{N} tests?(?:, {N} [a-z]{{1,9}}){{0,3}} in [0-9]",
-        tallies.gotestsum,
+        lambda summary: tallies.errors_beside_tests(summary.partition("runs,")[2] or summary),
         failure=r"=== FAIL: \S{1,300}+ (\S{1,300}+) ",
         failed_in=r"=== FAIL: (\S{1,300}+) ",
         family="go",
@@ -92,7 +92,7 @@ _RUNNERS = (
     Runner(
         "rspec",
         rf"{N} examples?, {N} failures?{REST}",
-        tallies.rspec,
+        tallies.errors_beside_tests,
         failure=rf"rspec \S{{1,300}} # {NAME}$",
         names_follow=True,
     ),
@@ -167,7 +167,6 @@ PLAIN_TALLY = Runner(
     rf"|(?i:passed): {N}[ ,;|/]{{1,4}}(?i:failed): {N})\b{REST}"
     rf"|(?:✓ )?(?:Pytest|Go test|cargo test): {N} passed{REST}|PASS \({N}\) FAIL \({N}\){REST}",
     tallies.either_order,
-    last_resort=True,
 )
-"""What a project's own harness prints, and what rtk leaves of a runner's output."""
+"""A project's own harness prints this, and rtk leaves it. Much else reads alike, so it is only a last resort."""
 RUNNERS = {runner.name: runner for runner in (*_RUNNERS, *JAVASCRIPT_RUNNERS, PLAIN_TALLY)}

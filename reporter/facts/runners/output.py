@@ -41,10 +41,6 @@ def line_pattern(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"\n(?:{pattern})", re.MULTILINE)
 
 
-def quote_line(text: str, position: int) -> str:
-    return quote(text[text.rfind("\n", 0, position) + 1 : text.find("\n", position)])
-
-
 def quote(line: str) -> str:
     """The whole line. A very long one is left out, since a cut could hide a secret from redaction."""
     line = line.strip().encode(errors="replace").decode()

@@ -65,8 +65,6 @@ class Runner:
     counted: bool = True
     quote: Callable[[str], str] = str
     """The part of its summary that is worth quoting, where that lists tests."""
-    last_resort: bool = False
-    """Much else reads like it, so it counts only in the output of a test command that printed no other."""
     repeats: str = ""
     """The runner that it starts, and whose summaries it may print before its own."""
     on_failure: str = ""

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
-from reporter.facts.runners.formats import RUNNERS
+from reporter.facts.runners.formats import PLAIN_TALLY, RUNNERS
 from reporter.facts.runners.output import line_pattern, quote, without_labels
 from reporter.facts.runners.runner import Runner
 from reporter.model.verification import TestSummary
@@ -31,7 +31,8 @@ def may_hold_summary(output: str) -> bool:
 
 def find_summaries(text: str, runners: Iterable[str] = ()) -> list[TestSummary]:
     """One summary for each run in `plain` text, in order. With no runners named, look for every runner."""
-    wanted = [RUNNERS[name] for name in sorted(runners)] or [each for each in RUNNERS.values() if not each.last_resort]
+    names = sorted(runners) or [name for name in RUNNERS if name != PLAIN_TALLY.name]
+    wanted = [RUNNERS[name] for name in names]
     found = _printed(wanted, text)
     if not found and may_hold_summary(text) and (bare := without_labels(text)) != text:
         found = _printed(wanted, bare)
@@ -67,12 +68,11 @@ def package_lines(runner: Runner, text: str) -> list[TestSummary]:
     return [each.summary for each in _each_summary(runner, text)]
 
 
-def of_packages(runner: Runner, text: str, paths: list[str]) -> TestSummary | None:
-    """The part of an output that is about these packages and those below them."""
+def of_packages(runner: Runner, lines: list[TestSummary], paths: list[str]) -> TestSummary | None:
+    """Add up the lines that are about these packages and those below them."""
+    assert runner.package
     ours = [
-        summary
-        for _, summary, _ in _each_summary(runner, text)
-        if not paths or (runner.package and any(f"/{path}/" in f"/{runner.package(summary.line)}/" for path in paths))
+        part for part in lines if not paths or any(f"/{path}/" in f"/{runner.package(part.line)}/" for path in paths)
     ]
     return add_up(ours) if ours else None
 

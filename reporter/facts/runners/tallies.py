@@ -24,9 +24,10 @@ def files_then_tests(summary: str) -> Tally:
     return tally
 
 
-def rspec(summary: str) -> Tally:
+def errors_beside_tests(summary: str) -> Tally:
+    """Its errors, such as packages that did not build, are not among its total."""
     tally = number_first(summary)
-    tally["total"] += tally["errors"]  # these occur outside of examples
+    tally["total"] += tally["errors"]
     return tally
 
 
@@ -69,13 +70,6 @@ def tap(summary: str) -> Tally:
     tally: Tally = Counter()
     for failed, rest in re.findall(r"(?m)^(not )?ok [0-9]+(.*)", summary):
         tally["skipped" if re.search(r"(?i)# *(?:skip|todo)", rest) else "failed" if failed else "passed"] += 1
-    return tally
-
-
-def gotestsum(summary: str) -> Tally:
-    """Its errors are packages that did not build, and are not among its tests."""
-    tally = number_first(summary.partition("runs,")[2] or summary)
-    tally["total"] += tally["errors"]
     return tally
 
 

@@ -139,7 +139,7 @@ def _by_their_packages(group: list[Run], runner: Runner, text: str) -> dict[Shel
     lines = package_lines(runner, text)
     if len(lines) == len(group) and len({tuple(run.paths) for _, run in group}) == 1:  # one package, again and again
         return {call: summary for (call, _), summary in zip(group, lines, strict=True)}
-    return {call: summary for call, run in group if (summary := of_packages(runner, text, run.paths))}
+    return {call: summary for call, run in group if (summary := of_packages(runner, lines, run.paths))}
 
 
 def _likeliest(group: list[Run]) -> list[Run]:

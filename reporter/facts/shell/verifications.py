@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from reporter.facts.runners import complaints
-from reporter.facts.runners.formats import RUNNERS
+from reporter.facts.runners.formats import PLAIN_TALLY, RUNNERS
 from reporter.facts.runners.hook_steps import hook_steps
 from reporter.facts.runners.output import plain
 from reporter.facts.runners.summaries import may_hold_summary
@@ -98,7 +98,7 @@ def _verification(called: Run, summary: TestSummary | None) -> Verification:
 
 
 def _family(run: Invocation, summary: TestSummary | None) -> str:
-    name = summary.runner if summary and not RUNNERS[summary.runner].last_resort else min(run.runners, default=None)
+    name = summary.runner if summary and summary.runner != PLAIN_TALLY.name else min(run.runners, default=None)
     return (RUNNERS[name].family or name) if name else family_of_task(run.tool)
 
 
