@@ -44,9 +44,8 @@ def _members(sentence: Sentence, end: int, *, objects: bool) -> list[Phrase]:
             member.narrow(sentence.word(member.start))
         before = sentence.word(member.start - 1)
         is_object = (before and before not in v.CLAUSE_STARTS) or sentence.word(member.start) in v.PARTICIPLES
-        if members and is_object and not objects and v.is_past(before or sentence.word(member.start)):
-            break
-        if members and is_object and not objects and before in v.PREPOSITIONS | {"to"}:
+        is_governed = v.is_past(before or sentence.word(member.start)) or before in v.PREPOSITIONS | {"to"}
+        if members and is_object and is_governed and not objects:
             break
         members.append(member)
         # Commas alone make a list only in brackets: in "Good, tests pass" they part two clauses.
