@@ -192,11 +192,12 @@ class Inventory:
             unit.own_skips.append(Skip("returns early under a condition", guard.excerpt, False))
 
 
-def read_inventory(path: str, data: bytes) -> Inventory | None:
-    language = language_of(path)
-    root = parse(language[0], data) if language else None
+def read_inventory(path: str | None, data: bytes | None) -> Inventory | None:
+    """Read one side of a change, unless it is absent or cannot be parsed."""
+    if not (path and data and (language := language_of(path)) and (root := parse(language[0], data))):
+        return None
     try:
-        return Inventory(ParsedFile(path, data, root), language[1]) if language and root else None
+        return Inventory(ParsedFile(path, data, root), language[1])
     except TooDeepError:
         return None
 

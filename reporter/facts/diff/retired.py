@@ -26,15 +26,15 @@ class RetiredCode:
     def _gone(self) -> tuple[set[str], set[str]]:
         remaining: set[str] = set()
         for file in self._product:
-            if file.path_after and file.after and (found := read_inventory(file.path_after, file.after)):
-                remaining.update(found.source.uses, [_subject(file.path_after)])
+            if found := read_inventory(file.path_after, file.after):
+                remaining.update(found.source.uses, [_subject(found.source.path)])
         names, modules = set[str](), set[str]()
         for file in self._product:
-            if file.path_before and file.before and (found := read_inventory(file.path_before, file.before)):
+            if found := read_inventory(file.path_before, file.before):
                 offered = _offered(found)
                 names |= offered
                 if file.after is None and 2 * len(offered & remaining) <= len(offered):
-                    modules.add(_subject(file.path_before))
+                    modules.add(_subject(found.source.path))
         return (names | modules) - remaining, modules
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from reporter.facts.diff.change import Revision, excerpt, text_of
-from reporter.facts.diff.ci_steps import is_workflow
+from reporter.facts.diff.ci_steps import NOT_RUN, is_workflow
 from reporter.facts.diff.ci_workflows import loosened_workflows
 from reporter.model.limits import MAX_SOURCE_BYTES
 from reporter.model.roles import role
@@ -169,10 +169,11 @@ def _moved(
         if (now < was) == falls:
             what = f"{'lowers' if falls else 'raises'} {knob.name} from {was:g} to {now:g}"
             yield Weakening(kind="setting", path=new.path, what=what, before=old.excerpt, after=new.excerpt)
-    for value, line in gone if falls and not after else come if not falls and not before else ():
-        if value and line.path in edited and falls:
+    for value, line in gone if falls and not after else ():
+        if value and line.path in edited:
             yield Weakening(kind="setting", path=line.path, what=f"drops {knob.name}", before=line.excerpt)
-        elif value and line.path in edited:
+    for value, line in come if not falls and not before else ():
+        if value and line.path in edited:
             yield Weakening(kind="setting", path=line.path, what=f"sets {knob.name} to {value:g}", after=line.excerpt)
 
 
@@ -200,5 +201,4 @@ def _emptied_scripts(old: list[_Line], new: list[_Line]) -> Iterator[Weakening]:
     for place, now in commands(new).items():
         ran = next((line for _, line in earlier.get(place, ()) if line.runs_tests), None)
         if ran and all(text and nothing.fullmatch(text) for text, _ in now):
-            what = "no longer runs the tests"
-            yield Weakening(kind="setting", path=ran.path, what=what, before=ran.excerpt, after=now[0][1].excerpt)
+            yield Weakening(kind="setting", path=ran.path, what=NOT_RUN, before=ran.excerpt, after=now[0][1].excerpt)

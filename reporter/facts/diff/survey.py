@@ -44,13 +44,13 @@ class Survey:
         is_inline = may_be_inline and any(_INLINE_TEST.search(data) for data in (file.before, file.after) if data)
         if not is_inline and "test" not in map(role, paths):
             return
-        old = read_inventory(file.path_before, file.before) if file.path_before and file.before else None
-        new = read_inventory(file.path_after, file.after) if file.path_after and file.after else None
+        old = read_inventory(file.path_before, file.before)
+        new = read_inventory(file.path_after, file.after)
         if new:
             self.new[new.source.path] = new
         if file.after and file.path_after and language_of(file.path_after) and not (new and new.source.sound):
             # What cannot be parsed may still hold the tests.
-            self.gained |= _plain_words(file.after)
+            self.gained.update(re.findall(r"\w+", text_of(file.after[:MAX_SOURCE_BYTES])))
             if not new:
                 return
         if old:
@@ -116,7 +116,3 @@ class Survey:
 
     def path_now(self, unit: Unit) -> str:
         return self.renamed.get(unit.path) or unit.path
-
-
-def _plain_words(data: bytes) -> set[str]:
-    return set(re.findall(r"\w+", text_of(data[:MAX_SOURCE_BYTES])))

@@ -15,14 +15,11 @@ def _definition(node: Syntax) -> Definition | None:
         return None
     name, marks = inner.shape_of("name"), [child for child in node.children if child.type == "decorator"]
     if inner.type == "class_definition":
-        collected = _COLLECTED_CLASS.search(name) or inner.items("superclasses") or _is_base(name, node)
+        is_base = node.source.uses[name] > 1
+        collected = _COLLECTED_CLASS.search(name) or inner.items("superclasses") or is_base
         return Definition(name, "group" if collected else "helper", body, marks)
     is_test = name.startswith("test") and not any("fixture" in mark.shape for mark in marks)
     return Definition(name, "test" if is_test else "helper", body, marks)
-
-
-def _is_base(name: str, node: Syntax) -> bool:
-    return node.source.uses[name] > 1
 
 
 PYTHON = Dialect(
