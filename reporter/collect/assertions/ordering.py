@@ -5,9 +5,11 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from reporter.model.base import Record, Ref
+from reporter.model.base import Ref
+from reporter.model.events import Event
 from reporter.model.order import in_order
 from reporter.model.resolutions import Chain, Sighting
+from reporter.model.session import Command, Edit
 
 Lane = tuple[str, str | None]
 """A source, and the session in it."""
@@ -24,7 +26,7 @@ class Mark(NamedTuple):
     scale: str
     place: tuple[float, ...]
     at: datetime | None = None
-    record: Record | None = None
+    record: Command | Edit | Event | None = None
 
 
 def chain_of(

@@ -77,7 +77,8 @@ class Resolver:
         if number in self._tests:
             resolution.test_run = run = self._tests[number].run(copies)
             if run:
-                resolution.selections = [Selection(gap=resolution.selections[0].gap or _damage_in(run.ref, records))]
+                gap = resolution.selections[0].gap or _damage(records, lambda name: name == run.ref.source)
+                resolution.selections = [Selection(gap=gap)]
         return resolution
 
     def _searches_of(self, number: int, assertion: DeclaredAssertion) -> list[Search]:
@@ -105,16 +106,14 @@ def _selection(search: Search, records: Records, copies: Collection[Lane]) -> Se
 def _lost(search: Search, records: Records, copies: Collection[Lane]) -> Gap | None:
     """Damage in a witness, or a file so damaged that nobody can tell what it was."""
     witnesses, read = search.tally.witnesses(copies), {each.name for each in records.sources}
-    for damage in records.damage:
-        name = damage.ref.source
-        if name in witnesses or (name not in read and search.looks_in(name)):
-            return Gap(ref=damage.ref, reason="part of the source could not be read")
+    if gap := _damage(records, lambda name: name in witnesses or (name not in read and search.looks_in(name))):
+        return gap
     broken = (each.ref for each in records.seals if each.kind == "sequence" and not each.intact)
     return next((Gap(ref=ref, reason="rows of the log are missing") for ref in broken if ref.source in witnesses), None)
 
 
-def _damage_in(cited: Ref, records: Records) -> Gap | None:
-    damaged = (each.ref for each in records.damage if each.ref.source == cited.source)
+def _damage(records: Records, matters: Callable[[str], bool]) -> Gap | None:
+    damaged = (damage.ref for damage in records.damage if matters(damage.ref.source))
     return next((Gap(ref=ref, reason="part of the source could not be read") for ref in damaged), None)
 
 

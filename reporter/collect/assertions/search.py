@@ -172,17 +172,13 @@ class Search:
         """A thing with nothing in it to quote. A value needs an excerpt to stand in."""
         return SeenValue(None, label, partial(self.excerpts.label, label) if self.role == "value" else str)
 
-    def sight(self, record: Record) -> Sighting:
-        """What a record is, without its output."""
-        match record:
-            case Command():
-                label = self.excerpts.label(record.text)
-                return Sighting(ref=record.ref, label=label, exit_code=record.exit_code, at=record.at)
-            case Edit():
-                return Sighting(ref=record.ref, label=self.excerpts.label(record.path), at=record.at)
-            case Event():
-                return Sighting(ref=record.ref, label=self.excerpts.label(event_label(record)), at=record.at)
-        return Sighting(ref=record.ref)
+    def sight(self, record: Command | Edit | Event) -> Sighting:
+        """Say what a record is, without its output."""
+        if isinstance(record, Command):
+            label = self.excerpts.label(record.text)
+            return Sighting(ref=record.ref, label=label, exit_code=record.exit_code, at=record.at)
+        label = self.excerpts.label(record.path if isinstance(record, Edit) else event_label(record))
+        return Sighting(ref=record.ref, label=label, at=record.at)
 
 
 def lane_of(record: Record) -> Lane:

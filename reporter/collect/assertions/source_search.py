@@ -76,11 +76,8 @@ class SourceSearch:
             or not isinstance(value, str | list | dict)
             or any(same_json(value, typed) for typed in (selector.equals, selector.contains))
             or json.dumps(value) in self._stored
-            or (isinstance(value, list) and all(map(self._is_stored, strings_in(value))))
+            or (isinstance(value, list) and all(json.dumps(text) in self._stored for text in strings_in(value)))
         )
-
-    def _is_stored(self, text: str) -> bool:
-        return json.dumps(text) in (self._stored or "")
 
     def _outline(self, ref: Ref, document: Any) -> Sighting:
         keys = list(document)[:_KEYS_NAMED] if isinstance(document, dict) and self._stored is None else []
