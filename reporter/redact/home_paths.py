@@ -1,6 +1,7 @@
 """Home folders in every spelling. Each becomes `~`, and tells us a user's name."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
 
@@ -25,7 +26,8 @@ _IN_A_PATH = re.compile(rb"[\w./\\%~}>)\]*$:-]")
 _ROUTES = b"GET ", b"POST ", b"PUT ", b'href="', b'route("', b"route('"
 _ROOT = re.compile(rb"/root(?<![\w./\\%~}><)\]*$-]/root)(?![\w.>-])")
 
-_FOLDERS = b"home", b"Users", b"users", b"USERS"
+_UNIX_FOLDERS = b"home", b"Users"
+_FOLDERS = *_UNIX_FOLDERS, b"users", b"USERS"
 _ANY_FOLDER = Literals(_FOLDERS)
 _SLASHES = re.compile(_SLASH + rb"{1,2}")
 _MORE_OF_A_WINDOWS_NAME = re.compile(rb"[ ]%b(?=\\)" % _WORD)
@@ -78,27 +80,36 @@ def mask_homes(raw: bytes) -> tuple[bytes, set[bytes]]:
     return raw, {_unescaped(name).lower() for name in owners} | ({b"root"} if count else set())
 
 
-def _homes(raw: bytes) -> list[_Home]:
-    return [home for number, start, _ in _ANY_FOLDER.find(raw) if (home := _home_at(raw, _FOLDERS[number], start))]
+def _homes(raw: bytes) -> Iterator[_Home]:
+    for number, start, end in _ANY_FOLDER.find(raw):
+        before = raw[max(0, start - 100) : start].rpartition(b"\n")[2]
+        is_plain = before.endswith(b"/") and raw.startswith(b"/", end) and not _IN_A_PATH.match(before[-2:-1])
+        if home := (_plain_home if is_plain else _other_home)(raw, _FOLDERS[number], start, before):
+            yield home
 
 
-def _home_at(raw: bytes, folder: bytes, start: int) -> _Home | None:
+def _plain_home(raw: bytes, folder: bytes, start: int, before: bytes) -> _Home | None:
+    """Read a path that begins with `/home/` or `/Users/`, unless it is a web application's route."""
+    if folder not in _UNIX_FOLDERS or before[:-1].endswith(_ROUTES):
+        return None
+    name = _NAME.match(raw, start + len(folder) + 1)
+    return _Home(start - 1, name.end(), name[0]) if name else None
+
+
+def _other_home(raw: bytes, folder: bytes, start: int, before: bytes) -> _Home | None:
+    """Read a home that is escaped, or that lies below a drive or another folder."""
     slashes = _SLASHES.match(raw, start + len(folder))
     if not slashes or not (name := _NAME.match(raw, slashes.end())):
         return None
-    end, is_unix = name.end(), folder in (b"home", b"Users")
-    before = raw[max(0, start - 100) : start].rpartition(b"\n")[2]
-    if before.endswith(b"/") and slashes[0].startswith(b"/") and not _IN_A_PATH.match(before[-2:-1]):
-        is_home = is_unix and slashes[0] == b"/" and not before[:-1].endswith(_ROUTES)
-        return _Home(start - 1, end, name[0]) if is_home else None
     before = before.partition(b"/@fs")[2] or before  # Vite serves the disk below this route.
     if not before.endswith(_ENDS_OF_A_SLASH) or _IN_A_WEB_ADDRESS.search(before):
         return None
+    end = name.end()
     if folder != b"home" and (top := _DRIVE.search(before)):
         more = _MORE_OF_A_WINDOWS_NAME.match(raw, end)
         end = more.end() if more else end
     else:
-        top = _TOP.search(before) if is_unix else None
+        top = _TOP.search(before) if folder in _UNIX_FOLDERS else None
     if top:
         return _Home(start - len(top[0]), end, raw[name.start() : end])
     return _Home(end, end, name[0]) if _INSIDE_A_HOME.match(raw, end) else None
