@@ -82,6 +82,10 @@ def is_opaque(name: bytes, value: bytes) -> bool:
     return bool(_OPAQUE.fullmatch(value)) and looks_issued(value) and not _DESCRIBES.search(name.upper())
 
 
+def has_landmark(string: str) -> bool:
+    return any(name.decode() in string for name in _LANDMARKS)
+
+
 def dumped_variables(text: Text) -> list[Variable]:
     """The variables in one packed string that is known to be a dump."""
     start, end = text.raw.index(BORDER) + 2, text.raw.rindex(BORDER) - 1

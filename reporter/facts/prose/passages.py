@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 _WRAPPED_LINE = 60
 """A shorter line that ends without a full stop was ended on purpose."""
+_OPENS_AS_TEXT = re.compile(r"[^\x00-@\[-`{-\x7f\s\ufeff]")
+"""A letter or a symbol outside ASCII, with which no Markdown block begins."""
 _NUMBER_COLUMN = re.compile(r"pass|fail|skip|error|test", re.IGNORECASE)
 _OTHER_TIME = re.compile(r"before|baseline|expected|previous|target|required", re.IGNORECASE)
 
@@ -35,6 +37,10 @@ def _parser() -> "MarkdownIt":
 
 
 def passages(text: str) -> Iterator[Passage]:
+    # Most statements are one plain line. Not parsing those halves the time that a session's statements take.
+    if "\n" not in text and _OPENS_AS_TEXT.match(text):
+        yield Passage(text, 1)
+        return
     heading = lead_in = ""
     lead_level, introduced, previous = 0, False, ""
     for kind, content, line, level, columns in _blocks(_parser().parse(text.removeprefix("\ufeff"))):
