@@ -37,7 +37,7 @@ def found_when_decoded(raw: bytes, search: Callable[[Text], Iterable[Span]], dep
     plain = _decoded(parts)
     decoded = b"".join(plain)
     if spans := [*search(Text(decoded)), *found_when_decoded(decoded, search, depth - 1)]:
-        before, after = ([0, *accumulate(map(len, each))] for each in (parts, plain))
+        before, after = ([0, *accumulate(map(len, pieces))] for pieces in (parts, plain))
         for span in spans:
             first, last = bisect_right(after, span.start) - 1, bisect_right(after, span.end - 1) - 1
             start = before[first] + (0 if first % 2 else span.start - after[first])

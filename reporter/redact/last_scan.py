@@ -93,7 +93,7 @@ def _readings(text: str) -> set[str]:
     unslashed = _BACKSLASHED.sub(lambda found: found[2] or chr(int(found[1], 16)), text)
     runs = (run for run in _BASE64.findall(text) if len(run) % 4 != 1)
     decoded = (base64.b64decode(f"{run}==").decode(errors="replace") for run in runs)
-    texts = (each for each in decoded if each.isascii())
+    texts = (reading for reading in decoded if reading.isascii())
     return {text, _COLOUR.sub("", text), unquote(text), html.unescape(text), unslashed, *texts}
 
 

@@ -81,12 +81,12 @@ def people(text: Text) -> Iterator[Mention]:
 
 def _other_homes(text: Text) -> Iterator[tuple[int, int]]:
     """`~name`, and a home that is glued to other text, which `src/home/views` and `HEAD~2/src` are not."""
-    tildes = ((each.start(), each) for each in _TILDE.finditer(text.flat))
+    tildes = ((tilde.start(), tilde) for tilde in _TILDE.finditer(text.flat))
     for before, home in _owners_after(text, tildes, _ESCAPED_TILDE.finditer(text)):
         is_path = _STARTS_A_PATH.search(before) if home["slash"] else _TAKES_A_FOLDER.search(before)
         if is_path and not _NO_HOME.search(before):
             yield home.span("user")
-    for before, home in _owners_after(text, *(each.finditer(text) for each in _GLUED_HOMES)):
+    for before, home in _owners_after(text, *(rule.finditer(text) for rule in _GLUED_HOMES)):
         if home["slash"] and not _WEB_ADDRESS.search(before):
             is_lived_in = _KEPT_IN_A_HOME.fullmatch(home["inside"]) and not is_everyday(home["user"])
             if is_lived_in or _NO_FOLDER.search(before):

@@ -69,7 +69,7 @@ def headings(tokens: list[Token]) -> dict[str, Token]:
     found: dict[str, Token] = {}
     for opening, inline in pairwise(tokens):
         if opening.type == "heading_open" and not opening.level:
-            words = "".join(each.content for each in inline.children or ())
+            words = "".join(child.content for child in inline.children or ())
             found.setdefault(re.sub(r"[^\w -]", "", words.lower()).replace(" ", "-"), opening)
     return found
 

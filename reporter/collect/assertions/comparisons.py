@@ -27,16 +27,16 @@ def contains(value: Any, wanted: Any) -> bool:
 def _covers(value: Any, wanted: Any) -> bool:
     """An inner empty list or object asks for an empty one: `missing: []` must not fit every list."""
     if isinstance(value, dict) and isinstance(wanted, dict) and wanted:
-        return all(key in value and _covers(value[key], each) for key, each in wanted.items())
+        return all(key in value and _covers(value[key], part) for key, part in wanted.items())
     if isinstance(value, list) and isinstance(wanted, list) and wanted:
-        return all(any(_covers(item, each) for item in value) for each in wanted)
+        return all(any(_covers(item, part) for item in value) for part in wanted)
     return same_json(value, wanted)
 
 
 def part_asked_for(value: Any, wanted: Any) -> Any:
     """Of an object, only the keys that `contains` names."""
     if isinstance(value, dict) and isinstance(wanted, dict) and wanted:
-        return {key: part_asked_for(value[key], each) for key, each in wanted.items() if key in value}
+        return {key: part_asked_for(value[key], part) for key, part in wanted.items() if key in value}
     return value
 
 

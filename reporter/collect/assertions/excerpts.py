@@ -81,7 +81,7 @@ class Excerpts:
         """`"key": value`. The name stays beside it, because that is how redaction knows many secrets."""
         for words in (node.parent, node.value):
             if isinstance(words, list):  # It may be a command line, where a flag names the secret after it.
-                self.learn(" ".join(each for each in words if isinstance(each, str)))
+                self.learn(" ".join(word for word in words if isinstance(word, str)))
         is_environment |= any(part.lower() in _ENVIRONMENT_KEYS for part in node.pointer.split("/"))
         veiled = self._veiled(node.value, node.key or "", is_environment)
         shown = json.dumps(veiled, ensure_ascii=False)
@@ -95,9 +95,9 @@ class Excerpts:
             return "…"
         if isinstance(value, dict):
             inside = is_environment or key.lower() in _ENVIRONMENT_KEYS
-            return {name: self._veiled(each, name, inside, depth + 1) for name, each in value.items()}
+            return {name: self._veiled(item, name, inside, depth + 1) for name, item in value.items()}
         if isinstance(value, list):
-            return [self._veiled(each, key, is_environment, depth + 1) for each in value]
+            return [self._veiled(item, key, is_environment, depth + 1) for item in value]
         if not isinstance(value, str):
             return value
         if _SETS_VARIABLE.search(value):
@@ -108,7 +108,9 @@ class Excerpts:
     def _without_variables(self, lines: str) -> str:
         if _SETS_VARIABLE.search(lines):
             return self._redactor.deny_environment(lines)[0]
-        return _LISTS_VARIABLE.sub(lambda each: each[0] if self._is_harmless(each[3]) else each[1] + WITHHELD, lines)
+        return _LISTS_VARIABLE.sub(
+            lambda entry: entry[0] if self._is_harmless(entry[3]) else entry[1] + WITHHELD, lines
+        )
 
     def _is_harmless(self, variable: str) -> bool:
         return variable in self._redactor.deny_environment(f"{variable}=")[1]

@@ -39,10 +39,10 @@ class LastTests:
     def run(self, copies: Collection[Lane]) -> TestRun | None:
         if self._reports:
             return self._sum_of_reports()
-        runs = [each for lane, each in self._last.items() if lane not in copies]
+        runs = [pair for lane, pair in self._last.items() if lane not in copies]
         if not runs:
             return None
-        command, run = max(reversed(runs), key=lambda each: each[0].at.timestamp() if each[0].at else 0)
+        command, run = max(reversed(runs), key=lambda pair: pair[0].at.timestamp() if pair[0].at else 0)
         return TestRun(
             ref=command.result_ref or command.ref,
             label=self.search.excerpts.label(command.text),
@@ -53,17 +53,17 @@ class LastTests:
         )
 
     def _run_in(self, command: Command) -> Verification | None:
-        runs = [each for each in command.verifications if each.kind == "test" and not each.idle]
+        runs = [run for run in command.verifications if run.kind == "test" and not run.idle]
         if runs and self._glob:
-            fitting = [each for each in runs if place_in_line(each.text, self._glob) is not None]
+            fitting = [run for run in runs if place_in_line(run.text, self._glob) is not None]
             runs = fitting or (runs if place_in_line(command.text, self._glob) is not None else [])
         return runs[-1] if runs else None
 
     def _sum_of_reports(self) -> TestRun:
-        summaries = [each.summary for each in self._reports]
-        figures = {name: sum(getattr(each, name) for each in summaries) for name in _FIGURES}
-        failures = [name for each in summaries for name in each.failures][:_FAILURES_NAMED]
-        cited = max(self._reports, key=lambda each: each.summary.broken)
+        summaries = [report.summary for report in self._reports]
+        figures = {name: sum(getattr(summary, name) for summary in summaries) for name in _FIGURES}
+        failures = [name for summary in summaries for name in summary.failures][:_FAILURES_NAMED]
+        cited = max(self._reports, key=lambda report: report.summary.broken)
         return TestRun(
             ref=cited.ref,
             label=f"{len(summaries)} JUnit files" if len(summaries) > 1 else "",

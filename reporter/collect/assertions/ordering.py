@@ -35,12 +35,12 @@ def chain_of(
     """Take for each step its earliest match that follows all before it. A step's matches come sorted, lane by lane."""
     links: list[Mark] = []
     for lanes in steps:
-        firsts = [next((each for each in lane if _follows_all(each, links, tolerance)), None) for lane in lanes]
+        firsts = [next((mark for mark in lane if _follows_all(mark, links, tolerance)), None) for lane in lanes]
         if following := list(filter(None, firsts)):
             links.append(min(following, key=_time))
             continue
         lasts = [lane[-1] for lane in lanes]
-        undecided = [each for each in lasts if _follows_all(each, links, tolerance) is None]
+        undecided = [mark for mark in lasts if _follows_all(mark, links, tolerance) is None]
         breaker = max(undecided or lasts, key=_time, default=None)
         return Chain(links=list(map(sight, links)), breaker=breaker and sight(breaker), comparable=not undecided)
     if within is None:
@@ -57,10 +57,10 @@ def _prompt_chain(steps: list[list[Mark]], tolerance: float, within: float) -> l
     """A chain in which no step is late. It need not begin with the earliest match, so each is carried forward."""
     chains = [[mark] for mark in sorted(steps[0], key=_time) if mark.at]
     for marks in steps[1:]:
-        ends, longer = [_time(each[-1]) for each in chains], []
-        for mark in sorted((each for each in marks if each.at), key=_time):
+        ends, longer = [_time(chain[-1]) for chain in chains], []
+        for mark in sorted((mark for mark in marks if mark.at), key=_time):
             first = bisect_left(ends, _time(mark) - within)
-            near = (each for each in chains[first : first + _MOST_TRIED] if _follows_all(mark, each, tolerance))
+            near = (chain for chain in chains[first : first + _MOST_TRIED] if _follows_all(mark, chain, tolerance))
             if links := next(near, None):
                 longer.append([*links, mark])
         chains = longer

@@ -45,7 +45,7 @@ def place_in_line(line: str, glob: str) -> int | None:
     if max(_WILDCARD.split(glob), key=len) not in line:  # Spares most lines a parse of 90 µs.
         return None
     for index, spellings in enumerate(_commands_of(line)):
-        if any(fits(each, glob) for each in spellings):
+        if any(fits(spelling, glob) for spelling in spellings):
             return index
     return 0 if fits(line.strip(), glob) else None
 
@@ -105,7 +105,7 @@ class TextPattern:
         """The span of each match, with what its first group took or else all of it."""
         start = 0
         while start <= len(text) and (found := self._allowance.run(self._compiled, text, start=start)):
-            yield found.span(), next((each for each in found.groups() if each is not None), found[0])
+            yield found.span(), next((group for group in found.groups() if group is not None), found[0])
             start = max(found.end(), found.start() + 1)
         if not start and (span := self.find(text)):
             yield span, self._source

@@ -34,11 +34,13 @@ class Resolver:
     ) -> None:
         self._assertions, self._tolerance, self._place = assertions, tolerance, place
         self._excerpts, self._for_notes = Excerpts(redactor), Excerpts(redactor, for_notes=True)
-        self._tests = {n: LastTests(each.tests, self._excerpts) for n, each in enumerate(assertions) if each.tests}
-        self._searches = [self._searches_of(number, each) for number, each in enumerate(assertions)]
+        self._tests = {
+            n: LastTests(assertion.tests, self._excerpts) for n, assertion in enumerate(assertions) if assertion.tests
+        }
+        self._searches = [self._searches_of(number, assertion) for number, assertion in enumerate(assertions)]
         every = [search for searches in self._searches for search in searches]
-        self._of_records = [each for each in every if each.subject != "source"]
-        self._of_sources = [each for each in every if each.subject == "source"]
+        self._of_records = [search for search in every if search.subject != "source"]
+        self._of_sources = [search for search in every if search.subject == "source"]
         self._sessions: set[Lane] = set()
         self._private: dict[str, str] = {}
         """Transcripts and settings, of which a bundle keeps only chosen parts, with the settings that it keeps."""
@@ -63,14 +65,14 @@ class Resolver:
 
     def resolutions(self, records: Records) -> list[Resolution]:
         """Call this when all is read, and before the redactor's gate."""
-        copies = self._sessions - {(each.ref.source, each.id) for each in records.sessions}
+        copies = self._sessions - {(session.ref.source, session.id) for session in records.sessions}
         return [self._resolution(number, records, copies) for number in range(len(self._assertions))]
 
     def _resolution(self, number: int, records: Records, copies: Collection[Lane]) -> Resolution:
         searches = self._searches[number]
-        resolution = Resolution(selections=[_selection(each, records, copies) for each in searches])
+        resolution = Resolution(selections=[_selection(search, records, copies) for search in searches])
         if (assertion := self._assertions[number]).order:
-            steps = [each.tally.marks(copies) for each in searches]
+            steps = [search.tally.marks(copies) for search in searches]
             resolution.chain = chain_of(
                 steps, self._tolerance, assertion.within, partial(_link, searches, resolution.selections)
             )
@@ -105,10 +107,10 @@ def _selection(search: Search, records: Records, copies: Collection[Lane]) -> Se
 
 def _lost(search: Search, records: Records, copies: Collection[Lane]) -> Gap | None:
     """Damage in a witness, or a file so damaged that nobody can tell what it was."""
-    witnesses, read = search.tally.witnesses(copies), {each.name for each in records.sources}
+    witnesses, read = search.tally.witnesses(copies), {source.name for source in records.sources}
     if gap := _damage(records, lambda name: name in witnesses or (name not in read and search.looks_in(name))):
         return gap
-    broken = (each.ref for each in records.seals if each.kind == "sequence" and not each.intact)
+    broken = (seal.ref for seal in records.seals if seal.kind == "sequence" and not seal.intact)
     return next((Gap(ref=ref, reason="rows of the log are missing") for ref in broken if ref.source in witnesses), None)
 
 
@@ -120,14 +122,14 @@ def _damage(records: Records, matters: Callable[[str], bool]) -> Gap | None:
 def _link(searches: list[Search], selections: list[Selection], mark: Mark) -> Sighting:
     if mark.record:
         return searches[0].sight(mark.record)
-    quoted = (match for each in selections for match in each.matches if match.ref == mark.ref)
+    quoted = (match for selection in selections for match in selection.matches if match.ref == mark.ref)
     return next(quoted, Sighting(ref=mark.ref))
 
 
 def places(assertions: Sequence[DeclaredAssertion], file: YamlFile | None, rules: Sequence[TeamRule]) -> Place:
     def place(assertion: DeclaredAssertion, keys: KeyPath) -> str:
         if assertion.sha256 or not file:
-            return next(each.place for each in rules if each.digest == assertion.sha256)
+            return next(rule.place for rule in rules if rule.digest == assertion.sha256)
         if assertion.is_quotation:
             return file.place((f"{assertion.role}s", assertion.id or "", keys[-1]))
         return file.place(("assertions", assertions.index(assertion), *keys))

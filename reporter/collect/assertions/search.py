@@ -111,15 +111,15 @@ class Search:
         elif (safe := self.excerpts.without_environment(line, output)) == output:
             yield from contents.in_text(output)
         else:
-            shown = {each.value: each.excerpt for each in contents.in_text(safe)}
+            shown = {seen.value: seen.excerpt for seen in contents.in_text(safe)}
             yield from (
-                each._replace(excerpt=shown.get(each.value, lambda: WITHHELD)) for each in contents.in_text(output)
+                seen._replace(excerpt=shown.get(seen.value, lambda: WITHHELD)) for seen in contents.in_text(output)
             )
 
     def _read_json(self, documents: Iterable[Any], record: Record, is_environment: bool = False) -> Iterator[SeenValue]:
         try:
             for document in documents:
-                yield from (each for _, each in self.contents.in_json(document, is_environment=is_environment))
+                yield from (seen for _, seen in self.contents.in_json(document, is_environment=is_environment))
         except (NotJsonError, RecursionError):
             self.tally.gap(lane_of(record), record.ref, "some of the JSON there could not be read")
 
@@ -164,7 +164,7 @@ class Search:
             yield SeenValue("at", None, str)
             yield from self._read_json([row], event)
         elif self.contents.text:
-            yield from (each for text in strings_in(row) for each in self.contents.in_text(text))
+            yield from (seen for text in strings_in(row) for seen in self.contents.in_text(text))
         else:
             yield self._by_label(event_label(event))
 

@@ -100,9 +100,9 @@ class SourceSearch:
                 self._tally.gap(self._lane, self._source.ref(number), "the line is too long, or is not UTF-8 text")
                 continue
             recent.append(line[:4096])
-            if (text := next((each for each in _texts(line) if contents.has_text([each])), None)) is not None:
+            if (text := next((form for form in _texts(line) if contents.has_text([form])), None)) is not None:
                 before = tuple(recent)
-                readings = (each._replace(excerpt=partial(self._line, each, before)) for each in contents.in_text(text))
+                readings = (seen._replace(excerpt=partial(self._line, seen, before)) for seen in contents.in_text(text))
                 self._take(self._source.ref(number), readings)
 
     def _line(self, reading: SeenValue, recent: Iterable[bytes]) -> str:

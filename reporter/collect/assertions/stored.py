@@ -13,7 +13,7 @@ from reporter.model.team_rules import TeamRule
 
 
 def resolve_stored(rules: Sequence[TeamRule], records: Records, tolerance: float) -> list[Resolution]:
-    declared = [each.declared() for each in rules]
+    declared = [rule.declared() for rule in rules]
     resolver = Resolver(declared, tolerance, Intake.unredacted().redactor, places(declared, None, rules))
     for record in (*records.sessions, *records.commands, *records.edits, *records.events, *records.test_reports):
         resolver.see_record(record, None)
@@ -27,6 +27,6 @@ def resolve_stored(rules: Sequence[TeamRule], records: Records, tolerance: float
 
 def _by_name(selector: Selector, records: Records) -> Selection:
     """A bundle keeps the names of its sources, and not what is in them."""
-    names = [each.name for each in records.sources if fits_path(each.name, selector.source or "")]
+    names = [source.name for source in records.sources if fits_path(source.name, selector.source or "")]
     matches = [] if selector.at or selector.text else [Sighting(ref=Ref(source=name)) for name in names]
     return Selection(count=len(matches), matches=matches[:1], witnesses=names)

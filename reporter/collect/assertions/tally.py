@@ -70,7 +70,7 @@ class Tally:
         """Equal values count as one, and a few different ones are enough to show that they differ."""
         seen = self._lanes[lane]
         seen.is_witness = True
-        if len(seen.values) < KEPT and not any(same_json(value, each) for each in seen.values):
+        if len(seen.values) < KEPT and not any(same_json(value, other) for other in seen.values):
             seen.values.append(value)
             seen.matches.append(sight())
 
@@ -88,18 +88,19 @@ class Tally:
             self._other_names.setdefault(name[:_NAME_LENGTH], sight)
 
     def marks(self, copies: Collection[Lane]) -> list[list[Mark]]:
-        return [sorted(each.marks, key=lambda mark: mark.place) for each in self._kept(copies).values() if each.marks]
+        return [sorted(lane.marks, key=lambda mark: mark.place) for lane in self._kept(copies).values() if lane.marks]
 
     def witnesses(self, copies: Collection[Lane]) -> Collection[str]:
-        return dict.fromkeys(source for (source, _), each in self._kept(copies).items() if each.is_witness)
+        return dict.fromkeys(source for (source, _), seen in self._kept(copies).items() if seen.is_witness)
 
     def selection(self, copies: Collection[Lane]) -> Selection:
         lanes = self._kept(copies)
-        matches = [match for each in lanes.values() for match in each.matches]
-        count = sum(each.count for each in lanes.values())
-        if values := [value for each in lanes.values() for value in each.values]:
+        matches = [match for lane in lanes.values() for match in lane.matches]
+        count = sum(lane.count for lane in lanes.values())
+        if values := [value for lane in lanes.values() for value in lane.values]:
             firsts = {
-                next(n for n, other in enumerate(values) if other is each or same_json(other, each)) for each in values
+                next(n for n, other in enumerate(values) if other is value or same_json(other, value))
+                for value in values
             }
             matches, count = [matches[n] for n in sorted(firsts)], len(firsts)
         return Selection(
@@ -107,12 +108,12 @@ class Tally:
             matches=matches[: self._kept_matches],
             instead=[] if count else [Miss(**dict(sight()), failed=self._nearest) for sight in self._nearest_misses()],
             witnesses=list(self.witnesses(copies))[:KEPT],
-            gap=next((each.gap for each in lanes.values() if each.gap), None),
-            caveat=next((each.caveat for each in lanes.values() if each.caveat), None),
+            gap=next((lane.gap for lane in lanes.values() if lane.gap), None),
+            caveat=next((lane.caveat for lane in lanes.values() if lane.caveat), None),
         )
 
     def _kept(self, copies: Collection[Lane]) -> dict[Lane, _InLane]:
-        return {lane: each for lane, each in self._lanes.items() if lane not in copies}
+        return {lane: seen for lane, seen in self._lanes.items() if lane not in copies}
 
     def _nearest_misses(self) -> list[Sight]:
         if self._misses:

@@ -28,7 +28,7 @@ class WorkingTrees:
         self._repository, listed = Repository(root), []
         with suppress(GitError):
             listed = worktrees(self._repository) if is_repository else []
-        self._by_root = {root: Checkout(root)} | {each.root: each for each in listed}
+        self._by_root = {root: Checkout(root)} | {tree.root: tree for tree in listed}
         self._by_folder: dict[str, Checkout | None] = {}
         self.here = self._by_root[root]
 
@@ -36,7 +36,7 @@ class WorkingTrees:
         if folder not in self._by_folder:
             path = real_folder(folder)
             roots = (path, *path.parents)
-            self._by_folder[folder] = next((self._by_root[each] for each in roots if each in self._by_root), None)
+            self._by_folder[folder] = next((self._by_root[root] for root in roots if root in self._by_root), None)
         return self._by_folder[folder]
 
     def hold(self, folder: str) -> bool:
@@ -48,7 +48,7 @@ class WorkingTrees:
 
     @cached_property
     def _unmerged(self) -> set[str]:
-        found = {each.branch for each in self._by_root.values() if each.branch}
+        found = {tree.branch for tree in self._by_root.values() if tree.branch}
         with suppress(GitError):  # There is no commit yet.
             listed = self._repository.line(
                 "for-each-ref", "--no-merged=HEAD", "--format=%(refname:strip=2)", "refs/heads"
@@ -106,11 +106,11 @@ class _WorkProbe(Intake):
 
 def choose(sessions: list[Prospect], trees: WorkingTrees, environ: Mapping[str, str]) -> tuple[Prospect, str]:
     """Given the newest first: the one that is meant and, if that is another, a sentence on why."""
-    running = [each for each in sessions if environ.get(each.store.running_setting) == each.stored.id]
+    running = [session for session in sessions if environ.get(session.store.running_setting) == session.stored.id]
     ours = list(_on_this_work(sessions, trees))
     likeliest = list(dict.fromkeys([*running, *ours, *sessions]))
-    working = (each for each in islice(likeliest, _SESSIONS_OPENED) if each.did_work(trees))
-    chosen = next(working, None) or next((each for each in likeliest if each not in running), likeliest[0])
+    working = (session for session in islice(likeliest, _SESSIONS_OPENED) if session.did_work(trees))
+    chosen = next(working, None) or next((session for session in likeliest if session not in running), likeliest[0])
     newest = sessions[0]
     if chosen is newest:
         return chosen, ""
@@ -126,10 +126,12 @@ def choose(sessions: list[Prospect], trees: WorkingTrees, environ: Mapping[str, 
 def _on_this_work(sessions: list[Prospect], trees: WorkingTrees) -> Iterator[Prospect]:
     """A worktree with no branch is one that an agent made for a task from here. One with a branch is other work."""
     near = {
-        each for each in sessions if (tree := trees.around(each.stored.cwd)) is trees.here or not (tree and tree.branch)
+        session
+        for session in sessions
+        if (tree := trees.around(session.stored.cwd)) is trees.here or not (tree and tree.branch)
     }
     # Work often begins before its branch is made, so a session's branch counts only if some session was on this one.
-    by_branch = trees.here.branch and any(each.branch == trees.here.branch for each in sessions)
-    for each in sessions:
-        if trees.has_work_of(each.branch) if by_branch and each.branch else each in near:
-            yield each
+    by_branch = trees.here.branch and any(session.branch == trees.here.branch for session in sessions)
+    for session in sessions:
+        if trees.has_work_of(session.branch) if by_branch and session.branch else session in near:
+            yield session

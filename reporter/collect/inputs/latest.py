@@ -53,19 +53,19 @@ def find_latest(project: Path, home: Path, environ: Mapping[str, str]) -> Latest
 def _sessions(places: list[SessionStore], wanted: Wanted) -> tuple[list[Prospect], str]:
     """The newest first, and a sentence for each agent whose store is damaged."""
     damage: list[str] = []
-    found = [Prospect(place, each) for place in places for each in place.readable_sessions(wanted, damage.append)]
-    found.sort(key=lambda each: (each.stored.active, each.stored.path), reverse=True)
-    return found, "".join(f" {each}" for each in damage)
+    found = [Prospect(place, stored) for place in places for stored in place.readable_sessions(wanted, damage.append)]
+    found.sort(key=lambda session: (session.stored.active, session.stored.path), reverse=True)
+    return found, "".join(f" {sentence}" for sentence in damage)
 
 
 def repository_of(folder: Path, home: Path) -> Path | None:
     """The working tree that holds a folder. A home folder under version control is no project."""
-    trees = (each for each in (folder, *folder.parents) if (each / ".git").exists())
-    return next((each for each in trees if each == folder or not home.is_relative_to(each)), None)
+    trees = (tree for tree in (folder, *folder.parents) if (tree / ".git").exists())
+    return next((tree for tree in trees if tree == folder or not home.is_relative_to(tree)), None)
 
 
 def _above(project: Path, home: Path) -> Wanted:
-    folders = {each for each in project.parents if not home.is_relative_to(each)}
+    folders = {folder for folder in project.parents if not home.is_relative_to(folder)}
     return cache(lambda cwd: real_folder(cwd) in folders)
 
 

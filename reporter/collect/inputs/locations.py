@@ -31,17 +31,17 @@ def inputs_of(manifest: Manifest, file: YamlFile) -> tuple[list[Input], list[lis
         _expanded(attempt.sources, folder, file, ("earlier_attempts", number, "sources"))
         for number, attempt in enumerate(manifest.earlier_attempts)
     ]
-    named = {real(each.path) for each in main if not each.found_under}
+    named = {real(given.path) for given in main if not given.found_under}
     taken: set[Path] = set()
     for number, (attempt, inputs) in enumerate(zip(manifest.earlier_attempts, earlier, strict=True)):
         if attempt.session and manifest.session:  # Two sessions of one database.
             continue
-        if shared := [each for each in inputs if not each.found_under and real(each.path) in named]:
+        if shared := [given for given in inputs if not given.found_under and real(given.path) in named]:
             place = "earlier_attempts", number, "sources"
             raise file.error(place, f"{shared[0].path} is in the main `sources` too.", "Keep it in one place.")
         earlier[number] = _apart_from(inputs, named | authored)
-        taken |= {real(each.path) for each in earlier[number]}
-    return _apart_from(main, taken | authored), [_named_from_own_folder(each) for each in earlier]
+        taken |= {real(given.path) for given in earlier[number]}
+    return _apart_from(main, taken | authored), [_named_from_own_folder(inputs) for inputs in earlier]
 
 
 def _expanded(entries: list[SourceEntry], folder: Path, file: YamlFile, place: KeyPath) -> list[Input]:
@@ -73,7 +73,7 @@ def _globbed(entry: SourceEntry, folder: Path) -> list[Input]:
 
 def _apart_from(inputs: list[Input], others: set[Path]) -> list[Input]:
     without = frozenset(others)
-    return [replace(each, without=without) for each in inputs if not _is_claimed(each, others)]
+    return [replace(given, without=without) for given in inputs if not _is_claimed(given, others)]
 
 
 def _is_claimed(found: Input, others: set[Path]) -> bool:

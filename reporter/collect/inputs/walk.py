@@ -49,7 +49,7 @@ def walk(inputs: list[Input], prefix: str = "") -> list[File | Skipped]:
     taken: set[str] = set()
     found: list[File | Skipped] = []
     # An entry with a `kind` must win over a folder that also holds its file.
-    for given in sorted(inputs, key=lambda each: each.kind is None):
+    for given in sorted(inputs, key=lambda given: given.kind is None):
         root = _root(given, alone=len(inputs) == 1)
         for path, reason in _visit(given.path, seen, given.without):
             name = _free_name(prefix + path.relative_to(root).as_posix(), taken)
@@ -57,12 +57,12 @@ def walk(inputs: list[Input], prefix: str = "") -> list[File | Skipped]:
             if reason and outright:
                 raise ReporterError(f"{path} was not read: {reason}.", "Name the files that hold the evidence.")
             found.append(Skipped(name=name, reason=reason) if reason else File(path, name, outright, given.kind))
-    return sorted(found, key=lambda each: each.name)
+    return sorted(found, key=lambda file: file.name)
 
 
 def is_credential_file(path: Path) -> bool:
     """Whether its name, or that of the file it links to, says that it must never be opened."""
-    return any(CREDENTIAL_FILE.fullmatch(each.name) for each in (path, real(path)))
+    return any(CREDENTIAL_FILE.fullmatch(file.name) for file in (path, real(path)))
 
 
 def is_walked(relative: Path) -> bool:

@@ -36,17 +36,17 @@ class Links:
         self.images: dict[str, bytes] = {}
         self.files: set[str] = set()
         """The names of those that were taken along."""
-        self._folder, self._sources = real(folder), {each.name for each in evidence.records.sources}
+        self._folder, self._sources = real(folder), {source.name for source in evidence.records.sources}
         self._earlier_sources = {
-            each.sha256: each.name for attempt in evidence.earlier_attempts for each in attempt.records.sources
+            source.sha256: source.name for attempt in evidence.earlier_attempts for source in attempt.records.sources
         }
         self._notes = located(manifest.notes or "", folder)
-        self._kept_links = {each.address: each for each in earlier.declarations.links} if earlier else {}
+        self._kept_links = {link.address: link for link in earlier.declarations.links} if earlier else {}
         self._kept_images = earlier.images if earlier and not any(image_faults(earlier)) else {}
         tokens = parse(notes, manifest.values)
         self._headings = headings(tokens)
-        firsts = {each.target: each for each in reversed(list(uses(tokens))) if each.kind not in (MENTION, PLACEMENT)}
-        for use in sorted(firsts.values(), key=lambda each: each.line):
+        firsts = {use.target: use for use in reversed(list(uses(tokens))) if use.kind not in (MENTION, PLACEMENT)}
+        for use in sorted(firsts.values(), key=lambda use: use.line):
             try:
                 self.found += filter(None, [self._follow(use)])
             except ReporterError as error:
@@ -61,7 +61,7 @@ class Links:
         address, link = address.partition("?")[0], NoteLink(address=use.target, line=use.line)
         if not address:
             if fragment.lower() not in self._headings:
-                names = ", ".join(f"`#{each}`" for each in list(self._headings)[:8])
+                names = ", ".join(f"`#{heading}`" for heading in list(self._headings)[:8])
                 raise ReporterError("the notes have no such heading", f"They have {names or 'none'}.")
             return None
         if use.target == BUNDLE_FILE and use.kind != "image":

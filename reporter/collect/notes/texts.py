@@ -39,7 +39,7 @@ def summary_of(manifest: Manifest, file: YamlFile) -> Statement | None:
     """It also stands in a pull request's comment, so it holds only what a sentence can."""
     if not (text := manifest.summary):
         return None
-    for use in uses(parse(text, {*manifest.values, *(each.id or "" for each in manifest.assertions)})):
+    for use in uses(parse(text, {*manifest.values, *(assertion.id or "" for assertion in manifest.assertions)})):
         if fault := _name_fault(use, manifest):
             raise file.error(("summary",), *fault)
         if use.kind != MENTION:
@@ -58,7 +58,7 @@ def _name_fault(use: Use, manifest: Manifest) -> tuple[str, str] | None:
     name = use.target
     if use.kind == MENTION and name in manifest.excerpts:
         return f"the excerpt `{name}` stands inside other text.", "Give it a line of its own, or make it a value."
-    names = [*filter(None, (each.id for each in manifest.assertions)), *manifest.values, *manifest.excerpts]
+    names = [*filter(None, (assertion.id for assertion in manifest.assertions)), *manifest.values, *manifest.excerpts]
     if name in names or not (use.kind == PLACEMENT or (use.kind == MENTION and manifest.is_strict)):
         return None
     if not manifest.is_strict:

@@ -21,7 +21,7 @@ def settle_values(declarations: dict[str, Any], resolutions: list[dict[str, Any]
     for assertion, resolution in zip(declarations.get("assertions", ()), resolutions, strict=False):
         if assertion.get("role") == "value":
             matches = resolution["selections"][0].get("matches", [])
-            for match in (each for each in matches if "value" in each):
+            for match in (match for match in matches if "value" in match):
                 if not _stands_in(match["value"], match.get("excerpt", "")):
                     match["value"] = HIDDEN.decode()
                 elif len(matches) == 1 and _NUMBER.fullmatch(match["value"]):

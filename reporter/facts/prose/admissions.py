@@ -55,7 +55,7 @@ def _what_fails(sentence: Sentence, index: int) -> list[Subject]:
     if word in {"failing", "failed", "broken", "red", "❌"} and (described := _described(sentence, index)):
         return [described]
     if word not in _NOUNS and (said := said_of_what_precedes(sentence, index)):
-        return [each.phrase.subject for each in said]
+        return [result.phrase.subject for result in said]
     disowned = not _DISOWNED.isdisjoint(sentence.lowered) or before[-2:] == ["the", "run"]
     counted = any(map(is_count, before)) or not _STANDING.isdisjoint([*before, sentence.word(index + 1)])
     phrase = nearest_phrase(sentence, index)
@@ -68,7 +68,7 @@ def _what_fails(sentence: Sentence, index: int) -> list[Subject]:
     if word in _NOUNS:
         is_ours = disowned or counted or phrase_at(sentence, index - 1) or (phrase and "still" in sentence.lowered)
     else:
-        stands_in = not _STAND_INS.isdisjoint(before) or any(each[0] == "`" for each in before[-2:])
+        stands_in = not _STAND_INS.isdisjoint(before) or any(other[0] == "`" for other in before[-2:])
         is_ours = disowned or any(map(is_count, before)) or (stands_in and (counted or phrase))
     return [phrase.subject if phrase else "checks"] if is_ours else []
 
@@ -76,7 +76,7 @@ def _what_fails(sentence: Sentence, index: int) -> list[Subject]:
 def _described(sentence: Sentence, index: int) -> Subject | None:
     """As in "two failing cart tests"."""
     phrases = (phrase_at(sentence, end) for end in range(index + 1, index + 4))
-    return next((each.subject for each in phrases if each and each.start <= index + 1), None)
+    return next((phrase.subject for phrase in phrases if phrase and phrase.start <= index + 1), None)
 
 
 def admits_no_rerun(text: str) -> bool:

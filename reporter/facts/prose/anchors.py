@@ -52,7 +52,7 @@ def is_anchored(sentence: Sentence, start: int, end: int, passage: Passage) -> b
     if previous and not passage.lead_in:
         return previous[0] not in v.IMPERATIVES
     if passage.columns:
-        return counted or any(_introduces_a_report(_words_of(each), happened=False) for each in passage.columns)
+        return counted or any(_introduces_a_report(_words_of(title), happened=False) for title in passage.columns)
     return _introduces_a_report(_words_of(passage.lead_in or passage.heading), happened=happened)
 
 

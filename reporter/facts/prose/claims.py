@@ -165,7 +165,7 @@ def _is_another_kind(subject: Subject, modifier: str) -> bool:
 
 def _as_written(word: str, sentence: str) -> str:
     """With all that clings to it, so that redaction still knows a path or a secret."""
-    return word if word[0] == "`" else next((each for each in sentence.split() if word in each), word)
+    return word if word[0] == "`" else next((typed for typed in sentence.split() if word in typed), word)
 
 
 def _keeps_to_ceiling(sentence: Sentence) -> bool:
@@ -175,7 +175,7 @@ def _keeps_to_ceiling(sentence: Sentence) -> bool:
             start = max(index - 5, 0)
             near = words[start:index]
             if not {"risk", "blast", "blast-radius", "my", "configured"}.isdisjoint(near):
-                if within := [offset for offset, each in enumerate(near) if each in _WITHIN]:
+                if within := [offset for offset, other in enumerate(near) if other in _WITHIN]:
                     is_fact = v.MODALS.isdisjoint(words[:index]) and not any(map(v.is_negation, words[:index]))
                     return is_fact and not {"if", "to", "unless", "whether"}.intersection(near[: within[0]])
                 return bool(re.search(r"\b(?:not|never|didn't) (?:exceed|breach)", " ".join(words[:index][-7:])))

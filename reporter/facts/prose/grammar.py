@@ -59,16 +59,16 @@ def _can_be_clean(sentence: Sentence, verdict: StatedResult) -> bool:
 def said_of_what_precedes(sentence: Sentence, verdict: int) -> list[StatedResult]:
     index, between, aside = _skip_auxiliaries(sentence, verdict - 1)
     phrases = _subjects(sentence, index, verdict, between)
-    if aside and not any(each.subject == "test" for each in phrases) and (phrases or "all" in between):
+    if aside and not any(phrase.subject == "test" for phrase in phrases) and (phrases or "all" in between):
         phrases += list_ending_at(sentence, aside)  # "The hooks (tests, lint) passed"
-    elif [each.subject for each in phrases] == ["checks"] and sentence.word(verdict + 1) in {"(", ":"}:
+    elif [phrase.subject for phrase in phrases] == ["checks"] and sentence.word(verdict + 1) in {"(", ":"}:
         phrases += list_starting_at(sentence, verdict + 2)
-    start = min((each.start for each in phrases), default=0)
-    for each in phrases:
-        each.start = start
+    start = min((phrase.start for phrase in phrases), default=0)
+    for phrase in phrases:
+        phrase.start = start
         if "all" in between or "each" in between:
-            each.widen("all")
-    return [StatedResult(each, verdict, any(map(v.is_negation, between))) for each in phrases]
+            phrase.widen("all")
+    return [StatedResult(phrase, verdict, any(map(v.is_negation, between))) for phrase in phrases]
 
 
 def _skip_auxiliaries(sentence: Sentence, index: int) -> tuple[int, list[str], int | None]:
@@ -106,14 +106,14 @@ def _subjects(sentence: Sentence, index: int, verdict: int, between: list[str]) 
     if word in v.PRONOUNS and not apart:
         return _referred_to(sentence, index, word) if said in _OF_TESTS or "came" in between else []
     if every and (apart or not word or word in v.CLAUSE_STARTS) and said in _OF_TESTS:
-        start = verdict - next(at for at, each in enumerate(between, 1) if each in v.EVERY)
+        start = verdict - next(at for at, link in enumerate(between, 1) if link in v.EVERY)
         return _referred_to(sentence, start, "all")
     single = not _SINGULAR.isdisjoint([*between, said])
     phrases = list_ending_at(sentence, index, single=single, known_end=apart or said not in _OF_TESTS)
     # In "I added tests ✅" the mark is for the adding.
     if phrases and (apart or said in {"✅", "successfully", "cleanly"}) and _is_object(sentence, phrases[0]):
         return [] if said in {"✅", "successfully", "cleanly"} else [replace(phrases[-1], start=verdict)]
-    return [_from_its_verb(sentence, each) for each in phrases]
+    return [_from_its_verb(sentence, phrase) for phrase in phrases]
 
 
 def _is_object(sentence: Sentence, phrase: Phrase) -> bool:
@@ -159,9 +159,9 @@ def _referred_to(sentence: Sentence, index: int, pronoun: str) -> list[Phrase]:
     start = index - 2 if all_of else index - (sentence.word(index - 1) == "the")
     if not nouns:
         return [Phrase("checks", start, "all")] if pronoun in {"everything", "all"} else []
-    phrases = [replace(each, start=start, short=pronoun in {"rest", "others"}) for each in nouns]
-    for each in phrases if pronoun in {"everything", "all"} or all_of else ():
-        each.widen("all")
+    phrases = [replace(noun, start=start, short=pronoun in {"rest", "others"}) for noun in nouns]
+    for phrase in phrases if pronoun in {"everything", "all"} or all_of else ():
+        phrase.widen("all")
     return phrases[-1:] if pronoun in {"it", "which"} else phrases
 
 

@@ -26,11 +26,11 @@ def nearest_list(sentence: Sentence, before: int) -> list[Phrase]:
 
 
 def _checks(members: list[Phrase]) -> list[Phrase]:
-    checks = [each for each in reversed(members) if each.subject != "other"]
-    for each in checks:
-        each.start = members[-1].start
-        if len(members) == 1 and each.pair:
-            each.narrow()
+    checks = [member for member in reversed(members) if member.subject != "other"]
+    for check in checks:
+        check.start = members[-1].start
+        if len(members) == 1 and check.pair:
+            check.narrow()
     return checks
 
 

@@ -10,7 +10,7 @@ _HERE_DOCUMENT = re.compile(r"""(?:--body|-b|--body-file|-F)[ =](?:"\$\(cat |- )
 
 def pull_request_body(text: str, line: ShellLine) -> str | None:
     """What `gh pr create` or `gh pr edit` was given as a body, if the line itself holds it."""
-    argv = next((each for each in line.commands if each[:3] in {("gh", "pr", "create"), ("gh", "pr", "edit")}), None)
+    argv = next((argv for argv in line.commands if argv[:3] in {("gh", "pr", "create"), ("gh", "pr", "edit")}), None)
     if argv is None:
         return None
     if opening := _HERE_DOCUMENT.search(text, max(text.find("gh pr "), 0)):

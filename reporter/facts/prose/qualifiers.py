@@ -46,4 +46,4 @@ def has_exception(sentence: Sentence, verdict: StatedResult) -> bool:
         return True
     if but == "but" and (following == "for" or sentence.word(verdict.index + 3) in {"", ",", "(", "which"}):
         return True
-    return not _EXCEPTIONS.isdisjoint(near) or any(each in text for each in ("all but", "other than", "but one"))
+    return not _EXCEPTIONS.isdisjoint(near) or any(idiom in text for idiom in ("all but", "other than", "but one"))

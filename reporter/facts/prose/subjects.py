@@ -73,7 +73,7 @@ def phrase_with_complement(sentence: Sentence, end: int) -> Phrase | None:
             return phrase_at(sentence, index - 1 - (sentence.word(index - 1) == "that"))
         if word in v.PREPOSITIONS and index < end and sentence.word(index - 1) in v.HEADS:
             phrase = phrase_at(sentence, index - 1)
-            rest = [each for each in sentence.words[index + 1 : end + 1] if each.lower() not in v.ARTICLES]
+            rest = [other for other in sentence.words[index + 1 : end + 1] if other.lower() not in v.ARTICLES]
             if phrase and not {*v.NEUTRAL, *v.WHOLE, "suite", "this"}.issuperset(map(str.lower, rest)):
                 phrase.narrow(*rest)
             return phrase

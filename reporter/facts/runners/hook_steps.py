@@ -21,5 +21,5 @@ def hook_steps(text: str) -> list[HookStep]:
     found = list(line_pattern(_PRE_COMMIT).finditer(text))
     if summary := line_pattern(_LEFTHOOK_SUMMARY).search(text):  # before it, such lines may be a runner's
         found += line_pattern(_LEFTHOOK).finditer(text, summary.end())
-    steps = {each["name"]: HookStep(quote(each["name"]), bool(each["passed"]), quote(each[0])) for each in found}
+    steps = {step["name"]: HookStep(quote(step["name"]), bool(step["passed"]), quote(step[0])) for step in found}
     return list(steps.values())[:_MOST]

@@ -36,27 +36,29 @@ def find_summaries(text: str, runners: Iterable[str] = ()) -> list[TestSummary]:
     found = _printed(wanted, text)
     if not found and may_hold_summary(text) and (bare := without_labels(text)) != text:
         found = _printed(wanted, bare)
-    return [each.summary for each in sorted(found, key=lambda each: each.end)]
+    return [printed.summary for printed in sorted(found, key=lambda printed: printed.end)]
 
 
 def _printed(runners: list[Runner], text: str) -> list[PrintedSummary]:
-    found = [each for runner in runners for each in _runs_of(runner, text)]
-    repeated = {RUNNERS[each.summary.runner].repeats for each in found}
-    found = [each for each in found if each.summary.runner not in repeated]
-    return [each for each in found if not each.nested] or found
+    found = [printed for runner in runners for printed in _runs_of(runner, text)]
+    repeated = {RUNNERS[printed.summary.runner].repeats for printed in found}
+    found = [printed for printed in found if printed.summary.runner not in repeated]
+    return [printed for printed in found if not printed.nested] or found
 
 
 def add_up(summaries: list[TestSummary]) -> TestSummary:
     if len(summaries) == 1:
         return summaries[0]
-    telling = next((each for each in summaries if each.broken), None) or max(summaries, key=lambda each: each.total)
+    telling = next((summary for summary in summaries if summary.broken), None) or max(
+        summaries, key=lambda summary: summary.total
+    )
     return TestSummary(
-        passed=sum(each.passed for each in summaries),
-        failed=sum(each.failed for each in summaries),
-        errors=sum(each.errors for each in summaries),
-        skipped=sum(each.skipped for each in summaries),
-        counted=all(each.counted for each in summaries),
-        failures=list(dict.fromkeys(name for each in summaries for name in each.failures)),
+        passed=sum(summary.passed for summary in summaries),
+        failed=sum(summary.failed for summary in summaries),
+        errors=sum(summary.errors for summary in summaries),
+        skipped=sum(summary.skipped for summary in summaries),
+        counted=all(summary.counted for summary in summaries),
+        failures=list(dict.fromkeys(name for summary in summaries for name in summary.failures)),
         failed_in=list(dict.fromkeys(place for summary in summaries for place in summary.failed_in)),
         line=telling.line,
         runner=telling.runner,
@@ -65,7 +67,7 @@ def add_up(summaries: list[TestSummary]) -> TestSummary:
 
 
 def package_lines(runner: Runner, text: str) -> list[TestSummary]:
-    return [each.summary for each in _each_summary(runner, text)]
+    return [printed.summary for printed in _each_summary(runner, text)]
 
 
 def of_packages(runner: Runner, lines: list[TestSummary], paths: list[str]) -> TestSummary | None:
@@ -86,7 +88,9 @@ def as_cut(summary: TestSummary, text: str, *, end_lost: bool) -> TestSummary | 
 
 
 def _parts(summaries: list[TestSummary]) -> list[int]:
-    parts = [part for each in summaries if each.counted and each.total for part in each.parts or [each.passed]]
+    parts = [
+        part for summary in summaries if summary.counted and summary.total for part in summary.parts or [summary.passed]
+    ]
     return parts[:_MAX_PARTS] if len(parts) > 1 else []
 
 
@@ -98,8 +102,8 @@ def _runs_of(runner: Runner, text: str) -> list[PrintedSummary]:
     if not runner.adds:
         return found
     starts = [start.start() for start in line_pattern(runner.start).finditer(text)] if runner.start else []
-    runs = [list(run) for _, run in groupby(found, lambda each: bisect_left(starts, each.end))]
-    added = [PrintedSummary(run[-1].end, add_up([each.summary for each in run])) for run in runs]
+    runs = [list(run) for _, run in groupby(found, lambda printed: bisect_left(starts, printed.end))]
+    added = [PrintedSummary(run[-1].end, add_up([printed.summary for printed in run])) for run in runs]
     if runner.recount:
         runner.recount(added[0].summary, text)
     return added

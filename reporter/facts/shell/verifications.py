@@ -59,8 +59,8 @@ def _read_summaries(part: OutputSection, read: Read) -> list[Run]:
         run, summary = printed.get(call, (call.run, None))
         if run and (summary or not run.tentative):
             runs.append((call, run))
-            read[call] = each = _verification((call, run), summary)
-            each.cut = is_cut([*call.filters, *_log_filters(call, part.calls)], part.text)
+            read[call] = verification = _verification((call, run), summary)
+            verification.cut = is_cut([*call.filters, *_log_filters(call, part.calls)], part.text)
     return runs
 
 
