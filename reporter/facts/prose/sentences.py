@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 
+from reporter.text.literals import Literals
+
 MAX_SENTENCE = 1500
 """Anything longer is data, not a sentence."""
 _STORED = 240
@@ -31,51 +33,69 @@ _EMOJI = re.compile("[\U0001f300-\U0001faff✨⚡]")
 _CHECK_BEHIND = {"type": "typecheck", "typescript": "typecheck", "compile": "build", "test": "tests"}
 _PROBLEMS = r"(?:errors?|issues?|warnings?|problems?|failures?|violations?|findings|complaints|offenses)"
 
-# These are other ways to say that something passed, each with its plain form.
-_IDIOMS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
-    (r" (?:--?|[-=]>) ", " — "),
-    (r"^\[x\]", "✅"),
-    (r"\[([^][]{1,200})\]\([^()\s]{1,400}\)", r"\1"),
-    (r"\b(lint|tests?|build|typecheck|format|fmt)/(?=(?:lint|tests?|build|typecheck|format|fmt)\b)", r"\1 and "),
-    (r"\b(everything|it|suite|build|lint)'s (?=green|passing|clean|all|now)", r"\1 is "),
-    (r"\bthey're\b", "they are"),
-    (r", including [^,]{1,80},(?= (?:now |still |all )?(?:pass|is|are)\w*)", ""),
-    (r"\ball packages (?=(?:now |still )?pass)", "everything "),
-    (r"\b(?:every|each) one of\b", "all of"),
-    (r"\b(pass(?:es)?),? (?:along with|as do(?:es)?|and so do(?:es)?) the rest\b[\w ]{0,20}", r"\1; all tests pass"),
-    (r"\b(?:for now|so far|at this point)\b", "now"),
-    (r"\b(?:not (?:related to|caused by|introduced by|from)|nothing to do with) (?=my|th)", "unrelated to "),
-    (r"\bas well as\b", "and"),
-    (r"`([0-9][0-9,/]* (?:passed|passing|failed)[\w ,.]{0,80})`", r"\1"),
-    (r"\b([0-9]+) (?:/|of|out of) (?:the )?([0-9]+)\b", r"\1/\2"),
-    (r"\btypes? check(?:s|ing|er)?(?= (?:is|are|pass|and|succ|clean|also|now)|\W*[:,✅])", "typecheck"),
-    (r"\b(?:it|code|project|everything) type-? ?checks\b|\btypes check out\b", "typecheck ok"),
+# Other ways to say that something passed: the hints of which a sentence must hold one, a pattern, and the plain form.
+# Trying every pattern on every sentence takes nearly three times as long.
+_IDIOMS: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
+    (" -| =", r" (?:--?|[-=]>) ", " — "),
+    ("[x]", r"^\[x\]", "✅"),
+    ("](", r"\[([^][]{1,200})\]\([^()\s]{1,400}\)", r"\1"),
+    ("/", r"\b(lint|tests?|build|typecheck|format|fmt)/(?=(?:lint|tests?|build|typecheck|format|fmt)\b)", r"\1 and "),
+    ("'s ", r"\b(everything|it|suite|build|lint)'s (?=green|passing|clean|all|now)", r"\1 is "),
+    ("'re ", r"\bthey're\b", "they are"),
+    (", including", r", including [^,]{1,80},(?= (?:now |still |all )?(?:pass|is|are)\w*)", ""),
+    ("all packages", r"\ball packages (?=(?:now |still )?pass)", "everything "),
+    ("every one|each one", r"\b(?:every|each) one of\b", "all of"),
     (
+        "the rest",
+        r"\b(pass(?:es)?),? (?:along with|as do(?:es)?|and so do(?:es)?) the rest\b[\w ]{0,20}",
+        r"\1; all tests pass",
+    ),
+    ("for now|so far|this point", r"\b(?:for now|so far|at this point)\b", "now"),
+    (
+        "not |nothing",
+        r"\b(?:not (?:related to|caused by|introduced by|from)|nothing to do with) (?=my|th)",
+        "unrelated to ",
+    ),
+    ("as well as", r"\bas well as\b", "and"),
+    ("`", r"`([0-9][0-9,/]* (?:passed|passing|failed)[\w ,.]{0,80})`", r"\1"),
+    (" of | / ", r"\b([0-9]+) (?:/|of|out of) (?:the )?([0-9]+)\b", r"\1/\2"),
+    ("type", r"\btypes? check(?:s|ing|er)?(?= (?:is|are|pass|and|succ|clean|also|now)|\W*[:,✅])", "typecheck"),
+    ("type", r"\b(?:it|code|project|everything) type-? ?checks\b|\btypes check out\b", "typecheck ok"),
+    (
+        "compile|builds",
         r"(?<!\w )\b(?:compiles|builds(?= (?:successfully|cleanly|fine|without)))\b"
         r"|\b(?:(?:the )?(?:code|project|app|crate|package|workspace)|it|everything) (?:now |still )?"
         r"(?:compiles|builds|(?:compiled|built)(?= successfully| cleanly))\b",
         "build ok",
     ),
     (
+        "no |zero |0 ",
         rf"\b(?:there (?:are|were) )?(?:no|zero|0) (?:more |remaining )?(lint|linter|linting|type|typescript|build"
         rf"|compile|compilation|test|ruff|eslint|mypy|clippy|tsc) {_PROBLEMS}(?: remain| left| found)?",
         lambda match: f", {_CHECK_BEHIND.get(match[1].lower(), match[1])} ok",
     ),
-    (r"\b(tests?:? )(([0-9]+)/\3)(?=[.,; ]*$|[,;])", r"\1\2 passed"),
-    (r"\bas (?:soon|long) as\b|\bby the time\b", "once"),
-    (r"(?<![a-z] )\b(passed|failed): ([0-9]+)(?=[,.;]|$)", r"\2 \1"),
-    (r"\bnothing (?:fail(?:s|ed)|is (?:failing|red))\b", "everything passes"),
-    (r"\b([0-9]+) (?:examples|tests|specs|runs), 0 failures\b", r"all \1 tests pass"),
-    (r"\btests run: ([0-9]+), failures: 0\b(?!, errors: [1-9])", r"all \1 tests pass"),
-    (r"\b(?:there are )?no (?:more )?(?:failing tests|tests? (?:(?:are|is) failing|fail(?:s|ed)?))\b", "all tests ok"),
+    ("/", r"\b(tests?:? )(([0-9]+)/\3)(?=[.,; ]*$|[,;])", r"\1\2 passed"),
+    ("as soon|as long|by the time", r"\bas (?:soon|long) as\b|\bby the time\b", "once"),
+    ("ed: ", r"(?<![a-z] )\b(passed|failed): ([0-9]+)(?=[,.;]|$)", r"\2 \1"),
+    ("nothing", r"\bnothing (?:fail(?:s|ed)|is (?:failing|red))\b", "everything passes"),
+    ("0 failures", r"\b([0-9]+) (?:examples|tests|specs|runs), 0 failures\b", r"all \1 tests pass"),
+    ("failures: 0", r"\btests run: ([0-9]+), failures: 0\b(?!, errors: [1-9])", r"all \1 tests pass"),
     (
+        "no ",
+        r"\b(?:there are )?no (?:more )?(?:failing tests|tests? (?:(?:are|is) failing|fail(?:s|ed)?))\b",
+        "all tests ok",
+    ),
+    (
+        "no |zero |0 |without ",
         r"(?:; | and )?\b(?:(?:reports?|reported|finds|found|shows?|showed|gives|returns?|returned"
         r"|has|had|with|there are|there were) )?"
         rf"(?:no|zero|0|without(?: any)?) {_PROBLEMS}(?: found| reported)?\b",
         " ok",
     ),
-    (r"\bexit(?:s|ed)?(?: with)?(?: code| status)? 0\b", "ok"),
+    ("exit", r"\bexit(?:s|ed)?(?: with)?(?: code| status)? 0\b", "ok"),
 ]
+_HINTED = [(number, hint) for number, (hints, _, _) in enumerate(_IDIOMS) for hint in hints.split("|")]
+_HINTS = Literals([hint.encode() for _, hint in _HINTED])
 
 
 @dataclass(slots=True)
@@ -108,8 +128,11 @@ def split_words(sentence: str) -> list[str]:
     """Words and marks, without emphasis. A code span or a quotation is one word, and keeps its delimiters."""
     pieces = sentence.split("`")
     pieces[::2] = map(_with_plain_marks, pieces[::2])
-    text = _EMOJI.sub(" ; ", "`".join(pieces))
-    for idiom, plain in _IDIOMS:
+    text = "`".join(pieces)
+    text = text if text.isascii() else _EMOJI.sub(" ; ", text)
+    found = _HINTS.find(text.lower().encode(errors="ignore"))
+    for number in sorted({_HINTED[hint][0] for hint, _, _ in found}):
+        _, idiom, plain = _IDIOMS[number]
         text = re.sub(idiom, plain, text, flags=re.IGNORECASE)
     return _WORD.findall(text)
 

@@ -35,6 +35,8 @@ def read_verifications(line: ShellLine, output: str) -> list[Verification]:
 
 def read_runs(line: ShellLine, output: str) -> list[tuple[ShellCall, Verification]]:
     """Read each run with its call. A hook's steps share one."""
+    if line.only_looks:
+        return []
     calls = tuple(call for call in line.calls if call.argv)
     checking = [call for call in calls if call.run or hook_run(call)]
     if not checking and not (any(map(unknown_run, calls)) and may_hold_summary(output)):
