@@ -1,4 +1,6 @@
-"""Quick tests on lower-case text, which spare most of a session all further work. They may only err towards yes.
+"""These quick tests on lower-case text spare most of a session all further work.
+
+They also narrow what is read: a passage that names no check admits no failure, and "both times" is no timeout.
 
 Without them, the statements of real sessions take two and a half times as long to read.
 """
