@@ -49,6 +49,7 @@ def _matcher(cues: tuple[bytes, ...]) -> Literals:
 def _positions(text: Text, count: int) -> dict[bytes, list[int]]:
     """`count` keeps an answer from outliving the import of more cues."""
     cues, found = tuple(_CUES), defaultdict(list)
-    for number, start, _ in _matcher(cues).find(text.lower):
+    # A test run says this on every line, and it names no password.
+    for number, start, _ in _matcher(cues).find(text.lower.replace(b" passed", b" ------")):
         found[cues[number]].append(start)
     return found
