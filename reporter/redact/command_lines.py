@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from reporter.redact.credentials import is_secret
-from reporter.redact.cues import Cued, compiled
+from reporter.redact.credentials import is_literal, is_secret
+from reporter.redact.cues import Cued
 from reporter.redact.placeholders import SECRET
 from reporter.redact.places import (
     ARGUMENTS,
@@ -15,6 +15,7 @@ from reporter.redact.places import (
     is_password_like,
     is_random,
     secrets_at,
+    secrets_within,
     value_of,
 )
 from reporter.redact.text import Span, Text
@@ -51,10 +52,18 @@ _ARGUMENT_PLACES = [
     _usage("pulumi", rb"--secret +" + _WORD, is_no_word),
     _usage("ConvertTo-SecureString", rb"(?:(?<=SecureString )(?=[\"'])|-String )"),
     (Cued([b"sqlplus ", b"expdp ", b"impdp ", b":thin:"], _OPTIONS + rb"\w{1,60}/([^\s@/]{1,100})[@\s]"), is_given),
+    (Cued([b"redis-cli "], rb"""(?:[^\s|;&]{1,100} ){0,8}?-a ["']?([^\s"']+)"""), is_literal),
+    (
+        Cued(
+            [b"echo "],
+            rb"""["']?([^\s"']{1,200})["']? ?\| ?(?:sudo -S|[^\n|]{1,200}?--(?:password-stdin|with-token))""",
+        ),
+        is_literal,
+    ),
 ]
 
 _LITERALS_OF_A_SECRET = Cued([b"create secret", b"secrets set"], rb"(?:[^\n|;&\xff]|(?<=\\)\n){1,2000}")
-_LITERAL = rb"""(?:--from-literal[ =]["']?[\w.-]{1,100}| [A-Z][A-Z0-9_]{1,100})=""" + VALUE
+_LITERAL = re.compile(rb"""(?:--from-literal[ =]["']?[\w.-]{1,100}| [A-Z][A-Z0-9_]{1,100})=""" + VALUE)
 _SETTING = Cued(
     [b"%b config " % program for program in b"git poetry composer bundle pip".split()]
     + [b"config set ", b"config add ", b"configure set ", b"CONFIG SET ", b"secrets set "],
@@ -73,12 +82,12 @@ _READS_A_SECRET = [
 ]
 _MAY_READ_A_SECRET = Cued([b" login", b" passwd", b"|passwd", b"htpasswd", b"smbpasswd"], rb"(?<!grep login)(?=\s)")
 _REST = rb"[^\n|;&<\xff]{0,300}+"
-_HERE_STRING = rb"%b(?:<<< *|< *<\((?:echo|printf) +%b)%b" % (_REST, _OPTIONS, VALUE)
+_HERE_STRING = re.compile(rb"%b(?:<<< *|< *<\((?:echo|printf) +%b)%b" % (_REST, _OPTIONS, VALUE))
 _OPENS_DOCUMENT = rb"""<<-? *\\?["']?(?P<mark>\w{1,40})\\?["']?"""
-_DOCUMENT_AFTER = _REST + _OPENS_DOCUMENT
-_DOCUMENT_BEFORE = rb"\bcat +%b *\|[^|;&]*\Z" % _OPENS_DOCUMENT
-_DOCUMENT_LINE = rb"\n\s*+([^\r\n\xff]{1,4000})"
-_PRINTED = (
+_DOCUMENT_AFTER = re.compile(_REST + _OPENS_DOCUMENT)
+_DOCUMENT_BEFORE = re.compile(rb"\bcat +%b *\|[^|;&]*\Z" % _OPENS_DOCUMENT)
+_DOCUMENT_LINE = re.compile(rb"\n\s*+([^\r\n\xff]{1,4000})")
+_PRINTED = re.compile(
     rb"""\b(?:echo|printf|yes) +%b(?:["']?%%s\s{0,2}["']? +)?(?P<quote>\\?["']|)(?P<value>[^\xff]{1,400}?)(?P=quote)"""
     rb"""[ ]*\|(?:[^\n|;&]|(?<=\\)\n)*\Z""" % _OPTIONS
 )
@@ -89,9 +98,7 @@ _MOST_LINES = 40
 
 def command_secrets(text: Text) -> Iterator[Span]:
     yield from secrets_at(text, _ARGUMENT_PLACES)
-    for _, command in _LITERALS_OF_A_SECRET.finditer(text):
-        for literal in compiled(_LITERAL).finditer(text.flat, *command.span()):
-            yield from value_of(text, literal, is_password_like)
+    yield from secrets_within(text, _LITERALS_OF_A_SECRET, _LITERAL, is_password_like)
     for _, setting in _SETTING.finditer(text):
         yield from value_of(text, setting, _judge_of(setting["name"]))
     for reader in _READS_A_SECRET:
@@ -117,19 +124,17 @@ def _fed(text: Text, start: int, end: int, judge: Judge) -> Iterator[Span]:
         for line in _LINE.finditer(text.flat, first, last):
             begin = line.start() + (line[0].find(b":") + 1 if is_account_list else 0)
             if judge(text.flat[begin : line.end()]):
-                yield Span(begin, line.end(), SECRET, text.raw[begin : line.end()])
+                yield text.span(begin, line.end(), SECRET)
 
 
 def _input_of(text: Text, start: int, end: int) -> Iterator[tuple[int, int]]:
-    if here := compiled(_HERE_STRING).match(text.flat, end):
+    if here := _HERE_STRING.match(text.flat, end):
         yield here.span(here.lastindex or 0)
-    elif opening := compiled(_DOCUMENT_AFTER).match(text.flat, end) or compiled(_DOCUMENT_BEFORE).search(
-        text.before(start, 300)
-    ):
+    elif opening := _DOCUMENT_AFTER.match(text.flat, end) or _DOCUMENT_BEFORE.search(text.before(start, 300)):
         yield from _document(text, end, opening["mark"])
     elif text.flat.find(b"|", reach := max(0, start - 600), start) >= 0:
         printer = _LAST_PRINTER.match(text.flat, reach, start)
-        printed = printer and compiled(_PRINTED).match(text.flat, printer.end(), start)
+        printed = printer and _PRINTED.match(text.flat, printer.end(), start)
         if printed and (printed["quote"] or not re.search(rb"[\s;&|]", printed["value"])):
             yield printed.span("value")
 
@@ -137,9 +142,7 @@ def _input_of(text: Text, start: int, end: int) -> Iterator[tuple[int, int]]:
 def _document(text: Text, position: int, mark: bytes) -> list[tuple[int, int]]:
     """The lines of the here-document that follows the line at `position`. One that never ends is only talked about."""
     lines: list[tuple[int, int]] = []
-    while len(lines) < _MOST_LINES and (
-        line := compiled(_DOCUMENT_LINE).match(text.flat, text.flat.find(b"\n", position))
-    ):
+    while len(lines) < _MOST_LINES and (line := _DOCUMENT_LINE.match(text.flat, text.flat.find(b"\n", position))):
         if line[1].startswith(mark) and not line[1][len(mark) :][:1].isalnum():
             return lines
         lines.append(line.span(1))

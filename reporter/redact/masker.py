@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from reporter.redact.addresses import addresses
 from reporter.redact.assignments import assigned_secrets
-from reporter.redact.base64_runs import Encoded, encoded_runs, opaque_passages
+from reporter.redact.base64_runs import Encoded, encoded_runs
 from reporter.redact.clipping import pieces_at_cuts
 from reporter.redact.command_lines import command_secrets
 from reporter.redact.environment import Environment, dumped_variables, has_landmark, is_opaque
 from reporter.redact.escapes import found_when_decoded
-from reporter.redact.home_paths import home_owners, mask_homes, usual_homes
+from reporter.redact.home_paths import home_owners, mask_homes
 from reporter.redact.learnt import LearntValues
 from reporter.redact.machines import hardware_addresses, machines
 from reporter.redact.people import people
@@ -29,8 +29,6 @@ _ADDRESS_RULES = addresses, hardware_addresses
 """An address shows by its shape wherever it stands, so none is looked for in text that is dropped."""
 
 _ENCODING_DEPTH = 2
-_HOMES_SKIPPED = 3
-"""Most paths of a run lie in its first few homes."""
 
 
 class Scanned(NamedTuple):
@@ -44,40 +42,27 @@ class Scanned(NamedTuple):
 
 class Masker:
     def __init__(self, maintained: SpanRule, replace: Mapping[str, str], keep_env: Iterable[str]) -> None:
-        self._maintained = maintained
-        self._homes: dict[bytes, None] = {}
+        self._secret_rules = *_SECRET_RULES, maintained
         self.environment = Environment(keep_env)
         self.known = LearntValues(replace)
         self._listed = {encode(text): encode(f"<{name.strip('<>')}>") for text, name in replace.items()}
         self.placeholders = Placeholders(self._listed)
 
-    def skim(self, text: Text) -> None:
-        """Learn from text that is dropped. No place in it is needed, so what cannot teach anything goes first."""
-        self._learn(self._without_known_homes(text), lambda text: self._maintained(pack(opaque_passages(text))))
-
-    def _without_known_homes(self, text: Text) -> Text:
-        raw = text.raw
-        for home in self._homes:
-            raw = raw.replace(home, b"/")
-        return Text(raw)
-
-    def _learn(self, text: Text, maintained: SpanRule, depth: int = 0) -> Scanned:
+    def learn(self, text: Text, depth: int = 0) -> Scanned:
         """Take note of the text's secrets and names."""
-        secrets = [span for rule in (*_SECRET_RULES, maintained) for span in rule(text)]
+        secrets = [span for rule in self._secret_rules for span in rule(text)]
         for span in secrets:
             self.known.add_secret(span.value)
         variables = self.environment.denied_in_dumps(text)
         self._learn_variables(text, variables)
-        for owner in home_owners(self._without_known_homes(text)):
+        for owner in home_owners(text.raw):
             self.known.add_name(USER, owner)
-            if len(self._homes) < _HOMES_SKIPPED and self._homes.keys().isdisjoint(usual_homes(owner)):
-                self._homes |= {home: None for home in usual_homes(owner) if home in text.raw}
         self.known.add_dashed_homes(text)
         named = [mention for rule in _NAME_RULES for mention in rule(text)]
         for kind, name in dict.fromkeys((span.kind, span.value) for span, teaches in named if teaches):
             self.known.add_name(kind, name)
         runs = list(encoded_runs(text)) if depth < _ENCODING_DEPTH else []
-        decoded = self._learn(pack(run.decoded for run in runs), maintained, depth + 1) if runs else None
+        decoded = self.learn(pack(run.decoded for run in runs), depth + 1) if runs else None
         return Scanned(text.raw, variables + secrets, runs, decoded)
 
     def mask_strings(self, strings: Iterable[str]) -> dict[str, str]:
@@ -93,13 +78,13 @@ class Masker:
 
     def _learn_stored(self, batch: list[str]) -> Scanned:
         """Learn from a batch, and drop its packed text, which would be a second copy of the bundle."""
-        scanned = self._learn(pack(map(encode, batch)), self._maintained)
+        scanned = self.learn(pack(map(encode, batch)))
         self.placeholders.reserve(scanned.raw)
         return scanned._replace(raw=b"")
 
     def hide_dumps(self, string: str) -> str:
         """Hide the values of whatever looks like an environment dump."""
-        # Every long output comes here, and this test halves the cost.
+        # Every long output comes here, and this test saves nine tenths of the cost.
         if "\x1b" not in string and not has_landmark(string):
             return string
         text = pack([encode(string)])

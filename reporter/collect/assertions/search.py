@@ -111,15 +111,15 @@ class Search:
         elif (safe := self.excerpts.without_environment(line, output)) == output:
             yield from contents.in_text(output)
         else:
-            shown = {each.value: each.excerpt for each in contents.in_text(safe)}
+            shown = {seen.value: seen.excerpt for seen in contents.in_text(safe)}
             yield from (
-                each._replace(excerpt=shown.get(each.value, lambda: WITHHELD)) for each in contents.in_text(output)
+                seen._replace(excerpt=shown.get(seen.value, lambda: WITHHELD)) for seen in contents.in_text(output)
             )
 
     def _read_json(self, documents: Iterable[Any], record: Record, is_environment: bool = False) -> Iterator[SeenValue]:
         try:
             for document in documents:
-                yield from (each for _, each in self.contents.in_json(document, is_environment=is_environment))
+                yield from (seen for _, seen in self.contents.in_json(document, is_environment=is_environment))
         except (NotJsonError, RecursionError):
             self.tally.gap(lane_of(record), record.ref, "some of the JSON there could not be read")
 
@@ -164,7 +164,7 @@ class Search:
             yield SeenValue("at", None, str)
             yield from self._read_json([row], event)
         elif self.contents.text:
-            yield from (each for text in strings_in(row) for each in self.contents.in_text(text))
+            yield from (seen for text in strings_in(row) for seen in self.contents.in_text(text))
         else:
             yield self._by_label(event_label(event))
 
@@ -172,17 +172,13 @@ class Search:
         """A thing with nothing in it to quote. A value needs an excerpt to stand in."""
         return SeenValue(None, label, partial(self.excerpts.label, label) if self.role == "value" else str)
 
-    def sight(self, record: Record) -> Sighting:
-        """What a record is, without its output."""
-        match record:
-            case Command():
-                label = self.excerpts.label(record.text)
-                return Sighting(ref=record.ref, label=label, exit_code=record.exit_code, at=record.at)
-            case Edit():
-                return Sighting(ref=record.ref, label=self.excerpts.label(record.path), at=record.at)
-            case Event():
-                return Sighting(ref=record.ref, label=self.excerpts.label(event_label(record)), at=record.at)
-        return Sighting(ref=record.ref)
+    def sight(self, record: Command | Edit | Event) -> Sighting:
+        """Say what a record is, without its output."""
+        if isinstance(record, Command):
+            label = self.excerpts.label(record.text)
+            return Sighting(ref=record.ref, label=label, exit_code=record.exit_code, at=record.at)
+        label = self.excerpts.label(record.path if isinstance(record, Edit) else event_label(record))
+        return Sighting(ref=record.ref, label=label, at=record.at)
 
 
 def lane_of(record: Record) -> Lane:

@@ -76,11 +76,8 @@ class SourceSearch:
             or not isinstance(value, str | list | dict)
             or any(same_json(value, typed) for typed in (selector.equals, selector.contains))
             or json.dumps(value) in self._stored
-            or (isinstance(value, list) and all(map(self._is_stored, strings_in(value))))
+            or (isinstance(value, list) and all(json.dumps(text) in self._stored for text in strings_in(value)))
         )
-
-    def _is_stored(self, text: str) -> bool:
-        return json.dumps(text) in (self._stored or "")
 
     def _outline(self, ref: Ref, document: Any) -> Sighting:
         keys = list(document)[:_KEYS_NAMED] if isinstance(document, dict) and self._stored is None else []
@@ -103,9 +100,9 @@ class SourceSearch:
                 self._tally.gap(self._lane, self._source.ref(number), "the line is too long, or is not UTF-8 text")
                 continue
             recent.append(line[:4096])
-            if (text := next((each for each in _texts(line) if contents.has_text([each])), None)) is not None:
+            if (text := next((form for form in _texts(line) if contents.has_text([form])), None)) is not None:
                 before = tuple(recent)
-                readings = (each._replace(excerpt=partial(self._line, each, before)) for each in contents.in_text(text))
+                readings = (seen._replace(excerpt=partial(self._line, seen, before)) for seen in contents.in_text(text))
                 self._take(self._source.ref(number), readings)
 
     def _line(self, reading: SeenValue, recent: Iterable[bytes]) -> str:

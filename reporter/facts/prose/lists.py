@@ -26,11 +26,11 @@ def nearest_list(sentence: Sentence, before: int) -> list[Phrase]:
 
 
 def _checks(members: list[Phrase]) -> list[Phrase]:
-    checks = [each for each in reversed(members) if each.subject != "other"]
-    for each in checks:
-        each.start = members[-1].start
-        if len(members) == 1 and each.pair:
-            each.narrow()
+    checks = [member for member in reversed(members) if member.subject != "other"]
+    for check in checks:
+        check.start = members[-1].start
+        if len(members) == 1 and check.pair:
+            check.narrow()
     return checks
 
 
@@ -44,9 +44,8 @@ def _members(sentence: Sentence, end: int, *, objects: bool) -> list[Phrase]:
             member.narrow(sentence.word(member.start))
         before = sentence.word(member.start - 1)
         is_object = (before and before not in v.CLAUSE_STARTS) or sentence.word(member.start) in v.PARTICIPLES
-        if members and is_object and not objects and v.is_past(before or sentence.word(member.start)):
-            break
-        if members and is_object and not objects and before in v.PREPOSITIONS | {"to"}:
+        is_governed = v.is_past(before or sentence.word(member.start)) or before in v.PREPOSITIONS | {"to"}
+        if members and is_object and is_governed and not objects:
             break
         members.append(member)
         # Commas alone make a list only in brackets: in "Good, tests pass" they part two clauses.

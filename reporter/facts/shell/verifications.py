@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from reporter.facts.runners import complaints
-from reporter.facts.runners.formats import RUNNERS
+from reporter.facts.runners.formats import PLAIN_TALLY, RUNNERS
 from reporter.facts.runners.hook_steps import hook_steps
 from reporter.facts.runners.output import plain
 from reporter.facts.runners.summaries import may_hold_summary
@@ -61,8 +61,8 @@ def _read_summaries(part: OutputSection, read: Read) -> list[Run]:
         run, summary = printed.get(call, (call.run, None))
         if run and (summary or not run.tentative):
             runs.append((call, run))
-            read[call] = each = _verification((call, run), summary)
-            each.cut = is_cut([*call.filters, *_log_filters(call, part.calls)], part.text)
+            read[call] = verification = _verification((call, run), summary)
+            verification.cut = is_cut([*call.filters, *_log_filters(call, part.calls)], part.text)
     return runs
 
 
@@ -100,7 +100,7 @@ def _verification(called: Run, summary: TestSummary | None) -> Verification:
 
 
 def _family(run: Invocation, summary: TestSummary | None) -> str:
-    name = summary.runner if summary and not RUNNERS[summary.runner].last_resort else min(run.runners, default=None)
+    name = summary.runner if summary and summary.runner != PLAIN_TALLY.name else min(run.runners, default=None)
     return (RUNNERS[name].family or name) if name else family_of_task(run.tool)
 
 
