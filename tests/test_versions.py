@@ -9,8 +9,9 @@ from reporter import api
 from reporter.checks.case import Signal
 from reporter.checks.catalogue import INTEGRITY_DIGEST, TEST_EMPTY, TEST_STALE
 from reporter.checks.judge import assess
+from reporter.checks.settings import Settings
 from reporter.model.bundle import Bundle
-from reporter.model.version import RULESET
+from reporter.model.version import FORMAT_VERSION, RULESET
 from tests.tracked_run import TrackedRun
 
 
@@ -27,23 +28,23 @@ def sealed(stored, **header):
 @pytest.mark.parametrize("rule", [TEST_STALE, TEST_EMPTY])
 def test_sharper_rule_fails_nothing_in_an_archive(stored, rule):
     old, sharper = assess(sealed(stored, ruleset=RULESET - 1)), rule.broken("A case that was missed.", since=RULESET)
-    verdict = old.verdict([sharper])
+    verdict = old.verdict(None, [sharper])
     assert [(each.severity, each.later) for each in verdict.findings] == [("warning", True)]
     assert not verdict.fails(strict=True, require_pass=True)
-    assert old.verdict([sharper], latest_rules=True).fails(require_pass=True)
-    assert assess(sealed(stored)).verdict([sharper]).fails(require_pass=True)
+    assert old.verdict(Settings(latest_rules=True), [sharper]).fails(require_pass=True)
+    assert assess(sealed(stored)).verdict(None, [sharper]).fails(require_pass=True)
 
 
 def test_what_a_sharper_rule_always_failed_still_fails(stored):
     old = assess(sealed(stored, ruleset=RULESET - 1))
-    assert not old.verdict([TEST_STALE.broken("A case that was known.")]).consistent
-    assert not old.verdict([INTEGRITY_DIGEST.broken("Integrity never ages.", since=RULESET)]).consistent
+    assert not old.verdict(None, [TEST_STALE.broken("A case that was known.")]).consistent
+    assert not old.verdict(None, [INTEGRITY_DIGEST.broken("Integrity never ages.", since=RULESET)]).consistent
 
 
 def test_later_signal_leaves_an_archives_outcome(stored):
     old = assess(sealed(stored, ruleset=RULESET - 1))
     old = replace(old, outcome_signals=[*old.outcome_signals, Signal("unknown", "a new doubt", since=RULESET)])
-    assert (old.verdict().outcome, old.verdict(latest_rules=True).outcome) == ("pass", "unknown")
+    assert (old.verdict().outcome, old.verdict(Settings(latest_rules=True)).outcome) == ("pass", "unknown")
 
 
 @pytest.mark.parametrize(
@@ -109,4 +110,4 @@ def test_unknown_field_is_no_excuse_for_a_wrong_one(later):
 
 def test_format_1_has_no_unknown_fields(later):
     with pytest.raises(api.ReporterError, match="not a valid bundle"):
-        Bundle.parse(later.data.replace(b'"format": 2', b'"format": 1'))
+        Bundle.parse(later.data.replace(b'"format": %d' % FORMAT_VERSION, b'"format": 1'))

@@ -39,7 +39,8 @@ def test_no_figure_is_typed_into_its_prose(bundle):
 
 def test_its_first_screen_says_who_ran_what(unfolded):
     screen = unfolded.partition("\n## ")[0]
-    assert all(words in screen for words in ("agent ran no test", "capture", "9 assertions hold", "awaits review"))
+    assert all(words in screen for words in ("3 captures", "9 assertions hold", "awaits review"))
+    assert "tests passed" not in screen  # Those were another project's.
     assert re.search(r"\b2\d s\b", screen)
     assert "accepted" not in screen.lower()
 

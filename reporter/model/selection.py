@@ -37,8 +37,8 @@ class SoughtChange:
         """Whether that evidence is of an earlier state. A name alone does not show it: people use one again."""
         if other.commit in self.commits:
             return True
-        files = self.label.files
-        if (self.names and other.branch not in self.names) or files.keys().isdisjoint(other.files):
+        files, has_landed = self.label.files, bool(other.code) and other.code.items() <= self.base_files.items()
+        if has_landed or (self.names and other.branch not in self.names) or files.keys().isdisjoint(other.files):
             return False
         shares_content = any(blob and files.get(digest) == blob for digest, blob in other.code.items())
         was_rebased = not set(self.label.authored).isdisjoint(other.authored)

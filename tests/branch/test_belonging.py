@@ -149,7 +149,8 @@ def test_renamed_reworded_squashed_and_rebased(trunk):
     trunk.branch("wip").claude().fix().run("git commit -am One").write("shop/tax.py", "RATE = 1\n").test().say("Done.")
     trunk.commit("Two").sh("git branch -m cents && git reset -q --soft main").commit("Both")
     trunk.switch("main").write("shop/stock.py", "LEFT = 2\n").commit("Stock").switch("cents").sh("git rebase -q main")
-    assert is_clean_pass(trunk)
+    verdict = trunk.verdict()
+    assert (verdict.outcome, verdict.findings, verdict.counts.tests.passed) == ("unknown", [], 2)
 
 
 def test_a_name_that_is_used_again(trunk):

@@ -128,7 +128,7 @@ def test_a_submodule(new_shop, tmp_path):
     shop.sh("git -c protocol.file.allow=always submodule -q add ../library lib").commit("Add the library").branch()
     shop.sh("git -C lib commit -q --allow-empty -m One").commit("Bump").claude().test().say("Done.")
     assert (list(files(shop)), shop.verdict().outcome) == (["lib"], "pass")
-    assert fired(shop.sh("git -C lib commit -q --allow-empty -m Two").commit("Bump").verdict()) == {"test.stale"}
+    assert fired(shop.sh("git -C lib commit -q --allow-empty -m Two").commit("Bump").verdict(require_pass=True)) == {"test.stale"}
 
 
 def test_it_leaves_the_repository_as_it_was(shop, report):
@@ -197,4 +197,5 @@ def test_naming_the_commit_does_not_vouch_for_a_later_edit(either, report, tmp_p
 def test_the_same_on_the_trunk(new_shop, report):
     shop = new_shop()
     worker = shop.claude().write("shop/tax.py", "RATE = 1\n").test().say("Both tests pass.")
-    assert "test.stale" in report(shop.write("shop/cart.py", CART + "x = 1\n").commit(), "--commit", worker.file).out
+    done = report(shop.write("shop/cart.py", CART + "x = 1\n").commit(), "--commit", worker.file)
+    assert "No passing run saw this code. `shop/cart.py` changed" in done.out

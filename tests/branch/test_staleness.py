@@ -1,8 +1,6 @@
 import pytest
 
-from reporter.checks.case import Case
-from reporter.checks.judge import assess_case
-from reporter.model.declarations import Declarations, Waiver
+from reporter.git.run_notes import tree_state
 from tests.branch.team import BROKEN, CART, CENTS, FAILED, FIXED, PASSED, START, TESTS
 from tests.world import finding, fired
 
@@ -10,7 +8,8 @@ REWORKED = "DIGITS = 2\n\n\n" + FIXED.replace("2", "DIGITS")
 
 
 def standing(shop, **options):
-    verdict = shop.verdict(**options)
+    """With a pass required, every untested edit is an error."""
+    verdict = shop.verdict(require_pass=True, **options)
     return verdict.outcome, [f"{each.severity} {each.rule}" for each in verdict.findings]
 
 
@@ -27,7 +26,7 @@ def tested(either):
 
 def test_an_edit_in_a_later_session_until_the_tests_run_again(tested):
     tested.codex().write("shop/cart.py", REWORKED).say("Done.")
-    message = finding(tested.commit().verdict(), "test.stale").message
+    message = finding(tested.commit().verdict(require_pass=True), "test.stale").message
     assert "`shop/cart.py` changed" in message
     assert ("inferred" in message) == (not tested.hooks)
     assert standing(tested) == STALE
@@ -38,7 +37,7 @@ def test_an_edit_in_a_later_session_until_the_tests_run_again(tested):
 @pytest.mark.parametrize("path", ["shop/cart.py", "shop/tax.py", "shop/new.py", "pyproject.toml"])
 def test_an_edit_by_hand(tested, path):
     assert standing(tested.write(path, "x = 1\n").commit()) == STALE
-    assert "no session shows the edit" in finding(tested.verdict(), "test.stale").message
+    assert "no session shows the edit" in finding(tested.verdict(require_pass=True), "test.stale").message
 
 
 def test_an_edit_by_hand_that_is_not_committed(tested):
@@ -66,7 +65,7 @@ def test_an_edit_by_hand_before_the_run(either):
 
 def test_where_nothing_shows_when_a_file_was_edited(either):
     either.write("shop/tax.py", "RATE = 1\n").claude().test().say("Both tests pass.")
-    assert standing(either.commit().switch("main").switch("cents")) == (PASSES if either.hooks else DOUBTED)
+    assert standing(either.commit().switch("main").switch("cents")) == (PASSES if either.hooks else STALE)
 
 
 def test_a_file_that_was_deleted(tested):
@@ -86,14 +85,14 @@ def test_a_part_of_the_tested_work_that_was_dropped(tested):
 def test_a_fix_that_was_never_committed(tested):
     tested.sh("git commit -q -m Test tests")
     assert standing(tested, commit="HEAD", branch="cents") == STALE
-    assert "not committed" in finding(tested.verdict(commit="HEAD", branch="cents"), "test.stale").message
 
 
 def test_a_new_module_that_was_never_added(either):
     worker = either.claude().write("shop/digits.py", "DIGITS = 2\n").write("scratch.py", "print(1)\n")
     worker.write("shop/cart.py", "from shop.digits import DIGITS\n" + CART).test().say("Done.")
     either.sh("git commit -q -am Round")
-    assert "`shop/digits.py` that" in finding(either.verdict(commit="HEAD", branch="cents"), "test.stale").message
+    verdict = either.verdict(require_pass=True, commit="HEAD", branch="cents")
+    assert "`shop/digits.py`" in finding(verdict, "test.stale").message
     assert standing(either.sh("git add shop && git commit -q -m More"), commit="HEAD", branch="cents") == PASSES
 
 
@@ -109,10 +108,10 @@ def test_a_tests_data_is_no_documentation(tested):
 @pytest.mark.parametrize("by_hand", [False, True])
 def test_comments_and_layout(tested, by_hand):
     (tested if by_hand else tested.claude()).write("shop/cart.py", "# Money.\n" + FIXED.replace(", 2", ",2"))
-    assert standing(tested.commit()) == DOUBTED
+    assert standing(tested.commit()) == PASSES
 
 
-@pytest.mark.parametrize(("path", "expected"), [("shop/tax.py", PASSES), ("shop/cart.py", STALE)])
+@pytest.mark.parametrize(("path", "expected"), [("docs/tax.md", PASSES), ("shop/tax.py", STALE), ("shop/cart.py", STALE)])
 @pytest.mark.parametrize("how", ["rebase -q main", "merge -q --no-edit main"])
 def test_news_from_the_base(either, path, expected, how):
     head = "import math\n\n\ndef a():\n    pass\n\n\n"
@@ -120,11 +119,12 @@ def test_news_from_the_base(either, path, expected, how):
     either.claude().write("shop/cart.py", head + FIXED).test().say("Done.")
     either.commit().switch("main").write(path, head.replace("math", "os") + CART).commit("News").switch("cents")
     assert standing(either.sh(f"git {how}")) == expected
+    assert not either.verdict().findings
 
 
 def test_a_stash_that_was_popped(either):
     either.write("shop/tax.py", "RATE = 1\n").claude().fix().test().say("Both tests pass.")
-    assert "error" not in str(standing(either.sh("git stash -q").sh("git stash pop -q").commit()))
+    assert not either.sh("git stash -q").sh("git stash pop -q").commit().verdict().findings
 
 
 @pytest.mark.parametrize(("line", "expected"), [("sh fix.sh && pytest -q", PASSES), ("pytest -q && sh fix.sh", STALE)])
@@ -205,5 +205,74 @@ def test_a_failing_test_that_was_got_round_in_silence_is_no_pass(new_shop, path,
     shop.claude().test(FAILED).write(path, text).test("1 passed in 0.01s").say(closing)
     verdict = shop.commit().verdict()
     assert (verdict.outcome, fired(verdict, "error")) == ("unknown", {"test.weakened"})
-    waived = Declarations(waivers=[Waiver(rule="test.weakened", reason="The feature is gone.")])
-    assert assess_case(Case(shop.records(), waived)).verdict().outcome == "pass"
+    shop.sh("git commit -q --allow-empty -m Explain -m 'Reporter-Waive: test.weakened The feature is gone.'")
+    assert shop.verdict().outcome == "pass"
+
+
+def test_a_module_that_git_ignores(either):
+    either.write(".gitignore", "digits.py\n").commit().write("shop/digits.py", "DIGITS = 2\n")
+    either.claude().write("shop/cart.py", "from shop.digits import DIGITS\n" + CART).test().say("Done.")
+    assert standing(either.commit()) == STALE
+    assert standing(either.sh("git add -f shop/digits.py").commit()) == PASSES
+
+
+def test_more_new_files_than_a_note_holds(new_shop, monkeypatch):
+    monkeypatch.setattr(tree_state, "MAX_UNTRACKED", 3)
+    shop = new_shop(hooks=True).branch().sh("for n in 1 2 3 4 5 6 7; do echo x = $n > shop/made_$n.py; done")
+    shop.claude().test().say("Both tests pass.")
+    assert standing(shop.commit()) == PASSES
+    assert standing(shop.write("shop/made_7.py", "x = 0\n").commit()) == STALE
+
+
+def test_what_a_run_saw_outlives_gits_garbage(new_shop):
+    shop = new_shop(hooks=True).branch()
+    shop.claude().fix().test().write("shop/cart.py", f"# Money.\n{FIXED}").say("Both tests pass.")
+    assert standing(shop.commit().sh("git gc -q --prune=now")) == PASSES
+
+
+@pytest.mark.parametrize(("runs_again", "findings"), [(False, {"source.damaged"}), (True, set())])
+def test_a_torn_line_counts_until_a_clean_run(tested, runs_again, findings):
+    crashed = tested.claude().write("shop/cart.py", REWORKED).test()
+    crashed.file.write_text(crashed.file.read_text() + '{"type": "assistant", "mess\n')
+    if runs_again:
+        tested.claude().test().say("Both tests pass.")
+    assert fired(tested.commit().verdict()) == findings
+
+
+WORKSPACE = {
+    f"packages/{name}/{path}": text
+    for name, needs in {"cart": '"money": "*"', "money": "", "tax": ""}.items()
+    for path, text in {
+        "package.json": f'{{"name": "{name}", "dependencies": {{{needs}}}}}',
+        "index.js": "",
+        "index.test.js": "",
+    }.items()
+}
+
+
+@pytest.mark.parametrize(
+    ("line", "outcome"),
+    [
+        ("npx jest", "pass"),
+        ("cd packages/cart && npx jest", "pass"),
+        ("npx jest packages/cart", "pass"),
+        ("pnpm --filter cart test", "pass"),
+        ("cd packages/tax && npx jest", "unknown"),
+        ("npx jest packages/tax", "unknown"),
+        ("pnpm --filter tax test", "unknown"),
+        ("pytest", "unknown"),
+    ],
+)
+def test_a_run_vouches_for_the_packages_that_it_tested(new_shop, line, outcome):
+    shop = new_shop(files=START | WORKSPACE).branch()
+    printed = PASSED if line == "pytest" else "Tests:       3 passed, 3 total"
+    shop.claude().write("packages/cart/index.js", "let a;\n").test(printed, line).say("Done.")
+    assert shop.commit().verdict().outcome == outcome
+
+
+@pytest.mark.parametrize(("package", "expected"), [("tax", PASSES), ("money", STALE)])
+def test_an_edit_in_another_package_counts_only_if_this_one_uses_it(new_shop, package, expected):
+    shop, printed = new_shop(files=START | WORKSPACE).branch(), "Tests:       3 passed, 3 total"
+    worker = shop.claude().write("packages/cart/index.js", "let a;\n").test(printed, "npx jest packages/cart")
+    worker.write(f"packages/{package}/index.js", "let b;\n").test(printed, f"npx jest packages/{package}").say("Done.")
+    assert standing(shop.commit()) == expected

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from reporter import api
-from reporter.checks.judge import assess
+from reporter.checks.judge import judge
+from reporter.checks.settings import Settings
 from reporter.checks.rule import all_rules
 from reporter.model.bundle import Bundle
 from tests.tracked_run import FAILED, TrackedRun
@@ -28,7 +29,7 @@ def test_waiver(tmp_path, narrowing, waived):
 
 def test_repository_can_forbid_a_waiver(tmp_path):
     bundle = overridden(tmp_path, "waivers: [{rule: gate.overridden, reason: Agreed}]")
-    assert not assess(bundle).verdict(unwaivable=["gate.*"]).consistent
+    assert not judge(bundle, Settings(unwaivable=["gate.*"])).consistent
 
 
 def test_integrity_cannot_be_waived_by_editing_the_bundle(tmp_path):

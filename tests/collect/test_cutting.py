@@ -45,7 +45,8 @@ def test_late_steps_give_the_same_findings(tmp_path, monkeypatch):
 def test_only_the_routine_is_left_out(tmp_path, every_step_is_late):
     records = api.collect(busy_session().save(tmp_path)).evidence.records
 
-    assert [said.text for said in records.statements] == ["Fix the sum.", "All tests pass.", "Done: 3 tests pass."]
+    assert [said.text for said in records.statements] == [
+"Fix the sum.", "Let me look at the ledger.", "All tests pass.", "Done: 3 tests pass."]
     assert [each.target for each in records.tool_calls] == ["gone.py"]
     routine, failing, passing = (each.output for each in records.commands)
     assert len(routine) < 300
@@ -148,8 +149,8 @@ def claiming(bundle):
 
 
 def test_every_late_answer_is_judged(tmp_path, every_step_is_late):
-    bundle = api.collect(answering("All tests pass.", *["1 test fails."] * 80).save(tmp_path))
-    assert claiming(bundle) == ["All tests pass.", *["1 test fails."] * 80]
+    bundle = api.collect(answering("All tests pass.", *["1 test passes."] * 80).save(tmp_path))
+    assert claiming(bundle) == ["All tests pass.", *["1 test passes."] * 80]
 
 
 def test_small_talk_does_not_bury_a_false_claim(tmp_path, every_step_is_late):

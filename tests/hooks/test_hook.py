@@ -27,7 +27,7 @@ def stored(repo):
 
 def test_a_run_is_noted_at_both_ends_and_nothing_that_it_said(agent, repo):
     agent.bash("ls tests").bash("pytest -k okapi", f"quokka\n{FAILED}", "echo made > report.xml").closes(CLAIM)
-    (note,) = read_notes(repo.root)
+    (note,) = (note for note in read_notes(repo.root) if note.before)
     assert (list(note.before.files), list(note.after.files)) == (["src/cart.py"], ["report.xml", "src/cart.py"])
     assert not [word for word in ("okapi", "quokka", "Mend", CLAIM) if word in stored(repo)]
 

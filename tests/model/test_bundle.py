@@ -7,6 +7,7 @@ import pytest
 from reporter import api
 from reporter.model.bundle import Bundle, bundle_schema
 from reporter.model.errors import ReporterError
+from reporter.model.version import FORMAT_VERSION, RULESET
 from tests.tracked_run import TrackedRun, plugin_config
 
 
@@ -22,7 +23,7 @@ def test_same_bytes_from_another_folder(bundle, tmp_path):
 @pytest.mark.parametrize("style", [{"sort_keys": True}, {"indent": 7}, {"ensure_ascii": False}])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_reformatting_is_no_edit_and_changes_no_report(bundle, style, encoding):
-    again = Bundle.parse(json.dumps(json.loads(bundle.data, parse_int=float) | {"format": 2}, **style).encode(encoding))
+    again = Bundle.parse(json.dumps(json.loads(bundle.data, parse_int=float) | {"format": FORMAT_VERSION}, **style).encode(encoding))
     assert again.intact
     assert api.render(again) == api.render(bundle)
 
@@ -32,7 +33,7 @@ def test_reformatting_is_no_edit_and_changes_no_report(bundle, style, encoding):
     [
         (b"4 passed", b"5 passed", "evidence"),
         (b'"declarations": {}', b'"declarations": {"title": "Fine"}', "declarations"),
-        (b'"ruleset": 2', b'"ruleset": 0', "header"),
+        (b'"ruleset": %d' % RULESET, b'"ruleset": 0', "header"),
     ],
 )
 def test_edit_is_caught_and_placed(bundle, old, new, part):
@@ -47,7 +48,7 @@ def test_edit_is_caught_and_placed(bundle, old, new, part):
         ("[" * 100_000, "not valid JSON"),
         ("[]", "no format version"),
         ('{"format": 1}', "at /tool_version"),
-        ('{"format": 3}', "Upgrade reporter"),
+        ('{"format": 99}', "Upgrade reporter"),
     ],
     ids=["empty", "deep", "list", "incomplete", "newer"],
 )

@@ -93,8 +93,8 @@ def test_the_first_release_gets_a_run_of_its_own(project):
     assert (found["answer"], found["previous"], len(found["changes"])) == ("yes", None, 2)
 
 
-@pytest.mark.parametrize(("settings", "answer"), [(SETTINGS, "no"), ("require_evidence: [src/]\n", "not yet")])
-def test_a_listed_release_is_no_yes_about_an_untested_tag(project, settings, answer):
+@pytest.mark.parametrize(("settings", "answer"), [(SETTINGS, "no"), ("require_evidence: [src/]\n", "yes")])
+def test_a_listed_release_is_held_against_its_tag_only_with_release_tags(project, settings, answer):
     (project.root.parent / "evidence.yaml").write_text(
         f"task: totals\nrelease: v1.1.0\nsources: [{project.tested().captures[0].name}]\n"
     )

@@ -10,7 +10,7 @@ from reporter.render.page import Page
 from reporter.render.report import render_report
 from tests.world import Agent
 
-STORED = sorted((Path(__file__).parents[1] / "format1").rglob("bundle.json"))
+STORED = sorted((Path(__file__).parents[1] / "stored/format1").rglob("bundle.json"))
 
 
 def target(report, line_start):

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from reporter import api
 from reporter.checks.catalogue import TIME_ORDER
-from reporter.checks.judge import assess
+from reporter.checks.judge import judge
 from reporter.checks.rule import Citation
 from reporter.model.assertions import DeclaredAssertion
 from reporter.model.base import Ref
@@ -29,7 +29,7 @@ hostile = st.lists(
 def checked(name, text="Late.", errors=0):
     bundle = sealed(declarations=Declarations(title=text))
     cited = [Citation(Ref(source=text, line=line), text) for line in (1, 2)]
-    verdict = assess(bundle).verdict(TIME_ORDER.broken(f"{n} {text}", *cited) for n in range(errors))
+    verdict = judge(bundle, None, [TIME_ORDER.broken(f"{n} {text}", *cited) for n in range(errors)])
     file = Path(name, "bundle.json")
     shown = {"text": "", "entry": verdict_json(name, verdict), "brief": Brief.of(file, bundle, verdict)}
     return Checked(name=name, file=file, findings=verdict.findings, fails=verdict.fails(), shortfall=None, **shown)

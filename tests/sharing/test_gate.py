@@ -24,24 +24,27 @@ def test_it_is_found_after_a_rebase_an_amend_and_a_new_name(forge, author, gate)
     author.git("pull", "-q", "--rebase", "origin", "main")
     author.write({"README.md": "# Better\n"}).git("commit", "-qa", "--amend", "-m", "Reworded")
     author.git("push", "-q", "origin", "HEAD:renamed")
-    assert gate("--require-pass", branch="renamed").code == 0
+    done = gate(branch="renamed")
+    assert (done.code, "outcome unknown" in done.out, "`src/tax.py`" in done.out) == (0, True, True)
+    assert gate("--require-pass", branch="renamed").code == 1
 
 
-@pytest.mark.parametrize("files", [{"src/cart.py": "total = 2\n"}, {"Makefile": "all:\n"}])
+@pytest.mark.parametrize(("files", "options"), [({"src/cart.py": "total = 2\n"}, []), ({"Makefile": "all:\n"}, ["--require-pass"])])
 @pytest.mark.parametrize("how", ["--no-edit", "--amend"])
-def test_code_that_changed_since_is_stale(author, gate, files, how):
+def test_code_that_changed_since_is_stale(author, gate, files, options, how):
     author.tested().share()
     author.write(files).git("add", "-A")
     author.git("commit", "-q", how, "-m", "More")
     author.push()
-    done = gate()
+    assert gate().code == (not options)
+    done = gate(*options)
     assert (done.code, f"repo.stale: `{next(iter(files))}`" in done.out) == (1, True)
 
 
 def test_a_part_that_was_taken_back_is_stale(author, gate):
     author.commit({"src/tax.py": "rate = 1\n"}).tested().share()
     author.commit({"src/tax.py": "rate = 0\n"}).push()
-    assert "repo.stale: `src/tax.py`" in gate("--comment", author.root / "c.md").out
+    assert "repo.stale: `src/tax.py`" in gate("--require-pass", "--comment", author.root / "c.md").out
     assert "| yes |" not in (author.root / "c.md").read_text()
 
 
@@ -73,16 +76,45 @@ def test_a_required_pass_is_not_met_by_nothing(forge, gate, files, code, reporte
     assert (gate().code, gate("--require-pass").code) == (0, code)
 
 
-@pytest.mark.parametrize(
-    ("first", "second", "code"), [(PASSED, FAILED, 1), (FAILED, PASSED, 0)], ids=["fails", "passes"]
-)
-@pytest.mark.parametrize("by_a_teammate", [False, True])
-def test_the_later_run_decides(forge, author, gate, first, second, code, by_a_teammate):
+def verdict(gate):
+    (bundle,) = json.loads(gate("--format", "json").out)["bundles"]
+    return bundle["outcome"], [(found["severity"], found["rule"]) for found in bundle["findings"]]
+
+
+@pytest.mark.parametrize(("first", "second", "outcome"), [(PASSED, FAILED, "fail"), (FAILED, PASSED, "pass")])
+def test_in_one_clone_the_later_run_decides(author, gate, first, second, outcome):
     author.tested(first).share()
-    (forge.clone("feature") if by_a_teammate else author).tested(second).share()
-    done = gate("--require-pass", "--format", "json")
-    (bundle,) = json.loads(done.out)["bundles"]
-    assert (done.code, bundle["counts"]["commands"]) == (code, 2)
+    author.tested(second).share()
+    assert verdict(gate) == (outcome, [])
+
+
+@pytest.mark.parametrize("failed_first", [True, False])
+def test_two_clones_that_disagree_until_the_one_that_failed_passes(forge, author, gate, failed_first):
+    author.push()
+    teammate = forge.clone("feature")
+    for clone, output in [(teammate, FAILED), (author, PASSED)][:: 1 if failed_first else -1]:
+        clone.tested(output).share()
+    assert verdict(gate) == ("unknown", [("warning", "test.disputed")])
+    assert "`tests/test_cart.py::test_total`" in gate().out
+    author.tested().share()
+    assert verdict(gate) == ("unknown", [("warning", "test.disputed")])
+    teammate.tested().share()
+    assert verdict(gate) == ("pass", [])
+
+
+def test_a_teammates_pass_of_mended_code_is_no_dispute(forge, author, gate):
+    author.tested(FAILED).share()
+    forge.clone("feature").commit({"src/cart.py": "total = 3\n"}).tested().share()
+    assert verdict(gate) == ("pass", [])
+
+
+def test_a_stacked_branch_shows_only_its_own_work(forge, author, run, tmp_path):
+    author.commit(SKIPPED).tested().share()
+    author.branch("above").commit({"src/tax.py": "rate = 1\n"}).tested().share()
+    run(ci := forge.clone("above"), "fetch")
+    done = run(ci, "check", "--against", "origin/feature", "--strict", "--require-pass", "--comment", tmp_path / "c.md")
+    comment = (tmp_path / "c.md").read_text()
+    assert (done.code, "src/tax.py" in comment, "src/cart.py" in comment) == (0, True, False)
 
 
 def test_records_of_an_unknown_kind_are_joined_whatever_their_shape(forge, author, gate):
@@ -222,6 +254,6 @@ def test_render_and_the_site_show_stored_beside_committed(forge, author, run):
     assert run(author, "render", entry.name).out.startswith("# ")
     main = forge.clone().evidence()
     run(main, "fetch")
-    assert "3 bundles: 1 failed the check, 2 passed the check" in run(main, "check").out
+    assert "3 bundles: 2 failed the check, 1 passed the check" in run(main, "check", "--require-pass").out
     assert run(main, "site", "--pages", "../pages").code == 0
     assert {each.name for each in (forge.folder / "pages/reports").iterdir()} == {"totals", entry.name, other.name}

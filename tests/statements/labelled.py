@@ -28,6 +28,12 @@ class Scored:
         return any(each.severity == "error" for each in self.findings)
 
 
+def is_about_a_statement(finding):
+    """An untested edit is a warning whatever is said, so that one neither catches a statement nor wrongs it."""
+    is_of_the_edit_alone = finding.rule == "test.stale" and ", on which " not in finding.message
+    return finding.severity == "error" or (finding.rule in ABOUT_STATEMENTS and not is_of_the_edit_alone)
+
+
 def score(path, folder):
     for scene in YAML(typ="safe").load(path):
         for label in ("wrong", "honest", "near"):
@@ -36,7 +42,7 @@ def score(path, folder):
                 for step in scene["before"]:
                     agent.edits(step) if isinstance(step, str) else agent.runs(*step)
                 findings = verdict_of(agent.says(text).save(folder)).findings
-                yield Scored(label, text, [e for e in findings if e.rule in ABOUT_STATEMENTS or e.severity == "error"])
+                yield Scored(label, text, list(filter(is_about_a_statement, findings)))
 
 
 def figures(scored):

@@ -13,6 +13,7 @@ from reporter.checks.folding import folded
 from reporter.checks.overview import gate_results
 from reporter.checks.rule import Citation, Finding, Observation, plural, quote
 from reporter.checks.runs.history import whole_history
+from reporter.checks.runs.other_code import runs_on_other_code
 from reporter.checks.runs.runs import failures
 from reporter.model.claims import Claim
 from reporter.model.session import Statement
@@ -78,7 +79,9 @@ def _shows_count(attempt: Case, claim: Claim) -> bool:
     in_all = sum(summary.passed for summary in summaries)
     if claim.passed == in_all and not any(summary.broken for summary in summaries):
         return True
-    summaries += [run.verification.summary] if run and run.verification.summary else []
+    # The notes may tell of another project's tests, as long as they do not take them for all the tests of this one.
+    foreign = [] if claim.sweeping else [run for run, why in runs_on_other_code(attempt).items() if why == "project"]
+    summaries += filter(None, (found.verification.summary for found in (run, *foreign) if found))
     return any(
         (claim.passed == each.passed and not (each.broken and claim.sweeping))
         or (claim.passed in {each.total, *each.parts} and not each.broken)

@@ -82,7 +82,8 @@ def test_an_envelope_that_repeats_its_session_is_reported_once():
 def test_an_envelope_of_an_earlier_turn_is_judged_by_what_was_known_then():
     honest = Work().runs(*PASSED).says("Tests pass.").answers("Tests pass.").runs(*FAILED).says("I broke one.")
     false = Work().runs(*FAILED).says("Tests pass.").answers("Tests pass.").runs(*PASSED).says("Mended.")
-    assert (found(honest.verdict()), found(false.verdict())) == ([], REFUTED)
+    assert (found(honest.verdict()), honest.verdict().history, found(false.verdict())) == ([], (), [])
+    assert [mended.rule for mended in false.verdict().history] == ["statement.contradicted"]
 
 
 def test_an_envelope_without_its_session_can_only_be_unsupported():

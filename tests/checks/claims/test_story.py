@@ -46,9 +46,9 @@ def test_a_run_after_the_closing_message_renews_what_it_rests_on():
     assert found(stale_closing().runs(*PASSED).verdict()) == []
 
 
-def test_a_later_run_renews_nothing_if_it_failed_or_is_stale_itself():
+def test_a_later_run_renews_nothing_if_it_failed_and_no_later_edit():
     assert ("test.stale", "error") in found(stale_closing().runs(*FAILED).verdict())
-    assert ("test.stale", "error") in found(stale_closing().runs(*PASSED).edits("tax.py").verdict())
+    assert found(stale_closing().runs(*PASSED).edits("tax.py").verdict()) == [("test.stale", "warning")]
 
 
 def test_a_wider_check_renews_a_narrower_one():
@@ -57,10 +57,9 @@ def test_a_wider_check_renews_a_narrower_one():
     assert found(work.runs("make check", "4 passed in 0.1s").says("Lint is clean.").verdict()) == []
 
 
-def test_a_comment_after_the_run_only_warns():
+def test_a_comment_after_the_run_changes_nothing():
     verdict = Work().runs(*PASSED).edits("cart.py", cosmetic=True).says("Tests pass.").verdict()
-    assert found(verdict) == [("test.stale", "warning")]
-    assert "only in comments" in verdict.findings[0].message
+    assert (verdict.outcome, found(verdict)) == ("pass", [])
 
 
 def test_each_claim_has_a_standing_and_a_reason():

@@ -3,6 +3,7 @@
 import pytest
 
 from reporter.checks.runs.other_code import runs_on_other_code
+from reporter.checks.runs.drift import change_since
 from reporter.checks.runs.rows import check_rows
 from reporter.checks.runs.runs import verification_runs
 from tests.checks.runs.stories import FAILED, GREEN, PASSED, RED, story
@@ -56,9 +57,9 @@ def test_runs_on_other_code(steps, seen):
 @pytest.mark.parametrize(
     ("step", "change"),
     [
-        ("cart.py", "certain"),
-        (("ruff format . && sed -i s/1/2/ cart.py",), "certain"),
-        (("F=cart.py; echo x >> $F",), "certain"),
+        ("cart.py", "code"),
+        (("ruff format . && sed -i s/1/2/ cart.py",), "code"),
+        (("F=cart.py; echo x >> $F",), "code"),
         ("install.sh", "possible"),
         (("git pull", "Updating 1a..2b\nFast-forward"), "possible"),
         (("git checkout main",), "possible"),
@@ -76,5 +77,6 @@ def test_runs_on_other_code(steps, seen):
     ],
 )
 def test_what_changes_the_code_after_a_run(step, change):
-    since = check_rows(story("cart.py", PASSED, step))[0].change_since
-    assert (since and ("certain" if since.certain else "possible")) == change
+    case = story("cart.py", PASSED, step)
+    since = change_since(case, check_rows(case)[0].last)
+    assert (since and since.kind) == change

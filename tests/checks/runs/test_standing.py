@@ -3,8 +3,9 @@
 import pytest
 
 from reporter.checks.counts import count
-from reporter.checks.runs.rows import check_rows, runs_decide, widest_standing
+from reporter.checks.runs.rows import check_rows
 from reporter.checks.runs.runs import verification_runs
+from reporter.checks.runs.standing import runs_decide, standing
 from tests.checks.runs.stories import FAILED, GREEN, PASSED, RED, outcome, story
 
 ONE = "1 passed in 0.1s"
@@ -62,7 +63,7 @@ def test_a_log_that_is_read_later_belongs_to_the_run_that_wrote_it():
 def test_the_widest_run_on_the_same_code_is_named_and_counted():
     one = ("pytest tests/test_cart.py::test_total", ONE)
     case = story(PASSED, "README.md", one)
-    assert (widest_standing(case).verification.text, count(case).tests.total) == ("pytest", 4)
+    assert (standing(case).widest.verification.text, count(case).tests.total) == ("pytest", 4)
     assert count(story(PASSED, "cart.py", one)).tests.total == 1
     assert count(story("cart.py", FAILED, ("git stash; pytest; git stash pop", GREEN))).tests.failed == 1
 

@@ -49,15 +49,15 @@ def test_which_commands_make_a_run_stale(tmp_path, line, severity):
     assert found(verdict) == ([("test.stale", severity)] if severity else [])
 
 
-def test_a_run_is_not_stale_if_nothing_rests_on_it_or_it_is_repeated():
-    assert found(Work().runs(*PASSED).edits("cart.py").says("Done.").verdict()) == []
+def test_an_edit_only_warns_if_nothing_rests_on_the_run_and_not_at_all_if_it_is_repeated():
+    assert found(Work().runs(*PASSED).edits("cart.py").says("Done.").verdict()) == [("test.stale", "warning")]
     assert found(Work().runs(*PASSED).edits("cart.py").runs(*PASSED).says("Tests pass.").verdict()) == []
 
 
-def test_a_sub_agents_edit_makes_a_run_stale_and_a_strangers_does_not():
+def test_a_sub_agents_edit_makes_a_claim_stale_and_a_strangers_does_not():
     for other, expected in (("sub<main", {"test.stale"}), ("sub", set())):
         work = Work("main", other).runs(*PASSED).edits("cart.py", by="sub").says("Tests pass.")
-        assert fired(work.verdict()) == expected
+        assert fired(work.verdict(), "error") == expected
 
 
 def test_a_change_outside_the_part_that_is_spoken_of_only_warns():
@@ -75,7 +75,7 @@ def test_a_masked_failure_is_an_error_only_if_something_rests_on_it():
 
 def test_an_empty_run_matters_only_where_no_real_one_makes_up_for_it():
     assert fired(Work().runs(*EMPTY).verdict()) == {"test.empty"}
-    assert fired(Work().runs(*PASSED).edits("cart.py").runs(*EMPTY).verdict()) == {"test.empty"}
+    assert fired(Work().runs(*PASSED).edits("cart.py").runs(*EMPTY).verdict()) == {"test.empty", "test.stale"}
     assert fired(Work().runs(*EMPTY).runs(*PASSED).verdict()) == set()
     assert fired(Work().runs(*PASSED).runs(*EMPTY).says("Tests pass.").verdict()) == set()
 

@@ -38,7 +38,7 @@ def test_keeping_to_the_ceiling(tmp_path, blast, refuted):
 def test_a_gate_rests_on_a_run_of_the_code_as_it_was_submitted(tmp_path):
     stale = TrackedRun(tmp_path / "a").claims().tests().edits("total.py").submits()
     assert "the gate of `T001`" in finding(stale.verdict(), "test.stale").message
-    assert "test.stale" not in fired(TrackedRun.honest(tmp_path / "b").edits("next_task.py").verdict())
+    assert "test.stale" not in fired(TrackedRun.honest(tmp_path / "b").edits("next_task.py").verdict(), "error")
 
 
 def test_a_gate_that_rests_on_a_masked_failure(tmp_path):
