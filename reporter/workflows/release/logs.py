@@ -21,7 +21,6 @@ from reporter.workflows.release.reading import ReleaseReader
 from reporter.workflows.release.shelf import Group
 from reporter.workflows.release.spans import ReleaseSpan
 
-_MOST_DIFFS_READ = 500
 _LATEST_SECOND = 253_402_300_799
 _FORGES_MERGE = re.compile(r"Merge (?:pull request (#\d+) from \S+|branch '.+' into '.+')")
 
@@ -55,7 +54,6 @@ class LogWriter:
                 start=mask(span.previous.name) if span.previous else self._first_commit(span),
                 changes=tuple(self._change(each, mask) for each in reversed(changes)),
                 runs=tuple(self.names[group] for group in runs),
-                unread=len(self._to_read(changes)[:-_MOST_DIFFS_READ]),
             )
 
     def _first_commit(self, span: ReleaseSpan) -> str | None:
@@ -93,21 +91,12 @@ class LogWriter:
 
     @cached_property
     def _weakenings(self) -> dict[GitChange, list[Weakening]]:
-        wanted = {change for each in self.reading.changes for change in self._to_read(each)[-_MOST_DIFFS_READ:]}
+        wanted = [change for changes in self.reading.changes for change in changes if _is_to_be_read(change)]
         if not wanted:
             return {}
         from reporter.facts.diff.weakened import weakenings  # Its parsers take 0.1 s to load.
 
         return {change: weakenings(self._revisions(change)) for change in wanted}
-
-    def _to_read(self, changes: list[GitChange]) -> list[GitChange]:
-        """Those that could have weakened a test, and whose evidence has not looked."""
-        return [
-            change
-            for change in changes
-            if not (change.undone_by or change.undoes or _was_read(change))
-            and any(before and _may_hold_tests(path) for path, (before, _) in change.diff.items())
-        ]
 
     def _revisions(self, change: GitChange) -> Iterator[Revision]:
         for path, blobs in change.diff.items():
@@ -116,9 +105,12 @@ class LogWriter:
                 yield Revision(blobs[0] and readable_name(path), blobs[1] and readable_name(path), before, after)
 
 
-def _was_read(change: GitChange) -> bool:
+def _is_to_be_read(change: GitChange) -> bool:
+    """Say whether it could have weakened a test, and its evidence has not looked."""
     match = change.match
-    return match is not None and match.found.entry is not None and match.fit in ("same change", "same edit")
+    if change.undone_by or change.undoes or (match and match.found.entry and match.fit in ("same change", "same edit")):
+        return False
+    return any(before and _may_hold_tests(path) for path, (before, _) in change.diff.items())
 
 
 def _may_hold_tests(path: str) -> bool:
