@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from reporter.checks.release.release_log import ChangeKind
 from reporter.git.graph import CommitText, Diff, reachable
-from reporter.workflows.release.matching import BEST_FIRST, EvidenceMatch, Matcher
+from reporter.workflows.release.matching import EvidenceMatch, Matcher
 from reporter.workflows.release.shelf import LabelledBundle
 from reporter.workflows.release.spans import Spans
 
@@ -23,7 +23,7 @@ class GitChange:
     line: list[str]
     """Its commits on the first-parent line, oldest first."""
     commits: list[str]
-    """Those, and what they merge."""
+    """It also has the commits that those merge."""
     diff: Diff
     """Only the files that are code, or that need evidence."""
     match: EvidenceMatch | None = None
@@ -58,11 +58,8 @@ class Cutter:
             own = reachable(graph, commit, lambda each: each in commits and each not in seen)
             seen.update(own)
             diff = {path: blobs for path, blobs in self.diffs[commit].items() if self.matters(path)}
-            match = self.matcher.exact(diff, self._parent(commit), commit)
+            match = self.matcher.exact(diff, self.spans.parent(commit), commit)
             yield GitChange("merge" if len(graph[commit]) > 1 else "commit", [commit], own, diff, match)
-
-    def _parent(self, commit: str) -> str | None:
-        return next(iter(self.spans.graph[commit]), None)
 
     def _in_series(self, singles: list[GitChange]) -> list[GitChange]:
         taken = {each.match.found for each in singles if each.match}
@@ -96,10 +93,10 @@ class Cutter:
             def may_be_edit(each: LabelledBundle, length: int = length) -> bool:
                 return length == 1 or (each not in taken and each.label.commits >= length)
 
-            parent, at = self._parent(first.line[0]), self.texts[commit].committed_at
+            parent, at = self.spans.parent(first.line[0]), self.texts[commit].committed_at
             match = self.matcher.best(net, parent, commit, at, may_be_edit) if first.diff and widest else None
             if match and all(_is_earlier_state(each, match.found) for each in inside):
-                if match.fit != BEST_FIRST[-1]:
+                if match.fit != "same files":
                     return length, match
                 # On a branch that lives long, a bundle began before the release did.
                 best = (length, match) if not best[1] or match.found.label.commit == commit else best

@@ -38,41 +38,39 @@ def check_release(
     setting = settings.at(start)
     config = setting.config if setting else RepoConfig()
     name = name.removeprefix("refs/tags/")
-    placed = Placed([], clone.planned(config, [each.name for each in config.releases if each.name == name]))
+    is_listed = any(release.name == name for release in config.releases)
+    placed, tags = Placed([], clone.planned(config, [name] if is_listed else [])), []
     if config.release_tags and (repository := Repository.around(start)):
         show("Reading the history")
         folders = find_bundles(paths or default_folders(repository.root), required=False)
         survey = HistorySurvey(Store(repository), setting, stack, terms.on_compile)
-        placed = survey.of_release(name, list(map(in_folder, folders)))
+        placed = survey.of_release(name, list(map(in_folder, folders))) or placed
+        tags = [tag.name for tag in survey.tags]
     log = placed.logs[0] if placed.logs else None
     if not (log and log.commit):
         bundles = stack.enter_context(all_evidence(paths, note, required=not config.release_tags))
         placed = replace(placed, bundles=bundles)
     results = list(check_all(jobs_for(placed.bundles, replace(terms, summaries=True), settings, start), show))
     summaries = [each.summary for each in results if isinstance(each, Checked) and each.summary]
-    if config.release_tags and not log and all(name != each.name for each in config.releases):
-        _require_a_tag(name, placed.other_tags, config, is_named=any(each.release == name for each in summaries))
+    if config.release_tags and not (log or is_listed or any(summary.release == name for summary in summaries)):
+        raise _no_such_release(name, tags, config)
     standing = standing_of(log.name if log else name, summaries, config, placed.logs)
-    findings = standing.findings
     release = ReleaseResult(
         name=ReleaseView(standing).title,
         file=setting.file if setting else Path(CONFIG_FILE),
-        findings=findings,
-        fails=any((terms.strict) or each.severity == "error" for each in findings),
+        findings=standing.findings,
+        fails=any(terms.strict or finding.severity == "error" for finding in standing.findings),
         standing=standing,
     )
     return [*_counting(results, standing, strict=terms.strict), release]
 
 
-def _require_a_tag(name: str, tags: list[str], config: RepoConfig, *, is_named: bool) -> None:
-    if not is_release(name, config.release_tags):
-        if not is_named:
-            problem = f"There is no release `{name}`: it does not match `release_tags`, and is not listed."
-            raise ReporterError(problem, did_you_mean(name, [*tags, UNRELEASED]))
-    elif not is_named:
-        raise ReporterError(
-            f"This clone has no tag `{name}`.", f"{clone.FETCH_TAGS} {did_you_mean(name, tags)}".strip()
-        )
+def _no_such_release(name: str, tags: list[str], config: RepoConfig) -> ReporterError:
+    if is_release(name, config.release_tags):
+        cure = f"{clone.FETCH_TAGS} {did_you_mean(name, tags)}".strip()
+        return ReporterError(f"This clone has no tag `{name}`.", cure)
+    problem = f"There is no release `{name}`: it does not match `release_tags`, and is not listed."
+    return ReporterError(problem, did_you_mean(name, [*tags, UNRELEASED]))
 
 
 def _counting(results: Sequence[Result], standing: ReleaseStanding, *, strict: bool) -> Iterator[Result]:
@@ -83,12 +81,13 @@ def _counting(results: Sequence[Result], standing: ReleaseStanding, *, strict: b
     blocking = {each.change.evidence for each in changes if each.blocks and each.change.fit != "other code"}
     if coverage and coverage.run:
         (shipped if coverage.is_tested else blocking).add(coverage.run.name)
-    for each in results:
-        if not isinstance(each, Checked):
-            yield from [each] if each.name in blocking or not (each.stored and coverage) else ()
-        elif each.name in listed or (each.name in blocking and each.fails):
-            yield each
-        elif (each.name in shipped or each.name in blocking) and coverage:
-            fails = each.name in blocking or (strict and each.fails)
-            kept = [finding for finding in each.findings if fails or finding.standing != "error"]
-            yield replace(each, fails=fails, findings=kept, shortfall=None, text=each.text if fails else "")
+    for result in results:
+        if not isinstance(result, Checked):
+            if result.name in blocking or not (result.stored and coverage):
+                yield result
+        elif result.name in listed or (result.name in blocking and result.fails):
+            yield result
+        elif result.name in shipped or result.name in blocking:
+            fails = result.name in blocking or (strict and result.fails)
+            kept = [finding for finding in result.findings if fails or finding.standing != "error"]
+            yield replace(result, fails=fails, findings=kept, shortfall=None, text=result.text if fails else "")

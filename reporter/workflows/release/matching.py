@@ -15,8 +15,6 @@ from reporter.model.limits import MAX_SOURCE_BYTES
 from reporter.model.selection import SoughtChange, select
 from reporter.workflows.release.shelf import Group, LabelledBundle
 
-BEST_FIRST: tuple[Fit, ...] = ("same change", "same edit", "same files")
-
 
 @dataclass(frozen=True)
 class EvidenceMatch:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from reporter.git import graph
 from reporter.git.contents import Contents
@@ -15,7 +15,7 @@ from reporter.model.roles import needs_testing
 from reporter.model.selection import without_repeats
 from reporter.workflows.release.changes import Cutter, GitChange, flattened, opened, pair_reverts
 from reporter.workflows.release.matching import Matcher
-from reporter.workflows.release.shelf import Group, LabelledBundle
+from reporter.workflows.release.shelf import Group, LabelledBundle, is_commit
 from reporter.workflows.release.spans import ReleaseSpan, Spans
 
 _LAST_COMMITS = 50
@@ -36,53 +36,48 @@ class ReleaseReader:
         requiring: Callable[[Collection[str]], set[str]],
     ) -> None:
         self.repository, self.contents, self.spans, self.wanted = repository, contents, spans, wanted
-        commits = list({each for span in wanted for each in (*span.commits, *self._last_commits(span))})
-        pairs = [(next(iter(spans.graph[each]), None), each) for each in commits]
+        commits = list({commit for span in wanted for commit in (*span.commits, *self._last_commits(span))})
+        pairs = [(spans.parent(commit), commit) for commit in commits]
         self.diffs = dict(zip(commits, graph.diffs(repository, pairs), strict=True))
         self.texts = graph.texts(repository, commits)
         changed = {path for diff in self.diffs.values() for path in diff}
-        self.required, self.paths = requiring(changed), {path_digest(path): path for path in changed}
-        own_runs = {each for each in evidence if self._is_a_releases_own(each)}
-        self.matcher = Matcher([each for each in evidence if each not in own_runs], contents, self._path_of)
-        self._own_runs = Matcher([each for each in evidence if each in own_runs], contents, self._path_of)
+        self.required, self._paths = requiring(changed), {path_digest(path): path for path in changed}
+        of_changes = [bundle for bundle in evidence if not self._is_a_releases_own(bundle)]
+        self.matcher = Matcher(of_changes, contents, self._path_of)
+        self._all_evidence = evidence
 
     @cached_property
     def changes(self) -> list[list[GitChange]]:
-        """Of each span, oldest first."""
+        """List the changes of each span, oldest first."""
         cutter = Cutter(self.spans, self.diffs, self.texts, self.matcher, self._matters)
         cut = [cutter.cut(span.tip, span.commits) for span in self.wanted]
-        resolutions = graph.resolutions(self.repository, {merge for each in cut for merge in opened(each)})
-        found = [list(flattened(each, resolutions, self._matters)) for each in cut]
-        taken = {each.match.found for changes in found for each in changes if each.match}
+        resolutions = graph.resolutions(self.repository, {merge for changes in cut for merge in opened(changes)})
+        found = [list(flattened(changes, resolutions, self._matters)) for changes in cut]
+        taken = {change.match.found for changes in found for change in changes if change.match}
         for changes in found:
             pair_reverts(changes, self.matcher)
-            for each in (each for each in changes if not each.match and each.kind != "resolution"):
-                each.match = self.matcher.of_other_code(each.diff, each.commits, taken)
+            for change in changes:
+                if not change.match and change.kind != "resolution":
+                    change.match = self.matcher.of_other_code(change.diff, change.commits, taken)
         return found
 
     @cached_property
     def groups(self) -> dict[GitChange, Group]:
-        matched = (each for changes in self.changes for each in changes)
-        return {each: self.matcher.group(each.match.found) for each in matched if each.match}
+        return {change: self.matcher.group(change.match.found) for change in chain(*self.changes) if change.match}
 
     @cached_property
     def runs(self) -> list[list[Group]]:
         """For each span, the bundles whose base and files together are its code. The stored ones are one group."""
-        asked = [(index, each) for index, span in enumerate(self.wanted) for each in self._likely_runs(span)]
-        bases = {str(each.label.base): self.contents.header(str(each.label.base)) for _, each in asked}
-        asked = [(index, e) for index, e in asked if (base := bases.get(str(e.label.base))) and base.kind == "commit"]
-        pairs = [(each.label.base, self.wanted[index].tip) for index, each in asked]
-        found: list[list[LabelledBundle]] = [[] for _ in self.wanted]
-        for (index, each), diff in zip(asked, graph.diffs(self.repository, pairs), strict=True):
+        index = Matcher(self._all_evidence, self.contents, self._path_of)
+        asked = [(span, bundle) for span in self.wanted for bundle in self._likely_runs(span, index)]
+        diffs = graph.diffs(self.repository, [(bundle.label.base, span.tip) for span, bundle in asked])
+        found: dict[ReleaseSpan, list[LabelledBundle]] = {span: [] for span in self.wanted}
+        for (span, bundle), diff in zip(asked, diffs, strict=True):
             now = {path_digest(path): after for path, (_, after) in diff.items()}
             code = {(path_digest(path), after) for path, (_, after) in diff.items() if needs_testing(path)}
-            if code <= each.label.files.items() and each.label.code.items() <= now.items():
-                found[index].append(each)
-        stored = [tuple(without_repeats(bundle for bundle in reversed(bundles) if bundle.entry)) for bundles in found]
-        return [
-            [*((bundle,) for bundle in bundles if not bundle.entry), *filter(None, [group])]
-            for bundles, group in zip(found, stored, strict=True)
-        ]
+            if code <= bundle.label.files.items() and bundle.label.code.items() <= now.items():
+                found[span].append(bundle)
+        return [_as_groups(found[span]) for span in self.wanted]
 
     def has_landed(self, label: Label) -> bool:
         """Also for a bundle that is no change's evidence, such as one of documentation or with no session."""
@@ -93,17 +88,16 @@ class ReleaseReader:
     def _landed(self) -> set[tuple[str, str | None]]:
         return {(self.matcher.digest(path), after) for diff in self.diffs.values() for path, (_, after) in diff.items()}
 
-    def _likely_runs(self, span: ReleaseSpan) -> list[LabelledBundle]:
-        """Those made at one of its last commits, or that hold a file as one of its last changes left it."""
+    def _likely_runs(self, span: ReleaseSpan, index: Matcher) -> list[LabelledBundle]:
+        """List those made at one of its last commits, or that hold a file as one of its last changes left it."""
         commits = list(self._last_commits(span))
-        code = ([(path, after) for path, (_, after) in self.diffs[e].items() if needs_testing(path)] for e in commits)
-        files = [file for each in islice(filter(None, code), _LAST_CHANGES) for file in each[:_LAST_CHANGES]]
-        matchers = self._own_runs, self.matcher
-        found = [each for commit in commits for matcher in matchers for each in matcher.at_commit(commit)]
-        holding = [each for file in files for matcher in matchers for each in matcher.holding(*file)]
-        likely = {*found, *holding}
-        known = (each for each in likely if re.fullmatch("[0-9a-f]{40,64}", each.label.base or ""))
-        return sorted(known, key=lambda each: (each.label.stored_at, each.name))
+        diffs = (self.diffs[commit] for commit in commits)
+        code = ([(path, after) for path, (_, after) in diff.items() if needs_testing(path)] for diff in diffs)
+        files = [file for changed in islice(filter(None, code), _LAST_CHANGES) for file in changed[:_LAST_CHANGES]]
+        likely = {bundle for commit in commits for bundle in index.at_commit(commit)}
+        likely |= {bundle for file in files for bundle in index.holding(*file)}
+        known = (bundle for bundle in likely if is_commit(self.contents, bundle.label.base))
+        return sorted(known, key=lambda bundle: (bundle.label.stored_at, bundle.name))
 
     def _last_commits(self, span: ReleaseSpan) -> Iterator[str]:
         line = [span.tip]
@@ -121,14 +115,20 @@ class ReleaseReader:
 
     @cached_property
     def _tag_names(self) -> set[str]:
-        return {each.name for each in self.spans.tags}
+        return {tag.name for tag in self.spans.tags}
 
     def _matters(self, path: str) -> bool:
         return path in self.required or needs_testing(path)
 
     def _path_of(self, digest: str) -> str | None:
-        return self.paths.get(digest) or self._unchanged_paths.get(digest)
+        return self._paths.get(digest) or self._unchanged_paths.get(digest)
 
     @cached_property
     def _unchanged_paths(self) -> dict[str, str]:
         return {path_digest(path): path for span in self.wanted for path in self.repository.tree(span.tip)}
+
+
+def _as_groups(bundles: list[LabelledBundle]) -> list[Group]:
+    stored = tuple(without_repeats(bundle for bundle in reversed(bundles) if bundle.entry))
+    committed: list[Group] = [(bundle,) for bundle in bundles if not bundle.entry]
+    return [*committed, stored] if stored else committed

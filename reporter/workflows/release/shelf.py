@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import PurePosixPath
 
 from reporter.checks.change.witness import deciding_state
-from reporter.git.contents import contents_of
+from reporter.git.contents import Contents
 from reporter.git.entries import StoredBundle
 from reporter.git.store import Store
 from reporter.model.bundle import Bundle
@@ -20,8 +20,6 @@ from reporter.model.snapshot import BaseChange
 from reporter.storage.located import BundleFile
 from reporter.workflows.check.stored import as_one
 from reporter.workflows.check.target import base_changes
-
-_COMMIT_ID = re.compile("[0-9a-f]{40,64}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,17 +71,20 @@ def _label_of(bundle: Bundle, name: str) -> Label | None:
     return Label(stored_at=at, commit=state.commit, base=base, code=code, others=others, witnesses=[name])
 
 
-def unpack(groups: Iterable[Group], store: Store, stack: ExitStack) -> dict[Group, BundleFile]:
+def is_commit(contents: Contents, base: str | None) -> bool:
+    """Say whether the clone has a label's base. Only a full id counts: a label must not be able to name `HEAD`."""
+    found = contents.header(base) if base and re.fullmatch("[0-9a-f]{40,64}", base) else None
+    return found is not None and found.kind == "commit"
+
+
+def unpack(groups: Iterable[Group], store: Store, contents: Contents, stack: ExitStack) -> dict[Group, BundleFile]:
     """Give one file for each group of stored bundles. It lasts as long as `stack`."""
     stored = [group for group in dict.fromkeys(groups) if group[0].entry]
     members = list(dict.fromkeys(member for group in stored for member in group))
     unpacked = stack.enter_context(store.unpacked(member.entry for member in members if member.entry))
     files = dict(zip(members, unpacked, strict=True))
     pairs = {(str(member.label.base), str(group[0].label.base)) for group in stored for member in group}
-    named = {base for pair in pairs if pair[0] != pair[1] for base in pair if _COMMIT_ID.fullmatch(base)}
-    with contents_of(store.repository) as contents:
-        known = {base for base in named if contents.has(f"{base}^{{commit}}")}
-    apart = [pair for pair in pairs if pair[0] != pair[1] and known.issuperset(pair)]
+    apart = [(old, new) for old, new in pairs if old != new and is_commit(contents, old) and is_commit(contents, new)]
     moved = dict(zip(apart, base_changes(store.repository, apart), strict=True))
     return {group: _as_one([files[member] for member in group], moved, stack) for group in stored}
 

@@ -56,6 +56,9 @@ class Spans:
     def unreleased(self, tip: str) -> ReleaseSpan:
         return self._span(tip, None, self.tags, ())
 
+    def parent(self, commit: str) -> str | None:
+        return next(iter(self.graph[commit]), None)
+
     def brings_a_release(self, merge: str) -> bool:
         return bool(self._holds[merge] & ~self._holds[self.graph[merge][0]] & ~self._released_in[merge])
 
@@ -77,12 +80,11 @@ class Spans:
         while start in commits and self.graph[start]:
             start = self.graph[start][0]
 
-        def nearness(other: Tag) -> tuple[int, bool, int]:
-            bit, is_beneath = self._bit[other], bool(self._bit[other] & self._holds[tip])
-            return is_beneath or bool(bit & self._released_in[start]), bool(bit & self._released_in[start]), is_beneath
+        def nearness(other: Tag) -> tuple[bool, bool]:
+            return bool(self._bit[other] & self._released_in[start]), bool(self._bit[other] & self._holds[tip])
 
-        related = [each for each in earlier if nearness(each)[0]]
-        previous = max(related, key=lambda each: (nearness(each), self._bit[each]), default=None)
+        related = [other for other in earlier if any(nearness(other))]
+        previous = max(related, key=lambda other: (nearness(other), self._bit[other]), default=None)
         return ReleaseSpan(tip, tag, previous, commits, twins)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
+from functools import cached_property
 from typing import TypeVar
 
 from reporter.checks.change import trailers
@@ -37,8 +38,6 @@ class Placed:
     """Those that were given, and the stored ones that the releases rest on, each with its place and its waivers."""
     logs: list[ReleaseLog] = field(default_factory=list)
     """Oldest first."""
-    other_tags: list[str] = field(default_factory=list)
-    """If the release that was asked for is no tag, those that there are."""
     landed: Collection[str] = ()
     """Those of the given stored bundles whose change is in the history."""
 
@@ -56,36 +55,43 @@ class HistorySurvey:
     def _config(self) -> RepoConfig:
         return self.setting.config if self.setting else RepoConfig()
 
-    def of_release(self, name: str, bundles: list[BundleFile]) -> Placed:
-        """It has no log if git knows no such release."""
-        config, repository = self._config, self.store.repository
-        tags = clone.release_tags(repository, config)
-        wanted = [each for each in tags if each.name == name]
+    @cached_property
+    def tags(self) -> list[graph.Tag]:
+        return clone.release_tags(self.store.repository, self._config)
+
+    @cached_property
+    def _trunk(self) -> str | None:
+        return clone.trunk_tip(self.store.repository)
+
+    @cached_property
+    def _is_shallow(self) -> bool:
+        return is_shallow(self.store.repository)
+
+    def of_release(self, name: str, bundles: list[BundleFile]) -> Placed | None:
+        """It is None if git knows no such release."""
+        wanted = [tag for tag in self.tags if tag.name == name]
         is_unreleased = not wanted and name.casefold() == UNRELEASED.casefold()
-        is_listed = any(each.name == name for each in config.releases)
-        if (wanted or is_unreleased or not is_listed) and is_shallow(repository):
+        is_listed = any(release.name == name for release in self._config.releases)
+        if (wanted or is_unreleased or not is_listed) and self._is_shallow:
             raise ReporterError(clone.SHALLOW)
         if not wanted and not is_unreleased:
-            return Placed(bundles, clone.planned(config, [name] if is_listed else []), [each.name for each in tags])
-        placed = self._releases(tags, wanted, is_unreleased, bundles)
+            return None
+        placed = self._releases(wanted, is_unreleased, bundles)
         return replace(placed, bundles=self._on_branches(placed.bundles, None))
 
     def of_everything(self, bundles: list[BundleFile]) -> Placed:
-        config, repository = self._config, self.store.repository
+        config = self._config
         if not config.release_tags:
             return Placed(self.of_bundles(bundles))
-        tags = clone.release_tags(repository, config)
-        placed = self._releases(tags, tags, True, bundles)
-        merged = (
-            None if is_shallow(repository) else {each.name for each in placed.bundles if each.place} | {*placed.landed}
-        )
-        untagged = [each.name for each in config.releases if all(each.name != tag.name for tag in tags)]
+        placed = self._releases(self.tags, True, bundles)
+        merged = {*placed.landed, *(bundle.name for bundle in placed.bundles if bundle.place)}
+        untagged = [release.name for release in config.releases if all(release.name != tag.name for tag in self.tags)]
         return Placed(self._on_branches(placed.bundles, merged), [*placed.logs, *clone.planned(config, untagged)])
 
     def of_bundles(self, bundles: list[BundleFile]) -> list[BundleFile]:
         """Without releases: only whether each stored bundle was merged, and what its commits waive."""
         repository, entries = self.store.repository, self.store.entries
-        if not any(each.stored for each in bundles) or not entries or not (tip := clone.trunk_tip(repository)):
+        if not any(each.stored for each in bundles) or not entries or not (tip := self._trunk):
             return bundles
         since = max(1, int((entries[0].label.stored_at - _SLACK).timestamp()))
         spans = Spans(graph.ancestry(repository, [tip], since), [])
@@ -98,28 +104,24 @@ class HistorySurvey:
             names = self._landed(reading, bundles) | granted.keys()
         waivers = self._masked(lambda mask: {name: masked_reasons(each, mask) for name, each in granted.items()})
         bundles = [replace(each, waivers=waivers.get(each.name, {})) for each in bundles]
-        return self._on_branches(bundles, None if is_shallow(repository) else names)
+        return self._on_branches(bundles, names)
 
-    def _releases(
-        self, tags: list[graph.Tag], wanted: list[graph.Tag], with_unreleased: bool, bundles: list[BundleFile]
-    ) -> Placed:
-        repository, config = self.store.repository, self._config
-        tips = list(filter(None, [clone.trunk_tip(repository)])) if with_unreleased else []
-        if is_shallow(repository):
-            names = self._masked(lambda mask: [mask(each.name) for each in wanted] + [UNRELEASED] * len(tips))
-            placed = Placed(bundles, [ReleaseLog(each, each != UNRELEASED, lack=clone.SHALLOW) for each in names])
+    def _releases(self, wanted: list[graph.Tag], with_unreleased: bool, bundles: list[BundleFile]) -> Placed:
+        tips = [self._trunk] if with_unreleased and self._trunk else []
+        if self._is_shallow:
+            names = self._masked(lambda mask: [mask(tag.name) for tag in wanted] + [UNRELEASED] * len(tips))
+            placed = Placed(bundles, [ReleaseLog(name, name != UNRELEASED, lack=clone.SHALLOW) for name in names])
         else:
-            spans = Spans(graph.ancestry(repository, {*(each.commit for each in tags), *tips}), tags)
-            chosen = [spans.of_tag(each) for each in spans.tags if each in wanted]
+            spans = Spans(graph.ancestry(self.store.repository, {*(tag.commit for tag in self.tags), *tips}), self.tags)
+            chosen = [spans.of_tag(tag) for tag in spans.tags if tag in wanted]
             placed = self._place(spans, [*chosen, *map(spans.unreleased, tips)], bundles)
-        doubts = tuple(clone.doubts(self.store, config, tags))
-        logs = [replace(each, doubts=doubts) for each in placed.logs]
-        return replace(placed, logs=logs)
+        doubts = tuple(clone.doubts(self.store, self._config, self.tags))
+        return replace(placed, logs=[replace(log, doubts=doubts) for log in placed.logs])
 
     def _place(self, spans: Spans, wanted: list[ReleaseSpan], bundles: list[BundleFile]) -> Placed:
         with self._reading(spans, wanted, [each for each in bundles if not each.stored]) as reading:
             groups = [*reading.groups.values(), *(group for runs in reading.runs for group in runs)]
-            files = unpack(groups, self.store, self.stack)
+            files = unpack(groups, self.store, reading.contents, self.stack)
             names = {group: files.get(group, group[0]).name for group in groups}
             writer = LogWriter(reading, names, self._config.unwaivable)
             logs = self._masked(lambda mask: list(writer.logs(mask)))
@@ -152,12 +154,12 @@ class HistorySurvey:
         """Adds the waivers of each one's own branch, which may be unmerged or squashed without its messages."""
         repository, labels = self.store.repository, {each.name: each.label for each in self.store.entries}
         tips = {e.name: label.commit for e in bundles if e.stored and (label := labels.get(e.name.partition("+")[0]))}
-        if not tips or not (trunk := clone.trunk_tip(repository)):
+        if not tips or not self._trunk:
             return bundles
-        written = history.trailers_off_the_trunk(repository, trunk, set(filter(None, tips.values())))
+        written = history.trailers_off_the_trunk(repository, self._trunk, set(filter(None, tips.values())))
         granted = {tip: trailers.granted(each, self._config.unwaivable) for tip, each in written.items()}
         waivers = self._masked(lambda mask: {tip: masked_reasons(each, mask) for tip, each in granted.items()})
-        unmerged = tips.keys() - merged if merged is not None else ()
+        unmerged = tips.keys() - merged if merged is not None and not self._is_shallow else ()
         return [
             replace(
                 each,
