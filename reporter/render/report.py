@@ -23,11 +23,7 @@ def all_sections() -> list[Section]:
 
 
 def render_report(
-    bundle: Bundle,
-    verdict: Verdict,
-    templates: Path | None = None,
-    picture: Markdown | None = None,
-    fold: str = "report/fold.md.j2",
+    bundle: Bundle, verdict: Verdict, templates: Path | None = None, picture: Markdown | None = None
 ) -> str:
     """The report of a bundle. It depends on the bundle's content alone."""
     page, jinja = Page(bundle, verdict, picture), environment(templates)
@@ -39,7 +35,7 @@ def render_report(
             if section.order < FIRST_FOLDED:
                 shown.append(written)
             else:
-                folds.append(_folded(written, jinja.get_template(fold)))
+                folds.append(_folded(written, jinja.get_template("report/fold.md.j2")))
     return page.link_citations("\n\n".join(filter(None, [*shown, _ABOVE_THE_FOLDS, *folds]))) + "\n"
 
 

@@ -1,32 +1,23 @@
 """The Jinja environment. Escaping is its default, so a template cannot forget."""
 
-from collections.abc import MutableMapping
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from reporter.checks.rule import first_few, plural
 from reporter.extensions import integrations
 from reporter.render import escape, formats, wording
-from reporter.render.template_cache import template_cache
 
 TEMPLATES = Path(str(files("reporter.templates")))
-
-
-class _FixedGlobals(Environment):
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """Each rendering copies them, which from Jinja's own `ChainMap` is 4% of `check`."""
-        return {**self.globals, **(d or {})}
 
 
 @cache
 def environment(overrides: Path | None = None) -> Environment:
     """Templates by name, from `overrides` first."""
     theirs = [str(files(package) / "templates") for package in integrations()]
-    jinja = _FixedGlobals(
+    jinja = Environment(
         loader=FileSystemLoader([*filter(None, [overrides]), TEMPLATES, *theirs]),
         undefined=StrictUndefined,
         finalize=lambda value: "" if value is None else escape.text(value),
@@ -34,7 +25,6 @@ def environment(overrides: Path | None = None) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
-        bytecode_cache=template_cache(),
     )
     jinja.filters.update(
         code=escape.code,
