@@ -68,7 +68,7 @@ def check(
 ) -> None:
     """Check bundles, and exit 1 if one is inconsistent."""
     summary_file = os.environ.get("GITHUB_STEP_SUMMARY") if form == CheckFormat.GITHUB else None
-    comment = Comment(report_url) if comment_file or summary_file else None
+    comment = Comment(report_url)
     terms = Terms(
         strict=strict,
         require_pass=require_pass,
@@ -76,7 +76,7 @@ def check(
         leaks=leaks,
         colour=uses_colour(),
         verbose=context.find_root().params["verbose"],
-        briefs=comment is not None,
+        briefs=bool(comment_file or summary_file),
         reports=bool(summary_file) and against is not None,
         on_compile=say_compiling,
     )
@@ -89,13 +89,19 @@ def check(
     ):
         for line in _lines(form, _noted(results, comment, exit_codes, releases), paths[0] if paths else Path()):
             emit(line)
-    if comment:
-        _write(comment, comment_file, summary_file, releases)
+    if comment_file:
+        comment_file.write_bytes(comment.text().encode())
+    if summary_file:
+        # The limit is for the whole step, which may have written some already.
+        with Path(summary_file).open("ab") as stream:
+            room = MAX_SUMMARY_BYTES - stream.tell()
+            text = release_notes(releases[0], room // 4) if releases else comment.with_reports(room)
+            stream.write(text.encode())
     raise typer.Exit(max(exit_codes))
 
 
 def _noted(
-    results: Iterable[Result], comment: Comment | None, exit_codes: set[int], releases: list[ReleaseStanding]
+    results: Iterable[Result], comment: Comment, exit_codes: set[int], releases: list[ReleaseStanding]
 ) -> Iterator[Result]:
     """Pass the results on, and note each in the comment, the exit codes and the releases from git."""
     for result in results:
@@ -106,8 +112,7 @@ def _noted(
             exit_codes.add(EXIT_INCONSISTENT)
         if isinstance(result, ReleaseResult) and result.standing.coverage:
             releases.append(result.standing)
-        if comment:
-            comment.add(result)
+        comment.add(result)
         yield result
 
 
@@ -117,16 +122,3 @@ def _lines(form: CheckFormat, results: Iterable[Result], start: Path) -> Iterato
     if form == CheckFormat.JUNIT:
         return junit_lines(results)
     return (github_lines if form == CheckFormat.GITHUB else sarif_lines)(results, Places(start).locate)
-
-
-def _write(
-    comment: Comment, comment_file: Path | None, summary_file: str | None, releases: list[ReleaseStanding]
-) -> None:
-    if comment_file:
-        comment_file.write_bytes(comment.text().encode())
-    if summary_file:
-        # The limit is for the whole step, which may have written some already.
-        with Path(summary_file).open("ab") as stream:
-            room = MAX_SUMMARY_BYTES - stream.tell()
-            text = release_notes(releases[0], room // 4) if releases else comment.with_reports(room)
-            stream.write(text.encode())

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from reporter.cli.output import emit, safe
+from reporter.cli.output import tell
 from reporter.workflows.enable.switch import disable_here, enable_here
 
 
@@ -19,11 +19,9 @@ def enable(
     Adds hooks to the agents' project settings, a git pre-push hook, reporter.yaml and, for a GitHub remote, the
     workflow. Every setting and hook that is there is kept, and twice is the same as once.
     """
-    for line in enable_here(agent or []):
-        emit(safe(line))
+    tell(enable_here(agent or []))
 
 
 def disable() -> None:
     """Take out what `enable` put in. The stored evidence is kept."""
-    for line in disable_here():
-        emit(safe(line))
+    tell(disable_here())

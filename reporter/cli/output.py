@@ -3,7 +3,7 @@
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -27,6 +27,12 @@ def safe(text: str) -> str:
     from reporter.render.terminal import inert
 
     return inert(redact_message(text))
+
+
+def tell(lines: Iterable[str]) -> None:
+    """Print each line as it comes, so that what was done is told even if the next step fails."""
+    for line in lines:
+        emit(safe(line))
 
 
 def warn(message: str) -> None:

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
@@ -42,34 +42,24 @@ def render(
     ] = None,
 ) -> None:
     """Print Markdown. The comment is the report's first screen, and always fits GitHub's limit."""
-    if release is not None:
-        _render_release(release, paths or [], against)
-    against = against if paths else against or base_to_render()
-    if form == RenderFormat.REPORT:
+    if release is None and not paths:
+        against = against or base_to_render()
+    if release is None and form == RenderFormat.REPORT:
         for index, report in enumerate(reports(paths or [], against, note)):
             emit("\n" * bool(index) + report)
         return
     comment, exit_code = Comment(report_url), 0
-    terms = Terms(briefs=True)
-    with check_bundles(paths or [], terms, lambda _: None, note, against=against) as results:
+    terms = Terms(briefs=release is None, on_compile=say_compiling)
+    with check_bundles(paths or [], terms, lambda _: None, note, against=against, release=release) as results:
         for result in results:
             comment.add(result)
             if isinstance(result, Unreadable):
                 note(result.problem)
                 exit_code = EXIT_REFUSED
-    emit(comment.text())
-    raise typer.Exit(exit_code)
-
-
-def _render_release(name: str, paths: list[Path], against: str | None) -> NoReturn:
-    exit_code, terms = 0, Terms(on_compile=say_compiling)
-    with check_bundles(paths, terms, lambda _: None, note, against=against, release=name) as results:
-        for result in results:
-            if isinstance(result, Unreadable):
-                note(result.problem)
-                exit_code = EXIT_REFUSED
             elif isinstance(result, ReleaseResult):
                 emit(release_notes(result.standing))
+    if release is None:
+        emit(comment.text())
     raise typer.Exit(exit_code)
 
 

@@ -102,12 +102,9 @@ def _report_branch(
     emit(inert("\n".join(what_was_taken(change))))
     if output:
         return shown(output), api.save(bundle, output), f"Read {shown(output / REPORT_FILE)}"
-    entry = store_bundle(repository, bundle)
-    return (
-        entry.name,
-        branch_verdict(bundle, repository, require_pass=require_pass),
-        "Stored in git. `reporter render` prints the report.",
-    )
+    name = store_bundle(repository, bundle).name
+    verdict = branch_verdict(bundle, repository, require_pass=require_pass)
+    return name, verdict, "Stored in git. `reporter render` prints the report."
 
 
 def _collect(

@@ -1,11 +1,10 @@
 """`reporter fetch`, `push`, `adopt` and `withdraw`."""
 
-from collections.abc import Iterable
 from typing import Annotated
 
 import typer
 
-from reporter.cli.output import emit, note, safe
+from reporter.cli.output import note, tell
 from reporter.workflows.sharing.commands import adopt_from_forks, fetch_evidence, push_branch, withdraw_evidence
 
 
@@ -15,14 +14,14 @@ def fetch(
     ] = None,
 ) -> None:
     """Get the evidence that is stored on a remote. `git clone` and `git fetch` leave it out."""
-    _tell(fetch_evidence(remote, note))
+    tell(fetch_evidence(remote, note))
 
 
 def push(
     remote: Annotated[str | None, typer.Argument(help="A name or a URL. With none, where `git push` goes.")] = None,
 ) -> None:
     """Send this clone's stored evidence for the branch. After `reporter enable`, `git push` does it."""
-    _tell(push_branch(remote))
+    tell(push_branch(remote))
 
 
 def adopt(
@@ -30,7 +29,7 @@ def adopt(
     remote: Annotated[str | None, typer.Argument(help="The main repository. With none, origin.")] = None,
 ) -> None:
     """Copy a fork's evidence for the checked-out branch to the main repository, once it is merged. Fetch it first."""
-    _tell(adopt_from_forks(against, remote, note))
+    tell(adopt_from_forks(against, remote, note))
 
 
 def withdraw(
@@ -41,9 +40,4 @@ def withdraw(
     remote: Annotated[str | None, typer.Option(help="A name or a URL, in place of the remotes that have it.")] = None,
 ) -> None:
     """Take stored evidence back, here and on the remote. No later push or fetch brings it back."""
-    _tell(withdraw_evidence(names or [], remote))
-
-
-def _tell(lines: Iterable[str]) -> None:
-    for line in lines:
-        emit(safe(line))
+    tell(withdraw_evidence(names or [], remote))

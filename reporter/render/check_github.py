@@ -1,7 +1,6 @@
 """`check --format github`: the text for the log, then annotations as workflow commands."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from reporter.checks.rule import RULES, Finding
 from reporter.render.check_text import text_lines
@@ -25,25 +24,19 @@ def github_lines(results: Iterable[Result], locate: Locate) -> Iterator[str]:
     def annotating() -> Iterator[Result]:
         nonlocal left_out
         for result in results:
-            for level, findings in _by_level(result).items():
-                taken = list(islice(findings, MAX_ANNOTATIONS - len(shown[level])))
-                shown[level] += [_annotation(level, result, each, locate) for each in taken]
-                left_out += len(findings) - len(taken)
+            unwaived = [finding for finding in result.findings if not finding.waived]
+            for finding in [None, *unwaived] if complaint(result) else unwaived:  # None stands for the complaint.
+                level = finding.severity if finding else "error"
+                if len(shown[level]) < MAX_ANNOTATIONS:
+                    shown[level].append(_annotation(level, result, finding, locate))
+                else:
+                    left_out += 1
             yield result
 
     yield from text_lines(annotating())
     yield from (*shown["error"], *shown["warning"])
     if left_out:
         yield f"::notice title=reporter::{left_out:,} more findings are past the limit on annotations."
-
-
-def _by_level(result: Result) -> dict[str, list[Finding | None]]:
-    """None stands for the result's complaint."""
-    levels: dict[str, list[Finding | None]] = {"error": [None] if complaint(result) else [], "warning": []}
-    for finding in result.findings:
-        if not finding.waived:
-            levels[finding.severity].append(finding)
-    return levels
 
 
 def _annotation(level: str, result: Result, finding: Finding | None, locate: Locate) -> str:

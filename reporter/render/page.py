@@ -71,14 +71,10 @@ class Page:
     def link_citations(self, written: str) -> str:
         def link(found: re.Match[str]) -> str:
             target, label = self._citations[int(found[1])]
-            label = label or code(short_place(place_of(target)))
+            label = label or code(short_place(target if isinstance(target, Ref) else target.ref))
             return f"[{label}](#e{self._anchors[_key(target)]})" if self.shows(target) else label
 
         return _CITATION.sub(link, written)
-
-
-def place_of(target: Target) -> Ref:
-    return target if isinstance(target, Ref) else target.ref
 
 
 def _key(target: Target) -> Hashable:

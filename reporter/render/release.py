@@ -42,22 +42,22 @@ class ReleaseView:
     @property
     def gist(self) -> str:
         """What follows the answer."""
-        coverage = self.release.coverage
-        parts = [*(_of_changes(coverage) if coverage else ()), *self._of_tasks()]
+        coverage, states = self.release.coverage, Counter(task.state for task in self.release.tasks)
+        parts = list(_of_changes(coverage)) if coverage else []
+        if states or not coverage:
+            ready = states["ready"]
+            parts.append(f"{ready} of {plural(states.total(), 'task')} {'is' if ready == 1 else 'are'} ready.")
+        if awaited := states["awaiting review"]:
+            parts.append(f"{plural(awaited, 'review is', 'reviews are')} still awaited.")
         return " ".join(parts)
 
-    def _of_tasks(self) -> Iterator[str]:
-        states = Counter(each.state for each in self.release.tasks)
-        if states or not self.release.coverage:
-            ready = states["ready"]
-            yield f"{ready} of {plural(states.total(), 'task')} {'is' if ready == 1 else 'are'} ready."
-        if awaited := states["awaiting review"]:
-            yield f"{plural(awaited, 'review is', 'reviews are')} still awaited."
+    @property
+    def changes(self) -> list[ChangeStanding]:
+        return self.release.coverage.changes if self.release.coverage else []
 
     @property
     def tally(self) -> str:
-        changes = self.release.coverage.changes if self.release.coverage else []
-        states = Counter(each.state for each in changes)
+        states = Counter(standing.state for standing in self.changes)
         return ", ".join(f"{states[state]:,} {words}" for state, words in _TALLIED.items() if state in states)
 
     @property
@@ -74,17 +74,16 @@ class ReleaseView:
 
     @property
     def weakened(self) -> list[tuple[ChangeStanding, Finding]]:
-        changes = self.release.coverage.changes if self.release.coverage else []
-        return [(each, finding) for each in changes for finding in each.weakened]
+        return [(standing, finding) for standing in self.changes for finding in standing.weakened]
 
     @property
     def waivers(self) -> list[tuple[ChangeStanding, str, str, list[Finding]]]:
         """Each change's waivers: the rule, the reason and what it covers."""
         found = []
-        for each in self.release.coverage.changes if self.release.coverage else ():
-            given = [*each.change.waivers, *((finding.rule, str(finding.waiver)) for finding in each.waived)]
-            for rule, reason in dict.fromkeys(given if each.state != "reverted" else ()):
-                found.append((each, rule, reason, [finding for finding in each.waived if finding.rule == rule]))
+        for standing in (standing for standing in self.changes if standing.state != "reverted"):
+            given = [*standing.change.waivers, *((finding.rule, str(finding.waiver)) for finding in standing.waived)]
+            for rule, reason in dict.fromkeys(given):
+                found.append((standing, rule, reason, [finding for finding in standing.waived if finding.rule == rule]))
         return found
 
     def remark(self, standing: ChangeStanding) -> str:
@@ -138,10 +137,10 @@ def _of_changes(coverage: Coverage) -> Iterator[str]:
 
 def release_notes(release: ReleaseStanding, limit: int = MAX_NOTES) -> str:
     """Made to fit by listing fewer changes."""
-    template = environment().get_template("release/notes.md.j2")
-    rows = max(len(release.coverage.changes) if release.coverage else 0, _FINDINGS_SHOWN)
+    template, view = environment().get_template("release/notes.md.j2"), ReleaseView(release)
+    rows = max(len(view.changes), _FINDINGS_SHOWN)
     while True:
-        text = template.render(release=release, view=ReleaseView(release), rows=rows, test_counts=wording.totals)
+        text = template.render(release=release, view=view, rows=rows, test_counts=wording.totals)
         if len(text) <= limit or not rows:
             return text
         rows = min(rows * 9 // 10, rows * limit // len(text))

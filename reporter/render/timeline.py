@@ -15,6 +15,7 @@ from reporter.model.order import Timed, steady_clock, when
 from reporter.model.session import Command, Edit, Incident, Statement, Step, ToolCall
 from reporter.render import describe
 from reporter.render.escape import one_line
+from reporter.render.excerpts import relative_path
 from reporter.render.quotes import plain_words
 
 Tone = Literal["routine", "notable", "passed", "failed"]
@@ -78,7 +79,7 @@ def _tone(case: Case, command: Command) -> Tone:
         return "failed"
     if any(each.summary and each.summary.passed for each in command.verifications):
         return "passed"
-    has_gist = bool(_gists(case)) and (command.result_ref or command.ref) in _gists(case)
+    has_gist = (command.result_ref or command.ref) in _gists(case)
     return "notable" if command.verifications or command.by == "capture" or has_gist else "routine"
 
 
@@ -97,7 +98,7 @@ def what_happened(entry: Entry) -> str:
     """An entry that is no command, in a few words."""
     match record := entry.record:
         case Edit():
-            return f"Changed {quote(record.path.removeprefix(f'{record.cwd}/'))}"
+            return f"Changed {quote(relative_path(record))}"
         case ToolCall():
             target = f" on {quote(record.target)}" if record.target else ""
             return f"Called {quote(record.tool)}{target}" + (", which failed" if record.failed else "")
