@@ -68,7 +68,7 @@ def check(
 ) -> None:
     """Check bundles, and exit 1 if one is inconsistent."""
     summary_file = os.environ.get("GITHUB_STEP_SUMMARY") if form == CheckFormat.GITHUB else None
-    comment = Comment(report_url)
+    comment = Comment(report_url) if comment_file or summary_file else None
     terms = Terms(
         strict=strict,
         require_pass=require_pass,
@@ -76,7 +76,7 @@ def check(
         leaks=leaks,
         colour=uses_colour(),
         verbose=context.find_root().params["verbose"],
-        briefs=bool(comment_file or summary_file),
+        briefs=comment is not None,
         reports=bool(summary_file) and against is not None,
         on_compile=say_compiling,
     )
@@ -89,9 +89,9 @@ def check(
     ):
         for line in _lines(form, _noted(results, comment, exit_codes, releases), paths[0] if paths else Path()):
             emit(line)
-    if comment_file:
+    if comment and comment_file:
         comment_file.write_bytes(comment.text().encode())
-    if summary_file:
+    if comment and summary_file:
         # The limit is for the whole step, which may have written some already.
         with Path(summary_file).open("ab") as stream:
             room = MAX_SUMMARY_BYTES - stream.tell()
@@ -101,7 +101,7 @@ def check(
 
 
 def _noted(
-    results: Iterable[Result], comment: Comment, exit_codes: set[int], releases: list[ReleaseStanding]
+    results: Iterable[Result], comment: Comment | None, exit_codes: set[int], releases: list[ReleaseStanding]
 ) -> Iterator[Result]:
     """Pass the results on, and note each in the comment, the exit codes and the releases from git."""
     for result in results:
@@ -112,7 +112,8 @@ def _noted(
             exit_codes.add(EXIT_INCONSISTENT)
         if isinstance(result, ReleaseResult) and result.standing.coverage:
             releases.append(result.standing)
-        comment.add(result)
+        if comment:
+            comment.add(result)
         yield result
 
 

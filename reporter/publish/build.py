@@ -1,6 +1,8 @@
 """The strict MkDocs build. Our plugins only make it quicker, and the config names none: any generator builds it."""
 
 import logging
+import sys
+from logging.handlers import BufferingHandler
 from pathlib import Path
 
 from mkdocs.commands.build import build as mkdocs_build
@@ -12,21 +14,13 @@ from reporter.publish.blocks import Blocks
 from reporter.publish.cache import Cache
 from reporter.publish.pages import Look
 from reporter.publish.reuse import Reuse
+from reporter.publish.search import write_index
 from reporter.render.templating import environment
 
 CONFIG_FILE = "mkdocs.yml"
 DOCS_FOLDER = "docs"
 SITE_FOLDER = "site"
 _CONFIG_TEMPLATE = "site/mkdocs.yml.j2"
-
-
-class _Complaints(logging.Handler):
-    def __init__(self) -> None:
-        super().__init__(logging.WARNING)
-        self.messages: list[str] = []
-
-    def emit(self, record: logging.LogRecord) -> None:
-        self.messages.append(record.getMessage())
 
 
 def write_config(project: Path, look: Look) -> None:
@@ -41,7 +35,8 @@ def build(project: Path, look: Look, cache: Cache) -> None:
     # A config of the user's may tie the pages together, or extend their Markdown.
     users_config = look.templates and (look.templates / _CONFIG_TEMPLATE).exists()
     reuse = Reuse(cache, (project / CONFIG_FILE).read_text("utf-8"), independent=not users_config)
-    complaints, log = _Complaints(), logging.getLogger("mkdocs")
+    complaints, log = BufferingHandler(capacity=sys.maxsize), logging.getLogger("mkdocs")
+    complaints.setLevel(logging.WARNING)
     log.addHandler(complaints)
     try:
         config = load_config(str(project / CONFIG_FILE), strict=True)
@@ -54,10 +49,10 @@ def build(project: Path, look: Look, cache: Cache) -> None:
         finally:
             config.plugins.on_shutdown()
     except MkDocsException as error:
-        causes = " ".join(complaints.messages[:3]) or str(error)
+        causes = " ".join(record.getMessage() for record in complaints.buffer[:3]) or str(error)
         raise ReporterError(
             f"The strict site build failed: {causes}", "If you override templates, check them."
         ) from error
     finally:
         log.removeHandler(complaints)
-    reuse.write_search_index(project / SITE_FOLDER)
+    write_index(project / SITE_FOLDER, reuse.texts)

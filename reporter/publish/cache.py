@@ -14,7 +14,7 @@ from functools import cache
 from importlib.metadata import distributions
 from importlib.resources import files
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from platformdirs import user_cache_path
 from pydantic import TypeAdapter
@@ -27,10 +27,11 @@ Entry = TypeVar("Entry")
 CACHE_VARIABLE = "REPORTER_SITE_CACHE"
 _UNUSED_SECONDS = 30 * 24 * 3600
 _PREFIX = "site-"
+_adapter = cache(TypeAdapter)
 
 
 class Cache:
-    """The entries of the site in one folder."""
+    """The entries of one site. They are kept as JSON, so that reading one runs nothing."""
 
     def __init__(self, target: Path, templates: Path | None) -> None:
         root = Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("reporter", appauthor=False) / "sites").resolve()
@@ -42,18 +43,20 @@ class Cache:
     def key(self, *inputs: str | bytes) -> str:
         return _digest(self._maker, *inputs)
 
-    def read(self, key: str) -> bytes | None:
-        self._used.add(key)
-        with suppress(OSError, zlib.error):  # zlib's checksum finds a damaged entry.
-            return zlib.decompress((self._folder / key).read_bytes()) if self._folder else None
-        return None
-
-    def write(self, key: str, data: bytes) -> None:
+    def get(self, key: str, kind: type[Entry]) -> Entry | None:
         self._used.add(key)
         if self._folder:
-            with suppress(OSError):
+            with suppress(OSError, zlib.error):  # zlib's checksum finds a damaged entry.
+                entry: Entry = _adapter(kind).validate_json(zlib.decompress((self._folder / key).read_bytes()))
+                return entry
+        return None
+
+    def put(self, key: str, entry: object) -> None:
+        """Keep what `get` did not find."""
+        if self._folder:
+            with suppress(OSError, ValueError):  # JSON has no spelling for a folder's name that is not Unicode.
                 self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                (self._folder / key).write_bytes(zlib.compress(data, 1))
+                (self._folder / key).write_bytes(zlib.compress(_adapter(type(entry)).dump_json(entry), 1))
 
     def prune(self) -> None:
         """Forget what this build did not use, and the sites that were not built for a month."""
@@ -66,21 +69,6 @@ class Cache:
             for other in self._folder.parent.glob(_PREFIX + "[0-9a-f]" * 16):
                 if other.stat().st_mtime < time.time() - _UNUSED_SECONDS:
                     shutil.rmtree(other)
-
-
-class Shelf(Generic[Entry]):
-    """The entries of one type. They are kept as JSON, so that reading one runs nothing."""
-
-    def __init__(self, store: Cache, kind: type[Entry]) -> None:
-        self._store, self._adapter = store, TypeAdapter(kind)
-
-    def get(self, key: str) -> Entry | None:
-        data = self._store.read(key)
-        return self._adapter.validate_json(data) if data else None
-
-    def put(self, key: str, entry: Entry) -> None:
-        with suppress(ValueError):  # JSON has no spelling for a folder's name that is not Unicode.
-            self._store.write(key, self._adapter.dump_json(entry))
 
 
 @cache

@@ -5,9 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from reporter.checks.grouping import grouped
 from reporter.checks.release.release_log import ReleaseLog
-from reporter.checks.release.releases import ReleaseStanding, standings, successors
+from reporter.checks.release.releases import standings, successors
 from reporter.checks.release.summary import Summary
 from reporter.model.bundle import SIGNATURE_FILE
 from reporter.model.config import RepoConfig
@@ -75,24 +74,17 @@ class Pages:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(data)
 
-    def finish(self, logs: Sequence[ReleaseLog] = ()) -> list[ReleaseStanding]:
-        newest_first = sorted(self.summaries, key=lambda each: each.age, reverse=True)
+    def finish(self, logs: Sequence[ReleaseLog] = ()) -> None:
         releases = standings(self.summaries, self._config, logs)
-        tasks = grouped((each for each in newest_first if each.task), lambda each: str(each.task))
         replaced = successors(self.summaries)
         signed_off = {t.latest.name: t.acceptance for each in releases for t in each.tasks if t.latest and t.signoff}
         shared = {"successors": replaced, "releases": releases[::-1], "signed_off": signed_off}
         for summary in self.summaries:
             self._write_report(summary, shared)
-        for address, template, variables in overview_pages(newest_first, releases, self._addresses):
+        for address, template, variables in overview_pages(self.summaries, releases, replaced, self._addresses):
             self._write(address, template, shared, **variables)
-        if tasks:
-            self._write("tasks", "tasks", shared, tasks=sorted(tasks.items()))
-        for task, history in tasks.items():
-            self._write(self._addresses.folder("tasks", task), "task", shared, task=task, reports=history)
         for asset in _ASSETS:
             self._copy_asset(asset)
-        return releases
 
     def _outcome_pill(self, report: Summary) -> Markdown:
         """A pass is not green where the report's headline is not."""

@@ -1,10 +1,11 @@
-"""The pages that look across reports: the home page, the list of releases, and each release."""
+"""The pages that look across reports: the home page, the releases and the tasks."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
+from reporter.checks.grouping import grouped
 from reporter.checks.release.release_log import NOT_MERGED
-from reporter.checks.release.releases import ReleaseStanding, successors
+from reporter.checks.release.releases import ReleaseStanding
 from reporter.checks.release.summary import Summary
 from reporter.publish.addresses import Addresses
 from reporter.publish.changes import changes
@@ -12,13 +13,13 @@ from reporter.render.release import ReleaseView
 
 
 def overview_pages(
-    newest_first: Sequence[Summary], releases: Sequence[ReleaseStanding], addresses: Addresses
+    summaries: Sequence[Summary], releases: Sequence[ReleaseStanding], replaced: Collection[str], addresses: Addresses
 ) -> Iterator[tuple[str, str, dict[str, object]]]:
-    """The address, the template and the variables of each. The releases are oldest first."""
-    replaced = successors(newest_first)
-    totals = _totals([each for each in newest_first if each.name not in replaced and each.place != NOT_MERGED])
-    any_tasks = any(each.task for each in newest_first)
-    yield "", "index", {"reports": newest_first, "totals": totals, "any_tasks": any_tasks, "newest": _newest(releases)}
+    """Give the address, the template and the variables of each. The releases are oldest first."""
+    reports = sorted(summaries, key=lambda report: report.age, reverse=True)
+    totals = _totals([report for report in reports if report.name not in replaced and report.place != NOT_MERGED])
+    tasks = grouped((report for report in reports if report.task), lambda report: str(report.task))
+    yield "", "index", {"reports": reports, "totals": totals, "any_tasks": bool(tasks), "newest": _newest(releases)}
     if releases:
         yield "releases", "releases", {"views": [ReleaseView(each) for each in reversed(releases)]}
     named = {each.name: each for each in releases}
@@ -28,12 +29,16 @@ def overview_pages(
         changed = list(changes(before, release)) if before else []
         variables = {"release": release, "view": ReleaseView(release), "before": before, "changes": changed}
         yield addresses.folder("releases", release.name), "release", variables
+    if tasks:
+        yield "tasks", "tasks", {"tasks": sorted(tasks.items())}
+    for task, history in tasks.items():
+        yield addresses.folder("tasks", task), "task", {"task": task, "reports": history}
 
 
 def _newest(releases: Sequence[ReleaseStanding]) -> list[ReleaseStanding]:
     """The last release, and before it what is unreleased, if anything is."""
     unreleased = [each for each in releases if each.coverage and not each.coverage.log.tagged]
-    named = [each for each in releases if not (each.coverage and not each.coverage.log.tagged)]
+    named = [each for each in releases if not each.coverage or each.coverage.log.tagged]
     return [*(each for each in unreleased if each.answer != "nothing new" or not named), *named[-1:]]
 
 

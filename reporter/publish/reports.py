@@ -11,7 +11,7 @@ from reporter.checks.release.summary import Summary
 from reporter.checks.settings import Settings
 from reporter.model.bundle import BUNDLE_FILE, SIGNATURE_FILE
 from reporter.model.config import RepoConfig
-from reporter.publish.cache import Cache, Shelf
+from reporter.publish.cache import Cache
 from reporter.publish.picture import picture
 from reporter.render.headline import Tone, headline
 from reporter.render.report import render_report
@@ -26,7 +26,6 @@ class Rendered:
     summary: Summary
     tone: Tone
     body: str
-    download: str
     has_images: bool
 
 
@@ -34,7 +33,6 @@ class Reports:
     def __init__(self, config: RepoConfig, templates: Path | None, cache: Cache) -> None:
         self._config, self._templates, self._cache = config, templates, cache
         self._settings = config.model_dump_json()
-        self._shelf = Shelf(cache, Rendered)
         if templates:  # The cache's keys name the templates as they are now, not as this process once compiled them.
             environment.cache_clear()
 
@@ -42,33 +40,32 @@ class Reports:
         """The report, and the files that go beside its page."""
         data = located.load().data if located.problem else located.file.read_bytes()
         key = self._cache.key(self._settings, repr(replace(located, file=Path())), data)
-        if not (rendered := self._shelf.get(key)):
-            rendered = self._render(located, data)
+        if not (rendered := self._cache.get(key, Rendered)):
+            rendered = self._render(located)
             if not rendered.has_images:  # They lie beside the bundle, so its bytes do not say all.
-                self._shelf.put(key, rendered)
-        files = {BUNDLE_FILE: data, f"{BUNDLE_FILE}.js": rendered.download.encode()}
-        if rendered.has_images:
-            files |= checked_images(located.load())
-        signature = located.file.with_name(SIGNATURE_FILE)
+                self._cache.put(key, rendered)
+        files, signature = {BUNDLE_FILE: data}, located.file.with_name(SIGNATURE_FILE)
         if signature.is_file() and not signature.is_symlink():
             files[SIGNATURE_FILE] = signature.read_bytes()
-            files[f"{SIGNATURE_FILE}.js"] = _download_script(files[SIGNATURE_FILE]).encode()
+        files |= {f"{name}.js": _download_script(download) for name, download in files.items()}
+        if rendered.has_images:
+            files |= checked_images(located.load())
         return rendered, files
 
-    def _render(self, located: BundleFile, data: bytes) -> Rendered:
+    def _render(self, located: BundleFile) -> Rendered:
         bundle, config = located.load(), self._config
         verdict = judge(bundle, Settings.of([config], located.waivers, stored=located.stored))
         summary = summarise(located, bundle, verdict)
         if verdict.acceptance == "pending" and _is_signed_off(summary, config):  # The page's banner tells of that.
             verdict = replace(verdict, acceptance_signals=[])
         body = render_report(bundle, verdict, self._templates, picture(verdict, environment(self._templates)))
-        return Rendered(summary, headline(verdict).tone, body, _download_script(data), bool(bundle.declarations.images))
+        return Rendered(summary, headline(verdict).tone, body, bool(bundle.declarations.images))
 
 
 def _is_signed_off(summary: Summary, config: RepoConfig) -> bool:
     return any(task.latest and task.signoff for release in standings([summary], config) for task in release.tasks)
 
 
-def _download_script(data: bytes) -> str:
+def _download_script(data: bytes) -> bytes:
     """A page on file:// can neither read nor download the file beside it, but it can load a script."""
-    return f'document.currentScript.dataset.gzip = "{base64.b64encode(gzip.compress(data, 3, mtime=0)).decode()}";\n'
+    return b'document.currentScript.dataset.gzip = "%b";\n' % base64.b64encode(gzip.compress(data, 3, mtime=0))

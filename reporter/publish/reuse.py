@@ -13,8 +13,8 @@ from mkdocs.plugins import BasePlugin
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 
-from reporter.publish.cache import Cache, Shelf
-from reporter.publish.search import PageText, page_text, write_index
+from reporter.publish.cache import Cache
+from reporter.publish.search import PageText, page_text
 
 _LINK = re.compile(r'(?:href|src)="([^"#:]+)')
 
@@ -33,10 +33,9 @@ class Reuse(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
 
     def __init__(self, cache: Cache, settings: str, *, independent: bool) -> None:
         self._cache, self._settings, self._independent = cache, settings, independent
-        self._shelf = Shelf(cache, BuiltPage)
         self._addresses: set[str] = set()
         self._keys: dict[str, str] = {}
-        self._texts: dict[str, PageText] = {}
+        self.texts: dict[str, PageText] = {}
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         self._addresses = {each.dest_uri for each in files}
@@ -45,18 +44,18 @@ class Reuse(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
         in_navigation = {name for item in config.nav or () for name in item.values()}
         for file in (each for each in files.documentation_pages() if each.src_uri not in in_navigation):
             key = self._keys[file.src_uri] = self._cache.key(self._settings, file.src_uri, file.content_bytes)
-            if (built := self._shelf.get(key)) and self._addresses.issuperset(built.links):
+            if (built := self._cache.get(key, BuiltPage)) and self._addresses.issuperset(built.links):
                 self._restore(file, built, config)
 
     def _restore(self, file: File, built: BuiltPage, config: MkDocsConfig) -> None:
         file.inclusion = InclusionLevel.EXCLUDED  # Links to it are still resolved and checked.
         Page(None, file, config).present_anchor_ids = set(built.anchors)
-        self._texts[file.url] = built.text
+        self.texts[file.url] = built.text
         Path(file.abs_dest_path).parent.mkdir(parents=True, exist_ok=True)
         Path(file.abs_dest_path).write_bytes(built.html.encode())
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
-        self._texts[page.url] = page_text(str(page.title), html)
+        self.texts[page.url] = page_text(str(page.title), html)
         page.meta["search"] = {"exclude": True}  # The search plugin would parse all of it again.
 
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> None:
@@ -65,7 +64,4 @@ class Reuse(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
             folder = posixpath.dirname(page.file.dest_uri)
             links = {posixpath.normpath(f"{folder}/{each}") for each in _LINK.findall(page.content or "")}
             anchors = sorted(page.present_anchor_ids or ())
-            self._shelf.put(key, BuiltPage(output, self._texts[page.url], anchors, sorted(links & self._addresses)))
-
-    def write_search_index(self, site: Path) -> None:
-        write_index(site, self._texts)
+            self._cache.put(key, BuiltPage(output, self.texts[page.url], anchors, sorted(links & self._addresses)))

@@ -10,6 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 INDEX_BYTES = 800_000
@@ -83,11 +84,9 @@ def _fair_share(ascending: Sequence[int], budget: int) -> int:
 
 
 def _common(pages: Iterable[PageText]) -> set[str]:
-    counts, total = Counter[str](), 0
-    for page in pages:
-        counts.update(page.words.split())
-        total += bool(page.words)
-    return {word for word, count in counts.items() if count > max(total / 2, 20)}
+    wordy = [page.words for page in pages if page.words]
+    counts = Counter(chain.from_iterable(map(str.split, wordy)))
+    return {word for word, count in counts.items() if count > max(len(wordy) / 2, 20)}
 
 
 def _shortened(page: PageText, common: set[str], share: int) -> str:

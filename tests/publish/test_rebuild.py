@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import zlib
 from pathlib import Path
 
 import pytest
@@ -131,9 +132,9 @@ def test_cache_forgets_a_removed_report_and_an_abandoned_site(project):
     os.utime(abandoned, (0, 0))
     shutil.rmtree(project.evidence / "nested")
     project.build()
-    kept = cache.Cache(project.root / "html", None)
+    kept = [zlib.decompress(entry.read_bytes()) for entry in (project.root / "cache").glob("*/*")]
     assert not abandoned.exists()
-    assert {b"Discount codes" in kept.read(each.name) for each in (project.root / "cache").glob("*/*")} == {False}
+    assert {b"Discount codes" in entry for entry in kept} == {False}
 
 
 def test_unchanged_page_that_links_to_a_removed_one_fails_the_build(project):
