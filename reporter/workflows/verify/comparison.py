@@ -11,8 +11,7 @@ def first_difference(stored: object, fresh: object, renamed: Mapping[str, str]) 
     if stored == fresh:
         return None
     if isinstance(stored, dict) and isinstance(fresh, dict):
-        keys = [*stored, *(key for key in fresh if key not in stored)]
-        parts = [(key, stored.get(key), fresh.get(key)) for key in keys]
+        parts = [(key, stored.get(key), fresh.get(key)) for key in stored | fresh]
     elif isinstance(stored, list) and isinstance(fresh, list) and len(stored) == len(fresh):
         parts = list(zip(range(len(stored)), stored, fresh, strict=True))
     elif isinstance(stored, str) and isinstance(fresh, str):

@@ -1,11 +1,13 @@
 """Collects a bundle's evidence again, and compares."""
 
-import posixpath
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from posixpath import basename
 from typing import Any
 
+from reporter.checks.grouping import grouped
 from reporter.checks.rule import plural
 from reporter.collect.collector import Options, collect
 from reporter.model.bundle import Bundle, stored_form
@@ -30,26 +32,26 @@ def verify_sources(bundle: Bundle, inputs: list[Path], options: Options) -> list
     stored = _sources(bundle)
     grown = _GrownLogs(stored)
     excerpted = {(each.step, each.at) for each in bundle.evidence.records.edits if each.lines}
-    options = replace(options, excerpted=lambda read, _: [e for e in read.edits if (e.step, e.at) in excerpted])
-    options = replace(options, team_rules=list(_team_rules(bundle, options.team_rules)))
-    fresh = collect(inputs, replace(options, progress=grown.cut_back, prompts=bundle.evidence.prompts))
+    options = replace(
+        options,
+        excerpted=lambda read, _: [edit for edit in read.edits if (edit.step, edit.at) in excerpted],
+        team_rules=list(_team_rules(bundle, options.team_rules)),
+        progress=grown.cut_back,
+        prompts=bundle.evidence.prompts,
+    )
+    fresh = collect(inputs, options)
     pairs, new = _paired(stored, _sources(fresh))
     renamed = {old.name: now.name for old, now in pairs if now}
-    conclusions = [
-        _compare_bytes(old, now, grown.growth) or _compare_rows(old, bundle, fresh, renamed) for old, now in pairs
-    ]
+    keeps_steps = partial(_keeps_steps, bundle, fresh, renamed)
+    conclusions = [_compare(old, now, grown.growth, keeps_steps) for old, now in pairs]
     conclusions += [Conclusion(False, "new", f"{each.name} is not among the bundle's sources.") for each in new]
-    if not all(each.holds for each in conclusions):
+    if not all(conclusion.holds for conclusion in conclusions):
         return conclusions
     if any(now and now.sha256 != old.sha256 for old, now in pairs):
-        return [
-            *conclusions,
-            _reproduction(bundle, _missing_step(bundle, fresh, renamed), "steps, though not its totals"),
-        ]
-    return [
-        *conclusions,
-        _reproduction(bundle, first_difference(_compared(bundle), _compared(fresh), renamed), "evidence"),
-    ]
+        difference, compared = _missing_step(bundle, fresh, renamed), "steps, though not its totals"
+    else:
+        difference, compared = first_difference(_compared(bundle), _compared(fresh), renamed), "evidence"
+    return [*conclusions, _reproduction(bundle, difference, compared)]
 
 
 def _team_rules(bundle: Bundle, current: Sequence[TeamRule]) -> Iterator[TeamRule]:
@@ -67,13 +69,12 @@ class _GrownLogs:
 
     def __init__(self, stored: list[SourceFile]) -> None:
         self.growth: dict[str, int] = {}  # The bytes added, by the digest of those before them.
-        self._by_name: dict[str, list[SourceFile]] = {}
-        for each in sorted(stored, key=lambda each: -each.size):
-            name = posixpath.basename(each.name)
-            self._by_name.setdefault("" if "<" in name else name, []).append(each)
+        largest_first = sorted(stored, key=lambda source: -source.size)
+        # A name that is masked may be that of any file.
+        self._by_name = grouped(largest_first, lambda old: "" if "<" in (name := basename(old.name)) else name)
 
     def cut_back(self, content: RawContent) -> None:
-        named = [*self._by_name.get(posixpath.basename(content.name), ()), *self._by_name.get("", ())]
+        named = [*self._by_name[basename(content.name)], *self._by_name[""]]
         for old in [each for each in named if alike(each.name, content.name)] or named:
             if content.path and old.rows is None and old.size < content.size:
                 start = RawContent(content.name, content.path)
@@ -104,30 +105,25 @@ def _paired(
     return pairs, list(left.values())
 
 
-def _compare_bytes(old: SourceFile, now: SourceFile | None, growth: Mapping[str, int]) -> Conclusion | None:
-    """None for a database with more in it, which its digest cannot settle."""
+def _compare(
+    old: SourceFile, now: SourceFile | None, growth: Mapping[str, int], keeps_steps: Callable[[str], bool]
+) -> Conclusion:
     if now is None:
         return Conclusion(False, "missing", f"{old.name} is not among the sources given, or can no longer be read.")
-    if now.sha256 == old.sha256 and old.sha256 in growth:
-        return Conclusion(
-            True, "grew", f"{old.name} has {plural(growth[old.sha256], 'byte')} after those that were read."
-        )
     if now.sha256 == old.sha256:
+        if added := growth.get(old.sha256):
+            return Conclusion(True, "grew", f"{old.name} has {plural(added, 'byte')} after those that were read.")
         return Conclusion(True, "unchanged", old.name)
-    return None if old.rows is not None and now.size > old.size else _changed(old)
-
-
-def _changed(old: SourceFile) -> Conclusion:
-    return Conclusion(
-        False, "changed", f"{old.name} no longer has the {'rows' if old.rows else 'bytes'} that were read."
-    )
-
-
-def _compare_rows(old: SourceFile, bundle: Bundle, fresh: Bundle, renamed: Mapping[str, str]) -> Conclusion:
-    has_steps = any(step["ref"]["source"] == old.name for _, step in _steps(bundle))
-    if has_steps and _missing_step(bundle, fresh, renamed, old.name) is None:
+    # The digest of a database with more in it settles nothing.
+    if old.rows is not None and now.size > old.size and keeps_steps(old.name):
         return Conclusion(True, "grew", f"{old.name} has more rows, and still has the steps that were read.")
-    return _changed(old)
+    unit = "rows" if old.rows else "bytes"
+    return Conclusion(False, "changed", f"{old.name} no longer has the {unit} that were read.")
+
+
+def _keeps_steps(bundle: Bundle, fresh: Bundle, renamed: Mapping[str, str], source: str) -> bool:
+    has_steps = any(step["ref"]["source"] == source for _, step in _steps(bundle))
+    return has_steps and _missing_step(bundle, fresh, renamed, source) is None
 
 
 def _steps(bundle: Bundle) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -137,15 +133,13 @@ def _steps(bundle: Bundle) -> Iterator[tuple[str, dict[str, Any]]]:
 
 def _missing_step(bundle: Bundle, fresh: Bundle, renamed: Mapping[str, str], source: str | None = None) -> str | None:
     """The place of a stored step that the fresh reading lacks."""
-    found: dict[tuple[object, ...], list[dict[str, Any]]] = {}
-    for kind, step in _steps(fresh):
-        found.setdefault((kind, *step["ref"].values()), []).append(step)
+    found = grouped(_steps(fresh), lambda pair: (pair[0], *pair[1]["ref"].values()))
     for kind, step in _steps(bundle):
         if step.get("state") in _STILL_OPEN:
             continue
         name, *place = step["ref"].values()
-        candidates = found.get((kind, renamed.get(name, name), *place), ())
-        if source in (None, name) and all(first_difference(step, each, renamed) is not None for each in candidates):
+        candidates = found[kind, renamed.get(name, name), *place]
+        if source in (None, name) and all(first_difference(step, now, renamed) is not None for _, now in candidates):
             return f"/records/{kind}"
     return None
 
@@ -156,9 +150,8 @@ def _compared(bundle: Bundle) -> dict[str, Any]:
     evidence.pop("masked", None)
     evidence.pop("secret_rules", None)
     for records in (evidence["records"], *(each["records"] for each in evidence.get("earlier_attempts", ()))):
-        records.pop("skipped", None)
-        for of_the_repository in ("snapshots", "alike", "packages"):
-            records.pop(of_the_repository, None)
+        for of_the_surroundings in ("skipped", "snapshots", "alike", "packages"):
+            records.pop(of_the_surroundings, None)
         for edit in records.get("edits", ()):
             edit.pop("path_digest", None)
         records["code"] = [each for each in records.get("code", ()) if each["when"] == "run"]
@@ -172,9 +165,8 @@ def _reproduction(bundle: Bundle, difference: str | None, compared: str) -> Conc
     if difference is None:
         return Conclusion(True, "reproduced", f"These sources give the bundle's {compared}.")
     if difference.startswith(("/scope", "/assertions")):
-        return Conclusion(
-            False, "not reproduced", "The scope or the assertions differ. Give the bundle's own manifest."
-        )
+        text = "The scope or the assertions differ. Give the bundle's own manifest."
+        return Conclusion(False, "not reproduced", text)
     if version != TOOL_VERSION:
         text = f"reporter {version} wrote the bundle, and {TOOL_VERSION} reads something else at {difference}."
         return Conclusion(False, "read by another version", f"{text} Verify it with {version}.")
