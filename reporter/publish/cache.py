@@ -8,13 +8,13 @@ import os
 import shutil
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import distributions
 from importlib.resources import files
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from platformdirs import user_cache_path
 from pydantic import TypeAdapter
@@ -27,7 +27,7 @@ Entry = TypeVar("Entry")
 CACHE_VARIABLE = "REPORTER_SITE_CACHE"
 _UNUSED_SECONDS = 30 * 24 * 3600
 _PREFIX = "site-"
-_adapter = cache(TypeAdapter)
+_adapter: Callable[[type[Any]], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 class Cache:
