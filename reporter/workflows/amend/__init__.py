@@ -5,6 +5,7 @@ Invariant: the evidence is carried over as it was stored. Nothing but masking ch
 
 import json
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,12 +13,13 @@ from typing import Any
 from reporter.collect.assertions.documents import strings_in
 from reporter.collect.collector import redactor_for
 from reporter.collect.declare import declarations_of
-from reporter.collect.manifest import Manifest, manifest_among, open_manifest
+from reporter.collect.manifest import EarlierAttempt, manifest_among, open_manifest
 from reporter.collect.notes.links import Links
 from reporter.collect.notes.values import settle_values
 from reporter.model.bundle import BUNDLE_FILE, Bundle, canonical_digest, header_of, stored_form
-from reporter.model.declarations import Declarations, Erratum
+from reporter.model.declarations import Erratum
 from reporter.model.errors import ReporterError
+from reporter.model.evidence import Attempt
 from reporter.model.redaction import strictest
 from reporter.storage.files import load_bundle
 from reporter.workflows.amend.masked_before import mask_again, masked_words
@@ -54,7 +56,8 @@ def amended(bundle_file: Path, manifest_path: Path, why: str) -> Bundle | None:
     if declared.notes:
         links = Links(manifest, manifest_path.parent, declared.notes.text, bundle.evidence, earlier=bundle)
         declared.links, images = links.found, links.images
-    old, new = _stored_declarations(stored), _written_declarations(manifest, declared)
+    old = _with_attempts(stored["declarations"], bundle.evidence.earlier_attempts)
+    new = _with_attempts(stored_form(declared), manifest.earlier_attempts)
     words = {word: mark for key in old for word, mark in masked_words(_text(old[key]), _text(new.get(key))).items()}
     before = {key: canonical_digest(old.get(key)) for key in (*AMENDABLE, *TIED_TO_THE_EVIDENCE)}
 
@@ -94,14 +97,8 @@ def amended(bundle_file: Path, manifest_path: Path, why: str) -> Bundle | None:
     return replace(sealed, images={name: images[name] for name in sealed.declarations.images})
 
 
-def _stored_declarations(stored: dict[str, Any]) -> Declared:
-    attempts = [{"name": each["name"], "why": each["why"]} for each in stored["evidence"].get("earlier_attempts", [])]
-    return {**stored["declarations"], "earlier_attempts": attempts}
-
-
-def _written_declarations(manifest: Manifest, declared: Declarations) -> Declared:
-    attempts = [{"name": each.name, "why": each.why} for each in manifest.earlier_attempts]
-    return {**stored_form(declared), "earlier_attempts": attempts}
+def _with_attempts(declared: Declared, attempts: Sequence[Attempt | EarlierAttempt]) -> Declared:
+    return {**declared, "earlier_attempts": [{"name": attempt.name, "why": attempt.why} for attempt in attempts]}
 
 
 def _text(value: Any) -> str:

@@ -1,6 +1,5 @@
 """Refuses a manifest that would have collected other evidence, since `amend` cannot."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -38,38 +37,30 @@ def _require_same(was: Any, now: Any, key: str, file: YamlFile) -> None:
         return
     if isinstance(was, list) and isinstance(now, list):
         was, now = dict(enumerate(was)), dict(enumerate(now))
-    differing = (
-        (at for at in now if not same_json(was.get(at), now[at]))
-        if isinstance(was, dict) and isinstance(now, dict)
-        else ()
-    )
-    raise _differs((key, next(iter(differing), "")), file)
+    places = now if isinstance(was, dict) and isinstance(now, dict) else {}
+    raise _differs((key, next((at for at in places if not same_json(was.get(at), now[at])), "")), file)
 
 
 def require_same_inputs(bundle: Bundle, manifest: Manifest, declared: Declarations, file: YamlFile) -> None:
     """A bundle that a manifest made has digests of the keys that chose its files. Any other has only their names."""
-    was, now = ({each.name: each.sha256 for each in side.read_with} for side in (bundle.declarations, declared))
+    was, now = ({key.name: key.sha256 for key in side.read_with} for side in (bundle.declarations, declared))
     if was:
-        for key in (each for each in was | now if was.get(each) != now.get(each)):
-            raise _differs((key,), file)
+        for key in was | now:
+            if was.get(key) != now.get(key):
+                raise _differs((key,), file)
     elif manifest.sources:
-        for place in _unlike_the_names(manifest.sources, bundle, Path(file.name).parent):
-            raise _differs(place, file)
+        _require_same_names(manifest.sources, bundle, file)
 
 
-def _unlike_the_names(entries: list[SourceEntry], bundle: Bundle, folder: Path) -> Iterator[KeyPath]:
-    records = bundle.evidence.records
+def _require_same_names(entries: list[SourceEntry], bundle: Bundle, file: YamlFile) -> None:
+    folder, sources = Path(file.name).parent, bundle.evidence.records.sources
     for index, entry in enumerate(entries):
-        if not any(_gives(entry, each, folder) for each in records.sources):
-            yield "sources", index
-    if not all(any(_gives(entry, each, folder) for entry in entries) for each in _named_sources(bundle)):
-        yield ("sources",)
-
-
-def _named_sources(bundle: Bundle) -> list[SourceFile]:
-    """Since format 2 a session brings files along that no entry names."""
-    sources = bundle.evidence.records.sources
-    return sources if bundle.content.format == 1 else [each for each in sources if "/" not in each.name]
+        if not any(_gives(entry, source, folder) for source in sources):
+            raise _differs(("sources", index), file)
+    # Since format 2 a session brings files along that no entry names.
+    named = (source for source in sources if bundle.content.format == 1 or "/" not in source.name)
+    if not all(any(_gives(entry, source, folder) for entry in entries) for source in named):
+        raise _differs(("sources",), file)
 
 
 def _gives(entry: SourceEntry, source: SourceFile, folder: Path) -> bool:

@@ -57,9 +57,8 @@ def add_config(root: Path) -> Iterator[PlannedWrite]:
     new = old + (end if old and not old.endswith(b"\n") else b"") + _PROMPTS.replace(b"\n", end)
     with suppress(ReporterError):
         if parse_config(new, CONFIG_FILE).prompts == "omit":
-            yield PlannedWrite(
-                project_file(root, CONFIG_FILE), new, "`prompts: omit`, so that what you type stays here"
-            )
+            what = "`prompts: omit`, so that what you type stays here"
+            yield PlannedWrite(project_file(root, CONFIG_FILE), new, what)
             return
     problem = f"A line cannot be added at the end of {CONFIG_FILE}, so nothing was changed."
     raise ReporterError(problem, "Add `prompts: omit` to it yourself, and run this again.")

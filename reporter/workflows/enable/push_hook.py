@@ -49,7 +49,7 @@ class PushHook:
 
     @classmethod
     def of(cls, repository: Repository) -> Self:
-        common = (repository.root / repository.line("rev-parse", "--git-common-dir")).resolve()
+        common = repository.common_dir().resolve()
         scope, path = _hooks_path(repository) or ("", str(common / "hooks"))
         folder = (repository.root / (path or os.devnull)).resolve()
         # Husky writes `_` anew at each install, and runs the project's own script from the folder above.

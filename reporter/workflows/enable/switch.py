@@ -88,11 +88,9 @@ def _applied(edits: Iterable[PlannedWrite], root: Path) -> Iterator[str]:
         if edit.data is None:
             with suppress(OSError):
                 os.removedirs(edit.file.parent)
-        yield (
-            f"Removed {_name(edit.file, root)}."
-            if edit.data is None
-            else f"{verb} {_name(edit.file, root)}: {edit.what}."
-        )
+            yield f"Removed {_name(edit.file, root)}."
+        else:
+            yield f"{verb} {_name(edit.file, root)}: {edit.what}."
 
 
 def _next_steps(
@@ -100,7 +98,7 @@ def _next_steps(
 ) -> Iterator[str]:
     root = repository.root
     names = [_name(each.file.resolve(), root) for each in edits]
-    ignored = [name for name in names if _is_ignored(repository, name)]
+    ignored = [name for name in names if repository.attempt("check-ignore", "--", name).returncode == 0]
     if shared := [os.path.relpath(root / name) for name in names if name not in ignored]:
         yield f"Commit the settings: git add {shlex.join(shared)}"
         yield "Each teammate runs `reporter enable` once in their clone, because git does not copy its hooks."
@@ -122,12 +120,6 @@ def _next_steps(
         yield "Start agents with this environment active, or their hooks will not find `reporter`."
     if not project.on_github(repository):
         yield "Have CI run `reporter fetch && reporter check --against origin/BASE` on each merge request."
-
-
-def _is_ignored(repository: Repository, name: str) -> bool:
-    with suppress(GitError):
-        return bool(repository.line("check-ignore", "--", name))
-    return False
 
 
 def _name(file: Path, root: Path) -> str:

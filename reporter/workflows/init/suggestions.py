@@ -9,6 +9,7 @@ from reporter.model.assertions import Assertion, Found, TestCounts
 from reporter.model.evidence import Records
 from reporter.model.session import Command
 from reporter.model.verification import TestSummary, Verification
+from reporter.render.excerpts import relative_path
 
 _OF_EACH_KIND = 4
 _LONGEST_GLOB = 100
@@ -72,7 +73,7 @@ def _other_verifications(records: Records) -> Iterator[Assertion]:
 
 
 def _edits(records: Records) -> Iterator[Assertion]:
-    paths = (each.path.removeprefix(f"{each.cwd}/").replace("\\", "/") for each in records.edits)
+    paths = (relative_path(edit).replace("\\", "/") for edit in records.edits)
     for path in dict.fromkeys("/".join(each.split("/")[-_SHOWN_PARTS:]).lstrip("~/") for each in paths):
         yield Assertion(says=f"The run changed {as_code(path)}", found=Found(edit=as_glob(path)))
 
