@@ -27,7 +27,7 @@ Entry = TypeVar("Entry")
 CACHE_VARIABLE = "REPORTER_SITE_CACHE"
 _UNUSED_SECONDS = 30 * 24 * 3600
 _PREFIX = "site-"
-_adapter: Callable[[type[Any]], TypeAdapter[Any]] = cache(TypeAdapter)
+_adapter: Callable[..., TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 class Cache:
