@@ -11,9 +11,12 @@ from reporter.git.graph import Diff
 from reporter.git.merging import edit_gives
 from reporter.model.code import path_digest
 from reporter.model.label import Label
-from reporter.model.limits import MAX_SOURCE_BYTES
+from reporter.model.limits import MIB
 from reporter.model.selection import SoughtChange, select
 from reporter.workflows.release.shelf import Group, LabelledBundle
+
+_LARGEST_COUNTED = 64 * MIB
+"""The edits of a larger file are still compared, only more slowly."""
 
 
 @dataclass(frozen=True)
@@ -137,7 +140,7 @@ def _marks(label: Label) -> list[Hashable]:
 
 def _lines_changed(contents: Contents, before: str | None, after: str | None) -> int | None:
     """Hash the lines that an edit adds and removes, if the clone has both sides. The same edit has the same hash."""
-    old, new = (contents.read(blob, MAX_SOURCE_BYTES) for blob in (before, after))
+    old, new = (contents.read(blob, _LARGEST_COUNTED) for blob in (before, after))
     if old is None or new is None:
         return None
     lines = Counter(new.split(b"\n"))
