@@ -63,7 +63,7 @@ class Cache:
         if not self._folder:
             return
         with suppress(OSError):
-            for unused in {each.name for each in self._folder.iterdir()} - self._used:
+            for unused in {entry.name for entry in self._folder.iterdir()} - self._used:
                 (self._folder / unused).unlink(missing_ok=True)
             os.utime(self._folder)
             for other in self._folder.parent.glob(_PREFIX + "[0-9a-f]" * 16):
@@ -74,15 +74,15 @@ class Cache:
 @cache
 def product() -> str:
     """Changes with our code and templates, an integration's, and the version of any installed package."""
-    packages = ["reporter", *(each for each in integrations() if not each.startswith("reporter."))]
-    folders = [TEMPLATES, *(Path(str(files(each))) for each in packages)]
-    versions = sorted(f"{each.name} {each.version}" for each in distributions())
+    packages = ["reporter", *(name for name in integrations() if not name.startswith("reporter."))]
+    folders = [TEMPLATES, *(Path(str(files(package))) for package in packages)]
+    versions = sorted(f"{package.name} {package.version}" for package in distributions())
     return _digest(*integrations(), *versions, *(part for folder in folders for part in _contents(folder)))
 
 
 def _contents(folder: Path) -> Iterator[str | bytes]:
     for parent, children, names in os.walk(folder, followlinks=True):
-        children[:] = sorted(each for each in children if each != "__pycache__" and not each.startswith("."))
+        children[:] = sorted(child for child in children if child != "__pycache__" and not child.startswith("."))
         for file in filter(Path.is_file, (Path(parent, name) for name in sorted(names))):
             yield file.relative_to(folder).as_posix()
             yield file.read_bytes()

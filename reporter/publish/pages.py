@@ -77,7 +77,8 @@ class Pages:
     def finish(self, logs: Sequence[ReleaseLog] = ()) -> None:
         releases = standings(self.summaries, self._config, logs)
         replaced = successors(self.summaries)
-        signed_off = {t.latest.name: t.acceptance for each in releases for t in each.tasks if t.latest and t.signoff}
+        tasks = (task for release in releases for task in release.tasks)
+        signed_off = {task.latest.name: task.acceptance for task in tasks if task.latest and task.signoff}
         shared = {"successors": replaced, "releases": releases[::-1], "signed_off": signed_off}
         for summary in self.summaries:
             self._write_report(summary, shared)
@@ -94,7 +95,7 @@ class Pages:
     def _copy_asset(self, name: str) -> None:
         places = (root / "site" / "assets" / name for root in (self._look.templates, TEMPLATES) if root)
         (self._folder / "assets").mkdir(exist_ok=True)
-        shutil.copyfile(next(each for each in places if each.is_file()), self._folder / "assets" / name)
+        shutil.copyfile(next(place for place in places if place.is_file()), self._folder / "assets" / name)
 
     def _write_report(self, summary: Summary, shared: Mapping[str, object]) -> None:
         address = self._addresses.folder("reports", summary.name)

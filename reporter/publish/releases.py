@@ -21,8 +21,8 @@ def overview_pages(
     tasks = grouped((report for report in reports if report.task), lambda report: str(report.task))
     yield "", "index", {"reports": reports, "totals": totals, "any_tasks": bool(tasks), "newest": _newest(releases)}
     if releases:
-        yield "releases", "releases", {"views": [ReleaseView(each) for each in reversed(releases)]}
-    named = {each.name: each for each in releases}
+        yield "releases", "releases", {"views": [ReleaseView(release) for release in reversed(releases)]}
+    named = {release.name: release for release in releases}
     for before, release in zip([None, *releases], releases, strict=False):
         if release.coverage and release.coverage.log.commit:
             before = named.get(release.coverage.log.previous or "")
@@ -37,15 +37,15 @@ def overview_pages(
 
 def _newest(releases: Sequence[ReleaseStanding]) -> list[ReleaseStanding]:
     """The last release, and before it what is unreleased, if anything is."""
-    unreleased = [each for each in releases if each.coverage and not each.coverage.log.tagged]
-    named = [each for each in releases if not each.coverage or each.coverage.log.tagged]
-    return [*(each for each in unreleased if each.answer != "nothing new" or not named), *named[-1:]]
+    unreleased = [release for release in releases if release.coverage and not release.coverage.log.tagged]
+    named = [release for release in releases if not release.coverage or release.coverage.log.tagged]
+    return [*(release for release in unreleased if release.answer != "nothing new" or not named), *named[-1:]]
 
 
 def _totals(current: list[Summary]) -> Counter[str]:
     totals = Counter(reports=len(current))
-    for each in current:
-        totals["passed"] += each.consistent and each.outcome == "pass"
-        totals["failed"] += each.consistent and each.outcome == "fail"
-        totals["inconsistent"] += not each.consistent
+    for report in current:
+        totals["passed"] += report.consistent and report.outcome == "pass"
+        totals["failed"] += report.consistent and report.outcome == "fail"
+        totals["inconsistent"] += not report.consistent
     return totals

@@ -38,11 +38,11 @@ class Reuse(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
         self.texts: dict[str, PageText] = {}
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        self._addresses = {each.dest_uri for each in files}
+        self._addresses = {file.dest_uri for file in files}
         if not self._independent:
             return
         in_navigation = {name for item in config.nav or () for name in item.values()}
-        for file in (each for each in files.documentation_pages() if each.src_uri not in in_navigation):
+        for file in (page for page in files.documentation_pages() if page.src_uri not in in_navigation):
             key = self._keys[file.src_uri] = self._cache.key(self._settings, file.src_uri, file.content_bytes)
             if (built := self._cache.get(key, BuiltPage)) and self._addresses.issuperset(built.links):
                 self._restore(file, built, config)
@@ -62,6 +62,6 @@ class Reuse(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
         # An anchor on another page is checked only while this one is built.
         if (key := self._keys.get(page.file.src_uri)) and set(page.links_to_anchors or ()) <= {page.file}:
             folder = posixpath.dirname(page.file.dest_uri)
-            links = {posixpath.normpath(f"{folder}/{each}") for each in _LINK.findall(page.content or "")}
+            links = {posixpath.normpath(f"{folder}/{link}") for link in _LINK.findall(page.content or "")}
             anchors = sorted(page.present_anchor_ids or ())
             self._cache.put(key, BuiltPage(output, self.texts[page.url], anchors, sorted(links & self._addresses)))

@@ -38,15 +38,15 @@ class PageText:
 
 
 def page_text(title: str, content: str) -> PageText:
-    blocks = (_TAG.sub("", each) for each in _BLOCK_END.split(_UNSEARCHED.sub("", content)))
-    lines = list(dict.fromkeys(filter(None, (" ".join(html.unescape(each).split()) for each in blocks))))
+    blocks = (_TAG.sub("", block) for block in _BLOCK_END.split(_UNSEARCHED.sub("", content)))
+    lines = list(dict.fromkeys(filter(None, (" ".join(html.unescape(block).split()) for block in blocks))))
     whole = " ".join(lines)
     opening = whole if len(whole) <= _OPENING else whole[:_OPENING].rpartition(" ")[0]
     seen = set(_WORD.findall(opening))
-    words = (each for each in dict.fromkeys(_WORD.findall(whole)) if each not in seen and _LETTER.search(each))
+    words = (word for word in dict.fromkeys(_WORD.findall(whole)) if word not in seen and _LETTER.search(word))
     return PageText(
         title=html.escape(html.unescape(title), quote=False),
-        paragraphs="".join(f"<p>{html.escape(each, quote=False)}</p>" for each in lines),
+        paragraphs="".join(f"<p>{html.escape(line, quote=False)}</p>" for line in lines),
         opening=f"<p>{html.escape(opening, quote=False)} …</p>",
         words=" ".join(words),
     )
@@ -91,7 +91,7 @@ def _common(pages: Iterable[PageText]) -> set[str]:
 
 def _shortened(page: PageText, common: set[str], share: int) -> str:
     room = max(0, share - len(_json(f"{page.opening}<p></p>")))
-    words = " ".join(each for each in page.words.split() if each not in common).encode()
+    words = " ".join(word for word in page.words.split() if word not in common).encode()
     if len(words) > room:
         words = words[:room].rpartition(b" ")[0]
     return f"{page.opening}<p>{words.decode()}</p>"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from reporter.checks.rule import plural
 from reporter.render.escape import one_line
-from reporter.render.release import release_json, release_lines
+from reporter.render.release import finding_line, release_json, release_lines
 from reporter.render.results import Checked, ReleaseResult, Result, Unreadable, complaint
 from reporter.render.terminal import inert
 from reporter.render.verdict_json import finding_json
@@ -27,7 +27,7 @@ def text_lines(results: Iterable[Result]) -> Iterator[str]:
             return  # It comes last, and sums up its bundles itself.
         else:
             yield inert(f"{one_line(result.name)}: {'FAILS' if result.fails else 'in order'}")
-            yield from (inert(f"  {each.standing} {each.rule}: {one_line(each.message)}") for each in result.findings)
+            yield from (inert(finding_line(finding)) for finding in result.findings)
     if tally.total() != 1:
         parts = ", ".join(f"{count:,} {state}" for state, count in sorted(tally.items()))
         yield f"\n{plural(tally.total(), 'bundle')}: {parts}." if tally else "No bundle to check."
@@ -45,7 +45,7 @@ def json_lines(results: Iterable[Result]) -> Iterator[str]:
         elif isinstance(result, Unreadable):
             unreadable.append({"path": result.name, "problem": result.problem})
         else:
-            loose += [finding_json(each) for each in result.findings]
+            loose += [finding_json(finding) for finding in result.findings]
         if isinstance(result, ReleaseResult):
             release = f', "release": {inert_json(release_json(result.standing))}'
     if pending:

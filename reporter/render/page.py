@@ -54,7 +54,7 @@ class Page:
 
     def anchor(self, *targets: Target | None) -> Markdown:
         """Mark this spot as the one that shows them, unless an earlier one does."""
-        new = [_key(each) for each in targets if each and not self.shows(each)]
+        new = [_key(target) for target in targets if target and not self.shows(target)]
         if not new:
             return Markdown("")
         self._spots += 1
@@ -66,7 +66,7 @@ class Page:
 
     def owed(self) -> list[Target]:
         """What has been cited so far, and is not shown yet."""
-        return list({_key(each): each for each, _ in self._citations if not self.shows(each)}.values())
+        return list({_key(target): target for target, _ in self._citations if not self.shows(target)}.values())
 
     def link_citations(self, written: str) -> str:
         def link(found: re.Match[str]) -> str:

@@ -64,13 +64,13 @@ class ReleaseView:
     def obstacles(self) -> list[tuple[Finding, Summary | None]]:
         """What stands between it and a Yes, gravest first, each with the report to read."""
         coverage = self.release.coverage
-        found: list[tuple[Finding, Summary | None]] = [(each, None) for each in self.release.task_findings]
+        found: list[tuple[Finding, Summary | None]] = [(finding, None) for finding in self.release.task_findings]
         if coverage:
             failed = coverage.run if not coverage.is_tested else None
-            found += [(each, failed if each.rule == "release.failed" else None) for each in coverage.of_the_whole]
-            open_changes = (each for each in coverage.changes if each.blocks or not coverage.is_settled)
-            found += [(each.finding, each.summary) for each in open_changes if each.finding]
-        return sorted(found, key=lambda each: each[0].severity)
+            found += [(flaw, failed if flaw.rule == "release.failed" else None) for flaw in coverage.of_the_whole]
+            open_changes = (standing for standing in coverage.changes if standing.blocks or not coverage.is_settled)
+            found += [(standing.finding, standing.summary) for standing in open_changes if standing.finding]
+        return sorted(found, key=lambda pair: pair[0].severity)
 
     @property
     def weakened(self) -> list[tuple[ChangeStanding, Finding]]:
@@ -117,9 +117,9 @@ def _of_changes(coverage: Coverage) -> Iterator[str]:
     since = f" since {quote(log.previous)}" if log.previous else ""
     if not changes:
         yield f"Nothing has changed{since}."
-    elif blocking := sum(each.blocks for each in changes):
+    elif blocking := sum(change.blocks for change in changes):
         yield f"{blocking:,} of {plural(len(changes), 'change')}{since} {'blocks' if blocking == 1 else 'block'} it."
-    elif gaps := sum(bool(each.why) for each in changes):
+    elif gaps := sum(bool(change.why) for change in changes):
         lacks = "lacks" if gaps == 1 else "lack"
         yield f"{gaps:,} of {plural(len(changes), 'change')}{since} {lacks} passing evidence of its own."
     else:
@@ -130,9 +130,10 @@ def _of_changes(coverage: Coverage) -> Iterator[str]:
         yield f"{quote(run.run) if run.run else 'The tests'} {result} on {coverage.subject}{counts}."
     elif changes or log.tagged:
         yield f"No passing run saw {coverage.subject} as a whole."
-    weakening, waiving = sum(bool(each.weakened) for each in changes), sum(bool(each.waived) for each in changes)
-    yield from [f"{plural(weakening, 'change weakens', 'changes weaken')} tests."] if weakening else ()
-    yield from [f"{plural(waiving, 'change has', 'changes have')} a waiver."] if waiving else ()
+    if weakening := sum(bool(change.weakened) for change in changes):
+        yield f"{plural(weakening, 'change weakens', 'changes weaken')} tests."
+    if waiving := sum(bool(change.waived) for change in changes):
+        yield f"{plural(waiving, 'change has', 'changes have')} a waiver."
 
 
 def release_notes(release: ReleaseStanding, limit: int = MAX_NOTES) -> str:
@@ -150,14 +151,18 @@ def release_lines(release: ReleaseStanding, *, fails: bool) -> Iterator[str]:
     view, findings = ReleaseView(release), release.findings
     yield one_line(f"{view.title}: {'FAILS' if fails else 'in order'}")
     yield f"  Can we ship? {release.answer.capitalize()}. {one_line(view.gist)}"
-    yield from (f"  {each.standing} {each.rule}: {one_line(each.message)}" for each in findings[:_FINDINGS_SHOWN])
+    yield from map(finding_line, findings[:_FINDINGS_SHOWN])
     if more := findings[_FINDINGS_SHOWN:]:
         yield f"  … and {plural(len(more), 'more finding')}; `--format json` lists them all."
-    for standing, each in view.weakened[:_FINDINGS_SHOWN]:
-        yield f"  {each.standing} {each.rule}: {one_line(each.message)} ({standing.change.commit[:8]})"
+    for standing, finding in view.weakened[:_FINDINGS_SHOWN]:
+        yield f"{finding_line(finding)} ({standing.change.commit[:8]})"
     for standing, rule, reason, _ in view.waivers[:_FINDINGS_SHOWN]:
         yield f"  waiver of {rule}: {one_line(reason, 300)} ({standing.change.commit[:8]})"
-    yield from (f"  {one_line(each)}" for each in (release.coverage.cures if release.coverage else ()))
+    yield from (f"  {one_line(cure)}" for cure in (release.coverage.cures if release.coverage else ()))
+
+
+def finding_line(finding: Finding) -> str:
+    return f"  {finding.standing} {finding.rule}: {one_line(finding.message)}"
 
 
 def release_json(release: ReleaseStanding) -> dict[str, Any]:
@@ -170,10 +175,10 @@ def release_json(release: ReleaseStanding) -> dict[str, Any]:
         "previous": log.previous if log else None,
         "same_commit": list(log.twins) if log else [],
         "run": _evidence_json(coverage.run) if coverage else None,
-        "changes": [_change_json(each) for each in coverage.changes] if coverage else [],
+        "changes": [_change_json(standing) for standing in coverage.changes] if coverage else [],
         "tasks": [
-            {"task": each.task, "required": each.required, "state": each.state, "evidence": _evidence_json(each.latest)}
-            for each in release.tasks
+            {"task": task.task, "required": task.required, "state": task.state, "evidence": _evidence_json(task.latest)}
+            for task in release.tasks
         ],
     }
 
@@ -194,7 +199,7 @@ def _change_json(standing: ChangeStanding) -> dict[str, Any]:
         "differing": list(change.differing),
         "reverted_by": change.reverted_by,
         "reverts": change.reverts,
-        "weakened": [finding_json(each) for each in standing.weakened],
+        "weakened": [finding_json(finding) for finding in standing.weakened],
         "waivers": [{"rule": rule, "reason": reason} for rule, reason in change.waivers],
     }
 

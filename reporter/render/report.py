@@ -19,7 +19,7 @@ _ABOVE_THE_FOLDS = "## Evidence"
 
 @cache
 def all_sections() -> list[Section]:
-    return sorted(defined("report", Section), key=lambda each: each.order)
+    return sorted(defined("report", Section), key=lambda section: section.order)
 
 
 def render_report(

@@ -52,24 +52,24 @@ gists = Hook[[Case], tuple[Ref, str]]("report")
 @view
 def timeline(case: Case) -> list[Entry]:
     """Sources are merged by time, and each keeps its own order whatever its clock did."""
-    by_source = grouped(_entries(case), lambda each: each.record.ref.source)
+    by_source = grouped(_entries(case), lambda entry: entry.record.ref.source)
     merged = heapq.merge(*(_dated(entries) for _, entries in sorted(by_source.items())), key=lambda pair: pair[0])
     return [entry for _, entry in merged]
 
 
 def _dated(entries: list[Entry]) -> Iterator[tuple[float, Entry]]:
-    entries.sort(key=lambda each: each.record.step if isinstance(each.record, Step) else when(each.record))
-    return zip(steady_clock([each.at for each in entries]), entries, strict=True)
+    entries.sort(key=lambda entry: entry.record.step if isinstance(entry.record, Step) else when(entry.record))
+    return zip(steady_clock([entry.at for entry in entries]), entries, strict=True)
 
 
 def _entries(case: Case) -> Iterator[Entry]:
     records = case.records
     for command in records.commands:
         yield Entry(command, _tone(case, command), "Local run" if command.by == "capture" else "Session")
-    yield from (Entry(each, "notable") for each in records.edits if each.tool != "shell")
-    yield from (Entry(each, "routine") for each in records.tool_calls)
-    yield from (Entry(each, "notable") for each in records.incidents)
-    for statement in (each for each in records.statements if each.speaker in {"user", "agent", "hook"}):
+    yield from (Entry(edit, "notable") for edit in records.edits if edit.tool != "shell")
+    yield from (Entry(call, "routine") for call in records.tool_calls)
+    yield from (Entry(incident, "notable") for incident in records.incidents)
+    for statement in (said for said in records.statements if said.speaker in {"user", "agent", "hook"}):
         yield Entry(statement, "notable" if statement.ends_turn or statement.speaker != "agent" else "routine")
     yield from timeline_entries.ask(case)
 
@@ -77,7 +77,7 @@ def _entries(case: Case) -> Iterator[Entry]:
 def _tone(case: Case, command: Command) -> Tone:
     if describe.shows_failure(command):
         return "failed"
-    if any(each.summary and each.summary.passed for each in command.verifications):
+    if any(run.summary and run.summary.passed for run in command.verifications):
         return "passed"
     has_gist = (command.result_ref or command.ref) in _gists(case)
     return "notable" if command.verifications or command.by == "capture" or has_gist else "routine"

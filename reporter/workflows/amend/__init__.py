@@ -73,7 +73,7 @@ def amended(bundle_file: Path, manifest_path: Path, why: str) -> Bundle | None:
         new.pop("links", None)  # It was made before links were followed, and its notes stay as they were shown.
 
     changed = [key for key in AMENDABLE if _compared(key, old) != _compared(key, new)]
-    declarations = {key: new.get(key) if key in changed else each for key, each in (dict.fromkeys(new) | old).items()}
+    declarations = {key: new.get(key) if key in changed else value for key, value in (dict.fromkeys(new) | old).items()}
     digests = bundle.content.digests
     is_masked = canonical_digest(evidence) != digests.evidence
     if is_masked:
@@ -89,7 +89,7 @@ def amended(bundle_file: Path, manifest_path: Path, why: str) -> Bundle | None:
         previous_evidence_digest=digests.evidence if is_masked else None,
     )
     declarations |= {"errata": [*old.get("errata", []), stored_form(erratum)], "earlier_attempts": None}
-    declarations = {key: each for key, each in declarations.items() if each is not None}
+    declarations = {key: value for key, value in declarations.items() if value is not None}
     header = header_of(stored)
     if any(key in declarations for key in _FIRST_IN_FORMAT_2):
         header["format"] = max(header["format"], 2)

@@ -23,9 +23,9 @@ _SECTIONS = {"assertions": None, "values": "value", "excerpts": "excerpt"}
 def require_same_declarations(old: dict[str, Any], new: dict[str, Any], file: YamlFile) -> None:
     """Team rules are no part of a manifest, and stay as they were resolved."""
     for key, role in _SECTIONS.items():
-        was, now = ([each for each in side.get("assertions", ()) if each.get("role") == role] for side in (old, new))
+        was, now = ([item for item in side.get("assertions", ()) if item.get("role") == role] for side in (old, new))
         if role:
-            _require_same({each["id"]: each for each in was}, {each["id"]: each for each in now}, key, file)
+            _require_same({item["id"]: item for item in was}, {item["id"]: item for item in now}, key, file)
         else:
             _require_same(was, now, key, file)
     for key in TIED_TO_THE_EVIDENCE[1:]:

@@ -134,10 +134,10 @@ class PushHook:
         if os.path.lexists(self._aside):
             self._aside.rename(self._aside.with_name(f"pre-push.{self._aside.lstat().st_mtime_ns}"))
         self.file.rename(self._aside)
-        for each in self.file.parent.iterdir():
-            if each.suffix != ".sample":
+        for neighbour in self.file.parent.iterdir():
+            if neighbour.suffix != ".sample":
                 with suppress(OSError):
-                    self._aside.with_name(each.name).symlink_to(Path("..", each.parent.name, each.name))
+                    self._aside.with_name(neighbour.name).symlink_to(Path("..", neighbour.parent.name, neighbour.name))
 
 
 def _hooks_path(repository: Repository) -> tuple[str, str] | None:
@@ -145,5 +145,5 @@ def _hooks_path(repository: Repository) -> tuple[str, str] | None:
     with suppress(GitError):
         fields = repository.fields("config", "--show-scope", "--type=path", "--get-all", "core.hooksPath")
         settings = zip(fields[::2], fields[1::2], strict=True)
-        return next((each for each in reversed(list(settings)) if each[0] != "command"), None)
+        return next((setting for setting in reversed(list(settings)) if setting[0] != "command"), None)
     return None

@@ -39,9 +39,9 @@ def enable_here(names: Sequence[str]) -> Iterator[str]:
     repository = repository_here()
     root, push_hook = repository.root, PushHook.of(repository)
     named = [agent_named(name) for name in dict.fromkeys(name.lower() for name in names)]
-    agents = named or [each for each in all_agents() if project.user_has(each, root)]
-    edits = [project.add_hooks(each, root) for each in agents]
-    edits = [each for each in (*edits, *project.add_config(root), *project.add_workflows(repository)) if each.needed]
+    agents = named or [agent for agent in all_agents() if project.user_has(agent, root)]
+    edits = [project.add_hooks(agent, root) for agent in agents]
+    edits = [edit for edit in (*edits, *project.add_config(root), *project.add_workflows(repository)) if edit.needed]
 
     yield from _applied(edits, root)
     if hook_edit := push_hook.install():
@@ -60,7 +60,7 @@ def enable_here(names: Sequence[str]) -> Iterator[str]:
     yield _PROMPTS[load_config(root).prompts or "omit"]
     yield "`reporter withdraw` takes a report back, and `git push --no-verify` sends none."
     if steps := list(_next_steps(repository, agents, edits, push_hook)):
-        yield from ("", "Next:", *(f"- {each}" for each in steps))
+        yield from ("", "Next:", *(f"- {step}" for step in steps))
 
 
 def disable_here() -> Iterator[str]:
@@ -71,7 +71,7 @@ def disable_here() -> Iterator[str]:
         yield f"Took reporter out of {_name(hook_edit.file, root)}."
     edits = [edit for agent in all_agents() for edit in project.remove_hooks(agent, root)]
     edits += [*project.remove_config(root), *project.remove_workflows(repository)]
-    edits = [each for each in edits if each.needed]
+    edits = [edit for edit in edits if edit.needed]
     yield from _applied(edits, root)
     own = [push_hook.file] if push_hook.installed else []
     for file in (*own, *project.checking_workflows(root)):
@@ -97,7 +97,7 @@ def _next_steps(
     repository: Repository, agents: list[AgentHooks], edits: list[PlannedWrite], push_hook: PushHook
 ) -> Iterator[str]:
     root = repository.root
-    names = [_name(each.file.resolve(), root) for each in edits]
+    names = [_name(edit.file.resolve(), root) for edit in edits]
     ignored = [name for name in names if repository.attempt("check-ignore", "--", name).returncode == 0]
     if shared := [os.path.relpath(root / name) for name in names if name not in ignored]:
         yield f"Commit the settings: git add {shlex.join(shared)}"
@@ -111,7 +111,7 @@ def _next_steps(
     for edit in edits:
         if f"uses: {UNKNOWN_OWNER}/".encode() in (edit.data or b""):
             yield f"In {_name(edit.file, root)}, replace {UNKNOWN_OWNER} with the account that has reporter on GitHub."
-    yield from (each.advice for each in agents if each.advice)
+    yield from (agent.advice for agent in agents if agent.advice)
     if not agents:
         yield "No agent was found. Name one with --agent, or record your tests with `reporter capture -- COMMAND`."
     elif not (program := shutil.which("reporter")):

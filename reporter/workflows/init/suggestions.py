@@ -28,7 +28,7 @@ def suggest(records: Records) -> list[Assertion]:
     own = (_tests(records), _other_verifications(records), _edits(records))
     kinds = (*own, *suggestions.ask(records), _hook_exports(records))
     found = chain.from_iterable(islice(kind, _OF_EACH_KIND) for kind in kinds)
-    return list({each.says: each for each in found}.values())
+    return list({assertion.says: assertion for assertion in found}.values())
 
 
 def as_glob(text: str) -> str:
@@ -74,7 +74,7 @@ def _other_verifications(records: Records) -> Iterator[Assertion]:
 
 def _edits(records: Records) -> Iterator[Assertion]:
     paths = (relative_path(edit).replace("\\", "/") for edit in records.edits)
-    for path in dict.fromkeys("/".join(each.split("/")[-_SHOWN_PARTS:]).lstrip("~/") for each in paths):
+    for path in dict.fromkeys("/".join(whole.split("/")[-_SHOWN_PARTS:]).lstrip("~/") for whole in paths):
         yield Assertion(says=f"The run changed {as_code(path)}", found=Found(edit=as_glob(path)))
 
 

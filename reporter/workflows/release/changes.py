@@ -44,9 +44,9 @@ class Cutter:
     def cut(self, tip: str, commits: Collection[str], depth: int = 0) -> list[GitChange]:
         """Oldest first."""
         changes = self._in_series(list(self._along(tip, commits)))
-        for each in changes:
-            if each.kind == "merge" and each.diff and not each.match and depth < _DEEPEST_MERGE:
-                self._open(each, depth)
+        for change in changes:
+            if change.kind == "merge" and change.diff and not change.match and depth < _DEEPEST_MERGE:
+                self._open(change, depth)
         return changes
 
     def _along(self, tip: str, commits: Collection[str]) -> Iterator[GitChange]:
@@ -54,15 +54,15 @@ class Cutter:
         graph, line, seen = self.spans.graph, [tip], set[str]()
         while line[-1] in commits and graph[line[-1]]:
             line.append(graph[line[-1]][0])
-        for commit in (each for each in reversed(line) if each in commits):
-            own = reachable(graph, commit, lambda each: each in commits and each not in seen)
+        for commit in (commit for commit in reversed(line) if commit in commits):
+            own = reachable(graph, commit, lambda other: other in commits and other not in seen)
             seen.update(own)
             diff = {path: blobs for path, blobs in self.diffs[commit].items() if self.matters(path)}
             match = self.matcher.exact(diff, self.spans.parent(commit), commit)
             yield GitChange("merge" if len(graph[commit]) > 1 else "commit", [commit], own, diff, match)
 
     def _in_series(self, singles: list[GitChange]) -> list[GitChange]:
-        taken = {each.match.found for each in singles if each.match}
+        taken = {single.match.found for single in singles if single.match}
         changes: list[GitChange] = []
         while singles:
             last = singles[-1]
@@ -87,15 +87,16 @@ class Cutter:
             net = _followed_by(first.diff, net)
             widest = max(widest, self.matcher.widest(first.diff) if length <= _PASSING_FILES else 0)
             inside += [first.match.found] if first.match else []
-            if len(net) > widest + _PASSING_FILES or len({(e.label.branch, e.label.base) for e in inside}) > 1:
+            branches = {(bundle.label.branch, bundle.label.base) for bundle in inside}
+            if len(net) > widest + _PASSING_FILES or len(branches) > 1:
                 break
 
-            def may_be_edit(each: LabelledBundle, length: int = length) -> bool:
-                return length == 1 or (each not in taken and each.label.commits >= length)
+            def may_be_edit(bundle: LabelledBundle, length: int = length) -> bool:
+                return length == 1 or (bundle not in taken and bundle.label.commits >= length)
 
             parent, at = self.spans.parent(first.line[0]), self.texts[commit].committed_at
             match = self.matcher.best(net, parent, commit, at, may_be_edit) if first.diff and widest else None
-            if match and all(_is_earlier_state(each, match.found) for each in inside):
+            if match and all(_is_earlier_state(early, match.found) for early in inside):
                 if match.fit != "same files":
                     return length, match
                 # On a branch that lives long, a bundle began before the release did.
@@ -117,7 +118,8 @@ class Cutter:
         parents = self.spans.graph[merge.line[0]]
         if len(parents) == 2:
             parts = self.cut(parents[1], set(merge.commits[1:]), depth + 1)
-            if not parts or self.spans.brings_a_release(merge.line[0]) or any(e.match or e.parts for e in parts):
+            has_evidence = any(part.match or part.parts for part in parts)
+            if has_evidence or not parts or self.spans.brings_a_release(merge.line[0]):
                 merge.parts = [*parts, GitChange("resolution", merge.line, merge.line, {})]
 
 
@@ -136,44 +138,44 @@ def _joined(members: list[GitChange], match: EvidenceMatch | None) -> GitChange:
         members[0].match = match
         return members[0]
     diff = Diff()
-    for each in members:
-        diff = _followed_by(diff, each.diff)
-    line = [commit for each in members for commit in each.line]
-    return GitChange("series", line, [commit for each in members for commit in each.commits], diff, match)
+    for member in members:
+        diff = _followed_by(diff, member.diff)
+    line = [commit for member in members for commit in member.line]
+    return GitChange("series", line, [commit for member in members for commit in member.commits], diff, match)
 
 
 def opened(changes: Sequence[GitChange]) -> Iterator[str]:
     """The merges that were taken apart."""
-    for each in changes:
-        yield from [each.line[0], *opened(each.parts)] if each.parts else ()
+    for change in changes:
+        yield from [change.line[0], *opened(change.parts)] if change.parts else ()
 
 
 def flattened(
     changes: Sequence[GitChange], resolutions: Mapping[str, Diff], matters: Callable[[str], bool]
 ) -> Iterator[GitChange]:
     """A merge that was taken apart leaves what was changed in the merge itself, if anything."""
-    for each in changes:
-        if each.parts and each.line[0] in resolutions:
-            *parts, own = each.parts
-            own.diff = {path: blobs for path, blobs in resolutions[each.line[0]].items() if matters(path)}
+    for change in changes:
+        if change.parts and change.line[0] in resolutions:
+            *parts, own = change.parts
+            own.diff = {path: blobs for path, blobs in resolutions[change.line[0]].items() if matters(path)}
             for part in flattened(parts, resolutions, matters):
-                part.commits = [*part.commits, *each.line]  # The merge's message may hold a waiver.
+                part.commits = [*part.commits, *change.line]  # The merge's message may hold a waiver.
                 yield part
             yield from [own] if own.diff else ()
         else:
-            yield each
+            yield change
 
 
 def pair_reverts(changes: Sequence[GitChange], matcher: Matcher) -> None:
     """Note each change that a later one wholly undid. Only content counts: a subject may say anything."""
     standing: dict[frozenset[str], list[GitChange]] = defaultdict(list)
     by_content: dict[object, GitChange] = {}
-    for change in (each for each in changes if each.diff):
+    for change in (change for change in changes if change.diff):
         alike = standing[frozenset(change.diff)]
         inverse = frozenset((path, blobs[::-1]) for path, blobs in change.diff.items())
         # A change with evidence of its own needs no excuse, and is spared the search.
         near = () if change.match else reversed(alike[-_REVERTS_TRIED:])
-        undone = by_content.get(inverse) or next((each for each in near if _undoes(change, each, matcher)), None)
+        undone = by_content.get(inverse) or next((other for other in near if _undoes(change, other, matcher)), None)
         if undone:
             change.undoes, undone.undone_by = undone, change
             alike.remove(undone)

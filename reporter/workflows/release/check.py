@@ -51,7 +51,7 @@ def check_release(
         bundles = stack.enter_context(all_evidence(paths, note, required=not config.release_tags))
         placed = replace(placed, bundles=bundles)
     results = list(check_all(jobs_for(placed.bundles, replace(terms, summaries=True), settings, start), show))
-    summaries = [each.summary for each in results if isinstance(each, Checked) and each.summary]
+    summaries = [result.summary for result in results if isinstance(result, Checked) and result.summary]
     if config.release_tags and not (log or is_listed or any(summary.release == name for summary in summaries)):
         raise _no_such_release(name, tags, config)
     standing = standing_of(log.name if log else name, summaries, config, placed.logs)
@@ -75,10 +75,10 @@ def _no_such_release(name: str, tags: list[str], config: RepoConfig) -> Reporter
 
 def _counting(results: Sequence[Result], standing: ReleaseStanding, *, strict: bool) -> Iterator[Result]:
     """A change's bundle fails only if it blocks the release. An unreadable one stays, if it may belong to it."""
-    coverage, listed = standing.coverage, {each.name for each in standing.current}
+    coverage, listed = standing.coverage, {summary.name for summary in standing.current}
     changes = coverage.changes if coverage else []
-    shipped = {each.change.evidence for each in changes if each.state != "reverted"}
-    blocking = {each.change.evidence for each in changes if each.blocks and each.change.fit != "other code"}
+    shipped = {row.change.evidence for row in changes if row.state != "reverted"}
+    blocking = {row.change.evidence for row in changes if row.blocks and row.change.fit != "other code"}
     if coverage and coverage.run:
         (shipped if coverage.is_tested else blocking).add(coverage.run.name)
     for result in results:

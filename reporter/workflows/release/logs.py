@@ -28,7 +28,7 @@ Mask = Callable[[str], str]
 
 
 def waivers_of(change: GitChange, reading: ReleaseReader, unwaivable: Collection[str]) -> dict[str, str]:
-    return trailers.granted(trailers_in(*(reading.texts[each].message for each in change.commits)), unwaivable)
+    return trailers.granted(trailers_in(*(reading.texts[commit].message for commit in change.commits)), unwaivable)
 
 
 def masked_reasons(waivers: Mapping[str, str], mask: Mask) -> dict[str, str]:
@@ -50,19 +50,20 @@ class LogWriter:
                 commit=span.tip,
                 date=_day(span.tag.made_at) if span.tag else None,
                 previous=mask(span.previous.name) if span.previous else None,
-                twins=tuple(mask(each.name) for each in span.twins),
+                twins=tuple(mask(twin.name) for twin in span.twins),
                 start=mask(span.previous.name) if span.previous else self._first_commit(span),
-                changes=tuple(self._change(each, mask) for each in reversed(changes)),
+                changes=tuple(self._change(change, mask) for change in reversed(changes)),
                 runs=tuple(self.names[group] for group in runs),
             )
 
     def _first_commit(self, span: ReleaseSpan) -> str | None:
-        roots = (each for each in span.commits if not self.reading.spans.graph[each] and each != span.tip)
+        roots = (commit for commit in span.commits if not self.reading.spans.graph[commit] and commit != span.tip)
         return min(roots, default="")[:12] or None
 
     def _change(self, change: GitChange, mask: Mask) -> ReleasedChange:
         reading, match = self.reading, change.match
-        main = next((each for each in change.line if change.diff.keys() & reading.diffs[each].keys()), change.line[0])
+        telling = (commit for commit in change.line if change.diff.keys() & reading.diffs[commit].keys())
+        main = next(telling, change.line[0])
         series = change.line if change.kind == "series" else ()
         waivers = masked_reasons(waivers_of(change, reading, self.unwaivable), mask)
         return ReleasedChange(
@@ -70,7 +71,7 @@ class LogWriter:
             commit=main,
             subject=mask(self._subject(main)),
             date=_day(reading.texts[change.line[-1]].committed_at),
-            series=tuple((each, mask(self._subject(each))) for each in series),
+            series=tuple((commit, mask(self._subject(commit))) for commit in series),
             required=tuple(mask(path) for path in change.diff if path in reading.required),
             evidence=self.names[reading.groups[change]] if match else None,
             fit=match.fit if match else None,
@@ -117,12 +118,12 @@ def _may_hold_tests(path: str) -> bool:
     return role(path) == "test" or path.endswith(".rs") or "config" in path or not is_source(path)
 
 
-def _masked(found: list[Weakening], mask: Mask) -> Iterator[Finding]:
-    def masked(each: Weakening) -> Weakening:
-        texts = {"path": mask(each.path), "test": each.test and mask(each.test), "what": mask(each.what)}
-        return each.model_copy(update=texts | {"scope": list(map(mask, each.scope))})
+def _masked(weakenings: list[Weakening], mask: Mask) -> Iterator[Finding]:
+    def masked(found: Weakening) -> Weakening:
+        texts = {"path": mask(found.path), "test": found.test and mask(found.test), "what": mask(found.what)}
+        return found.model_copy(update=texts | {"scope": list(map(mask, found.scope))})
 
-    return (replace(each, citations=()) for each in weakened_findings(map(masked, found)))
+    return (replace(finding, citations=()) for finding in weakened_findings(map(masked, weakenings)))
 
 
 def _day(second: int) -> date:

@@ -39,18 +39,18 @@ Group = tuple[LabelledBundle, ...]
 def labelled(entries: Iterable[StoredBundle], folders: Iterable[BundleFile]) -> list[LabelledBundle]:
     """Oldest first."""
     found = [
-        *(LabelledBundle(each.name, each.label, each) for each in entries if each.label.witnesses),
+        *(LabelledBundle(entry.name, entry.label, entry) for entry in entries if entry.label.witnesses),
         *_committed(folders),
     ]
-    return sorted(found, key=lambda each: each.label.stored_at)
+    return sorted(found, key=lambda bundle: bundle.label.stored_at)
 
 
 def _committed(folders: Iterable[BundleFile]) -> Iterator[LabelledBundle]:
     labels, superseded = {}, set()
-    for each in folders:
+    for folder in folders:
         with suppress(ReporterError, OSError):  # Its own check reports it as unreadable.
-            bundle, own = each.load(), PurePosixPath(each.name).name
-            labels[each.name] = _label_of(bundle, each.name)
+            bundle, own = folder.load(), PurePosixPath(folder.name).name
+            labels[folder.name] = _label_of(bundle, folder.name)
             superseded |= {PurePosixPath(bundle.declarations.supersedes or "").name} - {own}
     for name, label in labels.items():
         if label and label.witnesses and PurePosixPath(name).name not in superseded:
@@ -64,8 +64,8 @@ def _label_of(bundle: Bundle, name: str) -> Label | None:
         return Label.of(records.change, at)
     if not (state := deciding_state(records)):
         return None
-    files = {each.path_digest: each.blob for each in state.files}
-    code = {each.path_digest: each.blob for each in state.files if each.path and needs_testing(each.path)}
+    files = {file.path_digest: file.blob for file in state.files}
+    code = {file.path_digest: file.blob for file in state.files if file.path and needs_testing(file.path)}
     others = {digest: blob for digest, blob in files.items() if digest not in code}
     base = state.base or state.commit
     return Label(stored_at=at, commit=state.commit, base=base, code=code, others=others, witnesses=[name])

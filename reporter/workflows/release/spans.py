@@ -26,7 +26,7 @@ class ReleaseSpan:
 
 def is_release(name: str, patterns: Sequence[str]) -> bool:
     """The last pattern that matches decides, as in a .gitignore."""
-    matching = [each for each in patterns if fnmatchcase(name, each.removeprefix("!").removeprefix("refs/tags/"))]
+    matching = [glob for glob in patterns if fnmatchcase(name, glob.removeprefix("!").removeprefix("refs/tags/"))]
     return bool(matching) and not matching[-1].startswith("!")
 
 
@@ -36,8 +36,8 @@ class Spans:
     def __init__(self, graph: Graph, tags: Iterable[Tag]) -> None:
         self.graph = graph
         age = {commit: -index for index, commit in enumerate(graph)}
-        self.tags = sorted(tags, key=lambda each: (_version(each.name), age[each.commit], each.name))
-        self._bit = {each: 1 << index for index, each in enumerate(self.tags)}
+        self.tags = sorted(tags, key=lambda tag: (_version(tag.name), age[tag.commit], tag.name))
+        self._bit = {tag: 1 << index for index, tag in enumerate(self.tags)}
         self._released_in: dict[str, int] = defaultdict(int)
         for tag, bit in self._bit.items():
             self._released_in[tag.commit] |= bit
@@ -50,7 +50,7 @@ class Spans:
                 self._holds[commit] |= self._holds[parent]
 
     def of_tag(self, tag: Tag) -> ReleaseSpan:
-        twins = tuple(each for each in self.tags if each.commit == tag.commit and each != tag)
+        twins = tuple(other for other in self.tags if other.commit == tag.commit and other != tag)
         return self._span(tag.commit, tag, self._earlier(tag), twins)
 
     def unreleased(self, tip: str) -> ReleaseSpan:
@@ -64,18 +64,18 @@ class Spans:
 
     def _earlier(self, tag: Tag) -> list[Tag]:
         """The releases whose commits it does not list again: those beneath it, and lower ones on other branches."""
-        others = [each for each in self.tags if not self._bit[each] & self._released_in[tag.commit]]
-        beneath = [each for each in others if self._bit[each] & self._holds[tag.commit]]
+        others = [other for other in self.tags if not self._bit[other] & self._released_in[tag.commit]]
+        beneath = [other for other in others if self._bit[other] & self._holds[tag.commit]]
         series = _version(tag.name)[0]
-        alike = [each for each in others if _version(each.name)[0] == series]
-        lower = [each for each in alike if self._bit[each] < self._bit[tag] and each.made_at <= tag.made_at]
+        alike = [other for other in others if _version(other.name)[0] == series]
+        lower = [other for other in alike if self._bit[other] < self._bit[tag] and other.made_at <= tag.made_at]
         earlier = list({*lower, *set(beneath).intersection(alike)}) or beneath
         # A candidate was not shipped, so the release that follows it answers for its changes too.
-        return earlier if _PRE_RELEASE.search(tag.name) else [e for e in earlier if not _PRE_RELEASE.search(e.name)]
+        return [other for other in earlier if _PRE_RELEASE.search(tag.name) or not _PRE_RELEASE.search(other.name)]
 
     def _span(self, tip: str, tag: Tag | None, earlier: Sequence[Tag], twins: tuple[Tag, ...]) -> ReleaseSpan:
-        released = sum(self._bit[each] for each in earlier)
-        commits = frozenset(reachable(self.graph, tip, lambda each: not self._released_in[each] & released))
+        released = sum(self._bit[other] for other in earlier)
+        commits = frozenset(reachable(self.graph, tip, lambda commit: not self._released_in[commit] & released))
         start = tip
         while start in commits and self.graph[start]:
             start = self.graph[start][0]
@@ -92,5 +92,5 @@ def _version(name: str) -> tuple[str, tuple[int, ...], bool, tuple[str, ...]]:
     """The series, such as `api-v`, and then what sorts its tags: v1.9 before v1.10-rc.2, and that before v1.10."""
     found = re.fullmatch(r"(\D*)((?:\d+[-._]?)*)(.*)", name, re.DOTALL)
     assert found
-    rest = tuple(each.zfill(12) if each.isdigit() else each for each in re.findall(r"\d+|[^\W\d]+", found[3]))
+    rest = tuple(word.zfill(12) if word.isdigit() else word for word in re.findall(r"\d+|[^\W\d]+", found[3]))
     return found[1], tuple(map(int, re.findall(r"\d+", found[2]))), not _PRE_RELEASE.search(name), rest

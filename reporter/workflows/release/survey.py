@@ -91,7 +91,7 @@ class HistorySurvey:
     def of_bundles(self, bundles: list[BundleFile]) -> list[BundleFile]:
         """Without releases: only whether each stored bundle was merged, and what its commits waive."""
         repository, entries = self.store.repository, self.store.entries
-        if not any(each.stored for each in bundles) or not entries or not (tip := self._trunk):
+        if not any(bundle.stored for bundle in bundles) or not entries or not (tip := self._trunk):
             return bundles
         since = max(1, int((entries[0].label.stored_at - _SLACK).timestamp()))
         spans = Spans(graph.ancestry(repository, [tip], since), [])
@@ -102,8 +102,8 @@ class HistorySurvey:
                 for member in group
             }
             names = self._landed(reading, bundles) | granted.keys()
-        waivers = self._masked(lambda mask: {name: masked_reasons(each, mask) for name, each in granted.items()})
-        bundles = [replace(each, waivers=waivers.get(each.name, {})) for each in bundles]
+        waivers = self._masked(lambda mask: {name: masked_reasons(given, mask) for name, given in granted.items()})
+        bundles = [replace(bundle, waivers=waivers.get(bundle.name, {})) for bundle in bundles]
         return self._on_branches(bundles, names)
 
     def _releases(self, wanted: list[graph.Tag], with_unreleased: bool, bundles: list[BundleFile]) -> Placed:
@@ -119,21 +119,21 @@ class HistorySurvey:
         return replace(placed, logs=[replace(log, doubts=doubts) for log in placed.logs])
 
     def _place(self, spans: Spans, wanted: list[ReleaseSpan], bundles: list[BundleFile]) -> Placed:
-        with self._reading(spans, wanted, [each for each in bundles if not each.stored]) as reading:
+        with self._reading(spans, wanted, [bundle for bundle in bundles if not bundle.stored]) as reading:
             groups = [*reading.groups.values(), *(group for runs in reading.runs for group in runs)]
             files = unpack(groups, self.store, reading.contents, self.stack)
             names = {group: files.get(group, group[0]).name for group in groups}
             writer = LogWriter(reading, names, self._config.unwaivable)
             logs = self._masked(lambda mask: list(writer.logs(mask)))
             landed = self._landed(reading, bundles)
-        found = {each.name: each for each in (*files.values(), *bundles)}
+        found = {bundle.name: bundle for bundle in (*files.values(), *bundles)}
         # The oldest release comes last, so that a change which was picked twice is shown where it first shipped.
         for log, changes, runs in reversed(list(zip(logs, reading.changes, reading.runs, strict=True))):
             of_runs = [*log.runs, *(member.name for group in runs for member in group)]
-            waived = dict.fromkeys(of_runs, tuple(pair for each in log.changes for pair in each.waivers))
+            waived = dict.fromkeys(of_runs, tuple(pair for logged in log.changes for pair in logged.waivers))
             for change, logged in zip(reversed(changes), log.changes, strict=True):
                 if logged.evidence:
-                    members = (each.name for each in reading.groups[change])
+                    members = (member.name for member in reading.groups[change])
                     waived |= dict.fromkeys([logged.evidence, *members], logged.waivers)
             for name in waived.keys() & found.keys():
                 waivers = {**found[name].waivers, **dict(waived[name])}
@@ -141,8 +141,8 @@ class HistorySurvey:
         return Placed(list(found.values()), logs, landed=landed)
 
     def _landed(self, reading: ReleaseReader, bundles: list[BundleFile]) -> set[str]:
-        given = {each.name for each in bundles if each.stored}
-        return {each.name for each in self.store.entries if each.name in given and reading.has_landed(each.label)}
+        given = {bundle.name for bundle in bundles if bundle.stored}
+        return {entry.name for entry in self.store.entries if entry.name in given and reading.has_landed(entry.label)}
 
     @contextmanager
     def _reading(self, spans: Spans, wanted: list[ReleaseSpan], folders: list[BundleFile]) -> Iterator[ReleaseReader]:
@@ -152,21 +152,22 @@ class HistorySurvey:
 
     def _on_branches(self, bundles: list[BundleFile], merged: Collection[str] | None) -> list[BundleFile]:
         """Adds the waivers of each one's own branch, which may be unmerged or squashed without its messages."""
-        repository, labels = self.store.repository, {each.name: each.label for each in self.store.entries}
-        tips = {e.name: label.commit for e in bundles if e.stored and (label := labels.get(e.name.partition("+")[0]))}
+        repository, labels = self.store.repository, {entry.name: entry.label for entry in self.store.entries}
+        stored = (bundle.name for bundle in bundles if bundle.stored)
+        tips = {name: label.commit for name in stored if (label := labels.get(name.partition("+")[0]))}
         if not tips or not self._trunk:
             return bundles
         written = history.trailers_off_the_trunk(repository, self._trunk, set(filter(None, tips.values())))
-        granted = {tip: trailers.granted(each, self._config.unwaivable) for tip, each in written.items()}
-        waivers = self._masked(lambda mask: {tip: masked_reasons(each, mask) for tip, each in granted.items()})
+        granted = {tip: trailers.granted(found, self._config.unwaivable) for tip, found in written.items()}
+        waivers = self._masked(lambda mask: {tip: masked_reasons(given, mask) for tip, given in granted.items()})
         unmerged = tips.keys() - merged if merged is not None and not self._is_shallow else ()
         return [
             replace(
-                each,
-                waivers={**waivers.get(tips.get(each.name) or "", {}), **each.waivers},
-                place=NOT_MERGED if each.name in unmerged else each.place,
+                bundle,
+                waivers={**waivers.get(tips.get(bundle.name) or "", {}), **bundle.waivers},
+                place=NOT_MERGED if bundle.name in unmerged else bundle.place,
             )
-            for each in bundles
+            for bundle in bundles
         ]
 
     def _requiring(self, paths: Collection[str]) -> set[str]:

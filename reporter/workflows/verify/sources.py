@@ -31,7 +31,7 @@ def verify_sources(bundle: Bundle, inputs: list[Path], options: Options) -> list
         raise ReporterError(problem, "Run `reporter report --branch -o DIR` where the work was done, and compare.")
     stored = _sources(bundle)
     grown = _GrownLogs(stored)
-    excerpted = {(each.step, each.at) for each in bundle.evidence.records.edits if each.lines}
+    excerpted = {(edit.step, edit.at) for edit in bundle.evidence.records.edits if edit.lines}
     options = replace(
         options,
         excerpted=lambda read, _: [edit for edit in read.edits if (edit.step, edit.at) in excerpted],
@@ -44,7 +44,7 @@ def verify_sources(bundle: Bundle, inputs: list[Path], options: Options) -> list
     renamed = {old.name: now.name for old, now in pairs if now}
     keeps_steps = partial(_keeps_steps, bundle, fresh, renamed)
     conclusions = [_compare(old, now, grown.growth, keeps_steps) for old, now in pairs]
-    conclusions += [Conclusion(False, "new", f"{each.name} is not among the bundle's sources.") for each in new]
+    conclusions += [Conclusion(False, "new", f"{source.name} is not among the bundle's sources.") for source in new]
     if not all(conclusion.holds for conclusion in conclusions):
         return conclusions
     if any(now and now.sha256 != old.sha256 for old, now in pairs):
@@ -56,12 +56,12 @@ def verify_sources(bundle: Bundle, inputs: list[Path], options: Options) -> list
 
 def _team_rules(bundle: Bundle, current: Sequence[TeamRule]) -> Iterator[TeamRule]:
     """Those that the bundle was collected with. Where the settings still have one, it is unmasked there."""
-    by_digest = {each.digest: each for each in current}
-    for each in bundle.declarations.assertions:
-        if each.sha256:
-            written = by_digest.get(each.sha256, each)
+    by_digest = {rule.digest: rule for rule in current}
+    for assertion in bundle.declarations.assertions:
+        if assertion.sha256:
+            written = by_digest.get(assertion.sha256, assertion)
             stored = {key: value for key, value in stored_form(written).items() if key in TeamRule.model_fields}
-            yield TeamRule.model_validate(stored | {"says": each.says})
+            yield TeamRule.model_validate(stored | {"says": assertion.says})
 
 
 class _GrownLogs:
@@ -75,7 +75,7 @@ class _GrownLogs:
 
     def cut_back(self, content: RawContent) -> None:
         named = [*self._by_name[basename(content.name)], *self._by_name[""]]
-        for old in [each for each in named if alike(each.name, content.name)] or named:
+        for old in [source for source in named if alike(source.name, content.name)] or named:
             if content.path and old.rows is None and old.size < content.size:
                 start = RawContent(content.name, content.path)
                 start.size = old.size
@@ -85,7 +85,7 @@ class _GrownLogs:
 
 
 def _all_records(bundle: Bundle) -> list[Records]:
-    return [bundle.evidence.records, *(each.records for each in bundle.evidence.earlier_attempts)]
+    return [bundle.evidence.records, *(attempt.records for attempt in bundle.evidence.earlier_attempts)]
 
 
 def _sources(bundle: Bundle) -> list[SourceFile]:
@@ -96,11 +96,11 @@ def _paired(
     stored: list[SourceFile], fresh: list[SourceFile]
 ) -> tuple[list[tuple[SourceFile, SourceFile | None]], list[SourceFile]]:
     """Each stored source with its fresh reading, by name or else by content; and the fresh ones left over."""
-    left = {each.name: each for each in fresh}
-    by_name = [left.pop(each.name, None) for each in stored]
+    left = {source.name: source for source in fresh}
+    by_name = [left.pop(source.name, None) for source in stored]
     pairs = []
     for old, now in zip(stored, by_name, strict=True):
-        others = (name for name, each in left.items() if each.sha256 == old.sha256 or alike(old.name, name))
+        others = (name for name, source in left.items() if source.sha256 == old.sha256 or alike(old.name, name))
         pairs.append((old, now or left.pop(next(others, ""), None)))
     return pairs, list(left.values())
 
@@ -149,14 +149,14 @@ def _compared(bundle: Bundle) -> dict[str, Any]:
     evidence = stored_form(bundle.evidence)
     evidence.pop("masked", None)
     evidence.pop("secret_rules", None)
-    for records in (evidence["records"], *(each["records"] for each in evidence.get("earlier_attempts", ()))):
+    for records in (evidence["records"], *(attempt["records"] for attempt in evidence.get("earlier_attempts", ()))):
         for of_the_surroundings in ("skipped", "snapshots", "alike", "packages"):
             records.pop(of_the_surroundings, None)
         for edit in records.get("edits", ()):
             edit.pop("path_digest", None)
-        records["code"] = [each for each in records.get("code", ()) if each["when"] == "run"]
+        records["code"] = [state for state in records.get("code", ()) if state["when"] == "run"]
     declared = bundle.declarations
-    assertions = [stored_form(each.model_copy(update={"sha256": None})) for each in declared.assertions]
+    assertions = [stored_form(assertion.model_copy(update={"sha256": None})) for assertion in declared.assertions]
     return {"scope": declared.scope, "assertions": assertions} | evidence
 
 
