@@ -89,8 +89,14 @@ def check(
     ):
         for line in _lines(form, _noted(results, comment, exit_codes, releases), paths[0] if paths else Path()):
             emit(line)
-    if comment:
-        _write(comment, comment_file, summary_file, releases)
+    if comment and comment_file:
+        comment_file.write_bytes(comment.text().encode())
+    if comment and summary_file:
+        # The limit is for the whole step, which may have written some already.
+        with Path(summary_file).open("ab") as stream:
+            room = MAX_SUMMARY_BYTES - stream.tell()
+            text = release_notes(releases[0], room // 4) if releases else comment.with_reports(room)
+            stream.write(text.encode())
     raise typer.Exit(max(exit_codes))
 
 
@@ -117,16 +123,3 @@ def _lines(form: CheckFormat, results: Iterable[Result], start: Path) -> Iterato
     if form == CheckFormat.JUNIT:
         return junit_lines(results)
     return (github_lines if form == CheckFormat.GITHUB else sarif_lines)(results, Places(start).locate)
-
-
-def _write(
-    comment: Comment, comment_file: Path | None, summary_file: str | None, releases: list[ReleaseStanding]
-) -> None:
-    if comment_file:
-        comment_file.write_bytes(comment.text().encode())
-    if summary_file:
-        # The limit is for the whole step, which may have written some already.
-        with Path(summary_file).open("ab") as stream:
-            room = MAX_SUMMARY_BYTES - stream.tell()
-            text = release_notes(releases[0], room // 4) if releases else comment.with_reports(room)
-            stream.write(text.encode())

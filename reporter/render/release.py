@@ -42,49 +42,48 @@ class ReleaseView:
     @property
     def gist(self) -> str:
         """What follows the answer."""
-        coverage = self.release.coverage
-        parts = [*(_of_changes(coverage) if coverage else ()), *self._of_tasks()]
+        coverage, states = self.release.coverage, Counter(task.state for task in self.release.tasks)
+        parts = list(_of_changes(coverage)) if coverage else []
+        if states or not coverage:
+            ready = states["ready"]
+            parts.append(f"{ready} of {plural(states.total(), 'task')} {'is' if ready == 1 else 'are'} ready.")
+        if awaited := states["awaiting review"]:
+            parts.append(f"{plural(awaited, 'review is', 'reviews are')} still awaited.")
         return " ".join(parts)
 
-    def _of_tasks(self) -> Iterator[str]:
-        states = Counter(each.state for each in self.release.tasks)
-        if states or not self.release.coverage:
-            ready = states["ready"]
-            yield f"{ready} of {plural(states.total(), 'task')} {'is' if ready == 1 else 'are'} ready."
-        if awaited := states["awaiting review"]:
-            yield f"{plural(awaited, 'review is', 'reviews are')} still awaited."
+    @property
+    def changes(self) -> list[ChangeStanding]:
+        return self.release.coverage.changes if self.release.coverage else []
 
     @property
     def tally(self) -> str:
-        changes = self.release.coverage.changes if self.release.coverage else []
-        states = Counter(each.state for each in changes)
+        states = Counter(standing.state for standing in self.changes)
         return ", ".join(f"{states[state]:,} {words}" for state, words in _TALLIED.items() if state in states)
 
     @property
     def obstacles(self) -> list[tuple[Finding, Summary | None]]:
         """What stands between it and a Yes, gravest first, each with the report to read."""
         coverage = self.release.coverage
-        found: list[tuple[Finding, Summary | None]] = [(each, None) for each in self.release.task_findings]
+        found: list[tuple[Finding, Summary | None]] = [(finding, None) for finding in self.release.task_findings]
         if coverage:
             failed = coverage.run if not coverage.is_tested else None
-            found += [(each, failed if each.rule == "release.failed" else None) for each in coverage.of_the_whole]
-            open_changes = (each for each in coverage.changes if each.blocks or not coverage.is_settled)
-            found += [(each.finding, each.summary) for each in open_changes if each.finding]
-        return sorted(found, key=lambda each: each[0].severity)
+            found += [(flaw, failed if flaw.rule == "release.failed" else None) for flaw in coverage.of_the_whole]
+            open_changes = (standing for standing in coverage.changes if standing.blocks or not coverage.is_settled)
+            found += [(standing.finding, standing.summary) for standing in open_changes if standing.finding]
+        return sorted(found, key=lambda pair: pair[0].severity)
 
     @property
     def weakened(self) -> list[tuple[ChangeStanding, Finding]]:
-        changes = self.release.coverage.changes if self.release.coverage else []
-        return [(each, finding) for each in changes for finding in each.weakened]
+        return [(standing, finding) for standing in self.changes for finding in standing.weakened]
 
     @property
     def waivers(self) -> list[tuple[ChangeStanding, str, str, list[Finding]]]:
         """Each change's waivers: the rule, the reason and what it covers."""
         found = []
-        for each in self.release.coverage.changes if self.release.coverage else ():
-            given = [*each.change.waivers, *((finding.rule, str(finding.waiver)) for finding in each.waived)]
-            for rule, reason in dict.fromkeys(given if each.state != "reverted" else ()):
-                found.append((each, rule, reason, [finding for finding in each.waived if finding.rule == rule]))
+        for standing in (standing for standing in self.changes if standing.state != "reverted"):
+            given = [*standing.change.waivers, *((finding.rule, str(finding.waiver)) for finding in standing.waived)]
+            for rule, reason in dict.fromkeys(given):
+                found.append((standing, rule, reason, [finding for finding in standing.waived if finding.rule == rule]))
         return found
 
     def remark(self, standing: ChangeStanding) -> str:
@@ -118,9 +117,9 @@ def _of_changes(coverage: Coverage) -> Iterator[str]:
     since = f" since {quote(log.previous)}" if log.previous else ""
     if not changes:
         yield f"Nothing has changed{since}."
-    elif blocking := sum(each.blocks for each in changes):
+    elif blocking := sum(change.blocks for change in changes):
         yield f"{blocking:,} of {plural(len(changes), 'change')}{since} {'blocks' if blocking == 1 else 'block'} it."
-    elif gaps := sum(bool(each.why) for each in changes):
+    elif gaps := sum(bool(change.why) for change in changes):
         lacks = "lacks" if gaps == 1 else "lack"
         yield f"{gaps:,} of {plural(len(changes), 'change')}{since} {lacks} passing evidence of its own."
     else:
@@ -131,17 +130,18 @@ def _of_changes(coverage: Coverage) -> Iterator[str]:
         yield f"{quote(run.run) if run.run else 'The tests'} {result} on {coverage.subject}{counts}."
     elif changes or log.tagged:
         yield f"No passing run saw {coverage.subject} as a whole."
-    weakening, waiving = sum(bool(each.weakened) for each in changes), sum(bool(each.waived) for each in changes)
-    yield from [f"{plural(weakening, 'change weakens', 'changes weaken')} tests."] if weakening else ()
-    yield from [f"{plural(waiving, 'change has', 'changes have')} a waiver."] if waiving else ()
+    if weakening := sum(bool(change.weakened) for change in changes):
+        yield f"{plural(weakening, 'change weakens', 'changes weaken')} tests."
+    if waiving := sum(bool(change.waived) for change in changes):
+        yield f"{plural(waiving, 'change has', 'changes have')} a waiver."
 
 
 def release_notes(release: ReleaseStanding, limit: int = MAX_NOTES) -> str:
     """Made to fit by listing fewer changes."""
-    template = environment().get_template("release/notes.md.j2")
-    rows = max(len(release.coverage.changes) if release.coverage else 0, _FINDINGS_SHOWN)
+    template, view = environment().get_template("release/notes.md.j2"), ReleaseView(release)
+    rows = max(len(view.changes), _FINDINGS_SHOWN)
     while True:
-        text = template.render(release=release, view=ReleaseView(release), rows=rows, test_counts=wording.totals)
+        text = template.render(release=release, view=view, rows=rows, test_counts=wording.totals)
         if len(text) <= limit or not rows:
             return text
         rows = min(rows * 9 // 10, rows * limit // len(text))
@@ -151,14 +151,18 @@ def release_lines(release: ReleaseStanding, *, fails: bool) -> Iterator[str]:
     view, findings = ReleaseView(release), release.findings
     yield one_line(f"{view.title}: {'FAILS' if fails else 'in order'}")
     yield f"  Can we ship? {release.answer.capitalize()}. {one_line(view.gist)}"
-    yield from (f"  {each.standing} {each.rule}: {one_line(each.message)}" for each in findings[:_FINDINGS_SHOWN])
+    yield from map(finding_line, findings[:_FINDINGS_SHOWN])
     if more := findings[_FINDINGS_SHOWN:]:
         yield f"  … and {plural(len(more), 'more finding')}; `--format json` lists them all."
-    for standing, each in view.weakened[:_FINDINGS_SHOWN]:
-        yield f"  {each.standing} {each.rule}: {one_line(each.message)} ({standing.change.commit[:8]})"
+    for standing, finding in view.weakened[:_FINDINGS_SHOWN]:
+        yield f"{finding_line(finding)} ({standing.change.commit[:8]})"
     for standing, rule, reason, _ in view.waivers[:_FINDINGS_SHOWN]:
         yield f"  waiver of {rule}: {one_line(reason, 300)} ({standing.change.commit[:8]})"
-    yield from (f"  {one_line(each)}" for each in (release.coverage.cures if release.coverage else ()))
+    yield from (f"  {one_line(cure)}" for cure in (release.coverage.cures if release.coverage else ()))
+
+
+def finding_line(finding: Finding) -> str:
+    return f"  {finding.standing} {finding.rule}: {one_line(finding.message)}"
 
 
 def release_json(release: ReleaseStanding) -> dict[str, Any]:
@@ -171,10 +175,10 @@ def release_json(release: ReleaseStanding) -> dict[str, Any]:
         "previous": log.previous if log else None,
         "same_commit": list(log.twins) if log else [],
         "run": _evidence_json(coverage.run) if coverage else None,
-        "changes": [_change_json(each) for each in coverage.changes] if coverage else [],
+        "changes": [_change_json(standing) for standing in coverage.changes] if coverage else [],
         "tasks": [
-            {"task": each.task, "required": each.required, "state": each.state, "evidence": _evidence_json(each.latest)}
-            for each in release.tasks
+            {"task": task.task, "required": task.required, "state": task.state, "evidence": _evidence_json(task.latest)}
+            for task in release.tasks
         ],
     }
 
@@ -195,7 +199,7 @@ def _change_json(standing: ChangeStanding) -> dict[str, Any]:
         "differing": list(change.differing),
         "reverted_by": change.reverted_by,
         "reverts": change.reverts,
-        "weakened": [finding_json(each) for each in standing.weakened],
+        "weakened": [finding_json(finding) for finding in standing.weakened],
         "waivers": [{"rule": rule, "reason": reason} for rule, reason in change.waivers],
     }
 

@@ -9,6 +9,7 @@ from reporter.model.assertions import Assertion, Found, TestCounts
 from reporter.model.evidence import Records
 from reporter.model.session import Command
 from reporter.model.verification import TestSummary, Verification
+from reporter.render.excerpts import relative_path
 
 _OF_EACH_KIND = 4
 _LONGEST_GLOB = 100
@@ -27,7 +28,7 @@ def suggest(records: Records) -> list[Assertion]:
     own = (_tests(records), _other_verifications(records), _edits(records))
     kinds = (*own, *suggestions.ask(records), _hook_exports(records))
     found = chain.from_iterable(islice(kind, _OF_EACH_KIND) for kind in kinds)
-    return list({each.says: each for each in found}.values())
+    return list({assertion.says: assertion for assertion in found}.values())
 
 
 def as_glob(text: str) -> str:
@@ -72,8 +73,8 @@ def _other_verifications(records: Records) -> Iterator[Assertion]:
 
 
 def _edits(records: Records) -> Iterator[Assertion]:
-    paths = (each.path.removeprefix(f"{each.cwd}/").replace("\\", "/") for each in records.edits)
-    for path in dict.fromkeys("/".join(each.split("/")[-_SHOWN_PARTS:]).lstrip("~/") for each in paths):
+    paths = (relative_path(edit).replace("\\", "/") for edit in records.edits)
+    for path in dict.fromkeys("/".join(whole.split("/")[-_SHOWN_PARTS:]).lstrip("~/") for whole in paths):
         yield Assertion(says=f"The run changed {as_code(path)}", found=Found(edit=as_glob(path)))
 
 

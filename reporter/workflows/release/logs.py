@@ -21,7 +21,6 @@ from reporter.workflows.release.reading import ReleaseReader
 from reporter.workflows.release.shelf import Group
 from reporter.workflows.release.spans import ReleaseSpan
 
-_MOST_DIFFS_READ = 500
 _LATEST_SECOND = 253_402_300_799
 _FORGES_MERGE = re.compile(r"Merge (?:pull request (#\d+) from \S+|branch '.+' into '.+')")
 
@@ -29,7 +28,7 @@ Mask = Callable[[str], str]
 
 
 def waivers_of(change: GitChange, reading: ReleaseReader, unwaivable: Collection[str]) -> dict[str, str]:
-    return trailers.granted(trailers_in(*(reading.texts[each].message for each in change.commits)), unwaivable)
+    return trailers.granted(trailers_in(*(reading.texts[commit].message for commit in change.commits)), unwaivable)
 
 
 def masked_reasons(waivers: Mapping[str, str], mask: Mask) -> dict[str, str]:
@@ -51,20 +50,20 @@ class LogWriter:
                 commit=span.tip,
                 date=_day(span.tag.made_at) if span.tag else None,
                 previous=mask(span.previous.name) if span.previous else None,
-                twins=tuple(mask(each.name) for each in span.twins),
+                twins=tuple(mask(twin.name) for twin in span.twins),
                 start=mask(span.previous.name) if span.previous else self._first_commit(span),
-                changes=tuple(self._change(each, mask) for each in reversed(changes)),
+                changes=tuple(self._change(change, mask) for change in reversed(changes)),
                 runs=tuple(self.names[group] for group in runs),
-                unread=len(self._to_read(changes)[:-_MOST_DIFFS_READ]),
             )
 
     def _first_commit(self, span: ReleaseSpan) -> str | None:
-        roots = (each for each in span.commits if not self.reading.spans.graph[each] and each != span.tip)
+        roots = (commit for commit in span.commits if not self.reading.spans.graph[commit] and commit != span.tip)
         return min(roots, default="")[:12] or None
 
     def _change(self, change: GitChange, mask: Mask) -> ReleasedChange:
         reading, match = self.reading, change.match
-        main = next((each for each in change.line if change.diff.keys() & reading.diffs[each].keys()), change.line[0])
+        telling = (commit for commit in change.line if change.diff.keys() & reading.diffs[commit].keys())
+        main = next(telling, change.line[0])
         series = change.line if change.kind == "series" else ()
         waivers = masked_reasons(waivers_of(change, reading, self.unwaivable), mask)
         return ReleasedChange(
@@ -72,7 +71,7 @@ class LogWriter:
             commit=main,
             subject=mask(self._subject(main)),
             date=_day(reading.texts[change.line[-1]].committed_at),
-            series=tuple((each, mask(self._subject(each))) for each in series),
+            series=tuple((commit, mask(self._subject(commit))) for commit in series),
             required=tuple(mask(path) for path in change.diff if path in reading.required),
             evidence=self.names[reading.groups[change]] if match else None,
             fit=match.fit if match else None,
@@ -93,21 +92,12 @@ class LogWriter:
 
     @cached_property
     def _weakenings(self) -> dict[GitChange, list[Weakening]]:
-        wanted = {change for each in self.reading.changes for change in self._to_read(each)[-_MOST_DIFFS_READ:]}
+        wanted = [change for changes in self.reading.changes for change in changes if _is_to_be_read(change)]
         if not wanted:
             return {}
         from reporter.facts.diff.weakened import weakenings  # Its parsers take 0.1 s to load.
 
         return {change: weakenings(self._revisions(change)) for change in wanted}
-
-    def _to_read(self, changes: list[GitChange]) -> list[GitChange]:
-        """Those that could have weakened a test, and whose evidence has not looked."""
-        return [
-            change
-            for change in changes
-            if not (change.undone_by or change.undoes or _was_read(change))
-            and any(before and _may_hold_tests(path) for path, (before, _) in change.diff.items())
-        ]
 
     def _revisions(self, change: GitChange) -> Iterator[Revision]:
         for path, blobs in change.diff.items():
@@ -116,21 +106,24 @@ class LogWriter:
                 yield Revision(blobs[0] and readable_name(path), blobs[1] and readable_name(path), before, after)
 
 
-def _was_read(change: GitChange) -> bool:
+def _is_to_be_read(change: GitChange) -> bool:
+    """Say whether it could have weakened a test, and its evidence has not looked."""
     match = change.match
-    return match is not None and match.found.entry is not None and match.fit in ("same change", "same edit")
+    if change.undone_by or change.undoes or (match and match.found.entry and match.fit in ("same change", "same edit")):
+        return False
+    return any(before and _may_hold_tests(path) for path, (before, _) in change.diff.items())
 
 
 def _may_hold_tests(path: str) -> bool:
     return role(path) == "test" or path.endswith(".rs") or "config" in path or not is_source(path)
 
 
-def _masked(found: list[Weakening], mask: Mask) -> Iterator[Finding]:
-    def masked(each: Weakening) -> Weakening:
-        texts = {"path": mask(each.path), "test": each.test and mask(each.test), "what": mask(each.what)}
-        return each.model_copy(update=texts | {"scope": list(map(mask, each.scope))})
+def _masked(weakenings: list[Weakening], mask: Mask) -> Iterator[Finding]:
+    def masked(found: Weakening) -> Weakening:
+        texts = {"path": mask(found.path), "test": found.test and mask(found.test), "what": mask(found.what)}
+        return found.model_copy(update=texts | {"scope": list(map(mask, found.scope))})
 
-    return (replace(each, citations=()) for each in weakened_findings(map(masked, found)))
+    return (replace(finding, citations=()) for finding in weakened_findings(map(masked, weakenings)))
 
 
 def _day(second: int) -> date:
