@@ -1,6 +1,7 @@
 """Times `check --release` on 1,000 changes in a history of 20,000 commits, against a check of their bundles alone."""
 
 import argparse
+import hashlib
 import json
 import os
 import resource
@@ -17,12 +18,15 @@ from reporter.model.bundle import Bundle, header_of
 from reporter.model.change import BranchChange
 from reporter.model.code import path_digest
 from reporter.model.label import Label
-from reporter.workflows.release.patches import blob_id
 
 REPORTER = Path(sys.executable).with_name("reporter")
 FILES, LINES, RELEASES, LIMIT = 500, 200, 19, 1.5
 SHA1, START = "0" * 40, 1_700_000_000
 SETTINGS = b'require_evidence: [src/]\nrelease_tags: "v*"\n'
+
+
+def blob_id(data):
+    return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
 def git(root, *arguments, stdin=None):
@@ -88,13 +92,16 @@ def store_bundles(root, work, ids, last):
         stored, path = json.loads(template), path_of(number)
         change = stored["evidence"]["records"]["changes"][0]
         change |= {"branch": f"work-{number}", "base": ids[number - 1 - FILES * bool(is_behind)], "commit": SHA1}
-        blob = blob_id(edited(older if is_behind else before, number), SHA1)
+        blob = blob_id(edited(older if is_behind else before, number))
         change["files"][0] |= {"path": path, "path_digest": path_digest(path), "blob": blob}
+        snapshot = stored["evidence"]["records"]["snapshots"][0]
+        snapshot["base"] = change["base"]
+        snapshot["files"][0] |= {"path": path, "path_digest": path_digest(path), "blob": blob}
         change["contributions"][0]["key"] = f"capture:{number}"
         data = Bundle.seal(stored["declarations"], stored["evidence"], **header_of(stored)).data
         label = Label.of(BranchChange.model_validate(change), datetime.fromtimestamp(START + 60 * number, UTC))
         files = {"bundle.json": data, "label.json": label.model_dump_json().encode()}
-        stream.append(commit(SHARED + blob_id(data, SHA1)[:ID_LENGTH], 0, files))
+        stream.append(commit(SHARED + blob_id(data)[:ID_LENGTH], 0, files))
         (folder := work / f"bundles/{number}").mkdir(parents=True)
         (folder / "bundle.json").write_bytes(data)
     git(root, "fast-import", stdin=b"".join(stream))

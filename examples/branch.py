@@ -112,7 +112,7 @@ def main(folder):
     agent.say("Both tests pass.")
     (demo.root / "prices.py").write_text("SCALE = 100\n\n\n" + PRICES.format("round(amount * SCALE)"))
     demo.run("git commit -qam 'Round, and name the scale'")
-    demo.report("2. A second session mends it. Then someone edits the code by hand.", "2-stale", 1)
+    demo.report("2. A second session mends it. Then someone edits the code by hand.", "2-untested", 0)
 
     demo.run(f"reporter capture -- {RUN_TESTS}")
     demo.report(f"3. They run `reporter capture -- {RUN_TESTS}`.", "3-tested", 0)

@@ -70,7 +70,9 @@ def test_product_works_with_integrations_deleted(left, tmp_path):
     (tmp_path / "run/junit.xml").write_text('<testsuite name="s" tests="1"><testcase name="t"/></testsuite>')
     assert reporter(tmp_path, "report", "run", "-o", "out", "--require-pass", prelude=prelude).returncode == 0
 
-    checked = reporter(tmp_path, "check", ROOT / "tests/stored/format1/weak-runner", "--format", "json", prelude=prelude)
+    checked = reporter(
+        tmp_path, "check", ROOT / "tests/stored/format1/weak-runner", "--format", "json", prelude=prelude
+    )
     (verdict,) = json.loads(checked.stdout)["bundles"]
     assert ("submissions" in verdict["unknown"]) == ("anvil" not in left)
 

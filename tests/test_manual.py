@@ -16,7 +16,7 @@ from reporter import api
 from reporter.collect.manifest import Manifest
 from reporter.model.assertions import Assertion
 from reporter.model.config import RepoConfig
-from reporter.storage.yaml_models import parse_yaml_as
+from reporter.storage.yaml_models import YamlFile
 from tests.agents import Claude
 from tests.git_world import Repo
 from tests.install.route import follow
@@ -120,7 +120,7 @@ def test_yaml_examples_are_valid(page):
             assert [Assertion.model_validate(each) for each in written]
         elif not written.keys() & {"jobs", "repos", "default"}:  # These are for other programs.
             model = RepoConfig if page.name in {"ci.md", "releases.md"} or "reporter.yaml" in block.info else Manifest
-            assert parse_yaml_as(model, block.content.encode(), page.name).model_fields_set == set(written)
+            assert YamlFile.parse(block.content.encode(), page.name).read_as(model).model_fields_set == set(written)
 
 
 def test_rule_reference_and_schemas_are_current():

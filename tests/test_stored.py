@@ -1,4 +1,4 @@
-"""What was stored in format 1 opens whole."""
+"""What each released version stored opens whole, and no upgrade turns it red."""
 
 import json
 from pathlib import Path
@@ -9,28 +9,53 @@ from reporter import api
 from reporter.model.bundle import stored_form
 from reporter.storage.config import load_config
 
-FROZEN = Path(__file__).parent / "format1"
-FINDING_KEYS = ("rule", "severity", "waived", "waiver", "message", "refs")
-VERDICTS = json.loads((FROZEN / "verdicts.json").read_bytes())
+STORED = Path(__file__).parent / "stored"
+FROZEN = STORED / "format1"
+VERDICTS = {
+    f"{file.parent.name}/{name}": verdict
+    for file in sorted(STORED.glob("*/verdicts.json"))
+    for name, verdict in json.loads(file.read_bytes()).items()
+}
+MIGRATED = {"input_tokens", "code_seen"}
+
+
+def lost(stored, opened, path=""):
+    """The paths of what is stored and was not opened. A migration may add fields."""
+    if isinstance(stored, dict):
+        return [at for key in stored.keys() - MIGRATED for at in lost(stored[key], opened.get(key), f"{path}/{key}")]
+    if isinstance(stored, list):
+        return [at for pair in zip(stored, opened or [], strict=True) for at in lost(*pair, path)]
+    return [] if stored == opened else [path]
 
 
 @pytest.mark.parametrize("name", VERDICTS)
 def test_bundle_opens_whole(name):
-    bundle, stored = api.load(FROZEN / name), json.loads((FROZEN / name / "bundle.json").read_bytes())
-    assert bundle.intact
-    assert stored_form(bundle.evidence) == stored["evidence"]
+    bundle, data = api.load(STORED / name), (STORED / name / "bundle.json").read_bytes()
+    stored = json.loads(data)
+    assert (bundle.intact, bundle.data, list(bundle.unknown_fields)) == (True, data, [])
+    assert lost(stored["evidence"], stored_form(bundle.evidence)) == []
     assert stored_form(bundle.declarations) == stored["declarations"]
+    assert len(bundle.evidence.records.snapshots) == len(stored["evidence"]["records"].get("code_seen", []))
     assert api.render(bundle).startswith("# ")
 
 
 @pytest.mark.parametrize("name", VERDICTS)
-def test_bundle_keeps_its_whole_verdict(cli, name):
-    """Later releases may add keys, rules that pass, and warnings that are marked as later."""
-    (now,) = json.loads(cli("check", FROZEN / name, "--format", "json").out)["bundles"]
+def test_bundle_keeps_its_outcome_and_gains_no_finding_that_fails_it(cli, name):
+    (now,) = json.loads(cli("check", STORED / name, "--format", "json").out)["bundles"]
     then = VERDICTS[name]
-    findings = [{key: each[key] for key in FINDING_KEYS} for each in now["findings"] if not each["later"]]
-    assert now | {"findings": findings, "rules": then["rules"]} == now | then
-    assert set(then["rules"]["passed"]) <= {*now["rules"]["passed"], *(each["rule"] for each in now["findings"])}
+    binding = {(found["rule"], found["severity"]) for found in now["findings"] if not found["later"]}
+    assert (now["outcome"], now["acceptance"]) == (then["outcome"], then["acceptance"])
+    assert binding <= {(found["rule"], found["severity"]) for found in then["findings"]}
+
+
+@pytest.mark.parametrize("name", ["format1/inconsistent", "format2/1-blunted"])
+def test_a_contradiction_stays_one(name):
+    assert not api.check(api.load(STORED / name)).consistent
+
+
+def test_an_untested_edit_of_format_2_still_fails_a_required_pass(cli):
+    done = cli("check", STORED / "format2/2-stale", "--require-pass")
+    assert (done.code, "error test.stale: `prices.py` changed" in done.out) == (1, True)
 
 
 def test_manifest_means_what_it_meant():

@@ -143,4 +143,6 @@ def _waiver_use(waivers: list[Waiver], findings: list[Finding]) -> Iterator[Obse
     # The repo rules fire only in some surroundings, so a waiver for one is not idle elsewhere.
     for waiver in (each for each in waivers if not (each.rule in RULES and RULES[each.rule].needs_surroundings)):
         used = any(_covers(waiver, finding) for finding in findings)
-        yield WAIVER_UNUSED.expect(used, f"The waiver for {quote(waiver.rule)} covers no finding.")
+        # An older bundle's waiver may be for what only the rules of its time found.
+        unused = WAIVER_UNUSED.broken(f"The waiver for {quote(waiver.rule)} covers no finding.", since=RULESET)
+        yield WAIVER_UNUSED.passed() if used else unused

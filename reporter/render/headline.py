@@ -20,7 +20,7 @@ from reporter.model.base import Ref
 from reporter.render import wording
 from reporter.render.changed_files import changed_files, nothing_changed
 from reporter.render.escape import one_line
-from reporter.render.last_runs import age_of, name_of, other_failures, passed_count
+from reporter.render.last_runs import age_of, name_of, not_counted, other_failures, passed_count
 
 Tone = Literal["pass", "fail", "warning", "pending", "unknown"]
 
@@ -73,6 +73,7 @@ def headline(verdict: Verdict) -> Headline:
     if failing:
         lead = f"{_listed(failing)} failed when last run"
         return Headline("fail", lead, f"{found.lead}.", "Mend that, or say why it may stay.")
+    found = found.adding("" if runs_of_tests(verdict.case) else not_counted(verdict.case))
     found = _with_review(_with_warning(found, verdict), verdict)
     if overtaken:
         found = found.adding(f"{_listed(overtaken)} failed earlier, and never ran again.")

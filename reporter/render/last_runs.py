@@ -8,6 +8,7 @@ from reporter.checks.chronology import END_OF_TIME, chronology
 from reporter.checks.rule import plural, quote
 from reporter.checks.runs.drift import OTHER_CODE, drift, worst
 from reporter.checks.runs.history import whole_history
+from reporter.checks.runs.other_code import runs_on_other_code
 from reporter.checks.runs.rows import CheckRow, check_rows
 from reporter.checks.runs.runs import Run
 from reporter.model.session import Command
@@ -66,6 +67,13 @@ def age_of(case: Case, run: Run) -> Age:
     if change.kind == "layout":
         return Age("comments")
     return Age("older" if change.kind in OTHER_CODE else "doubtful", from_the_project(change.clause, case.records))
+
+
+def not_counted(case: Case) -> str:
+    """Tell of the test runs that were made on something else than the work."""
+    others = [why for run, why in runs_on_other_code(case).items() if run.verification.kind == "test"]
+    where = "in another project" if set(others) == {"project"} else "on other code"
+    return f"Not counted: {plural(len(others), 'test run')} {where}." if others else ""
 
 
 @view

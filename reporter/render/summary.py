@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from reporter.checks.catalogue import TEST_WEAKENED
+from reporter.checks.catalogue import TEST_STALE, TEST_WEAKENED
 from reporter.checks.change.witness import deciding_state
 from reporter.checks.release.summary import Summary
 from reporter.checks.runs.standing import standing
@@ -18,8 +18,9 @@ _CALLED_OUT = 100
 def summarise(located: BundleFile, bundle: Bundle, verdict: Verdict) -> Summary:
     declared, records = bundle.declarations, bundle.evidence.records
     times = wording.period(records)
+    errors = sorted(verdict.errors, key=lambda error: error.rule == TEST_STALE.id)  # A later run clears only those.
     # Waivers come last, and a release page must show them however many other findings there are.
-    findings = [*verdict.errors, *verdict.warnings][:_FINDINGS_KEPT] + verdict.waived[:_FINDINGS_KEPT]
+    findings = [*errors, *verdict.warnings][:_FINDINGS_KEPT] + verdict.waived[:_FINDINGS_KEPT]
     called_out = [each for each in verdict.findings if each.waived or each.rule == TEST_WEAKENED.id]
     found, state = standing(verdict.case), deciding_state(records)
     run, outdated = found.telling_run, [stale for stale in found.outdated if stale.run.snapshot]

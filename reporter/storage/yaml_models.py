@@ -35,11 +35,6 @@ _DUE = {
 }
 
 
-def parse_yaml_as(model: type[M], data: bytes, name: str) -> M:
-    """The model that a file describes. An error gives the file, the line, the cause and the nearest known name."""
-    return YamlFile.parse(data, name).read_as(model)
-
-
 @dataclass(frozen=True)
 class YamlFile:
     """A parsed file, which can point at a line when a later step finds fault with a value."""

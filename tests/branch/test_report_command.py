@@ -128,7 +128,9 @@ def test_a_submodule(new_shop, tmp_path):
     shop.sh("git -c protocol.file.allow=always submodule -q add ../library lib").commit("Add the library").branch()
     shop.sh("git -C lib commit -q --allow-empty -m One").commit("Bump").claude().test().say("Done.")
     assert (list(files(shop)), shop.verdict().outcome) == (["lib"], "pass")
-    assert fired(shop.sh("git -C lib commit -q --allow-empty -m Two").commit("Bump").verdict(require_pass=True)) == {"test.stale"}
+    assert fired(shop.sh("git -C lib commit -q --allow-empty -m Two").commit("Bump").verdict(require_pass=True)) == {
+        "test.stale"
+    }
 
 
 def test_it_leaves_the_repository_as_it_was(shop, report):

@@ -111,7 +111,9 @@ def test_comments_and_layout(tested, by_hand):
     assert standing(tested.commit()) == PASSES
 
 
-@pytest.mark.parametrize(("path", "expected"), [("docs/tax.md", PASSES), ("shop/tax.py", STALE), ("shop/cart.py", STALE)])
+@pytest.mark.parametrize(
+    ("path", "expected"), [("docs/tax.md", PASSES), ("shop/tax.py", STALE), ("shop/cart.py", STALE)]
+)
 @pytest.mark.parametrize("how", ["rebase -q main", "merge -q --no-edit main"])
 def test_news_from_the_base(either, path, expected, how):
     head = "import math\n\n\ndef a():\n    pass\n\n\n"

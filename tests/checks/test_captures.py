@@ -1,6 +1,11 @@
+from datetime import timedelta
+
 import pytest
 
+from reporter import api
+from reporter.model.capture import Capture
 from tests.workers import CLI_ERROR, WORKER, capture, exec_envelope, judge, records, version
+from tests.world import PROJECT, START, Agent
 
 BUILD = ["./build.sh", "--release"]
 
@@ -57,3 +62,13 @@ def test_names_and_secret_variables_of_the_capturing_machine_are_masked(tmp_path
 
 def test_capture_without_its_command_is_damaged(tmp_path):
     assert [each.reason for each in records(tmp_path, capture([])).damage] == ["its argv has an unexpected form"]
+
+
+@pytest.mark.parametrize(("project", "outcome"), [(PROJECT, "pass"), ("/home/wren/gateway", "unknown")])
+def test_a_capture_speaks_only_for_its_own_project(tmp_path, project, outcome):
+    ending = {"started_at": START + timedelta(minutes=5), "ended_at": START + timedelta(minutes=6), "state": "exited"}
+    run = Capture(argv=["pytest"], cwd=project, stdout="6 passed in 0.1s", exit_code=0, **ending)
+    (tmp_path / "tests.json").write_text(run.model_dump_json())
+    bundle = api.collect(Agent().edits("cart.py").says("Done.").save(tmp_path), tmp_path / "tests.json")
+    assert api.check(bundle).outcome == outcome
+    assert ("Not counted: 1 test run in another project" in api.render(bundle)) == (outcome == "unknown")

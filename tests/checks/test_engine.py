@@ -4,8 +4,8 @@ import pytest
 
 from reporter import api
 from reporter.checks.judge import judge
-from reporter.checks.settings import Settings
 from reporter.checks.rule import all_rules
+from reporter.checks.settings import Settings
 from reporter.model.bundle import Bundle
 from tests.tracked_run import FAILED, TrackedRun
 from tests.world import finding, fired

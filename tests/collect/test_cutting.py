@@ -46,7 +46,11 @@ def test_only_the_routine_is_left_out(tmp_path, every_step_is_late):
     records = api.collect(busy_session().save(tmp_path)).evidence.records
 
     assert [said.text for said in records.statements] == [
-"Fix the sum.", "Let me look at the ledger.", "All tests pass.", "Done: 3 tests pass."]
+        "Fix the sum.",
+        "Let me look at the ledger.",
+        "All tests pass.",
+        "Done: 3 tests pass.",
+    ]
     assert [each.target for each in records.tool_calls] == ["gone.py"]
     routine, failing, passing = (each.output for each in records.commands)
     assert len(routine) < 300

@@ -23,7 +23,9 @@ def test_same_bytes_from_another_folder(bundle, tmp_path):
 @pytest.mark.parametrize("style", [{"sort_keys": True}, {"indent": 7}, {"ensure_ascii": False}])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_reformatting_is_no_edit_and_changes_no_report(bundle, style, encoding):
-    again = Bundle.parse(json.dumps(json.loads(bundle.data, parse_int=float) | {"format": FORMAT_VERSION}, **style).encode(encoding))
+    again = Bundle.parse(
+        json.dumps(json.loads(bundle.data, parse_int=float) | {"format": FORMAT_VERSION}, **style).encode(encoding)
+    )
     assert again.intact
     assert api.render(again) == api.render(bundle)
 

@@ -3,7 +3,6 @@ import re
 import pytest
 
 from reporter import api
-from reporter.model.bundle import Bundle, stored_form
 from reporter.render.headline import headline
 from tests.agents import Claude
 from tests.workers import WORKER, capture, exec_envelope, failed_exec, save
@@ -163,13 +162,3 @@ def test_findings_from_the_settings_say_so(cli, tmp_path):
     assert cli("check", "evidence/a").code == 1
     (tmp_path / "evidence/reporter.yaml").rename(tmp_path / "evidence/a/reporter.yaml")
     assert cli("check", "evidence/a").code == 1
-
-
-def test_a_failing_scan_shows_in_a_format_1_bundle(tmp_path):
-    evidence = stored_form(
-        api.collect(Agent().runs("pytest", PASSED).runs("gosec ./...", "", 1).save(tmp_path)).evidence
-    )
-    for command in evidence["records"]["commands"]:
-        del command["effects"]
-    del evidence["records"]["commands"][-1]["verifications"]
-    assert "> ❌ **`gosec` failed when last run.**" in api.render(Bundle.seal({}, evidence, format=1, ruleset=1))

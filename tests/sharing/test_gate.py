@@ -29,7 +29,9 @@ def test_it_is_found_after_a_rebase_an_amend_and_a_new_name(forge, author, gate)
     assert gate("--require-pass", branch="renamed").code == 1
 
 
-@pytest.mark.parametrize(("files", "options"), [({"src/cart.py": "total = 2\n"}, []), ({"Makefile": "all:\n"}, ["--require-pass"])])
+@pytest.mark.parametrize(
+    ("files", "options"), [({"src/cart.py": "total = 2\n"}, []), ({"Makefile": "all:\n"}, ["--require-pass"])]
+)
 @pytest.mark.parametrize("how", ["--no-edit", "--amend"])
 def test_code_that_changed_since_is_stale(author, gate, files, options, how):
     author.tested().share()

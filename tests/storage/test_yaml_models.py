@@ -10,7 +10,7 @@ from reporter.model.base import Model
 from reporter.model.errors import ReporterError
 from reporter.model.redaction import RedactOptions
 from reporter.storage.dates import parse_date
-from reporter.storage.yaml_models import parse_yaml_as
+from reporter.storage.yaml_models import YamlFile
 
 
 class Part(Model):
@@ -29,7 +29,7 @@ class Order(Model):
 
 
 def read(text):
-    return parse_yaml_as(Order, text.encode(), "order.yaml")
+    return YamlFile.parse(text.encode(), "order.yaml").read_as(Order)
 
 
 @pytest.mark.parametrize(
@@ -128,4 +128,4 @@ def test_key_that_differs_only_by_its_quotes_is_refused():
 @pytest.mark.parametrize("value", ["!!int", "!!set", "!!bool x", "!!omap [a]", "!!timestamp x", "!!float", "!!pairs a"])
 def test_a_value_that_does_not_fit_its_tag_is_refused(value):
     with pytest.raises(ReporterError, match=r"a\.yaml"):
-        parse_yaml_as(RedactOptions, f"replace: {value}\n".encode(), "a.yaml")
+        YamlFile.parse(f"replace: {value}\n".encode(), "a.yaml").read_as(RedactOptions)

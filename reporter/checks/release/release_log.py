@@ -58,8 +58,6 @@ class ReleaseLog:
     """What this clone lacks so that nothing can be told, and how to fetch it."""
     doubts: tuple[str, ...] = ()
     """What it may lack."""
-    unread: int = 0
-    """In how many of its oldest changes weakened tests were not looked for."""
 
     @property
     def lacks(self) -> list[str]:

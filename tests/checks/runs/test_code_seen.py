@@ -2,8 +2,8 @@
 
 import pytest
 
-from reporter.checks.runs.other_code import runs_on_other_code
 from reporter.checks.runs.drift import change_since
+from reporter.checks.runs.other_code import runs_on_other_code
 from reporter.checks.runs.rows import check_rows
 from reporter.checks.runs.runs import verification_runs
 from tests.checks.runs.stories import FAILED, GREEN, PASSED, RED, story
