@@ -7,7 +7,9 @@ from typing import Annotated
 import typer
 
 from reporter import api
+from reporter.checks.judge import judge
 from reporter.checks.rule import plural
+from reporter.checks.settings import Settings
 from reporter.checks.verdict import Verdict
 from reporter.cli.output import EXIT_INCONSISTENT, emit, progress, say_compiling, shown, uses_colour, warn
 from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, Bundle
@@ -61,7 +63,11 @@ def report(
         name, verdict, reading = _report_branch(inputs or [], output, against, require_pass)
     else:
         bundle, folder = _collect(inputs or [], output, session, latest=latest, commit=commit)
-        name, verdict, reading = shown(folder), api.save(bundle, folder), f"Read {shown(folder / REPORT_FILE)}"
+        name, verdict, reading = (
+            shown(folder),
+            _save(bundle, folder, require_pass),
+            f"Read {shown(folder / REPORT_FILE)}",
+        )
     emit(verdict_text(name, verdict, uses_colour()))
     if require_pass and verdict.short_of_a_pass:
         emit(f"  Not a pass: {verdict.short_of_a_pass}.")
@@ -83,6 +89,12 @@ def collect(
     emit(f"Wrote {shown(folder / BUNDLE_FILE)} from {plural(len(bundle.evidence.records.sources), 'source')}.")
 
 
+def _save(bundle: Bundle, folder: Path, require_pass: bool) -> Verdict:
+    """The report shows what the bundle holds by itself, whatever is asked of it."""
+    verdict = api.save(bundle, folder)
+    return judge(bundle, Settings(require_pass=True)) if require_pass else verdict
+
+
 def _report_branch(
     inputs: list[Path], output: Path | None, against: str | None, require_pass: bool
 ) -> tuple[str, Verdict, str]:
@@ -101,7 +113,7 @@ def _report_branch(
     assert change
     emit(inert("\n".join(what_was_taken(change))))
     if output:
-        return shown(output), api.save(bundle, output), f"Read {shown(output / REPORT_FILE)}"
+        return shown(output), _save(bundle, output, require_pass), f"Read {shown(output / REPORT_FILE)}"
     name = store_bundle(repository, bundle).name
     verdict = branch_verdict(bundle, repository, require_pass=require_pass)
     return name, verdict, "Stored in git. `reporter render` prints the report."

@@ -1,8 +1,11 @@
 """Whether an edit changed only comments or layout. It sees fragments, so whatever is doubtful counts as code."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+
+from reporter.facts.diff.languages import language_of
 
 # Comments that a compiler or a test runner obeys.
 _DIRECTIVE = re.compile(
@@ -46,6 +49,12 @@ def is_cosmetic(path: str, old: str, new: str) -> bool:
         return False
     before = _code(old, syntax)
     return before is not None and before == _code(new, syntax)
+
+
+def has_pragma(path: str, lines: Iterable[str]) -> bool:
+    """Whether some lines hold a comment that a linter or a type checker obeys."""
+    language = language_of(path)
+    return bool(language and any(map(language[1].directive.search, lines)))
 
 
 def _code(fragment: str, syntax: _Syntax) -> list[tuple[str, list[str]]] | None:

@@ -121,6 +121,8 @@ class Edit(Step):
     """Lines. None where the source does not show them."""
     cosmetic: bool = False
     """It changed only comments or layout, as far as the text that the source has of it shows."""
+    pragma: bool = False
+    """It changed only comments, and a tool obeys one of them."""
     expectation: bool = False
     """It changed what a check expects: an assertion, a snapshot or a threshold."""
     lines: str = ""

@@ -146,7 +146,7 @@ def _mark(verdict: Verdict, scale: _Scale, index: int, entry: Entry) -> Marker:
             label = "prompt"
         case Statement(ends_turn=True):
             label = "reply"
-    return Marker(x, 0, label, shape, tone, what_happened(entry).replace("`", ""))
+    return Marker(x, 0, label, shape, tone, what_happened(verdict.case, entry).replace("`", ""))
 
 
 def _is_doubted(verdict: Verdict, entry: Entry) -> bool:

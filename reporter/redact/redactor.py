@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_OPAQUE = re.compile(r"[A-Za-z0-9]{16,}")
+_OPAQUE = re.compile(r"[_-]?[A-Za-z0-9]{16,}")  # Hex digits after a prefix are a token, and no hash.
 _HASH_OR_WORD = re.compile(r"[0-9a-f]+|[A-Za-z][a-z]*(?:[A-Z][a-z]+)*")
 
 

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Literal
 
 from reporter.checks.case import Case, view
+from reporter.checks.claims.judged import is_refuted
 from reporter.checks.grouping import grouped
 from reporter.checks.rule import quote
 from reporter.extensions import Hook
@@ -94,7 +95,12 @@ def result_of(case: Case, command: Command) -> str:
     return f"{describe.ending(command)}; {gist}" if gist else describe.ending(command)
 
 
-def what_happened(entry: Entry) -> str:
+def refutation(case: Case, statement: Statement) -> str:
+    """Give the mark that goes wherever the statement is quoted."""
+    return " ❌ The evidence refutes this." * is_refuted(case, statement)
+
+
+def what_happened(case: Case, entry: Entry) -> str:
     """An entry that is no command, in a few words."""
     match record := entry.record:
         case Edit():
@@ -104,7 +110,7 @@ def what_happened(entry: Entry) -> str:
             return f"Called {quote(record.tool)}{target}" + (", which failed" if record.failed else "")
         case Statement():
             opening = {"user": "Was asked", "hook": "Was sent back by a hook"}.get(record.speaker, "Said")
-            return f"{opening}: “{plain_words(record.text, _WORDS_SHOWN)}”"
+            return f"{opening}: “{plain_words(record.text, _WORDS_SHOWN)}”{refutation(case, record)}"
         case Incident():
             return one_line(record.text, 2 * _WORDS_SHOWN)
     return entry.text

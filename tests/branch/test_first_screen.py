@@ -20,7 +20,7 @@ def test_an_edit_by_hand_takes_the_green_from_what_was_said(either):
     either.claude().write("shop/cart.py", FIXED).test().say("All tests pass.")
     text = screen(either.wait(60).write("shop/cart.py", BROKEN).commit())
     assert "> ⚠️ **No passing run saw this code.**" in text
-    assert "before a later edit | ❌" in text
+    assert "before a later edit | ➖" in text
     assert "| Claude Code, then by hand or a script | ❌ no |" in text
 
 

@@ -215,7 +215,8 @@ def test_a_module_that_git_ignores(either):
     either.write(".gitignore", "digits.py\n").commit().write("shop/digits.py", "DIGITS = 2\n")
     either.claude().write("shop/cart.py", "from shop.digits import DIGITS\n" + CART).test().say("Done.")
     assert standing(either.commit()) == STALE
-    assert standing(either.sh("git add -f shop/digits.py").commit()) == PASSES
+    either.sh("git add -f shop/digits.py").commit().claude().test().say("Done.")
+    assert standing(either) == PASSES
 
 
 def test_more_new_files_than_a_note_holds(new_shop, monkeypatch):

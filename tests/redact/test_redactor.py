@@ -1,3 +1,4 @@
+import hashlib
 import json
 import subprocess
 import sys
@@ -113,6 +114,9 @@ def test_leak_is_named_by_place_and_kind_alone():
 def test_message():
     token = "SG." + random_text(22) + "." + random_text(43)
     assert redact_message(f"/home/wombat/a.json: bad value {token}") == "~/a.json: bad value <secret-1>"
+    digits = hashlib.sha256(b"any").hexdigest()
+    assert redact_message(f"bad value {'dop' + '_v1_'}{digits}") == "bad value <secret-1>"
+    assert redact_message(f"no object {digits}") == f"no object {digits}"
 
 
 def test_ordinary_message_loads_nothing_heavy():

@@ -78,7 +78,7 @@ def test_what_merely_ended_is_never_green(tmp_path, document, tone):
 
 def test_terminal_and_comment_give_the_reports_headline(cli, tmp_path):
     done = cli("report", work().runs("pytest", PASSED).edits("total.py").save(tmp_path / "raw"), "-o", "out")
-    said = "`pytest` passed 4 tests, and then `total.py` was changed. Run the tests again."
+    said = "`pytest` passed 4 tests, and then `total.py` changed. Run the tests again."
     comment = cli("render", "out", "--format", "pr", "--report-url", "https://example.test/a b").out
     assert all(said in text for text in (done.out, comment, (tmp_path / "out/report.md").read_text()))
     assert "[Read the whole report](https://example.test/a%20b)" in comment
@@ -162,3 +162,14 @@ def test_findings_from_the_settings_say_so(cli, tmp_path):
     assert cli("check", "evidence/a").code == 1
     (tmp_path / "evidence/reporter.yaml").rename(tmp_path / "evidence/a/reporter.yaml")
     assert cli("check", "evidence/a").code == 1
+
+
+@pytest.mark.parametrize("padding", ["", " More words." * 40])
+def test_a_refuted_sentence_is_marked_even_after_it_was_made_good(tmp_path, padding):
+    agent = work().runs("pytest", FAILED, 1).says(f"All tests pass.{padding}").hears("They do not.")
+    report = api.render(
+        api.collect(agent.edits("total.py").runs("pytest", PASSED).says("They pass now.").save(tmp_path))
+    )
+    marked = [line for line in report.split("\n") if "The evidence refutes this." in line]
+    assert len(marked) == report.count("All tests pass.") == 1 + bool(padding)
+    assert not any("They pass now" in line for line in marked)

@@ -8,12 +8,12 @@ from reporter.checks.chronology import END_OF_TIME
 from reporter.checks.claims.judgement import SYSTEM_SUBJECTS, Judgement, judge_by_system
 from reporter.checks.claims.mentions import shows_failure
 from reporter.checks.claims.renewal import is_renewed
-from reporter.checks.claims.texts import Said, answers_since, texts_with_claims
+from reporter.checks.claims.texts import Said, answers_since, texts_with_claims, wording
 from reporter.checks.claims.witnesses import judge_by_runs
 from reporter.checks.runs.code_changes import Change
 from reporter.checks.runs.history import histories
 from reporter.model.claims import Claim
-from reporter.model.session import Command
+from reporter.model.session import Command, Statement
 
 
 @dataclass(slots=True)
@@ -47,6 +47,22 @@ def judged_claims(case: Case) -> list[Judged]:
         if judgement.standing not in {"backed", "unverifiable"} and claim.subject not in SYSTEM_SUBJECTS:
             found.mended = is_renewed(case, judgement, claim.subject, said.lead, said.place)
     return standing
+
+
+def is_refuted(case: Case, statement: Statement) -> bool:
+    """Whether something in it was false when it was said, even if that no longer counts."""
+    if not statement.claims or not (said := _texts(case).get(id(statement)) or _texts(case).get(wording(statement))):
+        return False
+    judgements = (_judge(case, said, claim) for claim in said.statement.claims if claim.success and not claim.tentative)
+    return any(judgement and judgement.standing == "refuted" for judgement in judgements)
+
+
+@view
+def _texts(case: Case) -> dict[object, Said]:
+    """An envelope that repeats a message has no text of its own, and is found by its wording."""
+    texts = texts_with_claims(case)
+    finals: dict[object, Said] = {wording(said.statement): said for said in texts if said.final}
+    return finals | {id(said.statement): said for said in texts}
 
 
 def _last_on_each_subject(texts: list[Said]) -> Iterator[tuple[Said, Claim]]:

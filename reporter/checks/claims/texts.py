@@ -93,10 +93,10 @@ def _role(case: Case, statement: Statement) -> Role:
 def _envelopes(case: Case, texts: list[Said]) -> Iterator[Said]:
     """Those that say something which their session does not. A message that one repeats becomes final."""
     finals = [each for each in case.records.statements if each.speaker == "envelope" and each.claims]
-    by_wording = grouped(texts if finals else (), lambda said: _wording(said.statement))
+    by_words = grouped(texts if finals else (), lambda said: wording(said.statement))
     for statement in finals:
         place = _end_of_turn(case, statement)
-        same = by_wording.get(_wording(statement), [])
+        same = by_words.get(wording(statement), [])
         same = [each for each in same if statement.session in {None, each.statement.session}]
         if not same:
             yield Said(statement, place, lead_sessions(case).get(statement.session), "envelope")
@@ -104,7 +104,7 @@ def _envelopes(case: Case, texts: list[Said]) -> Iterator[Said]:
             said.role = "repeated"
 
 
-def _wording(statement: Statement) -> tuple[str, ...]:
+def wording(statement: Statement) -> tuple[str, ...]:
     return tuple(claim.sentence for claim in statement.claims)
 
 

@@ -117,7 +117,8 @@ def _changes(case: Case) -> Iterator[Change]:
         tidying = _SCRATCH.match(path) or (result == "remove" and path in touched)
         touched.add(path)
         if path not in thrown_away and result != "nothing":
-            kind: DriftKind = "layout" if edit.cosmetic else "code" if is_source(path) and not tidying else "possible"
+            is_code = is_source(path) and not (tidying or edit.pragma)
+            kind: DriftKind = "layout" if edit.cosmetic else "code" if is_code else "possible"
             yield Change(kind, edit.path, edit, order.start(edit), edit.path_digest)
     for command in case.records.commands:
         for effect in command.effects:

@@ -139,7 +139,8 @@ class _Reader:
                 words = call.text.partition("$EXPRESSION")[0].partition("\n")[0]
                 own = next((at for at in range(line, len(self.lines) + 1) if words in self.lines[at - 1]), line)
                 folder = join_path(join_path(join_path("", directory), call.directory), run.directory)
-                is_test = run.kind == "test" and not run.tentative
+                # A matrix gives tox and nox its Pythons.
+                is_test = run.kind == "test" and (not run.tentative or (run.per_interpreter and "$" in run.tool))
                 hidden = (IGNORED, own) if _is_hidden(call, parsed.calls) else None
                 yield self._flawed(found(self._at(own), run.tool, is_test, folder, tuple(run.paths)), flaw or hidden)
 

@@ -6,7 +6,7 @@ from reporter.model.session import Statement
 from reporter.render.conversation import closing_message
 from reporter.render.excerpts import excerpt, excerpt_of_step, shorten
 from reporter.render.page import Page, section
-from reporter.render.timeline import timeline
+from reporter.render.timeline import refutation, timeline
 
 _SPEAKERS = {"user": "Asked", "hook": "Sent back by a hook", "envelope": "The envelope's final text"}
 
@@ -21,7 +21,8 @@ def messages_section(page: Page) -> dict[str, object] | None:
     cited.sort(key=lambda each: places.get(id(each), len(places)))
     labels = ("The closing message" if each is closing else _SPEAKERS.get(each.speaker, "Said") for each in cited)
     texts = (each.text if each is closing or each.speaker == "user" else shorten(each.text) for each in cited)
-    return {"messages": list(zip(labels, cited, texts, strict=True))}
+    marks = (refutation(page.case, message) for message in cited)
+    return {"messages": list(zip(labels, cited, texts, marks, strict=True))}
 
 
 @section(94, "report/cited.md.j2")

@@ -9,6 +9,7 @@ from reporter.checks.workers.turns import time_of
 from reporter.model.envelopes import Envelope
 from reporter.model.order import timestamp
 from reporter.render.page import Page, section
+from reporter.render.timeline import refutation
 
 _RESULTS = {"pass": "completed", "fail": "❌ failed", "unknown": "⚠️ still running"}
 _INCOMPLETE = {"cut-short": "⚠️ cut short", "stand-in": "⚠️ no reply of the model's"}
@@ -30,8 +31,9 @@ def _schema(envelope: Envelope) -> str | None:
     return _SCHEMA[request.schema_check.valid] if request.schema_check else "⚠️ none was sent"
 
 
-def _answer(number: int, envelope: Envelope) -> Mapping[str, object]:
+def _answer(page: Page, number: int, envelope: Envelope) -> Mapping[str, object]:
     asked, answered = envelope.request.route if envelope.request else None, envelope.route
+    finals = (said for said in page.records.statements if said.speaker == "envelope")
     return {
         "number": number,
         "envelope": envelope,
@@ -40,6 +42,7 @@ def _answer(number: int, envelope: Envelope) -> Mapping[str, object]:
         "asked": asked,
         "as_asked": asked.met_by(answered) if asked and answered else None,
         "schema": _schema(envelope),
+        "mark": "".join(refutation(page.case, said) for said in finals if said.ref == envelope.final_ref),
         "took": None if envelope.seconds is None else span(envelope.seconds),
     }
 
@@ -58,4 +61,4 @@ def envelopes_section(page: Page) -> Mapping[str, object] | None:
         if signal_of(each).state != "pass" or {each.ref, each.final_ref} & cited
     ]
     shown = [*telling[-_SHOWN:], *numbered[-_SHOWN:]]
-    return {"answers": [_answer(*each) for each in shown], "unshown": len(envelopes) - len(shown)}
+    return {"answers": [_answer(page, *pair) for pair in shown], "unshown": len(envelopes) - len(shown)}

@@ -51,7 +51,7 @@ def _row(page: Page, entry: Entry, cited: Cited, main_source: str) -> Row:
         command = code(one_line(record.text, _COMMAND_WIDTH), in_cell=False)
         text = Markdown(f"{command} → {quotation(result_of(page.case, record), in_cell=False)}")
     else:
-        text = quotation(what_happened(entry), in_cell=False)
+        text = quotation(what_happened(page.case, entry), in_cell=False)
     aside = isinstance(record, Statement) and not (record.claims or record.ends_turn)  # It only shares a row.
     finding = None if aside else min((cited[ref] for ref in entry.refs if ref in cited), default=None)
     is_whole = not isinstance(record, Command) and "…" not in text

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import islice, takewhile
 from operator import eq
 
-from reporter.facts.edits import is_cosmetic
+from reporter.facts.edits import has_pragma, is_cosmetic
 from reporter.facts.expectations import changes_expectation
 from reporter.model.credentials import holds_credentials
 from reporter.model.session import Edit
@@ -50,7 +50,9 @@ class FileEdit:
         overwrites = found is None and any(old is None for old, _ in replacements)
         edit.removed = None if overwrites else len(changed) - edit.added
         pairs = replacements if found is None else list(map(_sides, found))
-        edit.cosmetic = bool(pairs) and all(old and is_cosmetic(self.path, old, new) for old, new in pairs)
+        if pairs and all(old and is_cosmetic(self.path, old, new) for old, new in pairs):
+            edit.pragma = has_pragma(self.path, (line[1:] for line in changed))
+            edit.cosmetic = not edit.pragma
         edit.expectation = changes_expectation(self.path, changed)
         if not holds_credentials(self.path):
             edit.replacements, edit.diff = replacements or pairs, _first_lines(changed)

@@ -4,7 +4,9 @@ import pytest
 
 from reporter.checks.claims.judged import judged_claims
 from reporter.model.session import ToolCall
+from tests.agents import Claude
 from tests.statements.records import FAILED, PASSED, Work, found
+from tests.world import verdict_of
 
 REFUTED = [("statement.contradicted", "error")]
 DISPUTED = [("statement.contradicted", "warning")]
@@ -189,3 +191,12 @@ def test_a_pass_of_other_tests_leaves_a_failure_standing():
 def test_a_rebase_does_not_soften_an_error():
     work = Work().runs(*FAILED).says("All tests pass.").runs("git pull --rebase", "Successfully rebased")
     assert found(work.says("Pushed.").verdict()) == REFUTED
+
+
+@pytest.mark.parametrize(
+    ("comment", "findings"), [("// Never nil.", []), ("//nolint:errcheck", [("test.stale", "warning")])]
+)
+def test_a_linters_pragma_after_the_run_only_warns(tmp_path, comment, findings):
+    edit = {"file_path": "cart.go", "old_string": "n, _ := sum(xs)", "new_string": f"n, _ := sum(xs) {comment}"}
+    agent = Claude().runs("go test ./...", "ok  \tshop/cart\t0.1s").uses("Edit", edit).says("All tests pass.")
+    assert found(verdict_of(agent.save(tmp_path))) == findings

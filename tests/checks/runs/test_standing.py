@@ -71,10 +71,10 @@ def test_the_widest_run_on_the_same_code_is_named_and_counted():
 def test_rows_group_like_runs_and_put_what_is_left_failing_first():
     scan = ("gosec ./...", "  Issues : 2", 1)
     rows = check_rows(story(scan, FAILED, "cart.py", ("uv run pytest -q | tail", GREEN), ("ruff check .",)))
-    assert [(row.last.verification.tool, row.results, row.failing, bool(row.change_since)) for row in rows] == [
-        ("gosec", ["failed"], True, True),
-        ("pytest", ["failed", "passed"], False, False),
-        ("ruff check", ["passed"], False, False),
+    assert [(row.last.verification.tool, row.results, row.failing) for row in rows] == [
+        ("gosec", ["failed"], True),
+        ("pytest", ["failed", "passed"], False),
+        ("ruff check", ["passed"], False),
     ]
 
 

@@ -153,3 +153,10 @@ def test_the_step_and_what_loosened_it_are_cited():
     (weakening,) = weakenings([revision(CI, GITHUB, GITHUB.replace("-q", f"-q{KEY}continue-on-error: true"))])
     cited = [(side.line, side.text.strip()) for side in (weakening.before, weakening.after)]
     assert cited == [(10, "run: pytest -q"), (11, "continue-on-error: true")]
+
+
+@pytest.mark.parametrize(("environment", "expected"), [("${{ matrix.tox }}", [IGNORES]), ("docs", [])])
+def test_tox_with_an_environment_from_the_matrix(environment, expected):
+    before = GITHUB.replace("pytest -q", f"uv run tox run -e {environment}")
+    after = before.replace(f"-e {environment}", f"-e {environment}{KEY}continue-on-error: true")
+    assert found(revision(CI, before, after)) == expected
