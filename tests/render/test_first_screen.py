@@ -31,7 +31,7 @@ def work():
         (work().runs("pytest", FAILED, 1).edits("total.py").runs("pytest", PASSED), "pass", "4 tests passed."),
         (work().runs("pytest", PASSED).runs("pytest -k sum", "1 passed in 0.1s"), "pass", "4 tests passed."),
         (work().runs("pytest", PASSED).edits("README.md"), "pass", "4 tests passed."),
-        (work().runs("pytest", PASSED).edits("total.py"), "warning", "The tests did not see the last edit."),
+        (work().runs("pytest", PASSED).edits("total.py"), "warning", "No passing run saw this code."),
         (work().runs("pytest", PASSED).edits("total.py").says("All tests pass."), "fail", "Run the tests again."),
         (
             work().runs("pytest", PASSED).edits("total.py").runs("pytest -k sum", "1 passed in 0.1s"),
@@ -78,7 +78,7 @@ def test_what_merely_ended_is_never_green(tmp_path, document, tone):
 
 def test_terminal_and_comment_give_the_reports_headline(cli, tmp_path):
     done = cli("report", work().runs("pytest", PASSED).edits("total.py").save(tmp_path / "raw"), "-o", "out")
-    said = "`pytest` passed 4 tests, and then `total.py` changed. Run the tests again."
+    said = "`total.py` changed after the last passing run of `pytest`. Run the tests again."
     comment = cli("render", "out", "--format", "pr", "--report-url", "https://example.test/a b").out
     assert all(said in text for text in (done.out, comment, (tmp_path / "out/report.md").read_text()))
     assert "[Read the whole report](https://example.test/a%20b)" in comment

@@ -222,9 +222,9 @@ def runs_decide(case: Case) -> Iterator[Signal[Outcome]]:
 
 
 def _untested(case: Case, found: Standing, passing: Run) -> Iterator[Signal[Outcome]]:
-    """A session by itself is a record of its runs: with no content to go by, a later edit is left to `test.stale`."""
-    for stale in (stale for stale in found.outdated if stale.run.snapshot):
-        yield Signal("unknown", stale.clause, stale.run.ref, since=2 if stale.changes[0].kind == "code" else 3)
+    for stale in found.outdated:
+        was_known = stale.run.snapshot and stale.changes[0].kind == "code"
+        yield Signal("unknown", stale.clause, stale.run.ref, since=2 if was_known else 3)
     passes = [run for run in runs_of_tests(case) if run.result == "passed"]
     is_elsewhere = not any(reaches(case, run, path) for path in changed_code(case) for run in passes)
     if found.unreached and (passing.snapshot or is_elsewhere):
