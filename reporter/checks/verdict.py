@@ -3,10 +3,9 @@
 from dataclasses import dataclass, replace
 
 from reporter.checks.case import Acceptance, Case, Outcome, Signal, State
-from reporter.checks.catalogue import GATE_VACUOUS, TEST_EMPTY, TEST_STALE
+from reporter.checks.catalogue import GATE_VACUOUS, TEST_EMPTY
 from reporter.checks.counts import Counts
 from reporter.checks.rule import RULES, Finding
-from reporter.checks.runs.standing import standing
 from reporter.model.version import RULESET
 
 _OUTCOMES: tuple[Outcome, ...] = ("fail", "unknown", "pass")
@@ -93,7 +92,7 @@ class Verdict:
             return f"the outcome is {self.outcome}"
         if self.acceptance == "rejected":
             return "the review rejected it"
-        rules = {GATE_VACUOUS.id, TEST_EMPTY.id, *([TEST_STALE.id] if standing(self.case).outdated else ())}
+        rules = {GATE_VACUOUS.id, TEST_EMPTY.id}
         hollow = [
             finding.rule for finding in self.findings if finding.rule in rules and not (finding.waived or finding.later)
         ]
