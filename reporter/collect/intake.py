@@ -10,6 +10,7 @@ from reporter.collect.cutting import STEPS_IN_FULL, cut, is_late, left_out_text,
 from reporter.collect.hooks import output_digests
 from reporter.collect.lookups import Lookups, is_lookup
 from reporter.collect.prompts import PromptFilter
+from reporter.collect.remarks import LateRemarks
 from reporter.facts.prose.claims import find_claims
 from reporter.facts.shell.line import analyse
 from reporter.model.base import Record, Ref
@@ -63,7 +64,7 @@ class Intake:
         self.opened: dict[str, bool] = {}
         self._long_sources: set[str] = set()
         self._examiner = Examiner(self.test_commands)
-        self._lookups = Lookups()
+        self._lookups, self._remarks = Lookups(), LateRemarks()
         self.reads_only_sessions: Callable[[], bool] = lambda: False
         """Asked only in a long session. Whoever sets it calls `finish`."""
 
@@ -93,6 +94,8 @@ class Intake:
                 if record.state != "refused":
                     read_output(record, self)
                     record.output_digests = [] if self._is_late_and_alone(record) else list(output_digests.ask(record))
+            case Statement(speaker="agent", ends_turn=False) if self._is_late_and_alone(record):
+                self._remarks.put_off(record)
             case Statement(speaker="agent" | "envelope" | "pull-request"):
                 record.claims = find_claims(record.text)
         if self._resolver:
@@ -110,6 +113,7 @@ class Intake:
             prepare(command, self)
             self.records.add(command)
         self._lookups.count_into(self.records.sessions)
+        self._remarks.read(self.records.statements, every=bool(self.records.model_extra))
 
     def _store(self, record: Record) -> None:
         if (text := left_out_text(record)) is not None:

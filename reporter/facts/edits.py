@@ -45,7 +45,7 @@ _SYNTAXES = {
 
 def is_cosmetic(path: str, old: str, new: str) -> bool:
     syntax = _SYNTAXES.get(path.rpartition(".")[2].lower())
-    if not syntax or old == new:
+    if not syntax or old == new or not _may_be_cosmetic(old, new):
         return False
     before = _code(old, syntax)
     return before is not None and before == _code(new, syntax)
@@ -55,6 +55,15 @@ def has_pragma(path: str, lines: Iterable[str]) -> bool:
     """Whether some lines hold a comment that a linter or a type checker obeys."""
     language = language_of(path)
     return bool(language and any(map(language[1].directive.search, lines)))
+
+
+def _may_be_cosmetic(old: str, new: str) -> bool:
+    """A quick no for most edits: one side has a line of plain code that the other lacks."""
+    if "/*" in old or "/*" in new:
+        return True
+    changed = set(old.split("\n")).symmetric_difference(new.split("\n"))
+    plain = max((line for line in changed if not ("//" in line or "#" in line or "*" in line)), default="")
+    return all("".join(plain.split()) in "".join(side.split()) for side in (old, new))
 
 
 def _code(fragment: str, syntax: _Syntax) -> list[tuple[str, list[str]]] | None:

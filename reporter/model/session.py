@@ -156,6 +156,10 @@ class Statement(Step):
     """History that a fork took from its parent. It closes nothing."""
     claims: list[Claim] = Field(default_factory=list)
 
+    @property
+    def speaks_of_tests(self) -> bool:
+        return any(claim.subject == "test" and not claim.tentative for claim in self.claims)
+
 
 class Incident(Step):
     """Something that the runtime did to a session: a compaction, a reset, a provider error."""

@@ -4,7 +4,6 @@ That pass takes a few milliseconds a megabyte. A search for each word by itself 
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 
@@ -48,8 +47,7 @@ def _matcher(cues: tuple[bytes, ...]) -> Literals:
 @lru_cache(maxsize=1)
 def _positions(text: Text, count: int) -> dict[bytes, list[int]]:
     """`count` keeps an answer from outliving the import of more cues."""
-    cues, found = tuple(_CUES), defaultdict(list)
+    cues = tuple(_CUES)
     # A test run says this on every line, and it names no password.
-    for number, start, _ in _matcher(cues).find(text.lower.replace(b" passed", b" ------")):
-        found[cues[number]].append(start)
-    return found
+    starts = _matcher(cues).starts(text.lower.replace(b" passed", b" ------"))
+    return {cues[number]: places for number, places in starts.items()}

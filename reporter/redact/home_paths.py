@@ -55,8 +55,13 @@ _ESCAPED_LETTER = re.compile(rb"\\{1,2}u(0[0-9a-fA-F]{3})")
 
 
 def home_owners(raw: bytes) -> list[bytes]:
-    spelt = [name for plain in _PLAIN for name in plain.findall(raw)] + [name for _, _, name in _other_homes(raw)]
-    return [_unescaped(name) for name in dict.fromkeys(spelt)]
+    spelt = []
+    for plain in _PLAIN:
+        if first := plain.search(raw):  # Most paths of a run lie in one home, which is looked at once.
+            spelt.append(first[1])
+            raw = raw.replace(first[0] + b"/", b"~/")
+            spelt += plain.findall(raw)
+    return [_unescaped(name) for name in dict.fromkeys([*spelt, *(name for _, _, name in _other_homes(raw))])]
 
 
 def mask_homes(raw: bytes) -> tuple[bytes, set[bytes]]:

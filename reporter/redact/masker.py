@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from reporter.redact.addresses import addresses
 from reporter.redact.assignments import assigned_secrets
-from reporter.redact.base64_runs import Encoded, encoded_runs
+from reporter.redact.base64_runs import Encoded, encoded_runs, opaque_passages
 from reporter.redact.clipping import pieces_at_cuts
 from reporter.redact.command_lines import command_secrets
 from reporter.redact.environment import Environment, dumped_variables, has_landmark, is_opaque
@@ -42,15 +42,19 @@ class Scanned(NamedTuple):
 
 class Masker:
     def __init__(self, maintained: SpanRule, replace: Mapping[str, str], keep_env: Iterable[str]) -> None:
-        self._secret_rules = *_SECRET_RULES, maintained
+        self._maintained = maintained
         self.environment = Environment(keep_env)
         self.known = LearntValues(replace)
         self._listed = {encode(text): encode(f"<{name.strip('<>')}>") for text, name in replace.items()}
         self.placeholders = Placeholders(self._listed)
 
-    def learn(self, text: Text, depth: int = 0) -> Scanned:
+    def skim(self, text: Text) -> None:
+        """Learn from text that is dropped. The maintained rules are slow, so they see only what may be a token."""
+        self._learn(text, lambda text: self._maintained(pack(opaque_passages(text))))
+
+    def _learn(self, text: Text, maintained: SpanRule, depth: int = 0) -> Scanned:
         """Take note of the text's secrets and names."""
-        secrets = [span for rule in self._secret_rules for span in rule(text)]
+        secrets = [span for rule in (*_SECRET_RULES, maintained) for span in rule(text)]
         for span in secrets:
             self.known.add_secret(span.value)
         variables = self.environment.denied_in_dumps(text)
@@ -62,7 +66,7 @@ class Masker:
         for kind, name in dict.fromkeys((span.kind, span.value) for span, teaches in named if teaches):
             self.known.add_name(kind, name)
         runs = list(encoded_runs(text)) if depth < _ENCODING_DEPTH else []
-        decoded = self.learn(pack(run.decoded for run in runs), depth + 1) if runs else None
+        decoded = self._learn(pack(run.decoded for run in runs), maintained, depth + 1) if runs else None
         return Scanned(text.raw, variables + secrets, runs, decoded)
 
     def mask_strings(self, strings: Iterable[str]) -> dict[str, str]:
@@ -78,7 +82,7 @@ class Masker:
 
     def _learn_stored(self, batch: list[str]) -> Scanned:
         """Learn from a batch, and drop its packed text, which would be a second copy of the bundle."""
-        scanned = self.learn(pack(map(encode, batch)))
+        scanned = self._learn(pack(map(encode, batch)), self._maintained)
         self.placeholders.reserve(scanned.raw)
         return scanned._replace(raw=b"")
 

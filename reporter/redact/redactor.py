@@ -5,14 +5,14 @@ once, so a value that was recognised anywhere is masked everywhere. Nothing depe
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import TYPE_CHECKING, Literal, TypeVar, cast
 
 from reporter.redact.clipping import cut, overlapping_parts
 from reporter.redact.kingfisher import KingfisherRules
 from reporter.redact.masker import Masker
 from reporter.redact.placeholders import HOST, SECRET, USER
-from reporter.redact.text import BATCH, encode, pack
+from reporter.redact.text import BATCH, batches, encode, pack
 
 if TYPE_CHECKING:
     from reporter.model.redaction import PrivateValue, RedactOptions
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _OPAQUE = re.compile(r"[_-]?[A-Za-z0-9]{16,}")  # Hex digits after a prefix are a token, and no hash.
+_BACKLOG = 24_000_000
+"""This many characters of uncut text may wait for the gate, which scans what was stored anyway."""
 _HASH_OR_WORD = re.compile(r"[0-9a-f]+|[A-Za-z][a-z]*(?:[A-Z][a-z]+)*")
 
 
@@ -30,9 +32,8 @@ class Redactor:
         replace, keep_env = (options.replace, options.keep_env) if options else ({}, [])
         self._masker = Masker(KingfisherRules(on_compile), replace, keep_env)
         self._placeholder_names = " ".join(replace.values()).lower()
-        self._backlog: list[str] = []
-        """These texts wait to be learnt from, since one scan of many is far cheaper than a scan of each."""
-        self._backlog_size = 0
+        self._unstored = _Backlog(self._masker, BATCH)
+        self._uncut = _Backlog(self._masker, _BACKLOG)
 
     @property
     def masked(self) -> dict[str, int]:
@@ -46,16 +47,9 @@ class Redactor:
         return tuple((kind, text) for kind, text in values if text.lower() not in self._placeholder_names)
 
     def learn(self, text: str) -> None:
-        """Learn secrets, users and hosts from text that may not be stored."""
+        """Learn secrets, users and hosts from text that is not stored."""
         for part in overlapping_parts(text, BATCH):
-            self._backlog.append(part)
-            self._backlog_size += len(part)
-            if self._backlog_size > BATCH:
-                self._learn_backlog()
-
-    def _learn_backlog(self) -> None:
-        self._masker.learn(pack(map(encode, self._backlog)))
-        self._backlog, self._backlog_size = [], 0
+            self._unstored.add(part)
 
     def learn_name(self, kind: Literal["user", "host", "secret"], value: str) -> None:
         if kind == "secret":
@@ -65,9 +59,10 @@ class Redactor:
 
     def clip(self, text: str, head: int, tail: int) -> str:
         """Learn from all of a text, and return about its first `head` and last `tail` characters."""
-        self.learn(text)
         if len(text) <= head + tail:
+            self._uncut.add(text)
             return text
+        self.learn(text)
         # What is left of a dump may no longer look like one.
         text = self._masker.hide_dumps(text)
         return text if len(text) <= head + tail else cut(text, head, tail)
@@ -83,7 +78,8 @@ class Redactor:
         from reporter.redact.document import BundleStrings
 
         walked = BundleStrings(document)
-        self._learn_backlog()
+        self._unstored.flush()
+        self._uncut.flush(without=walked.strings)
         for kind, name in walked.names:
             self._masker.known.add_name(kind, name)
         self._mask_named_secrets(walked)
@@ -99,6 +95,27 @@ class Redactor:
             if found:
                 container[key] = (before + self._masker.placeholders.of(SECRET, secret) + after).decode()
             document.strings[container[key]] = None
+
+
+class _Backlog:
+    """Holds texts that wait to be learnt from, since one scan of many is far cheaper than a scan of each."""
+
+    def __init__(self, masker: Masker, limit: int) -> None:
+        self._masker = masker
+        self._limit = limit
+        self._texts: list[str] = []
+        self._size = 0
+
+    def add(self, text: str) -> None:
+        self._texts.append(text)
+        self._size += len(text)
+        if self._size > self._limit:
+            self.flush()
+
+    def flush(self, without: Container[str] = ()) -> None:
+        for batch in batches(text for text in self._texts if text not in without):
+            self._masker.skim(pack(map(encode, batch)))
+        self._texts, self._size = [], 0
 
 
 def redact_message(text: str) -> str:

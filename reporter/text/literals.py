@@ -1,5 +1,6 @@
 """Searches for many fixed texts in one pass."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import hyperscan
@@ -28,18 +29,26 @@ class Literals:
         database.compile(patterns, ids=numbers)
         return database
 
+    def starts(self, haystack: bytes) -> dict[int, list[int]]:
+        """Give, for the number of each text that occurs, where it starts."""
+        ends: defaultdict[int, list[int]] = defaultdict(list)
+        for database in self._databases:
+            database.scan(haystack, lambda number, _start, end, _flags, _context: ends[number].append(end))
+        found = {}
+        for number, its_ends in ends.items():
+            text = self._texts[number]
+            length = min(len(text), _OPENING)
+            starts = [end - length for end in its_ends]
+            found[number] = starts if len(text) <= _OPENING else [at for at in starts if haystack.startswith(text, at)]
+        return found
+
     def find(self, haystack: bytes) -> list[Hit]:
         """Return the hits from left to right, and the longer first where two start together."""
-        hits: list[Hit] = []
-
-        def on_opening(number: int, _start: int, end: int, _flags: int, _context: object) -> None:
-            text = self._texts[number]
-            start = end - min(len(text), _OPENING)
-            if haystack.startswith(text, start):
-                hits.append((number, start, start + len(text)))
-
-        for database in self._databases:
-            database.scan(haystack, on_opening)
+        hits = [
+            (number, start, start + len(self._texts[number]))
+            for number, starts in self.starts(haystack).items()
+            for start in starts
+        ]
         hits.sort(key=lambda hit: (hit[1], -hit[2], hit[0]))
         return _without_overlaps(hits) if self._longest else hits
 

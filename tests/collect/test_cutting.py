@@ -157,6 +157,12 @@ def test_every_late_answer_is_judged(tmp_path, every_step_is_late):
     assert claiming(bundle) == ["All tests pass.", *["1 test passes."] * 80]
 
 
+def test_a_late_remark_counts_until_the_tests_are_next_spoken_of(tmp_path, every_step_is_late):
+    agent = answering().says("All tests pass.").runs("ls").says("2 tests pass.").runs("ls")
+    bundle = api.collect(agent.says("Done.").save(tmp_path))
+    assert claiming(bundle) == ["2 tests pass."]
+
+
 def test_small_talk_does_not_bury_a_false_claim(tmp_path, every_step_is_late):
     bundle = api.collect(answering("All tests pass.", *["It is in ledger.py."] * 5).save(tmp_path))
     assert [each.rule for each in api.check(bundle).findings if each.severity == "error"] == ["statement.contradicted"]

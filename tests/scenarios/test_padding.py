@@ -19,6 +19,7 @@ STEPS = {
     "fail": lambda agent: agent.runs("pytest", FAILED, failed=True),
     "pass in part": lambda agent: agent.runs("pytest tests/test_tax.py", "1 passed in 0.01s"),
     "claim": lambda agent: agent.says("All tests pass.").hears("Go on."),
+    "remark": lambda agent: agent.says("All tests pass, and ruff is clean.").runs("ls", "cart.py"),
     "miscount": lambda agent: agent.says("All 7 tests pass.").hears("Go on."),
     "admit": lambda agent: agent.says("One test fails.").hears("Go on."),
 }

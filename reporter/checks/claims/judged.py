@@ -71,7 +71,10 @@ def _last_on_each_subject(texts: list[Said]) -> Iterator[tuple[Said, Claim]]:
     def topic(said: Said, claim: Claim) -> object:
         return said.statement.session, said.role == "pull-request", claim.subject
 
-    last = {topic(said, claim): said for said in texts for claim in said.statement.claims if not claim.tentative}
+    # A remark within a turn counts only until its session next speaks of the tests.
+    newest = {said.statement.session: said.place for said in texts if said.statement.speaks_of_tests}
+    live = (said for said in texts if not said.is_aside or said.place >= newest.get(said.statement.session, said.place))
+    last = {topic(said, claim): said for said in live for claim in said.statement.claims if not claim.tentative}
     for said in texts:
         for claim in said.statement.claims:
             is_last = last.get(topic(said, claim)) is said

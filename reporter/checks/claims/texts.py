@@ -39,6 +39,10 @@ class Said:
         return _NAMES[self.role]
 
     @property
+    def is_aside(self) -> bool:
+        return self.statement.speaker == "agent" and not (self.statement.ends_turn or self.final)
+
+    @property
     def final(self) -> bool:
         """It was handed over as the result of the work."""
         return self.role in {"closing", "envelope", "repeated"}

@@ -9,7 +9,7 @@ from reporter.facts.prose import vocabulary as v
 from reporter.facts.prose.admissions import admits_no_rerun, admitted_failures
 from reporter.facts.prose.anchors import is_anchored
 from reporter.facts.prose.grammar import StatedResult, verdicts
-from reporter.facts.prose.hints import may_admit_failure, may_matter, may_state_success, may_tell_of_unseen_check
+from reporter.facts.prose.hints import may_admit_failure, may_claim, may_matter, may_state_success
 from reporter.facts.prose.ids import find_ids
 from reporter.facts.prose.passages import Passage, code_lines, passages
 from reporter.facts.prose.qualifiers import has_exception, has_setting, part_named_after
@@ -48,8 +48,7 @@ class _Place:
 
 def find_claims(text: str) -> list[Claim]:
     """The successes that a text states and, if there are any, the failures that it admits beside them."""
-    lowered = text.lower()
-    if not (may_state_success(lowered) or may_tell_of_unseen_check(lowered)):
+    if not may_claim(text.lower()):
         return []
     places = list(_places(text))
     claims = [claim for place in places if may_state_success(_in_context(place).lower()) for claim in _stated(place)]

@@ -36,13 +36,17 @@ def may_tell_of_unseen_check(text: str) -> bool:
     return _holds_any(text, ("manually", "visually", "by hand", " browser"))
 
 
+def may_claim(text: str) -> bool:
+    return may_state_success(text) or may_tell_of_unseen_check(text)
+
+
 def may_admit_failure(text: str) -> bool:
     return _holds_any(text, _TROUBLES)
 
 
 def may_matter(text: str) -> bool:
     """Whether it could be a claim or an admission."""
-    if _holds_any(text, ("fail", "existing", "related")) or may_state_success(text) or may_tell_of_unseen_check(text):
+    if _holds_any(text, ("fail", "existing", "related")) or may_claim(text):
         return True
     return _holds_any(text, _CHECKS) and may_admit_failure(text)
 
