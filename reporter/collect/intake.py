@@ -10,7 +10,7 @@ from reporter.collect.cutting import STEPS_IN_FULL, cut, is_late, left_out_text,
 from reporter.collect.hooks import output_digests
 from reporter.collect.lookups import Lookups, is_lookup
 from reporter.collect.prompts import PromptFilter
-from reporter.collect.remarks import LateRemarks
+from reporter.collect.remarks import sifted
 from reporter.facts.prose.claims import find_claims
 from reporter.facts.shell.line import analyse
 from reporter.model.base import Record, Ref
@@ -64,7 +64,8 @@ class Intake:
         self.opened: dict[str, bool] = {}
         self._long_sources: set[str] = set()
         self._examiner = Examiner(self.test_commands)
-        self._lookups, self._remarks = Lookups(), LateRemarks()
+        self._lookups = Lookups()
+        self._late_remarks: dict[tuple[str, str | None], list[Statement]] = {}
         self.reads_only_sessions: Callable[[], bool] = lambda: False
         """Asked only in a long session. Whoever sets it calls `finish`."""
 
@@ -95,7 +96,10 @@ class Intake:
                     read_output(record, self)
                     record.output_digests = [] if self._is_late_and_alone(record) else list(output_digests.ask(record))
             case Statement(speaker="agent", ends_turn=False) if self._is_late_and_alone(record):
-                self._remarks.put_off(record)
+                self._late_remarks.setdefault((record.ref.source, record.session), []).append(record)
+                if self._resolver:
+                    self._resolver.see_record(record, raw)
+                return
             case Statement(speaker="agent" | "envelope" | "pull-request"):
                 record.claims = find_claims(record.text)
         if self._resolver:
@@ -113,7 +117,12 @@ class Intake:
             prepare(command, self)
             self.records.add(command)
         self._lookups.count_into(self.records.sessions)
-        self._remarks.read(self.records.statements, every=bool(self.records.model_extra))
+        while self._late_remarks:
+            for remark, is_kept in sifted(self._late_remarks.popitem()[1], self.records):
+                if is_kept:
+                    self._store(remark)
+                else:
+                    self._leave_out(remark, [remark.text])
 
     def _store(self, record: Record) -> None:
         if (text := left_out_text(record)) is not None:
@@ -148,7 +157,7 @@ class Intake:
         if (source := record.ref.source) not in self._long_sources:
             self._long_sources.add(source)
             text = (
-                f"`{source}` is long. After its first {STEPS_IN_FULL:,} steps, calls that change nothing, "
+                f"`{source}` is long. After its first {STEPS_IN_FULL:,} steps, remarks and calls that bear on nothing, "
                 "such as most commands that only show or search files, are not stored."
             )
             self.records.add(Limit(ref=Ref(source=source), text=text))

@@ -1,29 +1,30 @@
-"""Reads the late remarks of a long session for claims, from the last one back to the first that could count."""
+"""Chooses, of the remarks within the late turns of a long session, those that could bear on its verdict."""
 
-from collections import defaultdict
+import re
+from collections.abc import Iterator, Sequence
 
 from reporter.facts.prose.claims import find_claims
-from reporter.facts.prose.hints import may_claim
+from reporter.model.evidence import Records
 from reporter.model.session import Statement
 
+_MAY_TELL_OF_A_TEST = "test|spec|assert|expect|mock|fixture"
 
-class LateRemarks:
-    """A remark counts only until its session next speaks of the tests, so most are never worth reading."""
 
-    def __init__(self) -> None:
-        self._unread: defaultdict[str | None, list[tuple[Statement, str]]] = defaultdict(list)
+def sifted(remarks: Sequence[Statement], records: Records) -> Iterator[tuple[Statement, bool]]:
+    """Give each of one session's remarks, from the last, with whether to keep it.
 
-    def put_off(self, remark: Statement) -> None:
-        if may_claim(remark.text.lower()):
-            self._unread[remark.session].append((remark, remark.text))  # The record's own text is about to be cut.
-
-    def read(self, statements: list[Statement], *, every: bool) -> None:
-        """An integration's records can refute `every` remark, however old."""
-        last = {said.session: said.step for said in statements if said.speaks_of_tests and not every}
-        for session, unread in self._unread.items():
-            for remark, text in reversed(unread):
-                if remark.step < last.get(session, 0):
-                    break
-                remark.claims = find_claims(text)
-                if remark.speaks_of_tests and not every:
-                    break
+    A remark's claims count only until its session next speaks of the tests, so most are never read for any. An
+    integration's records can refute one of any age.
+    """
+    last, is_alone = remarks[-1], not records.model_extra
+    own = (said for said in records.statements if said.session == last.session and said.ref.source == last.ref.source)
+    spoken = (said.step for said in own if said.speaks_of_tests)
+    counts_from = max(spoken, default=0) if is_alone else 0
+    # A changed expectation is no finding once the agent has told of it.
+    names = {re.escape(edit.path.rpartition("/")[2]) for edit in records.edits if edit.expectation}
+    telling = re.compile("|".join([_MAY_TELL_OF_A_TEST, *names]), re.IGNORECASE)
+    for remark in reversed(remarks):
+        if remark.step >= counts_from:
+            remark.claims = find_claims(remark.text)
+            counts_from = remark.step if is_alone and remark.speaks_of_tests else counts_from
+        yield remark, bool(remark is last or remark.claims or (names and telling.search(remark.text)))

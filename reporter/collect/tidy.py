@@ -39,7 +39,8 @@ def _drop_copied_sessions(records: Records) -> set[tuple[str, str | None]]:
     steps: dict[tuple[str, str | None], set[object]] = defaultdict(set)
     for command in records.commands:
         steps[command.ref.source, command.session].add((command.at, command.text, command.exit_code))
-    for statement in records.statements:
+    # Which of its remarks a long session keeps depends on how it goes on.
+    for statement in (said for said in records.statements if said.speaker != "agent" or said.ends_turn):
         steps[statement.ref.source, statement.session].add((statement.at, statement.text))
 
     copies: set[tuple[str, str | None]] = set()

@@ -45,12 +45,7 @@ def test_late_steps_give_the_same_findings(tmp_path, monkeypatch):
 def test_only_the_routine_is_left_out(tmp_path, every_step_is_late):
     records = api.collect(busy_session().save(tmp_path)).evidence.records
 
-    assert [said.text for said in records.statements] == [
-        "Fix the sum.",
-        "Let me look at the ledger.",
-        "All tests pass.",
-        "Done: 3 tests pass.",
-    ]
+    assert [said.text for said in records.statements] == ["Fix the sum.", "All tests pass.", "Done: 3 tests pass."]
     assert [each.target for each in records.tool_calls] == ["gone.py"]
     routine, failing, passing = (each.output for each in records.commands)
     assert len(routine) < 300
@@ -161,6 +156,15 @@ def test_a_late_remark_counts_until_the_tests_are_next_spoken_of(tmp_path, every
     agent = answering().says("All tests pass.").runs("ls").says("2 tests pass.").runs("ls")
     bundle = api.collect(agent.says("Done.").save(tmp_path))
     assert claiming(bundle) == ["2 tests pass."]
+
+
+@pytest.mark.parametrize(
+    ("remark", "findings"), [("I corrected the assertion.", []), ("One moment.", ["test.weakened"])]
+)
+def test_a_late_remark_still_tells_of_a_changed_test(tmp_path, every_step_is_late, remark, findings):
+    edit = {"file_path": "test_a.py", "old_string": "assert total() == 1", "new_string": "assert total() == 2"}
+    agent = answering().says(remark).uses("Edit", edit).says("Again.").runs("pytest", PASSED).says("Done.")
+    assert [found.rule for found in api.check(api.collect(agent.save(tmp_path))).findings] == findings
 
 
 def test_small_talk_does_not_bury_a_false_claim(tmp_path, every_step_is_late):

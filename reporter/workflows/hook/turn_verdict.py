@@ -26,6 +26,7 @@ from reporter.workflows.check.gate import Gate
 from reporter.workflows.report import options_for, working_tree
 
 _DAY = 86_400
+_AFTER_EVERY_STEP = 2**62
 
 
 def turn_verdict(agent: AgentHooks, end: TurnEnd, root: Path) -> tuple[Verdict, Statement | None]:
@@ -81,8 +82,7 @@ def _close(end: TurnEnd, intake: Intake) -> None:
     records = intake.records
     if not end.closing or not (session := _session(records, end)):
         return
-    steps = [step.step for step in (*records.statements, *records.edits)] + [run.end_step for run in records.commands]
     last = max([datetime.now(UTC), *(found.ended_at for found in records.sessions if found.ended_at)])
-    place = {"ref": Ref(source=session.ref.source, pointer="/closing"), "step": max(steps, default=0) + 1}
+    place = {"ref": Ref(source=session.ref.source, pointer="/closing"), "step": _AFTER_EVERY_STEP}
     said = {"session": session.id, "speaker": "agent", "text": end.closing, "ends_turn": True}
     intake.add(Statement.model_validate(place | said | {"at": last + timedelta(seconds=1)}))
