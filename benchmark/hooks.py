@@ -56,17 +56,19 @@ def measure(root, session):
         "status": (("git", "status"),),
         "parse": ((sys.executable, "-c", PARSE_ONLY, session),),
         "start": ((REPORTER, "--version"),),
+        "report": ((REPORTER, "report", session, "-o", root.parent / "out"),),
         "other": (HOOK, command | {"tool_input": {"command": "grep -rn total src tests | head"}}),
         "test": (HOOK, command | {"tool_input": {"command": "python -m pytest -q"}}),
         "quiet": (HOOK, stop | {"last_assistant_message": "Done."}),
         "false": (HOOK, stop | {"last_assistant_message": REFUTED}, b"statement.contradicted"),
     }
     rounds = [{name: cpu(root, *each) for name, each in work.items()} for _ in range(RUNS)]
-    assert (len(read_notes(root)), troubles(worktree_at(root))) == (RUNS, [])
+    assert (sum(bool(note.before) for note in read_notes(root)), troubles(worktree_at(root))) == (RUNS, [])
     return {name: statistics.median(each[name] for each in rounds) for name in work}
 
 
 def main(folder):
+    os.environ.setdefault("XDG_CACHE_HOME", str(Path.home() / ".cache"))
     os.environ["HOME"] = str(folder)
     make_repository(folder / "shop")
     write_session(folder / "session.jsonl", MEGABYTES)
@@ -75,8 +77,8 @@ def main(folder):
     rows = [
         ("A command that is no test, lint or build", took["other"], "3 times `python -c pass`", 3 * took["python"]),
         ("A test command", took["test"], "That, and 3 times `git status`", 3 * (took["python"] + took["status"])),
-        ("The end of a turn that claims nothing", took["quiet"], *turn),
-        ("The end of a turn with a false claim", took["false"], *turn),
+        ("The end of a turn that changes and claims nothing", took["quiet"], *turn),
+        ("The end of a turn with a false claim", took["false"], "`reporter report` on that session", took["report"]),
     ]
     print("| Hook on | CPU | Target | Which is |\n|---|--:|---|--:|")
     for name, seconds, target, most in rows:

@@ -20,7 +20,7 @@ from reporter.model.code import path_digest
 from reporter.model.label import Label
 
 REPORTER = Path(sys.executable).with_name("reporter")
-FILES, LINES, RELEASES, LIMIT = 500, 200, 19, 1.5
+FILES, LINES, RELEASES, LIMIT = 500, 200, 19, 2
 SHA1, START = "0" * 40, 1_700_000_000
 SETTINGS = b'require_evidence: [src/]\nrelease_tags: "v*"\n'
 

@@ -1,14 +1,15 @@
 """Finds the sessions and captures that may have worked on a branch, and reads them without redaction, to choose."""
 
-import mmap
+import json
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
+from functools import cache, partial
+from pathlib import Path, PurePosixPath
 
 from reporter.collect.branch.notes import Notes
+from reporter.collect.branch.past import BranchPast
 from reporter.collect.branch.places import WorktreeMap
 from reporter.collect.branch.removed import is_gone
 from reporter.collect.inputs.walk import File, real_folder
@@ -17,7 +18,9 @@ from reporter.collect.reading import read_file
 from reporter.git.run_notes.notes import stored_captures
 from reporter.model.errors import ReporterError
 from reporter.model.evidence import Records
+from reporter.model.limits import MIB
 from reporter.sources.agents.stores import SessionStore, StoredSession, session_stores
+from reporter.text.literals import Literals
 
 _ID_SHOWN = 8
 
@@ -44,19 +47,23 @@ def find_candidates(
     root: Path,
     places: WorktreeMap,
     notes: Notes,
-    since: float,
+    past: BranchPast,
     home: Path,
     environ: Mapping[str, str],
     pass_over: Callable[[str], None],
 ) -> Iterator[FoundWork]:
-    """Find those that a hook saw, or that began in a worktree, above one that they name, or in a lost folder."""
+    """Find those that a hook saw, or that began in a worktree, above one that they name, or in a lost folder.
+
+    A lost folder counts if some session in it names one of the branch's files.
+    """
     above = {folder for root in places.heads for folder in root.parents}
-    noted = {note.session for note in notes.all}
+    noted, since = {note.session for note in notes.all}, past.earliest
 
     @cache
     def wanted(cwd: str) -> bool:
         return Path(cwd).is_absolute() and bool(places.of_folder(cwd) or real_folder(cwd) in above or is_gone(cwd))
 
+    sessions: list[tuple[SessionStore, StoredSession]] = []
     for store in session_stores.ask(home, environ):
         found = {(session.path, session.id): session for session in store.readable_sessions(wanted, pass_over, since)}
         for path in _transcripts_in(store, notes) - {path for path, _ in found}:
@@ -64,14 +71,17 @@ def find_candidates(
                 found |= {
                     (path, session.id): session for session in store.found_in(path, bool) if session.active >= since
                 }
-        for session in sorted(found.values(), key=lambda session: (session.active, session.id)):
-            if (
-                places.of_folder(session.cwd)
-                or session.id in noted
-                or is_gone(session.cwd)
-                or _names_a_worktree(session.path, places)
-            ):
-                yield _session(store, session)
+        sessions += ((store, session) for session in sorted(found.values(), key=lambda its: (its.active, its.id)))
+    roots, files = _any_of(root.name for root in places.heads), _any_of(PurePosixPath(path).name for path in past.paths)
+    lost = {
+        session.cwd
+        for store, session in sessions
+        if is_gone(session.cwd)
+        and any(_names(path, files) for path in (session.path, *store.companions(session.path, session.id)))
+    }
+    for store, session in sessions:
+        if places.of_folder(session.cwd) or session.id in noted or session.cwd in lost or _names(session.path, roots):
+            yield _session(store, session)
     for path in stored_captures(root):
         if path.stat().st_mtime >= since:
             yield FoundWork("capture", f"capture:{path.stem}", [File(path, f"captures/{path.name}", False)])
@@ -102,13 +112,14 @@ def session_key(session: str) -> str:
     return f"session:{session}"
 
 
-def _names_a_worktree(path: Path, places: WorktreeMap) -> bool:
+def _any_of(names: Iterable[str]) -> Literals:
+    """JSON may spell a name as it is, or with escapes."""
+    return Literals(list({os.fsencode(spelt) for name in names if name for spelt in (name, json.dumps(name)[1:-1])}))
+
+
+def _names(path: Path, names: Literals) -> bool:
     if path.suffix not in (".json", ".jsonl"):
         return True
-    with (
-        suppress(OSError, ValueError),
-        path.open("rb") as file,
-        mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
-    ):
-        return any(data.find(os.fsencode(root.name)) >= 0 for root in places.heads)
+    with suppress(OSError), path.open("rb") as file:
+        return any(names.starts(b"".join(lines)) for lines in iter(partial(file.readlines, MIB), []))
     return False

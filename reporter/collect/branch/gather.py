@@ -45,12 +45,12 @@ class BranchSubject(BranchView):
 
     def read_more(self, intake: Intake, named: Collection[Path], progress: Callable[[Source], object] | None) -> None:
         self._take_whole(intake.records)
-        root, since = self.branch_range.repository.root, self.past.earliest
+        root = self.branch_range.repository.root
 
         def pass_over(why: str) -> None:
             intake.add(Limit(ref=GIT, text=why))
 
-        found = find_candidates(root, self.places, self.notes, since, Path.home(), os.environ, pass_over)
+        found = find_candidates(root, self.places, self.notes, self.past, Path.home(), os.environ, pass_over)
         candidates = [each for each in found if real(each.files[0].path) not in named]
         for candidate, share in self._choose(candidates, intake.test_commands):
             with intake.admitting(share.admits):

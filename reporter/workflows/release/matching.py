@@ -134,7 +134,7 @@ class Matcher:
 
 def _marks(label: Label) -> list[Hashable]:
     """List what the bundles of one change may have in common."""
-    authored = (("authored", second) for second in label.authored)
+    authored = (("authored", label.branch, second) for second in label.authored)
     return [("content", frozenset(label.code.items())), ("branch", label.branch, label.base), *authored]
 
 
