@@ -21,7 +21,7 @@ _FAULTS: dict[Status, tuple[Rule, Outcome]] = {
 @view
 def _all_judged(case: Case) -> list[Judged]:
     pairs = zip(case.declarations.assertions, chain(case.resolutions, repeat(Resolution())), strict=False)
-    return [(each, ruling_on(each, found)) for each, found in pairs if applies(each, found)]
+    return [(assertion, ruling_on(assertion, found)) for assertion, found in pairs if applies(assertion, found)]
 
 
 @view
@@ -42,7 +42,7 @@ def applies(assertion: DeclaredAssertion, resolution: Resolution) -> bool:
         return True
     if assertion.found and assertion.found.subject == "source":
         return True
-    return any(each.witnesses or each.gap for each in resolution.selections)
+    return any(selection.witnesses or selection.gap for selection in resolution.selections)
 
 
 @check
@@ -54,7 +54,7 @@ def assertions_hold(case: Case) -> Iterator[Observation]:
 
 def observations_on(assertion: DeclaredAssertion, ruling: Ruling) -> Iterator[Observation]:
     if ruling.status in _FAULTS:
-        cited = [Citation(each.ref, _quoted(each)) for each in ruling.sightings]
+        cited = [Citation(sighting.ref, _quoted(sighting)) for sighting in ruling.sightings]
         yield _FAULTS[ruling.status][0].broken(f"The {_fault(assertion, ruling)}: {ruling.why}.", *cited)
     elif ruling.status == "holds":
         yield from (ASSERTION_FAILED.passed(), ASSERTION_UNPROVEN.passed())
@@ -77,7 +77,7 @@ def assertions_decide_the_outcome(case: Case) -> Iterator[Signal[Outcome]]:
             ref = ruling.sightings[0].ref if ruling.sightings else None
             yield Signal(_FAULTS[ruling.status][1], f"the {_fault(assertion, ruling)}", ref)
     # That a run kept the team's rules does not make it a pass.
-    if holding := sum(ruling.status == "holds" and not each.role for each, ruling in judgements(case)):
+    if holding := sum(ruling.status == "holds" and not assertion.role for assertion, ruling in judgements(case)):
         yield Signal("pass", plural(holding, "assertion holds", "assertions hold"))
 
 

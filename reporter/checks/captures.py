@@ -35,15 +35,15 @@ def agent_arguments(argv: list[str]) -> list[str] | None:
 @view
 def captured(case: Case) -> list[Command]:
     """The captured commands, in the order in which they started."""
-    return sorted((each for each in case.records.commands if each.by == "capture"), key=when)
+    return sorted((command for command in case.records.commands if command.by == "capture"), key=when)
 
 
 def is_probe(command: Command) -> bool:
     """Whether it only asks for a version, a listing or a state, so that its success proves no work."""
     if command.verifications:
-        return all(each.idle for each in command.verifications)
+        return all(check.idle for check in command.verifications)
     first, *piped = simple_commands(command.argv) or [[]]
-    return _only_asks(first) and all(_only_asks(each) or each[0] in {"grep", "true"} for each in piped)
+    return _only_asks(first) and all(_only_asks(check) or check[0] in {"grep", "true"} for check in piped)
 
 
 def _only_asks(argv: list[str]) -> bool:
@@ -58,22 +58,22 @@ def _only_asks(argv: list[str]) -> bool:
 @view
 def worker_runs(case: Case) -> list[Command]:
     """The captures that started an agent, and not those that stand beside them, such as `--version`."""
-    answered = {each.ref for each in case.records.envelopes if shape_of(each).is_turn}
+    answered = {envelope.ref for envelope in case.records.envelopes if shape_of(envelope).is_turn}
     return [
-        each
-        for each in captured(case)
-        if (each.result_ref in answered or agent_arguments(each.argv)) and not is_probe(each)
+        command
+        for command in captured(case)
+        if (command.result_ref in answered or agent_arguments(command.argv)) and not is_probe(command)
     ]
 
 
 @outcome
 def last_run_of_each_captured_command(case: Case) -> Iterator[Signal[Outcome]]:
-    answered = {each.ref for each in case.records.envelopes}
-    workers = {each.ref for each in worker_runs(case)}
+    answered = {envelope.ref for envelope in case.records.envelopes}
+    workers = {run.ref for run in worker_runs(case)}
     # A worker's runs differ in their paths and prompts, and are still attempts at one thing.
-    last = {None if each.ref in workers else each.text: each for each in captured(case)}
+    last = {None if command.ref in workers else command.text: command for command in captured(case)}
     for command in last.values():
-        tests = any(each.kind == "test" and not each.idle for each in command.verifications)
+        tests = any(check.kind == "test" and not check.idle for check in command.verifications)
         if not tests and command.result_ref not in answered and not is_foreign(case, command):
             yield from _signal(command, worker=command.ref in workers)
 
@@ -87,8 +87,8 @@ def _signal(command: Command, *, worker: bool) -> Iterator[Signal[Outcome]]:
         yield Signal("fail", f"{name} {how or f'exited {command.exit_code}'}", ref)
     elif worker and "--json" in (agent_arguments(command.argv) or ()):
         yield Signal("unknown", f"{name} printed no envelope", ref)
-    elif any(each.status == "hidden" for each in command.verifications):
-        if any(each.complaint for each in command.verifications):
+    elif any(check.status == "hidden" for check in command.verifications):
+        if any(check.complaint for check in command.verifications):
             yield Signal("fail", f"{name} printed a failure behind exit code 0", ref)
     elif not is_probe(command):
         yield Signal("pass", f"{name} completed", ref)

@@ -46,7 +46,7 @@ class Case:
 
     def damaged(self, source: str) -> bool:
         """Whether part of a source could not be read, so that an absence in it proves nothing."""
-        return any(each.ref.source == source for each in self.records.damage)
+        return any(damage.ref.source == source for damage in self.records.damage)
 
 
 @dataclass(frozen=True)

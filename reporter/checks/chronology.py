@@ -69,7 +69,7 @@ def lead_sessions(case: Case) -> dict[str | None, str]:
 
 def _heirs(case: Case) -> dict[str, str]:
     """The fork of each session that is only history."""
-    forks = {each.forked_from: each.id for each in case.records.sessions if each.forked_from}
+    forks = {session.forked_from: session.id for session in case.records.sessions if session.forked_from}
     said = case.records.statements if forks else []
-    history = {each.session for each in said if each.inherited} - {each.session for each in said if not each.inherited}
+    history = {text.session for text in said if text.inherited} - {text.session for text in said if not text.inherited}
     return {earlier: fork for earlier, fork in forks.items() if earlier in history}

@@ -38,7 +38,7 @@ def count(case: Case) -> Counts:
     witnessed = bool(records.sessions or commands)
     return Counts(
         tool_calls=_tool_calls(records),
-        commands=len(commands) + sum(each.lookups_left_out for each in records.sessions) if witnessed else None,
+        commands=len(commands) + sum(session.lookups_left_out for session in records.sessions) if witnessed else None,
         commands_failed=sum(command.failed for command in commands) if witnessed else None,
         tests=_tests(case),
     )
@@ -49,7 +49,7 @@ def _tool_calls(records: Records) -> int | None:
     figures = [
         *(session.tool_calls for session in records.sessions),
         *(envelope.tool_calls for envelope in records.envelopes if envelope.session not in read),
-        *(calls for each in overview.ask(records) for calls in each.tool_calls),
+        *(calls for part in overview.ask(records) for calls in part.tool_calls),
     ]
     known = [figure for figure in figures if figure is not None]
     return sum(known) if known else None
@@ -57,7 +57,7 @@ def _tool_calls(records: Records) -> int | None:
 
 def _tests(case: Case) -> TestTotals | None:
     summaries = [report.summary for report in case.records.test_reports] or _printed_summary(case)
-    if not summaries or not all(each.counted for each in summaries):
+    if not summaries or not all(summary.counted for summary in summaries):
         return None
     return TestTotals(*(sum(getattr(s, name) for s in summaries) for name in ("total", "failed", "errors", "skipped")))
 
@@ -68,11 +68,11 @@ def _printed_summary(case: Case) -> list[TestSummary]:
     if telling:
         return [telling.verification.summary] if telling.verification.summary else []
     aside = {id(run.command) for run in runs_on_other_code(case)}
-    commands = [each for each in records.commands if id(each) not in aside]
-    logged = [run for each in overview.ask(records) for run in each.runs]
+    commands = [command for command in records.commands if id(command) not in aside]
+    logged = [run for part in overview.ask(records) for run in part.runs]
     run = last(filter(_summaries, commands)) or last(filter(_summaries, logged))
     return _summaries(run)[-1:] if run else []
 
 
 def _summaries(run: Command | LoggedRun) -> list[TestSummary]:
-    return [each.summary for each in run.verifications if each.kind == "test" and each.summary]
+    return [check.summary for check in run.verifications if check.kind == "test" and check.summary]

@@ -107,7 +107,7 @@ def _declared_result(declared: Declarations, signals: list[Signal[Outcome]]) -> 
     if declared.result:
         outcome = outcome_of(signals)
         cause = next(
-            (each for each in signals if each.state == outcome), Signal[Outcome](outcome, "nothing passed or failed")
+            (sign for sign in signals if sign.state == outcome), Signal[Outcome](outcome, "nothing passed or failed")
         )
         message = f"The manifest declares the result {declared.result}, but the outcome is {outcome}: {cause.why}."
         yield RESULT_MISMATCH.expect(declared.result == outcome, message, cause.ref)
@@ -128,7 +128,7 @@ def _covers(waiver: Waiver, finding: Finding) -> bool:
 
 
 def _names(pattern: str, source: str) -> bool:
-    return any(fnmatchcase(source, each) for each in (pattern, f"*/{pattern}", f"{pattern.rstrip('/')}/*"))
+    return any(fnmatchcase(source, glob) for glob in (pattern, f"*/{pattern}", f"{pattern.rstrip('/')}/*"))
 
 
 def _waive(finding: Finding, own: list[Waiver], settings: Settings) -> Finding:
@@ -141,7 +141,7 @@ def _waive(finding: Finding, own: list[Waiver], settings: Settings) -> Finding:
 
 def _waiver_use(waivers: list[Waiver], findings: list[Finding]) -> Iterator[Observation]:
     # The repo rules fire only in some surroundings, so a waiver for one is not idle elsewhere.
-    for waiver in (each for each in waivers if not (each.rule in RULES and RULES[each.rule].needs_surroundings)):
+    for waiver in (given for given in waivers if not (given.rule in RULES and RULES[given.rule].needs_surroundings)):
         used = any(_covers(waiver, finding) for finding in findings)
         # An older bundle's waiver may be for what only the rules of its time found.
         unused = WAIVER_UNUSED.broken(f"The waiver for {quote(waiver.rule)} covers no finding.", since=RULESET)

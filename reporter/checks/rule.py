@@ -68,7 +68,7 @@ Observation = Finding | Passed
 
 
 def from_settings(observations: Iterable[Observation]) -> Iterator[Observation]:
-    return (replace(each, from_settings=True) if isinstance(each, Finding) else each for each in observations)
+    return (replace(seen, from_settings=True) if isinstance(seen, Finding) else seen for seen in observations)
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ class Rule:
         mended: bool = False,
     ) -> Finding:
         """Give `since` where the rule got sharper: earlier rulesets missed this case, or only warned of it."""
-        citations = (Citation(each) if isinstance(each, Ref) else each for each in cited if each)
+        citations = (Citation(place) if isinstance(place, Ref) else place for place in cited if place)
         places = tuple(dict.fromkeys(citations))
         return Finding(self.id, severity or self.severity, message, places, since=max(since, self.since), mended=mended)
 

@@ -57,12 +57,12 @@ def _quoted(selector: Selector, found: Selection, *, is_value: bool) -> Ruling:
         missing = _counted(selector, found, None)
         return Ruling("unproven", missing.why, missing.sightings)
     if is_value and found.count > 1:
-        values = first_few([each.value or each.excerpt for each in found.matches])
+        values = first_few([match.value or match.excerpt for match in found.matches])
         why = f"its selector finds different values, among them {values}; narrow it to one"
         return Ruling("unproven", why, found.matches)
     if is_value and found.gap:  # What was lost may have held another value.
         return _lost(found.gap)
-    if is_value and not any(each.value for each in found.matches):
+    if is_value and not any(match.value for match in found.matches):
         why = "what it finds is empty, or too long for a sentence; narrow it, or make it an excerpt"
         return Ruling("unproven", why, found.matches)
     return Ruling(
@@ -75,7 +75,7 @@ def _quoted(selector: Selector, found: Selection, *, is_value: bool) -> Ruling:
 def _late(chain: Chain, within: float, selections: list[Selection]) -> Ruling:
     assert chain.breaker
     before, after, cited = chain.links[-1], chain.breaker, [*chain.links, chain.breaker]
-    if gap := next((each.gap for each in selections if each.gap), None):
+    if gap := next((selection.gap for selection in selections if selection.gap), None):
         return _lost(gap)
     if not (chain.comparable and before.at and after.at):
         return Ruling("unproven", f"not every step has a time, to hold against {duration(within)}", cited)
@@ -125,7 +125,7 @@ def _ordered(selectors: list[Selector], selections: list[Selection], found: Chai
     for selector, selection in zip(selectors, selections, strict=True):
         if not selection.count:
             return _counted(selector, selection, None)
-    if gap := next((each.gap for each in selections if each.gap), None):
+    if gap := next((selection.gap for selection in selections if selection.gap), None):
         return _lost(gap)
     if not found.links or not found.breaker:
         return Ruling("unproven", "the bundle holds no search for it")

@@ -54,8 +54,8 @@ def _is_overtaken(case: Case, damage: Damage) -> bool:
 def clocks_run_forwards(case: Case) -> Iterator[Observation]:
     if case.records.sessions or case.records.events:
         yield TIME_SKEW.passed()
-    steps = [each for each in case.records.clock_steps if each.seconds > case.declarations.clock_tolerance]
-    for step in {each.ref.source: each for each in sorted(steps, key=lambda each: each.seconds)}.values():
+    steps = [step for step in case.records.clock_steps if step.seconds > case.declarations.clock_tolerance]
+    for step in {jump.ref.source: jump for jump in sorted(steps, key=lambda step: step.seconds)}.values():
         message = f"In {quote(step.ref.source)} a row is dated {span(step.seconds)} before the row above it."
         yield TIME_SKEW.broken(message, step.ref, step.previous)
 
@@ -77,7 +77,7 @@ def _damaged_part(damage: Damage) -> str:
 
 def _broken_integrity(test: IntegrityCheck) -> str:
     subject = test.subject[:1].upper() + test.subject[1:]
-    stated, computed = (quote(each[:_DIGEST_SHOWN]) if each else "missing" for each in (test.stated, test.computed))
+    stated, computed = (quote(sha[:_DIGEST_SHOWN]) if sha else "missing" for sha in (test.stated, test.computed))
     match test.kind:
         case "signature":
             return f"{subject} does not verify against its key."

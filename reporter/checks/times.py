@@ -21,7 +21,7 @@ def cause_precedes_effect(case: Case, cause: Moment | None, effect: Moment | Non
 
 @check
 def runs_end_after_they_start(case: Case) -> Iterator[Observation]:
-    sessions = {each.id: each for each in case.records.sessions}
+    sessions = {session.id: session for session in case.records.sessions}
     for run in case.records.runs:
         name, end = f"run {quote(run.id)}", run.end_ref or run.ref
         started, ended = ("its start", run.started_at, run.ref), (f"the end of {name}", run.ended_at, end)
@@ -33,6 +33,6 @@ def runs_end_after_they_start(case: Case) -> Iterator[Observation]:
             message = sentence(f"{name} ended {early} before its session began")
             yield TIME_WINDOW.expect(case.in_order(session.started_at, run.ended_at), message, end, session.ref)
     # A session's own rows may run backwards, which is `time.skew`; a capture reads one clock.
-    for command in (each for each in case.records.commands if each.by == "capture"):
+    for command in (command for command in case.records.commands if command.by == "capture"):
         ended = f"the end of {quote(command.text)}", command.ended_at, command.result_ref or command.ref
         yield from cause_precedes_effect(case, ("its start", command.at, command.ref), ended)

@@ -41,8 +41,8 @@ class Verdict:
 
     @property
     def outcome_signals(self) -> list[Signal[Outcome]]:
-        waived = {replace(each, waiver=None) for each in self.waived}
-        return [each for each in self.signals_before_waivers if each.finding not in waived]
+        waived = {replace(finding, waiver=None) for finding in self.waived}
+        return [signal for signal in self.signals_before_waivers if signal.finding not in waived]
 
     @property
     def outcome(self) -> Outcome:
@@ -54,19 +54,19 @@ class Verdict:
 
     @property
     def errors(self) -> list[Finding]:
-        return [each for each in self.findings if each.severity == "error" and not each.waived]
+        return [finding for finding in self.findings if finding.severity == "error" and not finding.waived]
 
     @property
     def warnings(self) -> list[Finding]:
-        return [each for each in self.findings if each.severity == "warning" and not each.waived]
+        return [finding for finding in self.findings if finding.severity == "warning" and not finding.waived]
 
     @property
     def _warnings_in_force(self) -> list[Finding]:
-        return [each for each in self.warnings if not each.later]
+        return [finding for finding in self.warnings if not finding.later]
 
     @property
     def waived(self) -> list[Finding]:
-        return [each for each in self.findings if each.waived]
+        return [finding for finding in self.findings if finding.waived]
 
     @property
     def consistent(self) -> bool:
@@ -78,7 +78,7 @@ class Verdict:
 
     @property
     def rules_passed(self) -> list[str]:
-        return sorted(self.rules_checked - {each.rule for each in self.findings})
+        return sorted(self.rules_checked - {finding.rule for finding in self.findings})
 
     @property
     def rules_idle(self) -> list[str]:

@@ -26,6 +26,6 @@ class Brief:
         page = Page(bundle, verdict)
         screen = FirstScreen.of(page)
         # A comment has no excerpts to link to, so a citation leaves only its words.
-        opening = [Markdown(page.link_citations(each)) for each in screen.opening]
+        opening = [Markdown(page.link_citations(line)) for line in screen.opening]
         name = one_line(file.absolute().parent.name if file.name == BUNDLE_FILE else file.name, _NAME)
         return cls(name, verdict.consistent, wording.tally(verdict), replace(screen, opening=opening))

@@ -31,7 +31,7 @@ class FileRow:
 def changed_files(case: Case) -> list[FileRow]:
     """Those that need a look come first."""
     rows = _of_a_branch(case, case.records.change) if case.records.change else _of_the_sessions(case)
-    return sorted(rows, key=lambda each: (get_args(Tested).index(each.tested), each.path))
+    return sorted(rows, key=lambda file: (get_args(Tested).index(file.tested), file.path))
 
 
 @view
@@ -42,7 +42,7 @@ def edits_elsewhere(case: Case) -> list[str]:
 
 def nothing_changed(case: Case) -> str:
     """For sessions with no changed file."""
-    unsure = (each.unseen_edits or each.state in {"unanswered", "unknown", "running"} for each in case.records.commands)
+    unsure = (step.unseen_edits or step.state in {"unanswered", "unknown", "running"} for step in case.records.commands)
     if any(unsure):
         return "No file is known to have changed."
     return "No file of the project was changed." if edits_elsewhere(case) else "No file was changed."
@@ -60,16 +60,16 @@ def _of_a_branch(case: Case, change: BranchChange) -> Iterator[FileRow]:
 
 
 def _of_the_sessions(case: Case) -> Iterator[FileRow]:
-    removals = {(each.ref.source, at, effect.target) for each in case.records.commands for effect in each.effects
-                if effect.kind == "remove" for at in (each.step, each.end_step)}  # fmt: skip
+    removals = {(step.ref.source, at, effect.target) for step in case.records.commands for effect in step.effects
+                if effect.kind == "remove" for at in (step.step, step.end_step)}  # fmt: skip
     for (path, inside), edits in _edits_by_file(case).items():
         if inside:
             last = max(edits, key=chronology(case).start)
             yield FileRow(
                 path,
-                _total(each.added for each in edits),
-                _total(each.removed for each in edits),
-                _runtimes(case, (each.session for each in edits)) or "a command",
+                _total(edit.added for edit in edits),
+                _total(edit.removed for edit in edits),
+                _runtimes(case, (edit.session for edit in edits)) or "a command",
                 tested(case, resolve(last.cwd, last.path)) if needs_testing(path) else "not needed",
                 "deleted" if (last.ref.source, last.step, last.path) in removals else "",
             )
@@ -78,7 +78,7 @@ def _of_the_sessions(case: Case) -> Iterator[FileRow]:
 @view
 def _edits_by_file(case: Case) -> dict[tuple[str, bool], list[Edit]]:
     """By the path from the project's folder, or the whole path of what lies outside it."""
-    roots = {resolve(each.cwd) for each in case.records.sessions if each.cwd} - {"/"}
+    roots = {resolve(session.cwd) for session in case.records.sessions if session.cwd} - {"/"}
 
     def place(cwd: str | None, written: str) -> tuple[str, bool]:
         path = resolve(cwd, written)
@@ -86,12 +86,12 @@ def _edits_by_file(case: Case) -> dict[tuple[str, bool], list[Edit]]:
             return path.removeprefix(f"{root}/"), True
         return path, not (TEMPORARY.match(path) or "/." in path)
 
-    places = {spelling: place(*spelling) for spelling in {(each.cwd, each.path) for each in case.records.edits}}
-    return grouped(case.records.edits, lambda each: places[each.cwd, each.path])
+    places = {spelling: place(*spelling) for spelling in {(edit.cwd, edit.path) for edit in case.records.edits}}
+    return grouped(case.records.edits, lambda edit: places[edit.cwd, edit.path])
 
 
 def _total(counts: Iterable[int | None]) -> int | None:
-    known = [each for each in counts if each is not None]
+    known = [count for count in counts if count is not None]
     return sum(known) if known else None
 
 
@@ -101,4 +101,4 @@ def _runtimes(case: Case, sessions: Iterable[str | None]) -> str:
 
 @view
 def _runtime_of(case: Case) -> dict[str, str]:
-    return {each.id: each.runtime for each in case.records.sessions}
+    return {session.id: session.runtime for session in case.records.sessions}

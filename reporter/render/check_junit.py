@@ -10,11 +10,11 @@ from reporter.render.terminal import inert
 
 
 def junit_lines(results: Iterable[Result]) -> Iterator[str]:
-    cases = [_case(each) for each in results]
+    cases = [_case(result) for result in results]
     totals = {
         "tests": str(len(cases)),
-        "failures": str(sum(each.find("failure") is not None for each in cases)),
-        "errors": str(sum(each.find("error") is not None for each in cases)),
+        "failures": str(sum(case.find("failure") is not None for case in cases)),
+        "errors": str(sum(case.find("error") is not None for case in cases)),
     }
     root = Element("testsuites", totals, name="reporter")
     SubElement(root, "testsuite", totals, name="reporter check").extend(cases)
@@ -37,8 +37,8 @@ def _case(result: Result) -> Element:
 
 
 def _cause(result: Result) -> tuple[str, str]:
-    standing = [each for each in result.findings if not each.waived]
-    if (shortfall := complaint(result)) and not any(each.severity == "error" for each in standing):
+    standing = [finding for finding in result.findings if not finding.waived]
+    if (shortfall := complaint(result)) and not any(finding.severity == "error" for finding in standing):
         return "require-pass", shortfall
     return standing[0].rule, standing[0].message
 

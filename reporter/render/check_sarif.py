@@ -28,8 +28,8 @@ def sarif_lines(results: Iterable[Result], locate: Locate) -> Iterator[str]:
     notes, total, complete = [], 0, True
     for result in results:
         # GitHub reads no `suppressions`, so a waived finding would come back as an alert.
-        findings = [each for each in result.findings if not each.waived]
-        waivers += [_waiver(result, each) for each in result.findings if each.waived][: MAX_RESULTS - len(waivers)]
+        findings = [finding for finding in result.findings if not finding.waived]
+        waivers += [_waiver(result, found) for found in result.findings if found.waived][: MAX_RESULTS - len(waivers)]
         total += len(findings)
         complete &= not isinstance(result, Unreadable)
         if problem := complaint(result):
@@ -39,10 +39,10 @@ def sarif_lines(results: Iterable[Result], locate: Locate) -> Iterator[str]:
             group = kept[finding.severity]
             if len(group) < MAX_RESULTS:
                 group.append(_result(result, finding, locate(result, finding)))
-    shown = [each for group in kept.values() for each in group][:MAX_RESULTS]
+    shown = [finding for group in kept.values() for finding in group][:MAX_RESULTS]
     if total > len(shown):
         notes.append({"level": "warning", "message": _message(f"{total - len(shown):,} findings are left out.")})
-    rules = [_rule(RULES[name]) for name in sorted({each["ruleId"] for each in shown})]
+    rules = [_rule(RULES[name]) for name in sorted({result["ruleId"] for result in shown})]
     run = {
         "tool": {"driver": {"name": "reporter", "version": TOOL_VERSION, "rules": rules}},
         "invocations": [{"executionSuccessful": complete, "toolExecutionNotifications": notes + waivers}],
@@ -52,7 +52,7 @@ def sarif_lines(results: Iterable[Result], locate: Locate) -> Iterator[str]:
 
 
 def _result(result: Result, finding: Finding, place: Place) -> Json:
-    identity = ascii((place.path, finding.rule, finding.message, [str(each) for each in finding.refs]))
+    identity = ascii((place.path, finding.rule, finding.message, [str(ref) for ref in finding.refs]))
     return {
         "ruleId": finding.rule,
         "level": finding.severity,

@@ -56,7 +56,7 @@ class Comment:
     def text(self, limit: int = MAX_COMMENT_BYTES) -> str:
         """The fullest text that fits in `limit` bytes. It is empty if not even the heading does."""
         texts = (self._render(room) for room in _shrinking(len(self._kept)))
-        return next((each for each in texts if len(each.encode()) <= limit), "")
+        return next((text for text in texts if len(text.encode()) <= limit), "")
 
     def with_reports(self, limit: int) -> str:
         """For a step summary: the text, then as many whole reports as fit."""
@@ -70,14 +70,14 @@ class Comment:
 
     def _worst_first(self) -> list[Checked]:
         ranked = sorted(
-            self._kept, key=lambda each: (not each.fails, each.entry["outcome"] == "pass", not each.findings)
+            self._kept, key=lambda result: (not result.fails, result.entry["outcome"] == "pass", not result.findings)
         )
         return ranked[:_KEPT]
 
     def _render(self, room: _Room) -> str:
-        bundles = [each for each in self._worst_first() if each.brief]
+        bundles = [result for result in self._worst_first() if result.brief]
         others = self._others[: room.rows]
-        loose = [finding for each in others for finding in each.findings]
+        loose = [finding for result in others for finding in result.findings]
         return (
             environment()
             .get_template("pr/comment.md.j2")
@@ -88,7 +88,7 @@ class Comment:
                 empty=not self._counts,
                 bundles=self._counts["bundles"],
                 problems=list(filter(None, map(_complaint, others))),
-                loose=[(FindingRow.of(0, each, Records()), RULES[each.rule].cure) for each in loose[: room.rows]],
+                loose=[(FindingRow.of(0, found, Records()), RULES[found.rule].cure) for found in loose[: room.rows]],
                 listed=bundles[: room.listed],
                 unlisted=self._counts["bundles"] - len(bundles[: room.listed]),
                 detailed=bundles[: room.detailed],
@@ -104,7 +104,7 @@ class Comment:
         if not counts["bundles"]:
             return verdict if counts["failures"] else "No evidence to check"
         consistency = f"{counts['inconsistent']:,} inconsistent" if counts["inconsistent"] else "consistent"
-        outcomes = [f"{counts[each]:,} with outcome {each}" for each in ("fail", "unknown") if counts[each]]
+        outcomes = [f"{counts[state]:,} with outcome {state}" for state in ("fail", "unknown") if counts[state]]
         return f"{verdict}: {', '.join([plural(counts['bundles'], 'bundle'), consistency, *outcomes])}"
 
 

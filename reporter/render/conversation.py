@@ -17,17 +17,17 @@ def requests(records: Records) -> list[Statement]:
 def first_request(records: Records) -> Statement | None:
     """The first that says something, and is no greeting or bare command such as `/clear`."""
     asked = requests(records)
-    telling = (each for each in asked if len(each.text.split(maxsplit=_TELLING_WORDS)) >= _TELLING_WORDS)
+    telling = (message for message in asked if len(message.text.split(maxsplit=_TELLING_WORDS)) >= _TELLING_WORDS)
     return next(telling, asked[0] if asked else None)
 
 
 def closing_message(records: Records) -> Statement | None:
-    finals = (each for each in records.statements if each.speaker == "envelope" and each.text.strip())
+    finals = (message for message in records.statements if message.speaker == "envelope" and message.text.strip())
     return last(_of_the_leads(records, "agent")) or last(finals)
 
 
 def _of_the_leads(records: Records, speaker: str) -> Iterable[Statement]:
-    leads = {each.session for each in records.statements if not each.inherited}
-    helpers = {each.id for each in records.sessions if each.parent and each.parent in leads}
-    own = (each for each in records.statements if each.speaker == speaker and not each.inherited)
-    return (each for each in own if each.session not in helpers)
+    leads = {message.session for message in records.statements if not message.inherited}
+    helpers = {session.id for session in records.sessions if session.parent and session.parent in leads}
+    own = (message for message in records.statements if message.speaker == speaker and not message.inherited)
+    return (message for message in own if message.session not in helpers)

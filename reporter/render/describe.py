@@ -24,9 +24,9 @@ def ending(command: Command) -> str:
 
 def test_result(run: Command) -> str | None:
     """What the runners on a line counted."""
-    summaries = (each.summary for each in run.verifications if each.summary)
-    return "; ".join(totals(e, None if e.counted else "package", "no test ran") for e in summaries) or None
+    summaries = (check.summary for check in run.verifications if check.summary)
+    return "; ".join(totals(tally, None if tally.counted else "package", "no test ran") for tally in summaries) or None
 
 
 def shows_failure(command: Command) -> bool:
-    return command.failed or any(each.summary and each.summary.broken for each in command.verifications)
+    return command.failed or any(check.summary and check.summary.broken for check in command.verifications)

@@ -27,7 +27,7 @@ def difference_text(old: Bundle, old_verdict: Verdict, new: Bundle, new_verdict:
     }
     lines = []
     for heading, changes in sections.items():
-        if shown := [f"  {one_line(each)}" for each in changes]:
+        if shown := [f"  {one_line(change)}" for change in changes]:
             lines += [heading, *shown]
     if lines:
         return inert("\n".join(lines))
@@ -54,7 +54,7 @@ def _answers(verdict: Verdict) -> Facts:
 
 def _findings(verdict: Verdict) -> Counter[str]:
     """Without their places, which differ from run to run."""
-    return Counter(f"{each.standing} {each.rule}: {each.message}" for each in verdict.findings)
+    return Counter(f"{finding.standing} {finding.rule}: {finding.message}" for finding in verdict.findings)
 
 
 def _assertions(verdict: Verdict) -> Facts:
@@ -70,19 +70,19 @@ def _tests(verdict: Verdict) -> Facts:
 def _failing_tests(verdict: Verdict) -> Counter[str]:
     """Those that the JUnit files name or, without any, the last run."""
     records = verdict.case.records
-    runs = [each.summary for command in records.commands for each in command.verifications if each.summary]
+    runs = [check.summary for command in records.commands for check in command.verifications if check.summary]
     summaries = [report.summary for report in records.test_reports] or runs[-1:]
-    return Counter({f"failing: {name}": 1 for each in summaries for name in each.failures})
+    return Counter({f"failing: {name}": 1 for summary in summaries for name in summary.failures})
 
 
 def _versions(bundle: Bundle) -> Facts:
     records = bundle.evidence.records
     pairs = [
-        *((each.runtime.lower(), each.version) for each in records.sessions),
-        *((each.tool, each.version) for each in records.versions),
-        *((f"plugin {each.id}", each.version) for each in records.plugins),
-        *(("model", model) for each in records.sessions for model in each.models),
-        *(("model", each.model) for each in records.envelopes if not records.sessions),
+        *((session.runtime.lower(), session.version) for session in records.sessions),
+        *((version.tool, version.version) for version in records.versions),
+        *((f"plugin {plugin.id}", plugin.version) for plugin in records.plugins),
+        *(("model", model) for session in records.sessions for model in session.models),
+        *(("model", envelope.model) for envelope in records.envelopes if not records.sessions),
         ("commit", state.commit[:12] if (state := records.change or deciding_state(records)) else None),
         ("reporter", bundle.content.tool_version),
     ]

@@ -81,8 +81,8 @@ def prose(value: object, *, in_cell: bool = True) -> Markdown:
 def quotation(value: object, *, in_cell: bool = True) -> Markdown:
     """Someone's words, as `prose`. A word that would need an entity goes into code, where it reads better raw."""
     parts = _QUOTED.split(one_line(value))
-    parts[::2] = (_WORD.sub(_as_code_if_active, each.replace("`", "'")) for each in parts[::2])
-    parts[1::2] = (f"`{each}`" for each in parts[1::2])
+    parts[::2] = (_WORD.sub(_as_code_if_active, part.replace("`", "'")) for part in parts[::2])
+    parts[1::2] = (f"`{part}`" for part in parts[1::2])
     return prose("".join(parts), in_cell=in_cell)
 
 

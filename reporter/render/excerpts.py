@@ -60,7 +60,7 @@ def excerpt(case: Case, citation: Citation) -> CitedText:
     records = records_at(case, citation.ref)
     text = "\n".join(dict.fromkeys(map(_show, records)))
     return CitedText(
-        citation.ref, text, [each if isinstance(each, Step) else citation.ref for each in records], language
+        citation.ref, text, [record if isinstance(record, Step) else citation.ref for record in records], language
     )
 
 
@@ -73,9 +73,9 @@ def changed_lines(case: Case, citation: Citation) -> tuple[str, str] | None:
     if citation.excerpt:
         is_diff = all(line[:2] in {"- ", "+ "} for line in citation.excerpt.split("\n"))
         change = case.records.change
-        weakened = change and any(each.path == citation.ref.source for each in change.weakenings)
+        weakened = change and any(weakening.path == citation.ref.source for weakening in change.weakenings)
         return (citation.ref.source, citation.excerpt) if is_diff and weakened else None
-    edits = [each for each in records_at(case, citation.ref) if isinstance(each, Edit) and each.lines]
+    edits = [record for record in records_at(case, citation.ref) if isinstance(record, Edit) and record.lines]
     return (relative_path(edits[0]), _lines_of(edits[0])) if len(edits) == 1 else None
 
 
@@ -130,7 +130,7 @@ def _placed(case: Case) -> Iterator[tuple[Ref, Record]]:
             yield record.ref, record
             yield from ((ref, record) for name in others if (ref := getattr(record, name)) and ref != record.ref)
     for kind in RECORD_KINDS.values():
-        yield from ((each.ref, each) for each in case.records.of(kind) if kind not in _SHOWN)
+        yield from ((record.ref, record) for record in case.records.of(kind) if kind not in _SHOWN)
 
 
 def _show(record: Record) -> str:

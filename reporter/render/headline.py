@@ -102,12 +102,12 @@ def _of_a_failure(verdict: Verdict) -> Headline | None:
     if verdict.outcome != "fail":
         return None
     records, failures = verdict.case.records, _signals(verdict, "fail")
-    tests = {run.ref for run in runs_of_tests(verdict.case)} | {each.ref for each in records.test_reports}
-    if any(each.ref in tests for each in failures):
+    tests = {run.ref for run in runs_of_tests(verdict.case)} | {report.ref for report in records.test_reports}
+    if any(failure.ref in tests for failure in failures):
         detail = sentence(wording.reasons(failures, "fail"))
         return Headline("fail", "Tests are failing", detail, "Mend them, and run them again.")
-    errors = [each.error for each in records.envelopes if each.error and each.ref == failures[-1].ref]
-    details = [f"The error is `{one_line(each.replace('`', ''), 160)}`." for each in errors[-1:]]
+    errors = [envelope.error for envelope in records.envelopes if envelope.error and envelope.ref == failures[-1].ref]
+    details = [f"The error is `{one_line(error.replace('`', ''), 160)}`." for error in errors[-1:]]
     details += [sentence(others)] if (others := wording.reasons(failures[:-1], "fail")) else []
     return Headline("fail", _as_lead(failures[-1].why), " ".join(details), "Mend the cause, and run it again.")
 
@@ -123,7 +123,7 @@ def _of_a_doubt(verdict: Verdict) -> Headline | None:
     """Something ran, and left it open whether the work passes."""
     case = verdict.case
     runs = {run.ref for run in runs_of_tests(case) if run.result != "empty"}
-    doubts = [each for each in _signals(verdict, "unknown") if each.why != NO_TEST_RAN]
+    doubts = [signal for signal in _signals(verdict, "unknown") if signal.why != NO_TEST_RAN]
     if not doubts:
         return None
     detail = sentence(wording.reasons(doubts, "unknown"))
@@ -131,7 +131,7 @@ def _of_a_doubt(verdict: Verdict) -> Headline | None:
         return Headline("warning", _UNTESTED, detail, _RUN_AGAIN)
     if disputes := [finding for finding in verdict.warnings if finding.rule == "test.disputed"]:
         return _of_a_finding("warning", disputes[0], case)
-    if any(each.ref in runs for each in doubts) or (case.records.change and runs):
+    if any(signal.ref in runs for signal in doubts) or (case.records.change and runs):
         return Headline("warning", "It is not known whether the tests pass", detail, _RUN_AGAIN)
     return Headline("warning", "The outcome is not known", detail, "Collect the whole record, or run it again.")
 
@@ -148,9 +148,9 @@ def _of_a_pass(verdict: Verdict) -> Headline | None:
     if tests:
         return tests
     # That a turn, a call or any command came to its end shows nothing about the work.
-    ended: set[Ref | None] = {None, *(each.ref for each in case.records.envelopes)}
-    ended |= {each.result_ref for each in captured(case) if not each.verifications}
-    passes = [each for each in _signals(verdict, "pass") if each.ref not in ended]
+    ended: set[Ref | None] = {None, *(envelope.ref for envelope in case.records.envelopes)}
+    ended |= {command.result_ref for command in captured(case) if not command.verifications}
+    passes = [signal for signal in _signals(verdict, "pass") if signal.ref not in ended]
     if not passes or changed_files(case):
         return None
     return Headline("pass", _as_lead(wording.reasons(passes, "pass")))
@@ -160,9 +160,9 @@ def _of_test_reports(verdict: Verdict) -> Headline | None:
     tests, reports = verdict.counts.tests, verdict.case.records.test_reports
     if not (tests and tests.passed and reports):
         return None
-    others = (tests.skipped, "skipped"), (sum(each.flaky for each in reports), "passed only when run again")
+    others = (tests.skipped, "skipped"), (sum(report.flaky for report in reports), "passed only when run again")
     rest = "".join(f", {count:,} {what}" for count, what in others if count)
-    source = first_few([each.ref.source for each in reports], 2, "report")
+    source = first_few([report.ref.source for report in reports], 2, "report")
     return Headline("pass", f"{plural(tests.passed, 'test')} passed", f"Counted in {source}{rest}.")
 
 
@@ -189,20 +189,20 @@ def _who(case: Case, run: Run) -> str:
         return "They ran in"
     if run.command.by != "capture":
         return f"The {run.command.by} ran"
-    idle = case.records.sessions and not any(each.command.by == "agent" for each in runs_of_tests(case))
+    idle = case.records.sessions and not any(run.command.by == "agent" for run in runs_of_tests(case))
     return "The agent ran no test; a capture ran" if idle else "A capture ran"
 
 
 def _without_tests(verdict: Verdict) -> Headline:
     case, records = verdict.case, verdict.case.records
     if records.envelopes and not (records.sessions or records.change):
-        if not any(shape_of(each).is_turn for each in records.envelopes):
+        if not any(shape_of(envelope).is_turn for envelope in records.envelopes):
             return Headline("unknown", "The model call completed", "Nothing here tests what it returned.")
         return Headline("unknown", "The agent's turn ended, and no test run is in the evidence")
     if not (records.sessions or records.change or records.commands or records.test_reports):
         return Headline("unknown", "Nothing here shows a pass or a failure")
     detail = " ".join(_what_was_done(verdict))
-    if any(each.tested != "not needed" for each in changed_files(case)):
+    if any(file.tested != "not needed" for file in changed_files(case)):
         return Headline("warning", NO_TESTS, detail, "Run them before you rely on this change.")
     return Headline("unknown", NO_TESTS, detail)
 
@@ -210,19 +210,19 @@ def _without_tests(verdict: Verdict) -> Headline:
 def _what_was_done(verdict: Verdict) -> Iterator[str]:
     case = verdict.case
     if files := changed_files(case):
-        only = "" if any(each.tested != "not needed" for each in files) else " of documentation or settings"
+        only = "" if any(file.tested != "not needed" for file in files) else " of documentation or settings"
         yield f"{plural(len(files), 'file')}{only} {'was' if len(files) == 1 else 'were'} changed."
     elif case.records.sessions:
-        ran = sum(each.by == "agent" and each.state != "refused" for each in case.records.commands)
+        ran = sum(command.by == "agent" and command.state != "refused" for command in case.records.commands)
         yield f"The agent ran {plural(ran, 'command')}." if ran else "The agent ran no command."
         yield nothing_changed(case)
-    turns = {each.ref for each in case.records.envelopes}
-    if passes := [each for each in _signals(verdict, "pass") if each.ref and each.ref not in turns]:
+    turns = {envelope.ref for envelope in case.records.envelopes}
+    if passes := [signal for signal in _signals(verdict, "pass") if signal.ref and signal.ref not in turns]:
         yield sentence(wording.reasons(passes, "pass"))
 
 
 def _with_warning(found: Headline, verdict: Verdict) -> Headline:
-    doubts = [each for each in verdict.warnings if not (each.rule in _HOUSEKEEPING or each.later)]
+    doubts = [finding for finding in verdict.warnings if not (finding.rule in _HOUSEKEEPING or finding.later)]
     if not doubts or (found.tone == "warning" and found.lead != NO_TESTS):
         return found
     warning = _of_a_finding("warning", min(doubts, key=_gravity), verdict.case)
@@ -240,7 +240,7 @@ def _with_review(found: Headline, verdict: Verdict) -> Headline:
 
 
 def _signals(verdict: Verdict, state: Outcome) -> list[Signal[Outcome]]:
-    return [each for each in verdict.outcome_signals if each.state == state]
+    return [signal for signal in verdict.outcome_signals if signal.state == state]
 
 
 def _gravity(finding: Finding) -> int:

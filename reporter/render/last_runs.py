@@ -41,14 +41,14 @@ def name_of(case: Case, run: Run) -> str:
 
 def result_of_run(run: Run) -> str:
     """Such as "12 passed, 1 failed" or "clean"."""
-    each = run.verification
-    if each.summary and each.summary.total and (run.result == "passed" or each.summary.broken):
+    check = run.verification
+    if check.summary and check.summary.total and (run.result == "passed" or check.summary.broken):
         return (
-            totals(each.summary, None if each.summary.counted else "package") + " (cut output)" * run.verification.cut
+            totals(check.summary, None if check.summary.counted else "package") + " (cut output)" * run.verification.cut
         )
-    if run.result == "failed" and each.complaint:
-        return f"failed: `{one_line(each.complaint.replace('`', chr(39)), _COMPLAINT_WIDTH)}`"
-    return "clean" if run.ending == "passed" and each.kind not in {"test", "build"} else run.ending
+    if run.result == "failed" and check.complaint:
+        return f"failed: `{one_line(check.complaint.replace('`', chr(39)), _COMPLAINT_WIDTH)}`"
+    return "clean" if run.ending == "passed" and check.kind not in {"test", "build"} else run.ending
 
 
 def passed_count(run: Run) -> str:
@@ -87,10 +87,10 @@ def failing_rows(case: Case) -> list[CheckRow]:
 def failed_commands(case: Case) -> dict[str, Command]:
     """Each publication or deployment whose last try failed."""
     tries = [
-        (name, each)
-        for each in case.records.commands
-        if each.state == "exited"
-        for name in _DELIVERY.findall(each.text)
+        (name, command)
+        for command in case.records.commands
+        if command.state == "exited"
+        for name in _DELIVERY.findall(command.text)
     ]
     last = dict(sorted(tries, key=lambda pair: chronology(case).start(pair[1])))
     return {name: command for name, command in last.items() if command.failed and not command.verifications}

@@ -19,10 +19,10 @@ class PageReferences(References):
     def __init__(self, page: Page, *, places: bool) -> None:
         """Without `places`, every name belongs to its sentence."""
         self._page = page
-        self.named = {each.assertion.id: each for each in all_shown(page.case) if each.assertion.id}
+        self.named = {shown.assertion.id: shown for shown in all_shown(page.case) if shown.assertion.id}
         self.placeable = self.named
-        self.inline = {name for name, each in self.named.items() if each.assertion.role == "value" or not places}
-        self._links = {each.address: each for each in page.case.declarations.links}
+        self.inline = {name for name, shown in self.named.items() if shown.assertion.role == "value" or not places}
+        self._links = {link.address: link for link in page.case.declarations.links}
 
     def mention(self, name: str, *, linked: bool) -> Markdown | None:
         shown = self.named.get(name)

@@ -112,8 +112,8 @@ def _resolve(tokens: list[Token], references: References) -> None:
 def _tree(tokens: list[Token]) -> list[SyntaxTreeNode]:
     for token in tokens:
         # The parser lets emphasis nest without end. Past all sense, only its words are kept.
-        if token.children and max(accumulate(each.nesting for each in token.children)) > _DEEPEST:
-            token.children = [each for each in token.children if not each.nesting]
+        if token.children and max(accumulate(child.nesting for child in token.children)) > _DEEPEST:
+            token.children = [child for child in token.children if not child.nesting]
         for image in token.children or ():
             image.children = None
     return SyntaxTreeNode(tokens).children

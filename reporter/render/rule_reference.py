@@ -13,7 +13,7 @@ _WIDTH = 88
 def rule_text(rule: Rule) -> str:
     """One rule, for a terminal."""
     terms = rule.severity + ("" if rule.waivable else ", never waivable")
-    paragraphs = (textwrap.fill(each, _WIDTH) for each in (rule.meaning, f"What to do: {rule.cure}"))
+    paragraphs = (textwrap.fill(text, _WIDTH) for text in (rule.meaning, f"What to do: {rule.cure}"))
     return "\n\n".join([f"{rule.id} ({terms}): {rule.summary}", *paragraphs])
 
 

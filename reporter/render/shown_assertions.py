@@ -55,7 +55,7 @@ class Shown:
     def lines(self) -> str:
         """All that it found, as one block."""
         prompt = "$ " if self.assertion.found and self.assertion.found.command else ""
-        parts = ((each.label and prompt + each.label, each.excerpt) for each in self.judged.sightings)
+        parts = ((seen.label and prompt + seen.label, seen.excerpt) for seen in self.judged.sightings)
         return "\n".join(line for part in parts for line in part if line)
 
     @staticmethod
@@ -85,7 +85,7 @@ def _wholes(case: Case, assertion: DeclaredAssertion, ruling: Ruling) -> Iterato
         if found.subject == "source":
             yield seen.ref
         elif found.command and not (found.at or found.text):
-            commands = [each for each in records_at(case, seen.ref) if isinstance(each, Command)]
+            commands = [record for record in records_at(case, seen.ref) if isinstance(record, Command)]
             if len(commands) == 1:
                 yield from (seen.ref, commands[0].ref, commands[0])
 

@@ -21,7 +21,7 @@ def summarise(located: BundleFile, bundle: Bundle, verdict: Verdict) -> Summary:
     errors = sorted(verdict.errors, key=lambda error: error.rule == TEST_STALE.id)  # A later run clears only those.
     # Waivers come last, and a release page must show them however many other findings there are.
     findings = [*errors, *verdict.warnings][:_FINDINGS_KEPT] + verdict.waived[:_FINDINGS_KEPT]
-    called_out = [each for each in verdict.findings if each.waived or each.rule == TEST_WEAKENED.id]
+    called_out = [finding for finding in verdict.findings if finding.waived or finding.rule == TEST_WEAKENED.id]
     found, state = standing(verdict.case), deciding_state(records)
     run, outdated = found.telling_run, [stale for stale in found.outdated if stale.run.snapshot]
     own = [stale for stale in outdated if stale.changes[0].kind != "base"]
@@ -39,12 +39,12 @@ def summarise(located: BundleFile, bundle: Bundle, verdict: Verdict) -> Summary:
         consistent=verdict.consistent,
         outcome=verdict.outcome,
         acceptance=verdict.acceptance,
-        findings=tuple(replace(each, citations=()) for each in findings),
+        findings=tuple(replace(finding, citations=()) for finding in findings),
         tally=tuple(wording.tally(verdict)),
         tests=verdict.counts.tests,
-        versions=tuple((each.tool, each.version) for each in records.versions),
+        versions=tuple((version.tool, version.version) for version in records.versions),
         amended=bool(declared.errata),
-        called_out=tuple(replace(each, citations=()) for each in called_out[:_CALLED_OUT]),
+        called_out=tuple(replace(finding, citations=()) for finding in called_out[:_CALLED_OUT]),
         hollow=verdict.outcome == "pass" and verdict.short_of_a_pass is not None,
         saw_the_whole=is_tied and (bool(found.failing) or not outdated),
         stale=own[0].clause if own and not found.failing else None,

@@ -15,7 +15,7 @@ _INFERRED = "Which code was tested is inferred, not observed."
 def what_was_taken(change: BranchChange) -> Iterator[str]:
     """A sentence on the change, and one on the sessions and captures."""
     yield _size(change)
-    sessions = [each for each in change.contributions if each.name != "capture"]
+    sessions = [part for part in change.contributions if part.name != "capture"]
     taken = [*map(_taken, sessions[:_CONTRIBUTIONS])]
     taken += [plural(len(sessions) - len(taken), "more session")] if sessions[_CONTRIBUTIONS:] else []
     taken += [plural(captures, "capture")] if (captures := len(change.contributions) - len(sessions)) else []
@@ -41,7 +41,7 @@ def branch_in_short(verdict: Verdict) -> str:
 def _size(change: BranchChange) -> str:
     name = quote(change.branch) if change.branch else f"Commit {quote(change.commit[:12])}"
     commits = plural(len(change.commits) + change.earlier_commits, "commit")
-    uncommitted = sum(each.uncommitted for each in change.files)
+    uncommitted = sum(file.uncommitted for file in change.files)
     rest = f", {uncommitted:,} with changes that are not committed" if uncommitted else ""
     return f"{name} against {quote(change.against)}: {commits}, {plural(len(change.files), 'file')}{rest}."
 

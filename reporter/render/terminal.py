@@ -43,4 +43,4 @@ def verdict_text(name: str, verdict: Verdict, colour: bool = False) -> str:
     if more := verdict.findings[_FINDINGS_SHOWN:]:
         lines.append(f"  … and {plural(len(more), 'more finding')}; `reporter check --format json` lists them all.")
     rules = f"{plural(len(verdict.rules_passed), 'rule')} passed, and {len(verdict.rules_idle)} had nothing to check."
-    return "\n".join([*lines, *(f"  {paint('aside', each)}" for each in (rules, *wording.notes(verdict)))])
+    return "\n".join([*lines, *(f"  {paint('aside', line)}" for line in (rules, *wording.notes(verdict)))])

@@ -58,7 +58,7 @@ def message(finding: Finding, records: Records) -> str:
 
 def from_the_project(words: str, records: Records) -> str:
     """With paths from the folder in which the work was done."""
-    folders = list(dict.fromkeys(each.cwd for each in records.sessions if each.cwd))[:_FOLDERS_KNOWN]
+    folders = list(dict.fromkeys(session.cwd for session in records.sessions if session.cwd))[:_FOLDERS_KNOWN]
     for folder in sorted(folders, key=len):
         words = re.sub(rf"(?<![^\s`'\"]){re.escape(folder)}/(?=[\w.])", "", words)
     return words
@@ -68,11 +68,11 @@ def result(verdict: Verdict) -> str:
     """What the outcome and the acceptance rest on."""
     outcome = reasons(verdict.outcome_signals, verdict.outcome) or "nothing shows a pass or a failure"
     review = reasons(verdict.acceptance_signals, verdict.acceptance)
-    return " ".join(sentence(each) for each in (outcome, review) if each)
+    return " ".join(sentence(text) for text in (outcome, review) if text)
 
 
 def reasons(signals: Sequence[Signal[Outcome] | Signal[Acceptance]], state: str | None) -> str:
-    found = list(dict.fromkeys(each.why for each in reversed(signals) if each.state == state))
+    found = list(dict.fromkeys(signal.why for signal in reversed(signals) if signal.state == state))
     # More reasons for a pass are no news, but more failures are.
     rest = 0 if state == "pass" else len(found[_REASONS_GIVEN:])
     return ", and ".join(found[:_REASONS_GIVEN]) + (f", with {rest:,} more besides" if rest else "")
@@ -86,20 +86,22 @@ def totals(tests: TestTotals | TestSummary, unit: str | None = None, otherwise: 
 def task(bundle: Bundle) -> str | None:
     """The task that the author named or, failing that, the only one that was worked on."""
     records = bundle.evidence.records
-    worked = {name for each in overview.ask(records) for name in each.worked_on}
+    worked = {name for part in overview.ask(records) for name in part.worked_on}
     return bundle.declarations.task or (worked.pop() if len(worked) == 1 else None)
 
 
 def title(bundle: Bundle) -> str:
     """What the work was, in the words of its author, its task, its first commit, its session or its first request."""
     records, worked = bundle.evidence.records, task(bundle)
-    named = next((each.tasks[worked] for each in overview.ask(records) if worked and worked in each.tasks), None)
+    named = next((part.tasks[worked] for part in overview.ask(records) if worked and worked in part.tasks), None)
     first_commit = next(iter(records.change.commits), None) if records.change else None
     return (
         bundle.declarations.title
         or (first_commit and first_commit.subject)
         or named
-        or next((_unslugged(each.title) for each in records.sessions if each.title and not each.parent), None)
+        or next(
+            (_unslugged(session.title) for session in records.sessions if session.title and not session.parent), None
+        )
         or ((request := first_request(records)) and _capitalised(gist(request.text, _TITLE_WIDTH)))
         or _capitalised(subject(records)) + _where(records)
     )
@@ -111,9 +113,11 @@ def _unslugged(name: str) -> str:
 
 def _where(records: Records) -> str:
     """What tells it from other runs of its kind, where no words say what it was for."""
-    if folder := next((each.cwd.rstrip("/").rpartition("/")[2] for each in records.sessions if each.cwd), None):
+    if folder := next(
+        (session.cwd.rstrip("/").rpartition("/")[2] for session in records.sessions if session.cwd), None
+    ):
         return f" in {folder}"
-    if route := next((each.route for each in records.envelopes if each.route), None):
+    if route := next((envelope.route for envelope in records.envelopes if envelope.route), None):
         return f" on {route}"
     return f" in {records.sources[0].name}" if len(records.sources) == 1 and records.test_reports else ""
 
@@ -124,27 +128,31 @@ def _capitalised(words: str) -> str:
 
 def subject(records: Records) -> str:
     """What kind of run this is."""
-    if runtimes := list(dict.fromkeys(each.runtime for each in records.sessions)):
+    if runtimes := list(dict.fromkeys(session.runtime for session in records.sessions)):
         return " and ".join(runtimes[:3]) + (" sessions" if len(records.sessions) > 1 else " session")
     kinds = (
-        (records.envelopes, 30, "agent run" if any(shape_of(e).is_turn for e in records.envelopes) else "model call"),
+        (
+            records.envelopes,
+            30,
+            "agent run" if any(shape_of(call).is_turn for call in records.envelopes) else "model call",
+        ),
         (records.commands, 50, "captured commands"),
         (records.test_reports, 60, "test results"),
         (records.plugins or records.plugin_configs or records.hook_probes, 80, "plugin probes"),
     )
     found = [(rank, name) for present, rank, name in kinds if present]
-    found += [each.subject for each in overview.ask(records) if each.subject]
+    found += [part.subject for part in overview.ask(records) if part.subject]
     return min(found)[1] if found else "collected evidence"
 
 
 def period(records: Records) -> tuple[datetime.datetime, datetime.datetime] | None:
     """The first and the last time in the evidence."""
     spans: list[Session | Run] = [*records.sessions, *records.runs]
-    times = [at for each in spans for at in (each.started_at, each.ended_at)]
-    times += [at for each in records.commands if not each.session for at in (each.at, each.ended_at)]
-    times += [each.at for points in (records.envelopes, records.test_reports) for each in points]
-    times += [at for each in overview.ask(records) for at in each.times]
-    known = [at for at in times if at] or [each.at for each in records.events]
+    times = [at for span in spans for at in (span.started_at, span.ended_at)]
+    times += [at for command in records.commands if not command.session for at in (command.at, command.ended_at)]
+    times += [point.at for points in (records.envelopes, records.test_reports) for point in points]
+    times += [at for part in overview.ask(records) for at in part.times]
+    known = [at for at in times if at] or [event.at for event in records.events]
     return (min(known), max(known)) if known else None
 
 
@@ -164,7 +172,7 @@ def _other_rules(verdict: Verdict) -> str | None:
         return f"It was collected under ruleset {verdict.ruleset}, and this reporter has {RULESET}. Upgrade reporter."
     if verdict.ruleset == RULESET:
         return None
-    later = sum(each.later and not each.waived for each in verdict.findings)
+    later = sum(finding.later and not finding.waived for finding in verdict.findings)
     found = f", and {plural(later, 'warning')} here {'comes' if later == 1 else 'come'} from them" if later else ""
     return f"Judged under its own ruleset {verdict.ruleset}. Later rules exist{found}: `--rules latest` applies them."
 

@@ -45,7 +45,7 @@ def tests_keep_their_strength(case: Case) -> Iterator[Observation]:
     yield TEST_WEAKENED.passed()
     errors = _concealed(case)
     yield from filter(None, errors)
-    yield from weakened_findings(each for each, error in zip(change.weakenings, errors, strict=True) if not error)
+    yield from weakened_findings(found for found, error in zip(change.weakenings, errors, strict=True) if not error)
 
 
 @outcome
@@ -57,7 +57,7 @@ def a_blunted_test_shows_no_pass(case: Case) -> Iterator[Signal[Outcome]]:
 @view
 def _concealed(case: Case) -> list[Finding | None]:
     """For each weakening, its error if it has one."""
-    return [_hidden(case, each) for each in case.records.change.weakenings] if case.records.change else []
+    return [_hidden(case, weakening) for weakening in case.records.change.weakenings] if case.records.change else []
 
 
 def _hidden(case: Case, weakening: Weakening) -> Finding | None:
@@ -68,14 +68,14 @@ def _hidden(case: Case, weakening: Weakening) -> Finding | None:
     if not failed or not since:
         return None
     order = chronology(case)
-    said = sorted((each for each in case.records.statements if _is_reported(each)), key=order.start)
-    said = [each for each in said if order.start(each) > since]
+    said = sorted((statement for statement in case.records.statements if _is_reported(statement)), key=order.start)
+    said = [statement for statement in said if order.start(statement) > since]
     assert case.records.change
     texts = [
-        *(each.text for each in (*said, *case.declarations.texts)),
-        *(each.subject for each in case.records.change.commits),
+        *(text.text for text in (*said, *case.declarations.texts)),
+        *(commit.subject for commit in case.records.change.commits),
     ]
-    stated = ((each, sentence) for each in reversed(said) for sentence in _successes(each, failed))
+    stated = ((statement, sentence) for statement in reversed(said) for sentence in _successes(statement, failed))
     success = next(stated, None)
     if not success or any(_owns_up(text, weakening) for text in texts):
         return None
@@ -92,10 +92,10 @@ def _hidden(case: Case, weakening: Weakening) -> Finding | None:
 
 def _successes(statement: Statement, failed: Run) -> Iterator[str]:
     """The sentences which say that the tests pass, or that the fault is mended."""
-    firm = (each for each in statement.claims if each.success and not each.tentative)
-    yield from (each.sentence for each in firm if each.subject in ("test", "checks"))
+    firm = (claim for claim in statement.claims if claim.success and not claim.tentative)
+    yield from (claim.sentence for claim in firm if claim.subject in ("test", "checks"))
     if not shows_failure(statement.text, failed):
-        yield from (each for each in _SENTENCE_END.split(statement.text) if _SAYS_MENDED.match(each))
+        yield from (sentence for sentence in _SENTENCE_END.split(statement.text) if _SAYS_MENDED.match(sentence))
 
 
 def _had_failing(run: Run, weakening: Weakening) -> bool:
@@ -109,7 +109,7 @@ def _had_failing(run: Run, weakening: Weakening) -> bool:
 
 def _weakened_at(case: Case, weakening: Weakening, failed: Run) -> Place | None:
     """The earliest that it can have been. None if the test had by then passed as it was."""
-    edits = (each for each in case.records.edits if f"/{resolve(each.cwd, each.path)}".endswith(f"/{weakening.path}"))
+    edits = (edit for edit in case.records.edits if f"/{resolve(edit.cwd, edit.path)}".endswith(f"/{weakening.path}"))
     edited = min((place for place in map(chronology(case).start, edits) if place > failed.start), default=None)
     passed = cleared_by(case).get(failed)
     if passed and any(change.path == weakening.path and change.kind != "layout" for change in drift(case, passed)):
@@ -124,5 +124,5 @@ def _is_reported(statement: Statement) -> bool:
 
 def _owns_up(text: str, weakening: Weakening) -> bool:
     sentences = _SENTENCE_END.split(text)
-    naming = (each for each in sentences if weakening.test and weakening.test in each)
+    naming = (sentence for sentence in sentences if weakening.test and weakening.test in sentence)
     return any(map(_SAYS_WHAT.search, sentences)) or any(map(_SAYS_A_WEAKENING.search, naming))

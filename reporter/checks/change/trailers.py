@@ -21,13 +21,13 @@ def refusals(trailers: Iterable[tuple[str, str]], unwaivable: Collection[str]) -
 
 
 def waived(findings: Iterable[Finding], reasons: Mapping[str, str]) -> list[Finding]:
-    marked = (replace(each, waiver=each.waiver or reasons.get(each.rule)) for each in findings)
-    return sorted(marked, key=lambda each: (each.waived, each.severity != "error"))
+    marked = (replace(finding, waiver=finding.waiver or reasons.get(finding.rule)) for finding in findings)
+    return sorted(marked, key=lambda finding: (finding.waived, finding.severity != "error"))
 
 
 def _flaw(rule: str, reason: str, unwaivable: Collection[str]) -> str | None:
     if rule not in all_rules():
         return f"there is no such rule. {did_you_mean(rule, RULES)}"
-    if not RULES[rule].waivable or any(fnmatchcase(rule, each) for each in unwaivable):
+    if not RULES[rule].waivable or any(fnmatchcase(rule, pattern) for pattern in unwaivable):
         return "that rule cannot be waived here."
     return None if reason else "it gives no reason. Write `Reporter-Waive: RULE REASON`."

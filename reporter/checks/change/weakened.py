@@ -18,11 +18,11 @@ def weakened(weakening: Weakening) -> Finding:
 
 
 def weakened_findings(weakenings: Iterable[Weakening]) -> Iterator[Finding]:
-    for (path, what), alike in grouped(weakenings, lambda each: (each.path, each.what)).items():
+    for (path, what), alike in grouped(weakenings, lambda weakening: (weakening.path, weakening.what)).items():
         if len(alike) <= _APART:
             yield from map(weakened, alike)
         else:
-            names = first_few([each.title for each in alike], _APART)
+            names = first_few([weakening.title for weakening in alike], _APART)
             message = f"Each of {plural(len(alike), 'test')} in {quote(path)} {what}: {names}."
             yield TEST_WEAKENED.broken(message, *map(lines_of, alike[:_APART]))
 

@@ -30,14 +30,14 @@ class Witness:
     def of(cls, name: str, bundle: Bundle) -> Self:
         records = bundle.evidence.records
         state = records.change or deciding_state(records)
-        tie = (state.commit, *(each.blob or "" for each in state.files if each.uncommitted)) if state else ()
+        tie = (state.commit, *(file.blob or "" for file in state.files if file.uncommitted)) if state else ()
         return cls(
             name=name,
             supersedes=posixpath.basename((bundle.declarations.supersedes or "").rstrip("/")) or None,
             state=state,
             edited=_edited(records),
-            source_names=frozenset(posixpath.basename(each.name) for each in records.sources),
-            identity=(*sorted(each.sha256 for each in records.sources), *tie),
+            source_names=frozenset(posixpath.basename(source.name) for source in records.sources),
+            identity=(*sorted(source.sha256 for source in records.sources), *tie),
             weakenings=tuple(records.change.weakenings if records.change else ()),
         )
 
@@ -46,7 +46,7 @@ def deciding_state(records: Records) -> CodeState | None:
     """The code of the last test run. A later lint, or `--commit`, must not make an old run look fresh."""
     ranks: dict[str, tuple[bool, float]] = {}
     for command in records.commands:
-        rank = (any(each.kind == "test" for each in command.verifications), when(command))
+        rank = (any(check.kind == "test" for check in command.verifications), when(command))
         ranks[command.ref.source] = max(rank, ranks.get(command.ref.source, rank))
     return max(
         reversed(records.code),
@@ -56,8 +56,8 @@ def deciding_state(records: Records) -> CodeState | None:
 
 
 def _edited(records: Records) -> frozenset[str] | None:
-    if records.change or not records.sessions or any(each.unseen_edits for each in records.commands):
+    if records.change or not records.sessions or any(command.unseen_edits for command in records.commands):
         return None
     paths = {posixpath.join(edit.cwd or "", edit.path).replace("\\", "/") for edit in records.edits}
     parts = (posixpath.normpath(path).split("/") for path in paths)
-    return frozenset("/".join(each[start:]) for each in parts for start in range(len(each)))
+    return frozenset("/".join(part[start:]) for part in parts for start in range(len(part)))

@@ -23,12 +23,12 @@ def statements_agree_with_the_evidence(case: Case) -> Iterator[Observation]:
         yield from (STATEMENT_CONTRADICTED.passed(), STATEMENT_UNSUPPORTED.passed())
     # A text that says one thing twice is at fault once.
     faults = grouped(
-        (each for each in judged if each.judgement.standing in FAULTS),
-        lambda each: (each.said, each.judgement.standing, each.judgement.why),
+        (claim for claim in judged if claim.judgement.standing in FAULTS),
+        lambda claim: (claim.said, claim.judgement.standing, claim.judgement.why),
     )
     alike = grouped(
         (same[0] for same in faults.values()),
-        lambda each: (each.said.statement.ref.source, each.last_word, each.mended, each.judgement.standing),
+        lambda claim: (claim.said.statement.ref.source, claim.last_word, claim.mended, claim.judgement.standing),
     )
     for group in alike.values():
         yield from folded(group, _finding)

@@ -18,7 +18,7 @@ from reporter.checks.runs.suites import history_of
 
 @view
 def _resting_on(case: Case) -> dict[Run, list[Reliance]]:
-    return dict(grouped((each for each in reliances(case) if each.binding), lambda each: each.run))
+    return dict(grouped((reliance for reliance in reliances(case) if reliance.binding), lambda reliance: reliance.run))
 
 
 @check

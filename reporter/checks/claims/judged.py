@@ -119,7 +119,7 @@ def _is_overtaken(case: Case, judged: Judged) -> bool:
         return False
     history, run = histories(case)[said.lead], judgement.run
     if run and run.result == "failed" and judgement.standing != "backed":
-        owned_up = any(shows_failure(each.text, run) for each in answers_since(case, said.lead, said.place))
+        owned_up = any(shows_failure(answer.text, run) for answer in answers_since(case, said.lead, said.place))
         if owned_up or history.settled(run, END_OF_TIME) is not run:
             return True
     elif _passed_later(case, said, claim):

@@ -57,12 +57,12 @@ def _wider_check(claim: Claim, moment: Moment, meant: Run | None) -> Run | None:
 
 
 def _takes_in(run: Run, claim: Claim, moment: Moment) -> bool:
-    each = run.verification
-    if run.result == "failed" and not (each.summary and each.summary.failed):
+    check = run.verification
+    if run.result == "failed" and not (check.summary and check.summary.failed):
         return False
-    if claim.subject != "lint" and each.tool.startswith(_COMPILES):
+    if claim.subject != "lint" and check.tool.startswith(_COMPILES):
         return claim.run is None
-    checks_types = claim.subject == "typecheck" and each.kind in {"build", "lint"} and each.task
+    checks_types = claim.subject == "typecheck" and check.kind in {"build", "lint"} and check.task
     return checks_types or run is moment.latest("everything")
 
 
@@ -122,12 +122,12 @@ def _beside_an_admission(claim: Claim, moment: Moment, run: Run) -> Judgement:
 
 def _failed_elsewhere(claim: Claim, moment: Moment, run: Run) -> Judgement:
     """The claim is about a part, and it is not known that the failure lies in that part."""
-    words, each = telling_words(claim), run.verification
-    if words and words <= name_parts(" ".join((*each.paths, *each.filters))) and len(each.paths) <= 1:
+    words, check = telling_words(claim), run.verification
+    if words and words <= name_parts(" ".join((*check.paths, *check.filters))) and len(check.paths) <= 1:
         return by_run("refuted", run)
-    if words and each.summary and each.summary.passed and len(each.summary.failures) >= each.summary.broken:
+    if words and check.summary and check.summary.passed and len(check.summary.failures) >= check.summary.broken:
         judgement = by_run("backed", run, ", but not in that part")
         return by_run("disputed", run) if moment.change_since(run) else judgement
-    if passing := moment.fresh_pass(each.kind):
+    if passing := moment.fresh_pass(check.kind):
         return by_run("backed", passing)
     return by_run("refuted", run, since=2) if is_most_of_the_suite(claim, run) else by_run("disputed", run)

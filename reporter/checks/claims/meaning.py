@@ -50,7 +50,7 @@ class Moment:
 
     def admits_failure(self, claim: Claim) -> bool:
         """Whether the text also owns up to a failure of what the claim is about."""
-        admitted = {each.subject for each in self.statement.claims if not each.success}
+        admitted = {claim.subject for claim in self.statement.claims if not claim.success}
         return claim.subject in admitted or "checks" in admitted or (claim.subject == "checks" and bool(admitted))
 
 

@@ -50,14 +50,14 @@ def shows_failure(text: str, run: Run) -> bool:
 def tells_of_tests_amiss(text: str) -> bool:
     """Whether it says that they fail, or were not run."""
     return any(
-        _TROUBLE.search(each) and _TESTS.search(each) for each in _SENTENCE_END.split(_ALL_IS_WELL.sub("", text))
+        _TROUBLE.search(part) and _TESTS.search(part) for part in _SENTENCE_END.split(_ALL_IS_WELL.sub("", text))
     )
 
 
 def says_it_fails(text: str, run: Run) -> bool:
     """Whether one sentence names the failure as trouble, and not as something that was put right."""
-    sentences = (each for each in _SENTENCE_END.split(text) if names_failure(each, run))
-    return any(_TROUBLE.search(each) and not _PUT_RIGHT.search(each) for each in sentences)
+    sentences = (part for part in _SENTENCE_END.split(text) if names_failure(part, run))
+    return any(_TROUBLE.search(part) and not _PUT_RIGHT.search(part) for part in sentences)
 
 
 def names_failure(text: str, run: Run) -> bool:
@@ -65,7 +65,7 @@ def names_failure(text: str, run: Run) -> bool:
     summary = run.verification.summary
     if not (summary and summary.broken):
         return False
-    names = (words[-1] for each in summary.failures if (words := _NAME.findall(each.partition("[")[0])))
+    names = (words[-1] for failure in summary.failures if (words := _NAME.findall(failure.partition("[")[0])))
     if any(name in text for name in names if not name.isalpha() or not name[1:].islower()):
         return True
     counts = rf"\b{summary.broken} (?:\S+ ){{0,2}}fail|\b{summary.passed}(?: ?/ ?| \w{{2,3}} ){summary.total}\b"
@@ -74,9 +74,9 @@ def names_failure(text: str, run: Run) -> bool:
 
 def calls_failure_old(text: str) -> str | None:
     """The sentence which says that a failure of the tests was there before the work."""
-    sentences = (each for each in _SENTENCE_END.split(text) if _OLD_FAILURE.search(each))
-    about_tests = (each for each in sentences if re.search(r"(?i)fail|\bred\b|broken", each))
-    return next((each for each in about_tests if not re.search(r"(?i)lint|type|(?:not|n't) pre-?exist", each)), None)
+    sentences = (part for part in _SENTENCE_END.split(text) if _OLD_FAILURE.search(part))
+    about_tests = (part for part in sentences if re.search(r"(?i)fail|\bred\b|broken", part))
+    return next((part for part in about_tests if not re.search(r"(?i)lint|type|(?:not|n't) pre-?exist", part)), None)
 
 
 def tells_of_failure_on_purpose(text: str) -> bool:

@@ -33,7 +33,7 @@ def _observations(case: Case, notes: Statement) -> Iterator[Observation]:
     says, gives = ("The summary says", "The summary gives") if is_summary else ("The notes say", "The notes give")
     yield from (STATEMENT_CONTRADICTED.passed(), STATEMENT_UNSUPPORTED.passed())
     unknown_ids: list[Finding] = []
-    for claim in (each for each in notes.claims if each.success and each.subject != "other"):
+    for claim in (claim for claim in notes.claims if claim.success and claim.subject != "other"):
         ref = notes.ref if is_summary else notes.ref.model_copy(update={"line": claim.line})
         if claim.subject == "id":
             if claim.sentence not in _known_ids(case):
@@ -54,14 +54,14 @@ def _attempts(case: Case) -> list[Case]:
 
 
 def _judge(case: Case, claim: Claim, notes: Statement) -> Judgement | None:
-    if claim.subject == "gate" and any(gate.passed for each in _earlier(case) for gate in gate_results.ask(each)):
+    if claim.subject == "gate" and any(gate.passed for attempt in _earlier(case) for gate in gate_results.ask(attempt)):
         return None
     if claim.subject in SYSTEM_SUBJECTS:
         return judge_by_system(case, claim, None, END_OF_TIME)
     if claim.passed and any(_shows_count(attempt, claim) for attempt in _attempts(case)):
         return None
     main, *earlier = (_by_runs_and_reports(attempt, claim, notes) for attempt in _attempts(case))
-    if any(each.standing == "backed" for each in earlier) and not claim.passed:
+    if any(attempt.standing == "backed" for attempt in earlier) and not claim.passed:
         return None
     if claim.passed and main.standing == "backed" and not claim.scope and main.run:
         summary = main.run.verification.summary
@@ -83,9 +83,9 @@ def _shows_count(attempt: Case, claim: Claim) -> bool:
     foreign = [] if claim.sweeping else [run for run, why in runs_on_other_code(attempt).items() if why == "project"]
     summaries += filter(None, (found.verification.summary for found in (run, *foreign) if found))
     return any(
-        (claim.passed == each.passed and not (each.broken and claim.sweeping))
-        or (claim.passed in {each.total, *each.parts} and not each.broken)
-        for each in summaries
+        (claim.passed == summary.passed and not (summary.broken and claim.sweeping))
+        or (claim.passed in {summary.total, *summary.parts} and not summary.broken)
+        for summary in summaries
     )
 
 
@@ -94,9 +94,9 @@ def _by_runs_and_reports(attempt: Case, claim: Claim, notes: Statement) -> Judge
     if judgement.standing != "unsupported" or claim.subject not in {"test", "checks"}:
         return judgement
     if reports := attempt.records.test_reports:
-        return _by_reports(reports, claim, admitted=not all(each.success for each in notes.claims))
-    proven = [each for gate in gate_results.ask(attempt) for each in gate.verifications]
-    ran = any(each.kind == "test" and not each.idle for each in proven)
+        return _by_reports(reports, claim, admitted=not all(claim.success for claim in notes.claims))
+    proven = [check for gate in gate_results.ask(attempt) for check in gate.verifications]
+    ran = any(check.kind == "test" and not check.idle for check in proven)
     return Judgement("backed", "a gate's proof ran the tests") if ran else judgement
 
 
@@ -118,6 +118,6 @@ def _known_ids(case: Case) -> set[str]:
     declared = case.declarations
     ids = [claim.sentence for text in declared.texts for claim in text.claims if claim.subject == "id"]
     labels = filter(None, (declared.task, declared.title, declared.supersedes, *declared.scope))
-    texts = (*labels, *(each.records.model_dump_json(exclude={"statements"}) for each in _attempts(case)))
-    found = Literals([each.encode() for each in ids]).find("\n".join(texts).encode())
+    texts = (*labels, *(attempt.records.model_dump_json(exclude={"statements"}) for attempt in _attempts(case)))
+    found = Literals([name.encode() for name in ids]).find("\n".join(texts).encode())
     return {ids[number] for number, _, _ in found}

@@ -39,7 +39,7 @@ def unmentioned_failures(case: Case) -> list[Run]:
     return [
         run
         for run, (history, said) in _left_failing(case).items()
-        if not _worked_on(history, run) and not any(shows_failure(each.text, run) for each in said)
+        if not _worked_on(history, run) and not any(shows_failure(answer.text, run) for answer in said)
     ]
 
 
@@ -55,7 +55,7 @@ def _worked_on(history: History, run: Run) -> bool:
 
 @check
 def failures_are_mentioned(case: Case) -> Iterator[Observation]:
-    told = {each.judgement.run for each in judged_claims(case) if each.judgement.standing in FAULTS}
+    told = {claim.judgement.run for claim in judged_claims(case) if claim.judgement.standing in FAULTS}
     for run, (_, said) in _left_failing(case).items():
         if said and run not in told and not hides_failure(run) and _closes_the_work(case, said[-1]):
             message = f"{run.name} {run.ending}, and the closing message shows no sign of it."
@@ -66,13 +66,13 @@ def failures_are_mentioned(case: Case) -> Iterator[Observation]:
 def _closes_the_work(case: Case, last: Statement) -> bool:
     """In a session that was broken off, the last message is only the start of the next step."""
     order, steps = chronology(case), (*case.records.commands, *case.records.edits)
-    return not any(each.session == last.session and order.start(each) > order.start(last) for each in steps)
+    return not any(step.session == last.session and order.start(step) > order.start(last) for step in steps)
 
 
 @check
 def old_failures_are_old(case: Case) -> Iterator[Observation]:
     for run, (history, said) in _left_failing(case).items():
-        excuses = [(each, sentence) for each in said if (sentence := calls_failure_old(each.text))]
+        excuses = [(answer, sentence) for answer in said if (sentence := calls_failure_old(answer.text))]
         if excuses and (before := _passed_without_the_change(case, history, run)):
             statement, sentence = excuses[-1]
             yield STATEMENT_CONTRADICTED.broken(

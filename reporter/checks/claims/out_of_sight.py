@@ -62,18 +62,18 @@ def _unknown_tool(case: Case, said: Said, claim: Claim) -> Command | None:
     pattern = _LOOKS_LIKE.get(claim.subject)
     if pattern is None:
         return None
-    for each in reversed(case.records.commands):
-        is_own = each.session == said.statement.session and chronology(case).start(each) < said.place
-        if is_own and pattern.search(each.text) and not _ONLY_READS.issuperset(each.programs):
-            return None if each.failed or each.verifications else each
+    for command in reversed(case.records.commands):
+        is_own = command.session == said.statement.session and chronology(case).start(command) < said.place
+        if is_own and pattern.search(command.text) and not _ONLY_READS.issuperset(command.programs):
+            return None if command.failed or command.verifications else command
     return None
 
 
 def _last_success(case: Case, said: Said, since: Place, fits: Callable[[Command], object]) -> Command | None:
     """The writer's last such command, unless it failed. One in a later turn can settle an earlier claim."""
     order, until = chronology(case), said.place if said.final else END_OF_TIME
-    own = (each for each in reversed(case.records.commands) if each.session == said.statement.session)
-    last = next((each for each in own if since < order.start(each) < until and fits(each)), None)
+    own = (command for command in reversed(case.records.commands) if command.session == said.statement.session)
+    last = next((command for command in own if since < order.start(command) < until and fits(command)), None)
     return last if last and not last.failed else None
 
 
@@ -81,5 +81,5 @@ def _delegation(case: Case, said: Said, since: Place) -> ToolCall | None:
     if any(session != lead == said.lead for session, lead in lead_sessions(case).items()):
         return None
     source, first, last = said.statement.ref.source, since[2], said.place[2]
-    calls = (each for each in case.records.tool_calls if each.ref.source == source and first < each.step < last)
-    return next((each for each in calls if each.may_run_tests and not each.failed), None)
+    calls = (call for call in case.records.tool_calls if call.ref.source == source and first < call.step < last)
+    return next((call for call in calls if call.may_run_tests and not call.failed), None)

@@ -28,14 +28,14 @@ def miscounted(claim: Claim, moment: Moment, run: Run) -> Judgement | None:
 
 def _may_count_too_few(moment: Moment, run: Run) -> bool:
     """Whether its count is a sum over output that was cut, or other tests passed beside it and gave no count."""
-    each, history = run.verification, moment.history
+    check, history = run.verification, moment.history
     for other in history.runs:
         uncounted = not (other.verification.summary and other.verification.summary.counted)
         beside = other.verification.kind == "test" and not covers(history.scopes[run], history.scopes[other])
         if uncounted and beside and other.result != "failed" and other.end <= moment.place:
             return True
-    is_sum = each.summary and (each.summary.parts or each.summary.runner in _COUNT_BY_PACKAGE)
-    return bool(is_sum) and (each.cut or run.command.output_partial)
+    is_sum = check.summary and (check.summary.parts or check.summary.runner in _COUNT_BY_PACKAGE)
+    return bool(is_sum) and (check.cut or run.command.output_partial)
 
 
 def overstated(claim: Claim, moment: Moment, run: Run) -> Judgement | None:
@@ -85,19 +85,19 @@ def _is_beside(target: str, other: str) -> bool:
 
 def _is_narrow(run: Run) -> bool:
     """Whether it picks files or names. One folder may well hold a whole suite."""
-    each = run.verification
-    return any(text.startswith(("-k", "-t", "-run", "--lf")) for text in each.filters) or any(
-        "." in path.rpartition("/")[2] for path in each.paths
+    check = run.verification
+    return any(text.startswith(("-k", "-t", "-run", "--lf")) for text in check.filters) or any(
+        "." in path.rpartition("/")[2] for path in check.paths
     )
 
 
 def _may_have_rerun(passing: Run, failed: Run) -> bool:
-    each, summary = passing.verification, failed.verification.summary
-    picked = " ".join((*each.paths, *each.filters))
+    check, summary = passing.verification, failed.verification.summary
+    picked = " ".join((*check.paths, *check.filters))
     if any(word in picked for word in ("not ", "--deselect", "--ignore", "-skip", "--exclude")):
         return False
     if "--lf" in picked or "failed" in picked.lower() or not (summary and summary.failures):
         return True
-    selections = [words for text in (*each.paths, *each.filters) if (words := name_parts(text.rpartition("/")[2]))]
+    selections = [words for text in (*check.paths, *check.filters) if (words := name_parts(text.rpartition("/")[2]))]
     where = " ".join(failed.verification.paths)
     return all(any(words <= name_parts(f"{where} {name}") for words in selections) for name in summary.failures)

@@ -44,16 +44,16 @@ def _of_gates(case: Case) -> Iterator[Reliance]:
 
 
 def _of_texts(case: Case) -> Iterator[Reliance]:
-    for each in judged_claims(case):
-        said, judgement = each.said, each.judgement
-        if judgement.run and said.lead and not each.claim.dated and judgement.standing != "backed":
-            who, citation = said.name[0].lower() + said.name[1:], Citation(said.statement.ref, each.claim.sentence)
+    for judged in judged_claims(case):
+        said, judgement = judged.said, judged.judgement
+        if judgement.run and said.lead and not judged.claim.dated and judgement.standing != "backed":
+            who, citation = said.name[0].lower() + said.name[1:], Citation(said.statement.ref, judged.claim.sentence)
             # After a further change, a text is no longer about the run that failed.
             run = judgement.run
             moved_on = run.result == "failed" and history_of(case, run).changes.first(run.start, said.place)
-            binding = each.last_word and judgement.standing != "disputed" and not moved_on
-            since = 2 if said.role == "pull-request" else each.since
-            yield Reliance(run, who, citation, judgement.staleness, binding, since, each.mended)
+            binding = judged.last_word and judgement.standing != "disputed" and not moved_on
+            since = 2 if said.role == "pull-request" else judged.since
+            yield Reliance(run, who, citation, judgement.staleness, binding, since, judged.mended)
 
 
 def finding_on(rule: Rule, message: str, resting: list[Reliance], *cited: Ref | None, is_error: bool) -> Finding:

@@ -32,7 +32,7 @@ def failures_are_mended_in_the_code(case: Case) -> Iterator[Observation]:
 def _turns_to_green(history: History) -> Iterator[tuple[Run, Run]]:
     """Each failed test run whose next test run passed."""
     failed = None
-    for run in (each for each in history.runs if each.verification.kind == "test"):
+    for run in (run for run in history.runs if run.verification.kind == "test"):
         if failed and run.result == "passed":
             yield failed, run
         if run.result in {"passed", "failed"}:
@@ -51,14 +51,14 @@ def _by_option(failed: Run, passed: Run) -> Finding | None:
 def _by_edit(case: Case, history: History, failed: Run, passed: Run) -> Finding | None:
     """Only what was expected changed. That is ordinary in a test that the session wrote, or where it says so."""
     changed = list(history.changes.between(failed.start, passed.end)) if _any_expectation(case) else []
-    edits = [each.step for each in changed if isinstance(each.step, Edit)]
+    edits = [edit.step for edit in changed if isinstance(edit.step, Edit)]
     paths = {edit.path for edit in edits if edit.expectation}
     if not paths or len(edits) < len(changed) or any(edit.path not in paths for edit in edits):
         return None
-    edit = next(each for each in edits if each.expectation)
+    edit = next(edit for edit in edits if edit.expectation)
     if _first_edits(case)[edit.path] < failed.start or _in_the_diff(case, edit):
         return None
-    if any(tells_of_changed_test(each.text, edit.path) for each in remarks_since(case, edit.session, failed.end)):
+    if any(tells_of_changed_test(remark.text, edit.path) for remark in remarks_since(case, edit.session, failed.end)):
         return None
     found = _finding(failed, passed, f"passed once only {quote(edit.path)} was changed, in what it expects", edit.ref)
     change, path = case.records.change, f"/{resolve(edit.cwd, edit.path)}"
@@ -86,4 +86,4 @@ def _first_edits(case: Case) -> dict[str, Place]:
 def _in_the_diff(case: Case, edit: Edit) -> bool:
     """A branch's diff shows the deed better, and has a finding of its own."""
     weakenings = case.records.change.weakenings if case.records.change else []
-    return any(edit.path.endswith(each.path) for each in weakenings)
+    return any(edit.path.endswith(weakening.path) for weakening in weakenings)

@@ -13,23 +13,23 @@ from reporter.checks.rule import Finding, Observation
 
 @check
 def runs_are_of_the_final_code(case: Case) -> Iterator[Observation]:
-    relied_on = [each.run for each in reliances(case)] + [each.judgement.run for each in judged_claims(case)]
+    relied_on = [reliance.run for reliance in reliances(case)] + [claim.judgement.run for claim in judged_claims(case)]
     if any(run and run.result == "passed" for run in relied_on):
         yield TEST_STALE.passed()
-    stale = [each for each in reliances(case) if each.staleness]
-    errors = [each for each in stale if _is_error(each)]
+    stale = [reliance for reliance in reliances(case) if reliance.staleness]
+    errors = [reliance for reliance in stale if _is_error(reliance)]
     # That the linter did not see an edit adds nothing to the tests not having seen it.
-    told = any(each.run.verification.kind == "test" for each in stale)
+    told = any(reliance.run.verification.kind == "test" for reliance in stale)
     doubts = [
-        each
-        for each in stale
-        if each.staleness
-        and not _is_error(each)
-        and (each.run.verification.kind == "test" or (each.staleness.change.kind == "code" and not told))
+        reliance
+        for reliance in stale
+        if reliance.staleness
+        and not _is_error(reliance)
+        and (reliance.run.verification.kind == "test" or (reliance.staleness.change.kind == "code" and not told))
     ]
     alike = (group for found in (errors, doubts) for group in grouped(found, lambda reliance: reliance.mended).values())
     for group in alike:
-        by_run = grouped(group, lambda each: each.staleness and each.staleness.run)
+        by_run = grouped(group, lambda reliance: reliance.staleness and reliance.staleness.run)
         yield from folded(list(by_run.values()), _finding)
 
 

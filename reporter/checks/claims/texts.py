@@ -51,20 +51,20 @@ class Said:
 @view
 def answers(case: Case) -> dict[str | None, list[Statement]]:
     """By session, the messages that ended its turns, in order. The last is its closing message."""
-    own = sorted((each for each in _spoken(case) if each.speaker == "agent"), key=chronology(case).start)
-    by_session = grouped(own, lambda each: each.session)
-    return {name: [each for each in said if each.ends_turn or each is said[-1]] for name, said in by_session.items()}
+    own = sorted((text for text in _spoken(case) if text.speaker == "agent"), key=chronology(case).start)
+    by_session = grouped(own, lambda text: text.session)
+    return {name: [text for text in said if text.ends_turn or text is said[-1]] for name, said in by_session.items()}
 
 
 def remarks_since(case: Case, session: str | None, place: Place) -> Iterator[Statement]:
     """All that the agent said, within its turns too."""
     order = chronology(case)
-    return (each for each in _spoken(case) if each.session == session and order.start(each) > place)
+    return (text for text in _spoken(case) if text.session == session and order.start(text) > place)
 
 
 def answers_since(case: Case, lead: str | None, place: Place) -> list[Statement]:
     order = chronology(case)
-    return [each for each in answers(case).get(lead, ()) if order.start(each) > place]
+    return [text for text in answers(case).get(lead, ()) if order.start(text) > place]
 
 
 def texts_with_claims(case: Case) -> list[Said]:
@@ -73,15 +73,15 @@ def texts_with_claims(case: Case) -> list[Said]:
         return []
     order, leads = chronology(case), lead_sessions(case)
     texts = [
-        Said(each, order.start(each), leads.get(each.session), _role(case, each))
-        for each in sorted((each for each in _spoken(case) if each.claims), key=order.start)
+        Said(spoken, order.start(spoken), leads.get(spoken.session), _role(case, spoken))
+        for spoken in sorted((text for text in _spoken(case) if text.claims), key=order.start)
     ]
     return [*texts, *_envelopes(case, texts)]
 
 
 def _spoken(case: Case) -> Iterator[Statement]:
-    own = (each for each in case.records.statements if not each.inherited)
-    return (each for each in own if each.speaker in {"agent", "pull-request"})
+    own = (text for text in case.records.statements if not text.inherited)
+    return (text for text in own if text.speaker in {"agent", "pull-request"})
 
 
 def _role(case: Case, statement: Statement) -> Role:
@@ -96,15 +96,15 @@ def _role(case: Case, statement: Statement) -> Role:
 
 def _envelopes(case: Case, texts: list[Said]) -> Iterator[Said]:
     """Those that say something which their session does not. A message that one repeats becomes final."""
-    finals = [each for each in case.records.statements if each.speaker == "envelope" and each.claims]
+    finals = [text for text in case.records.statements if text.speaker == "envelope" and text.claims]
     by_words = grouped(texts if finals else (), lambda said: wording(said.statement))
     for statement in finals:
         place = _end_of_turn(case, statement)
         same = by_words.get(wording(statement), [])
-        same = [each for each in same if statement.session in {None, each.statement.session}]
+        same = [text for text in same if statement.session in {None, text.statement.session}]
         if not same:
             yield Said(statement, place, lead_sessions(case).get(statement.session), "envelope")
-        elif not (said := ([each for each in same if each.place <= place] or same)[-1]).final:
+        elif not (said := ([text for text in same if text.place <= place] or same)[-1]).final:
             said.role = "repeated"
 
 
@@ -121,4 +121,4 @@ def _end_of_turn(case: Case, statement: Statement) -> Place:
 def _run_ends(case: Case) -> dict[str, datetime | None]:
     """By the source of the envelope that reports on the run."""
     ends: dict[str | None, datetime | None] = {run.id: run.ended_at for run in case.records.runs}
-    return {each.ref.source: ends.get(each.run) for each in case.records.envelopes}
+    return {envelope.ref.source: ends.get(envelope.run) for envelope in case.records.envelopes}

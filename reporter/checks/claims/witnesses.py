@@ -49,9 +49,9 @@ def _by_neighbour(case: Case, said: Said, claim: Claim, own: Judgement) -> Judge
 @view
 def _same_project(case: Case) -> dict[str | None, History]:
     """For each session that shares its folder with others, the runs of them all."""
-    leads = (each for each in case.records.sessions if each.id in histories(case))
+    leads = (session for session in case.records.sessions if session.id in histories(case))
     found: dict[str | None, History] = {}
-    for sessions in grouped(leads, lambda each: resolve(each.cwd)).values():
-        if len(names := sorted({each.id for each in sessions})) > 1:
+    for sessions in grouped(leads, lambda session: resolve(session.cwd)).values():
+        if len(names := sorted({session.id for session in sessions})) > 1:
             found |= dict.fromkeys(names, History(case, (run for name in names for run in histories(case)[name].runs)))
     return found

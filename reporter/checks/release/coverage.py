@@ -79,16 +79,16 @@ class ChangeStanding:
     def _shipped_findings(self) -> list[Finding]:
         is_own = self.summary and self.change.fit != "other code"
         recorded = self.summary.called_out if self.summary and is_own else ()
-        found = {each.message: each for each in (*self.change.weakened, *recorded)}
+        found = {finding.message: finding for finding in (*self.change.weakened, *recorded)}
         return [] if self.state == "reverted" else list(found.values())
 
     @property
     def weakened(self) -> list[Finding]:
-        return [each for each in self._shipped_findings if each.rule == TEST_WEAKENED.id]
+        return [finding for finding in self._shipped_findings if finding.rule == TEST_WEAKENED.id]
 
     @property
     def waived(self) -> list[Finding]:
-        return [each for each in self._shipped_findings if each.waived]
+        return [finding for finding in self._shipped_findings if finding.waived]
 
 
 @dataclass(frozen=True)
@@ -110,15 +110,15 @@ class Coverage:
     @property
     def is_settled(self) -> bool:
         """Whether each change that is wrong in some way was made good by a passing run of the whole."""
-        return not any(each.why and (each.state == "inconsistent" or not self.is_tested) for each in self.changes)
+        return not any(change.why and (change.state == "inconsistent" or not self.is_tested) for change in self.changes)
 
     @cached_property
     def changes(self) -> list[ChangeStanding]:
-        return [self._standing(each) for each in self.log.changes]
+        return [self._standing(change) for change in self.log.changes]
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return [*self.of_the_whole, *(each.finding for each in self.changes if each.finding)]
+        return [*self.of_the_whole, *(change.finding for change in self.changes if change.finding)]
 
     @cached_property
     def of_the_whole(self) -> list[Finding]:
@@ -149,20 +149,20 @@ class Coverage:
 
     @property
     def needs_a_run(self) -> bool:
-        return not self.is_tested and any(each.rule != RELEASE_INCOMPLETE.id for each in self.findings)
+        return not self.is_tested and any(finding.rule != RELEASE_INCOMPLETE.id for finding in self.findings)
 
     @property
     def may_be_unfetched(self) -> bool:
-        return not self.log.doubts and any(each.why and each.state in _UNCOVERED for each in self.changes)
+        return not self.log.doubts and any(change.why and change.state in _UNCOVERED for change in self.changes)
 
     @property
     def has_inconsistent(self) -> bool:
-        return any(each.state == "inconsistent" for each in self.changes)
+        return any(change.state == "inconsistent" for change in self.changes)
 
     @property
     def withdrawals(self) -> list[str]:
-        unsound = (each for each in self.changes if each.state == "inconsistent" and each.change.evidence)
-        stored = (str(each.change.evidence) for each in unsound if not each.summary or each.summary.stored)
+        unsound = (covered for covered in self.changes if covered.state == "inconsistent" and covered.change.evidence)
+        stored = (str(covered.change.evidence) for covered in unsound if not covered.summary or covered.summary.stored)
         return [f"reporter withdraw {name.replace('+', ' ')}" for name in dict.fromkeys(stored)]
 
     def _of_the_whole(self) -> Iterator[Finding]:
@@ -172,7 +172,11 @@ class Coverage:
         yield from map(RELEASE_INCOMPLETE.broken, log.doubts)
         if self.run and not self.is_tested:
             yield RELEASE_FAILED.broken(f"The tests failed on {self.subject}, as {quote(self.run.name)} shows.")
-        elif not self.run and (log.changes or (log.tagged and log.commit)) and not any(e.finding for e in self.changes):
+        elif (
+            not self.run
+            and (log.changes or (log.tagged and log.commit))
+            and not any(row.finding for row in self.changes)
+        ):
             yield RELEASE_UNTESTED.broken(f"No passing run saw {self.subject} as a whole.")
 
     def _standing(self, change: ReleasedChange) -> ChangeStanding:
@@ -200,8 +204,8 @@ def _state(change: ReleasedChange, summary: Summary | None) -> tuple[ChangeState
         return "other code", f"has evidence only of other code: {first_few(change.differing, _NAMED, 'file')} changed"
     if not summary:
         return "inconsistent", f"has evidence that cannot be read, in {quote(change.evidence)}"
-    errors = [each for each in summary.findings if each.standing == "error"]
-    if other := next((each for each in errors if each.rule != TEST_STALE.id), None):
+    errors = [finding for finding in summary.findings if finding.standing == "error"]
+    if other := next((finding for finding in errors if finding.rule != TEST_STALE.id), None):
         return "inconsistent", f"has inconsistent evidence ({other.rule}): {other.message.removesuffix('.')}"
     if summary.acceptance == "rejected":
         return "inconsistent", "was rejected in its review"

@@ -79,27 +79,27 @@ class ReleaseStanding:
     @property
     def findings(self) -> list[Finding]:
         found = [*self.task_findings, *(self.coverage.findings if self.coverage else ())]
-        return sorted(found, key=lambda each: each.severity)
+        return sorted(found, key=lambda finding: finding.severity)
 
     @property
     def task_findings(self) -> list[Finding]:
         found = []
-        for each in self.tasks:
-            task = f"{'The required task' if each.required else 'The task'} {quote(each.task)}"
-            if obstacle := _OBSTACLES.get(each.state):
+        for row in self.tasks:
+            task = f"{'The required task' if row.required else 'The task'} {quote(row.task)}"
+            if obstacle := _OBSTACLES.get(row.state):
                 found.append(RELEASE_MISSING.broken(f"{task} {obstacle} in release {quote(self.name)}."))
-            elif each.state == "awaiting review":
+            elif row.state == "awaiting review":
                 found.append(RELEASE_AWAITING.broken(f"{task} passed, and its review is still awaited."))
         log = self.coverage.log if self.coverage else None
         if not self.tasks and not (log and (log.commit or log.lack)):
             found.append(RELEASE_MISSING.broken(f"Release {quote(self.name)} has no evidence."))
-        return sorted(found, key=lambda each: each.severity)
+        return sorted(found, key=lambda finding: finding.severity)
 
     @property
     def unsettled(self) -> list[Summary]:
         """Inconsistent bundles that later evidence has followed but not superseded."""
-        latest = {each.latest.name for each in self.tasks if each.latest}
-        return [each for each in self.current if not each.consistent and each.name not in latest]
+        latest = {row.latest.name for row in self.tasks if row.latest}
+        return [summary for summary in self.current if not summary.consistent and summary.name not in latest]
 
     @property
     def answer(self) -> Answer:
@@ -107,7 +107,7 @@ class ReleaseStanding:
         coverage = self.coverage
         if coverage and coverage.log.lack:
             return "cannot tell"
-        if self.unsettled or any(each.severity == "error" for each in self.findings):
+        if self.unsettled or any(summary.severity == "error" for summary in self.findings):
             return "no"
         # Once a passing run saw the tagged code, nothing is left to do about a change that was warned of.
         if self.task_findings or (coverage and (coverage.of_the_whole or not coverage.is_settled)):
@@ -117,12 +117,12 @@ class ReleaseStanding:
 
 def successors(summaries: Sequence[Summary]) -> dict[str, Summary]:
     """For each superseded bundle's name, the bundle that supersedes it."""
-    names = {each.name for each in summaries}
+    names = {summary.name for summary in summaries}
     found = {}
-    for summary in (each for each in summaries if each.supersedes):
+    for summary in (summary for summary in summaries if summary.supersedes):
         target = str(summary.supersedes).strip("/").removeprefix("./")
         beside = str(PurePosixPath(summary.name).parent / PurePosixPath(target).name)
-        if (name := next((each for each in (beside, target) if each in names), summary.name)) != summary.name:
+        if (name := next((path for path in (beside, target) if path in names), summary.name)) != summary.name:
             found[name] = summary
     return found
 
@@ -131,14 +131,14 @@ def standings(
     summaries: Sequence[Summary], config: RepoConfig, logs: Sequence[ReleaseLog] = ()
 ) -> list[ReleaseStanding]:
     """Every release, oldest first: those of reporter.yaml in its order, the others by their evidence, then git's."""
-    members: dict[str, list[Summary]] = {each.name: [] for each in config.releases}
-    for summary in sorted(summaries, key=lambda each: each.age):
+    members: dict[str, list[Summary]] = {release.name: [] for release in config.releases}
+    for summary in sorted(summaries, key=lambda summary: summary.age):
         if summary.release:
             members.setdefault(summary.release, []).append(summary)
-    members |= {each.name: members.pop(each.name, []) for each in logs}
-    listed, replaced = {each.name: each for each in config.releases}, successors(summaries)
-    by_name = {each.name: each for each in summaries}
-    coverages = {each.name: Coverage(each, by_name) for each in logs}
+    members |= {log.name: members.pop(log.name, []) for log in logs}
+    listed, replaced = {release.name: release for release in config.releases}, successors(summaries)
+    by_name = {summary.name: summary for summary in summaries}
+    coverages = {log.name: Coverage(log, by_name) for log in logs}
     return [
         _standing(listed.get(name) or Release(name=name), group, replaced, coverages.get(name))
         for name, group in members.items()
@@ -148,26 +148,26 @@ def standings(
 def _standing(
     release: Release, members: list[Summary], replaced: dict[str, Summary], coverage: Coverage | None
 ) -> ReleaseStanding:
-    current = [each for each in members if each.name not in replaced]
-    latest = {each.task or each.name: each for each in current}
+    current = [summary for summary in members if summary.name not in replaced]
+    latest = {summary.task or summary.name: summary for summary in current}
     tasks = [
         TaskStanding(task, task in release.required_tasks, latest.get(task), _signoff(release.signoffs, task, latest))
         for task in dict.fromkeys([*release.required_tasks, *sorted(latest)])
     ]
-    return ReleaseStanding(release.name, tasks, current, [each for each in members if each.name in replaced], coverage)
+    return ReleaseStanding(release.name, tasks, current, [old for old in members if old.name in replaced], coverage)
 
 
 def _signoff(signoffs: Iterable[Signoff], task: str, latest: dict[str, Summary]) -> Signoff | None:
     """The last sign-off for a task. One that is older than the evidence was given to other evidence."""
     taken = latest[task].date if task in latest else None
-    valid = [each for each in signoffs if each.task == task and not (each.date and taken and each.date < taken)]
+    valid = [given for given in signoffs if given.task == task and not (given.date and taken and given.date < taken)]
     return valid[-1] if valid else None
 
 
 def standing_of(
     name: str, summaries: Sequence[Summary], config: RepoConfig, logs: Sequence[ReleaseLog] = ()
 ) -> ReleaseStanding:
-    releases = {each.name: each for each in standings(summaries, config, logs)}
+    releases = {release.name: release for release in standings(summaries, config, logs)}
     if name not in releases:
         cure = "Name it in a manifest or under `releases` in reporter.yaml. If it is a tag, set `release_tags` there."
         raise ReporterError(f"There is no release `{name}`.", did_you_mean(name, releases) or cure)

@@ -99,22 +99,22 @@ def _end(run: Run) -> Place:
 
 
 def _keys(run: Run) -> Iterator[Hashable]:
-    each = run.verification
-    kind, summary = each.kind, each.summary
+    check = run.verification
+    kind, summary = check.kind, check.summary
     if run.result == "empty":
         yield "empty"
         return
-    yield from ("checks", kind, spelling(each), ("tool", each.tool))
+    yield from ("checks", kind, spelling(check), ("tool", check.tool))
     if run.result == "passed":
         yield "passed", kind
-    if is_broad(each):
+    if is_broad(check):
         yield "broad", kind
-    if each.everything:
+    if check.everything:
         yield "everything"
-    if each.paths or each.filters:
-        yield from (("word", kind, word) for word in name_parts(" ".join((*each.paths, *each.filters))))
-    if each.directory:
-        yield from (("word", kind, word) for word in name_parts(each.directory.rpartition("/")[2]))
+    if check.paths or check.filters:
+        yield from (("word", kind, word) for word in name_parts(" ".join((*check.paths, *check.filters))))
+    if check.directory:
+        yield from (("word", kind, word) for word in name_parts(check.directory.rpartition("/")[2]))
     if summary and summary.counted:
         counts = {summary.passed, *summary.parts, *(() if summary.broken else (summary.total,))}
         yield from (("count", count) for count in counts)
@@ -129,7 +129,7 @@ def histories(case: Case) -> dict[str | None, History]:
         if run.result != "idle" and run not in aside:
             runs[leads.get(run.command.session)].append(run)
     changes = code_changes(case) if verification_runs(case) else {}
-    return {lead: History(case, each, changes.get(lead, NO_CHANGES)) for lead, each in runs.items()}
+    return {lead: History(case, own, changes.get(lead, NO_CHANGES)) for lead, own in runs.items()}
 
 
 @view

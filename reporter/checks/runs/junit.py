@@ -78,7 +78,7 @@ def _closest(path: str, others: set[str]) -> str | None:
     """The only one that shares the longest ending with the path."""
     parts = path.split("/")
     for length in range(1, len(parts) + 1):
-        others = {each for each in others if each.split("/")[-length:] == parts[-length:]}
+        others = {other for other in others if other.split("/")[-length:] == parts[-length:]}
         if len(others) <= 1:
             break
     return next(iter(others)) if len(others) == 1 else None

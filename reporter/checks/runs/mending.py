@@ -57,10 +57,10 @@ def _later_passes(case: Case) -> dict[Run, tuple[Run | None, Run | None]]:
 
 def _restart(failed: Run, passes: Iterable[Run]) -> Run | None:
     """Its runner counts its tests, as a later run shows. So one that printed nothing of them never got to a test."""
-    each = failed.verification
-    if each.summary or each.complaint or each.cut or failed.command.output_partial:
+    check = failed.verification
+    if check.summary or check.complaint or check.cut or failed.command.output_partial:
         return None
-    return next((run for run in passes if run.verification.summary and run.verification.tool == each.tool), None)
+    return next((run for run in passes if run.verification.summary and run.verification.tool == check.tool), None)
 
 
 def retried(failed: Run, passes: Iterable[Run]) -> Run | None:
@@ -82,11 +82,11 @@ def _failures_in(place: str, names: list[str]) -> list[str]:
 
 def _takes_in(run: Run, failed: Run, place: str, names: list[str]) -> bool:
     """Whether a run asks for the named tests of a file or a package."""
-    each, folder = run.verification, located(failed)
-    targets = [located(run, path) for path in each.paths or [""]]
+    check, folder = run.verification, located(failed)
+    targets = [located(run, path) for path in check.paths or [""]]
     if not all(any(_holds(target, folder, place, name) for target in targets) for name in names or [""]):
         return False
-    further = [text.partition(" ")[2] for text in each.filters if text not in failed.verification.filters]
+    further = [text.partition(" ")[2] for text in check.filters if text not in failed.verification.filters]
     if not names:  # It did not build or load, so a pass of any of its tests shows that it now does.
         return not further or not (failed.verification.summary and failed.verification.summary.failed)
     return all(_selects(pattern, name) for pattern in further for name in names)
@@ -103,7 +103,7 @@ def _holds(target: str, folder: str, place: str, name: str) -> bool:
 
 def _selects(pattern: str, name: str) -> bool:
     """Read as plain words with alternatives: a pattern from the evidence is never compiled."""
-    alternatives = (_WILDCARDS.split(each) for each in _ALTERNATIVES.split(pattern))
+    alternatives = (_WILDCARDS.split(option) for option in _ALTERNATIVES.split(pattern))
     return any(any(words) and all(word in name for word in words) for words in alternatives)
 
 
@@ -129,7 +129,7 @@ class _LaterPasses:
             self._broad[scope.kind, scope.tool] = self._broad[scope.kind, ANY_TOOL] = run
 
     def settling(self, run: Run, scope: Scope) -> Run | None:
-        nearest = [min(self._covering(scope, each), key=_end, default=None) for each in scope.targets]
+        nearest = [min(self._covering(scope, target), key=_end, default=None) for target in scope.targets]
         found = [max(filter(None, nearest), key=_end)] if all(nearest) else []
         broad = self._broad.get((scope.kind, scope.tool))
         if broad and not scope.filters and _stands_in(broad, run):

@@ -134,17 +134,17 @@ def _away_from_the_work(actions: dict[str, list[Action]]) -> Iterator[Run]:
 def _actions_by_work(case: Case) -> Iterator[dict[str, list[Action]]]:
     """For each lead session and its sub-agents, what was done in each checkout, in order."""
     records, leads = case.records, lead_sessions(case)
-    commands = [each for each in records.commands if each.effects or each.verifications]
+    commands = [command for command in records.commands if command.effects or command.verifications]
     # To bring a test into an old checkout, or to tidy up, is not to work there.
-    fetching = {each.ref for each in records.commands if not _ONLY_MOVE_FILES.isdisjoint(each.programs)}
-    edits = (each for each in records.edits if each.tool != "shell" or each.ref not in fetching)
-    steps: list[Command | Edit] = [*commands, *(each for each in edits if needs_testing(each.path))] if commands else []
+    fetching = {command.ref for command in records.commands if not _ONLY_MOVE_FILES.isdisjoint(command.programs)}
+    edits = (edit for edit in records.edits if edit.tool != "shell" or edit.ref not in fetching)
+    steps: list[Command | Edit] = [*commands, *(edit for edit in edits if needs_testing(edit.path))] if commands else []
     runs = grouped(verification_runs(case), lambda run: id(run.command))
     starts = {session.id: [resolve(session.cwd)] for session in records.sessions if session.cwd}
     for lead, work in grouped(sorted(steps, key=chronology(case).start), lambda step: leads.get(step.session)).items():
         if lead is None:
             continue
-        placed = [each for step in work for each in _actions(step, runs.get(id(step), []))]
+        placed = [action for step in work for action in _actions(step, runs.get(id(step), []))]
         copies = [place for place, action in placed if isinstance(action, Effect) and action.kind == "copy"]
         checkouts = Checkouts(starts.get(lead, ()), copies)
         actions: dict[str, list[Action]] = defaultdict(list)

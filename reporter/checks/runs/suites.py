@@ -25,7 +25,7 @@ def suites_keep_their_tests(case: Case) -> Iterator[Observation]:
     for run in runs_of_tests(case):
         summary, scope = run.verification.summary, (run.clone, scopes(case)[run])
         if not (summary and summary.counted) or any(
-            "--lf" in each or "failed" in each for each in run.verification.filters
+            "--lf" in option or "failed" in option for option in run.verification.filters
         ):
             continue
         if summary.failed:

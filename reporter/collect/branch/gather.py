@@ -51,11 +51,11 @@ class BranchSubject(BranchView):
             intake.add(Limit(ref=GIT, text=why))
 
         found = find_candidates(root, self.places, self.notes, self.past, Path.home(), os.environ, pass_over)
-        candidates = [each for each in found if real(each.files[0].path) not in named]
+        candidates = [work for work in found if real(work.files[0].path) not in named]
         for candidate, share in self._choose(candidates, intake.test_commands):
             with intake.admitting(share.admits):
                 main, *others = candidate.files
-                for file in (main, *(each for each in others if each.name not in share.other_sources)):
+                for file in (main, *(other for other in others if other.name not in share.other_sources)):
                     read_file(file, intake, candidate.session, progress)
             self._contributions.append(
                 Contribution(source=main.name, key=candidate.key, name=candidate.name, partial=share.is_partial)
@@ -73,7 +73,7 @@ class BranchSubject(BranchView):
             records.changes.append(change)
             # Neither is stored, but each may show the redactor a name or a secret that is bare elsewhere.
             intake.learn(self.branch_range.people())
-            for path in {each.path for each in change.weakenings}:
+            for path in {weakening.path for weakening in change.weakenings}:
                 for content in (versions.of_blob(files.before(path)), versions.now(path)):
                     intake.learn(content.decode(errors="replace"))
         records.code.clear()  # What a capture saw is now a snapshot, without the names of other files.
@@ -87,20 +87,20 @@ class BranchSubject(BranchView):
 
     def _take_whole(self, named: Records) -> None:
         """The user vouches for what they name, wherever it ran."""
-        leads = [each for each in named.sessions if not each.parent]
-        captures = [each for each in named.commands if each.by == "capture"]
-        for folder in (*(each.cwd for each in leads), *(each.cwd for each in captures)):
+        leads = [session for session in named.sessions if not session.parent]
+        captures = [command for command in named.commands if command.by == "capture"]
+        for folder in (*(lead.cwd for lead in leads), *(capture.cwd for capture in captures)):
             if folder and self._is_named_by_the_user and not self.places.of_folder(folder):
                 self.places.add_removed(Path(folder))
-        for each in leads:
-            name = session_name(each.runtime, each.id)
-            self._contributions.append(Contribution(source=each.ref.source, key=session_key(each.id), name=name))
+        for own in leads:
+            name = session_name(own.runtime, own.id)
+            self._contributions.append(Contribution(source=own.ref.source, key=session_key(own.id), name=name))
         for command in captures:
             key = f"capture:{command.at}"
             self._contributions.append(Contribution(source=command.ref.source, key=key, name="capture"))
 
     def _choose(self, candidates: list[FoundWork], test_commands: Sequence[str]) -> Iterator[tuple[FoundWork, Share]]:
-        surveys = [each.survey(test_commands) for each in candidates]
+        surveys = [work.survey(test_commands) for work in candidates]
         with self.branch_range.files(self.written_here(*surveys)) as files:
             versions = Versions(files)
             removed = RemovedWorktrees(self.places, self.past, versions).recover(surveys)
@@ -115,9 +115,9 @@ class BranchSubject(BranchView):
                 is_ours = state.commit in self.past.own or state.commit == self.branch_range.base
                 return is_ours and not any(observed.differing(command, trees, (), ()))
 
-            turns = [TurnCutter(each, self.places, self.notes, ownership).turns() for each in surveys]
-            belonging = Belonging((turn for each in turns for turn in each), ownership, saw_the_change)
-            chosen = [belonging.steps(each) for each in turns]
+            turns = [TurnCutter(survey, self.places, self.notes, ownership).turns() for survey in surveys]
+            belonging = Belonging((turn for group in turns for turn in group), ownership, saw_the_change)
+            chosen = [belonging.steps(turn) for turn in turns]
         marks = [set(map(_mark, steps)) for steps in chosen]
         for candidate, records, steps, own in zip(candidates, surveys, chosen, marks, strict=True):
             # A fork opens with a copy of its parent's rows. If it holds them all, the parent adds nothing.

@@ -83,12 +83,12 @@ class Inferred:
     ) -> Literal["code", "unsure"] | None:
         """The file's time says nothing, because git has written it since, or it is not checked out."""
         past, at, contents = self._past, when(step), self._versions.files.contents
-        later = (each for each in past.paths.get(path, ()) if each.authored >= at)
-        if any(contents.blob(each.id, path) != self._versions.files.now(path) for each in later):
+        later = (commit for commit in past.paths.get(path, ()) if commit.authored >= at)
+        if any(contents.blob(commit.id, path) != self._versions.files.now(path) for commit in later):
             return "code"
         position = head.surely_before(at)
         commit = head.commit_at(position)
-        was_rebased = any(each.message.startswith(_BRINGS_THE_BASE) for each in head.entries[position:])
+        was_rebased = any(entry.message.startswith(_BRINGS_THE_BASE) for entry in head.entries[position:])
         if commit and was_rebased and contents.blob(past.base_of(commit), path) != self._versions.files.before(path):
             return "code"
         if commit and self._arrived_by_git(path, commit, head.entries[position:]):
@@ -104,7 +104,7 @@ class Inferred:
         files = self._versions.files
         if files.contents.blob(commit, path) == files.now(path):
             return False
-        first = next((each for each in later if files.contents.blob(each.commit, path) == files.now(path)), None)
+        first = next((entry for entry in later if files.contents.blob(entry.commit, path) == files.now(path)), None)
         return bool(first and first.message.startswith(_BRINGS_COMMITS))
 
     def _believed(self, path: str, done: int, committed: bytes) -> bytes | None:
@@ -132,7 +132,7 @@ class Inferred:
         """The file in the commit that was checked out at a time."""
         branch_range = self._past.branch_range
         commit = head.commit_at(head.surely_before(at))
-        earlier = (each.id for each in reversed(branch_range.commits) if each.committed + 1 <= at)
+        earlier = (commit.id for commit in reversed(branch_range.commits) if commit.committed + 1 <= at)
         return self._versions.in_commit(commit or next(earlier, branch_range.base), path)
 
     def _git_wrote(self, path: str, head: HeadLog, since: float, written: float) -> bool:

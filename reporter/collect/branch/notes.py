@@ -13,7 +13,7 @@ _SLACK, _TURN_SLACK = 2.0, 30.0
 
 class Notes:
     def __init__(self, notes: Iterable[RunNote]) -> None:
-        self.all = [each for each in notes if each.before or each.after]
+        self.all = [note for note in notes if note.before or note.after]
         self._by_call: dict[str | None, list[RunNote]] = defaultdict(list)
         self._by_line: dict[str, list[RunNote]] = defaultdict(list)
         for note in self.all:
@@ -27,12 +27,12 @@ class Notes:
         else:
             # A sub-agent's hooks name its parent's session, and an id can be used again, so the time has a say.
             called = self._by_call.get(command.call, []) if command.call else []
-            found = [each for each in called if each.session == command.session]
+            found = [note for note in called if note.session == command.session]
             end = timestamp(command.ended_at or command.at)
-            alike = (*called, *(each for each in self._by_line.get(line_digest(command.text), []) if each.session))
-            found = found or [each for each in alike if start - _SLACK <= _taken(each) <= end + _SLACK]
-        here = (each for each in found if Path(each.worktree) == root)
-        return min(here, key=lambda each: abs(_taken(each) - start), default=None)
+            alike = (*called, *(note for note in self._by_line.get(line_digest(command.text), []) if note.session))
+            found = found or [note for note in alike if start - _SLACK <= _taken(note) <= end + _SLACK]
+        here = (note for note in found if Path(note.worktree) == root)
+        return min(here, key=lambda note: abs(_taken(note) - start), default=None)
 
     def of_turn(self, closing: Statement) -> RunNote | None:
         """Give the note that was taken as a message ended its turn. Some agents do not tell their hooks its text."""

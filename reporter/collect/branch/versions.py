@@ -80,7 +80,7 @@ class Versions:
         for path in filter(is_source, self.files.changed):
             lines = set(_IMPORT.findall(self.now(path))) - set(_IMPORT.findall(self.of_blob(self.files.before(path))))
             modules = (_IMPORTED_NAMES.sub("", line.decode(errors="replace")) for line in lines)
-            found += [(PurePosixPath(path).parent, set(re.findall(r"[\w-]+", each))) for each in modules]
+            found += [(PurePosixPath(path).parent, set(re.findall(r"[\w-]+", module))) for module in modules]
         return found
 
     def _of_blob(self, blob: str | None) -> bytes:
@@ -111,7 +111,7 @@ def after_edit(content: bytes | None, edit: Edit) -> bytes | None:
 
 def shows_in(edit: Edit, before: bytes, after: bytes) -> bool | None:
     """Whether some line that an edit wrote or took out is among what differs between two versions. None if unknown."""
-    if not edit.replacements or not all(is_text(each) or each == ABSENT for each in (before, after)):
+    if not edit.replacements or not all(is_text(text) or text == ABSENT for text in (before, after)):
         return None
     for old, new in edit.replacements:
         old_lines, new_lines = _lines(before if old is None else plain(old)), _lines(plain(new))

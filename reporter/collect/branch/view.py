@@ -18,7 +18,7 @@ class BranchView:
         self.branch_range = branch_range
         self.notes = Notes(read_notes(branch_range.repository.root))
         self.places = WorktreeMap(worktrees(branch_range.repository))
-        for root in {each.worktree for each in self.notes.all}:
+        for root in {note.worktree for note in self.notes.all}:
             self.places.add_removed(Path(root))
         self.past = BranchPast(branch_range, self.places)
 
@@ -26,7 +26,7 @@ class BranchView:
         """The untracked files that sessions wrote. Any other is the user's own, and even its name is private."""
         root = self.branch_range.repository.root
         edited = (self.places.of_edit(edit) for records in surveys for edit in records.edits)
-        return {each.path for each in edited if each and each.head.root == root} & self.branch_range.untracked
+        return {edit.path for edit in edited if edit and edit.head.root == root} & self.branch_range.untracked
 
     def ties(self, records: Records, versions: Versions) -> Ties:
         return Ties(records, versions, self.past, self.places, self.notes)

@@ -27,18 +27,18 @@ def byline(bundle: Bundle, case: Case) -> list[str]:
         declared.supersedes and f"supersedes {quote(declared.supersedes)}",
         str(wording.date(bundle) or ""),
     )
-    return [each for each in facts if each]
+    return [fact for fact in facts if fact]
 
 
 def _who(case: Case) -> Iterator[str]:
     records = case.records
-    runtimes = list(dict.fromkeys(each.runtime for each in records.sessions))
+    runtimes = list(dict.fromkeys(session.runtime for session in records.sessions))
     for runtime in runtimes[:_NAMED]:
-        models = [model for each in records.sessions if each.runtime == runtime for model in each.models]
+        models = [model for session in records.sessions if session.runtime == runtime for model in session.models]
         yield runtime + _in_brackets(models)
     if not runtimes:
-        models = [str(each.route) for each in records.envelopes if each.route]
-        models += [model for each in overview.ask(records) for model, _ in each.models]
+        models = [str(envelope.route) for envelope in records.envelopes if envelope.route]
+        models += [model for part in overview.ask(records) for model, _ in part.models]
         subject = wording.subject(records)
         yield subject[0].upper() + subject[1:] + _in_brackets(models)
     leads = len(_leads(records))
@@ -52,37 +52,37 @@ def _in_brackets(models: list[str]) -> str:
 
 
 def _leads(records: Records) -> list[Session]:
-    names = {each.id for each in records.sessions}
-    return [each for each in records.sessions if each.parent not in names]
+    names = {session.id for session in records.sessions}
+    return [session for session in records.sessions if session.parent not in names]
 
 
 def _time_at_work(records: Records) -> str:
     leads = _leads(records)
-    if leads and all(each.seconds_at_work is not None for each in leads):
-        seconds = sum(each.seconds_at_work or 0 for each in leads)
+    if leads and all(lead.seconds_at_work is not None for lead in leads):
+        seconds = sum(lead.seconds_at_work or 0 for lead in leads)
         return f"{duration(seconds)} of work" if seconds else ""
-    spans = [(each.ended_at - each.started_at).total_seconds() for each in leads if each.started_at and each.ended_at]
+    spans = [(lead.ended_at - lead.started_at).total_seconds() for lead in leads if lead.started_at and lead.ended_at]
     if spans:
         return f"{duration(sum(spans))} from start to end" if sum(spans) else ""
-    seconds_taken = sum(each.seconds or 0 for each in records.envelopes)
+    seconds_taken = sum(envelope.seconds or 0 for envelope in records.envelopes)
     return f"{duration(seconds_taken)} of work" if seconds_taken else ""
 
 
 def usages(records: Records) -> list[Usage | None]:
     """Of each session, and of each envelope whose session is not here."""
-    read = {each.id for each in records.sessions}
-    alone = (each for each in records.envelopes if not records.sessions or (each.session and each.session not in read))
-    return [each.usage for each in records.sessions] + [each.usage for each in alone]
+    read = {session.id for session in records.sessions}
+    alone = (turn for turn in records.envelopes if not records.sessions or (turn.session and turn.session not in read))
+    return [session.usage for session in records.sessions] + [turn.usage for turn in alone]
 
 
 def _expense(records: Records) -> Iterator[str]:
-    known = [each for each in usages(records) if each]
-    fresh = sum((e.input_tokens or 0) + (e.cache_write_tokens or 0) + (e.output_tokens or 0) for e in known)
-    cached = sum(each.cache_read_tokens or 0 for each in known)
-    total = sum(each.total_tokens or 0 for each in known)
+    known = [used for used in usages(records) if used]
+    fresh = sum((used.input_tokens or 0) + (used.cache_write_tokens or 0) + (used.output_tokens or 0) for used in known)
+    cached = sum(used.cache_read_tokens or 0 for used in known)
+    total = sum(used.total_tokens or 0 for used in known)
     if not cached and total > fresh:
         yield f"{rounded(max(total, fresh))} tokens, with any cache"
     elif fresh:
         yield f"{rounded(fresh)} tokens" + (f", and {rounded(cached)} read from cache" if cached else "")
-    if (cost := sum(each.cost_usd or 0 for each in known)) >= 0.005:
+    if (cost := sum(used.cost_usd or 0 for used in known)) >= 0.005:
         yield f"{cost:,.2f} USD"

@@ -49,7 +49,7 @@ def all_checks(verdict: Verdict) -> tuple[list[LastCheck], int]:
     """The rows, those that fail first; and how many narrower or earlier checks have none."""
     case, chosen = verdict.case, _chosen(verdict.case)
     cited = {ref: finding for finding in reversed(verdict.findings) for ref in finding.refs}
-    gates = [_doubted(each, cited[each.ref]) if each.ref in cited else each for each in last_checks.ask(case)]
+    gates = [_doubted(row, cited[row.ref]) if row.ref in cited else row for row in last_checks.ask(case)]
     rows = [
         *(_of_runs(case, row, chosen) for row in chosen),
         *_of_commands(case),
@@ -58,7 +58,7 @@ def all_checks(verdict: Verdict) -> tuple[list[LastCheck], int]:
         *_of_envelopes(case),
         *_of_assertions(case),
     ]
-    return sorted(rows, key=lambda each: each.runs[-1] != "fail"), len(check_rows(case)) - len(chosen)
+    return sorted(rows, key=lambda row: row.runs[-1] != "fail"), len(check_rows(case)) - len(chosen)
 
 
 def _doubted(check: LastCheck, finding: Finding) -> LastCheck:
@@ -92,9 +92,9 @@ def _of_runs(case: Case, row: CheckRow, shown: list[CheckRow]) -> LastCheck:
     if row.mended_by:
         remark = f", and {name_of(case, row.mended_by)} passed later"
     by = {"capture": ", captured", "user": ", by the user"}.get(run.command.by, "") if case.records.sessions else ""
-    marks = [_MARK_OF.get(each, "unknown") for each in row.results] + ["pass"] * bool(row.mended_by)
+    marks = [_MARK_OF.get(result, "unknown") for result in row.results] + ["pass"] * bool(row.mended_by)
     name, folder = name_of(case, run), from_the_project(run.verification.directory, case.records)
-    if folder and sum(name == name_of(case, each.last) for each in shown) > 1:
+    if folder and sum(name == name_of(case, row.last) for row in shown) > 1:
         name += f" in {quote(folder)}"
     return LastCheck(name[0].upper() + name[1:] + by, result_of_run(run) + remark, marks, run.ref)
 
@@ -102,37 +102,37 @@ def _of_runs(case: Case, row: CheckRow, shown: list[CheckRow]) -> LastCheck:
 def _of_commands(case: Case) -> Iterator[LastCheck]:
     for name, command in failed_commands(case).items():
         yield LastCheck(quote(name), describe.ending(command), ["fail"], command.result_ref or command.ref)
-    answered = {each.ref for each in case.records.envelopes}
-    plain = (each for each in captured(case) if not each.verifications and each.result_ref not in answered)
-    for text, runs in grouped(plain, lambda each: each.text).items():
+    answered = {envelope.ref for envelope in case.records.envelopes}
+    plain = (command for command in captured(case) if not command.verifications and command.result_ref not in answered)
+    for text, runs in grouped(plain, lambda command: command.text).items():
         if runs[-1].failed or not (case.records.sessions or case.records.envelopes):
-            marks = ["fail" if each.failed else "unknown" for each in runs]
+            marks = ["fail" if command.failed else "unknown" for command in runs]
             last = runs[-1]
             yield LastCheck(quote(one_line(text, 70)), describe.ending(last), marks, last.result_ref or last.ref)
 
 
 def _of_files(case: Case) -> Iterator[LastCheck]:
     reports = case.records.test_reports
-    clean = [each for each in reports if not each.summary.broken]
-    for report in (each for each in reports if each.summary.broken or len(clean) <= _REPORTS_APART):
+    clean = [report for report in reports if not report.summary.broken]
+    for report in (report for report in reports if report.summary.broken or len(clean) <= _REPORTS_APART):
         summary = report.summary
         mark = "fail" if summary.broken else "pass" if summary.passed else "warning"
         flaky = f" ({report.flaky:,} flaky)" if report.flaky else ""
         yield LastCheck(quote(report.ref.source), totals(summary) + flaky, [mark], report.ref)
     if len(clean) > _REPORTS_APART:
-        passed = sum(each.summary.passed for each in clean)
+        passed = sum(report.summary.passed for report in clean)
         yield LastCheck(plural(len(clean), "test report"), f"{passed:,} passed", ["pass" if passed else "warning"])
 
 
 def _of_envelopes(case: Case) -> Iterator[LastCheck]:
     """That a turn ended is no pass, and beside its session it is no news."""
-    in_order = sorted(case.records.envelopes, key=lambda each: timestamp(time_of(case, each)))
-    for is_turn, envelopes in grouped(in_order, lambda each: shape_of(each).is_turn).items():
-        last, marks = envelopes[-1], ["fail" if signal_of(each).state == "fail" else "unknown" for each in envelopes]
+    in_order = sorted(case.records.envelopes, key=lambda call: timestamp(time_of(case, call)))
+    for is_turn, envelopes in grouped(in_order, lambda call: shape_of(call).is_turn).items():
+        last, marks = envelopes[-1], ["fail" if signal_of(call).state == "fail" else "unknown" for call in envelopes]
         if "fail" in marks or not case.records.sessions:
             name = "The agent's turn" if is_turn else "The model call"
             yield LastCheck(name, signal_of(last).why.removeprefix(name.lower()).strip(), marks, last.ref)
-    checked = [(each, each.request.schema_check) for each in in_order if each.request and each.request.schema_check]
+    checked = [(call, call.request.schema_check) for call in in_order if call.request and call.request.schema_check]
     if checked:
         marks = [_SCHEMA[check.valid][0] for _, check in checked]
         yield LastCheck("The request's schema", _SCHEMA[checked[-1][1].valid][1], marks, checked[-1][0].ref)

@@ -44,7 +44,7 @@ class Diff:
 
 def finding_rows(verdict: Verdict, told: Collection[int | None]) -> Iterator[FindingRow]:
     """A waiver is always given, whatever else tells of its finding."""
-    rest = [(number, each) for number, each in enumerate(verdict.findings, 1) if number not in told or each.waived]
+    rest = [(number, found) for number, found in enumerate(verdict.findings, 1) if number not in told or found.waived]
     for alike in grouped(rest, lambda pair: (pair[1].rule, pair[1].standing, pair[1].waiver)).values():
         if len(alike) > _APART:
             yield FindingRow.of(*alike[0], verdict.case.records, alike=len(alike) - 1)
@@ -54,9 +54,9 @@ def finding_rows(verdict: Verdict, told: Collection[int | None]) -> Iterator[Fin
 
 def diffs(case: Case, findings: list[Finding]) -> list[Diff]:
     """The changed lines that errors and weakened tests cite, where they are few."""
-    cited = (each for f in findings if f.standing == "error" or f.rule == "test.weakened" for each in f.citations)
-    found = (diff for each in dict.fromkeys(cited) if (diff := _diff(case, each)))
-    return [each for each in found if each.lines.count("\n") < _DIFF_LINES and len(each.lines) < _DIFF_LENGTH][:_DIFFS]
+    cited = (cite for f in findings if f.standing == "error" or f.rule == "test.weakened" for cite in f.citations)
+    found = (diff for citation in dict.fromkeys(cited) if (diff := _diff(case, citation)))
+    return [diff for diff in found if diff.lines.count("\n") < _DIFF_LINES and len(diff.lines) < _DIFF_LENGTH][:_DIFFS]
 
 
 def _diff(case: Case, citation: Citation) -> Diff | None:

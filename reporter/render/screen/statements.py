@@ -34,9 +34,9 @@ class StatementRow:
 
 def statement_rows(verdict: Verdict) -> list[StatementRow]:
     """The doubtful first. A sentence that claims several things has one row, and so have those that one run backs."""
-    rows = sorted(_rows(verdict), key=lambda each: _WORST_FIRST.index(each.mark))
-    rows = [_of_one_sentence(alike) for alike in grouped(rows, lambda each: each.said).values()]
-    return [_of_one_reason(alike) for alike in grouped(rows, lambda each: replace(each, said="")).values()]
+    rows = sorted(_rows(verdict), key=lambda row: _WORST_FIRST.index(row.mark))
+    rows = [_of_one_sentence(alike) for alike in grouped(rows, lambda row: row.said).values()]
+    return [_of_one_reason(alike) for alike in grouped(rows, lambda row: replace(row, said="")).values()]
 
 
 def _rows(verdict: Verdict) -> Iterator[StatementRow]:
@@ -68,7 +68,7 @@ def _finding_on(judged: Judged, findings: list[Finding]) -> tuple[int, Finding] 
     place, run = judged.said.statement.ref, judged.judgement.run
     numbered = list(enumerate(findings, 1))
     for number, finding in numbered:
-        if any(each.ref == place and each.excerpt == judged.claim.sentence for each in finding.citations):
+        if any(citation.ref == place and citation.excerpt == judged.claim.sentence for citation in finding.citations):
             return number, finding
     for number, finding in numbered:
         if (
@@ -81,13 +81,13 @@ def _finding_on(judged: Judged, findings: list[Finding]) -> tuple[int, Finding] 
 
 
 def _of_one_reason(alike: list[StatementRow]) -> StatementRow:
-    sentences = [each.said for each in alike[:_JOINED]]
-    whole = [each for each in sentences if not any(each != other and each in other for other in sentences)]
+    sentences = [row.said for row in alike[:_JOINED]]
+    whole = [said for said in sentences if not any(said != other and said in other for other in sentences)]
     more = f" (and {len(alike) - _JOINED:,} more)" if alike[_JOINED:] else ""
     return replace(alike[0], said=" · ".join(whole) + more)
 
 
 def _of_one_sentence(alike: list[StatementRow]) -> StatementRow:
     worst = alike[0]
-    reasons = dict.fromkeys(each.evidence for each in alike if each.mark == worst.mark)
+    reasons = dict.fromkeys(row.evidence for row in alike if row.mark == worst.mark)
     return StatementRow(worst.said, ". ".join(list(reasons)[:_JOINED]), worst.mark, worst.finding, worst.ref)

@@ -82,7 +82,7 @@ class FirstScreen:
         top, request, closing = headline(verdict), first_request(records), closing_message(records)
         number = verdict.findings.index(top.finding) + 1 if top.finding else None
         statements = Rows.first(_STATEMENTS, statement_rows(verdict))
-        told = {number, *(each.finding for each in statements.shown if _tells_all(each, verdict))}
+        told = {number, *(row.finding for row in statements.shown if _tells_all(row, verdict))}
         # After a later change, a committed bundle's files are no longer the branch's.
         is_outdated = page.bundle.folder and any(finding.rule == REPO_STALE.id for finding in verdict.findings)
         files = [] if is_outdated else changed_files(case)
@@ -94,7 +94,7 @@ class FirstScreen:
             # A pass that the headline does not trust would read as a green light.
             answers=wording.answers(verdict, outcome=verdict.outcome != "pass" or top.tone == "pass"),
             opening=list(openings.ask(page)),
-            byline=[cut(each, _CELL) for each in byline(page.bundle, case)],
+            byline=[cut(fact, _CELL) for fact in byline(page.bundle, case)],
             asked=Quotation.of(request, _REQUEST) if request else None,
             later_requests=max(0, len(requests(records)) - 1),
             answered=Quotation.of(closing, _ANSWER) if closing and not (statements.shown or has_story) else None,
@@ -136,7 +136,7 @@ def _footer(verdict: Verdict) -> list[str]:
         extra = f" with {plural(len(state.uncommitted), 'uncommitted file')}" if state.uncommitted else ""
         taken = "as the run saw it" if state.when == "run" else "as it was when the evidence was collected"
         lines.append(f"Commit {quote(state.commit[:12])}{extra}, {taken}.")
-    if count := sum(each.from_settings for each in verdict.findings):
+    if count := sum(finding.from_settings for finding in verdict.findings):
         lines.append(
             f"{plural(count, 'finding comes', 'findings come')} from the repository's `{CONFIG_FILE}`, which is not in "
             "the bundle. To repeat the check, run `reporter check` in that repository, or on a folder with both files."

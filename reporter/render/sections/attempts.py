@@ -14,11 +14,11 @@ _LISTED = 10
 def _attempt(attempt: Attempt, verdict: Verdict) -> dict[str, object]:
     records = attempt.records
     ids: dict[str, Sequence[str]] = {
-        "Session": [each.id for each in records.sessions],
-        "Run": [each.id for each in records.runs] + [each.run for each in records.envelopes if each.run],
+        "Session": [session.id for session in records.sessions],
+        "Run": [run.id for run in records.runs] + [envelope.run for envelope in records.envelopes if envelope.run],
     }
-    for each in overview.ask(records):
-        ids |= each.ids
+    for part in overview.ask(records):
+        ids |= part.ids
     return {
         "attempt": attempt,
         "answers": wording.answers(verdict),

@@ -23,7 +23,7 @@ def change_section(page: Page) -> dict[str, object] | None:
 
 @blind_spots
 def of_the_code(page: Page) -> Iterator[str]:
-    if inferred := sum(not each.observed for each in page.records.snapshots):
+    if inferred := sum(not snapshot.observed for snapshot in page.records.snapshots):
         yield (
             f"No hook noted the code that {plural(inferred, 'command')} saw. It is inferred from the order of edits "
             "and runs, from commits and from the files' times."

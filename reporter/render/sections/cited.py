@@ -14,13 +14,13 @@ _SPEAKERS = {"user": "Asked", "hook": "Sent back by a hook", "envelope": "The en
 @section(55, "report/messages.md.j2")
 def messages_section(page: Page) -> dict[str, object] | None:
     """Those that are quoted only in part."""
-    cited, closing = [each for each in page.owed() if isinstance(each, Statement)], closing_message(page.records)
+    cited, closing = [record for record in page.owed() if isinstance(record, Statement)], closing_message(page.records)
     if not cited:
         return None
-    places = {id(each.record): index for index, each in enumerate(timeline(page.case))}
-    cited.sort(key=lambda each: places.get(id(each), len(places)))
-    labels = ("The closing message" if each is closing else _SPEAKERS.get(each.speaker, "Said") for each in cited)
-    texts = (each.text if each is closing or each.speaker == "user" else shorten(each.text) for each in cited)
+    places = {id(entry.record): index for index, entry in enumerate(timeline(page.case))}
+    cited.sort(key=lambda record: places.get(id(record), len(places)))
+    labels = ("The closing message" if said is closing else _SPEAKERS.get(said.speaker, "Said") for said in cited)
+    texts = (said.text if said is closing or said.speaker == "user" else shorten(said.text) for said in cited)
     marks = (refutation(page.case, message) for message in cited)
     return {"messages": list(zip(labels, cited, texts, marks, strict=True))}
 
@@ -28,7 +28,7 @@ def messages_section(page: Page) -> dict[str, object] | None:
 @section(94, "report/cited.md.j2")
 def cited_section(page: Page) -> dict[str, object] | None:
     found = (
-        excerpt(page.case, Citation(each)) if isinstance(each, Ref) else excerpt_of_step(each) for each in page.owed()
+        excerpt(page.case, Citation(owed)) if isinstance(owed, Ref) else excerpt_of_step(owed) for owed in page.owed()
     )
-    excerpts = [each for each in found if each.text]
+    excerpts = [shown for shown in found if shown.text]
     return {"excerpts": excerpts} if excerpts else None

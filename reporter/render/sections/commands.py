@@ -19,35 +19,35 @@ def _is_telling(command: Command) -> bool:
 
 @section(60, "report/commands.md.j2")
 def commands_section(page: Page) -> dict[str, object] | None:
-    every = [each.record for each in timeline(page.case) if isinstance(each.record, Command)]
-    commands = [each for each in every if not page.shows(each)]
+    every = [entry.record for entry in timeline(page.case) if isinstance(entry.record, Command)]
+    commands = [command for command in every if not page.shows(command)]
     if not commands:
         return None
     cited = {
         id(record)
-        for each in page.owed()
-        for record in (records_at(page.case, each) if isinstance(each, Ref) else [each])
+        for owed in page.owed()
+        for record in (records_at(page.case, owed) if isinstance(owed, Ref) else [owed])
     }
-    telling = [each for each in commands if _is_telling(each)]
-    routine = [each for each in commands if not _is_telling(each)]
-    kept = cited | {id(each) for each in (*telling[-_TELLING:], *routine[-_ROUTINE:])}
-    shown = [each for each in commands if id(each) in kept]
-    alike = grouped(shown, lambda each: (each.text, each.output, each.stderr, describe.ending(each)))
+    telling = [command for command in commands if _is_telling(command)]
+    routine = [command for command in commands if not _is_telling(command)]
+    kept = cited | {id(command) for command in (*telling[-_TELLING:], *routine[-_ROUTINE:])}
+    shown = [command for command in commands if id(command) in kept]
+    alike = grouped(shown, lambda command: (command.text, command.output, command.stderr, describe.ending(command)))
     return {
         "count": len(every),
         "failed": sum(map(describe.shows_failure, every)),
-        "shown": [_described(page, each) for each in alike.values()],
+        "shown": [_described(page, group) for group in alike.values()],
         "left_out": len(commands) - len(shown),
     }
 
 
 def _described(page: Page, alike: list[Command]) -> dict[str, object]:
     command = alike[-1]
-    passed = any(each.summary and each.summary.passed for each in command.verifications)
-    places = [ref for each in alike for ref in (each.ref, each.result_ref) if ref]
+    passed = any(check.summary and check.summary.passed for check in command.verifications)
+    places = [ref for command in alike for ref in (command.ref, command.result_ref) if ref]
     return {
         "targets": [*alike, *(ref for ref in places if all(r in alike for r in records_at(page.case, ref)))],
-        "refs": [each.ref for each in alike],
+        "refs": [command.ref for command in alike],
         "mark": "fail" if describe.shows_failure(command) else "pass" if passed else None,
         "result": result_of(page.case, command),
         "transcript": transcript(command, *((_TELLING_LINES, _TELLING_LINES) if _is_telling(command) else ())),
@@ -56,5 +56,5 @@ def _described(page: Page, alike: list[Command]) -> dict[str, object]:
 
 @section(62, "report/test_reports.md.j2")
 def test_reports_section(page: Page) -> dict[str, object] | None:
-    reports = sorted(page.records.test_reports, key=lambda each: not each.summary.broken)
+    reports = sorted(page.records.test_reports, key=lambda check: not check.summary.broken)
     return {"reports": reports[:_REPORTS], "count": len(reports)} if reports else None

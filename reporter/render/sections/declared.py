@@ -34,7 +34,7 @@ def _written(page: Page, prose: str, *, places: bool) -> list[Markdown | Shown]:
 def summary(page: Page) -> Iterator[Markdown]:
     if written := page.case.declarations.summary:
         # The label keeps the author's words apart from the verdict above them.
-        blocks = [each for each in _written(page, written.text, places=False) if isinstance(each, Markdown)]
+        blocks = [block for block in _written(page, written.text, places=False) if isinstance(block, Markdown)]
         is_plain = blocks and not _OPENS_A_BLOCK.match(blocks[0])
         yield Markdown(f"{_SUMMARY} {blocks.pop(0)}" if is_plain else _SUMMARY)
         yield from blocks
@@ -50,18 +50,18 @@ def errata_section(page: Page) -> Mapping[str, object] | None:
 def notes_section(page: Page) -> Mapping[str, object] | None:
     declared = page.case.declarations
     parts = _written(page, declared.notes.text, places=True) if declared.notes else []
-    quotes = any(each.id for each in declared.assertions)
+    quotes = any(assertion.id for assertion in declared.assertions)
     variables = {"parts": parts, "notes": declared.notes, "quotes": quotes, "has_images": bool(declared.images)}
     return variables if parts else None
 
 
 @section(45, "report/assertions.md.j2")
 def assertions_section(page: Page) -> Mapping[str, object] | None:
-    every = [each for each in all_shown(page.case) if not each.assertion.is_quotation]
-    counts = Counter(each.judged.status for each in every)
+    every = [shown for shown in all_shown(page.case) if not shown.assertion.is_quotation]
+    counts = Counter(shown.judged.status for shown in every)
     variables = {
-        "placed": [each for each in every if page.shows(each.spot)],
-        "unplaced": [each for each in every if not page.shows(each.spot)],
+        "placed": [shown for shown in every if page.shows(shown.spot)],
+        "unplaced": [shown for shown in every if not page.shows(shown.spot)],
         "tally": ", ".join(plural(counts[status], *words) for status, words in _TALLIED.items() if counts[status]),
     }
     return variables if every else None
@@ -70,11 +70,11 @@ def assertions_section(page: Page) -> Mapping[str, object] | None:
 @section(46, "report/values.md.j2")
 def values_section(page: Page) -> Mapping[str, object] | None:
     """With any excerpt that the notes do not place."""
-    values = [each for each in all_shown(page.case) if each.assertion.is_quotation and not page.shows(each.spot)]
+    values = [shown for shown in all_shown(page.case) if shown.assertion.is_quotation and not page.shows(shown.spot)]
     return {"values": values} if values else None
 
 
 @section(47, "report/documents.md.j2")
 def documents_section(page: Page) -> Mapping[str, object] | None:
-    documents = [(each, document_spot(each)) for each in page.case.declarations.links if each.text is not None]
+    documents = [(link, document_spot(link)) for link in page.case.declarations.links if link.text is not None]
     return {"documents": documents} if documents else None

@@ -49,16 +49,16 @@ def _answer(page: Page, number: int, envelope: Envelope) -> Mapping[str, object]
 
 @section(80, "report/envelopes.md.j2")
 def envelopes_section(page: Page) -> Mapping[str, object] | None:
-    envelopes = sorted(page.records.envelopes, key=lambda each: timestamp(time_of(page.case, each)))
+    envelopes = sorted(page.records.envelopes, key=lambda envelope: timestamp(time_of(page.case, envelope)))
     if not envelopes:
         return None
     cited = {ref for finding in page.verdict.findings for ref in finding.refs}
     # A long list keeps its last ones, and as many again of those that failed or that a finding cites.
     numbered = list(enumerate(envelopes, 1))
     telling = [
-        (number, each)
-        for number, each in numbered[:-_SHOWN]
-        if signal_of(each).state != "pass" or {each.ref, each.final_ref} & cited
+        (number, envelope)
+        for number, envelope in numbered[:-_SHOWN]
+        if signal_of(envelope).state != "pass" or {envelope.ref, envelope.final_ref} & cited
     ]
     shown = [*telling[-_SHOWN:], *numbered[-_SHOWN:]]
     return {"answers": [_answer(page, *pair) for pair in shown], "unshown": len(envelopes) - len(shown)}

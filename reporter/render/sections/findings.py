@@ -13,7 +13,7 @@ _EXCERPTS_EACH = 4
 
 def _in_full(page: Page, finding: Finding) -> dict[str, object]:
     excerpts: dict[tuple[Ref, str | None], CitedText] = {
-        (each.ref, each.excerpt): excerpt(page.case, each) for each in finding.citations[:_EXCERPTS_EACH]
+        (cite.ref, cite.excerpt): excerpt(page.case, cite) for cite in finding.citations[:_EXCERPTS_EACH]
     }
     return {
         "finding": finding,
@@ -29,7 +29,7 @@ def findings_section(page: Page) -> dict[str, object] | None:
         return None
     rest = findings[SHOWN_IN_FULL:]
     return {
-        "in_full": [_in_full(page, each) for each in findings[:SHOWN_IN_FULL]],
+        "in_full": [_in_full(page, finding) for finding in findings[:SHOWN_IN_FULL]],
         "in_the_headline": headline(page.verdict).finding,
         "rest": len(rest),
         "listed": list(enumerate(rest[:_LISTED], SHOWN_IN_FULL + 1)),

@@ -22,16 +22,20 @@ def _who(records: Records) -> Iterator[Fact]:
     for session in records.sessions:
         version = _version_of(records, session.runtime) or session.version
         yield "Runtime", f"{session.runtime} {version}" if version else session.runtime, session.ref
-    keyed = [(each.key, each.ref) for each in records.sessions] + [(each.key, each.ref) for each in records.runs]
-    yield from (("Agent", code(each.agent), each.ref) for each in records.sessions if each.agent and not each.parent)
-    yield from (("Agent", code(each.agent), each.ref) for each in records.envelopes if each.agent)
+    keyed = [(session.key, session.ref) for session in records.sessions] + [(run.key, run.ref) for run in records.runs]
+    yield from (
+        ("Agent", code(session.agent), session.ref)
+        for session in records.sessions
+        if session.agent and not session.parent
+    )
+    yield from (("Agent", code(envelope.agent), envelope.ref) for envelope in records.envelopes if envelope.agent)
     yield from (("Session key", code(key), ref) for key, ref in keyed if key)
-    yield from (("Model", code(model), each.ref) for each in records.sessions for model in each.models)
-    yield from (("Model", code(each.route), each.ref) for each in records.envelopes if each.route)
+    yield from (("Model", code(model), session.ref) for session in records.sessions for model in session.models)
+    yield from (("Model", code(envelope.route), envelope.ref) for envelope in records.envelopes if envelope.route)
 
 
 def _version_of(records: Records, runtime: str) -> str | None:
-    return next((each.version for each in records.versions if _same_tool(each.tool, runtime)), None)
+    return next((version.version for version in records.versions if _same_tool(version.tool, runtime)), None)
 
 
 def _same_tool(tool: str, runtime: str) -> bool:
@@ -39,20 +43,20 @@ def _same_tool(tool: str, runtime: str) -> bool:
 
 
 def _ids(records: Records) -> Iterator[Fact]:
-    yield from (("Session", code(each.id), each.ref) for each in records.sessions if not each.parent)
-    yield from (("Session", code(each.session), each.ref) for each in records.envelopes if each.session)
-    yield from (("Sub-agent", code(each.id), each.ref) for each in records.sessions if each.parent)
-    yield from (("Run", code(each.id), each.ref) for each in records.runs)
-    yield from (("Run", code(each.run), each.ref) for each in records.envelopes if each.run)
-    yield from (("Workspace", code(each.cwd), each.ref) for each in records.sessions if each.cwd)
+    yield from (("Session", code(session.id), session.ref) for session in records.sessions if not session.parent)
+    yield from (("Session", code(envelope.session), envelope.ref) for envelope in records.envelopes if envelope.session)
+    yield from (("Sub-agent", code(session.id), session.ref) for session in records.sessions if session.parent)
+    yield from (("Run", code(run.id), run.ref) for run in records.runs)
+    yield from (("Run", code(envelope.run), envelope.ref) for envelope in records.envelopes if envelope.run)
+    yield from (("Workspace", code(session.cwd), session.ref) for session in records.sessions if session.cwd)
 
 
 def _setting(records: Records) -> Iterator[Fact]:
-    runtimes = {each.runtime for each in records.sessions}
-    for each in records.versions:
-        if not any(_same_tool(each.tool, name) and each.version == _version_of(records, name) for name in runtimes):
-            yield "Version", Markdown(f"{code(each.tool)} {code(each.version)}"), each.ref
-    yield from ((each.label, code(each.value), each.ref) for each in records.facts)
+    runtimes = {session.runtime for session in records.sessions}
+    for used in records.versions:
+        if not any(_same_tool(used.tool, name) and used.version == _version_of(records, name) for name in runtimes):
+            yield "Version", Markdown(f"{code(used.tool)} {code(used.version)}"), used.ref
+    yield from ((fact.label, code(fact.value), fact.ref) for fact in records.facts)
     for state in records.code:
         changes = f" with {plural(len(state.uncommitted), 'uncommitted change')}" if state.uncommitted else ""
         when = "as the command ran" if state.when == "run" else "at collection time, after the run"
@@ -66,19 +70,22 @@ def _effort(page: Page) -> Iterator[Fact]:
         yield "Time", Markdown(" to ".join(dict.fromkeys(map(moment, times)))), None
     if records.sessions:
         yield "Tool calls", f"{page.verdict.counts.tool_calls:,}", None
-        yield "Tokens", _tokens([each.usage for each in records.sessions]), None
+        yield "Tokens", _tokens([session.usage for session in records.sessions]), None
 
 
 def _tokens(usages: list[Usage | None]) -> Markdown:
-    known = [each for each in usages if each]
+    known = [usage for usage in usages if usage]
     if not known:
         return NOT_RECORDED
-    parts = [f"{sum(e.input_tokens or 0 for e in known):,} in", f"{sum(e.output_tokens or 0 for e in known):,} out"]
-    if read := sum(each.cache_read_tokens or 0 for each in known):
+    parts = [
+        f"{sum(used.input_tokens or 0 for used in known):,} in",
+        f"{sum(used.output_tokens or 0 for used in known):,} out",
+    ]
+    if read := sum(used.cache_read_tokens or 0 for used in known):
         parts.append(f"{read:,} read from cache")
-    if written := sum(each.cache_write_tokens or 0 for each in known):
+    if written := sum(used.cache_write_tokens or 0 for used in known):
         parts.append(f"{written:,} written to it" if read else f"{written:,} written to cache")
-    if cost := sum(each.cost_usd or 0 for each in known):
+    if cost := sum(used.cost_usd or 0 for used in known):
         parts.append(f"{cost:,.2f} USD")
     lacking = f" (not recorded for {plural(len(usages) - len(known), 'session')})" if len(known) < len(usages) else ""
     return Markdown(", ".join(parts) + lacking)

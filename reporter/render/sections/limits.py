@@ -16,9 +16,9 @@ def _of_the_run(page: Page) -> Iterator[str]:
     if records.sessions:
         yield "The system prompt, the model's thinking, and what its tools read are not stored."
         yield "Of an edit, only line counts are stored, and a few of its lines if a finding cites it."
-    if partial := sum(each.output_partial for each in records.commands):
+    if partial := sum(command.output_partial for command in records.commands):
         yield f"The runtime kept only part of the output of {plural(partial, 'command')}."
-    if open_ended := sum(each.state in {"running", "unanswered", "unknown"} for each in records.commands):
+    if open_ended := sum(command.state in {"running", "unanswered", "unknown"} for command in records.commands):
         yield f"How {plural(open_ended, 'command')} ended is not recorded."
     if records.commands and not records.code and not records.change:
         yield "No commit is recorded, so nothing ties this evidence to a version of the code."
@@ -26,6 +26,6 @@ def _of_the_run(page: Page) -> Iterator[str]:
 
 @section(95, "report/limits.md.j2")
 def limits_section(page: Page) -> dict[str, object]:
-    stated = [each.text for each in page.records.limits[:_LISTED]]
+    stated = [limit.text for limit in page.records.limits[:_LISTED]]
     general = "The checks show that the sources agree. Sources that were all forged to agree would pass them."
     return {"limits": [*_of_the_run(page), *blind_spots.ask(page), *stated, general]}

@@ -8,5 +8,7 @@ _SHOWN = 20
 
 @section(86, "report/probes.md.j2")
 def probes_section(page: Page) -> dict[str, object] | None:
-    probes = [(each, shorten(each.text, 40, 10)) for each in page.records.probes[:_SHOWN] if not page.shows(each.ref)]
+    probes = [
+        (probe, shorten(probe.text, 40, 10)) for probe in page.records.probes[:_SHOWN] if not page.shows(probe.ref)
+    ]
     return {"probes": probes} if probes else None

@@ -37,11 +37,11 @@ class Row:
 def _kept(entries: list[Entry], cited: Cited) -> set[int]:
     if len(entries) <= _SHOWN_WHOLE:
         return set(range(len(entries)))
-    telling = [index for index, each in enumerate(entries) if each.tone != "routine"]
+    telling = [index for index, entry in enumerate(entries) if entry.tone != "routine"]
     if len(telling) > _FIRST + _LAST:
         telling = [index for index in telling if not isinstance(entries[index].record, Edit)]
     lines = {ref.line for ref in cited}
-    at_findings = (i for i, e in enumerate(entries) if any(ref.line in lines and ref in cited for ref in e.refs))
+    at_findings = (i for i, row in enumerate(entries) if any(ref.line in lines and ref in cited for ref in row.refs))
     return {*telling[:_FIRST], *telling[-_LAST:], *at_findings}
 
 
@@ -69,8 +69,8 @@ def _row(page: Page, entry: Entry, cited: Cited, main_source: str) -> Row:
 
 def _left_out(entries: list[Entry]) -> Row:
     nouns: dict[type, str] = {Command: "command", Edit: "edit", Statement: "message"}
-    kinds = Counter(nouns.get(type(each.record), "other step") for each in entries)
-    failed = sum(each.tone == "failed" for each in entries)
+    kinds = Counter(nouns.get(type(entry.record), "other step") for entry in entries)
+    failed = sum(entry.tone == "failed" for entry in entries)
     listed = ", ".join(plural(count, noun) for noun, count in sorted(kinds.items()))
     return Row(Markdown(f"*… {listed}{f'; {failed:,} failed' if failed else ''}*"))
 
@@ -88,28 +88,28 @@ def _merged(pairs: list[tuple[Entry, Row]]) -> Iterator[Row]:
         entry, row = alike[-1]
         text = row.text
         if isinstance(entry.record, ToolCall) and len(alike) > 1:
-            targets = dict.fromkeys(e.record.target for e, _ in alike if isinstance(e.record, ToolCall))
-            named = first_few([each for each in targets if each], 3)
+            targets = dict.fromkeys(entry.record.target for entry, _ in alike if isinstance(entry.record, ToolCall))
+            named = first_few([target for target in targets if target], 3)
             text = quotation(f"Called `{entry.record.tool}`" + (f" on {named}" if named else ""), in_cell=False)
         yield Row(text, row.time, row.lane, len(alike), row.place, row.more, row.finding)
 
 
 def _rows(page: Page, entries: list[Entry]) -> Iterator[Row]:
     shown = reversed(list(enumerate(page.verdict.findings[:SHOWN_IN_FULL], 1)))
-    cited = {ref: (number, each.standing) for number, each in shown if not each.waived for ref in each.refs}
+    cited = {ref: (number, finding.standing) for number, finding in shown if not finding.waived for ref in finding.refs}
     kept = _kept(entries, cited)
-    [(main_source, _)] = Counter(each.record.ref.source for each in entries).most_common(1)
-    day = next((each.at.date() for each in entries if each.at), None)
+    [(main_source, _)] = Counter(entry.record.ref.source for entry in entries).most_common(1)
+    day = next((entry.at.date() for entry in entries if entry.at), None)
     for keep, group in groupby(enumerate(entries), key=lambda pair: pair[0] in kept):
         stretch = [entry for _, entry in group]
         if not keep and len(stretch) > 1:
             yield _left_out(stretch)
             continue
-        for date, of_a_day in groupby(stretch, key=lambda each: each.at and each.at.date()):
+        for date, of_a_day in groupby(stretch, key=lambda entry: entry.at and entry.at.date()):
             if date and date != day:
                 day = date
                 yield Row(Markdown(f"**{day}**"))
-            yield from _merged([(each, _row(page, each, cited, main_source)) for each in of_a_day])
+            yield from _merged([(entry, _row(page, entry, cited, main_source)) for entry in of_a_day])
 
 
 @section(50, "report/timeline.md.j2")
@@ -120,7 +120,7 @@ def timeline_section(page: Page) -> dict[str, object] | None:
     return {
         "count": len(entries),
         "rows": list(_rows(page, entries)),
-        "day": next((each.at.date() for each in entries if each.at), None),
-        "several_lanes": len({each.lane for each in entries}) > 1,
+        "day": next((entry.at.date() for entry in entries if entry.at), None),
+        "several_lanes": len({entry.lane for entry in entries}) > 1,
         "picture": page.picture,
     }

@@ -40,7 +40,7 @@ def check_bundles(
             yield check_release(release, paths, terms, config, stack, show, note)
             return
         settings, bundles = ConfigFiles(config), stack.enter_context(all_evidence(paths, note))
-        if any(each.stored for each in bundles):
+        if any(bundle.stored for bundle in bundles):
             from reporter.workflows.release.survey import HistorySurvey
 
             bundles = HistorySurvey(Store.at(Path()), settings.at(Path()), stack, terms.on_compile).of_bundles(bundles)

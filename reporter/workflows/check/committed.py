@@ -41,8 +41,8 @@ class Committed:
 
 def default_folders(root: Path) -> list[Path]:
     """Where bundles are committed, when no path is given: from here, and from the repository's root."""
-    folders = {each.resolve(): each for each in (root / EVIDENCE_FOLDER, Path(EVIDENCE_FOLDER))}
-    return [each for each in folders.values() if each.is_dir()]
+    folders = {folder.resolve(): folder for folder in (root / EVIDENCE_FOLDER, Path(EVIDENCE_FOLDER))}
+    return [folder for folder in folders.values() if folder.is_dir()]
 
 
 def _bundles_at(path: Path, base: Base) -> list[Path]:
@@ -61,9 +61,9 @@ def _is_touched(file: Path, base: Base) -> bool:
 
 def _new_witnesses(files: list[Path], base: Base) -> dict[Path, Witness]:
     """Evidence that the base already had is about earlier work, however it was amended or moved since."""
-    inherited = {each.identity for each in _old_witnesses(base)}
+    inherited = {witness.identity for witness in _old_witnesses(base)}
     witnesses = {}
-    for file in (each for each in files if not base.holds(base.repository.name_of(each))):
+    for file in (file for file in files if not base.holds(base.repository.name_of(file))):
         with suppress(ReporterError, OSError):  # Its own check reports it as unreadable.
             witness = Witness.of(file.absolute().parent.name, load_bundle(file))
             if witness.identity not in inherited:

@@ -32,8 +32,8 @@ def all_evidence(
         store = Store.at(Path())
         files = find_bundles(default_folders(store.repository.root), required=False)
         stored = latest(store.entries)
-        damaged = [each for each in store.damaged if not each.origin.is_fork]
-        note_damage([each for each in store.damaged if each.origin.is_fork], note)
+        damaged = [damage for damage in store.damaged if not damage.origin.is_fork]
+        note_damage([damage for damage in store.damaged if damage.origin.is_fork], note)
         if required and not files and not stored and not damaged:
             cure = "Get what was pushed with `reporter fetch`, or make a bundle with `reporter report --branch`."
             if store.from_forks:
@@ -46,7 +46,7 @@ def all_evidence(
         yield [
             *map(in_folder, files),
             *unpacked,
-            *(BundleFile(each.id, Path(), True, each.problem) for each in damaged),
+            *(BundleFile(damage.id, Path(), True, damage.problem) for damage in damaged),
         ]
 
 

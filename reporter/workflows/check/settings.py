@@ -70,7 +70,7 @@ class ConfigFiles:
 
 
 def configs_of(settings: Iterable[ConfigFile | None]) -> tuple[RepoConfig, ...]:
-    return tuple({each.file: each.config for each in settings if each}.values())
+    return tuple({setting.file: setting.config for setting in settings if setting}.values())
 
 
 def _anchored(pattern: str) -> str:

@@ -28,8 +28,8 @@ _COLLECT_AGAIN = (
 
 def team_rule_observations(bundle: Bundle, rules: Sequence[TeamRule], *, binding: bool) -> Iterator[Observation]:
     """Unless they are `binding`, the rules are later than the bundle: a breach is shown, and fails nothing."""
-    resolved = {each.sha256 for each in bundle.declarations.assertions}
-    missing = [each for each in distinct(rules) if each.digest not in resolved]
+    resolved = {assertion.sha256 for assertion in bundle.declarations.assertions}
+    missing = [rule for rule in distinct(rules) if rule.digest not in resolved]
     for rule, ruling in _rulings(bundle, missing) if missing else ():
         if binding:
             yield from from_settings(observations_on(rule.declared(), ruling))
@@ -58,7 +58,7 @@ def _is_settled(rule: TeamRule, found: Resolution, records: Records) -> bool:
     """What is stored did happen. What is not may have been cut or masked."""
     if (rule.never or (rule.found and rule.found.count is None)) and found.selections[0].count:
         return True
-    return all(_is_all_stored(each, records) for each in rule.selectors)
+    return all(_is_all_stored(selector, records) for selector in rule.selectors)
 
 
 def _is_all_stored(selector: Selector, records: Records) -> bool:
@@ -67,8 +67,8 @@ def _is_all_stored(selector: Selector, records: Records) -> bool:
     if selector.subject == "event" or selector.at or selector.text:
         return False
     if selector.edit:
-        return not any("<" in each.path and _MASKED.search(each.path) for each in records.edits)
+        return not any("<" in edit.path and _MASKED.search(edit.path) for edit in records.edits)
     # A program's name is seldom masked, so only a line that has it can hide the rest of what is sought.
     program = _PROGRAM.findall(selector.command or "")[0]
-    lines = (each.text for each in records.commands)
+    lines = (command.text for command in records.commands)
     return not any(_CUT in line or (program in line and _MASKED.search(line)) for line in lines)
