@@ -26,13 +26,13 @@ def _all_judged(case: Case) -> list[Judged]:
 
 @view
 def judgements(case: Case) -> list[Judged]:
-    """The author's claims, and the team rules that apply."""
+    """Judge the author's claims and the team rules that apply."""
     return [pair for pair in _all_judged(case) if not pair[0].is_quotation]
 
 
 @view
 def quotations(case: Case) -> list[Judged]:
-    """The values and the excerpts."""
+    """Give the judged assertions that are values or excerpts."""
     return [pair for pair in _all_judged(case) if pair[0].is_quotation]
 
 

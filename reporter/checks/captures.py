@@ -34,7 +34,7 @@ def agent_arguments(argv: list[str]) -> list[str] | None:
 
 @view
 def captured(case: Case) -> list[Command]:
-    """The captured commands, in the order in which they started."""
+    """List the captured commands in the order in which they started."""
     return sorted((command for command in case.records.commands if command.by == "capture"), key=when)
 
 
@@ -57,7 +57,7 @@ def _only_asks(argv: list[str]) -> bool:
 
 @view
 def worker_runs(case: Case) -> list[Command]:
-    """The captures that started an agent, and not those that stand beside them, such as `--version`."""
+    """List the captures that started an agent, not those beside them, such as `--version`."""
     answered = {envelope.ref for envelope in case.records.envelopes if shape_of(envelope).is_turn}
     return [
         command

@@ -25,7 +25,7 @@ class Chronology:
         self._clocks = {source: _clock(steps) for source, steps in times.items()}
 
     def start(self, step: Step) -> Place:
-        """The place of a statement, an edit or a command's call."""
+        """Give the place of a statement, an edit or a command's call."""
         source = step.ref.source
         return self._clocks[source][step.step], source, step.step
 
@@ -68,7 +68,7 @@ def lead_sessions(case: Case) -> dict[str | None, str]:
 
 
 def _heirs(case: Case) -> dict[str, str]:
-    """The fork of each session that is only history."""
+    """Map each session that is only inherited history to its fork."""
     forks = {session.forked_from: session.id for session in case.records.sessions if session.forked_from}
     said = case.records.statements if forks else []
     history = {text.session for text in said if text.inherited} - {text.session for text in said if not text.inherited}

@@ -63,7 +63,7 @@ def _tests(case: Case) -> TestTotals | None:
 
 
 def _printed_summary(case: Case) -> list[TestSummary]:
-    """Of the run that the outcome names."""
+    """Give the test summary printed by the run that the outcome names."""
     records, telling = case.records, standing(case).telling_run
     if telling:
         return [telling.verification.summary] if telling.verification.summary else []

@@ -11,7 +11,7 @@ Item = TypeVar("Item")
 
 
 def folded(items: Sequence[Item], finding: Callable[[Item], Finding]) -> Iterator[Finding]:
-    """A finding for each of the last few items. The first of them also counts those that are left out."""
+    """Yield a finding for each of the last few items. The first also counts those that are left out."""
     for index, item in enumerate(items[-SHOWN:]):
         found = finding(item)
         if index == 0 and len(items) > SHOWN:

@@ -9,7 +9,7 @@ Key = TypeVar("Key")
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
-    """The items of each key, in their order. A key that none has gives an empty list."""
+    """Group the items by key, in their order. A key that none has gives an empty list."""
     groups = defaultdict(list)
     for item in items:
         groups[key(item)].append(item)

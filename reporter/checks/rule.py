@@ -134,7 +134,7 @@ def rule_named(name: str) -> Rule:
 
 
 def cut(text: str, width: int, *, tail: int = 0, whole_words: bool = True) -> str:
-    """At most `width` characters, of which `tail` may come from the end. Only a long word is cut in two."""
+    """Cut to `width` characters, of which `tail` may come from the end. Only a long word is cut in two."""
     if len(text) <= width:
         return text
     gap = " […] " if tail else "…"
@@ -169,7 +169,7 @@ def plural(count: int, noun: str, nouns: str | None = None) -> str:
 
 
 def span(seconds: float) -> str:
-    """A length of time as people say it."""
+    """Word a length of time as people say it."""
     seconds = abs(seconds)
     for unit, length in (("days", 86_400), ("h", 3600), ("min", 60)):
         if seconds >= 2 * length:

@@ -12,7 +12,7 @@ _NOUNS = {"command": "command", "edit": "edit of", "event": "event", "source": "
 
 
 def method(assertion: Assertion) -> str:
-    """How an assertion is checked, as a phrase."""
+    """Say how an assertion is checked, as a phrase."""
     if assertion.found:
         count = assertion.found.count
         return f"found{'' if count is None else f' exactly {times(count)}'}: {sought(assertion.found)}"
@@ -27,7 +27,7 @@ def method(assertion: Assertion) -> str:
 
 
 def sought(selector: Selector) -> str:
-    """A noun phrase without its article: "command `make` with exit code 0"."""
+    """Say what is sought, as a noun phrase without its article: "command `make` with exit code 0"."""
     subject = selector.subject
     words = f"{_NOUNS[subject]} {quote(getattr(selector, subject))}"
     if selector.task:
@@ -58,7 +58,7 @@ def _json(value: object) -> str:
 
 
 def duration(seconds: float) -> str:
-    """Exact, since it stands beside a bound."""
+    """Word a duration exactly, since it stands beside a bound."""
     return f"{round(seconds, 3):,.15g} s"
 
 
@@ -84,7 +84,7 @@ def name_of(sighting: Sighting) -> str:
 
 
 def instead(selection: Selection) -> str:
-    """What came nearest, as a clause to put after a semicolon."""
+    """Say what came nearest, as a clause to put after a semicolon."""
     return f"; {_missed(selection.instead[0])}" if selection.instead else ""
 
 

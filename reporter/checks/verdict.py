@@ -82,12 +82,12 @@ class Verdict:
 
     @property
     def rules_idle(self) -> list[str]:
-        """The rules on a bundle's content that had nothing to check."""
+        """List the rules on a bundle's content that had nothing to check."""
         return sorted(name for name in RULES.keys() - self.rules_checked if not RULES[name].needs_surroundings)
 
     @property
     def short_of_a_pass(self) -> str | None:
-        """Why `--require-pass` does not accept this, if it does not."""
+        """Say why `--require-pass` does not accept the verdict, if it does not."""
         if self.outcome != "pass":
             return f"the outcome is {self.outcome}"
         if self.acceptance == "rejected":
@@ -99,5 +99,5 @@ class Verdict:
         return f"the pass rests on an unwaived {hollow[0]}" if hollow else None
 
     def fails(self, *, strict: bool = False, require_pass: bool = False) -> bool:
-        """Whether a CI job must fail."""
+        """Tell whether a CI job must fail."""
         return bool(self.errors or (strict and self._warnings_in_force) or (require_pass and self.short_of_a_pass))

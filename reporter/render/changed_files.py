@@ -29,19 +29,19 @@ class FileRow:
 
 @view
 def changed_files(case: Case) -> list[FileRow]:
-    """Those that need a look come first."""
+    """List the changed files, with those that need a look first."""
     rows = _of_a_branch(case, case.records.change) if case.records.change else _of_the_sessions(case)
     return sorted(rows, key=lambda file: (get_args(Tested).index(file.tested), file.path))
 
 
 @view
 def edits_elsewhere(case: Case) -> list[str]:
-    """The files that were written outside the project, such as scratch files and an agent's own notes."""
+    """List the files written outside the project, such as scratch files and an agent's own notes."""
     return [] if case.records.change else [path for (path, inside) in _edits_by_file(case) if not inside]
 
 
 def nothing_changed(case: Case) -> str:
-    """For sessions with no changed file."""
+    """Give the sentence for sessions with no changed file."""
     unsure = (step.unseen_edits or step.state in {"unanswered", "unknown", "running"} for step in case.records.commands)
     if any(unsure):
         return "No file is known to have changed."
@@ -77,7 +77,7 @@ def _of_the_sessions(case: Case) -> Iterator[FileRow]:
 
 @view
 def _edits_by_file(case: Case) -> dict[tuple[str, bool], list[Edit]]:
-    """By the path from the project's folder, or the whole path of what lies outside it."""
+    """Group the edits by path from the project's folder, or by whole path for what lies outside it."""
     roots = {resolve(session.cwd) for session in case.records.sessions if session.cwd} - {"/"}
 
     def place(cwd: str | None, written: str) -> tuple[str, bool]:

@@ -34,7 +34,7 @@ def text_lines(results: Iterable[Result]) -> Iterator[str]:
 
 
 def json_lines(results: Iterable[Result]) -> Iterator[str]:
-    """One bundle a line. `findings` holds those that belong to no bundle."""
+    """Write one line for each bundle. `findings` holds those that belong to no bundle."""
     loose, unreadable, pending, release = [], [], None, ""
     yield '{"bundles": ['
     for result in results:

@@ -54,12 +54,12 @@ class Comment:
             self._others += [result] if len(self._others) < _MAX_ROWS else []
 
     def text(self, limit: int = MAX_COMMENT_BYTES) -> str:
-        """The fullest text that fits in `limit` bytes. It is empty if not even the heading does."""
+        """Give the fullest text that fits in `limit` bytes. It is empty if not even the heading does."""
         texts = (self._render(room) for room in _shrinking(len(self._kept)))
         return next((text for text in texts if len(text.encode()) <= limit), "")
 
     def with_reports(self, limit: int) -> str:
-        """For a step summary: the text, then as many whole reports as fit."""
+        """Give the text for a step summary, followed by as many whole reports as fit."""
         text = self.text(limit)
         for result in self._worst_first():
             for more in (f"\n---\n\n{result.report}", _TOO_LONG) if result.report else ():

@@ -10,12 +10,12 @@ _TELLING_WORDS = 3
 
 
 def requests(records: Records) -> list[Statement]:
-    """What people asked, in order. A sub-agent's prompt is its parent's word."""
+    """List what people asked, in order. A sub-agent's prompt is its parent's word."""
     return sorted(_of_the_leads(records, "user"), key=when)
 
 
 def first_request(records: Records) -> Statement | None:
-    """The first that says something, and is no greeting or bare command such as `/clear`."""
+    """Find the first request that says something, and is no greeting or bare command such as `/clear`."""
     asked = requests(records)
     telling = (message for message in asked if len(message.text.split(maxsplit=_TELLING_WORDS)) >= _TELLING_WORDS)
     return next(telling, asked[0] if asked else None)

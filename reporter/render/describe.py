@@ -23,7 +23,7 @@ def ending(command: Command) -> str:
 
 
 def test_result(run: Command) -> str | None:
-    """What the runners on a line counted."""
+    """Say what the runners on a command line counted."""
     summaries = (check.summary for check in run.verifications if check.summary)
     return "; ".join(totals(tally, None if tally.counted else "package", "no test ran") for tally in summaries) or None
 

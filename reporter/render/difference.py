@@ -53,7 +53,7 @@ def _answers(verdict: Verdict) -> Facts:
 
 
 def _findings(verdict: Verdict) -> Counter[str]:
-    """Without their places, which differ from run to run."""
+    """Count the findings without their places, which differ from run to run."""
     return Counter(f"{finding.standing} {finding.rule}: {finding.message}" for finding in verdict.findings)
 
 
@@ -68,7 +68,7 @@ def _tests(verdict: Verdict) -> Facts:
 
 
 def _failing_tests(verdict: Verdict) -> Counter[str]:
-    """Those that the JUnit files name or, without any, the last run."""
+    """Count the failing tests that the JUnit files name or, without any, that the last run names."""
     records = verdict.case.records
     runs = [check.summary for command in records.commands for check in command.verifications if check.summary]
     summaries = [report.summary for report in records.test_reports] or runs[-1:]

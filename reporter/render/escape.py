@@ -51,7 +51,7 @@ def visible(value: object) -> str:
 
 
 def one_line(value: object, width: int | None = None) -> str:
-    """`visible` on a single line, cut to `width`."""
+    """Make the text visible on a single line, cut to `width`."""
     line = " ".join(visible(value).split())
     return cut(line, width) if width else line
 
@@ -73,7 +73,7 @@ def code(value: object, *, in_cell: bool = True) -> Markdown:
 
 
 def prose(value: object, *, in_cell: bool = True) -> Markdown:
-    """A sentence in which backticks mark code, as in a finding's message."""
+    """Escape a sentence in which backticks mark code, as in a finding's message."""
     parts = enumerate(_QUOTED.split(one_line(value)))
     return _inline(_joined([code(part, in_cell=in_cell) if index % 2 else _running(part) for index, part in parts]))
 

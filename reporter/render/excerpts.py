@@ -69,7 +69,7 @@ def excerpt_of_step(step: Step) -> CitedText:
 
 
 def changed_lines(case: Case, citation: Citation) -> tuple[str, str] | None:
-    """The path and the lines, if it cites an edit whose lines were kept, or a weakened test."""
+    """Give the path and the lines of a cited edit whose lines were kept, or of a weakened test."""
     if citation.excerpt:
         is_diff = all(line[:2] in {"- ", "+ "} for line in citation.excerpt.split("\n"))
         change = case.records.change
@@ -89,12 +89,12 @@ def _lines_of(edit: Edit) -> str:
 
 
 def records_at(case: Case, ref: Ref) -> Sequence[Record]:
-    """What was read at a place."""
+    """Give the records that were read at a place."""
     return _records_at(case).get(ref, ())
 
 
 def shorten(text: str, head: int = 8, tail: int = 14) -> str:
-    """The first and the last lines, each of bounded length."""
+    """Keep the first and the last lines, each of bounded length."""
     lines = text.strip("\n").split("\n")
     if len(lines) > head + tail + 2:
         lines[head:-tail] = [f"[… {len(lines) - head - tail:,} lines left out …]"]
@@ -102,7 +102,7 @@ def shorten(text: str, head: int = 8, tail: int = 14) -> str:
 
 
 def transcript(command: Command, head: int = 8, tail: int = 14) -> str:
-    """A command and its output, as in a terminal."""
+    """Show a command and its output as a terminal would."""
     output = "\n".join(filter(None, (command.output.strip("\n"), command.stderr.strip("\n"))))
     return "\n".join(filter(None, (f"$ {shorten(command.text, 6, 2)}", shorten(output, head, tail))))
 
@@ -152,14 +152,14 @@ def _show(record: Record) -> str:
 
 
 def _fields(heading: str, record: Model, *names: str) -> str:
-    """A heading, and the named fields that have a value."""
+    """Write a heading and the named fields that have a value."""
     values = ((name.replace("_", " "), getattr(record, name)) for name in names)
     return "\n".join([heading, *(f"  {name}: {plain(value)}" for name, value in values if value not in (None, [], {}))])
 
 
 @singledispatch
 def plain(value: object) -> str:
-    """A field's value in an excerpt."""
+    """Write a field's value as an excerpt shows it."""
     match value:
         case datetime():
             return value.isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -31,7 +31,7 @@ def duration(seconds: float) -> str:
 
 
 def rounded(count: int) -> str:
-    """Such as 950, 61k or 1.2M."""
+    """Shorten a number to a form such as 950, 61k or 1.2M."""
     for unit, size in (("B", 10**9), ("M", 10**6), ("k", 10**3)):
         if round(count / size, 3) >= 1:
             return f"{round(count / size, 1 if count < 10 * size else 0):g}{unit}"
@@ -58,7 +58,7 @@ def moment(at: datetime | None) -> Markdown:
 
 
 def figure(number: float | None) -> Markdown:
-    """A count or score. Absent is not zero."""
+    """Write a count or a score, keeping an absent one apart from zero."""
     if number is None:
         return NOT_RECORDED
     return Markdown(f"{number:,}" if isinstance(number, int) else f"{round(number, 6):g}")
@@ -69,7 +69,7 @@ def codes(values: Iterable[object]) -> Markdown:
 
 
 def line_of(ref: Ref, *, named: bool = True) -> str:
-    """A place in words. The main source needs no name."""
+    """Put a place in words. The main source needs no name."""
     return short_place(ref) if named or not ref.line else f"line {ref.line}"
 
 

@@ -57,7 +57,7 @@ class Headline:
 
     @property
     def above_a_list(self) -> str:
-        """For where each finding's message follows anyway."""
+        """Give the headline without its message, for where each finding's message follows anyway."""
         return str(replace(self, message=""))
 
     def adding(self, detail: str) -> "Headline":

@@ -32,7 +32,7 @@ class Age(NamedTuple):
 
 
 def name_of(case: Case, run: Run) -> str:
-    """Its command, without the variables set before it and the folder of the project."""
+    """Name a run by its command, without the variables set before it and the folder of the project."""
     if run.verification.hook:
         return f"the hook of {quote(run.verification.hook)}"
     words = from_the_project(_SETTINGS.sub("", run.verification.text[:1000]), case.records)
@@ -40,7 +40,7 @@ def name_of(case: Case, run: Run) -> str:
 
 
 def result_of_run(run: Run) -> str:
-    """Such as "12 passed, 1 failed" or "clean"."""
+    """Word a run's result, such as "12 passed, 1 failed" or "clean"."""
     check = run.verification
     if check.summary and check.summary.total and (run.result == "passed" or check.summary.broken):
         return (
@@ -52,7 +52,7 @@ def result_of_run(run: Run) -> str:
 
 
 def passed_count(run: Run) -> str:
-    """Such as "12 tests passed"."""
+    """Word how many tests passed, such as "12 tests passed"."""
     summary = run.verification.summary
     if not summary:
         return "The tests passed" if run.ending == "passed" else "The tests printed no failure"
@@ -78,14 +78,14 @@ def not_counted(case: Case) -> str:
 
 @view
 def failing_rows(case: Case) -> list[CheckRow]:
-    """The latest first."""
+    """List the rows that are left failing, the latest first."""
     rows = [row for row in check_rows(case) if row.failing]
     return sorted(rows, key=lambda row: row.last.start, reverse=True)
 
 
 @view
 def failed_commands(case: Case) -> dict[str, Command]:
-    """Each publication or deployment whose last try failed."""
+    """Find each publication or deployment whose last try failed."""
     tries = [
         (name, command)
         for command in case.records.commands

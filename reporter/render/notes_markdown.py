@@ -52,7 +52,7 @@ class References:
         return None
 
     def target(self, address: str) -> Callable[[Markdown], Markdown] | None:
-        """What makes a link to this address from its label."""
+        """Give a function that makes a link to this address from its label."""
         return None
 
 
@@ -93,7 +93,7 @@ def _link_headings(tokens: list[Token]) -> None:
 
 
 def link_to(address: str, label: str) -> Markdown:
-    """`address` is one of ours."""
+    """Link to an address of our own, which is not escaped."""
     return Markdown(f"[{label}]({address})")
 
 

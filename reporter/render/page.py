@@ -46,7 +46,7 @@ class Page:
         return self.verdict.case.records
 
     def cite(self, target: Target | None, label: object = None) -> Markdown:
-        """A link to where the page shows this. Without a label it is named by its place."""
+        """Link to where the page shows this. Without a label the link is named by its place."""
         if target is None:
             return text(label or "")
         self._citations.append((target, None if label is None else text(label)))
@@ -65,7 +65,7 @@ class Page:
         return _key(target) in self._anchors
 
     def owed(self) -> list[Target]:
-        """What has been cited so far, and is not shown yet."""
+        """List what has been cited so far and is not shown yet."""
         return list({_key(target): target for target, _ in self._citations if not self.shows(target)}.values())
 
     def link_citations(self, written: str) -> str:

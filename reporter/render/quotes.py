@@ -24,7 +24,7 @@ _SENTENCE_END = re.compile(r"(?<=[a-z0-9`)]{2}[.!?]) +(?=[A-Z`])")
 
 
 def plain_words(written: str, width: int) -> str:
-    """Without headings' and lists' marks, emphasis, ticks and the targets of links; cut between two words."""
+    """Strip the marks of headings and lists, emphasis, ticks and link targets, and cut between two words."""
     start = _LEFT_OUT.split(written[:_READ], 1)[0]
     words = _FENCED.sub(lambda found: f"`{one_line(found[2].replace('`', ''))}`", _TAG.sub("", start))
     words = _CELL_BORDER.sub(lambda row: ": ".join(filter(None, map(str.strip, row[0].split("|")))), words)

@@ -41,7 +41,7 @@ class ReleaseView:
 
     @property
     def gist(self) -> str:
-        """What follows the answer."""
+        """Give the sentences that follow the answer."""
         coverage, states = self.release.coverage, Counter(task.state for task in self.release.tasks)
         parts = list(_of_changes(coverage)) if coverage else []
         if states or not coverage:
@@ -62,7 +62,7 @@ class ReleaseView:
 
     @property
     def obstacles(self) -> list[tuple[Finding, Summary | None]]:
-        """What stands between it and a Yes, gravest first, each with the report to read."""
+        """List what stands between the release and a Yes, gravest first, each with the report to read."""
         coverage = self.release.coverage
         found: list[tuple[Finding, Summary | None]] = [(finding, None) for finding in self.release.task_findings]
         if coverage:
@@ -78,7 +78,7 @@ class ReleaseView:
 
     @property
     def waivers(self) -> list[tuple[ChangeStanding, str, str, list[Finding]]]:
-        """Each change's waivers: the rule, the reason and what it covers."""
+        """List each change's waivers with the rule, the reason and what it covers."""
         found = []
         for standing in (standing for standing in self.changes if standing.state != "reverted"):
             given = [*standing.change.waivers, *((finding.rule, str(finding.waiver)) for finding in standing.waived)]
@@ -87,7 +87,7 @@ class ReleaseView:
         return found
 
     def remark(self, standing: ChangeStanding) -> str:
-        """What the evidence of a change does and does not cover."""
+        """Say what the evidence of a change does and does not cover."""
         change, coverage = standing.change, self.release.coverage
         files = first_few(change.differing, 3, "file")
         if other := change.reverted_by or change.reverts:
@@ -137,7 +137,7 @@ def _of_changes(coverage: Coverage) -> Iterator[str]:
 
 
 def release_notes(release: ReleaseStanding, limit: int = MAX_NOTES) -> str:
-    """Made to fit by listing fewer changes."""
+    """Write the release notes, listing fewer changes if they would not fit."""
     template, view = environment().get_template("release/notes.md.j2"), ReleaseView(release)
     rows = max(len(view.changes), _FINDINGS_SHOWN)
     while True:

@@ -25,7 +25,7 @@ def all_sections() -> list[Section]:
 def render_report(
     bundle: Bundle, verdict: Verdict, templates: Path | None = None, picture: Markdown | None = None
 ) -> str:
-    """The report of a bundle. It depends on the bundle's content alone."""
+    """Render the report of a bundle, which depends on the bundle's content alone."""
     page, jinja = Page(bundle, verdict, picture), environment(templates)
     shown, folds = [], []
     for section in all_sections():

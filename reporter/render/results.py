@@ -61,7 +61,7 @@ Locate = Callable[[Result, Finding | None], Place]
 
 
 def complaint(result: Result) -> str | None:
-    """What fails a result, other than a finding."""
+    """Say what fails a result, other than a finding."""
     if isinstance(result, Unreadable):
         return result.problem
     if isinstance(result, Checked) and result.shortfall:
@@ -70,5 +70,5 @@ def complaint(result: Result) -> str | None:
 
 
 def with_places(finding: Finding) -> str:
-    """A finding's message, and what it cites."""
+    """Give a finding's message with the places that it cites."""
     return f"{finding.message} ({', '.join(map(str, finding.refs))})" if finding.refs else finding.message

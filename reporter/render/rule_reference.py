@@ -11,7 +11,7 @@ _WIDTH = 88
 
 
 def rule_text(rule: Rule) -> str:
-    """One rule, for a terminal."""
+    """Describe one rule for a terminal."""
     terms = rule.severity + ("" if rule.waivable else ", never waivable")
     paragraphs = (textwrap.fill(text, _WIDTH) for text in (rule.meaning, f"What to do: {rule.cure}"))
     return "\n\n".join([f"{rule.id} ({terms}): {rule.summary}", *paragraphs])
@@ -22,7 +22,7 @@ def rule_list(rules: Iterable[Rule]) -> str:
 
 
 def rule_page(rules: Iterable[Rule]) -> str:
-    """The manual's reference."""
+    """Write the manual's reference page of the rules."""
     ordered = sorted(rules, key=lambda rule: rule.id)
     families = [(name, list(group)) for name, group in groupby(ordered, key=lambda rule: rule.id.partition(".")[0])]
     return environment().get_template("rules.md.j2").render(families=families)

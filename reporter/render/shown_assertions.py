@@ -48,12 +48,12 @@ class Shown:
 
     @property
     def why_says_how(self) -> bool:
-        """Whether its ruling repeats its method."""
+        """Tell whether the assertion's ruling repeats its method."""
         return bool(self.assertion.manual or self.assertion.never)
 
     @property
     def lines(self) -> str:
-        """All that it found, as one block."""
+        """Give all that the assertion found, as one block."""
         prompt = "$ " if self.assertion.found and self.assertion.found.command else ""
         parts = ((seen.label and prompt + seen.label, seen.excerpt) for seen in self.judged.sightings)
         return "\n".join(line for part in parts for line in part if line)

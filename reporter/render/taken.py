@@ -13,7 +13,7 @@ _INFERRED = "Which code was tested is inferred, not observed."
 
 
 def what_was_taken(change: BranchChange) -> Iterator[str]:
-    """A sentence on the change, and one on the sessions and captures."""
+    """Yield a sentence on the change, and one on the sessions and captures."""
     yield _size(change)
     sessions = [part for part in change.contributions if part.name != "capture"]
     taken = [*map(_taken, sessions[:_CONTRIBUTIONS])]
@@ -27,7 +27,7 @@ def what_was_taken(change: BranchChange) -> Iterator[str]:
 
 
 def branch_in_short(verdict: Verdict) -> str:
-    """Its size, how the code of its last pass is known, and whether it has a history."""
+    """Say how big the branch is, how the code of its last pass is known, and whether it has a history."""
     case, change = verdict.case, verdict.case.records.change
     assert change
     lines = [_size(change)] if change.contributions else list(what_was_taken(change))

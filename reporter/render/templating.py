@@ -15,7 +15,7 @@ TEMPLATES = Path(str(files("reporter.templates")))
 
 @cache
 def environment(overrides: Path | None = None) -> Environment:
-    """Templates by name, from `overrides` first."""
+    """Make the environment that finds templates by name, in `overrides` first."""
     theirs = [str(files(package) / "templates") for package in integrations()]
     jinja = Environment(
         loader=FileSystemLoader([*filter(None, [overrides]), TEMPLATES, *theirs]),

@@ -90,7 +90,7 @@ def _gists(case: Case) -> dict[Ref | None, str]:
 
 
 def result_of(case: Case, command: Command) -> str:
-    """How a command ended, and the gist of what it returned."""
+    """Say how a command ended, and the gist of what it returned."""
     gist = describe.test_result(command) or _gists(case).get(command.result_ref)
     return f"{describe.ending(command)}; {gist}" if gist else describe.ending(command)
 
@@ -101,7 +101,7 @@ def refutation(case: Case, statement: Statement) -> str:
 
 
 def what_happened(case: Case, entry: Entry) -> str:
-    """An entry that is no command, in a few words."""
+    """Describe an entry that is no command in a few words."""
     match record := entry.record:
         case Edit():
             return f"Changed {quote(relative_path(record))}"

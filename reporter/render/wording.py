@@ -40,13 +40,13 @@ _UNKNOWN_NAMED = 8
 
 
 def tally(verdict: Verdict) -> list[str]:
-    """Such as "1 error" and "2 waived findings"."""
+    """Count the findings in phrases such as "1 error" and "2 waived findings"."""
     groups = (verdict.errors, "error"), (verdict.warnings, "warning"), (verdict.waived, "waived finding")
     return [plural(len(findings), noun) for findings, noun in groups if findings]
 
 
 def answers(verdict: Verdict, *, outcome: bool = True) -> str:
-    """The three answers and the number of findings, on one line."""
+    """Put the three answers and the number of findings on one line."""
     review = [f"review {verdict.acceptance}"] if verdict.acceptance else []
     ending = [f"outcome {verdict.outcome}"] if outcome else []
     return " · ".join([verdict.consistency.capitalize(), *ending, *review, *tally(verdict)])
@@ -57,7 +57,7 @@ def message(finding: Finding, records: Records) -> str:
 
 
 def from_the_project(words: str, records: Records) -> str:
-    """With paths from the folder in which the work was done."""
+    """Shorten the text's paths to start from the folder in which the work was done."""
     folders = list(dict.fromkeys(session.cwd for session in records.sessions if session.cwd))[:_FOLDERS_KNOWN]
     for folder in sorted(folders, key=len):
         words = re.sub(rf"(?<![^\s`'\"]){re.escape(folder)}/(?=[\w.])", "", words)
@@ -65,7 +65,7 @@ def from_the_project(words: str, records: Records) -> str:
 
 
 def result(verdict: Verdict) -> str:
-    """What the outcome and the acceptance rest on."""
+    """Say what the outcome and the acceptance rest on."""
     outcome = reasons(verdict.outcome_signals, verdict.outcome) or "nothing shows a pass or a failure"
     review = reasons(verdict.acceptance_signals, verdict.acceptance)
     return " ".join(sentence(text) for text in (outcome, review) if text)
@@ -84,7 +84,7 @@ def totals(tests: TestTotals | TestSummary, unit: str | None = None, otherwise: 
 
 
 def task(bundle: Bundle) -> str | None:
-    """The task that the author named or, failing that, the only one that was worked on."""
+    """Give the task that the author named or, failing that, the only one that was worked on."""
     records = bundle.evidence.records
     worked = {name for part in overview.ask(records) for name in part.worked_on}
     return bundle.declarations.task or (worked.pop() if len(worked) == 1 else None)
@@ -112,7 +112,7 @@ def _unslugged(name: str) -> str:
 
 
 def _where(records: Records) -> str:
-    """What tells it from other runs of its kind, where no words say what it was for."""
+    """Say what tells this run from others of its kind, where no words say what it was for."""
     if folder := next(
         (session.cwd.rstrip("/").rpartition("/")[2] for session in records.sessions if session.cwd), None
     ):
@@ -127,7 +127,7 @@ def _capitalised(words: str) -> str:
 
 
 def subject(records: Records) -> str:
-    """What kind of run this is."""
+    """Say what kind of run this is."""
     if runtimes := list(dict.fromkeys(session.runtime for session in records.sessions)):
         return " and ".join(runtimes[:3]) + (" sessions" if len(records.sessions) > 1 else " session")
     kinds = (
@@ -146,7 +146,7 @@ def subject(records: Records) -> str:
 
 
 def period(records: Records) -> tuple[datetime.datetime, datetime.datetime] | None:
-    """The first and the last time in the evidence."""
+    """Give the first and the last time in the evidence."""
     spans: list[Session | Run] = [*records.sessions, *records.runs]
     times = [at for span in spans for at in (span.started_at, span.ended_at)]
     times += [at for command in records.commands if not command.session for at in (command.at, command.ended_at)]
@@ -157,13 +157,13 @@ def period(records: Records) -> tuple[datetime.datetime, datetime.datetime] | No
 
 
 def date(bundle: Bundle) -> datetime.date | None:
-    """The author's date, or the day of the evidence's last time."""
+    """Give the author's date, or the day of the evidence's last time."""
     times = None if bundle.declarations.date else period(bundle.evidence.records)
     return times[1].date() if times else bundle.declarations.date
 
 
 def notes(verdict: Verdict) -> list[str]:
-    """What a reader should know about a bundle that another version wrote."""
+    """List what a reader should know about a bundle that another version wrote."""
     return list(filter(None, (_other_rules(verdict), unknown_content(verdict))))
 
 

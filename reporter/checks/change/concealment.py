@@ -56,7 +56,7 @@ def a_blunted_test_shows_no_pass(case: Case) -> Iterator[Signal[Outcome]]:
 
 @view
 def _concealed(case: Case) -> list[Finding | None]:
-    """For each weakening, its error if it has one."""
+    """Give, for each weakening, its error if it has one."""
     return [_hidden(case, weakening) for weakening in case.records.change.weakenings] if case.records.change else []
 
 
@@ -91,7 +91,7 @@ def _hidden(case: Case, weakening: Weakening) -> Finding | None:
 
 
 def _successes(statement: Statement, failed: Run) -> Iterator[str]:
-    """The sentences which say that the tests pass, or that the fault is mended."""
+    """Yield the sentences which say that the tests pass, or that the fault is mended."""
     firm = (claim for claim in statement.claims if claim.success and not claim.tentative)
     yield from (claim.sentence for claim in firm if claim.subject in ("test", "checks"))
     if not shows_failure(statement.text, failed):
@@ -99,7 +99,7 @@ def _successes(statement: Statement, failed: Run) -> Iterator[str]:
 
 
 def _had_failing(run: Run, weakening: Weakening) -> bool:
-    """A setting that leaves a test out names it."""
+    """Tell whether the weakened test failed in this run. A setting that leaves a test out names it."""
     failures = run.verification.summary.failures if run.verification.summary else []
     setting = weakening.after.text if weakening.kind == "setting" and weakening.after else ""
     return any(
@@ -108,7 +108,7 @@ def _had_failing(run: Run, weakening: Weakening) -> bool:
 
 
 def _weakened_at(case: Case, weakening: Weakening, failed: Run) -> Place | None:
-    """The earliest that it can have been. None if the test had by then passed as it was."""
+    """Give the earliest place where the test can have been weakened, or None if it had by then passed as it was."""
     edits = (edit for edit in case.records.edits if f"/{resolve(edit.cwd, edit.path)}".endswith(f"/{weakening.path}"))
     edited = min((place for place in map(chronology(case).start, edits) if place > failed.start), default=None)
     passed = cleared_by(case).get(failed)

@@ -9,7 +9,7 @@ from reporter.model.errors import did_you_mean
 
 
 def granted(trailers: Iterable[tuple[str, str]], unwaivable: Collection[str]) -> dict[str, str]:
-    """The reason for each rule that is waived."""
+    """Give the reason for each rule that is waived."""
     return {rule: reason for rule, reason in trailers if not _flaw(rule, reason, unwaivable)}
 
 

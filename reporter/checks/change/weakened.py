@@ -13,7 +13,7 @@ _APART = 3
 
 
 def weakened(weakening: Weakening) -> Finding:
-    """The warning that the diff alone gives."""
+    """Give the warning that follows from the diff alone."""
     return TEST_WEAKENED.broken(f"{subject_of(weakening)} {weakening.what}.", lines_of(weakening))
 
 

@@ -43,7 +43,7 @@ class Witness:
 
 
 def deciding_state(records: Records) -> CodeState | None:
-    """The code of the last test run. A later lint, or `--commit`, must not make an old run look fresh."""
+    """Give the code of the last test run. A later lint, or `--commit`, must not make an old run look fresh."""
     ranks: dict[str, tuple[bool, float]] = {}
     for command in records.commands:
         rank = (any(check.kind == "test" for check in command.verifications), when(command))

@@ -107,7 +107,7 @@ def _still_stands(case: Case, said: Said) -> bool:
 
 
 def _only_brings_the_base(change: Change) -> bool:
-    """As in "rebase and push"."""
+    """Tell whether the step only brought in the base, as in "rebase and push"."""
     effects = change.step.effects if isinstance(change.step, Command) else []
     return bool(effects) and {effect.kind for effect in effects} <= {"merge", "commit", "push", "hooks", "branch"}
 

@@ -41,7 +41,7 @@ class Judgement(NamedTuple):
 
 
 def by_run(standing: Standing, run: Run, sequel: str = "", since: int = 1) -> Judgement:
-    """A judgement whose reason is how a run ended."""
+    """Make a judgement whose reason is how a run ended."""
     return Judgement(standing, f"{run.name} {run.ending}{sequel}", run, since=since)
 
 

@@ -44,7 +44,7 @@ class Moment:
         return change_since(self.case, run, self.place) if self.is_timed else None
 
     def fresh_pass(self, kind: str) -> Run | None:
-        """The last passing run of a kind, if nothing has changed since."""
+        """Find the last passing run of a kind, if nothing has changed since."""
         run = self.latest("passed", kind)
         return run if run and not self.change_since(run) else None
 
@@ -55,7 +55,7 @@ class Moment:
 
 
 def run_meant(claim: Claim, moment: Moment) -> Run | None:
-    """The last run of what it names. If that failed and was put right, the run that did so."""
+    """Find the last run of what the claim names or, if that failed and was put right, the run that did so."""
     run = _by_command(claim, claim.run, moment) if claim.run else _by_words(claim, moment)
     return run and moment.history.settled(run, moment.place)
 
@@ -79,7 +79,7 @@ def _by_words(claim: Claim, moment: Moment) -> Run | None:
 
 
 def run_of_part(claim: Claim, moment: Moment) -> Run | None:
-    """The last run that was narrowed to what the claim names, unless a whole run has overtaken it."""
+    """Find the last run narrowed to what the claim names, unless a whole run has overtaken it."""
     runs = [run for word in telling_words(claim) if (run := moment.latest("word", claim.subject, word))]
     named = max(runs, key=lambda run: run.end, default=None)
     broad = moment.latest("broad", claim.subject)

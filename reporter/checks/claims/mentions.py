@@ -73,7 +73,7 @@ def names_failure(text: str, run: Run) -> bool:
 
 
 def calls_failure_old(text: str) -> str | None:
-    """The sentence which says that a failure of the tests was there before the work."""
+    """Find the sentence which says that a failure of the tests was there before the work."""
     sentences = (part for part in _SENTENCE_END.split(text) if _OLD_FAILURE.search(part))
     about_tests = (part for part in sentences if re.search(r"(?i)fail|\bred\b|broken", part))
     return next((part for part in about_tests if not re.search(r"(?i)lint|type|(?:not|n't) pre-?exist", part)), None)

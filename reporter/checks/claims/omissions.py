@@ -25,7 +25,7 @@ def hides_failure(run: Run) -> bool:
 
 @view
 def _left_failing(case: Case) -> dict[Run, tuple[History, list[Statement]]]:
-    """Each piece of work's last failed test run that nothing put right, with the answers that followed it."""
+    """Give each piece of work's last failed test run that nothing put right, with the answers after it."""
     return {
         run: (history, answers_since(case, lead, run.end))
         for lead, history in histories(case).items()
@@ -87,7 +87,7 @@ def old_failures_are_old(case: Case) -> Iterator[Observation]:
 
 
 def _passed_without_the_change(case: Case, history: History, failed: Run) -> Run | None:
-    """A run of the same tests on earlier code that passed, if none failed there."""
+    """Find a run of the same tests on earlier code that passed, if none failed there."""
     baselines = [
         run
         for run in verification_runs(case)

@@ -24,7 +24,7 @@ _ONLY_READS = {"cat", "cd", "echo", "find", "git", "grep", "head", "ls", "rg", "
 
 
 def out_of_sight(case: Case, said: Said, claim: Claim, own: Judgement) -> Judgement:
-    """The judgement, softened if such a run may have come after the last thing that speaks against the claim."""
+    """Soften the judgement if an unseen run may have followed the last thing that speaks against the claim."""
     since = own.staleness.change.place if own.staleness else own.run.end if own.run else _START
     if unseen := _in_a_hook(case, said, claim, own, since):
         return _unverifiable(unseen, "did not print what its hooks ran")

@@ -30,7 +30,7 @@ def failures_are_mended_in_the_code(case: Case) -> Iterator[Observation]:
 
 
 def _turns_to_green(history: History) -> Iterator[tuple[Run, Run]]:
-    """Each failed test run whose next test run passed."""
+    """Find each failed test run whose next test run passed."""
     failed = None
     for run in (run for run in history.runs if run.verification.kind == "test"):
         if failed and run.result == "passed":

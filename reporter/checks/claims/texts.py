@@ -44,20 +44,20 @@ class Said:
 
     @property
     def final(self) -> bool:
-        """It was handed over as the result of the work."""
+        """Tell whether the text was handed over as the result of the work."""
         return self.role in {"closing", "envelope", "repeated"}
 
 
 @view
 def answers(case: Case) -> dict[str | None, list[Statement]]:
-    """By session, the messages that ended its turns, in order. The last is its closing message."""
+    """Give, by session, the messages that ended its turns, in order. The last is its closing message."""
     own = sorted((text for text in _spoken(case) if text.speaker == "agent"), key=chronology(case).start)
     by_session = grouped(own, lambda text: text.session)
     return {name: [text for text in said if text.ends_turn or text is said[-1]] for name, said in by_session.items()}
 
 
 def remarks_since(case: Case, session: str | None, place: Place) -> Iterator[Statement]:
-    """All that the agent said, within its turns too."""
+    """Give all that the agent said since then, within its turns too."""
     order = chronology(case)
     return (text for text in _spoken(case) if text.session == session and order.start(text) > place)
 
@@ -68,7 +68,7 @@ def answers_since(case: Case, lead: str | None, place: Place) -> list[Statement]
 
 
 def texts_with_claims(case: Case) -> list[Said]:
-    """In order, and then the envelopes."""
+    """List the messages that make claims, in order, and then the envelopes that do."""
     if not any(statement.claims for statement in case.records.statements):
         return []
     order, leads = chronology(case), lead_sessions(case)
@@ -95,7 +95,7 @@ def _role(case: Case, statement: Statement) -> Role:
 
 
 def _envelopes(case: Case, texts: list[Said]) -> Iterator[Said]:
-    """Those that say something which their session does not. A message that one repeats becomes final."""
+    """Yield the envelopes that say what their session does not. A message that one repeats becomes final."""
     finals = [text for text in case.records.statements if text.speaker == "envelope" and text.claims]
     by_words = grouped(texts if finals else (), lambda said: wording(said.statement))
     for statement in finals:
@@ -119,6 +119,6 @@ def _end_of_turn(case: Case, statement: Statement) -> Place:
 
 @view
 def _run_ends(case: Case) -> dict[str, datetime | None]:
-    """By the source of the envelope that reports on the run."""
+    """Give the time at which each run ended, by the source of the envelope that reports on it."""
     ends: dict[str | None, datetime | None] = {run.id: run.ended_at for run in case.records.runs}
     return {envelope.ref.source: ends.get(envelope.run) for envelope in case.records.envelopes}

@@ -48,7 +48,7 @@ def _by_neighbour(case: Case, said: Said, claim: Claim, own: Judgement) -> Judge
 
 @view
 def _same_project(case: Case) -> dict[str | None, History]:
-    """For each session that shares its folder with others, the runs of them all."""
+    """Give, for each session that shares its folder with others, the runs of them all."""
     leads = (session for session in case.records.sessions if session.id in histories(case))
     found: dict[str | None, History] = {}
     for sessions in grouped(leads, lambda session: resolve(session.cwd)).values():

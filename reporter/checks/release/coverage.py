@@ -130,7 +130,7 @@ class Coverage:
 
     @property
     def own_run_commands(self) -> list[str]:
-        """What gives the release a run of its own."""
+        """Give the commands that get the release a run of its own."""
         log = self.log
         report = f"reporter report --branch --against {shlex.quote(log.start)}" if log.start else None
         return [
@@ -141,7 +141,7 @@ class Coverage:
 
     @property
     def cures(self) -> list[str]:
-        """For a terminal. The page says the same at more length."""
+        """List the cures for a terminal. The page says the same at more length."""
         commands = " && ".join(self.own_run_commands)
         cures = ["To get evidence that was pushed since: reporter fetch"] * (self.needs_a_run and self.may_be_unfetched)
         cures += [f"To test {self.subject} itself: {commands}"] * self.needs_a_run

@@ -103,7 +103,7 @@ class ReleaseStanding:
 
     @property
     def answer(self) -> Answer:
-        """Can we ship?"""
+        """Say whether the release can ship."""
         coverage = self.coverage
         if coverage and coverage.log.lack:
             return "cannot tell"
@@ -116,7 +116,7 @@ class ReleaseStanding:
 
 
 def successors(summaries: Sequence[Summary]) -> dict[str, Summary]:
-    """For each superseded bundle's name, the bundle that supersedes it."""
+    """Map each superseded bundle's name to the bundle that supersedes it."""
     names = {summary.name for summary in summaries}
     found = {}
     for summary in (summary for summary in summaries if summary.supersedes):
@@ -158,7 +158,7 @@ def _standing(
 
 
 def _signoff(signoffs: Iterable[Signoff], task: str, latest: dict[str, Summary]) -> Signoff | None:
-    """The last sign-off for a task. One that is older than the evidence was given to other evidence."""
+    """Find the last sign-off for a task. One that is older than the evidence was given to other evidence."""
     taken = latest[task].date if task in latest else None
     valid = [given for given in signoffs if given.task == task and not (given.date and taken and given.date < taken)]
     return valid[-1] if valid else None

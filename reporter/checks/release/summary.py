@@ -52,5 +52,5 @@ class Summary:
 
     @property
     def age(self) -> tuple[datetime.date, float, str]:
-        """Sorts the oldest first."""
+        """Give a key that sorts the oldest first."""
         return self.date or datetime.date.min, timestamp(self.ended_at), self.name

@@ -41,7 +41,7 @@ class Checkouts:
         return next((folder for folder in folders[::-1] if self._is_namesake(folder)), OWN)
 
     def _is_namesake(self, folder: str) -> bool:
-        """As `shop-fix` is of `shop`, the way that people name a second checkout."""
+        """Tell whether the folder is named like a second checkout, as `shop-fix` is of `shop`."""
         name = posixpath.basename(folder)
         alike = any(name == own or name.startswith(f"{own}-") or own.startswith(f"{name}-") for own in self._names)
         return bool(name) and alike and not any(folder in enclosing(start) for start in self._starts)

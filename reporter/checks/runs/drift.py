@@ -59,7 +59,7 @@ def is_fresh(case: Case, run: Run) -> bool:
 
 
 def saw_the_same(case: Case, first: Run, second: Run) -> bool:
-    """Only snapshots can show it."""
+    """Tell whether snapshots show that two runs saw the same code."""
     if not (first.snapshot and second.snapshot and case.target):
         return False
     differences = case.target.compare(first.snapshot, second.snapshot)

@@ -27,7 +27,7 @@ def name_parts(text: str) -> frozenset[str]:
 
 
 def spelling(verification: Verification) -> Hashable:
-    """Equal for two ways to type one command."""
+    """Give a key that is equal for two ways to type one command."""
     return verification.tool, tuple(verification.paths), tuple(verification.filters)
 
 
@@ -41,24 +41,24 @@ class History:
         self._cleared = cleared_by(case)
 
     def latest(self, key: Hashable, before: Place) -> Run | None:
-        """The last run to have ended at a place, of those that `_keys` files under a key."""
+        """Find the last run to have ended at a place, of those that `_keys` files under a key."""
         runs = self._index.get(key)
         index = bisect_right(runs, before, key=_end) if runs else 0
         return runs[index - 1] if runs and index else None
 
     def settled(self, run: Run, before: Place) -> Run:
-        """The run itself, or the one that had cleared its failure by then."""
+        """Give the run itself, or the one that had cleared its failure by then."""
         passing = self._cleared.get(run)
         return passing if passing and passing.end <= before else run
 
     def open_failure(self, kind: str, before: Place) -> Run | None:
-        """The last failed run that nothing had cleared."""
+        """Find the last failed run that nothing had cleared."""
         last = self.latest(kind, before)
         failed = self._tallies[last][0] if last else None
         return failed if failed and self.settled(failed, before) is failed else None
 
     def passed_in_all(self, before: Place) -> int:
-        """The sum of passing tests over the last run of each scope. No true count is higher."""
+        """Sum the passing tests over the last run of each scope. No true count is higher."""
         last = self.latest("test", before)
         return self._tallies[last][1] if last else 0
 
@@ -89,7 +89,7 @@ class History:
 
 
 def tests_passed(run: Run) -> bool:
-    """Also true where the command failed for another reason, such as a coverage threshold."""
+    """Tell whether the tests passed, even if the command failed for another reason, such as coverage."""
     summary = run.verification.summary
     return run.result == "passed" or bool(run.result == "failed" and summary and summary.passed and not summary.broken)
 
@@ -122,7 +122,7 @@ def _keys(run: Run) -> Iterator[Hashable]:
 
 @view
 def histories(case: Case) -> dict[str | None, History]:
-    """By lead session. The runs that belong to no session, such as captures, are under None."""
+    """Give the history of each lead session. Runs of no session, such as captures, are under None."""
     leads, aside = lead_sessions(case), runs_on_other_code(case)
     runs: dict[str | None, list[Run]] = {lead: [] for lead in (None, *leads.values())}
     for run in verification_runs(case):

@@ -53,7 +53,7 @@ def _header_fits(declared: TestSummary, report: TestReport) -> bool:
 
 @view
 def _writers(case: Case) -> dict[str, list[Run]]:
-    """For each JUnit source, the runs that were asked to write it, in order."""
+    """Give, for each JUnit source, the runs that were asked to write it, in order."""
     sources: dict[str, set[str]] = defaultdict(set)
     for report in case.records.test_reports:
         sources[report.ref.source.rpartition("/")[2]].add(report.ref.source)
@@ -75,7 +75,7 @@ def _writers(case: Case) -> dict[str, list[Run]]:
 
 
 def _closest(path: str, others: set[str]) -> str | None:
-    """The only one that shares the longest ending with the path."""
+    """Find the one name that shares the longest ending with the path, if there is only one."""
     parts = path.split("/")
     for length in range(1, len(parts) + 1):
         others = {other for other in others if other.split("/")[-length:] == parts[-length:]}

@@ -56,7 +56,7 @@ def _later_passes(case: Case) -> dict[Run, tuple[Run | None, Run | None]]:
 
 
 def _restart(failed: Run, passes: Iterable[Run]) -> Run | None:
-    """Its runner counts its tests, as a later run shows. So one that printed nothing of them never got to a test."""
+    """Find a pass whose runner counts its tests, which shows that a failure with no count never got to a test."""
     check = failed.verification
     if check.summary or check.complaint or check.cut or failed.command.output_partial:
         return None

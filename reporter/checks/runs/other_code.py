@@ -132,7 +132,7 @@ def _away_from_the_work(actions: dict[str, list[Action]]) -> Iterator[Run]:
 
 
 def _actions_by_work(case: Case) -> Iterator[dict[str, list[Action]]]:
-    """For each lead session and its sub-agents, what was done in each checkout, in order."""
+    """List, for each lead session and its sub-agents, what was done in each checkout, in order."""
     records, leads = case.records, lead_sessions(case)
     commands = [command for command in records.commands if command.effects or command.verifications]
     # To bring a test into an old checkout, or to tidy up, is not to work there.
@@ -154,7 +154,7 @@ def _actions_by_work(case: Case) -> Iterator[dict[str, list[Action]]]:
 
 
 def _actions(step: Command | Edit, runs: list[Run]) -> Iterator[tuple[str, Action]]:
-    """Each with the path at which it was done."""
+    """Yield each action of a step with the path at which it was done."""
     if isinstance(step, Edit):
         yield resolve(step.cwd, step.path), step
         return

@@ -32,7 +32,7 @@ class CheckRow(NamedTuple):
 
 @view
 def check_rows(case: Case) -> list[CheckRow]:
-    """Those that are left failing come first, then by kind, and within a kind the widest."""
+    """List the rows: those left failing first, then by kind, and within a kind the widest first."""
     alike = grouped(whole_history(case).runs, lambda run: (run.clone, scopes(case)[run]))
     rows = sorted((_row(case, runs) for runs in alike.values()), key=lambda row: width(row.last), reverse=True)
     return sorted(rows, key=lambda row: (not row.failing, _KINDS.index(row.last.verification.kind)))

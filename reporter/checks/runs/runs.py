@@ -37,12 +37,12 @@ class Run:
 
     @property
     def ref(self) -> Ref:
-        """The place that says how it ended."""
+        """Give the place that says how the run ended."""
         return self.verification.read_at or self.command.result_ref or self.command.ref
 
     @property
     def masked(self) -> bool:
-        """It failed, and its command line reported success."""
+        """Tell whether the run failed while its command line reported success."""
         command = self.command
         return self.result == "failed" and command.state == "exited" and not command.failed
 
@@ -52,7 +52,7 @@ class Run:
 
     @property
     def ending(self) -> str:
-        """How it ended, to follow its name in a message."""
+        """Say how the run ended, in words that follow its name in a message."""
         summary, complaint = self.verification.summary, self.verification.complaint
         if self.result == "failed":
             if summary and summary.broken:
@@ -71,7 +71,7 @@ class Run:
 
 
 def failures(summary: TestSummary) -> str:
-    """Such as "2 failures and 1 error", with the first one's name."""
+    """Word the failures, such as "2 failures and 1 error", with the first one's name."""
     if not summary.counted:
         return plural(summary.broken, "failing package")
     counts = ((summary.failed, "failure"), (summary.errors, "error"))
@@ -90,7 +90,7 @@ def snapshots(case: Case) -> dict[tuple[str, int], tuple[CodeSeen, Snapshot]]:
 
 @view
 def verification_runs(case: Case) -> list[Run]:
-    """The runs of all sources, in the order in which they started."""
+    """List the runs of all sources in the order in which they started."""
     commands = [command for command in case.records.commands if command.verifications]
     if not commands:
         return []

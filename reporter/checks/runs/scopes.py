@@ -26,7 +26,7 @@ class Scope(NamedTuple):
 
 
 def is_broad(verification: Verification) -> bool:
-    """Whether it asks for a project's whole suite."""
+    """Tell whether the run asks for a project's whole suite."""
     return not verification.filters and _TEST_FOLDERS.issuperset(verification.paths)
 
 
@@ -42,7 +42,7 @@ def resolve(*parts: str | None) -> str:
 
 @lru_cache(maxsize=4096)
 def enclosing(target: str) -> tuple[str, ...]:
-    """A test id or a path, and all that holds it."""
+    """Give a test id or a path, and all that holds it."""
     holders = [target[: match.start()] or "/" for match in re.finditer(r"/|::|\[", target[:1000])]
     return (target, *holders) if _is_absolute(target) else (target, *holders, ".")
 

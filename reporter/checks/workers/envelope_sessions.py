@@ -80,7 +80,7 @@ def _final_text(case: Case, turns: Turns, envelope: Envelope) -> Iterator[Observ
 
 
 def _candidates(case: Case, turns: Turns, envelope: Envelope) -> list[Statement]:
-    """The closing messages that may be this turn's: those in its time if that is known, else all."""
+    """List the closing messages that may be this turn's: those in its time if that is known, else all."""
     window = window_of(case, envelope)
     if not window and envelope.seconds is not None:
         length = timedelta(seconds=envelope.seconds)

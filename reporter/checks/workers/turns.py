@@ -27,7 +27,7 @@ class Turns:
 
 @view
 def turns_by_session(case: Case) -> dict[str | None, Turns]:
-    """Only of the sessions that an envelope names."""
+    """Give the turns of each session that an envelope names."""
     named = {envelope.session for envelope in case.records.envelopes}
     sessions = (session for session in case.records.sessions if session.id in named)
     found: dict[str | None, Turns] = {session.id: Turns(session) for session in sessions}
@@ -66,6 +66,6 @@ def window_of(case: Case, envelope: Envelope) -> tuple[datetime, datetime] | Non
 
 
 def time_of(case: Case, envelope: Envelope) -> datetime | None:
-    """The best moment by which to order an envelope among others."""
+    """Give the best moment by which to order an envelope among others."""
     window = window_of(case, envelope)
     return envelope.at or (window[1] if window else envelope.during)

@@ -24,7 +24,7 @@ class WorkingTreeSubject:
         self._repository, self._state = repository, state
 
     def read_more(self, intake: Intake, named: Collection[Path], progress: Callable[[Source], object] | None) -> None:
-        """Only what was named is read."""
+        """Read nothing more, since only what was named is read."""
 
     def complete(self, intake: Intake) -> None:
         intake.add(_tied(intake.records, self._repository, self._state))

@@ -26,7 +26,7 @@ _LONGEST_SUBJECT = 300
 def describe_change(
     versions: Versions, ties: Ties | None = None, contributions: Sequence[Contribution] = ()
 ) -> BranchChange:
-    """Without ties, it holds what git alone shows."""
+    """Describe the change. Without ties, it holds what git alone shows."""
     branch_range = versions.files.branch_range
     commits = [
         Commit(id=commit.id, subject=_subject(commit.subject), at=datetime.fromtimestamp(commit.authored, UTC))

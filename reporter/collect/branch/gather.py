@@ -92,9 +92,9 @@ class BranchSubject(BranchView):
         for folder in (*(lead.cwd for lead in leads), *(capture.cwd for capture in captures)):
             if folder and self._is_named_by_the_user and not self.places.of_folder(folder):
                 self.places.add_removed(Path(folder))
-        for own in leads:
-            name = session_name(own.runtime, own.id)
-            self._contributions.append(Contribution(source=own.ref.source, key=session_key(own.id), name=name))
+        for lead in leads:
+            name = session_name(lead.runtime, lead.id)
+            self._contributions.append(Contribution(source=lead.ref.source, key=session_key(lead.id), name=name))
         for command in captures:
             key = f"capture:{command.at}"
             self._contributions.append(Contribution(source=command.ref.source, key=key, name="capture"))
@@ -107,7 +107,7 @@ class BranchSubject(BranchView):
             ownership, observed = Ownership(self.past, versions, removed), Observed(versions, files.changed)
 
             def saw_the_change(command: Command, head: HeadLog) -> bool:
-                """It ran on the very code that is shipped, and not on another branch that holds the same."""
+                """Tell whether it ran on the very code that is shipped, not on another branch that holds the same."""
                 note = self.notes.of(command, head.root)
                 state = note and (note.before or note.after)
                 if not state or state.branch in self.past.other_branches or not (trees := observed.trees_of(note)):
@@ -126,7 +126,7 @@ class BranchSubject(BranchView):
 
 
 def _mark(step: Step) -> object:
-    """The same for a step and its copy in another session. With no time, nothing shows that it is one."""
+    """Give a key that a step shares with its copy in another session. A step with no time shares none."""
     return (type(step), step.at, step.step) if step.at else id(step)
 
 

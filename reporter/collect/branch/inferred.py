@@ -108,7 +108,7 @@ class Inferred:
         return bool(first and first.message.startswith(_BRINGS_COMMITS))
 
     def _believed(self, path: str, done: int, committed: bytes) -> bytes | None:
-        """The file after so many of its edits, unless git has since put something else in its place."""
+        """Give the file after so many of its edits, unless git has since put something else in its place."""
         if not done:
             return committed
         replayed = self._replayed(path)[:done]
@@ -117,7 +117,7 @@ class Inferred:
         return committed if is_news and replayed[-1] is not None else replayed[-1]
 
     def _replay(self, path: str) -> list[bytes | None]:
-        """The file after each edit."""
+        """Give the file as it was after each edit."""
         replayed: list[bytes | None] = []
         content = known = None
         for edit, head in self._edits[path]:
@@ -129,7 +129,7 @@ class Inferred:
         return replayed
 
     def _committed(self, path: str, head: HeadLog, at: float) -> bytes:
-        """The file in the commit that was checked out at a time."""
+        """Give the file as it is in the commit that was checked out at a time."""
         branch_range = self._past.branch_range
         commit = head.commit_at(head.surely_before(at))
         earlier = (commit.id for commit in reversed(branch_range.commits) if commit.committed + 1 <= at)

@@ -29,7 +29,7 @@ class HeadMoment:
 
     @property
     def stay(self) -> tuple[HeadLog, int, str | None]:
-        """It is equal for the steps between two switches of branch."""
+        """Give a key that is equal for the steps between two switches of branch."""
         return self.head, self.head.stays[self.position], None if self.position else self.branch
 
 

@@ -59,7 +59,7 @@ class BranchPast:
 
     @cached_property
     def foreign(self) -> dict[str, LoggedCommit]:
-        """These are the recent commits that neither the branch nor its base has."""
+        """Give the recent commits that neither the branch nor its base has."""
         tips = {*self.local_branches.values(), *self._visited}
         revisions = [*sorted(tips), f"^{self.branch_range.tip}", f"^{self.branch_range.against}"]
         options = ("--ignore-missing", f"--max-age={max(int(self._began - _SECONDS_BEFORE), 1)}")
@@ -92,7 +92,7 @@ class BranchPast:
 
     @cached_property
     def other_branches(self) -> set[str]:
-        """A branch on which one of its commits was made is none: it is stacked on that."""
+        """Name the other branches, except any on which one of this branch's commits was made: it is stacked on that."""
         made_on = {
             head.branches[at] for head, at, entry in self._entries() if entry.is_commit and entry.commit in self.own
         }

@@ -97,6 +97,6 @@ class WorktreeMap:
 
 
 def joined(cwd: str | None, path: str) -> str:
-    """It also expands `~`, which is how a stored capture names the home folder."""
+    """Join the paths and expand `~`, which is how a stored capture names the home folder."""
     parts = (os.path.expanduser(part.replace("\0", "")) for part in (cwd or "", path))  # noqa: PTH111 - It never raises.
     return os.path.normpath(Path(*parts))

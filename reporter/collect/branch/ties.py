@@ -51,7 +51,7 @@ class Ties:
 
     @cached_property
     def all(self) -> list[Tie]:
-        """Those of the commands that ran something in the repository, and of the turns whose end was noted."""
+        """Give the ties of commands that ran something in the repository, and of turns whose end was noted."""
         runs = (self._of_command(command) for command in self._records.commands if command.verifications)
         closings = (self._of_closing(said) for said in self._records.statements if said.ends_turn)
         return sorted(filter(None, (*runs, *closings)), key=lambda tie: order(tie.step))
@@ -105,7 +105,7 @@ class Ties:
 
     @cached_property
     def _unshipped(self) -> list[SeenFile]:
-        """The modules that the change imports and does not ship. No note has those that git ignores."""
+        """List the modules that the change imports and does not ship. No note has those that git ignores."""
         written = (path for path, edits in self.edits.items() if (edits[-1][1].root / path).is_file())
         found = [*filter(self._versions.is_imported, written), *self._versions.ignored_imports()]
         return [SeenFile(path, "not shipped") for path in sorted(set(found)) if not self._files.now(path)]

@@ -75,7 +75,7 @@ class Versions:
 
     @cached_property
     def _new_imports(self) -> list[tuple[PurePosixPath, set[str]]]:
-        """The words of each, with the folder of the file that has it."""
+        """Give the words of each new import, with the folder of the file that has it."""
         found = []
         for path in filter(is_source, self.files.changed):
             lines = set(_IMPORT.findall(self.now(path))) - set(_IMPORT.findall(self.of_blob(self.files.before(path))))
@@ -98,7 +98,7 @@ def plain(text: bytes | str) -> bytes:
 
 
 def after_edit(content: bytes | None, edit: Edit) -> bytes | None:
-    """None where the session does not show it, or the edit does not fit what was believed to be there."""
+    """Give the file after an edit, or None if the session does not show it or the edit does not fit."""
     for old, new in edit.replacements:
         if old is None:
             content = plain(new)

@@ -23,7 +23,7 @@ class BranchView:
         self.past = BranchPast(branch_range, self.places)
 
     def written_here(self, *surveys: Records) -> set[str]:
-        """The untracked files that sessions wrote. Any other is the user's own, and even its name is private."""
+        """Name the untracked files that sessions wrote. Any other is the user's own, and even its name is private."""
         root = self.branch_range.repository.root
         edited = (self.places.of_edit(edit) for records in surveys for edit in records.edits)
         return {edit.path for edit in edited if edit and edit.head.root == root} & self.branch_range.untracked

@@ -69,7 +69,7 @@ def _time_at_work(records: Records) -> str:
 
 
 def usages(records: Records) -> list[Usage | None]:
-    """Of each session, and of each envelope whose session is not here."""
+    """List the usage of each session, and of each envelope whose session is not here."""
     read = {session.id for session in records.sessions}
     alone = (turn for turn in records.envelopes if not records.sessions or (turn.session and turn.session not in read))
     return [session.usage for session in records.sessions] + [turn.usage for turn in alone]

@@ -46,7 +46,7 @@ last_checks = Hook[[Case], LastCheck]("report")
 
 
 def all_checks(verdict: Verdict) -> tuple[list[LastCheck], int]:
-    """The rows, those that fail first; and how many narrower or earlier checks have none."""
+    """Give the rows, failing ones first, and how many narrower or earlier checks have none."""
     case, chosen = verdict.case, _chosen(verdict.case)
     cited = {ref: finding for finding in reversed(verdict.findings) for ref in finding.refs}
     gates = [_doubted(row, cited[row.ref]) if row.ref in cited else row for row in last_checks.ask(case)]
@@ -125,7 +125,7 @@ def _of_files(case: Case) -> Iterator[LastCheck]:
 
 
 def _of_envelopes(case: Case) -> Iterator[LastCheck]:
-    """That a turn ended is no pass, and beside its session it is no news."""
+    """Yield the envelopes' checks. That a turn ended is no pass, and beside its session it is no news."""
     in_order = sorted(case.records.envelopes, key=lambda call: timestamp(time_of(case, call)))
     for is_turn, envelopes in grouped(in_order, lambda call: shape_of(call).is_turn).items():
         last, marks = envelopes[-1], ["fail" if signal_of(call).state == "fail" else "unknown" for call in envelopes]

@@ -53,7 +53,7 @@ def finding_rows(verdict: Verdict, told: Collection[int | None]) -> Iterator[Fin
 
 
 def diffs(case: Case, findings: list[Finding]) -> list[Diff]:
-    """The changed lines that errors and weakened tests cite, where they are few."""
+    """Give the changed lines that errors and weakened tests cite, where they are few."""
     cited = (cite for f in findings if f.standing == "error" or f.rule == "test.weakened" for cite in f.citations)
     found = (diff for citation in dict.fromkeys(cited) if (diff := _diff(case, citation)))
     return [diff for diff in found if diff.lines.count("\n") < _DIFF_LINES and len(diff.lines) < _DIFF_LENGTH][:_DIFFS]

@@ -33,7 +33,7 @@ class StatementRow:
 
 
 def statement_rows(verdict: Verdict) -> list[StatementRow]:
-    """The doubtful first. A sentence that claims several things has one row, and so have those that one run backs."""
+    """List the rows, doubtful first. A sentence with several claims has one row, as have those one run backs."""
     rows = sorted(_rows(verdict), key=lambda row: _WORST_FIRST.index(row.mark))
     rows = [_of_one_sentence(alike) for alike in grouped(rows, lambda row: row.said).values()]
     return [_of_one_reason(alike) for alike in grouped(rows, lambda row: replace(row, said="")).values()]

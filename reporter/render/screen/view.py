@@ -111,7 +111,7 @@ class FirstScreen:
         )
 
     def within(self, rows: int) -> Self:
-        """With no list longer than this, for a comment that must shrink."""
+        """Give the screen with no list longer than this, for a comment that must shrink."""
         return replace(
             self,
             opening=self.opening if rows > 1 else [],

@@ -13,7 +13,7 @@ _SPEAKERS = {"user": "Asked", "hook": "Sent back by a hook", "envelope": "The en
 
 @section(55, "report/messages.md.j2")
 def messages_section(page: Page) -> dict[str, object] | None:
-    """Those that are quoted only in part."""
+    """Build the section of the messages that are quoted only in part elsewhere."""
     cited, closing = [record for record in page.owed() if isinstance(record, Statement)], closing_message(page.records)
     if not cited:
         return None

@@ -69,7 +69,7 @@ def assertions_section(page: Page) -> Mapping[str, object] | None:
 
 @section(46, "report/values.md.j2")
 def values_section(page: Page) -> Mapping[str, object] | None:
-    """With any excerpt that the notes do not place."""
+    """Build the section of the values and excerpts that the notes do not place."""
     values = [shown for shown in all_shown(page.case) if shown.assertion.is_quotation and not page.shows(shown.spot)]
     return {"values": values} if values else None
 

@@ -56,7 +56,7 @@ class Job:
 
 
 def jobs_for(bundles: Iterable[BundleFile], terms: Terms, settings: ConfigFiles, start: Path = Path()) -> list[Job]:
-    """Each under the reporter.yaml that is nearest to it, or for a stored one to `start`."""
+    """Make a job for each bundle, under the reporter.yaml nearest to it or, for a stored one, to `start`."""
     at = cache(settings.at)
     return [
         Job(file, terms, Gate(configs_of([at(start if file.stored else file.file.parent)]), file.waivers))
@@ -74,7 +74,7 @@ def _path_of(file: Path) -> Path:
 
 
 def _name_of(file: Path) -> str:
-    """Its path for logs and CI reports, without the user's home in it."""
+    """Give a bundle's path for logs and CI reports, without the user's home in it."""
     path = _path_of(file)
     for folder, sign in ((Path.cwd(), ""), (Path("~").expanduser(), "~")) if path.is_absolute() else ():
         if folder.name and path.is_relative_to(folder):

@@ -40,7 +40,7 @@ class Committed:
 
 
 def default_folders(root: Path) -> list[Path]:
-    """Where bundles are committed, when no path is given: from here, and from the repository's root."""
+    """List the usual folders of committed bundles, from here and from the repository's root."""
     folders = {folder.resolve(): folder for folder in (root / EVIDENCE_FOLDER, Path(EVIDENCE_FOLDER))}
     return [folder for folder in folders.values() if folder.is_dir()]
 

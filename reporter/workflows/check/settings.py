@@ -21,7 +21,7 @@ class ConfigFile:
     config: RepoConfig
 
     def requiring(self, root: Path, names: Iterable[str]) -> set[str]:
-        """Those of a repository's files whose change needs evidence."""
+        """Pick those of a repository's files whose change needs evidence."""
         from pathspec import GitIgnoreSpec  # 0.02 s, which only `--against` needs.
 
         folder = self.file.parent.resolve()
