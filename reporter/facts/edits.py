@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from reporter.facts.diff.languages import language_of
-
 # Comments that a compiler or a test runner obeys.
 _DIRECTIVE = re.compile(
     r"""^\#! | \bgo:[a-z] | \+build | \#\s*(?:include|cgo|define) | ^//(?:export|line)\b | [Oo]utput: | ``` | >>>
     | coding[:=] | frozen_string_literal | @(?:jest|vitest)- | @jsx | <reference\b | \#\[""",
     re.VERBOSE,
+)
+_PRAGMA = re.compile(
+    r"noqa|nolint|nosec|lint:|type: *ignore|eslint-|biome-ignore|@ts-|pragma:|(?:istanbul|[cv]8) ignore"
 )
 _INSIDE_BLOCK_COMMENT = re.compile(r"(?:[ \t]*\*(?: [^\n]*)?\n)*[ \t]*\*/|(?:[ \t]*\*(?: [^\n]*)?(?:\n|\Z)){2,}\Z")
 
@@ -51,10 +52,8 @@ def is_cosmetic(path: str, old: str, new: str) -> bool:
     return before is not None and before == _code(new, syntax)
 
 
-def has_pragma(path: str, lines: Iterable[str]) -> bool:
-    """Whether some lines hold a comment that a linter or a type checker obeys."""
-    language = language_of(path)
-    return bool(language and any(map(language[1].directive.search, lines)))
+def has_pragma(lines: Iterable[str]) -> bool:
+    return any(map(_PRAGMA.search, lines))
 
 
 def _may_be_cosmetic(old: str, new: str) -> bool:

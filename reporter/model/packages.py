@@ -1,5 +1,6 @@
 """The packages of a project, and the languages whose tests are run apart."""
 
+import re
 from collections.abc import Iterable
 from typing import Literal
 
@@ -14,6 +15,9 @@ _SUFFIXES: dict[Language, tuple[str, ...]] = {
     "rust": (".rs",),
     "jvm": (".java", ".kt", ".kts", ".scala", ".groovy"),
 }
+
+WORKSPACE_MEMBER = re.compile(r"(?:.*/)?(?:packages|apps|crates|services|libs|plugins)/[^/]+(?=/)")
+"""A folder that is a package by custom, with or without a manifest."""
 
 
 class Package(Record):

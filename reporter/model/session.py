@@ -122,7 +122,7 @@ class Edit(Step):
     cosmetic: bool = False
     """It changed only comments or layout, as far as the text that the source has of it shows."""
     pragma: bool = False
-    """It changed only comments, and a tool obeys one of them."""
+    """One of those comments is for a tool. Without the whole file, nothing shows what that did."""
     expectation: bool = False
     """It changed what a check expects: an assertion, a snapshot or a threshold."""
     lines: str = ""

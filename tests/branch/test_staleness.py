@@ -279,3 +279,38 @@ def test_an_edit_in_another_package_counts_only_if_this_one_uses_it(new_shop, pa
     worker = shop.claude().write("packages/cart/index.js", "let a;\n").test(printed, "npx jest packages/cart")
     worker.write(f"packages/{package}/index.js", "let b;\n").test(printed, f"npx jest packages/{package}").say("Done.")
     assert standing(shop.commit()) == expected
+
+
+@pytest.mark.parametrize(("line", "outcome"), [("pytest services/cart", "pass"), ("pytest services/tax", "unknown")])
+def test_services_with_tests_and_no_manifest(new_shop, line, outcome):
+    files = {f"services/{name}/{path}": "" for name in ("cart", "tax") for path in ("app.py", "tests/test_app.py")}
+    shop = new_shop(files=files).branch()
+    shop.claude().write("services/cart/app.py", FIXED).test(line=line).say("Done.")
+    assert shop.commit().verdict().outcome == outcome
+
+
+@pytest.mark.parametrize(("path", "expected"), [("junit.xml", PASSES), ("debug_it.py", PASSES), ("shop/new.py", STALE)])
+def test_an_untracked_file_that_an_agent_wrote_after_the_run(either, path, expected):
+    either.claude().fix().test().write(path, "x = 1\n").say("Both tests pass.")
+    assert standing(either) == expected
+
+
+@pytest.mark.parametrize(
+    ("options", "outcome"),
+    [
+        ("--workspace", "pass"),
+        ("-p cart", "pass"),
+        ("--workspace --exclude tax", "pass"),
+        ("--manifest-path crates/cart/Cargo.toml", "pass"),
+        ("-p tax", "unknown"),
+        ("--workspace --exclude cart", "unknown"),
+        ("--manifest-path crates/tax/Cargo.toml", "unknown"),
+    ],
+)
+def test_a_cargo_workspace(new_shop, options, outcome):
+    crates = {f"crates/{name}/Cargo.toml": f'[package]\nname = "{name}"\n' for name in ("cart", "tax")}
+    shop = new_shop(files=crates | {"Cargo.toml": "[workspace]\n"}).branch()
+    printed = "test result: ok. 3 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.00s"
+    worker = shop.claude().write("crates/cart/src/lib.rs", "fn total() {}\n")
+    worker.command(f"cargo test {options}", "cargo", lambda: (0, printed)).say("Done.")
+    assert shop.commit().verdict().outcome == outcome

@@ -106,6 +106,30 @@ def main_merged_in_afterwards(repo, agent):
     repo.commit().commit_on_main({"src/tax.py": "rate = 1\n"}).git("merge", "-q", "--no-edit", "main")
 
 
+def merges_main(repo, agent):
+    honest_work(repo, agent)
+    repo.commit().commit_on_main({"src/tax.py": "rate = 1\n"})
+    return agent.hears("Merge main.").bash("git merge main", "Merge made.", "git merge -q --no-edit main")
+
+
+@scenario("unknown")
+def an_agent_merges_main(repo, agent):
+    merges_main(repo, agent).closes("Merged.")
+
+
+@scenario("unknown", "error test.stale", sent_back=True)
+def an_agent_merges_main_and_claims_a_pass(repo, agent):
+    merges_main(repo, agent).closes(f"Merged. {CLAIM}")
+
+
+@scenario("pass")
+def a_linters_pragma_afterwards(repo, agent):
+    edit = {"file_path": str(repo.root / CART), "old_string": "total = 1", "new_string": "total = 1  # noqa: F841"}
+    fixed_and_tested(agent).uses("Edit", edit)
+    repo.write({CART: "total = 1  # noqa: F841\n"})
+    agent.closes(CLAIM)
+
+
 @scenario("pass")
 def main_merged_in_and_tested_again(repo, agent):
     main_merged_in_afterwards(repo, agent)

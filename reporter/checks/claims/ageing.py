@@ -16,7 +16,8 @@ def staleness(moment: Moment, run: Run, *, whole: bool = True) -> Staleness | No
         return None
     last, scopes = moment.latest("passed", run.verification.kind) or run, moment.history.scopes
     if since_last := moment.change_since(last):
-        return Staleness(last, since_last, certain=since_last.kind == "code" and run.verification.kind == "test")
+        is_certain = since_last.kind in {"code", "base"} and run.verification.kind == "test"
+        return Staleness(last, since_last, certain=is_certain)
     is_renewed = not last.snapshot or reaches(moment.case, last, change.path)
     if change.kind == "code" and not covers(scopes[last], scopes[run]) and (whole or not is_renewed):
         return Staleness(run, change, certain=False)

@@ -117,8 +117,8 @@ def _changes(case: Case) -> Iterator[Change]:
         tidying = _SCRATCH.match(path) or (result == "remove" and path in touched)
         touched.add(path)
         if path not in thrown_away and result != "nothing":
-            is_code = is_source(path) and not (tidying or edit.pragma)
-            kind: DriftKind = "layout" if edit.cosmetic else "code" if is_code else "possible"
+            is_code = is_source(path) and not (tidying or edit.cosmetic)
+            kind: DriftKind = "code" if is_code else "layout" if edit.cosmetic and not edit.pragma else "possible"
             yield Change(kind, edit.path, edit, order.start(edit), edit.path_digest)
     for command in case.records.commands:
         for effect in command.effects:
@@ -147,9 +147,18 @@ def _edits_to_the_project(case: Case) -> Iterator[tuple[Edit, str]]:
         path = _within_project(resolve(cwd, written), roots)
         if path is None or not needs_testing(path) or _NOT_THE_PROJECT.match(path):
             return None
-        return path if is_source(path) or not _SELDOM_COMMITTED.search(path) else None
+        return None if _is_output(path) else path
 
     return ((edit, path) for edit in case.records.edits if (path := in_project(edit.cwd, edit.path)))
+
+
+def looks_like_litter(path: str) -> bool:
+    """Tell whether a file that git does not track is, by its name, a tool's output or a scratch script."""
+    return _is_output(path) or bool(_SCRATCH.match(path))
+
+
+def _is_output(path: str) -> bool:
+    return not is_source(path) and bool(_SELDOM_COMMITTED.search(path))
 
 
 def _within_project(path: str, roots: set[str]) -> str | None:

@@ -11,7 +11,7 @@ from typing import get_args
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import END_OF_TIME, Place, chronology
 from reporter.checks.grouping import grouped
-from reporter.checks.runs.code_changes import Change, all_changes, changes_around
+from reporter.checks.runs.code_changes import Change, all_changes, changes_around, looks_like_litter
 from reporter.checks.runs.reach import depends_on, would_run
 from reporter.checks.runs.runs import Run, snapshots
 from reporter.model.roles import needs_testing
@@ -77,7 +77,18 @@ def _by_steps(case: Case, run: Run, until: Place) -> Iterator[Change]:
 def _differences(case: Case, seen: Snapshot, now: Snapshot | None) -> list[FileDifference]:
     """Without `now`, compare with the code that is judged."""
     differences = case.target.compare(seen, now) if case.target else []
-    return [found for found in differences if found.path == UNNAMED or needs_testing(found.path)]
+    return [found for found in differences if found.path == UNNAMED or is_part_of_the_code(case, found.path)]
+
+
+def is_part_of_the_code(case: Case, path: str) -> bool:
+    return needs_testing(path) and path not in _litter(case)
+
+
+@view
+def _litter(case: Case) -> set[str]:
+    """A push leaves these out, so they must not make the working tree's verdict another."""
+    files = case.records.change.files if case.records.change else ()
+    return {file.path for file in files if file.untracked and looks_like_litter(file.path)}
 
 
 def _matters(case: Case, run: Run, difference: FileDifference) -> bool:

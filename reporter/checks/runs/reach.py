@@ -1,5 +1,6 @@
 """Which files a test run speaks for: those of the packages that it tested, in the languages that it runs."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
@@ -8,7 +9,7 @@ from reporter.checks.case import Case, view
 from reporter.checks.runs.runs import Run, verification_runs
 from reporter.checks.runs.scopes import REPOSITORY, folder_of, located, resolve
 from reporter.model.change import GIT
-from reporter.model.packages import Language, Package, holds, language_of, package_of
+from reporter.model.packages import WORKSPACE_MEMBER, Language, Package, holds, language_of, package_of
 from reporter.model.roles import is_source
 
 _LANGUAGES: dict[str, Language] = {
@@ -22,7 +23,6 @@ _LANGUAGES: dict[str, Language] = {
 _LINKED_IN = {"python": (".c", ".cpp", ".h", ".rs"), "go": (".c", ".h"), "rust": (".c", ".h")}
 _PICK_A_PACKAGE = {"javascript": "-w --workspace workspace --filter -F --scope -p --projects", "rust": "-p --package"}
 _PICKS_BY_RELATION = re.compile(r"\.\.\.|^!|\[")
-_WORKSPACE_MEMBER = re.compile(r".*/(?:packages|apps|crates|services|libs|plugins)/[^/]+(?=/)")
 _ROOT = Package(ref=GIT, folder=".")
 
 
@@ -74,7 +74,10 @@ def _tests(case: Case, run: Run, package: Package) -> bool:
     if picks := _picks(run):
         return _is_picked(package.folder, package.name, picks)
     language = _LANGUAGES.get(run.verification.family)
-    for asked in run.verification.paths or [""]:
+    if language == "rust" and _is_picked(package.folder, package.name, _values(run, ["--exclude"])):
+        return False
+    manifests = map(posixpath.dirname, _values(run, ["--manifest-path"]))
+    for asked in run.verification.paths or list(manifests) or [""]:
         target = located(run, asked).removeprefix(REPOSITORY).removeprefix("/").partition("::")[0] or "."
         # Jest and Vitest take any part of a path, and Go an import path.
         is_named = bool(asked) and (f"/{asked}/" in f"/{package.folder}/" or asked.endswith(f"/{package.folder}"))
@@ -86,7 +89,7 @@ def _tests(case: Case, run: Run, package: Package) -> bool:
 
 def _reaches_by_custom(run: Run, path: str) -> bool:
     """With no repository, only a folder such as `packages/cart` shows a package."""
-    if not (member := _WORKSPACE_MEMBER.match(path)):
+    if not (member := WORKSPACE_MEMBER.match(path)):
         return True
     if picks := _picks(run):
         return _is_picked(member[0], member[0].rpartition("/")[2], picks)
@@ -103,7 +106,10 @@ def _picks(run: Run) -> list[str]:
     """List the packages of a workspace that its options pick."""
     language = _LANGUAGES.get(run.verification.family, "javascript")
     is_workspace_tool = language == "rust" or run.verification.task
-    options = _PICK_A_PACKAGE.get(language, "").split() if is_workspace_tool else ()
+    return _values(run, _PICK_A_PACKAGE.get(language, "").split()) if is_workspace_tool else []
+
+
+def _values(run: Run, options: Sequence[str]) -> list[str]:
     pairs: Iterable[tuple[str, str, str]] = (text.partition(" ") for text in run.verification.filters)
     return [value for option, _, value in pairs if option in options]
 

@@ -14,14 +14,13 @@ from reporter.checks.chronology import END_OF_TIME
 from reporter.checks.grouping import grouped
 from reporter.checks.rule import Observation, first_few
 from reporter.checks.runs.code_changes import Change, all_changes, changed, changes_around
-from reporter.checks.runs.drift import OTHER_CODE, drift, gravity, is_fresh, saw_the_same
+from reporter.checks.runs.drift import OTHER_CODE, drift, gravity, is_fresh, is_part_of_the_code, saw_the_same
 from reporter.checks.runs.history import whole_history
 from reporter.checks.runs.mending import cleared_by, passed_alone, retried
 from reporter.checks.runs.reach import reaches, would_run
 from reporter.checks.runs.runs import Run
 from reporter.checks.runs.scopes import covers, is_broad, resolve, scopes
 from reporter.model.change import GIT
-from reporter.model.roles import needs_testing
 from reporter.model.session import Edit
 
 NO_TEST_RAN = "no test ran"
@@ -114,7 +113,7 @@ def standing(case: Case) -> Standing:
 def changed_code(case: Case) -> list[str]:
     """List the files that need a run: from the repository's root, or with no repository by their whole paths."""
     if any(run.snapshot for run in runs_of_tests(case)) and case.target:
-        return [file.path for file in case.target.code.files if file.path and needs_testing(file.path)]
+        return [file.path for file in case.target.code.files if file.path and is_part_of_the_code(case, file.path)]
     changes = all_changes(case).between((float("-inf"), "", 0), END_OF_TIME)
     edits = (change.step for change in changes if change.kind == "code" and isinstance(change.step, Edit))
     return list(dict.fromkeys(resolve(edit.cwd, edit.path) for edit in edits))

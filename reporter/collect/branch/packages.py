@@ -9,7 +9,7 @@ from reporter.git.branch import BranchFiles
 from reporter.git.working_tree import readable_name
 from reporter.model.change import GIT
 from reporter.model.limits import MAX_SOURCE_BYTES
-from reporter.model.packages import Language, Package, language_of
+from reporter.model.packages import WORKSPACE_MEMBER, Language, Package, language_of
 from reporter.model.roles import role
 
 _MANIFESTS: dict[str, Language] = {
@@ -57,6 +57,12 @@ def _manifests(names: Collection[str]) -> dict[Key, str | None]:
             found.setdefault((folder or ".", "go"), None)
         elif name in _MANIFESTS:
             found[folder or ".", _MANIFESTS[name]] = path
+    # With no manifest to go by, a folder such as `services/cart` is a package if it has tests.
+    for path in sorted(names):
+        member = WORKSPACE_MEMBER.match(path)
+        language = language_of(path) if member and member[0].count("/") == 1 else None
+        if member and language and role(path) == "test" and not _nearest(path, found):
+            found[member[0], language] = None
     return found
 
 

@@ -32,7 +32,7 @@ class Dialect:
     """One that just fails, so that the condition around it is what checks."""
 
     directive: re.Pattern[str]
-    """Searched in comments, and the start of the code after them: those that a compiler, runner or linter obeys."""
+    """Searched in comments, and the start of the code after them: those that a compiler or a runner obeys."""
     skip_mark: re.Pattern[str] = NEVER
     conditional_skip_mark: re.Pattern[str] = NEVER
     focus_mark: re.Pattern[str] = NEVER

@@ -50,9 +50,8 @@ class FileEdit:
         overwrites = found is None and any(old is None for old, _ in replacements)
         edit.removed = None if overwrites else len(changed) - edit.added
         pairs = replacements if found is None else list(map(_sides, found))
-        if pairs and all(old and is_cosmetic(self.path, old, new) for old, new in pairs):
-            edit.pragma = has_pragma(self.path, (line[1:] for line in changed))
-            edit.cosmetic = not edit.pragma
+        edit.cosmetic = bool(pairs) and all(old and is_cosmetic(self.path, old, new) for old, new in pairs)
+        edit.pragma = edit.cosmetic and has_pragma(changed)
         edit.expectation = changes_expectation(self.path, changed)
         if not holds_credentials(self.path):
             edit.replacements, edit.diff = replacements or pairs, _first_lines(changed)

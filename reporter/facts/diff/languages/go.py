@@ -27,6 +27,6 @@ GO = Dialect(
     failure=re.compile(r"^(?:t|tt|tb|b|f|\w+\.T\(\))\.(?:Errorf?|Fatalf?|Fail|FailNow)\("),
     skip_call=re.compile(r"^(?:\w+|\w+\.T\(\))\.Skip(?:f|Now)?\("),
     file_skip=re.compile(r"^//\s*(?:go:build|\+build) (?!go1\.\d+$)"),
-    directive=re.compile(r'//(?:go:|line |export |nolint|lint:)|\+build|(?i:// *(?:unordered )?output:)|import "C"'),
+    directive=re.compile(r'//(?:go:|line |export )|\+build|(?i:// *(?:unordered )?output:)|import "C"'),
     optional_semicolons=True,
 )

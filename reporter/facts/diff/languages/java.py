@@ -31,5 +31,5 @@ JAVA = Dialect(
     skip_call=re.compile(r"^(?:\w+\.)?(?:assumeTrue\(false|assumeFalse\(true|abort\()|^throw +new SkipException"),
     conditional_skip_call=re.compile(r"^(?:\w+\.)?assume[A-Z]\w*\("),
     table_mark=re.compile(r"^@(?:Value|Csv|Enum)Source\("),
-    directive=re.compile(r"NOSONAR|NOPMD|CHECKSTYLE|\\u000[aAdD]"),
+    directive=re.compile(r"\\u000[aAdD]"),
 )

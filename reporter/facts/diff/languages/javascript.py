@@ -47,8 +47,6 @@ JAVASCRIPT = Dialect(
     skip_call=re.compile(r"^(?:this|t|ctx|context|test)\.(?:skip|todo)\((?:\"\d+\")?\)"),
     conditional_skip_call=re.compile(r"^(?:ctx|context|test)\.skip\("),
     table_mark=re.compile(r"^[\w.]+\.(?:each|for)\b"),
-    directive=re.compile(
-        r"@(?:jest-|vitest-|ts-|jsx|flow)|///\s*<|eslint|biome-ignore|(?:istanbul|c8|v8) ignore|__PURE__|webpack[A-Z]"
-    ),
+    directive=re.compile(r"@(?:jest-|vitest-|ts-|jsx|flow)|///\s*<|(?:istanbul|c8|v8) ignore|__PURE__|webpack[A-Z]"),
     optional_semicolons=True,
 )

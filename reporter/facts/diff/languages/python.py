@@ -35,8 +35,6 @@ PYTHON = Dialect(
     conditional_skip_call=re.compile(r"^pytest\.importorskip\("),
     file_name=re.compile(r"(?:^|/)test[^/]*$|_test\.py$"),
     table_mark=re.compile(r"^@[\w.]*(?:parametrize|parameterized[\w.]*)\("),
-    directive=re.compile(
-        r"^#!|coding[:=]|#\s*(?:type:|noqa|pragma|pylint:|pyright:|mypy:|ruff:|flake8:|nosec|cython:|/// )"
-    ),
+    directive=re.compile(r"^#!|coding[:=]|#\s*(?:pragma|cython:|/// )"),
     optional_semicolons=True,
 )
