@@ -11,7 +11,7 @@ from reporter.checks.case import Acceptance, Case, Outcome, Signal, acceptance, 
 from reporter.checks.catalogue import INTEGRITY_DIGEST, RESULT_MISMATCH, WAIVER_UNUSED
 from reporter.checks.change.untested import required_evidence, untested_edits
 from reporter.checks.counts import count
-from reporter.checks.rule import RULES, Finding, Observation, from_settings, quote
+from reporter.checks.rule import RULES, Finding, Observation, from_settings, gravest_first, quote
 from reporter.checks.settings import Settings
 from reporter.checks.verdict import Verdict, outcome_of
 from reporter.checks.workers.policy import policy_observations
@@ -63,7 +63,7 @@ class Assessment:
         findings = [_waive(_age(finding, ruleset), declared.waivers, settings) for finding in findings]
         return Verdict(
             case=case,
-            findings=sorted(findings, key=lambda finding: (finding.waived, finding.severity != "error")),
+            findings=gravest_first(findings),
             signals_before_waivers=outcomes,
             acceptance_signals=[signal for signal in self.acceptance_signals if signal.since <= max(ruleset, 1)],
             counts=count(case),

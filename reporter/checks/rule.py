@@ -120,6 +120,11 @@ class Rule:
         return self.passed() if holds else self.broken(otherwise, *cited, severity=severity, since=since)
 
 
+def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
+    """Put errors before warnings, and what is waived last."""
+    return sorted(findings, key=lambda finding: (finding.waived, finding.severity != "error"))
+
+
 def all_rules() -> dict[str, Rule]:
     """Give every rule, the integrations' too."""
     load("rules")

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from reporter.checks.rule import RULES, Finding, all_rules, quote
+from reporter.checks.rule import RULES, Finding, all_rules, gravest_first, quote
 from reporter.model.errors import did_you_mean
 
 
@@ -22,7 +22,7 @@ def refusals(trailers: Iterable[tuple[str, str]], unwaivable: Collection[str]) -
 
 def waived(findings: Iterable[Finding], reasons: Mapping[str, str]) -> list[Finding]:
     marked = (replace(finding, waiver=finding.waiver or reasons.get(finding.rule)) for finding in findings)
-    return sorted(marked, key=lambda finding: (finding.waived, finding.severity != "error"))
+    return gravest_first(marked)
 
 
 def _flaw(rule: str, reason: str, unwaivable: Collection[str]) -> str | None:

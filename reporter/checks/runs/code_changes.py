@@ -62,6 +62,9 @@ class Changes:
         self._all = sorted(changes, key=_place)
         self._of_substance = [change for change in self._all if change.kind != "layout"]
 
+    def __iter__(self) -> Iterator[Change]:
+        return iter(self._all)
+
     def between(self, start: Place, end: Place) -> Iterator[Change]:
         return _between(self._all, start, end)
 
@@ -92,8 +95,8 @@ def all_changes(case: Case) -> Changes:
 @view
 def code_changes(case: Case) -> dict[str | None, Changes]:
     """Give those of each lead session and its sub-agents."""
-    leads, changes = lead_sessions(case), all_changes(case).between((float("-inf"), "", 0), END_OF_TIME)
-    found = grouped(changes, lambda change: leads.get(change.step.session if change.step else None))
+    leads = lead_sessions(case)
+    found = grouped(all_changes(case), lambda change: leads.get(change.step.session if change.step else None))
     return {lead: Changes(changes) for lead, changes in found.items()}
 
 

@@ -6,6 +6,7 @@ two clones that disagree about the same code.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from reporter.checks.case import Case, Outcome, Signal, check, outcome, view
@@ -60,7 +61,7 @@ class Standing:
     widest: Run | None
     """The passing run to name."""
 
-    @property
+    @cached_property
     def open_failures(self) -> set[Run]:
         return {*self.failing, *self.doubted, *self.disputed}
 
@@ -114,8 +115,7 @@ def changed_code(case: Case) -> list[str]:
     """List the files that need a run: from the repository's root, or with no repository by their whole paths."""
     if any(run.snapshot for run in runs_of_tests(case)) and case.target:
         return [file.path for file in case.target.code.files if file.path and is_part_of_the_code(case, file.path)]
-    changes = all_changes(case).between((float("-inf"), "", 0), END_OF_TIME)
-    edits = (change.step for change in changes if change.kind == "code" and isinstance(change.step, Edit))
+    edits = (change.step for change in all_changes(case) if change.kind == "code" and isinstance(change.step, Edit))
     return list(dict.fromkeys(resolve(edit.cwd, edit.path) for edit in edits))
 
 
@@ -224,11 +224,14 @@ def _untested(case: Case, found: Standing, passing: Run) -> Iterator[Signal[Outc
     for stale in found.outdated:
         was_known = stale.run.snapshot and stale.changes[0].kind == "code"
         yield Signal("unknown", stale.clause, stale.run.ref, since=2 if was_known else 3)
-    passes = [run for run in runs_of_tests(case) if run.result == "passed"]
-    is_elsewhere = not any(reaches(case, run, path) for path in changed_code(case) for run in passes)
-    if found.unreached and (passing.snapshot or is_elsewhere):
+    if found.unreached and (passing.snapshot or not _any_pass_reaches_a_change(case)):
         why = f"no passing run tested the package of {first_few(found.unreached, _NAMED, 'file')}"
         yield Signal("unknown", why, passing.ref, since=3)
+
+
+def _any_pass_reaches_a_change(case: Case) -> bool:
+    passes = [run for run in runs_of_tests(case) if run.result == "passed"]
+    return any(reaches(case, run, path) for path in changed_code(case) for run in passes)
 
 
 @check

@@ -133,4 +133,4 @@ def _works_on_a_project(step: Step) -> bool:
 
 
 def _commits_or_pushes(step: Step) -> bool:
-    return isinstance(step, Command) and any(effect.kind in ("commit", "push") for effect in step.effects or ())
+    return isinstance(step, Command) and any(effect.kind in ("commit", "push") for effect in step.effects)

@@ -79,8 +79,7 @@ class BranchSubject(BranchView):
         records.code.clear()  # What a capture saw is now a snapshot, without the names of other files.
 
     def _witnesses(self) -> list[Contribution]:
-        repository = self.branch_range.repository
-        folder = (repository.root / repository.line("rev-parse", "--git-common-dir")).resolve()
+        folder = self.branch_range.repository.common_dir().resolve()
         # The inode keeps the folder's name, which may be a person's, from being guessed.
         clone = path_digest(f"{platform.node()} {folder} {folder.stat().st_ino}")
         return [contribution.model_copy(update={"clone": clone}) for contribution in self._contributions]

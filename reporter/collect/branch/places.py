@@ -76,7 +76,7 @@ class WorktreeMap:
     def of_command(self, command: Command) -> Location | None:
         """Find where its runs happened or, if it has none, where it worked in git or where its line goes first."""
         folders = [run.directory for run in reversed(command.verifications)]
-        folders += (effect.directory for effect in command.effects or () if effect.kind in _IN_A_CHECKOUT)
+        folders += (effect.directory for effect in command.effects if effect.kind in _IN_A_CHECKOUT)
         if not folders and "cd" in command.programs:
             folders += (call.directory for call in analyse(command.text).calls if call.argv[:1] not in ((), ("cd",)))
         return self.of_folder(joined(command.cwd, folders[0] if folders else ""))

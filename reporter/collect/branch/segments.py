@@ -92,7 +92,7 @@ class TurnCutter:
             note = self._notes.of(step, head.root)
             if state := note and (note.before or note.after):
                 believed = state.branch
-            effects = [] if step.failed else step.effects or []
+            effects = [] if step.failed else step.effects
             switches = [effect for effect in effects if effect.kind in ("switch", "branch")]
             entered = switches[-1].target if switches else None
             switches_first = switches and switches[0] is effects[0] and not switches[0].after_runs

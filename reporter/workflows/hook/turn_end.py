@@ -24,12 +24,8 @@ def end_turn(agent: AgentHooks, end: TurnEnd, worktree: Worktree) -> Payload | N
     root, has_changed = Path(worktree.root), _note_the_code(agent, end, worktree)
     config = load_config(root)
     # A turn that changed nothing and claims nothing can break only a rule of the team.
-    claims = not end.closing or any(claim.success for claim in find_claims(end.closing))
-    if (
-        not _was_sent_back(end, worktree, mark)
-        and config.hook.send_back
-        and (has_changed or claims or config.assertions)
-    ):
+    may_send_back = not _was_sent_back(end, worktree, mark) and config.hook.send_back
+    if may_send_back and (has_changed or config.assertions or _may_claim_success(end)):
         from reporter.workflows.hook.feedback import feedback  # 0.3 s, which most turns are spared.
 
         if reason := feedback(agent, end, root):
@@ -39,16 +35,18 @@ def end_turn(agent: AgentHooks, end: TurnEnd, worktree: Worktree) -> Payload | N
     return agent.tell(_NO_PUSH_HOOK) if agent.tell and _should_remind(worktree) else None
 
 
+def _may_claim_success(end: TurnEnd) -> bool:
+    return not end.closing or any(claim.success for claim in find_claims(end.closing))
+
+
 def _note_the_code(agent: AgentHooks, end: TurnEnd, worktree: Worktree) -> bool:
     """Note the code that the closing message is about, and tell whether it changed since the last turn ended."""
     state, line = tree_state(worktree.root), turn_digest(end.closing or "")
     write_note(
         worktree, RunNote(agent.name, end.session, f"turn-{state.at}", line, worktree.root, end.transcript, after=state)
     )
-    name, digest = (
-        f"turn-ended/{line_digest(worktree.root)}",
-        line_digest(repr((state.commit, sorted(state.files.items())))),
-    )
+    name = f"turn-ended/{line_digest(worktree.root)}"
+    digest = line_digest(repr((state.commit, sorted(state.files.items()))))
     has_changed = worktree.read(name) != digest
     worktree.write(name, digest.encode())
     return has_changed
