@@ -128,7 +128,8 @@ def _of_a_doubt(verdict: Verdict) -> Headline | None:
         return None
     detail = sentence(wording.reasons(doubts, "unknown"))
     if {signal.ref for signal in doubts} <= {stale.run.ref for stale in standing(case).outdated}:
-        return Headline("warning", _UNTESTED, detail, _RUN_AGAIN)
+        same = (finding for finding in verdict.warnings if finding.rule == "test.stale" and finding.message == detail)
+        return Headline("warning", _UNTESTED, detail, _RUN_AGAIN, next(same, None))
     if disputes := [finding for finding in verdict.warnings if finding.rule == "test.disputed"]:
         return _of_a_finding("warning", disputes[0], case)
     if any(signal.ref in runs for signal in doubts) or (case.records.change and runs):

@@ -173,3 +173,8 @@ def test_a_refuted_sentence_is_marked_even_after_it_was_made_good(tmp_path, padd
     marked = [line for line in report.split("\n") if "The evidence refutes this." in line]
     assert len(marked) == report.count("All tests pass.") == 1 + bool(padding)
     assert not any("They pass now" in line for line in marked)
+
+
+def test_an_untested_edit_is_told_once_on_the_first_screen(tmp_path):
+    text = screen(tmp_path, work().runs("pytest", PASSED).edits("total.py").says("Done."))
+    assert (text.count("changed after the last passing run"), "(#finding-1)" in text) == (1, True)
