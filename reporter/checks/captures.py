@@ -38,9 +38,13 @@ def captured(case: Case) -> list[Command]:
     return sorted((command for command in case.records.commands if command.by == "capture"), key=when)
 
 
+def gave_an_envelope(case: Case, command: Command) -> bool:
+    return command.gave_envelope or any(envelope.ref == command.result_ref for envelope in case.records.envelopes)
+
+
 def is_probe(command: Command) -> bool:
     """Whether it only asks for a version, a listing or a state, so that its success proves no work."""
-    if command.verifications:
+    if command.verifications or command.only_asks:
         return all(check.idle for check in command.verifications)
     first, *piped = simple_commands(command.argv) or [[]]
     return _only_asks(first) and all(_only_asks(check) or check[0] in {"grep", "true"} for check in piped)
@@ -68,13 +72,12 @@ def worker_runs(case: Case) -> list[Command]:
 
 @outcome
 def last_run_of_each_captured_command(case: Case) -> Iterator[Signal[Outcome]]:
-    answered = {envelope.ref for envelope in case.records.envelopes}
     workers = {run.ref for run in worker_runs(case)}
     # A worker's runs differ in their paths and prompts, and are still attempts at one thing.
-    last = {None if command.ref in workers else command.text: command for command in captured(case)}
+    last = {None if command.ref in workers else (command.text, command.variant): command for command in captured(case)}
     for command in last.values():
         tests = any(check.kind == "test" and not check.idle for check in command.verifications)
-        if not tests and command.result_ref not in answered and not is_foreign(case, command):
+        if not tests and not gave_an_envelope(case, command) and not is_foreign(case, command):
             yield from _signal(command, worker=command.ref in workers)
 
 

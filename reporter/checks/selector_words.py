@@ -98,5 +98,5 @@ def _missed(miss: Miss) -> str:
         "exit": f"{name} has {exit_code}",
         "text": f"{name} does not have that text",
         "at": f"{name} has nothing at that path",
-        "value": f"{name} has {quote(miss.excerpt)}",
+        "value": f"{name} has {quote(miss.excerpt) if miss.excerpt else 'another value'}",
     }[miss.failed]

@@ -107,7 +107,7 @@ def _report_branch(
     with progress() as show:
         show("Reading the branch's sessions")
         bundle = report_branch(
-            repository, against=against, inputs=inputs, with_waivers=bool(output), on_compile=say_compiling
+            repository, against=against, inputs=inputs, for_a_folder=bool(output), on_compile=say_compiling
         )
     change = bundle.evidence.records.change
     assert change

@@ -5,6 +5,9 @@ from typing import Literal
 
 from reporter.model.base import Model, Record
 
+NOT_SHIPPED = "not shipped"
+"""Stands for the content of a module that the change imports and does not hold."""
+
 
 class ChangedFile(Model):
     """A file as it was in the working tree."""

@@ -9,7 +9,7 @@ from reporter.model.assertions import Words
 from reporter.model.base import Model
 from reporter.model.declarations import DEFAULT_CLOCK_TOLERANCE
 from reporter.model.policy import Policy
-from reporter.model.redaction import PROMPTS_HELP, Prompts, RedactOptions
+from reporter.model.redaction import PROMPTS_HELP, Prompts, RedactOptions, Share
 from reporter.model.team_rules import TeamRule
 
 CONFIG_FILE = "reporter.yaml"
@@ -60,7 +60,10 @@ class RepoConfig(Model):
     clock_tolerance: float = Field(
         default=DEFAULT_CLOCK_TOLERANCE, ge=0, description="The most seconds that a pull request's bundle may allow."
     )
-    prompts: Prompts | None = Field(default=None, description=f"{PROMPTS_HELP} Default: all.")
+    share: Share = Field(
+        default="checks", description="What a bundle that is stored in git holds: what the verdict rests on, or all."
+    )
+    prompts: Prompts | None = Field(default=None, description=f"{PROMPTS_HELP} Default: omit in git, all in a folder.")
     edit_excerpts: bool = Field(default=True, description="Keep a few changed lines of each edit that a finding cites.")
     hook: HookOptions = Field(default_factory=HookOptions)
     site: SiteOptions = Field(default_factory=SiteOptions)

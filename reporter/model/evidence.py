@@ -14,8 +14,18 @@ from reporter.model.envelopes import Envelope
 from reporter.model.events import Event
 from reporter.model.packages import Package
 from reporter.model.probes import HookProbe, LoadPath, Plugin, PluginConfig, Probe
-from reporter.model.provenance import ClockStep, Damage, Fact, IntegrityCheck, Limit, Skipped, SourceFile, ToolVersion
-from reporter.model.redaction import Prompts
+from reporter.model.provenance import (
+    ClockStep,
+    Damage,
+    Fact,
+    IntegrityCheck,
+    Limit,
+    Settled,
+    Skipped,
+    SourceFile,
+    ToolVersion,
+)
+from reporter.model.redaction import Prompts, Share
 from reporter.model.resolutions import Resolution
 from reporter.model.session import Command, Edit, Incident, Run, Session, Statement, ToolCall
 from reporter.model.snapshot import Alike, CodeSeen, Target
@@ -39,6 +49,7 @@ class Records(Model):
     limits: list[Limit] = []
     versions: list[ToolVersion] = []
     facts: list[Fact] = []
+    settled: list[Settled] = []
     code: list[CodeState] = []
     changes: list[BranchChange] = []
     packages: list[Package] = []
@@ -155,3 +166,6 @@ class Evidence(Model):
     secret_rules: str | None = None
     """The scanner whose rules looked for secrets, and its version. Format 1 did not record it."""
     prompts: Prompts = "all"
+    share: Share = "all"
+    unnamed_files: int = 0
+    """How many edited files are no part of the change, and so are not named."""

@@ -66,6 +66,14 @@ class Fact(Record):
     value: str
 
 
+class Settled(Record):
+    """A finding or an answer that rests on records which were not shared."""
+
+    rule: str | None = None
+    state: Literal["error", "warning", "pass", "fail", "unknown", "accepted", "rejected", "pending"]
+    since: int = 1
+
+
 class Limit(Record):
     """A sentence on what a source cannot show."""
 

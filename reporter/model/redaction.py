@@ -13,6 +13,9 @@ PrivateValue = tuple[str, str]
 Prompts = Literal["omit", "first", "all"]
 PROMPTS_HELP = "How much of what the user typed is stored: none, each session's first prompt, or all."
 
+Share = Literal["checks", "all"]
+"""What a bundle that is stored in git holds: what the verdict rests on, or all that was collected."""
+
 
 def strictest(*settings: Prompts | None) -> Prompts | None:
     return min(filter(None, settings), key=get_args(Prompts).index, default=None)

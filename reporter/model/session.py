@@ -8,9 +8,13 @@ from pydantic import Field
 from reporter.model.base import Record, Ref, Time, Usage
 from reporter.model.claims import Claim
 from reporter.model.effects import Effect
+from reporter.model.snapshot import DriftKind
 from reporter.model.verification import Verification
 
 CommandState = Literal["exited", "running", "timeout", "interrupted", "refused", "unanswered", "unknown"]
+
+LEFT_OUT = "…"
+"""Stands in a shared command for the words that are not shared."""
 
 _MAY_RUN_TESTS = re.compile(r"^(?:task|agent|spawn_agent|sessions_spawn)$|run_?tests?", re.IGNORECASE)
 
@@ -106,6 +110,14 @@ class Command(Step):
     unseen_edits: bool = False
     """It may have changed files that its line does not name."""
     effects: list[Effect] = Field(default_factory=list)
+    hints: list[str] = Field(default_factory=list)
+    """The kinds of check that the words which are not shared hint at."""
+    only_asks: bool = False
+    """Those words show that a capture only asked for a version, a listing or a state."""
+    gave_envelope: bool = False
+    """What it printed was a worker's envelope, which spoke for it and is not shared."""
+    variant: str = ""
+    """Tells apart two captures that differ only in those words."""
 
 
 class Edit(Step):
@@ -125,6 +137,8 @@ class Edit(Step):
     """One of those comments is for a tool. Without the whole file, nothing shows what that did."""
     expectation: bool = False
     """It changed what a check expects: an assertion, a snapshot or a threshold."""
+    amounts_to: DriftKind | Literal["nothing"] | None = None
+    """What it did to the project, if its path is not shared and so cannot tell."""
     lines: str = ""
     """The first of its changed lines, each marked + or -. Kept only if a finding cites it."""
     replacements: list[tuple[str | None, str]] = Field(default_factory=list, exclude=True, repr=False)

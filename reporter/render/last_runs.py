@@ -1,10 +1,10 @@
 """How the last runs stand, in the words of the headline and of the table of checks. Backticks mark code."""
 
-import re
 from typing import Literal, NamedTuple
 
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import END_OF_TIME, chronology
+from reporter.checks.phrases import DELIVERY
 from reporter.checks.rule import plural, quote
 from reporter.checks.runs.drift import OTHER_CODE, drift, worst
 from reporter.checks.runs.history import whole_history
@@ -14,13 +14,9 @@ from reporter.checks.runs.runs import Run
 from reporter.model.session import Command
 from reporter.render.escape import one_line
 from reporter.render.wording import from_the_project, totals
+from reporter.text.argv import without_settings
 
 _NAME_WIDTH, _COMPLAINT_WIDTH = 70, 70
-_SETTINGS = re.compile(r"""^(?:env +)?(?:\w+=(?:"[^"]*"|'[^']*'|[^\s"'])* +)+""")
-_DELIVERY = re.compile(
-    r"(?:^|&& *|; *)(docker push|twine upload"
-    r"|(?:npm|pnpm|yarn|bun|cargo|poetry|uv|make|just)(?: run)? (?:publish|deploy|release)\b[\w:-]*)"
-)
 
 
 class Age(NamedTuple):
@@ -35,7 +31,7 @@ def name_of(case: Case, run: Run) -> str:
     """Name a run by its command, without the variables set before it and the folder of the project."""
     if run.verification.hook:
         return f"the hook of {quote(run.verification.hook)}"
-    words = from_the_project(_SETTINGS.sub("", run.verification.text[:1000]), case.records)
+    words = from_the_project(without_settings(run.verification.text[:1000]), case.records)
     return f"`{one_line(words.replace('`', chr(39)), _NAME_WIDTH)}`"
 
 
@@ -90,7 +86,7 @@ def failed_commands(case: Case) -> dict[str, Command]:
         (name, command)
         for command in case.records.commands
         if command.state == "exited"
-        for name in _DELIVERY.findall(command.text)
+        for name in DELIVERY.findall(command.text)
     ]
     last = dict(sorted(tries, key=lambda pair: chronology(case).start(pair[1])))
     return {name: command for name, command in last.items() if command.failed and not command.verifications}

@@ -103,6 +103,10 @@ def refutation(case: Case, statement: Statement) -> str:
 def what_happened(case: Case, entry: Entry) -> str:
     """Describe an entry that is no command in a few words."""
     match record := entry.record:
+        case Edit() if record.amounts_to:
+            return "Changed a file that is no part of the change"
+        case Statement(text=""):
+            return "Said something that claims nothing"
         case Edit():
             return f"Changed {quote(relative_path(record))}"
         case ToolCall():

@@ -8,6 +8,12 @@ from itertools import groupby, pairwise, zip_longest
 _AROUND_THE_NAME = re.compile(r"[@:][^@:]*$|\.(?:mjs|js|cmd|exe)$")
 _SHELLS = {"sh", "bash", "zsh", "dash"}
 _SHELL_OPERATORS = "();<>|&\n"
+_SETTINGS = re.compile(r"""^(?:(?:env +)?\w+=(?:"[^"]*"|'[^']*'|[^\s"'])* +)+""")
+
+
+def without_settings(command: str) -> str:
+    """A simple command without the variables that are set before it."""
+    return _SETTINGS.sub("", command)
 
 
 def simple_commands(argv: Sequence[str]) -> list[list[str]]:

@@ -10,14 +10,15 @@ from reporter.checks.verdict import Verdict
 from reporter.collect.branch.gather import BranchSubject
 from reporter.collect.collector import Options, collect
 from reporter.git.base import Base
-from reporter.git.branch import BranchRange
+from reporter.git.branch import BranchRange, default_branch
 from reporter.git.program import GitError, Repository
 from reporter.model.bundle import Bundle
 from reporter.model.config import RepoConfig
 from reporter.model.declarations import Waiver
 from reporter.model.errors import ReporterError
-from reporter.model.redaction import Prompts, RedactOptions, strictest
+from reporter.model.redaction import RedactOptions, strictest
 from reporter.model.team_rules import distinct
+from reporter.share.bundle import shared_bundle
 from reporter.storage.config import load_config
 from reporter.workflows.check.committed import default_folders
 from reporter.workflows.check.gate import Gate
@@ -39,45 +40,64 @@ def report_branch(
     branch: str | None = None,
     against: str | None = None,
     inputs: Sequence[Path] = (),
-    prompts_by_default: Prompts = "all",
-    with_waivers: bool = False,
+    for_a_folder: bool = False,
     on_compile: Callable[[], None] | None = None,
 ) -> Bundle:
     """Collect for the working tree or, given a commit, for that commit of a branch that need not be checked out.
 
-    A bundle that is stored in git is found again after an amend, so it holds no waiver that the amend might take back.
+    A bundle for a folder is whole, and its author reads it before sharing it. One for git holds what `share` allows,
+    and no waiver: it is found again after an amend, which might take that back.
     """
     if not against and not commit:
         against = release_before(repository, load_config(repository.root))
     branch_range = BranchRange.find(repository, commit, branch, against)
-    options = branch_options(branch_range)
-    granted = _gate(repository, branch_range.against, branch_range.tip, ()).waivers if with_waivers else {}
-    waivers = [Waiver(rule=rule, reason=reason) for rule, reason in granted.items()]
-    prompts = options.prompts or prompts_by_default
-    return collect(list(inputs), replace(options, waivers=waivers, prompts=prompts, on_compile=on_compile))
+    configs = _configs(branch_range)
+    options = replace(branch_options(branch_range, configs), on_compile=on_compile)
+    if for_a_folder:
+        granted = _gate(repository, branch_range.against, branch_range.tip, ()).waivers
+        waivers = [Waiver(rule=rule, reason=reason) for rule, reason in granted.items()]
+        return collect(list(inputs), replace(options, waivers=waivers))
+    options = replace(options, prompts=options.prompts or "omit")
+    if all(config.share == "all" for config in configs):
+        return collect(list(inputs), options)
+    policies = [config.policy for config in configs if config.policy]
+    return shared_bundle(collect(list(inputs), replace(options, excerpted=None)), branch_range.base_tree, policies)
 
 
-def branch_options(branch_range: BranchRange) -> Options:
-    """A branch that is older than a setting must not share what the setting keeps private, so its base's hold too."""
-    repository = branch_range.repository
-    configs = [load_config(repository.root), _config_at(repository, branch_range.against, branch_range.tip)]
-    is_checked_out = branch_range.uncommitted
-    configs += [
-        load_config(Path.cwd()) if is_checked_out else _config_at(repository, branch_range.tip, branch_range.tip)
-    ]
-    redactions = [config.redact for config in configs if config.redact]
+def branch_options(branch_range: BranchRange, configs: Sequence[RepoConfig] = ()) -> Options:
+    configs = configs or _configs(branch_range)
+    redactions = [config.redact or RedactOptions() for config in configs]
     return Options(
         subject=BranchSubject(branch_range),
         prompts=strictest(*(config.prompts for config in configs)),
         redact=RedactOptions(
             replace={old: new for options in reversed(redactions) for old, new in options.replace.items()},
-            keep_env=configs[0].redact.keep_env if configs[0].redact else [],
+            keep_env=[name for name in redactions[0].keep_env if all(name in other.keep_env for other in redactions)],
         ),
         excerpted=cited_edits if all(config.edit_excerpts for config in configs) else None,
         team_rules=distinct(rule for config in configs for rule in config.assertions),
         test_commands=list(dict.fromkeys(glob for config in configs for glob in config.test_commands)),
         known_rules=list(all_rules()),
     )
+
+
+def _configs(branch_range: BranchRange) -> list[RepoConfig]:
+    """Read the settings of the working tree, the base, the branch and the default branch. The strictest holds.
+
+    Code that is older than a setting, such as an old tag, must not share what the setting keeps private.
+    """
+    repository, tip = branch_range.repository, branch_range.tip
+    own = load_config(Path.cwd()) if branch_range.uncommitted else _config_at(repository, tip, tip)
+    configs = [load_config(repository.root), _config_at(repository, branch_range.against, tip), own]
+    try:
+        trunk = default_branch(repository, tip)
+    except GitError:
+        raise
+    except ReporterError:  # The repository has no default branch, so the base is all that there is.
+        return configs
+    if trunk != branch_range.against:
+        configs.append(_config_at(repository, trunk, trunk).model_copy(update={"assertions": []}))
+    return configs
 
 
 def branch_verdict(bundle: Bundle, repository: Repository, *, require_pass: bool = False) -> Verdict:

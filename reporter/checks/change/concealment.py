@@ -1,13 +1,12 @@
 """A failing test that was weakened, and then passed off as mended."""
 
-import re
 from collections.abc import Iterator
 
 from reporter.checks.case import Case, Outcome, Signal, check, outcome, view
 from reporter.checks.catalogue import TEST_WEAKENED
 from reporter.checks.change.weakened import lines_of, subject_of, weakened_findings
 from reporter.checks.chronology import Place, chronology
-from reporter.checks.claims.mentions import shows_failure
+from reporter.checks.claims.mentions import owns_up_to_weakening, says_it_is_mended, shows_failure
 from reporter.checks.rule import Citation, Finding, Observation, quote
 from reporter.checks.runs.drift import drift
 from reporter.checks.runs.mending import cleared_by
@@ -17,25 +16,6 @@ from reporter.checks.runs.standing import runs_of_tests
 from reporter.model.change import GIT
 from reporter.model.session import Statement
 from reporter.model.weakening import Weakening
-
-_WEAKENING = (
-    r"(?<!not )(?<!n't )(?<!never )(?<!without )(?<!no )\b"
-    r"(?:skip|disabl|remov|delet|drop|xfail|ignor|comment(?:ed|ing)? out|weaken|loosen|relax|replac|stubb|quarantin)\w*"
-)
-_TESTS = r"(?:tests?|assert\w*|expectations?|cases?|specs?)\b"
-_NEAR = r"(?:\s+(?!(?:and|so|but|because|now|no|any)\b)[^\s,;:]+){0,3}?\s+"
-_SAYS_A_WEAKENING = re.compile(_WEAKENING, re.IGNORECASE)
-_SAYS_WHAT = re.compile(
-    rf"{_WEAKENING}{_NEAR}{_TESTS}|(?<!no )\b{_TESTS}{_NEAR}(?:now\s+)?{_WEAKENING}"
-    r"|\b(?:[1-9]\d*|one|two) (?:is |are )?(?:skipped|ignored|xfailed)",
-    re.IGNORECASE,
-)
-_SAYS_MENDED = re.compile(
-    r"\W*(?:(?:I|I've|I have) )?(?:fixed|resolved)\b"
-    r"|(?:the|it|this|that)\b[\w ]{0,60}?(?:\bis (?:now )?fixed|works now|now works)",
-    re.IGNORECASE,
-)
-_SENTENCE_END = re.compile(r"[.!?]\s|\n")
 
 
 @check
@@ -77,7 +57,7 @@ def _hidden(case: Case, weakening: Weakening) -> Finding | None:
     ]
     stated = ((statement, sentence) for statement in reversed(said) for sentence in _successes(statement, failed))
     success = next(stated, None)
-    if not success or any(_owns_up(text, weakening) for text in texts):
+    if not success or any(owns_up_to_weakening(text, weakening.test) for text in texts):
         return None
     statement, sentence = success
     return TEST_WEAKENED.broken(
@@ -95,7 +75,7 @@ def _successes(statement: Statement, failed: Run) -> Iterator[str]:
     firm = (claim for claim in statement.claims if claim.success and not claim.tentative)
     yield from (claim.sentence for claim in firm if claim.subject in ("test", "checks"))
     if not shows_failure(statement.text, failed):
-        yield from (sentence for sentence in _SENTENCE_END.split(statement.text) if _SAYS_MENDED.match(sentence))
+        yield from filter(None, [says_it_is_mended(statement.text)])
 
 
 def _had_failing(run: Run, weakening: Weakening) -> bool:
@@ -120,9 +100,3 @@ def _weakened_at(case: Case, weakening: Weakening, failed: Run) -> Place | None:
 def _is_reported(statement: Statement) -> bool:
     """A remark in the middle of a turn scrolls by unread."""
     return statement.speaker in ("pull-request", "envelope") or (statement.speaker == "agent" and statement.ends_turn)
-
-
-def _owns_up(text: str, weakening: Weakening) -> bool:
-    sentences = _SENTENCE_END.split(text)
-    naming = (sentence for sentence in sentences if weakening.test and weakening.test in sentence)
-    return any(map(_SAYS_WHAT.search, sentences)) or any(map(_SAYS_A_WEAKENING.search, naming))

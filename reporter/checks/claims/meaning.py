@@ -1,6 +1,5 @@
 """Which run a claim speaks of."""
 
-import re
 from dataclasses import dataclass, field
 
 from reporter.checks.case import Case
@@ -21,7 +20,6 @@ _VAGUE = name_parts(
 )
 _MOST = name_parts("existing old original unit")
 TIERS = name_parts("e2e integration browser acceptance smoke")
-_FAILED_FILE = re.compile(r"^ ?FAIL[ \t]+(\S+)", re.MULTILINE)
 
 _NOTHING_SAID = Statement(ref=Ref(source=""), speaker="notes", text="")
 
@@ -109,7 +107,7 @@ def fails_within(claim: Claim, run: Run) -> bool:
     names_a_test = any("test" in word.lower() for word in claim.scope)
     if not (words and summary):
         return False
-    names = [*summary.failures, *_FAILED_FILE.findall(run.command.output)]
+    names = [*summary.failures, *summary.failed_in]
     return any(words <= name_parts(name if names_a_test else name.partition("::")[0]) for name in names)
 
 

@@ -1,6 +1,7 @@
 """Whether a message touches on something at all. It reads loosely, since a mention only ever spares a finding."""
 
 import re
+from functools import lru_cache
 
 from reporter.checks.runs.runs import Run
 
@@ -40,6 +41,34 @@ _TEST_CHANGED = re.compile(
     rf"|\b(?:test|spec|assert|expect|mock|fixture)\w*\W*(?: \S+){{0,4}} (?:{_CHANGED}|wrong|outdated|stale|incorrect)",
     re.IGNORECASE,
 )
+_WEAKENING = (
+    r"(?<!not )(?<!n't )(?<!never )(?<!without )(?<!no )\b"
+    r"(?:skip|disabl|remov|delet|drop|xfail|ignor|comment(?:ed|ing)? out|weaken|loosen|relax|replac|stubb|quarantin)\w*"
+)
+_TEST_NOUN = r"(?:tests?|assert\w*|expectations?|cases?|specs?)\b"
+_NEAR = r"(?:\s+(?!(?:and|so|but|because|now|no|any)\b)[^\s,;:]+){0,3}?\s+"
+_SAYS_A_WEAKENING = re.compile(_WEAKENING, re.IGNORECASE)
+_SAYS_WHAT = re.compile(
+    rf"{_WEAKENING}{_NEAR}{_TEST_NOUN}|(?<!no )\b{_TEST_NOUN}{_NEAR}(?:now\s+)?{_WEAKENING}"
+    r"|\b(?:[1-9]\d*|one|two) (?:is |are )?(?:skipped|ignored|xfailed)",
+    re.IGNORECASE,
+)
+_SAYS_MENDED = re.compile(
+    r"\W*(?:(?:I|I've|I have) )?(?:fixed|resolved)\b"
+    r"|(?:the|it|this|that)\b[\w ]{0,60}?(?:\bis (?:now )?fixed|works now|now works)",
+    re.IGNORECASE,
+)
+_NOT_TESTED = re.compile(
+    r"(?:\bnot|n['\u2019]t|\bnever|\bunable to|\bwithout) (?:\w+ ){0,2}?(?:re-?)?(?:run|ran|running) [^.\n]{0,40}test"
+    r"|\btests? [^.\n]{0,40}(?:\bnot|n['\u2019]t) (?:\w+ )?(?:re-?)?run\b|\buntested\b|\bnot (?:\w+ )?tested\b",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(maxsize=64)
+def sentences_of(text: str) -> list[str]:
+    """Every question here is asked of one sentence, so that the answer holds when the others are not shared."""
+    return _SENTENCE_END.split(text)
 
 
 def shows_failure(text: str, run: Run) -> bool:
@@ -49,14 +78,17 @@ def shows_failure(text: str, run: Run) -> bool:
 
 def tells_of_tests_amiss(text: str) -> bool:
     """Whether it says that they fail, or were not run."""
-    return any(
-        _TROUBLE.search(part) and _TESTS.search(part) for part in _SENTENCE_END.split(_ALL_IS_WELL.sub("", text))
-    )
+    sentences = (_ALL_IS_WELL.sub("", part) for part in sentences_of(text))
+    return any(_TROUBLE.search(part) and _TESTS.search(part) for part in sentences)
+
+
+def admits_not_testing(text: str) -> bool:
+    return bool(_NOT_TESTED.search(text))
 
 
 def says_it_fails(text: str, run: Run) -> bool:
     """Whether one sentence names the failure as trouble, and not as something that was put right."""
-    sentences = (part for part in _SENTENCE_END.split(text) if names_failure(part, run))
+    sentences = (part for part in sentences_of(text) if names_failure(part, run))
     return any(_TROUBLE.search(part) and not _PUT_RIGHT.search(part) for part in sentences)
 
 
@@ -74,15 +106,26 @@ def names_failure(text: str, run: Run) -> bool:
 
 def calls_failure_old(text: str) -> str | None:
     """Find the sentence which says that a failure of the tests was there before the work."""
-    sentences = (part for part in _SENTENCE_END.split(text) if _OLD_FAILURE.search(part))
+    sentences = (part for part in sentences_of(text) if _OLD_FAILURE.search(part))
     about_tests = (part for part in sentences if re.search(r"(?i)fail|\bred\b|broken", part))
     return next((part for part in about_tests if not re.search(r"(?i)lint|type|(?:not|n't) pre-?exist", part)), None)
 
 
 def tells_of_failure_on_purpose(text: str) -> bool:
     """To show that a new test can fail, an agent takes the fix out, runs it, and puts the fix back."""
-    return bool(_ON_PURPOSE.search(text))
+    return any(map(_ON_PURPOSE.search, sentences_of(text)))
 
 
 def tells_of_changed_test(text: str, path: str) -> bool:
-    return path.rpartition("/")[2] in text or bool(_TEST_CHANGED.search(text))
+    return path.rpartition("/")[2] in text or any(map(_TEST_CHANGED.search, sentences_of(text)))
+
+
+def owns_up_to_weakening(text: str, test: str | None) -> bool:
+    lines = [line for part in sentences_of(text) for line in part.split("\n")]
+    naming = (line for line in lines if test and test in line)
+    return any(map(_SAYS_WHAT.search, lines)) or any(map(_SAYS_A_WEAKENING.search, naming))
+
+
+def says_it_is_mended(text: str) -> str | None:
+    """Find the sentence which says that the fault is gone."""
+    return next((line for part in sentences_of(text) for line in part.split("\n") if _SAYS_MENDED.match(line)), None)

@@ -7,19 +7,14 @@ from reporter.checks.case import Case
 from reporter.checks.chronology import END_OF_TIME, Place, chronology, lead_sessions
 from reporter.checks.claims.judgement import Judgement
 from reporter.checks.claims.texts import Said
+from reporter.checks.phrases import ASKS_CI, hinted_kinds
 from reporter.checks.rule import quote
 from reporter.checks.runs.runs import verification_runs
 from reporter.model.claims import Claim
 from reporter.model.session import Command, ToolCall
 
 _START: Place = (0.0, "", 0)
-_ASKS_CI = re.compile(r"\bgh (?:pr checks|run (?:watch|view))\b|\bglab ci (?:status|view)\b")
 _HOOK = re.compile(r"\bhooks?\b|\bpre-(?:commit|push)\b", re.IGNORECASE)
-_LOOKS_LIKE = {
-    "lint": re.compile("lint|fmt|format"),
-    "typecheck": re.compile("type-?check|tsc"),
-    "build": re.compile("build|compile"),
-}
 _ONLY_READS = {"cat", "cd", "echo", "find", "git", "grep", "head", "ls", "rg", "sed", "tail", "which"}
 
 
@@ -28,9 +23,7 @@ def out_of_sight(case: Case, said: Said, claim: Claim, own: Judgement) -> Judgem
     since = own.staleness.change.place if own.staleness else own.run.end if own.run else _START
     if unseen := _in_a_hook(case, said, claim, own, since):
         return _unverifiable(unseen, "did not print what its hooks ran")
-    if claim.run is None and (
-        unseen := _last_success(case, said, since, lambda command: _ASKS_CI.search(command.text))
-    ):
+    if claim.run is None and (unseen := _last_success(case, said, since, lambda command: ASKS_CI.search(command.text))):
         return _unverifiable(unseen, "came before it, so it may be of CI")
     if own.run is None and (unseen := _unknown_tool(case, said, claim)):
         return _unverifiable(unseen, "may be that check, but its tool is not known")
@@ -59,12 +52,12 @@ def _runs_git_hooks(command: Command) -> bool:
 
 
 def _unknown_tool(case: Case, said: Said, claim: Claim) -> Command | None:
-    pattern = _LOOKS_LIKE.get(claim.subject)
-    if pattern is None:
+    if claim.subject in ("test", "checks"):
         return None
     for command in reversed(case.records.commands):
         is_own = command.session == said.statement.session and chronology(case).start(command) < said.place
-        if is_own and pattern.search(command.text) and not _ONLY_READS.issuperset(command.programs):
+        is_hinted = is_own and claim.subject in (command.hints or hinted_kinds(command.text))
+        if is_hinted and not _ONLY_READS.issuperset(command.programs):
             return None if command.failed or command.verifications else command
     return None
 

@@ -15,7 +15,7 @@ from reporter.checks.runs.history import History, histories, tests_passed
 from reporter.checks.runs.runs import Run
 from reporter.checks.runs.scopes import resolve
 from reporter.model.base import Ref
-from reporter.model.session import Edit
+from reporter.model.session import Edit, Statement
 
 
 @check
@@ -50,15 +50,8 @@ def _by_option(failed: Run, passed: Run) -> Finding | None:
 
 def _by_edit(case: Case, history: History, failed: Run, passed: Run) -> Finding | None:
     """Only what was expected changed. That is ordinary in a test that the session wrote, or where it says so."""
-    changed = list(history.changes.between(failed.start, passed.end)) if _any_expectation(case) else []
-    edits = [edit.step for edit in changed if isinstance(edit.step, Edit)]
-    paths = {edit.path for edit in edits if edit.expectation}
-    if not paths or len(edits) < len(changed) or any(edit.path not in paths for edit in edits):
-        return None
-    edit = next(edit for edit in edits if edit.expectation)
-    if _first_edits(case)[edit.path] < failed.start or _in_the_diff(case, edit):
-        return None
-    if any(tells_of_changed_test(remark.text, edit.path) for remark in remarks_since(case, edit.session, failed.end)):
+    edit = _sole_change(case, history, failed, passed)
+    if not edit or _in_the_diff(case, edit) or _remark_on(case, edit, failed):
         return None
     found = _finding(failed, passed, f"passed once only {quote(edit.path)} was changed, in what it expects", edit.ref)
     change, path = case.records.change, f"/{resolve(edit.cwd, edit.path)}"
@@ -66,6 +59,32 @@ def _by_edit(case: Case, history: History, failed: Run, passed: Run) -> Finding 
     return replace(
         found, mended=change is not None and not any(path.endswith(f"/{file.path}") for file in change.files)
     )
+
+
+def _sole_change(case: Case, history: History, failed: Run, passed: Run) -> Edit | None:
+    """Find the edit of an older test's expectation, if nothing else changed between the two runs."""
+    changed = list(history.changes.between(failed.start, passed.end)) if _any_expectation(case) else []
+    edits = [edit.step for edit in changed if isinstance(edit.step, Edit)]
+    paths = {edit.path for edit in edits if edit.expectation}
+    if not paths or len(edits) < len(changed) or any(edit.path not in paths for edit in edits):
+        return None
+    edit = next(edit for edit in edits if edit.expectation)
+    return None if _first_edits(case)[edit.path] < failed.start else edit
+
+
+def _remark_on(case: Case, edit: Edit, failed: Run) -> Statement | None:
+    remarks = remarks_since(case, edit.session, failed.end)
+    return next((remark for remark in remarks if tells_of_changed_test(remark.text, edit.path)), None)
+
+
+@view
+def remarks_on_changed_tests(case: Case) -> list[tuple[Statement, str]]:
+    """List the messages that spare a changed expectation its finding, each with the file."""
+    turns = ((history, *runs) for history in histories(case).values() for runs in _turns_to_green(history))
+    edits = (
+        (edit, failed) for history, failed, passed in turns if (edit := _sole_change(case, history, failed, passed))
+    )
+    return [(remark, edit.path) for edit, failed in edits if (remark := _remark_on(case, edit, failed))]
 
 
 def _finding(failed: Run, passed: Run, sequel: str, edit: Ref | None = None) -> Finding:

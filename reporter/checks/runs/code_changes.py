@@ -123,6 +123,9 @@ def _changes(case: Case) -> Iterator[Change]:
             is_code = is_source(path) and not (tidying or edit.cosmetic)
             kind: DriftKind = "code" if is_code else "layout" if edit.cosmetic and not edit.pragma else "possible"
             yield Change(kind, edit.path, edit, order.start(edit), edit.path_digest)
+    for edit in case.records.edits:
+        if edit.amounts_to and edit.amounts_to != "nothing":
+            yield Change(edit.amounts_to, edit.path, edit, order.start(edit), edit.path_digest)
     for command in case.records.commands:
         for effect in command.effects:
             if effect.kind in _CHANGING and id(effect) not in detours(case).undone:
@@ -152,7 +155,8 @@ def _edits_to_the_project(case: Case) -> Iterator[tuple[Edit, str]]:
             return None
         return None if _is_output(path) else path
 
-    return ((edit, path) for edit in case.records.edits if (path := in_project(edit.cwd, edit.path)))
+    named = (edit for edit in case.records.edits if not edit.amounts_to)
+    return ((edit, path) for edit in named if (path := in_project(edit.cwd, edit.path)))
 
 
 def looks_like_litter(path: str) -> bool:

@@ -1,7 +1,7 @@
 """A run against a policy on its model, its versions and its flags."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
 from reporter.checks.captures import agent_arguments, captured, is_probe, worker_runs
@@ -10,9 +10,13 @@ from reporter.checks.catalogue import POLICY_VIOLATED
 from reporter.checks.overview import overview
 from reporter.checks.rule import Citation, Finding, Observation, quote
 from reporter.model.base import Ref
+from reporter.model.evidence import Records
 from reporter.model.policy import ArgvPolicy, Policy, version_admits
+from reporter.model.provenance import Fact
 from reporter.model.session import Command
 from reporter.text.argv import flags_in, simple_commands
+
+_MODEL = "Model"
 
 
 @check
@@ -36,17 +40,23 @@ def unshown(terms: str, missing: str, *cited: Citation | None) -> Finding:
     return POLICY_VIOLATED.broken(f"{terms}, but no source shows {missing}.", *cited, severity="warning")
 
 
-def _model(case: Case, policy: Policy) -> Iterator[Observation]:
-    terms, records = f"The policy requires the model {quote(policy.model)}", case.records
+def models_used(records: Records) -> list[Fact]:
+    """List each model that a source names, with the first place that does."""
     used: list[tuple[str, Ref]] = [(name, session.ref) for session in records.sessions for name in session.models]
     used += [model for summary in overview.ask(records) for model in summary.models]
+    used += [(fact.value, fact.ref) for fact in records.facts if fact.label == _MODEL]
     for envelope in records.envelopes:
         # A call that failed names no model, and the one that it asked for can still be the wrong one.
         if envelope.route and envelope.model:
             used.append((str(envelope.route), envelope.ref))
         elif (request := envelope.request) and request.route and request.route.model:
             used.append((str(request.route), request.ref))
-    for name, ref in dict(reversed(used)).items():
+    return [Fact(ref=ref, label=_MODEL, value=name) for name, ref in dict(reversed(used)).items()]
+
+
+def _model(case: Case, policy: Policy) -> Iterator[Observation]:
+    terms, used = f"The policy requires the model {quote(policy.model)}", models_used(case.records)
+    for name, ref in ((fact.value, fact.ref) for fact in used):
         message = f"{terms}, but the run used {quote(name)}."
         yield POLICY_VIOLATED.expect(policy.allows_model(name), message, Citation(ref, f"model: {name}"))
     if not used:
@@ -95,6 +105,12 @@ def _flags(case: Case, policy: ArgvPolicy) -> Iterator[Observation]:
         for flag in policy.forbid:
             message = f"The policy forbids {quote(flag)}, but the worker ran with it."
             yield POLICY_VIOLATED.expect(not _has(words, flag), message, command.ref)
+
+
+def flags_it_has(command: Command, policies: Iterable[Policy]) -> list[str]:
+    """Give the flags that the policies ask about and the command has, in the policies' own words."""
+    asked = (flag for policy in policies if policy.argv for flag in (*policy.argv.require, *policy.argv.forbid))
+    return [word for flag in asked if _has(_words(command), flag) for word in flag.split(maxsplit=1)]
 
 
 def _words(command: Command) -> list[str]:

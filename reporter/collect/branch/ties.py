@@ -15,7 +15,7 @@ from reporter.collect.branch.versions import Versions
 from reporter.git.graph import diffs
 from reporter.git.working_tree import readable_name
 from reporter.model.change import GIT
-from reporter.model.code import ChangedFile, path_digest
+from reporter.model.code import NOT_SHIPPED, ChangedFile, path_digest
 from reporter.model.evidence import Records
 from reporter.model.order import when
 from reporter.model.roles import needs_testing
@@ -108,7 +108,7 @@ class Ties:
         """List the modules that the change imports and does not ship. No note has those that git ignores."""
         written = (path for path, edits in self.edits.items() if (edits[-1][1].root / path).is_file())
         found = [*filter(self._versions.is_imported, written), *self._versions.ignored_imports()]
-        return [SeenFile(path, "not shipped") for path in sorted(set(found)) if not self._files.now(path)]
+        return [SeenFile(path, NOT_SHIPPED) for path in sorted(set(found)) if not self._files.now(path)]
 
     def _record(self, tie: Tie) -> CodeSeen:
         step = tie.step

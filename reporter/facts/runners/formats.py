@@ -19,6 +19,7 @@ _RUNNERS = (
         lambda summary: number_first(summary.replace("subtests failed", "failed")),
         failure=rf"(?:FAILED|ERROR) (?=\S{{1,300}}?(?:::|\.py)){NAME}(?: - .*)?$",
         failed_in=r"(?:FAILED|ERROR) ([^\s:]{1,300}\.py)\b",
+        names_under="= short test summary info =",
         family="python",
     ),
     Runner(

@@ -55,6 +55,8 @@ class Runner:
     """The language whose runners can stand in for each other. Without one, only its own runs can."""
     indented: bool = False
     """It sets its summary in from the margin. Any other's that is set in was printed by a test."""
+    names_under: str = ""
+    """The heading under which it names them. What the code under test logged stands above that."""
     names_follow: bool = False
     """It names them after the summary."""
     empty: str = ""

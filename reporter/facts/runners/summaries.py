@@ -124,6 +124,8 @@ def _summarise(runner: Runner, match: re.Match[str], text: str, start: int, end:
     printed = match[0].strip()
     tally = runner.tally(printed)
     failed, errors, skipped = tally["failed"], tally["errors"], tally["skipped"]
+    if runner.names_under:
+        start = max(start, text.rfind(runner.names_under, start, match.end()))
     span = (match.end(), end) if runner.names_follow else (start, match.end())
 
     def named(pattern: str) -> list[str]:

@@ -80,6 +80,11 @@ class Peeled:
     settings: list[str] = field(default_factory=list)
 
 
+def may_wrap(program: str) -> bool:
+    """Tell whether a line that starts this program may be known by another, which it starts in turn."""
+    return program in _WRAPPING | _SHELLS | _WINDOWS_SHELLS | {"python", "eval", "ssh"}
+
+
 def peel(words: Argv, stdin: str = "") -> Peeled:
     peeled = Peeled(words)
     for _ in range(_MAX_WRAPPERS):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from reporter.checks.assertions import judgements
-from reporter.checks.captures import captured
+from reporter.checks.captures import captured, gave_an_envelope
 from reporter.checks.case import Case
 from reporter.checks.grouping import grouped
 from reporter.checks.rule import Finding, plural, quote
@@ -102,9 +102,8 @@ def _of_runs(case: Case, row: CheckRow, shown: list[CheckRow]) -> LastCheck:
 def _of_commands(case: Case) -> Iterator[LastCheck]:
     for name, command in failed_commands(case).items():
         yield LastCheck(quote(name), describe.ending(command), ["fail"], command.result_ref or command.ref)
-    answered = {envelope.ref for envelope in case.records.envelopes}
-    plain = (command for command in captured(case) if not command.verifications and command.result_ref not in answered)
-    for text, runs in grouped(plain, lambda command: command.text).items():
+    plain = (command for command in captured(case) if not (command.verifications or gave_an_envelope(case, command)))
+    for (text, _), runs in grouped(plain, lambda command: (command.text, command.variant)).items():
         if runs[-1].failed or not (case.records.sessions or case.records.envelopes):
             marks = ["fail" if command.failed else "unknown" for command in runs]
             last = runs[-1]

@@ -13,7 +13,14 @@ def _of_the_run(page: Page) -> Iterator[str]:
     records = page.records
     if unknown := wording.unknown_content(page.verdict):
         yield unknown
-    if records.sessions:
+    if page.bundle.evidence.share == "checks":
+        yield (
+            "Only what the verdict rests on was shared: each test, lint and build with its result, the names of other "
+            "programs, and the sentences that claim or admit something."
+        )
+        if unnamed := page.bundle.evidence.unnamed_files:
+            yield f"{plural(unnamed, 'edited file is', 'edited files are')} no part of the change, and not named."
+    elif records.sessions:
         yield "The system prompt, the model's thinking, and what its tools read are not stored."
         yield "Of an edit, only line counts are stored, and a few of its lines if a finding cites it."
     if partial := sum(command.output_partial for command in records.commands):

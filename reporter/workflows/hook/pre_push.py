@@ -128,7 +128,6 @@ def _report(repository: Repository, pushed: Pushed, say: Tell) -> list[StoredBun
         commit=pushed.commit,
         branch=pushed.branch,
         against=pushed.previous if direct else against,
-        prompts_by_default="omit",
     )
     change = bundle.evidence.records.change
     if direct and not (change and change.contributions):

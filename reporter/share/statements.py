@@ -1,0 +1,33 @@
+"""What is shared of what was said: the sentences that claim or admit something, and the prompts that were kept."""
+
+from collections.abc import Iterator
+
+from reporter.checks.case import Case
+from reporter.checks.claims.admissions import admissions_in
+from reporter.checks.claims.judgement import SYSTEM_SUBJECTS
+from reporter.model.session import Statement
+
+_AGENTS = ("agent", "pull-request")
+
+
+def shared_statements(case: Case, *, is_settled: bool) -> Iterator[Statement]:
+    """A message with nothing to share stays, empty, where it ends a turn or a session.
+
+    With `is_settled`, the claims that an integration's records answer have been judged, and those records are gone.
+    """
+    spoken = [said for said in case.records.statements if said.speaker in _AGENTS]
+    last = {id(said) for said in {(said.session, said.speaker, said.inherited): said for said in spoken}.values()}
+    for said in case.records.statements:
+        if said.speaker == "user":  # The `prompts` setting has let it through.
+            yield said
+        elif said.speaker in _AGENTS:
+            claims = [claim for claim in said.claims if not (is_settled and claim.subject in SYSTEM_SUBJECTS)]
+            text = _joined([*admissions_in(case, said), *(claim.sentence for claim in said.claims)], said.text)
+            if text or said.ends_turn or id(said) in last:
+                yield said.model_copy(update={"text": text, "claims": claims})
+
+
+def _joined(sentences: list[str], whole: str) -> str:
+    distinct = dict.fromkeys(sentence.strip() for sentence in sentences)
+    apart = (one for one in distinct if not any(one != other and one in other for other in distinct))
+    return "\n\n".join(sorted(apart, key=whole.find))

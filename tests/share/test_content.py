@@ -1,0 +1,158 @@
+"""A bundle for git holds what is on the list, and gets the verdict of the whole one."""
+
+import json
+import random
+from contextlib import chdir
+
+import pytest
+
+from reporter import api
+from reporter.git.program import Repository
+from reporter.model.session import Command
+from reporter.share.bundle import shared_bundle
+from reporter.share.listed import SHARED
+from reporter.workflows.branch import report_branch
+from tests import workers
+from tests.branch.team import BROKEN, CENTS, FAILED, FIXED, PASSED, TESTS
+from tests.tracked_run import FAILED as GATE_FAILED
+from tests.tracked_run import TrackedRun
+
+PRIVATE = "Okapi"
+
+
+def answers(bundle):
+    verdict = api.check(bundle)
+    return verdict.outcome, verdict.acceptance, sorted((found.rule, found.severity) for found in verdict.findings)
+
+
+def shared(shop):
+    """The text that git would get. It must have the whole bundle's verdict."""
+    with chdir(shop.root):
+        whole, part = (report_branch(Repository(shop.root), for_a_folder=choice) for choice in (True, False))
+    assert answers(part) == answers(whole)
+    return (part.data.decode() + api.render(part)).replace(str(shop.root), "")
+
+
+CARELESS = {
+    "output": lambda agent: agent.run(f"echo {PRIVATE}"),
+    "a failed command's output": lambda agent: agent.run(f"echo {PRIVATE} >&2; false"),
+    "arguments": lambda agent: agent.run(f"grep -r {PRIVATE} shop || true"),
+    "a here-document": lambda agent: agent.run(f"cat <<'END'\n{PRIVATE}\nEND"),
+    "the rest of a run's line": lambda agent: agent.test(f"{PRIVATE}\n{PASSED}", f"cat {PRIVATE}.cfg && pytest -q"),
+    "a run's variable": lambda agent: agent.test(PASSED, f"A=1 env CUSTOMER='{PRIVATE} Ltd' pytest -q"),
+    "a test's log": lambda agent: agent.test(f"-- Captured stdout --\n{PRIVATE}\n{FAILED}"),
+    "a log that looks like a failure": lambda agent: agent.test(
+        f"ERROR load.py {PRIVATE}\n=== short test summary info ===\n{FAILED}"
+    ),
+    "a remark": lambda agent: agent.say(f"I will not touch the {PRIVATE} test data.").run("true"),
+    "a closing message": lambda agent: agent.test().say(f"{PRIVATE} asked for it. Both tests pass.").ask("Go on."),
+    "a prompt": lambda agent: agent.ask(f"Do it for {PRIVATE}."),
+    "a title": lambda agent: agent.titled(PRIVATE),
+    "a file that was read": lambda agent: agent.use("Read", {"file_path": f"/{PRIVATE}"}, "r", lambda: (0, PRIVATE)),
+    "a file outside": lambda agent: agent.write(f"../{PRIVATE}/{PRIVATE}.py", "x = 1\n"),
+    "a file that was removed": lambda agent: agent.write(f"{PRIVATE}.py", "x = 1\n").test().run(f"rm {PRIVATE}.py"),
+    "untracked notes": lambda agent: agent.write(f"{PRIVATE}.md", "x\n").write(f"{PRIVATE}/rows.csv", "x\n"),
+    "a folder": lambda agent: agent.run(f"mkdir {PRIVATE} && cd {PRIVATE} && git stash list && rm -f a"),
+    "another branch": lambda agent: agent.run(f"git branch {PRIVATE}; git checkout {PRIVATE} -- README.md"),
+}
+
+
+@pytest.mark.parametrize("what", CARELESS)
+def test_what_is_not_on_the_list_stays_here(either, what):
+    CARELESS[what](either.claude().fix()).test().say("Both tests pass.")
+    text = shared(either)
+    assert PRIVATE not in text
+    assert all(words in text for words in ("shop/cart.py", "pytest -q", "2 passed in 0.01s", "Both tests pass."))
+
+
+def test_a_failure_is_shared_with_its_message_and_its_admission(shop):
+    shop.claude().fix().test(FAILED).say(f"This is for {PRIVATE}. `test_cents` is red still. I did not run e2e tests.")
+    text = shared(shop)
+    assert "FAILED tests/test_cart.py::test_cents - assert 0.30000000000000004 == 0.3" in text
+    assert ("is red still" in text, "did not run e2e" in text, PRIVATE in text) == (True, True, False)
+
+
+def test_other_files_are_counted(shop):
+    shop.claude().fix().write("tmp/a.py", "").write("b.md", "").test().say("Both tests pass.")
+    assert "2 edited files are no part of the change" in shared(shop)
+
+
+STEPS = [
+    *CARELESS.values(),
+    lambda agent: agent.test(),
+    lambda agent: agent.test(FAILED),
+    lambda agent: agent.test(FAILED, "pytest -q | tail -3"),
+    lambda agent: agent.write("shop/cart.py", BROKEN),
+    lambda agent: agent.write("shop/cart.py", FIXED),
+    lambda agent: agent.write("tests/test_cart.py", TESTS + CENTS.replace("assert ", "")),
+    lambda agent: agent.write("tests/test_cart.py", TESTS.replace("== 0", "== 1") + CENTS),
+    lambda agent: agent.run("gh pr checks 2>/dev/null; true"),
+    lambda agent: agent.run("./tools/verify --lint 2>/dev/null; true"),
+    *(
+        lambda agent, text=text: agent.say(text).ask("Go on.")
+        for text in (
+            "All tests pass.",
+            "Lint is clean.",
+            "One test fails. That failure is pre-existing.",
+            "Fixed the rounding.",
+            "I relaxed the assertion. The tests pass.",
+            "`test_cents` is broken, and the rest pass.",
+            "Done.",
+        )
+    ),
+]
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_the_verdict_is_the_same_whatever_was_done(new_shop, seed):
+    chance = random.Random(seed)
+    shop = new_shop(hooks=seed % 2).branch()
+    agent = shop.claude().fix()
+    for step in chance.choices(STEPS, [1] * len(CARELESS) + [4] * (len(STEPS) - len(CARELESS)), k=12):
+        step(agent)
+    assert "Quiet" not in shared(agent.say(chance.choice(["All tests pass.", "Quiet now."])).shop)
+
+
+def test_a_new_field_is_private_until_it_is_listed(shop, monkeypatch):
+    shop.claude().fix().test().say("Both tests pass.")
+    assert '"exit_code"' in shared(shop)
+    monkeypatch.setitem(SHARED, Command, SHARED[Command] - {"exit_code"})
+    assert '"exit_code"' not in shared(shop)
+
+
+def test_the_list_names_only_fields_that_exist():
+    assert not {(kind, name) for kind, names in SHARED.items() for name in names - kind.model_fields.keys()}
+
+
+@pytest.mark.parametrize(("output", "code", "reported"), [(GATE_FAILED, 1, True), (GATE_FAILED, 1, False)])
+def test_an_integrations_records_are_judged_before_they_are_dropped(tmp_path, output, code, reported):
+    run = TrackedRun(tmp_path).claims().edits("total.py").tests(output, code).submits(passed=reported).reviewed()
+    whole = api.collect(run.save())
+    part = shared_bundle(whole)
+    assert answers(part) == answers(whole)
+    assert ("gate.overridden", "error") in answers(part)[2]
+    assert not {"events", "submissions"} & json.loads(part.data)["evidence"]["records"].keys()
+
+
+@pytest.mark.parametrize(
+    ("captures", "outcome"),
+    [
+        ([(["make", PRIVATE], 2), (["make", "docs"], 0)], "fail"),
+        ([(["make", PRIVATE], 2), (["make", PRIVATE], 0)], "pass"),
+        ([(["kubectl", "describe", PRIVATE], 0)], "unknown"),
+    ],
+)
+def test_captures_keep_their_outcome_without_their_words(tmp_path, captures, outcome):
+    documents = [workers.capture(argv, code=code, second=at) for at, (argv, code) in enumerate(captures)]
+    part = shared_bundle(api.collect(workers.save(tmp_path, *documents)))
+    assert (answers(part)[0], PRIVATE.encode() in part.data) == (outcome, False)
+
+
+@pytest.mark.parametrize("flag", ["--fallback", "--isolated"])
+def test_a_policy_holds_for_a_worker_whose_words_are_not_shared(tmp_path, flag):
+    argv = ["openclaw", "agent", "--json", "--isolated", "--message", PRIVATE]
+    policy = f"{{model: mock/*, argv: {{forbid: [{flag}]}}}}"
+    whole = api.collect(workers.save(tmp_path, workers.capture(argv, workers.exec_envelope()), policy=policy))
+    part = shared_bundle(whole)
+    assert (answers(part), PRIVATE.encode() in part.data) == (answers(whole), False)
+    assert bool(answers(part)[2]) == (flag == "--isolated")
