@@ -31,14 +31,17 @@ _LINE = re.compile(
     rb"""(?mx) (?: ^ | "(?=\w{1,100}=[^"\n]{0,1000}\n\n\w) )  # a line, or a JSON string of several lines
     (?: [ \t]{0,12} \d{1,7} (?:\t|:|\xe2\x86\x92)  # a line number
       | [\w./-]{1,100}+:(?:\d{1,7}:)? | E[ ] | \# )?  # grep, pytest, a comment
-    [ \t]{0,12} (?: declare[ ]-\w+[ ] | export[ ] )? %b ="""
+    [ \t]{0,12} (?: declare[ ]-\w+[ ] | export[ ] )?
+    (?! (?=[A-Z\d]{0,100}+[a-z]) [A-Za-z\d]{1,100}+ ==? \r?$ )  # not the last line of some base64
+    %b ="""
     % _NAME
 )
 _QUOTED = rb"""(?P<quote>\\?["'])(?P<value>(?>(?:(?!(?P=quote))(?:\\.|[^\xff])){0,8000}))(?P=quote)"""
 _ENTRY = re.compile(rb"""(?<![\w-])(?P<name>[A-Za-z_]\w{0,100}+)\\?["']?: ?""" + _QUOTED)
 _ITEM = re.compile(rb'''"(?P<name>[A-Za-z_]\w{0,100}+)=(?P<value>(?>(?:[^"\\\xff]|\\[^\xff]){0,8000}))"''')
 _BETWEEN_ENTRIES = re.compile(rb"""[\s,\\"']{0,40}""")
-_VALUE = re.compile(rb"""(?:"[^"\xff]{0,4000}+"|'[^'\xff]{0,4000}+')?[^\r\n\0]*""")
+_SHELL_WORD = rb"""(?>(?:"(?>(?:[^"\\\xff]|\\[^\xff]){0,8000})"|'[^'\xff]{0,8000}+'(?:\\')*)+)"""
+_VALUE = re.compile(rb"(?:%b)?[^\r\n\0]*" % _SHELL_WORD)
 _QUOTED_VALUE = re.compile(rb'(?>(?:[^"\\\r\n]|\\[^rn\r\n])*)')
 _DESCRIBES = re.compile(
     rb"(?:ID|SHA|HASH|COMMIT|REF|MODEL|VERSION|NAME|BRANCH|TAG|ACTOR|AGENT|TASK|IMAGE|REPOSITORY)\Z"
@@ -47,12 +50,32 @@ _OPAQUE = re.compile(rb"(?![0-9a-f-]+\Z)(?=.*[A-Z])[\w+=-]{16,}")
 _CONTINUATION = 4000
 """The most bytes of a value's further lines, such as those of a certificate."""
 
+_ONE_LINE_NAME = re.compile(rb"(?:PATH|HOME|DIR|ROOT|PREFIX|PORT|VERSION|_ID)\Z")
+_WHOLE_VALUE = re.compile(rb"\d+|true|false|%b" % _SHELL_WORD)
+_REST_OF_A_STRING = re.compile(rb'(?>(?:[^"\\\r\n]|\\.)*)')
+_BLANK_LINE = re.compile(rb"\n\r?\n|\\n(?:\\r)?\\n")
+_OTHER_OUTPUT = re.compile(
+    rb"""(?mx) ^ [ \t]{0,12} (?:
+        [=_]{2,200}+[ ] | [=-]{20,200}+\r?$ | ``` | \$[ ] | >[ ]\S{1,200}@\d  # a heading, a prompt, npm
+      | \xe2(?:\x9c[\x93-\x98]|\x96\xb6|\x84\xb9)  # a tick, a cross or an arrow
+      | [.FEsx]{1,200}+ \r?$ | .{0,200}? (?: \[[ \d]{3}%\] | [ ]\.\.\.[ ](?:ok|FAIL|ERROR|skipped) )  # progress
+      | (?:Tests?:?[ ]{1,12})? \d{1,9}[ ](?:passed|failed|passing|failing|skipped|errors?|examples?|tests?)\b
+      | (?:---[ ])?(?:PASS|FAIL|FAILED|ERROR|OK|ok|not[ ]ok):?\s
+      | RUN[ ]{2}v | (?:Ran|[Rr]unning)[ ]\d | no[ ]tests[ ]ran
+      | Compiling[ ]\S{1,100}[ ]v\d | Finished[ ]`?test | test[ ]result: | TAP[ ]version | \[INFO\] | make(?:\[\d\])?:
+      | All[ ]checks[ ]passed | Success:[ ] | Traceback[ ]\( | (?:/[\w/]{1,20}/)?(?:ba|z)?sh:[ ] | Exit[ ]code
+    )"""
+)
+"""A line with which a test runner, a build or the shell plainly takes over."""
+
 
 class Variable(NamedTuple):
     name: bytes
     start: int
     end: int
     """`start` and `end` are those of the value."""
+    further: int = 0
+    """How many bytes after the last value of a list may still be part of it."""
 
 
 class Environment:
@@ -63,16 +86,16 @@ class Environment:
         return self._harmless.match(name) is not None
 
     def denied(self, variables: Iterable[Variable]) -> Iterator[Span]:
-        for name, start, end in variables:
-            if end > start and not self.is_harmless(name):
-                yield Span(start, end, VARIABLE, name)
+        for name, start, end, further in variables:
+            if end + further > start and not self.is_harmless(name):
+                yield Span(start, end + further, VARIABLE, name)
 
     def denied_in_dumps(self, text: Text) -> list[Span]:
         """The values to hide in whatever looks like a dump: lines, a dictionary, or a list of `NAME=value`."""
         spans: list[Span] = []
         for start, end in _strings_with_landmarks(text):
             for variables in _lists(text, start, end, is_dump=False):
-                if _is_raw_dump({name: text.raw[first:last] for name, first, last in variables}):
+                if _is_raw_dump({name: text.raw[first:last] for name, first, last, _ in variables}):
                     spans += self.denied(variables)
         return spans
 
@@ -119,14 +142,31 @@ def _runs_of_lines(text: Text, start: int, end: int, *, is_dump: bool) -> Iterat
     for number, variable in enumerate(variables[1:], 2):
         gap = text.flat[run[-1].end : variable.start].rpartition(b"\n")[0].rstrip()
         # As in `env; pytest; echo exit=$?`.
-        is_stray = gap.count(b"\n") > 2 and (number == len(variables) or (len(run) == 1 and not is_dump))
+        is_afterthought = number == len(variables) and (variable.name.islower() or _OTHER_OUTPUT.search(gap))
+        is_stray = gap.count(b"\n") > 2 and (is_afterthought or (len(run) == 1 and not is_dump))
         if is_stray or (len(gap) > _CONTINUATION and not is_dump):
-            yield run
+            yield [*run[:-1], _with_further_lines(text, run[-1], run[-1].end + len(gap), is_dump=is_dump)]
             run = []
         else:
             run[-1] = run[-1]._replace(end=run[-1].end + len(gap))
         run.append(variable)
-    yield run
+    if run:
+        yield [*run[:-1], _with_further_lines(text, run[-1], end, is_dump=is_dump)]
+
+
+def _with_further_lines(text: Text, last: Variable, limit: int, *, is_dump: bool) -> Variable:
+    """`env` does not show where its last value ends. What follows is hidden until it is plainly something else."""
+    name, start, end, _ = last
+    if name in _SET_BY_SYSTEM or _ONE_LINE_NAME.search(name) or _WHOLE_VALUE.fullmatch(text.raw, start, end):
+        return last
+    if text.raw[end : end + 1] not in b"\r\n\0" and (string := _REST_OF_A_STRING.match(text.raw, end, limit)):
+        limit = string.end()
+    rest = text.raw[end:limit].partition(b"\0")[0]
+    # Where no command says that this is a dump, it may be quoted in the middle of any text.
+    if not is_dump and (blank := _BLANK_LINE.search(rest)):
+        rest = rest[: blank.start()]
+    other = _OTHER_OUTPUT.search(text.flat, end, end + len(rest))
+    return last._replace(further=len(text.flat[end : other.start() if other else end + len(rest)].rstrip()))
 
 
 def _lines(text: Text, start: int, end: int) -> Iterator[Variable]:

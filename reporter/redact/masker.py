@@ -100,7 +100,7 @@ class Masker:
         variables = dumped_variables(text)
         kept = {
             name.decode(): text.raw[start:end].strip(b"\"'").decode()
-            for name, start, end in variables
+            for name, start, end, _ in variables
             if self.environment.is_harmless(name)
         }
         return self._hide(text, list(self.environment.denied(variables))), kept
@@ -111,7 +111,7 @@ class Masker:
 
     def _learn_variables(self, text: Text, variables: Iterable[Span]) -> None:
         for start, end, _, name in variables:
-            value = text.raw[start:end].strip(b"\"'")
+            value = text.flat[start:end].partition(b"\n")[0].strip(b"\"'\r")
             if is_opaque(name, value):
                 self.known.add_secret(value)
 
