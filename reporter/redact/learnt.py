@@ -44,6 +44,8 @@ class LearntValues:
         self.everywhere = [(LISTED, encode(text)) for text in replace if text.strip("~/\\")]
         """This lists the kind and value of all that is masked wherever it occurs."""
         self._identities: set[tuple[str, bytes]] = set()
+        self._unsettled: list[tuple[str, bytes]] = []
+        self._projects: set[bytes] = set()
         self._encoded = Spellings()
         self._dashed_users = Spellings()
         self._dashed_homes: dict[bytes, None] = {}
@@ -74,10 +76,18 @@ class LearntValues:
         if (kind, value) in self._identities or _NOBODY.fullmatch(value) or PLACEHOLDER.search(value):
             return
         self._identities.add((kind, value))
-        text = value.decode()
+        self._unsettled.append((kind, name))
         if kind == USER:
-            self._dashed_users.add(_NOT_ALPHANUMERIC.sub("-", text).encode(), USER, value)
-        if not is_everyday_name(value):
+            self._dashed_users.add(_NOT_ALPHANUMERIC.sub("-", value.decode()).encode(), USER, value)
+
+    def add_project(self, name: bytes) -> None:
+        self._projects.add(_as_a_package(name))
+
+    def _mask_everywhere(self, kind: str, name: bytes) -> None:
+        """An everyday word, or the project's own name, is masked only where it stands for a user or a host."""
+        value = _folded(name)
+        text = value.decode()
+        if not is_everyday_name(value) and _as_a_package(value) not in self._projects:
             self.everywhere.append((kind, value))
             variants = [text, *(_NAME_BREAK.sub(mark, text) for mark in "-_.")]
             variants += [text.replace(" ", "+"), *(_as_a_person_is_written(text) if kind == USER else ())]
@@ -104,6 +114,9 @@ class LearntValues:
         for path in self._dashed_homes:
             if not self._dashed_user(path):
                 self.add_name(USER, path.partition(b"-")[0])
+        for kind, name in self._unsettled:
+            self._mask_everywhere(kind, name)
+        self._unsettled.clear()
 
     def whole(self, span: Span) -> Span:
         """A secret that OpenClaw half-masked stands for the whole one, so that two witnesses of it still agree."""
@@ -174,6 +187,10 @@ def _is_word(text: Text, span: Span) -> bool:
 
 def _folded(name: bytes) -> bytes:
     return unicodedata.normalize("NFC", name.decode(errors="replace")).lower().encode()
+
+
+def _as_a_package(name: bytes) -> bytes:
+    return name.lower().replace(b"-", b"_")
 
 
 def _escaped(text: str) -> list[bytes]:

@@ -16,6 +16,7 @@ from reporter.redact.machines import hardware_addresses, machines
 from reporter.redact.people import people
 from reporter.redact.placeholders import HOME, SECRET, USER, Placeholders
 from reporter.redact.private_keys import private_keys
+from reporter.redact.projects import project_names
 from reporter.redact.settings import setting_secrets
 from reporter.redact.text import Span, Text, batches, encode, pack, unpack
 from reporter.redact.tokens import shaped_secrets
@@ -62,6 +63,8 @@ class Masker:
         for owner in home_owners(text.raw):
             self.known.add_name(USER, owner)
         self.known.add_dashed_homes(text)
+        for project in set(project_names(text)):
+            self.known.add_project(project)
         named = [mention for rule in _NAME_RULES for mention in rule(text)]
         for kind, name in dict.fromkeys((span.kind, span.value) for span, teaches in named if teaches):
             self.known.add_name(kind, name)

@@ -58,6 +58,8 @@ _LOGIN = Cued([b"@"], rb"(?<=\w@)" + _HOST + _PROMPT)
 _LOGIN_NAME = re.compile(rb"[\w.-]{1,40}")
 _CONNECTS = re.compile(rb"\b(?:ssh|scp|sftp|rsync|mosh)(?: |://)[^|;&]*\Z")
 _SERVICES = (b"git", b"hg")
+_RELEASE = re.compile(rb"v?\d+(?:\.\d+){1,2}(?:-[\w.-]+)?|latest|next|npm|workspace|sha256")
+"""What follows the name of a package or an image, and is no host."""
 
 
 def mentions(text: Text) -> Iterator[Mention]:
@@ -100,7 +102,7 @@ def _logins(text: Text) -> Iterator[Mention]:
     """`user@host`, which teaches both names in a shell prompt or an ssh command."""
     for at, login in _LOGIN.finditer(text):
         user = _name_before(text, at)
-        if user not in _SERVICES:
+        if user not in _SERVICES and not _RELEASE.fullmatch(login["host"]):
             teaches = bool(login["prompt"] or _CONNECTS.search(text.before(at, 200)))
             yield Mention(Span(at - len(user), at, USER, user), teaches)
             yield Mention(Span(*login.span("host"), HOST, login["host"]), teaches)
