@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from reporter.cli.output import EXIT_REFUSED, warn
+from reporter.cli.output import EXIT_REFUSED, emit, warn
 from reporter.model.errors import describe
 from reporter.model.version import TOOL_VERSION
 
@@ -68,7 +68,7 @@ def _app(asked: str | None) -> typer.Typer:
 
 def _print_version(asked: bool) -> None:
     if asked:
-        print(f"reporter {TOOL_VERSION}")
+        emit(f"reporter {TOOL_VERSION}")
         raise typer.Exit
 
 

@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 EXIT_INCONSISTENT = 1
@@ -36,7 +36,8 @@ def tell(lines: Iterable[str]) -> None:
 
 
 def warn(message: str) -> None:
-    print(safe(message), file=sys.stderr)
+    with suppress(OSError):  # A log on a full disk must neither change the exit code nor stop a push.
+        print(safe(message), file=sys.stderr)
 
 
 def note(message: str) -> None:

@@ -10,7 +10,7 @@ from reporter.checks.release.release_log import ReleaseLog
 from reporter.checks.release.releases import successors
 from reporter.checks.release.summary import Summary
 from reporter.model.config import RepoConfig
-from reporter.model.errors import ReporterError, describe
+from reporter.model.errors import ReporterError, describe, full_disk
 from reporter.publish import build, folder
 from reporter.publish.cache import Cache
 from reporter.publish.pages import Look, Pages
@@ -55,7 +55,7 @@ def publish(
             try:
                 pages.add(each)
             except Exception as error:
-                if not each.stored or isinstance(error, OSError | TemplateError):
+                if not each.stored or isinstance(error, OSError | TemplateError) or full_disk(error):
                     raise
                 left_out.append(describe(error, Path(each.name)))
         excused = {*successors(pages.summaries), *(each.name for each in files if each.stored)}

@@ -86,9 +86,8 @@ def write_files(folder: Path, files: Mapping[str, bytes], mode: int = 0o666) -> 
             for temporary in staged.values():
                 temporary.unlink(missing_ok=True)
     except OSError as error:
-        raise ReporterError(
-            f"Could not write to {folder}: {error.strerror}.", "Free some space, or choose another folder with -o."
-        ) from error
+        cure = "Check that it is a folder which you may write to."
+        raise ReporterError(f"Could not write to {folder}: {error.strerror}.", cure) from error
 
 
 def locked(folder: Path) -> AbstractContextManager[object]:
