@@ -2,10 +2,12 @@
 
 import hashlib
 import os
+import re
 import secrets
+import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,6 +19,8 @@ PUBLISHED_FILES = ".reporter-files"
 """In a folder that `reporter site` wrote to: the list of the files that it wrote."""
 
 _MAKE_ONE = "Make one with `reporter report INPUT -o DIR`."
+_SCRATCH = re.compile(r"\.reporter-\w{8}\.tmp")
+_IN_USE = ".lock"
 
 
 def missing_path(path: Path) -> ReporterError:
@@ -49,8 +53,11 @@ def find_bundles(paths: Iterable[Path], *, required: bool = True) -> list[Path]:
 
 def _bundles_under(root: Path) -> Iterator[Path]:
     for folder, children, files in os.walk(root):
-        # The downloads of a published site are copies, and no evidence of their own.
-        children[:] = sorted(each for each in children if not Path(folder, each, PUBLISHED_FILES).exists())
+        # The downloads of a site, published or half built, are copies and no evidence of their own.
+        inside = (Path(folder, name) for name in sorted(children))
+        children[:] = [
+            child.name for child in inside if not is_scratch(child) and not (child / PUBLISHED_FILES).exists()
+        ]
         if BUNDLE_FILE in files and Path(folder, BUNDLE_FILE).is_file():
             yield Path(folder, BUNDLE_FILE)
 
@@ -96,4 +103,53 @@ def locked(folder: Path) -> AbstractContextManager[object]:
 
     user = os.getuid() if hasattr(os, "getuid") else ""  # One user cannot open the file that another left.
     name = hashlib.sha256(os.fsencode(os.path.normcase(folder.resolve()))).hexdigest()[:16]
-    return FileLock(Path(tempfile.gettempdir(), f"reporter-locks-{user}", name))
+    temporary = Path(tempfile.gettempdir())
+    shared = temporary.parent if is_scratch(temporary) else temporary
+    return FileLock(shared / f"reporter-locks-{user}" / name)
+
+
+def is_scratch(path: Path) -> bool:
+    return _SCRATCH.fullmatch(path.name) is not None
+
+
+@contextmanager
+def scratch(parent: Path) -> Iterator[Path]:
+    """A temporary folder. It holds a lock that ends with this process, so `sweep` can tell when it was abandoned."""
+    from filelock import FileLock
+
+    folder = parent / f".reporter-{secrets.token_hex(4)}.tmp"
+    in_use = FileLock(folder / _IN_USE)
+    try:
+        # No sweep may come between the two steps. A file system without locks can't be swept.
+        with locked(parent), suppress(NotImplementedError):
+            folder.mkdir(mode=0o700)
+            in_use.acquire()
+        yield folder
+    finally:
+        in_use.release()
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def sweep(parent: Path) -> None:
+    """Remove the scratch folders that killed runs left in a folder."""
+    from filelock import FileLock
+
+    for folder in filter(is_scratch, parent.glob(".reporter-*")):
+        with suppress(OSError, NotImplementedError):  # It is in use, or another user's.
+            if folder.is_dir() and not folder.is_symlink():
+                with locked(parent), FileLock(folder / _IN_USE, timeout=0):
+                    pass
+                shutil.rmtree(folder)
+
+
+@contextmanager
+def own_temporary_folder() -> Iterator[None]:
+    """Meanwhile, all the temporary files of this process go into one scratch folder, which a later run can sweep."""
+    system = tempfile.gettempdir()
+    sweep(Path(system))
+    with scratch(Path(system)) as folder:
+        tempfile.tempdir = str(folder)
+        try:
+            yield
+        finally:
+            tempfile.tempdir = system

@@ -10,6 +10,7 @@ from reporter.git.store import Store
 from reporter.model.config import RepoConfig
 from reporter.publish.pages import Look
 from reporter.publish.site import Published, bundles_for, publish
+from reporter.storage.files import own_temporary_folder
 from reporter.workflows.check.committed import EVIDENCE_FOLDER
 from reporter.workflows.check.everything import all_evidence
 from reporter.workflows.check.settings import ConfigFiles
@@ -30,7 +31,7 @@ def publish_site(
     start = evidence or Path()
     setting = ConfigFiles().at(start)
     config = setting.config if setting else RepoConfig()
-    with ExitStack() as stack:
+    with own_temporary_folder(), ExitStack() as stack:
         if evidence:
             bundles = bundles_for(evidence, target)
         else:
