@@ -16,6 +16,7 @@ from reporter.redact.machines import hardware_addresses, machines
 from reporter.redact.people import people
 from reporter.redact.placeholders import HOME, SECRET, USER, Placeholders
 from reporter.redact.private_keys import private_keys
+from reporter.redact.projects import project_names
 from reporter.redact.settings import setting_secrets
 from reporter.redact.text import Span, Text, batches, encode, pack, unpack
 from reporter.redact.tokens import shaped_secrets
@@ -62,6 +63,8 @@ class Masker:
         for owner in home_owners(text.raw):
             self.known.add_name(USER, owner)
         self.known.add_dashed_homes(text)
+        for project in set(project_names(text)):
+            self.known.add_project(project)
         named = [mention for rule in _NAME_RULES for mention in rule(text)]
         for kind, name in dict.fromkeys((span.kind, span.value) for span, teaches in named if teaches):
             self.known.add_name(kind, name)
@@ -100,7 +103,7 @@ class Masker:
         variables = dumped_variables(text)
         kept = {
             name.decode(): text.raw[start:end].strip(b"\"'").decode()
-            for name, start, end in variables
+            for name, start, end, _ in variables
             if self.environment.is_harmless(name)
         }
         return self._hide(text, list(self.environment.denied(variables))), kept
@@ -111,7 +114,7 @@ class Masker:
 
     def _learn_variables(self, text: Text, variables: Iterable[Span]) -> None:
         for start, end, _, name in variables:
-            value = text.raw[start:end].strip(b"\"'")
+            value = text.flat[start:end].partition(b"\n")[0].strip(b"\"'\r")
             if is_opaque(name, value):
                 self.known.add_secret(value)
 
