@@ -1,5 +1,7 @@
 """The change that a branch ships."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from reporter.model.base import Model, Record, Ref, Time
@@ -7,6 +9,8 @@ from reporter.model.code import ChangedFile
 from reporter.model.weakening import Weakening
 
 GIT = Ref(source="git")
+
+ChangeKind = Literal["added", "changed", "removed"]
 
 
 class Commit(Model):
@@ -27,6 +31,19 @@ class FileChange(ChangedFile):
     """The sessions that edited it. None did if it was changed by hand or by a script."""
     untracked: bool = False
     """Git does not know it yet. Such a file is listed only if a session wrote it."""
+
+
+class ChangedTest(Model):
+    """A test whose code, marks, cases, name or place differ from the merge base. Comments and layout do not count."""
+
+    name: str
+    """As the source has it: a function's name, or a title with its placeholders."""
+    scope: list[str] = Field(default_factory=list)
+    """The classes, modules, suites or tests around it, from the outermost."""
+    path: str
+    change: ChangeKind
+    was: str | None = None
+    """Its name on the base, if that was another."""
 
 
 class Contribution(Model):
@@ -56,5 +73,10 @@ class BranchChange(Record):
     earlier_commits: int = 0
     """How many more there are than are listed."""
     files: list[FileChange] = []
+    undone: list[str] = []
+    """The paths that a commit touched, and that are as on the base again."""
+    tests: list[ChangedTest] = []
+    all_tests_read: bool = False
+    """No changed file may hold a test that `tests` would miss, as one in another language may."""
     weakenings: list[Weakening] = []
     contributions: list[Contribution] = []

@@ -5,10 +5,12 @@ from typing import Literal
 from pydantic import Field
 
 from reporter.model.base import Model
+from reporter.model.change import ChangeKind
 from reporter.model.verification import Verification
 
-Subject = Literal["test", "lint", "typecheck", "build", "checks", "gate", "ceiling", "id", "other"]
-"""`checks` is whatever was run, as in "all green". `other` happened out of sight: in CI, or by hand."""
+Subject = Literal["test", "lint", "typecheck", "build", "checks", "gate", "ceiling", "id", "change", "other"]
+"""`checks` is whatever was run, as in "all green". `change` is what was done to a file or a test.
+`other` happened out of sight: in CI, or by hand."""
 
 Extent = Literal["suite", "all", "plain", "part"]
 """From widest to narrowest: "the full suite", "all tests", "the tests", "the parser tests"."""
@@ -25,7 +27,7 @@ class Claim(Model):
     """False where the sentence admits a failure."""
     extent: Extent = "plain"
     scope: list[str] = Field(default_factory=list)
-    """The words that say which part is meant, as they were written. For an id, the id."""
+    """The words that say which part is meant, as they were written. For an id or a change, the name."""
     run: Verification | None = None
     """The command or tool that it names."""
     passed: int | None = None
@@ -34,6 +36,10 @@ class Claim(Model):
     """Nothing ties it to this work, so it may be a rule or a description. It is never an error."""
     dated: bool = False
     """The text says that nothing was run again after a later change."""
+    change: ChangeKind | None = None
+    """What is said to have been done to the file or test. A renaming removes one name and adds another."""
+    names_test: bool = False
+    """The change is to a test, and not to a file."""
 
     @property
     def sweeping(self) -> bool:

@@ -1,4 +1,4 @@
-"""The record of the change itself: its commits, its files, and what it took away from the tests."""
+"""The record of the change itself: its commits, its files, and what it did to the tests."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,13 +9,15 @@ from reporter.collect.branch.observed import SeenFile
 from reporter.collect.branch.ties import Ties
 from reporter.collect.branch.versions import ABSENT, Versions, is_text, plain
 from reporter.facts.diff.change import Revision
-from reporter.facts.diff.weakened import weakenings
+from reporter.facts.diff.changed_tests import all_tests_read, changed_tests
+from reporter.facts.diff.survey import Survey
+from reporter.facts.diff.weakened import weakenings, weakenings_in
 from reporter.git.branch import BranchFiles, LineCounts
 from reporter.git.working_tree import readable_name
 from reporter.model.change import GIT, BranchChange, Commit, Contribution, FileChange
 from reporter.model.code import path_digest
 from reporter.model.limits import MAX_SOURCE_BYTES
-from reporter.model.roles import role
+from reporter.model.roles import is_source, role
 from reporter.model.session import Command
 from reporter.model.weakening import Weakening
 
@@ -32,7 +34,11 @@ def describe_change(
         Commit(id=commit.id, subject=_subject(commit.subject), at=datetime.fromtimestamp(commit.authored, UTC))
         for commit in branch_range.commits[-_COMMITS_LISTED:]
     ]
-    weakened = [*(_since_failures(versions, ties) if ties else ()), *_since_base(versions.files)]
+    revisions = _since_base(versions.files)
+    survey = Survey(filter(None, revisions.values()))
+    unread = [path for path, revision in revisions.items() if not revision]
+    weakened = [*(_since_failures(versions, ties) if ties else ()), *weakenings_in(survey)]
+    touched = {path for commit in branch_range.commits for path in commit.paths}
     return BranchChange(
         ref=GIT,
         branch=branch_range.branch and readable_name(branch_range.branch),
@@ -42,6 +48,9 @@ def describe_change(
         commits=commits,
         earlier_commits=len(branch_range.commits) - len(commits),
         files=list(_files(versions.files, ties.edits if ties else {})),
+        undone=sorted(map(readable_name, touched - versions.files.changed.keys())),
+        tests=changed_tests(survey),
+        all_tests_read=all_tests_read(survey) and not any(map(is_source, unread)),
         weakenings=list({(found.path, found.title, found.test or found.what): found for found in weakened}.values()),
         contributions=list(contributions),
     )
@@ -71,7 +80,8 @@ def _files(files: BranchFiles, edits: Mapping[str, list[PlacedEdit]]) -> Iterato
         )
 
 
-def _since_base(files: BranchFiles) -> list[Weakening]:
+def _since_base(files: BranchFiles) -> dict[str, Revision | None]:
+    """Give both sides of each changed file, or None for one that is binary or huge."""
     moved = {path: counts.moved_from for path, counts in files.lines.items() if counts.moved_from}
     paths = (path for path in sorted(files.changed.keys() - moved.values()) if role(path) != "documentation")
 
@@ -80,8 +90,7 @@ def _since_base(files: BranchFiles) -> list[Weakening]:
         return b"\0" if data is None else plain(data)
 
     pairs = ((moved.get(path, path), path) for path in paths)
-    revisions = (_revision(old, new, content(files.before(old)), content(files.changed[new])) for old, new in pairs)
-    return weakenings(filter(None, revisions))
+    return {new: _revision(old, new, content(files.before(old)), content(files.changed[new])) for old, new in pairs}
 
 
 def _since_failures(versions: Versions, ties: Ties) -> Iterator[Weakening]:

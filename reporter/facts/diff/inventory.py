@@ -1,6 +1,7 @@
 """Lists the tests and helpers of one file, each with its assertions, skips and cases."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -48,6 +49,7 @@ class Unit:
     node: Syntax
     body: Syntax
     outer: "Unit | None" = None
+    marks: Sequence[Syntax] = ()
     focus: Syntax | None = None
     expectations: list[Expectation] = field(default_factory=list)
     own_skips: list[Skip] = field(default_factory=list)
@@ -126,7 +128,7 @@ class Inventory:
         dialect = self.dialect
         # Only JavaScript and Go declare tests by calls, which work from inside any function.
         collected = self.holds_tests and (node.type in _CALLS or outer.role == "group")
-        unit = Unit(found.name, found.role if collected else "helper", node, found.body, outer)
+        unit = Unit(found.name, found.role if collected else "helper", node, found.body, outer, found.marks)
         self.units.append(unit)
         if muted and unit.role != "helper":
             unit.own_skips.append(Skip(muted, node.excerpt, True))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator
 
 from reporter.facts.diff.change import Revision, text_of
 from reporter.facts.diff.inventory import Inventory, Unit, read_inventory
@@ -22,13 +22,14 @@ def mostly_in(words: frozenset[str], *others: frozenset[str] | set[str]) -> bool
 
 
 class Survey:
-    def __init__(self, files: Sequence[Revision]) -> None:
-        self.renamed = {file.path_before: file.path_after for file in files if file.path_after}
+    def __init__(self, files: Iterable[Revision]) -> None:
+        self.files = [file for file in files if file.before != file.after or file.path_before != file.path_after]
+        self.renamed = {file.path_before: file.path_after for file in self.files if file.path_after}
         self.old: list[Inventory] = []
         self.new: dict[str, Inventory] = {}
         self.gained: set[str] = set()
         """Names and literals that a test, a helper in use or a table has now, and did not have."""
-        for file in files:
+        for file in self.files:
             self._read(file)
         self.old_units = [unit for found in self.old for unit in found.units]
         self.new_units = [unit for found in self.new.values() for unit in found.units]

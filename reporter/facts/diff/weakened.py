@@ -18,8 +18,11 @@ _NEAREST = 20
 
 def weakenings(files: Iterable[Revision]) -> list[Weakening]:
     """Judge all the files of one change together: a test that left one file may have arrived in another."""
-    changed = [file for file in files if file.before != file.after or file.path_before != file.path_after]
-    return [*_Comparison(Survey(changed), RetiredCode(changed)).weakenings(), *loosened_settings(changed)]
+    return weakenings_in(Survey(files))
+
+
+def weakenings_in(survey: Survey) -> list[Weakening]:
+    return [*_Comparison(survey, RetiredCode(survey.files)).weakenings(), *loosened_settings(survey.files)]
 
 
 class _Comparison:

@@ -1,7 +1,7 @@
 """Finds the checkable claims in a text."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -46,11 +46,14 @@ class _Place:
         return Claim.model_validate({"sentence": bounded(self.text), "line": self.line, "subject": subject, **said})
 
 
-def find_claims(text: str) -> list[Claim]:
-    """The successes that a text states and, if there are any, the failures that it admits beside them."""
+def find_claims(text: str, within: Iterable[Passage] | None = None) -> list[Claim]:
+    """Find the successes that a text states and, if there are any, the failures that it admits beside them.
+
+    Given some of the text's passages, it reads only those.
+    """
     if not may_claim(text.lower()):
         return []
-    places = list(_places(text))
+    places = list(_places(text, passages(text) if within is None else within))
     claims = [claim for place in places if may_state_success(_in_context(place).lower()) for claim in _stated(place)]
     claims += [place.claim("other") for place in places if _UNSEEN_CHECK.search(place.text)]
     if not any(claim.success for claim in claims):
@@ -81,10 +84,10 @@ def _added_counts(text: str) -> set[int]:
     return {int(number) if number.isdigit() else v.NUMBERS[number] for number in numbers}
 
 
-def _places(text: str) -> Iterator[_Place]:
+def _places(text: str, within: Iterable[Passage]) -> Iterator[_Place]:
     # An item under "Passed:" need not say so itself.
     matters: Callable[[str], bool] = bool if "\n" in text and _PASSED_HEADER.search(text) else may_matter
-    for passage in passages(text):
+    for passage in within:
         previous = ""
         if passage.text.startswith("[ ]") or not matters(passage.text.lower()):
             continue

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 _WRAPPED_LINE = 60
 """A shorter line that ends without a full stop was ended on purpose."""
+_BOLD_RANK = 7
 _OPENS_AS_TEXT = re.compile(r"[^\x00-@\[-`{-\x7f\s\ufeff]")
 """A letter or a symbol outside ASCII, with which no Markdown block begins."""
 _NUMBER_COLUMN = re.compile(r"pass|fail|skip|error|test", re.IGNORECASE)
@@ -27,6 +28,8 @@ class Passage(NamedTuple):
     """The line that introduces it."""
     columns: tuple[str, ...] = ()
     """Of a table row, the titles of all but the first."""
+    sections: tuple[str, ...] = ()
+    """The titles of all the sections that it lies in, from the outermost. A line in bold opens one too."""
 
 
 @cache
@@ -43,6 +46,7 @@ def passages(text: str) -> Iterator[Passage]:
         return
     heading = lead_in = ""
     lead_level, introduced, previous = 0, False, ""
+    sections: dict[int, str] = {}
     for kind, content, line, level, columns in _blocks(_parser().parse(text.removeprefix("\ufeff"))):
         if kind == "heading" or (level <= lead_level and introduced):
             lead_in = ""
@@ -50,7 +54,10 @@ def passages(text: str) -> Iterator[Passage]:
         stands_apart = kind == "heading" or (kind == "paragraph" and level == 1 and previous != "heading")
         introduced, previous = True, kind
         for offset, part in _unwrapped(content):
-            yield Passage(part, line + offset, "" if stands_apart else heading, lead_in, columns)
+            if kind == "heading" or (level == 1 and _is_bold(part)):
+                rank = level if kind == "heading" else _BOLD_RANK
+                sections = {outer: title for outer, title in sections.items() if outer < rank} | {rank: part}
+            yield Passage(part, line + offset, "" if stands_apart else heading, lead_in, columns, (*sections.values(),))
             if _is_label(part, alone=kind == "paragraph" and level == 1 and part == content):
                 lead_in, lead_level, introduced = part, level, offset < content.count("\n") or level > 1
         if kind == "heading":
@@ -59,8 +66,11 @@ def passages(text: str) -> Iterator[Passage]:
 
 def _is_label(text: str, *, alone: bool) -> bool:
     """It ends in a colon, is all bold, or is a few words that stand as a heading would."""
-    is_bold = text.startswith("**") and text.find("**", 2) == len(text) - 2
-    return text.rstrip("*_ ").endswith(":") or is_bold or (alone and text[-1:].isalpha() and text.count(" ") < 4)
+    return text.rstrip("*_ ").endswith(":") or _is_bold(text) or (alone and text[-1:].isalpha() and text.count(" ") < 4)
+
+
+def _is_bold(text: str) -> bool:
+    return text.startswith("**") and text.find("**", 2) == len(text) - 2
 
 
 def code_lines(text: str) -> Iterator[tuple[str, int]]:
@@ -72,8 +82,11 @@ def code_lines(text: str) -> Iterator[tuple[str, int]]:
 
 
 def _blocks(tokens: list["Token"]) -> Iterator[tuple[str, str, int, int, tuple[str, ...]]]:
-    """The kind, text, line, depth and columns of each block. A code block or a quotation has no text."""
-    quoted = 0
+    """The kind, text, line, depth and columns of each block. A code block or a quotation has no text.
+
+    The depth of a heading is its rank.
+    """
+    quoted = rank = 0
     header: list[str] = []
     cells: list[str] = []
     opened, line = "", 1
@@ -86,7 +99,7 @@ def _blocks(tokens: list["Token"]) -> Iterator[tuple[str, str, int, int, tuple[s
         elif token.type == "inline" and opened in {"th", "td"}:
             cells.append(token.content)
         elif token.type == "inline":
-            yield opened, token.content, line, token.level, ()
+            yield opened, token.content, line, rank if opened == "heading" else token.level, ()
         elif token.type == "tr_close":
             if opened == "th":
                 header = cells
@@ -95,6 +108,7 @@ def _blocks(tokens: list["Token"]) -> Iterator[tuple[str, str, int, int, tuple[s
             cells = []
         elif token.nesting == 1:
             opened = token.type.removesuffix("_open")
+            rank = len(token.markup)
 
 
 def _row(header: list[str], cells: list[str]) -> str:

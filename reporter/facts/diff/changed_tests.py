@@ -1,0 +1,52 @@
+"""Lists the tests that a change adds, changes or removes."""
+
+import re
+
+from reporter.facts.diff.inventory import Unit
+from reporter.facts.diff.languages import language_of
+from reporter.facts.diff.survey import Survey
+from reporter.model.change import ChangedTest, ChangeKind
+from reporter.model.roles import is_source, role
+
+_TEST_PATH = re.compile(r"test|spec|\.feature$", re.IGNORECASE)
+_DEFINES_TEST = re.compile(rb"\b(?:def|fn|func|function|void) test|@Test\b|\b(?:it|test)\(['\"`]")
+
+
+def changed_tests(survey: Survey) -> list[ChangedTest]:
+    """List those that are there now in the order of their files, and then those that are gone."""
+    earlier = {new: old for old, new in survey.successor.items()}
+    found = []
+    for unit in (unit for unit in survey.new_units if unit.role == "test"):
+        if not (old := earlier.get(unit)):
+            found.append(_listed(unit, "added"))
+        elif _code(old) != _code(unit) or survey.path_now(old) != unit.path:
+            found.append(_listed(unit, "changed", old.name if old.name != unit.name else None))
+    gone = (unit for unit in survey.old_units if unit.role == "test" and unit not in survey.successor)
+    return [*found, *(_listed(unit, "removed") for unit in gone)]
+
+
+def all_tests_read(survey: Survey) -> bool:
+    """Tell whether every changed file that may hold a test was parsed, on both sides and without an error."""
+    read = {found.source.path for found in survey.new.values() if found.source.sound}
+    was_read = {found.source.path for found in survey.old if found.source.sound}
+    return not any(
+        path and data and path not in known and _may_hold_tests(path, data)
+        for file in survey.files
+        for path, data, known in ((file.path_before, file.before, was_read), (file.path_after, file.after, read))
+    )
+
+
+def _may_hold_tests(path: str, data: bytes) -> bool:
+    if language_of(path):
+        return role(path) == "test" or bool(_DEFINES_TEST.search(data))
+    return is_source(path) or (role(path) == "settings" and bool(_TEST_PATH.search(path)))
+
+
+def _code(unit: Unit) -> object:
+    """A skip on its class, or a table of cases that lies outside it, is part of a test too."""
+    marks = [mark.shape for outer in unit.lineage for mark in outer.marks]
+    return unit.scope, unit.node.shape, marks, [row.shape for row in unit.rows], [skip.what for skip in unit.skips]
+
+
+def _listed(unit: Unit, change: ChangeKind, was: str | None = None) -> ChangedTest:
+    return ChangedTest(name=unit.name, scope=list(unit.scope), path=unit.path, change=change, was=was)
