@@ -34,10 +34,20 @@ def _of_file(change: BranchChange, name: str, said: ChangeKind) -> tuple[Standin
     if same:
         return "unverifiable", f"{quote(same[0].path)} is {_done_to(same[0])}"
     why = f"the diff has no {quote(name)}"
-    paths = [file.path for file in change.files] + change.undone
-    if any(_stem(path) == _stem(name) or _MASKED.search(path) for path in paths):
+    paths = [*(file.path for file in change.files), *change.undone]
+    may_be_made_by_a_run = role(name) == "output" or (role(name) == "settings" and said != "changed")
+    if may_be_made_by_a_run or any(_may_mean(name, path) for path in paths):
         return "unverifiable", why
-    return "refuted" if "/" in name and is_source(name) else "disputed", why
+    # A review often renames a file, and leaves the description as it was.
+    suffix = name.rpartition(".")[2]
+    has_rival = any(file.path.endswith(suffix) and said in {"changed", _done_to(file)} for file in change.files)
+    return "refuted" if "/" in name and is_source(name) and not has_rival else "disputed", why
+
+
+def _may_mean(name: str, path: str) -> bool:
+    """The path has another folder, suffix or spelling, is masked, or is a submodule that holds the file."""
+    is_alike = _stem(path) == _stem(name) or _letters(path).endswith(_letters(name))
+    return is_alike or name.startswith(f"{path}/") or bool(_MASKED.search(path))
 
 
 def _of_test(change: BranchChange, name: str, said: ChangeKind) -> tuple[Standing, str]:
@@ -51,10 +61,12 @@ def _of_test(change: BranchChange, name: str, said: ChangeKind) -> tuple[Standin
     known = [file.path for file in change.files] + [test.name for test in change.tests]
     if not change.all_tests_read or any(_letters(name) in _letters(text) or _MASKED.search(text) for text in known):
         return "unverifiable", why
-    touched = any(role(path) == "test" for path in [*(file.path for file in change.files), *change.undone])
-    if said != "added" and (touched or len(change.commits) > 1):
+    paths = [*(file.path for file in change.files), *change.undone]
+    touched = bool(change.tests) or any(role(path) == "test" or path.endswith(".rs") for path in paths)
+    # A title is often paraphrased, a test changes with its fixture, and an earlier commit may have added it.
+    if touched and (said != "added" or not name.lower().startswith("test")):
         return "unverifiable", why
-    return "disputed" if touched or change.tests else "refuted", why
+    return "disputed" if touched else "refuted", why
 
 
 def _done_to(file: FileChange) -> ChangeKind:

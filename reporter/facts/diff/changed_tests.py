@@ -1,8 +1,9 @@
 """Lists the tests that a change adds, changes or removes."""
 
 import re
+from collections.abc import Iterable
 
-from reporter.facts.diff.inventory import Unit
+from reporter.facts.diff.inventory import Inventory, Unit
 from reporter.facts.diff.languages import language_of
 from reporter.facts.diff.survey import Survey
 from reporter.model.change import ChangedTest, ChangeKind
@@ -15,14 +16,22 @@ _DEFINES_TEST = re.compile(rb"\b(?:def|fn|func|function|void) test|@Test\b|\b(?:
 def changed_tests(survey: Survey) -> list[ChangedTest]:
     """List those that are there now in the order of their files, and then those that are gone."""
     earlier = {new: old for old, new in survey.successor.items()}
+    had, has = _unparsed_words(survey.old), _unparsed_words(survey.new.values())
     found = []
     for unit in (unit for unit in survey.new_units if unit.role == "test"):
-        if not (old := earlier.get(unit)):
+        old = earlier.get(unit)
+        if not old and unit.name not in had:
             found.append(_listed(unit, "added"))
-        elif _code(old) != _code(unit) or survey.path_now(old) != unit.path:
+        elif old and (_code(old) != _code(unit) or survey.path_now(old) != unit.path):
             found.append(_listed(unit, "changed", old.name if old.name != unit.name else None))
     gone = (unit for unit in survey.old_units if unit.role == "test" and unit not in survey.successor)
-    return [*found, *(_listed(unit, "removed") for unit in gone)]
+    return [*found, *(_listed(unit, "removed") for unit in gone if unit.name not in has)]
+
+
+def _unparsed_words(files: Iterable[Inventory]) -> set[str]:
+    """A file with a syntax error may hold a test that its parse lost."""
+    broken = (file for file in files if not file.source.sound)
+    return {word for file in broken for word in file.source.uses.keys() - {unit.name for unit in file.units}}
 
 
 def all_tests_read(survey: Survey) -> bool:

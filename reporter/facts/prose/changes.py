@@ -6,119 +6,143 @@ conditions, denials and what other code does.
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from reporter.facts.prose import vocabulary as v
 from reporter.facts.prose.passages import Passage
+from reporter.facts.prose.sentences import Sentence, bounded
 from reporter.model.change import ChangeKind
 from reporter.model.claims import Claim
+from reporter.model.roles import is_source
 
+_REACH = 8
+_LONGEST_PATH = 300
 _FORMS: dict[ChangeKind, str] = {
     "added": "add adds added create creates created introduce introduces introduced wrote new",
     "changed": "change changes changed update updates updated modify modifies modified edit edits edited rewrite "
     "rewrites rewrote refactor refactors refactored extend extends extended",
-    "removed": "remove removes removed delete deletes deleted drop drops dropped rename renames renamed move moves moved",
+    "removed": "remove removes removed delete deletes deleted drop drops dropped rename renames renamed move moves "
+    "moved",
 }
 _VERBS = {form: kind for kind, forms in _FORMS.items() for form in forms.split()}
 _WORD = re.compile(r"`[^`]{1,400}+`|\"[^\"]{1,400}+\"|[,;:()—]|[^\s,;:()—`]++(?:::?[^\s,;:()`]++)*+")
 _LINK = re.compile(r"\[([^][]{1,200}+)\]\([^()\s]{1,400}+\)")
 _PREFIX = re.compile(r"(?:\[x\]|[^\w`.\"])*+(?:\w{1,12}+(?:\([^()]{1,40}+\))?!?: (?=[A-Za-z]))?")
 _FILE = re.compile(
-    r"(?:[\w.@+\[\]-]++/)*+[\w.@+\[\]-]*\.(?:pyi?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kt|c|cc|cpp|h|cs|rb|php|swift|exs?"
-    r"|sql|sh|ps1|mdx?|rst|txt|json|ya?ml|toml|ini|cfg|lock|xml|html|s?css|proto|ipynb|gitignore)"
-    r"|(?:[\w.-]++/)*+(?:Dockerfile|Makefile)"
+    r"(?:[\w.@+\[\]-]++/)*+[\w.@+\[\]-]+\.(?:pyi?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kt|c|cc|cpp|h|cs|rb|php|swift|exs?"
+    r"|sql|sh|ps1|mdx?|rst|txt|json|ya?ml|toml|ini|cfg|lock|xml|html|s?css|proto|ipynb)"
+    r"|(?:[\w.-]++/)*+(?:Dockerfile|Makefile|\.gitignore)"
 )
 _PRODUCT = re.compile(r"[A-Z][A-Za-z0-9]*\.js|(?i:node|next|vue|nuxt|three|d3|chart)\.js")
-_TEST = re.compile(r"(?:[\w./-]++::|[A-Z]\w*+\.)*+((?:test_|[Tt]est[A-Z])\w++)(?:\(\)|\[.*\]|/\S+)?")
+_TEST = re.compile(r"(?:[\w./-]++::|[A-Z]\w*+\.)*+((?:test_|[Tt]est[A-Z])\w*+)(?:\(\)|\[.*\]|/\S+)?")
 _AUTHOR = v.words("i we i've we've have also this pr mr change commit patch pull request")
 _NOUNS = v.words("file files module modules script scripts test tests case cases")
 _MODIFIERS = _NOUNS | v.words("a an the new old unused obsolete unit regression integration two three")
-_ENDS_NAME = v.words(", ; : ( ) — - \u2013 → -> and with for that which covering containing so since because entirely")
+_DASHES = v.words(": — - \u2013")
+_ENDS_NAME = _DASHES | {""} | v.words(", ; ( ) → -> and with for that which covering containing so since because")
 _PLACES = v.words("to from in into as under on at")
 _PURPOSES = v.words("verify cover test check ensure handle hold use reflect document include support prevent validate")
+_OF_TESTS = v.words("test tests verify verifies cover covers covering asserts")
 _POINTERS = v.words("link links reference references path paths pointer symlink similar call calls import imports")
 _ELSEWHERE = re.compile(
     r"\b(?:(?:in|by|from|since) (?:pr |commit )?\[?(?:#[0-9]|[0-9a-f]{7,40}\b)|earlier|previous(?:ly)?|separate(?:ly)?"
-    r"|another|later|follow-?up|revert|locally|temporar|then\b|upstream|if\b|when\b|unless|before|after|during|runtime)"
+    r"|another|later|follow-?up|revert|locally|temporar|then\b|upstream|if\b|when\b|unless|before|after|during|runtime|your?\b)"
 )
+_LISTS_CHANGES = re.compile(r"summary|changes\W*$|what changed|this (?:pr|change|commit)\W*$", re.IGNORECASE)
 
 
-def change_claims(sentence: str, said: Claim, passage: Passage) -> Iterator[Claim]:
-    """Yield a copy of `said` for each name. One that has another reading is tentative."""
-    text = _LINK.sub(r"\1", sentence.replace("**", "").replace("\u2019", "'")).rstrip(".!")
-    prefix = _PREFIX.match(text)
-    words = _WORD.findall(text[prefix.end() if prefix and prefix[0].lower().strip(": ") not in _VERBS else 0 :])
-    lowered = [*map(str.lower, words), "", ""]
-    at = next(at for at, word in enumerate(lowered) if word not in _AUTHOR or (word == "change" and not at))
-    doubted = bool(_ELSEWHERE.search(text.lower()))
-    if words and _is_file(words[0]) and lowered[1] in {":", "—", "-", "\u2013"} and lowered[2] in _VERBS:
-        found: list[tuple[ChangeKind, str, bool, bool]] = [("changed", words[0], False, True)]
-    elif lowered[at] in _VERBS:
-        found = list(_objects(words, lowered, at))
-        # "Update `app.py`" may be a step for the reader, and "Creates `app.py`" what the program does.
-        doubted |= not (at or v.is_past(lowered[at]) or passage.line == 1 or _lists_changes(passage))
+class _Named(NamedTuple):
+    change: ChangeKind
+    word: str
+    firm: bool
+    """The words have no other reading."""
+
+
+def change_claims(text: str, line: int, passage: Passage) -> Iterator[Claim]:
+    """Yield a claim for each name in a sentence. One that has another reading is tentative."""
+    plain = _LINK.sub(r"\1", text.replace("**", "").replace("\u2019", "'")).rstrip(".!")
+    prefix = _PREFIX.match(plain)
+    words = _WORD.findall(plain[prefix.end() if prefix and prefix[0].lower().strip(": ") not in _VERBS else 0 :])
+    sentence = Sentence(words, [*map(str.lower, words)])
+    at = 0
+    while sentence.word(at) in _AUTHOR and (at or sentence.word(at) not in _VERBS):
+        at += 1
+    if sentence.word(1) in _DASHES and sentence.word(2) in _VERBS and _is_file(words[0]):
+        at, found = 2, [_Named("changed", words[0], firm=True)]
     else:
-        return
-    for kind, word, is_test, is_firm in found:
+        found = list(_objects(sentence, at)) if sentence.word(at) in _VERBS else []
+    for change, word, firm in found:
         name = word.strip('`"')
-        test = _TEST.fullmatch(name) if is_test else None
-        yield said.model_copy(
-            update={"subject": "change", "change": kind, "scope": [test[1] if test else name], "names_test": is_test}
-            | {"tentative": doubted or not is_firm}
+        is_test = not _is_file(word)
+        is_ritual = text.startswith("[x]") and "/" not in name  # A template asks everyone about its changelog.
+        yield Claim(
+            sentence=bounded(text),
+            line=line,
+            subject="change",
+            change=change,
+            scope=[test[1] if is_test and (test := _TEST.fullmatch(name)) else name],
+            names_test=is_test,
+            tentative=is_ritual or not (firm and _is_of_this_change(sentence, at, passage)),
         )
 
 
-def _lists_changes(passage: Passage) -> bool:
-    title = (passage.lead_in or "".join(passage.sections[-1:]))[-200:].lower()
-    return bool(re.search(r"summary|changes\W*$|what changed|this (?:pr|change|commit)\W*$", title))
+def _is_of_this_change(sentence: Sentence, verb: int, passage: Passage) -> bool:
+    """With no subject, "Update `app.py`" may be a step for the reader, and "Creates `app.py`" what a program does."""
+    word = sentence.word(verb)
+    if _ELSEWHERE.search(" ".join(word for word in sentence.lowered if word[0] != "`")):
+        return False
+    if v.is_past(word) or word == "wrote":
+        return True
+    title = (passage.lead_in or "".join(passage.sections[-1:]))[-200:]
+    return not word.startswith("creat") and bool(verb or not title or _LISTS_CHANGES.search(title))
 
 
-def _objects(words: list[str], lowered: list[str], verb: int) -> Iterator[tuple[ChangeKind, str, bool, bool]]:
-    """Yield what was done to each name, the name, whether it is a test's, and whether that reading is the only one."""
-    kind, moves = _VERBS[lowered[verb]], lowered[verb].startswith(("renam", "mov"))
-    at = verb + 1 + (lowered[verb + 1] == ":")
-    names = []
+def _objects(sentence: Sentence, verb: int) -> Iterator[_Named]:
+    """Yield the names that follow the verb, and the file that it puts something into or takes something from."""
+    word = sentence.word
+    change, moves = _VERBS[word(verb)], word(verb).startswith(("renam", "mov"))
+    names, end = _names(sentence, verb + 1)
+    place = next((at for at in range(end, end + _REACH) if word(at) in v.BOUNDARIES | _PLACES), end)
+    target = place + 1 + (word(place + 1) == "the")
+    is_held = word(place) in {"to", "from", "in", "into"} and _is_file("".join(sentence.words[target : target + 1]))
+    # "Added `a.py` to the ignored files" and "renamed `a.py` to `b.py` in the docs" change only a mention.
+    last = target + 1 if moves and is_held else end
+    is_whole = word(last) not in _PLACES or (word(last) == "to" and word(last + 1) in _PURPOSES)
+    for name, is_called_a_test in names:
+        if not _is_file(name):
+            yield _Named(change, name, is_called_a_test and (is_whole or is_held))
+        elif moves or not is_held:
+            yield _Named(change, name, is_whole or (change == "changed" and word(last) == "to"))
+    if is_held and word(target + 1) in _ENDS_NAME | _PLACES | _NOUNS:
+        is_put = change == "added" and word(place) == "to" and _POINTERS.isdisjoint(sentence.lowered[verb:place])
+        is_put &= "/" in word(target) or is_source(word(target).strip("`"))  # Other files may be generated.
+        yield _Named("changed", sentence.words[target], is_put or (moves and is_whole and bool(names)))
+
+
+def _names(sentence: Sentence, start: int) -> tuple[list[tuple[str, bool]], int]:
+    """Read a list of names, each with whether it is called a test, and give the place where the list ends."""
+    word, names, at = sentence.word, list[tuple[str, bool]](), start
     while True:
-        while lowered[at] in _MODIFIERS or (lowered[at] == ":" and lowered[at - 1] in _NOUNS):
+        while word(at) in _MODIFIERS or word(at) == ":":
             at += 1
-        if at >= len(words) or not (_is_file(words[at]) or _is_test(words[at], lowered[at - 1])):
-            break
-        end = at + 1 + (lowered[at + 1] in _NOUNS)
-        if lowered[end] and lowered[end] not in _ENDS_NAME | _PLACES:
-            return  # In "removed `setup.py` usage" the name describes a noun.
-        names.append(words[at])
-        at = end
-        if lowered[at] not in {",", "and"}:
-            break
-        at += 1 + (lowered[at + 1] == "and")
-    # "Added `a.json` to the ignored files" puts a name in a list.
-    rest = lowered[at : at + 8]
-    is_purpose = rest[:1] == ["to"] and rest[1] in _PURPOSES
-    is_firm = is_purpose or kind == "changed" or moves or _PLACES.isdisjoint(rest[:1])
-    place = next(
-        (index for index in range(at, min(at + 8, len(words))) if lowered[index] in v.BOUNDARIES | _PLACES), at
-    )
-    target = place + 1 + (lowered[place + 1] == "the")
-    is_held = lowered[place] in {"to", "from", "in", "into"} and target < len(words) and _is_file(words[target])
-    for name in names:
-        is_test = not _is_file(name)
-        if is_test or moves or not is_held:
-            yield kind, name, is_test, is_firm or (is_test and is_held)
-    if is_held and (not lowered[target + 1] or lowered[target + 1] in _ENDS_NAME | _PLACES | _NOUNS):
-        is_plain = lowered[place] == "to" and _POINTERS.isdisjoint(lowered[verb:place]) and kind == "added"
-        yield "changed", words[target], False, is_plain or (moves and bool(names))
+        if not (word(at) and (_is_file(sentence.words[at]) or _is_test(sentence.words[at], word(at - 1)))):
+            # In "added `a.lock` and cache detection" the last noun may be that of all.
+            is_own_clause = word(at) in _VERBS or v.is_past(word(at)) or word(at - 1) in v.ARTICLES | _NOUNS
+            return (names, at) if is_own_clause else ([], at if names else start)
+        end = at + 1 + (word(at + 1) in _NOUNS)
+        if word(end) not in _ENDS_NAME | _PLACES:
+            return [], end  # In "removed `setup.py` usage" the name describes a noun.
+        names.append((sentence.words[at], not _OF_TESTS.isdisjoint(sentence.lowered[start : end + 2])))
+        if word(end) not in {",", "and"}:
+            return names, end
+        at = end + 1 + (word(end + 1) == "and")
 
 
 def _is_file(word: str) -> bool:
     name = word.strip("`")
-    return (
-        len(name) < 300
-        and bool(_FILE.fullmatch(name))
-        and not _PRODUCT.fullmatch(name)
-        and name.rfind(".") != 0
-        or name == ".gitignore"
-    )
+    return len(name) <= _LONGEST_PATH and bool(_FILE.fullmatch(name)) and not _PRODUCT.fullmatch(name)
 
 
 def _is_test(word: str, before: str) -> bool:
-    """A test goes by a name that only a test has, or by a title after the word "test"."""
+    """A test goes by a name in a test's form, or by a title after the word "test"."""
     return bool(_TEST.fullmatch(word.strip("`"))) or (before == "test" and word[0] in '`"')

@@ -16,18 +16,22 @@ from reporter.model.claims import Claim
 MAX_DESCRIPTION_CHARACTERS = 1_048_576
 """This is GitLab's limit, and GitHub's is 65,536: no description that either accepts has to be refused."""
 
-_TICK = re.compile(r"\[ ?[xX✓✔✅] ?\] *")
+_TICK = re.compile(r"\[ ?[xX✓✔✅☑]\ufe0f? ?\] *")
+_CODE = re.compile(r"`[^`]{1,400}+`")
 _NOT_FIRM = re.compile(r"\b(?:or|if|unless|when|whenever|where|applicable|n/a|as (?:needed|necessary|appropriate))\b")
+_NO_PASS = v.FAILURE | v.words("skipped blocked pending unavailable errors")
 _PASTED = re.compile(
     r"\W*(?:release notes|change ?log\W*$|releases\W*$|commits\W*$|(?:\w+ )?(?:summary|description) by |walkthrough"
     r"|original (?:prompt|issue|description)|(?:\S{1,80}@)?v?[0-9]+\.[0-9]+\.[0-9])"
 )
 """A title under which a bot pastes what others wrote, or what it made of the diff."""
 _NOT_THE_CHANGE = re.compile(
-    r"\W*(?:the )?(?:problem|issue|bug|motivation|background|context|why|root cause|cause|symptoms?|usage|migration)s?\W*$"
+    r"\W*(?:the )?(?:problem|issue|bug|motivation|background|context|why|(?:root )?cause|symptom|usage)s?\W*$"
     r"|.*\b(?:how to|steps|repro|(?:current|old|actual) behaviou?r|instructions|for reviewers|future|out of scope"
-    r"|non-goals|not (?:in|included|done|changed)|alternatives|deferred)"
+    r"|non-goals|not (?:in|included|done|changed)|alternatives|deferred|migrat)"
 )
+"""A title over the state before the change, over what a reader is to do, or over what was left undone."""
+_NARRATES = re.compile(r"\b(?:was|were)\b.{0,200}\b(?:and|so|but) .{0,40}\bpassed\b|\bpassed\b.{0,80}\bbut failed")
 _ASSURANCE = re.compile(
     r"\W*(?:(?:there (?:are|is) )?no (?:(?:public|api|breaking|functional|behaviou?r(?:al)?|user-facing|runtime) ){1,3}"
     r"changes?\b|(?:i |we )?(?:have )?(?:also )?(?:tested|verified) (?:this |it )?(?:locally|on|in|against|with)\b)",
@@ -37,19 +41,31 @@ _ASSURANCE = re.compile(
 
 def description_claims(text: str) -> list[Claim]:
     """Find what its author says of the checks and of the change itself, in the order of their lines."""
-    text = own_words(text)
-    own = [passage for passage in map(_plainly_ticked, passages(text)) if _is_asserted(passage)]
-    claims = [claim for claim in find_claims(text, own) if not _is_only_a_topic(claim)]
+    text, is_squashed = own_words(text)
+    subject = text.lstrip().partition("\n")[0].rstrip()
+    own = [passage for found in passages(text) if _is_asserted(passage := _plain(found, subject))]
+    claims = [claim for claim in find_claims(text, own) if not _is_an_empty_tick(claim)]
+    for claim in claims:
+        claim.tentative |= claim.success and _may_tell_of_the_bug(claim)
     listed = {(claim.line, claim.sentence) for claim in claims}
     for passage, sentence, line in _sentences(own):
-        said = Claim(sentence=bounded(sentence), line=line, subject="other")
-        claims += change_claims(sentence, said, passage)
-        if _ASSURANCE.match(sentence.removeprefix("[x]")) and (line, said.sentence) not in listed:
-            claims.append(said)
+        for claim in change_claims(sentence, line, passage):
+            claim.tentative |= is_squashed  # The last of several commits may only undo an earlier one.
+            claims.append(claim)
+        if _ASSURANCE.match(sentence.removeprefix("[x]")) and (line, bounded(sentence)) not in listed:
+            claims.append(Claim(sentence=bounded(sentence), line=line, subject="other"))
     return sorted(claims, key=lambda claim: claim.line)
 
 
-def _plainly_ticked(passage: Passage) -> Passage:
+def _plain(passage: Passage, subject: str) -> Passage:
+    """Write all ticks alike. A commit's short subject looks like a label, and is none."""
+    if (
+        passage.lead_in == subject
+        and subject[-1:].isalpha()
+        and " " in subject
+        and not _NOT_THE_CHANGE.match(subject.lower())
+    ):
+        passage = passage._replace(lead_in="")
     tick = _TICK.match(passage.text)
     return passage._replace(text=f"[x] {passage.text[tick.end() :]}") if tick else passage
 
@@ -60,11 +76,8 @@ def _is_asserted(passage: Passage) -> bool:
     if any(map(_PASTED.match, titles)):
         return False
     if passage.text.startswith("[x]"):
-        return not _NOT_FIRM.search(passage.text.lower())
-    nearest = titles[len(passage.sections) - 1 :] if passage.sections else titles
-    return passage.text.startswith("✅") or not (
-        any(map(_is_of_another_time, nearest)) or any(map(_NOT_THE_CHANGE.match, titles[1:]))
-    )
+        return not _NOT_FIRM.search(_CODE.sub("", passage.text.lower()))
+    return not any(map(_is_of_another_time, titles))
 
 
 @lru_cache(maxsize=64)  # A title is asked about for each passage below it.
@@ -72,11 +85,20 @@ def _is_of_another_time(title: str) -> bool:
     return bool(_NOT_THE_CHANGE.match(title)) or voice_under(title) == "unasserted"
 
 
-def _is_only_a_topic(claim: Claim) -> bool:
-    """A ticked "Unit tests" or "Build" says what kind of change it is, and not that anything passed."""
-    if not claim.sentence.startswith("[x]") or claim.run or claim.subject == "other":
+def _may_tell_of_the_bug(claim: Claim) -> bool:
+    """A description explains a bug in the words of a report: "the mock was wrong, so the test passed"."""
+    if claim.subject != "test" or claim.run or claim.passed:
         return False
-    return v.SUCCESS.isdisjoint(split_words(claim.sentence[3:].lower()))
+    return (claim.extent == "part" and not claim.scope) or bool(_NARRATES.search(claim.sentence))
+
+
+def _is_an_empty_tick(claim: Claim) -> bool:
+    """A tick alone says that a named command passed, and not so for "[x] Unit tests" or "[x] `pytest` (not run)"."""
+    if not claim.sentence.startswith(("[x]", "✅")) or claim.subject == "other" or not claim.success:
+        return False
+    words = split_words(claim.sentence.lower())[1:]
+    is_qualified = any(word in _NO_PASS or v.is_negation(word) for word in words)
+    return v.SUCCESS.isdisjoint(words) and (is_qualified or (not claim.run and claim.sentence[0] == "["))
 
 
 def _sentences(own: list[Passage]) -> Iterator[tuple[Passage, str, int]]:

@@ -12,6 +12,7 @@ _REACH = 30
 _LINKS = v.AUXILIARIES | v.SEPARATORS | {"✅"}
 _OF_TESTS = v.PASS_VERBS | {"green"}
 """The verdicts that need no noun to be about checks."""
+_OF_DEEDS = v.words("✅ successfully cleanly")
 _SINGULAR = v.words("passes is was succeeds has")
 _BEFORE_COUNT = v.CLAUSE_STARTS | v.words("all with only other remaining the shows showed reports reported gives got")
 _RESULT_LABELS = v.words("last run result results summary total final now all : ✅ the done , —")
@@ -53,6 +54,7 @@ def _can_be_clean(sentence: Sentence, verdict: StatedResult) -> bool:
     phrase = verdict.phrase
     listed = not {"and", ","}.isdisjoint(sentence.lowered[phrase.start : verdict.index])
     tidy = sentence.word(verdict.index - 1) in {"are", "look"} and not listed
+    tidy |= any(word.endswith("/`") for word in phrase.scope)  # A linter was run on that folder.
     return phrase.subject != "test" or bool(phrase.run) or not tidy
 
 
@@ -111,8 +113,8 @@ def _subjects(sentence: Sentence, index: int, verdict: int, between: list[str]) 
     single = not _SINGULAR.isdisjoint([*between, said])
     phrases = list_ending_at(sentence, index, single=single, known_end=apart or said not in _OF_TESTS)
     # In "I added tests ✅" the mark is for the adding.
-    if phrases and (apart or said in {"✅", "successfully", "cleanly"}) and _is_object(sentence, phrases[0]):
-        return [] if said in {"✅", "successfully", "cleanly"} else [replace(phrases[-1], start=verdict)]
+    if phrases and (apart or said in _OF_DEEDS or said == "ok") and _is_object(sentence, phrases[0]):
+        return [] if said in _OF_DEEDS or (said == "ok" and not apart) else [replace(phrases[-1], start=verdict)]
     return [_from_its_verb(sentence, phrase) for phrase in phrases]
 
 

@@ -8,16 +8,20 @@ _MARKUP = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _UNTICKED = re.compile(
-    r"^( *+)(?:(?:[-*+]|[0-9]{1,3}[.)]) ++)?(?:\[ *+\]|[☐⬜]).*+(?:\n(?:\1 .*+|[^\W\d].*+))*+", re.MULTILINE
+    r"^([ \t]*+)(?:(?:[-*+]|[0-9]{1,3}[.)])[ \t]++)?(?:\[ *+\]|[☐⬜]).*+"
+    r"(?:\n(?:\1[ \t]|(?![-*+] |[0-9]{1,3}[.)] |[#\[✅])\S).*+)*+",
+    re.MULTILINE,
 )
+"""An open box, with its wrapped lines and the items below it."""
 _TRAILER = re.compile(r"^[A-Za-z]++(?:-[A-Za-z]++)*?-(?:by|id|to|on): .*+", re.IGNORECASE | re.MULTILINE)
 _LISTED_COMMIT = re.compile(r"(?<=\n\n)\* .*+(?=\n\n|\n?\Z)")
 
 
-def own_words(text: str) -> str:
+def own_words(text: str) -> tuple[str, bool]:
+    """Give what is left, and whether the text listed several commits."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    text = _without_markup(_without_earlier_commits(text))
-    return _TRAILER.sub("", _UNTICKED.sub(lambda item: _blank(item[0]), text))
+    last = _without_earlier_commits(text)
+    return _TRAILER.sub("", _UNTICKED.sub(lambda item: _blank(item[0]), _without_markup(last))), last != text
 
 
 def _blank(text: str) -> str:
@@ -27,7 +31,7 @@ def _blank(text: str) -> str:
 def _without_earlier_commits(text: str) -> str:
     """A squashed message lists its commits as `* subject`, each with its body. Only the last is of the final code."""
     starts = [commit.start() for commit in _LISTED_COMMIT.finditer(text)]
-    if len(starts) < 2 or text.lstrip().startswith("#"):
+    if len(starts) < 2 or "\n#" in f"\n{text[: starts[0]]}":  # Under a heading it is only a loose list.
         return text
     return text[: starts[0]] + _blank(text[starts[0] : starts[-1]]) + text[starts[-1] :]
 

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from reporter.facts.prose import vocabulary as v
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
 _WRAPPED_LINE = 60
 """A shorter line that ends without a full stop was ended on purpose."""
+_UNFINISHED = v.words("a an the that and or but if when unless until once whether sure to of in with for from")
 _BOLD_RANK = 7
 _OPENS_AS_TEXT = re.compile(r"[^\x00-@\[-`{-\x7f\s\ufeff]")
 """A letter or a symbol outside ASCII, with which no Markdown block begins."""
@@ -52,14 +55,14 @@ def passages(text: str) -> Iterator[Passage]:
             lead_in = ""
         # A heading governs its lists and its first paragraph. A closing line often follows the last section.
         stands_apart = kind == "heading" or (kind == "paragraph" and level == 1 and previous != "heading")
-        introduced, previous = True, kind
+        introduced, previous, last = True, kind, content.count("\n")
         for offset, part in _unwrapped(content):
             if kind == "heading" or (level == 1 and _is_bold(part)):
                 rank = level if kind == "heading" else _BOLD_RANK
                 sections = {outer: title for outer, title in sections.items() if outer < rank} | {rank: part}
             yield Passage(part, line + offset, "" if stands_apart else heading, lead_in, columns, (*sections.values(),))
             if _is_label(part, alone=kind == "paragraph" and level == 1 and part == content):
-                lead_in, lead_level, introduced = part, level, offset < content.count("\n") or level > 1
+                lead_in, lead_level, introduced = part, level, offset < last or level > 1
         if kind == "heading":
             heading = content
 
@@ -124,7 +127,14 @@ def _unwrapped(content: str) -> Iterator[tuple[int, str]]:
     lines = [line.strip() for line in content.split("\n")]
     start = 0
     for index, line in enumerate(lines, 1):
-        following = lines[index][:1] if index < len(lines) else ""
-        if not (following.islower() or (len(line) >= _WRAPPED_LINE and (following.isalnum() or following == "`"))):
+        if not (index < len(lines) and _runs_on(line, lines[index][:1])):
             yield start, "\n".join(lines[start:index])
             start = index
+
+
+def _runs_on(line: str, following: str) -> bool:
+    """A long name or command wraps early, and leaves a short line that cannot end a sentence."""
+    if following.islower():
+        return True
+    is_cut = len(line) >= _WRAPPED_LINE or line.rpartition(" ")[2] in _UNFINISHED
+    return is_cut and (following.isalnum() or following in {"`", "(", "."})

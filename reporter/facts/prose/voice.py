@@ -73,7 +73,7 @@ def voice_under(label: str) -> Voice:
 def voice_of(sentence: Sentence, start: int, end: int) -> Voice:
     """Of the clause that has its subject at `start` and its verdict at `end`."""
     words = sentence.lowered
-    if _is_denied(sentence, start, end) or _is_over(words[start : end + 1]):
+    if _is_denied(sentence, start, end) or _is_over(words[start : end + 1]) or _is_superseded(sentence, end):
         return "unasserted"
     before = since(words[max(start - _REACH, 0) : start], _FRESH_STARTS)
     voices: set[Voice] = {_by_what_precedes(before), _by_what_follows(words[end], words[end + 1 : end + _REACH])}
@@ -208,6 +208,12 @@ def _is_a_state(host: list[str]) -> bool:
 def _is_over(clause: list[str]) -> bool:
     """ "They were passing" and "had passed" are of a time that has ended."""
     return "had" in clause[:-1] or (clause[-1] == "passing" and not {"was", "were"}.isdisjoint(clause[-3:]))
+
+
+def _is_superseded(sentence: Sentence, end: int) -> bool:
+    """In "83 pass → 95 pass", the first count is of the code before."""
+    old, arrow, new, verdict = (sentence.word(end + offset) for offset in (-1, 1, 2, 3))
+    return old.isdigit() and arrow == "—" and new.isdigit() and verdict == sentence.word(end)
 
 
 def _is_denied(sentence: Sentence, start: int, end: int) -> bool:
