@@ -34,6 +34,10 @@ _FILE = re.compile(
     r"|(?:[\w.-]++/)*+(?:Dockerfile|Makefile|\.gitignore)"
 )
 _PRODUCT = re.compile(r"[A-Z][A-Za-z0-9]*\.js|(?i:node|next|vue|nuxt|three|d3|chart)\.js")
+_MAY_BE_NO_FILE = re.compile(
+    r"(?!package\.)[a-z0-9]++\.(?:js|json|c|h|sql|html|lock)$|(?:.*/)?(?:dist|build|target|node_modules|generated)/"
+)
+"""It may be a package, an attribute or what a build makes: `pdf.js`, `response.json`, `dist/index.js`."""
 _TEST = re.compile(r"(?:[\w./-]++::|[A-Z]\w*+\.)*+((?:test_|[Tt]est[A-Z])\w*+)(?:\(\)|\[.*\]|/\S+)?")
 _AUTHOR = v.words("i we i've we've have also this pr mr change commit patch pull request")
 _NOUNS = v.words("file files module modules script scripts test tests case cases")
@@ -43,7 +47,7 @@ _ENDS_NAME = _DASHES | {""} | v.words(", ; ( ) → -> and with for that which co
 _PLACES = v.words("to from in into as under on at")
 _PURPOSES = v.words("verify cover test check ensure handle hold use reflect document include support prevent validate")
 _OF_TESTS = v.words("test tests verify verifies cover covers covering asserts")
-_POINTERS = v.words("link links reference references path paths pointer symlink similar call calls import imports")
+_POINTERS = v.words("link links reference references path paths pointer symlink similar call import fallback redirect")
 _ELSEWHERE = re.compile(
     r"\b(?:(?:in|by|from|since) (?:pr |commit )?\[?(?:#[0-9]|[0-9a-f]{7,40}\b)|earlier|previous(?:ly)?|separate(?:ly)?"
     r"|another|later|follow-?up|revert|locally|temporar|then\b|upstream|if\b|when\b|unless|before|after|during|runtime|your?\b)"
@@ -75,6 +79,7 @@ def change_claims(text: str, line: int, passage: Passage) -> Iterator[Claim]:
         name = word.strip('`"')
         is_test = not _is_file(word)
         is_ritual = text.startswith("[x]") and "/" not in name  # A template asks everyone about its changelog.
+        firm &= not (is_ritual or _MAY_BE_NO_FILE.match(name))
         yield Claim(
             sentence=bounded(text),
             line=line,
@@ -82,7 +87,7 @@ def change_claims(text: str, line: int, passage: Passage) -> Iterator[Claim]:
             change=change,
             scope=[test[1] if is_test and (test := _TEST.fullmatch(name)) else name],
             names_test=is_test,
-            tentative=is_ritual or not (firm and _is_of_this_change(sentence, at, passage)),
+            tentative=not (firm and _is_of_this_change(sentence, at, passage)),
         )
 
 
@@ -127,8 +132,8 @@ def _names(sentence: Sentence, start: int) -> tuple[list[tuple[str, bool]], int]
             at += 1
         if not (word(at) and (_is_file(sentence.words[at]) or _is_test(sentence.words[at], word(at - 1)))):
             # In "added `a.lock` and cache detection" the last noun may be that of all.
-            is_own_clause = word(at) in _VERBS or v.is_past(word(at)) or word(at - 1) in v.ARTICLES | _NOUNS
-            return (names, at) if is_own_clause else ([], at if names else start)
+            is_own_clause = word(at) in _VERBS or v.is_past(word(at)) or word(at - 1) != "and"
+            return (names if is_own_clause else []), at
         end = at + 1 + (word(at + 1) in _NOUNS)
         if word(end) not in _ENDS_NAME | _PLACES:
             return [], end  # In "removed `setup.py` usage" the name describes a noun.

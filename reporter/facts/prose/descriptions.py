@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from reporter.facts.prose import vocabulary as v
 from reporter.facts.prose.changes import change_claims
@@ -31,7 +32,9 @@ _NOT_THE_CHANGE = re.compile(
     r"|non-goals|not (?:in|included|done|changed)|alternatives|deferred|migrat)"
 )
 """A title over the state before the change, over what a reader is to do, or over what was left undone."""
-_NARRATES = re.compile(r"\b(?:was|were)\b.{0,200}\b(?:and|so|but) .{0,40}\bpassed\b|\bpassed\b.{0,80}\bbut failed")
+_NARRATES = re.compile(
+    r"\b(?:was|were)\b.{0,200}\b(?:and|so|but) .{0,40}\bpassed\b|\bpassed\b.{0,80}\bbut failed|\b[Cc]urrently\b"
+)
 _ASSURANCE = re.compile(
     r"\W*(?:(?:there (?:are|is) )?no (?:(?:public|api|breaking|functional|behaviou?r(?:al)?|user-facing|runtime) ){1,3}"
     r"changes?\b|(?:i |we )?(?:have )?(?:also )?(?:tested|verified) (?:this |it )?(?:locally|on|in|against|with)\b)",
@@ -44,6 +47,7 @@ def description_claims(text: str) -> list[Claim]:
     text, is_squashed = own_words(text)
     subject = text.lstrip().partition("\n")[0].rstrip()
     own = [passage for found in passages(text) if _is_asserted(passage := _plain(found, subject))]
+    own = [*own[:1], *(passage for above, passage in pairwise(own) if not _is_expected_of(above, passage))]
     claims = [claim for claim in find_claims(text, own) if not _is_an_empty_tick(claim)]
     for claim in claims:
         claim.tentative |= claim.success and _may_tell_of_the_bug(claim)
@@ -85,11 +89,18 @@ def _is_of_another_time(title: str) -> bool:
     return bool(_NOT_THE_CHANGE.match(title)) or voice_under(title) == "unasserted"
 
 
+def _is_expected_of(step: Passage, passage: Passage) -> bool:
+    """Right below "Run `pytest`", an item says what the reader should see."""
+    is_step = step.text.startswith(("Run ", "Rerun ", "Execute ")) and passage.line == step.line + 1
+    return is_step and not passage.text.startswith("[x]")
+
+
 def _may_tell_of_the_bug(claim: Claim) -> bool:
     """A description explains a bug in the words of a report: "the mock was wrong, so the test passed"."""
     if claim.subject != "test" or claim.run or claim.passed:
         return False
-    return (claim.extent == "part" and not claim.scope) or bool(_NARRATES.search(claim.sentence))
+    is_unnamed = claim.extent == "part" and not claim.scope and "tests" not in claim.sentence.lower()
+    return is_unnamed or bool(_NARRATES.search(claim.sentence))
 
 
 def _is_an_empty_tick(claim: Claim) -> bool:

@@ -8,13 +8,13 @@ _MARKUP = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _UNTICKED = re.compile(
-    r"^([ \t]*+)(?:(?:[-*+]|[0-9]{1,3}[.)])[ \t]++)?(?:\[ *+\]|[☐⬜]).*+"
+    r"^([ \t]*+)(?:(?:[-*+]|[0-9]{1,3}[.)])[ \t]++)?\**+(?:\[ *+[-~?o]?\](?!\()|[☐⬜⏳⚠]).*+"
     r"(?:\n(?:\1[ \t]|(?![-*+] |[0-9]{1,3}[.)] |[#\[✅])\S).*+)*+",
     re.MULTILINE,
 )
-"""An open box, with its wrapped lines and the items below it."""
+"""A box or a mark that is no tick, with its wrapped lines and the items below it."""
 _TRAILER = re.compile(r"^[A-Za-z]++(?:-[A-Za-z]++)*?-(?:by|id|to|on): .*+", re.IGNORECASE | re.MULTILINE)
-_LISTED_COMMIT = re.compile(r"(?<=\n\n)\* .*+(?=\n\n|\n?\Z)")
+_LISTED_COMMIT = re.compile(r"(?<=\n\n)\* .*+(?=\n\n|\n?\Z)|(?<=\n)[0-9a-f]{40} by ")
 
 
 def own_words(text: str) -> tuple[str, bool]:
@@ -29,7 +29,7 @@ def _blank(text: str) -> str:
 
 
 def _without_earlier_commits(text: str) -> str:
-    """A squashed message lists its commits as `* subject`, each with its body. Only the last is of the final code."""
+    """Keep only the last commit of a squashed message. GitHub lists them as `* subject`, and Copybara by id."""
     starts = [commit.start() for commit in _LISTED_COMMIT.finditer(text)]
     if len(starts) < 2 or "\n#" in f"\n{text[: starts[0]]}":  # Under a heading it is only a loose list.
         return text

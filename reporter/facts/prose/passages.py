@@ -134,7 +134,7 @@ def _unwrapped(content: str) -> Iterator[tuple[int, str]]:
 
 def _runs_on(line: str, following: str) -> bool:
     """A long name or command wraps early, and leaves a short line that cannot end a sentence."""
-    if following.islower():
+    if following.islower() or (following == "(" and line[-1:].isalnum()):
         return True
     is_cut = len(line) >= _WRAPPED_LINE or line.rpartition(" ")[2] in _UNFINISHED
     return is_cut and (following.isalnum() or following in {"`", "(", "."})

@@ -38,6 +38,7 @@ _PROBLEMS = r"(?:errors?|issues?|warnings?|problems?|failures?|violations?|findi
 _IDIOMS: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
     (" -| =", r" (?:--?|[-=]>) ", " — "),
     ("[x]", r"^\[x\]", "✅"),
+    ("<", r"</?[a-z]++(?: [^<>]{0,400}+)?/?>", " "),
     ("](", r"\[([^][]{1,200})\]\([^()\s]{1,400}\)", r"\1"),
     ("/", r"\b(lint|tests?|build|typecheck|format|fmt)/(?=(?:lint|tests?|build|typecheck|format|fmt)\b)", r"\1 and "),
     ("'s ", r"\b(everything|it|suite|build|lint)'s (?=green|passing|clean|all|now)", r"\1 is "),

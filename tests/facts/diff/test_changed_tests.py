@@ -4,7 +4,13 @@ from reporter.facts.diff.change import Revision
 from reporter.facts.diff.changed_tests import all_tests_read, changed_tests
 from reporter.facts.diff.survey import Survey
 
-PY = "CASES = [1, 2]\nclass TestA:\n    @mark.parametrize('n', CASES)\n    def test_b(self, n):\n        assert f(n) == 1\n"
+PY = """\
+CASES = [1, 2]
+class TestA:
+    @mark.parametrize("n", CASES)
+    def test_b(self, n):
+        assert f(n) == 1
+"""
 FILES = [
     ("tests/test_a.py", PY, ["TestA"], "test_b"),
     ("a.test.ts", "describe('a', () => { describe('b', () => { it('is c', () => { f(1) }) }) })", ["a", "b"], "is c"),
