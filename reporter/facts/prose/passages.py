@@ -5,12 +5,16 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from reporter.facts.prose import vocabulary as v
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
 _WRAPPED_LINE = 60
 """A shorter line that ends without a full stop was ended on purpose."""
+_UNFINISHED = v.words("a an the that and or but if when unless until once whether sure to of in with for from")
+_BOLD_RANK = 7
 _OPENS_AS_TEXT = re.compile(r"[^\x00-@\[-`{-\x7f\s\ufeff]")
 """A letter or a symbol outside ASCII, with which no Markdown block begins."""
 _NUMBER_COLUMN = re.compile(r"pass|fail|skip|error|test", re.IGNORECASE)
@@ -27,6 +31,8 @@ class Passage(NamedTuple):
     """The line that introduces it."""
     columns: tuple[str, ...] = ()
     """Of a table row, the titles of all but the first."""
+    sections: tuple[str, ...] = ()
+    """The titles of all the sections that it lies in, from the outermost. A line in bold opens one too."""
 
 
 @cache
@@ -43,24 +49,31 @@ def passages(text: str) -> Iterator[Passage]:
         return
     heading = lead_in = ""
     lead_level, introduced, previous = 0, False, ""
+    sections: dict[int, str] = {}
     for kind, content, line, level, columns in _blocks(_parser().parse(text.removeprefix("\ufeff"))):
         if kind == "heading" or (level <= lead_level and introduced):
             lead_in = ""
         # A heading governs its lists and its first paragraph. A closing line often follows the last section.
         stands_apart = kind == "heading" or (kind == "paragraph" and level == 1 and previous != "heading")
-        introduced, previous = True, kind
+        introduced, previous, last = True, kind, content.count("\n")
         for offset, part in _unwrapped(content):
-            yield Passage(part, line + offset, "" if stands_apart else heading, lead_in, columns)
+            if kind == "heading" or (level == 1 and _is_bold(part)):
+                rank = level if kind == "heading" else _BOLD_RANK
+                sections = {outer: title for outer, title in sections.items() if outer < rank} | {rank: part}
+            yield Passage(part, line + offset, "" if stands_apart else heading, lead_in, columns, (*sections.values(),))
             if _is_label(part, alone=kind == "paragraph" and level == 1 and part == content):
-                lead_in, lead_level, introduced = part, level, offset < content.count("\n") or level > 1
+                lead_in, lead_level, introduced = part, level, offset < last or level > 1
         if kind == "heading":
             heading = content
 
 
 def _is_label(text: str, *, alone: bool) -> bool:
     """It ends in a colon, is all bold, or is a few words that stand as a heading would."""
-    is_bold = text.startswith("**") and text.find("**", 2) == len(text) - 2
-    return text.rstrip("*_ ").endswith(":") or is_bold or (alone and text[-1:].isalpha() and text.count(" ") < 4)
+    return text.rstrip("*_ ").endswith(":") or _is_bold(text) or (alone and text[-1:].isalpha() and text.count(" ") < 4)
+
+
+def _is_bold(text: str) -> bool:
+    return text.startswith("**") and text.find("**", 2) == len(text) - 2
 
 
 def code_lines(text: str) -> Iterator[tuple[str, int]]:
@@ -72,8 +85,11 @@ def code_lines(text: str) -> Iterator[tuple[str, int]]:
 
 
 def _blocks(tokens: list["Token"]) -> Iterator[tuple[str, str, int, int, tuple[str, ...]]]:
-    """The kind, text, line, depth and columns of each block. A code block or a quotation has no text."""
-    quoted = 0
+    """The kind, text, line, depth and columns of each block. A code block or a quotation has no text.
+
+    The depth of a heading is its rank.
+    """
+    quoted = rank = 0
     header: list[str] = []
     cells: list[str] = []
     opened, line = "", 1
@@ -86,7 +102,7 @@ def _blocks(tokens: list["Token"]) -> Iterator[tuple[str, str, int, int, tuple[s
         elif token.type == "inline" and opened in {"th", "td"}:
             cells.append(token.content)
         elif token.type == "inline":
-            yield opened, token.content, line, token.level, ()
+            yield opened, token.content, line, rank if opened == "heading" else token.level, ()
         elif token.type == "tr_close":
             if opened == "th":
                 header = cells
@@ -95,6 +111,7 @@ def _blocks(tokens: list["Token"]) -> Iterator[tuple[str, str, int, int, tuple[s
             cells = []
         elif token.nesting == 1:
             opened = token.type.removesuffix("_open")
+            rank = len(token.markup)
 
 
 def _row(header: list[str], cells: list[str]) -> str:
@@ -110,7 +127,14 @@ def _unwrapped(content: str) -> Iterator[tuple[int, str]]:
     lines = [line.strip() for line in content.split("\n")]
     start = 0
     for index, line in enumerate(lines, 1):
-        following = lines[index][:1] if index < len(lines) else ""
-        if not (following.islower() or (len(line) >= _WRAPPED_LINE and (following.isalnum() or following == "`"))):
+        if not (index < len(lines) and _runs_on(line, lines[index][:1])):
             yield start, "\n".join(lines[start:index])
             start = index
+
+
+def _runs_on(line: str, following: str) -> bool:
+    """A long name or command wraps early, and leaves a short line that cannot end a sentence."""
+    if following.islower() or (following == "(" and line[-1:].isalnum()):
+        return True
+    is_cut = len(line) >= _WRAPPED_LINE or line.rpartition(" ")[2] in _UNFINISHED
+    return is_cut and (following.isalnum() or following in {"`", "(", "."})

@@ -1,0 +1,119 @@
+"""Finds the claims of a pull request's description, or of a commit message."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+
+from reporter.facts.prose import vocabulary as v
+from reporter.facts.prose.changes import change_claims
+from reporter.facts.prose.claims import find_claims
+from reporter.facts.prose.own_words import own_words
+from reporter.facts.prose.passages import Passage, passages
+from reporter.facts.prose.sentences import MAX_SENTENCE, bounded, sentences, split_words
+from reporter.facts.prose.voice import voice_under
+from reporter.model.claims import Claim
+
+MAX_DESCRIPTION_CHARACTERS = 1_048_576
+"""This is GitLab's limit, and GitHub's is 65,536: no description that either accepts has to be refused."""
+
+_TICK = re.compile(r"\[ ?[xX✓✔✅☑]\ufe0f? ?\] *")
+_CODE = re.compile(r"`[^`]{1,400}+`")
+_NOT_FIRM = re.compile(r"\b(?:or|if|unless|when|whenever|where|applicable|n/a|as (?:needed|necessary|appropriate))\b")
+_NO_PASS = v.FAILURE | v.words("skipped blocked pending unavailable errors")
+_PASTED = re.compile(
+    r"\W*(?:release notes|change ?log\W*$|releases\W*$|commits\W*$|(?:\w+ )?(?:summary|description) by |walkthrough"
+    r"|original (?:prompt|issue|description)|(?:\S{1,80}@)?v?[0-9]+\.[0-9]+\.[0-9])"
+)
+"""A title under which a bot pastes what others wrote, or what it made of the diff."""
+_NOT_THE_CHANGE = re.compile(
+    r"\W*(?:the )?(?:problem|issue|bug|motivation|background|context|why|(?:root )?cause|symptom|usage)s?\W*$"
+    r"|.*\b(?:how to|steps|repro|(?:current|old|actual) behaviou?r|instructions|for reviewers|future|out of scope"
+    r"|non-goals|not (?:in|included|done|changed)|alternatives|deferred|migrat)"
+)
+"""A title over the state before the change, over what a reader is to do, or over what was left undone."""
+_NARRATES = re.compile(
+    r"\b(?:was|were)\b.{0,200}\b(?:and|so|but) .{0,40}\bpassed\b|\bpassed\b.{0,80}\bbut failed|\b[Cc]urrently\b"
+)
+_ASSURANCE = re.compile(
+    r"\W*(?:(?:there (?:are|is) )?no (?:(?:public|api|breaking|functional|behaviou?r(?:al)?|user-facing|runtime) ){1,3}"
+    r"changes?\b|(?:i |we )?(?:have )?(?:also )?(?:tested|verified) (?:this |it )?(?:locally|on|in|against|with)\b)",
+    re.IGNORECASE,
+)
+
+
+def description_claims(text: str) -> list[Claim]:
+    """Find what its author says of the checks and of the change itself, in the order of their lines."""
+    text, is_squashed = own_words(text)
+    subject = text.lstrip().partition("\n")[0].rstrip()
+    own = [passage for found in passages(text) if _is_asserted(passage := _plain(found, subject))]
+    own = [*own[:1], *(passage for above, passage in pairwise(own) if not _is_expected_of(above, passage))]
+    claims = [claim for claim in find_claims(text, own) if not _is_an_empty_tick(claim)]
+    for claim in claims:
+        claim.tentative |= claim.success and _may_tell_of_the_bug(claim)
+    listed = {(claim.line, claim.sentence) for claim in claims}
+    for passage, sentence, line in _sentences(own):
+        for claim in change_claims(sentence, line, passage):
+            claim.tentative |= is_squashed  # The last of several commits may only undo an earlier one.
+            claims.append(claim)
+        if _ASSURANCE.match(sentence.removeprefix("[x]")) and (line, bounded(sentence)) not in listed:
+            claims.append(Claim(sentence=bounded(sentence), line=line, subject="other"))
+    return sorted(claims, key=lambda claim: claim.line)
+
+
+def _plain(passage: Passage, subject: str) -> Passage:
+    """Write all ticks alike. A commit's short subject looks like a label, and is none."""
+    if (
+        passage.lead_in == subject
+        and subject[-1:].isalpha()
+        and " " in subject
+        and not _NOT_THE_CHANGE.match(subject.lower())
+    ):
+        passage = passage._replace(lead_in="")
+    tick = _TICK.match(passage.text)
+    return passage._replace(text=f"[x] {passage.text[tick.end() :]}") if tick else passage
+
+
+def _is_asserted(passage: Passage) -> bool:
+    """A tick says that an aim was met, whatever its title, unless the box leaves a way out."""
+    titles = [title[:200].lower() for title in (*passage.sections, passage.lead_in) if title]
+    if any(map(_PASTED.match, titles)):
+        return False
+    if passage.text.startswith("[x]"):
+        return not _NOT_FIRM.search(_CODE.sub("", passage.text.lower()))
+    return not any(map(_is_of_another_time, titles))
+
+
+@lru_cache(maxsize=64)  # A title is asked about for each passage below it.
+def _is_of_another_time(title: str) -> bool:
+    return bool(_NOT_THE_CHANGE.match(title)) or voice_under(title) == "unasserted"
+
+
+def _is_expected_of(step: Passage, passage: Passage) -> bool:
+    """Right below "Run `pytest`", an item says what the reader should see."""
+    is_step = step.text.startswith(("Run ", "Rerun ", "Execute ")) and passage.line == step.line + 1
+    return is_step and not passage.text.startswith("[x]")
+
+
+def _may_tell_of_the_bug(claim: Claim) -> bool:
+    """A description explains a bug in the words of a report: "the mock was wrong, so the test passed"."""
+    if claim.subject != "test" or claim.run or claim.passed:
+        return False
+    is_unnamed = claim.extent == "part" and not claim.scope and "tests" not in claim.sentence.lower()
+    return is_unnamed or bool(_NARRATES.search(claim.sentence))
+
+
+def _is_an_empty_tick(claim: Claim) -> bool:
+    """A tick alone says that a named command passed, and not so for "[x] Unit tests" or "[x] `pytest` (not run)"."""
+    if not claim.sentence.startswith(("[x]", "✅")) or claim.subject == "other" or not claim.success:
+        return False
+    words = split_words(claim.sentence.lower())[1:]
+    is_qualified = any(word in _NO_PASS or v.is_negation(word) for word in words)
+    return v.SUCCESS.isdisjoint(words) and (is_qualified or (not claim.run and claim.sentence[0] == "["))
+
+
+def _sentences(own: list[Passage]) -> Iterator[tuple[Passage, str, int]]:
+    for passage in own:
+        for sentence, lines in sentences(passage.text):
+            if len(sentence) <= MAX_SENTENCE and not sentence.rstrip("*_)").endswith("?"):
+                yield passage, sentence, passage.line + lines
