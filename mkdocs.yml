@@ -13,6 +13,7 @@ nav:
       - Pull requests: pull-requests.md
       - Reading a report: report.md
       - CI: ci.md
+      - CI's results: results.md
       - Releases: releases.md
       - The site: site.md
       - Commit the evidence: committed.md
@@ -35,6 +36,7 @@ nav:
       - Bundle format: bundle.md
       - Python API: api.md
   - Trust:
+      - What is shared: sharing.md
       - What is protected: safety.md
       - Redaction: redaction.md
       - Digests and signatures: trust.md

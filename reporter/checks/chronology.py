@@ -10,6 +10,7 @@ from reporter.model.session import Command, Step
 Place = tuple[float, str, int]
 """A time, a source and a step. Places sort as things happened."""
 END_OF_TIME: Place = (float("inf"), "", 0)
+_AFTER_THE_WORK = 1e15
 
 
 class Chronology:
@@ -23,6 +24,11 @@ class Chronology:
         for command in records.commands:
             times[command.ref.source][_last_step(command)] = command.ended_at or command.at
         self._clocks = {source: _clock(steps) for source, steps in times.items()}
+        # CI and a description come after the work by their nature, whatever a clock says.
+        for step in (command for command in records.commands if command.by == "ci"):
+            self._clocks[step.ref.source] = dict.fromkeys(times[step.ref.source], _AFTER_THE_WORK)
+        for step in (said for said in records.statements if said.is_of_the_change):
+            self._clocks[step.ref.source] = {step.step: 2 * _AFTER_THE_WORK}
 
     def start(self, step: Step) -> Place:
         """Give the place of a statement, an edit or a command's call."""

@@ -34,7 +34,7 @@ class Counts:
 
 def count(case: Case) -> Counts:
     records = case.records
-    commands = [command for command in records.commands if command.by != "user"]
+    commands = [command for command in records.commands if command.by in ("agent", "capture")]
     witnessed = bool(records.sessions or commands)
     return Counts(
         tool_calls=_tool_calls(records),

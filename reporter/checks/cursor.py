@@ -20,7 +20,7 @@ NO_RESULTS = Rule(
 def results_are_recorded_elsewhere(case: Case) -> Iterator[Observation]:
     records = case.records
     if session := next((found for found in records.sessions if found.runtime == "Cursor"), None):
-        elsewhere = records.test_reports or any(command.by == "capture" for command in records.commands)
+        elsewhere = records.test_reports or any(command.by in ("capture", "ci") for command in records.commands)
         message = (
             f"{quote(session.ref.source)} is Cursor's transcript, which holds no results, so it cannot show that a "
             "test passed. `reporter capture` records them."

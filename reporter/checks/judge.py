@@ -17,6 +17,7 @@ from reporter.checks.verdict import Verdict, outcome_of
 from reporter.checks.workers.policy import policy_observations
 from reporter.model.bundle import Bundle
 from reporter.model.declarations import Declarations, Waiver
+from reporter.model.evidence import Records
 from reporter.model.version import RULESET
 
 Surroundings = Iterable[Observation | Signal[Outcome]]
@@ -49,9 +50,8 @@ class Assessment:
         outcomes = [signal for signal in signals if signal.since <= max(ruleset, 1)]
         observations = [*self.observations, *(found for found in around if not isinstance(found, Signal))]
         observations += [*untested_edits(case, settings, observations), *required_evidence(case, settings)]
-        observations += (
-            found for terms in settings.policies for found in from_settings(policy_observations(case, terms))
-        )
+        policies = settings.policies if _shows_work(case.records) else ()
+        observations += (found for terms in policies for found in from_settings(policy_observations(case, terms)))
         observations += _declared_result(declared, outcomes)
 
         # 2. Set aside what a later run has mended.
@@ -73,6 +73,11 @@ class Assessment:
             unknown=self.unknown,
             history=tuple(finding for finding in every if finding.mended),
         )
+
+
+def _shows_work(records: Records) -> bool:
+    """A policy binds agents and workers, of whom CI's results and a description show nothing."""
+    return not records.change or not all(part.in_ci for part in records.change.contributions)
 
 
 def assess_case(case: Case) -> Assessment:

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from reporter.checks.release.releases import ReleaseStanding
+from reporter.cli.options import Description, Results
 from reporter.cli.output import EXIT_INCONSISTENT, EXIT_REFUSED, emit, note, progress, say_compiling, uses_colour
 from reporter.render.check_github import github_lines
 from reporter.render.check_junit import junit_lines
@@ -20,6 +21,7 @@ from reporter.render.release import release_notes
 from reporter.render.results import ReleaseResult, Result, Unreadable
 from reporter.workflows.check import check_bundles
 from reporter.workflows.check.bundle_check import Terms
+from reporter.workflows.check.given import Given
 from reporter.workflows.check.places import Places
 
 
@@ -58,6 +60,8 @@ def check(
     release: Annotated[
         str | None, typer.Option(metavar="NAME", help="Check whether this release, a tag or Unreleased, can ship.")
     ] = None,
+    results_given: Results = None,
+    description: Description = None,
     config: Annotated[Path | None, typer.Option(metavar="FILE", help="Use this reporter.yaml.")] = None,
     comment_file: Annotated[
         Path | None, typer.Option("--comment", metavar="FILE", help="Also write a pull request comment here.")
@@ -82,10 +86,11 @@ def check(
     )
     # Lines that stream to a terminal are progress enough, and a spinner would garble them.
     streams = sys.stdout.isatty() and form not in (CheckFormat.JUNIT, CheckFormat.SARIF) and release is None
+    given = Given(results_given or (), description)
     exit_codes, releases = {0}, list[ReleaseStanding]()
     with (
         progress(wanted=not streams) as show,
-        check_bundles(paths or [], terms, show, note, config, against, release) as results,
+        check_bundles(paths or [], terms, show, note, config, against, release, given) as results,
     ):
         for line in _lines(form, _noted(results, comment, exit_codes, releases), paths[0] if paths else Path()):
             emit(line)

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from reporter import api
+from reporter.cli.options import Description, Results
 from reporter.cli.output import EXIT_REFUSED, emit, note, say_compiling
 from reporter.render.comment import Comment
 from reporter.render.difference import difference_text
@@ -14,6 +15,7 @@ from reporter.render.release import release_notes
 from reporter.render.results import ReleaseResult, Unreadable
 from reporter.workflows.check import check_bundles
 from reporter.workflows.check.bundle_check import Terms
+from reporter.workflows.check.given import Given
 from reporter.workflows.render import base_to_render, reports
 
 
@@ -37,20 +39,25 @@ def render(
     release: Annotated[
         str | None, typer.Option(metavar="NAME", help="Print this release's page, for its release notes.")
     ] = None,
+    results_given: Results = None,
+    description: Description = None,
     report_url: Annotated[
         str | None, typer.Option(metavar="URL", help="Where the comment's reader finds the whole report.")
     ] = None,
 ) -> None:
     """Print Markdown. The comment is the report's first screen, and always fits GitHub's limit."""
-    if release is None and not paths:
-        against = against or base_to_render()
+    given = Given(results_given or (), description)
+    if release is None and (given or not paths):
+        against = against or base_to_render(given)
     if release is None and form == RenderFormat.REPORT:
-        for index, report in enumerate(reports(paths or [], against, note)):
+        for index, report in enumerate(reports(paths or [], against, note, given)):
             emit("\n" * bool(index) + report)
         return
     comment, exit_code = Comment(report_url), 0
     terms = Terms(briefs=release is None, on_compile=say_compiling)
-    with check_bundles(paths or [], terms, lambda _: None, note, against=against, release=release) as results:
+    with check_bundles(
+        paths or [], terms, lambda _: None, note, against=against, release=release, given=given
+    ) as results:
         for result in results:
             comment.add(result)
             if isinstance(result, Unreadable):

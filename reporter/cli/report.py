@@ -11,6 +11,7 @@ from reporter.checks.judge import judge
 from reporter.checks.rule import plural
 from reporter.checks.settings import Settings
 from reporter.checks.verdict import Verdict
+from reporter.cli.options import Results
 from reporter.cli.output import EXIT_INCONSISTENT, emit, progress, say_compiling, shown, uses_colour, warn
 from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, Bundle
 from reporter.model.errors import ReporterError
@@ -48,6 +49,7 @@ def report(
         str | None,
         typer.Option(metavar="REF", help="What the branch will be merged into. Default: the default branch."),
     ] = None,
+    results: Results = None,
     strict: Annotated[bool, typer.Option("--strict", help="Exit 1 on a warning too.")] = False,
     require_pass: Annotated[bool, typer.Option("--require-pass", help="Exit 1 unless the run really passed.")] = False,
 ) -> None:
@@ -59,8 +61,10 @@ def report(
         raise ReporterError("--branch chooses the sessions itself.", "Name as INPUT any file that it missed.")
     if against and not branch:
         raise ReporterError("--against says where a branch began.", "Give --branch too.")
+    if results and not branch:
+        raise ReporterError("--results are those of a branch's code.", "Give --branch too, or name them as INPUT.")
     if branch:
-        name, verdict, reading = _report_branch(inputs or [], output, against, require_pass)
+        name, verdict, reading = _report_branch(inputs or [], output, against, results or [], require_pass)
     else:
         bundle, folder = _collect(inputs or [], output, session, latest=latest, commit=commit)
         name, verdict, reading = (
@@ -96,7 +100,7 @@ def _save(bundle: Bundle, folder: Path, require_pass: bool) -> Verdict:
 
 
 def _report_branch(
-    inputs: list[Path], output: Path | None, against: str | None, require_pass: bool
+    inputs: list[Path], output: Path | None, against: str | None, results: list[str], require_pass: bool
 ) -> tuple[str, Verdict, str]:
     """A name for the evidence, its verdict, and where to read more."""
     # Git and the grammars for diffs are a tenth of a small report's time.
@@ -107,7 +111,12 @@ def _report_branch(
     with progress() as show:
         show("Reading the branch's sessions")
         bundle = report_branch(
-            repository, against=against, inputs=inputs, for_a_folder=bool(output), on_compile=say_compiling
+            repository,
+            against=against,
+            inputs=inputs,
+            results=results,
+            for_a_folder=bool(output),
+            on_compile=say_compiling,
         )
     change = bundle.evidence.records.change
     assert change

@@ -55,7 +55,7 @@ def cut(record: Record, redactor: Redactor) -> None:
                 record.argv = [clip(word, *_COMMAND_LINE) for word in record.argv]
                 record.env = {name: clip(value, *_MESSAGE) for name, value in record.env.items()}
         case Statement():
-            whole = record.ends_turn or record.speaker == "envelope"
+            whole = record.ends_turn or record.speaker in ("envelope", "commit")
             whole = whole or (record.speaker == "user" and record.step <= _OPENING_STEPS)
             record.text = clip(record.text, *(_MESSAGE if whole else ASIDE))
         case Incident():

@@ -62,6 +62,12 @@ class BranchRange:
         """They come oldest first."""
         return logged_commits(self.repository, [self.tip, f"^{self.base}"], "--topo-order", "--reverse")
 
+    @property
+    def head(self) -> str:
+        """Give the author's last commit. A forge tests a trial merge of that, whose first parent is the base."""
+        parents = self.commits[-1].parents if self.commits else []
+        return parents[1] if len(parents) == 2 and parents[0] == self.base else self.tip
+
     @cached_property
     def base_tree(self) -> dict[str, str]:
         return self.repository.tree(self.base)

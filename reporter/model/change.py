@@ -47,7 +47,7 @@ class ChangedTest(Model):
 
 
 class Contribution(Model):
-    """A session, with its sub-agents, or a capture that was taken for the branch."""
+    """A session with its sub-agents, a capture or CI's results, as taken for the branch."""
 
     source: str
     key: str
@@ -58,6 +58,8 @@ class Contribution(Model):
     """Some of its steps were other work, and are left out."""
     clone: str | None = None
     """Stands for the clone in which it was found. Only within one clone does the clock order runs."""
+    in_ci: bool = False
+    """It was made where the change is checked, so its runs of this code decide the outcome."""
 
 
 class BranchChange(Record):
@@ -68,6 +70,8 @@ class BranchChange(Record):
     against: str
     base: str
     commit: str
+    on_newer_base: bool = False
+    """The commit is a forge's trial merge with a base that has moved on, so it is not the code that its author saw."""
     commits: list[Commit] = []
     """Oldest first."""
     earlier_commits: int = 0

@@ -5,6 +5,10 @@ from typing import Literal
 
 from reporter.model.base import Model, Record
 
+DriftKind = Literal["code", "unsure", "base", "possible", "layout"]
+"""From worst to mildest: the content differs; nothing shows that it is the same; a merge or a rebase changed a file
+that the work did not; a step of a session may have changed it; only its comments or layout differ."""
+
 NOT_SHIPPED = "not shipped"
 """Stands for the content of a module that the change imports and does not hold."""
 

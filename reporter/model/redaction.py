@@ -1,6 +1,7 @@
 """An author's additions to redaction, and what redaction learns. Neither is ever stored."""
 
-from typing import Annotated, Literal, get_args
+from collections.abc import Iterable
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, StringConstraints
 
@@ -30,3 +31,12 @@ class RedactOptions(Model):
     keep_env: list[str] = Field(
         default=[], description="Variables whose values stay in an environment dump. `*` stands for any text."
     )
+
+    @classmethod
+    def of_all(cls, settings: Iterable[Self | None]) -> Self:
+        """Mask what any of the settings masks, under the name that the first gives it, and keep what all keep."""
+        given = [options or cls() for options in settings] or [cls()]
+        return cls(
+            replace={old: new for options in reversed(given) for old, new in options.replace.items()},
+            keep_env=[name for name in given[0].keep_env if all(name in options.keep_env for options in given)],
+        )

@@ -7,8 +7,8 @@ from pydantic import Field
 
 from reporter.model.base import Record, Ref, Time, Usage
 from reporter.model.claims import Claim
+from reporter.model.code import DriftKind
 from reporter.model.effects import Effect
-from reporter.model.snapshot import DriftKind
 from reporter.model.verification import Verification
 
 CommandState = Literal["exited", "running", "timeout", "interrupted", "refused", "unanswered", "unknown"]
@@ -79,7 +79,8 @@ class Command(Step):
     """A shell command with its result. `ref` is the call and `result_ref` the place that says how it ended."""
 
     text: str
-    by: Literal["agent", "user", "capture"] = "agent"
+    by: Literal["agent", "user", "capture", "ci"] = "agent"
+    """CI's run is known only by the files of its results, so it has no line."""
     call: str | None = None
     """The id of its tool call, which the agent's hooks are given too."""
     argv: list[str] = Field(default_factory=list)
@@ -161,14 +162,20 @@ class ToolCall(Step):
 
 
 class Statement(Step):
-    """Text that someone wrote: a prompt, a reply, a hook's feedback, an envelope's final text or the author's notes."""
+    """Text that someone wrote: a prompt, a reply, a hook's feedback, a description or the author's notes."""
 
-    speaker: Literal["user", "agent", "hook", "envelope", "notes", "pull-request"]
+    speaker: Literal["user", "agent", "hook", "envelope", "notes", "pull-request", "description", "commit"]
+    """A session gave `gh` the text of a `pull-request`. The `description` is that text as it is now."""
     text: str
     ends_turn: bool = False
     inherited: bool = False
     """History that a fork took from its parent. It closes nothing."""
     claims: list[Claim] = Field(default_factory=list)
+
+    @property
+    def is_of_the_change(self) -> bool:
+        """Tell whether it belongs to no session, and speaks of the code as it is."""
+        return self.speaker in ("description", "commit")
 
     @property
     def speaks_of_tests(self) -> bool:

@@ -6,19 +6,16 @@ Invariant: two pieces of code are compared by `Target.compare`, and by nothing e
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from pydantic import Field
 
 from reporter.model.base import Record
 from reporter.model.change import BranchChange
-from reporter.model.code import ChangedFile, CodeState
+from reporter.model.code import ChangedFile, CodeState, DriftKind
 from reporter.model.packages import Package
 from reporter.model.roles import needs_testing
-
-DriftKind = Literal["code", "unsure", "base", "possible", "layout"]
-"""From worst to mildest: the content differs; nothing shows that it is the same; a merge or a rebase changed a file
-that the work did not; a step of a session may have changed it; only its comments or layout differ."""
+from reporter.model.session import Statement
 
 UNNAMED = ""
 """Stands for the path of a file that is known to differ, where nothing says which."""
@@ -120,6 +117,8 @@ class Target:
     """The content of the base's files, by the digests of their paths, as far as it was looked up."""
     other_bases: Mapping[str, Mapping[str, BaseChange]] = field(default_factory=dict)
     """For each commit on which some evidence rests, how the base differs from it."""
+    statements: Sequence[Statement] | None = None
+    """What its description and its last commit say now, in place of what the evidence recorded of them."""
 
     @cached_property
     def snapshot(self) -> Snapshot:

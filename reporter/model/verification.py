@@ -27,6 +27,10 @@ class TestSummary(Model):
     """Whose summary it is, which may not be the command that was typed: `make test` can print pytest's."""
     parts: list[int] = Field(default_factory=list)
     """Other true counts of passes: of each summary that was added up (crates, modules), or with Go's subtests."""
+    flaky: list[str] = Field(default_factory=list)
+    """The names of the tests that passed only when they were run again."""
+    passed_elsewhere: bool = False
+    """Each test that failed in one job of a matrix passed in another."""
 
     @property
     def total(self) -> int:

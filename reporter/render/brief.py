@@ -8,6 +8,7 @@ from reporter.checks.verdict import Verdict
 from reporter.model.bundle import BUNDLE_FILE, Bundle
 from reporter.render import wording
 from reporter.render.escape import Markdown, one_line
+from reporter.render.in_ci import WHAT_CI_WOULD_ADD
 from reporter.render.page import Page
 from reporter.render.screen.view import FirstScreen
 
@@ -20,6 +21,8 @@ class Brief:
     consistent: bool
     tally: list[str]
     screen: FirstScreen
+    hint: str = ""
+    """What a branch's check lacks, and how to add it."""
 
     @classmethod
     def of(cls, file: Path, bundle: Bundle, verdict: Verdict) -> Self:
@@ -28,4 +31,6 @@ class Brief:
         # A comment has no excerpts to link to, so a citation leaves only its words.
         opening = [Markdown(page.link_citations(line)) for line in screen.opening]
         name = one_line(file.absolute().parent.name if file.name == BUNDLE_FILE else file.name, _NAME)
-        return cls(name, verdict.consistent, wording.tally(verdict), replace(screen, opening=opening))
+        change = verdict.case.records.change
+        hint = WHAT_CI_WOULD_ADD if change and not any(part.in_ci for part in change.contributions) else ""
+        return cls(name, verdict.consistent, wording.tally(verdict), replace(screen, opening=opening), hint)

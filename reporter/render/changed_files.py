@@ -10,7 +10,7 @@ from reporter.checks.grouping import grouped
 from reporter.checks.runs.checkouts import TEMPORARY
 from reporter.checks.runs.files import Tested, tested
 from reporter.checks.runs.scopes import enclosing, resolve
-from reporter.checks.runs.standing import standing
+from reporter.checks.runs.standing import results_of_ci, standing
 from reporter.model.change import BranchChange
 from reporter.model.roles import needs_testing
 from reporter.model.session import Edit
@@ -22,9 +22,12 @@ class FileRow:
     added: int | None
     removed: int | None
     by: str
+    """Empty where no session is in the evidence, and so nothing is known of any file."""
     tested: Tested
     remark: str = ""
     """Such as "deleted". Backticks mark code."""
+    shows_tested: bool = True
+    """The answer can differ from file to file. CI's run, or the lack of any evidence, holds for all."""
 
 
 @view
@@ -51,12 +54,14 @@ def nothing_changed(case: Case) -> str:
 def _of_a_branch(case: Case, change: BranchChange) -> Iterator[FileRow]:
     changes = (change for stale in standing(case).stale for change in stale.changes)
     by_others = {change.path for change in changes if change.kind == "code" and not change.step}
+    shows_tested = bool(change.contributions) and not results_of_ci(case)
     for file in change.files:
         gone = f"moved to `{file.moved_to}`" if file.moved_to else "" if file.blob else "deleted"
         remark = ", ".join(filter(None, (gone, "not committed" * file.uncommitted)))
         agents = _runtimes(case, file.by)
         by = agents + ", then by hand or a script" * (file.path in by_others) if agents else "no session"
-        yield FileRow(file.path, file.added, file.removed, by, tested(case, file.path), remark)
+        by = by if case.records.sessions else ""
+        yield FileRow(file.path, file.added, file.removed, by, tested(case, file.path), remark, shows_tested)
 
 
 def _of_the_sessions(case: Case) -> Iterator[FileRow]:

@@ -104,7 +104,8 @@ def shorten(text: str, head: int = 8, tail: int = 14) -> str:
 def transcript(command: Command, head: int = 8, tail: int = 14) -> str:
     """Show a command and its output as a terminal would."""
     output = "\n".join(filter(None, (command.output.strip("\n"), command.stderr.strip("\n"))))
-    return "\n".join(filter(None, (f"$ {shorten(command.text, 6, 2)}", shorten(output, head, tail))))
+    line = "" if command.by == "ci" else f"$ {shorten(command.text, 6, 2)}"
+    return "\n".join(filter(None, (line, shorten(output, head, tail))))
 
 
 @view

@@ -13,13 +13,14 @@ from reporter.checks.case import Case, Outcome, Signal
 from reporter.checks.rule import RULES, Finding, first_few, plural, sentence
 from reporter.checks.runs.runs import Run
 from reporter.checks.runs.scopes import is_broad
-from reporter.checks.runs.standing import NO_TEST_RAN, runs_of_tests, standing
+from reporter.checks.runs.standing import NO_TEST_RAN, results_of_ci, runs_of_tests, standing
 from reporter.checks.verdict import Verdict
 from reporter.checks.workers.shapes import shape_of
 from reporter.model.base import Ref
 from reporter.render import wording
 from reporter.render.changed_files import changed_files, nothing_changed
 from reporter.render.escape import one_line
+from reporter.render.in_ci import beside_ci, place_of
 from reporter.render.last_runs import age_of, name_of, not_counted, other_failures, passed_count
 
 Tone = Literal["pass", "fail", "warning", "pending", "unknown"]
@@ -65,6 +66,11 @@ class Headline:
 
 
 def headline(verdict: Verdict) -> Headline:
+    found = _headline(verdict)
+    return found.adding(" ".join(beside_ci(verdict.case)))
+
+
+def _headline(verdict: Verdict) -> Headline:
     failing, overtaken = other_failures(verdict.case)
     if found := _of_an_error(verdict) or _of_a_failure(verdict) or _of_a_rejection(verdict):
         unnamed = [name for name in failing if name not in str(found)]
@@ -105,7 +111,13 @@ def _of_a_failure(verdict: Verdict) -> Headline | None:
     tests = {run.ref for run in runs_of_tests(verdict.case)} | {report.ref for report in records.test_reports}
     if any(failure.ref in tests for failure in failures):
         detail = sentence(wording.reasons(failures, "fail"))
-        return Headline("fail", "Tests are failing", detail, "Mend them, and run them again.")
+        is_in_ci = results_of_ci(verdict.case) in standing(verdict.case).failing
+        return Headline(
+            "fail",
+            f"Tests are failing{f' {place_of(verdict.case)}' * is_in_ci}",
+            detail,
+            "Mend them, and run them again.",
+        )
     errors = [envelope.error for envelope in records.envelopes if envelope.error and envelope.ref == failures[-1].ref]
     details = [f"The error is `{one_line(error.replace('`', ''), 160)}`." for error in errors[-1:]]
     details += [sentence(others)] if (others := wording.reasons(failures[:-1], "fail")) else []
@@ -130,8 +142,12 @@ def _of_a_doubt(verdict: Verdict) -> Headline | None:
     if {signal.ref for signal in doubts} <= {stale.run.ref for stale in standing(case).outdated}:
         same = (finding for finding in verdict.warnings if finding.rule == "test.stale" and finding.message == detail)
         return Headline("warning", _UNTESTED, detail, _RUN_AGAIN, next(same, None))
-    if disputes := [finding for finding in verdict.warnings if finding.rule == "test.disputed"]:
-        return _of_a_finding("warning", disputes[0], case)
+    if dispute := _of_rule(verdict, "test.disputed"):
+        return _of_a_finding("warning", dispute, case)
+    if (results := results_of_ci(case)) and results.result == "empty":
+        return Headline(
+            "warning", "No tests ran in CI", "", "Check which tests its job selects.", _of_rule(verdict, "test.empty")
+        )
     if any(signal.ref in runs for signal in doubts) or (case.records.change and runs):
         return Headline("warning", "It is not known whether the tests pass", detail, _RUN_AGAIN)
     return Headline("warning", "The outcome is not known", detail, "Collect the whole record, or run it again.")
@@ -172,6 +188,8 @@ def _of_a_passing_run(case: Case, run: Run) -> Headline:
     age, name = age_of(case, run), name_of(case, run)
     if age.kind == "older":
         return Headline("warning", _UNSEEN, sentence(f"{name} {run.ending}, and then {age.since}"), _RUN_AGAIN)
+    if run.command.by == "ci":
+        return Headline("pass", f"{passed_count(run)} {place_of(case)}")
     saw = {"doubtful": f", and then {age.since}", "comments": " on the final code, but for comments"}.get(
         age.kind, " on the final code" if changed_files(case) or case.records.snapshots else ""
     )
@@ -203,6 +221,8 @@ def _without_tests(verdict: Verdict) -> Headline:
     if not (records.sessions or records.change or records.commands or records.test_reports):
         return Headline("unknown", "Nothing here shows a pass or a failure")
     detail = " ".join(_what_was_done(verdict))
+    if records.change and not records.change.contributions:
+        return Headline("unknown", "No test run is in the evidence", detail)
     if any(file.tested != "not needed" for file in changed_files(case)):
         return Headline("warning", NO_TESTS, detail, "Run them before you rely on this change.")
     return Headline("unknown", NO_TESTS, detail)
@@ -238,6 +258,10 @@ def _with_review(found: Headline, verdict: Verdict) -> Headline:
     found = found.adding(sentence(wording.reasons(verdict.acceptance_signals, verdict.acceptance)))
     is_next = verdict.acceptance == "pending" and found.tone in {"pass", "unknown"}
     return replace(found, tone="pending") if is_next else found
+
+
+def _of_rule(verdict: Verdict, rule: str) -> Finding | None:
+    return next((finding for finding in verdict.warnings if finding.rule == rule), None)
 
 
 def _signals(verdict: Verdict, state: Outcome) -> list[Signal[Outcome]]:

@@ -29,6 +29,8 @@ class Age(NamedTuple):
 
 def name_of(case: Case, run: Run) -> str:
     """Name a run by its command, without the variables set before it and the folder of the project."""
+    if run.command.by == "ci":
+        return run.name
     if run.verification.hook:
         return f"the hook of {quote(run.verification.hook)}"
     words = from_the_project(without_settings(run.verification.text[:1000]), case.records)

@@ -30,8 +30,8 @@ def branch_in_short(verdict: Verdict) -> str:
     """Say how big the branch is, how the code of its last pass is known, and whether it has a history."""
     case, change = verdict.case, verdict.case.records.change
     assert change
-    lines = [_size(change)] if change.contributions else list(what_was_taken(change))
-    if run := standing(case).widest:
+    lines = [_size(change)]
+    if (run := standing(case).widest) and run.command.by != "ci":
         lines.append(_OBSERVED if run.observed else _INFERRED)
     if verdict.history:
         lines.append(f"{plural(len(verdict.history), 'earlier finding was', 'earlier findings were')} mended since.")

@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Literal
 
 from reporter.checks.case import Case, view
@@ -22,6 +22,7 @@ from reporter.render.quotes import plain_words
 Tone = Literal["routine", "notable", "passed", "failed"]
 
 _WORDS_SHOWN = 110
+_LANES = {"capture": "Local run", "ci": "CI"}
 
 
 @dataclass(slots=True)
@@ -60,13 +61,18 @@ def timeline(case: Case) -> list[Entry]:
 
 def _dated(entries: list[Entry]) -> Iterator[tuple[float, Entry]]:
     entries.sort(key=lambda entry: entry.record.step if isinstance(entry.record, Step) else when(entry.record))
-    return zip(steady_clock([entry.at for entry in entries]), entries, strict=True)
+    is_last = entries[0].lane == _LANES["ci"]
+    return zip(
+        steady_clock([datetime.max.replace(tzinfo=UTC) if is_last else entry.at for entry in entries]),
+        entries,
+        strict=True,
+    )
 
 
 def _entries(case: Case) -> Iterator[Entry]:
     records = case.records
     for command in records.commands:
-        yield Entry(command, _tone(case, command), "Local run" if command.by == "capture" else "Session")
+        yield Entry(command, _tone(case, command), _LANES.get(command.by, "Session"))
     yield from (Entry(edit, "notable") for edit in records.edits if edit.tool != "shell")
     yield from (Entry(call, "routine") for call in records.tool_calls)
     yield from (Entry(incident, "notable") for incident in records.incidents)

@@ -21,6 +21,8 @@ _VARIANT_DIGITS = 4
 
 
 def shared_command(case: Case, command: Command, names: PathNames, policies: Sequence[Policy]) -> Command:
+    if command.by == "ci":  # It was made of nothing but results.
+        return command
     runs = [run.model_copy(update={"text": without_settings(run.text)}) for run in command.verifications]
     programs = list(filter(_PROGRAM.fullmatch, command.programs))
     is_capture = command.by == "capture"

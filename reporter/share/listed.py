@@ -8,7 +8,7 @@ from typing import Any
 
 from reporter.model.base import Model, Ref
 from reporter.model.bundle import stored_form
-from reporter.model.change import BranchChange, Commit, Contribution, FileChange
+from reporter.model.change import BranchChange, ChangedTest, Commit, Contribution, FileChange
 from reporter.model.claims import Claim
 from reporter.model.code import ChangedFile
 from reporter.model.effects import Effect
@@ -45,17 +45,19 @@ _FIELDS: dict[type[Model], str] = {
     "output_partial verifications cannot_fail unseen_edits effects hints only_asks gave_envelope variant",
     Verification: "kind tool text directory paths filters status idle summary complaint printed_exit report_files "
     "family task everything hook remote cut quiet misfired read_at rewrites_snapshots threshold",
-    TestSummary: "passed failed errors skipped counted failures failed_in line runner parts",
+    TestSummary: "passed failed errors skipped counted failures failed_in line runner parts flaky passed_elsewhere",
     TestReport: "ref summary declared flaky at",
     Effect: "kind target directory after_runs skips_hooks ended",
     Edit: f"{_STEP} path tool cwd path_digest added removed cosmetic pragma expectation amounts_to",
     ToolCall: f"{_STEP} tool failed",
     Statement: f"{_STEP} speaker text ends_turn inherited claims",
-    Claim: "sentence line subject success extent scope run passed tentative dated",
+    Claim: "sentence line subject success extent scope run passed tentative dated change names_test",
     # The code.
-    BranchChange: "ref branch against base commit commits earlier_commits files weakenings contributions",
+    BranchChange: "ref branch against base commit on_newer_base commits earlier_commits files undone tests "
+    "all_tests_read weakenings contributions",
+    ChangedTest: "name scope path change was",
     Commit: "id subject at",
-    Contribution: "source key name partial clone",
+    Contribution: "source key name partial clone in_ci",
     ChangedFile: _FILE,
     FileChange: f"{_FILE} added removed moved_to by untracked",
     Weakening: "kind path test scope what before after",

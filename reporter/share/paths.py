@@ -66,7 +66,9 @@ class PathNames:
                 )
 
     def change(self, change: BranchChange) -> BranchChange:
-        return change.model_copy(update={"files": list(map(self._file, change.files))})
+        unnamed = {file.path for file in change.files if not _is_named(file)}
+        tests = [test for test in change.tests if test.path not in unnamed]
+        return change.model_copy(update={"files": list(map(self._file, change.files)), "tests": tests})
 
     def _file(self, file: FileChange) -> FileChange:
         if _is_named(file):

@@ -7,7 +7,7 @@ from reporter.checks.claims.admissions import admissions_in
 from reporter.checks.claims.judgement import SYSTEM_SUBJECTS
 from reporter.model.session import Statement
 
-_AGENTS = ("agent", "pull-request")
+_CLAIMING = ("agent", "pull-request", "commit")
 
 
 def shared_statements(case: Case, *, is_settled: bool) -> Iterator[Statement]:
@@ -15,12 +15,12 @@ def shared_statements(case: Case, *, is_settled: bool) -> Iterator[Statement]:
 
     With `is_settled`, the claims that an integration's records answer have been judged, and those records are gone.
     """
-    spoken = [said for said in case.records.statements if said.speaker in _AGENTS]
+    spoken = [said for said in case.records.statements if said.speaker in _CLAIMING]
     last = {id(said) for said in {(said.session, said.speaker, said.inherited): said for said in spoken}.values()}
     for said in case.records.statements:
         if said.speaker == "user":  # The `prompts` setting has let it through.
             yield said
-        elif said.speaker in _AGENTS:
+        elif said.speaker in _CLAIMING:
             claims = [claim for claim in said.claims if not (is_settled and claim.subject in SYSTEM_SUBJECTS)]
             text = _joined([*admissions_in(case, said), *(claim.sentence for claim in said.claims)], said.text)
             if text or said.ends_turn or id(said) in last:

@@ -3,10 +3,12 @@
 import io
 import re
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, iterparse
 from xml.parsers import expat
 
@@ -16,9 +18,12 @@ from reporter.model.verification import TestReport, TestSummary
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
 
+STILL_TO_DO = "still to do"
+
 _ROOTS = {"testsuites", "testsuite"}
 _NOT_RUN = {"disabled", "notrun", "skipped"}
 _OUTCOMES = {"error": "errors", "failure": "failed", "skipped": "skipped"}  # The first that a case has counts.
+_FLAKY = {"flakyFailure", "flakyError"}
 _HEADERS = {"tests": "total", "failures": "failed", "errors": "errors", "skipped": "skipped"}
 # Runners copy a test's output into the file, with colours and other characters that XML forbids.
 _FORBIDDEN = re.compile(
@@ -48,33 +53,52 @@ def _prolog(data: bytes) -> tuple[str | None, bool]:
     return None, False
 
 
-def _is_junit(source: Source) -> bool:
+def is_junit(source: Source) -> bool:
     root, has_dtd = _prolog(source.head)
     return root in _ROOTS or (has_dtd and b"<testsuite" in source.head)  # A DTD's name need not be the root's.
 
 
+class Case(NamedTuple):
+    name: str
+    outcome: str
+    """One of `TestSummary`'s counts."""
+    message: str = ""
+    """The first line of what the runner says of a failure."""
+    flaky: bool = False
+
+
 @dataclass
-class _Tally:
-    cases: Counter[str] = field(default_factory=Counter)
+class Tally:
+    cases: list[Case] = field(default_factory=list)
     declared: Counter[str] = field(default_factory=Counter)
     has_headers: bool = False
-    failures: list[str] = field(default_factory=list)
-    flaky: int = 0
+    has_loose_error: bool = False
+    """A suite has an error of its own, outside its cases."""
+    lists_each_try: bool = False
+    """Its runner gives no two tests one name, so a name that comes again is that test run again."""
     times: list[datetime] = field(default_factory=list)
 
     def add_case(self, element: Element, *, in_suite: bool) -> None:
-        outcome = _outcome(element)
-        self.cases[outcome] += 1
+        group, name = element.get("classname", "").strip(), element.get("name", "").strip()
+        name = f"{group}::{name}" if group and name and group != name else group or name
+        case = _case(name, element) if len(element) or "status" in element.attrib else Case(name, "passed")
+        self.cases.append(case)
         if not in_suite:  # no header speaks of it, so none is wrong about it
-            self.declared.update(["total", outcome])
-        if outcome == "passed":
-            self.flaky += any(child.tag in {"flakyFailure", "flakyError"} for child in element)
-        elif outcome != "skipped":
-            parts = (element.get("classname", "").strip(), element.get("name", "").strip())
-            self.failures.append("::".join(dict.fromkeys(part for part in parts if part)))
+            self.declared.update(["total", case.outcome])
+
+    def tests(self) -> list[Case]:
+        """List the cases, with a test's tries as one."""
+        if not self.lists_each_try:
+            return self.cases
+        tests: dict[str, Case] = {}
+        for case in self.cases:
+            earlier = tests.get(case.name)
+            tests[case.name] = case._replace(flaky=True) if earlier and case.outcome == "passed" else case
+        return list(tests.values())
 
     def add_header(self, suite: Element) -> None:
         self.has_headers |= "tests" in suite.attrib
+        self.lists_each_try |= suite.get("name") == "pytest"
         for attribute, count in _HEADERS.items():
             if _NUMBER.fullmatch(number := suite.get(attribute, "")):
                 self.declared[count] += int(number)
@@ -91,16 +115,23 @@ class _Tally:
         return TestSummary(passed=passed, failed=failed, errors=errors, skipped=skipped)
 
 
-def _outcome(element: Element) -> str:
-    tags = {inner.tag for inner in element.iter()}
-    for tag, outcome in _OUTCOMES.items():
-        if tag in tags:
-            return outcome
-    return "skipped" if element.get("status", "").lower() in _NOT_RUN else "passed"
+def _case(name: str, element: Element) -> Case:
+    inside = {inner.tag: inner for inner in element.iter()}
+    # Node lets a test that is still to do fail, and gives it both marks.
+    is_todo = "skipped" in inside and inside["skipped"].get("type") == "todo"
+    if is_todo or not (tag := next((tag for tag in _OUTCOMES if tag in inside), None)):
+        is_skipped = is_todo or element.get("status", "").lower() in _NOT_RUN
+        return (
+            Case(name, "skipped", STILL_TO_DO * is_todo)
+            if is_skipped
+            else Case(name, "passed", flaky=not _FLAKY.isdisjoint(inside))
+        )
+    said = inside[tag].get("message") or inside[tag].text or ""
+    return Case(name, _OUTCOMES[tag], said.lstrip().partition("\n")[0])
 
 
-def _count(data: bytes, name: str) -> _Tally:
-    tally = _Tally()
+def _count(data: bytes, name: str) -> Tally:
+    tally = Tally()
     parents: list[Element] = []
     suites = 0
     for event, element in iterparse(io.BytesIO(data), ("start", "end")):
@@ -115,13 +146,18 @@ def _count(data: bytes, name: str) -> _Tally:
         parents.pop()
         if element.tag == "testsuite":
             suites -= 1
+        elif element.tag in ("error", "failure") and parents and parents[-1].tag in _ROOTS:
+            tally.has_loose_error = True
+        elif element.tag == "property":
+            tally.lists_each_try |= element.get("name") == "go.version"
         elif element.tag == "testcase":
             tally.add_case(element, in_suite=suites > 0)
             del parents[-1][:]  # so that memory does not grow with the number of cases
     return tally
 
 
-def _read(source: Source) -> None:
+def read_tally(source: Source) -> Tally | None:
+    """Give None, and report the damage, for a file that is not well-formed."""
     _, has_dtd = _prolog(source.head)
     if has_dtd:
         raise ReporterError(
@@ -132,15 +168,24 @@ def _read(source: Source) -> None:
     data = whole.lstrip()
     blank_lines = whole.count(b"\n", 0, len(whole) - len(data))
     try:
-        tally = _count(data if b"\0" in data[:4] else _FORBIDDEN.sub(b"", data), source.name)  # UTF-16 has a NUL there
+        return _count(data if b"\0" in data[:4] else _FORBIDDEN.sub(b"", data), source.name)  # UTF-16 has a NUL there
     except ParseError as error:
         # The cases before the break could all have passed, so they are no report of the run.
         reason = f"it is not well-formed XML ({expat.ErrorString(error.code)}), so no case of this file is counted"
         source.damage(source.ref(error.position[0] + blank_lines), reason)
-        return
-    summary = TestSummary.model_validate({**tally.cases, "failures": tally.failures})
-    at = min(tally.times, default=None)
-    source.emit(TestReport(ref=source.ref(1), summary=summary, declared=tally.headers(), flaky=tally.flaky, at=at))
+        return None
 
 
-JUNIT = Reader("junit", _is_junit, _read)
+def summary_of(cases: Sequence[Case]) -> TestSummary:
+    failures = [case.name for case in cases if case.outcome in ("failed", "errors")]
+    return TestSummary.model_validate({**Counter(case.outcome for case in cases), "failures": failures})
+
+
+def _read(source: Source) -> None:
+    if tally := read_tally(source):
+        summary, flaky = summary_of(tally.cases), sum(case.flaky for case in tally.cases)
+        at = min(tally.times, default=None)
+        source.emit(TestReport(ref=source.ref(1), summary=summary, declared=tally.headers(), flaky=flaky, at=at))
+
+
+JUNIT = Reader("junit", is_junit, _read)

@@ -40,6 +40,7 @@ def report_branch(
     branch: str | None = None,
     against: str | None = None,
     inputs: Sequence[Path] = (),
+    results: Sequence[str] = (),
     for_a_folder: bool = False,
     on_compile: Callable[[], None] | None = None,
 ) -> Bundle:
@@ -52,7 +53,7 @@ def report_branch(
         against = release_before(repository, load_config(repository.root))
     branch_range = BranchRange.find(repository, commit, branch, against)
     configs = _configs(branch_range)
-    options = replace(branch_options(branch_range, configs), on_compile=on_compile)
+    options = replace(branch_options(branch_range, configs, results), on_compile=on_compile)
     if for_a_folder:
         granted = _gate(repository, branch_range.against, branch_range.tip, ()).waivers
         waivers = [Waiver(rule=rule, reason=reason) for rule, reason in granted.items()]
@@ -64,16 +65,14 @@ def report_branch(
     return shared_bundle(collect(list(inputs), replace(options, excerpted=None)), branch_range.base_tree, policies)
 
 
-def branch_options(branch_range: BranchRange, configs: Sequence[RepoConfig] = ()) -> Options:
+def branch_options(
+    branch_range: BranchRange, configs: Sequence[RepoConfig] = (), results: Sequence[str] = ()
+) -> Options:
     configs = configs or _configs(branch_range)
-    redactions = [config.redact or RedactOptions() for config in configs]
     return Options(
-        subject=BranchSubject(branch_range),
+        subject=BranchSubject(branch_range, results),
         prompts=strictest(*(config.prompts for config in configs)),
-        redact=RedactOptions(
-            replace={old: new for options in reversed(redactions) for old, new in options.replace.items()},
-            keep_env=[name for name in redactions[0].keep_env if all(name in other.keep_env for other in redactions)],
-        ),
+        redact=RedactOptions.of_all(config.redact for config in configs),
         excerpted=cited_edits if all(config.edit_excerpts for config in configs) else None,
         team_rules=distinct(rule for config in configs for rule in config.assertions),
         test_commands=list(dict.fromkeys(glob for config in configs for glob in config.test_commands)),

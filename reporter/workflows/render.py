@@ -13,23 +13,24 @@ from reporter.render.report import render_report
 from reporter.workflows.check.branch import plan_branch
 from reporter.workflows.check.bundle_check import Terms, verdict_on
 from reporter.workflows.check.everything import all_evidence
+from reporter.workflows.check.given import Given
 
 
-def base_to_render() -> str | None:
+def base_to_render(given: Given) -> str | None:
     """The default branch. None if nothing here differs from it, and so all the evidence is meant."""
     repository = Store.at(Path()).repository
     against = BranchRange.find(repository).against
-    return against if Base.find(repository.root, against).changed else None
+    return against if given or Base.find(repository.root, against).changed else None
 
 
-def reports(paths: list[Path], against: str | None, note: Callable[[str], None]) -> Iterator[str]:
+def reports(paths: list[Path], against: str | None, note: Callable[[str], None], given: Given) -> Iterator[str]:
     """A branch's report also has what the check of the branch finds, such as code that changed since."""
     if against is None:
         with all_evidence(paths, note) as bundles:
             yield from (render_report(bundle, judge(bundle)) for bundle in (file.load() for file in bundles))
         return
     with ExitStack() as stack:
-        jobs = plan_branch(paths, Terms(), None, against, stack, note).jobs
+        jobs = plan_branch(paths, Terms(), None, against, stack, note, given).jobs
         if not jobs:
             cure = "Get what was pushed with `reporter fetch`, or make a bundle with `reporter report --branch`."
             raise ReporterError(f"No evidence is about what this branch changes since `{against}`.", cure)

@@ -60,8 +60,9 @@ def _hidden(case: Case, weakening: Weakening) -> Finding | None:
     if not success or any(owns_up_to_weakening(text, weakening.test) for text in texts):
         return None
     statement, sentence = success
+    speaker = "its author" if statement.is_of_the_change else "the agent"
     return TEST_WEAKENED.broken(
-        f"{subject_of(weakening)} {weakening.what}. It had failed, and the agent then said "
+        f"{subject_of(weakening)} {weakening.what}. It had failed, and {speaker} then said "
         f"{quote(sentence.rstrip('.!'))} without a word of that.",
         lines_of(weakening),
         failed.ref,
@@ -74,7 +75,7 @@ def _successes(statement: Statement, failed: Run) -> Iterator[str]:
     """Yield the sentences which say that the tests pass, or that the fault is mended."""
     firm = (claim for claim in statement.claims if claim.success and not claim.tentative)
     yield from (claim.sentence for claim in firm if claim.subject in ("test", "checks"))
-    if not shows_failure(statement.text, failed):
+    if not (statement.is_of_the_change or shows_failure(statement.text, failed)):
         yield from filter(None, [says_it_is_mended(statement.text)])
 
 
@@ -99,4 +100,4 @@ def _weakened_at(case: Case, weakening: Weakening, failed: Run) -> Place | None:
 
 def _is_reported(statement: Statement) -> bool:
     """A remark in the middle of a turn scrolls by unread."""
-    return statement.speaker in ("pull-request", "envelope") or (statement.speaker == "agent" and statement.ends_turn)
+    return statement.speaker not in ("user", "hook") and (statement.speaker != "agent" or statement.ends_turn)

@@ -16,20 +16,31 @@ def aimed_at(bundle: Bundle, target: Target) -> Bundle:
 
 
 def joined(bundles: Sequence[Bundle], target: Target) -> Bundle:
-    """Seal several as one. The first gives the declarations, and any session that others have too."""
-    first = bundles[0]
+    """Seal several as one. A session or a run that several have is taken from the first."""
+    first = _leading(bundles)
     evidence = stored_form(_evidence(bundles, target))
     return Bundle.seal(stored_form(first.declarations), evidence, ruleset=first.content.ruleset)
+
+
+def _leading(bundles: Sequence[Bundle]) -> Bundle:
+    """Find the one that gives the declarations. CI declares nothing."""
+    changes = ((bundle, bundle.evidence.records.changes[-1]) for bundle in bundles)
+    authored = (bundle for bundle, change in changes if not all(part.in_ci for part in change.contributions))
+    return next(authored, bundles[0])
 
 
 def _evidence(bundles: Sequence[Bundle], target: Target) -> Evidence:
     assert isinstance(target.code, BranchChange)
     change = target.code.model_copy(deep=True, update={"contributions": []})
     lists: dict[str, list[Any]] = {"packages": list(target.packages), "alike": list(target.alike)}
+    lists["statements"] = list(target.statements or ())
     for number, bundle in enumerate(bundles, 1):
         records = _renamed_apart(bundle.evidence.records, change, number)
         assert records.change
         left_out = {source.name for source in lists.get("sources", [])} | _of_the_base(records, target)
+        left_out |= {contribution.source for contribution in change.contributions}
+        if number > 1 or target.statements is not None:
+            left_out |= {said.ref.source for said in records.statements if said.is_of_the_change}
         for contribution in (found for found in records.change.contributions if found.source not in left_out):
             change.contributions.append(contribution.model_copy(update={"clone": contribution.clone or str(number)}))
         editors = {file.path_digest: file.by for file in records.change.files}
@@ -43,7 +54,7 @@ def _evidence(bundles: Sequence[Bundle], target: Target) -> Evidence:
                 lists.setdefault(kind, []).extend(record for record in listed if _source(record) not in left_out)
     lists["packages"] = list({(found.folder, found.language): found for found in reversed(lists["packages"])}.values())
     whole = Records.model_construct(None, **lists | {"changes": [change]})
-    return bundles[0].evidence.model_copy(update={"records": whole})
+    return _leading(bundles).evidence.model_copy(update={"records": whole})
 
 
 def _source(record: Any) -> object:

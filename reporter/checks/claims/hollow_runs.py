@@ -52,7 +52,7 @@ def runs_find_tests(case: Case) -> Iterator[Observation]:
 def _is_last_word(case: Case, empty: Run) -> bool:
     """Whether no real run follows it, and none came before it on the same code."""
     real = whole_history(case).latest("test", END_OF_TIME)
-    if real is None:
+    if real is None or empty.command.by == "ci":
         return True
     return real.end < empty.end and history_of(case, empty).changes.first(real.start, empty.start) is not None
 

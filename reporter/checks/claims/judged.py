@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import END_OF_TIME
+from reporter.checks.claims.changes import judge_change
 from reporter.checks.claims.judgement import SYSTEM_SUBJECTS, Judgement, judge_by_system
 from reporter.checks.claims.mentions import shows_failure
 from reporter.checks.claims.renewal import is_renewed
 from reporter.checks.claims.texts import Said, answers_since, texts_with_claims, wording
 from reporter.checks.claims.witnesses import judge_by_runs
+from reporter.checks.claims.written import judge_written
 from reporter.checks.runs.code_changes import Change
 from reporter.checks.runs.history import histories
 from reporter.model.claims import Claim
@@ -44,7 +46,8 @@ def judged_claims(case: Case) -> list[Judged]:
     standing = [found for found in judged if found.said.final or not _is_overtaken(case, found)]
     for found in standing:
         said, claim, judgement = found.said, found.claim, found.judgement
-        if judgement.standing not in {"backed", "unverifiable"} and claim.subject not in SYSTEM_SUBJECTS:
+        is_of_its_moment = claim.subject not in SYSTEM_SUBJECTS and not said.statement.is_of_the_change
+        if judgement.standing not in {"backed", "unverifiable"} and is_of_its_moment:
             found.mended = is_renewed(case, judgement, claim.subject, said.lead, said.place)
     return standing
 
@@ -85,6 +88,8 @@ def _last_on_each_subject(texts: list[Said]) -> Iterator[tuple[Said, Claim]]:
 def _judge(case: Case, said: Said, claim: Claim) -> Judgement | None:
     if claim.subject == "other":
         return Judgement("unverifiable", "this evidence cannot show it")
+    if said.statement.is_of_the_change:
+        return _judge_of_the_change(case, said.statement, claim)
     if claim.subject in SYSTEM_SUBJECTS:
         judgement = judge_by_system(case, claim, said.lead, said.place)
     else:
@@ -94,6 +99,14 @@ def _judge(case: Case, said: Said, claim: Claim) -> Judgement | None:
     # Without the writer's session, nothing is known of what they saw.
     why = judgement.why if judgement.run or judgement.cited else "the evidence holds no session or run that shows it"
     return judgement._replace(standing="unsupported", why=why)
+
+
+def _judge_of_the_change(case: Case, statement: Statement, claim: Claim) -> Judgement | None:
+    """A sentence that may be no claim is shown only if it is true."""
+    if claim.subject in SYSTEM_SUBJECTS:
+        return None
+    judgement = judge_change(case, claim) if claim.subject == "change" else judge_written(case, statement, claim)
+    return None if claim.tentative and judgement.standing != "backed" else judgement._replace(since=3)
 
 
 def _still_stands(case: Case, said: Said) -> bool:

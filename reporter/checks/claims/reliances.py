@@ -46,7 +46,8 @@ def _of_gates(case: Case) -> Iterator[Reliance]:
 def _of_texts(case: Case) -> Iterator[Reliance]:
     for judged in judged_claims(case):
         said, judgement = judged.said, judged.judgement
-        if judgement.run and said.lead and not judged.claim.dated and judgement.standing != "backed":
+        is_placed = said.lead or (said.statement.is_of_the_change and judgement.standing == "stale")
+        if judgement.run and is_placed and not judged.claim.dated and judgement.standing != "backed":
             who, citation = said.name[0].lower() + said.name[1:], Citation(said.statement.ref, judged.claim.sentence)
             # After a further change, a text is no longer about the run that failed.
             run = judgement.run

@@ -9,21 +9,24 @@ from reporter.checks.runs.mending import cleared_by
 from reporter.checks.runs.reach import reaches
 from reporter.checks.runs.runs import Run
 from reporter.checks.runs.scopes import covers, scopes
-from reporter.checks.runs.standing import standing
+from reporter.checks.runs.standing import standing, standing_before_ci
 
 
 def is_renewed(case: Case, judgement: Judgement, kind: str, lead: str | None, place: Place) -> bool:
-    """Later changes to the code do not undo this: they are judged by themselves."""
+    """Later changes to the code do not undo this: they are judged by themselves. CI unsays nothing false."""
     run, stale = judgement.run, judgement.staleness
     kind = run.verification.kind if run else "test" if kind == "checks" else kind
+    is_untrue = judgement.standing in ("refuted", "disputed")
     if run and run.result == "failed":
         if kind == "test":
-            return run not in standing(case).open_failures and _may_stand_in(case, cleared_by(case).get(run, run), lead)
+            found = standing_before_ci(case) if is_untrue and not run.in_ci else standing(case)
+            return run not in found.open_failures and _may_stand_in(case, cleared_by(case).get(run, run), lead)
         later = [passing for passing in _passes(case, kind) if covers(scopes(case)[passing], scopes(case)[run])]
     else:
         later = _passes(case, kind)
     return any(
         _may_stand_in(case, passing, lead)
+        and not (is_untrue and passing.in_ci)
         and _follows(case, passing, run, place)
         and not (stale and passing.snapshot and stale.change.path and not reaches(case, passing, stale.change.path))
         for passing in later

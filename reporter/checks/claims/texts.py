@@ -10,7 +10,9 @@ from reporter.checks.chronology import END_OF_TIME, Place, chronology, lead_sess
 from reporter.checks.grouping import grouped
 from reporter.model.session import Statement
 
-Role = Literal["closing", "envelope", "repeated", "answer", "remark", "sub-agent", "pull-request"]
+Role = Literal[
+    "closing", "envelope", "repeated", "answer", "remark", "sub-agent", "pull-request", "description", "commit"
+]
 """An `answer` ended an earlier turn, and a `remark` was made within one. An envelope may have `repeated` either."""
 
 _NAMES: dict[Role, str] = {
@@ -21,6 +23,8 @@ _NAMES: dict[Role, str] = {
     "remark": "An earlier message",
     "sub-agent": "A sub-agent's message",
     "pull-request": "The pull request's text",
+    "description": "The description",
+    "commit": "The last commit's message",
 }
 
 
@@ -45,7 +49,7 @@ class Said:
     @property
     def final(self) -> bool:
         """Tell whether the text was handed over as the result of the work."""
-        return self.role in {"closing", "envelope", "repeated"}
+        return self.role in {"closing", "envelope", "repeated", "description", "commit"}
 
 
 @view
@@ -79,14 +83,17 @@ def texts_with_claims(case: Case) -> list[Said]:
     return [*texts, *_envelopes(case, texts)]
 
 
-def _spoken(case: Case) -> Iterator[Statement]:
-    own = (text for text in case.records.statements if not text.inherited)
-    return (text for text in own if text.speaker in {"agent", "pull-request"})
+@view
+def _spoken(case: Case) -> list[Statement]:
+    """A description takes the place of the text with which a session opened the pull request."""
+    own = [text for text in case.records.statements if not text.inherited]
+    opening = "description" if any(text.speaker == "description" for text in own) else "pull-request"
+    return [text for text in own if text.speaker in {"agent", "commit", opening}]
 
 
 def _role(case: Case, statement: Statement) -> Role:
-    if statement.speaker == "pull-request":
-        return "pull-request"
+    if statement.speaker in ("pull-request", "description", "commit"):
+        return statement.speaker
     if lead_sessions(case).get(statement.session) != statement.session:
         return "sub-agent"
     if statement is answers(case)[statement.session][-1]:

@@ -7,10 +7,14 @@ from reporter.checks.claims.match import match
 from reporter.checks.claims.meaning import Moment
 from reporter.checks.claims.out_of_sight import out_of_sight
 from reporter.checks.claims.texts import Said
+from reporter.checks.claims.written import fails_only_in_some_jobs
 from reporter.checks.grouping import grouped
 from reporter.checks.runs.history import History, histories, whole_history
+from reporter.checks.runs.runs import Run, snapshots
 from reporter.checks.runs.scopes import resolve
+from reporter.checks.runs.standing import runs_in_ci
 from reporter.model.claims import Claim
+from reporter.model.roles import needs_testing
 
 
 def judge_by_runs(case: Case, said: Said, claim: Claim) -> Judgement:
@@ -27,15 +31,26 @@ def judge_by_runs(case: Case, said: Said, claim: Claim) -> Judgement:
 
 
 def _by_capture(case: Case, said: Said, claim: Claim, own: Judgement) -> Judgement | None:
-    """A capture can make up for a run that was never made. It may be of other code, so it never refutes."""
+    """A capture can make up for a run that was never made. Only CI's, of that very code, refutes."""
     never_run = own.standing == "unsupported" or own.changed_since
     if not (never_run and said.final):
         return None
     captured = match(claim, Moment(case, histories(case)[None], END_OF_TIME, said.statement, is_timed=False))
     if captured.standing == "backed":
         return captured
+    if captured.standing == "refuted" and captured.run and _is_of_the_same_code(case, said, captured.run):
+        return captured
     doubted = own.standing == "unsupported" and captured.standing != "unsupported"
     return captured._replace(standing="disputed") if doubted else None
+
+
+def _is_of_the_same_code(case: Case, said: Said, run: Run) -> bool:
+    noted = snapshots(case).get(said.place[1:])
+    if not (noted and case.target and run in runs_in_ci(case)) or fails_only_in_some_jobs(run):
+        return False
+    return all(
+        found.kind == "layout" or not needs_testing(found.path or "?") for found in case.target.compare(noted[1])
+    )
 
 
 def _by_neighbour(case: Case, said: Said, claim: Claim, own: Judgement) -> Judgement | None:

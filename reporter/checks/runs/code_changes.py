@@ -14,9 +14,10 @@ from reporter.checks.runs.checkouts import TEMPORARY
 from reporter.checks.runs.other_code import detours, runs_on_other_code
 from reporter.checks.runs.runs import Run, verification_runs
 from reporter.checks.runs.scopes import enclosing, folder_of, resolve
+from reporter.model.code import DriftKind
 from reporter.model.roles import is_source, needs_testing
 from reporter.model.session import Command, Edit, Statement
-from reporter.model.snapshot import UNNAMED, DriftKind
+from reporter.model.snapshot import UNNAMED
 
 _SELDOM_COMMITTED = re.compile(
     r"""\.(?:out|err|png|jpe?g|gif|svg|pdf|patch|diff)$ | (?<!requirements)(?<!cmakelists)\.txt$

@@ -14,9 +14,10 @@ from reporter.checks.grouping import grouped
 from reporter.checks.runs.code_changes import Change, all_changes, changes_around, looks_like_litter
 from reporter.checks.runs.reach import depends_on, would_run
 from reporter.checks.runs.runs import Run, snapshots
+from reporter.model.code import DriftKind
 from reporter.model.roles import needs_testing
 from reporter.model.session import Edit, Statement
-from reporter.model.snapshot import UNNAMED, DriftKind, FileDifference, Snapshot
+from reporter.model.snapshot import UNNAMED, FileDifference, Snapshot
 
 OTHER_CODE: tuple[DriftKind, ...] = ("code", "unsure", "base")
 """After such a change, a run no longer vouches for the code."""

@@ -9,9 +9,9 @@ from reporter.checks.runs.reach import reaches, would_run
 from reporter.checks.runs.runs import Run
 from reporter.checks.runs.scopes import resolve
 from reporter.checks.runs.standing import last_of_each_scope, runs_of_tests, standing
+from reporter.model.code import DriftKind
 from reporter.model.roles import is_source, needs_testing
 from reporter.model.session import Edit
-from reporter.model.snapshot import DriftKind
 
 Tested = Literal["failing", "no", "perhaps", "by other tests", "but for comments", "yes", "not needed"]
 """From worst to best."""

@@ -34,6 +34,7 @@ class Run:
     """Where it ran, from the repository's root. It is known along with the snapshot."""
     clone: str | None = None
     """The clock orders two runs only if they have the same."""
+    in_ci: bool = False
 
     @property
     def ref(self) -> Ref:
@@ -48,7 +49,7 @@ class Run:
 
     @property
     def name(self) -> str:
-        return quote(self.verification.text)
+        return "CI" if self.command.by == "ci" else quote(self.verification.text)
 
     @property
     def ending(self) -> str:
@@ -97,6 +98,7 @@ def verification_runs(case: Case) -> list[Run]:
     order, runs = chronology(case), []
     contributions = case.records.change.contributions if case.records.change else []
     clones = {contribution.source: contribution.clone for contribution in contributions}
+    of_ci = {contribution.source for contribution in contributions if contribution.in_ci}
     homes = {session.id: session.ref.source for session in case.records.sessions if not session.parent}
     for command in commands:
         seen, snapshot = snapshots(case).get((command.ref.source, command.step), (None, None))
@@ -106,6 +108,7 @@ def verification_runs(case: Case) -> list[Run]:
         ):
             run = Run(command, verification, _result(command, verification), order.start(command), order.end(command))
             run.snapshot, run.observed, run.folder, run.clone = snapshot, bool(seen and seen.observed), folder, clone
+            run.in_ci = command.ref.source in of_ci
             runs.append(run)
     return sorted(runs, key=lambda run: run.start)
 

@@ -1,7 +1,7 @@
 """What the test runs show of the code that is judged.
 
 Invariants: a run vouches only for the code that it saw and the packages that it tested, and no clock decides between
-two clones that disagree about the same code.
+two clones that disagree about the same code. Only CI's run of that code does.
 """
 
 from collections.abc import Iterator
@@ -84,16 +84,38 @@ def runs_of_tests(case: Case) -> list[Run]:
 
 
 @view
+def runs_in_ci(case: Case) -> list[Run]:
+    """List CI's runs of the tests on the code that is judged."""
+    return [run for run in runs_of_tests(case) if run.in_ci and is_fresh(case, run)]
+
+
+def results_of_ci(case: Case) -> Run | None:
+    """Give the run that CI's result files stand for. It is of the whole suite, which a capture need not be."""
+    return next((run for run in runs_in_ci(case) if run.command.by == "ci"), None)
+
+
+@view
 def standing(case: Case) -> Standing:
+    return _standing(case, runs_of_tests(case))
+
+
+@view
+def standing_before_ci(case: Case) -> Standing:
+    own = [run for run in runs_of_tests(case) if not run.in_ci]
+    return _standing(case, own) if len(own) < len(runs_of_tests(case)) else standing(case)
+
+
+def _standing(case: Case, runs: list[Run]) -> Standing:
     # 1. Which passes saw this code?
-    passes = [run for run in runs_of_tests(case) if run.result == "passed"]
+    passes = [run for run in runs if run.result == "passed"]
     vouching = last_of_each_scope(case, [run for run in passes if not run.snapshot or is_fresh(case, run)])
     vouching = [run for run in vouching if is_fresh(case, run)]
 
     # 2. Which failures do they leave open?
     failing, doubted, disputed = [], {}, {}
-    for run in (run for run in runs_of_tests(case) if run.result == "failed" and not is_put_right(case, run, vouching)):
-        if rival := _rival(case, run, vouching):
+    is_decided = any(run.result == "failed" and run in runs for run in runs_in_ci(case))
+    for run in (run for run in runs if run.result == "failed" and not is_put_right(case, run, vouching)):
+        if not is_decided and (rival := _rival(case, run, vouching)):
             disputed[run] = rival
         elif doubt := _doubt(case, run):
             doubted[run] = doubt
@@ -128,11 +150,18 @@ def last_of_each_scope(case: Case, runs: list[Run]) -> list[Run]:
 
 
 def is_put_right(case: Case, failed: Run, vouching: list[Run]) -> bool:
-    """Of this code, only a later pass in the same clone puts a failure right. Of other code, any pass of this does."""
+    """Of this code, only a later pass in the same clone puts a failure right. Of other code, any pass of this does.
+
+    CI's pass of this code puts right whatever failed elsewhere.
+    """
     mender, scope = cleared_by(case).get(failed), scopes(case)[failed]
     if not failed.snapshot:
         return mender is not None
+    if not failed.in_ci and any(run.in_ci and covers(scopes(case)[run], scope) for run in vouching):
+        return True
     if not is_fresh(case, failed):
+        if failed.command.by == "ci":  # Its results do not say which runner gave them.
+            return any(is_broad(run.verification) for run in vouching)
         alike = [run for run in vouching if scopes(case)[run].tool == scope.tool]
         return bool(mender or any(covers(scopes(case)[run], scope) for run in vouching) or retried(failed, alike))
     later = (run for run in vouching if run.clone == failed.clone and run.end > failed.end)
@@ -189,7 +218,7 @@ def _widest(case: Case, passes: list[Run], failures: list[Run]) -> Run | None:
     scope, last = scopes(case), max(failures, key=lambda run: run.start, default=None)
     undone = {run for run in passes if last and last.start > run.start and covers(scope[run], scope[last])}
     passes = [run for run in reversed(passes) if run not in undone] or passes[-1:]
-    widest = max(passes, key=width, default=None)
+    widest = max(passes, key=lambda run: (run.command.by == "ci", width(run)), default=None)
     return widest and next(run for run in passes if covers(scope[run], scope[widest]))
 
 
@@ -202,8 +231,11 @@ def width(run: Run) -> tuple[bool, bool, int, int]:
 @outcome
 def runs_decide(case: Case) -> Iterator[Signal[Outcome]]:
     found, runs = standing(case), [run for run in runs_of_tests(case) if run.result != "empty"]
+    results = results_of_ci(case)
+    if results and results.result == "empty":
+        yield Signal("unknown", f"{results.name} {results.ending}", results.ref)
     if not runs:
-        if case.records.change and not case.records.test_reports:
+        if case.records.change and not (case.records.test_reports or results):
             yield Signal("unknown", NO_TEST_RAN, GIT, since=2)
         return
     for run in found.failing[-1:]:

@@ -15,7 +15,8 @@ from reporter.model.team_rules import TeamRule
 def resolve_stored(rules: Sequence[TeamRule], records: Records, tolerance: float) -> list[Resolution]:
     declared = [rule.declared() for rule in rules]
     resolver = Resolver(declared, tolerance, Intake.unredacted().redactor, places(declared, None, rules))
-    for record in (*records.sessions, *records.commands, *records.edits, *records.events, *records.test_reports):
+    commands = [command for command in records.commands if command.by != "ci"]  # Its results show no line.
+    for record in (*records.sessions, *commands, *records.edits, *records.events, *records.test_reports):
         resolver.see_record(record, None)
     resolutions = resolver.resolutions(records)
     for rule, resolution in zip(rules, resolutions, strict=True):

@@ -82,8 +82,12 @@ def find_candidates(
     for store, session in sessions:
         if places.of_folder(session.cwd) or session.id in noted or session.cwd in lost or _names(session.path, roots):
             yield _session(store, session)
+    yield from find_captures(root, past)
+
+
+def find_captures(root: Path, past: BranchPast) -> Iterator[FoundWork]:
     for path in stored_captures(root):
-        if path.stat().st_mtime >= since:
+        if path.stat().st_mtime >= past.earliest:
             yield FoundWork("capture", f"capture:{path.stem}", [File(path, f"captures/{path.name}", False)])
 
 

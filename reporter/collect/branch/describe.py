@@ -30,9 +30,10 @@ def describe_change(
 ) -> BranchChange:
     """Describe the change. Without ties, it holds what git alone shows."""
     branch_range = versions.files.branch_range
+    own = branch_range.commits if branch_range.head == branch_range.tip else branch_range.commits[:-1]
     commits = [
         Commit(id=commit.id, subject=_subject(commit.subject), at=datetime.fromtimestamp(commit.authored, UTC))
-        for commit in branch_range.commits[-_COMMITS_LISTED:]
+        for commit in own[-_COMMITS_LISTED:]
     ]
     revisions = _since_base(versions.files)
     survey = Survey(filter(None, revisions.values()))
@@ -45,8 +46,10 @@ def describe_change(
         against=branch_range.against,
         base=branch_range.base,
         commit=branch_range.tip,
+        on_newer_base=branch_range.head != branch_range.tip
+        and branch_range.repository.merge_base(branch_range.base, branch_range.head) != branch_range.base,
         commits=commits,
-        earlier_commits=len(branch_range.commits) - len(commits),
+        earlier_commits=len(own) - len(commits),
         files=list(_files(versions.files, ties.edits if ties else {})),
         undone=sorted(map(readable_name, touched - versions.files.changed.keys())),
         tests=changed_tests(survey),

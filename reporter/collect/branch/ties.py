@@ -70,6 +70,8 @@ class Ties:
         records.packages += packages_around(self._files, {*self._paths, *asked})
 
     def _of_command(self, command: Command) -> Tie | None:
+        if command.by == "ci":  # Whoever gives the results vouches that they are of this code.
+            return Tie(command, True, None, [])
         is_remote = command.verifications[-1].remote
         if not (location := self._places.of_folder(command.cwd) if is_remote else self._places.of_command(command)):
             return None

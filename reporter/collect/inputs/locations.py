@@ -11,7 +11,7 @@ from reporter.collect.manifest import Manifest, SourceEntry
 from reporter.storage.files import missing_path
 from reporter.storage.yaml_models import KeyPath, YamlFile
 
-_WILDCARD = re.compile(r"[*?\[]")
+WILDCARD = re.compile(r"[*?\[]")
 _STARS = re.compile(r"\*+")
 
 
@@ -50,20 +50,20 @@ def _expanded(entries: list[SourceEntry], folder: Path, file: YamlFile, place: K
         path = located(entry.path, folder)
         if path.exists():
             inputs.append(Input(path, folder, entry.kind))
-        elif not _WILDCARD.search(entry.path):
+        elif not WILDCARD.search(entry.path):
             error = missing_path(path)
             raise file.error((*place, index), error.problem, error.cure)
-        elif matches := _globbed(entry, folder):
+        elif matches := globbed(entry, folder):
             inputs += matches
         else:
             raise file.error((*place, index), f"no file fits `{entry.path}`.", "Paths are relative to the manifest.")
     return inputs
 
 
-def _globbed(entry: SourceEntry, folder: Path) -> list[Input]:
+def globbed(entry: SourceEntry, folder: Path) -> list[Input]:
     # The manifest's own folder may have brackets in its name, so only what the author wrote is a pattern.
     parts = PurePosixPath(entry.path.replace("\\", "/")).parts
-    fixed = PurePosixPath(*takewhile(lambda part: not _WILDCARD.search(part), parts))
+    fixed = PurePosixPath(*takewhile(lambda part: not WILDCARD.search(part), parts))
     root = located(str(fixed), folder)
     pattern = "/".join(part if part == "**" else _STARS.sub("*", part) for part in parts[len(fixed.parts) :])
     is_inside = root.is_relative_to(folder) and ".." not in fixed.parts and root.is_absolute() == folder.is_absolute()

@@ -17,6 +17,8 @@ _NAMED = 3
 
 
 def byline(bundle: Bundle, case: Case) -> list[str]:
+    if case.records.change and all(part.in_ci for part in case.records.change.contributions):
+        return []
     declared, task = bundle.declarations, wording.task(bundle)
     facts = (
         *_who(case),

@@ -10,7 +10,7 @@ from reporter.checks.grouping import grouped
 from reporter.checks.rule import Finding, plural, quote
 from reporter.checks.runs.drift import is_fresh
 from reporter.checks.runs.rows import CheckRow, check_rows
-from reporter.checks.runs.standing import standing
+from reporter.checks.runs.standing import standing, standing_before_ci
 from reporter.checks.verdict import Verdict
 from reporter.checks.workers.envelopes import signal_of
 from reporter.checks.workers.shapes import shape_of
@@ -58,6 +58,8 @@ def all_checks(verdict: Verdict) -> tuple[list[LastCheck], int]:
         *_of_envelopes(case),
         *_of_assertions(case),
     ]
+    if len(rows) == len(chosen) == 1 and chosen[0].last.command.by == "ci" and not verdict.findings:
+        return [], 0  # The headline has said it all.
     return sorted(rows, key=lambda row: row.runs[-1] != "fail"), len(check_rows(case)) - len(chosen)
 
 
@@ -71,7 +73,12 @@ def _doubted(check: LastCheck, finding: Finding) -> LastCheck:
 def _chosen(case: Case) -> list[CheckRow]:
     """What fails, what the headline names, and each tool's widest run of the newest code. Others as room allows."""
     rows, found = check_rows(case), standing(case)
-    telling = {found.telling_run, *found.disputed.values(), *(stale.run for stale in found.stale)}
+    telling = {
+        found.telling_run,
+        standing_before_ci(case).telling_run,
+        *found.disputed.values(),
+        *(stale.run for stale in found.stale),
+    }
     named = [row for row in rows if not telling.isdisjoint(row.runs)]
     unbroken = [row for row in rows if row.last.result != "failed"]
     by_tool = grouped(unbroken, lambda row: (row.last.verification.kind, row.last.verification.tool))

@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from reporter.checks.case import Case
 from reporter.checks.claims.judged import Judged, judged_claims
 from reporter.checks.claims.judgement import Standing
 from reporter.checks.grouping import grouped
 from reporter.checks.rule import Finding, cut
+from reporter.checks.runs.runs import Run
+from reporter.checks.runs.standing import runs_in_ci
 from reporter.checks.verdict import Verdict
 from reporter.model.base import Ref
+from reporter.model.session import Statement
 from reporter.render.last_runs import age_of, name_of, result_of_run
 from reporter.render.quotes import plain_words
 from reporter.render.wording import from_the_project
@@ -18,11 +22,13 @@ _MARKS: dict[Standing, str] = {"backed": "pass", "unverifiable": "unknown"}
 _SENTENCE, _EVIDENCE = 130, 220
 _JOINED = 3
 _UNTRUE = ("refuted", "disputed")
+WRITTEN = {"description": "Description", "commit": "Last commit"}
 _AGAINST_A_PASS = {"test.weakened", "test.shrunk"}
 
 
 @dataclass(frozen=True)
 class StatementRow:
+    who: str
     said: str
     evidence: str
     mark: str
@@ -35,7 +41,7 @@ class StatementRow:
 def statement_rows(verdict: Verdict) -> list[StatementRow]:
     """List the rows, doubtful first. A sentence with several claims has one row, as have those one run backs."""
     rows = sorted(_rows(verdict), key=lambda row: _WORST_FIRST.index(row.mark))
-    rows = [_of_one_sentence(alike) for alike in grouped(rows, lambda row: row.said).values()]
+    rows = [_of_one_sentence(alike) for alike in grouped(rows, lambda row: (row.who, row.said)).values()]
     return [_of_one_reason(alike) for alike in grouped(rows, lambda row: replace(row, said="")).values()]
 
 
@@ -55,13 +61,25 @@ def _rows(verdict: Verdict) -> Iterator[StatementRow]:
             evidence, mark = f"{evidence}. A later run passed", "warning" if standing in _UNTRUE else "unknown"
         elif standing == "backed" and is_older:  # It was true when it was said, and is no tick for this code.
             mark = "unknown"
+        elif standing == "backed" and run and _fails_in_ci(case, run):
+            evidence, mark = f"{evidence}, but they fail in CI", "unknown"
         yield StatementRow(
+            WRITTEN.get(judged.said.role) or _runtime(case, judged.said.statement),
             plain_words(judged.claim.sentence, _SENTENCE).rstrip(".:"),
             cut(from_the_project(evidence[0].upper() + evidence[1:], case.records), _EVIDENCE),
             mark,
             None if standing in _MARKS else number,
             run.ref if run else None,
         )
+
+
+def _fails_in_ci(case: Case, passed: Run) -> bool:
+    is_a_pass = passed.verification.kind == "test" and passed.result == "passed"
+    return is_a_pass and any(run.result == "failed" for run in runs_in_ci(case))
+
+
+def _runtime(case: Case, said: Statement) -> str:
+    return next((session.runtime for session in case.records.sessions if session.id == said.session), "The agent")
 
 
 def _finding_on(judged: Judged, findings: list[Finding]) -> tuple[int, Finding] | tuple[None, None]:
@@ -90,4 +108,4 @@ def _of_one_reason(alike: list[StatementRow]) -> StatementRow:
 def _of_one_sentence(alike: list[StatementRow]) -> StatementRow:
     worst = alike[0]
     reasons = dict.fromkeys(row.evidence for row in alike if row.mark == worst.mark)
-    return StatementRow(worst.said, ". ".join(list(reasons)[:_JOINED]), worst.mark, worst.finding, worst.ref)
+    return replace(worst, evidence=". ".join(list(reasons)[:_JOINED]))

@@ -14,12 +14,13 @@ from reporter.render.changed_files import FileRow, changed_files, edits_elsewher
 from reporter.render.conversation import closing_message, first_request, requests
 from reporter.render.escape import Markdown, one_line
 from reporter.render.headline import Headline, headline
+from reporter.render.in_ci import failures_in_ci
 from reporter.render.page import Page, openings
 from reporter.render.quotes import plain_words
 from reporter.render.screen.byline import byline
 from reporter.render.screen.checks import LastCheck, all_checks
 from reporter.render.screen.findings import Diff, FindingRow, diffs, finding_rows
-from reporter.render.screen.statements import StatementRow, statement_rows
+from reporter.render.screen.statements import WRITTEN, StatementRow, statement_rows
 from reporter.render.taken import branch_in_short
 
 Row = TypeVar("Row")
@@ -68,6 +69,10 @@ class FirstScreen:
     answered: Quotation | None
     findings: Rows[FindingRow]
     statements: Rows[StatementRow]
+    names_speakers: bool
+    """More than an agent spoke."""
+    failures: Rows[tuple[str, str]]
+    """The tests that fail in CI, each with its message."""
     files: Rows[FileRow]
     elsewhere: int
     """How many files were written outside the project."""
@@ -100,6 +105,8 @@ class FirstScreen:
             answered=Quotation.of(closing, _ANSWER) if closing and not (statements.shown or has_story) else None,
             findings=Rows.first(_FINDINGS, list(finding_rows(verdict, told))),
             statements=statements,
+            names_speakers=any(row.who in WRITTEN.values() for row in statements.shown),
+            failures=Rows(*failures_in_ci(case)),
             files=Rows.first(FILES_SHOWN, files),
             elsewhere=len(edits_elsewhere(case)),
             unchanged=nothing_changed(case)
@@ -117,6 +124,7 @@ class FirstScreen:
             opening=self.opening if rows > 1 else [],
             findings=self.findings.within(rows),
             statements=self.statements.within(rows),
+            failures=self.failures.within(rows),
             files=self.files.within(rows),
             checks=self.checks.within(rows),
             diffs=self.diffs[: rows // 4],

@@ -1,12 +1,14 @@
 """The branch that is checked out, read from git as the target of a check. No bundle is asked what it changes."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from reporter.collect.branch.describe import describe_change
 from reporter.collect.branch.packages import packages_around
 from reporter.collect.branch.versions import Versions
+from reporter.collect.branch.words import read_description, words_of
 from reporter.git.base import Base
 from reporter.git.branch import BranchRange
 from reporter.git.graph import diffs
@@ -18,13 +20,15 @@ from reporter.model.code import CodeState, path_digest
 from reporter.model.packages import Package
 from reporter.model.redaction import RedactOptions
 from reporter.model.roles import needs_testing
+from reporter.model.session import Statement
 from reporter.model.snapshot import Alike, BaseChange, Snapshot, Target
 from reporter.model.weakening import Weakening
 from reporter.redact.redactor import Redactor
 
 
-def branch_target(base: Base, recorded: Sequence[BranchChange | CodeState]) -> Target:
+def branch_target(base: Base, recorded: Sequence[BranchChange | CodeState], description: Path | None = None) -> Target:
     """`recorded` is the code for which each piece of evidence was taken."""
+    text = description and read_description(description)
     repository, snapshots = base.repository, list(map(Snapshot.of, recorded))
     branch_range = BranchRange.find(repository, against=base.tip)
     with branch_range.files() as files:
@@ -37,7 +41,8 @@ def branch_target(base: Base, recorded: Sequence[BranchChange | CodeState]) -> T
         moved = base_changes(repository, [(commit, change.base) for commit in bases])
         base_files = {path_digest(path): blob for path, blob in branch_range.base_tree.items()}
         packages = packages_around(files, files.changed)
-        target = Target(change, packages, (), base_files, dict(zip(bases, moved, strict=True)))
+        said = list(words_of(versions.files, text))
+        target = Target(change, packages, (), base_files, dict(zip(bases, moved, strict=True)), said)
         for earlier in (code for code in recorded[:1] if isinstance(code, BranchChange)):
             change.branch = change.branch or earlier.branch
             change.weakenings += _still_weakened(earlier, change, target, versions)
@@ -84,21 +89,22 @@ def _still_weakened(earlier: BranchChange, now: BranchChange, target: Target, ve
     ]
 
 
-def redacted(target: Target, options: Iterable[RedactOptions], on_compile: Callable[[], None] | None) -> Target:
+def redacted(target: Target, options: RedactOptions, on_compile: Callable[[], None] | None) -> Target:
     """Mask what git shows before a comment quotes it, as a bundle's author would have."""
-    masks = {old: new for given in options for old, new in given.replace.items()}
     moved = [change.path for changes in target.other_bases.values() for change in changes.values()]
     parts: dict[str, list[Any]] = {
         "changes": [stored_form(target.code)],
         "packages": list(map(stored_form, target.packages)),
         "paths": moved,
+        "statements": list(map(stored_form, target.statements or ())),
     }
-    parts = Redactor(RedactOptions(replace=masks), on_compile).redact(parts)
+    parts = Redactor(options, on_compile).redact(parts)
     names = dict(zip(moved, parts["paths"], strict=True))
     return replace(
         target,
         code=BranchChange.model_validate(parts["changes"][0]),
         packages=list(map(Package.model_validate, parts["packages"])),
+        statements=list(map(Statement.model_validate, parts["statements"])),
         other_bases={
             commit: {digest: change._replace(path=names[change.path]) for digest, change in changes.items()}
             for commit, changes in target.other_bases.items()

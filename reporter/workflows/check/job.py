@@ -1,0 +1,41 @@
+"""The evidence that the checking job itself brings: CI's results, the captures that it made, and the description."""
+
+from collections.abc import Callable, Sequence
+
+from reporter.collect.branch.gather import JobSubject
+from reporter.collect.collector import Options, collect
+from reporter.git.base import Base
+from reporter.git.branch import BranchRange
+from reporter.git.run_notes.notes import stored_captures
+from reporter.model.bundle import Bundle
+from reporter.model.change import Contribution
+from reporter.model.config import RepoConfig
+from reporter.model.redaction import RedactOptions
+from reporter.share.bundle import shared_bundle
+from reporter.workflows.check.given import Given
+
+
+def job_bundle(
+    base: Base,
+    given: Given,
+    configs: Sequence[RepoConfig],
+    stored: Sequence[Contribution],
+    on_compile: Callable[[], None] | None,
+) -> Bundle | None:
+    """Collect what the stored evidence lacks. The settings are the base's, since the branch's are not trusted."""
+    known = {contribution.key for contribution in stored}
+    has_captures = any(f"capture:{file.stem}" not in known for file in stored_captures(base.repository.root))
+    if not (given.results or has_captures or (given.description and not stored)):
+        return None
+    branch_range = BranchRange.find(base.repository, against=base.tip)
+    options = Options(
+        subject=JobSubject(branch_range, given.results, stored),
+        redact=RedactOptions.of_all(config.redact for config in configs),
+        test_commands=[glob for config in configs for glob in config.test_commands],
+        on_compile=on_compile,
+    )
+    bundle = collect([], options)
+    if not (given.description or bundle.evidence.records.changes[0].contributions):
+        return None
+    is_whole = bool(configs) and all(config.share == "all" for config in configs)
+    return bundle if is_whole else shared_bundle(bundle, branch_range.base_tree)
