@@ -11,11 +11,11 @@ adopt() {
     while read -r head; do commits+=("$head"); done < <(git rev-list --first-parent --max-count=100 "$PUSH_BEFORE..$GITHUB_SHA")
     merged=$(github merged-forks ${commits[@]+"${commits[@]}"})
   fi
-  if [[ $merged ]]; then "$REPORTER" fetch origin; else echo "This push merged no fork."; fi
+  if [[ -z $merged ]]; then echo "This push merged no fork."; fi
   while read -r -u 3 number head source && [[ $number ]]; do
-    fetch_fork_evidence "$source"
     fetch_pull_request "$number" "$head"
     enter_commit "$head"
+    fetch_evidence "$PUSH_BEFORE" "$source"
     "$REPORTER" adopt origin "--against=$PUSH_BEFORE" || failed=2
     leave_commit
   done 3<<<"$merged"

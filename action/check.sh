@@ -28,10 +28,6 @@ check() {
 
   if [[ -z $INPUT_RELEASE && ($number || $against || -z ${paths[*]:-}) ]]; then prepare_git; fi
   if [[ $number || $against ]]; then fetch_history; fi
-  if [[ -z $INPUT_RELEASE && -z ${paths[*]:-} ]]; then
-    "$REPORTER" fetch origin
-    fetch_fork_evidence "${number:+$source}"
-  fi
   if [[ $number ]]; then
     # In full, since a tag named origin/main would win over the branch.
     against=${against:-refs/remotes/origin/$base}
@@ -42,6 +38,7 @@ check() {
     fi
   fi
   if [[ $against ]]; then options+=("--against=$against"); fi
+  if [[ -z $INPUT_RELEASE && -z ${paths[*]:-} ]]; then fetch_evidence "$against" "${number:+$source}"; fi
 
   local status=0
   "$REPORTER" check "${options[@]}" -- ${paths[@]+"${paths[@]}"} || status=$?

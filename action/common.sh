@@ -61,11 +61,13 @@ fetch_pull_request() {
   git cat-file -e "$2^{commit}" 2>/dev/null || refuse "The pull request has moved on from $2. A later run checks it."
 }
 
-# A runner that keeps its clone may hold the evidence of another pull request's fork.
-fetch_fork_evidence() {
+# Given a base, it gets only what may be about the commit that is checked out. The second argument may name a fork.
+fetch_evidence() {
+  "$REPORTER" fetch ${1:+"--against=$1"} origin
+  # A runner that keeps its clone may hold the evidence of another pull request's fork.
   git for-each-ref --format='delete %(refname)' refs/reporter/forks/ | git update-ref --stdin
-  if [[ -z $1 || $1 == "$GITHUB_REPOSITORY" ]]; then return; fi
-  if ! (use_token "$INPUT_TOKEN" && "$REPORTER" fetch -- "$GITHUB_SERVER_URL/$1.git"); then
+  if [[ -z $2 || $2 == "$GITHUB_REPOSITORY" ]]; then return; fi
+  if ! (use_token "$INPUT_TOKEN" && "$REPORTER" fetch "--against=$1" -- "$GITHUB_SERVER_URL/$2.git"); then
     echo "::warning title=reporter::The fork's evidence could not be fetched. A private fork needs a \`token\` that can read it."
   fi
 }

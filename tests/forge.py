@@ -11,7 +11,7 @@ from reporter.git.store import Store
 from reporter.model.bundle import BUNDLE_FILE, Bundle, header_of
 from reporter.model.capture import Capture
 from reporter.workflows.branch import report_branch
-from reporter.workflows.sharing import push_evidence, store_bundle
+from reporter.workflows.sharing import open_link, send, store_bundle
 from tests.git_world import Repo
 
 TESTS = "def test_total():\n    assert total([1, 2]) == 3\n"
@@ -45,7 +45,8 @@ class Forge:
 
     def held(self, bare=None):
         """The ids of the evidence refs of a bare repository."""
-        return {ref.removeprefix(refs.SHARED) for ref in refs.listed(Repository(bare or self.origin), refs.ROOT)}
+        listed = refs.listed(Repository(bare or self.origin), refs.ROOT)
+        return {refs.parts(ref.removeprefix(refs.SHARED))[0] for ref in listed}
 
 
 class Clone(Repo):
@@ -76,7 +77,10 @@ class Clone(Repo):
         """The branch, and its evidence as it is stored."""
         self.git("push", "-q", "-f", remote, "HEAD")
         pushed = {self.git("rev-parse", "HEAD"): self.git("branch", "--show-current")}
-        return push_evidence(self.repository, str(remote), pushed)
+        return self.send(pushed, remote)
+
+    def send(self, pushed, remote="origin"):
+        return send(open_link(self.store, str(remote)), pushed).bundles
 
     def share(self, bundle=None):
         entry = self.report(bundle)

@@ -13,13 +13,17 @@ def enable(
         list[str] | None,
         typer.Option(metavar="NAME", help="Such as claude or codex. May be repeated. By default, those that you have."),
     ] = None,
+    remote: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The one remote that gets evidence along with a push. By default, origin."),
+    ] = None,
 ) -> None:
     """Give every pull request of this repository a report.
 
     Adds hooks to the agents' project settings, a git pre-push hook, reporter.yaml and, for a GitHub remote, the
     workflow. Every setting and hook that is there is kept, and twice is the same as once.
     """
-    tell(enable_here(agent or []))
+    tell(enable_here(agent or [], remote))
 
 
 def disable() -> None:

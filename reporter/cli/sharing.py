@@ -12,13 +12,19 @@ def fetch(
     remote: Annotated[
         str | None, typer.Argument(help="A remote's name, or a fork's URL. With none, origin and upstream.")
     ] = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="REF", help="Get only what `check --against REF` needs for this branch.")
+    ] = None,
 ) -> None:
     """Get the evidence that is stored on a remote. `git clone` and `git fetch` leave it out."""
-    tell(fetch_evidence(remote, note))
+    tell(fetch_evidence(remote, against, note))
 
 
 def push(
-    remote: Annotated[str | None, typer.Argument(help="A name or a URL. With none, where `git push` goes.")] = None,
+    remote: Annotated[
+        str | None,
+        typer.Argument(help="A name or a URL. With none, the one that `enable` chose, or that of `git push`."),
+    ] = None,
 ) -> None:
     """Send this clone's stored evidence for the branch. After `reporter enable`, `git push` does it."""
     tell(push_branch(remote))
@@ -39,5 +45,5 @@ def withdraw(
     ] = None,
     remote: Annotated[str | None, typer.Option(help="A name or a URL, in place of the remotes that have it.")] = None,
 ) -> None:
-    """Take stored evidence back, here and on the remote. No later push or fetch brings it back."""
+    """Take stored evidence back for good, with every copy of its sessions, here and on the remote."""
     tell(withdraw_evidence(names or [], remote))

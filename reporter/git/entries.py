@@ -7,12 +7,13 @@ size are known before it is read.
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 
 from pydantic import ValidationError
 
 from reporter.git.contents import Contents, Header
+from reporter.git.hints import NOTICE
 from reporter.git.refs import ID_LENGTH, LABEL_FILE, Origin
 from reporter.model.bundle import BUNDLE_FILE
 from reporter.model.label import Label
@@ -31,15 +32,24 @@ class Copy:
     id: str
     origin: Origin
     commit: str
+    hint: str = field(default="", kw_only=True)
+
+    @property
+    def tail(self) -> str:
+        """This is the part of the ref's name that is the same in every repository."""
+        return f"{self.id}-{self.hint}" if self.hint else self.id
 
     @property
     def ref(self) -> str:
-        return self.origin.prefix + self.id
+        return self.origin.prefix + self.tail
 
 
 @dataclass(frozen=True)
 class Withdrawn(Copy):
-    """This is what is left of a bundle that was taken back."""
+    """This is what is left of a bundle that was taken back: its emptied ref, or the notice beside that."""
+
+    label: Label | None = None
+    """A notice has one, which is veiled."""
 
 
 @dataclass(frozen=True)
@@ -72,10 +82,10 @@ def read_copies(contents: Contents, copies: list[Copy]) -> Iterator[Withdrawn | 
         tree = _tree(contents, copy.commit)
         label, bundle = (tree and _file(contents, tree, name) for name in (LABEL_FILE, BUNDLE_FILE))
         if tree and not tree.size:
-            yield Withdrawn(copy.id, copy.origin, copy.commit)
+            yield Withdrawn(copy.id, copy.origin, copy.commit, hint=copy.hint)
         elif not _ID.fullmatch(copy.id):
             yield _damaged(copy, "its name is no bundle's id")
-        elif not label or not bundle:
+        elif not label or not (bundle or copy.hint == NOTICE):
             yield _damaged(copy, f"it is no small commit of a {BUNDLE_FILE} and a {LABEL_FILE}")
         elif label.size > MAX_LABEL_BYTES:
             yield _damaged(copy, f"its label is larger than {MAX_LABEL_BYTES // MIB} MiB")
@@ -110,14 +120,16 @@ def _label(contents: Contents, blob: str) -> Label | None:
         return None
 
 
-def _stored(copy: Copy, label: Label, bundle: Header) -> StoredBundle:
+def _stored(copy: Copy, label: Label, bundle: Header | None) -> StoredBundle | Withdrawn:
+    if not bundle:
+        return Withdrawn(copy.id, copy.origin, copy.commit, label, hint=copy.hint)
     problem = None
     if bundle.size > MAX_STORED_BYTES:
         problem = f"it is larger than {MAX_STORED_BYTES // MIB} MiB"
     elif not bundle.id.startswith(copy.id):
         problem = "its bytes are not those that were stored under its id"
-    return StoredBundle(copy.id, copy.origin, copy.commit, label, bundle.id, problem)
+    return StoredBundle(copy.id, copy.origin, copy.commit, label, bundle.id, problem, hint=copy.hint)
 
 
 def _damaged(copy: Copy, problem: str) -> Damaged:
-    return Damaged(copy.id, copy.origin, copy.commit, problem)
+    return Damaged(copy.id, copy.origin, copy.commit, problem, hint=copy.hint)

@@ -43,16 +43,21 @@ def trailers_in(*messages: str) -> list[tuple[str, str]]:
     return list(dict.fromkeys((rule.strip("`:,").lower(), reason.lstrip("-: ")) for rule, _, reason in parts))
 
 
-def unpushed(repository: Repository, heads: Iterable[str], remote: str) -> tuple[set[str], set[tuple[str, str | None]]]:
+def unpushed(
+    repository: Repository, heads: Iterable[str], remote: str, since: int | None = None
+) -> tuple[set[str], set[tuple[str, str | None]]]:
     """Find the commits that a remote is not known to have, and each path with each content that they give it.
 
     Those on any remote's trunk are left out: a new fork is known to have nothing, and old work is not what is pushed.
+    With `since`, the remote has lost things, so all commits from that second on count.
     """
-    options = ("-z", *RAW_DIFF, "--root", "--no-show-signature", "--format=%H")
-    patterns = (f"refs/remotes/*/{name}" for name in ("HEAD", *TRUNK_NAMES))
-    trunks = repository.line("for-each-ref", "--format=^%(objectname)", *patterns).split()
-    asked = as_lines((*heads, *trunks))
-    log = repository.run("log", *options, "--no-relative", "--stdin", "--not", f"--remotes={remote}", stdin=asked)
+    options = ("-z", *RAW_DIFF, "--root", "--no-show-signature", "--format=%H", "--no-relative", "--stdin")
+    if since is None:
+        patterns = (f"refs/remotes/*/{name}" for name in ("HEAD", *TRUNK_NAMES))
+        trunks = repository.line("for-each-ref", "--format=^%(objectname)", *patterns).split()
+        log = repository.run("log", *options, "--not", f"--remotes={remote}", stdin=as_lines((*heads, *trunks)))
+    else:
+        log = repository.run("log", *options, f"--max-age={since}", stdin=as_lines(heads))
     found, files, fields = set(), set(), iter(os.fsdecode(log).split("\0"))
     for field in (raw.strip() for raw in fields):
         if field.startswith(":"):

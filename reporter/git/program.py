@@ -10,6 +10,7 @@ import os
 import re
 import subprocess
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -28,6 +29,10 @@ _HURRIED_SECONDS = 20
 
 class GitError(ReporterError):
     """Git is absent, or it refused."""
+
+
+class GitTimeoutError(GitError):
+    """Git was stopped, with all that it had started."""
 
 
 class NoRepositoryError(GitError):
@@ -73,15 +78,16 @@ class Repository(NamedTuple):
         return done.stdout
 
     def attempt(
-        self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
+        self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, seconds: float | None = None
     ) -> subprocess.CompletedProcess[bytes]:
         """Run a git command whose failure the caller reads for itself."""
+        seconds = _HURRIED_SECONDS if self.hurried else seconds
         with self.start(*arguments, env=env) as process:
             try:
-                printed, complained = process.communicate(stdin, _HURRIED_SECONDS if self.hurried else None)
+                printed, complained = process.communicate(stdin, seconds)
             except subprocess.TimeoutExpired as error:
-                process.kill()
-                raise GitError(f"git {arguments[0]} took over {_HURRIED_SECONDS} seconds in {self.root}.") from error
+                _stop(process.pid)
+                raise GitTimeoutError(f"git {arguments[0]} took over {seconds} seconds in {self.root}.") from error
         return subprocess.CompletedProcess(arguments, process.returncode, printed, complained)
 
     def start(
@@ -162,6 +168,19 @@ class Repository(NamedTuple):
 
     def write_object(self, kind: str, data: bytes) -> str:
         return self.run("hash-object", "-w", "-t", kind, "--stdin", stdin=data).decode().strip()
+
+
+def _stop(pid: int) -> None:
+    """End a process with all below it. They are asked first, so that git drops its locks and ssh mends the terminal."""
+    import psutil
+
+    tree = [psutil.Process(pid)]
+    tree += tree[0].children(recursive=True)
+    for end in (psutil.Process.terminate, psutil.Process.kill):
+        for process in tree:
+            with suppress(psutil.Error):
+                end(process)
+        tree = psutil.wait_procs(tree, timeout=0.25)[1]
 
 
 def as_lines(names: Iterable[str]) -> bytes:

@@ -1,5 +1,6 @@
 """What is stored beside a bundle in git, so that it can be found without being read."""
 
+from collections.abc import Collection
 from datetime import datetime
 from typing import Self
 
@@ -7,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from reporter.model.base import Time
 from reporter.model.change import BranchChange
+from reporter.model.code import path_digest
 from reporter.model.roles import needs_testing
 
 
@@ -16,6 +18,8 @@ class Label(BaseModel):
     model_config = ConfigDict(defer_build=True, frozen=True)
 
     stored_at: Time
+    format: int = 2
+    """The bundle's. Labels have said so since format 3."""
     branch: str | None = None
     commit: str | None = None
     base: str | None = None
@@ -51,3 +55,21 @@ class Label(BaseModel):
     @property
     def files(self) -> dict[str, str | None]:
         return self.others | self.code
+
+    def veiled(self, withdrawn: Collection[str]) -> "Label":
+        """Give what a withdrawal leaves: enough to know the branch and the withdrawn witnesses, and no name."""
+        return Label(
+            stored_at=self.stored_at,
+            branch=self.branch and veil(self.branch),
+            commit=self.commit,
+            base=self.base,
+            authored=self.authored,
+            code=self.code,
+            others=dict.fromkeys(self.others, ""),
+            witnesses=[key for key in map(veil, self.witnesses) if key in withdrawn],
+        )
+
+
+def veil(name: str) -> str:
+    """Give a digest by which only someone who has the name can know it again."""
+    return path_digest(f"withdrawn {name}")

@@ -1,10 +1,10 @@
 """Which evidence is about a change. Only labels are asked: no bundle is read, and no git process runs."""
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeVar
 
-from reporter.model.label import Label
+from reporter.model.label import Label, veil
 
 
 class Labelled(Protocol):
@@ -43,6 +43,10 @@ class SoughtChange:
         shares_content = any(blob and files.get(digest) == blob for digest, blob in other.code.items())
         was_rebased = not set(self.label.authored).isdisjoint(other.authored)
         return shares_content or was_rebased or (bool(self.names) and other.base == self.label.base)
+
+    def was_subject_of(self, veiled: Label) -> bool:
+        """Say whether withdrawn evidence was of this code, or of an earlier state."""
+        return self.is_code_of(veiled) or replace(self, names=set(map(veil, self.names))).grew_from(veiled)
 
 
 def select(entries: Iterable[Entry], change: SoughtChange) -> list[Entry]:

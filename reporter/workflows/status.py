@@ -10,9 +10,12 @@ from reporter.checks.verdict import Verdict
 from reporter.collect.branch.gather import NothingToReport
 from reporter.collect.collector import collect
 from reporter.git.branch import BranchRange
+from reporter.git.destination import push_url
 from reporter.git.program import Repository
+from reporter.git.refs import Remotes
 from reporter.git.run_notes.health import last_fired, troubles
 from reporter.git.run_notes.worktree import Worktree, worktree_at
+from reporter.git.transfer import shown
 from reporter.model.change import BranchChange
 from reporter.model.errors import ReporterError
 from reporter.model.roles import needs_testing
@@ -55,8 +58,13 @@ class _Status:
 
     def setup(self) -> Iterator[tuple[str, str]]:
         root, push_hook = self.repository.root, PushHook.of(self.repository)
-        if push_hook.installed:
-            yield "git push", f"shares each branch's report; {self._last_ran('pre-push')}"
+        remotes = Remotes.of(self.repository)
+        if push_hook.installed and (remote := remotes.chosen):
+            url = shown(push_url(self.repository, remote)[0])
+            yield "git push", f"shares each branch's report with {remote} ({url}); {self._last_ran('pre-push')}"
+        elif push_hook.installed:
+            yield "git push", "shares nothing: this clone has chosen no remote for evidence"
+            self.steps.append("Run `reporter enable`." if remotes.urls else "Add a remote, and run `reporter enable`.")
         else:
             yield "git push", f"shares nothing: {push_hook.obstacle or 'this clone has no pre-push hook'}"
             self.steps += [] if push_hook.obstacle else ["Run `reporter enable`."]

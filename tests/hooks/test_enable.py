@@ -31,7 +31,7 @@ def test_twice_is_once_and_disable_undoes_it(cli, repo):
     ):
         assert said in done.out
     assert "is not shared" in done.out
-    assert (repo.root / "reporter.yaml").read_bytes().count(b"\r\n") == 3
+    assert (repo.root / "reporter.yaml").read_bytes().count(b"\r\n") == 2
     enabled = files(repo)
     assert "Nothing changed" in cli("enable", "--agent", "claude").out
     assert files(repo) == enabled
@@ -61,7 +61,6 @@ def test_a_choice_of_prompts_stands_and_is_stated(cli, repo):
     [
         (".codex/hooks.json", "{,}", "not valid JSON"),
         ("reporter.yaml", "require_evidence: [", "reporter.yaml"),
-        ("reporter.yaml", "{unwaivable: []}", "Add `prompts: omit`"),
     ],
 )
 def test_a_refusal_changes_nothing(cli, repo, name, text, cause):

@@ -11,7 +11,7 @@ def next_step(cli):
     return done.out.rpartition("Next: ")[2].strip()
 
 
-def test_each_next_step_leads_to_the_one_after(cli, repo):
+def test_each_next_step_leads_to_the_one_after(cli, repo, remote):
     assert next_step(cli) == "Run `reporter enable`."
     cli("enable", "--agent", "claude", "--agent", "codex")
     repo.commit()
@@ -33,7 +33,7 @@ def test_each_next_step_leads_to_the_one_after(cli, repo):
     assert "never ran here. Codex runs a project's hooks only once you trust them" in said
 
 
-def test_settings_that_cannot_be_read_are_named(cli, repo):
+def test_settings_that_cannot_be_read_are_named(cli, repo, remote):
     cli("enable", "--agent", "claude")
     repo.write({".claude/settings.json": "{", "reporter.yaml": "promts: omit\n"})
     assert next_step(cli) == "Mend .claude/settings.json."

@@ -9,7 +9,6 @@ import pytest
 from reporter.git import refs, store, transfer
 from reporter.model.errors import ReporterError
 from reporter.model.selection import SoughtChange, select
-from reporter.workflows.sharing import push_evidence, store_bundle
 
 
 def hook(repository, name, script):
@@ -81,7 +80,7 @@ def test_a_branch_that_was_squashed_here_brings_its_evidence(forge, author):
     author.git("switch", "-q", "main")
     author.git("merge", "-q", "--squash", "feature")
     head = author.commit().git("rev-parse", "HEAD")
-    assert push_evidence(author.repository, "origin", {head: "main", "0" * 40: "deleted"}) == [entry]
+    assert author.send({head: "main", "0" * 40: "deleted"}) == [entry]
 
 
 def test_a_push_runs_no_hook_and_sends_no_tag(forge, author, run):
@@ -122,14 +121,6 @@ def test_a_withdrawn_bundle_stays_away(forge, author, run, gate):
         author.report(bundle)
 
 
-def test_a_hook_does_not_share_withdrawn_sessions_until_the_user_does(author, run):
-    run(author, "withdraw", author.tested().share().name)
-    later = author.commit({"README.md": "# Better\n"}).bundle()
-    with pytest.raises(ReporterError, match="you withdrew"):
-        store_bundle(author.repository, later, unattended=True)
-    assert author.report(later) == store_bundle(author.repository, later, unattended=True)
-
-
 def test_a_withdrawal_that_was_refused_goes_with_the_next_push(forge, author, run, gate):
     entry = author.tested().share()
     hook(forge.origin, "pre-receive", "exit 1")
@@ -158,7 +149,7 @@ def test_the_number_of_git_processes_does_not_grow(forge, author, run, monkeypat
             assert (run(ci, "fetch").code, run(ci, "check", "--against", "origin/main").code) == (0, 0)
             with ci.store.unpacked(ci.store.entries) as files:
                 assert all(each.file.read_bytes() for each in files)
-            assert push_evidence(author.repository, "origin", {label.commit: "feature"}) == []
+            assert author.send({label.commit: "feature"}) == []
         return len(started)
 
     few = processes()

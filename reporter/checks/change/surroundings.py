@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
-from reporter.checks.rule import Citation, Finding, Observation, Rule, first_few, quote
+from reporter.checks.rule import Citation, Finding, Observation, Rule, first_few, plural, quote
 from reporter.model.base import Ref
 from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE
 from reporter.model.change import GIT, BranchChange
@@ -28,6 +28,15 @@ REPO_MISSING = Rule(
     "Run the tests through an agent or `reporter capture -- COMMAND`, then `reporter report --branch` and "
     "`reporter push`. After `reporter enable`, `git push` does the last two.",
     waivable=False,
+)
+REPO_WITHDRAWN = Rule(
+    "repo.withdrawn",
+    "warning",
+    "Evidence for this branch was withdrawn",
+    "With `--against`: a stored bundle of this code, or of an earlier state of the branch, was taken back with "
+    "`reporter withdraw`. Its sessions no longer count, whatever they showed.",
+    "Run the tests in a new session. Say why it was withdrawn in a commit's message, as "
+    "`Reporter-Waive: repo.withdrawn REASON`.",
 )
 REPO_UNTIED = Rule(
     "repo.untied",
@@ -74,6 +83,10 @@ def outdated(code: BranchChange | CodeState, paths: list[str]) -> Observation:
     taken = "taken" if isinstance(code, CodeState) and code.when == "run" else "collected"
     message = f"{listed(paths)} changed after the evidence was {taken} at commit {quote(code.commit[:12])}."
     return REPO_STALE.expect(not paths, message, *cited(paths), code.ref if code.ref != GIT else None)
+
+
+def withdrawn(bundles: int) -> Finding:
+    return REPO_WITHDRAWN.broken(f"Evidence for this branch was withdrawn: {plural(bundles, 'bundle')}.")
 
 
 def listed(paths: list[str]) -> str:

@@ -23,7 +23,9 @@ from reporter.collect.branch.view import BranchView
 from reporter.collect.inputs.walk import real
 from reporter.collect.intake import Intake
 from reporter.collect.reading import read_file
+from reporter.git import hints
 from reporter.git.branch import BranchRange
+from reporter.git.store import Store
 from reporter.model.change import GIT, Contribution
 from reporter.model.code import path_digest
 from reporter.model.errors import ReporterError
@@ -117,6 +119,11 @@ class BranchSubject(BranchView):
             turns = [TurnCutter(survey, self.places, self.notes, ownership).turns() for survey in surveys]
             belonging = Belonging((turn for group in turns for turn in group), ownership, saw_the_change)
             chosen = [belonging.steps(turn) for turn in turns]
+        # A withdrawn session's steps are left out, also where another session opens with a copy of them.
+        store = Store(self.branch_range.repository, hints.notices)
+        pairs = zip(candidates, chosen, strict=True)
+        withdrawn = {_mark(step) for work, steps in pairs if steps and store.withholds(work.key) for step in steps}
+        chosen = [[step for step in steps if _mark(step) not in withdrawn] for steps in chosen]
         marks = [set(map(_mark, steps)) for steps in chosen]
         for candidate, records, steps, own in zip(candidates, surveys, chosen, marks, strict=True):
             # A fork opens with a copy of its parent's rows. If it holds them all, the parent adds nothing.

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from reporter.checks.change import trailers
 from reporter.checks.change.committed import BranchReview
-from reporter.checks.change.surroundings import REPO_MISSING, missing, outdated
+from reporter.checks.change.surroundings import REPO_MISSING, missing, outdated, withdrawn
 from reporter.checks.change.weakened import weakened_findings
 from reporter.checks.rule import Finding, Passed
+from reporter.git import transfer
 from reporter.git.base import Base
 from reporter.git.store import Store
 from reporter.model.change import BranchChange
@@ -22,7 +23,7 @@ from reporter.workflows.check.bundle_check import Job, Terms, in_folder
 from reporter.workflows.check.committed import Committed, default_folders
 from reporter.workflows.check.gate import Gate
 from reporter.workflows.check.settings import ConfigFiles, configs_of
-from reporter.workflows.check.stored import Candidate, StoredEvidence, StoredSearch, as_one
+from reporter.workflows.check.stored import StoredEvidence, StoredSearch, as_one
 from reporter.workflows.check.target import branch_target, redacted
 
 
@@ -46,10 +47,10 @@ def plan_branch(
     base = Base.find(paths[0] if paths else Path(), against)
     root, settings = base.repository.root, ConfigFiles(config, base)
     committed = Committed.find(paths or default_folders(root), base, settings)
-    store = None if paths else Store(base.repository)
-    stored = StoredSearch(store, base, stack, note).run() if store else StoredEvidence()
+    search = None if paths else StoredSearch(base, stack, note)
+    stored = search.run() if search else StoredEvidence()
     if committed.states and not (stored.is_current and any(found.change.contributions for found in stored.counted)):
-        stored = StoredEvidence(unsound=stored.unsound)
+        stored = replace(stored, counted=[], is_current=False)
 
     # 2. Read the target and the gate. The paths given count beside a bundle's own folder, which its author chooses.
     target = branch_target(base, [*(found.change for found in stored.counted), *committed.states])
@@ -63,7 +64,7 @@ def plan_branch(
     jobs = [Job(file, terms, gate) for file in stored.unsound]
     if stored.counted:
         own_terms = replace(terms, require_pass=terms.require_pass and bool(code))
-        jobs.insert(0, _stored_job(stored.counted, target, own_terms, gate, stack))
+        jobs.insert(0, _stored_job(stored, target, own_terms, gate, stack))
     is_vouched = bool(jobs)
     for file, setting in committed.settings.items():
         is_new = file in committed.witnesses
@@ -75,15 +76,17 @@ def plan_branch(
     # 4. Tell what no bundle does.
     known = [weakening for witness in committed.witnesses.values() for weakening in witness.weakenings]
     loose = [] if stored.counted else list(weakened_findings(_unrecorded(target, known)))
+    loose += [withdrawn(stored.withdrawn)] if stored.withdrawn and not stored.counted else []
     if not is_vouched and not committed.witnesses:
-        loose += _absence(required, code, terms, store, note)
+        loose += _absence(required, code, terms, search.store if search else None, stored, note)
     findings = trailers.waived(loose, gate.waivers)
     fails = any(not finding.waived and (terms.strict or finding.severity == "error") for finding in findings)
     file = next((found.file for found in given if found), paths[0] if paths else root)
     return BranchPlan(jobs, [Result(name="This branch", file=file, findings=findings, fails=fails)] if findings else [])
 
 
-def _stored_job(counted: list[Candidate], target: Target, terms: Terms, gate: Gate, stack: ExitStack) -> Job:
+def _stored_job(stored: StoredEvidence, target: Target, terms: Terms, gate: Gate, stack: ExitStack) -> Job:
+    counted = stored.counted
     target = redacted(target, (config.redact for config in gate.configs if config.redact), terms.on_compile)
     required = set(map(path_digest, gate.required))
     asked_for = [
@@ -92,7 +95,7 @@ def _stored_job(counted: list[Candidate], target: Target, terms: Terms, gate: Ga
         if difference.path and difference.kind != "layout"
         if difference.digest in required or (terms.require_pass and needs_testing(difference.path))
     ]
-    observed = (outdated(counted[0].change, asked_for),)
+    observed = (outdated(counted[0].change, asked_for), *([withdrawn(stored.withdrawn)] if stored.withdrawn else ()))
     if len(counted) == 1:
         return Job(counted[0].file, terms, gate, observed, target)
     file = as_one([found.file for found in counted], [found.bundle for found in counted], target, stack)
@@ -111,12 +114,20 @@ def _unrecorded(target: Target, recorded: Iterable[Weakening]) -> list[Weakening
 
 
 def _absence(
-    required: list[str], code: list[str], terms: Terms, store: Store | None, note: Callable[[str], None]
+    required: list[str],
+    code: list[str],
+    terms: Terms,
+    store: Store | None,
+    stored: StoredEvidence,
+    note: Callable[[str], None],
 ) -> Iterator[Finding]:
     lack = "no stored evidence is about it" if store else "it brings no new bundle"
-    if is_unfetched := bool(store and not store.copies):
-        lack = "this clone holds no stored evidence: if some was pushed, run `reporter fetch` first"
+    is_unfetched = bool(store and not stored.withdrawn and not transfer.has_fetched(store, for_a_branch=True))
+    if stored.withdrawn:
+        lack = "its evidence was withdrawn"
+    elif is_unfetched:
+        lack = "this clone has fetched no stored evidence: if some was pushed, run `reporter fetch` first"
     if required or (code and terms.require_pass):
         yield missing(required or code, "evidence" if required else "a pass", lack)
     elif code and is_unfetched:
-        note("This clone holds no stored evidence. If some was pushed, run `reporter fetch` first.")
+        note("This clone has fetched no stored evidence. If some was pushed, run `reporter fetch` first.")

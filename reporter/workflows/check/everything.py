@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 
-from reporter.git.entries import StoredBundle
+from reporter.git.entries import Damaged, StoredBundle
 from reporter.git.store import Store
 from reporter.model.errors import ReporterError
 from reporter.model.selection import latest
@@ -34,6 +35,10 @@ def all_evidence(
         stored = latest(store.entries)
         damaged = [damage for damage in store.damaged if not damage.origin.is_fork]
         note_damage([damage for damage in store.damaged if damage.origin.is_fork], note)
+        # A site must be built even if nothing else is left, or it would go on showing what was withdrawn.
+        if required and not files and not stored and not damaged:
+            gone = (copy for copy in store.withdrawals if not copy.origin.is_fork)
+            damaged = [Damaged(copy.id, copy.origin, copy.commit, "it was withdrawn") for copy in islice(gone, 1)]
         if required and not files and not stored and not damaged:
             cure = "Get what was pushed with `reporter fetch`, or make a bundle with `reporter report --branch`."
             if store.from_forks:

@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from reporter.checks.change.joining import joined
 from reporter.checks.rule import plural
-from reporter.git import history
+from reporter.git import hints, history
 from reporter.git.base import Base
 from reporter.git.branch import logged_commits
 from reporter.git.entries import Damaged, StoredBundle
@@ -46,6 +47,8 @@ class StoredEvidence:
     """The first is about the code as it is."""
     unsound: list[BundleFile] = field(default_factory=list)
     """They are labelled as about this code, and are damaged. One may be the run that failed."""
+    withdrawn: int = 0
+    """How many bundles of the branch were taken back."""
 
 
 def sought_change(base: Base) -> SoughtChange:
@@ -69,15 +72,23 @@ def sought_change(base: Base) -> SoughtChange:
 class StoredSearch:
     """What it unpacks lasts as long as `stack`."""
 
-    store: Store
     base: Base
     stack: ExitStack
     note: Callable[[str], None]
     _read: dict[str, Candidate | None] = field(default_factory=dict)
     _unsound: list[BundleFile] = field(default_factory=list)
 
+    @cached_property
+    def store(self) -> Store:
+        """It holds just what `fetch --against` gets, so a clone that has more finds the same."""
+        return Store(self.base.repository, hints.about(self._change))
+
+    @cached_property
+    def _change(self) -> SoughtChange:
+        return sought_change(self.base)
+
     def run(self) -> StoredEvidence:
-        store, change = self.store, sought_change(self.base)
+        change, store = self._change, self.store
         note_damage(store.damaged, self.note)
         found = self._selected(store.entries, change)
         # A fork speaks only where the main repository is silent, and cannot make that one's branches fresh or stale.
@@ -85,7 +96,10 @@ class StoredSearch:
         if not (self._unsound or (found and (is_ours or change.is_code_of(found[0].entry.label)))):
             forks = [entry for entry in store.from_forks if not is_ours or change.is_code_of(entry.label)]
             found = self._selected([*store.entries, *forks], change) if forks else found
-        return StoredEvidence(found, bool(found) and change.is_code_of(found[0].entry.label), self._unsound)
+        notices = (notice for notice in store.withdrawals if not (is_ours and notice.origin.is_fork))
+        withdrawn = {notice.id for notice in notices if notice.label and change.was_subject_of(notice.label)}
+        is_current = bool(found) and change.is_code_of(found[0].entry.label)
+        return StoredEvidence(found, is_current, self._unsound, len(withdrawn))
 
     def _selected(self, entries: list[StoredBundle], change: SoughtChange) -> list[Candidate]:
         """One that cannot be read must not stand in for others, so the choice is then made again without it."""

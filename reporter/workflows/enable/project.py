@@ -11,13 +11,11 @@ from reporter.git.program import Repository
 from reporter.model.config import CONFIG_FILE
 from reporter.model.errors import ReporterError
 from reporter.sources.agents.hooks import AgentHooks
-from reporter.storage.config import parse_config
 from reporter.workflows.ci_workflow import github_workflows
-from reporter.workflows.enable.edits import PlannedWrite, content, line_end, project_file
+from reporter.workflows.enable.edits import PlannedWrite, content, project_file
 from reporter.workflows.enable.json_settings import has_hooks, with_hooks, without_hooks
 
-_PROMPTS = b"prompts: omit  # How much of what you type at an agent is shared: omit, first or all.\n"
-_OUR_PROMPTS = re.compile(re.escape(_PROMPTS.strip()) + rb"(?:\r?\n|\Z)")
+_CONFIG = b"# The settings of reporter. The agents' hooks act only in a repository that has this file.\n"
 _ON_GITHUB = re.compile(r"(?im)^\S+\s+(?:\w+://)?(?:[^/@\s]+@)?[\w.-]*(?:github|\.ghe\.com)[\w.-]*[:/]")
 _RUNS_REPORTER = re.compile(rb"\breporter check\b|uses: *\S*reporter\S*")
 
@@ -50,23 +48,14 @@ def remove_hooks(agent: AgentHooks, root: Path) -> Iterator[PlannedWrite]:
 
 
 def add_config(root: Path) -> Iterator[PlannedWrite]:
-    old = content(root / CONFIG_FILE) or b""
-    if old and parse_config(old, CONFIG_FILE).prompts:
-        return
-    end = line_end(old)
-    new = old + (end if old and not old.endswith(b"\n") else b"") + _PROMPTS.replace(b"\n", end)
-    with suppress(ReporterError):
-        if parse_config(new, CONFIG_FILE).prompts == "omit":
-            what = "`prompts: omit`, so that what you type stays here"
-            yield PlannedWrite(project_file(root, CONFIG_FILE), new, what)
-            return
-    problem = f"A line cannot be added at the end of {CONFIG_FILE}, so nothing was changed."
-    raise ReporterError(problem, "Add `prompts: omit` to it yourself, and run this again.")
+    if not (root / CONFIG_FILE).exists():
+        yield PlannedWrite(project_file(root, CONFIG_FILE), _CONFIG, "the place for the team's settings")
 
 
 def remove_config(root: Path) -> Iterator[PlannedWrite]:
-    if _OUR_PROMPTS.search(old := content(root / CONFIG_FILE) or b""):
-        yield PlannedWrite(project_file(root, CONFIG_FILE), _OUR_PROMPTS.sub(b"", old) or None, "no `prompts: omit`")
+    """One that holds a setting is the team's."""
+    if (content(root / CONFIG_FILE) or b"").replace(b"\r\n", b"\n") == _CONFIG:
+        yield PlannedWrite(project_file(root, CONFIG_FILE), None, "")
 
 
 def on_github(repository: Repository) -> bool:

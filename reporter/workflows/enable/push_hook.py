@@ -17,7 +17,9 @@ from typing import Self
 from reporter.git.program import GitError, Repository
 from reporter.workflows.enable.edits import PlannedWrite, content
 
-BY_HAND = 'reporter hook pre-push "$@" || true'
+STOP_THE_PUSH = 3
+"""The one exit code of reporter's that fails the hook. A crash has another."""
+BY_HAND = f'reporter hook pre-push "$@" || [ $? != {STOP_THE_PUSH} ]'
 
 _BLOCK = """\
 # >>> reporter: once the rest of this hook has passed, share the evidence for what is pushed.
@@ -25,7 +27,7 @@ if [ -z "${{REPORTER_PRE_PUSH:-}}" ] && reporter=$({find}); then
   export REPORTER_PRE_PUSH=1
   pushed=$(cat)
   {{ [ -z "$pushed" ] || printf '%s\\n' "$pushed"; }} | {shell}"$0" "$@" || exit
-  printf '%s\\n' "$pushed" | "$reporter" hook pre-push "$@" || true
+  printf '%s\\n' "$pushed" | "$reporter" hook pre-push "$@" || [ $? != {stop} ] || exit 1
   exit 0
 fi
 # <<< reporter
@@ -122,7 +124,7 @@ class PushHook:
         # An editor's git may have another PATH. A script that is committed must name no place on this machine.
         if self.private and (program := shutil.which("reporter", path=Path(sys.executable).parent)):
             find += f" || command -v {shlex.quote(program)}"
-        return os.fsencode(_BLOCK.format(find=find, shell="sh -e " if self.husky else ""))
+        return os.fsencode(_BLOCK.format(find=find, stop=STOP_THE_PUSH, shell="sh -e " if self.husky else ""))
 
     @property
     def _aside(self) -> Path:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from reporter.git import destination, transfer
 from reporter.git.program import GitError, Repository
 from reporter.git.run_notes.worktree import worktree_at
 from reporter.model.errors import ReporterError
@@ -19,6 +20,13 @@ from reporter.workflows.enable.edits import PlannedWrite
 from reporter.workflows.enable.push_hook import BY_HAND, PushHook
 from reporter.workflows.hook.agents import agent_named, all_agents
 
+_SHARED = (
+    "Unless reporter.yaml says `share: all`, a report holds only this, with secrets masked:",
+    "- of each test, lint or build: how it was called, its result and summary, and each failed test with one line",
+    "- of any other command: the program's name and exit code",
+    "- of an agent's messages: the sentences that claim or admit something",
+    "- the paths of the changed files",
+)
 _PROMPTS = {
     "omit": "What you type at an agent is not shared.",
     "first": "Of what you type at an agent, each session's first prompt is shared (`prompts: first`).",
@@ -35,30 +43,36 @@ def repository_here() -> Repository:
         raise ReporterError("This folder is in no git repository.", "Go to the project, or run `git init`.") from error
 
 
-def enable_here(names: Sequence[str]) -> Iterator[str]:
+def enable_here(names: Sequence[str], remote: str | None) -> Iterator[str]:
     repository = repository_here()
     root, push_hook = repository.root, PushHook.of(repository)
+    remote, prompts = destination.propose(repository, remote), load_config(root).prompts
     named = [agent_named(name) for name in dict.fromkeys(name.lower() for name in names)]
     agents = named or [agent for agent in all_agents() if project.user_has(agent, root)]
     edits = [project.add_hooks(agent, root) for agent in agents]
     edits = [edit for edit in (*edits, *project.add_config(root), *project.add_workflows(repository)) if edit.needed]
 
     yield from _applied(edits, root)
+    is_new_choice = destination.choose(repository, remote)
     if hook_edit := push_hook.install():
         yield f"Added reporter to {_name(hook_edit.file, root)}: it {hook_edit.what}."
         edits += [] if push_hook.private or not hook_edit.file.is_relative_to(root) else [hook_edit]
-    elif not edits:
+    elif not edits and not is_new_choice:
         yield "Nothing changed." if push_hook.obstacle else "Nothing changed: reporter is already enabled here."
     worktree = worktree_at(root)
     for agent in agents:
         agent_named(agent.name, worktree)  # So that the first hook is as quick as the rest.
 
     yield ""
-    yield "From now on, `git push` shares a report of each branch with all who can read the remote. It holds the"
-    yield "commands that agents ran for that branch, parts of their output, the agents' messages and the names of the"
-    yield "changed files, with secrets masked."
-    yield _PROMPTS[load_config(root).prompts or "omit"]
-    yield "`reporter withdraw` takes a report back, and `git push --no-verify` sends none."
+    if remote:
+        url = transfer.shown(destination.push_url(repository, remote)[0])
+        yield f"From now on, a push to {remote} shares a report of each branch with all who can read {url}."
+        yield "No other remote gets one. `reporter enable --remote NAME` chooses another."
+    else:
+        yield "This clone has no remote, so nothing is shared yet. Add one, and run `reporter enable` again."
+    yield from _SHARED
+    yield _PROMPTS[prompts or "omit"]
+    yield "`reporter render` shows a report, `reporter withdraw` takes it back, and `git push --no-verify` sends none."
     if steps := list(_next_steps(repository, agents, edits, push_hook)):
         yield from ("", "Next:", *(f"- {step}" for step in steps))
 
@@ -67,6 +81,8 @@ def disable_here() -> Iterator[str]:
     repository = repository_here()
     root, push_hook = repository.root, PushHook.of(repository)
     # First, because to stop sharing must not wait for a file that has to be mended.
+    if was_sharing := destination.choose(repository, None):
+        yield "A push from this clone no longer shares evidence."
     if hook_edit := push_hook.remove():
         yield f"Took reporter out of {_name(hook_edit.file, root)}."
     edits = [edit for agent in all_agents() for edit in project.remove_hooks(agent, root)]
@@ -78,7 +94,8 @@ def disable_here() -> Iterator[str]:
         yield f"{_name(file, root)} still runs reporter. It is not as `enable` wrote it, so it is left to you."
     if edits:
         yield "Commit these changes. Each teammate's clone goes on sharing until they run `reporter disable` in it."
-    yield "The stored evidence is kept." if edits or hook_edit else "Nothing changed: reporter is not enabled here."
+    is_changed = edits or hook_edit or was_sharing
+    yield "The stored evidence is kept." if is_changed else "Nothing changed: reporter is not enabled here."
 
 
 def _applied(edits: Iterable[PlannedWrite], root: Path) -> Iterator[str]:
@@ -101,7 +118,7 @@ def _next_steps(
     ignored = [name for name in names if repository.attempt("check-ignore", "--", name).returncode == 0]
     if shared := [os.path.relpath(root / name) for name in names if name not in ignored]:
         yield f"Commit the settings: git add {shlex.join(shared)}"
-        yield "Each teammate runs `reporter enable` once in their clone, because git does not copy its hooks."
+        yield "Each teammate runs `reporter enable` once in their clone. Until then, nothing of theirs is shared."
     yield from (f"Git ignores {name}, so no other clone or worktree gets it." for name in ignored)
     if push_hook.obstacle and not push_hook.installed:
         yield (
@@ -119,7 +136,7 @@ def _next_steps(
     elif "VIRTUAL_ENV" in os.environ and Path(program).is_relative_to(sys.prefix):
         yield "Start agents with this environment active, or their hooks will not find `reporter`."
     if not project.on_github(repository):
-        yield "Have CI run `reporter fetch && reporter check --against origin/BASE` on each merge request."
+        yield "Have CI run `reporter fetch --against origin/BASE && reporter check --against origin/BASE`."
 
 
 def _name(file: Path, root: Path) -> str:

@@ -1,8 +1,10 @@
-"""What git's pre-push hook does: report on each pushed branch, and send the evidence to the same remote.
+"""What git's pre-push hook does: report on each pushed branch, and send the evidence to the chosen remote.
 
 It runs before the remote has said whether it takes the branch. Nothing that goes wrong here stops the push.
+It stops only a push in which git itself would send the evidence refs, since nothing else can keep those back.
 """
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,21 +14,33 @@ import psutil
 
 from reporter.checks.rule import plural
 from reporter.collect.branch.gather import NothingToReport
+from reporter.git import destination
 from reporter.git.branch import default_branch
 from reporter.git.entries import StoredBundle
 from reporter.git.program import Repository
+from reporter.git.refs import ROOT
 from reporter.git.run_notes.health import note_firing, note_trouble
 from reporter.git.run_notes.worktree import Worktree
+from reporter.git.store import Store
 from reporter.model.errors import describe
 from reporter.redact.redactor import redact_message
 from reporter.render import wording
 from reporter.render.headline import headline
 from reporter.workflows.branch import branch_verdict, report_branch
-from reporter.workflows.sharing import push_evidence, store_bundle
+from reporter.workflows.enable.push_hook import STOP_THE_PUSH, PushHook
+from reporter.workflows.sharing import open_link, send, store_bundle
 
 MAX_BRANCHES = 10
 """A push of more, as with --mirror, moves a repository, and is nobody's work."""
+MAX_WAIT_SECONDS = 15
+"""How long the push waits for the remote on account of the evidence, in all."""
 
+_NO_EVIDENCE = "No evidence was shared"
+_NOT_ENABLED = (
+    f"{_NO_EVIDENCE}: this clone has chosen no remote for it. `reporter enable` does, and says what is shared."
+)
+_SENT_BY_GIT = f"This push includes the stored evidence under {ROOT}, sent or not, as --mirror does."
+_STOPPED = " So it is stopped. Push with --all and with --tags, or add --no-verify to send the evidence too."
 _FINDINGS_SHOWN = 3
 _HEADS = "refs/heads/"
 
@@ -45,25 +59,45 @@ class Pushed(NamedTuple):
 
 def before_push(worktree: Worktree, remote: str, refs: str, tell: Tell) -> None:
     """`refs` is what git gives the hook on its standard input."""
-    with _never_in_the_way(worktree, "No evidence was shared", tell):
-        note_firing(worktree, "pre-push")
+    with _never_in_the_way(worktree, _NO_EVIDENCE, tell):
         options, repository = _options_of_the_push(), Repository(Path(worktree.root))
         if options & {"-n", "--dry-run"}:
             return
-        pushed = list(_pushed(repository, refs) if refs.strip() else _up_to_date(repository, remote))
-        branches = [each for each in pushed if each.branch]
-        say = (lambda _: None) if options & {"-q", "--quiet"} else tell
-        if len(branches) > MAX_BRANCHES:
+        store, say = Store(repository), None if options & {"-q", "--quiet"} else tell
+        chosen = store.remotes.chosen
+        if any(line.startswith(ROOT) for line in refs.splitlines()):
+            tell(_SENT_BY_GIT + _STOPPED * bool(chosen))
+            if chosen:
+                sys.exit(STOP_THE_PUSH)
+        elif not chosen:
+            # A hook of this clone's own was meant to share. A committed one runs for those who never agreed, too.
+            if say or PushHook.of(repository).private:
+                tell(_NOT_ENABLED)
+        elif destination.is_chosen(repository, store.remotes, remote):
+            note_firing(worktree, "pre-push")
+            pushed = list(_pushed(repository, refs) if refs.strip() else _up_to_date(repository, chosen))
+            if pushed:
+                _share(worktree, store, chosen, pushed, tell, say)
+        elif say:
+            say(f"{_NO_EVIDENCE}: it goes only to {chosen}. `reporter push REMOTE` sends it elsewhere.")
+
+
+def _share(worktree: Worktree, store: Store, remote: str, pushed: list[Pushed], tell: Tell, say: Tell | None) -> None:
+    link = None
+    with _never_in_the_way(worktree, _NO_EVIDENCE, tell):  # The reports are still made, for `reporter push` to send.
+        link = open_link(store, remote, MAX_WAIT_SECONDS)
+    branches = [ref for ref in pushed if ref.branch]
+    if len(branches) > MAX_BRANCHES:
+        branches = []
+        if say:
             say(f"No report is made for a push of more than {MAX_BRANCHES} branches.")
-            branches = []
-        stored: list[StoredBundle] = []
-        for each in branches:
-            with _never_in_the_way(worktree, f"No report was made of {each.branch}", tell), suppress(NothingToReport):
-                stored += _report(repository, each, say)
-        if pushed and (
-            sent := push_evidence(repository, remote, {each.commit: each.branch for each in pushed}, stored)
-        ):
-            say(f"Shared {plural(len(sent), 'bundle')}. `reporter render` shows it; `reporter withdraw` takes it back.")
+    stored: list[StoredBundle] = []
+    for ref in branches:
+        with _never_in_the_way(worktree, f"No report was made of {ref.branch}", tell), suppress(NothingToReport):
+            stored += _report(store.repository, ref, say)
+    if link and (sent := send(link, {ref.commit: ref.branch for ref in pushed}, stored).bundles) and say:
+        count = plural(len(sent), "bundle")
+        say(f"Shared {count} with {remote}. `reporter render` shows it; `reporter withdraw` takes it back.")
 
 
 @contextmanager
@@ -118,7 +152,7 @@ def _up_to_date(repository: Repository, remote: str) -> Iterator[Pushed]:
         yield Pushed(head, branch, branch, head)
 
 
-def _report(repository: Repository, pushed: Pushed, say: Tell) -> list[StoredBundle]:
+def _report(repository: Repository, pushed: Pushed, say: Tell | None) -> list[StoredBundle]:
     against = default_branch(repository, pushed.commit)
     direct = pushed.target in {against, against.partition("/")[2]}
     if direct and pushed.previous in {None, pushed.commit}:
@@ -133,9 +167,11 @@ def _report(repository: Repository, pushed: Pushed, say: Tell) -> list[StoredBun
     change = bundle.evidence.records.change
     if direct and not (change and change.contributions):
         return []  # No pull request will show it, and a release must not take it for evidence.
-    entry, verdict = store_bundle(repository, bundle, unattended=True), branch_verdict(bundle, repository)
-    top = headline(verdict)
-    say(f"{pushed.branch}: {wording.answers(verdict)}. {top.above_a_list if verdict.errors else top}")
-    for finding in verdict.errors[:_FINDINGS_SHOWN]:
-        say(f"  {finding.rule}: {finding.message}")
+    entry = store_bundle(repository, bundle)
+    if say:
+        verdict = branch_verdict(bundle, repository)
+        top = headline(verdict)
+        say(f"{pushed.branch}: {wording.answers(verdict)}. {top.above_a_list if verdict.errors else top}")
+        for finding in verdict.errors[:_FINDINGS_SHOWN]:
+            say(f"  {finding.rule}: {finding.message}")
     return [entry]

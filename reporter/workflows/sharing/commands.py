@@ -1,44 +1,47 @@
 """`reporter fetch`, `push`, `adopt` and `withdraw`. Each yields what it has to tell."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from reporter.checks.rule import first_few, plural
-from reporter.git import partial, refs, transfer
+from reporter.checks.rule import plural
+from reporter.git import hints, partial, refs, transfer
 from reporter.git.base import Base
 from reporter.git.branch import BranchRange
-from reporter.git.entries import Copy, Damaged, StoredBundle, Withdrawn
+from reporter.git.entries import Copy, Damaged, StoredBundle
+from reporter.git.outgoing import FIRST_SHARED_FORMAT
 from reporter.git.program import GitError, Repository
 from reporter.git.store import Store
-from reporter.git.withheld import Withheld
 from reporter.model.errors import ReporterError
 from reporter.workflows.check.stored import StoredSearch, note_damage, sought_change
-from reporter.workflows.sharing import send, store_bundle
+from reporter.workflows.sharing import Sent, open_link, send, store_bundle
 
 
-def fetch_evidence(remote: str | None, note: Callable[[str], None]) -> Iterator[str]:
+def fetch_evidence(remote: str | None, against: str | None, note: Callable[[str], None]) -> Iterator[str]:
     """Fetch from one remote, or else from the main ones. A partial clone also gets the files of its branch."""
     store = Store.at(Path())
-    for source in [remote] if remote is not None else _main_remotes(store):
-        before = set(refs.listed(store.repository, refs.ROOT))
-        origin = transfer.fetch(store, source)
-        copies = [copy for copy in Store(store.repository).copies if copy.origin == origin]
+    repository = store.repository
+    links = [transfer.Link(store, source) for source in ([remote] if remote is not None else _main_remotes(store))]
+    yield from _fetch_branch_content(repository, against, note)
+    wanted = hints.everything if against is None else hints.about(sought_change(Base.find(repository.root, against)))
+    for link in links:
+        origin, before = link.origin, set(refs.listed(repository, link.origin.prefix))
+        link.mirror(wanted)
+        copies = [copy for copy in Store(repository, wanted).copies if copy.origin == origin and copy.tail in link.held]
         note_damage([copy for copy in copies if isinstance(copy, Damaged)], note)
         entries = [copy for copy in copies if isinstance(copy, StoredBundle)]
         for entry in [entry for entry in entries if entry.problem][:5]:
             note(f"The stored bundle {entry.name} from {origin.name} is not read: {entry.problem}.")
         new = sum(entry.ref not in before for entry in entries)
         held = f"{plural(len(entries), 'stored bundle')}, {new:,} new here" if entries else "no stored evidence"
-        yield f"{transfer.shown(source)} has {held}."
-    yield from _fetch_branch_content(store.repository, note)
+        yield f"{link.name} has {held}{'' if against is None else ', of what may be about this branch'}."
 
 
-def _fetch_branch_content(repository: Repository, note: Callable[[str], None]) -> Iterator[str]:
+def _fetch_branch_content(repository: Repository, against: str | None, note: Callable[[str], None]) -> Iterator[str]:
     if not (promisor := partial.promisor_remote(repository)):
         return
     try:
-        branch = BranchRange.find(repository)
+        branch = BranchRange.find(repository, against=against)
     except GitError:
         raise
     except ReporterError as error:
@@ -49,16 +52,16 @@ def _fetch_branch_content(repository: Repository, note: Callable[[str], None]) -
 
 
 def push_branch(remote: str | None) -> Iterator[str]:
-    """The evidence for the commit that is checked out, and the withdrawals that the remote lacks."""
+    """Send the evidence for the commit that is checked out, and the withdrawals that the remote lacks."""
     store = Store.at(Path())
     repository = store.repository
     branch, head = repository.line("branch", "--show-current") or None, repository.commit("HEAD")
-    remote = _push_remote(store, branch) if remote is None else remote
-    sent = send(store, remote, {head: branch} if head else {})
-    yield from (f"{_verb(each)} {transfer.shown(remote)}." for each in sent)
-    if not sent:
+    link = open_link(store, _push_remote(store, branch) if remote is None else remote)
+    sent = send(link, {head: branch} if head else {})
+    yield from _told(sent, link)
+    if not sent.bundles:
         yield (
-            f"This clone has no evidence for the branch that {transfer.shown(remote)} lacks. "
+            f"This clone has no evidence for the branch that {link.name} lacks and may get. "
             "`reporter report --branch` makes a new bundle."
         )
 
@@ -69,52 +72,61 @@ def adopt_from_forks(against: str, remote: str | None, note: Callable[[str], Non
     Only a bundle's bytes are taken. Its label and its commit are made anew, so nothing else of the fork comes along.
     """
     store = Store.at(Path())
-    remote = _main_remotes(store)[0] if remote is None else remote
+    link = open_link(store, _main_remotes(store)[0] if remote is None else remote)
     with ExitStack() as stack:
-        counted = StoredSearch(store, Base.find(Path(), against), stack, note).run().counted
+        counted = StoredSearch(Base.find(Path(), against), stack, note).run().counted
     taken = []
-    for each in sorted(counted, key=lambda each: each.entry.label.stored_at):
-        declared = each.bundle.declarations
-        if each.entry.origin.is_fork and (declared.supersedes or declared.release or declared.waivers):
-            note(f"{each.entry.name} is not adopted: a fork may not supersede, waive, or name a release.")
-        elif each.entry.origin.is_fork:
-            taken.append(store_bundle(store.repository, each.bundle))
-        elif each.entry.origin == refs.OWN:  # An earlier try may have failed to push it.
-            taken.append(each.entry)
-    sent = send(Store(store.repository), remote, {}, taken)
-    yield from (f"{_verb(each)} {transfer.shown(remote)}." for each in sent)
-    if not sent:
+    for found in sorted(counted, key=lambda found: found.entry.label.stored_at):
+        entry, declared = found.entry, found.bundle.declarations
+        if not entry.origin.is_fork:
+            taken += [entry] if entry.origin == refs.OWN else []  # An earlier try may have failed to push it.
+        elif declared.supersedes or declared.release or declared.waivers:
+            note(f"{entry.name} is not adopted: a fork may not supersede, waive, or name a release.")
+        elif found.bundle.content.format < FIRST_SHARED_FORMAT:
+            note(f"{entry.name} is not adopted: it is of an earlier version, and holds what commands printed.")
+        else:
+            taken.append(store_bundle(store.repository, found.bundle))
+    sent = send(link, {}, taken)
+    yield from _told(sent, link)
+    if not sent.bundles:
         yield "No fork has evidence for this branch that the remote lacks."
 
 
 def withdraw_evidence(names: Sequence[str], remote: str | None) -> Iterator[str]:
-    """Bundles by name, or else all that this clone made for the branch."""
+    """Take back bundles by name, or else all that this clone made for the branch, with every copy of their sessions."""
     store = Store.at(Path())
-    chosen = {each.id: each for each in (map(store.named, names) if names else _of_this_branch(store))}
-    holders = {each.origin.name for each in store.copies if each.id in chosen and each.origin != refs.OWN}
-    remotes = [remote] if remote else sorted(holders & store.remotes.urls.keys()) or store.remotes.main[:1]
-    witnesses = {key for each in chosen.values() if isinstance(each, StoredBundle) for key in each.label.witnesses}
-    empty = store.withdraw(chosen)
-    Withheld(store.repository).add(witnesses)
-    yield from (f"Withdrew {_name(each)} here." for each in chosen.values())
-    for each in remotes:
+    repository, reached = store.repository, [remote] if remote else store.remotes.main
+    for link in [transfer.Link(store, source) for source in reached]:
+        with suppress(ReporterError):  # It is withdrawn here all the same, and the push below says what is wrong.
+            link.fetch(hints.everything)
+    store = Store(repository)
+    chosen = list(map(store.named, names)) if names else _of_this_branch(store)
+    gone = store.withdraw(chosen)
+    yield from (f"Withdrew {_name(copy)} here." for copy in gone)
+    ids = {copy.id for copy in (*chosen, *gone)}
+    holders = {copy.origin.name for copy in store.copies if copy.id in ids and copy.origin != refs.OWN}
+    usual = [store.remotes.chosen] if store.remotes.chosen else store.remotes.main[:1]
+    failures = []
+    for target in [remote] if remote else sorted(holders & store.remotes.urls.keys()) or usual:
         try:
-            transfer.push(store, each, [Withdrawn(name, refs.OWN, empty) for name in chosen])
+            link = open_link(store, target)
+            yield from list(_told(send(link, {}), link)) or [f"{link.name} holds none of it."]
         except ReporterError as error:
-            again = " ".join(["reporter withdraw", *chosen, "--remote", transfer.shown(each)])
-            raise ReporterError(error.problem, f"It may still be there. Run `{again}` once that is mended.") from error
-        yield f"Withdrew {'it' if len(chosen) == 1 else 'them'} on {transfer.shown(each)}."
-    if alike := [each.name for each in store.entries if each.id not in chosen and witnesses & {*each.label.witnesses}]:
-        yield f"The same sessions are also in {first_few(alike)}."
-    yield "Whoever fetched it may keep a copy. If it held a secret, revoke that."
+            failures.append(error.problem)
+    if failures:
+        again = " ".join(["reporter withdraw", *dict.fromkeys(copy.id for copy in chosen)])
+        again += f" --remote {transfer.shown(remote)}" if remote else ""
+        raise ReporterError("\n".join(failures), f"It may still be there. Run `{again}` once that is mended.")
+    yield "No later report holds these sessions. Run `reporter fetch && reporter site` wherever a site was built."
+    yield "A forge may keep the bytes for good, and so may whoever fetched them. If they held a secret, revoke it."
 
 
-def _of_this_branch(store: Store) -> list[StoredBundle]:
+def _of_this_branch(store: Store) -> list[Copy]:
     repository = store.repository
     base = Base.find(repository.root, BranchRange.find(repository).against)
-    own = [each for each in store.entries if each.origin == refs.OWN]
+    own = [entry for entry in store.entries if entry.origin == refs.OWN]
     change = sought_change(base)
-    found = [entry for entry in own if change.grew_from(entry.label) or change.is_code_of(entry.label)]
+    found: list[Copy] = [entry for entry in own if change.grew_from(entry.label) or change.is_code_of(entry.label)]
     if not found:
         raise ReporterError("This clone made no bundle for this branch.", "Name one: `reporter check` lists them.")
     return found
@@ -127,15 +139,18 @@ def _main_remotes(store: Store) -> list[str]:
 
 
 def _push_remote(store: Store, branch: str | None) -> str:
-    """Where `git push` would go."""
-    repository = store.repository
-    chosen = branch and repository.line("for-each-ref", "--format=%(push:remotename)", f"refs/heads/{branch}")
-    return chosen if chosen and chosen in store.remotes.urls else _main_remotes(store)[0]
+    """Give the remote that `enable` chose, or else the one that `git push` would go to."""
+    if store.remotes.chosen:
+        return store.remotes.chosen
+    usual = branch and store.repository.line("for-each-ref", "--format=%(push:remotename)", f"refs/heads/{branch}")
+    return usual if usual and usual in store.remotes.urls else _main_remotes(store)[0]
 
 
 def _name(copy: Copy) -> str:
     return copy.name if isinstance(copy, StoredBundle) else copy.id
 
 
-def _verb(sent: Copy) -> str:
-    return f"Withdrew {_name(sent)} on" if isinstance(sent, Withdrawn) else f"Sent {_name(sent)} to"
+def _told(sent: Sent, link: transfer.Link) -> Iterator[str]:
+    if sent.withdrawals:
+        yield f"Withdrew {plural(sent.withdrawals, 'bundle')} on {link.name}."
+    yield from (f"Sent {entry.name} to {link.name}." for entry in sent.bundles)
