@@ -4,10 +4,21 @@ The choice lies in the remote's own section of the clone's config, so it follows
 """
 
 import re
+from typing import NamedTuple
 
 from reporter.git.program import Repository
 from reporter.git.refs import CHOSEN, Remotes, plain
 from reporter.model.errors import ReporterError, did_you_mean
+
+
+class PushUrls(NamedTuple):
+    """A second push URL is often a public mirror, so only one gets evidence."""
+
+    first: str
+    """The one that is fetched from, or else the first that is listed."""
+    others: list[str]
+    is_plain: bool
+    """The remote has one URL for everything, so its name will do, with all its settings."""
 
 
 def propose(repository: Repository, name: str | None) -> str | None:
@@ -36,19 +47,16 @@ def choose(repository: Repository, name: str | None) -> bool:
     return True
 
 
-def push_url(repository: Repository, name: str) -> tuple[str, bool]:
-    """Give the URL that gets a remote's evidence, and whether it is the remote's only one.
-
-    A second push URL is often a public mirror. So of several it is the one that is fetched from, or else the first.
-    """
+def push_urls(repository: Repository, name: str) -> PushUrls:
     rows = re.findall(rf"(?m)^{re.escape(name)}\t(.*) \((?:fetch|push)\)", repository.line("remote", "--verbose"))
     fetched, *pushed = rows
-    return next((url for url in pushed if plain(url) == plain(fetched)), pushed[0]), pushed == [fetched]
+    first, *others = sorted(pushed, key=lambda url: plain(url) != plain(fetched))
+    return PushUrls(first, others, pushed == [fetched])
 
 
 def is_chosen(repository: Repository, remotes: Remotes, remote: str) -> bool:
     """Say whether a name or a URL leads to the chosen remote."""
     if not (chosen := remotes.chosen) or remote == chosen:
         return bool(chosen)
-    url = push_url(repository, remote)[0] if remote in remotes.urls else remote
-    return plain(url) in {plain(remotes.urls[chosen]), plain(push_url(repository, chosen)[0])}
+    url = push_urls(repository, remote).first if remote in remotes.urls else remote
+    return plain(url) in {plain(remotes.urls[chosen]), plain(push_urls(repository, chosen).first)}

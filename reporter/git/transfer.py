@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 
 from reporter.git import hints, refs
-from reporter.git.destination import push_url
+from reporter.git.destination import push_urls
 from reporter.git.program import GitError, GitTimeoutError, Repository, as_lines
 from reporter.git.store import Store
 from reporter.model.errors import ReporterError, did_you_mean
@@ -37,8 +37,8 @@ class Link:
         self._address = _address(store.remotes, remote)
         self.origin = store.remotes.origin(self._address)
         if to_push and remote in store.remotes.urls:
-            url, is_alone = push_url(self.repository, remote)
-            self._address = remote if is_alone else url
+            urls = push_urls(self.repository, remote)
+            self._address = remote if urls.is_plain else urls.first
         self._seconds, self._waited = seconds, 0.0
         self._cure = "Check the address, and that `git fetch` works for it."
         if to_push:

@@ -10,7 +10,7 @@ from reporter.checks.verdict import Verdict
 from reporter.collect.branch.gather import NothingToReport
 from reporter.collect.collector import collect
 from reporter.git.branch import BranchRange
-from reporter.git.destination import push_url
+from reporter.git.destination import push_urls
 from reporter.git.program import Repository
 from reporter.git.refs import Remotes
 from reporter.git.run_notes.health import last_fired, troubles
@@ -60,7 +60,7 @@ class _Status:
         root, push_hook = self.repository.root, PushHook.of(self.repository)
         remotes = Remotes.of(self.repository)
         if push_hook.installed and (remote := remotes.chosen):
-            url = shown(push_url(self.repository, remote)[0])
+            url = shown(push_urls(self.repository, remote).first)
             yield "git push", f"shares each branch's report with {remote} ({url}); {self._last_ran('pre-push')}"
         elif push_hook.installed:
             yield "git push", "shares nothing: this clone has chosen no remote for evidence"

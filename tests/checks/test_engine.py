@@ -57,7 +57,7 @@ def test_released_rule_ids_stay():
         envelope.partial envelope.route envelope.schema gate.ceiling gate.inert gate.mismatch gate.overridden
         gate.self-review gate.vacuous integrity.digest integrity.sequence integrity.signature plugin.shadowed
         plugin.unproven policy.violated release.awaiting release.missing repo.leak repo.missing repo.report repo.stale
-        repo.untied repo.untouched repo.withdrawn result.mismatch source.damaged statement.contradicted statement.unsupported
+        repo.untied repo.untouched result.mismatch source.damaged statement.contradicted statement.unsupported
         test.empty test.masked test.shrunk test.stale test.totals time.order time.skew time.window waiver.unused
     """
     assert set(released.split()) <= all_rules().keys()

@@ -65,7 +65,7 @@ def enable_here(names: Sequence[str], remote: str | None) -> Iterator[str]:
 
     yield ""
     if remote:
-        url = transfer.shown(destination.push_url(repository, remote)[0])
+        url = transfer.shown(destination.push_urls(repository, remote).first)
         yield f"From now on, a push to {remote} shares a report of each branch with all who can read {url}."
         yield "No other remote gets one. `reporter enable --remote NAME` chooses another."
     else:

@@ -5,7 +5,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from reporter.checks.rule import plural
-from reporter.git import hints, partial, refs, transfer
+from reporter.git import destination, hints, partial, refs, transfer
 from reporter.git.base import Base
 from reporter.git.branch import BranchRange
 from reporter.git.entries import Copy, Damaged, StoredBundle
@@ -104,10 +104,8 @@ def withdraw_evidence(names: Sequence[str], remote: str | None) -> Iterator[str]
     gone = store.withdraw(chosen)
     yield from (f"Withdrew {_name(copy)} here." for copy in gone)
     ids = {copy.id for copy in (*chosen, *gone)}
-    holders = {copy.origin.name for copy in store.copies if copy.id in ids and copy.origin != refs.OWN}
-    usual = [store.remotes.chosen] if store.remotes.chosen else store.remotes.main[:1]
     failures = []
-    for target in [remote] if remote else sorted(holders & store.remotes.urls.keys()) or usual:
+    for target in [remote] if remote else _holders(store, ids):
         try:
             link = open_link(store, target)
             yield from list(_told(send(link, {}), link)) or [f"{link.name} holds none of it."]
@@ -119,6 +117,14 @@ def withdraw_evidence(names: Sequence[str], remote: str | None) -> Iterator[str]
         raise ReporterError("\n".join(failures), f"It may still be there. Run `{again}` once that is mended.")
     yield "No later report holds these sessions. Run `reporter fetch && reporter site` wherever a site was built."
     yield "A forge may keep the bytes for good, and so may whoever fetched them. If they held a secret, revoke it."
+
+
+def _holders(store: Store, ids: set[str]) -> list[str]:
+    """Name the remotes that may have these bundles, and their further push URLs, to which 0.2.0 sent evidence too."""
+    remotes = store.remotes
+    known = {copy.origin.name for copy in store.copies if copy.id in ids and copy.origin != refs.OWN}
+    names = sorted(known & remotes.urls.keys()) or ([remotes.chosen] if remotes.chosen else remotes.main[:1])
+    return [*names, *(url for name in names for url in destination.push_urls(store.repository, name).others)]
 
 
 def _of_this_branch(store: Store) -> list[Copy]:
