@@ -14,7 +14,7 @@ def next_step(cli):
 def test_each_next_step_leads_to_the_one_after(cli, repo, remote):
     assert next_step(cli) == "Run `reporter enable`."
     cli("enable", "--agent", "claude", "--agent", "codex")
-    repo.commit()
+    repo.commit().git("push", "-q")
     assert next_step(cli) == "Work as always."
     agent = ClaudeAtWork(repo.branch()).writes("src/cart.py", "total = 1\n")
     assert next_step(cli).startswith("Run the tests")

@@ -1,5 +1,6 @@
 """Storing, pushing, fetching and withdrawing."""
 
+import json
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -7,6 +8,7 @@ from dataclasses import replace
 import pytest
 
 from reporter.git import refs, store, transfer
+from reporter.model.bundle import Bundle
 from reporter.model.errors import ReporterError
 from reporter.model.selection import SoughtChange, select
 
@@ -160,3 +162,52 @@ def test_the_number_of_git_processes_does_not_grow(forge, author, run, monkeypat
     author.git("fetch", "-q", "origin", f"{refs.SHARED}*:{refs.ROOT}remotes/origin/*")
     assert processes() == few
     assert len(select(author.store.entries, SoughtChange(label, ["feature"]))) == 1
+
+
+def test_what_a_remote_lost_is_sent_again_with_its_code(forge, author, run):
+    merged = author.tested().share()
+    author.git("switch", "-q", "-c", "abandoned", "main")
+    author.commit({"src/tax.py": "rate = 1\n"}).share()
+    author.git("switch", "-q", "main")
+    author.git("merge", "-q", "--squash", "feature")
+    assert author.commit().commit({"src/cart.py": "total = 2\n"}).push() == []
+    author.git("remote", "set-url", "origin", moved := forge.fork("moved"))
+    run(author, "fetch")
+    assert (author.push(), forge.held(moved)) == ([merged], {merged.id})
+
+
+def test_a_bundle_of_an_earlier_format_is_neither_sent_nor_adopted(forge, author, run):
+    bundle = author.tested().bundle()
+    stored = json.loads(bundle.data)
+    old = Bundle.seal(stored["declarations"], stored["evidence"], format=2)
+    entry = author.report(old)
+    assert (author.push(), run(author, "push").code, run(author, "adopt", "--against", "origin/main").code) == (
+        [],
+        0,
+        0,
+    )
+    guest = forge.clone("feature", of=(fork := forge.fork()))
+    guest.plant(old.data, entry.label)
+    keeper = forge.clone("feature")
+    run(keeper, "fetch", fork)
+    assert ("earlier version" in run(keeper, "adopt", "--against", "origin/main").err, forge.held()) == (True, set())
+    assert author.report(bundle) in author.push()
+
+
+@pytest.mark.parametrize(("reason", "is_secret"), [("GH013: Rule violations", True), ("Only branches here", False)])
+def test_a_refusal_is_shown_whole_and_harmless(forge, author, run, reason, is_secret):
+    author.tested().report()
+    lines = [f"error: {reason}", r"\033[31mred\033]0;title\007", "See https://me:plum@forge.test/why", "The last line"]
+    hook(forge.origin, "pre-receive", "printf '" + r"\n".join(lines) + r"\n' >&2; exit 1")
+    said = run(author, "push").err
+    assert all(text in said for text in (reason, "red", "forge.test/why", "The last line", "hook declined"))
+    assert ("\x1b" in said, "\x07" in said, "plum" in said) == (False, False, False)
+    assert ("revoke" in said, "commit" in said) == (is_secret, not is_secret)
+
+
+@pytest.mark.parametrize(
+    ("other", "is_same"),
+    [("git@forge.test:a/b", True), ("ssh://git@forge.test/a/b.git/", True), ("https://mirror.test/a/b.git", False)],
+)
+def test_addresses_of_one_repository(other, is_same):
+    assert (refs.plain("https://me@forge.test/a/b.git") == refs.plain(other)) == is_same
