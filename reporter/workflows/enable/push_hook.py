@@ -17,7 +17,7 @@ from typing import Self
 from reporter.git.program import GitError, Repository
 from reporter.workflows.enable.edits import PlannedWrite, content
 
-STOP_THE_PUSH = 3
+STOP_THE_PUSH = 77
 """The one exit code of reporter's that fails the hook. A crash has another."""
 BY_HAND = f'reporter hook pre-push "$@" || [ $? != {STOP_THE_PUSH} ]'
 
