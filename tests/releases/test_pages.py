@@ -42,7 +42,7 @@ def test_the_page_the_notes_and_the_check_agree(project):
 def test_inconsistent_evidence_blocks_until_it_is_withdrawn(project):
     project.branch("fix").change("Fix", FIX).test()
     bundle = Bundle.parse(project.repository.content(project.entry.blob))
-    project.reporter("withdraw", project.entry.name)
+    project.git("update-ref", "-d", project.entry.ref)
     false = forged(bundle, lambda each: each["declarations"].update(result="fail"))
     entry = project.report(false)
     project.switch("main").squash("fix", "Fix").tag("v1.1.0").test(against=None)

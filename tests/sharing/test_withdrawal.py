@@ -154,7 +154,8 @@ def test_the_next_build_clears_the_site_and_its_cache(forge, author, run, monkey
 
     assert "okapi" in built()
     run(author, "withdraw")
-    left = built()
+    left, checked = built(), run(builder, "check")
+    assert (checked.code, "was withdrawn" in checked.out + checked.err) == ((2, True) if is_alone else (0, False))
     assert ("okapi" in left, entry.name in left, [page.name for page in site.glob("reports/*-*")]) == (
         False,
         False,

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import islice
 from pathlib import Path
 
-from reporter.git.entries import Damaged, StoredBundle
+from reporter.git.entries import StoredBundle
 from reporter.git.store import Store
+from reporter.model.bundle import Bundle
 from reporter.model.errors import ReporterError
 from reporter.model.selection import latest
 from reporter.storage.files import find_bundles
@@ -14,6 +14,13 @@ from reporter.storage.located import BundleFile
 from reporter.workflows.check.bundle_check import in_folder
 from reporter.workflows.check.committed import default_folders
 from reporter.workflows.check.stored import note_damage
+
+
+class _AllWithdrawn(BundleFile):
+    """It fails a check, but lets a site be built, which would otherwise go on showing what was withdrawn."""
+
+    def load(self) -> Bundle:
+        raise ReporterError("The stored evidence was withdrawn, and this clone holds no other.")
 
 
 @contextmanager
@@ -35,11 +42,10 @@ def all_evidence(
         stored = latest(store.entries)
         damaged = [damage for damage in store.damaged if not damage.origin.is_fork]
         note_damage([damage for damage in store.damaged if damage.origin.is_fork], note)
-        # A site must be built even if nothing else is left, or it would go on showing what was withdrawn.
         if required and not files and not stored and not damaged:
-            gone = (copy for copy in store.withdrawals if not copy.origin.is_fork)
-            damaged = [Damaged(copy.id, copy.origin, copy.commit, "it was withdrawn") for copy in islice(gone, 1)]
-        if required and not files and not stored and not damaged:
+            if any(not copy.origin.is_fork for copy in store.withdrawals):
+                yield [_AllWithdrawn("withdrawn", Path(), True, "it was withdrawn")]
+                return
             cure = "Get what was pushed with `reporter fetch`, or make a bundle with `reporter report --branch`."
             if store.from_forks:
                 cure = "A fork's counts only for its branch: check that out, and give --against."
