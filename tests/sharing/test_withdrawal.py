@@ -29,7 +29,7 @@ def on_remote(forge, bare=None):
 
 
 def test_every_copy_goes_also_one_that_was_never_fetched(forge, author, run):
-    first = author.tested("2 passed, okapi").share()
+    first = author.tested(PASSED, "-k", "okapi").share()
     mate = forge.clone()
     run(mate, "fetch")
     author.git("switch", "-q", "-c", "later")
@@ -42,7 +42,7 @@ def test_every_copy_goes_also_one_that_was_never_fetched(forge, author, run):
 
 
 def test_a_withdrawal_made_offline_finds_the_copies_later(forge, author, run):
-    first = author.tested("2 passed, okapi").share()
+    first = author.tested(PASSED, "-k", "okapi").share()
     mate = forge.clone()
     run(mate, "fetch")
     author.commit(TAX).share()
@@ -53,7 +53,7 @@ def test_a_withdrawal_made_offline_finds_the_copies_later(forge, author, run):
 
 
 def test_an_author_who_never_fetched_does_not_bring_it_back(forge, author, run):
-    entry = author.tested("2 passed, okapi").share()
+    entry = author.tested(PASSED, "-k", "okapi").share()
     assert run(forge.clone(), "withdraw", entry.name).code == 0
     author.commit(TAX).report()
     assert (author.push(), "okapi" in on_remote(forge)) == ([], False)
@@ -165,7 +165,7 @@ def test_the_next_build_clears_the_site_and_its_cache(forge, author, run, monkey
 
 def test_the_manuals_way_to_take_back_what_an_earlier_version_shared(forge, author, run):
     """That version sent a bundle to every push URL of a remote."""
-    mirror, bundle = forge.fork("mirror"), author.tested("2 passed, okapi").bundle()
+    mirror, bundle = forge.fork("mirror"), author.tested(PASSED, "-k", "okapi").bundle()
     for url in (forge.origin, mirror):
         author.git("remote", "set-url", "--add", "--push", "origin", url)
     author.plant(bundle.data, Label.of(bundle.evidence.records.change, datetime.now(UTC)))
