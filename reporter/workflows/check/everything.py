@@ -6,6 +6,7 @@ from pathlib import Path
 
 from reporter.git.entries import StoredBundle
 from reporter.git.store import Store
+from reporter.model.bundle import Bundle
 from reporter.model.errors import ReporterError
 from reporter.model.selection import latest
 from reporter.storage.files import find_bundles
@@ -13,6 +14,13 @@ from reporter.storage.located import BundleFile
 from reporter.workflows.check.bundle_check import in_folder
 from reporter.workflows.check.committed import default_folders
 from reporter.workflows.check.stored import note_damage
+
+
+class _AllWithdrawn(BundleFile):
+    """It fails a check, but lets a site be built, which would otherwise go on showing what was withdrawn."""
+
+    def load(self) -> Bundle:
+        raise ReporterError("The stored evidence was withdrawn, and this clone holds no other.")
 
 
 @contextmanager
@@ -35,6 +43,9 @@ def all_evidence(
         damaged = [damage for damage in store.damaged if not damage.origin.is_fork]
         note_damage([damage for damage in store.damaged if damage.origin.is_fork], note)
         if required and not files and not stored and not damaged:
+            if any(not copy.origin.is_fork for copy in store.withdrawals):
+                yield [_AllWithdrawn("withdrawn", Path(), True, "it was withdrawn")]
+                return
             cure = "Get what was pushed with `reporter fetch`, or make a bundle with `reporter report --branch`."
             if store.from_forks:
                 cure = "A fork's counts only for its branch: check that out, and give --against."
