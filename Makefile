@@ -40,6 +40,8 @@ bench: $(VENV)/.base  ## Measure speed and memory
 	$(BIN)/python benchmark/branch.py
 	$(BIN)/python benchmark/release.py
 	$(BIN)/python benchmark/rebuild.py
+	$(BIN)/python benchmark/archive.py
+	$(BIN)/python benchmark/results.py
 
 docs: $(VENV)/.base  ## Rewrite the generated parts of the manual
 	$(BIN)/python site/_generate.py

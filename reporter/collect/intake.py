@@ -106,6 +106,11 @@ class Intake:
             self._resolver.see_record(record, raw)
         self._store(record)
 
+    def keep(self, record: Record) -> None:
+        """Store a record whose facts are known already."""
+        prepare(record, self)
+        self.records.add(record)
+
     def add_source(self, source: Source, kind: str) -> None:
         self.records.add(source.describe(kind))
         if self._resolver:
@@ -114,8 +119,7 @@ class Intake:
     def finish(self) -> None:
         """Call it once all is read."""
         for command in self._lookups.last.values():
-            prepare(command, self)
-            self.records.add(command)
+            self.keep(command)
         self._lookups.count_into(self.records.sessions)
         while self._late_remarks:
             for remark, is_kept in sifted(self._late_remarks.popitem()[1], self.records):
@@ -139,8 +143,7 @@ class Intake:
             case Command(verifications=[]) if analyse(record.text, self.test_commands).dumps_environment:
                 record.output, harmless = self.redactor.deny_environment(record.output)
                 record.env = harmless | record.env
-        prepare(record, self)
-        self.records.add(record)
+        self.keep(record)
 
     def _can_do_without(self, command: Command) -> bool:
         if not self._is_late_and_alone(command) or command is self._examiner.last_log_reader:

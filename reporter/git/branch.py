@@ -63,6 +63,11 @@ class BranchRange:
         return logged_commits(self.repository, [self.tip, f"^{self.base}"], "--topo-order", "--reverse")
 
     @property
+    def is_against_a_branch(self) -> bool:
+        name = self.repository.line("rev-parse", "--symbolic-full-name", "--verify", "--end-of-options", self.against)
+        return name.startswith(("refs/heads/", "refs/remotes/"))
+
+    @property
     def head(self) -> str:
         """Give the author's last commit. A forge tests a trial merge of that, whose first parent is the base."""
         parents = self.commits[-1].parents if self.commits else []

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
+from reporter.checks.change.surroundings import REPO_WITHDRAWN
 from reporter.checks.judge import judge
 from reporter.git.base import Base
 from reporter.git.branch import BranchRange
@@ -30,8 +31,10 @@ def reports(paths: list[Path], against: str | None, note: Callable[[str], None],
             yield from (render_report(bundle, judge(bundle)) for bundle in (file.load() for file in bundles))
         return
     with ExitStack() as stack:
-        jobs = plan_branch(paths, Terms(), None, against, stack, note, given).jobs
-        if not jobs:
+        plan = plan_branch(paths, Terms(), None, against, stack, note, given)
+        if not (jobs := plan.jobs):
+            if any(found.rule == REPO_WITHDRAWN.id for result in plan.results for found in result.findings):
+                raise ReporterError("The evidence for this branch was withdrawn.", "Run the tests in a new session.")
             cure = "Get what was pushed with `reporter fetch`, or make a bundle with `reporter report --branch`."
             raise ReporterError(f"No evidence is about what this branch changes since `{against}`.", cure)
         yield from (render_report(*verdict_on(job)) for job in jobs)

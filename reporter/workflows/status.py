@@ -2,14 +2,12 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from reporter.checks.catalogue import TEST_STALE
 from reporter.checks.rule import RULES, plural, span
 from reporter.checks.verdict import Verdict
 from reporter.collect.branch.gather import NothingToReport
-from reporter.collect.collector import collect
-from reporter.git.branch import BranchRange
 from reporter.git.destination import push_urls
 from reporter.git.program import Repository
 from reporter.git.refs import Remotes
@@ -18,19 +16,20 @@ from reporter.git.run_notes.worktree import Worktree, worktree_at
 from reporter.git.transfer import shown
 from reporter.model.change import BranchChange
 from reporter.model.errors import ReporterError
+from reporter.model.evidence import Records
 from reporter.model.roles import needs_testing
 from reporter.render import wording
 from reporter.render.escape import one_line
 from reporter.render.headline import headline
 from reporter.sources.agents.hooks import AgentHooks
 from reporter.storage.config import load_config
-from reporter.workflows.branch import branch_options, branch_verdict
+from reporter.workflows.branch import branch_verdict, report_branch
 from reporter.workflows.enable import project
 from reporter.workflows.enable.push_hook import PushHook
 from reporter.workflows.enable.switch import repository_here
 from reporter.workflows.hook.agents import all_agents
 
-_SHOWN = 10
+_SHOWN, _WORDS_SHOWN, _WIDTH = 10, 20, 400
 _TROUBLES_SHOWN, _TROUBLE_SECONDS = 3, 7 * 86_400
 _RUN_TESTS = "Run the tests through an agent, or with `reporter capture -- COMMAND`."
 
@@ -47,6 +46,13 @@ def status_here() -> Iterator[str]:
     yield ""
     yield from status.branch()
     yield from ("", f"Next: {status.steps[0]}")
+
+
+def shared_here() -> str:
+    """Give the very bundle that a push of this branch would make."""
+    repository = repository_here()
+    branch = repository.line("branch", "--show-current") or None
+    return report_branch(repository, commit="HEAD", branch=branch).data.decode()
 
 
 @dataclass
@@ -72,7 +78,8 @@ class _Status:
         try:
             config = load_config(root)
             send_back = "on" if config.hook.send_back else "off"
-            yield "Settings", f"prompts in a push: {config.prompts or 'omit'}; sending an agent back: {send_back}"
+            shared = f"share: {config.share}; prompts in a push: {config.prompts or 'omit'}"
+            yield "Settings", f"{shared}; sending an agent back: {send_back}"
         except ReporterError as error:
             yield "Settings", error.problem
             self.steps.append("Mend reporter.yaml.")
@@ -106,7 +113,7 @@ class _Status:
 
     def branch(self) -> Iterator[str]:
         try:
-            bundle = collect([], replace(branch_options(BranchRange.find(self.repository)), for_this_machine=True))
+            bundle = report_branch(self.repository)
             verdict = branch_verdict(bundle, self.repository)
         except ReporterError as error:
             yield error.problem
@@ -119,7 +126,17 @@ class _Status:
         yield from _listed(taken or ["No session or capture worked on it."])
         yield from ("", wording.answers(verdict), f"  {one_line(headline(verdict).above_a_list)}")
         yield from _listed([f"{each.standing} {each.rule}: {each.message}" for each in verdict.findings])
+        yield from ("", "A push shares these words, which `reporter status --shared` prints in full:")
+        yield from _listed(list(dict.fromkeys(_words(bundle.evidence.records))) or ["None."], _WORDS_SHOWN)
         self.steps.append(_next_step(verdict, change))
+
+
+def _words(records: Records) -> Iterator[str]:
+    """Yield the free text, and last the commands that are shared by name alone."""
+    yield from (f"“{statement.text}”" for statement in records.statements if statement.text)
+    for command in sorted(records.commands, key=lambda command: not command.output):
+        yield f"$ {command.text}"
+        yield from filter(None, command.output.split("\n"))
 
 
 def _next_step(verdict: Verdict, change: BranchChange) -> str:
@@ -133,10 +150,10 @@ def _next_step(verdict: Verdict, change: BranchChange) -> str:
     return "Commit, and `git push`." if any(each.uncommitted for each in change.files) else "`git push` shares this."
 
 
-def _listed(lines: list[str]) -> Iterator[str]:
-    yield from (f"  {one_line(each)}" for each in lines[:_SHOWN])
-    if lines[_SHOWN:]:
-        yield f"  … and {len(lines) - _SHOWN:,} more"
+def _listed(lines: list[str], most: int = _SHOWN) -> Iterator[str]:
+    yield from (f"  {one_line(line, _WIDTH)}" for line in lines[:most])
+    if lines[most:]:
+        yield f"  … and {len(lines) - most:,} more"
 
 
 def _ago(at: float) -> str:

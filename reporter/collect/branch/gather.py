@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 
 from reporter.collect.branch.belonging import Belonging
-from reporter.collect.branch.candidates import FoundWork, find_candidates, session_key, session_name
+from reporter.collect.branch.candidates import FoundWork, find_candidates, find_captures, session_key, session_name
 from reporter.collect.branch.describe import describe_change
 from reporter.collect.branch.observed import Observed
 from reporter.collect.branch.ownership import Ownership
@@ -20,11 +20,13 @@ from reporter.collect.branch.segments import TurnCutter
 from reporter.collect.branch.share import Share
 from reporter.collect.branch.versions import Versions
 from reporter.collect.branch.view import BranchView
+from reporter.collect.branch.words import words_of
+from reporter.collect.inputs.results import result_sources
 from reporter.collect.inputs.walk import real
 from reporter.collect.intake import Intake
 from reporter.collect.reading import read_file
 from reporter.git import hints
-from reporter.git.branch import BranchRange
+from reporter.git.branch import BranchFiles, BranchRange
 from reporter.git.store import Store
 from reporter.model.change import GIT, Contribution
 from reporter.model.code import path_digest
@@ -32,6 +34,7 @@ from reporter.model.errors import ReporterError
 from reporter.model.evidence import Records
 from reporter.model.provenance import Limit
 from reporter.model.session import Command, Step
+from reporter.sources.results import RESULTS, run_of_ci
 from reporter.sources.source import Source
 
 
@@ -40,20 +43,19 @@ class NothingToReport(ReporterError):  # noqa: N818 - To a hook it is no error.
 
 
 class BranchSubject(BranchView):
-    def __init__(self, branch_range: BranchRange, *, is_named_by_the_user: bool = True) -> None:
+    def __init__(
+        self, branch_range: BranchRange, results: Sequence[str] = (), *, is_named_by_the_user: bool = True
+    ) -> None:
         super().__init__(branch_range)
+        self._results = results
         self._is_named_by_the_user = is_named_by_the_user
         self._contributions: list[Contribution] = []
 
     def read_more(self, intake: Intake, named: Collection[Path], progress: Callable[[Source], object] | None) -> None:
         self._take_whole(intake.records)
-        root = self.branch_range.repository.root
-
-        def pass_over(why: str) -> None:
-            intake.add(Limit(ref=GIT, text=why))
-
-        found = find_candidates(root, self.places, self.notes, self.past, Path.home(), os.environ, pass_over)
-        candidates = [work for work in found if real(work.files[0].path) not in named]
+        if self._results:
+            self._take_results(intake)
+        candidates = [work for work in self._candidates(intake) if real(work.files[0].path) not in named]
         for candidate, share in self._choose(candidates, intake.test_commands):
             with intake.admitting(share.admits):
                 main, *others = candidate.files
@@ -66,8 +68,7 @@ class BranchSubject(BranchView):
     def complete(self, intake: Intake) -> None:
         records = intake.records
         with self.branch_range.files(self.written_here(records)) as files:
-            if not files.changed:
-                raise _nothing_to_report(self.branch_range)
+            self._add_its_words(intake, files)
             versions = Versions(files)
             ties = self.ties(records, versions)
             ties.add_to(records)
@@ -80,11 +81,32 @@ class BranchSubject(BranchView):
                     intake.learn(content.decode(errors="replace"))
         records.code.clear()  # What a capture saw is now a snapshot, without the names of other files.
 
+    def _candidates(self, intake: Intake) -> Iterator[FoundWork]:
+        def pass_over(why: str) -> None:
+            intake.add(Limit(ref=GIT, text=why))
+
+        root = self.branch_range.repository.root
+        return find_candidates(root, self.places, self.notes, self.past, Path.home(), os.environ, pass_over)
+
+    def _add_its_words(self, intake: Intake, files: BranchFiles) -> None:
+        """What has been merged already, and is measured from a commit or a tag, spoke of other code."""
+        if not files.changed:
+            raise _nothing_to_report(self.branch_range)
+        if self.branch_range.is_against_a_branch:
+            for statement in words_of(files):
+                intake.keep(statement)
+
+    def _take_results(self, intake: Intake) -> None:
+        """A later run of the same commit takes the place of this one, by its key."""
+        intake.keep(run_of_ci(result_sources(self._results, self.branch_range, intake)))
+        key = f"ci:{self.branch_range.tip}"
+        self._contributions.append(Contribution(source=RESULTS.source, key=key, name="CI's results", in_ci=True))
+
     def _witnesses(self) -> list[Contribution]:
         folder = self.branch_range.repository.common_dir().resolve()
         # The inode keeps the folder's name, which may be a person's, from being guessed.
         clone = path_digest(f"{platform.node()} {folder} {folder.stat().st_ino}")
-        return [contribution.model_copy(update={"clone": clone}) for contribution in self._contributions]
+        return [part.model_copy(update={"clone": "ci" if part.in_ci else clone}) for part in self._contributions]
 
     def _take_whole(self, named: Records) -> None:
         """The user vouches for what they name, wherever it ran."""
@@ -129,6 +151,26 @@ class BranchSubject(BranchView):
             # A fork opens with a copy of its parent's rows. If it holds them all, the parent adds nothing.
             if steps and not any(own < other for other in marks):
                 yield candidate, Share(records, steps, self.past.names)
+
+
+class JobSubject(BranchSubject):
+    """This is what the job that checks a branch has of it: CI's results and its own captures, and no session."""
+
+    def __init__(self, branch_range: BranchRange, results: Sequence[str], stored: Sequence[Contribution]) -> None:
+        super().__init__(branch_range, results)
+        self._stored = stored
+
+    def _candidates(self, intake: Intake) -> Iterator[FoundWork]:
+        known = {part.key for part in self._stored}
+        return (work for work in find_captures(self.branch_range.repository.root, self.past) if work.key not in known)
+
+    def _add_its_words(self, intake: Intake, files: BranchFiles) -> None:
+        """The check reads them itself, also of a branch that changes nothing."""
+
+    def _witnesses(self) -> list[Contribution]:
+        """A clone in which the work was done is no CI."""
+        own, authors = super()._witnesses(), {part.clone for part in self._stored if not part.in_ci}
+        return [part.model_copy(update={"in_ci": part.clone not in authors}) for part in own]
 
 
 def _mark(step: Step) -> object:

@@ -7,14 +7,16 @@ from pathlib import Path
 
 from reporter.checks.change import trailers
 from reporter.checks.change.committed import BranchReview
-from reporter.checks.change.surroundings import REPO_MISSING, missing, outdated, withdrawn
+from reporter.checks.change.surroundings import REPO_MISSING, REPO_STALE, missing, outdated, withdrawn
 from reporter.checks.change.weakened import weakened_findings
-from reporter.checks.rule import Finding, Passed
+from reporter.checks.rule import Finding, Observation, Passed
 from reporter.git import transfer
 from reporter.git.base import Base
 from reporter.git.store import Store
+from reporter.model.bundle import Bundle
 from reporter.model.change import BranchChange
 from reporter.model.code import path_digest
+from reporter.model.redaction import RedactOptions
 from reporter.model.roles import needs_testing
 from reporter.model.snapshot import Snapshot, Target
 from reporter.model.weakening import Weakening
@@ -22,6 +24,8 @@ from reporter.render.results import Result
 from reporter.workflows.check.bundle_check import Job, Terms, in_folder
 from reporter.workflows.check.committed import Committed, default_folders
 from reporter.workflows.check.gate import Gate
+from reporter.workflows.check.given import NOTHING_GIVEN, Given
+from reporter.workflows.check.job import job_bundle
 from reporter.workflows.check.settings import ConfigFiles, configs_of
 from reporter.workflows.check.stored import StoredEvidence, StoredSearch, as_one
 from reporter.workflows.check.target import branch_target, redacted
@@ -41,6 +45,7 @@ def plan_branch(
     against: str,
     stack: ExitStack,
     note: Callable[[str], None],
+    given: Given = NOTHING_GIVEN,
 ) -> BranchPlan:
     """With no paths, the stored evidence counts beside what is committed in the usual folder."""
     # 1. Find the evidence. Beside a committed bundle, stored evidence counts only if it is work on this very code.
@@ -53,57 +58,71 @@ def plan_branch(
         stored = replace(stored, counted=[], is_current=False)
 
     # 2. Read the target and the gate. The paths given count beside a bundle's own folder, which its author chooses.
-    target = branch_target(base, [*(found.change for found in stored.counted), *committed.states])
-    given = [settings.at(path) for path in paths or (Path(), root, *default_folders(root))]
-    gate = Gate.of_branch(base, "HEAD", [*given, *committed.settings.values()], base.changed, note)
+    target = branch_target(base, [*(found.change for found in stored.counted), *committed.states], given.description)
+    own = [settings.at(path) for path in paths or (Path(), root, *default_folders(root))]
+    gate = Gate.of_branch(base, "HEAD", [*own, *committed.settings.values()], base.changed, note)
     review = BranchReview(target, base.before, gate.required, committed.folders, list(committed.witnesses.values()))
     code, required = list(filter(needs_testing, review.diff)), [path for path in review.diff if path in gate.required]
     gate = replace(gate, required=required)
 
-    # 3. Give each bundle its job.
+    # 3. Give each bundle its job. What this job brings and what is stored are judged as one.
+    known = [part for found in stored.counted for part in found.change.contributions]
+    brought = job_bundle(base, given, gate.configs, known, terms.on_compile)
+    has_ran = bool(brought and brought.evidence.records.changes[0].contributions)
     jobs = [Job(file, terms, gate) for file in stored.unsound]
-    if stored.counted:
-        own_terms = replace(terms, require_pass=terms.require_pass and bool(code))
-        jobs.insert(0, _stored_job(stored, target, own_terms, gate, stack))
-    is_vouched = bool(jobs)
+    is_vouched = bool(jobs or stored.counted or has_ran)
+    if stored.counted or brought:
+        is_alone = is_vouched or not committed.witnesses
+        own_terms = replace(terms, require_pass=terms.require_pass and bool(code) and is_alone)
+        own_gate = gate if is_alone else replace(gate, required=())
+        jobs.insert(0, _change_job(stored, brought, target, own_terms, own_gate, stack))
+    met = {REPO_MISSING.id} if is_vouched else set()
+    met |= {REPO_STALE.id} if given.results else set()
     for file, setting in committed.settings.items():
         is_new = file in committed.witnesses
         observed = review.of_bundle(list(committed.witnesses).index(file)) if is_new else ()
-        kept = (seen for seen in observed if not (is_vouched and _is_about(seen, REPO_MISSING.id)))
-        own_gate = replace(gate, configs=configs_of([*given, setting]), committed=is_new)
+        kept = (seen for seen in observed if not (isinstance(seen, Finding | Passed) and seen.rule in met))
+        own_gate = replace(gate, configs=configs_of([*own, setting]), committed=is_new)
         jobs.append(Job(in_folder(file), terms, own_gate, tuple(kept)))
 
     # 4. Tell what no bundle does.
-    known = [weakening for witness in committed.witnesses.values() for weakening in witness.weakenings]
-    loose = [] if stored.counted else list(weakened_findings(_unrecorded(target, known)))
-    loose += [withdrawn(stored.withdrawn)] if stored.withdrawn and not stored.counted else []
-    if not is_vouched and not committed.witnesses:
-        loose += _absence(required, code, terms, search.store if search else None, stored, note)
+    loose: list[Finding] = []
+    if not (stored.counted or brought):
+        recorded = [weakening for witness in committed.witnesses.values() for weakening in witness.weakenings]
+        loose += weakened_findings(_unrecorded(target, recorded))
+        loose += [withdrawn(stored.withdrawn)] if stored.withdrawn else []
+        if not is_vouched and not committed.witnesses:
+            loose += _absence(required, code, terms, search.store if search else None, stored, note)
     findings = trailers.waived(loose, gate.waivers)
     fails = any(not finding.waived and (terms.strict or finding.severity == "error") for finding in findings)
-    file = next((found.file for found in given if found), paths[0] if paths else root)
+    file = next((found.file for found in own if found), paths[0] if paths else root)
     return BranchPlan(jobs, [Result(name="This branch", file=file, findings=findings, fails=fails)] if findings else [])
 
 
-def _stored_job(stored: StoredEvidence, target: Target, terms: Terms, gate: Gate, stack: ExitStack) -> Job:
+def _change_job(
+    stored: StoredEvidence, brought: Bundle | None, target: Target, terms: Terms, gate: Gate, stack: ExitStack
+) -> Job:
     counted = stored.counted
-    target = redacted(target, (config.redact for config in gate.configs if config.redact), terms.on_compile)
+    target = redacted(target, RedactOptions.of_all(config.redact for config in gate.configs), terms.on_compile)
+    observed: list[Observation] = [withdrawn(stored.withdrawn)] if stored.withdrawn else []
+    if counted and not (brought and brought.evidence.records.changes[0].contributions):
+        observed.append(outdated(counted[0].change, _unseen(counted[0].change, target, terms, gate)))
+    if len(counted) == 1 and not brought:
+        return Job(counted[0].file, terms, gate, tuple(observed), target)
+    # This job's results come first, so that they take the place of those stored for the same commit.
+    bundles = [*filter(None, [brought]), *(found.bundle for found in counted)]
+    return Job(as_one([found.file for found in counted], bundles, target, stack), terms, gate, tuple(observed))
+
+
+def _unseen(recorded: BranchChange, target: Target, terms: Terms, gate: Gate) -> list[str]:
+    """List the files that need evidence, and are not as they were when it was taken."""
     required = set(map(path_digest, gate.required))
-    asked_for = [
+    return [
         difference.path
-        for difference in target.compare(Snapshot.of(counted[0].change))
+        for difference in target.compare(Snapshot.of(recorded))
         if difference.path and difference.kind != "layout"
         if difference.digest in required or (terms.require_pass and needs_testing(difference.path))
     ]
-    observed = (outdated(counted[0].change, asked_for), *([withdrawn(stored.withdrawn)] if stored.withdrawn else ()))
-    if len(counted) == 1:
-        return Job(counted[0].file, terms, gate, observed, target)
-    file = as_one([found.file for found in counted], [found.bundle for found in counted], target, stack)
-    return Job(file, terms, gate, observed)
-
-
-def _is_about(observed: object, rule: str) -> bool:
-    return isinstance(observed, Finding | Passed) and observed.rule == rule
 
 
 def _unrecorded(target: Target, recorded: Iterable[Weakening]) -> list[Weakening]:

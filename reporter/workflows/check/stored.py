@@ -128,8 +128,9 @@ class StoredSearch:
 
 
 def as_one(files: Sequence[BundleFile], bundles: Sequence[Bundle], target: Target, stack: ExitStack) -> BundleFile:
-    """Write several stored bundles as one that is about a target."""
-    name = "+".join([files[0].name, *(file.name.rpartition("-")[2] for file in files[1 : _NAMED + 1])])
+    """Write several bundles as one that is about a target. It is named after those that are stored."""
+    ends = (file.name.rpartition("-")[2] for file in files[1 : _NAMED + 1])
+    name = "+".join([files[0].name, *ends]) if files else "this-change"
     folder = Path(stack.enter_context(TemporaryDirectory(prefix="reporter-")), name)
     write_files(folder, {BUNDLE_FILE: joined(bundles, target).data})
     return BundleFile(name, folder / BUNDLE_FILE, stored=True)

@@ -28,7 +28,7 @@ from reporter.redact.redactor import Redactor
 
 def branch_target(base: Base, recorded: Sequence[BranchChange | CodeState], description: Path | None = None) -> Target:
     """`recorded` is the code for which each piece of evidence was taken."""
-    text = description and read_description(description)
+    text = read_description(description) if description else None
     repository, snapshots = base.repository, list(map(Snapshot.of, recorded))
     branch_range = BranchRange.find(repository, against=base.tip)
     with branch_range.files() as files:

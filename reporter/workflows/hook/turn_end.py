@@ -5,6 +5,7 @@ from pathlib import Path
 
 from reporter.facts.prose.claims import find_claims
 from reporter.git.program import Repository
+from reporter.git.refs import Remotes
 from reporter.git.run_notes.notes import RunNote, line_digest, turn_digest, write_note
 from reporter.git.run_notes.tree_state import tree_state
 from reporter.git.run_notes.worktree import Worktree
@@ -13,9 +14,9 @@ from reporter.storage.config import load_config
 from reporter.workflows.enable.push_hook import PushHook
 
 _SESSIONS_REMEMBERED = 200
-_NO_PUSH_HOOK = (
-    "reporter: this clone has no pre-push hook, so your pull requests will get no report. "
-    "`reporter enable` adds it, and says what will be shared."
+_NOT_ENABLED = (
+    "reporter: this clone shares nothing, so your pull requests will get no report. "
+    "`reporter enable` turns that on, and says what will be shared."
 )
 
 
@@ -32,7 +33,7 @@ def end_turn(agent: AgentHooks, end: TurnEnd, worktree: Worktree) -> Payload | N
             worktree.write(mark, line_digest(end.turn or "").encode())
             worktree.prune("sent-back", _SESSIONS_REMEMBERED, 1 << 20)
             return agent.send_back(reason)
-    return agent.tell(_NO_PUSH_HOOK) if agent.tell and _should_remind(worktree) else None
+    return agent.tell(_NOT_ENABLED) if agent.tell and _should_remind(worktree) else None
 
 
 def _may_claim_success(end: TurnEnd) -> bool:
@@ -69,4 +70,6 @@ def _should_remind(worktree: Worktree) -> bool:
     if worktree.read("reminded") == today:
         return False
     worktree.write("reminded", today.encode())
-    return not PushHook.of(Repository(Path(worktree.root))).installed
+    repository = Repository(Path(worktree.root))
+    remotes = Remotes.of(repository)
+    return not PushHook.of(repository).installed or bool(remotes.urls and not remotes.chosen)
