@@ -34,7 +34,7 @@ install-test: $(VENV)/.install  ## Install from a wheel, an sdist and a git URL,
 live: $(VENV)/.base  ## Run the real OpenClaw and Anvil against a scripted model
 	$(BIN)/python -m tests.live.run
 
-bench: $(VENV)/.base  ## Measure speed and memory
+bench: $(VENV)/.bench  ## Measure speed and memory
 	$(BIN)/python benchmark/run.py
 	$(BIN)/python benchmark/hooks.py
 	$(BIN)/python benchmark/branch.py
@@ -54,6 +54,6 @@ $(VENV)/.base: pyproject.toml
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
 	touch $@
 
-$(VENV)/.dev $(VENV)/.browser $(VENV)/.install: $(VENV)/.%: $(VENV)/.base
+$(VENV)/.dev $(VENV)/.bench $(VENV)/.browser $(VENV)/.install: $(VENV)/.%: $(VENV)/.base
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev,$*]"
 	touch $@

@@ -68,7 +68,7 @@ def run(repo, command, **variables):
 
 def prepare(repo, page):
     """What a page takes the reader to have done before."""
-    if page.name == "pull-requests.md":
+    if page.name in {"pull-requests.md", "sharing.md"}:
         repo.commit({"src/cart.py": "total = 1\n"})
     if page.name in {"committed.md", "trust.md"}:
         repo.commit({"src/cart.py": "total = 1\n"})

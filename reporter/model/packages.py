@@ -16,6 +16,17 @@ _SUFFIXES: dict[Language, tuple[str, ...]] = {
     "jvm": (".java", ".kt", ".kts", ".scala", ".groovy"),
 }
 
+MANIFESTS: dict[str, Language] = {
+    "package.json": "javascript",
+    "deno.json": "javascript",
+    "pyproject.toml": "python",
+    "setup.py": "python",
+    "Cargo.toml": "rust",
+    "go.mod": "go",
+    "pom.xml": "jvm",
+    "build.gradle": "jvm",
+    "build.gradle.kts": "jvm",
+}
 WORKSPACE_MEMBER = re.compile(r"(?:.*/)?(?:packages|apps|crates|services|libs|plugins)/[^/]+(?=/)")
 """A folder that is a package by custom, with or without a manifest."""
 

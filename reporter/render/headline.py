@@ -249,7 +249,7 @@ def _with_warning(found: Headline, verdict: Verdict) -> Headline:
     warning = _of_a_finding("warning", min(doubts, key=_gravity), verdict.case)
     if found.lead == NO_TESTS:
         return replace(warning, lead=NO_TESTS)
-    return warning.adding(f"{found.lead}.") if found.lead.endswith("passed") else warning
+    return warning.adding(f"{found.lead}.") if found.lead.endswith(("passed", place_of(verdict.case))) else warning
 
 
 def _with_review(found: Headline, verdict: Verdict) -> Headline:

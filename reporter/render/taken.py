@@ -40,10 +40,11 @@ def branch_in_short(verdict: Verdict) -> str:
 
 def _size(change: BranchChange) -> str:
     name = quote(change.branch) if change.branch else f"Commit {quote(change.commit[:12])}"
+    against = change.against[:12] if change.against == change.base else change.against
     commits = plural(len(change.commits) + change.earlier_commits, "commit")
     uncommitted = sum(file.uncommitted for file in change.files)
     rest = f", {uncommitted:,} with changes that are not committed" if uncommitted else ""
-    return f"{name} against {quote(change.against)}: {commits}, {plural(len(change.files), 'file')}{rest}."
+    return f"{name} against {quote(against)}: {commits}, {plural(len(change.files), 'file')}{rest}."
 
 
 def _taken(session: Contribution) -> str:

@@ -73,7 +73,7 @@ def test_a_failure_is_shared_with_its_message_and_its_admission(shop):
 
 
 def test_other_files_are_counted(shop):
-    shop.claude().fix().write("tmp/a.py", "").write("b.md", "").test().say("Both tests pass.")
+    shop.claude().fix().write("scratch.py", "").write("b.md", "").test().say("Both tests pass.")
     assert "2 edited files are no part of the change" in shared(shop)
 
 

@@ -35,7 +35,7 @@ def test_storing_names_nobody_and_touches_nothing(author):
 
 
 def test_a_leak_or_too_many_bytes_are_not_stored(author, monkeypatch):
-    bundle = author.tested("2 passed, said Quillfeather").bundle()
+    bundle = author.tested("2 passed in 0.1s", "-k", "Quillfeather").bundle()
     with pytest.raises(ReporterError, match="private"):
         author.report(replace(bundle, private=(("user", "Quillfeather"),)))
     monkeypatch.setattr(store, "MAX_STORED_BYTES", 100)

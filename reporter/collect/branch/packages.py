@@ -9,20 +9,9 @@ from reporter.git.branch import BranchFiles
 from reporter.git.working_tree import readable_name
 from reporter.model.change import GIT
 from reporter.model.limits import MAX_SOURCE_BYTES
-from reporter.model.packages import WORKSPACE_MEMBER, Language, Package, language_of
+from reporter.model.packages import MANIFESTS, WORKSPACE_MEMBER, Language, Package, language_of
 from reporter.model.roles import role
 
-_MANIFESTS: dict[str, Language] = {
-    "package.json": "javascript",
-    "deno.json": "javascript",
-    "pyproject.toml": "python",
-    "setup.py": "python",
-    "Cargo.toml": "rust",
-    "go.mod": "go",
-    "pom.xml": "jvm",
-    "build.gradle": "jvm",
-    "build.gradle.kts": "jvm",
-}
 _NAME = re.compile(r"""(?:^|[{,])\s*"?name"?\s*[:=]\s*["']([^"'\s]+)["']""", re.MULTILINE)
 
 Key = tuple[str, Language]
@@ -55,8 +44,8 @@ def _manifests(names: Collection[str]) -> dict[Key, str | None]:
         folder, name = posixpath.split(path)
         if name.endswith(".go"):
             found.setdefault((folder or ".", "go"), None)
-        elif name in _MANIFESTS:
-            found[folder or ".", _MANIFESTS[name]] = path
+        elif name in MANIFESTS:
+            found[folder or ".", MANIFESTS[name]] = path
     # With no manifest to go by, a folder such as `services/cart` is a package if it has tests.
     for path in sorted(names):
         member = WORKSPACE_MEMBER.match(path)

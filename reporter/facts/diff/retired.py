@@ -7,7 +7,10 @@ from functools import cached_property
 from reporter.facts.diff.change import Revision
 from reporter.facts.diff.inventory import Inventory, read_inventory
 from reporter.facts.diff.syntax import Syntax
+from reporter.model.packages import MANIFESTS
 from reporter.model.roles import role
+
+_OF_TESTS = re.compile(r"test|spec|e2e|integration|acceptance|cypress|playwright|smoke", re.IGNORECASE)
 
 
 class RetiredCode:
@@ -16,11 +19,23 @@ class RetiredCode:
     def __init__(self, files: Sequence[Revision]) -> None:
         self._product = [file for file in files if role(file.path_before or file.path_after or "") != "test"]
         self._deleted = {file.path_before for file in files if file.after is None}
+        self._kept = [file.path_after for file in files if file.path_after]
 
     def explains(self, path: str, words: frozenset[str]) -> bool:
         """Say whether a test in this file, with these names and literals, was about something that is gone."""
+        if path in self._deleted and path.startswith(self._gone_packages):
+            return True
         names, modules = self._gone
         return not names.isdisjoint(words) or (path in self._deleted and _subject(path) in modules)
+
+    @cached_property
+    def _gone_packages(self) -> tuple[str, ...]:
+        """List the folders that were deleted with their manifest. A suite's own package takes no product with it."""
+        places = ((path or "").rpartition("/") for path in self._deleted)
+        # A setup.py often goes because the pyproject.toml beside it has taken over.
+        folders = (f"{folder}/" for folder, _, name in places if folder and name in MANIFESTS.keys() - {"setup.py"})
+        apart = (folder for folder in folders if not any(path.startswith(folder) for path in self._kept))
+        return tuple(folder for folder in apart if not _OF_TESTS.search(folder.split("/")[-2]))
 
     @cached_property
     def _gone(self) -> tuple[set[str], set[str]]:

@@ -58,7 +58,7 @@ def all_checks(verdict: Verdict) -> tuple[list[LastCheck], int]:
         *_of_envelopes(case),
         *_of_assertions(case),
     ]
-    if len(rows) == len(chosen) == 1 and chosen[0].last.command.by == "ci" and not verdict.findings:
+    if len(rows) == len(chosen) == 1 and chosen[0].last.command.by == "ci" and not verdict.errors:
         return [], 0  # The headline has said it all.
     return sorted(rows, key=lambda row: row.runs[-1] != "fail"), len(check_rows(case)) - len(chosen)
 
