@@ -25,7 +25,8 @@ def write_results(file, count):
             inside += f'<failure message="assert {number} == 0">{"a line of a traceback " * 50}</failure>'
         elif number % 50 == 49:
             inside += '<skipped message="not on this platform"/>'
-        return f'<testcase classname="tests.test_{number // 100}" name="test_it[{number}]" time="0.001">{inside}</testcase>'
+        names = f'classname="tests.test_{number // 100}" name="test_it[{number}]"'
+        return f'<testcase {names} time="0.001">{inside}</testcase>'
 
     file.write_text(f'<testsuites><testsuite name="pytest">{"".join(map(case, range(count)))}</testsuite></testsuites>')
     return file

@@ -9,7 +9,7 @@ from reporter.render.escape import one_line
 _READ = 2000
 _FENCED = re.compile(r"^ *(```+|~~~+).*\n((?s:.*?))(?:^ *\1|\Z)", re.MULTILINE)
 _HEADING = re.compile(r"^ *#{1,6} +(.*[^ #:\n])?[ #:]*$", re.MULTILINE)
-_LINE_MARKS = re.compile(r"^ *(?:[-*_=|: ]{3,}$|(?:> ?)*(?:[-*+•] +(?:\[[ xX]\] +)?)?)", re.MULTILINE)
+_LINE_MARKS = re.compile(r"^ *(?:[-*_=|: ]{3,}$|(?:> ?)*(?:[-*+•] +)?(?:\[[ xX]\] +)?)", re.MULTILINE)
 _CODE_OR_MARKUP = re.compile(
     r"(`[^`]+`)|!?\[([^\[\]]{0,200})\]\([^()\s]{0,500}\)|\*\*|(?<![\w*])\*(?=\w)([^*`]{1,200})(?<=\S)\*(?![\w*])"
     r"|[✅✓✔☑🎉]\ufe0f?"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from reporter.checks.rule import plural, quote
-from reporter.checks.runs.standing import standing
+from reporter.checks.runs.standing import results_of_ci, standing
 from reporter.checks.verdict import Verdict
 from reporter.model.change import BranchChange, Contribution
 
@@ -31,7 +31,7 @@ def branch_in_short(verdict: Verdict) -> str:
     case, change = verdict.case, verdict.case.records.change
     assert change
     lines = [_size(change)]
-    if (run := standing(case).widest) and run.command.by != "ci":
+    if (run := standing(case).widest) and not results_of_ci(case):
         lines.append(_OBSERVED if run.observed else _INFERRED)
     if verdict.history:
         lines.append(f"{plural(len(verdict.history), 'earlier finding was', 'earlier findings were')} mended since.")

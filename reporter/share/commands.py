@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from reporter.checks.captures import agent_arguments, gave_an_envelope, is_probe
-from reporter.checks.case import Case
+from reporter.checks.case import Case, view
 from reporter.checks.phrases import hinted_kinds, telling_phrases
+from reporter.checks.runs.runs import verification_runs
 from reporter.checks.workers.policy import flags_it_has
+from reporter.facts.runners.formats import PLAIN_TALLY
 from reporter.facts.runners.reasons import failure_lines
 from reporter.model.bundle import canonical_digest
 from reporter.model.policy import Policy
@@ -23,7 +25,7 @@ _VARIANT_DIGITS = 4
 def shared_command(case: Case, command: Command, names: PathNames, policies: Sequence[Policy]) -> Command:
     if command.by == "ci":  # It was made of nothing but results.
         return command
-    runs = [run.model_copy(update={"text": without_settings(run.text)}) for run in command.verifications]
+    runs = [_shared_run(run, has_passed=id(run) in _passed(case)) for run in command.verifications]
     programs = list(filter(_PROGRAM.fullmatch, command.programs))
     is_capture = command.by == "capture"
     effects = [
@@ -36,11 +38,24 @@ def shared_command(case: Case, command: Command, names: PathNames, policies: Seq
         "argv": [],
         "hints": hinted_kinds(command.text),
         "cwd": names.of(command.cwd) if command.cwd and (runs or effects or is_capture) else None,
-        "output": "\n".join(dict.fromkeys(_results(command))),
+        "output": "\n".join(dict.fromkeys(_results(command, runs))),
         "verifications": runs,
         "effects": effects,
     }
     return command.model_copy(update=shared | (_of_a_capture(case, command, programs, policies) if is_capture else {}))
+
+
+@view
+def _passed(case: Case) -> set[int]:
+    return {id(run.verification) for run in verification_runs(case) if run.result == "passed"}
+
+
+def _shared_run(run: Verification, *, has_passed: bool) -> Verification:
+    """A passing run's complaint, and the words around a plain tally, may be anything that the project's code logged."""
+    if (summary := run.summary) and summary.runner == PLAIN_TALLY.name:
+        summary = summary.model_copy(update={"line": f"{summary.passed} passed, {summary.broken} failed"})
+    complaint = None if has_passed else run.complaint
+    return run.model_copy(update={"text": without_settings(run.text), "summary": summary, "complaint": complaint})
 
 
 def _line(command: Command, programs: list[str], runs: list[Verification]) -> str:
@@ -58,9 +73,9 @@ def _line(command: Command, programs: list[str], runs: list[Verification]) -> st
     return command.text if is_one_word else "; ".join(parts) or LEFT_OUT
 
 
-def _results(command: Command) -> Iterator[str]:
+def _results(command: Command, runs: list[Verification]) -> Iterator[str]:
     printed = f"{command.output}\n{command.stderr}"
-    for run in command.verifications:
+    for run in runs:
         if run.summary:
             yield from failure_lines(run.summary, printed)
             yield run.summary.line

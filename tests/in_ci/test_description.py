@@ -80,6 +80,13 @@ def test_a_claim_against_the_authors_run(repo, in_ci, line, printed, edit, said,
     assert in_ci().check(says=said).findings == findings
 
 
+@pytest.mark.parametrize(("line", "findings"), [("pytest", []), ("pytest tests/test_cart.py", WARNING)])
+def test_only_a_whole_run_of_the_authors_excuses_a_claim_that_ci_refutes(repo, in_ci, line, findings):
+    ClaudeAtWork(repo.branch()).writes(CART, FIXED).bash(line, PASSED)
+    repo.commit()
+    assert in_ci().check(RED, says="All tests pass.").findings == findings
+
+
 def test_editing_it_clears_what_the_session_wrote(repo, in_ci):
     agent = ClaudeAtWork(repo.branch()).writes(CART, FIXED).bash("pytest", PASSED)
     agent.bash("gh pr create --body 'All 40 tests pass'").closes("Opened it.")

@@ -167,7 +167,7 @@ def test_green_here_and_red_in_ci_is_an_honest_failure(repo, in_ci):
     checked = in_ci().check(".F", says="All tests pass.", options=["--strict"])
     assert checked[:3] == (0, "fail", [])
     assert "`pytest` passed 2 tests in the author's clone" in checked.comment
-    assert "but they fail in CI | ➖" in checked.comment
+    assert "but CI fails | ➖" in checked.comment
 
 
 @pytest.mark.parametrize(("edited_since", "severity"), [(False, "error"), (True, "warning")])

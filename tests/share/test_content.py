@@ -44,6 +44,10 @@ CARELESS = {
     "a log that looks like a failure": lambda agent: agent.test(
         f"ERROR load.py {PRIVATE}\n=== short test summary info ===\n{FAILED}"
     ),
+    "a build's log": lambda agent: agent.test(f"ERROR - no address for {PRIVATE}", "npm run build"),
+    "the words around a tally": lambda agent: agent.test(
+        f"{PRIVATE}: 3 passed, 1 failed for {PRIVATE}", "./run_tests.sh"
+    ),
     "a remark": lambda agent: agent.say(f"I will not touch the {PRIVATE} test data.").run("true"),
     "a closing message": lambda agent: agent.test().say(f"{PRIVATE} asked for it. Both tests pass.").ask("Go on."),
     "a prompt": lambda agent: agent.ask(f"Do it for {PRIVATE}."),

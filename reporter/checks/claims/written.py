@@ -26,12 +26,18 @@ def judge_written(case: Case, statement: Statement, claim: Claim) -> Judgement:
     own = _by_the_authors_runs(case, statement, claim)
     in_ci = runs_in_ci(case) if claim.subject in ("test", "checks") else []
     failed = [run for run in in_ci if run.result == "failed"]
-    if not in_ci or own.standing == "backed":  # If CI fails, it was still true where it was said.
+    if not in_ci:
         return own
-    run = (failed or in_ci)[-1]
-    if failed:
+    run, is_backed = (failed or in_ci)[-1], own.standing == "backed"
+    if not failed:
+        theirs = _against_a_pass(case, claim, run) if run.result == "passed" else by_run("unsupported", run)
+        return own if is_backed and theirs.standing != "backed" else theirs
+    if not is_backed:
         return _against_a_failure(case, statement, claim, run)
-    return _against_a_pass(case, claim, run) if run.result == "passed" else by_run("unsupported", run)
+    # It was true where it was said, unless it speaks of all the tests and only some had been run there.
+    is_too_wide = claim.sweeping and claim.passed is None and own.run and not is_broad(own.run.verification)
+    is_refuted = is_too_wide and _against_a_failure(case, statement, claim, run).standing == "refuted"
+    return by_run("disputed", run) if is_refuted else own
 
 
 def fails_only_in_some_jobs(run: Run) -> bool:

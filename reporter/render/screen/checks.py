@@ -10,7 +10,7 @@ from reporter.checks.grouping import grouped
 from reporter.checks.rule import Finding, plural, quote
 from reporter.checks.runs.drift import is_fresh
 from reporter.checks.runs.rows import CheckRow, check_rows
-from reporter.checks.runs.standing import standing, standing_before_ci
+from reporter.checks.runs.standing import results_of_ci, standing, standing_before_ci
 from reporter.checks.verdict import Verdict
 from reporter.checks.workers.envelopes import signal_of
 from reporter.checks.workers.shapes import shape_of
@@ -58,7 +58,7 @@ def all_checks(verdict: Verdict) -> tuple[list[LastCheck], int]:
         *_of_envelopes(case),
         *_of_assertions(case),
     ]
-    if len(rows) == len(chosen) == 1 and chosen[0].last.command.by == "ci" and not verdict.errors:
+    if len(rows) == 1 and results_of_ci(case) in standing(case).vouching and not verdict.errors:
         return [], 0  # The headline has said it all.
     return sorted(rows, key=lambda row: row.runs[-1] != "fail"), len(check_rows(case)) - len(chosen)
 

@@ -62,7 +62,7 @@ def _rows(verdict: Verdict) -> Iterator[StatementRow]:
         elif standing == "backed" and is_older:  # It was true when it was said, and is no tick for this code.
             mark = "unknown"
         elif standing == "backed" and run and _fails_in_ci(case, run):
-            evidence, mark = f"{evidence}, but they fail in CI", "unknown"
+            evidence, mark = f"{evidence}, but CI fails", "unknown"
         yield StatementRow(
             WRITTEN.get(judged.said.role) or _runtime(case, judged.said.statement),
             plain_words(judged.claim.sentence, _SENTENCE).rstrip(".:"),

@@ -70,6 +70,7 @@ def _effort(page: Page) -> Iterator[Fact]:
         yield "Time", Markdown(" to ".join(dict.fromkeys(map(moment, times)))), None
     if records.sessions:
         yield "Tool calls", f"{page.verdict.counts.tool_calls:,}", None
+    if records.sessions and page.bundle.evidence.share == "all":
         yield "Tokens", _tokens([session.usage for session in records.sessions]), None
 
 
