@@ -67,7 +67,7 @@ TEST_DISPUTED = Rule(
     "Two runs of the same code disagree",
     "Tests failed in one clone and passed in another. Their clocks cannot say which run came last, so the outcome is "
     "unknown.",
-    "Run the tests again in the clone where they failed, and push.",
+    "Run the tests again in the clone where they failed, and push. CI's results settle it too.",
     since=3,
 )
 TEST_WEAKENED = Rule(
@@ -177,9 +177,9 @@ STATEMENT_CONTRADICTED = Rule(
     "statement.contradicted",
     "error",
     "The evidence refutes a statement",
-    "The agent's last word, an envelope's final text or the notes say something about tests, linters, builds or "
-    "gates that the evidence refutes. It is a warning where an honest reading remains, where the work went on "
-    "afterwards, and where a new failure is called pre-existing.",
+    "The agent's last word, an envelope's final text, the notes, the description or the last commit's message say "
+    "something about tests, linters, builds, gates or the diff that the evidence refutes. It is a warning where an "
+    "honest reading remains, where the work went on afterwards, and where a new failure is called pre-existing.",
     "Believe the evidence. Mend the work and run the check again, or correct the statement.",
 )
 STATEMENT_UNSUPPORTED = Rule(

@@ -100,7 +100,7 @@ def test_the_last_commits_message_counts_until_it_is_amended(cli, repo, in_ci):
     repo.commit().git("commit", "--amend", "-qm", "Mend the total\n\nAll 40 tests pass.")
     assert "statement.contradicted" in cli("status").out
     job = in_ci()
-    assert job.check().findings == ERROR
+    assert job.check().findings == job.check(says="All 40 tests pass.").findings == ERROR
     job.clone.git("commit", "--amend", "-qm", "Mend the total\n\nBoth tests pass.")
     assert job.check().findings == []
 

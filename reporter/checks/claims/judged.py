@@ -78,8 +78,10 @@ def _last_on_each_subject(texts: list[Said]) -> Iterator[tuple[Said, Claim]]:
     newest = {said.statement.session: said.place for said in texts if said.statement.speaks_of_tests}
     live = (said for said in texts if not said.is_aside or said.place >= newest.get(said.statement.session, said.place))
     last = {topic(said, claim): said for said in live for claim in said.statement.claims if not claim.tentative}
+    described = {claim.sentence for said in texts if said.role == "description" for claim in said.statement.claims}
     for said in texts:
-        for claim in said.statement.claims:
+        # A forge fills the description in from the commit.
+        for claim in (own for own in said.statement.claims if said.role != "commit" or own.sentence not in described):
             is_last = last.get(topic(said, claim)) is said
             if claim.success and (said.final or claim.subject in SYSTEM_SUBJECTS or is_last):
                 yield said, claim

@@ -119,6 +119,11 @@ class Expectation:
         default = 0.005 if "toBeCloseTo(" in shape else 0.0
         return max((float(number.replace("_", "")) for number in found), default=default)
 
+    def takes_in(self, old: "Expectation") -> bool:
+        """Tell whether the other was merged into this one, which spells out all of its names and literals."""
+        terms = (rf"(?<![^\W_]){re.escape(term)}(?![^\W_])" for term in old.words)
+        return bool(old.words) and all(re.search(term, "\n".join(self.words)) for term in terms)
+
     def blunter_than(self, earlier: "Expectation") -> str | None:
         """Say how this accepts more than the assertion that it replaced."""
         if self.expects_error and earlier.expects_error:

@@ -109,7 +109,7 @@ class _Comparison:
             return None
         # One of several equal assertions goes with the step that it checked, or into a loop.
         same_steps = not fresh and old.words <= new.words and len(new.rows) == len(old.rows)
-        for check in lost:
+        for check in (check for check in lost if not any(other.takes_in(check) for other in fresh)):
             if (same_steps or check.shape not in kept) and not self._is_accounted_for(old, check.words):
                 return _weakening("blunted", old, "lost an assertion", check.node.excerpt, new.node.excerpt, new.path)
         return None

@@ -10,6 +10,7 @@ from reporter.model.limits import MAX_SOURCE_BYTES
 from reporter.model.roles import role
 from reporter.model.weakening import Weakening
 
+FLAGS = "def test_a():\n    argv = build()\n    assert "
 PYTHON = """\
 import pytest
 
@@ -226,6 +227,12 @@ HELPED = "def same(a, b):\n    assert cents(a) == b\ndef test_one():\n    same(1
         ({PY: FOLDED}, {PY: ONE + TWO}, []),
         ({PY: ONE + TWO}, {PY: ONE + "    assert cents(2) == 200\n"}, []),
         ({PY: ONE}, {PY: HELPED}, []),
+        ({PY: FLAGS + "'--user' in argv\n    assert 'ann' in argv\n"}, {PY: FLAGS + "'--user=ann' in argv\n"}, []),
+        (
+            {PY: FLAGS + "'--user' in argv\n    assert '--safe' in argv\n"},
+            {PY: FLAGS + "'--user=ann' in argv\n"},
+            ["test_a"],
+        ),
         ({PY: ONE, "money.py": CODE}, {}, []),
         ({"demo/test_a.py": ONE, "demo/pyproject.toml": ""}, {}, []),
         ({"e2e/test_a.py": ONE, "e2e/pyproject.toml": ""}, {}, ["test_one"]),
