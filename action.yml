@@ -3,6 +3,11 @@ description: Check a pull request's evidence, put its report in the step summary
 branding: {icon: check-square, color: green}
 
 inputs:
+  results:
+    description: >-
+      The JUnit files of this run's tests: paths or globs, one a line. On a push of a tag or of the default branch
+      they are stored as evidence, which needs `contents` write permission.
+    default: ""
   paths:
     description: Bundles or folders of them, one a line, in place of the stored evidence and `evidence/`.
     default: ""
@@ -30,8 +35,13 @@ inputs:
   adopt:
     description: On a push, check nothing, and copy in the evidence of merged forks. This needs `contents` write permission.
     default: "false"
+  recheck:
+    description: >-
+      When a description is edited, check nothing, and run again the job of this name, which has the results.
+      This needs `actions` write permission.
+    default: ""
   token:
-    description: The token for the comment, and for reading a fork.
+    description: The token for GitHub's API, and for reading a fork.
     default: ${{ github.token }}
 
 outputs:
@@ -51,13 +61,14 @@ runs:
         update-environment: false
 
     - id: install
+      if: inputs.recheck == ''
       continue-on-error: true
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: bash "$GITHUB_ACTION_PATH/action/install.sh"
 
-    - if: inputs.leaks == 'true'
+    - if: inputs.leaks == 'true' && inputs.recheck == ''
       continue-on-error: true
       uses: actions/cache@v5
       with:
@@ -69,6 +80,7 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
         REPORTER: ${{ steps.install.outputs.reporter }}
+        INPUT_RESULTS: ${{ inputs.results }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_AGAINST: ${{ inputs.against }}
         INPUT_RELEASE: ${{ inputs.release }}
@@ -78,12 +90,17 @@ runs:
         INPUT_LEAKS: ${{ inputs.leaks }}
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_ADOPT: ${{ inputs.adopt }}
+        INPUT_RECHECK: ${{ inputs.recheck }}
         INPUT_TOKEN: ${{ inputs.token }}
         JOB_TOKEN: ${{ github.token }}
+        EVENT_ACTION: ${{ github.event.action }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+        PULL_STATE: ${{ github.event.pull_request.state }}
         PULL_REQUEST: ${{ github.event.pull_request.number }}
         HEAD_SHA: ${{ github.event.pull_request.head.sha }}
         HEAD_REPOSITORY: ${{ github.event.pull_request.head.repo.full_name }}
         BASE_BRANCH: ${{ github.event.pull_request.base.ref }}
         QUEUE_REF: ${{ github.event.merge_group.head_ref }}
+        QUEUE_BASE: ${{ github.event.merge_group.base_sha }}
         PUSH_BEFORE: ${{ github.event.before }}
       run: bash "$GITHUB_ACTION_PATH/action/main.sh"

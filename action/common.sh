@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What checking and adopting share: inputs, GitHub's API, and git.
+# What checking, storing and adopting share: inputs, GitHub's API, and git.
 
 refuse() {
   echo "::error title=reporter::$*"
@@ -12,6 +12,15 @@ is_on() {
     false | False | FALSE | "") return 1 ;;
   esac
   refuse "The input $1 must be true or false."
+}
+
+# Prints an input's lines, without the empty ones and a Windows line's end.
+lines() {
+  local line
+  while read -r line; do
+    line=${line%$'\r'}
+    if [[ $line ]]; then printf '%s\n' "$line"; fi
+  done <<<"$1"
 }
 
 github() {
@@ -48,10 +57,14 @@ fetch_history() {
 }
 
 # On a tag's push, actions/checkout may leave a light tag in the place of an annotated one, so the fetch is forced.
+fetch_refs() {
+  fetch origin "+refs/tags/*:refs/tags/*" "+refs/heads/*:refs/remotes/origin/*"
+}
+
 fetch_releases() {
   prepare_git
   fetch_history
-  fetch origin "+refs/tags/*:refs/tags/*" "+refs/heads/*:refs/remotes/origin/*"
+  fetch_refs
   "$REPORTER" fetch origin
 }
 
@@ -80,6 +93,20 @@ enter_commit() {
   git_setting safe.directory "$CHECKOUT"
   GIT_LFS_SKIP_SMUDGE=1 git worktree add --quiet --detach "$CHECKOUT" "$1"
   cd "$CHECKOUT" || exit 2
+}
+
+# What the job did to tracked files, such as a lock file or a snapshot, is no part of the commit that it tested.
+set_edits_aside() {
+  if [[ ${EDITS:-} ]]; then return; fi
+  git update-index -q --refresh >/dev/null || true
+  EDITS=$(git stash create)
+  if [[ $EDITS ]]; then git reset --quiet --hard --no-recurse-submodules; fi
+}
+
+put_edits_back() {
+  if [[ ${EDITS:-} ]] && ! git stash apply --quiet --index "$EDITS"; then
+    echo "::warning title=reporter::The job's edits to tracked files could not be put back. They are in commit $EDITS."
+  fi
 }
 
 leave_commit() {

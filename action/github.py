@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 import os
 import sys
+import time
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
@@ -18,6 +19,7 @@ from urllib.request import Request, urlopen
 _REPOSITORY = f"repos/{os.environ['GITHUB_REPOSITORY']}"
 _NOTHING_TO_CHECK = "<!-- reporter: nothing to check -->"
 _PAGE = 100
+_POLLS, _POLL_SECONDS = 120, 10
 
 
 def _call(path: str, method: str = "GET", body: object = None) -> Any:
@@ -26,12 +28,13 @@ def _call(path: str, method: str = "GET", body: object = None) -> Any:
     request = Request(f"{os.environ['GITHUB_API_URL'].rstrip('/')}/{path}", data, headers, method=method)
     request.add_unredirected_header("Authorization", f"Bearer {os.environ['INPUT_TOKEN']}")
     with urlopen(request, timeout=30) as response:
-        return json.load(response)
+        return json.loads(response.read() or "null")
 
 
-def _pages(path: str) -> Iterator[Any]:
+def _pages(path: str, key: str = "", query: str = "") -> Iterator[Any]:
     for page in count(1):
-        items = _call(f"{path}?per_page={_PAGE}&page={page}")
+        answer = _call(f"{path}?{query}per_page={_PAGE}&page={page}")
+        items = answer[key] if key else answer
         yield from items
         if len(items) < _PAGE:
             return
@@ -45,15 +48,26 @@ def _own_login() -> str | None:
         return None
 
 
-def comment(number: str, file: str) -> None:
-    """Keep one comment up to date. Anyone can post the marker, so it must also be a bot's or this token's own."""
-    text, login = Path(file).read_text("utf-8"), _own_login()
+def _say(level: str, text: str) -> None:
+    print(f"::{level} title=reporter::{text}")
+
+
+def comment(number: str, file: str, head: str, tested: str) -> None:
+    """Keep one comment up to date. Anyone can post the marker, so it must also be a bot's or this token's own.
+
+    A job that brings no run leaves alone what one that did has said of the same commit.
+    """
+    text, login, mark = Path(file).read_text("utf-8"), _own_login(), f"<!-- reporter: CI tested {head} -->"
+    text += f"\n{mark}\n" if tested else ""
     comments = f"{_REPOSITORY}/issues/{number}/comments"
     for each in _pages(comments):
         user = each.get("user") or {}
         is_ours = user.get("login") == login if login else user.get("type") == "Bot"
         if is_ours and (each.get("body") or "").startswith(text.partition("\n")[0]):
-            _call(f"{_REPOSITORY}/issues/comments/{each['id']}", "PATCH", {"body": text})
+            if not tested and each["body"].rstrip().endswith(mark):
+                _say("warning", "The comment is left to the job that has CI's results. Put `recheck` in this job's place.")
+            else:
+                _call(f"{_REPOSITORY}/issues/comments/{each['id']}", "PATCH", {"body": text})
             return
     if _NOTHING_TO_CHECK not in text.split("\n")[:2]:
         _call(comments, "POST", {"body": text})
@@ -62,6 +76,51 @@ def comment(number: str, file: str) -> None:
 def pull_request(number: str) -> None:
     found = _call(f"{_REPOSITORY}/pulls/{number}")
     print(found["head"]["sha"], found["base"]["ref"], _source(found))
+
+
+def description(number: str, file: str) -> None:
+    """Write the description as it is now. A job that is run again gets the old event, so that is second best."""
+    try:
+        pull = _call(f"{_REPOSITORY}/pulls/{number}")
+    except (OSError, ValueError):
+        if not (pull := json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes()).get("pull_request")):
+            raise
+        cure = "To see a later edit, the job needs `pull-requests: read`."
+        _say("warning", f"The API did not give the description, so it is checked as it was when this run began. {cure}")
+    Path(file).write_bytes((pull.get("body") or "").encode(errors="replace"))
+
+
+def recheck(head: str, source: str, name: str) -> None:
+    """Run a job again, so that the one check and the one comment take in an edit. GitHub first needs its run to end."""
+    for _ in range(_POLLS):
+        runs = _latest_runs(head)
+        jobs = ((run, job) for run in runs for job in _pages(f"{_REPOSITORY}/actions/runs/{run['id']}/jobs", "jobs"))
+        run, job = next((pair for pair in jobs if pair[1]["name"] == name), (None, None))
+        if not job and all(other["status"] == "completed" for other in runs):
+            return _say("warning", "No job with the name in `recheck` ran for this commit, so none was run again.")
+        if not run or not job or job["status"] not in ("in_progress", "completed"):
+            return print("The job has yet to start, and will read the description then.")
+        if run["status"] == "completed":
+            return _rerun(job["id"], source)
+        time.sleep(_POLL_SECONDS)
+    return _say("warning", "The job's workflow is still running. Once it ends, run that job again to check the edit.")
+
+
+def _latest_runs(head: str) -> list[Any]:
+    """List the newest run of each other workflow for a pull request's commit."""
+    runs = _pages(f"{_REPOSITORY}/actions/runs", "workflow_runs", f"event=pull_request&head_sha={head}&")
+    others = (run for run in runs if str(run["id"]) != os.environ["GITHUB_RUN_ID"])
+    return list({run["workflow_id"]: run for run in sorted(others, key=lambda run: run["id"])}.values())
+
+
+def _rerun(job: int, source: str) -> None:
+    try:
+        _call(f"{_REPOSITORY}/actions/jobs/{job}/rerun", "POST", {})
+        print("The job runs again, and reads the description anew.")
+    except HTTPError:
+        if source == os.environ["GITHUB_REPOSITORY"]:
+            raise
+        _say("warning", "A fork's token cannot run a job again. A maintainer can, and so does the next push.")
 
 
 def merged_forks(*commits: str) -> None:
@@ -78,7 +137,8 @@ def _source(pull: Any) -> str:
 
 
 if __name__ == "__main__":
-    commands: dict[str, Any] = {"comment": comment, "pull-request": pull_request, "merged-forks": merged_forks}
+    known: tuple[Any, ...] = (comment, pull_request, description, recheck, merged_forks)
+    commands = {command.__name__.replace("_", "-"): command for command in known}
     sys.stdout.reconfigure(newline="\n")  # type: ignore[union-attr]
     try:
         commands[sys.argv[1]](*sys.argv[2:])

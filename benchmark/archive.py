@@ -82,6 +82,9 @@ def run_action(remote, head, *, is_named):
     env |= {"GITHUB_ACTION_PATH": str(ROOT), "GITHUB_EVENT_NAME": "pull_request", "GITHUB_RUN_ID": "1"}
     env |= {"GITHUB_SERVER_URL": temp.as_uri(), "GITHUB_REPOSITORY": "owner/shop"}
     env |= {"GITHUB_OUTPUT": str(temp / "output"), "GITHUB_STEP_SUMMARY": str(temp / "summary")}
+    (pulls := temp / "repos/owner/shop/pulls").mkdir(parents=True)
+    (pulls / "7").write_text('{"body": "Mends the total."}')
+    env |= {"GITHUB_API_URL": temp.as_uri()}
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     subprocess.run(["bash", ROOT / "action/main.sh"], cwd=workspace, env=env, check=True, stdout=subprocess.DEVNULL)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)

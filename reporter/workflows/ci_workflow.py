@@ -14,6 +14,7 @@ _WORKFLOW = """\
 name: Evidence
 on:
   pull_request:
+    types: [opened, synchronize, reopened, edited]
   merge_group:
   push:
     branches: [BRANCH]

@@ -21,12 +21,18 @@ MARKER = "<!-- reporter: evidence -->"
 BOT = {"type": "Bot", "login": "github-actions[bot]"}
 
 
+def junit(failing=False):
+    failure = '<failure message="assert 1 == 3"/>' if failing else ""
+    cases = f'<testcase classname="tests.test_cart" name="test_total">{failure}</testcase><testcase name="test_tax"/>'
+    return f'<testsuite name="pytest" tests="2" failures="{int(failing)}">{cases}</testsuite>'
+
+
 class Api(HTTPServer):
     """It lies under /api/v3, as on Enterprise Server. The token `reads` cannot write, and `personal` is a user's."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.authorizations = []
+        self.authorizations, self.runs, self.rerun = [], [], []
         self.url, self.comments, self.pulls = f"http://127.0.0.1:{self.server_port}/api/v3", [], {}
 
     def add_comment(self, user, body):
@@ -50,6 +56,14 @@ class Api(HTTPServer):
                 return 200, {}
             case "GET", "pulls", number if int(number) in self.pulls:
                 return 200, self.pulls[int(number)]
+            case "GET", "actions", "runs":
+                runs = [run for run in self.runs if [run["head_sha"]] == query["head_sha"]]
+                return 200, {"workflow_runs": [run | {"status": run["states"].pop(0)} for run in runs]}
+            case "GET", "actions", "runs", number, "jobs":
+                return 200, {"jobs": next(run["jobs"] for run in self.runs if run["id"] == int(number))}
+            case "POST", "actions", "jobs", number, "rerun":
+                self.rerun.append(int(number))
+                return 201, {}
             case "GET", "commits", commit, "pulls":
                 return 200, [each for each in self.pulls.values() if each.get("merge_commit_sha") == commit]
         return 404, {}
@@ -89,10 +103,10 @@ class Runner:
             "install": {"outputs": {"reporter": shutil.which("reporter", path=Path(sys.executable).parent)}},
         }
 
-    def open_pull_request(self, author, source="owner/shop"):
+    def open_pull_request(self, author, source="owner/shop", body=None):
         author.git("push", "-q", "-f", self.forge.origin, "HEAD:refs/pull/7/head")
         head = {"sha": author.git("rev-parse", "HEAD"), "repo": {"full_name": source}}
-        self.api.pulls[7] = {"number": 7, "head": head, "base": {"ref": "main"}}
+        self.api.pulls[7] = {"number": 7, "head": head, "base": {"ref": "main"}, "body": body, "state": "open"}
         return {"pull_request": self.api.pulls[7]}
 
     def run(self, workspace, name, event, *, step="check", env=None, **inputs):
@@ -105,6 +119,8 @@ class Runner:
             "RUNNER_TEMP": str(temp),
             "GITHUB_ACTION_PATH": str(ROOT),
             "GITHUB_EVENT_NAME": name,
+            "GITHUB_EVENT_PATH": str(temp / "event.json"),
+            "GITHUB_REF": event.get("ref", "refs/pull/7/merge"),
             "GITHUB_SHA": workspace.git("rev-parse", "HEAD"),
             "GITHUB_REPOSITORY": "owner/shop",
             "GITHUB_SERVER_URL": self.forge.folder.as_uri(),
@@ -114,6 +130,7 @@ class Runner:
             "GITHUB_STEP_SUMMARY": str(temp / "summary"),
             "no_proxy": "127.0.0.1",
         }
+        (temp / "event.json").write_text(json.dumps(event))
         (temp / "output").touch()
         (temp / "summary").touch()
         shell = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", chosen["run"]]
