@@ -65,7 +65,10 @@ def comment(number: str, file: str, head: str, tested: str) -> None:
         is_ours = user.get("login") == login if login else user.get("type") == "Bot"
         if is_ours and (each.get("body") or "").startswith(text.partition("\n")[0]):
             if not tested and each["body"].rstrip().endswith(mark):
-                _say("warning", "The comment is left to the job that has CI's results. Put `recheck` in this job's place.")
+                _say(
+                    "warning",
+                    "The comment is left to the job that has CI's results. Put `recheck` in this job's place.",
+                )
             else:
                 _call(f"{_REPOSITORY}/issues/comments/{each['id']}", "PATCH", {"body": text})
             return

@@ -1,4 +1,4 @@
-"""The GitHub workflow that `reporter enable` writes."""
+"""The GitHub workflow that `reporter enable` writes, and the lines that it gives for the team's own."""
 
 import json
 import re
@@ -8,6 +8,8 @@ from reporter.model.version import TOOL_VERSION
 
 WORKFLOW_FILE = ".github/workflows/reporter.yml"
 UNKNOWN_OWNER = "OWNER"
+RESULTS_JOB = "evidence"
+RUNS_REPORTER = re.compile(rb"\breporter check\b|uses: *\S*(?<!test-)reporter\S*")
 
 _ON_GITHUB = re.compile(r"[/@]github\.com[/:]([\w.-]+/[\w.-]+?)(?:\.git)?/?$")
 _WORKFLOW = """\
@@ -54,12 +56,81 @@ jobs:
         with:
           adopt: true
 """
+_RESULTS_STEP = """\
+permissions: {contents: write, pull-requests: write}
+steps:
+  - uses: ACTION
+    if: ${{ !cancelled() }}
+    with: {results: PATHS}
+"""
+_CAPTURE_STEP = """\
+permissions: {contents: read, pull-requests: write}
+steps:
+  - uses: ACTION
+    if: ${{ !cancelled() && github.event_name != 'push'ONLY_ONE }}
+"""
+_UPLOAD_STEP = """\
+- uses: actions/upload-artifact@v7
+  if: ${{ !cancelled() }}
+  with:
+    name: junit-${{ github.job }}-${{ strategy.job-index }}
+    path: PATHS
+    overwrite: true
+"""
+_RESULTS_JOB = """\
+evidence:
+  needs: NEEDS
+  if: ${{ !cancelled() }}
+  runs-on: ubuntu-latest
+  permissions: {contents: write, pull-requests: write}
+  steps:
+    - uses: actions/checkout@v7
+    - uses: actions/download-artifact@v8
+      with: {pattern: junit-*, path: "${{ runner.temp }}/junit"}
+    - uses: ACTION
+      with: {results: "${{ runner.temp }}/junit"}
+"""
+_RECHECK_JOB = """\
+recheck:
+  if: github.event.changes.body
+  runs-on: ubuntu-latest
+  permissions: {actions: write}
+  steps:
+    - uses: ACTION
+      with: {recheck: NAME}
+"""
 
 
 def github_workflows(default_branch: str = "main") -> dict[str, str]:
     """The text of each file, by its path from the repository's root."""
     text = _WORKFLOW.replace("ACTION", action_reference())
     return {WORKFLOW_FILE: text.replace("BRANCH", json.dumps(re.sub(r"[!+]", r"\\\g<0>", default_branch)))}
+
+
+def results_step(paths: list[str]) -> str:
+    return _lines(_RESULTS_STEP, PATHS=json.dumps("\n".join(paths)))
+
+
+def upload_step(paths: list[str]) -> str:
+    return _lines(_UPLOAD_STEP, PATHS=json.dumps("\n".join(paths)))
+
+
+def results_job(needs: list[str]) -> str:
+    return _lines(_RESULTS_JOB, NEEDS=json.dumps(needs))
+
+
+def capture_step(is_matrix: bool) -> str:
+    return _lines(_CAPTURE_STEP, ONLY_ONE=" && strategy.job-index == 0" if is_matrix else "")
+
+
+def recheck_job(name: str) -> str:
+    return _lines(_RECHECK_JOB, NAME=json.dumps(name, ensure_ascii=False))
+
+
+def _lines(template: str, **values: str) -> str:
+    """All are put in at once, so that no value is taken for the name of another."""
+    values["ACTION"] = action_reference()
+    return re.sub("|".join(values), lambda found: values[found[0]], template)
 
 
 def action_reference() -> str:

@@ -16,7 +16,7 @@ from ruamel.yaml import YAML
 from reporter.workflows import ci_workflow
 from tests.forge import FIX
 from tests.git_world import Repo
-from tests.sharing.github import ROOT
+from tests.sharing.github import ROOT, junit
 
 FIRST_ON_NODE_24 = {
     "checkout": 5,
@@ -24,6 +24,7 @@ FIRST_ON_NODE_24 = {
     "setup-node": 5,
     "cache": 5,
     "upload-artifact": 6,
+    "download-artifact": 7,
     "upload-pages-artifact": 5,
     "deploy-pages": 5,
 }
@@ -85,7 +86,12 @@ def test_the_workflow_uses_the_commit_that_was_installed(monkeypatch, source, re
 def gitlab_job(name, clone, **variables):
     (recipe,) = in_the_manual("default")
     lines = YAML(typ="safe").load(recipe)[name]["script"]
-    env = os.environ | variables | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    env = (
+        os.environ
+        | {"CI_API_V4_URL": (clone.root / "no-api").as_uri()}
+        | variables
+        | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    )
     return subprocess.run(["bash", "-ec", "\n".join(lines)], cwd=clone.root, env=env).returncode
 
 
@@ -122,6 +128,46 @@ def test_the_gitlab_recipe_gates_a_fork_and_adopts_its_evidence(forge, runs_in):
         pushed |= {"CI_COMMIT_BEFORE_SHA": before, "CI_PROJECT_URL": variables["CI_MERGE_REQUEST_PROJECT_URL"]}
         if shutil.which("curl") and shutil.which("jq"):
             assert (gitlab_job("adopt", forge.clone(), **pushed, EVIDENCE_TOKEN="t"), forge.held()) == (0, {entry.id})
+
+
+@needs("curl")
+def test_the_gitlab_recipe_checks_the_merged_result_and_the_description(forge, author):
+    author.push()
+    author.git("push", "-q", "origin", "HEAD:refs/merge-requests/7/head")
+    merge = forge.clone().commit({"src/tax.py": "rate = 2\n"})
+    merge.git("push", "-q")
+    merge.git("merge", "-q", "--no-edit", "origin/feature")
+    merge.git("push", "-q", "origin", "HEAD:refs/heads/merged")
+    project, api = forge.origin.with_suffix("").as_uri(), forge.folder / "api"
+    request = {"PROJECT_URL": project, "SOURCE_PROJECT_URL": project, "TARGET_BRANCH_NAME": "main", "IID": "7"}
+    request |= {"PROJECT_ID": "1", "SOURCE_BRANCH_SHA": author.git("rev-parse", "HEAD")}
+
+    def check(**more):
+        ci = forge.clone("merged").write({"junit-1.xml": junit(), "more results/2.xml": junit()})
+        variables = {f"CI_MERGE_REQUEST_{key}": value for key, value in (request | more).items()}
+        code = gitlab_job("evidence", ci, RESULTS="junit*.xml\nmore results\n", CI_API_V4_URL=api.as_uri(), **variables)
+        assert (ci.git("rev-parse", "@"), (ci.root / "written").exists()) == (merge.git("rev-parse", "@"), False)
+        assert "cart.py" in (ci.root / "report.md").read_text("utf-8")
+        return code
+
+    said = "$(touch written)\n\nAll 40 tests pass"
+    assert [check(DESCRIPTION=said, DESCRIPTION_IS_TRUNCATED=is_cut) for is_cut in ("false", "true")] == [1, 0]
+    (api / "projects/1/merge_requests").mkdir(parents=True)
+    for now, code in ((None, 0), (f"{'Words. ' * 500}\n\n{said}.", 1)):
+        (api / "projects/1/merge_requests/7").write_text(json.dumps({"description": now}))
+        assert check(DESCRIPTION=said if now is None else "") == code
+
+
+@pytest.mark.parametrize(("tag", "change", "stored"), [("", FIX, 1), ("", {}, 0), ("v2", FIX, 1), ("other", FIX, 1)])
+def test_the_gitlab_recipe_stores_a_failing_run_too(forge, tag, change, stored):
+    work = forge.clone().commit({"reporter.yaml": 'release_tags: "v*"\n'})
+    work.git("tag", "v1")
+    work.commit(change).git("tag", tag or "unused")
+    work.git("push", "-q", "--tags", "origin", "main")
+    ci = forge.clone(tag or "main", "--single-branch").write({"junit-1.xml": junit(failing=True)})
+    pushed = {"CI_COMMIT_TAG": tag, "CI_COMMIT_BEFORE_SHA": "0" * 40, "RESULTS": "junit*.xml"}
+    code = gitlab_job("store", ci, CI_PROJECT_URL=forge.origin.with_suffix("").as_uri(), **pushed)
+    assert (code, len(forge.held())) == (0, stored)
 
 
 def test_the_pre_commit_hook_checks_bundles(cli, tmp_path):

@@ -28,6 +28,15 @@ _DEEPEST_EXTENDS = 11
 
 
 @dataclass(frozen=True)
+class CiJob:
+    id: str = ""
+    name: str = ""
+    is_matrix: bool = False
+    is_for_requests: bool = True
+    """A pull request starts its workflow, as far as the file tells."""
+
+
+@dataclass(frozen=True)
 class CiRun:
     """This is something that a workflow starts, and that runs tests or may."""
 
@@ -40,6 +49,7 @@ class CiRun:
     flaw: str | None = None
     """This says why its failure fails nothing."""
     flaw_excerpt: Excerpt | None = None
+    job: CiJob = CiJob()
 
 
 def is_workflow(path: str) -> bool:
@@ -63,19 +73,25 @@ class _Reader:
     path: str
     lines: list[str]
     document: Mapping[str, Any]
+    job: CiJob = CiJob()
 
     def github(self) -> Iterator[CiRun]:
-        triggers = self.document.get("on")
-        by_hand = _names(triggers) == ["workflow_dispatch"]
+        triggers = _names(self.document.get("on"))
+        by_hand = triggers == ["workflow_dispatch"]
         # A composite action has its steps under `runs`.
-        for job in map(_mapping, (*_mapping(self.document.get("jobs")).values(), self.document.get("runs"))):
+        for key, value in (*_mapping(self.document.get("jobs")).items(), ("", self.document.get("runs"))):
+            job = _mapping(value)
+            is_matrix = "matrix" in _mapping(job.get("strategy"))
+            reader = replace(
+                self, job=CiJob(str(key), str(job.get("name", key)), is_matrix, "pull_request" in triggers)
+            )
             flaw = (NOT_RUN, line_of(self.document, "on")) if by_hand else _github_flaw(job)
             defaults = {**_run_defaults(self.document), **_run_defaults(job)}
             steps = list(map(_mapping, _items(job.get("steps"))))
-            yield from self._called(job, "uses", flaw)
+            yield from reader._called(job, "uses", flaw)
             for place, step in enumerate(steps):
                 own = flaw or _github_flaw(step, is_read_later=_outcome_decides(step, steps[place + 1 :]))
-                yield from self._github_step(step, {**defaults, **step}, own)
+                yield from reader._github_step(step, {**defaults, **step}, own)
 
     def _github_step(self, step: Mapping[str, Any], settings: Mapping[str, Any], flaw: Flaw | None) -> Iterator[CiRun]:
         # With no shell named, the runner starts `bash -e`, so only the end of a pipe counts.
@@ -92,10 +108,11 @@ class _Reader:
             job = {} if str(name).startswith(".") else self._holders(_mapping(own))
             values = {key: holder[key] for key, holder in job.items()}
             flaw = next(((what, line_of(job[key], key)) for what, key in _gitlab_flaws(values)), None)
-            yield from self._called(job.get("trigger", {}), "trigger", flaw)
+            reader = replace(self, job=CiJob(str(name)))
+            yield from reader._called(job.get("trigger", {}), "trigger", flaw)
             for key in job.keys() & {"before_script", "script"}:
                 for script in self._gitlab_lines(values[key]):
-                    yield from self._script(f"{_STRICT}\n{script}", line_of(job[key], key), "", flaw)
+                    yield from reader._script(f"{_STRICT}\n{script}", line_of(job[key], key), "", flaw)
 
     def _holders(self, job: Mapping[str, Any]) -> dict[str, Mapping[str, Any]]:
         """Give, for each of a job's keys, the job or the template that sets it."""
@@ -145,6 +162,7 @@ class _Reader:
                 yield self._flawed(found(self._at(own), run.tool, is_test, folder, tuple(run.paths)), flaw or hidden)
 
     def _flawed(self, run: CiRun, flaw: Flaw | None) -> CiRun:
+        run = replace(run, job=self.job)
         return replace(run, flaw=flaw[0], flaw_excerpt=self._at(flaw[1])) if flaw else run
 
     def _at(self, line: int) -> Excerpt:

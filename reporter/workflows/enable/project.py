@@ -11,13 +11,12 @@ from reporter.git.program import Repository
 from reporter.model.config import CONFIG_FILE
 from reporter.model.errors import ReporterError
 from reporter.sources.agents.hooks import AgentHooks
-from reporter.workflows.ci_workflow import github_workflows
+from reporter.workflows.ci_workflow import RUNS_REPORTER, github_workflows
 from reporter.workflows.enable.edits import PlannedWrite, content, project_file
 from reporter.workflows.enable.json_settings import has_hooks, with_hooks, without_hooks
 
 _CONFIG = b"# The settings of reporter. The agents' hooks act only in a repository that has this file.\n"
 _ON_GITHUB = re.compile(r"(?im)^\S+\s+(?:\w+://)?(?:[^/@\s]+@)?[\w.-]*(?:github|\.ghe\.com)[\w.-]*[:/]")
-_RUNS_REPORTER = re.compile(rb"\breporter check\b|uses: *\S*reporter\S*")
 
 
 def user_has(agent: AgentHooks, root: Path) -> bool:
@@ -68,7 +67,7 @@ def on_github(repository: Repository) -> bool:
 
 def checking_workflows(root: Path) -> list[Path]:
     files = sorted(root.glob(".github/workflows/*.y*ml"))
-    return [file for file in files if _RUNS_REPORTER.search(content(file) or b"")]
+    return [file for file in files if RUNS_REPORTER.search(content(file) or b"")]
 
 
 def add_workflows(repository: Repository) -> Iterator[PlannedWrite]:

@@ -18,6 +18,7 @@ from reporter.workflows.ci_workflow import UNKNOWN_OWNER
 from reporter.workflows.enable import project
 from reporter.workflows.enable.edits import PlannedWrite
 from reporter.workflows.enable.push_hook import BY_HAND, PushHook
+from reporter.workflows.enable.results_advice import results_advice
 from reporter.workflows.hook.agents import agent_named, all_agents
 
 _SHARED = (
@@ -75,6 +76,8 @@ def enable_here(names: Sequence[str], remote: str | None) -> Iterator[str]:
     yield "`reporter render` shows a report, `reporter withdraw` takes it back, and `git push --no-verify` sends none."
     if steps := list(_next_steps(repository, agents, edits, push_hook)):
         yield from ("", "Next:", *(f"- {step}" for step in steps))
+    if edits or hook_edit:
+        yield from results_advice(root)
 
 
 def disable_here() -> Iterator[str]:

@@ -1,0 +1,126 @@
+"""Finds where the team's CI runs its tests, and tells the lines that hand the results to the check."""
+
+import json
+import posixpath
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from textwrap import indent
+
+from reporter.facts.diff.ci_steps import CiRun, ci_runs
+from reporter.facts.shell.tasks import kind_of
+from reporter.model.errors import ReporterError
+from reporter.workflows import ci_workflow
+from reporter.workflows.enable.runners import Recipe, recipe_for
+
+_GITLAB = ".gitlab-ci.yml"
+# The manual's recipe for GitLab hands over nothing while its variable is empty.
+_HANDS_OVER = re.compile(
+    rb"(?m)^[^#\n]*(?:\b(?:results|RESULTS): *(?!\"\"|'')\S|--results\b(?!=\$path)|\breporter capture\b)"
+)
+_OPENING = "With CI's own results, the check also covers bots, edits in the browser and teammates without reporter."
+
+
+def results_advice(root: Path) -> Iterator[str]:
+    """Say nothing where the team has no CI, or already hands a run over."""
+    files = [*sorted(root.glob(".github/workflows/*.y*ml")), root / _GITLAB]
+    texts = {file.relative_to(root).as_posix(): file.read_bytes() for file in files if file.is_file()}
+    if any(ci_workflow.RUNS_REPORTER.search(text) and _HANDS_OVER.search(text) for text in texts.values()):
+        return
+    found = (_test_runs(name, text) for name, text in texts.items())
+    workflows = [[(run, recipe_for(run.tool, root / run.directory)) for run in runs] for runs in found if runs]
+    if not workflows:
+        if texts.keys() - {ci_workflow.WORKFLOW_FILE}:
+            yield from (
+                "",
+                _OPENING,
+                "No job was found that tests a pull request. The manual's CI guide has the lines.",
+            )
+        return
+    chosen = max(workflows, key=_rank)
+    first, known = chosen[0][0], [(run, recipe) for run, recipe in chosen if recipe]
+    yield from ("", _OPENING, f"To hand them over, edit {first.path}:")
+    yield from _results_lines(known) if known else _capture_lines(first)
+
+
+def _results_lines(known: list[tuple[CiRun, Recipe]]) -> Iterator[str]:
+    first = known[0][0]
+    # GitLab unpacks the files of all jobs into one folder.
+    name = "junit-$CI_JOB_ID" if first.path == _GITLAB else "junit"
+    for recipe in dict.fromkeys(recipe for _, recipe in known):
+        lines = ", ".join(dict.fromkeys(str(run.excerpt.line) for run, own in known if own == recipe))
+        yield f"- For the tests at line {lines}, {re.sub('NAME(?=[.-])', name, recipe.how)}."
+    jobs = list(dict.fromkeys(run.job.id for run, _ in known))
+    if len(jobs) < len(known):
+        yield "- If a job runs tests more than once, give each run's file a name of its own that begins with `junit`."
+    paths = list(dict.fromkeys(_files(run, recipe) for run, recipe in known))
+    yield from _gitlab_lines(jobs, paths) if first.path == _GITLAB else _github_lines(first, jobs, paths)
+
+
+def _test_runs(name: str, text: bytes) -> list[CiRun]:
+    with suppress(ReporterError):  # The forge itself reports a workflow that is no YAML.
+        runs = [run for run in ci_runs(name, text) if run.job.is_for_requests and not run.flaw and "/" not in run.tool]
+        # A matrix may fill in any task, and a task may have any name, so the job's name must speak for those.
+        named = [run for run in runs if kind_of(run.job.id) == "test"]
+        sure = [run for run in runs if (run in named if "$" in run.tool else run.is_test)]
+        return sure or [run for run in runs if run.is_test] or [run for run in named if run.job == named[0].job][-1:]
+    return []
+
+
+def _rank(runs: list[tuple[CiRun, Recipe | None]]) -> tuple[bool, bool, int]:
+    """A known runner comes first, and then a workflow with a usual name."""
+    is_usual = Path(runs[0][0].path).stem.lower() in ("test", "tests", "ci", "main")
+    return any(recipe for _, recipe in runs), is_usual, len(runs)
+
+
+def _files(run: CiRun, recipe: Recipe) -> str:
+    """A folder that a matrix fills in may be any."""
+    folder = "**" if "$" in run.directory else run.directory
+    return posixpath.join("" if recipe.files.startswith("**") else folder, recipe.files.replace("NAME", "junit"))
+
+
+def _github_lines(run: CiRun, jobs: list[str], paths: list[str]) -> Iterator[str]:
+    if is_alone := len(jobs) == 1 and not run.job.is_matrix:
+        yield f"- Give the job {_named(jobs)} these permissions beside its own, and this last step:"
+        yield _block(ci_workflow.results_step(paths))
+    else:
+        yield f"- End {_named(jobs)} with this step:"
+        yield _block(ci_workflow.upload_step(paths))
+        yield "- Add this job:"
+        yield _block(ci_workflow.results_job(jobs))
+    yield from _recheck_lines(run.job.name if is_alone else ci_workflow.RESULTS_JOB)
+
+
+def _capture_lines(run: CiRun) -> Iterator[str]:
+    yield f"- Put `reporter capture --` before the test command at line {run.excerpt.line}."
+    if run.path == _GITLAB:
+        yield "- Run that in the job `evidence` of the manual's CI guide, after its `git switch`."
+        return
+    yield f"- Before that, run `pipx install git+https://github.com/{ci_workflow.action_reference()}`."
+    yield f"- Give the job {_named([run.job.id])} these permissions beside its own, and this last step:"
+    yield _block(ci_workflow.capture_step(run.job.is_matrix))
+    yield from _recheck_lines(None if run.job.is_matrix else run.job.name)
+
+
+def _recheck_lines(job: str | None) -> Iterator[str]:
+    """A matrix or an expression makes a job's name, so that must be looked up."""
+    shown = job if job and "${{" not in job else "THE JOB'S NAME, AS GITHUB SHOWS IT"
+    yield f"- In {ci_workflow.WORKFLOW_FILE}, replace the job `check` with this one, so that only one job comments."
+    yield f"  It runs `{shown}` again when a description is edited. If `check` is required, require that job instead."
+    yield _block(ci_workflow.recheck_job(shown))
+
+
+def _gitlab_lines(jobs: list[str], paths: list[str]) -> Iterator[str]:
+    yield f"- Have {_named(jobs)} run in merge request pipelines too, and keep the files:"
+    yield _block(f"artifacts:\n  when: always\n  paths: {json.dumps(paths)}")
+    yield "- Add the jobs `evidence` and `store` from the manual's CI guide, and this variable:"
+    yield _block(f"variables:\n  RESULTS: {json.dumps(chr(10).join(paths))}")
+
+
+def _named(jobs: list[str]) -> str:
+    return ", ".join(f"`{job}`" for job in jobs)
+
+
+def _block(text: str) -> str:
+    return indent(text.rstrip(), " " * 6)
