@@ -62,7 +62,7 @@ workspace_will_do() {
   # A queue that squashes or rebases makes commits of its own.
   [[ $QUEUE_REF && $here == "$GITHUB_SHA" ]] || git merge-base --is-ancestor "$head" HEAD 2>/dev/null || return 1
   # A runner that keeps its clone also keeps the captures of other commits.
-  if grep -rqsF "$here" "$(git rev-parse --git-common-dir)/reporter/captures"; then
+  if grep -rqs "\"capture\".*$here" "$(git rev-parse --git-common-dir)/reporter/runs"; then
     # shellcheck disable=SC2034
     TESTED=$HEAD_SHA
     return 0
