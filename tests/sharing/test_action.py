@@ -51,7 +51,7 @@ def test_its_own_comment_is_updated_in_place(forge, author, runner, token, user)
         runner.api.add_comment(BOT, "Coverage")
     runner.api.add_comment(user, f"{MARKER}\nOld")
     done = runner.run(author, "pull_request", runner.open_pull_request(author), token=token)
-    assert (done.returncode, len(bodies(runner)), "repo.missing" in bodies(runner)[-1]) == (1, 121, True)
+    assert (done.returncode, len(bodies(runner)), "is absent" in bodies(runner)[-1]) == (1, 121, True)
 
 
 def test_a_release_is_checked_from_a_shallow_checkout_of_its_tag(forge, runner, run):

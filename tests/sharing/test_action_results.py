@@ -53,6 +53,13 @@ def test_the_results_of_a_matrix_decide_on_the_trial_merge(forge, author, runner
     assert (done.returncode, "test_total" in comment(runner), "tax.py" in done.summary) == (code, failing, False)
 
 
+def test_the_authors_evidence_is_found_beside_the_results_of_the_trial_merge(forge, author, runner):
+    entry = author.tested().share()
+    workspace = trial_merge(forge, author).write({"junit.xml": junit()})
+    done = runner.run(workspace, "pull_request", runner.open_pull_request(author), results="junit.xml", strict="true")
+    assert (done.returncode, entry.name in done.stdout) == (0, True)
+
+
 def test_what_the_tests_did_to_tracked_files_is_no_part_of_the_change(forge, author, runner):
     workspace = trial_merge(forge, author).write({"junit.xml": junit(), "tests/test_cart.py": "", "README.md": "Hi\n"})
     workspace.git("add", "README.md")

@@ -142,20 +142,22 @@ def test_the_gitlab_recipe_checks_the_merged_result_and_the_description(forge, a
     request = {"PROJECT_URL": project, "SOURCE_PROJECT_URL": project, "TARGET_BRANCH_NAME": "main", "IID": "7"}
     request |= {"PROJECT_ID": "1", "SOURCE_BRANCH_SHA": author.git("rev-parse", "HEAD")}
 
-    def check(**more):
+    def is_refuted(**more):
         ci = forge.clone("merged").write({"junit-1.xml": junit(), "more results/2.xml": junit()})
         variables = {f"CI_MERGE_REQUEST_{key}": value for key, value in (request | more).items()}
         code = gitlab_job("evidence", ci, RESULTS="junit*.xml\nmore results\n", CI_API_V4_URL=api.as_uri(), **variables)
         assert (ci.git("rev-parse", "@"), (ci.root / "written").exists()) == (merge.git("rev-parse", "@"), False)
-        assert "cart.py" in (ci.root / "report.md").read_text("utf-8")
-        return code
+        report = (ci.root / "report.md").read_text("utf-8")
+        assert (code, "on a merge with the base" in report) == (0, True)
+        return "refutes a statement" in report
 
     said = "$(touch written)\n\nAll 40 tests pass"
-    assert [check(DESCRIPTION=said, DESCRIPTION_IS_TRUNCATED=is_cut) for is_cut in ("false", "true")] == [1, 0]
+    assert is_refuted(DESCRIPTION=said, DESCRIPTION_IS_TRUNCATED="false")
+    assert not is_refuted(DESCRIPTION=said, DESCRIPTION_IS_TRUNCATED="true")
     (api / "projects/1/merge_requests").mkdir(parents=True)
-    for now, code in ((None, 0), (f"{'Words. ' * 500}\n\n{said}.", 1)):
+    for now in (None, f"{'Words. ' * 500}\n\n{said}."):
         (api / "projects/1/merge_requests/7").write_text(json.dumps({"description": now}))
-        assert check(DESCRIPTION=said if now is None else "") == code
+        assert is_refuted(DESCRIPTION="" if now else said) == bool(now)
 
 
 @pytest.mark.parametrize(("tag", "change", "stored"), [("", FIX, 1), ("", {}, 0), ("v2", FIX, 1), ("other", FIX, 1)])

@@ -112,7 +112,7 @@ def _recheck_lines(job: str | None) -> Iterator[str]:
 
 
 def _gitlab_lines(jobs: list[str], paths: list[str]) -> Iterator[str]:
-    yield f"- Have {_named(jobs)} run in merge request pipelines too, and keep the files:"
+    yield f"- Have {_named(jobs)} run in merge request pipelines too, before the stage `deploy`, and keep the files:"
     yield _block(f"artifacts:\n  when: always\n  paths: {json.dumps(paths)}")
     yield "- Add the jobs `evidence` and `store` from the manual's CI guide, and this variable:"
     yield _block(f"variables:\n  RESULTS: {json.dumps(chr(10).join(paths))}")
