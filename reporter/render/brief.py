@@ -21,6 +21,8 @@ class Brief:
     consistent: bool
     tally: list[str]
     screen: FirstScreen
+    is_bare: bool = False
+    """It has no run, no claim and no finding."""
     hint: str = ""
     """What a branch's check lacks, and how to add it."""
 
@@ -33,4 +35,5 @@ class Brief:
         name = one_line(file.absolute().parent.name if file.name == BUNDLE_FILE else file.name, _NAME)
         change = verdict.case.records.change
         hint = WHAT_CI_WOULD_ADD if change and not any(part.in_ci for part in change.contributions) else ""
-        return cls(name, verdict.consistent, wording.tally(verdict), replace(screen, opening=opening), hint)
+        is_bare = bool(change) and not (verdict.case.records.sources or screen.statements.shown or verdict.findings)
+        return cls(name, verdict.consistent, wording.tally(verdict), replace(screen, opening=opening), is_bare, hint)

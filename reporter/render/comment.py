@@ -86,7 +86,7 @@ class Comment:
                 failed=self._counts["failures"],
                 heading=self._heading(),
                 alone=self._counts["bundles"] == 1 and not self._counts["others"] and bool(room.detailed),
-                empty=not self._counts,
+                empty=not self._counts or self._is_bare(),
                 bundles=self._counts["bundles"],
                 problems=list(filter(None, map(_complaint, others))),
                 loose=[(FindingRow.of(0, found, Records()), RULES[found.rule].cure) for found in loose[: room.rows]],
@@ -98,6 +98,10 @@ class Comment:
                 complaint=_complaint,
             )
         )
+
+    def _is_bare(self) -> bool:
+        is_quiet = not (self._counts["failures"] or self._others)
+        return is_quiet and all(result.brief and result.brief.is_bare for result in self._kept)
 
     def _heading(self) -> str:
         counts = self._counts

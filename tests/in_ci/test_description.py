@@ -42,6 +42,17 @@ def test_a_claim_against_cis_run(job, said, results, findings, mark):
 def test_on_a_newer_base_it_may_have_been_true(job):
     job.on_a_trial_merge({"src/tax.py": "rate = 1\n"})
     assert job.check(RED, says="All tests pass.").findings == WARNING
+    assert job.check(GREEN, says="All 40 tests pass.").findings == WARNING
+    assert job.check(GREEN, says="All 90 tests pass.").findings == ERROR
+
+
+def test_a_base_that_only_gained_documentation_excuses_nothing(job):
+    assert job.on_a_trial_merge({"README.md": "# The shop\n"}).check(RED, says="All tests pass.").findings == ERROR
+
+
+def test_one_that_claims_nothing_adds_no_entry_beside_a_committed_bundle(repo, in_ci):
+    repo.branch().commit({CART: FIXED}).evidence().commit()
+    assert in_ci(with_evidence=False).check(says="Mends the total.").code == 0
 
 
 def test_with_no_witness_it_is_listed_and_nothing_more(repo, in_ci):
@@ -51,6 +62,7 @@ def test_with_no_witness_it_is_listed_and_nothing_more(repo, in_ci):
     assert checked[:3] == (0, "unknown", [])
     assert "| Description | All tests pass |" in checked.comment
     assert not {"✅", "❌", "⚠"} & set(checked.comment)
+    assert ("nothing to check" in checked.comment, "nothing to check" in job.check(says="Hi.").comment) == (False, True)
     assert job.check(says="", options=["--require-pass"]).code == 1
 
 

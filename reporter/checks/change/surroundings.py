@@ -26,7 +26,7 @@ REPO_MISSING = Rule(
     "With `--against`: the branch changes a path in `require_evidence`, or any code under `--require-pass`. No stored "
     "bundle records work on it, and it commits no new bundle that is tied to a commit.",
     "Run the tests through an agent or `reporter capture -- COMMAND`, then `reporter report --branch` and "
-    "`reporter push`. After `reporter enable`, `git push` does the last two.",
+    "`reporter push`. After `reporter enable`, `git push` does the last two. Or give the check CI's results.",
     waivable=False,
 )
 REPO_WITHDRAWN = Rule(

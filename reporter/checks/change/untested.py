@@ -33,7 +33,7 @@ def untested_edits(case: Case, settings: Settings, observed: Iterable[Observatio
 def required_evidence(case: Case, settings: Settings) -> Iterator[Observation]:
     change = case.records.change
     if change and (paths := [file.path for file in change.files if file.path_digest in settings.required]):
-        lack = "its report holds no session and no captured run"
+        lack = "the evidence holds no session, no captured run and no results of CI"
         yield REPO_MISSING.passed() if change.contributions else missing(paths, "evidence", lack)
 
 

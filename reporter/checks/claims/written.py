@@ -20,6 +20,7 @@ from reporter.model.session import Statement
 
 _MORE_ELSEWHERE = 1.1
 """Another machine may collect this many times the tests, with its own platform and optional packages."""
+_MORE_ON_AN_OLDER_BASE = 1.5
 
 
 def judge_written(case: Case, statement: Statement, claim: Claim) -> Judgement:
@@ -81,7 +82,8 @@ def _against_a_pass(case: Case, claim: Claim, run: Run) -> Judgement:
     why = f"{run.name} ran only {plural(summary.total, 'test')}"
     if _is_near(claim, run):
         return Judgement("unverifiable", why, run)
-    return Judgement("disputed" if _is_on_a_newer_base(case) or claim.extent == "part" else "refuted", why, run)
+    may_have_lost_them = _is_on_a_newer_base(case) and said <= summary.total * _MORE_ON_AN_OLDER_BASE
+    return Judgement("disputed" if may_have_lost_them or claim.extent == "part" else "refuted", why, run)
 
 
 def _against_a_failure(case: Case, statement: Statement, claim: Claim, run: Run) -> Judgement:

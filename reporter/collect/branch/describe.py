@@ -12,12 +12,13 @@ from reporter.facts.diff.change import Revision
 from reporter.facts.diff.changed_tests import all_tests_read, changed_tests
 from reporter.facts.diff.survey import Survey
 from reporter.facts.diff.weakened import weakenings, weakenings_in
-from reporter.git.branch import BranchFiles, LineCounts
+from reporter.git.branch import BranchFiles, BranchRange, LineCounts
+from reporter.git.graph import diffs
 from reporter.git.working_tree import readable_name
 from reporter.model.change import GIT, BranchChange, Commit, Contribution, FileChange
 from reporter.model.code import path_digest
 from reporter.model.limits import MAX_SOURCE_BYTES
-from reporter.model.roles import is_source, role
+from reporter.model.roles import is_source, needs_testing, role
 from reporter.model.session import Command
 from reporter.model.weakening import Weakening
 
@@ -46,8 +47,7 @@ def describe_change(
         against=branch_range.against,
         base=branch_range.base,
         commit=branch_range.tip,
-        on_newer_base=branch_range.head != branch_range.tip
-        and branch_range.repository.merge_base(branch_range.base, branch_range.head) != branch_range.base,
+        on_newer_base=_brings_other_code(branch_range),
         commits=commits,
         earlier_commits=len(own) - len(commits),
         files=list(_files(versions.files, ties.edits if ties else {})),
@@ -57,6 +57,12 @@ def describe_change(
         weakenings=list({(found.path, found.title, found.test or found.what): found for found in weakened}.values()),
         contributions=list(contributions),
     )
+
+
+def _brings_other_code(branch_range: BranchRange) -> bool:
+    """Tell whether a trial merge holds other code than the author's last commit."""
+    pairs = [(branch_range.head, branch_range.tip)] if branch_range.head != branch_range.tip else []
+    return any(needs_testing(path) for diff in diffs(branch_range.repository, pairs) for path in diff)
 
 
 def _subject(subject: str) -> str:

@@ -43,7 +43,11 @@ _CONTAINER = Wrapper(
 )
 _SPELLINGS = {
     "command, builtin, exec, nohup, setsid, unbuffer, chronic, caffeinate, winpty, call, cross-env": Wrapper(),
-    "poetry run, pipenv run, pdm run, rye run, hatch run, bundle exec, composer exec, corepack, c8, nyc": Wrapper(),
+    "poetry run, pipenv run, pdm run, rye run, hatch run, bundle exec, composer exec, corepack": Wrapper(),
+    "c8, nyc": Wrapper(
+        "-x --exclude -n --include -r --reporter -e --extension -i --require -o --reports-dir --report-dir -t "
+        "--temp-dir --temp-directory --src -c --config --nycrc-path --lines --branches --functions --statements"
+    ),
     "go tool": Wrapper(),
     "env": Wrapper("-u --unset", moves="-C --chdir"),
     "sudo, doas": Wrapper("-u --user -g --group", moves="-D --chdir"),

@@ -69,6 +69,8 @@ def plan_branch(
     known = [part for found in stored.counted for part in found.change.contributions]
     brought = job_bundle(base, given, gate.configs, known, terms.on_compile)
     has_ran = bool(brought and brought.evidence.records.changes[0].contributions)
+    if committed.witnesses and not has_ran and not any(said.claims for said in target.statements or ()):
+        brought = None  # The committed bundle is the change's entry, and the description adds nothing to it.
     jobs = [Job(file, terms, gate) for file in stored.unsound]
     is_vouched = bool(jobs or stored.counted or has_ran)
     if stored.counted or brought:

@@ -2,15 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from reporter.facts.shell.calls import ShellCall
-from reporter.facts.shell.invocation import Invocation
 from reporter.facts.shell.line import analyse
-from reporter.facts.shell.recognise import recognise
 from reporter.facts.shell.tasks import family_of_task
 
 
@@ -80,15 +76,9 @@ def recipe_for(tool: str, folder: Path, depth: int = 0) -> Recipe | None:
     with suppress(ValueError, LookupError, TypeError, RecursionError):
         # A matrix may choose the script, and `test` then tells the runner as well as any.
         script = json.loads(_text(folder / "package.json"))["scripts"]["test" if "$" in task else task]
-        tools = (run.tool for call in analyse(str(script)).calls for run in _started(call) if run.kind == "test")
+        tools = (call.run.tool for call in analyse(str(script)).calls if call.run and call.run.kind == "test")
         return next(filter(None, (recipe_for(inner, folder, depth + 1) for inner in tools)), None)
     return None
-
-
-def _started(call: ShellCall) -> Iterable[Invocation]:
-    """What a tool for coverage runs follows its own options."""
-    tails = [call.argv[at:] for at in range(1, len(call.argv))] if call.text.startswith(("nyc ", "c8 ")) else []
-    return filter(None, [call.run, *(recognise(tail, tail) for tail in tails)])
 
 
 def _text(file: Path) -> str:
