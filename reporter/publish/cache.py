@@ -76,7 +76,7 @@ def product() -> str:
     """Changes with our code and templates, an integration's, and the version of any installed package."""
     packages = ["reporter", *(name for name in integrations() if not name.startswith("reporter."))]
     folders = [TEMPLATES, *(Path(str(files(package))) for package in packages)]
-    versions = sorted(f"{package.name} {package.version}" for package in distributions())
+    versions = sorted({f"{package.name} {package.version}" for package in distributions()})
     return _digest(*integrations(), *versions, *(part for folder in folders for part in _contents(folder)))
 
 

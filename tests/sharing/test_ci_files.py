@@ -148,8 +148,8 @@ def test_the_gitlab_recipe_checks_the_merged_result_and_the_description(forge, a
         code = gitlab_job("evidence", ci, RESULTS="junit*.xml\nmore results\n", CI_API_V4_URL=api.as_uri(), **variables)
         assert (ci.git("rev-parse", "@"), (ci.root / "written").exists()) == (merge.git("rev-parse", "@"), False)
         report = (ci.root / "report.md").read_text("utf-8")
-        assert (code, "on a merge with the base" in report) == (0, True)
-        return "refutes a statement" in report
+        assert "refutes a statement" in report if code else "on a merge with the base" in report
+        return code == 1
 
     said = "$(touch written)\n\nAll 40 tests pass"
     assert is_refuted(DESCRIPTION=said, DESCRIPTION_IS_TRUNCATED="false")

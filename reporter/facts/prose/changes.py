@@ -25,20 +25,21 @@ _FORMS: dict[ChangeKind, str] = {
     "moved",
 }
 _VERBS = {form: kind for kind, forms in _FORMS.items() for form in forms.split()}
-_WORD = re.compile(r"`[^`]{1,400}+`|\"[^\"]{1,400}+\"|[,;:()—]|[^\s,;:()—`]++(?:::?[^\s,;:()`]++)*+")
+_WORD = re.compile(r"`[^`]{1,400}+`|\"[^\"]{1,400}+\"|[,;:()—]|[^\s,;:()—`]++(?>(?:::?[^\s,;:()`]++)*)")
 _LINK = re.compile(r"\[([^][]{1,200}+)\]\([^()\s]{1,400}+\)")
-_PREFIX = re.compile(r"(?:\[x\]|[^\w`.\"])*+(?:\w{1,12}+(?:\([^()]{1,40}+\))?!?: (?=[A-Za-z]))?")
+_PREFIX = re.compile(r"(?>(?:\[x\]|[^\w`.\"])*)(?:\w{1,12}+(?:\([^()]{1,40}+\))?!?: (?=[A-Za-z]))?")
 _FILE = re.compile(
-    r"(?:[\w.@+\[\]-]++/)*+[\w.@+\[\]-]+\.(?:pyi?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kt|c|cc|cpp|h|cs|rb|php|swift|exs?"
+    r"(?>(?:[\w.@+\[\]-]++/)*)[\w.@+\[\]-]+"
+    r"\.(?:pyi?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kt|c|cc|cpp|h|cs|rb|php|swift|exs?"
     r"|sql|sh|ps1|mdx?|rst|txt|json|ya?ml|toml|ini|cfg|lock|xml|html|s?css|proto|ipynb)"
-    r"|(?:[\w.-]++/)*+(?:Dockerfile|Makefile|\.gitignore)"
+    r"|(?>(?:[\w.-]++/)*)(?:Dockerfile|Makefile|\.gitignore)"
 )
 _PRODUCT = re.compile(r"[A-Z][A-Za-z0-9]*\.js|(?i:node|next|vue|nuxt|three|d3|chart)\.js")
 _MAY_BE_NO_FILE = re.compile(
     r"(?!package\.)[a-z0-9]++\.(?:js|json|c|h|sql|html|lock)$|(?:.*/)?(?:dist|build|target|node_modules|generated)/"
 )
 """It may be a package, an attribute or what a build makes: `pdf.js`, `response.json`, `dist/index.js`."""
-_TEST = re.compile(r"(?:[\w./-]++::|[A-Z]\w*+\.)*+((?:test_|[Tt]est[A-Z])\w*+)(?:\(\)|\[.*\]|/\S+)?")
+_TEST = re.compile(r"(?>(?:[\w./-]++::|[A-Z]\w*+\.)*)((?:test_|[Tt]est[A-Z])\w*+)(?:\(\)|\[.*\]|/\S+)?")
 _AUTHOR = v.words("i we i've we've have also this pr mr change commit patch pull request")
 _NOUNS = v.words("file files module modules script scripts test tests case cases")
 _MODIFIERS = _NOUNS | v.words("a an the new old unused obsolete unit regression integration two three")

@@ -9,7 +9,7 @@ _MARKUP = re.compile(
 )
 _UNTICKED = re.compile(
     r"^([ \t]*+)(?:(?:[-*+]|[0-9]{1,3}[.)])[ \t]++)?\**+(?:\[ *+[-~?o]?\](?!\()|[☐⬜⏳⚠]).*+"
-    r"(?:\n(?:\1[ \t]|(?![-*+] |[0-9]{1,3}[.)] |[#\[✅])\S).*+)*+",
+    r"(?>(?:\n(?:\1[ \t]|(?![-*+] |[0-9]{1,3}[.)] |[#\[✅])\S).*+)*)",
     re.MULTILINE,
 )
 """A box or a mark that is no tick, with its wrapped lines and the items below it."""

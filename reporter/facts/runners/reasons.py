@@ -15,9 +15,9 @@ _NEXT = rf"{_LINE}\n(?: *+\n)? *+(\S{_LINE})"
 _GO_NOTE = r"\S+\.go:[0-9]++: "
 _AFTER_THE_NAME = {
     "pytest": (r"(?:FAILED|ERROR) ", rf" - ({_LINE})"),
-    "unittest": (r"(?:FAIL|ERROR): ", rf"(?:\n{_LINE}){{1,2}}\nTraceback {_LINE}(?:\n  {_LINE})++\n(\S{_LINE})"),
+    "unittest": (r"(?:FAIL|ERROR): ", rf"(?:\n{_LINE}){{1,2}}\nTraceback {_LINE}(?>(?:\n  {_LINE})+)\n(\S{_LINE})"),
     "jest": ("  ● ", rf"(?=\n){_NEXT}"),
-    "vitest": (" FAIL  ", rf"(?:\n FAIL  {_LINE})*+\n(\S{_LINE})"),
+    "vitest": (" FAIL  ", rf"(?>(?:\n FAIL  {_LINE})*)\n(\S{_LINE})"),
     "mocha": (r" {2,20}+(?:[0-9]++\) )?", rf":(?=\n){_NEXT}"),
     "cargo": ("thread '", rf"' (?:\([0-9]++\) )?panicked at {_NEXT}"),
     # A test's log has the same form as its complaint, so a line is known to be that only if it stands alone.
