@@ -19,8 +19,8 @@ from reporter.render.check_text import json_lines, text_lines
 from reporter.render.comment import MAX_SUMMARY_BYTES, Comment
 from reporter.render.release import release_notes
 from reporter.render.results import ReleaseResult, Result, Unreadable
-from reporter.workflows.check import check_bundles
 from reporter.workflows.check.bundle_check import Terms
+from reporter.workflows.check.command import check_bundles
 from reporter.workflows.check.given import Given
 from reporter.workflows.check.places import Places
 

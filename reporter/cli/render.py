@@ -13,8 +13,8 @@ from reporter.render.comment import Comment
 from reporter.render.difference import difference_text
 from reporter.render.release import release_notes
 from reporter.render.results import ReleaseResult, Unreadable
-from reporter.workflows.check import check_bundles
 from reporter.workflows.check.bundle_check import Terms
+from reporter.workflows.check.command import check_bundles
 from reporter.workflows.check.given import Given
 from reporter.workflows.render import base_to_render, reports
 
