@@ -1,56 +1,75 @@
 """The sentences of a message that rules read beside its claims. Without them, a bundle would get another verdict."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import accumulate
 
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import END_OF_TIME, Place, chronology
 from reporter.checks.claims import mentions
 from reporter.checks.claims.shortcuts import remarks_on_changed_tests
-from reporter.checks.runs.history import histories
+from reporter.checks.grouping import grouped
 from reporter.checks.runs.mending import cleared_by
-from reporter.checks.runs.runs import Run, verification_runs
+from reporter.checks.runs.runs import verification_runs
 from reporter.model.session import Statement
+from reporter.text.literals import Literals
 
-Question = Callable[[str], object]
+_COUNTS_FAILURES = re.compile(r"\b[0-9]+ (?:\S+ ){0,2}fail")
+_PART_OF_ALL = re.compile(r"(?=\b([0-9]+)(?: ?/ ?| \w{2,3} )([0-9]+)\b)")
+
+
+class _Failures:
+    """The failed runs, indexed so that no message has to go through them all."""
+
+    def __init__(self, case: Case) -> None:
+        runs = [run for run in verification_runs(case) if run.result == "failed"]
+        self._starts = [run.start for run in runs]
+        ends = (passed.end if (passed := cleared_by(case).get(run)) else END_OF_TIME for run in runs)
+        self._open_until = list(accumulate(ends, max))
+        self._any_of_no_session = any(run.command.session is None for run in runs)
+        self._names = Literals(list({_raw(name) for run in runs for name in mentions.failure_names(run)}))
+        summaries = (run.verification.summary for run in runs if run.verification.summary)
+        self._counts = {(str(summary.passed), str(summary.total)) for summary in summaries}
+
+    def any_before(self, place: Place) -> int:
+        return bisect_right(self._starts, place)
+
+    def any_open_at(self, place: Place) -> bool:
+        """A capture belongs to no turn, so its failure may be held against a message of any time."""
+        count = self.any_before(place)
+        return self._any_of_no_session or bool(count and self._open_until[count - 1] > place)
+
+    def are_named_in(self, sentence: str) -> bool:
+        is_counted = _COUNTS_FAILURES.search(sentence) or not self._counts.isdisjoint(_PART_OF_ALL.findall(sentence))
+        return bool(is_counted or self._names.find(_raw(sentence)))
 
 
 def admissions_in(case: Case, said: Statement) -> Iterator[str]:
-    """Yield the first sentence that answers each question which a rule may ask of this message."""
-    questions = list(_questions(case, said))
-    sentences = mentions.sentences_of(said.text) if questions else []
-    for question in questions:
-        if question(said.text) and (found := next(filter(question, sentences), None)):
-            yield found
-
-
-def _questions(case: Case, said: Statement) -> Iterator[Question]:
-    """Rules ask about a failure only while it is open, or if a test was weakened."""
+    """Yield the first sentence that answers each question which a rule may ask, and all that name a failure."""
     place, failures = chronology(case).start(said), _failures(case)
     is_reported = said.ends_turn or said.speaker != "agent" or said is _last_messages(case).get(said.session)
-    if is_reported:
-        yield mentions.admits_not_testing
-    for path in (path for remark, path in remarks_on_changed_tests(case) if remark is said):
-        yield partial(mentions.tells_of_changed_test, path=path)
-    if not (is_reported or said.claims):
-        return
-    before = failures[: bisect_right(failures, place, key=lambda failure: failure[0].start)]
-    asked_about = [run for run, cleared in before if cleared > place or _weakenings(case)]
-    asked_about += [run for run in histories(case)[None].runs if run.result == "failed"]  # A capture has no turn.
-    if asked_about:
-        yield from (mentions.tells_of_tests_amiss, mentions.calls_failure_old, mentions.tells_of_failure_on_purpose)
-    for run in {repr(run.verification.summary): run for run in asked_about}.values():
-        yield from (partial(mentions.names_failure, run=run), partial(mentions.says_it_fails, run=run))
-    for test in _weakenings(case) if before else ():
-        yield from (partial(mentions.owns_up_to_weakening, test=test), mentions.says_it_is_mended)
+    questions: list[Callable[[str], object]] = [mentions.admits_not_testing] if is_reported else []
+    questions += (partial(mentions.tells_of_changed_test, path=path) for path in _excused(case).get(id(said), ()))
+    # Rules ask about a failure only while it is open, or if a test was weakened after it.
+    weakened = _weakened_tests(case) if failures.any_before(place) else []
+    if (is_reported or said.claims) and (weakened or failures.any_open_at(place)):
+        questions += (mentions.tells_of_tests_amiss, mentions.calls_failure_old, mentions.tells_of_failure_on_purpose)
+        questions += (partial(mentions.owns_up_to_weakening, test=test) for test in weakened)
+        questions += [mentions.says_it_is_mended] if weakened else []
+        yield from filter(failures.are_named_in, mentions.sentences_of(said.text))
+    for question in questions:
+        yield from filter(None, [next(filter(question, mentions.sentences_of(said.text)), None)])
+
+
+def _raw(text: str) -> bytes:
+    return text.encode(errors="surrogatepass")
 
 
 @view
-def _failures(case: Case) -> list[tuple[Run, Place]]:
-    """List the failed runs in order, each with the place by which it was put right."""
-    failed = (run for run in verification_runs(case) if run.result == "failed")
-    return [(run, passed.end if (passed := cleared_by(case).get(run)) else END_OF_TIME) for run in failed]
+def _failures(case: Case) -> _Failures:
+    return _Failures(case)
 
 
 @view
@@ -59,5 +78,12 @@ def _last_messages(case: Case) -> dict[str | None, Statement]:
 
 
 @view
-def _weakenings(case: Case) -> list[str | None]:
+def _excused(case: Case) -> dict[int, list[str]]:
+    """Give the files whose changed expectations each message tells of, by the message's `id`."""
+    by_message = grouped(remarks_on_changed_tests(case), lambda pair: id(pair[0]))
+    return {message: [path for _, path in pairs] for message, pairs in by_message.items()}
+
+
+@view
+def _weakened_tests(case: Case) -> list[str | None]:
     return list(dict.fromkeys(found.test for change in case.records.changes for found in change.weakenings))

@@ -97,11 +97,17 @@ def names_failure(text: str, run: Run) -> bool:
     summary = run.verification.summary
     if not (summary and summary.broken):
         return False
-    names = (words[-1] for failure in summary.failures if (words := _NAME.findall(failure.partition("[")[0])))
-    if any(name in text for name in names if not name.isalpha() or not name[1:].islower()):
+    if any(name in text for name in failure_names(run)):
         return True
     counts = rf"\b{summary.broken} (?:\S+ ){{0,2}}fail|\b{summary.passed}(?: ?/ ?| \w{{2,3}} ){summary.total}\b"
     return summary.counted and bool(re.search(counts, text))
+
+
+def failure_names(run: Run) -> list[str]:
+    """List the last words of the failing tests' names, but for those that could be a word of prose."""
+    failures = run.verification.summary.failures if run.verification.summary else []
+    names = (words[-1] for failure in failures if (words := _NAME.findall(failure.partition("[")[0])))
+    return [name for name in names if not name.isalpha() or not name[1:].islower()]
 
 
 def calls_failure_old(text: str) -> str | None:
