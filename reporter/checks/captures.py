@@ -10,6 +10,7 @@ from reporter.checks.rule import quote
 from reporter.checks.runs.other_code import is_foreign
 from reporter.checks.workers.shapes import shape_of
 from reporter.extensions import Hook
+from reporter.model.base import Ref
 from reporter.model.order import when
 from reporter.model.session import Command
 from reporter.text.argv import program_name, simple_commands
@@ -39,7 +40,12 @@ def captured(case: Case) -> list[Command]:
 
 
 def gave_an_envelope(case: Case, command: Command) -> bool:
-    return command.gave_envelope or any(envelope.ref == command.result_ref for envelope in case.records.envelopes)
+    return command.gave_envelope or command.result_ref in _envelope_refs(case)
+
+
+@view
+def _envelope_refs(case: Case) -> set[Ref]:
+    return {envelope.ref for envelope in case.records.envelopes}
 
 
 def is_probe(command: Command) -> bool:

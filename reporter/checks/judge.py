@@ -77,7 +77,7 @@ class Assessment:
 
 def _shows_work(records: Records) -> bool:
     """A policy binds agents and workers, of whom CI's results and a description show nothing."""
-    return not records.change or not all(part.in_ci for part in records.change.contributions)
+    return not records.change or records.change.shows_work
 
 
 def assess_case(case: Case) -> Assessment:

@@ -84,3 +84,8 @@ class BranchChange(Record):
     """No changed file may hold a test that `tests` would miss, as one in another language may."""
     weakenings: list[Weakening] = []
     contributions: list[Contribution] = []
+
+    @property
+    def shows_work(self) -> bool:
+        """Tell whether it has a session or a capture of an author, and not only what CI brought."""
+        return any(not part.in_ci for part in self.contributions)

@@ -1,6 +1,7 @@
 """reporter.yaml: what a repository asks of all its evidence."""
 
 import datetime
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import Field, field_validator
@@ -86,3 +87,8 @@ class RepoConfig(Model):
                 raise ValueError(f"lists {release.name} twice.")
             seen.add(release.name)
         return releases
+
+
+def shares_all(configs: Sequence[RepoConfig]) -> bool:
+    """The strictest setting holds, and with no settings the default does."""
+    return {config.share for config in configs} == {"all"}

@@ -66,6 +66,10 @@ class Case(NamedTuple):
     """The first line of what the runner says of a failure."""
     flaky: bool = False
 
+    @property
+    def is_broken(self) -> bool:
+        return self.outcome in ("failed", "errors")
+
 
 @dataclass
 class Tally:
@@ -118,16 +122,14 @@ class Tally:
 def _case(name: str, element: Element) -> Case:
     inside = {inner.tag: inner for inner in element.iter()}
     # Node lets a test that is still to do fail, and gives it both marks.
-    is_todo = "skipped" in inside and inside["skipped"].get("type") == "todo"
-    if is_todo or not (tag := next((tag for tag in _OUTCOMES if tag in inside), None)):
-        is_skipped = is_todo or element.get("status", "").lower() in _NOT_RUN
-        return (
-            Case(name, "skipped", STILL_TO_DO * is_todo)
-            if is_skipped
-            else Case(name, "passed", flaky=not _FLAKY.isdisjoint(inside))
-        )
-    said = inside[tag].get("message") or inside[tag].text or ""
-    return Case(name, _OUTCOMES[tag], said.lstrip().partition("\n")[0])
+    if "skipped" in inside and inside["skipped"].get("type") == "todo":
+        return Case(name, "skipped", STILL_TO_DO)
+    if tag := next((tag for tag in _OUTCOMES if tag in inside), None):
+        said = inside[tag].get("message") or inside[tag].text or ""
+        return Case(name, _OUTCOMES[tag], said.lstrip().partition("\n")[0])
+    if element.get("status", "").lower() in _NOT_RUN:
+        return Case(name, "skipped")
+    return Case(name, "passed", flaky=not _FLAKY.isdisjoint(inside))
 
 
 def _count(data: bytes, name: str) -> Tally:
@@ -177,7 +179,7 @@ def read_tally(source: Source) -> Tally | None:
 
 
 def summary_of(cases: Sequence[Case]) -> TestSummary:
-    failures = [case.name for case in cases if case.outcome in ("failed", "errors")]
+    failures = [case.name for case in cases if case.is_broken]
     return TestSummary.model_validate({**Counter(case.outcome for case in cases), "failures": failures})
 
 

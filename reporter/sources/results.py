@@ -36,7 +36,7 @@ def run_of_ci(sources: Sequence[Source]) -> Command:
     cases = list(worst.values())
     summary = summary_of(cases)
     summary.flaky = [case.name for case in cases if case.flaky]
-    broken = [key for key, case in worst.items() if _is_broken(case)]
+    broken = [key for key, case in worst.items() if case.is_broken]
     summary.passed_elsewhere = bool(broken) and passed.issuperset(broken)
     passes = [sum(case.outcome == "passed" for case in tests) for _, tests in files]
     summary.parts = sorted({*passes, sum(passes)} - {summary.passed, 0})
@@ -47,10 +47,6 @@ def run_of_ci(sources: Sequence[Source]) -> Command:
 
 def _gravity(case: Case) -> tuple[int, bool]:
     return _WORST_FIRST[case.outcome], not case.flaky
-
-
-def _is_broken(case: Case) -> bool:
-    return case.outcome in ("failed", "errors")
 
 
 def _tests_in(source: Source) -> list[Case]:
@@ -64,16 +60,16 @@ def _tests_in(source: Source) -> list[Case]:
 def _unlisted_failure(name: str, tally: Tally) -> Iterator[Case]:
     """A suite that could not be loaded may show only in a header. Other failures there are of tries before a pass."""
     declared = tally.declared["errors"] + tally.declared["failed"]
-    is_explained = any(case.flaky or case.message == STILL_TO_DO or _is_broken(case) for case in tally.cases)
+    is_explained = any(case.flaky or case.message == STILL_TO_DO or case.is_broken for case in tally.cases)
     if (declared or tally.has_loose_error) and not is_explained:
         yield Case(name, "errors", "it declares a failure that none of its cases has")
 
 
 def _told(files: list[tuple[str, list[Case]]]) -> Iterator[str]:
     """Give what a runner would print: the failures of each file, and its count."""
-    telling = sorted(files, key=lambda file: not any(map(_is_broken, file[1])))
+    telling = sorted(files, key=lambda file: not any(case.is_broken for case in file[1]))
     for name, tests in telling[:_LISTED]:
-        for case in list(filter(_is_broken, tests))[:_LISTED]:
+        for case in [case for case in tests if case.is_broken][:_LISTED]:
             yield f"FAILED {quote(case.name)}" + (f" - {quote(case.message)}" if case.message else "")
         counts = Counter(case.outcome for case in tests)
         yield f"{name}: {', '.join(f'{counts[word]} {word}' for word in _WORST_FIRST if counts[word]) or 'no test'}"

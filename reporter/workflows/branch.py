@@ -13,7 +13,7 @@ from reporter.git.base import Base
 from reporter.git.branch import BranchRange, default_branch
 from reporter.git.program import GitError, Repository
 from reporter.model.bundle import Bundle
-from reporter.model.config import RepoConfig
+from reporter.model.config import RepoConfig, shares_all
 from reporter.model.declarations import Waiver
 from reporter.model.errors import ReporterError
 from reporter.model.redaction import RedactOptions, strictest
@@ -59,7 +59,7 @@ def report_branch(
         waivers = [Waiver(rule=rule, reason=reason) for rule, reason in granted.items()]
         return collect(list(inputs), replace(options, waivers=waivers))
     options = replace(options, prompts=options.prompts or "omit")
-    if all(config.share == "all" for config in configs):
+    if shares_all(configs):
         return collect(list(inputs), options)
     policies = [config.policy for config in configs if config.policy]
     return shared_bundle(collect(list(inputs), replace(options, excerpted=None)), branch_range.base_tree, policies)

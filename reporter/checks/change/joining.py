@@ -24,8 +24,7 @@ def joined(bundles: Sequence[Bundle], target: Target) -> Bundle:
 
 def _leading(bundles: Sequence[Bundle]) -> Bundle:
     """Find the one that gives the declarations. CI declares nothing."""
-    changes = ((bundle, bundle.evidence.records.changes[-1]) for bundle in bundles)
-    authored = (bundle for bundle, change in changes if not all(part.in_ci for part in change.contributions))
+    authored = (bundle for bundle in bundles if bundle.evidence.records.changes[-1].shows_work)
     return next(authored, bundles[0])
 
 

@@ -33,12 +33,12 @@ class _Failures:
         summaries = (run.verification.summary for run in runs if run.verification.summary)
         self._counts = {(str(summary.passed), str(summary.total)) for summary in summaries}
 
-    def any_before(self, place: Place) -> int:
+    def count_before(self, place: Place) -> int:
         return bisect_right(self._starts, place)
 
     def any_open_at(self, place: Place) -> bool:
         """A capture belongs to no turn, so its failure may be held against a message of any time."""
-        count = self.any_before(place)
+        count = self.count_before(place)
         return self._any_of_no_session or bool(count and self._open_until[count - 1] > place)
 
     def are_named_in(self, sentence: str) -> bool:
@@ -53,7 +53,7 @@ def admissions_in(case: Case, said: Statement) -> Iterator[str]:
     questions: list[Callable[[str], object]] = [mentions.admits_not_testing] if is_reported else []
     questions += (partial(mentions.tells_of_changed_test, path=path) for path in _excused(case).get(id(said), ()))
     # Rules ask about a failure only while it is open, or if a test was weakened after it.
-    weakened = _weakened_tests(case) if failures.any_before(place) else []
+    weakened = _weakened_tests(case) if failures.count_before(place) else []
     if (is_reported or said.claims) and (weakened or failures.any_open_at(place)):
         questions += (mentions.tells_of_tests_amiss, mentions.calls_failure_old, mentions.tells_of_failure_on_purpose)
         questions += (partial(mentions.owns_up_to_weakening, test=test) for test in weakened)

@@ -56,9 +56,10 @@ def models_used(records: Records) -> list[Fact]:
 
 def _model(case: Case, policy: Policy) -> Iterator[Observation]:
     terms, used = f"The policy requires the model {quote(policy.model)}", models_used(case.records)
-    for name, ref in ((fact.value, fact.ref) for fact in used):
-        message = f"{terms}, but the run used {quote(name)}."
-        yield POLICY_VIOLATED.expect(policy.allows_model(name), message, Citation(ref, f"model: {name}"))
+    for model in used:
+        message = f"{terms}, but the run used {quote(model.value)}."
+        cited = Citation(model.ref, f"model: {model.value}")
+        yield POLICY_VIOLATED.expect(policy.allows_model(model.value), message, cited)
     if not used:
         yield unshown(terms, "which model ran")
 

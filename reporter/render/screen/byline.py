@@ -17,7 +17,7 @@ _NAMED = 3
 
 
 def byline(bundle: Bundle, case: Case) -> list[str]:
-    if case.records.change and all(part.in_ci for part in case.records.change.contributions):
+    if case.records.change and not case.records.change.shows_work:
         return []
     declared, task = bundle.declarations, wording.task(bundle)
     facts = (

@@ -25,7 +25,7 @@ from reporter.workflows.check.bundle_check import Job, Terms, in_folder
 from reporter.workflows.check.committed import Committed, default_folders
 from reporter.workflows.check.gate import Gate
 from reporter.workflows.check.given import NOTHING_GIVEN, Given
-from reporter.workflows.check.job import job_bundle
+from reporter.workflows.check.job import has_runs, job_bundle
 from reporter.workflows.check.settings import ConfigFiles, configs_of
 from reporter.workflows.check.stored import StoredEvidence, StoredSearch, as_one
 from reporter.workflows.check.target import branch_target, redacted
@@ -68,11 +68,10 @@ def plan_branch(
     # 3. Give each bundle its job. What this job brings and what is stored are judged as one.
     known = [part for found in stored.counted for part in found.change.contributions]
     brought = job_bundle(base, given, gate.configs, known, terms.on_compile)
-    has_ran = bool(brought and brought.evidence.records.changes[0].contributions)
-    if committed.witnesses and not has_ran and not any(said.claims for said in target.statements or ()):
+    if committed.witnesses and not has_runs(brought) and not any(said.claims for said in target.statements or ()):
         brought = None  # The committed bundle is the change's entry, and the description adds nothing to it.
     jobs = [Job(file, terms, gate) for file in stored.unsound]
-    is_vouched = bool(jobs or stored.counted or has_ran)
+    is_vouched = bool(jobs or stored.counted or has_runs(brought))
     if stored.counted or brought:
         is_alone = is_vouched or not committed.witnesses
         own_terms = replace(terms, require_pass=terms.require_pass and bool(code) and is_alone)
@@ -107,7 +106,7 @@ def _change_job(
     counted = stored.counted
     target = redacted(target, RedactOptions.of_all(config.redact for config in gate.configs), terms.on_compile)
     observed: list[Observation] = [withdrawn(stored.withdrawn)] if stored.withdrawn else []
-    if counted and not (brought and brought.evidence.records.changes[0].contributions):
+    if counted and not has_runs(brought):
         observed.append(outdated(counted[0].change, _unseen(counted[0].change, target, terms, gate)))
     if len(counted) == 1 and not brought:
         return Job(counted[0].file, terms, gate, tuple(observed), target)

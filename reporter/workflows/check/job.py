@@ -9,10 +9,15 @@ from reporter.git.branch import BranchRange
 from reporter.git.run_notes.notes import stored_captures
 from reporter.model.bundle import Bundle
 from reporter.model.change import Contribution
-from reporter.model.config import RepoConfig
+from reporter.model.config import RepoConfig, shares_all
 from reporter.model.redaction import RedactOptions
 from reporter.share.bundle import shared_bundle
 from reporter.workflows.check.given import Given
+
+
+def has_runs(brought: Bundle | None) -> bool:
+    """Tell whether the job brings results or a capture, and not only a description."""
+    return bool(brought and brought.evidence.records.changes[0].contributions)
 
 
 def job_bundle(
@@ -35,7 +40,6 @@ def job_bundle(
         on_compile=on_compile,
     )
     bundle = collect([], options)
-    if not (given.description or bundle.evidence.records.changes[0].contributions):
+    if not (given.description or has_runs(bundle)):
         return None
-    is_whole = bool(configs) and all(config.share == "all" for config in configs)
-    return bundle if is_whole else shared_bundle(bundle, branch_range.base_tree)
+    return bundle if shares_all(configs) else shared_bundle(bundle, branch_range.base_tree)
