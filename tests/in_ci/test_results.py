@@ -73,6 +73,25 @@ def test_a_suite_that_ran_nothing_is_no_pass(repo, in_ci, marks):
     assert "No tests ran in CI" in checked.comment
 
 
+@pytest.mark.parametrize(("marks", "code"), [(junit(""), 1), ("ss", 1), (".s", 0)])
+def test_a_suite_that_ran_nothing_leaves_a_committed_bundle_stale(repo, in_ci, marks, code):
+    repo.branch().commit({CART: FIXED}).evidence().commit().commit({CART: REWORKED})
+    job = in_ci(with_evidence=False)
+    done = job.run("--results", job.file("junit.xml", marks if "<" in marks else junit(marks)))
+    assert (done.code, "error repo.stale" in done.out) == (code, bool(code))
+
+
+@pytest.mark.parametrize(("marks", "code"), [("ss", 1), (".s", 0)])
+def test_a_suite_that_ran_nothing_leaves_stored_evidence_stale(repo, in_ci, marks, code):
+    repo.commit({"reporter.yaml": "require_evidence: [src/]\n"})
+    ClaudeAtWork(repo.branch()).writes(CART, FIXED).bash("pytest", PASSED)
+    repo.commit()
+    job = in_ci()
+    job.clone.commit({CART: REWORKED})
+    checked = job.check(marks)
+    assert (checked.code, any(found.endswith(".stale") for found in checked.findings)) == (code, bool(code))
+
+
 def test_files_are_found_by_their_content(job):
     job.file("out/a/report", b"\xef\xbb\xbf\r\n" + junit("..").encode())
     job.file("out/b/coverage.xml", "<coverage/>")

@@ -25,7 +25,7 @@ from reporter.workflows.check.bundle_check import Job, Terms, in_folder
 from reporter.workflows.check.committed import Committed, default_folders
 from reporter.workflows.check.gate import Gate
 from reporter.workflows.check.given import NOTHING_GIVEN, Given
-from reporter.workflows.check.job import has_runs, job_bundle
+from reporter.workflows.check.job import has_runs, job_bundle, results_decide
 from reporter.workflows.check.settings import ConfigFiles, configs_of
 from reporter.workflows.check.stored import StoredEvidence, StoredSearch, as_one
 from reporter.workflows.check.target import branch_target, redacted
@@ -78,7 +78,7 @@ def plan_branch(
         own_gate = gate if is_alone else replace(gate, required=())
         jobs.insert(0, _change_job(stored, brought, target, own_terms, own_gate, stack))
     met = {REPO_MISSING.id} if is_vouched else set()
-    met |= {REPO_STALE.id} if given.results else set()
+    met |= {REPO_STALE.id} if committed.witnesses and results_decide(brought) else set()
     for file, setting in committed.settings.items():
         is_new = file in committed.witnesses
         observed = review.of_bundle(list(committed.witnesses).index(file)) if is_new else ()

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from reporter.checks.case import Case
+from reporter.checks.runs.standing import results_of_ci
 from reporter.collect.branch.gather import JobSubject
 from reporter.collect.collector import Options, collect
 from reporter.git.base import Base
@@ -18,6 +20,12 @@ from reporter.workflows.check.given import Given
 def has_runs(brought: Bundle | None) -> bool:
     """Tell whether the job brings results or a capture, and not only a description."""
     return bool(brought and brought.evidence.records.changes[0].contributions)
+
+
+def results_decide(brought: Bundle | None) -> bool:
+    """Tell whether the job's results show how the tests end. Those of a suite that ran nothing do not."""
+    run = results_of_ci(Case(brought.evidence.records)) if brought else None
+    return bool(run and run.result != "empty")
 
 
 def job_bundle(
