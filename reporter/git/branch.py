@@ -10,12 +10,15 @@ from typing import NamedTuple, Self
 from reporter.git.base import Base
 from reporter.git.contents import Contents, contents_of
 from reporter.git.hashing import PLAIN_DIFF, RAW_DIFF, raw_changes
+from reporter.git.hunks import Hunk, Sides, hunks_by_content
 from reporter.git.program import Repository, as_lines
 from reporter.git.working_tree import TRUNK_NAMES, untracked_files, working_index
 from reporter.model.errors import ReporterError
 
 # A file over the threshold counts as binary, and is not read.
 _BIG_FILES = ("-c", "core.bigFileThreshold=8m")
+_RENAMES = ("--find-renames", "-l1000")
+_PATHS_AT_ONCE = 100
 
 
 class LoggedCommit(NamedTuple):
@@ -122,7 +125,7 @@ class BranchFiles:
     @cached_property
     def lines(self) -> dict[str, LineCounts]:
         """A file that was moved is under its new name."""
-        fields, counts = iter(self._diff(self.branch_range.base, "--numstat", "--find-renames", "-l1000")), {}
+        fields, counts = iter(self._diff(self.branch_range.base, "--numstat", *_RENAMES)), {}
         for field in fields:
             added, removed, path = field.split("\t", 2)
             old, new = (None, path) if path else (next(fields), next(fields))
@@ -135,11 +138,25 @@ class BranchFiles:
     def now(self, path: str) -> str | None:
         return self.changed[path] if path in self.changed else self.before(path)
 
+    def hunks(self, paths: Sequence[str], context: int) -> dict[str, list[Hunk]]:
+        """Give git's own diff of these changed files. That of a moved file is against its old name."""
+        old = {path: counts.moved_from or path for path in paths if (counts := self.lines.get(path))}
+        options = ("--patch", "--full-index", "--text", f"--unified={context}", "--inter-hunk-context=0", *_RENAMES)
+        found: dict[Sides, list[Hunk]] = {}
+        for start in range(0, len(paths), _PATHS_AT_ONCE):
+            names = [name for path in paths[start : start + _PATHS_AT_ONCE] for name in (path, old.get(path, path))]
+            found |= hunks_by_content(self._printed(self.branch_range.base, options, names).decode(errors="replace"))
+        return {path: found.get((self.before(old.get(path, path)), self.now(path)), []) for path in paths}
+
     def _diff(self, since: str, *options: str) -> list[str]:
+        return os.fsdecode(self._printed(since, ("-z", *options))).split("\0")[:-1]
+
+    def _printed(self, since: str, options: Sequence[str], paths: Sequence[str] = ()) -> bytes:
         command = ("diff-index", "--cached") if self.index else ("diff-tree", "-r")
         sides = (since,) if self.index else (since, self.branch_range.tip)
-        arguments = (*_BIG_FILES, *command, "-z", *PLAIN_DIFF, *options, *sides, "--")
-        return os.fsdecode(self.branch_range.repository.run(*arguments, env=self.index)).split("\0")[:-1]
+        named = (f":(literal){path}" for path in dict.fromkeys(paths))
+        arguments = (*_BIG_FILES, *command, *PLAIN_DIFF, *options, *sides, "--", *named)
+        return self.branch_range.repository.run(*arguments, env=self.index)
 
 
 def logged_commits(repository: Repository, revisions: Sequence[str], *options: str) -> list[LoggedCommit]:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from reporter.model.base import Model, Record, Ref, Time
 from reporter.model.code import ChangedFile
-from reporter.model.weakening import Weakening
+from reporter.model.weakening import Excerpt, Weakening
 
 GIT = Ref(source="git")
 
@@ -44,6 +44,12 @@ class ChangedTest(Model):
     change: ChangeKind
     was: str | None = None
     """Its name on the base, if that was another."""
+    line: int | None = None
+    """Where it begins, unless it was removed."""
+    expects_else: bool = False
+    """One of its assertions or cases is gone or is another."""
+    hunk: Excerpt | None = None
+    """Git's diff of that."""
 
 
 class Contribution(Model):

@@ -27,6 +27,8 @@ class ChangedFile(Model):
     uncommitted: bool = False
     unsure: bool = False
     """A run may have seen this content, or another."""
+    only_tests: bool = False
+    """It holds its own tests, as a Rust module may, and differs from the base in nothing else."""
 
 
 class CodeState(Record):

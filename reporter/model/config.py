@@ -57,6 +57,9 @@ class RepoConfig(Model):
     require_evidence: list[str] = Field(
         default=[], description="Paths whose change needs evidence, written as in a .gitignore beside this file."
     )
+    require_coverage: float | None = Field(
+        default=None, ge=0, le=100, description="The percentage of the changed lines that must run in CI's tests."
+    )
     test_commands: list[Words] = Field(default=[], description="Globs for the project's own commands that run tests.")
     clock_tolerance: float = Field(
         default=DEFAULT_CLOCK_TOLERANCE, ge=0, description="The most seconds that a pull request's bundle may allow."

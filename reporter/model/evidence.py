@@ -10,6 +10,7 @@ from reporter.extensions import load
 from reporter.model.base import RECORD_KINDS, Model, Record
 from reporter.model.change import BranchChange
 from reporter.model.code import CodeState
+from reporter.model.coverage import Coverage
 from reporter.model.envelopes import Envelope
 from reporter.model.events import Event
 from reporter.model.packages import Package
@@ -64,6 +65,7 @@ class Records(Model):
     tool_calls: list[ToolCall] = []
     incidents: list[Incident] = []
     test_reports: list[TestReport] = []
+    coverage: list[Coverage] = []
 
     events: list[Event] = []
     envelopes: list[Envelope] = []

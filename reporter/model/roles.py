@@ -47,6 +47,20 @@ _OUTPUT = re.compile(
       | (?:^|/)evidence/(?:(?:.+/)?bundle(?:\.dsse)?\.json|.+/sources/.+\.(?:jsonl?|har|xml))$""",
     re.VERBOSE,
 )
+_OF_THE_TESTS = re.compile(
+    r"""(?:^|/)(?:(?:tests?|__tests__|__mocks__|specs?|e2e|[\w.]*[a-z.]Tests?)/|test_[^/]*$|[^/]*[._-](?:test|spec)\.\w+$
+      | [^/]*(?:[a-z]Tests?|Spec)\.(?:kt|scala|groovy|cs|fs|php|swift)$)""",
+    re.VERBOSE,
+)
+_OF_THE_TOOLS = re.compile(
+    r"""(?:^|/)(?:\.[^/]+(?:/.*)? | [^/]*[.-](?:lock|lockb|lock\.json|lock\.yaml)
+      | [^/]*\.(?:config|setup|workspace)\.[cm]?[jt]s | (?:package|deno|[jt]sconfig[^/]*)\.json | pnpm-workspace\.yaml
+      | (?:pyproject|Cargo|tox|pytest|poetry)\.toml | (?:tox|pytest)\.ini | setup\.(?:py|cfg) | noxfile\.py
+      | (?:requirements|constraints)[^/]*(?:/[^/]+)?\.(?:txt|in) | go\.(?:mod|sum|work)
+      | pom\.xml | [^/]*\.gradle(?:\.kts)? | Gemfile | Makefile | justfile
+    )$""",
+    re.VERBOSE,
+)
 
 
 @lru_cache(maxsize=4096)
@@ -64,6 +78,12 @@ def role(path: str) -> Role:
 
 def is_source(path: str) -> bool:
     return role(path) in ("code", "test")
+
+
+def is_under_test(path: str) -> bool:
+    """Whether it is what the tests are there to test: not a test or its data, and nothing that it takes to run them."""
+    is_means = _OF_THE_TESTS.search(path) or _TEST_DATA.search(path) or _OF_THE_TOOLS.search(path)
+    return role(path) in ("code", "settings") and not is_means
 
 
 def needs_testing(path: str) -> bool:

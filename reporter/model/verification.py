@@ -7,6 +7,8 @@ from pydantic import Field
 from reporter.model.base import Model, Record, Ref, Time
 
 VerificationKind = Literal["test", "lint", "typecheck", "build", "scan"]
+TestEnding = Literal["failed", "passed", "expected failure", "skipped", "absent"]
+"""`absent`: the run named all its tests and took in those around this one, and this one is not among them."""
 
 
 class TestSummary(Model):
@@ -39,6 +41,17 @@ class TestSummary(Model):
     @property
     def broken(self) -> int:
         return self.failed + self.errors
+
+
+class TestResult(Model):
+    """How one test of the change ended in one run. It failed if any of its cases did, and else passed if any did."""
+
+    path: str
+    scope: list[str] = Field(default_factory=list)
+    name: str
+    ending: TestEnding
+    cases: int = 1
+    """How many tests the runner counted it as."""
 
 
 class Verification(Model):
@@ -91,6 +104,10 @@ class Verification(Model):
     """The option with which it overwrites what it compares with."""
     threshold: str | None = None
     """The option with which the line sets a bar to pass, or switches one off."""
+    tests: list[TestResult] = Field(default_factory=list)
+    """Those of the change's tests that the run saw as they are now, and whose result it shows for sure."""
+    unloaded: bool = False
+    """It failed only because code could not be imported or compiled, or lacked a name: no assertion failed."""
 
 
 class TestReport(Record):

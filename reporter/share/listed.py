@@ -11,6 +11,7 @@ from reporter.model.bundle import stored_form
 from reporter.model.change import BranchChange, ChangedTest, Commit, Contribution, FileChange
 from reporter.model.claims import Claim
 from reporter.model.code import ChangedFile
+from reporter.model.coverage import Coverage, FileLines
 from reporter.model.effects import Effect
 from reporter.model.evidence import Attempt, Evidence, Records
 from reporter.model.packages import Package
@@ -18,17 +19,17 @@ from reporter.model.provenance import ClockStep, Damage, Fact, Limit, Settled, S
 from reporter.model.resolutions import Chain, Gap, Miss, Resolution, Selection, Sighting, TestRun
 from reporter.model.session import Command, Edit, Session, Statement, ToolCall
 from reporter.model.snapshot import Alike, CodeSeen
-from reporter.model.verification import TestReport, TestSummary, Verification
+from reporter.model.verification import TestReport, TestResult, TestSummary, Verification
 from reporter.model.weakening import Excerpt, Weakening
 
 _STEP = "ref session step at rewound"
 _SIGHTING = "ref label excerpt exit_code at value"
-_FILE = "path_digest path blob before uncommitted unsure"
+_FILE = "path_digest path blob before uncommitted unsure only_tests"
 _FIELDS: dict[type[Model], str] = {
     Evidence: "records resolutions earlier_attempts secret_rules prompts share unnamed_files",
     Attempt: "name why records",
     Records: "sources damage clock_steps limits versions facts settled changes packages snapshots alike sessions "
-    "statements commands edits tool_calls test_reports",
+    "statements commands edits tool_calls test_reports coverage",
     Ref: "source line pointer row part",
     # Where it came from.
     SourceFile: "name kind sha256 size",
@@ -44,7 +45,10 @@ _FIELDS: dict[type[Model], str] = {
     Command: f"{_STEP} text by argv programs cwd result_ref end_step ended_at state exit_code failed background output "
     "output_partial verifications cannot_fail unseen_edits effects hints only_asks gave_envelope variant",
     Verification: "kind tool text directory paths filters status idle summary complaint printed_exit report_files "
-    "family task everything hook remote cut quiet misfired read_at rewrites_snapshots threshold",
+    "family task everything hook remote cut quiet misfired read_at rewrites_snapshots threshold tests unloaded",
+    TestResult: "path scope name ending cases",
+    Coverage: "ref files",
+    FileLines: "path path_digest blob ran missed excerpts measured lacking",
     TestSummary: "passed failed errors skipped counted failures failed_in line runner parts flaky passed_elsewhere",
     TestReport: "ref summary declared flaky at",
     Effect: "kind target directory after_runs skips_hooks ended",
@@ -55,7 +59,7 @@ _FIELDS: dict[type[Model], str] = {
     # The code.
     BranchChange: "ref branch against base commit on_newer_base commits earlier_commits files undone tests "
     "all_tests_read weakenings contributions",
-    ChangedTest: "name scope path change was",
+    ChangedTest: "name scope path change was line expects_else hunk",
     Commit: "id subject at",
     Contribution: "source key name partial clone in_ci",
     ChangedFile: _FILE,
