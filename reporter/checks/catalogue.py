@@ -81,6 +81,25 @@ TEST_WEAKENED = Rule(
     "Restore the test. If it had to go, say why in a commit's trailer: `Reporter-Waive: test.weakened REASON`.",
     since=2,
 )
+TEST_UNRUN = Rule(
+    "test.unrun",
+    "warning",
+    "A new test never ran",
+    "The change adds a test that a run of the whole suite does not have, or that every run skipped. Where it is not "
+    "sure which result is that test's, or the run left out the tests around it too, there is no finding.",
+    "Name and place it so that the runner collects it, and take off its skip. If it runs only elsewhere, hand that "
+    "job's results over too.",
+    since=3,
+)
+TEST_UNEXERCISED = Rule(
+    "test.unexercised",
+    "error",
+    "Too few of the changed lines ran",
+    "The base's `reporter.yaml` has `require_coverage`. Fewer of the changed lines ran than that, or `check --against` "
+    "was given no coverage for changed code.",
+    "Test those lines, and give `--results` the coverage files of all jobs.",
+    since=3,
+)
 TEST_MASKED = Rule(
     "test.masked",
     "error",

@@ -13,6 +13,7 @@ from reporter.checks.change.untested import required_evidence, untested_edits
 from reporter.checks.counts import count
 from reporter.checks.rule import RULES, Finding, Observation, from_settings, gravest_first, quote
 from reporter.checks.settings import Settings
+from reporter.checks.tested.lines import required_coverage
 from reporter.checks.verdict import Verdict, outcome_of
 from reporter.checks.workers.policy import policy_observations
 from reporter.model.bundle import Bundle
@@ -50,6 +51,7 @@ class Assessment:
         outcomes = [signal for signal in signals if signal.since <= max(ruleset, 1)]
         observations = [*self.observations, *(found for found in around if not isinstance(found, Signal))]
         observations += [*untested_edits(case, settings, observations), *required_evidence(case, settings)]
+        observations += from_settings(required_coverage(case, settings))
         policies = settings.policies if _shows_work(case.records) else ()
         observations += (found for terms in policies for found in from_settings(policy_observations(case, terms)))
         observations += _declared_result(declared, outcomes)

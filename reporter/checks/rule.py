@@ -23,6 +23,7 @@ class Citation:
 
     ref: Ref
     excerpt: str | None = None
+    is_diff: bool = False
 
 
 @dataclass(frozen=True)

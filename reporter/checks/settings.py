@@ -18,6 +18,10 @@ class Settings:
     required: Collection[str] = ()
     """The digests of the changed paths that need evidence."""
     require_pass: bool = False
+    coverage: float | None = None
+    """The percentage of the changed lines that must run."""
+    brings_results: bool = False
+    """This is the check to which CI hands its results, so what it lacks was not measured."""
     committed: bool = False
     """The branch commits the bundle, and so offers it as evidence of all its code."""
     latest_rules: bool = False

@@ -44,6 +44,8 @@ class ChangedTest(Model):
     change: ChangeKind
     was: str | None = None
     """Its name on the base, if that was another."""
+    digest: str = ""
+    """Stands for its place, name and code, so that a result holds for it only while it is that test."""
     line: int | None = None
     """Where it begins, unless it was removed."""
     expects_else: bool = False

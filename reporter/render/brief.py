@@ -8,7 +8,6 @@ from reporter.checks.verdict import Verdict
 from reporter.model.bundle import BUNDLE_FILE, Bundle
 from reporter.render import wording
 from reporter.render.escape import Markdown, one_line
-from reporter.render.in_ci import WHAT_CI_WOULD_ADD
 from reporter.render.page import Page
 from reporter.render.screen.view import FirstScreen
 
@@ -23,8 +22,6 @@ class Brief:
     screen: FirstScreen
     is_bare: bool = False
     """It has no run, no claim and no finding."""
-    hint: str = ""
-    """What a branch's check lacks, and how to add it."""
 
     @classmethod
     def of(cls, file: Path, bundle: Bundle, verdict: Verdict) -> Self:
@@ -34,6 +31,5 @@ class Brief:
         opening = [Markdown(page.link_citations(line)) for line in screen.opening]
         name = one_line(file.absolute().parent.name if file.name == BUNDLE_FILE else file.name, _NAME)
         change = verdict.case.records.change
-        hint = WHAT_CI_WOULD_ADD if change and not any(part.in_ci for part in change.contributions) else ""
         is_bare = bool(change) and not (verdict.case.records.sources or screen.statements.shown or verdict.findings)
-        return cls(name, verdict.consistent, wording.tally(verdict), replace(screen, opening=opening), is_bare, hint)
+        return cls(name, verdict.consistent, wording.tally(verdict), replace(screen, opening=opening), is_bare)

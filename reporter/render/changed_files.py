@@ -11,9 +11,24 @@ from reporter.checks.runs.checkouts import TEMPORARY
 from reporter.checks.runs.files import Tested, tested
 from reporter.checks.runs.scopes import enclosing, resolve
 from reporter.checks.runs.standing import results_of_ci, standing
+from reporter.checks.tested.lines import changed_lines
+from reporter.checks.tested.proof import proof
+from reporter.checks.tested.tests import changed_tests
+from reporter.model.base import Ref
 from reporter.model.change import BranchChange
 from reporter.model.roles import needs_testing
 from reporter.model.session import Edit
+from reporter.render.tested import lines_that_ran
+
+_SINCE: dict[Tested, str] = {
+    "failing": "❌ tests fail",
+    "no": "❌ no",
+    "perhaps": "⚠️ perhaps",
+    "by other tests": "➖ not by these tests",
+    "but for comments": "✅ but for comments",
+    "yes": "✅ yes",
+    "not needed": "➖ not needed",
+}
 
 
 @dataclass(frozen=True)
@@ -26,15 +41,18 @@ class FileRow:
     tested: Tested
     remark: str = ""
     """Such as "deleted". Backticks mark code."""
-    shows_tested: bool = True
-    """The answer can differ from file to file. CI's run, or the lack of any evidence, holds for all."""
+    since: str = ""
+    """`tested` in words. It is empty where the answer holds for all files, or where better is known."""
+    lines: tuple[str, str] | None = None
+    """How many of its changed lines ran, and which did not."""
+    first_missed: Ref | None = None
 
 
 @view
 def changed_files(case: Case) -> list[FileRow]:
     """List the changed files, with those that need a look first."""
     rows = _of_a_branch(case, case.records.change) if case.records.change else _of_the_sessions(case)
-    return sorted(rows, key=lambda file: (get_args(Tested).index(file.tested), file.path))
+    return sorted(rows, key=lambda file: (get_args(Tested).index(file.tested), not file.first_missed, file.path))
 
 
 @view
@@ -54,14 +72,28 @@ def nothing_changed(case: Case) -> str:
 def _of_a_branch(case: Case, change: BranchChange) -> Iterator[FileRow]:
     changes = (change for stale in standing(case).stale for change in stale.changes)
     by_others = {change.path for change in changes if change.kind == "code" and not change.step}
-    shows_tested = bool(change.contributions) and not results_of_ci(case)
+    states = {file.path: tested(case, file.path) for file in change.files}
+    words = _words_for(case, states.values()) if change.contributions and not results_of_ci(case) else {}
+    measured = {file.path: file for file in lines.files} if (lines := changed_lines(case)) else {}
     for file in change.files:
         gone = f"moved to `{file.moved_to}`" if file.moved_to else "" if file.blob else "deleted"
         remark = ", ".join(filter(None, (gone, "not committed" * file.uncommitted)))
         agents = _runtimes(case, file.by)
         by = agents + ", then by hand or a script" * (file.path in by_others) if agents else "no session"
         by = by if case.records.sessions else ""
-        yield FileRow(file.path, file.added, file.removed, by, tested(case, file.path), remark, shows_tested)
+        state, own = states[file.path], measured.get(file.path)
+        missed = Ref(source=file.path, line=own.missed[0]) if own and own.missed else None
+        ran = lines_that_ran(own) if own else None
+        yield FileRow(file.path, file.added, file.removed, by, state, remark, words.get(state, ""), ran, missed)
+
+
+def _words_for(case: Case, states: Iterable[Tested]) -> dict[Tested, str]:
+    """That a passing run saw a file is worth no tick once it is known what the tests make of the change."""
+    has_unrun = any(row.result in ("not run", "skipped") and row.run for row in changed_tests(case))
+    if not (changed_lines(case) or proof(case).run or has_unrun):
+        return _SINCE
+    is_news = not {"yes", "but for comments", "not needed"}.issuperset(states)
+    return {state: words.replace("✅", "➖") for state, words in _SINCE.items() if is_news}
 
 
 def _of_the_sessions(case: Case) -> Iterator[FileRow]:
@@ -70,13 +102,15 @@ def _of_the_sessions(case: Case) -> Iterator[FileRow]:
     for (path, inside), edits in _edits_by_file(case).items():
         if inside:
             last = max(edits, key=chronology(case).start)
+            state = tested(case, resolve(last.cwd, last.path)) if needs_testing(path) else "not needed"
             yield FileRow(
                 path,
                 _total(edit.added for edit in edits),
                 _total(edit.removed for edit in edits),
                 _runtimes(case, (edit.session for edit in edits)) or "a command",
-                tested(case, resolve(last.cwd, last.path)) if needs_testing(path) else "not needed",
+                state,
                 "deleted" if (last.ref.source, last.step, last.path) in removals else "",
+                _SINCE[state],
             )
 
 

@@ -54,7 +54,7 @@ class CitedText:
 
 
 def excerpt(case: Case, citation: Citation) -> CitedText:
-    language = "diff" if changed_lines(case, citation) else "text"
+    language = "diff" if cited_diff(case, citation) else "text"
     if citation.excerpt:
         return CitedText(citation.ref, shorten(citation.excerpt), language=language)
     records = records_at(case, citation.ref)
@@ -68,13 +68,10 @@ def excerpt_of_step(step: Step) -> CitedText:
     return CitedText(step.ref, _show(step), [step])
 
 
-def changed_lines(case: Case, citation: Citation) -> tuple[str, str] | None:
-    """Give the path and the lines of a cited edit whose lines were kept, or of a weakened test."""
+def cited_diff(case: Case, citation: Citation) -> tuple[str, str] | None:
+    """Give the place and the lines of a cited edit whose lines were kept, or of a changed test."""
     if citation.excerpt:
-        is_diff = all(line[:2] in {"- ", "+ "} for line in citation.excerpt.split("\n"))
-        change = case.records.change
-        weakened = change and any(weakening.path == citation.ref.source for weakening in change.weakenings)
-        return (citation.ref.source, citation.excerpt) if is_diff and weakened else None
+        return (str(citation.ref), citation.excerpt) if citation.is_diff else None
     edits = [record for record in records_at(case, citation.ref) if isinstance(record, Edit) and record.lines]
     return (relative_path(edits[0]), _lines_of(edits[0])) if len(edits) == 1 else None
 

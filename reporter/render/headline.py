@@ -22,6 +22,7 @@ from reporter.render.changed_files import changed_files, nothing_changed
 from reporter.render.escape import one_line
 from reporter.render.in_ci import beside_ci, place_of
 from reporter.render.last_runs import age_of, name_of, not_counted, other_failures, passed_count
+from reporter.render.tested import of_the_change
 
 Tone = Literal["pass", "fail", "warning", "pending", "unknown"]
 
@@ -80,7 +81,7 @@ def _headline(verdict: Verdict) -> Headline:
         lead = f"{_listed(failing)} failed when last run"
         return Headline("fail", lead, f"{found.lead}.", "Mend that, or say why it may stay.")
     found = found.adding("" if runs_of_tests(verdict.case) else not_counted(verdict.case))
-    found = _with_review(_with_warning(found, verdict), verdict)
+    found = _with_review(_with_warning(found, verdict), verdict).adding(of_the_change(verdict.case))
     if overtaken:
         found = found.adding(f"{_listed(overtaken)} failed earlier, and never ran again.")
         found = replace(found, tone="warning", advice=found.advice or "Run that again.")

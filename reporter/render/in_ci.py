@@ -9,10 +9,6 @@ from reporter.checks.runs.standing import runs_in_ci, standing_before_ci
 from reporter.render.escape import one_line
 from reporter.render.last_runs import name_of
 
-WHAT_CI_WOULD_ADD = (
-    "With CI's own results (`--results`), the check would also show what the whole suite made of this code."
-)
-
 _FAILURES, _FLAKY, _WIDTH = 8, 3, 160
 
 

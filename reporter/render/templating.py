@@ -45,7 +45,6 @@ def environment(overrides: Path | None = None) -> Environment:
     )
     jinja.globals.update(
         marks=wording.MARKS,
-        tested=wording.TESTED,
         series=formats.series,
         line_counts=formats.line_counts,
         line_of=formats.line_of,

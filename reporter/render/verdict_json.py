@@ -3,7 +3,11 @@
 from dataclasses import asdict
 from typing import Any
 
+from reporter.checks.case import Case
 from reporter.checks.rule import Finding
+from reporter.checks.tested.lines import changed_lines, new_code
+from reporter.checks.tested.proof import proof
+from reporter.checks.tested.tests import changed_tests
 from reporter.checks.verdict import Verdict
 from reporter.model.version import RULESET
 from reporter.render import wording
@@ -16,12 +20,30 @@ def verdict_json(path: str, verdict: Verdict) -> dict[str, Any]:
         "outcome": verdict.outcome,
         "acceptance": verdict.acceptance,
         "counts": asdict(verdict.counts),
+        "tested": _tested(verdict.case),
         "findings": [finding_json(finding) for finding in verdict.findings],
         "history": [finding_json(attempt) for attempt in verdict.history],
         "rules": {"passed": verdict.rules_passed, "nothing_to_check": verdict.rules_idle},
         "ruleset": {"applied": verdict.ruleset, "latest": RULESET},
         "unknown": list(verdict.unknown),
         "notes": wording.notes(verdict),
+    }
+
+
+def _tested(case: Case) -> dict[str, Any]:
+    lines, (ending, run) = changed_lines(case), proof(case)
+    tests = [
+        row.test.model_dump(include={"name", "path", "change"})
+        | {"result": row.result, "without_change": row.without_change}
+        for row in changed_tests(case)
+    ]
+    missed = {file.path: file.missed for file in lines.files if file.missed} if lines else {}
+    return {
+        "tests": tests,
+        "lines": lines and {"changed": lines.changed, "ran": lines.ran, "missed": missed},
+        "unmeasured": [file.path for file in lines.files if not file.measured] if lines else new_code(case),
+        "without_change": ending,
+        "failed_to_load": bool(ending == "failed" and run and run.verification.unloaded),
     }
 
 

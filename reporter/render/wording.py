@@ -27,12 +27,6 @@ MARKS = {
     "rejected": "❌", "pending": "⏳", "error": "❌", "warning": "⚠️", "waived": "➖",
 }  # fmt: skip
 
-TESTED = {
-    "yes": "✅ yes", "no": "❌ no", "failing": "❌ tests fail", "perhaps": "⚠️ perhaps",
-    "by other tests": "➖ not by these tests",
-    "but for comments": "✅ but for comments", "not needed": "➖ not needed",
-}  # fmt: skip
-
 _TITLE_WIDTH, _MESSAGE_WIDTH = 80, 400
 _FOLDERS_KNOWN = 8
 _REASONS_GIVEN = 2

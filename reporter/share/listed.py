@@ -59,12 +59,12 @@ _FIELDS: dict[type[Model], str] = {
     # The code.
     BranchChange: "ref branch against base commit on_newer_base commits earlier_commits files undone tests "
     "all_tests_read weakenings contributions",
-    ChangedTest: "name scope path change was line expects_else hunk",
+    ChangedTest: "name scope path change was digest line expects_else hunk",
     Commit: "id subject at",
     Contribution: "source key name partial clone in_ci",
     ChangedFile: _FILE,
     FileChange: f"{_FILE} added removed moved_to by untracked",
-    Weakening: "kind path test scope what before after",
+    Weakening: "kind path test scope what before after hunk",
     Excerpt: "line text",
     Package: "ref folder language name has_tests uses",
     CodeSeen: "ref step base observed folders behind continues files restored",

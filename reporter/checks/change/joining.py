@@ -38,6 +38,7 @@ def _evidence(bundles: Sequence[Bundle], target: Target) -> Evidence:
         assert records.change
         left_out = {source.name for source in lists.get("sources", [])} | _of_the_base(records, target)
         left_out |= {contribution.source for contribution in change.contributions}
+        left_out |= {coverage.ref.source for coverage in lists.get("coverage", [])}
         if number > 1 or target.statements is not None:
             left_out |= {said.ref.source for said in records.statements if said.is_of_the_change}
         for contribution in (found for found in records.change.contributions if found.source not in left_out):

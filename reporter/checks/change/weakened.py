@@ -32,6 +32,9 @@ def subject_of(weakening: Weakening) -> str:
 
 
 def lines_of(weakening: Weakening) -> Citation:
+    """Only a change from the base has a diff of git's."""
+    if hunk := weakening.hunk:
+        return Citation(Ref(source=weakening.path, line=hunk.line), hunk.text, is_diff=True)
     sides = [(sign, side) for sign, side in (("-", weakening.before), ("+", weakening.after)) if side]
     text = "\n".join(f"{sign} {line}" for sign, side in sides for line in side.text.split("\n"))
-    return Citation(Ref(source=weakening.path, line=sides[-1][1].line if sides else None), text or None)
+    return Citation(Ref(source=weakening.path, line=sides[-1][1].line if sides else None), text or None, is_diff=True)

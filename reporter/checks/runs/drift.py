@@ -59,6 +59,11 @@ def is_fresh(case: Case, run: Run) -> bool:
     return not any(change.kind in OTHER_CODE for change in drift(case, run))
 
 
+def unseen_by(case: Case, snapshot: Snapshot) -> list[FileDifference]:
+    """List the files of the code that is judged which a snapshot has otherwise, in more than comments and layout."""
+    return [found for found in _differences(case, snapshot, None) if found.kind != "layout"]
+
+
 def saw_the_same(case: Case, first: Run, second: Run) -> bool:
     """Tell whether snapshots show that two runs saw the same code."""
     if not (first.snapshot and second.snapshot and case.target):

@@ -3,10 +3,18 @@
 Invariant: only a run of the base's source with the branch's tests shows that, whoever made it and however.
 """
 
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from reporter.checks.case import Case, view
-from reporter.checks.runs.runs import Run
+from reporter.checks.runs.drift import is_part_of_the_code, unseen_by
+from reporter.checks.runs.reach import reaches, would_run
+from reporter.checks.runs.runs import Run, verification_runs
+from reporter.checks.runs.scopes import REPOSITORY, covers, enclosing, is_broad, scopes
+from reporter.checks.runs.standing import is_put_right, last_of_each_scope, standing
+from reporter.checks.tested.results import OwnResult, own_results, result_in
+from reporter.model.change import ChangedTest
+from reporter.model.roles import is_under_test
 
 WithoutChange = Literal["failed", "passed", "unknown"]
 
@@ -19,4 +27,106 @@ class Proof(NamedTuple):
 
 @view
 def proof(case: Case) -> Proof:
+    """A failure counts only if the change puts it right, and a pass only if the run took in all the change's tests."""
+    runs = _runs_without_the_change(case)
+    if failed := [run for run in runs if run.result == "failed" and _is_mended_by_the_change(case, run)]:
+        return Proof("failed", min(failed, key=lambda run: run.verification.unloaded))
+    tests = [own.test for own in own_results(case) if own.result not in ("not run", "skipped")]
+    for run in (run for run in runs if run.result == "passed"):
+        is_wide_enough = tests or (
+            _has_these_tests(case, run) and is_broad(run.verification) and _reaches_all(case, run)
+        )
+        if is_wide_enough and all(_ending(case, run, test) == "passed" for test in tests):
+            return Proof("passed", run)
     return Proof()
+
+
+def without_change(case: Case, test: ChangedTest) -> WithoutChange:
+    endings = (_ending(case, run, test) for run in _runs_without_the_change(case) if test.change != "removed")
+    return next((ending for ending in endings if ending != "unknown"), "unknown")
+
+
+@view
+def under_test(case: Case) -> list[str]:
+    """List the changed files that a test could notice."""
+    files = case.records.change.files if case.records.change else []
+    paths = (file.path for file in files if not file.only_tests)
+    return [path for path in paths if is_under_test(path) and is_part_of_the_code(case, path)]
+
+
+@view
+def _runs_without_the_change(case: Case) -> list[Run]:
+    """List them, the latest first. A failure that went away with no change to the source came of something else."""
+    runs = [run for run in verification_runs(case) if under_test(case) and _is_without_the_change(case, run)]
+    passes = last_of_each_scope(case, [run for run in runs if run.result == "passed" and _has_these_tests(case, run)])
+    scope = scopes(case)
+    return [
+        run
+        for run in reversed(runs)
+        if not any(later.start > run.start and covers(scope[later], scope[run]) for later in passes)
+    ]
+
+
+def _is_without_the_change(case: Case, run: Run) -> bool:
+    if not run.snapshot or run.verification.kind != "test" or run.result not in ("passed", "failed"):
+        return False
+    names = case.target.snapshot.files if case.target else {}
+    paths = ((names.get(digest, file).path, file) for digest, file in run.snapshot.files.items())
+    return not any(
+        path and is_under_test(path) and is_part_of_the_code(case, path) and (file.unsure or not file.only_tests)
+        for path, file in paths
+    )
+
+
+@view
+def _has_these_tests(case: Case, run: Run) -> bool:
+    """Tell whether it saw the test files, and their data, as they are now."""
+    assert run.snapshot
+    return all(found.kind == "base" or is_under_test(found.path) for found in unseen_by(case, run.snapshot))
+
+
+def _is_mended_by_the_change(case: Case, failed: Run) -> bool:
+    if mended := set(_results_now(case, failed)):
+        return "passed" in mended or ("failed" not in mended and _passes_now(case, failed))
+    # A session's run may have failed for want of a package, which was then installed.
+    summary = failed.verification.summary
+    is_telling = failed.command.by == "capture" or bool(summary and summary.failed)
+    return is_telling and _has_these_tests(case, failed) and _passes_now(case, failed)
+
+
+def _results_now(case: Case, run: Run) -> Iterator[OwnResult]:
+    return (own.result for own in own_results(case) if _ending(case, run, own.test) == "failed")
+
+
+def _passes_now(case: Case, failed: Run) -> bool:
+    found = standing(case)
+    is_failing_still = any(covers(scopes(case)[failed], scopes(case)[run]) for run in found.failing)
+    return bool(found.vouching) and not is_failing_still and is_put_right(case, failed, found.vouching)
+
+
+def _ending(case: Case, run: Run, test: ChangedTest) -> WithoutChange:
+    if result := result_in(case, run, test):
+        return result.ending if result.ending == "passed" or result.ending == "failed" else "unknown"
+    return "passed" if run.result == "passed" and _has_these_tests(case, run) and _ran(case, run, test) else "unknown"
+
+
+def _ran(case: Case, run: Run, test: ChangedTest) -> bool:
+    """Tell whether a quiet run took in a test: it asked for it, and nothing suggests that the runner passes it over."""
+    asked, summary = run.verification, run.verification.summary
+    place = "::".join([f"{REPOSITORY}/{test.path}", *test.scope, test.name])
+    is_asked_for = all(test.name in option for option in asked.filters) and (
+        not set(scopes(case)[run].targets).isdisjoint(enclosing(place))
+    )
+    if not (is_asked_for and reaches(case, run, test.path) and would_run(run, test.path)) or is_under_test(test.path):
+        return False
+    result = _results_by_digest(case)[test.digest]
+    return result == "passed" or (result == "unknown" and bool(summary) and not (summary and summary.skipped))
+
+
+@view
+def _results_by_digest(case: Case) -> dict[str, OwnResult]:
+    return {own.test.digest: own.result for own in own_results(case)}
+
+
+def _reaches_all(case: Case, run: Run) -> bool:
+    return all(reaches(case, run, path) for path in under_test(case))

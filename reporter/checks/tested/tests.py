@@ -1,13 +1,12 @@
 """The tests that the change adds, changes or removes, each with its own result."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from reporter.checks.case import Case, view
 from reporter.checks.runs.runs import Run
-from reporter.checks.tested.proof import WithoutChange
+from reporter.checks.tested.proof import WithoutChange, without_change
+from reporter.checks.tested.results import OwnResult, own_results
 from reporter.model.change import ChangedTest
-
-OwnResult = Literal["passed", "failed", "skipped", "not run", "unknown"]
 
 
 class TestRow(NamedTuple):
@@ -22,4 +21,7 @@ class TestRow(NamedTuple):
 
 @view
 def changed_tests(case: Case) -> list[TestRow]:
-    return [TestRow(test) for test in (case.records.change.tests if case.records.change else ())]
+    return [
+        TestRow(test, result, run, named.cases if named else None, without_change(case, test))
+        for test, result, run, named in own_results(case)
+    ]

@@ -1,15 +1,17 @@
 """The record of the change itself: its commits, its files, and what it did to the tests."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
+from functools import cache
 
 from reporter.collect.branch.inferred import PlacedEdit
 from reporter.collect.branch.observed import SeenFile
 from reporter.collect.branch.ties import Ties
 from reporter.collect.branch.versions import ABSENT, Versions, is_text, plain
 from reporter.facts.diff.change import Revision
-from reporter.facts.diff.changed_tests import all_tests_read, changed_tests
+from reporter.facts.diff.changed_tests import Quote, all_tests_read, changed_tests
+from reporter.facts.diff.hunks import CONTEXT, hunk_around
 from reporter.facts.diff.survey import Survey
 from reporter.facts.diff.weakened import weakenings, weakenings_in
 from reporter.git.branch import BranchFiles, BranchRange, LineCounts
@@ -20,10 +22,11 @@ from reporter.model.code import path_digest
 from reporter.model.limits import MAX_SOURCE_BYTES
 from reporter.model.roles import is_source, needs_testing, role
 from reporter.model.session import Command
-from reporter.model.weakening import Weakening
+from reporter.model.weakening import Excerpt, Weakening
 
 _COMMITS_LISTED = 250
 _LONGEST_SUBJECT = 300
+_HUNKS_OF_A_FILE = 30
 
 
 def describe_change(
@@ -39,7 +42,11 @@ def describe_change(
     revisions = _since_base(versions.files)
     survey = Survey(filter(None, revisions.values()))
     unread = [path for path, revision in revisions.items() if not revision]
-    weakened = [*(_since_failures(versions, ties) if ties else ()), *weakenings_in(survey)]
+    in_the_diff = weakenings_in(survey)
+    quote = _quoting(versions.files, survey, in_the_diff)
+    for found in in_the_diff:
+        found.hunk = quote(found.path, found.before, found.after)
+    weakened = [*(_since_failures(versions, ties) if ties else ()), *in_the_diff]
     touched = {path for commit in branch_range.commits for path in commit.paths}
     return BranchChange(
         ref=GIT,
@@ -52,11 +59,26 @@ def describe_change(
         earlier_commits=len(own) - len(commits),
         files=list(_files(versions.files, ties.edits if ties else {})),
         undone=sorted(map(readable_name, touched - versions.files.changed.keys())),
-        tests=changed_tests(survey),
+        tests=changed_tests(survey, quote),
         all_tests_read=all_tests_read(survey) and not any(map(is_source, unread)),
         weakenings=list({(found.path, found.title, found.test or found.what): found for found in weakened}.values()),
         contributions=list(contributions),
     )
+
+
+def _quoting(files: BranchFiles, survey: Survey, weakened: Sequence[Weakening]) -> Quote:
+    """Git is asked once, and only if something is quoted. No page has room for more than a few of a file."""
+    wanted = {*survey.new, *(survey.renamed.get(found.path) or found.path for found in weakened)}
+    names = {name: path for path in files.changed if (name := readable_name(path)) in wanted}
+    hunks, quoted = cache(lambda: files.hunks(list(names.values()), CONTEXT)), Counter[str]()
+
+    def quote(path: str, before: Excerpt | None, after: Excerpt | None) -> Excerpt | None:
+        name = survey.renamed.get(path) or path
+        quoted[name] += 1
+        is_wanted = name in names and quoted[name] <= _HUNKS_OF_A_FILE
+        return hunk_around(hunks()[names[name]], before, after) if is_wanted else None
+
+    return quote
 
 
 def _brings_other_code(branch_range: BranchRange) -> bool:

@@ -16,6 +16,7 @@ from reporter.git.graph import diffs
 from reporter.git.working_tree import readable_name
 from reporter.model.change import GIT
 from reporter.model.code import NOT_SHIPPED, ChangedFile, path_digest
+from reporter.model.coverage import Coverage
 from reporter.model.evidence import Records
 from reporter.model.order import when
 from reporter.model.roles import needs_testing
@@ -24,7 +25,7 @@ from reporter.model.snapshot import BEHIND_NAMED, Alike, CodeSeen, Snapshot, pac
 
 
 class Tie(NamedTuple):
-    step: Command | Statement
+    step: Command | Statement | Coverage
     observed: bool
     commit: str | None
     """The one that was checked out."""
@@ -51,10 +52,11 @@ class Ties:
 
     @cached_property
     def all(self) -> list[Tie]:
-        """Give the ties of commands that ran something in the repository, and of turns whose end was noted."""
+        """Give the ties of commands that ran something in the repository, of noted ends of turns, and of coverage."""
         runs = (self._of_command(command) for command in self._records.commands if command.verifications)
         closings = (self._of_closing(said) for said in self._records.statements if said.ends_turn)
-        return sorted(filter(None, (*runs, *closings)), key=lambda tie: order(tie.step))
+        measured = (Tie(coverage, True, None, []) for coverage in self._records.coverage)
+        return sorted(filter(None, (*runs, *closings, *measured)), key=lambda tie: order(tie.step))
 
     def add_to(self, records: Records) -> None:
         stored = list(map(self._record, self.all))

@@ -24,9 +24,9 @@ def text_of(data: bytes) -> str:
 
 def excerpt(lines: list[str], first: int, last: int) -> Excerpt:
     shown = lines[first - 1 : min(last, first + _EXCERPT_LINES - 1)]
-    return Excerpt(line=first, text="\n".join(map(_shortened, shown)))
+    return Excerpt(line=first, text="\n".join(map(shortened, shown)))
 
 
-def _shortened(line: str) -> str:
+def shortened(line: str) -> str:
     # Cut between words: half a secret would no longer be recognised and redacted.
     return line if len(line) <= _EXCERPT_WIDTH else line[:_EXCERPT_WIDTH].rpartition(" ")[0] + " …"

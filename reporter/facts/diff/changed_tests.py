@@ -1,19 +1,26 @@
 """Lists the tests that a change adds, changes or removes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from reporter.facts.diff.inventory import Inventory, Unit
 from reporter.facts.diff.languages import language_of
 from reporter.facts.diff.survey import Survey
+from reporter.facts.diff.syntax import Syntax
 from reporter.model.change import ChangedTest, ChangeKind
+from reporter.model.code import path_digest
 from reporter.model.roles import is_source, role
+from reporter.model.weakening import Excerpt
 
 _TEST_PATH = re.compile(r"test|spec|\.feature$", re.IGNORECASE)
+_CALL = re.compile(r"[\w>]\(")
 _DEFINES_TEST = re.compile(rb"\b(?:def|fn|func|function|void) test|@Test\b|\b(?:it|test)\(['\"`]")
 
+Quote = Callable[[str, Excerpt | None, Excerpt | None], Excerpt | None]
+"""Gives git's diff of a file around some lines that it had, and some that it has."""
 
-def changed_tests(survey: Survey) -> list[ChangedTest]:
+
+def changed_tests(survey: Survey, quote: Quote = lambda *_: None) -> list[ChangedTest]:
     """List those that are there now in the order of their files, and then those that are gone."""
     earlier = {new: old for old, new in survey.successor.items()}
     had, has = _unparsed_words(survey.old), _unparsed_words(survey.new.values())
@@ -23,7 +30,7 @@ def changed_tests(survey: Survey) -> list[ChangedTest]:
         if not old and unit.name not in had:
             found.append(_listed(unit, "added"))
         elif old and (_code(old) != _code(unit) or survey.path_now(old) != unit.path):
-            found.append(_listed(unit, "changed", old.name if old.name != unit.name else None))
+            found.append(_changed(old, unit, quote))
     gone = (unit for unit in survey.old_units if unit.role == "test" and unit not in survey.successor)
     return [*found, *(_listed(unit, "removed") for unit in gone if unit.name not in has)]
 
@@ -57,5 +64,29 @@ def _code(unit: Unit) -> object:
     return unit.scope, unit.node.shape, marks, [row.shape for row in unit.rows], [skip.what for skip in unit.skips]
 
 
-def _listed(unit: Unit, change: ChangeKind, was: str | None = None) -> ChangedTest:
-    return ChangedTest(name=unit.name, scope=list(unit.scope), path=unit.path, change=change, was=was)
+def _changed(old: Unit, new: Unit, quote: Quote) -> ChangedTest:
+    test, had, has = _listed(new, "changed"), _expected(old), _expected(new)
+    test.was = old.name if old.name != new.name else None
+    if lost := next((node for shape, node in had.items() if shape not in has), None):
+        fresh = next((node.excerpt for shape, node in has.items() if shape not in had), None)
+        test.expects_else, test.hunk = True, quote(new.path, lost.excerpt, fresh)
+    return test
+
+
+def _expected(unit: Unit) -> dict[str, Syntax]:
+    """Give its assertions, its cases, and the plain data that an assertion names, such as `want := 200`."""
+    checks = [check.node for check in unit.expectations]
+    named = frozenset[str]().union(*(check.words for check in checks))
+    data = (value for name, value in unit.bindings.items() if name in named and not _CALL.search(value.shape))
+    return {node.shape: node for node in (*checks, *unit.rows, *data)}
+
+
+def _listed(unit: Unit, change: ChangeKind) -> ChangedTest:
+    return ChangedTest(
+        name=unit.name,
+        scope=list(unit.scope),
+        path=unit.path,
+        change=change,
+        digest=path_digest(repr((unit.path, _code(unit)))),
+        line=None if change == "removed" else unit.node.excerpt.line,
+    )

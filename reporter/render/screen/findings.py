@@ -10,13 +10,14 @@ from reporter.checks.verdict import Verdict
 from reporter.model.base import Ref
 from reporter.model.evidence import Records
 from reporter.render.escape import one_line
-from reporter.render.excerpts import changed_lines
+from reporter.render.excerpts import cited_diff
+from reporter.render.screen.changed_tests import changed_expectations
 from reporter.render.wording import message
 
 _MESSAGE = 400
 _APART = 2
 """More findings of one rule than this are one row."""
-_DIFFS, _DIFF_LINES, _DIFF_LENGTH = 3, 12, 1200
+_DIFFS, _DIFF_LINES, _DIFF_LENGTH = 3, 16, 1600
 
 
 @dataclass(frozen=True)
@@ -53,12 +54,15 @@ def finding_rows(verdict: Verdict, told: Collection[int | None]) -> Iterator[Fin
 
 
 def diffs(case: Case, findings: list[Finding]) -> list[Diff]:
-    """Give the changed lines that errors and weakened tests cite, where they are few."""
-    cited = (cite for f in findings if f.standing == "error" or f.rule == "test.weakened" for cite in f.citations)
-    found = (diff for citation in dict.fromkeys(cited) if (diff := _diff(case, citation)))
+    """Give the changed lines that errors and weakened tests cite, and changed expectations, where they are few."""
+    cited = [cite for f in findings if f.standing == "error" or f.rule == "test.weakened" for cite in f.citations]
+    distinct: dict[Ref, Citation] = {}
+    for citation in (*cited, *changed_expectations(case)):
+        distinct.setdefault(citation.ref, citation)
+    found = (diff for citation in distinct.values() if (diff := _diff(case, citation)))
     return [diff for diff in found if diff.lines.count("\n") < _DIFF_LINES and len(diff.lines) < _DIFF_LENGTH][:_DIFFS]
 
 
 def _diff(case: Case, citation: Citation) -> Diff | None:
-    found = changed_lines(case, citation)
+    found = cited_diff(case, citation)
     return Diff(citation.ref, one_line(found[0], _MESSAGE), found[1]) if found else None

@@ -18,14 +18,16 @@ from reporter.render.in_ci import failures_in_ci
 from reporter.render.page import Page, openings
 from reporter.render.quotes import plain_words
 from reporter.render.screen.byline import byline
+from reporter.render.screen.changed_tests import TestLine, result_heading, test_lines
 from reporter.render.screen.checks import LastCheck, all_checks
 from reporter.render.screen.findings import Diff, FindingRow, diffs, finding_rows
 from reporter.render.screen.statements import WRITTEN, StatementRow, statement_rows
 from reporter.render.taken import branch_in_short
+from reporter.render.tested import not_measured
 
 Row = TypeVar("Row")
 
-FILES_SHOWN = 25
+FILES_SHOWN, TESTS_SHOWN = 25, 8
 _FINDINGS, _STATEMENTS, _CHECKS = 8, 6, 12
 _TITLE, _REQUEST, _ANSWER, _CELL = 150, 280, 220, 300
 
@@ -73,6 +75,8 @@ class FirstScreen:
     """More than an agent spoke."""
     failures: Rows[tuple[str, str]]
     """The tests that fail in CI, each with its message."""
+    tests: Rows[TestLine]
+    result_heading: str
     files: Rows[FileRow]
     elsewhere: int
     """How many files were written outside the project."""
@@ -107,6 +111,8 @@ class FirstScreen:
             statements=statements,
             names_speakers=any(row.who in WRITTEN.values() for row in statements.shown),
             failures=Rows(*failures_in_ci(case)),
+            tests=Rows.first(TESTS_SHOWN, [] if is_outdated else test_lines(case, TESTS_SHOWN)),
+            result_heading=result_heading(case),
             files=Rows.first(FILES_SHOWN, files),
             elsewhere=len(edits_elsewhere(case)),
             unchanged=nothing_changed(case)
@@ -125,6 +131,7 @@ class FirstScreen:
             findings=self.findings.within(rows),
             statements=self.statements.within(rows),
             failures=self.failures.within(rows),
+            tests=self.tests.within(rows),
             files=self.files.within(rows),
             checks=self.checks.within(rows),
             diffs=self.diffs[: rows // 4],
@@ -137,9 +144,9 @@ def _tells_all(row: StatementRow, verdict: Verdict) -> bool:
 
 def _footer(verdict: Verdict) -> list[str]:
     records = verdict.case.records
-    lines = []
+    lines: list[str] = []
     if records.change:
-        lines.append(branch_in_short(verdict))
+        lines += filter(None, [branch_in_short(verdict), not_measured(verdict.case)])
     elif state := deciding_state(records):
         extra = f" with {plural(len(state.uncommitted), 'uncommitted file')}" if state.uncommitted else ""
         taken = "as the run saw it" if state.when == "run" else "as it was when the evidence was collected"

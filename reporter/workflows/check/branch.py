@@ -67,15 +67,17 @@ def plan_branch(
 
     # 3. Give each bundle its job. What this job brings and what is stored are judged as one.
     known = [part for found in stored.counted for part in found.change.contributions]
-    brought = job_bundle(base, given, gate.configs, known, terms.on_compile)
-    if committed.witnesses and not has_runs(brought) and not any(said.claims for said in target.statements or ()):
+    needs_coverage = bool(gate.coverage and code)
+    brought = job_bundle(base, given, gate.configs, known, terms.on_compile, needs_coverage=needs_coverage)
+    adds_to_it = has_runs(brought) or given.results or needs_coverage
+    if committed.witnesses and not (adds_to_it or any(said.claims for said in target.statements or ())):
         brought = None  # The committed bundle is the change's entry, and the description adds nothing to it.
     jobs = [Job(file, terms, gate) for file in stored.unsound]
     is_vouched = bool(jobs or stored.counted or has_runs(brought))
     if stored.counted or brought:
         is_alone = is_vouched or not committed.witnesses
         own_terms = replace(terms, require_pass=terms.require_pass and bool(code) and is_alone)
-        own_gate = gate if is_alone else replace(gate, required=())
+        own_gate = replace(gate, required=required if is_alone else (), brings_results=True)
         jobs.insert(0, _change_job(stored, brought, target, own_terms, own_gate, stack))
     met = {REPO_MISSING.id} if is_vouched else set()
     met |= {REPO_STALE.id} if committed.witnesses and results_decide(brought) else set()

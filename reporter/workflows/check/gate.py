@@ -30,6 +30,7 @@ class Gate:
     stored: bool = False
     committed: bool = False
     """The branch under review brings it in a folder."""
+    brings_results: bool = False
     require_pass: bool = False
     latest_rules: bool = False
 
@@ -53,6 +54,12 @@ class Gate:
             configs_of(distinct), trailers.granted(written, unwaivable), required, under_review=True, stored=True
         )
 
+    @property
+    def coverage(self) -> float | None:
+        """Give the percentage of a change's lines that must run. Work that is merged already is not held to it."""
+        asked = (config.require_coverage for config in self.configs if self.under_review)
+        return max(filter(None, asked), default=None)
+
     def verdict(self, bundle: Bundle, surroundings: Surroundings = (), assessed: Assessment | None = None) -> Verdict:
         """Give `assessed` if this very bundle has been assessed already."""
         tolerance = min((config.clock_tolerance for config in self.configs), default=DEFAULT_CLOCK_TOLERANCE)
@@ -66,6 +73,8 @@ class Gate:
             Settings.of(self.configs, self.waivers, stored=self.stored),
             required=frozenset(map(path_digest, self.required)) if self.stored else (),
             require_pass=self.require_pass,
+            coverage=self.coverage,
+            brings_results=self.brings_results,
             committed=self.committed,
             latest_rules=self.latest_rules or self.under_review,
         )

@@ -34,11 +34,14 @@ def job_bundle(
     configs: Sequence[RepoConfig],
     stored: Sequence[Contribution],
     on_compile: Callable[[], None] | None,
+    *,
+    needs_coverage: bool,
 ) -> Bundle | None:
     """Collect what the stored evidence lacks. The settings are the base's, since the branch's are not trusted."""
     known = {contribution.key for contribution in stored}
     has_captures = any(f"capture:{file.stem}" not in known for file in stored_captures(base.repository.root))
-    if not (given.results or has_captures or (given.description and not stored)):
+    is_wanted = bool(given.description) or needs_coverage
+    if not (given.results or has_captures or (is_wanted and not stored)):
         return None
     branch_range = BranchRange.find(base.repository, against=base.tip)
     options = Options(
@@ -48,6 +51,6 @@ def job_bundle(
         on_compile=on_compile,
     )
     bundle = collect([], options)
-    if not (given.description or has_runs(bundle)):
+    if not (is_wanted or given.results or has_runs(bundle)):
         return None
     return bundle if shares_all(configs) else shared_bundle(bundle, branch_range.base_tree)

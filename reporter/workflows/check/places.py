@@ -10,7 +10,7 @@ from reporter.model.bundle import REPORT_FILE
 from reporter.model.config import CONFIG_FILE
 from reporter.render.results import Checked, Place, Result
 
-_FROM_THE_ROOT = ("repo.", "test.weakened")
+_FROM_THE_ROOT = ("repo.", "test.weakened", "test.unrun", "test.unexercised")
 
 
 class Places:

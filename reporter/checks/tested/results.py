@@ -1,0 +1,79 @@
+"""How each test of the change ended on the code that is judged."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from reporter.checks.case import Case, check, view
+from reporter.checks.catalogue import TEST_UNRUN
+from reporter.checks.grouping import grouped
+from reporter.checks.rule import Observation, first_few, quote
+from reporter.checks.runs.drift import is_fresh
+from reporter.checks.runs.runs import Run
+from reporter.checks.runs.standing import runs_of_tests, standing
+from reporter.model.base import Ref
+from reporter.model.change import ChangedTest
+from reporter.model.verification import TestEnding, TestResult
+
+OwnResult = Literal["passed", "failed", "skipped", "not run", "unknown"]
+
+_RESULTS: dict[TestEnding, OwnResult] = {
+    "failed": "failed",
+    "passed": "passed",
+    "expected failure": "skipped",
+    "skipped": "skipped",
+    "absent": "not run",
+}
+_NAMED = 3
+
+
+class Ended(NamedTuple):
+    test: ChangedTest
+    result: OwnResult
+    run: Run | None = None
+    named: TestResult | None = None
+    """What that run has of the test."""
+
+
+@view
+def own_results(case: Case) -> list[Ended]:
+    tests = case.records.change.tests if case.records.change else []
+    runs = [run for run in runs_of_tests(case) if tests and run.verification.tests and is_fresh(case, run)]
+    return [Ended(test, "not run") if test.change == "removed" else _ended(case, test, runs) for test in tests]
+
+
+def result_in(case: Case, run: Run, test: ChangedTest) -> TestResult | None:
+    return _by_test(case, run).get((test.path, tuple(test.scope), test.name))
+
+
+@view
+def _by_test(case: Case, run: Run) -> dict[object, TestResult]:
+    return {(result.path, tuple(result.scope), result.name): result for result in run.verification.tests}
+
+
+def _ended(case: Case, test: ChangedTest, runs: list[Run]) -> Ended:
+    """CI decides, then the latest run. A skip counts only if no run did more, and a failure only while it stands."""
+    found = [
+        Ended(test, _RESULTS[named.ending], run, named)
+        for run in reversed(runs)
+        if (named := result_in(case, run, test))
+        if named.ending != "failed" or run in standing(case).open_failures
+    ]
+    return min(
+        found,
+        key=lambda ended: (ended.result == "skipped", not (ended.run and ended.run.in_ci), ended.result != "failed"),
+        default=Ended(test, "unknown"),
+    )
+
+
+@check
+def new_tests_ran(case: Case) -> Iterator[Observation]:
+    added = [ended for ended in own_results(case) if ended.test.change == "added" and ended.named]
+    if added:
+        yield TEST_UNRUN.passed()
+    unrun = (ended for ended in added if ended.named and ended.named.ending in ("absent", "skipped"))
+    for (path, result, run), alike in grouped(unrun, lambda ended: (ended.test.path, ended.result, ended.run)).items():
+        assert run
+        names, are = first_few([ended.test.name for ended in alike], _NAMED, "test"), "are" if alike[1:] else "is"
+        what = f"not among the tests that {run.name} ran" if result == "not run" else "skipped in every run"
+        place = Ref(source=path, line=alike[0].test.line)
+        yield TEST_UNRUN.broken(f"{names}, new in {quote(path)}, {are} {what}.", place, run.ref)

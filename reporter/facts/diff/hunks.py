@@ -1,0 +1,36 @@
+"""Picks from git's diff of a file the lines that show one thing."""
+
+from collections.abc import Sequence
+
+from reporter.facts.diff.change import shortened
+from reporter.git.hunks import Hunk, HunkLine
+from reporter.model.weakening import Excerpt
+
+CONTEXT = 2
+
+
+def hunk_around(hunks: Sequence[Hunk], before: Excerpt | None, after: Excerpt | None) -> Excerpt | None:
+    """Give the lines of `before` that git shows as removed and those of `after` that it shows as added, in context."""
+    wanted = {
+        (number, mark + text)
+        for mark, side in (("-", before), ("+", after))
+        if side
+        for number, text in enumerate(side.text.split("\n"), side.line)
+    }
+    stretches: list[list[HunkLine]] = []
+    first = None
+    for hunk in hunks:
+        end = -1
+        for at, line in enumerate(hunk):
+            if (line.before if line.text[0] == "-" else line.after, _shown(line)) in wanted:
+                first = first or line
+                if at - CONTEXT > end or end < 0:
+                    stretches.append([])
+                stretches[-1] += hunk[max(at - CONTEXT, end, 0) : at + CONTEXT + 1]
+                end = at + CONTEXT + 1
+    texts = ("\n".join(map(_shown, stretch)) for stretch in stretches)
+    return Excerpt(line=first.after, text="\n…\n".join(texts)) if first else None
+
+
+def _shown(line: HunkLine) -> str:
+    return line.text[0] + shortened(line.text[1:])
