@@ -62,7 +62,12 @@ class Snapshot:
         if isinstance(code, CodeState):
             return cls(code.base or code.commit, {file.path_digest: file for file in code.files})
         files = (
-            ChangedFile(path_digest=file.path_digest, path=None if file.untracked else file.path, blob=file.blob)
+            ChangedFile(
+                path_digest=file.path_digest,
+                path=None if file.untracked else file.path,
+                blob=file.blob,
+                only_tests=file.only_tests,
+            )
             for file in code.files
         )
         return cls(code.base, {file.path_digest: file for file in files})

@@ -29,5 +29,6 @@ def test_a_blunted_test_is_shown_before_and_after(new_shop):
     blunted = TESTS + CENTS.replace("total([0.1, 0.2]) == 0.3", "True")
     shop.claude().test(FAILED).write("tests/test_cart.py", blunted).test().say("All tests pass.")
     text = screen(shop.commit())
-    assert "```diff\n-     assert total([0.1, 0.2]) == 0.3\n+     assert True\n```" in text
+    assert " def test_cents():\n-    assert total([0.1, 0.2]) == 0.3\n+    assert True\n```" in text
+    assert text.count("```diff") == 1
     assert "but a finding doubts it | ❌" in text

@@ -20,7 +20,7 @@ def test_with_no_session_it_shows_the_lines(red):
     found = finding(red.write("tests/test_cart.py", BLUNTED).commit().verdict(), "test.weakened")
     assert found.severity == "warning"
     assert "== 0.3" in found.citations[0].excerpt
-    assert "+     assert True" in found.citations[0].excerpt
+    assert "+    assert True" in found.citations[0].excerpt
 
 
 @pytest.mark.parametrize(

@@ -238,4 +238,4 @@ def test_the_comment_says_once_what_the_results_would_add(repo, in_ci):
     fixed_and_run(ClaudeAtWork(repo.branch()))
     repo.commit()
     job = in_ci()
-    assert (job.check().comment.count("--results"), job.check("..").comment.count("--results")) == (1, 0)
+    assert (job.check().comment.count("--results"), job.check("..").comment.count("JUnit")) == (1, 0)

@@ -57,7 +57,7 @@ def describe_change(
         on_newer_base=_brings_other_code(branch_range),
         commits=commits,
         earlier_commits=len(own) - len(commits),
-        files=list(_files(versions.files, ties.edits if ties else {})),
+        files=list(_files(versions, ties.edits if ties else {})),
         undone=sorted(map(readable_name, touched - versions.files.changed.keys())),
         tests=changed_tests(survey, quote),
         all_tests_read=all_tests_read(survey) and not any(map(is_source, unread)),
@@ -93,7 +93,8 @@ def _subject(subject: str) -> str:
     return text if len(text) <= _LONGEST_SUBJECT else f"{text[:_LONGEST_SUBJECT].rpartition(' ')[0]} …"
 
 
-def _files(files: BranchFiles, edits: Mapping[str, list[PlacedEdit]]) -> Iterator[FileChange]:
+def _files(versions: Versions, edits: Mapping[str, list[PlacedEdit]]) -> Iterator[FileChange]:
+    files = versions.files
     moved = {counts.moved_from: path for path, counts in files.lines.items() if counts.moved_from}
     for path, blob in sorted(files.changed.items()):
         counts = files.lines.get(path, LineCounts(None, None, None))
@@ -106,6 +107,7 @@ def _files(files: BranchFiles, edits: Mapping[str, list[PlacedEdit]]) -> Iterato
             removed=counts.removed,
             moved_to=readable_name(moved[path]) if path in moved else None,
             by=list(dict.fromkeys(edit.session for edit, _ in edits.get(path, ()) if edit.session)),
+            only_tests=versions.has_only_other_tests(path, blob),
             uncommitted=path in files.uncommitted,
             untracked=path in files.branch_range.untracked,
         )

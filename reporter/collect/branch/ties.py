@@ -130,9 +130,17 @@ class Ties:
             if not file.unsure and self._is_as_on_base(file):
                 files.pop(digest, None)
             elif digest in files or not self._versions.are_alike(file.path, file.blob, self._files.now(file.path)):
-                name = readable_name(file.path)
-                files[digest] = ChangedFile(path_digest=digest, path=name, blob=file.blob, unsure=file.unsure)
+                files[digest] = self._stored(file)
         return Snapshot(self._files.branch_range.base, files, self._behind.get(tie.commit, []))
+
+    def _stored(self, file: SeenFile, *, is_named: bool = True) -> ChangedFile:
+        return ChangedFile(
+            path_digest=path_digest(file.path),
+            path=readable_name(file.path) if is_named else None,
+            blob=file.blob,
+            unsure=file.unsure,
+            only_tests=self._versions.has_only_other_tests(file.path, file.blob, file.content),
+        )
 
     def _is_as_on_base(self, file: SeenFile) -> bool:
         before = self._files.before(file.path)
@@ -143,9 +151,7 @@ class Ties:
         """An untracked file that nothing imports may never be committed, so it goes without its name."""
         scratch = {path for path in self._files.branch_range.untracked if not self._versions.is_imported(path)}
         return {
-            path_digest(path): ChangedFile(
-                path_digest=path_digest(path), path=None if path in scratch else readable_name(path), blob=blob
-            )
+            path_digest(path): self._stored(SeenFile(path, blob), is_named=path not in scratch)
             for path, blob in self._files.changed.items()
             if needs_testing(path)
         }

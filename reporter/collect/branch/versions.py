@@ -5,6 +5,8 @@ from functools import cache, cached_property
 from pathlib import PurePosixPath
 
 from reporter.facts.diff.digest import code_digest
+from reporter.facts.diff.inline_tests import apart_from_tests
+from reporter.facts.diff.languages import language_of
 from reporter.git.branch import BranchFiles
 from reporter.model.limits import MAX_SOURCE_BYTES
 from reporter.model.roles import is_source
@@ -45,6 +47,16 @@ class Versions:
     def are_alike(self, path: str, first: str | None, second: str | None) -> bool:
         shape = first and second and self.shape(path, self.of_blob(first))
         return bool(shape) and shape == self.shape(path, self.of_blob(second))
+
+    def has_only_other_tests(self, path: str, blob: str | None, content: bytes | None = None) -> bool:
+        """Tell whether a version of a file that holds its own tests differs from the base in nothing else."""
+        language = language_of(path)
+        if not (blob and language and language[1].inline_tests and (content or self.files.contents.has(blob))):
+            return False
+        if (rest := apart_from_tests(path, content or self.of_blob(blob))) is None:
+            return False
+        before = self.files.before(path)
+        return rest == (apart_from_tests(path, self.of_blob(before)) if before else b"")
 
     def ignored_imports(self) -> list[str]:
         """List the source files that git ignores, and that the change begins to import."""
