@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import partial
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, iterparse
 from xml.parsers import expat
@@ -17,6 +16,7 @@ from reporter.model.limits import MAX_NESTING
 from reporter.model.verification import TestReport, TestSummary
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
+from reporter.sources.xml_text import prolog
 
 STILL_TO_DO = "still to do"
 
@@ -33,28 +33,8 @@ _FORBIDDEN = re.compile(
 _NUMBER = re.compile(r"\s*[0-9]{1,12}\s*")
 
 
-class _PrologEndedError(Exception):
-    """Stops the parser at the DTD or the first tag, before it can expand an entity."""
-
-
-def _prolog(data: bytes) -> tuple[str | None, bool]:
-    """The name that the document gives its root, and whether it has a DTD."""
-
-    def stop(name: str, *_: object, has_dtd: bool = False) -> None:
-        raise _PrologEndedError(name, has_dtd)
-
-    parser = expat.ParserCreate()
-    parser.StartDoctypeDeclHandler, parser.StartElementHandler = partial(stop, has_dtd=True), stop
-    try:
-        with suppress(expat.ExpatError):
-            parser.Parse(data.lstrip(), True)
-    except _PrologEndedError as found:
-        return found.args
-    return None, False
-
-
 def is_junit(source: Source) -> bool:
-    root, has_dtd = _prolog(source.head)
+    root, has_dtd = prolog(source.head)
     return root in _ROOTS or (has_dtd and b"<testsuite" in source.head)  # A DTD's name need not be the root's.
 
 
@@ -160,7 +140,7 @@ def _count(data: bytes, name: str) -> Tally:
 
 def read_tally(source: Source) -> Tally | None:
     """Give None, and report the damage, for a file that is not well-formed."""
-    _, has_dtd = _prolog(source.head)
+    _, has_dtd = prolog(source.head)
     if has_dtd:
         raise ReporterError(
             f"{source.name} has a DTD (<!DOCTYPE …>), which a JUnit file does not need and which is unsafe to expand.",
