@@ -146,7 +146,12 @@ class BranchFiles:
         for start in range(0, len(paths), _PATHS_AT_ONCE):
             names = [name for path in paths[start : start + _PATHS_AT_ONCE] for name in (path, old.get(path, path))]
             found |= hunks_by_content(self._printed(self.branch_range.base, options, names).decode(errors="replace"))
-        return {path: found.get((self.before(old.get(path, path)), self.now(path)), []) for path in paths}
+        sides = {path: (self.before(old.get(path, path)), self.now(path)) for path in paths}
+        # Git shows a link that became a file as one that is deleted and one that is added.
+        return {
+            path: found.get((before, now), found.get((None, now), [])) if before != now else []
+            for path, (before, now) in sides.items()
+        }
 
     def _diff(self, since: str, *options: str) -> list[str]:
         return os.fsdecode(self._printed(since, ("-z", *options))).split("\0")[:-1]

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from reporter.collect.branch.belonging import Belonging
 from reporter.collect.branch.candidates import FoundWork, find_candidates, find_captures, session_key, session_name
+from reporter.collect.branch.coverage import coverage_of
 from reporter.collect.branch.describe import describe_change
 from reporter.collect.branch.observed import Observed
 from reporter.collect.branch.ownership import Ownership
@@ -34,6 +35,7 @@ from reporter.model.errors import ReporterError
 from reporter.model.evidence import Records
 from reporter.model.provenance import Limit
 from reporter.model.session import Command, Step
+from reporter.sources.junit import is_junit
 from reporter.sources.results import RESULTS, run_of_ci
 from reporter.sources.source import Source
 
@@ -48,6 +50,7 @@ class BranchSubject(BranchView):
     ) -> None:
         super().__init__(branch_range)
         self._results = results
+        self._coverage: list[Source] = []
         self._is_named_by_the_user = is_named_by_the_user
         self._contributions: list[Contribution] = []
 
@@ -70,6 +73,8 @@ class BranchSubject(BranchView):
         with self.branch_range.files(self.written_here(records)) as files:
             self._add_its_words(intake, files)
             versions = Versions(files)
+            if self._coverage:
+                intake.keep(coverage_of(self._coverage, versions))
             ties = self.ties(records, versions)
             ties.add_to(records)
             change = describe_change(versions, ties, self._witnesses())
@@ -98,9 +103,12 @@ class BranchSubject(BranchView):
 
     def _take_results(self, intake: Intake) -> None:
         """A later run of the same commit takes the place of this one, by its key."""
-        intake.keep(run_of_ci(result_sources(self._results, self.branch_range, intake)))
-        key = f"ci:{self.branch_range.tip}"
-        self._contributions.append(Contribution(source=RESULTS.source, key=key, name="CI's results", in_ci=True))
+        sources = result_sources(self._results, self.branch_range, intake)
+        self._coverage = [source for source in sources if not is_junit(source)]
+        if junit := list(filter(is_junit, sources)):
+            intake.keep(run_of_ci(junit))
+            key = f"ci:{self.branch_range.tip}"
+            self._contributions.append(Contribution(source=RESULTS.source, key=key, name="CI's results", in_ci=True))
 
     def _witnesses(self) -> list[Contribution]:
         folder = self.branch_range.repository.common_dir().resolve()

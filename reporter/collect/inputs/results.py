@@ -1,5 +1,6 @@
-"""From what `--results` names to the JUnit files that CI's run left."""
+"""From what `--results` names to the JUnit and coverage files that CI's run left."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,11 +11,16 @@ from reporter.collect.intake import Intake
 from reporter.collect.manifest import SourceEntry
 from reporter.git.branch import BranchRange
 from reporter.model.errors import ReporterError
+from reporter.sources.coverage.formats import coverage_kind
 from reporter.sources.junit import is_junit
 from reporter.sources.source import Source
 
-_WRITE_THEM = "Check that the tests ran before this step, and wrote JUnit XML there. A job that broke off writes none."
+_WRITE_THEM = (
+    "Check that the tests ran before this step, and wrote JUnit XML or coverage (LCOV, Cobertura, JaCoCo or a Go "
+    "profile) there. A job that broke off writes none."
+)
 _KEEP_OUT = "Results must come from a run. Take the file out of git, and have the tests write it."
+_NAMED_AS_RESULTS = re.compile(r"\.(?:xml|info|lcov)$|^cover.*\.out$")
 
 
 def result_sources(written: Sequence[str], branch_range: BranchRange, intake: Intake) -> list[Source]:
@@ -58,11 +64,11 @@ def _shown(file: File, inputs: list[Input]) -> str:
 
 def _if_results(file: File, intake: Intake) -> Source | None:
     source = Source(file.name, file.path, intake)
-    if is_junit(source):
+    if is_junit(source) or coverage_kind(source):
         return source
-    if file.named_outright or (file.path.suffix == ".xml" and not source.size):
-        cause = "is not JUnit XML" if source.size else "is empty"
-        raise ReporterError(f"{file.path} {cause}, so it shows no test results.", _WRITE_THEM)
+    if file.named_outright or (_NAMED_AS_RESULTS.search(file.path.name) and not source.size):
+        cause = "is not JUnit XML or a known kind of coverage" if source.size else "is empty"
+        raise ReporterError(f"{file.path} {cause}, so it shows no test results or coverage.", _WRITE_THEM)
     return None
 
 
@@ -74,4 +80,4 @@ def _name_in_git(file: File, branch_range: BranchRange, tracked: dict[str, str])
 
 
 def _no_results(written: str) -> ReporterError:
-    return ReporterError(f"`--results {written}` leads to no test results.", _WRITE_THEM)
+    return ReporterError(f"`--results {written}` leads to no test results or coverage.", _WRITE_THEM)
