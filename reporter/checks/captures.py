@@ -35,8 +35,9 @@ def agent_arguments(argv: list[str]) -> list[str] | None:
 
 @view
 def captured(case: Case) -> list[Command]:
-    """List the captured commands in the order in which they started."""
-    return sorted((command for command in case.records.commands if command.by == "capture"), key=when)
+    """List the captured commands in the order in which they started, but for those that ran without the change."""
+    commands = (command for command in case.records.commands if command.by == "capture")
+    return sorted((command for command in commands if command.proving != "without"), key=when)
 
 
 def gave_an_envelope(case: Case, command: Command) -> bool:

@@ -1,6 +1,7 @@
 """Lists the commands, loads the one that is asked for, and turns errors into messages and exit code 2."""
 
 import sys
+from contextlib import suppress
 from importlib import import_module
 from itertools import takewhile
 from typing import Annotated
@@ -8,6 +9,7 @@ from typing import Annotated
 import typer
 
 from reporter.cli.output import EXIT_REFUSED, emit, warn
+from reporter.git.swapped import why_swapped
 from reporter.model.errors import describe
 from reporter.model.version import TOOL_VERSION
 
@@ -18,6 +20,7 @@ _COMMANDS = {
     "check": ("check", "Check stored bundles, and exit 1 if one is inconsistent."),
     "init": ("init", "Start a manifest, with assertions drawn from the evidence."),
     "capture": ("capture", "Run a command and record it as evidence."),
+    "prove": ("prove", "Show that the tests fail without the change, and pass with it."),
     "collect": ("report", "Make only the bundle."),
     "render": ("render", "Print a report, or a pull request comment."),
     "diff": ("render", "Show what changed between two bundles."),
@@ -35,17 +38,28 @@ _COMMANDS = {
     "schema": ("lookup", "Print a JSON Schema."),
 }
 """Each command, with the module of this package that has a function of its name, and its line in `--help`."""
+_READ_THE_TREE = {"status", "report", "collect", "check", "capture", "init"}
 
 
 def run(arguments: list[str]) -> None:
     options = list(takewhile(lambda word: word.startswith("-"), arguments))
     try:
-        _app(asked=next(iter(arguments[len(options) :]), None))(arguments, prog_name="reporter")
+        asked = next(iter(arguments[len(options) :]), None)
+        _mind_swapped_files(asked)
+        _app(asked)(arguments, prog_name="reporter")
     except Exception as error:
         if "--verbose" in options:
             raise
         warn(f"reporter: {describe(error)}")
         sys.exit(EXIT_REFUSED)
+
+
+def _mind_swapped_files(asked: str | None) -> None:
+    with suppress(OSError):  # The working folder may be gone.
+        if asked != "prove" and (error := why_swapped(".")):
+            if asked in _READ_THE_TREE:
+                raise error
+            warn(f"reporter: {error}")
 
 
 def _app(asked: str | None) -> typer.Typer:
@@ -62,7 +76,8 @@ def _app(asked: str | None) -> typer.Typer:
         # The others are only listed, for `--help` and for the suggestion after a typo.
         function = getattr(import_module(f"reporter.cli.{module}"), name) if name == asked else lambda: None
         # All from the first word of a captured command on is its own, with or without `--`.
-        app.command(name, short_help=summary, context_settings={"allow_interspersed_args": name != "capture"})(function)
+        settings = {"allow_interspersed_args": name not in ("capture", "prove")}
+        app.command(name, short_help=summary, context_settings=settings)(function)
     return app
 
 

@@ -11,6 +11,8 @@ CAPTURE_VERSION = 1
 
 Ending = Literal["exited", "timeout", "interrupted", "refused"]
 """By itself; stopped for taking too long; stopped by a signal to reporter; never started."""
+Proving = Literal["without", "with"]
+"""Which run of `reporter prove` it is: on the base's source with the branch's tests, or on the branch."""
 
 
 class Capture(Model):
@@ -35,3 +37,4 @@ class Capture(Model):
     stderr: str = ""
     bytes_left_out: int = 0
     code: CodeState | None = None
+    proving: Proving | None = None

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from reporter.model.base import Record, Ref, Time, Usage
+from reporter.model.capture import Proving
 from reporter.model.claims import Claim
 from reporter.model.code import DriftKind
 from reporter.model.effects import Effect
@@ -119,6 +120,7 @@ class Command(Step):
     """What it printed was a worker's envelope, which spoke for it and is not shared."""
     variant: str = ""
     """Tells apart two captures that differ only in those words."""
+    proving: Proving | None = None
 
 
 class Edit(Step):

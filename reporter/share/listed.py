@@ -43,7 +43,7 @@ _FIELDS: dict[type[Model], str] = {
     "tool_calls lookups_left_out lossy",
     # What was done and said.
     Command: f"{_STEP} text by argv programs cwd result_ref end_step ended_at state exit_code failed background output "
-    "output_partial verifications cannot_fail unseen_edits effects hints only_asks gave_envelope variant",
+    "output_partial verifications cannot_fail unseen_edits effects hints only_asks gave_envelope variant proving",
     Verification: "kind tool text directory paths filters status idle summary complaint printed_exit report_files "
     "family task everything hook remote cut quiet misfired read_at rewrites_snapshots threshold tests unloaded",
     TestResult: "path scope name ending cases",
@@ -55,7 +55,7 @@ _FIELDS: dict[type[Model], str] = {
     Edit: f"{_STEP} path tool cwd path_digest added removed cosmetic pragma expectation amounts_to",
     ToolCall: f"{_STEP} tool failed",
     Statement: f"{_STEP} speaker text ends_turn inherited claims",
-    Claim: "sentence line subject success extent scope run passed tentative dated change names_test",
+    Claim: "sentence line subject success extent scope run passed amount tentative dated change names_test",
     # The code.
     BranchChange: "ref branch against base commit on_newer_base commits earlier_commits files undone tests "
     "all_tests_read weakenings contributions",
@@ -63,7 +63,7 @@ _FIELDS: dict[type[Model], str] = {
     Commit: "id subject at",
     Contribution: "source key name partial clone in_ci",
     ChangedFile: _FILE,
-    FileChange: f"{_FILE} added removed moved_to by untracked",
+    FileChange: f"{_FILE} added removed moved_to by untracked only_in_last_commit",
     Weakening: "kind path test scope what before after hunk",
     Excerpt: "line text",
     Package: "ref folder language name has_tests uses",

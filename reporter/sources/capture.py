@@ -42,6 +42,7 @@ def _command(source: Source, capture: Capture) -> Command:
         stderr=capture.stderr,
         output_partial=capture.bytes_left_out > 0,
         env={name: value for name, value in capture.env.items() if value is not None},
+        proving=capture.proving,
     )
 
 

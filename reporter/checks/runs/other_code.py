@@ -15,7 +15,7 @@ from reporter.model.effects import BACK, Effect
 from reporter.model.roles import needs_testing
 from reporter.model.session import Command, Edit
 
-OtherCode = Literal["stashed", "commit", "checkout", "project", "rewound"]
+OtherCode = Literal["stashed", "commit", "checkout", "project", "rewound", "proving"]
 Action = Edit | Effect | Run
 
 _ONLY_MOVE_FILES = {"git", "cp", "ln", "rm"}
@@ -104,6 +104,7 @@ def detours(case: Case) -> Detours:
         found.runs.update(dict.fromkeys(_away_from_the_work(actions), "checkout"))
     found.runs.update({run: "project" for run in runs if not run.snapshot and is_foreign(case, run.command)})
     found.runs.update({run: "rewound" for run in runs if run.command.rewound})
+    found.runs.update({run: "proving" for run in runs if run.command.proving == "without"})
     return found
 
 

@@ -88,7 +88,11 @@ def find_candidates(
 def find_captures(root: Path, past: BranchPast) -> Iterator[FoundWork]:
     for path in stored_captures(root):
         if path.stat().st_mtime >= past.earliest:
-            yield FoundWork("capture", f"capture:{path.stem}", [File(path, f"captures/{path.name}", False)])
+            yield stored_capture(path)
+
+
+def stored_capture(path: Path) -> FoundWork:
+    return FoundWork("capture", f"capture:{path.stem}", [File(path, f"captures/{path.name}", False)])
 
 
 def _transcripts_in(store: SessionStore, notes: Notes) -> set[Path]:

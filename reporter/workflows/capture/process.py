@@ -98,6 +98,8 @@ def held_signals() -> Iterator[list[int]]:
 
 def run(argv: Sequence[str], timeout: float | None, signals: list[int]) -> Finished:
     """Run a command to its end, or until the timeout passes or a signal appears in `signals`."""
+    if signals:
+        return Finished("interrupted", EXIT_SIGNAL + signals[0])
     try:
         child = subprocess.Popen(
             argv, bufsize=0, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True
