@@ -1,10 +1,11 @@
 """`reporter prove`."""
 
+import os
 from typing import Annotated
 
 import typer
 
-from reporter.cli.output import EXIT_INCONSISTENT, note, say_compiling, tell
+from reporter.cli.output import EXIT_INCONSISTENT, say_compiling, tell, warn
 from reporter.model.errors import ReporterError
 from reporter.workflows import prove as proving
 
@@ -31,6 +32,13 @@ def prove(
     if not command:
         tell([proving.restore()])
         return
-    shown = proving.prove_change(command, against, timeout, note, say_compiling)
+    shown = proving.prove_change(command, against, timeout, _announce, say_compiling)
     tell([shown.words])
     raise typer.Exit(0 if shown.is_proved else EXIT_INCONSISTENT)
+
+
+def _announce(heading: str) -> None:
+    """Whoever keeps the two streams apart must see in each where a run begins."""
+    warn(heading)
+    if not os.path.sameopenfile(1, 2):
+        tell([heading])

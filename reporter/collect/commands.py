@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from reporter.facts.prose.pull_requests import pull_request_body
+from reporter.facts.runners.loading import failure_shown
 from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.effects import read_effects
-from reporter.facts.shell.line import ShellLine, analyse
+from reporter.facts.shell.line import ShellLine, analyse, as_tests
 from reporter.facts.shell.owners import hook_run, paths_shown, unknown_run
+from reporter.facts.shell.proving import read_second_run
 from reporter.facts.shell.verifications import read_runs, read_verifications
 from reporter.facts.shell.words import join_path
 from reporter.model.base import Record
@@ -39,7 +41,11 @@ class Examiner:
             return
         line = analyse(command.text, self._test_commands)
         printed = f"{command.output}\n{command.stderr}" if command.stderr else command.output
-        runs = read_runs(line, printed)
+        runs = read_runs(line, printed) or read_second_run(line, printed)
+        if command.proving and not any(run.kind == "test" for _, run in runs):
+            runs = read_runs(as_tests(line), printed)
+        for _, run in runs:
+            _note_unloaded(run, printed, line_failed=command.failed)
         command.verifications = [run for _, run in runs]
         command.cannot_fail, command.unseen_edits = line.cannot_fail, line.unseen_edits
         command.programs = list(dict.fromkeys(argv[0] for argv in line.commands if argv))
@@ -81,6 +87,7 @@ def _read_log(log: _Log, reader: ShellCall, command: Command, text: str) -> None
     known = log.run and log.run.summary
     if not read or not (read.summary or read.complaint) or (known and not _says_more(read, log.run)):
         return
+    _note_unloaded(read, text, line_failed=False)
     read.read_at = command.result_ref or command.ref
     runs = log.command.verifications
     if log.run:
@@ -89,6 +96,12 @@ def _read_log(log: _Log, reader: ShellCall, command: Command, text: str) -> None
     else:
         runs.append(read)
     log.run = read
+
+
+def _note_unloaded(run: Verification, printed: str, *, line_failed: bool) -> None:
+    counted = run.summary if run.summary and (run.summary.passed or run.summary.broken) else None
+    has_failed = counted.broken if counted else run.complaint or line_failed
+    run.unloaded = run.kind == "test" and bool(has_failed) and failure_shown(printed) == "unloaded"
 
 
 def _says_more(new: Verification, old: Verification | None) -> bool:

@@ -9,6 +9,7 @@ from typing import Literal
 
 from reporter.git.hashing import Changes, staged, staged_changes
 from reporter.git.program import Repository
+from reporter.git.swapped import require_unswapped
 from reporter.model.base import Ref
 from reporter.model.code import ChangedFile, CodeState, path_digest
 
@@ -35,6 +36,7 @@ def working_index(
 
     With `readable` their content can be read too, from temporary objects.
     """
+    require_unswapped(repository.root)
     names = dict.fromkeys([*repository.fields("ls-files", "--modified"), *untracked])
     with TemporaryDirectory() as folder:
         objects = {"GIT_OBJECT_DIRECTORY": folder} if readable else {}

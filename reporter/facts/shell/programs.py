@@ -48,8 +48,15 @@ def files_shown(argv: Argv) -> list[str]:
     return operands[1:] if argv[0] in _SEARCHERS else operands
 
 
+def is_proving(argv: Argv) -> bool:
+    """Say whether it is `reporter prove`, which also prints a run of other code."""
+    return argv[0] == "reporter" and "prove" in argv[1:3]
+
+
 def shows_other_text(argv: Argv) -> bool:
     """Say whether it prints what is kept elsewhere, by its name or its first words: `docker logs`, `show_log.py`."""
+    if is_proving(argv):
+        return True
     if is_bystander(argv[0]):
         return argv[0] in _FETCHERS and names("create edit comment merge ready").isdisjoint(argv[1:3])
     operands = [word for word in argv[1:] if not word.startswith("-") and " " not in word]

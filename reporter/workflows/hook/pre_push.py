@@ -1,7 +1,8 @@
 """What git's pre-push hook does: report on each pushed branch, and send the evidence to the chosen remote.
 
 It runs before the remote has said whether it takes the branch. Nothing that goes wrong here stops the push.
-It stops only a push in which git itself would send the evidence refs, since nothing else can keep those back.
+It stops only a push in which git itself would send the evidence refs, since nothing else can keep those back,
+and one of files that were committed while `reporter prove` had them swapped.
 """
 
 import sys
@@ -22,12 +23,14 @@ from reporter.git.refs import ROOT
 from reporter.git.run_notes.health import note_firing, note_trouble
 from reporter.git.run_notes.worktree import Worktree
 from reporter.git.store import Store
+from reporter.git.swapped import why_swapped
 from reporter.model.errors import describe
 from reporter.redact.redactor import redact_message
 from reporter.render import wording
 from reporter.render.headline import headline
 from reporter.workflows.branch import branch_verdict, report_branch
 from reporter.workflows.enable.push_hook import STOP_THE_PUSH, PushHook
+from reporter.workflows.prove.swap import Swap
 from reporter.workflows.sharing import open_link, send, store_bundle
 
 MAX_BRANCHES = 10
@@ -41,6 +44,7 @@ _NOT_ENABLED = (
 )
 _SENT_BY_GIT = f"This push includes the stored evidence under {ROOT}, sent or not, as --mirror does."
 _STOPPED = " So it is stopped. Push with --all and with --tags, or add --no-verify to send the evidence too."
+_SWAPPED_IN = "The push is stopped, since the last commit may hold the base's source in place of yours."
 _FINDINGS_SHOWN = 3
 _HEADS = "refs/heads/"
 
@@ -63,6 +67,11 @@ def before_push(worktree: Worktree, remote: str, refs: str, tell: Tell) -> None:
         options, repository = _options_of_the_push(), Repository(Path(worktree.root))
         if options & {"-n", "--dry-run"}:
             return
+        if swapped := why_swapped(worktree.root):
+            if Swap(worktree).is_committed():
+                tell(f"{_SWAPPED_IN} {swapped}")
+                sys.exit(STOP_THE_PUSH)
+            tell(str(swapped))  # A push reports on commits, which are sound.
         store, say = Store(repository), None if options & {"-q", "--quiet"} else tell
         chosen = store.remotes.chosen
         if any(line.startswith(ROOT) for line in refs.splitlines()):

@@ -9,6 +9,7 @@ from reporter.git.refs import Remotes
 from reporter.git.run_notes.notes import RunNote, line_digest, turn_digest, write_note
 from reporter.git.run_notes.tree_state import tree_state
 from reporter.git.run_notes.worktree import Worktree
+from reporter.git.swapped import why_swapped
 from reporter.sources.agents.hooks import AgentHooks, Payload, TurnEnd
 from reporter.storage.config import load_config
 from reporter.workflows.enable.push_hook import PushHook
@@ -22,6 +23,8 @@ _NOT_ENABLED = (
 
 def end_turn(agent: AgentHooks, end: TurnEnd, worktree: Worktree) -> Payload | None:
     mark = f"sent-back/{agent.name}-{line_digest(end.session)}"
+    if swapped := why_swapped(worktree.root):
+        return None if _was_sent_back(end, worktree, mark) else _send_back(agent, end, worktree, mark, str(swapped))
     root, has_changed = Path(worktree.root), _note_the_code(agent, end, worktree)
     config = load_config(root)
     # A turn that changed nothing and claims nothing can break only a rule of the team.
@@ -30,10 +33,14 @@ def end_turn(agent: AgentHooks, end: TurnEnd, worktree: Worktree) -> Payload | N
         from reporter.workflows.hook.feedback import feedback  # 0.3 s, which most turns are spared.
 
         if reason := feedback(agent, end, root):
-            worktree.write(mark, line_digest(end.turn or "").encode())
-            worktree.prune("sent-back", _SESSIONS_REMEMBERED, 1 << 20)
-            return agent.send_back(reason)
+            return _send_back(agent, end, worktree, mark, reason)
     return agent.tell(_NOT_ENABLED) if agent.tell and _should_remind(worktree) else None
+
+
+def _send_back(agent: AgentHooks, end: TurnEnd, worktree: Worktree, mark: str, reason: str) -> Payload | None:
+    worktree.write(mark, line_digest(end.turn or "").encode())
+    worktree.prune("sent-back", _SESSIONS_REMEMBERED, 1 << 20)
+    return agent.send_back(reason)
 
 
 def _may_claim_success(end: TurnEnd) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from reporter.facts.shell.line import analyse
 from reporter.facts.shell.programs import INTERPRETERS
+from reporter.facts.shell.proving import FIRST_RUN, SECOND_RUN
 from reporter.git.branch import BranchRange
 from reporter.git.program import Repository
 from reporter.git.run_notes.worktree import Worktree, worktree_at
@@ -38,7 +39,7 @@ def prove_change(
         require_clean(repository)
         plan, test_commands = plan_for(branch, set(_scripts(argv))), load_config(Path.cwd()).test_commands
         worktree.write("captures/.writable")
-        say(f"Without the change: {named(plan)} as on `{branch.against}`.")
+        say(f"{FIRST_RUN}: {named(plan)} as on `{branch.against}`.")
         try:
             swap.to_base(branch.tip, plan)
             first = keep_run(worktree, argv, (), timeout, signals, on_compile, proving="without")
@@ -49,9 +50,9 @@ def prove_change(
         if changed:
             cure = "Nothing was overwritten. Commit that or undo it, and try again."
             raise ReporterError(f"{named(changed)} changed during the first run, so the two would not compare.", cure)
-        say("With the change:")
+        say(f"{SECOND_RUN}:")
         second = keep_run(worktree, argv, (), timeout, signals, on_compile, proving="with")
-        return shown_by(without, read_trial(second, test_commands, "With the change"))
+        return shown_by(without, read_trial(second, test_commands, "With the change"), first.finished)
 
 
 def restore() -> str:
@@ -88,7 +89,7 @@ def _put_back(swap: Swap, repository: Repository) -> None:
     staged = journal.files.keys() & repository.fields("diff-index", "--cached", "--name-only", commit, "--")
     if left:
         raise ReporterError(
-            f"Edited, committed or checked out while the base's source was in place, and so left as found: {named(left)}.",
+            f"Edited, committed or checked out while the base's source was in place, and left so: {named(left)}.",
             f"The rest is back. Your version is in commit {commit}: `git diff {commit}` compares, and "
             f"`git restore --source={commit} --staged --worktree -- FILE` brings it back in place of what is there.",
         )

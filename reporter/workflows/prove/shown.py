@@ -6,8 +6,10 @@ from typing import NamedTuple
 from reporter.checks.case import Case
 from reporter.checks.runs.runs import Run, verification_runs
 from reporter.collect.branch.candidates import stored_capture
+from reporter.facts.runners.loading import failure_shown
 from reporter.model.errors import ReporterError
 from reporter.workflows.capture.for_branch import KeptRun
+from reporter.workflows.capture.process import Finished
 
 _STOPPED = {
     "timeout": ("the command ran out of time", "Give it longer with --timeout."),
@@ -39,7 +41,7 @@ def read_trial(kept: KeptRun, test_commands: Sequence[str], when: str) -> Run:
     raise ReporterError(f"{when}, {what}.", "Give a command that runs the tests, and whose exit code is theirs.")
 
 
-def shown_by(without: Run, with_it: Run) -> Shown:
+def shown_by(without: Run, with_it: Run, first: Finished) -> Shown:
     if with_it.result == "failed":
         before = "fail without it too" if without.result == "failed" else "pass without it"
         return Shown(False, f"Not proved: with the change, {with_it.name} {with_it.ending}. The tests {before}.")
@@ -52,8 +54,9 @@ def shown_by(without: Run, with_it: Run) -> Shown:
     if without.verification.unloaded or without.verification.kind != "test":
         return Shown(
             True,
-            "Proved, but weakly: the tests pass with the change, and without it code could not be imported or compiled, "
-            "or lacked a name. No assertion failed, so they need the new code but may not check what it does.",
+            "Proved, but weakly: the tests pass with the change, and without it code failed to import or compile, or "
+            "lacked a name. No assertion failed, so they need the new code but may not check what it does.",
         )
-    how = f"{without.name} {without.ending}"
-    return Shown(True, f"Proved: the tests pass with the change. Without it they ran and failed: {how}.")
+    asserted = failure_shown(f"{first.stdout}\n{first.stderr}") == "assertion"
+    how = "an assertion failed" if asserted else "they failed, and the output names no assertion"
+    return Shown(True, f"Proved: the tests pass with the change. Without it {how}: {without.name} {without.ending}.")

@@ -77,12 +77,18 @@ class Swap:
         if journal := self.journal():
             wait_for_a_new_second()
             # After a commit or a switch, the base's version may be just what belongs there.
-            moved = self.committed_since(journal)
+            moved = self._moved_in_head(journal)
             left = [*moved, *self._turn(journal, journal.files.keys() - moved, "base", "branch")]
         self._discard()
         return left
 
-    def committed_since(self, journal: Journal) -> set[str]:
+    def is_committed(self) -> bool:
+        """Tell whether a commit on top of the branch took a swapped file."""
+        journal = self.journal()
+        is_on_top = journal and self._repository.merge_base(journal.commit, "HEAD") == journal.commit
+        return bool(journal and is_on_top and self._moved_in_head(journal))
+
+    def _moved_in_head(self, journal: Journal) -> set[str]:
         head = self._repository.commit("HEAD") or self._repository.line("hash-object", "-t", "tree", "--stdin")
         changed = self._repository.fields("diff-tree", "-r", "--name-only", "--no-renames", journal.commit, head, "--")
         return journal.files.keys() & changed
