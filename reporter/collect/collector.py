@@ -33,6 +33,8 @@ from reporter.storage.yaml_models import YamlFile
 class CodeSubject(Protocol):
     """The code that the evidence is about: a branch, or the working tree."""
 
+    is_a_branch: bool
+
     def read_more(self, intake: Intake, named: Collection[Path], progress: Callable[[Source], object] | None) -> None:
         """Read the evidence that belongs to it, beside the files that were named."""
 
@@ -91,7 +93,15 @@ def collect_manifest(manifest: Manifest, file: YamlFile | None, options: Options
 
     # 2. Read. The resolver and the redactor see each text whole, before it is cut.
     prompts = PromptFilter((not options.for_this_machine and strictest(manifest.prompts, options.prompts)) or "all")
-    intake = Intake(redactor, test_commands, resolver, prompts, keeps_edited_text=bool(options.subject))
+    is_a_branch = bool(options.subject and options.subject.is_a_branch)
+    intake = Intake(
+        redactor,
+        test_commands,
+        resolver,
+        prompts,
+        keeps_edited_text=bool(options.subject),
+        keeps_test_names=is_a_branch,
+    )
     records = _read(main, intake, options, options.session or manifest.session, manifest.scope)
     if options.excerpted and not options.for_this_machine:
         keep_excerpts(records, declarations, options.excerpted)

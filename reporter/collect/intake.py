@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import singledispatch
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from reporter.collect.commands import Examiner
 from reporter.collect.cutting import STEPS_IN_FULL, cut, is_late, left_out_text, texts_of
@@ -12,6 +12,7 @@ from reporter.collect.lookups import Lookups, is_lookup
 from reporter.collect.prompts import PromptFilter
 from reporter.collect.remarks import sifted
 from reporter.facts.prose.claims import find_claims
+from reporter.facts.runners.names import named_cases
 from reporter.facts.shell.line import analyse
 from reporter.model.base import Record, Ref
 from reporter.model.evidence import Records
@@ -55,11 +56,13 @@ class Intake:
         prompts: PromptFilter | None = None,
         *,
         keeps_edited_text: bool = False,
+        keeps_test_names: bool = False,
     ) -> None:
         self.records = Records()
         self.redactor, self.test_commands, self._resolver = redactor, tuple(test_commands), resolver
         self.learn, self.learn_name, self.clip = redactor.learn, redactor.learn_name, redactor.clip
         self._prompts, self._keeps_edited_text = prompts or PromptFilter("all"), keeps_edited_text
+        self._test_names: dict[Any, Any] | None = {} if keeps_test_names else None
         self._admits: Callable[[Record], bool] = bool
         self.opened: dict[str, bool] = {}
         self._long_sources: set[str] = set()
@@ -93,6 +96,7 @@ class Intake:
                 for shown in self._examiner.examine(record):
                     self.add(shown)
                 if record.state != "refused":
+                    self._keep_test_names(record)
                     read_output(record, self)
                     record.output_digests = [] if self._is_late_and_alone(record) else list(output_digests.ask(record))
             case Statement(speaker="agent", ends_turn=False) if self._is_late_and_alone(record):
@@ -127,6 +131,19 @@ class Intake:
                     self._store(remark)
                 else:
                     self._leave_out(remark, [remark.text])
+
+    def _keep_test_names(self, command: Command) -> None:
+        """A long session prints the same names again and again, so each is held once."""
+        if (held := self._test_names) is None:
+            return
+        runs = [run for run in command.verifications if run.kind == "test" and not run.idle]
+        for run in runs:
+            # Nothing shows which of two runs of one runner printed a name, but for those in their summaries.
+            is_alone = sum(other.family in (run.family, "") for other in runs) == 1
+            printed = f"{command.output}\n{command.stderr}" if is_alone else ""
+            if named := named_cases(run, printed, is_partial=command.output_partial or command.state != "exited"):
+                cases = tuple(held.setdefault(case, case) for case in named.cases)
+                run.named = named._replace(cases=held.setdefault(cases, cases))
 
     def _store(self, record: Record) -> None:
         if (text := left_out_text(record)) is not None:

@@ -1,14 +1,36 @@
 """Runs of tests, linters, type checkers, builds and scans, and what they printed."""
 
-from typing import Literal
+from collections.abc import Collection, Sequence
+from typing import Literal, NamedTuple, get_args
 
-from pydantic import Field
+from pydantic import Field, InstanceOf
+from pydantic.json_schema import SkipJsonSchema
 
 from reporter.model.base import Model, Record, Ref, Time
 
 VerificationKind = Literal["test", "lint", "typecheck", "build", "scan"]
 TestEnding = Literal["failed", "passed", "expected failure", "skipped", "absent"]
 """`absent`: the run named all its tests and took in those around this one, and this one is not among them."""
+WORST_FIRST: tuple[TestEnding, ...] = get_args(TestEnding)
+
+
+class NamedCase(NamedTuple):
+    """A case as a runner names it. One with no name stands for all of its file."""
+
+    group: str
+    """Its class, package or binary, or the titles around it."""
+    name: str
+    ending: TestEnding
+    file: str = ""
+    job: int = 0
+
+
+class NamedCases(NamedTuple):
+    cases: Sequence[NamedCase]
+    is_whole: bool
+    """They are all that the run had."""
+    languages: Collection[str] = ()
+    """Those of the runners, where no command shows them."""
 
 
 class TestSummary(Model):
@@ -50,8 +72,8 @@ class TestResult(Model):
     scope: list[str] = Field(default_factory=list)
     name: str
     ending: TestEnding
-    cases: int = 1
-    """How many tests the runner counted it as."""
+    cases: int | None = None
+    """How many cases it ran as, if the run named them all."""
 
 
 class Verification(Model):
@@ -106,6 +128,8 @@ class Verification(Model):
     """The option with which the line sets a bar to pass, or switches one off."""
     tests: list[TestResult] = Field(default_factory=list)
     """Those of the change's tests that the run saw as they are now, and whose result it shows for sure."""
+    named: SkipJsonSchema[InstanceOf[NamedCases] | None] = Field(default=None, exclude=True, repr=False)
+    """What `tests` is taken from. Raw, and never stored."""
     unloaded: bool = False
     """It failed only because code could not be imported or compiled, or lacked a name: no assertion failed."""
 

@@ -1,11 +1,11 @@
 """What a change took away from the tests."""
 
-import re
 from typing import Literal
 
 from pydantic import Field
 
 from reporter.model.base import Model
+from reporter.model.printed_names import means
 
 WeakeningKind = Literal["removed", "skipped", "blunted", "cases", "setting"]
 
@@ -35,15 +35,4 @@ class Weakening(Model):
 
     def is_test(self, printed: str) -> bool:
         """Whether a runner that printed this name meant this test, or one of its cases or subtests."""
-        if not self.test:
-            return False
-        own = re.split(r"%[a-zA-Z#]|\$\{[^}]*\}|\$[\w.]+", self.test)
-        name = ".*?".join(re.escape(part).replace(r"\ ", "[ _]") for part in own[:3]) + (".*" if own[3:] else "")
-        found = re.search(rf"(?:^|[\s:./#>]){name}(?:$|[\[(/]|::case_| [-(\[])", printed)
-        if not found:
-            return False
-        file = re.match(r"(\S+\.(?:py|[cm]?[jt]sx?))(?:::| > )", printed)
-        if file and file[1].rpartition("/")[2] != self.path.rpartition("/")[2]:
-            return False
-        around = printed[file.end() if file else 0 : found.start()].replace("_", " ")
-        return not self.scope or not around.strip() or self.scope[-1].replace("_", " ") in around
+        return self.test is not None and means(printed, self.path, self.scope, self.test)

@@ -19,6 +19,7 @@ from reporter.sources.source import Source
 from reporter.sources.xml_text import prolog
 
 STILL_TO_DO = "still to do"
+EXPECTED_TO_FAIL = "expected to fail"
 
 _ROOTS = {"testsuites", "testsuite"}
 _NOT_RUN = {"disabled", "notrun", "skipped"}
@@ -45,6 +46,10 @@ class Case(NamedTuple):
     message: str = ""
     """The first line of what the runner says of a failure."""
     flaky: bool = False
+    group: str = ""
+    own_name: str = ""
+    file: str = ""
+    """These three are its name in the parts that the runner gave."""
 
     @property
     def is_broken(self) -> bool:
@@ -60,14 +65,22 @@ class Tally:
     """A suite has an error of its own, outside its cases."""
     lists_each_try: bool = False
     """Its runner gives no two tests one name, so a name that comes again is that test run again."""
+    runners: set[str] = field(default_factory=set)
+    """The names of its root and outermost suites, in which many runners give their own."""
     times: list[datetime] = field(default_factory=list)
 
-    def add_case(self, element: Element, *, in_suite: bool) -> None:
-        group, name = element.get("classname", "").strip(), element.get("name", "").strip()
-        name = f"{group}::{name}" if group and name and group != name else group or name
-        case = _case(name, element) if len(element) or "status" in element.attrib else Case(name, "passed")
+    def add_case(self, element: Element, suites: Sequence[Element]) -> None:
+        group, own = element.get("classname", "").strip(), element.get("name", "").strip()
+        name = f"{group}::{own}" if group and own and group != own else group or own
+        ending = _ending(element) if len(element) or "status" in element.attrib else ("passed", "", False)
+        file = element.get("file") or (suites and suites[-1].get("file")) or ""
+        # Node gives every case this class, nests its suites, and escapes a quotation mark twice.
+        if group == "test" and all("disabled" in suite.attrib for suite in suites):
+            group = " ".join(suite.get("name", "") for suite in suites)
+            group, own = group.replace("&quot;", '"'), own.replace("&quot;", '"')
+        case = Case(name, *ending, group, own, file)
         self.cases.append(case)
-        if not in_suite:  # no header speaks of it, so none is wrong about it
+        if not suites:  # no header speaks of it, so none is wrong about it
             self.declared.update(["total", case.outcome])
 
     def tests(self) -> list[Case]:
@@ -81,6 +94,7 @@ class Tally:
         return list(tests.values())
 
     def add_header(self, suite: Element) -> None:
+        self.runners.add(suite.get("name", ""))
         self.has_headers |= "tests" in suite.attrib
         self.lists_each_try |= suite.get("name") == "pytest"
         for attribute, count in _HEADERS.items():
@@ -99,41 +113,48 @@ class Tally:
         return TestSummary(passed=passed, failed=failed, errors=errors, skipped=skipped)
 
 
-def _case(name: str, element: Element) -> Case:
+def _ending(element: Element) -> tuple[str, str, bool]:
+    """Give a case's outcome and message, and whether it is flaky."""
     inside = {inner.tag: inner for inner in element.iter()}
+    kind = inside["skipped"].get("type") if "skipped" in inside else None
     # Node lets a test that is still to do fail, and gives it both marks.
-    if "skipped" in inside and inside["skipped"].get("type") == "todo":
-        return Case(name, "skipped", STILL_TO_DO)
+    if kind == "todo":
+        return "skipped", STILL_TO_DO, False
     if tag := next((tag for tag in _OUTCOMES if tag in inside), None):
         said = inside[tag].get("message") or inside[tag].text or ""
-        return Case(name, _OUTCOMES[tag], said.lstrip().partition("\n")[0])
+        is_expected = tag == "skipped" and kind == "pytest.xfail"
+        return _OUTCOMES[tag], EXPECTED_TO_FAIL if is_expected else said.lstrip().partition("\n")[0], False
     if element.get("status", "").lower() in _NOT_RUN:
-        return Case(name, "skipped")
-    return Case(name, "passed", flaky=not _FLAKY.isdisjoint(inside))
+        return "skipped", "", False
+    return "passed", "", not _FLAKY.isdisjoint(inside)
 
 
 def _count(data: bytes, name: str) -> Tally:
     tally = Tally()
     parents: list[Element] = []
-    suites = 0
+    suites: list[Element] = []
     for event, element in iterparse(io.BytesIO(data), ("start", "end")):
         if event == "start":
             element.tag = element.tag.rpartition("}")[2]
             parents.append(element)
             if len(parents) > MAX_NESTING:
                 raise ReporterError(f"{name} is nested more than {MAX_NESTING} levels deep.", "Leave it out.")
-            if element.tag == "testsuite" and (suites := suites + 1) == 1:
-                tally.add_header(element)
+            if element.tag == "testsuite":
+                if not suites:
+                    tally.add_header(element)
+                suites.append(element)
             continue
         parents.pop()
         if element.tag == "testsuite":
-            suites -= 1
+            suites.pop()
+        elif element.tag == "testsuites":
+            tally.runners.add(element.get("name", ""))
         elif element.tag in ("error", "failure") and parents and parents[-1].tag in _ROOTS:
             tally.has_loose_error = True
         elif element.tag == "property":
             tally.lists_each_try |= element.get("name") == "go.version"
         elif element.tag == "testcase":
-            tally.add_case(element, in_suite=suites > 0)
+            tally.add_case(element, suites)
             del parents[-1][:]  # so that memory does not grow with the number of cases
     return tally
 

@@ -9,19 +9,24 @@ from collections.abc import Iterator, Sequence
 from reporter.facts.runners.output import quote
 from reporter.model.base import Ref
 from reporter.model.errors import ReporterError
+from reporter.model.printed_names import SCRIPT
 from reporter.model.session import Command
-from reporter.model.verification import Verification
-from reporter.sources.junit import JUNIT, STILL_TO_DO, Case, Tally, read_tally, summary_of
+from reporter.model.verification import NamedCase, NamedCases, TestEnding, Verification
+from reporter.sources.junit import EXPECTED_TO_FAIL, JUNIT, STILL_TO_DO, Case, Tally, read_tally, summary_of
 from reporter.sources.source import Source
 
 RESULTS = Ref(source="results")
 
 _WORST_FIRST = {"failed": 0, "errors": 1, "passed": 2, "skipped": 3}
 _LISTED = 20
+_LANGUAGES = {"pytest": "python", "nextest-run": "rust"} | dict.fromkeys(
+    ("jest tests", "vitest tests", "Mocha Tests"), "javascript"
+)
 
 
 def run_of_ci(sources: Sequence[Source]) -> Command:
-    files = [(source.name, _tests_in(source)) for source in sources]
+    tallies = [(source.name, _tally_of(source)) for source in sources]
+    files = [(name, [*tally.tests(), *_unlisted_failure(name, tally)]) for name, tally in tallies]
     worst: dict[tuple[str, int], Case] = {}
     passed: set[tuple[str, int]] = set()
     for _, tests in files:
@@ -41,6 +46,9 @@ def run_of_ci(sources: Sequence[Source]) -> Command:
     passes = [sum(case.outcome == "passed" for case in tests) for _, tests in files]
     summary.parts = sorted({*passes, sum(passes)} - {summary.passed, 0})
     run = Verification(kind="test", tool="CI", text="CI", task=True, summary=summary)
+    named = [_named(case, job) for job, (_, tests) in enumerate(files) for case in tests]
+    languages = {_LANGUAGES.get(runner, "") for _, tally in tallies for runner in tally.runners}
+    run.named = NamedCases(named, all(case.name for case in cases), languages)
     lines = "\n".join(_told(files))
     return Command(ref=RESULTS, by="ci", text="CI", failed=bool(broken), output=lines, verifications=[run])
 
@@ -49,12 +57,25 @@ def _gravity(case: Case) -> tuple[int, bool]:
     return _WORST_FIRST[case.outcome], not case.flaky
 
 
-def _tests_in(source: Source) -> list[Case]:
+def _named(case: Case, job: int) -> NamedCase:
+    group, name = case.group, case.own_name
+    if case.outcome == "passed":
+        return NamedCase(group, name, "passed", case.file, job)
+    is_excused = case.message in (EXPECTED_TO_FAIL, STILL_TO_DO)
+    ending: TestEnding = "failed" if case.is_broken else "expected failure" if is_excused else "skipped"
+    if case.message in ("collection failure", "collection skipped"):  # pytest gives the module as the name.
+        return NamedCase("", "", ending, f"{group}.{name}".replace(".", "/") + ".py", job)
+    if SCRIPT.fullmatch(name) and group in ("", name, "Test suite failed to run"):
+        return NamedCase("", "", ending, name, job)
+    return NamedCase(group, name, ending, case.file, job)
+
+
+def _tally_of(source: Source) -> Tally:
     if not (tally := read_tally(source)):
         problem = f"{source.name} is not well-formed XML, so it does not show how the tests ended."
         raise ReporterError(problem, "Its job may have been stopped as it wrote the file. Run that again.")
     source.sink.add_source(source, JUNIT.kind)
-    return [*tally.tests(), *_unlisted_failure(source.name, tally)]
+    return tally
 
 
 def _unlisted_failure(name: str, tally: Tally) -> Iterator[Case]:

@@ -20,6 +20,8 @@ from reporter.sources.source import Source
 
 
 class WorkingTreeSubject:
+    is_a_branch = False
+
     def __init__(self, repository: Repository, state: CodeState) -> None:
         self._repository, self._state = repository, state
 

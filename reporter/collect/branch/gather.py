@@ -19,6 +19,7 @@ from reporter.collect.branch.places import HeadLog
 from reporter.collect.branch.removed import RemovedWorktrees
 from reporter.collect.branch.segments import TurnCutter
 from reporter.collect.branch.share import Share
+from reporter.collect.branch.test_results import add_test_results
 from reporter.collect.branch.versions import Versions
 from reporter.collect.branch.view import BranchView
 from reporter.collect.branch.words import words_of
@@ -79,6 +80,7 @@ class BranchSubject(BranchView):
             ties.add_to(records)
             change = describe_change(versions, ties, self._witnesses())
             records.changes.append(change)
+            add_test_results(intake, change, versions, ties)
             # Neither is stored, but each may show the redactor a name or a secret that is bare elsewhere.
             intake.learn(self.branch_range.people())
             for path in {weakening.path for weakening in change.weakenings}:

@@ -14,6 +14,8 @@ from reporter.model.evidence import Records
 
 
 class BranchView:
+    is_a_branch = True
+
     def __init__(self, branch_range: BranchRange) -> None:
         self.branch_range = branch_range
         self.notes = Notes(read_notes(branch_range.repository.root))

@@ -30,8 +30,15 @@ def _definition(node: Syntax) -> Definition | None:
     if not body and arguments[0].type not in STRINGS:
         return None
     options = [argument for argument in arguments[1:] if argument.type == "object"]
-    name = arguments[0].value if arguments[0].type not in _FUNCTIONS else "(unnamed)"
+    name = _title(arguments[0]) if arguments[0].type not in _FUNCTIONS else "(unnamed)"
     return Definition(name, "group" if is_group else "test", body or arguments[-1], [callee, *options])
+
+
+def _title(node: Syntax) -> str:
+    """Write what is computed as a template string would have it."""
+    if node.type == "binary_expression" and node.source.tokens[node.children[0].high] == "+":
+        return "".join(map(_title, node.children))
+    return node.value if node.type in STRINGS or node.type == "number" else f"${{{node.shape}}}"
 
 
 JAVASCRIPT = Dialect(

@@ -1,0 +1,63 @@
+"""Gives each run the results of the change's tests that it saw as they are now."""
+
+from collections import defaultdict
+from functools import cache
+
+from reporter.collect.branch.ties import Ties
+from reporter.collect.branch.versions import Versions
+from reporter.collect.intake import Intake
+from reporter.facts.diff.change import Revision
+from reporter.facts.diff.changed_tests import all_tests_read, changed_tests
+from reporter.facts.diff.inventory import Unit
+from reporter.facts.diff.survey import Survey
+from reporter.facts.own_results.project import Project, key_of
+from reporter.facts.own_results.results import OwnResults
+from reporter.model.change import BranchChange
+from reporter.model.packages import Language, language_of
+from reporter.model.session import Command
+
+
+def add_test_results(intake: Intake, change: BranchChange, versions: Versions, ties: Ties) -> None:
+    """Fill in `Verification.tests`, and forget all other names."""
+    if any(test.change != "removed" for test in change.tests):
+        _add(intake, change, versions, ties)
+    for command in intake.records.commands:
+        for run in command.verifications:
+            run.named = None
+
+
+def _add(intake: Intake, change: BranchChange, versions: Versions, ties: Ties) -> None:
+    tests = {(test.path, tuple(test.scope), test.name): test for test in change.tests if test.change != "removed"}
+    files = versions.files
+    project = Project(
+        {path for path, blob in (files.branch_range.base_tree | files.changed).items() if blob}, versions.now
+    )
+    units = [
+        unit for path in sorted({key[0] for key in tests}) for unit in project.tests(path) if key_of(unit) in tests
+    ]
+    added = {unit for unit in units if tests[key_of(unit)].change == "added"}
+    by_language: dict[Language, list[Unit]] = defaultdict(list)
+    for unit in units:
+        by_language[language_of(unit.path) or "python"].append(unit)
+    joins = [OwnResults(project, language, own, added) for language, own in by_language.items()]
+    folders = {(seen.ref, seen.step): seen.folders for seen in intake.records.snapshots}
+    digests_in = cache(_digests_in)
+
+    for tie in ties.all:
+        if not isinstance(command := tie.step, Command):
+            continue
+        differing = {file.path: file for file in tie.differing if not file.cosmetic}
+        for run, folder in zip(command.verifications, folders[command.ref, command.step], strict=True):
+            if run.idle or not (run.summary or run.named):
+                continue
+            for result in (found for join in joins for found in join.of(run, "" if command.by == "ci" else folder)):
+                then, test = differing.get(result.path), tests[result.path, tuple(result.scope), result.name]
+                # What kept a test from being collected may have lain outside it.
+                is_comparable = then and not then.unsure and result.ending != "absent"
+                if not then or (is_comparable and test.digest in digests_in(then.path, then.content)):
+                    run.tests.append(result)
+
+
+def _digests_in(path: str, content: bytes | None) -> set[str]:
+    survey = Survey([Revision(None, path, None, content)])
+    return {test.digest for test in changed_tests(survey)} if all_tests_read(survey) else set()
