@@ -31,6 +31,7 @@ class FileChange(ChangedFile):
     """The sessions that edited it. None did if it was changed by hand or by a script."""
     untracked: bool = False
     """Git does not know it yet. Such a file is listed only if a session wrote it."""
+    only_in_last_commit: bool = False
 
 
 class ChangedTest(Model):

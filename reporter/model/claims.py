@@ -1,6 +1,6 @@
 """What a sentence says about the work."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import Field
 
@@ -8,7 +8,11 @@ from reporter.model.base import Model
 from reporter.model.change import ChangeKind
 from reporter.model.verification import Verification
 
-Subject = Literal["test", "lint", "typecheck", "build", "checks", "gate", "ceiling", "id", "change", "other"]
+Testing = Literal["added", "proof", "coverage", "untouched"]
+"""Tests were added; they fail without the change; lines are covered; no existing test was changed."""
+OF_TESTING = get_args(Testing)
+
+Subject = Literal["test", "lint", "typecheck", "build", "checks", "gate", "ceiling", "id", "change", "other", Testing]
 """`checks` is whatever was run, as in "all green". `change` is what was done to a file or a test.
 `other` happened out of sight: in CI, or by hand."""
 
@@ -32,6 +36,8 @@ class Claim(Model):
     """The command or tool that it names."""
     passed: int | None = None
     """How many tests are said to pass."""
+    amount: float | None = None
+    """How many tests are said to be added or to fail without the change, or what percentage to be covered."""
     tentative: bool = False
     """Nothing ties it to this work, so it may be a rule or a description. It is never an error."""
     dated: bool = False

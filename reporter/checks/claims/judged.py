@@ -8,13 +8,15 @@ from reporter.checks.chronology import END_OF_TIME
 from reporter.checks.claims.changes import judge_change
 from reporter.checks.claims.judgement import SYSTEM_SUBJECTS, Judgement, judge_by_system
 from reporter.checks.claims.mentions import shows_failure
+from reporter.checks.claims.new_tests import by_own_results
 from reporter.checks.claims.renewal import is_renewed
+from reporter.checks.claims.testing import judge_testing
 from reporter.checks.claims.texts import Said, answers_since, texts_with_claims, wording
 from reporter.checks.claims.witnesses import judge_by_runs
 from reporter.checks.claims.written import judge_written
 from reporter.checks.runs.code_changes import Change
 from reporter.checks.runs.history import histories
-from reporter.model.claims import Claim
+from reporter.model.claims import OF_TESTING, Claim
 from reporter.model.session import Command, Statement
 
 
@@ -47,7 +49,7 @@ def judged_claims(case: Case) -> list[Judged]:
     for found in standing:
         said, claim, judgement = found.said, found.claim, found.judgement
         is_of_its_moment = claim.subject not in SYSTEM_SUBJECTS and not said.statement.is_of_the_change
-        if judgement.standing not in {"backed", "unverifiable"} and is_of_its_moment:
+        if judgement.standing not in {"backed", "unverifiable"} and is_of_its_moment and not judgement.is_of_this_code:
             found.mended = is_renewed(case, judgement, claim.subject, said.lead, said.place)
     return standing
 
@@ -88,6 +90,16 @@ def _last_on_each_subject(texts: list[Said]) -> Iterator[tuple[Said, Claim]]:
 
 
 def _judge(case: Case, said: Said, claim: Claim) -> Judgement | None:
+    if claim.subject in OF_TESTING:
+        return judge_testing(case, said, claim)
+    judgement = _judge_by_runs(case, said, claim)
+    if not (judgement and claim.subject == "test" and not said.is_aside):
+        return judgement
+    judgement = by_own_results(case, said, claim, judgement)
+    return None if claim.tentative and said.statement.is_of_the_change and judgement.standing != "backed" else judgement
+
+
+def _judge_by_runs(case: Case, said: Said, claim: Claim) -> Judgement | None:
     if claim.subject == "other":
         return Judgement("unverifiable", "this evidence cannot show it")
     if said.statement.is_of_the_change:
@@ -130,7 +142,7 @@ def _only_brings_the_base(change: Change) -> bool:
 def _is_overtaken(case: Case, judged: Judged) -> bool:
     """Whether what came after an earlier claim leaves a reviewer nothing to do about it."""
     said, claim, judgement = judged.said, judged.claim, judged.judgement
-    if claim.subject in SYSTEM_SUBJECTS:
+    if claim.subject in SYSTEM_SUBJECTS or judgement.is_of_this_code:
         return False
     history, run = histories(case)[said.lead], judgement.run
     if run and run.result == "failed" and judgement.standing != "backed":

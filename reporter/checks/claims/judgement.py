@@ -38,6 +38,8 @@ class Judgement(NamedTuple):
     """The first ruleset that judged so."""
     changed_since: bool = False
     """The run failed, and the code then changed, so a run out of sight may have passed."""
+    is_of_this_code: bool = False
+    """It rests on all that is known of the code that is judged, so no later run mends it."""
 
 
 def by_run(standing: Standing, run: Run, sequel: str = "", since: int = 1) -> Judgement:

@@ -82,7 +82,7 @@ def _against_a_pass(case: Case, claim: Claim, run: Run) -> Judgement:
     why = f"{run.name} ran only {plural(summary.total, 'test')}"
     if _is_near(claim, run):
         return Judgement("unverifiable", why, run)
-    may_have_lost_them = _is_on_a_newer_base(case) and said <= summary.total * _MORE_ON_AN_OLDER_BASE
+    may_have_lost_them = is_on_a_newer_base(case) and said <= summary.total * _MORE_ON_AN_OLDER_BASE
     return Judgement("disputed" if may_have_lost_them or claim.extent == "part" else "refuted", why, run)
 
 
@@ -93,7 +93,7 @@ def _against_a_failure(case: Case, statement: Statement, claim: Claim, run: Run)
     judgement = match(plain, Moment(case, History(case, [run]), END_OF_TIME, statement, is_timed=False))
     if judgement.standing == "refuted" and fails_only_in_some_jobs(run):
         return by_run("disputed", run, " in some of its jobs")
-    if judgement.standing == "refuted" and _is_on_a_newer_base(case):
+    if judgement.standing == "refuted" and is_on_a_newer_base(case):
         return by_run("disputed", run, " on a merge with the newer base")
     return judgement
 
@@ -120,5 +120,5 @@ def _takes_in_a_failure(claim: Claim, run: Run) -> bool:
     return any(fails_within(part, run) for part in (claim, *by_path))
 
 
-def _is_on_a_newer_base(case: Case) -> bool:
+def is_on_a_newer_base(case: Case) -> bool:
     return bool(case.records.change and case.records.change.on_newer_base)

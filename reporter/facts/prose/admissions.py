@@ -4,7 +4,7 @@ The failure must be that of a check, and of now: "handles failed uploads" and "t
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from reporter.facts.prose import vocabulary as v
 from reporter.facts.prose.grammar import said_of_what_precedes
@@ -29,10 +29,11 @@ _NOT_RERUN = re.compile(
 )
 
 
-def admitted_failures(sentence: Sentence) -> Iterator[Subject]:
+def admitted_failures(sentence: Sentence, on_purpose: Container[int]) -> Iterator[Subject]:
+    """The words at the places `on_purpose` tell of a failure without the change."""
     words = sentence.lowered
     for index, word in enumerate(words):
-        if (word in v.FAILURE or word in _NOUNS) and _is_present(sentence, index):
+        if (word in v.FAILURE or word in _NOUNS) and index not in on_purpose and _is_present(sentence, index):
             yield from _what_fails(sentence, index)
     if _COULD_NOT.search(" ".join(words)) and (phrase := nearest_phrase(sentence)):
         yield phrase.subject

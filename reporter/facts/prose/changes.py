@@ -72,13 +72,13 @@ def change_claims(text: str, line: int, passage: Passage) -> Iterator[Claim]:
     at = 0
     while sentence.word(at) in _AUTHOR and (at or sentence.word(at) not in _VERBS):
         at += 1
-    if sentence.word(1) in _DASHES and sentence.word(2) in _VERBS and _is_file(words[0]):
+    if sentence.word(1) in _DASHES and sentence.word(2) in _VERBS and is_file(words[0]):
         at, found = 2, [_Named("changed", words[0], firm=True)]
     else:
         found = list(_objects(sentence, at)) if sentence.word(at) in _VERBS else []
     for change, word, firm in found:
         name = word.strip('`"')
-        is_test = not _is_file(word)
+        is_test = not is_file(word)
         is_ritual = text.startswith("[x]") and "/" not in name  # A template asks everyone about its changelog.
         firm &= not (is_ritual or _MAY_BE_NO_FILE.match(name))
         yield Claim(
@@ -110,12 +110,12 @@ def _objects(sentence: Sentence, verb: int) -> Iterator[_Named]:
     names, end = _names(sentence, verb + 1)
     place = next((at for at in range(end, end + _REACH) if word(at) in v.BOUNDARIES | _PLACES), end)
     target = place + 1 + (word(place + 1) == "the")
-    is_held = word(place) in {"to", "from", "in", "into"} and _is_file("".join(sentence.words[target : target + 1]))
+    is_held = word(place) in {"to", "from", "in", "into"} and is_file("".join(sentence.words[target : target + 1]))
     # "Added `a.py` to the ignored files" and "renamed `a.py` to `b.py` in the docs" change only a mention.
     last = target + 1 if moves and is_held else end
     is_whole = word(last) not in _PLACES or (word(last) == "to" and word(last + 1) in _PURPOSES)
     for name, is_called_a_test in names:
-        if not _is_file(name):
+        if not is_file(name):
             yield _Named(change, name, is_called_a_test and (is_whole or is_held))
         elif moves or not is_held:
             yield _Named(change, name, is_whole or (change == "changed" and word(last) == "to"))
@@ -131,7 +131,7 @@ def _names(sentence: Sentence, start: int) -> tuple[list[tuple[str, bool]], int]
     while True:
         while word(at) in _MODIFIERS or word(at) == ":":
             at += 1
-        if not (word(at) and (_is_file(sentence.words[at]) or _is_test(sentence.words[at], word(at - 1)))):
+        if not (word(at) and (is_file(sentence.words[at]) or _is_test(sentence.words[at], word(at - 1)))):
             # In "added `a.lock` and cache detection" the last noun may be that of all.
             is_own_clause = word(at) in _VERBS or v.is_past(word(at)) or word(at - 1) != "and"
             return (names if is_own_clause else []), at
@@ -144,7 +144,7 @@ def _names(sentence: Sentence, start: int) -> tuple[list[tuple[str, bool]], int]
         at = end + 1 + (word(end + 1) == "and")
 
 
-def _is_file(word: str) -> bool:
+def is_file(word: str) -> bool:
     name = word.strip("`")
     return len(name) <= _LONGEST_PATH and bool(_FILE.fullmatch(name)) and not _PRODUCT.fullmatch(name)
 

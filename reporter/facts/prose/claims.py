@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from reporter.facts.prose import hints, testing
 from reporter.facts.prose import vocabulary as v
 from reporter.facts.prose.admissions import admits_no_rerun, admitted_failures
 from reporter.facts.prose.anchors import is_anchored
 from reporter.facts.prose.grammar import StatedResult, verdicts
-from reporter.facts.prose.hints import may_admit_failure, may_claim, may_matter, may_state_success
 from reporter.facts.prose.ids import find_ids
 from reporter.facts.prose.passages import Passage, code_lines, passages
 from reporter.facts.prose.qualifiers import has_exception, has_setting, part_named_after
 from reporter.facts.prose.sentences import MAX_SENTENCE, Sentence, bounded, sentences, split_words
 from reporter.facts.prose.voice import Voice, voice_of, voice_under, weakest
-from reporter.model.claims import Claim, Subject
+from reporter.model.claims import OF_TESTING, Claim, Subject
 
 _PASSED_LIST = re.compile(r"\W*(?:(?!not? |never |none )\w+ ){0,3}(?:passed|passing|green)\W*", re.IGNORECASE)
 _PASSED_HEADER = re.compile(r"(?:assed|assing|reen)[:*_ ]{1,6}\r?\n")
@@ -26,6 +26,11 @@ _UNSEEN_CHECK = re.compile(
     r"(?:^\W*|\bI(?:'ve| have| also)* |\band )(?:(?:manually|visually) (?:tested|checked|verified|confirmed)"
     r"|(?:tested|checked|verified|confirmed)\b[^.;]{0,80}\b(?:manually|visually|by hand|in (?:the|a) browser))"
     r"|^\W*(?:the )?CI (?:run |build )?(?:is (?:now )?(?:green|passing)|passe[sd])\b",
+    re.IGNORECASE,
+)
+_EDITS_A_TEST = re.compile(
+    r"(?:^|\bI |\band |[.:] )(?:updat|adjust|rewr|remov|delet|renam|replac)\w+ "
+    r"(?:[^\s.]+ ){0,4}?`?(?:test|assert|expect)",
     re.IGNORECASE,
 )
 _CEILINGS = v.words("ceiling ceilings")
@@ -51,10 +56,24 @@ def find_claims(text: str, within: Iterable[Passage] | None = None) -> list[Clai
 
     Given some of the text's passages, it reads only those.
     """
-    if not may_claim(text.lower()):
+    lowered = text.lower()
+    may_be_of_checks, may_be_of_testing = hints.may_claim(lowered), hints.may_tell_of_testing(lowered)
+    if not (may_be_of_checks or may_be_of_testing):
         return []
-    places = list(_places(text, passages(text) if within is None else within))
-    claims = [claim for place in places if may_state_success(_in_context(place).lower()) for claim in _stated(place)]
+    own = list(passages(text) if within is None else within)
+    testing = list(_of_testing(own, is_terse=within is not None)) if may_be_of_testing else []
+    passes = [claim for claim in testing if claim.subject == "test"]
+    claims = _of_checks(text, own, passes) if may_be_of_checks or passes else []
+    return sorted([*claims, *(claim for claim in testing if claim.subject != "test")], key=lambda claim: claim.line)
+
+
+def _of_checks(text: str, own: list[Passage], passes: list[Claim]) -> list[Claim]:
+    # An item under "Passed:" need not say so itself.
+    places = list(_places(own, bool if "\n" in text and _PASSED_HEADER.search(text) else hints.may_matter))
+    hopeful = (place for place in places if hints.may_state_success(_in_context(place).lower()))
+    claims = [claim for place in hopeful for claim in _stated(place)]
+    known = {claim.sentence for claim in claims if claim.subject == "test"}
+    claims += [claim for claim in passes if claim.sentence not in known]
     claims += [place.claim("other") for place in places if _UNSEEN_CHECK.search(place.text)]
     if not any(claim.success for claim in claims):
         return []
@@ -65,7 +84,28 @@ def find_claims(text: str, within: Iterable[Passage] | None = None) -> list[Clai
         claim.dated = dated
         if claim.passed in added:
             claim.extent = "part"
-    return sorted(claims, key=lambda claim: claim.line)
+    return claims
+
+
+def _of_testing(own: list[Passage], *, is_terse: bool) -> Iterator[Claim]:
+    # Beside "I updated the tax test", "the existing tests are untouched" is said of the others.
+    owns_up = any(_EDITS_A_TEST.search(passage.text) for passage in own)
+    for place in _places(own, hints.may_tell_of_testing):
+        text, labels = place.text.lower(), filter(None, (place.passage.heading, place.passage.lead_in))
+        is_ticked = text.startswith(("[x]", "✅"))
+        if not hints.may_tell_of_testing(text) or not (is_ticked or all(voice_under(it) == "own" for it in labels)):
+            continue
+        sentence = _sentence(place)
+        for claim in (
+            *(testing.additions(sentence, is_terse=is_terse) if hints.may_add_tests(text) else ()),
+            *(testing.untouched_tests(sentence) if hints.may_spare_tests(text) else ()),
+            *(testing.coverage(sentence) if hints.may_tell_of_coverage(text) else ()),
+            *(claim for _, claim in (testing.proofs(sentence) if hints.may_tell_of_proof(text) else ())),
+        ):
+            claim.sentence, claim.line = bounded(place.text), place.line
+            claim.scope = [_as_written(word, place.text) for word in claim.scope]
+            claim.tentative |= owns_up and claim.subject == "untouched"
+            yield claim
 
 
 def find_note_claims(text: str) -> list[Claim]:
@@ -75,7 +115,8 @@ def find_note_claims(text: str) -> list[Claim]:
         for line, number in code_lines(text)
         if (match := _PASTED_COUNT.search(line)) and not re.search("Test (?:Files|Suites)", line)
     ]
-    return sorted([*find_claims(text), *pasted, *find_ids(text)], key=lambda claim: claim.line)
+    claims = (claim for claim in find_claims(text) if claim.subject not in OF_TESTING)
+    return sorted([*claims, *pasted, *find_ids(text)], key=lambda claim: claim.line)
 
 
 def _added_counts(text: str) -> set[int]:
@@ -84,9 +125,7 @@ def _added_counts(text: str) -> set[int]:
     return {int(number) if number.isdigit() else v.NUMBERS[number] for number in numbers}
 
 
-def _places(text: str, within: Iterable[Passage]) -> Iterator[_Place]:
-    # An item under "Passed:" need not say so itself.
-    matters: Callable[[str], bool] = bool if "\n" in text and _PASSED_HEADER.search(text) else may_matter
+def _places(within: list[Passage], matters: Callable[[str], bool]) -> Iterator[_Place]:
     for passage in within:
         previous = ""
         if passage.text.startswith("[ ]") or not matters(passage.text.lower()):
@@ -110,8 +149,12 @@ def _words(text: str) -> tuple[list[str], list[str]]:
     return words, list(map(str.lower, words))
 
 
+def _sentence(place: _Place) -> Sentence:
+    return Sentence(*_words(_in_context(place)), Sentence(*_words(place.previous)) if place.previous else None)
+
+
 def _stated(place: _Place) -> Iterator[Claim]:
-    sentence = Sentence(*_words(_in_context(place)), Sentence(*_words(place.previous)) if place.previous else None)
+    sentence = _sentence(place)
     context = {voice_under(label) for label in (place.passage.heading, place.passage.lead_in) if label}
     if "✅" in sentence.lowered:
         context.discard("unasserted")  # A tick says that the aim was met.
@@ -185,6 +228,7 @@ def _keeps_to_ceiling(sentence: Sentence) -> bool:
 
 
 def _admitted(place: _Place) -> Iterator[Claim]:
-    if may_admit_failure(place.text.lower()):
-        for subject in dict.fromkeys(admitted_failures(Sentence(*_words(place.text)))):
+    if hints.may_admit_failure(text := place.text.lower()):
+        on_purpose = {at for at, _ in testing.proofs(_sentence(place))} if hints.may_tell_of_proof(text) else set()
+        for subject in dict.fromkeys(admitted_failures(Sentence(*_words(place.text)), on_purpose)):
             yield place.claim(subject, success=False)

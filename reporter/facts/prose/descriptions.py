@@ -12,7 +12,7 @@ from reporter.facts.prose.own_words import own_words
 from reporter.facts.prose.passages import Passage, passages
 from reporter.facts.prose.sentences import MAX_SENTENCE, bounded, sentences, split_words
 from reporter.facts.prose.voice import voice_under
-from reporter.model.claims import Claim
+from reporter.model.claims import OF_TESTING, Claim
 
 MAX_DESCRIPTION_CHARACTERS = 1_048_576
 """This is GitLab's limit, and GitHub's is 65,536: no description that either accepts has to be refused."""
@@ -32,6 +32,8 @@ _NOT_THE_CHANGE = re.compile(
     r"|non-goals|not (?:in|included|done|changed)|alternatives|deferred|migrat)"
 )
 """A title over the state before the change, over what a reader is to do, or over what was left undone."""
+_RELEASE = re.compile(r"(?i)^(?:\S+: )?(?:release\b|(?:bump|prepare) (?:\S+ )?(?:version|release)|v?[0-9]+\.[0-9])")
+"""Such a text lists what earlier changes did."""
 _NARRATES = re.compile(
     r"\b(?:was|were)\b.{0,200}\b(?:and|so|but) .{0,40}\bpassed\b|\bpassed\b.{0,80}\bbut failed|\b[Cc]urrently\b"
 )
@@ -51,6 +53,7 @@ def description_claims(text: str) -> list[Claim]:
     claims = [claim for claim in find_claims(text, own) if not _is_an_empty_tick(claim)]
     for claim in claims:
         claim.tentative |= claim.success and _may_tell_of_the_bug(claim)
+        claim.tentative |= claim.subject in OF_TESTING and (is_squashed or bool(_RELEASE.search(subject[:200])))
     listed = {(claim.line, claim.sentence) for claim in claims}
     for passage, sentence, line in _sentences(own):
         for claim in change_claims(sentence, line, passage):
@@ -58,6 +61,8 @@ def description_claims(text: str) -> list[Claim]:
             claims.append(claim)
         if _ASSURANCE.match(sentence.removeprefix("[x]")) and (line, bounded(sentence)) not in listed:
             claims.append(Claim(sentence=bounded(sentence), line=line, subject="other"))
+    naming = {claim.sentence for claim in claims if claim.names_test}  # Such a claim says more than "added a test".
+    claims = [claim for claim in claims if claim.subject != "added" or claim.amount or claim.sentence not in naming]
     return sorted(claims, key=lambda claim: claim.line)
 
 
@@ -105,7 +110,7 @@ def _may_tell_of_the_bug(claim: Claim) -> bool:
 
 def _is_an_empty_tick(claim: Claim) -> bool:
     """A tick alone says that a named command passed, and not so for "[x] Unit tests" or "[x] `pytest` (not run)"."""
-    if not claim.sentence.startswith(("[x]", "✅")) or claim.subject == "other" or not claim.success:
+    if not claim.sentence.startswith(("[x]", "✅")) or claim.subject in ("other", *OF_TESTING) or not claim.success:
         return False
     words = split_words(claim.sentence.lower())[1:]
     is_qualified = any(word in _NO_PASS or v.is_negation(word) for word in words)

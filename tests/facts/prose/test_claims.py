@@ -8,7 +8,7 @@ from reporter.facts.shell.line import analyse
 
 
 def only(text):
-    (claim,) = find_claims(text)
+    (claim,) = (claim for claim in find_claims(text) if claim.subject != "added")
     return claim
 
 

@@ -96,7 +96,7 @@ def test_a_count_before_an_arrow_is_of_the_old_code():
 )
 def test_a_claim_about_the_change(text, expected):
     assert changes(text) == expected
-    assert not find_claims(text)
+    assert {claim.subject for claim in find_claims(text)} <= {"added"}
 
 
 @pytest.mark.parametrize(
