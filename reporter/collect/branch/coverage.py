@@ -29,7 +29,8 @@ _MODULE = re.compile(r'^[ \t]*module[ \t]+"?([^\s"]+)', re.MULTILINE)
 
 def coverage_of(sources: Sequence[Source], versions: Versions) -> Coverage:
     added = _added_lines(versions.files)
-    wanted, tree = _by_last_part(added), _tree(versions)
+    tree = _tree(versions)
+    wanted = _wanted(added, tree)
     ran: dict[str, dict[int, bool]] = defaultdict(dict)
     for source in sources:
         for path, entry in _entries(source, wanted, tree, versions.files):
@@ -64,11 +65,14 @@ def _added_lines(files: BranchFiles) -> dict[str, list[int]]:
     return {path: lines for path, lines in added.items() if lines}
 
 
-def _by_last_part(added: dict[str, list[int]]) -> Wanted:
-    lines: dict[str, set[int]] = defaultdict(set)
-    for path, numbers in added.items():
-        lines[path.rpartition("/")[2]].update(numbers)
-    return {name: sorted(numbers) for name, numbers in lines.items()}
+def _wanted(added: dict[str, list[int]], tree: Tree) -> Wanted:
+    last_parts = {path.rpartition("/")[2] for path in added}
+
+    def lines(name: str, roots: Sequence[str]) -> Sequence[int]:
+        paths = tree.candidates(name, roots) if name.rpartition("/")[2] in last_parts else ()
+        return sorted({line for path in paths for line in added.get(path, ())})
+
+    return lines
 
 
 def _tree(versions: Versions) -> Tree:

@@ -1,11 +1,11 @@
 """Holds what a coverage file says, in any format."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-Wanted = Mapping[str, Sequence[int]]
-"""The changed lines, in order, by the last part of a file's name. No other line is held in memory."""
+Wanted = Callable[[str, Sequence[str]], Sequence[int]]
+"""Gives, in order, the changed lines of the files that a name may mean under some roots. No other line is held."""
 
 
 @dataclass(slots=True)
@@ -38,5 +38,5 @@ class Listing:
     def entry(self, written: str) -> Entry:
         name = written.strip().replace("\\", "/")
         if name not in self.entries:
-            self.entries[name] = Entry(self.wanted.get(name.rpartition("/")[2], ()))
+            self.entries[name] = Entry(self.wanted(name, self.roots))
         return self.entries[name]

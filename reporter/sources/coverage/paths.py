@@ -29,6 +29,9 @@ class Anchor(NamedTuple):
     dropped: str
     folder: str
 
+    def path(self, name: str) -> str:
+        return self.folder + name[len(self.dropped) :]
+
 
 class Tree:
     """These are the repository's files. `root` is where it lies here, and `modules` has the name in each go.mod."""
@@ -45,6 +48,10 @@ class Tree:
     def is_package(self, folder: str) -> bool:
         member = WORKSPACE_MEMBER.match(folder)
         return folder in self._packages or bool(member and member.end() == len(folder) - 1)
+
+    def candidates(self, name: str, roots: Iterable[str]) -> set[str]:
+        """List every file that the name could mean, whatever the other names are."""
+        return {way.path(full) for full in {_joined(root, name) for root in ("", *roots)} for way in self.anchors(full)}
 
     def anchors(self, name: str) -> list[Anchor]:
         """List each way in which the name leads to a file of ours."""
@@ -103,7 +110,7 @@ class Resolver:
     def path_of(self, name: str) -> str | None:
         is_several = self._listing.entries[name].is_several
         paths = {
-            anchor.folder + full[len(anchor.dropped) :]
+            anchor.path(full)
             for full in self._spellings[name]
             for anchor in self._likeliest(self._possible(full), is_several)
         }
@@ -117,7 +124,7 @@ class Resolver:
             is_chance = "/" not in name[len(checkout) :] and self._support[checkout] < self._most_support
             return [anchor for anchor in anchors if anchor.dropped == checkout and not is_chance]
         if self._near and language_of(name) != "jvm":  # A class has its package in its name, and may be any module's.
-            return [anchor for anchor in anchors if anchor.dropped or anchor.folder in ("", *self._near)]
+            return [anchor for anchor in anchors if anchor.dropped or not anchor.folder or anchor.folder in self._near]
         return anchors
 
     def _likeliest(self, anchors: list[Anchor], is_several: bool) -> list[Anchor]:
