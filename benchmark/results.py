@@ -49,7 +49,11 @@ def main():
         history(root, 10, 0)
         git(root, "switch", "-c", "work")
         (root / path_of(0)).write_text("changed = 0\n")
-        git(root, "commit", "-am", "Change a file")
+        (root / "tests").mkdir(exist_ok=True)
+        for number in range(20):  # Every case has the name of these tests, which is the most work for the join.
+            (root / f"tests/test_{number}.py").write_text("def test_it(case):\n    assert case\n")
+        git(root, "add", ".")
+        git(root, "commit", "-m", "Change a file and add tests")
         files = [write_results(Path(folder, f"{count}.xml"), count) for count in (1, options.cases)]
         programs = {
             "check": [REPORTER, "check", "--against", "main", "--comment", Path(folder, "comment.md"), "--results"],

@@ -9,7 +9,6 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from reporter.model.packages import Language, language_of
-from reporter.model.verification import NamedCase
 
 Place = tuple[str, ...]
 
@@ -56,17 +55,16 @@ def rust_target(path: str) -> tuple[str | None, list[str]]:
     return root and (root[1] or root[2]), [] if modules in (["lib"], ["main"]) else modules
 
 
-def readings(language: Language | None, case: NamedCase) -> list[Reading]:
+def readings(language: Language | None, group: str, name: str, file: str = "") -> list[Reading]:
     """List the ways to read a name, as the runners of a language write theirs."""
-    group, name = case.group, case.name
     if language == "go":
         return [Reading(place_of(f"{group}/"), re.sub(r"#[0-9]{2,}(?=/|$)", "", name).replace("/", " "))]
     if language == "rust":
         binary, _, name = f"{group} {name}".rpartition(" ")  # nextest prints both.
         return [Reading(tuple(re.findall(r"\w+", binary.replace("-", "_"))[-1:]), name.replace("::", " "))]
     if language == "javascript":
-        script = SCRIPT.match(name) if not (group or case.file) else None
-        file, name = (script[1], name[script.end() :]) if script else (case.file, name)
+        script = SCRIPT.match(name) if not (group or file) else None
+        file, name = (script[1], name[script.end() :]) if script else (file, name)
         file, group = (group, "") if SCRIPT.fullmatch(group) and file in ("", group) else (file, group)
         is_repeated = group and (name.startswith(group) or name.endswith(group))
         return [Reading(place_of(file), _spaced(title)) for title in [f"{group} {name}", *[name] * bool(is_repeated)]]
@@ -114,7 +112,7 @@ def means(printed: str, path: str, scope: Sequence[str], name: str) -> bool:
     return any(
         (title.fit(reading.title) or heir.fit(reading.title))
         and (not reading.place or title.language == "rust" or shared_end(reading.place, place_of(path)))
-        for reading in readings(title.language, NamedCase("", printed, "failed"))
+        for reading in readings(title.language, "", printed)
     )
 
 

@@ -74,6 +74,8 @@ class Tally:
         name = f"{group}::{own}" if group and own and group != own else group or own
         ending = _ending(element) if len(element) or "status" in element.attrib else ("passed", "", False)
         file = element.get("file") or (suites and suites[-1].get("file")) or ""
+        if own == "TestMain" and suites:
+            file = suites[-1].get("name", "")
         # Node gives every case this class, nests its suites, and escapes a quotation mark twice.
         if group == "test" and all("disabled" in suite.attrib for suite in suites):
             group = " ".join(suite.get("name", "") for suite in suites)

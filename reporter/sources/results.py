@@ -65,6 +65,8 @@ def _named(case: Case, job: int) -> NamedCase:
     ending: TestEnding = "failed" if case.is_broken else "expected failure" if is_excused else "skipped"
     if case.message in ("collection failure", "collection skipped"):  # pytest gives the module as the name.
         return NamedCase("", "", ending, f"{group}.{name}".replace(".", "/") + ".py", job)
+    if name == "TestMain":  # gotestsum's stand-in for a package that failed outside its tests.
+        return NamedCase("", "", ending, case.file, job)
     if SCRIPT.fullmatch(name) and group in ("", name, "Test suite failed to run"):
         return NamedCase("", "", ending, name, job)
     return NamedCase(group, name, ending, case.file, job)

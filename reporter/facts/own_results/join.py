@@ -40,7 +40,8 @@ class Found:
         most: dict[tuple[str, str], int] = {}
         for case, times in Counter(case._replace(ending="passed") for case in self.cases).items():
             most[case.group, case.name] = max(times, most.get((case.group, case.name), 0))
-        return sum(most.values()) - any(min(most)[1] + "/" in name for _, name in most)
+        parent = f"{min(most)[1]}/"
+        return sum(most.values()) - any(name.startswith(parent) for _, name in most)
 
 
 class Join:
@@ -64,10 +65,11 @@ class Join:
         """Give the cases of each test, and by word the others that may still be theirs."""
         found, rest = defaultdict[Key, Found](Found), defaultdict[str, list[NamedCase]](list)
         for case in cases:
-            if not (words := self._mentioned(case.name)):
+            name = case.name.partition("[")[0] if self._language == "python" else case.name  # Spares most of the work.
+            if not (words := self._mentioned(name)):
                 continue
-            fits = self._fits(case, False)
-            if owner := _owner(fits):
+            owner, fits = self._fits(case.group, name, case.file, False)
+            if owner:
                 fit, own = fits[0][0], found[key_of(owner)]
                 if own.fit == Fit.WITHOUT_GROUPS < fit:
                     own.cases.clear()
@@ -86,7 +88,8 @@ class Join:
             return True
         words = set(Title(unit.path, (), unit.name).own_words)
         alike = (case for case in rest.get(word, ()) if ending in (None, case.ending))
-        return any(words <= set(WORD.findall(case.name)) and not _owner(self._fits(case, True)) for case in alike)
+        names = {(case.group, case.name, case.file) for case in alike if words <= set(WORD.findall(case.name))}
+        return not all(self._fits(*name, True)[0] for name in names)
 
     def whole_files(self, cases: Iterable[NamedCase]) -> dict[str, TestEnding]:
         """Give the files that failed to load, or were skipped as a whole."""
@@ -102,16 +105,17 @@ class Join:
     def _mentioned_in(self, name: str) -> set[str]:
         return self._wanted.intersection(WORD.findall(name))
 
-    def _fits_of(self, case: NamedCase, anywhere: bool) -> Fits:
-        """List the tests that fit, the best first. Files far from the wanted tests are parsed only on demand."""
+    def _fits_of(self, group: str, name: str, file: str, anywhere: bool) -> tuple[Unit | None, Fits]:
+        """Give a name's test, and all that fit, the best first. Far files are parsed only on demand."""
         fits: Fits = []
-        for place, printed in readings(self._language, case):
+        for place, printed in readings(self._language, group, name, file):
             files = self._project.files_at(place, self._folder) if place else self._holders
             if files and (anywhere or self._is_near(files)):
                 index = self._index(files)
                 near = (known for word in {"", f" {printed}", *WORD.findall(printed)} for known in index.get(word, ()))
                 fits += [(fit, known) for known in dict.fromkeys(near) if (fit := known.title.fit(printed))]
-        return sorted(fits, key=_rank, reverse=True)
+        fits.sort(key=_rank, reverse=True)
+        return _owner(fits), fits
 
     def _may_hold_them(self, files: frozenset[str]) -> bool:
         names = {unit.name.encode() for unit in self._lenders}

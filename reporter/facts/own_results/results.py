@@ -39,7 +39,7 @@ class OwnResults:
         took_in = cache(lambda path: self._took_in(path, run, folder))
 
         for key, unit in {key_of(unit): unit for unit in self._tests}.items():
-            ending, own = files.get(unit.path), found.get(key)
+            ending, own = None if _has_a_build_tag(unit) else files.get(unit.path), found.get(key)
             if own:
                 own.is_contested |= self._defined[key] > 1
                 ending = "failed" if (ending, own.ending) == ("failed", "skipped") else _as_marked(unit, own.ending)
@@ -58,10 +58,17 @@ class OwnResults:
                     ending = _as_marked(unit, "passed")
                 elif summary.skipped and is_always_skipped(unit) and _asks_for(run, folder, unit.path):
                     ending = "skipped"
-            # In Python the later of two namesakes takes the place of the earlier.
-            if ending and not (self._defined[key] > 1 and self._language == "python"):
+            if ending and not self._is_in_doubt(unit, ending, run):
                 count = own.count if own and is_whole else None
                 yield TestResult(path=unit.path, scope=list(unit.scope), name=unit.name, ending=ending, cases=count)
+
+    def _is_in_doubt(self, unit: Unit, ending: TestEnding, run: Verification) -> bool:
+        """Jest and Vitest call skipped what a filter or a failure left out. In Python a namesake replaces a test."""
+        is_partial = run.filters or (
+            self._language == "javascript" and run.summary and run.summary.broken and not unit.skips
+        )
+        is_left_out = ending == "skipped" and bool(is_partial) and not is_always_skipped(unit)
+        return is_left_out or (self._language == "python" and self._defined[key_of(unit)] > 1)
 
     def _is_ours(self, run: Verification) -> bool:
         return run.family in _RUNNERS_FAMILY.get(self._language, (self._language,))
@@ -93,6 +100,10 @@ class OwnResults:
 def _asks_for(run: Verification, folder: str, path: str) -> bool:
     asked = (posixpath.normpath(posixpath.join(folder, given)) for given in run.paths or ["."])
     return not run.filters and any(holds(given, path) for given in asked)
+
+
+def _has_a_build_tag(unit: Unit) -> bool:
+    return unit.path.endswith(".go") and bool(unit.lineage[0].own_skips)
 
 
 def _checks(unit: Unit) -> bool:

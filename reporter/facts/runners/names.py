@@ -84,7 +84,7 @@ def _pytest(text: str) -> Iterator[NamedCase]:
 
 
 def _unittest(text: str) -> Iterator[NamedCase]:
-    test = r"(\w++ \([\w.]++\))"
+    test = r"([\w.]++ \([\w.]++\))"
     listed = _lines(rf"{test}(?:\n(?!\w++ \().{{1,300}}?)? \.\.\. (ok$|skipped|expected|FAIL$|ERROR$)", text)
     for name, mark in (*listed, *_lines(rf"(?:FAIL|ERROR|UNEXPECTED SUCCESS): {test}()", text)):
         _, is_module, module = name.rstrip(")").partition("._FailedTest.")

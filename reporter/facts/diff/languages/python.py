@@ -7,6 +7,7 @@ from reporter.facts.diff.syntax import Syntax
 
 # A class with such a name may lend its tests to others.
 _COLLECTED_CLASS = re.compile(r"^Test|Mixin|Base|Tests$")
+_FIXTURE = re.compile(r"@[\w.]*fixture\b")
 
 
 def _definition(node: Syntax) -> Definition | None:
@@ -18,7 +19,7 @@ def _definition(node: Syntax) -> Definition | None:
         is_base = node.source.uses[name] > 1
         collected = _COLLECTED_CLASS.search(name) or inner.items("superclasses") or is_base
         return Definition(name, "group" if collected else "helper", body, marks)
-    is_test = name.startswith("test") and not any("fixture" in mark.shape for mark in marks)
+    is_test = name.startswith("test") and not any(_FIXTURE.match(mark.shape) for mark in marks)
     return Definition(name, "test" if is_test else "helper", body, marks)
 
 
