@@ -69,5 +69,5 @@ def not_measured(case: Case) -> str:
     in_ci = [*["the whole suite in CI"] * (not runs_in_ci(case)), *["which changed lines ran"] * lacks_lines]
     files = "JUnit and coverage files" if in_ci[1:] else "a coverage file" if lacks_lines else "JUnit files"
     parts = [f"{' and '.join(in_ci)} (`--results` with {files})"] * bool(in_ci)
-    parts += ["whether a test fails without the change (`reporter prove`)"] * (proof(case).ending == "unknown")
+    parts += ["whether any test notices the change (`reporter prove`)"] * (proof(case).ending == "unknown")
     return f"Not measured: {'; '.join(parts)}." if parts and under_test(case) else ""

@@ -1,0 +1,99 @@
+"""Which runs show whether a test notices the change."""
+
+from reporter.render.verdict_json import verdict_json
+from tests.branch.conftest import either, new_shop, shop
+from tests.branch.team import BROKEN, CENTS, FAILED, FIXED, START, TESTS
+from tests.branch.test_first_screen import screen
+
+__all__ = ["either", "new_shop", "shop"]
+
+ONE = ".\n1 passed in 0.01s"
+CANNOT_IMPORT = (
+    "E   ImportError: cannot import name 'refund' from 'shop.cart'\nERROR tests/test_cart.py\n"
+    "!!! Interrupted: 1 error during collection !!!\n1 error in 0.02s\nfailed"
+)
+
+
+def shown(shop):
+    found = verdict_json("", shop.commit().verdict())["tested"]
+    return found["without_change"], {test["name"]: test["without_change"] for test in found["tests"]}
+
+
+def test_a_test_that_was_written_first_is_proof(either):
+    either.claude().write("tests/test_cart.py", TESTS + CENTS).test(FAILED).write("shop/cart.py", FIXED).test()
+    assert shown(either) == ("failed", {"test_cents": "failed"})
+    text = screen(either)
+    assert "The new test fails without the change." in text
+    assert "| `test_cents` | added | ✅ passed | fails |" in text
+    assert "Tested since" not in text
+    assert "reporter prove" not in text
+
+
+def test_a_failure_on_a_first_try_at_the_fix_is_no_proof(either):
+    agent = either.claude().write("tests/test_cart.py", TESTS + CENTS).write("shop/cart.py", BROKEN)
+    agent.test(FAILED).write("shop/cart.py", FIXED).test()
+    assert shown(either) == ("unknown", {"test_cents": "unknown"})
+    assert "`reporter prove`" in screen(either)
+
+
+def test_a_test_that_was_rewritten_after_it_failed_is_no_proof(either):
+    agent = either.claude().write("tests/test_cart.py", TESTS + CENTS.replace("0.3", "7")).test(FAILED)
+    agent.fix().test()
+    assert shown(either) == ("unknown", {"test_cents": "unknown"})
+
+
+def test_more_tests_in_the_same_file_leave_the_proof_standing(either):
+    agent = either.claude().write("tests/test_cart.py", TESTS + CENTS).test(FAILED).write("shop/cart.py", FIXED)
+    agent.write("tests/test_cart.py", TESTS + CENTS + "\n\ndef test_one():\n    assert total([1]) == 1\n")
+    agent.test("...\n3 passed in 0.01s")
+    assert shown(either) == ("failed", {"test_cents": "failed", "test_one": "unknown"})
+
+
+def test_a_test_that_fails_with_the_change_too_proves_nothing(either):
+    either.claude().write("tests/test_cart.py", TESTS + CENTS).test(FAILED).write("shop/cart.py", BROKEN).test(FAILED)
+    assert shown(either)[0] == "unknown"
+    assert "fails without the change" not in screen(either)
+
+
+def test_an_old_test_that_the_change_mends_notices_it(new_shop):
+    shop = new_shop(files=START | {"tests/test_cart.py": TESTS + CENTS}).branch()
+    shop.claude().test(FAILED).write("shop/cart.py", FIXED).test()
+    assert shown(shop) == ("failed", {})
+
+
+def test_a_failure_that_went_away_by_itself_is_no_proof(shop):
+    agent = shop.claude().write("tests/test_cart.py", TESTS + CENTS).test(FAILED).test()
+    agent.write("shop/cart.py", FIXED).test()
+    assert shown(shop) == ("passed", {"test_cents": "passed"})
+
+
+def test_tests_that_pass_either_way_are_a_fact_and_no_finding(either):
+    either.claude().test(ONE).write("shop/cart.py", FIXED).test(ONE)
+    assert shown(either) == ("passed", {})
+    assert not either.verdict().findings
+    assert "No test was added or changed. The tests pass without the change too." in screen(either)
+
+
+def test_a_pass_before_the_test_was_written_says_nothing_of_it(either):
+    either.claude().test(ONE).fix().test()
+    assert shown(either) == ("unknown", {"test_cents": "unknown"})
+
+
+def test_a_pass_of_other_tests_says_nothing_of_it(shop):
+    agent = shop.claude().write("tests/test_cart.py", TESTS + CENTS).test(ONE, "pytest -q -k empty")
+    agent.write("shop/cart.py", FIXED).test()
+    assert shown(shop) == ("unknown", {"test_cents": "unknown"})
+
+
+def test_a_change_of_tests_alone_has_nothing_to_notice(shop):
+    shop.claude().write("tests/test_cart.py", TESTS + CENTS).test()
+    assert shown(shop) == ("unknown", {"test_cents": "unknown"})
+    assert "Not measured" not in screen(shop)
+
+
+def test_a_failed_import_is_called_what_it_is(shop):
+    agent = shop.claude().write("tests/test_cart.py", TESTS + CENTS).test(CANNOT_IMPORT)
+    agent.write("shop/cart.py", FIXED).test()
+    assert shown(shop)[0] == "failed"
+    assert verdict_json("", shop.verdict())["tested"]["failed_to_load"]
+    assert "no assertion failed" in screen(shop)
