@@ -9,7 +9,7 @@ class _PrologEndedError(Exception):
     """Stops the parser at the DTD or the first tag, before it can expand an entity."""
 
 
-def prolog(data: bytes) -> tuple[str | None, bool]:
+def prolog(data: bytes | str) -> tuple[str | None, bool]:
     """The name that the document gives its root, and whether it has a DTD."""
 
     def stop(name: str, *_: object, has_dtd: bool = False) -> None:

@@ -24,7 +24,7 @@ _XML = {
 
 def coverage_kind(source: Source) -> str | None:
     head = source.head.decode(_encoding(source), "replace")
-    kind, mark = _XML.get(prolog(head.encode() if "\ufffd" in head else source.head)[0] or "", (None, None))
+    kind, mark = _XML.get(prolog(head)[0] or "", (None, None))
     if mark and mark.search(head):
         return kind
     return "lcov" if _LCOV.match(head) else "go cover" if _GO.match(head) else None

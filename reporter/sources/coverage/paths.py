@@ -14,13 +14,14 @@ from functools import cache
 from typing import NamedTuple
 
 from reporter.model.packages import MANIFESTS, WORKSPACE_MEMBER, language_of
+from reporter.model.roles import is_under_test
 from reporter.sources.coverage.listing import Listing
 
 _ABSOLUTE = re.compile(r"_?/|[A-Za-z]:/|file:")
 _UPWARDS = re.compile(r"(?:\.\./)*")
 _INSTALLED = re.compile(r"(?:.*/)?(?:site|dist)-packages/")
 _FOREIGN = re.compile(r"(?:^|/)(?:node_modules|\.cargo/(?:registry|git)|go/pkg/mod|lib/python3[\d.]*)/|^/rustc/")
-_SOURCE_FOLDER = re.compile(r"(?<![^/])(?:src/.*|lib/|python/)$")
+_SOURCE_FOLDER = re.compile(r"(?<![^/])(?:src/\w+/(?:java|kotlin|scala|groovy)|src|lib|python)/$")
 
 
 class Anchor(NamedTuple):
@@ -46,8 +47,9 @@ class Tree:
         self._endings = cache(self._endings_of)
 
     def is_package(self, folder: str) -> bool:
-        member = WORKSPACE_MEMBER.match(folder)
-        return folder in self._packages or bool(member and member.end() == len(folder) - 1)
+        """One among the tests' data is none."""
+        is_member = (member := WORKSPACE_MEMBER.match(folder)) and f"{member[0]}/" == folder
+        return bool(is_member or folder in self._packages) and is_under_test(f"{folder}file")
 
     def candidates(self, name: str, roots: Iterable[str]) -> set[str]:
         """List every file that the name could mean, whatever the other names are."""
@@ -68,8 +70,8 @@ class Tree:
         imported = (module for module in self._modules if is_go and name.startswith(module.dropped))
         if found := [module for module in imported if module in after(module.dropped)]:
             return found
-        if name.startswith(self.root) and Anchor(self.root, "") in after(self.root):
-            return [Anchor(self.root, "")]
+        if name.startswith(self.root):
+            return [way for way in after(self.root) if not way.folder]
         if not (_ABSOLUTE.match(name) or (is_go and not self._modules and name not in endings)):
             return after(upwards[0] if (upwards := _UPWARDS.match(name)) else "")
         # Another machine had the whole repository somewhere or, as a container does, one package of it.
@@ -103,7 +105,8 @@ class Resolver:
                 self._explained[anchor].add(full)
         self._support: dict[str, int] = defaultdict(int)
         for anchor, names in self._explained.items():
-            self._support[anchor.dropped] = max(self._support[anchor.dropped], len(names))
+            weight = sum(1 + ("/" in name[len(anchor.dropped) :]) for name in names)  # A bare name shows less.
+            self._support[anchor.dropped] = max(self._support[anchor.dropped], weight)
         self._most_support = max(self._support.values(), default=0)
         self._near = {anchor.folder for anchor in self._explained if self._is_near(anchor.folder)}
 
