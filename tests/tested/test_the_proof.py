@@ -1,8 +1,11 @@
 """Which runs show whether a test notices the change."""
 
+from reporter.git.run_notes.notes import RunNote, line_digest, write_note
+from reporter.git.run_notes.tree_state import tree_state
+from reporter.git.run_notes.worktree import worktree_at
 from reporter.render.verdict_json import verdict_json
 from tests.branch.conftest import either, new_shop, shop
-from tests.branch.team import BROKEN, CENTS, FAILED, FIXED, START, TESTS
+from tests.branch.team import BROKEN, CART, CENTS, FAILED, FIXED, START, TESTS
 from tests.branch.test_first_screen import screen
 
 __all__ = ["either", "new_shop", "shop"]
@@ -89,6 +92,15 @@ def test_a_change_of_tests_alone_has_nothing_to_notice(shop):
     shop.claude().write("tests/test_cart.py", TESTS + CENTS).test()
     assert shown(shop) == ("unknown", {"test_cents": "unknown"})
     assert "Not measured" not in screen(shop)
+
+
+def test_a_sessions_run_does_not_take_the_note_of_a_capture_right_after_it(new_shop):
+    shop = new_shop(pace=0.1).branch().wait(5)
+    shop.claude().fix().test()
+    state = tree_state(shop.commit().write("shop/cart.py", CART).root)._replace(at=shop.clock.tick())
+    note = RunNote("capture", "c", "c.json", line_digest("pytest -q"), str(shop.root), before=state, after=state)
+    write_note(worktree_at(shop.root), note)
+    assert shop.write("shop/cart.py", FIXED).verdict().outcome == "pass"
 
 
 def test_a_failed_import_is_called_what_it_is(shop):

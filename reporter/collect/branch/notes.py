@@ -18,7 +18,8 @@ class Notes:
         self._by_line: dict[str, list[RunNote]] = defaultdict(list)
         for note in self.all:
             self._by_call[note.call].append(note)
-            self._by_line[note.line].append(note)
+            if note.agent != "capture":  # It has a record of its own, and may repeat a session's line at once.
+                self._by_line[note.line].append(note)
 
     def of(self, command: Command, root: Path) -> RunNote | None:
         start = timestamp(command.at)
