@@ -56,3 +56,9 @@ def test_pytests_ids_may_hold_anything(ids):
 def test_no_output_gives_a_failure_to_a_run_that_had_none(runner, output):
     named = named_cases(run_of(runner, passed=9), output, is_partial=False)
     assert not named or all(case.ending != "failed" for case in named.cases)
+
+
+def test_an_example_that_does_not_compile_is_no_failure_of_its_file():
+    output = "running 1 test\ntest src/a.rs - a (line 1) ... FAILED\nerror[E0425]: no `b`\n --> src/a.rs:2:1\n"
+    (case,) = named_cases(run_of("cargo", failed=1), output, is_partial=False).cases
+    assert (case.name, case.file) == ("src/a.rs - a (line 1)", "")

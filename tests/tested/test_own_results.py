@@ -188,6 +188,7 @@ NOISE = "a line of a log\n" * 500
         ("pytest -v", f"{NOISE}{FILE}::test_cents PASSED\n{NOISE}{PASSED}", "passed"),
         ("pytest -v", f"{VERBOSE}1 passed in 0.01s", "absent"),
         ("pytest -v", f"{VERBOSE}2 passed in 0.01s", None),
+        ("pytest -v", f"{VERBOSE}1 passed, 1 deselected in 0.01s", None),
         ("pytest -v -k empty", f"{VERBOSE}1 passed in 0.01s", None),
         (f"pytest -v {OLD}", f"{VERBOSE}1 passed in 0.01s", None),
         ("pytest -v | grep -i pass", f"{FILE}::test_cents[1] PASSED\n1 failed, 1 passed in 0.01s", None),

@@ -47,7 +47,8 @@ def named_cases(run: Verification, output: str, *, is_partial: bool) -> NamedCas
     if is_cut and len(failed) < summary.broken:  # Another case of a test that seems to pass may have failed.
         cases = [case for case in cases if case.ending == "failed"]
     cases = [case for case in cases if summary.broken or case.ending != "failed"]
-    return NamedCases(cases, summary.counted and not is_cut and len(cases) >= summary.total) if cases else None
+    is_whole = summary.counted and not is_cut and len(cases) >= summary.total and "deselected" not in summary.line
+    return NamedCases(cases, is_whole) if cases else None
 
 
 def _printed(runner: str, output: str) -> list[NamedCase]:
@@ -113,7 +114,8 @@ def _cargo(text: str) -> Iterator[NamedCase]:
         binary = (heading[1] or "") if heading and all(headings) else ""
         listed = _lines(r"test (\S.{0,500}?)(?: - should panic)? \.\.\. (ok$|FAILED$|ignored)", part)
         yield from (_case(mark, name, binary) for name, mark in (*listed, *_lines(r"---- (\S++) stdout ()", part)))
-    yield from _not_built(text)
+    if not headings:  # A failing example in the documentation prints a compiler's error too.
+        yield from _not_built(text)
 
 
 def _nextest(text: str) -> Iterator[NamedCase]:
