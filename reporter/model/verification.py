@@ -68,9 +68,8 @@ class TestSummary(Model):
 class TestResult(Model):
     """How one test of the change ended in one run. It failed if any of its cases did, and else passed if any did."""
 
-    path: str
-    scope: list[str] = Field(default_factory=list)
-    name: str
+    digest: str
+    """That of the `ChangedTest`."""
     ending: TestEnding
     cases: int | None = None
     """How many cases it ran as, if the run named them all."""

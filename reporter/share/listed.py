@@ -46,7 +46,7 @@ _FIELDS: dict[type[Model], str] = {
     "output_partial verifications cannot_fail unseen_edits effects hints only_asks gave_envelope variant proving",
     Verification: "kind tool text directory paths filters status idle summary complaint printed_exit report_files "
     "family task everything hook remote cut quiet misfired read_at rewrites_snapshots threshold tests unloaded",
-    TestResult: "path scope name ending cases",
+    TestResult: "digest ending cases",
     Coverage: "ref files",
     FileLines: "path path_digest blob ran missed excerpts measured lacking",
     TestSummary: "passed failed errors skipped counted failures failed_in line runner parts flaky passed_elsewhere",

@@ -27,7 +27,8 @@ HEIR = "from tests.rules import RulesMixin\n\n\nclass TestEuro(RulesMixin):\n   
 
 def endings(records):
     runs = (run for command in records.commands for run in command.verifications)
-    return [{result.name: result.ending for result in run.tests} for run in runs]
+    names = {test.digest: test.name for test in records.change.tests}
+    return [{names[result.digest]: result.ending for result in run.tests} for run in runs]
 
 
 def junit(names, suite="pytest"):
@@ -60,7 +61,7 @@ def in_ci(new_shop, tmp_path):
 def test_the_jobs_of_a_matrix_are_merged(in_ci, marks, ending):
     records = in_ci({FILE: TESTS + CENTS}, *([OLD, f"tests.test_cart::test_cents{mark}"] for mark in marks))
     (result,) = records.commands[0].verifications[0].tests
-    assert (result.name, result.ending, result.cases) == ("test_cents", ending, 1)
+    assert (result.digest, result.ending, result.cases) == (records.change.tests[0].digest, ending, 1)
     assert "test_empty" not in records.model_dump_json()
 
 

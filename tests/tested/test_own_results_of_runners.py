@@ -98,8 +98,8 @@ def joined(toy, line, names, under="", spelled=str):
     run = run_of(line, *(spelled(files[f"{under}printed/{name}"]) for name in names.split()))
     found = {}
     for result in OwnResults(project, language_of(units[0].path), units, set(units)).of(run, ""):
-        file = re.sub(r"^(src/test/java/com|tests?|src)/|\..*", "", result.path.removeprefix(under))
-        found[" > ".join([file, *result.scope, result.name])] = result
+        file = re.sub(r"^(src/test/java/com|tests?|src)/|\..*", "", result.test.path.removeprefix(under))
+        found[" > ".join([file, *result.test.scope, result.test.name])] = result
     return found
 
 

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.in_ci.conftest import home, in_ci, remote, repo
+from tests.in_ci.job import junit
 
 __all__ = ["home", "in_ci", "remote", "repo"]
 
@@ -142,6 +143,15 @@ def test_a_change_with_no_new_code_needs_no_coverage(change, files):
 def test_the_branch_cannot_lower_the_bar(change):
     job = change({"src/cart.py": CART + REFUND, "reporter.yaml": "require_coverage: 1\n"}, REQUIRED)
     assert job.check(".", options=measured(job, lcov(7))).findings == ["error test.unexercised"]
+
+
+def test_a_result_is_not_lent_to_a_test_that_has_changed_since(change, cli):
+    job = change({"tests/test_cart.py": TESTS + NEW})
+    assert cli("report", "--branch", "--results", job.file("junit.xml", junit(".."))).code == 0
+    job.clone.commit({"README.md": "# Till\n"})
+    assert [test["result"] for test in answers(job)["tests"]] == ["passed"]
+    job.clone.commit({"tests/test_cart.py": TESTS + NEW.replace("== 1", "== 2")})
+    assert [test["result"] for test in answers(job)["tests"]] == ["unknown"]
 
 
 def test_a_laptop_is_not_asked_for_the_coverage_of_ci(repo, cli):

@@ -42,12 +42,12 @@ def own_results(case: Case) -> list[Ended]:
 
 
 def result_in(case: Case, run: Run, test: ChangedTest) -> TestResult | None:
-    return _by_test(case, run).get((test.path, tuple(test.scope), test.name))
+    return _by_test(case, run).get(test.digest)
 
 
 @view
-def _by_test(case: Case, run: Run) -> dict[object, TestResult]:
-    return {(result.path, tuple(result.scope), result.name): result for result in run.verification.tests}
+def _by_test(case: Case, run: Run) -> dict[str, TestResult]:
+    return {result.digest: result for result in run.verification.tests}
 
 
 def _ended(case: Case, test: ChangedTest, runs: list[Run]) -> Ended:

@@ -14,12 +14,12 @@ from reporter.collect.branch.candidates import FoundWork, find_candidates, find_
 from reporter.collect.branch.coverage import coverage_of
 from reporter.collect.branch.describe import describe_change
 from reporter.collect.branch.observed import Observed
+from reporter.collect.branch.own_results import add_test_results
 from reporter.collect.branch.ownership import Ownership
 from reporter.collect.branch.places import HeadLog
 from reporter.collect.branch.removed import RemovedWorktrees
 from reporter.collect.branch.segments import TurnCutter
 from reporter.collect.branch.share import Share
-from reporter.collect.branch.test_results import add_test_results
 from reporter.collect.branch.versions import Versions
 from reporter.collect.branch.view import BranchView
 from reporter.collect.branch.words import words_of

@@ -5,16 +5,23 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from reporter.facts.diff.inventory import Unit
 from reporter.facts.own_results.join import Join
 from reporter.facts.own_results.project import Key, Project, key_of
 from reporter.facts.own_results.unnamed import is_always_skipped, is_collected, is_unconditional, surroundings
 from reporter.model.packages import Language, holds
-from reporter.model.verification import TestEnding, TestResult, TestSummary, Verification
+from reporter.model.verification import TestEnding, TestSummary, Verification
 
 _RUNNERS_FAMILY = {"rust": ("cargo",), "jvm": ("maven", "gradle")}
 _MEANT_TO_FAIL = re.compile(r"[\w.]+\.(?:failing|fails)\b")
+
+
+class UnitResult(NamedTuple):
+    test: Unit
+    ending: TestEnding
+    cases: int | None
 
 
 class OwnResults:
@@ -28,7 +35,7 @@ class OwnResults:
         self._defined = Counter(key_of(unit) for path in {unit.path for unit in tests} for unit in project.tests(path))
         self._failed_before: dict[object, dict[Key, TestSummary]] = {}
 
-    def of(self, run: Verification, folder: str) -> Iterator[TestResult]:
+    def of(self, run: Verification, folder: str) -> Iterator[UnitResult]:
         cases, join = run.named.cases if run.named else (), self._join(tuple(self._tests), folder)
         (found, rest), files = join.found(cases), join.whole_files(cases)
         summary, is_whole = run.summary or TestSummary(), bool(run.named and run.named.is_whole)
@@ -59,8 +66,7 @@ class OwnResults:
                 elif summary.skipped and is_always_skipped(unit) and _asks_for(run, folder, unit.path):
                     ending = "skipped"
             if ending and not self._is_in_doubt(unit, ending, run):
-                count = own.count if own and is_whole else None
-                yield TestResult(path=unit.path, scope=list(unit.scope), name=unit.name, ending=ending, cases=count)
+                yield UnitResult(unit, ending, own.count if own and is_whole else None)
 
     def _is_in_doubt(self, unit: Unit, ending: TestEnding, run: Verification) -> bool:
         """Jest and Vitest call skipped what a filter or a failure left out. In Python a namesake replaces a test."""

@@ -15,6 +15,7 @@ from reporter.facts.own_results.results import OwnResults
 from reporter.model.change import BranchChange
 from reporter.model.packages import Language, language_of
 from reporter.model.session import Command
+from reporter.model.verification import TestResult
 
 
 def add_test_results(intake: Intake, change: BranchChange, versions: Versions, ties: Ties) -> None:
@@ -50,12 +51,13 @@ def _add(intake: Intake, change: BranchChange, versions: Versions, ties: Ties) -
         for run, folder in zip(command.verifications, folders[command.ref, command.step], strict=True):
             if run.idle or not (run.summary or run.named):
                 continue
-            for result in (found for join in joins for found in join.of(run, "" if command.by == "ci" else folder)):
-                then, test = differing.get(result.path), tests[result.path, tuple(result.scope), result.name]
+            results = (found for join in joins for found in join.of(run, "" if command.by == "ci" else folder))
+            for unit, ending, cases in results:
+                then, digest = differing.get(unit.path), tests[key_of(unit)].digest
                 # What kept a test from being collected may have lain outside it.
-                is_comparable = then and not then.unsure and result.ending != "absent"
-                if not then or (is_comparable and test.digest in digests_in(then.path, then.content)):
-                    run.tests.append(result)
+                is_comparable = then and not then.unsure and ending != "absent"
+                if not then or (is_comparable and digest in digests_in(then.path, then.content)):
+                    run.tests.append(TestResult(digest=digest, ending=ending, cases=cases))
 
 
 def _digests_in(path: str, content: bytes | None) -> set[str]:
