@@ -5,7 +5,7 @@ export PATH := $(BIN):$(PATH)
 
 .PHONY: demo test browser-test agents-test install-test live bench docs clean
 
-demo: $(VENV)/.base  ## Collect the examples, check them and build the site
+demo: $(VENV)/.demo  ## Collect the examples, check them and build the site
 	@for manifest in evidence/*/evidence.yaml; do \
 	  echo "reporter report $$manifest"; \
 	  said=$$($(BIN)/reporter report $$manifest 2>&1) || { echo "$$said"; exit 1; }; \
@@ -42,6 +42,7 @@ bench: $(VENV)/.bench  ## Measure speed and memory
 	$(BIN)/python benchmark/rebuild.py
 	$(BIN)/python benchmark/archive.py
 	$(BIN)/python benchmark/results.py
+	$(BIN)/python benchmark/coverage_files.py
 
 docs: $(VENV)/.base  ## Rewrite the generated parts of the manual
 	$(BIN)/python site/_generate.py
@@ -52,6 +53,10 @@ clean:
 $(VENV)/.base: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+$(VENV)/.demo: $(VENV)/.base
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check pytest-cov
 	touch $@
 
 $(VENV)/.dev $(VENV)/.bench $(VENV)/.browser $(VENV)/.install: $(VENV)/.%: $(VENV)/.base

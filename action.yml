@@ -5,7 +5,7 @@ branding: {icon: check-square, color: green}
 inputs:
   results:
     description: >-
-      The JUnit files of this run's tests: paths or globs, one a line. On a push of a tag or of the default branch
+      The JUnit and coverage files of this run's tests: paths or globs, one a line. On a push of a tag or of the default branch
       they are stored as evidence, which needs `contents` write permission.
     default: ""
   paths:

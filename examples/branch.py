@@ -1,4 +1,4 @@
-"""Builds a small repository whose branch only looks tested, and shows reporter catching it. Usage: branch.py FOLDER.
+"""Builds a small repository whose branches only look tested, and shows reporter catching that. Usage: branch.py FOLDER.
 
 The agent is played by this script, which writes its steps as Claude Code does. The edits and the test runs are real.
 """
@@ -27,6 +27,18 @@ class Cents(unittest.TestCase):
         {}
 """
 STRICT, BLUNT = "self.assertEqual(cents(1.15), 115)", "self.assertTrue(True)"
+REFUND = """
+
+def refund(amount):
+    if amount < 0:
+        return undefined_name / 0
+    return -cents(amount)
+"""
+VACUOUS = """
+    def test_negative_refund(self):
+        self.assertEqual(cents(-2), -200)
+"""
+IN_CI = "python -B -m pytest -q -p no:cacheprovider --junitxml=../junit.xml --cov=. --cov-report=lcov:../lcov.info"
 RUN_TESTS = "python -B -m unittest"
 MARK = "made-by-the-demo"
 
@@ -54,21 +66,24 @@ class Demo:
             sys.exit(f"`{line}` exited {done.returncode}, not {expected}:\n{done.stdout}")
         return done.stdout
 
-    def report(self, story, name, expected):
-        line = f"reporter report --branch -o ../{name}"
+    def show(self, story, line, expected):
         print(f"\n{story}\n\n$ {line}\n{self.run(line, expected)}", end="")
+
+    def report(self, story, name, expected):
+        self.show(story, f"reporter report --branch -o ../{name}", expected)
 
 
 class Agent:
     def __init__(self, demo, session, prompt):
         self.demo, self.session, self.calls = demo, session, 0
+        self.branch = demo.run("git branch --show-current").strip()
         self.file = demo.home / ".claude/projects" / re.sub(r"[^A-Za-z0-9]", "-", str(demo.root)) / f"{session}.jsonl"
         self.file.parent.mkdir(parents=True, exist_ok=True)
         self.row("user", type="text", text=prompt)
 
     def row(self, role, **block):
         time.sleep(0.02)  # So that each step has a time of its own.
-        fields = {"type": role, "sessionId": self.session, "cwd": str(self.demo.root), "gitBranch": "nearest-cent"}
+        fields = {"type": role, "sessionId": self.session, "cwd": str(self.demo.root), "gitBranch": self.branch}
         fields |= {"timestamp": datetime.now(UTC).isoformat(), "message": {"role": role, "content": [block]}}
         with self.file.open("a") as file:
             file.write(json.dumps(fields) + "\n")
@@ -116,6 +131,23 @@ def main(folder):
 
     demo.run(f"reporter capture -- {RUN_TESTS}")
     demo.report(f"3. They run `reporter capture -- {RUN_TESTS}`.", "3-tested", 0)
+
+    demo.run("git switch -q main && git merge -q nearest-cent && git switch -qc refunds")
+    agent = Agent(demo, "3f1a7d30-0000-4000-8000-000000000003", "Refunds of a negative amount go wrong. Fix that.")
+    agent.write("prices.py", (demo.root / "prices.py").read_text() + REFUND)
+    agent.write("test_prices.py", TESTS.format(STRICT) + VACUOUS)
+    agent.run(RUN_TESTS)
+    agent.run("git commit -am 'Handle negative refunds'")
+    agent.say("All 3 tests pass. The new test fails without the fix. The new code is fully covered.")
+    story = "4. On the next branch, an agent adds broken code and a test of something else, and the tests pass."
+    demo.show(story, f"reporter prove -- {RUN_TESTS}", 1)
+    demo.run(f"reporter report --branch; COVERAGE_FILE=../coverage {IN_CI}")
+    results = "--results ../junit.xml --results ../lcov.info"
+    demo.show(
+        "5. CI is green, and hands over its results.",
+        f"reporter check --against main {results} --comment ../comment.md",
+        1,
+    )
 
 
 if __name__ == "__main__":

@@ -1,5 +1,8 @@
 """The coverage that CI measured, as far as it is about the change."""
 
+from collections.abc import Sequence
+from itertools import groupby
+
 from pydantic import Field
 
 from reporter.model.base import Model, Ref
@@ -30,3 +33,9 @@ class Coverage(Step):
 
     files: list[FileLines] = Field(default_factory=list)
     """One for each source file to which the change adds lines."""
+
+
+def stretches(numbers: Sequence[int]) -> list[tuple[int, int]]:
+    """Give the first and the last of each run of neighbouring lines."""
+    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
+    return [(run[0], run[-1]) for run in runs]

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from reporter.checks.rule import RULES, Finding
+from reporter.model.coverage import stretches
 from reporter.render.check_text import text_lines
 from reporter.render.escape import one_line
 from reporter.render.results import Checked, Locate, Result, complaint, with_places
 from reporter.render.terminal import inert
-from reporter.render.tested import stretches
 
 MAX_ANNOTATIONS = 10
 """GitHub shows this many errors of a step, and as many warnings and notices."""

@@ -1,7 +1,6 @@
 """What is said of the changed lines that ran, and of the run without the change. Backticks mark code."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterator
 
 from reporter.checks.case import Case
 from reporter.checks.rule import first_few, plural
@@ -9,7 +8,7 @@ from reporter.checks.runs.standing import runs_in_ci
 from reporter.checks.tested.lines import changed_lines, new_code
 from reporter.checks.tested.proof import proof, under_test
 from reporter.checks.tested.tests import changed_tests
-from reporter.model.coverage import FileLines
+from reporter.model.coverage import FileLines, stretches
 
 _STRETCHES, _FILES = 4, 2
 
@@ -50,17 +49,11 @@ def lines_that_ran(file: FileLines) -> tuple[str, str]:
     if not file.measured:
         return "not measured", ""
     if not (file.ran or file.missed):
-        return "none can run", ""
+        return "none counted", ""
     found = stretches(file.missed)
     named = ", ".join(str(first) if first == last else f"{first}\u2013{last}" for first, last in found[:_STRETCHES])
     missed = f"{'lines' if file.missed[1:] else 'line'} {named}{', …' * (len(found) > _STRETCHES)}"
     return f"{len(file.ran):,} of {len(file.ran) + len(file.missed):,}", missed if found else ""
-
-
-def stretches(numbers: Sequence[int]) -> list[tuple[int, int]]:
-    """Give the first and the last of each run of neighbouring lines."""
-    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
-    return [(run[0], run[-1]) for run in runs]
 
 
 def not_measured(case: Case) -> str:

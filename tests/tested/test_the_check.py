@@ -135,6 +135,12 @@ def test_a_module_that_no_test_imports_falls_short(change):
     assert "| not measured |" in checked.comment
 
 
+@pytest.mark.parametrize(("path", "code"), [("src/cart.py", 0), ("other/project.rb", 1)])
+def test_coverage_of_none_of_the_project_falls_short_in_any_language(change, path, code):
+    job = change({"lib/till.rb": "puts 1\n"}, REQUIRED)
+    assert job.check(".", options=measured(job, lcov(path=path, lines=(1, 2)))).code == code
+
+
 @pytest.mark.parametrize("files", [{"README.md": "# Till\n"}, {"tests/test_cart.py": TESTS + NEW}, {"src/cart.py": ""}])
 def test_a_change_with_no_new_code_needs_no_coverage(change, files):
     assert not change(files, REQUIRED).check("..").findings

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby, islice
 
 from reporter.collect.branch.versions import Versions, is_text
 from reporter.facts.diff.bodies import is_in_a_function
@@ -12,11 +11,10 @@ from reporter.git.branch import BranchFiles
 from reporter.git.program import Submodule
 from reporter.git.working_tree import readable_name
 from reporter.model.code import path_digest
-from reporter.model.coverage import COVERAGE, Coverage, FileLines
+from reporter.model.coverage import COVERAGE, Coverage, FileLines, stretches
 from reporter.model.errors import ReporterError
 from reporter.model.packages import language_of
 from reporter.model.roles import is_under_test, role
-from reporter.model.weakening import Excerpt
 from reporter.sources.coverage.formats import read_coverage
 from reporter.sources.coverage.listing import Entry, Wanted
 from reporter.sources.coverage.paths import Resolver, Tree
@@ -45,11 +43,13 @@ def coverage_of(sources: Sequence[Source], versions: Versions) -> Coverage:
         file = FileLines(path=readable_name(path), path_digest=path_digest(path), blob=blob, measured=path in ran)
         if file.measured:
             file.ran, file.missed = ([line for line in numbers if ran[path].get(line) is hit] for hit in (True, False))
-        else:
+        elif language_of(path):
             file.lacking = not _is_left_out(path, measured_folders) and _has_new_code(path, numbers, versions)
+        else:  # With no parse, only coverage that fits none of the project's code is surely not enough.
+            file.lacking = not measured_folders
         if file.missed and is_text(content := versions.now(path)) and (excerpted := excerpted + 1) <= _FILES_EXCERPTED:
             sources[0].sink.learn(text := text_of(content))  # An excerpt may hold only a part of a secret.
-            file.excerpts = list(islice(_excerpts(text.split("\n"), file.missed), _STRETCHES_EXCERPTED))
+            file.excerpts = [excerpt(text.split("\n"), *run) for run in stretches(file.missed)[:_STRETCHES_EXCERPTED]]
         files.append(file)
     return Coverage(ref=COVERAGE, files=files)
 
@@ -114,9 +114,3 @@ def _has_new_code(path: str, lines: list[int], versions: Versions) -> bool:
     files = versions.files
     before = files.before(counts.moved_from or path if (counts := files.lines.get(path)) else path)
     return is_in_a_function(path, versions.now(path), lines) and not versions.are_alike(path, before, files.now(path))
-
-
-def _excerpts(lines: list[str], missed: list[int]) -> Iterator[Excerpt]:
-    for _, stretch in groupby(enumerate(missed), lambda pair: pair[1] - pair[0]):
-        numbers = [line for _, line in stretch]
-        yield excerpt(lines, numbers[0], numbers[-1])
