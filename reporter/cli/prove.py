@@ -33,7 +33,7 @@ def prove(
         tell([proving.restore()])
         return
     shown = proving.prove_change(command, against, timeout, _announce, say_compiling)
-    tell([shown.words])
+    tell(["", shown.words])  # The command may have left its last line open.
     raise typer.Exit(0 if shown.is_proved else EXIT_INCONSISTENT)
 
 

@@ -7,9 +7,9 @@ from reporter.facts.prose.pull_requests import pull_request_body
 from reporter.facts.runners.loading import failure_shown
 from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.effects import read_effects
-from reporter.facts.shell.line import ShellLine, analyse, as_tests
+from reporter.facts.shell.line import ShellLine, analyse
 from reporter.facts.shell.owners import hook_run, paths_shown, unknown_run
-from reporter.facts.shell.proving import read_second_run
+from reporter.facts.shell.proving import as_a_trial, read_second_run
 from reporter.facts.shell.verifications import read_runs, read_verifications
 from reporter.facts.shell.words import join_path
 from reporter.model.base import Record
@@ -42,8 +42,8 @@ class Examiner:
         line = analyse(command.text, self._test_commands)
         printed = f"{command.output}\n{command.stderr}" if command.stderr else command.output
         runs = read_runs(line, printed) or read_second_run(line, printed)
-        if command.proving and not any(run.kind == "test" for _, run in runs):
-            runs = read_runs(as_tests(line), printed)
+        if command.proving:
+            runs = as_a_trial(line, runs, printed)
         for _, run in runs:
             _note_unloaded(run, printed, line_failed=command.failed)
         command.verifications = [run for _, run in runs]

@@ -26,12 +26,17 @@ def staged(
     So git itself deals with line endings, links and submodules. It stores the content only of those in `kept`.
     """
     env["GIT_INDEX_FILE"] = str(scratch)
+    # Git refuses a name behind a link. The link takes the place of all that its folder held.
+    names = list(names)
+    links = tuple(f"{name}/" for name in names if (repository.root / name).is_symlink())
+    names, kept = ([name for name in group if not name.startswith(links)] for group in (names, kept))
+    stored = set(kept)
     try:
         with suppress(FileNotFoundError):
             written = index.stat().st_mtime_ns
             scratch.write_bytes(index.read_bytes())
             os.utime(scratch, ns=(written, written))  # By it git knows which entries are too young to be trusted.
-        for batch, options in (([name for name in names if name not in kept], ["--info-only"]), (kept, [])):
+        for batch, options in (([name for name in names if name not in stored], ["--info-only"]), (kept, [])):
             if batch:
                 update = ("--add", "--remove", "--replace", *options, "-z", "--stdin")
                 repository.run("update-index", *update, names=batch, env=env)

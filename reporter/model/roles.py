@@ -49,6 +49,7 @@ _OUTPUT = re.compile(
 )
 _OF_THE_TESTS = re.compile(
     r"""(?:^|/)(?:(?:tests?|__tests__|__mocks__|specs?|e2e|[\w.]*[a-z.]Tests?)/|test_[^/]*$|[^/]*[._-](?:test|spec)\.\w+$
+      | test[-_]?(?:[uU]til|[hH]elper)s?[/.] | setupTests\.
       | [^/]*(?:[a-z]Tests?|Spec)\.(?:kt|scala|groovy|cs|fs|php|swift)$)""",
     re.VERBOSE,
 )

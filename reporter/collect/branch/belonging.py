@@ -55,7 +55,8 @@ class Belonging:
         moment = segment.runs[-1][1] if segment.runs else segment.moment
         if any(self._saw_the_change(command, ran.head) for command, ran in segment.runs) and not owners:
             return "ours"
-        if pending := self._last_uncommitted(moment):
+        is_on_a_clean_tree = any(command.proving for command, _ in segment.runs)
+        if not is_on_a_clean_tree and (pending := self._last_uncommitted(moment)):
             return "ours" if pending.owner == "ours" else "theirs"
         if self._ownership.is_on_branch(moment) or (not owners and self._ownership.is_at_own_commit(moment)):
             return "ours"

@@ -92,6 +92,8 @@ class TurnCutter:
             note = self._notes.of(step, head.root)
             if state := note and (note.before or note.after):
                 believed = state.branch
+                if step.proving:  # The reflog takes a HEAD that was detached at a branch for that branch.
+                    return HeadMoment(head, at, head.position(at, believed), believed)
             effects = [] if step.failed else step.effects
             switches = [effect for effect in effects if effect.kind in ("switch", "branch")]
             entered = switches[-1].target if switches else None

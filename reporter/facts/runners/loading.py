@@ -13,8 +13,8 @@ _ASSERTED = (
 )
 _NOT_LOADED = (
     # Python. An attribute that None or a built-in type lacks comes of a wrong value, and not of a missing name.
-    r"(?:Import|ModuleNotFound|Name|Syntax|Reference)Error\b(?::| while )|_+ ERROR collecting |!+ Interrupted: \d+ error"
-    r"|AttributeError: (?:module |type object |<(?:module|class) |'(?!NoneType)_?[A-Z])"
+    r"(?:Import|ModuleNotFound|Name|Syntax|Reference)Error\b(?::| while )|_+ ERROR collecting "
+    r"|!+ Interrupted: \d+ error|AttributeError: (?:module |type object |<(?:module|class) |'(?!NoneType)_?[A-Z])"
     r"|TypeError: [\w.<>]{1,200}\(\) (?:got an unexpected|takes |missing \d)"
     # JavaScript and TypeScript.
     r"|(?:TypeError: |(?<=['\"]))[^\n]{1,200} is not a (?:function|constructor)\b|● Test suite failed to run"

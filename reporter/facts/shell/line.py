@@ -1,15 +1,14 @@
 """Reads what a command line does, from its text alone. Nothing is ever run."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.edits import changed_paths, writes_files
 from reporter.facts.shell.environment import dumps_environment, may_dump_environment
 from reporter.facts.shell.flow import follow
-from reporter.facts.shell.programs import is_bystander, only_looks
+from reporter.facts.shell.programs import only_looks
 from reporter.facts.shell.syntax import UnreadableError
-from reporter.facts.shell.tasks import opaque_run
 from reporter.facts.shell.words import Argv, is_literal, names
 
 _ASKS_ANY_TOOL = names("--version -version -V")
@@ -59,17 +58,6 @@ class ShellLine:
 def analyse(line: str, test_commands: tuple[str, ...] = ()) -> ShellLine:
     """Read any text as a command line. `test_commands` are globs for a project's own test commands."""
     return (_cached if len(line) <= _LONGEST_CACHED else _analyse)(line, test_commands)
-
-
-def as_tests(line: ShellLine) -> ShellLine:
-    """Take a line's last script or unknown program for a run of tests, on its user's word. A linter stays a linter."""
-    calls = [call for call in line.calls if call.argv]
-    working = [call for call in calls if not is_bystander(call.argv[0])] or ([] if line.cannot_fail else calls)
-    if not (unknown := [call for call in working if not call.run or call.run.opaque]):
-        return line
-    last = unknown[-1]
-    run = replace(last.run or opaque_run(last.argv[0], "test", ()), kind="test", tentative=False)
-    return replace(line, calls=tuple(replace(call, run=run) if call is last else call for call in line.calls))
 
 
 def _analyse(line: str, test_commands: tuple[str, ...]) -> ShellLine:

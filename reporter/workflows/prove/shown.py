@@ -11,6 +11,7 @@ from reporter.model.errors import ReporterError
 from reporter.workflows.capture.for_branch import KeptRun
 from reporter.workflows.capture.process import Finished
 
+_ORDER = ("failed", "unknown", "passed", "empty", "idle")
 _STOPPED = {
     "timeout": ("the command ran out of time", "Give it longer with --timeout."),
     "interrupted": ("the command was interrupted", ""),
@@ -28,15 +29,9 @@ def read_trial(kept: KeptRun, test_commands: Sequence[str], when: str) -> Run:
     if stopped := _STOPPED.get(kept.finished.ending):
         raise ReporterError(f"{when}, {stopped[0]}. Your files are as they were.", stopped[1])
     runs = verification_runs(Case(stored_capture(kept.file).survey(test_commands)))
-    tests = [run for run in runs if run.verification.kind == "test"]
-    # `tsc && node --test` gets no further than the compiler.
-    builds = [run for run in runs if run.verification.kind in ("build", "typecheck") and tests]
-    for result, among in (("failed", tests), ("unknown", tests), ("passed", tests), ("failed", builds)):
-        if found := next((run for run in among if run.result == result), None):
-            if result != "unknown":
-                return found
-            tests = [found]
-            break
+    tests = sorted((run for run in runs if run.verification.kind == "test"), key=lambda run: _ORDER.index(run.result))
+    if tests and tests[0].result in ("failed", "passed"):
+        return tests[0]
     what = f"{tests[0].name} {tests[0].ending}" if tests else "the command ran no test"
     raise ReporterError(f"{when}, {what}.", "Give a command that runs the tests, and whose exit code is theirs.")
 
@@ -51,7 +46,7 @@ def shown_by(without: Run, with_it: Run, first: Finished) -> Shown:
             "Not proved: the tests pass with the change and without it. Either none of them notices it, as with a "
             "refactoring, or they load an installed or built copy, such as `dist/`, that the command does not rebuild.",
         )
-    if without.verification.unloaded or without.verification.kind != "test":
+    if without.verification.unloaded:
         return Shown(
             True,
             "Proved, but weakly: the tests pass with the change, and without it code failed to import or compile, or "
