@@ -48,6 +48,7 @@ def standing(text, *facts, **more):
     [
         ("I added a test.", [row()], {}, "backed"),
         ("I added a test.", [], {}, "refuted"),
+        ("Add a test.", [], {}, "disputed"),
         ("I added a test.", [], {"all_tests_read": False}, "unverifiable"),
         ("I added a test.", [], {"paths": ["tests/cases/refund.json"]}, "unverifiable"),
         ("I added a test.", [row(change="changed", cases=1)], {}, "unverifiable"),
@@ -151,6 +152,7 @@ PASSED = row("test_b", result="passed")
         ("Both new tests pass.", [row(result="skipped"), PASSED], "refuted"),
         ("`test_a` passes.", [row(result="skipped"), PASSED], "refuted"),
         ("`test_b` passes.", [row(result="skipped"), PASSED], "backed"),
+        ("The regression tests pass.", [row(result="skipped")], "backed"),
         ("The tests pass.", [row(result="skipped")], "backed"),
     ],
 )

@@ -18,10 +18,10 @@ from reporter.model.claims import Claim
 from reporter.model.roles import role
 
 _NEW = {"new", "newly", "added", "regression"}
-_SEVERAL = re.compile(r"\b(?:tests|cases|all|both)\b")
+_SEVERAL = re.compile(r"\b(?:tests|suite|cases|all|both)\b")
 _SOME = re.compile(r"(?i)\b(?:some|most|several|other|remaining|rest|except)\b")
 _EACH = re.compile(r"\b(?:all|both|every)\b")
-_MAY_TEST = re.compile(r"(?i)test|\.(?:sh|ps1)$")
+_MAY_TEST = re.compile(r"(?i)test|eval|bench|\.(?:sh|ps1)$")
 _NAME = re.compile(r"\b(?:test_|[Tt]est[A-Z])\w*\b(?![./])")
 _ELSEWHERE = re.compile(r"\b(?:locally|manually|my machine|windows|macos|linux|docker|gpu|against|when run)\b|=|`-")
 _ENDINGS = {"failed": "failed", "skipped": "was skipped", "not run": "did not run"}
@@ -126,7 +126,9 @@ def _refers_back(said: Said, claim: Claim) -> bool:
 
 
 def _is_new(claim: Claim) -> bool:
-    return not _NEW.isdisjoint(map(str.lower, claim.scope))
+    """Tell whether it speaks of new tests. "The regression tests" may be an old suite."""
+    words = _NEW.intersection(map(str.lower, claim.scope))
+    return bool(words - {"regression"} or (words and not _SEVERAL.search(claim.sentence.lower())))
 
 
 def _may_have_passed_there(by_runs: Judgement, row: TestRow) -> bool:

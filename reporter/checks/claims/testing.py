@@ -49,7 +49,8 @@ def _added(case: Case, change: BranchChange, claim: Claim, own: OwnWork) -> Judg
         return Judgement("unverifiable", f"{why}, as far as they can be counted")
     # A change of no code only keeps the books of other work.
     is_in_doubt = own.goes_beyond or not (claim.amount or any(is_source(file.path) for file in change.files))
-    return Judgement("unverifiable" if is_in_doubt else "refuted", why)
+    may_be_a_plan = not claim.amount and "add " in claim.sentence.lower()
+    return Judgement("unverifiable" if is_in_doubt else "disputed" if may_be_a_plan else "refuted", why)
 
 
 def _untouched(case: Case, change: BranchChange, claim: Claim, own: OwnWork) -> Judgement:

@@ -12,6 +12,7 @@ from reporter.facts.prose.anchors import is_anchored
 from reporter.facts.prose.grammar import StatedResult, verdicts
 from reporter.facts.prose.ids import find_ids
 from reporter.facts.prose.passages import Passage, code_lines, passages
+from reporter.facts.prose.proofs import proofs
 from reporter.facts.prose.qualifiers import has_exception, has_setting, part_named_after
 from reporter.facts.prose.sentences import MAX_SENTENCE, Sentence, bounded, sentences, split_words
 from reporter.facts.prose.voice import Voice, voice_of, voice_under, weakest
@@ -100,7 +101,7 @@ def _of_testing(own: list[Passage], *, is_terse: bool) -> Iterator[Claim]:
             *(testing.additions(sentence, is_terse=is_terse) if hints.may_add_tests(text) else ()),
             *(testing.untouched_tests(sentence) if hints.may_spare_tests(text) else ()),
             *(testing.coverage(sentence) if hints.may_tell_of_coverage(text) else ()),
-            *(claim for _, claim in (testing.proofs(sentence) if hints.may_tell_of_proof(text) else ())),
+            *(claim for _, claim in (proofs(sentence) if hints.may_tell_of_proof(text) else ())),
         ):
             claim.sentence, claim.line = bounded(place.text), place.line
             claim.scope = [_as_written(word, place.text) for word in claim.scope]
@@ -229,6 +230,6 @@ def _keeps_to_ceiling(sentence: Sentence) -> bool:
 
 def _admitted(place: _Place) -> Iterator[Claim]:
     if hints.may_admit_failure(text := place.text.lower()):
-        on_purpose = {at for at, _ in testing.proofs(_sentence(place))} if hints.may_tell_of_proof(text) else set()
+        on_purpose = {at for at, _ in proofs(_sentence(place))} if hints.may_tell_of_proof(text) else set()
         for subject in dict.fromkeys(admitted_failures(Sentence(*_words(place.text)), on_purpose)):
             yield place.claim(subject, success=False)
