@@ -81,4 +81,4 @@ def test_the_first_run_is_never_read_as_the_sessions(line, printed, counts):
     read = analyse(line)
     runs = read_verifications(read, printed) or [run for _, run in read_second_run(read, printed)]
     assert [(run.summary.passed, run.summary.failed) for run in runs] == counts
-    assert not (read.edits or read.unseen_edits)
+    assert (read.edits, read.unseen_edits) == ((), False)
