@@ -10,7 +10,7 @@ Results = Annotated[
     typer.Option(
         "--results",
         metavar="PATH",
-        help="CI's JUnit results for the checked-out code: a file, a folder or a glob. May be repeated.",
+        help="CI's JUnit and coverage files for the checked-out code: a file, a folder or a glob. May be repeated.",
         show_default=False,
     ),
 ]

@@ -32,6 +32,7 @@ class FileChange(ChangedFile):
     untracked: bool = False
     """Git does not know it yet. Such a file is listed only if a session wrote it."""
     only_in_last_commit: bool = False
+    """No earlier commit of the branch touched it."""
 
 
 class ChangedTest(Model):

@@ -13,6 +13,10 @@ _STATES = {
 
 
 def ending(command: Command) -> str:
+    return _ending(command) + ", without the change" * (command.proving == "without")
+
+
+def _ending(command: Command) -> str:
     if command.state in _STATES:
         return _STATES[command.state]
     if command.exit_code is not None:
@@ -29,4 +33,10 @@ def test_result(run: Command) -> str | None:
 
 
 def shows_failure(command: Command) -> bool:
-    return command.failed or any(check.summary and check.summary.broken for check in command.verifications)
+    """The first run of `prove` is meant to fail."""
+    is_broken = any(check.summary and check.summary.broken for check in command.verifications)
+    return (command.failed or is_broken) and command.proving != "without"
+
+
+def shows_a_pass(command: Command) -> bool:
+    return command.proving != "without" and any(run.summary and run.summary.passed for run in command.verifications)

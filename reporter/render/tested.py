@@ -6,7 +6,7 @@ from reporter.checks.case import Case
 from reporter.checks.rule import first_few, plural
 from reporter.checks.runs.standing import runs_in_ci
 from reporter.checks.tested.lines import changed_lines, new_code
-from reporter.checks.tested.proof import proof, under_test
+from reporter.checks.tested.proof import ONLY_UNLOADED, proof, under_test
 from reporter.checks.tested.tests import changed_tests
 from reporter.model.coverage import FileLines, stretches
 
@@ -29,7 +29,7 @@ def _of_the_tests(case: Case) -> Iterator[str]:
         noun = "new test" if all(test.change == "added" for test in noticing) else "test"
         is_the_one = len(noticing) == sum(row.test.change == "added" for row in rows) == 1 and noun != "test"
         who = "The new test" if is_the_one else plural(len(noticing), noun) if noticing else "The tests"
-        weaker = ", but only for code that is missing there: no assertion failed" * run.verification.unloaded
+        weaker = ONLY_UNLOADED * run.verification.unloaded
         yield f"{who} {'fails' if len(noticing) == 1 else 'fail'} without the change{weaker}."
 
 

@@ -84,7 +84,7 @@ def _entries(case: Case) -> Iterator[Entry]:
 def _tone(case: Case, command: Command) -> Tone:
     if describe.shows_failure(command):
         return "failed"
-    if any(run.summary and run.summary.passed for run in command.verifications):
+    if describe.shows_a_pass(command):
         return "passed"
     has_gist = (command.result_ref or command.ref) in _gists(case)
     return "notable" if command.verifications or command.by == "capture" or has_gist else "routine"

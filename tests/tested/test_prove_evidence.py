@@ -39,6 +39,12 @@ def test_a_script_that_prints_nothing_is_shared_as_proof(cli, remote, repo):
     assert judged(cli, "--against", "main") == ("pass", "failed", [])
 
 
+def test_a_new_script_that_the_command_starts_is_the_test(cli, repo):
+    with_a_fix(repo, branch={"check.sh": "grep -q 100 money.py\n"})
+    assert cli("prove", "sh", "check.sh").code == 0
+    assert judged(cli, "--against", "main") == ("pass", "failed", [])
+
+
 @pytest.mark.parametrize("tests", [NOTICES, VACUOUS])
 def test_a_first_run_alone_shows_nothing_of_this_code(cli, repo, tests):
     with_a_fix(repo, branch={"test_money.py": tests})

@@ -87,6 +87,22 @@ def test_a_further_assertion_changes_no_expectation(change):
     assert "```diff" not in comment
 
 
+def test_a_doctest_may_be_the_test_that_was_added(change):
+    job = change({"src/cart.py": CART.replace("    return", '    """\n    >>> total([])\n    0\n    """\n    return')})
+    checked = job.check(".", says="I added 2 tests.")
+    assert not checked.findings
+    assert "No test was added" not in checked.comment
+
+
+def test_a_commit_answers_for_the_files_that_it_alone_touched(change):
+    job = change({"src/cart.py": CART + REFUND})
+    job.clone.write({"tests/test_cart.py": TESTS.replace("== 0", "== 1")})
+    job.clone.git("commit", "-qam", "Refund\n\nNo existing test was changed.")
+    assert job.check(".").findings == ["error statement.contradicted"]
+    job.clone.write({"src/cart.py": CART}).git("commit", "-qam", "Undo that\n\nNo existing test was changed.")
+    assert not job.check(".").findings
+
+
 def test_many_like_tests_are_one_row(change):
     more = "".join(NEW.replace("1", str(number)) for number in range(1, 13))
     comment = change({"tests/test_cart.py": TESTS + more}).check("." * 12 + "F").comment

@@ -108,4 +108,4 @@ def test_a_failed_import_is_called_what_it_is(shop):
     agent.write("shop/cart.py", FIXED).test()
     assert shown(shop)[0] == "failed"
     assert verdict_json("", shop.verdict())["tested"]["failed_to_load"]
-    assert "no assertion failed" in screen(shop)
+    assert "could not be imported" in screen(shop)

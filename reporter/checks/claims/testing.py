@@ -12,7 +12,7 @@ from reporter.checks.claims.own_work import OwnWork, own_work
 from reporter.checks.claims.texts import Said
 from reporter.checks.rule import plural, quote
 from reporter.checks.tested.lines import ChangedLines, changed_lines
-from reporter.checks.tested.proof import proof, under_test
+from reporter.checks.tested.proof import ONLY_UNLOADED, proof, under_test
 from reporter.checks.tested.tests import changed_tests
 from reporter.model.change import BranchChange
 from reporter.model.claims import Claim
@@ -79,12 +79,12 @@ def _proof(case: Case, change: BranchChange, claim: Claim, own: OwnWork) -> Judg
     cited, is_unloaded = (run.ref,) if run else (), bool(run and run.verification.unloaded)
     is_of_each = is_sure and (claim.sweeping or is_named) and not claim.amount
     if not (is_of_each and passed) and sum(row.cases or 1 for row in failed) >= (claim.amount or 1):
-        how = ", but only for want of code to load" * is_unloaded + f", and {len(passed):,} passed" * bool(passed)
+        how = ONLY_UNLOADED * is_unloaded + f", and {len(passed):,} passed" * bool(passed)
         return Judgement("backed", f"{listed(failed)} failed without the change{how}", cited=cited)
     if run and ending == "failed" and not passed:
         # A file that does not load has no results for its tests.
         is_backed = len(rows) == 1
-        how = ", but only for want of code to load" * is_unloaded
+        how = ONLY_UNLOADED * is_unloaded
         why = f"{run.name} failed without the change{how}"
         return Judgement("backed" if is_unloaded and is_backed else "unverifiable", why, cited=cited)
     if not passed:

@@ -18,6 +18,9 @@ from reporter.model.roles import is_under_test
 
 WithoutChange = Literal["failed", "passed", "unknown"]
 
+ONLY_UNLOADED = ", but only as code could not be imported, compiled or found"
+"""Follows the words for a failure that was no assertion's, which is the weaker proof."""
+
 
 class Proof(NamedTuple):
     ending: WithoutChange = "unknown"
@@ -72,10 +75,10 @@ def _is_without_the_change(case: Case, run: Run) -> bool:
         return False
     names = case.target.snapshot.files if case.target else {}
     paths = ((names.get(digest, file).path, file) for digest, file in run.snapshot.files.items())
-    return not any(
-        path and is_under_test(path) and is_part_of_the_code(case, path) and (file.unsure or not file.only_tests)
-        for path, file in paths
-    )
+    source = [path for path, file in paths if path and is_under_test(path) and (file.unsure or not file.only_tests)]
+    # `prove` leaves in place a new script that its command starts.
+    script = {word.rpartition("/")[2] for word in run.verification.text.split()[:2]} if run.command.proving else set()
+    return not any(is_part_of_the_code(case, path) and path.rpartition("/")[2] not in script for path in source)
 
 
 @view

@@ -1,7 +1,7 @@
 """The record of the change itself: its commits, its files, and what it did to the tests."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cache
 
@@ -48,6 +48,7 @@ def describe_change(
         found.hunk = quote(found.path, found.before, found.after)
     weakened = [*(_since_failures(versions, ties) if ties else ()), *in_the_diff]
     touched = {path for commit in branch_range.commits for path in commit.paths}
+    only_in_last = own[-1].paths.difference(*(commit.paths for commit in own[:-1])) if own else frozenset()
     return BranchChange(
         ref=GIT,
         branch=branch_range.branch and readable_name(branch_range.branch),
@@ -57,7 +58,7 @@ def describe_change(
         on_newer_base=_brings_other_code(branch_range),
         commits=commits,
         earlier_commits=len(own) - len(commits),
-        files=list(_files(versions, ties.edits if ties else {})),
+        files=list(_files(versions, ties.edits if ties else {}, only_in_last)),
         undone=sorted(map(readable_name, touched - versions.files.changed.keys())),
         tests=changed_tests(survey, quote),
         all_tests_read=all_tests_read(survey) and not any(map(is_source, unread)),
@@ -93,7 +94,9 @@ def _subject(subject: str) -> str:
     return text if len(text) <= _LONGEST_SUBJECT else f"{text[:_LONGEST_SUBJECT].rpartition(' ')[0]} …"
 
 
-def _files(versions: Versions, edits: Mapping[str, list[PlacedEdit]]) -> Iterator[FileChange]:
+def _files(
+    versions: Versions, edits: Mapping[str, list[PlacedEdit]], only_in_last: Container[str]
+) -> Iterator[FileChange]:
     files = versions.files
     moved = {counts.moved_from: path for path, counts in files.lines.items() if counts.moved_from}
     for path, blob in sorted(files.changed.items()):
@@ -108,6 +111,7 @@ def _files(versions: Versions, edits: Mapping[str, list[PlacedEdit]]) -> Iterato
             moved_to=readable_name(moved[path]) if path in moved else None,
             by=list(dict.fromkeys(edit.session for edit, _ in edits.get(path, ()) if edit.session)),
             only_tests=versions.has_only_other_tests(path, blob),
+            only_in_last_commit=path in only_in_last,
             uncommitted=path in files.uncommitted,
             untracked=path in files.branch_range.untracked,
         )

@@ -13,6 +13,7 @@ from reporter.model.roles import is_source, role
 from reporter.model.weakening import Excerpt
 
 _TEST_PATH = re.compile(r"test|spec|\.feature$", re.IGNORECASE)
+_DOCTEST = re.compile(rb">>> |//[/!] ```")
 _CALL = re.compile(r"[\w>]\(")
 _DEFINES_TEST = re.compile(rb"\b(?:def|fn|func|function|void) test|@Test\b|\b(?:it|test)\(['\"`]")
 
@@ -45,11 +46,17 @@ def all_tests_read(survey: Survey) -> bool:
     """Tell whether every changed file that may hold a test was parsed, on both sides and without an error."""
     read = {found.source.path for found in survey.new.values() if found.source.sound}
     was_read = {found.source.path for found in survey.old if found.source.sound}
+    if any(_examples(file.before) != _examples(file.after) for file in survey.files):
+        return False
     return not any(
         path and data and path not in known and _may_hold_tests(path, data)
         for file in survey.files
         for path, data, known in ((file.path_before, file.before, was_read), (file.path_after, file.after, read))
     )
+
+
+def _examples(data: bytes | None) -> int:
+    return len(_DOCTEST.findall(data or b""))
 
 
 def _may_hold_tests(path: str, data: bytes) -> bool:

@@ -1,5 +1,6 @@
 """Picks from git's diff of a file the lines that show one thing."""
 
+import re
 from collections.abc import Sequence
 
 from reporter.facts.diff.change import shortened
@@ -7,6 +8,8 @@ from reporter.git.hunks import Hunk, HunkLine
 from reporter.model.weakening import Excerpt
 
 CONTEXT = 2
+
+_BLANK_ENDS = re.compile(r"\A(?: \n){1,2}|(?:\n ){1,2}\Z")
 
 
 def hunk_around(hunks: Sequence[Hunk], before: Excerpt | None, after: Excerpt | None) -> Excerpt | None:
@@ -28,7 +31,7 @@ def hunk_around(hunks: Sequence[Hunk], before: Excerpt | None, after: Excerpt | 
                     stretches.append([])
                 stretches[-1] += hunk[max(at - CONTEXT, end, 0) : at + CONTEXT + 1]
                 end = at + CONTEXT + 1
-    texts = ("\n".join(map(_shown, stretch)) for stretch in stretches)
+    texts = (_BLANK_ENDS.sub("", "\n".join(map(_shown, stretch))) for stretch in stretches)
     return Excerpt(line=first.after, text="\n…\n".join(texts)) if first else None
 
 

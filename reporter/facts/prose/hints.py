@@ -25,7 +25,7 @@ _TROUBLES = (*_FAILURES, "break", "broke", "times out", "crash", "could", "can",
 _ADDS_TESTS = re.compile(r"(?:add|wrote|written|created|new\s).{0,120}?test|test.{0,40}?added", re.DOTALL)
 _SPARES = re.compile(r"(?:no|not|none|n.t|never|without)\s[^.]{0,60}?(?:chang|modif|touch|edit|alter|updated)")
 _SPARED = ("unchanged", "untouched", "unmodified", "as-is", "changed no", "modified no", "touched no")
-_OTHER_CODE = ("without", "before", "prior", "main", "master", "base", "revert", "stash", "removed", " after")
+_OTHER_CODE = ("without", "before", "prior", "main", "master", "base", "revert", "stash", "remov", " after")
 _OLD_CODE = ("old ", "previous ", "original ", "unfixed", "unpatched", "pre-fix")
 
 
@@ -62,7 +62,7 @@ def may_tell_of_proof(text: str) -> bool:
 
 
 def may_tell_of_coverage(text: str) -> bool:
-    return ("cover" in text or "exercised" in text) and _holds_any(text, ("%", "full", "complete", "line"))
+    return _holds_any(text, ("cover", "exercised", "tested")) and _holds_any(text, ("%", "full", "complete", "line"))
 
 
 def may_admit_failure(text: str) -> bool:

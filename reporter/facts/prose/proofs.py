@@ -30,11 +30,13 @@ _THEN_PASSES = re.compile(
     r"(?:\( [^()]{1,200}\) )?(?:, |; )?(?:(?:and|but|then|now|it|they|—) ){0,3}(?:pass\w*|green) "
 )
 _NEW = v.words("new newly added add adds wrote regression")
+_TAKING_BACK, _MAKES = v.words("reverting removing stashing"), v.words("makes made")
 _AS_WELL = v.words("also too already")
 
 
 def proofs(sentence: Sentence) -> Iterator[tuple[int, Claim]]:
     """Give that claim, and any "and passes with it", each with the place of the word for failing."""
+    sentence = _as_a_fact(sentence)
     outline, words = Outline.of(sentence), sentence.lowered
     for match, first, end in outline.find(_NOTICES):
         fails = outline.place(match.start("verb"))
@@ -60,6 +62,17 @@ def proofs(sentence: Sentence) -> Iterator[tuple[int, Claim]]:
             if then_passes:
                 yield fails, Claim(sentence="", subject="test", extent="part", scope=scope)
             return
+
+
+def _as_a_fact(sentence: Sentence) -> Sentence:
+    """Put "would fail" and "reverting the fix makes it fail" in the usual form. Each word keeps its place."""
+    words = list(sentence.lowered)
+    for at, word in enumerate(words):
+        if word == "would" and sentence.word(at + 1) == "fail":
+            words[at] = "does"
+        elif word in _TAKING_BACK and (makes := _MAKES.intersection(words[at + 2 : at + 6])):
+            words[at], words[words.index(min(makes), at)] = "without", ","
+    return Sentence(sentence.words, words, sentence.previous)
 
 
 def _tests_at(sentence: Sentence, verb: int) -> Phrase | None:

@@ -44,7 +44,7 @@ _IS = r"(?:(?:is|are|has|have|now|at|still|stays|remains|reaches|:) ){0,3}"
 _EVERY_LINE = rf"(?:{_SHARE}|(?=(?:every|each|all) (?:\S+ ){{0,4}}lines? ))"
 _COVERED = (
     rf"(?:(?:{_NEW_CODE})(?:in \S+ )?|{WORD}{{1,4}}?)?{_IS}(?:fully |completely |{_SHARE})covered ",
-    rf"{_EVERY_LINE}(?:(?:every |each )line (?=of ))?(?:{_NEW_CODE}){_IS}(?:covered|exercised) ",
+    rf"{_EVERY_LINE}(?:(?:every |each )line (?=of ))?(?:{_NEW_CODE}){_IS}(?:covered|exercised|tested) ",
     rf"(?:the |new ){{0,2}}tests? (?:fully covers? |covers? {_EVERY_LINE})(?:every line )?(?:{_NEW_CODE})",
     rf"(?:(?:{_NEW_CODE}|{WORD}{{1,3}}?)(?=has |have |is |now ){_IS})?"
     rf"(?:{_SHARE}|full |complete ){_KIND}coverage {_OF}",

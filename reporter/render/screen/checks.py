@@ -58,7 +58,8 @@ def all_checks(verdict: Verdict) -> tuple[list[LastCheck], int]:
         *_of_envelopes(case),
         *_of_assertions(case),
     ]
-    if len(rows) == 1 and results_of_ci(case) in standing(case).vouching and not verdict.errors:
+    proving = sum(row.last.command.proving == "with" and set(row.results) == {"passed"} for row in chosen)
+    if len(rows) == 1 + proving and results_of_ci(case) in standing(case).vouching and not verdict.errors:
         return [], 0  # The headline has said it all.
     return sorted(rows, key=lambda row: row.runs[-1] != "fail"), len(check_rows(case)) - len(chosen)
 

@@ -43,12 +43,11 @@ def commands_section(page: Page) -> dict[str, object] | None:
 
 def _described(page: Page, alike: list[Command]) -> dict[str, object]:
     command = alike[-1]
-    passed = any(check.summary and check.summary.passed for check in command.verifications)
     places = [ref for command in alike for ref in (command.ref, command.result_ref) if ref]
     return {
         "targets": [*alike, *(ref for ref in places if all(r in alike for r in records_at(page.case, ref)))],
         "refs": [command.ref for command in alike],
-        "mark": "fail" if describe.shows_failure(command) else "pass" if passed else None,
+        "mark": "fail" if describe.shows_failure(command) else "pass" if describe.shows_a_pass(command) else None,
         "result": result_of(page.case, command),
         "transcript": transcript(command, *((_TELLING_LINES, _TELLING_LINES) if _is_telling(command) else ())),
     }
