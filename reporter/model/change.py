@@ -50,6 +50,7 @@ class ChangedTest(Model):
     """Stands for its place, name and code, so that a result holds for it only while it is that test."""
     line: int | None = None
     """Where it begins, unless it was removed."""
+    may_be_skipped: bool = False
     expects_else: bool = False
     """One of its assertions or cases is gone or is another."""
     hunk: Excerpt | None = None

@@ -23,6 +23,8 @@ def _of_the_tests(case: Case) -> Iterator[str]:
     noticing = [row.test for row in rows if row.without_change == "failed" and row.result != "failed"]
     if change and change.all_tests_read and new_code(case) and not rows:
         yield "No test was added or changed."
+    if count := sum(row.test.expects_else for row in rows):
+        yield f"{plural(count, 'existing test asserts', 'existing tests assert')} something else."
     if ending == "passed":
         yield "The tests pass without the change too."
     elif run:

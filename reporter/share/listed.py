@@ -59,7 +59,7 @@ _FIELDS: dict[type[Model], str] = {
     # The code.
     BranchChange: "ref branch against base commit on_newer_base commits earlier_commits files undone tests "
     "all_tests_read weakenings contributions",
-    ChangedTest: "name scope path change was digest line expects_else hunk",
+    ChangedTest: "name scope path change was digest line may_be_skipped expects_else hunk",
     Commit: "id subject at",
     Contribution: "source key name partial clone in_ci",
     ChangedFile: _FILE,

@@ -81,6 +81,13 @@ def test_a_changed_expectation_is_gits_hunk(change, before, after, hunk):
     assert comment.count(f" def test_0():\n{hunk}\n") == 1
 
 
+def test_the_hunk_of_a_long_expectation_shows_the_line_that_changed(change):
+    old = TESTS.replace("== 0", "== [\n" + "".join(f"        {number},\n" for number in range(30)) + "    ]")
+    comment = change({"tests/test_cart.py": old.replace("20", "99")}, {"tests/test_cart.py": old}).check(".").comment
+    assert "```diff\n         18,\n         19,\n-        20,\n+        99,\n         21,\n         22,\n```" in comment
+    assert "1 existing test asserts something else." in comment
+
+
 def test_a_further_assertion_changes_no_expectation(change):
     comment = change({"tests/test_cart.py": TESTS + "    assert total([1]) == 1\n"}).check(".").comment
     assert "| `test_0` | changed |" in comment

@@ -1,5 +1,7 @@
 """Which runs show whether a test notices the change."""
 
+import pytest
+
 from reporter.git.run_notes.notes import RunNote, line_digest, write_note
 from reporter.git.run_notes.tree_state import tree_state
 from reporter.git.run_notes.worktree import worktree_at
@@ -50,6 +52,22 @@ def test_more_tests_in_the_same_file_leave_the_proof_standing(either):
     agent.write("tests/test_cart.py", TESTS + CENTS + "\n\ndef test_one():\n    assert total([1]) == 1\n")
     agent.test("...\n3 passed in 0.01s")
     assert shown(either) == ("failed", {"test_cents": "failed", "test_one": "unknown"})
+
+
+@pytest.mark.parametrize(("passed", "ending"), [(2, "passed"), (1, "unknown")], ids=["to its end", "stopped early"])
+def test_a_new_test_that_is_not_among_the_failures(shop, passed, ending):
+    agent = shop.claude().write(
+        "tests/test_cart.py", TESTS + CENTS + "\n\ndef test_one():\n    assert total([1]) == 1\n"
+    )
+    agent.test(FAILED.replace("1 passed", f"{passed} passed")).write("shop/cart.py", FIXED).test("3 passed in 0.01s")
+    assert shown(shop) == ("failed", {"test_cents": "failed", "test_one": ending})
+
+
+def test_a_test_that_may_have_been_skipped_has_not_passed_without_the_change(shop):
+    marked = "import pytest\n" + TESTS + CENTS.replace("def ", "@pytest.mark.skipif(OFF, reason='x')\ndef ")
+    agent = shop.claude().write("tests/test_cart.py", marked).test("1 passed, 1 skipped in 0.01s")
+    agent.write("shop/cart.py", FIXED).test("tests/test_cart.py::test_cents PASSED\n2 passed in 0.01s", "pytest -v")
+    assert shown(shop) == ("unknown", {"test_cents": "unknown"})
 
 
 def test_a_test_that_fails_with_the_change_too_proves_nothing(either):

@@ -14,6 +14,7 @@ from reporter.checks.runs.scopes import REPOSITORY, covers, enclosing, is_broad,
 from reporter.checks.runs.standing import is_put_right, last_of_each_scope, standing
 from reporter.checks.tested.results import OwnResult, own_results, result_in
 from reporter.model.change import ChangedTest
+from reporter.model.printed_names import means
 from reporter.model.roles import is_under_test
 
 WithoutChange = Literal["failed", "passed", "unknown"]
@@ -110,7 +111,18 @@ def _passes_now(case: Case, failed: Run) -> bool:
 def _ending(case: Case, run: Run, test: ChangedTest) -> WithoutChange:
     if result := result_in(case, run, test):
         return result.ending if result.ending == "passed" or result.ending == "failed" else "unknown"
-    return "passed" if run.result == "passed" and _has_these_tests(case, run) and _ran(case, run, test) else "unknown"
+    is_spared = run.result == "passed" or _only_others_failed(case, run, test)
+    return "passed" if is_spared and _has_these_tests(case, run) and _ran(case, run, test) else "unknown"
+
+
+def _only_others_failed(case: Case, run: Run, test: ChangedTest) -> bool:
+    """Tell whether it got as far as the same command does with the change, and named each failure as another's."""
+    summary, scope = run.verification.summary, scopes(case)
+    if not (summary and summary.counted and not summary.errors and len(summary.failures) == summary.failed > 0):
+        return False
+    totals = (now.verification.summary for now in standing(case).vouching if scope[now] == scope[run])
+    could_be_it = (test.name in name or means(name, test.path, test.scope, test.name) for name in summary.failures)
+    return any(now and now.total == summary.total for now in totals) and not any(could_be_it)
 
 
 def _ran(case: Case, run: Run, test: ChangedTest) -> bool:
@@ -122,8 +134,8 @@ def _ran(case: Case, run: Run, test: ChangedTest) -> bool:
     )
     if not (is_asked_for and reaches(case, run, test.path) and would_run(run, test.path)) or is_under_test(test.path):
         return False
-    result = _results_by_digest(case)[test.digest]
-    return result == "passed" or (result == "unknown" and bool(summary) and not (summary and summary.skipped))
+    result, skipped = _results_by_digest(case)[test.digest], summary.skipped if summary else None
+    return result in ("passed", "unknown") if skipped == 0 else result == "passed" and not test.may_be_skipped
 
 
 @view

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from reporter.model.weakening import Excerpt
 
-_EXCERPT_LINES = 6
+EXCERPT_LINES = 6
 _EXCERPT_WIDTH = 200
 
 
@@ -22,8 +22,8 @@ def text_of(data: bytes) -> str:
     return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
 
 
-def excerpt(lines: list[str], first: int, last: int) -> Excerpt:
-    shown = lines[first - 1 : min(last, first + _EXCERPT_LINES - 1)]
+def excerpt(lines: list[str], first: int, last: int, most: int = EXCERPT_LINES) -> Excerpt:
+    shown = lines[first - 1 : min(last, first + most - 1)]
     return Excerpt(line=first, text="\n".join(map(shortened, shown)))
 
 

@@ -75,8 +75,8 @@ def _changed(old: Unit, new: Unit, quote: Quote) -> ChangedTest:
     test, had, has = _listed(new, "changed"), _expected(old), _expected(new)
     test.was = old.name if old.name != new.name else None
     if lost := next((node for shape, node in had.items() if shape not in has), None):
-        fresh = next((node.excerpt for shape, node in has.items() if shape not in had), None)
-        test.expects_else, test.hunk = True, quote(new.path, lost.excerpt, fresh)
+        fresh = next((node.lines() for shape, node in has.items() if shape not in had), None)
+        test.expects_else, test.hunk = True, quote(new.path, lost.lines(), fresh)
     return test
 
 
@@ -96,4 +96,5 @@ def _listed(unit: Unit, change: ChangeKind) -> ChangedTest:
         change=change,
         digest=path_digest(repr((unit.path, _code(unit)))),
         line=None if change == "removed" else unit.node.excerpt.line,
+        may_be_skipped=bool(unit.skips),
     )

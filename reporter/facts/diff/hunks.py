@@ -1,9 +1,10 @@
 """Picks from git's diff of a file the lines that show one thing."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
-from reporter.facts.diff.change import shortened
+from reporter.facts.diff.change import EXCERPT_LINES, shortened
 from reporter.git.hunks import Hunk, HunkLine
 from reporter.model.weakening import Excerpt
 
@@ -21,12 +22,14 @@ def hunk_around(hunks: Sequence[Hunk], before: Excerpt | None, after: Excerpt | 
         for number, text in enumerate(side.text.split("\n"), side.line)
     }
     stretches: list[list[HunkLine]] = []
-    first = None
+    first, shown = None, Counter[str]()
     for hunk in hunks:
         end = -1
         for at, line in enumerate(hunk):
-            if (line.before if line.text[0] == "-" else line.after, _shown(line)) in wanted:
+            number = line.before if line.text[0] == "-" else line.after
+            if (number, _shown(line)) in wanted and shown[line.text[0]] < EXCERPT_LINES:
                 first = first or line
+                shown[line.text[0]] += 1
                 if at - CONTEXT > end or end < 0:
                     stretches.append([])
                 stretches[-1] += hunk[max(at - CONTEXT, end, 0) : at + CONTEXT + 1]

@@ -10,7 +10,7 @@ from importlib import import_module
 
 from tree_sitter import Language, Node, Parser, TreeCursor
 
-from reporter.facts.diff.change import excerpt, text_of
+from reporter.facts.diff.change import EXCERPT_LINES, excerpt, text_of
 from reporter.model.limits import MAX_SOURCE_BYTES
 from reporter.model.weakening import Excerpt
 
@@ -95,8 +95,11 @@ class Syntax:
 
     @property
     def excerpt(self) -> Excerpt:
-        breaks = self.source.breaks
-        return excerpt(self.source.lines, bisect_right(breaks, self.start), bisect_right(breaks, self.end - 1))
+        return self.lines(EXCERPT_LINES)
+
+    def lines(self, most: int = MAX_SOURCE_BYTES) -> Excerpt:
+        first, last = (bisect_right(self.source.breaks, at) for at in (self.start, self.end - 1))
+        return excerpt(self.source.lines, first, last, most)
 
     def walk(self) -> "Iterator[Syntax]":
         pending = [self]
