@@ -14,6 +14,7 @@ nav:
       - Reading a report: report.md
       - CI: ci.md
       - CI's results: results.md
+      - Is the change tested: tested.md
       - Releases: releases.md
       - The site: site.md
       - Commit the evidence: committed.md
