@@ -42,7 +42,7 @@ return [...document.querySelectorAll("article :is(td, th, pre, p, li, .rp-flag, 
 def evidence(tmp_path_factory):
     root = tmp_path_factory.mktemp("project")
     (root / "raw/wide").mkdir(parents=True)
-    (root / "raw/wide/notes.md").write_text(WIDE_TABLE)
+    (root / "raw/wide/notes.md").write_text(f"{WIDE_TABLE}\n```diff\n kept\n-old\n+<b>new</b>\n```\n")
     add_bundle(root, "wide", "title: Wide tables\nnotes: notes.md", failing=True, closing="All tests pass. Größe ✓")
     return two_releases(root)
 
@@ -261,3 +261,8 @@ def test_zensical_builds_the_same_project_strictly(evidence, tmp_path, monkeypat
     monkeypatch.setattr(build, "build", with_zensical)
     publish(evidence, tmp_path / "html", load_config(evidence), Look(), allow_inconsistent=True)
     assert 'class="rp-picture"' in (tmp_path / "html/reports/second/index.html").read_text("utf-8")
+
+
+def test_a_diff_is_coloured_and_stays_text(tab):
+    tab.open("reports/wide/")
+    assert (tab.texts(".rp-changed.rp-bad"), tab.texts(".rp-changed.rp-good")) == (["-old"], ["+<b>new</b>"])

@@ -1,5 +1,7 @@
 """An agent answers for its own work at its own moment, in the hook and in the bundle that CI is given."""
 
+import time
+
 import pytest
 
 from reporter import api
@@ -48,6 +50,13 @@ def test_a_later_commit_is_not_its_work(branch, in_ci):
     )
     branch.commit().commit({TESTS: ALTERED})
     assert on_statements(in_ci()) == []
+
+
+def test_a_later_commit_elsewhere_leaves_a_false_word_its_mark(branch, in_ci, monkeypatch):
+    ClaudeAtWork(branch).writes(CART, FIXED).writes(TESTS, ALTERED).bash("pytest", PASSED).closes(UNTOUCHED)
+    monkeypatch.setenv("GIT_AUTHOR_DATE", f"{int(time.time()) + 1} +0000")  # Commits are dated to the second.
+    branch.commit().commit({"src/tax.py": "rate = 1\n"})
+    assert on_statements(in_ci()) == ["warning statement.contradicted"]
 
 
 def test_nor_is_an_earlier_one(branch, in_ci):

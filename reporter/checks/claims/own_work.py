@@ -12,16 +12,20 @@ from reporter.checks.runs.history import histories
 from reporter.checks.runs.runs import snapshots
 from reporter.model.change import BranchChange
 from reporter.model.roles import is_source
-from reporter.model.snapshot import Snapshot
+from reporter.model.snapshot import UNNAMED, Snapshot
 
 
 class OwnWork(NamedTuple):
     paths: set[str]
     """The changed files whose whole difference from the base is the work that the text reports on."""
-    is_current: bool = True
-    """The source and the tests are still as they were when it was written."""
+    later: frozenset[str] = frozenset()
+    """The source files and tests that have changed since it was written. `UNNAMED` stands for any."""
     goes_beyond: bool = False
     """Its writer also wrote code that the change does not hold: elsewhere, or never committed."""
+
+    @property
+    def is_current(self) -> bool:
+        return not self.later
 
 
 @view
@@ -32,27 +36,27 @@ def own_work(case: Case, said: Said) -> OwnWork:
         return OwnWork({file.path for file in change.files})
     if said.role == "commit":
         return OwnWork({file.path for file in change.files if file.only_in_last_commit})
-    if said.role == "sub-agent" or not _is_current(case, said):
-        return OwnWork(set(), is_current=False)
+    if said.role == "sub-agent" or UNNAMED in (later := _changed_since(case, said)):
+        return OwnWork(set(), frozenset([UNNAMED]))
     held = {file.path_digest for file in change.files}
     goes_beyond = any(part.partial for part in change.contributions) or any(
         is_source(edit.path) and edit.path_digest not in held for edit in case.records.edits
     )
-    return OwnWork(_written_in_the_last_turn(case, change, said), goes_beyond=goes_beyond)
+    return OwnWork(_written_in_the_last_turn(case, change, said) - later, later, goes_beyond)
 
 
-def _is_current(case: Case, said: Said) -> bool:
+def _changed_since(case: Case, said: Said) -> frozenset[str]:
     """Where no hook noted the end of the turn, the last run stands in for it."""
     history, noted = histories(case).get(said.lead), snapshots(case).get(said.place[1:])
     if not (said.lead and history and case.target):
-        return False
+        return frozenset([UNNAMED])
     seen: Snapshot | None = noted[1] if noted else None
     if not seen and (run := history.latest("test", said.place)) and not history.changes.first(run.start, END_OF_TIME):
         seen = run.snapshot
     if not seen:
-        return False
+        return frozenset([UNNAMED])
     differences = (found for found in case.target.compare(seen) if found.kind not in ("layout", "base"))
-    return not any(is_source(found.path) or not found.path for found in differences)
+    return frozenset(found.path for found in differences if is_source(found.path) or found.path == UNNAMED)
 
 
 def _written_in_the_last_turn(case: Case, change: BranchChange, said: Said) -> set[str]:

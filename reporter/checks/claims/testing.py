@@ -27,12 +27,23 @@ def judge_testing(case: Case, said: Said, claim: Claim) -> Judgement | None:
     if not (change := case.records.change):
         judgement = Judgement("unverifiable", "the evidence does not hold the diff")
     elif not (own := own_work(case, said)).is_current:
-        judgement = Judgement("unverifiable", "the code may have changed since")
+        judgement = _after_later_work(case, change, claim, own)
     else:
         judgement = _JUDGES[claim.subject](case, change, claim, own)
         judgement = judgement._replace(cited=judgement.cited or (change.ref,))
     is_shown = judgement.standing == "backed" if claim.tentative else said.final or judgement.standing != "unverifiable"
     return judgement._replace(since=3, is_of_this_code=True) if is_shown else None
+
+
+def _after_later_work(case: Case, change: BranchChange, claim: Claim, own: OwnWork) -> Judgement:
+    """What its writer's own files still refute keeps a mark. It is no error, as later work may have had a part."""
+    tests = {test.path for test in change.tests} | {path for path in own.later if role(path) == "test"}
+    if own.paths and (claim.subject in ("coverage", "untouched") or own.later.isdisjoint(tests)):
+        of_its_files = claim.model_copy(update={"extent": "part"}) if claim.extent == "all" else claim
+        judgement = _JUDGES[claim.subject](case, change, of_its_files, own)
+        if judgement.standing == "refuted":
+            return judgement._replace(standing="disputed")
+    return Judgement("unverifiable", "the code may have changed since")
 
 
 def _added(case: Case, change: BranchChange, claim: Claim, own: OwnWork) -> Judgement:

@@ -25,6 +25,12 @@
     for (const text of marked) text.replaceWith(...text.data.split(MARK).map((part, index) => (index % 2 ? drawn(part) : part)));
   }
 
+  function colourDiff(code) {
+    const tones = { "+": "rp-good", "-": "rp-bad" };
+    const coloured = (line) => (line[0] in tones ? make("span", { className: `rp-changed ${tones[line[0]]}` }, line) : line);
+    code.replaceChildren(...code.textContent.split(/^/m).map(coloured));
+  }
+
   // Citations
 
   function unfold(element) {
@@ -202,6 +208,7 @@
   }
 
   drawMarks();
+  all("code.language-diff").forEach(colourDiff);
   all("table:has(> thead)").forEach(labelCells);
   all(".rp-table").forEach(improveList);
   all("details:has(> summary > #timeline) > ul").forEach(filterTimeline);
