@@ -87,6 +87,11 @@ def is_under_test(path: str) -> bool:
     return role(path) in ("code", "settings") and not is_means
 
 
+def is_measurable(path: str) -> bool:
+    """Whether it is source under test whose lines can run."""
+    return role(path) == "code" and is_under_test(path) and not path.endswith((".pyi", ".d.ts", ".d.mts", ".d.cts"))
+
+
 def needs_testing(path: str) -> bool:
     """Whether a change to the file could alter what a run shows."""
     return role(path) in ("code", "test", "settings")

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from reporter.checks.case import Case
+from reporter.checks.claims.new_tests import may_hold_more
 from reporter.checks.rule import first_few, plural
-from reporter.checks.runs.standing import runs_in_ci
+from reporter.checks.runs.drift import is_fresh
+from reporter.checks.runs.standing import runs_in_ci, runs_of_tests
 from reporter.checks.tested.lines import changed_lines, new_code
 from reporter.checks.tested.proof import ONLY_UNLOADED, proof, under_test
 from reporter.checks.tested.tests import changed_tests
@@ -21,7 +23,8 @@ def of_the_change(case: Case) -> str:
 def _of_the_tests(case: Case) -> Iterator[str]:
     rows, change, (ending, run) = changed_tests(case), case.records.change, proof(case)
     noticing = [row.test for row in rows if row.without_change == "failed" and row.result != "failed"]
-    if change and change.all_tests_read and new_code(case) and not rows:
+    # A helper, a table or a data file may bring tests that are not listed.
+    if change and new_code(case) and not rows and not may_hold_more(change):
         yield "No test was added or changed."
     if count := sum(row.test.expects_else for row in rows):
         yield f"{plural(count, 'existing test asserts', 'existing tests assert')} something else."
@@ -60,9 +63,10 @@ def lines_that_ran(file: FileLines) -> tuple[str, str]:
 
 def not_measured(case: Case) -> str:
     """Say what else could be known of a branch, and how to add it."""
+    was_tried = proof(case).run or any(run.command.proving and is_fresh(case, run) for run in runs_of_tests(case))
     lacks_lines = bool(new_code(case)) and not changed_lines(case)
     in_ci = [*["the whole suite in CI"] * (not runs_in_ci(case)), *["which changed lines ran"] * lacks_lines]
     files = "JUnit and coverage files" if in_ci[1:] else "a coverage file" if lacks_lines else "JUnit files"
     parts = [f"{' and '.join(in_ci)} (`--results` with {files})"] * bool(in_ci)
-    parts += ["whether any test notices the change (`reporter prove`)"] * (proof(case).ending == "unknown")
+    parts += ["whether any test notices the change (`reporter prove`)"] * (not was_tried)
     return f"Not measured: {'; '.join(parts)}." if parts and under_test(case) else ""

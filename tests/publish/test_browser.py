@@ -263,6 +263,8 @@ def test_zensical_builds_the_same_project_strictly(evidence, tmp_path, monkeypat
     assert 'class="rp-picture"' in (tmp_path / "html/reports/second/index.html").read_text("utf-8")
 
 
-def test_a_diff_is_coloured_and_stays_text(tab):
-    tab.open("reports/wide/")
+def test_a_diff_is_coloured_and_stays_text(tab, folder):
+    page = folder / "reports/wide/index.html"  # The block in its notes is plain, and stands in for a hunk.
+    page.with_name("diff.html").write_bytes(page.read_bytes().replace(b"language-text", b"language-diff"))
+    tab.browser.get(f"{tab.root}/reports/wide/diff.html")
     assert (tab.texts(".rp-changed.rp-bad"), tab.texts(".rp-changed.rp-good")) == (["-old"], ["+<b>new</b>"])

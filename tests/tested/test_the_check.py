@@ -88,6 +88,28 @@ def test_the_hunk_of_a_long_expectation_shows_the_line_that_changed(change):
     assert "1 existing test asserts something else." in comment
 
 
+def test_a_changed_constant_changes_the_test_that_expects_it(change):
+    old = TESTS.replace("== 0", "== NOTHING") + NEW + "\n\nNOTHING = 0\n"
+    comment = change({"tests/test_cart.py": old[:-2] + "None\n"}, {"tests/test_cart.py": old}).check("..").comment
+    assert "| `test_0` | asserts something else |" in comment
+    assert "-NOTHING = 0\n+NOTHING = None" in comment
+    assert "test_1" not in comment
+
+
+def test_a_further_row_of_a_table_changes_no_expectation(change):
+    old = "ROWS = [0]\n\n\ndef test_0():\n    for row in ROWS:\n        assert row < len(ROWS)\n"
+    comment = (
+        change({"tests/test_cart.py": old.replace("[0]", "[0, 1]")}, {"tests/test_cart.py": old}).check(".").comment
+    )
+    assert "| `test_0` | changed |" in comment
+
+
+@pytest.mark.parametrize(("files", "is_said"), [({}, True), ({"tests/helpers.py": "CASES = [1]\n"}, False)])
+def test_that_no_test_changed_is_said_only_if_it_is_sure(change, files, is_said):
+    comment = change({"src/cart.py": CART + REFUND} | files).check(".").comment
+    assert ("No test was added or changed." in comment) == is_said
+
+
 def test_a_further_assertion_changes_no_expectation(change):
     comment = change({"tests/test_cart.py": TESTS + "    assert total([1]) == 1\n"}).check(".").comment
     assert "| `test_0` | changed |" in comment
@@ -164,7 +186,10 @@ def test_coverage_of_none_of_the_project_falls_short_in_any_language(change, pat
     assert job.check(".", options=measured(job, lcov(path=path, lines=(1, 2)))).code == code
 
 
-@pytest.mark.parametrize("files", [{"README.md": "# Till\n"}, {"tests/test_cart.py": TESTS + NEW}, {"src/cart.py": ""}])
+@pytest.mark.parametrize(
+    "files",
+    [{"README.md": "# Till\n"}, {"tests/test_cart.py": TESTS + NEW}, {"src/cart.py": ""}, {"src/cart.pyi": CART}],
+)
 def test_a_change_with_no_new_code_needs_no_coverage(change, files):
     assert not change(files, REQUIRED).check("..").findings
 

@@ -121,6 +121,17 @@ def test_a_sessions_run_does_not_take_the_note_of_a_capture_right_after_it(new_s
     assert shop.write("shop/cart.py", FIXED).verdict().outcome == "pass"
 
 
+def test_a_rust_module_holds_its_own_proof(new_shop):
+    source = "/// ```\n/// one();\n/// ```\npub fn one() -> u8 {{ {} }}\n"
+    tests = "#[cfg(test)]\nmod tests {\n    #[test]\n    fn is_one() { assert_eq!(super::one(), 1); }\n}\n"
+    printed = "running 1 test\ntest tests::is_one ... {}\n\ntest result: {}. {} passed; {} ignored; finished in 0.00s"
+    shop = new_shop(hooks=True, files={"Cargo.toml": '[package]\nname = "shop"\n', "src/lib.rs": source.format(0)})
+    agent = shop.branch().claude().write("src/lib.rs", source.format(0) + tests)
+    agent.test(printed.format("FAILED", "FAILED", 0, "1 failed; 0"), "cargo test")
+    agent.write("src/lib.rs", source.format(1) + tests).test(printed.format("ok", "ok", 1, 0), "cargo test")
+    assert shown(shop) == ("failed", {"is_one": "failed"})
+
+
 def test_a_failed_import_is_called_what_it_is(shop):
     agent = shop.claude().write("tests/test_cart.py", TESTS + CENTS).test(CANNOT_IMPORT)
     agent.write("shop/cart.py", FIXED).test()

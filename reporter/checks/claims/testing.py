@@ -91,7 +91,9 @@ def _proof(case: Case, change: BranchChange, claim: Claim, own: OwnWork) -> Judg
     is_of_each = is_sure and (claim.sweeping or is_named) and not claim.amount
     if not (is_of_each and passed) and sum(row.cases or 1 for row in failed) >= (claim.amount or 1):
         how = ONLY_UNLOADED * is_unloaded + f", and {len(passed):,} passed" * bool(passed)
-        return Judgement("backed", f"{listed(failed)} failed without the change{how}", cited=cited)
+        is_partly_true = passed and not claim.amount and "tests" in claim.sentence.lower()
+        why = f"{listed(failed)} failed without the change{how}"
+        return Judgement("unverifiable" if is_partly_true else "backed", why, cited=cited)
     if run and ending == "failed" and not passed:
         # A file that does not load has no results for its tests.
         is_backed = len(rows) == 1

@@ -11,7 +11,7 @@ from reporter.checks.runs.runs import snapshots
 from reporter.checks.settings import Settings
 from reporter.model.base import Ref
 from reporter.model.coverage import FileLines
-from reporter.model.roles import is_under_test, role
+from reporter.model.roles import is_measurable
 
 _NAMED = 3
 
@@ -74,8 +74,4 @@ def required_coverage(case: Case, settings: Settings) -> Iterator[Observation]:
 def new_code(case: Case) -> list[str]:
     """List the source files to which a branch adds lines."""
     files = case.records.change.files if case.records.change else []
-    return [
-        file.path
-        for file in files
-        if file.added and role(file.path) == "code" and is_under_test(file.path) and not file.only_tests
-    ]
+    return [file.path for file in files if file.added and is_measurable(file.path) and not file.only_tests]

@@ -38,6 +38,7 @@ class Ended(NamedTuple):
 def own_results(case: Case) -> list[Ended]:
     tests = case.records.change.tests if case.records.change else []
     runs = [run for run in runs_of_tests(case) if tests and run.verification.tests and is_fresh(case, run)]
+    runs = sorted(reversed(runs), key=lambda run: run.command.by != "ci")
     return [Ended(test, "not run") if test.change == "removed" else _ended(case, test, runs) for test in tests]
 
 
@@ -54,7 +55,7 @@ def _ended(case: Case, test: ChangedTest, runs: list[Run]) -> Ended:
     """CI decides, then the latest run. A skip counts only if no run did more, and a failure only while it stands."""
     found = [
         Ended(test, _RESULTS[named.ending], run, named)
-        for run in reversed(runs)
+        for run in runs
         if (named := result_in(case, run, test))
         if named.ending != "failed" or run in standing(case).open_failures
     ]

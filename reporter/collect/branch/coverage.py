@@ -14,7 +14,7 @@ from reporter.model.code import path_digest
 from reporter.model.coverage import COVERAGE, Coverage, FileLines, stretches
 from reporter.model.errors import ReporterError
 from reporter.model.packages import language_of
-from reporter.model.roles import is_under_test, role
+from reporter.model.roles import is_measurable
 from reporter.sources.coverage.formats import read_coverage
 from reporter.sources.coverage.listing import Entry, Wanted
 from reporter.sources.coverage.paths import Resolver, Tree
@@ -36,7 +36,7 @@ def coverage_of(sources: Sequence[Source], versions: Versions) -> Coverage:
             if path in added:
                 _require_fit(source, path, entry, versions.now(path))
                 lines |= {line: hit or lines.get(line, False) for line, hit in entry.ran.items()}
-    measured_folders = {_folder_of(path) for path in ran if _is_product(path)} if added.keys() - ran.keys() else set()
+    measured_folders = {_folder_of(path) for path in ran if is_measurable(path)} if added.keys() - ran.keys() else set()
     files, excerpted = [], 0
     for path, numbers in added.items():
         blob = versions.files.changed[path] or ""
@@ -54,13 +54,9 @@ def coverage_of(sources: Sequence[Source], versions: Versions) -> Coverage:
     return Coverage(ref=COVERAGE, files=files)
 
 
-def _is_product(path: str) -> bool:
-    return role(path) == "code" and is_under_test(path)
-
-
 def _added_lines(files: BranchFiles) -> dict[str, list[int]]:
     present = (path for path, blob in files.changed.items() if blob and not isinstance(blob, Submodule))
-    diff = files.hunks(sorted(filter(_is_product, present)), context=0)
+    diff = files.hunks(sorted(filter(is_measurable, present)), context=0)
     added = {path: [line.after for hunk in diff[path] for line in hunk if line.text[0] == "+"] for path in diff}
     return {path: lines for path, lines in added.items() if lines}
 

@@ -7,7 +7,7 @@ from reporter.collect.branch.ties import Ties
 from reporter.collect.branch.versions import Versions
 from reporter.collect.intake import Intake
 from reporter.facts.diff.change import Revision
-from reporter.facts.diff.changed_tests import all_tests_read, changed_tests
+from reporter.facts.diff.changed_tests import changed_tests
 from reporter.facts.diff.inventory import Unit
 from reporter.facts.diff.survey import Survey
 from reporter.facts.own_results.project import Project, key_of
@@ -62,4 +62,4 @@ def _add(intake: Intake, change: BranchChange, versions: Versions, ties: Ties) -
 
 def _digests_in(path: str, content: bytes | None) -> set[str]:
     survey = Survey([Revision(None, path, None, content)])
-    return {test.digest for test in changed_tests(survey)} if all_tests_read(survey) else set()
+    return {test.digest for test in changed_tests(survey)}

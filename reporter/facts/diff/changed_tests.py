@@ -37,8 +37,9 @@ def changed_tests(survey: Survey, quote: Quote = lambda *_: None) -> list[Change
 
 
 def _unparsed_words(files: Iterable[Inventory]) -> set[str]:
-    """A file with a syntax error may hold a test that its parse lost."""
-    broken = (file for file in files if not file.source.sound)
+    """A file with a syntax error may hold a test that its parse lost. One that only lacks a token does not."""
+    unsound = (file for file in files if not file.source.sound)
+    broken = (file for file in unsound if any(node.type == "ERROR" for node in file.source.root.walk()))
     return {word for file in broken for word in file.source.uses.keys() - {unit.name for unit in file.units}}
 
 
@@ -66,9 +67,9 @@ def _may_hold_tests(path: str, data: bytes) -> bool:
 
 
 def _code(unit: Unit) -> object:
-    """A skip on its class, or a table of cases that lies outside it, is part of a test too."""
+    """A skip on its class, or a table of cases or an expected value that lies outside it, is part of a test too."""
     marks = [mark.shape for outer in unit.lineage for mark in outer.marks]
-    return unit.scope, unit.node.shape, marks, [row.shape for row in unit.rows], [skip.what for skip in unit.skips]
+    return unit.scope, unit.node.shape, marks, list(_expected(unit)), [skip.what for skip in unit.skips]
 
 
 def _changed(old: Unit, new: Unit, quote: Quote) -> ChangedTest:
@@ -84,7 +85,10 @@ def _expected(unit: Unit) -> dict[str, Syntax]:
     """Give its assertions, its cases, and the plain data that an assertion names, such as `want := 200`."""
     checks = [check.node for check in unit.expectations]
     named = frozenset[str]().union(*(check.words for check in checks))
-    data = (value for name, value in unit.bindings.items() if name in named and not _CALL.search(value.shape))
+    bound = ({name: outer.bindings[name] for name in sorted(named) if name in outer.bindings} for outer in unit.lineage)
+    nearest = {name: value for bindings in bound for name, value in bindings.items()}
+    plain = (value for value in nearest.values() if not _CALL.search(value.shape))
+    data = (value for value in plain if not any(value.low <= row.low < value.high for row in unit.rows[:1]))
     return {node.shape: node for node in (*checks, *unit.rows, *data)}
 
 

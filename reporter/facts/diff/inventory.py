@@ -25,7 +25,8 @@ _TABLES = frozenset(
 )
 _LOOPS = frozenset({"for_statement", "for_in_statement", "range_clause", "for_expression", "enhanced_for_statement"})
 _BINDINGS = frozenset(
-    {"assignment", "variable_declarator", "short_var_declaration", "var_spec", "let_declaration", "const_item"}
+    {"assignment", "variable_declarator", "short_var_declaration", "var_spec", "const_spec", "let_declaration"}
+    | {"const_item"}
 )
 _SKIPPED_ROW = re.compile(r"marks=\[?[\w.]*\.(?:skip|xfail)\b")
 _CATCHES_FAILURE = re.compile(r"except ?:|except .*\b(?:Assertion|BaseException|Exception)|catch ?[({]")

@@ -8,7 +8,7 @@ from reporter.facts.runners.output import line_pattern, plain, without_labels
 _LEAD = r"""[ \t]*+(?:E +|# |(?:FAILED|ERROR) [^\n]{1,400}? - |\[ERROR\] +|error: ['"]|Exception during run: )?"""
 _ASSERTED = (
     r"(?<=- )assert |E +assert |Failed: DID NOT |name: 'AssertionError'|(?:Error: )?expect\([\w. ()]{1,40}\)\."
-    r"|(?:[\w$.]{1,200}\.)?(?:Assertion(?:Failed)?Error|ComparisonFailure)(?::|$| \[)|--- FAIL: "
+    r"|(?:[\w$.]{1,200}\.)?(?:Assertion(?:Failed)?Error|ComparisonFailure)(?::|$| \[)|(?:---|===) FAIL: "
     r"|thread '[^\n]{1,400} panicked|Tests run: \d+, Failures: [1-9]|Error: Snapshot "
 )
 _NOT_LOADED = (

@@ -48,7 +48,7 @@ def test_lines(case: Case, room: int) -> list[TestLine]:
 
 def result_heading(case: Case) -> str:
     runs = [row.run for row in changed_tests(case) if row.run]
-    return "In CI" if all(run.in_ci for run in runs) else "Result"
+    return "In CI" if all(run.command.by == "ci" for run in runs) else "Result"
 
 
 def changed_expectations(case: Case) -> Iterator[Citation]:
