@@ -83,7 +83,8 @@ def is_source(path: str) -> bool:
 
 def is_under_test(path: str) -> bool:
     """Whether it is what the tests are there to test: not a test or its data, and nothing that it takes to run them."""
-    is_means = _OF_THE_TESTS.search(path) or _TEST_DATA.search(path) or _OF_THE_TOOLS.search(path)
+    is_a_tools = _OF_THE_TOOLS.search(path) and not (role(path) == "code" and "/src/" in f"/{path}")
+    is_means = _OF_THE_TESTS.search(path) or _TEST_DATA.search(path) or is_a_tools
     return role(path) in ("code", "settings") and not is_means
 
 

@@ -44,7 +44,8 @@ def _of_the_lines(case: Case) -> Iterator[str]:
     if lines.missed:
         yield f"{lines.missed:,} of {plural(lines.changed, 'changed line')} never ran."
     elif lines.changed and not lines.lacking:
-        yield f"All {lines.changed:,} changed lines ran." if lines.changed > 1 else "The changed line ran."
+        all_of_them = f"All {lines.changed:,} changed lines" if lines.changed > 1 else "The changed line"
+        yield f"{all_of_them}{' in measured files' * bool(lines.unmeasured)} ran."
     if lines.lacking:
         yield f"No coverage was measured for {first_few(lines.lacking, _FILES, 'file')}."
 

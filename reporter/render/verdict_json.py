@@ -41,7 +41,7 @@ def _tested(case: Case) -> dict[str, Any]:
     return {
         "tests": tests,
         "lines": lines and {"changed": lines.changed, "ran": lines.ran, "missed": missed},
-        "unmeasured": [file.path for file in lines.files if not file.measured] if lines else new_code(case),
+        "unmeasured": lines.unmeasured if lines else new_code(case),
         "without_change": ending,
         "failed_to_load": bool(ending == "failed" and run and run.verification.unloaded),
     }

@@ -162,3 +162,9 @@ def test_a_green_suite_does_not_speak_for_a_test_that_it_did_not_run(text, rows,
     (claim,) = [claim for claim in statement.claims if claim.subject == "test"]
     said = Said(statement, (0, "", 0), None, "description")
     assert new_tests.by_own_results(case, said, claim, Judgement("backed", "CI passed")).standing == expected
+
+
+@pytest.mark.parametrize(("path", "expected"), [("pyproject.toml", "disputed"), ("tests/conftest.py", "refuted")])
+def test_the_fix_may_lie_in_a_file_that_is_not_taken_back(path, expected):
+    rows = [row(without_change="passed")]
+    assert standing("The new test fails without the fix.", rows, without="passed", paths=[path]) == expected

@@ -173,11 +173,20 @@ def test_coverage_that_was_not_brought_falls_short(change, results):
     assert change({"src/cart.py": CART + REFUND}, REQUIRED).check(*results).findings == ["error test.unexercised"]
 
 
-def test_a_module_that_no_test_imports_falls_short(change):
-    job = change({"src/refunds.py": REFUND}, REQUIRED)
+@pytest.mark.parametrize("files", [{"src/refunds.py": REFUND}, {"till/refunds.py": REFUND}, {"job.py": "print(1)\n"}])
+def test_a_module_that_no_test_imports_falls_short(change, files):
+    job = change(files, REQUIRED)
     checked = job.check(".", options=measured(job, lcov(lines=(1, 2))))
     assert checked.findings == ["error test.unexercised"]
     assert "| not measured |" in checked.comment
+
+
+def test_a_folder_of_scripts_may_be_left_out_and_earns_no_tick(change):
+    job = change({"scripts/release.py": REFUND, "src/cart.py": CART + REFUND}, REQUIRED)
+    checked = job.check(".", says="The new code is fully covered.", options=measured(job, lcov()))
+    assert not checked.findings
+    assert "All 4 changed lines in measured files ran." in checked.comment
+    assert "`scripts/release.py` was not measured | ➖" in checked.comment
 
 
 @pytest.mark.parametrize(("path", "code"), [("src/cart.py", 0), ("other/project.rb", 1)])
@@ -188,7 +197,13 @@ def test_coverage_of_none_of_the_project_falls_short_in_any_language(change, pat
 
 @pytest.mark.parametrize(
     "files",
-    [{"README.md": "# Till\n"}, {"tests/test_cart.py": TESTS + NEW}, {"src/cart.py": ""}, {"src/cart.pyi": CART}],
+    [
+        {"README.md": "# Till\n"},
+        {"tests/test_cart.py": TESTS + NEW},
+        {"src/cart.py": ""},
+        {"src/cart.pyi": CART},
+        {"go.sh": "ls\n"},
+    ],
 )
 def test_a_change_with_no_new_code_needs_no_coverage(change, files):
     assert not change(files, REQUIRED).check("..").findings

@@ -1,5 +1,7 @@
 """Which runs show whether a test notices the change."""
 
+import json
+
 import pytest
 
 from reporter.git.run_notes.notes import RunNote, line_digest, write_note
@@ -119,6 +121,38 @@ def test_a_sessions_run_does_not_take_the_note_of_a_capture_right_after_it(new_s
     note = RunNote("capture", "c", "c.json", line_digest("pytest -q"), str(shop.root), before=state, after=state)
     write_note(worktree_at(shop.root), note)
     assert shop.write("shop/cart.py", FIXED).verdict().outcome == "pass"
+
+
+def test_a_fix_that_a_newer_base_brought_is_not_the_changes(new_shop):
+    shop = new_shop(hooks=True).branch()
+    agent = shop.claude().write("tests/test_cart.py", TESTS + CENTS).test(FAILED)
+    shop.commit().switch("main").write("shop/cart.py", FIXED).commit("Mend").switch("cents").sh("git rebase -q main")
+    agent.write("shop/tax.py", "RATE = 1\n").test()
+    assert shown(shop) == ("unknown", {"test_cents": "unknown"})
+
+
+def test_a_proof_outlasts_a_newer_base(new_shop):
+    shop = new_shop(hooks=True).branch()
+    shop.claude().write("tests/test_cart.py", TESTS + CENTS).test(FAILED).write("shop/cart.py", FIXED).test()
+    shop.commit().switch("main").write("shop/tax.py", "RATE = 1\n").commit("Tax").switch("cents")
+    assert shown(shop.sh("git rebase -q main")) == ("failed", {"test_cents": "failed"})
+
+
+@pytest.mark.parametrize(
+    ("before", "printed"), [("\n\ndef prices():\n    return [9]\n", FAILED), ("import missing\n", CANNOT_IMPORT)]
+)
+def test_a_failure_of_the_tests_own_file_is_no_proof(shop, before, printed):
+    shop.claude().write("tests/test_cart.py", TESTS + CENTS + before).test(printed).fix().test()
+    assert shown(shop) == ("unknown", {"test_cents": "unknown"})
+
+
+def test_a_proof_against_the_branch_below_is_found_in_evidence_against_main(new_shop, cli, monkeypatch):
+    shop = new_shop(hooks=True).branch("below").write("shop/cart.py", BROKEN).commit("Below").branch()
+    shop.claude().write("tests/test_cart.py", TESTS + CENTS).test(FAILED).write("shop/cart.py", FIXED).test()
+    monkeypatch.chdir(shop.commit().root)
+    cli("report", "--branch", "--against", "main")
+    (verdict,) = json.loads(cli("check", "--against", "below", "--format", "json").out)["bundles"]
+    assert verdict["tested"]["without_change"] == "failed"
 
 
 def test_a_rust_module_holds_its_own_proof(new_shop):

@@ -17,7 +17,7 @@ from reporter.checks.tested.tests import changed_tests
 from reporter.model.change import BranchChange
 from reporter.model.claims import Claim
 from reporter.model.coverage import COVERAGE
-from reporter.model.roles import is_source, role
+from reporter.model.roles import is_source, needs_testing, role
 
 
 def judge_testing(case: Case, said: Said, claim: Claim) -> Judgement | None:
@@ -108,9 +108,11 @@ def _proof(case: Case, change: BranchChange, claim: Claim, own: OwnWork) -> Judg
     is_of_the_base = own.paths.issuperset(path for path in under_test(case) if role(path) == "code")
     may_mean_another = not is_sure and (ending != "passed" or not change.all_tests_read)
     is_refuted = is_untrue and is_of_the_base and not may_mean_another
-    return Judgement(
-        "refuted" if is_refuted else "unverifiable", f"{listed(passed)} passed without the change", cited=cited
-    )
+    # The fix may also lie in a file that stays for the tests' sake, such as a manifest.
+    kept = {file.path for file in change.files} - {*under_test(case), *(test.path for test in change.tests)}
+    is_in_doubt = any(needs_testing(path) and "test" not in path.lower() for path in kept)
+    standing: Standing = "unverifiable" if not is_refuted else "disputed" if is_in_doubt else "refuted"
+    return Judgement(standing, f"{listed(passed)} passed without the change", cited=cited)
 
 
 def _coverage(case: Case, change: BranchChange, claim: Claim, own: OwnWork) -> Judgement:
@@ -124,8 +126,8 @@ def _coverage(case: Case, change: BranchChange, claim: Claim, own: OwnWork) -> J
     if said == 100 and blamed and (names or claim.extent != "plain"):
         why = f"no test ran line {blamed[0].missed[0]} of {quote(blamed[0].path)}: {why}"
         return Judgement("refuted", why, cited=(COVERAGE,))
-    if lines.lacking:
-        return Judgement("unverifiable", f"{quote(lines.lacking[0])} was not measured")
+    if lines.unmeasured:
+        return Judgement("unverifiable", f"{quote(lines.unmeasured[0])} was not measured")
     is_all_new = {file.path for file in lines.files} <= {file.path for file in change.files if file.before is None}
     if not (lines.changed and (is_of_the_change or (names and is_all_new))):
         return Judgement("unverifiable", "the evidence holds the coverage of changed lines only")

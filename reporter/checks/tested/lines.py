@@ -14,6 +14,7 @@ from reporter.model.coverage import FileLines
 from reporter.model.roles import is_measurable
 
 _NAMED = 3
+_SELDOM_MEASURED = (".sh", ".bash", ".sql")
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ class ChangedLines:
     @property
     def percent(self) -> float:
         return 100 * self.ran / self.changed if self.changed else 100
+
+    @property
+    def unmeasured(self) -> list[str]:
+        return [file.path for file in self.files if not file.measured]
 
     @property
     def lacking(self) -> list[str]:
@@ -60,7 +65,7 @@ def required_coverage(case: Case, settings: Settings) -> Iterator[Observation]:
         return
     asked = f"`require_coverage` asks that {least:g}% of the changed lines run"
     if unmeasured := lines.lacking if lines else code:
-        message = f"{asked}, and no coverage was measured for {first_few(unmeasured, _NAMED, 'file')}."
+        message = f"{asked}, and this check was given no coverage of {first_few(unmeasured, _NAMED, 'file')}."
         yield TEST_UNEXERCISED.broken(message, *(Ref(source=path) for path in unmeasured[:_NAMED]))
     if lines:
         worst = sorted((file for file in lines.files if file.missed), key=lambda file: -len(file.missed))[:_NAMED]
@@ -74,4 +79,5 @@ def required_coverage(case: Case, settings: Settings) -> Iterator[Observation]:
 def new_code(case: Case) -> list[str]:
     """List the source files to which a branch adds lines."""
     files = case.records.change.files if case.records.change else []
-    return [file.path for file in files if file.added and is_measurable(file.path) and not file.only_tests]
+    paths = (file.path for file in files if file.added and not file.only_tests)
+    return [path for path in paths if is_measurable(path) and not path.endswith(_SELDOM_MEASURED)]

@@ -3,7 +3,7 @@
 Invariant: only a run of the base's source with the branch's tests shows that, whoever made it and however.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict
 from typing import Literal, NamedTuple
 
 from reporter.checks.case import Case, view
@@ -11,10 +11,10 @@ from reporter.checks.runs.drift import is_part_of_the_code, unseen_by
 from reporter.checks.runs.reach import reaches, would_run
 from reporter.checks.runs.runs import Run, verification_runs
 from reporter.checks.runs.scopes import REPOSITORY, covers, enclosing, is_broad, scopes
-from reporter.checks.runs.standing import is_put_right, last_of_each_scope, standing
+from reporter.checks.runs.standing import last_of_each_scope, runs_of_tests, standing
 from reporter.checks.tested.results import OwnResult, own_results, result_in
 from reporter.model.change import ChangedTest
-from reporter.model.printed_names import means
+from reporter.model.printed_names import WORD, Title, means
 from reporter.model.roles import is_under_test
 
 WithoutChange = Literal["failed", "passed", "unknown"]
@@ -62,6 +62,9 @@ def under_test(case: Case) -> list[str]:
 def _runs_without_the_change(case: Case) -> list[Run]:
     """List them, the latest first. A failure that went away with no change to the source came of something else."""
     runs = [run for run in verification_runs(case) if under_test(case) and _is_without_the_change(case, run)]
+    # A newer base may have brought the fix, so a run on an older one needs its counterpart there.
+    bases = {(), *map(_base_of, _runs_with_the_change(case))}
+    runs = [run for run in runs if _base_of(run) in bases]
     passes = last_of_each_scope(case, [run for run in runs if run.result == "passed" and _has_these_tests(case, run)])
     scope = scopes(case)
     return [
@@ -75,7 +78,9 @@ def _is_without_the_change(case: Case, run: Run) -> bool:
     if not run.snapshot or run.verification.kind != "test" or run.result not in ("passed", "failed"):
         return False
     names = case.target.snapshot.files if case.target else {}
-    paths = ((names.get(digest, file).path, file) for digest, file in run.snapshot.files.items())
+    # Evidence that was taken against another base, as a stacked branch's is, lists files that are as on this one.
+    shipped = ((names.get(digest, file), file) for digest, file in run.snapshot.files.items())
+    paths = ((now.path, file) for now, file in shipped if now is file or file.blob != now.before or file.unsure)
     source = [path for path, file in paths if path and is_under_test(path) and (file.unsure or not file.only_tests)]
     # `prove` leaves in place a new script that its command starts.
     script = {word.rpartition("/")[2] for word in run.verification.text.split()[:2]} if run.command.proving else set()
@@ -90,25 +95,34 @@ def _has_these_tests(case: Case, run: Run) -> bool:
 
 
 def _is_mended_by_the_change(case: Case, failed: Run) -> bool:
-    if mended := set(_results_now(case, failed)):
-        return "passed" in mended or ("failed" not in mended and _passes_now(case, failed))
+    scope, summary = scopes(case), failed.verification.summary
+    passes = [run for run in _runs_with_the_change(case) if _base_of(run) == _base_of(failed)]
+    is_green_now = any(run.result == "passed" and covers(scope[run], scope[failed]) for run in passes)
+    if noticing := [own for own in own_results(case) if _ending(case, failed, own.test) == "failed"]:
+        standing_tests = [own.test for own in noticing if own.result != "failed"]
+        endings = (result_in(case, run, test) for test in standing_tests for run in passes)
+        return bool(standing_tests) and (is_green_now or any(found and found.ending == "passed" for found in endings))
     # A session's run may have failed for want of a package, which was then installed.
-    summary = failed.verification.summary
     is_telling = failed.command.by == "capture" or bool(summary and summary.failed)
-    return is_telling and _has_these_tests(case, failed) and _passes_now(case, failed)
+    is_failing_still = any(covers(scope[failed], scope[run]) for run in standing(case).failing)
+    return is_telling and _has_these_tests(case, failed) and is_green_now and not is_failing_still
 
 
-def _results_now(case: Case, run: Run) -> Iterator[OwnResult]:
-    return (own.result for own in own_results(case) if _ending(case, run, own.test) == "failed")
+@view
+def _runs_with_the_change(case: Case) -> list[Run]:
+    """List those that saw all of it, on this base or an older one."""
+    seen = ((run, unseen_by(case, run.snapshot)) for run in runs_of_tests(case) if run.snapshot)
+    return [run for run, unseen in seen if all(found.kind == "base" for found in unseen)]
 
 
-def _passes_now(case: Case, failed: Run) -> bool:
-    found = standing(case)
-    is_failing_still = any(covers(scopes(case)[failed], scopes(case)[run]) for run in found.failing)
-    return bool(found.vouching) and not is_failing_still and is_put_right(case, failed, found.vouching)
+def _base_of(run: Run) -> tuple[str, ...]:
+    """Give what tells an older base from this one, which has nothing."""
+    return tuple(run.snapshot.behind) if run.snapshot else ()
 
 
 def _ending(case: Case, run: Run, test: ChangedTest) -> WithoutChange:
+    if run.verification.unloaded and not _has_these_tests(case, run):
+        return "unknown"  # The test's own file may have lacked an import.
     if result := result_in(case, run, test):
         return result.ending if result.ending == "passed" or result.ending == "failed" else "unknown"
     is_spared = run.result == "passed" or _only_others_failed(case, run, test)
@@ -120,9 +134,20 @@ def _only_others_failed(case: Case, run: Run, test: ChangedTest) -> bool:
     summary, scope = run.verification.summary, scopes(case)
     if not (summary and summary.counted and not summary.errors and len(summary.failures) == summary.failed > 0):
         return False
-    totals = (now.verification.summary for now in standing(case).vouching if scope[now] == scope[run])
-    could_be_it = (test.name in name or means(name, test.path, test.scope, test.name) for name in summary.failures)
+    totals = (now.verification.summary for now in _runs_with_the_change(case) if scope[now] == scope[run])
+    words = Title(test.path, test.scope, test.name).own_words
+    alike = min((_failures_by_word(case, run).get(word, []) for word in words), key=len, default=summary.failures)
+    could_be_it = (test.name in name or means(name, test.path, test.scope, test.name) for name in alike)
     return any(now and now.total == summary.total for now in totals) and not any(could_be_it)
+
+
+@view
+def _failures_by_word(case: Case, run: Run) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for name in run.verification.summary.failures if run.verification.summary else ():
+        for word in set(WORD.findall(name)):
+            found[word].append(name)
+    return found
 
 
 def _ran(case: Case, run: Run, test: ChangedTest) -> bool:

@@ -37,8 +37,8 @@ class Ended(NamedTuple):
 @view
 def own_results(case: Case) -> list[Ended]:
     tests = case.records.change.tests if case.records.change else []
-    runs = [run for run in runs_of_tests(case) if tests and run.verification.tests and is_fresh(case, run)]
-    runs = sorted(reversed(runs), key=lambda run: run.command.by != "ci")
+    latest_first = (run for run in reversed(runs_of_tests(case)) if run.verification.tests and is_fresh(case, run))
+    runs = sorted(latest_first, key=lambda run: run.command.by != "ci")
     return [Ended(test, "not run") if test.change == "removed" else _ended(case, test, runs) for test in tests]
 
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from reporter.collect.branch.versions import Versions, is_text
-from reporter.facts.diff.bodies import is_in_a_function
 from reporter.facts.diff.change import excerpt, text_of
+from reporter.facts.diff.executable import holds_statements
 from reporter.git.branch import BranchFiles
 from reporter.git.program import Submodule
 from reporter.git.working_tree import readable_name
@@ -22,6 +22,7 @@ from reporter.sources.source import Source
 
 _FILES_EXCERPTED = 40
 _STRETCHES_EXCERPTED = 5
+_BESIDE_THE_PRODUCT = re.compile(r"(?:scripts?|tools?|examples?|samples?|demos?|docs?|bench\w*|migrations|ci|hack)/")
 _MODULE = re.compile(r'^[ \t]*module[ \t]+"?([^\s"]+)', re.MULTILINE)
 
 
@@ -103,10 +104,12 @@ def _folder_of(path: str) -> tuple[str | None, str]:
 
 
 def _is_left_out(path: str, measured: Collection[tuple[str | None, str]]) -> bool:
-    return _folder_of(path) not in measured and any(language == language_of(path) for language, _ in measured)
+    """A folder that is no part of the product by custom is left out if the coverage has none of it."""
+    is_aside = _BESIDE_THE_PRODUCT.match(path) and _folder_of(path) not in measured
+    return bool(is_aside) and any(language == language_of(path) for language, _ in measured)
 
 
 def _has_new_code(path: str, lines: list[int], versions: Versions) -> bool:
     files = versions.files
     before = files.before(counts.moved_from or path if (counts := files.lines.get(path)) else path)
-    return is_in_a_function(path, versions.now(path), lines) and not versions.are_alike(path, before, files.now(path))
+    return holds_statements(path, versions.now(path), lines) and not versions.are_alike(path, before, files.now(path))

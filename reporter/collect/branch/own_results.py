@@ -3,17 +3,19 @@
 from collections import defaultdict
 from functools import cache
 
+from reporter.collect.branch.observed import SeenFile
 from reporter.collect.branch.ties import Ties
 from reporter.collect.branch.versions import Versions
 from reporter.collect.intake import Intake
 from reporter.facts.diff.change import Revision
 from reporter.facts.diff.changed_tests import changed_tests
-from reporter.facts.diff.inventory import Unit
+from reporter.facts.diff.inventory import Unit, read_inventory
 from reporter.facts.diff.survey import Survey
 from reporter.facts.own_results.project import Project, key_of
 from reporter.facts.own_results.results import OwnResults
 from reporter.model.change import BranchChange
 from reporter.model.packages import Language, language_of
+from reporter.model.roles import role
 from reporter.model.session import Command
 from reporter.model.verification import TestResult
 
@@ -44,10 +46,19 @@ def _add(intake: Intake, change: BranchChange, versions: Versions, ties: Ties) -
     folders = {(seen.ref, seen.step): seen.folders for seen in intake.records.snapshots}
     digests_in = cache(_digests_in)
 
+    @cache
+    def keeps_its_helpers(then: SeenFile) -> bool:
+        """A test that failed for its fixture's sake is another test once that is mended."""
+        before = read_inventory(then.path, then.content) if role(then.path) == "test" else None
+        helpers = {unit.node.shape for unit in before.units if unit.role == "helper"} if before else set()
+        return not helpers or helpers <= {unit.node.shape for unit in project.units(then.path)}
+
     for tie in ties.all:
         if not isinstance(command := tie.step, Command):
             continue
         differing = {file.path: file for file in tie.differing if not file.cosmetic}
+        if not all(map(keeps_its_helpers, differing.values())):
+            continue
         for run, folder in zip(command.verifications, folders[command.ref, command.step], strict=True):
             if run.idle or not (run.summary or run.named):
                 continue

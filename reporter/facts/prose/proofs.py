@@ -91,7 +91,7 @@ def _tests_at(sentence: Sentence, verb: int) -> Phrase | None:
         host = Sentence(sentence.words[:start], sentence.lowered[:start])
         is_added = any(additions(host, is_terse=True)) or (names and "added" in host.lowered[:2])
         if is_added:
-            return Phrase("test", 0, scope=names, passed=phrase.passed)
+            return Phrase("test", 0, scope=names, passed=None if word(start - 2) == "of" else phrase.passed)
     if said:
         return replace(phrase, start=phrase.start - (word(phrase.start - 1) == "this"))
     return Phrase("test", start, scope=names) if word(start - 1) in {"", *v.CLAUSE_STARTS} else None

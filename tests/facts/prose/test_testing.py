@@ -82,6 +82,7 @@ def test_a_claim(read, text, subject, amount):
         "## Next steps\n\n- Added tests for refunds",
         "The new test should fail without the fix.",
         "Make sure that the new test fails without the fix.",
+        "There are 2 tests, one of which fails without the fix.",
         "We need a test that would fail without the fix.",
         "Removing the cache makes the test fail.",
         "The new test does not fail without the fix.",

@@ -1,4 +1,4 @@
-"""Tells whether some lines hold code that runs when a function is called."""
+"""Tells whether some lines hold code that runs, and not only declarations."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -9,15 +9,17 @@ from reporter.facts.diff.languages import language_of
 from reporter.facts.diff.syntax import COMMENTS, parse
 
 _FUNCTIONS = ("func", "method", "lambda", "closure", "constructor")
+_RUN_ON_IMPORT = {"expression_statement", "lexical_declaration", "if_statement", "for_statement", "try_statement"}
 
 
-def is_in_a_function(path: str, content: bytes, lines: Sequence[int]) -> bool:
+def holds_statements(path: str, content: bytes, lines: Sequence[int]) -> bool:
     """Take the lines in order. It is false for a file that cannot be parsed."""
     language = language_of(path)
     root = language and parse(language[0], content)
     pending = [(root, False)] if root else []
     while pending:
         node, is_inside = pending.pop()
+        is_inside |= node.type in _RUN_ON_IMPORT
         nearest = bisect_left(lines, node.start_point[0] + 1)
         if nearest == len(lines) or lines[nearest] > node.end_point[0] + 1 or _does_nothing(node):
             continue
