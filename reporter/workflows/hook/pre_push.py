@@ -30,7 +30,6 @@ from reporter.render import wording
 from reporter.render.headline import headline
 from reporter.workflows.branch import branch_verdict, report_branch
 from reporter.workflows.enable.push_hook import STOP_THE_PUSH, PushHook
-from reporter.workflows.prove.swap import Swap
 from reporter.workflows.sharing import open_link, send, store_bundle
 
 MAX_BRANCHES = 10
@@ -68,6 +67,8 @@ def before_push(worktree: Worktree, remote: str, refs: str, tell: Tell) -> None:
         if options & {"-n", "--dry-run"}:
             return
         if swapped := why_swapped(worktree.root):
+            from reporter.workflows.prove.swap import Swap  # It loads all of `prove`, which other pushes are spared.
+
             if Swap(worktree).is_committed():
                 tell(f"{_SWAPPED_IN} {swapped}")
                 sys.exit(STOP_THE_PUSH)
