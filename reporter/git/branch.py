@@ -119,6 +119,11 @@ class BranchFiles:
         return raw_changes(self._diff(self.branch_range.base, *RAW_DIFF))
 
     @cached_property
+    def paths(self) -> Collection[str]:
+        """Give every file that is there now, changed or not, in a steady order."""
+        return dict.fromkeys(path for path, blob in (self.branch_range.base_tree | self.changed).items() if blob)
+
+    @cached_property
     def uncommitted(self) -> Collection[str]:
         return set(self._diff(self.branch_range.tip, "--name-only", "--no-renames")) if self.index else ()
 
@@ -132,6 +137,10 @@ class BranchFiles:
             counts[new] = LineCounts(None, None, old) if added == "-" else LineCounts(int(added), int(removed), old)
         return counts
 
+    def old_name(self, path: str) -> str:
+        counts = self.lines.get(path)
+        return counts.moved_from if counts and counts.moved_from else path
+
     def before(self, path: str) -> str | None:
         return self.contents.blob(self.branch_range.base, path)
 
@@ -140,13 +149,12 @@ class BranchFiles:
 
     def hunks(self, paths: Sequence[str], context: int) -> dict[str, list[Hunk]]:
         """Give git's own diff of these changed files. That of a moved file is against its old name."""
-        old = {path: counts.moved_from or path for path in paths if (counts := self.lines.get(path))}
         options = ("--patch", "--full-index", "--text", f"--unified={context}", "--inter-hunk-context=0", *_RENAMES)
         found: dict[Sides, list[Hunk]] = {}
         for start in range(0, len(paths), _PATHS_AT_ONCE):
-            names = [name for path in paths[start : start + _PATHS_AT_ONCE] for name in (path, old.get(path, path))]
+            names = [name for path in paths[start : start + _PATHS_AT_ONCE] for name in (path, self.old_name(path))]
             found |= hunks_by_content(self._printed(self.branch_range.base, options, names).decode(errors="replace"))
-        sides = {path: (self.before(old.get(path, path)), self.now(path)) for path in paths}
+        sides = {path: (self.before(self.old_name(path)), self.now(path)) for path in paths}
         # Git shows a link that became a file as one that is deleted and one that is added.
         return {
             path: found.get((before, now), found.get((None, now), [])) if before != now else []

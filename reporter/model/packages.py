@@ -16,6 +16,16 @@ _SUFFIXES: dict[Language, tuple[str, ...]] = {
     "jvm": (".java", ".kt", ".kts", ".scala", ".groovy"),
 }
 
+RUNNER_LANGUAGES: dict[str, Language] = {
+    "python": "python",
+    "javascript": "javascript",
+    "go": "go",
+    "cargo": "rust",
+    "maven": "jvm",
+    "gradle": "jvm",
+}
+"""The language whose tests each family of runners runs."""
+
 MANIFESTS: dict[str, Language] = {
     "package.json": "javascript",
     "deno.json": "javascript",

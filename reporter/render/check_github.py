@@ -58,7 +58,7 @@ def _annotation(level: str, result: Result, finding: Finding | None, locate: Loc
 
 def _missed(result: Result) -> Iterator[tuple[str, int, int]]:
     """Only the branch under review has the lines that its evidence numbers."""
-    lines = result.entry["tested"]["lines"] if isinstance(result, Checked) and result.under_review else None
+    lines = result.entry["tested"]["lines"] if isinstance(result, Checked) and result.brings_results else None
     for path, numbers in lines["missed"].items() if lines else ():
         yield from ((path, *stretch) for stretch in stretches(numbers))
 

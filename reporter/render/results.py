@@ -31,7 +31,7 @@ class Checked(Result):
     """Why `--require-pass` fails it."""
     text: str
     entry: dict[str, Any]
-    under_review: bool = False
+    brings_results: bool = False
     brief: Brief | None = None
     summary: Summary | None = None
     report: str | None = None

@@ -9,7 +9,7 @@ from reporter.checks.claims.meaning import telling_words
 from reporter.checks.claims.own_work import own_work
 from reporter.checks.claims.texts import Said
 from reporter.checks.claims.written import fails_only_in_some_jobs, is_on_a_newer_base
-from reporter.checks.rule import quote
+from reporter.checks.rule import first_few, quote
 from reporter.checks.runs.history import name_parts
 from reporter.checks.runs.scopes import is_broad
 from reporter.checks.tested.tests import TestRow, changed_tests
@@ -60,7 +60,7 @@ def may_hold_more(change: BranchChange) -> bool:
 
 
 def listed(rows: list[TestRow]) -> str:
-    return quote(rows[0].test.name) + (f" and {len(rows) - 1:,} more" if rows[1:] else "")
+    return first_few([row.test.name for row in rows], 1)
 
 
 def by_own_results(case: Case, said: Said, claim: Claim, by_runs: Judgement) -> Judgement:

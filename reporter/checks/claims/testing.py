@@ -88,16 +88,15 @@ def _proof(case: Case, change: BranchChange, claim: Claim, own: OwnWork) -> Judg
     failed, passed = ([row for row in rows if row.without_change == ending] for ending in ("failed", "passed"))
     ending, run = proof(case)
     cited, is_unloaded = (run.ref,) if run else (), bool(run and run.verification.unloaded)
+    how = ONLY_UNLOADED * is_unloaded
     is_of_each = is_sure and (claim.sweeping or is_named) and not claim.amount
     if not (is_of_each and passed) and sum(row.cases or 1 for row in failed) >= (claim.amount or 1):
-        how = ONLY_UNLOADED * is_unloaded + f", and {len(passed):,} passed" * bool(passed)
         is_partly_true = passed and not claim.amount and "tests" in claim.sentence.lower()
-        why = f"{listed(failed)} failed without the change{how}"
+        why = f"{listed(failed)} failed without the change{how}" + f", and {len(passed):,} passed" * bool(passed)
         return Judgement("unverifiable" if is_partly_true else "backed", why, cited=cited)
     if run and ending == "failed" and not passed:
         # A file that does not load has no results for its tests.
         is_backed = len(rows) == 1
-        how = ONLY_UNLOADED * is_unloaded
         why = f"{run.name} failed without the change{how}"
         return Judgement("backed" if is_unloaded and is_backed else "unverifiable", why, cited=cited)
     if not passed:

@@ -9,17 +9,17 @@ from reporter.checks.case import Case, view
 from reporter.checks.runs.runs import Run, verification_runs
 from reporter.checks.runs.scopes import REPOSITORY, folder_of, located, resolve
 from reporter.model.change import GIT
-from reporter.model.packages import WORKSPACE_MEMBER, Language, Package, holds, language_of, package_of
+from reporter.model.packages import (
+    RUNNER_LANGUAGES,
+    WORKSPACE_MEMBER,
+    Language,
+    Package,
+    holds,
+    language_of,
+    package_of,
+)
 from reporter.model.roles import is_source
 
-_LANGUAGES: dict[str, Language] = {
-    "python": "python",
-    "javascript": "javascript",
-    "go": "go",
-    "cargo": "rust",
-    "maven": "jvm",
-    "gradle": "jvm",
-}
 _LINKED_IN = {"python": (".c", ".cpp", ".h", ".rs"), "go": (".c", ".h"), "rust": (".c", ".h")}
 _PICK_A_PACKAGE = {"javascript": "-w --workspace workspace --filter -F --scope -p --projects", "rust": "-p --package"}
 _PICKS_BY_RELATION = re.compile(r"\.\.\.|^!|\[")
@@ -28,7 +28,7 @@ _ROOT = Package(ref=GIT, folder=".")
 
 def would_run(run: Run, source_file: str) -> bool:
     """For a runner whose language is not known here, all code counts."""
-    language = _LANGUAGES.get(run.verification.family) if run.verification.kind == "test" else None
+    language = RUNNER_LANGUAGES.get(run.verification.family) if run.verification.kind == "test" else None
     is_linked_in = source_file.endswith((*_LINKED_IN.get(language or "", ()), ".sql"))
     return language in (None, language_of(source_file)) or is_linked_in
 
@@ -62,7 +62,7 @@ def _package_of(case: Case, path: str) -> Package:
 
 @view
 def _languages_run(case: Case) -> set[Language | None]:
-    return {_LANGUAGES.get(run.verification.family) for run in verification_runs(case)}
+    return {RUNNER_LANGUAGES.get(run.verification.family) for run in verification_runs(case)}
 
 
 def _may_start_any_runner(run: Run) -> bool:
@@ -73,7 +73,7 @@ def _may_start_any_runner(run: Run) -> bool:
 def _tests(case: Case, run: Run, package: Package) -> bool:
     if picks := _picks(run):
         return _is_picked(package.folder, package.name, picks)
-    language = _LANGUAGES.get(run.verification.family)
+    language = RUNNER_LANGUAGES.get(run.verification.family)
     if language == "rust" and _is_picked(package.folder, package.name, _values(run, ["--exclude"])):
         return False
     manifests = map(posixpath.dirname, _values(run, ["--manifest-path"]))
@@ -104,7 +104,7 @@ def _is_in_a_member(target: str, workspace: str) -> bool:
 
 def _picks(run: Run) -> list[str]:
     """List the packages of a workspace that its options pick."""
-    language = _LANGUAGES.get(run.verification.family, "javascript")
+    language = RUNNER_LANGUAGES.get(run.verification.family, "javascript")
     is_workspace_tool = language == "rust" or run.verification.task
     return _values(run, _PICK_A_PACKAGE.get(language, "").split()) if is_workspace_tool else []
 

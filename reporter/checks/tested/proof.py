@@ -61,7 +61,9 @@ def under_test(case: Case) -> list[str]:
 @view
 def _runs_without_the_change(case: Case) -> list[Run]:
     """List them, the latest first. A failure that went away with no change to the source came of something else."""
-    runs = [run for run in verification_runs(case) if under_test(case) and _is_without_the_change(case, run)]
+    if not under_test(case):
+        return []
+    runs = [run for run in verification_runs(case) if _is_without_the_change(case, run)]
     # A newer base may have brought the fix, so a run on an older one needs its counterpart there.
     bases = {(), *map(_base_of, _runs_with_the_change(case))}
     runs = [run for run in runs if _base_of(run) in bases]

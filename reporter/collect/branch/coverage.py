@@ -73,11 +73,10 @@ def _wanted(added: dict[str, list[int]], tree: Tree) -> Wanted:
 
 
 def _tree(versions: Versions) -> Tree:
-    branch_range = versions.files.branch_range
-    paths = [path for path, blob in (branch_range.base_tree | versions.files.changed).items() if blob]
-    manifests = (path for path in paths if f"/{path}".endswith("/go.mod"))
+    files = versions.files
+    manifests = (path for path in files.paths if f"/{path}".endswith("/go.mod"))
     modules = {path: found[1] for path in manifests if (found := _MODULE.search(text_of(versions.now(path))))}
-    return Tree(paths, f"{branch_range.repository.root.as_posix()}/", modules)
+    return Tree(files.paths, f"{files.branch_range.repository.root.as_posix()}/", modules)
 
 
 def _entries(source: Source, wanted: Wanted, tree: Tree, files: BranchFiles) -> Iterator[tuple[str, Entry]]:
@@ -111,5 +110,5 @@ def _is_left_out(path: str, measured: Collection[tuple[str | None, str]]) -> boo
 
 def _has_new_code(path: str, lines: list[int], versions: Versions) -> bool:
     files = versions.files
-    before = files.before(counts.moved_from or path if (counts := files.lines.get(path)) else path)
+    before = files.before(files.old_name(path))
     return holds_statements(path, versions.now(path), lines) and not versions.are_alike(path, before, files.now(path))

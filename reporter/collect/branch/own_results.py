@@ -31,10 +31,7 @@ def add_test_results(intake: Intake, change: BranchChange, versions: Versions, t
 
 def _add(intake: Intake, change: BranchChange, versions: Versions, ties: Ties) -> None:
     tests = {(test.path, tuple(test.scope), test.name): test for test in change.tests if test.change != "removed"}
-    files = versions.files
-    project = Project(
-        {path for path, blob in (files.branch_range.base_tree | files.changed).items() if blob}, versions.now
-    )
+    project = Project(versions.files.paths, versions.now)
     units = [
         unit for path in sorted({key[0] for key in tests}) for unit in project.tests(path) if key_of(unit) in tests
     ]

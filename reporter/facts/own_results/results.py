@@ -11,10 +11,9 @@ from reporter.facts.diff.inventory import Unit
 from reporter.facts.own_results.join import Join
 from reporter.facts.own_results.project import Key, Project, key_of
 from reporter.facts.own_results.unnamed import is_always_skipped, is_collected, is_unconditional, surroundings
-from reporter.model.packages import Language, holds
+from reporter.model.packages import RUNNER_LANGUAGES, Language, holds
 from reporter.model.verification import TestEnding, TestSummary, Verification
 
-_RUNNERS_FAMILY = {"rust": ("cargo",), "jvm": ("maven", "gradle")}
 _MEANT_TO_FAIL = re.compile(r"[\w.]+\.(?:failing|fails)\b")
 
 
@@ -77,7 +76,7 @@ class OwnResults:
         return is_left_out or (self._language == "python" and self._defined[key_of(unit)] > 1)
 
     def _is_ours(self, run: Verification) -> bool:
-        return run.family in _RUNNERS_FAMILY.get(self._language, (self._language,))
+        return RUNNER_LANGUAGES.get(run.family) == self._language
 
     def _is_given(self, unit: Unit, given: set[str], summary: TestSummary) -> bool:
         is_in_its_file = unit.path in given and self._is_collected(unit, summary.runner) and not unit.skips

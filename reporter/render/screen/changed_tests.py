@@ -54,9 +54,9 @@ def result_heading(case: Case) -> str:
 def changed_expectations(case: Case) -> Iterator[Citation]:
     """A weakened test's lines are those of its finding."""
     change = case.records.change
-    weakened = {(found.path, found.title) for found in change.weakenings} if change else set()
+    weakened = {(found.path, *found.scope, found.test) for found in change.weakenings} if change else set()
     for test in (row.test for row in sorted(changed_tests(case), key=_rank)):
-        if test.hunk and (test.path, " > ".join([*test.scope, test.name])) not in weakened:
+        if test.hunk and (test.path, *test.scope, test.name) not in weakened:
             yield Citation(Ref(source=test.path, line=test.hunk.line), test.hunk.text, is_diff=True)
 
 

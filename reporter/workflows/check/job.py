@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from reporter.checks.case import Case
 from reporter.checks.runs.standing import results_of_ci
+from reporter.collect.branch.candidates import stored_capture
 from reporter.collect.branch.gather import JobSubject
 from reporter.collect.collector import Options, collect
 from reporter.git.base import Base
@@ -39,7 +40,7 @@ def job_bundle(
 ) -> Bundle | None:
     """Collect what the stored evidence lacks. The settings are the base's, since the branch's are not trusted."""
     known = {contribution.key for contribution in stored}
-    has_captures = any(f"capture:{file.stem}" not in known for file in stored_captures(base.repository.root))
+    has_captures = any(stored_capture(file).key not in known for file in stored_captures(base.repository.root))
     is_wanted = bool(given.description) or needs_coverage
     if not (given.results or has_captures or (is_wanted and not stored)):
         return None
