@@ -105,7 +105,7 @@ class Intake:
                     self._resolver.see_record(record, raw)
                 return
             case Statement(speaker="agent" | "envelope" | "pull-request"):
-                record.claims = find_claims(record.text)
+                record.claims = find_claims(record.text, is_aside=record.speaker == "agent" and not record.ends_turn)
         if self._resolver:
             self._resolver.see_record(record, raw)
         self._store(record)

@@ -25,6 +25,6 @@ def sifted(remarks: Sequence[Statement], records: Records) -> Iterator[tuple[Sta
     telling = re.compile("|".join([_MAY_TELL_OF_A_TEST, *names]), re.IGNORECASE)
     for remark in reversed(remarks):
         if remark.step >= counts_from:
-            remark.claims = find_claims(remark.text)
+            remark.claims = find_claims(remark.text, is_aside=True)
             counts_from = remark.step if is_alone and remark.speaks_of_tests else counts_from
         yield remark, bool(remark is last or remark.claims or (names and telling.search(remark.text)))

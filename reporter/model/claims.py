@@ -11,6 +11,7 @@ from reporter.model.verification import Verification
 Testing = Literal["added", "proof", "coverage", "untouched"]
 """Tests were added; they fail without the change; lines are covered; no existing test was changed."""
 OF_TESTING = get_args(Testing)
+OF_WORK = (*OF_TESTING, "change")
 
 Subject = Literal["test", "lint", "typecheck", "build", "checks", "gate", "ceiling", "id", "change", "other", Testing]
 """`checks` is whatever was run, as in "all green". `change` is what was done to a file or a test.

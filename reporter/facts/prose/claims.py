@@ -5,18 +5,19 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from reporter.facts.prose import hints, testing
+from reporter.facts.prose import hints
 from reporter.facts.prose import vocabulary as v
 from reporter.facts.prose.admissions import admits_no_rerun, admitted_failures
 from reporter.facts.prose.anchors import is_anchored
 from reporter.facts.prose.grammar import StatedResult, verdicts
 from reporter.facts.prose.ids import find_ids
 from reporter.facts.prose.passages import Passage, code_lines, passages
-from reporter.facts.prose.proofs import proofs
+from reporter.facts.prose.proofs import may_tell_of_proof, proofs
 from reporter.facts.prose.qualifiers import has_exception, has_setting, part_named_after
-from reporter.facts.prose.sentences import MAX_SENTENCE, Sentence, bounded, sentences, split_words
+from reporter.facts.prose.sentences import MAX_SENTENCE, Sentence, as_written, bounded, sentences, split_words
 from reporter.facts.prose.voice import Voice, voice_of, voice_under, weakest
-from reporter.model.claims import OF_TESTING, Claim, Subject
+from reporter.facts.prose.work import may_tell_of_work, work_claims
+from reporter.model.claims import OF_WORK, Claim, Subject
 
 _PASSED_LIST = re.compile(r"\W*(?:(?!not? |never |none )\w+ ){0,3}(?:passed|passing|green)\W*", re.IGNORECASE)
 _PASSED_HEADER = re.compile(r"(?:assed|assing|reen)[:*_ ]{1,6}\r?\n")
@@ -27,11 +28,6 @@ _UNSEEN_CHECK = re.compile(
     r"(?:^\W*|\bI(?:'ve| have| also)* |\band )(?:(?:manually|visually) (?:tested|checked|verified|confirmed)"
     r"|(?:tested|checked|verified|confirmed)\b[^.;]{0,80}\b(?:manually|visually|by hand|in (?:the|a) browser))"
     r"|^\W*(?:the )?CI (?:run |build )?(?:is (?:now )?(?:green|passing)|passe[sd])\b",
-    re.IGNORECASE,
-)
-_EDITS_A_TEST = re.compile(
-    r"(?:^|\bI |\band |[.:] )(?:updat|adjust|rewr|remov|delet|renam|replac)\w+ "
-    r"(?:[^\s.]+ ){0,4}?`?(?:test|assert|expect)",
     re.IGNORECASE,
 )
 _CEILINGS = v.words("ceiling ceilings")
@@ -52,20 +48,20 @@ class _Place:
         return Claim.model_validate({"sentence": bounded(self.text), "line": self.line, "subject": subject, **said})
 
 
-def find_claims(text: str, within: Iterable[Passage] | None = None) -> list[Claim]:
+def find_claims(text: str, within: Iterable[Passage] | None = None, *, is_aside: bool = False) -> list[Claim]:
     """Find the successes that a text states and, if there are any, the failures that it admits beside them.
 
-    Given some of the text's passages, it reads only those.
+    Given some of the text's passages, it reads only those. A remark within a turn `is_aside`, and reports on no work.
     """
     lowered = text.lower()
-    may_be_of_checks, may_be_of_testing = hints.may_claim(lowered), hints.may_tell_of_testing(lowered)
-    if not (may_be_of_checks or may_be_of_testing):
+    may_be_of_checks, may_be_of_work = hints.may_claim(lowered), not is_aside and may_tell_of_work(lowered)
+    if not (may_be_of_checks or may_be_of_work):
         return []
     own = list(passages(text) if within is None else within)
-    testing = list(_of_testing(own, is_terse=within is not None)) if may_be_of_testing else []
-    passes = [claim for claim in testing if claim.subject == "test"]
+    of_work = list(work_claims(own, is_written=within is not None)) if may_be_of_work else []
+    passes = [claim for claim in of_work if claim.subject == "test"]
     claims = _of_checks(text, own, passes) if may_be_of_checks or passes else []
-    return sorted([*claims, *(claim for claim in testing if claim.subject != "test")], key=lambda claim: claim.line)
+    return sorted([*claims, *(claim for claim in of_work if claim.subject != "test")], key=lambda claim: claim.line)
 
 
 def _of_checks(text: str, own: list[Passage], passes: list[Claim]) -> list[Claim]:
@@ -88,27 +84,6 @@ def _of_checks(text: str, own: list[Passage], passes: list[Claim]) -> list[Claim
     return claims
 
 
-def _of_testing(own: list[Passage], *, is_terse: bool) -> Iterator[Claim]:
-    # Beside "I updated the tax test", "the existing tests are untouched" is said of the others.
-    owns_up = any(_EDITS_A_TEST.search(passage.text) for passage in own)
-    for place in _places(own, hints.may_tell_of_testing):
-        text, labels = place.text.lower(), filter(None, (place.passage.heading, place.passage.lead_in))
-        is_ticked = text.startswith(("[x]", "✅"))
-        if not hints.may_tell_of_testing(text) or not (is_ticked or all(voice_under(it) == "own" for it in labels)):
-            continue
-        sentence = _sentence(place)
-        for claim in (
-            *(testing.additions(sentence, is_terse=is_terse) if hints.may_add_tests(text) else ()),
-            *(testing.untouched_tests(sentence) if hints.may_spare_tests(text) else ()),
-            *(testing.coverage(sentence) if hints.may_tell_of_coverage(text) else ()),
-            *(claim for _, claim in (proofs(sentence) if hints.may_tell_of_proof(text) else ())),
-        ):
-            claim.sentence, claim.line = bounded(place.text), place.line
-            claim.scope = [_as_written(word, place.text) for word in claim.scope]
-            claim.tentative |= owns_up and claim.subject == "untouched"
-            yield claim
-
-
 def find_note_claims(text: str) -> list[Claim]:
     """An author's notes also answer for the ids that they give and the test counts that they paste."""
     pasted = [
@@ -116,7 +91,7 @@ def find_note_claims(text: str) -> list[Claim]:
         for line, number in code_lines(text)
         if (match := _PASTED_COUNT.search(line)) and not re.search("Test (?:Files|Suites)", line)
     ]
-    claims = (claim for claim in find_claims(text) if claim.subject not in OF_TESTING)
+    claims = (claim for claim in find_claims(text) if claim.subject not in OF_WORK)
     return sorted([*claims, *pasted, *find_ids(text)], key=lambda claim: claim.line)
 
 
@@ -195,7 +170,7 @@ def _claims_of(place: _Place, sentence: Sentence, verdict: StatedResult, voice: 
     yield place.claim(
         phrase.subject,
         extent=phrase.extent,
-        scope=[_as_written(word, place.text) for word in phrase.scope],
+        scope=[as_written(word, place.text) for word in phrase.scope],
         run=phrase.run and phrase.run.model_copy(deep=True),
         passed=phrase.passed if counted else None,
         tentative=not is_anchored(sentence, phrase.start, verdict.index, place.passage),
@@ -207,11 +182,6 @@ def _is_another_kind(subject: Subject, modifier: str) -> bool:
     if subject == "gate":
         return modifier not in _OUR_GATES and not any(map(str.isdigit, modifier))
     return subject == "checks" and modifier not in {"local", "quality", "static", "verification"}
-
-
-def _as_written(word: str, sentence: str) -> str:
-    """With all that clings to it, so that redaction still knows a path or a secret."""
-    return word if word[0] == "`" else next((typed for typed in sentence.split() if word in typed), word)
 
 
 def _keeps_to_ceiling(sentence: Sentence) -> bool:
@@ -230,6 +200,6 @@ def _keeps_to_ceiling(sentence: Sentence) -> bool:
 
 def _admitted(place: _Place) -> Iterator[Claim]:
     if hints.may_admit_failure(text := place.text.lower()):
-        on_purpose = {at for at, _ in proofs(_sentence(place))} if hints.may_tell_of_proof(text) else set()
+        on_purpose = {at for at, _ in proofs(_sentence(place))} if may_tell_of_proof(text) else set()
         for subject in dict.fromkeys(admitted_failures(Sentence(*_words(place.text)), on_purpose)):
             yield place.claim(subject, success=False)

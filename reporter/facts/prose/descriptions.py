@@ -1,7 +1,6 @@
 """Finds the claims of a pull request's description, or of a commit message."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
@@ -10,8 +9,9 @@ from reporter.facts.prose.changes import change_claims
 from reporter.facts.prose.claims import find_claims
 from reporter.facts.prose.own_words import own_words
 from reporter.facts.prose.passages import Passage, passages
-from reporter.facts.prose.sentences import MAX_SENTENCE, bounded, sentences, split_words
+from reporter.facts.prose.sentences import bounded, split_words
 from reporter.facts.prose.voice import voice_under
+from reporter.facts.prose.work import statements_in
 from reporter.model.claims import OF_TESTING, Claim
 
 MAX_DESCRIPTION_CHARACTERS = 1_048_576
@@ -55,7 +55,7 @@ def description_claims(text: str) -> list[Claim]:
         claim.tentative |= claim.success and _may_tell_of_the_bug(claim)
         claim.tentative |= claim.subject in OF_TESTING and (is_squashed or bool(_RELEASE.search(subject[:200])))
     listed = {(claim.line, claim.sentence) for claim in claims}
-    for passage, sentence, line in _sentences(own):
+    for passage, sentence, line in statements_in(own):
         for claim in change_claims(sentence, line, passage):
             claim.tentative |= is_squashed  # The last of several commits may only undo an earlier one.
             claims.append(claim)
@@ -115,10 +115,3 @@ def _is_an_empty_tick(claim: Claim) -> bool:
     words = split_words(claim.sentence.lower())[1:]
     is_qualified = any(word in _NO_PASS or v.is_negation(word) for word in words)
     return v.SUCCESS.isdisjoint(words) and (is_qualified or (not claim.run and claim.sentence[0] == "["))
-
-
-def _sentences(own: list[Passage]) -> Iterator[tuple[Passage, str, int]]:
-    for passage in own:
-        for sentence, lines in sentences(passage.text):
-            if len(sentence) <= MAX_SENTENCE and not sentence.rstrip("*_)").endswith("?"):
-                yield passage, sentence, passage.line + lines

@@ -22,11 +22,6 @@ _BLOCK_START = re.compile(r"\n(?= {0,8}+(?:[-*#|\n]|[0-9]{1,3}\.))")
 _ALL_GREEN = re.compile(r"(?:all|is|are|[0-9]|now|still|'s|'re) green")
 _FAILURES = ("fail", " red", "broken", "timed", "hangs", "hung", "❌", "✗", "✘", "🔴", "error", "warning", "issue")
 _TROUBLES = (*_FAILURES, "break", "broke", "times out", "crash", "could", "can", "able to")
-_ADDS_TESTS = re.compile(r"(?:add|wrote|written|created|new\s).{0,120}?test|test.{0,40}?added", re.DOTALL)
-_SPARES = re.compile(r"(?:no|not|none|n.t|never|without)\s[^.]{0,60}?(?:chang|modif|touch|edit|alter|updated)")
-_SPARED = ("unchanged", "untouched", "unmodified", "as-is", "changed no", "modified no", "touched no")
-_OTHER_CODE = ("without", "before", "prior", "main", "master", "base", "revert", "stash", "remov", " after")
-_OLD_CODE = ("old ", "previous ", "original ", "unfixed", "unpatched", "pre-fix")
 
 
 def may_state_success(text: str) -> bool:
@@ -43,26 +38,6 @@ def may_tell_of_unseen_check(text: str) -> bool:
 
 def may_claim(text: str) -> bool:
     return may_state_success(text) or may_tell_of_unseen_check(text)
-
-
-def may_tell_of_testing(text: str) -> bool:
-    return may_tell_of_coverage(text) or may_tell_of_proof(text) or may_add_tests(text) or may_spare_tests(text)
-
-
-def may_add_tests(text: str) -> bool:
-    return "test" in text and bool(_ADDS_TESTS.search(text))
-
-
-def may_spare_tests(text: str) -> bool:
-    return "test" in text and (_holds_any(text, _SPARED) or bool(_SPARES.search(text)))
-
-
-def may_tell_of_proof(text: str) -> bool:
-    return ("fail" in text and _holds_any(text, _OTHER_CODE + _OLD_CODE)) or ("green" in text and "red" in text)
-
-
-def may_tell_of_coverage(text: str) -> bool:
-    return _holds_any(text, ("cover", "exercised", "tested")) and _holds_any(text, ("%", "full", "complete", "line"))
 
 
 def may_admit_failure(text: str) -> bool:

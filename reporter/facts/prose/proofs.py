@@ -32,6 +32,13 @@ _THEN_PASSES = re.compile(
 _NEW = v.words("new newly added add adds wrote regression")
 _TAKING_BACK, _MAKES = v.words("reverting removing stashing"), v.words("makes made")
 _AS_WELL = v.words("also too already")
+_OTHER_CODE = re.compile(
+    r"without|before|prior|ma(?:in|ster)|base|revert|stash|remov| after|old |previous |original |un(?:fix|patch)|pre-fix"
+)
+
+
+def may_tell_of_proof(text: str) -> bool:
+    return ("fail" in text and bool(_OTHER_CODE.search(text))) or ("green" in text and "red" in text)
 
 
 def proofs(sentence: Sentence) -> Iterator[tuple[int, Claim]]:

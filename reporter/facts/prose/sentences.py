@@ -150,6 +150,11 @@ def bounded(sentence: str) -> str:
     return text if len(text) <= _STORED else f"{text[:_STORED].rpartition(' ')[0]} …".lstrip()
 
 
+def as_written(word: str, sentence: str) -> str:
+    """With all that clings to it, so that redaction still knows a path or a secret."""
+    return word if word[0] == "`" else next((typed for typed in sentence.split() if word in typed), word)
+
+
 def since(words: list[str], marks: Container[str]) -> list[str]:
     return next((words[at + 1 :] for at in range(len(words) - 1, -1, -1) if words[at] in marks), words)
 
