@@ -2,16 +2,12 @@
 
 from typing import Literal, NamedTuple
 
-from reporter.checks.case import Case, view
-from reporter.checks.chronology import END_OF_TIME, chronology
-from reporter.checks.phrases import DELIVERY
+from reporter.checks.case import Case
 from reporter.checks.rule import plural, quote
 from reporter.checks.runs.drift import OTHER_CODE, drift, worst
-from reporter.checks.runs.history import whole_history
+from reporter.checks.runs.left_failing import failed_commands, left_failing
 from reporter.checks.runs.other_code import runs_on_other_code
-from reporter.checks.runs.rows import CheckRow, check_rows
 from reporter.checks.runs.runs import Run
-from reporter.model.session import Command
 from reporter.render.escape import one_line
 from reporter.render.wording import from_the_project, totals
 from reporter.text.argv import without_settings
@@ -74,31 +70,7 @@ def not_counted(case: Case) -> str:
     return f"Not counted: {plural(len(others), 'test run')} {where}." if others else ""
 
 
-@view
-def failing_rows(case: Case) -> list[CheckRow]:
-    """List the rows that are left failing, the latest first."""
-    rows = [row for row in check_rows(case) if row.failing]
-    return sorted(rows, key=lambda row: row.last.start, reverse=True)
-
-
-@view
-def failed_commands(case: Case) -> dict[str, Command]:
-    """Find each publication or deployment whose last try failed."""
-    tries = [
-        (name, command)
-        for command in case.records.commands
-        if command.state == "exited"
-        for name in DELIVERY.findall(command.text)
-    ]
-    last = dict(sorted(tries, key=lambda pair: chronology(case).start(pair[1])))
-    return {name: command for name, command in last.items() if command.failed and not command.verifications}
-
-
 def other_failures(case: Case) -> tuple[list[str], list[str]]:
-    """The builds, lints, scans and deliveries that were left failing; and apart, those that later work overtook."""
-    standing, overtaken = list(map(quote, failed_commands(case))), list[str]()
-    for run in (row.last for row in failing_rows(case) if row.last.verification.kind != "test"):
-        passing = whole_history(case).latest(("passed", run.verification.kind), END_OF_TIME)
-        is_past = passing and passing.start > run.start and age_of(case, run).kind != "final"
-        (overtaken if is_past else standing).append(name_of(case, run))
-    return list(dict.fromkeys(standing)), list(dict.fromkeys(overtaken))
+    """Name the checks and deliveries that were left failing; and apart, those that later work overtook."""
+    standing, overtaken = ([name_of(case, run) for run in runs] for runs in left_failing(case))
+    return list(dict.fromkeys([*map(quote, failed_commands(case)), *standing])), list(dict.fromkeys(overtaken))

@@ -38,6 +38,13 @@ def check_rows(case: Case) -> list[CheckRow]:
     return sorted(rows, key=lambda row: (not row.failing, _KINDS.index(row.last.verification.kind)))
 
 
+@view
+def failing_rows(case: Case) -> list[CheckRow]:
+    """List the rows that are left failing, the latest first."""
+    rows = [row for row in check_rows(case) if row.failing]
+    return sorted(rows, key=lambda row: row.last.start, reverse=True)
+
+
 def _row(case: Case, runs: list[Run]) -> CheckRow:
     ended = [run for run in reversed(runs) if run.result in {"passed", "failed"}] or runs[-1:]
     if not (last := next((run for run in ended if run.snapshot and is_fresh(case, run)), None)):

@@ -9,7 +9,8 @@ from reporter.checks.case import Case
 from reporter.checks.grouping import grouped
 from reporter.checks.rule import Finding, plural, quote
 from reporter.checks.runs.drift import is_fresh
-from reporter.checks.runs.rows import CheckRow, check_rows
+from reporter.checks.runs.left_failing import failed_commands
+from reporter.checks.runs.rows import CheckRow, check_rows, failing_rows
 from reporter.checks.runs.standing import results_of_ci, standing, standing_before_ci
 from reporter.checks.verdict import Verdict
 from reporter.checks.workers.envelopes import signal_of
@@ -20,7 +21,7 @@ from reporter.model.base import Ref
 from reporter.model.order import timestamp
 from reporter.render import describe
 from reporter.render.escape import one_line
-from reporter.render.last_runs import age_of, failed_commands, failing_rows, name_of, result_of_run
+from reporter.render.last_runs import age_of, name_of, result_of_run
 from reporter.render.wording import from_the_project, totals
 
 _MARK_OF = {"passed": "pass", "failed": "fail", "empty": "warning"}
