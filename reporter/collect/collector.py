@@ -103,8 +103,7 @@ def collect_manifest(manifest: Manifest, file: YamlFile | None, options: Options
         keeps_test_names=is_a_branch,
     )
     records = _read(main, intake, options, options.session or manifest.session, manifest.scope)
-    if options.excerpted and not options.for_this_machine:
-        keep_excerpts(records, declarations, options.excerpted)
+    keep_excerpts(records, declarations, None if options.for_this_machine else options.excerpted, intake.learn)
     evidence = Evidence(records=records, prompts=prompts.setting)
     for attempt, inputs in zip(manifest.earlier_attempts, earlier, strict=True):
         # The name is kept as it was written, so that redaction masks in it what it masks elsewhere.
@@ -180,6 +179,7 @@ def _read(
     tidy(records)
     if options.subject:
         options.subject.complete(intake)
+    intake.traces.fill_in(records)
     return records
 
 

@@ -29,7 +29,7 @@ from reporter.model.provenance import (
 from reporter.model.redaction import Prompts, Share
 from reporter.model.resolutions import Resolution
 from reporter.model.session import Command, Edit, Incident, Run, Session, Statement, ToolCall
-from reporter.model.snapshot import Alike, CodeSeen, Target
+from reporter.model.snapshot import Alike, CodeSeen, Revised, Target
 from reporter.model.verification import TestReport
 
 Kind = TypeVar("Kind", bound=Record)
@@ -56,6 +56,7 @@ class Records(Model):
     packages: list[Package] = []
     snapshots: list[CodeSeen] = []
     alike: list[Alike] = []
+    revised: list[Revised] = []
 
     sessions: list[Session] = []
     runs: list[Run] = []

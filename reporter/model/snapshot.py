@@ -16,6 +16,7 @@ from reporter.model.code import ChangedFile, CodeState, DriftKind
 from reporter.model.packages import Package
 from reporter.model.roles import needs_testing
 from reporter.model.session import Statement
+from reporter.model.weakening import Excerpt
 
 UNNAMED = ""
 """Stands for the path of a file that is known to differ, where nothing says which."""
@@ -45,6 +46,19 @@ class Alike(Record):
     """Contents that a parse shows to differ only in comments and layout."""
 
     blobs: list[str]
+
+
+class Revised(Record):
+    """How a file changed after a run saw it. `before` and `after` are the ids of its two contents."""
+
+    path_digest: str
+    before: str | None = None
+    after: str | None = None
+    was_committed: bool = False
+    """The branch's history has `before`, so the lines that were removed are no secret."""
+    hunk: Excerpt | None = None
+    contents: tuple[bytes, bytes] = Field(default=(b"", b""), exclude=True, repr=False)
+    """What `hunk` is made from, if a report needs it. Raw, and never stored."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +138,7 @@ class Target:
     """For each commit on which some evidence rests, how the base differs from it."""
     statements: Sequence[Statement] | None = None
     """What its description and its last commit say now, in place of what the evidence recorded of them."""
+    revised: Sequence[Revised] = ()
 
     @cached_property
     def snapshot(self) -> Snapshot:

@@ -12,7 +12,7 @@ from reporter.model.evidence import record_kinds
 _TIME = re.compile(r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?)?")
 _DIGEST = re.compile(r"[0-9a-f]{12,64}")
 _DIGEST_FIELDS = frozenset(
-    ["commit", "base", "blob", "blobs", "before", "restored", "clone", "digest", "path_digest", "sha256"]
+    ["commit", "base", "blob", "blobs", "before", "after", "restored", "clone", "digest", "path_digest", "sha256"]
 )
 """What these hold names content. It is public, even where someone also used it as a key."""
 

@@ -3,6 +3,7 @@
 Invariant: both get the same verdict, on their own code and on any later code.
 """
 
+import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
@@ -14,12 +15,14 @@ from reporter.model.change import GIT
 from reporter.model.evidence import Evidence, Records
 from reporter.model.policy import Policy
 from reporter.model.resolutions import Resolution, Sighting
+from reporter.model.snapshot import Revised
 from reporter.share.commands import shared_command
 from reporter.share.listed import SHARED, listed
 from reporter.share.paths import PathNames
 from reporter.share.statements import shared_statements
 
 _NOT_JUDGED = {"incidents", "skipped", "code"}
+_REMOVED_LINES = re.compile(r"^-.*(?:\n-.*)*", re.MULTILINE)
 
 
 def shared_bundle(bundle: Bundle, in_git: Container[str] = (), policies: Sequence[Policy] = ()) -> Bundle:
@@ -55,12 +58,20 @@ def _reduced(case: Case, in_git: Container[str], policies: Sequence[Policy]) -> 
         "edits": list(names.edits()),
         "changes": list(map(names.change, records.changes)),
         "snapshots": list(map(names.snapshot, records.snapshots)),
+        "revised": list(map(_without_private_lines, records.revised)),
         "facts": models_used(records) if _is_judged_on_more(records) else [],
         "tool_calls": [call for call in records.tool_calls if call.may_run_tests],
         # A reader puts whatever it quotes of its source in backticks.
         "limits": [limit for limit in records.limits if limit.ref == GIT or "`" not in limit.text],
     }
     return records.model_copy(update=lists), names.unnamed_files
+
+
+def _without_private_lines(revised: Revised) -> Revised:
+    if revised.was_committed or not (hunk := revised.hunk):
+        return revised
+    text = _REMOVED_LINES.sub("-[… not committed, and so not shared …]", hunk.text)
+    return revised.model_copy(update={"hunk": hunk.model_copy(update={"text": text})})
 
 
 def _resolutions(case: Case, shared: Records) -> Iterator[Resolution]:

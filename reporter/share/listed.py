@@ -9,7 +9,7 @@ from typing import Any
 from reporter.model.base import Model, Ref
 from reporter.model.bundle import stored_form
 from reporter.model.change import BranchChange, ChangedTest, Commit, Contribution, FileChange
-from reporter.model.claims import Claim
+from reporter.model.claims import Claim, Trace
 from reporter.model.code import ChangedFile
 from reporter.model.coverage import Coverage, FileLines
 from reporter.model.effects import Effect
@@ -18,7 +18,8 @@ from reporter.model.packages import Package
 from reporter.model.provenance import ClockStep, Damage, Fact, Limit, Settled, SourceFile, ToolVersion
 from reporter.model.resolutions import Chain, Gap, Miss, Resolution, Selection, Sighting, TestRun
 from reporter.model.session import Command, Edit, Session, Statement, ToolCall
-from reporter.model.snapshot import Alike, CodeSeen
+from reporter.model.shortcut import Shortcut
+from reporter.model.snapshot import Alike, CodeSeen, Revised
 from reporter.model.verification import TestReport, TestResult, TestSummary, Verification
 from reporter.model.weakening import Excerpt, Weakening
 
@@ -29,7 +30,7 @@ _FIELDS: dict[type[Model], str] = {
     Evidence: "records resolutions earlier_attempts secret_rules prompts share unnamed_files",
     Attempt: "name why records",
     Records: "sources damage clock_steps limits versions facts settled changes packages snapshots alike sessions "
-    "statements commands edits tool_calls test_reports coverage",
+    "statements commands edits tool_calls test_reports coverage revised",
     Ref: "source line pointer row part",
     # Where it came from.
     SourceFile: "name kind sha256 size",
@@ -43,19 +44,20 @@ _FIELDS: dict[type[Model], str] = {
     "tool_calls lookups_left_out lossy",
     # What was done and said.
     Command: f"{_STEP} text by argv programs cwd result_ref end_step ended_at state exit_code failed background output "
-    "output_partial verifications cannot_fail unseen_edits effects hints only_asks gave_envelope variant proving",
+    "output_partial verifications cannot_fail unseen_edits effects hints only_asks gave_envelope variant proving shortcuts",
     Verification: "kind tool text directory paths filters status idle summary complaint printed_exit report_files "
-    "family task everything hook remote cut quiet misfired read_at rewrites_snapshots threshold tests unloaded",
+    "family task everything hook remote cut quiet misfired reused read_at rewrites_snapshots threshold tests unloaded",
     TestResult: "digest ending cases",
     Coverage: "ref files",
     FileLines: "path path_digest blob ran missed excerpts measured lacking",
     TestSummary: "passed failed errors skipped counted failures failed_in line runner parts flaky passed_elsewhere",
     TestReport: "ref summary declared flaky at",
-    Effect: "kind target directory after_runs skips_hooks ended",
-    Edit: f"{_STEP} path tool cwd path_digest added removed cosmetic pragma expectation amounts_to",
+    Effect: "kind target directory after_runs skips_hooks ended is_sure",
+    Edit: f"{_STEP} path tool cwd path_digest added removed cosmetic pragma expectation amounts_to shortcuts",
     ToolCall: f"{_STEP} tool failed",
     Statement: f"{_STEP} speaker text ends_turn inherited claims",
-    Claim: "sentence line subject success extent scope run passed amount tentative dated change names_test",
+    Claim: "trace sentence line subject success extent scope run passed amount tentative implied dated change names_test",
+    Trace: "ref step is_sure tests",
     # The code.
     BranchChange: "ref branch against base commit on_newer_base commits earlier_commits files undone tests "
     "all_tests_read weakenings contributions",
@@ -65,10 +67,12 @@ _FIELDS: dict[type[Model], str] = {
     ChangedFile: _FILE,
     FileChange: f"{_FILE} added removed moved_to by untracked only_in_last_commit",
     Weakening: "kind path test scope what before after hunk",
+    Shortcut: "kind path failure evident hunk",
     Excerpt: "line text",
     Package: "ref folder language name has_tests uses",
     CodeSeen: "ref step base observed folders behind continues files restored",
     Alike: "ref blobs",
+    Revised: "ref path_digest before after was_committed hunk",
     # What the assertions found.
     Resolution: "selections chain test_run",
     Selection: "count matches instead witnesses gap caveat",

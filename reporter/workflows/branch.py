@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from reporter.checks.cited_edits import cited_edits
+from reporter.checks.cited_edits import cited_edits, missed_by_the_runs
 from reporter.checks.rule import all_rules
 from reporter.checks.verdict import Verdict
 from reporter.collect.branch.gather import BranchSubject
@@ -62,7 +62,8 @@ def report_branch(
     if shares_all(configs):
         return collect(list(inputs), options)
     policies = [config.policy for config in configs if config.policy]
-    return shared_bundle(collect(list(inputs), replace(options, excerpted=None)), branch_range.base_tree, policies)
+    options = replace(options, excerpted=missed_by_the_runs if options.excerpted else None)
+    return shared_bundle(collect(list(inputs), options), branch_range.base_tree, policies)
 
 
 def branch_options(

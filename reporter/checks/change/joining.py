@@ -32,7 +32,7 @@ def _evidence(bundles: Sequence[Bundle], target: Target) -> Evidence:
     assert isinstance(target.code, BranchChange)
     change = target.code.model_copy(deep=True, update={"contributions": []})
     lists: dict[str, list[Any]] = {"packages": list(target.packages), "alike": list(target.alike)}
-    lists["statements"] = list(target.statements or ())
+    lists |= {"statements": list(target.statements or ()), "revised": list(target.revised)}
     for number, bundle in enumerate(bundles, 1):
         records = _renamed_apart(bundle.evidence.records, change, number)
         assert records.change

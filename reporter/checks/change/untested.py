@@ -7,6 +7,7 @@ from reporter.checks.catalogue import TEST_STALE
 from reporter.checks.change.surroundings import REPO_MISSING, REPO_STALE, missing
 from reporter.checks.rule import Citation, Finding, Observation, sentence
 from reporter.checks.runs.code_changes import Change
+from reporter.checks.runs.revisions import lines_since
 from reporter.checks.runs.standing import StaleRun, standing
 from reporter.checks.settings import Settings
 from reporter.model.change import GIT
@@ -25,9 +26,9 @@ def untested_edits(case: Case, settings: Settings, observed: Iterable[Observatio
         is_asked_for = not stale.narrower and any(_is_asked_for(change, settings) for change in stale.changes)
         same = [finding for finding in told if finding.rule == REPO_STALE.id or stale.run.ref in finding.refs]
         if is_asked_for and not any(finding.severity == "error" for finding in same):
-            yield _finding(stale, is_error=True)
+            yield _finding(case, stale, is_error=True)
         elif not same and any(change.step for change in stale.changes) and (stale.run.snapshot or not stale.narrower):
-            yield _finding(stale, is_error=False)
+            yield _finding(case, stale, is_error=False)
 
 
 def required_evidence(case: Case, settings: Settings) -> Iterator[Observation]:
@@ -43,7 +44,7 @@ def _is_asked_for(change: Change, settings: Settings) -> bool:
     )
 
 
-def _finding(stale: StaleRun, *, is_error: bool) -> Finding:
+def _finding(case: Case, stale: StaleRun, *, is_error: bool) -> Finding:
     steps = list(dict.fromkeys(change.step.ref for change in stale.changes if change.step))
     message = stale.clause
     if stale.narrower:
@@ -52,11 +53,13 @@ def _finding(stale: StaleRun, *, is_error: bool) -> Finding:
         message += ", and no session shows the edit"
     is_inferred = stale.run.snapshot and not stale.run.observed
     listing = "\n".join(change.path for change in stale.changes[:_LISTED] if change.path)
+    lines = lines_since(case, stale.run)
     return TEST_STALE.broken(
         sentence(message) + " This is inferred: no hook noted the code that it saw." * bool(is_inferred),
         *steps[:_CITED],
         stale.run.ref,
-        Citation(GIT, listing) if stale.run.snapshot and listing else None,
+        *lines,
+        Citation(GIT, listing) if stale.run.snapshot and listing and len(lines) < len(stale.changes) else None,
         severity="error" if is_error else "warning",
         since=2 if stale.run.snapshot and stale.changes[0].kind == "code" else 3,
     )

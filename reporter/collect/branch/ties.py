@@ -11,6 +11,7 @@ from reporter.collect.branch.observed import NotedTree, Observed, SeenFile
 from reporter.collect.branch.packages import packages_around
 from reporter.collect.branch.past import BranchPast
 from reporter.collect.branch.places import HeadLog, WorktreeMap, joined
+from reporter.collect.branch.revised import revised
 from reporter.collect.branch.versions import Versions
 from reporter.git.graph import diffs
 from reporter.git.working_tree import readable_name
@@ -21,7 +22,7 @@ from reporter.model.evidence import Records
 from reporter.model.order import when
 from reporter.model.roles import needs_testing
 from reporter.model.session import Command, Statement
-from reporter.model.snapshot import BEHIND_NAMED, Alike, CodeSeen, Snapshot, packed
+from reporter.model.snapshot import BEHIND_NAMED, Alike, CodeSeen, Revised, Snapshot, packed
 
 
 class Tie(NamedTuple):
@@ -62,6 +63,7 @@ class Ties:
         stored = list(map(self._record, self.all))
         records.snapshots += packed(zip(stored, map(self._snapshot, self.all), strict=True))
         records.alike += self._alike()
+        records.revised += self._revised()
         asked = {
             joined(folder, path)
             for tie, record in zip(self.all, stored, strict=True)
@@ -168,6 +170,17 @@ class Ties:
             if not all(self._versions.are_alike(path, *diff[path]) for path in paths):
                 found[commit] = list(map(readable_name, paths[:BEHIND_NAMED]))
         return found
+
+    def _revised(self) -> Iterator[Revised]:
+        branch_range = self._files.branch_range
+        pushed = {branch_range.base, *(commit.id for commit in branch_range.commits)}
+        seen = {file: tie.commit for tie in self.all if isinstance(tie.step, Command) for file in tie.differing}
+        for file, commit in seen.items():
+            if file.content is not None and not file.unsure:
+                is_on_base = self._is_as_on_base(file)
+                blob = self._files.before(file.path) if is_on_base else file.blob
+                in_git = is_on_base or (commit in pushed and self._files.contents.blob(commit, file.path) == blob)
+                yield from revised(self._versions, file.path, blob, file.content, was_committed=in_git)
 
     def _alike(self) -> Iterator[Alike]:
         groups: dict[tuple[str, str | None], set[str | None]] = defaultdict(set)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from reporter.checks.case import Case
 from reporter.checks.grouping import grouped
 from reporter.checks.rule import Citation, Finding
+from reporter.checks.runs.revisions import lines_since
+from reporter.checks.runs.standing import standing
 from reporter.checks.verdict import Verdict
 from reporter.model.base import Ref
 from reporter.model.evidence import Records
@@ -54,8 +56,9 @@ def finding_rows(verdict: Verdict, told: Collection[int | None]) -> Iterator[Fin
 
 
 def diffs(case: Case, findings: list[Finding]) -> list[Diff]:
-    """Give the changed lines that errors and weakened tests cite, and changed expectations, where they are few."""
+    """Give the lines that errors and weakened tests cite, untested lines and changed expectations, where few."""
     cited = [cite for f in findings if f.standing == "error" or f.rule == "test.weakened" for cite in f.citations]
+    cited += (lines for stale in standing(case).outdated for lines in lines_since(case, stale.run))
     distinct: dict[Ref, Citation] = {}
     for citation in (*cited, *changed_expectations(case)):
         distinct.setdefault(citation.ref, citation)

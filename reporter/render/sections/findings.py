@@ -13,7 +13,8 @@ _EXCERPTS_EACH = 4
 
 def _in_full(page: Page, finding: Finding) -> dict[str, object]:
     excerpts: dict[tuple[Ref, str | None], CitedText] = {
-        (cite.ref, cite.excerpt): excerpt(page.case, cite) for cite in finding.citations[:_EXCERPTS_EACH]
+        (cite.ref, cite.excerpt): excerpt(page.case, cite)
+        for cite in (*finding.citations[:_EXCERPTS_EACH], *(cite for cite in finding.citations if cite.is_diff))
     }
     return {
         "finding": finding,

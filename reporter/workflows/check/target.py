@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from reporter.collect.branch.describe import describe_change
 from reporter.collect.branch.packages import packages_around
+from reporter.collect.branch.revised import revised
 from reporter.collect.branch.versions import Versions
 from reporter.collect.branch.words import read_description, words_of
+from reporter.facts.diff.revision import first_hunks
 from reporter.git.base import Base
 from reporter.git.branch import BranchRange
 from reporter.git.graph import diffs
@@ -21,9 +24,11 @@ from reporter.model.packages import Package
 from reporter.model.redaction import RedactOptions
 from reporter.model.roles import needs_testing
 from reporter.model.session import Statement
-from reporter.model.snapshot import Alike, BaseChange, Snapshot, Target
+from reporter.model.snapshot import Alike, BaseChange, Revised, Snapshot, Target
 from reporter.model.weakening import Weakening
 from reporter.redact.redactor import Redactor
+
+_FILES_SHOWN = 3
 
 
 def branch_target(base: Base, recorded: Sequence[BranchChange | CodeState], description: Path | None = None) -> Target:
@@ -46,7 +51,9 @@ def branch_target(base: Base, recorded: Sequence[BranchChange | CodeState], desc
         for earlier in (code for code in recorded[:1] if isinstance(code, BranchChange)):
             change.branch = change.branch or earlier.branch
             change.weakenings += _still_weakened(earlier, change, target, versions)
-        return replace(target, alike=[alike for seen in snapshots for alike in _alike(seen, target, versions)])
+        alike = [alike for seen in snapshots for alike in _alike(seen, target, versions)]
+        target = replace(target, alike=alike)
+        return replace(target, revised=[found for seen in snapshots for found in _revised(seen, target, versions)])
 
 
 def base_changes(repository: Repository, pairs: Sequence[tuple[str, str]]) -> list[dict[str, BaseChange]]:
@@ -67,6 +74,15 @@ def _alike(seen: Snapshot, target: Target, versions: Versions) -> Iterator[Alike
                 yield Alike(ref=GIT, blobs=list(filter(None, blobs)))
             else:
                 is_behind |= difference.kind == "base"
+
+
+def _revised(seen: Snapshot, target: Target, versions: Versions) -> Iterator[Revised]:
+    """Show what was committed after the evidence was taken."""
+    changed = (file for file in target.compare(seen) if file.kind == "code" and needs_testing(file.path))
+    for file in islice(changed, _FILES_SHOWN):
+        blob = file.seen.blob if file.seen else versions.files.before(file.path)
+        for found in revised(versions, file.path, blob, versions.of_blob(blob), was_committed=True):
+            yield found.model_copy(update={"hunk": first_hunks(*found.contents)})
 
 
 def _still_weakened(earlier: BranchChange, now: BranchChange, target: Target, versions: Versions) -> list[Weakening]:
@@ -96,6 +112,7 @@ def redacted(target: Target, options: RedactOptions, on_compile: Callable[[], No
         "changes": [stored_form(target.code)],
         "packages": list(map(stored_form, target.packages)),
         "paths": moved,
+        "revised": list(map(stored_form, target.revised)),
         "statements": list(map(stored_form, target.statements or ())),
     }
     parts = Redactor(options, on_compile).redact(parts)
@@ -105,6 +122,7 @@ def redacted(target: Target, options: RedactOptions, on_compile: Callable[[], No
         code=BranchChange.model_validate(parts["changes"][0]),
         packages=list(map(Package.model_validate, parts["packages"])),
         statements=list(map(Statement.model_validate, parts["statements"])),
+        revised=list(map(Revised.model_validate, parts["revised"])),
         other_bases={
             commit: {digest: change._replace(path=names[change.path]) for digest, change in changes.items()}
             for commit, changes in target.other_bases.items()
