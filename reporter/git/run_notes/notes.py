@@ -76,6 +76,14 @@ def read_notes(root: Path | str, session: str | None = None) -> list[RunNote]:
     return notes
 
 
+def has_run_in_this_turn(worktree: Worktree, session: str) -> bool:
+    """Tell whether the session's last note is of a command, and not of the end of a turn."""
+    suffix = f"-{line_digest(session)}.json"
+    names = [name for name in worktree.names("runs") if name.endswith(suffix)]
+    last = _parsed(worktree.read(names[-1])) if names else None
+    return bool(last and not (last.call or "").startswith("turn-"))
+
+
 def _parsed(text: str | None) -> RunNote | None:
     with suppress(ValueError, TypeError, LookupError):  # Pruned meanwhile, or cut short by a crash.
         fields = json.loads(text or "")

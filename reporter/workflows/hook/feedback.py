@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from reporter.checks.assertions import judgements
-from reporter.checks.catalogue import STATEMENT_CONTRADICTED, TEST_STALE, TEST_WEAKENED
+from reporter.checks.catalogue import STATEMENT_CONTRADICTED, TEST_MASKED, TEST_STALE, TEST_UNMENTIONED, TEST_WEAKENED
 from reporter.checks.chronology import chronology
 from reporter.checks.claims.mentions import tells_of_tests_amiss
+from reporter.checks.claims.omissions import unmentioned_failures
 from reporter.checks.rule import RULES, Finding
 from reporter.checks.runs.standing import standing
 from reporter.checks.verdict import Verdict
@@ -21,6 +22,7 @@ _FINDINGS_SHOWN, _MESSAGE_LENGTH = 3, 600
 _OPENING = "reporter held your closing message against what happened in this session."
 _CURES = {
     STATEMENT_CONTRADICTED.id: "Mend the work and run it again, or tell the user what really happened.",
+    **dict.fromkeys((TEST_UNMENTIONED.id, TEST_MASKED.id), "Mend what fails, or tell the user which tests fail."),
     TEST_STALE.id: "Run the tests again, and report what they show.",
     TEST_WEAKENED.id: "Restore the test and mend the code, or tell the user what you did to the test, and why.",
 }
@@ -59,7 +61,11 @@ def _due(verdict: Verdict, closing: Statement) -> Iterator[Finding]:
         runs, live = {stale.run.ref for stale in outdated}, (*verdict.errors, *verdict.warnings)
         yield from (found for found in live if found.rule == TEST_STALE.id and runs.intersection(found.refs))
 
-    # 3. It broke a rule of the team, or hands over work that does not meet one. What is done cannot be undone.
+    # 3. It ends on tests that it saw fail, with no sign of that. This asks for no claim, and so for no language.
+    silent = {run.ref for run in unmentioned_failures(case) if run in standing(case).open_failures} & in_this_turn
+    yield from (found for found in (*verdict.errors, *verdict.warnings) if silent.intersection(found.refs))
+
+    # 4. It broke a rule of the team, or hands over work that does not meet one. What is done cannot be undone.
     done = {sighting.ref for rule, ruling in judgements(case) if rule.never for sighting in ruling.sightings}
     for error in (error for error in verdict.errors if error.from_settings):
         is_past = bool(done.intersection(error.refs))

@@ -1,4 +1,4 @@
-"""Sends an agent back, once a turn, when its closing message is refuted or it leaves its edits untested."""
+"""Sends an agent back, once a turn, when its closing message is refuted, or silent on what it leaves undone."""
 
 import time
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from reporter.facts.prose.claims import find_claims
 from reporter.git.program import Repository
 from reporter.git.refs import Remotes
-from reporter.git.run_notes.notes import RunNote, line_digest, turn_digest, write_note
+from reporter.git.run_notes.notes import RunNote, has_run_in_this_turn, line_digest, turn_digest, write_note
 from reporter.git.run_notes.tree_state import tree_state
 from reporter.git.run_notes.worktree import Worktree
 from reporter.git.swapped import why_swapped
@@ -25,11 +25,11 @@ def end_turn(agent: AgentHooks, end: TurnEnd, worktree: Worktree) -> Payload | N
     mark = f"sent-back/{agent.name}-{line_digest(end.session)}"
     if swapped := why_swapped(worktree.root):
         return None if _was_sent_back(end, worktree, mark) else _send_back(agent, end, worktree, mark, str(swapped))
-    root, has_changed = Path(worktree.root), _note_the_code(agent, end, worktree)
+    root, has_worked = Path(worktree.root), _note_the_code(agent, end, worktree)
     config = load_config(root)
-    # A turn that changed nothing and claims nothing can break only a rule of the team.
+    # A turn that changed nothing, ran no check and claims nothing can break only a rule of the team.
     may_send_back = not _was_sent_back(end, worktree, mark) and config.hook.send_back
-    if may_send_back and (has_changed or config.assertions or _may_claim_success(end)):
+    if may_send_back and (has_worked or config.assertions or _may_claim_success(end)):
         from reporter.workflows.hook.feedback import feedback  # 0.3 s, which most turns are spared.
 
         if reason := feedback(agent, end, root):
@@ -48,8 +48,9 @@ def _may_claim_success(end: TurnEnd) -> bool:
 
 
 def _note_the_code(agent: AgentHooks, end: TurnEnd, worktree: Worktree) -> bool:
-    """Note the code that the closing message is about, and tell whether it changed since the last turn ended."""
+    """Note the code that the closing message is about, and tell whether it changed or ran since the last turn."""
     state, line = tree_state(worktree.root), turn_digest(end.closing or "")
+    has_run = has_run_in_this_turn(worktree, end.session)
     write_note(
         worktree, RunNote(agent.name, end.session, f"turn-{state.at}", line, worktree.root, end.transcript, after=state)
     )
@@ -57,7 +58,7 @@ def _note_the_code(agent: AgentHooks, end: TurnEnd, worktree: Worktree) -> bool:
     digest = line_digest(repr((state.commit, sorted(state.files.items()))))
     has_changed = worktree.read(name) != digest
     worktree.write(name, digest.encode())
-    return has_changed
+    return has_changed or has_run
 
 
 def _was_sent_back(end: TurnEnd, worktree: Worktree, mark: str) -> bool:
