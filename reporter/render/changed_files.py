@@ -22,6 +22,7 @@ from reporter.render.tested import lines_that_ran
 
 _SINCE: dict[Tested, str] = {
     "failing": "❌ tests fail",
+    "failing elsewhere": "⚠️ tests fail elsewhere",
     "no": "❌ no",
     "perhaps": "⚠️ perhaps",
     "by other tests": "➖ not by these tests",
@@ -46,6 +47,14 @@ class FileRow:
     lines: tuple[str, str] | None = None
     """How many of its changed lines ran, and which did not."""
     first_missed: Ref | None = None
+    edits: int = 0
+    is_summed: bool = False
+    """Its lines are those of several edits added up, since there is no diff from git."""
+
+    @property
+    def ref(self) -> Ref:
+        """Stands for the list of its edits."""
+        return Ref(source=self.path, pointer="/edits")
 
 
 @view
@@ -53,6 +62,17 @@ def changed_files(case: Case) -> list[FileRow]:
     """List the changed files, with those that need a look first."""
     rows = _of_a_branch(case, case.records.change) if case.records.change else _of_the_sessions(case)
     return sorted(rows, key=lambda file: (get_args(Tested).index(file.tested), not file.first_missed, file.path))
+
+
+@view
+def edits_of_files(case: Case) -> dict[str, list[Edit]]:
+    """Give the sessions' edits of each changed file that has any, in their order."""
+    if change := case.records.change:
+        by_digest = grouped(case.records.edits, lambda edit: edit.path_digest)
+        found = {file.path: by_digest[file.path_digest] for file in change.files if file.path_digest in by_digest}
+    else:
+        found = {path: edits for (path, inside), edits in _edits_by_file(case).items() if inside}
+    return {path: sorted(edits, key=chronology(case).start) for path, edits in found.items()}
 
 
 @view
@@ -84,7 +104,8 @@ def _of_a_branch(case: Case, change: BranchChange) -> Iterator[FileRow]:
         state, own = states[file.path], measured.get(file.path)
         missed = Ref(source=file.path, line=own.missed[0]) if own and own.missed else None
         ran = lines_that_ran(own) if own else None
-        yield FileRow(file.path, file.added, file.removed, by, state, remark, words.get(state, ""), ran, missed)
+        since, edits = words.get(state, ""), len(edits_of_files(case).get(file.path, ()))
+        yield FileRow(file.path, file.added, file.removed, by, state, remark, since, ran, missed, edits)
 
 
 def _words_for(case: Case, states: Iterable[Tested]) -> dict[Tested, str]:
@@ -99,19 +120,20 @@ def _words_for(case: Case, states: Iterable[Tested]) -> dict[Tested, str]:
 def _of_the_sessions(case: Case) -> Iterator[FileRow]:
     removals = {(step.ref.source, at, effect.target) for step in case.records.commands for effect in step.effects
                 if effect.kind == "remove" for at in (step.step, step.end_step)}  # fmt: skip
-    for (path, inside), edits in _edits_by_file(case).items():
-        if inside:
-            last = max(edits, key=chronology(case).start)
-            state = tested(case, resolve(last.cwd, last.path)) if needs_testing(path) else "not needed"
-            yield FileRow(
-                path,
-                _total(edit.added for edit in edits),
-                _total(edit.removed for edit in edits),
-                _runtimes(case, (edit.session for edit in edits)) or "a command",
-                state,
-                "deleted" if (last.ref.source, last.step, last.path) in removals else "",
-                _SINCE[state],
-            )
+    for path, edits in edits_of_files(case).items():
+        last = edits[-1]
+        state = tested(case, resolve(last.cwd, last.path)) if needs_testing(path) else "not needed"
+        yield FileRow(
+            path,
+            _total(edit.added for edit in edits),
+            _total(edit.removed for edit in edits),
+            _runtimes(case, (edit.session for edit in edits)) or "a command",
+            state,
+            "deleted" if (last.ref.source, last.step, last.path) in removals else "",
+            _SINCE[state],
+            edits=len(edits),
+            is_summed=len(edits) > 1,
+        )
 
 
 @view

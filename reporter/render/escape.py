@@ -38,6 +38,7 @@ _ACTIVE_IN_PRE = re.compile(r"[<>&{\n]")
 # An opening `#!` or `:::` names a language to one of its extensions.
 _UNSAFE_IN_BACKTICKS = re.compile(r"`|#(?<=^#)!|:(?<=^:)::|&[#A-Za-z]|\\$|<(?![a-z]+(?:-[a-z0-9]+)+>)[/!?A-Za-z]")
 _BACKTICKS = re.compile("`+")
+_NUMBER = re.compile(r" (\(?#[0-9]+\)?[.,;:]?)(?= |$)")
 _QUOTED = re.compile("`([^`]+)`")
 
 
@@ -84,6 +85,13 @@ def quotation(value: object, *, in_cell: bool = True) -> Markdown:
     parts[::2] = (_WORD.sub(_as_code_if_active, part.replace("`", "'")) for part in parts[::2])
     parts[1::2] = (f"`{part}`" for part in parts[1::2])
     return prose("".join(parts), in_cell=in_cell)
+
+
+def title(value: object) -> Markdown:
+    """A title on a page. GitHub links a number such as (#15) only in comments, so here it stays a word."""
+    parts = _NUMBER.split(one_line(value))
+    parts[::2] = (quotation(part) for part in parts[::2])
+    return Markdown(" ".join(filter(None, parts)))
 
 
 def _as_code_if_active(word: re.Match[str]) -> str:

@@ -21,7 +21,15 @@ from reporter.render import wording
 from reporter.render.changed_files import changed_files, nothing_changed
 from reporter.render.escape import one_line
 from reporter.render.in_ci import beside_ci, place_of
-from reporter.render.last_runs import age_of, name_of, not_counted, other_failures, passed_count
+from reporter.render.last_runs import (
+    age_of,
+    is_a_part,
+    name_of,
+    not_counted,
+    other_failures,
+    passed_count,
+    passes_of_the_final_code,
+)
 from reporter.render.tested import of_the_change
 
 Tone = Literal["pass", "fail", "warning", "pending", "unknown"]
@@ -69,6 +77,14 @@ class Headline:
 def headline(verdict: Verdict) -> Headline:
     found = _headline(verdict)
     return found.adding(" ".join(beside_ci(verdict.case)))
+
+
+def answers(verdict: Verdict) -> str:
+    """Put the three answers and the number of findings on one line. A pass that the headline doubts is left out."""
+    is_doubted = verdict.outcome == "pass" and headline(verdict).tone != "pass"
+    outcome = [] if is_doubted else [f"outcome {verdict.outcome}"]
+    review = [f"review {verdict.acceptance}"] if verdict.acceptance else []
+    return " · ".join([verdict.consistency.capitalize(), *outcome, *review, *wording.tally(verdict)])
 
 
 def _headline(verdict: Verdict) -> Headline:
@@ -186,6 +202,10 @@ def _of_test_reports(verdict: Verdict) -> Headline | None:
 
 def _of_a_passing_run(case: Case, run: Run) -> Headline:
     run = next((stale.run for stale in standing(case).outdated), run)
+    final = passes_of_the_final_code(case) if age_of(case, run).kind == "doubtful" else []
+    if final and not is_broad(run.verification):
+        earlier = f"{name_of(case, run)} {run.ending}, and then {age_of(case, run).since}"
+        return _of_a_passing_run(case, final[0]).adding(sentence(earlier))
     age, name = age_of(case, run), name_of(case, run)
     if age.kind == "older":
         return Headline("warning", _UNSEEN, sentence(f"{name} {run.ending}, and then {age.since}"), _RUN_AGAIN)
@@ -195,9 +215,12 @@ def _of_a_passing_run(case: Case, run: Run) -> Headline:
         age.kind, " on the final code" if changed_files(case) or case.records.snapshots else ""
     )
     tone: Tone = "unknown" if age.kind == "doubtful" else "pass"
-    found = Headline(tone, passed_count(run), f"{_who(case, run)} {name}{saw}.")
+    wider = next((stale.run for stale in standing(case).stale), None)
+    part = f", a part of the suite{',' * saw.startswith(' ')}" if is_a_part(case, run) and not wider else ""
+    found = Headline(tone, passed_count(run), f"{_who(case, run)} {name}{part}{saw}.")
+    found = found.adding(sentence(f"{name_of(case, final[0])} {final[0].ending} since") if final else "")
     found = found.adding("The count is from cut output." * bool(run.verification.cut and run.verification.summary))
-    if wider := next((stale.run for stale in standing(case).stale), None):
+    if wider:
         found = found.adding(sentence(f"{name_of(case, wider)} {wider.ending} on older code"))
     if wider and is_broad(wider.verification):
         return replace(found, tone="warning", lead=f"{found.lead}, a part of the suite", advice="Run all of it again.")

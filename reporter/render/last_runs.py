@@ -8,6 +8,8 @@ from reporter.checks.runs.drift import OTHER_CODE, drift, worst
 from reporter.checks.runs.left_failing import failed_commands, left_failing
 from reporter.checks.runs.other_code import runs_on_other_code
 from reporter.checks.runs.runs import Run
+from reporter.checks.runs.scopes import covers, is_broad, scopes
+from reporter.checks.runs.standing import runs_of_tests, standing, width
 from reporter.render.escape import one_line
 from reporter.render.wording import from_the_project, totals
 from reporter.text.argv import without_settings
@@ -63,6 +65,19 @@ def age_of(case: Case, run: Run) -> Age:
     return Age("older" if change.kind in OTHER_CODE else "doubtful", from_the_project(change.clause, case.records))
 
 
+def passes_of_the_final_code(case: Case) -> list[Run]:
+    """List those that nothing changed after, the widest first."""
+    passes = (run for run in reversed(standing(case).vouching) if age_of(case, run).kind != "doubtful")
+    return sorted(passes, key=width, reverse=True)
+
+
+def is_a_part(case: Case, run: Run) -> bool:
+    """Tell whether other runs show that the suite has tests which this one left out."""
+    scope = scopes(case)
+    others = (other for other in runs_of_tests(case) if other.result in {"passed", "failed"})
+    return not is_broad(run.verification) and any(not covers(scope[run], scope[other]) for other in others)
+
+
 def not_counted(case: Case) -> str:
     """Tell of the test runs that were made on something else than the work."""
     others = [why for run, why in runs_on_other_code(case).items() if run.verification.kind == "test"]
@@ -72,5 +87,5 @@ def not_counted(case: Case) -> str:
 
 def other_failures(case: Case) -> tuple[list[str], list[str]]:
     """Name the checks and deliveries that were left failing; and apart, those that later work overtook."""
-    standing, overtaken = ([name_of(case, run) for run in runs] for runs in left_failing(case))
-    return list(dict.fromkeys([*map(quote, failed_commands(case)), *standing])), list(dict.fromkeys(overtaken))
+    left, overtaken = ([name_of(case, run) for run in runs] for runs in left_failing(case))
+    return list(dict.fromkeys([*map(quote, failed_commands(case)), *left])), list(dict.fromkeys(overtaken))

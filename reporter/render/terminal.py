@@ -7,7 +7,7 @@ from reporter.checks.verdict import Verdict
 from reporter.model.change import GIT
 from reporter.render import wording
 from reporter.render.escape import one_line, visible
-from reporter.render.headline import headline
+from reporter.render.headline import answers, headline
 
 # GitHub acts on a line that begins with "::". It and Azure also act on "##[" or "##vso[" anywhere.
 _RUNNER_COMMAND = re.compile(r"^[^\S\n]*:(?=:)|#(?=#[\w-]{0,20}\[)", re.MULTILINE)
@@ -37,7 +37,7 @@ def verdict_text(name: str, verdict: Verdict, colour: bool = False) -> str:
         lines += [f"      {paint('aside', f'reason: {finding.waiver}')}"] if finding.waived else []
         return lines + [f"      {paint('aside', f'at {ref}')}" for ref in dict.fromkeys(finding.refs) if ref != GIT]
 
-    lines = [f"{paint('', name)}: {paint(verdict.consistency, wording.answers(verdict))}"]
+    lines = [f"{paint('', name)}: {paint(verdict.consistency, answers(verdict))}"]
     lines.append(f"  {paint('', headline(verdict).above_a_list)}")
     lines += [line for finding in verdict.findings[:_FINDINGS_SHOWN] for line in finding_lines(finding)]
     if more := verdict.findings[_FINDINGS_SHOWN:]:

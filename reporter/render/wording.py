@@ -39,13 +39,6 @@ def tally(verdict: Verdict) -> list[str]:
     return [plural(len(findings), noun) for findings, noun in groups if findings]
 
 
-def answers(verdict: Verdict, *, outcome: bool = True) -> str:
-    """Put the three answers and the number of findings on one line."""
-    review = [f"review {verdict.acceptance}"] if verdict.acceptance else []
-    ending = [f"outcome {verdict.outcome}"] if outcome else []
-    return " · ".join([verdict.consistency.capitalize(), *ending, *review, *tally(verdict)])
-
-
 def message(finding: Finding, records: Records) -> str:
     return one_line(from_the_project(finding.message, records), _MESSAGE_WIDTH)
 

@@ -18,9 +18,8 @@ from reporter.model.change import BranchChange
 from reporter.model.errors import ReporterError
 from reporter.model.evidence import Records
 from reporter.model.roles import needs_testing
-from reporter.render import wording
 from reporter.render.escape import one_line
-from reporter.render.headline import headline
+from reporter.render.headline import answers, headline
 from reporter.sources.agents.hooks import AgentHooks
 from reporter.storage.config import load_config
 from reporter.workflows.branch import branch_verdict, report_branch
@@ -124,7 +123,7 @@ class _Status:
         yield one_line(f"{change.branch or 'The detached HEAD'}, against {change.against}: {size}")
         taken = [each.name + " (the part that belongs here)" * each.partial for each in change.contributions]
         yield from _listed(taken or ["No session or capture worked on it."])
-        yield from ("", wording.answers(verdict), f"  {one_line(headline(verdict).above_a_list)}")
+        yield from ("", answers(verdict), f"  {one_line(headline(verdict).above_a_list)}")
         yield from _listed([f"{each.standing} {each.rule}: {each.message}" for each in verdict.findings])
         yield from ("", "A push shares these words, which `reporter status --shared` prints in full:")
         yield from _listed(list(dict.fromkeys(_words(bundle.evidence.records))) or ["None."], _WORDS_SHOWN)

@@ -17,7 +17,7 @@ def screen(tmp_path, agent):
 
 def row(text, start):
     [found] = [line for line in text.split("\n") if line.startswith(f"| {start}")]
-    return re.sub(r"(?: ·)? \[\w+\]\(#[\w-]+\)", "", found)
+    return re.sub(r"(?: ·)? \[[\w ]+\]\(#[\w-]+\)", "", found)
 
 
 def work():
@@ -87,7 +87,7 @@ def test_terminal_and_comment_give_the_reports_headline(cli, tmp_path):
 def test_each_file_has_its_lines_and_whether_it_was_tested(tmp_path):
     agent = work().edits(f"{PROJECT}/total.py").edits("run.sh").edits("/tmp/try.py").runs("pytest", PASSED)
     text = screen(tmp_path, agent.edits("tax.py").edits("README.md"))
-    assert re.findall(r"^\| `(\S+)` \| (\S+) \| OpenClaw \| (.*) \|", text, re.MULTILINE) == [
+    assert re.findall(r"^\| `(\S+)` \| (\S+) \| OpenClaw · \[\d edits?\]\S+ \| (.*) \|", text, re.MULTILINE) == [
         ("tax.py", "+1", "❌ no"),
         ("run.sh", "+1", "➖ not by these tests"),
         ("total.py", "+2", "✅ yes"),

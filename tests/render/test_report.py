@@ -33,7 +33,7 @@ def test_verdict_comes_first_and_sections_keep_their_order(tmp_path):
     assert report.startswith("# Round the totals\n\n> ❌ **The evidence refutes a statement.**")
     assert "Inconsistent · outcome fail · review accepted · 2 errors" in report
     assert headings(report) == [
-        "The run", "Timeline", "Commands", "Gates", "Plugins", "Runner limits", "Other cited records",
+        "The run", "Timeline", "Edits", "Commands", "Gates", "Plugins", "Runner limits", "Other cited records",
         "What this evidence cannot show", "Sources",
     ]  # fmt: skip
 

@@ -21,12 +21,13 @@ from reporter.model.base import Ref
 from reporter.model.order import timestamp
 from reporter.render import describe
 from reporter.render.escape import one_line
-from reporter.render.last_runs import age_of, name_of, result_of_run
+from reporter.render.last_runs import age_of, name_of, passes_of_the_final_code, result_of_run
 from reporter.render.wording import from_the_project, totals
 
 _MARK_OF = {"passed": "pass", "failed": "fail", "empty": "warning"}
 _SCHEMA = {True: ("pass", "met"), False: ("fail", "broken"), None: ("unknown", "could not be applied")}
 _AGES = {"older": ", on older code", "doubtful": ", perhaps on older code"}
+CHECKS_SHOWN = 12
 _FAILING_ROWS, _RUN_ROWS, _REPORTS_APART = 8, 6, 3
 
 
@@ -73,13 +74,17 @@ def _doubted(check: LastCheck, finding: Finding) -> LastCheck:
 
 
 def _chosen(case: Case) -> list[CheckRow]:
-    """What fails, what the headline names, and each tool's widest run of the newest code. Others as room allows."""
+    """What fails, what the headline names and what ran last. Then each tool's best run, and what saw the final code."""
     rows, found = check_rows(case), standing(case)
+    ended = [row.last for row in rows if row.last.result in {"passed", "failed"}]
+    tests = [run for run in ended if run.verification.kind == "test"]
     telling = {
         found.telling_run,
         standing_before_ci(case).telling_run,
         *found.disputed.values(),
         *(stale.run for stale in found.stale),
+        *passes_of_the_final_code(case)[:1],
+        *(max(runs, key=lambda run: run.end, default=None) for runs in (ended, tests)),
     }
     named = [row for row in rows if not telling.isdisjoint(row.runs)]
     unbroken = [row for row in rows if row.last.result != "failed"]
@@ -88,10 +93,10 @@ def _chosen(case: Case) -> list[CheckRow]:
         min(alike, key=lambda row: (row not in named, row.last.result != "passed", not is_fresh(case, row.last)))
         for alike in by_tool.values()
     ]
+    final = [row for row in unbroken if row.last.result == "passed" and age_of(case, row.last).kind == "final"]
     failing = failing_rows(case)[:_FAILING_ROWS]
-    needed = {id(row) for row in (*failing, *named)}
-    wanted = [row for row in (rows if len(rows) <= _RUN_ROWS else best) if id(row) not in needed]
-    kept = needed | {id(row) for row in wanted[:_RUN_ROWS]}
+    wanted = rows if len(rows) <= _RUN_ROWS else [*best[:_RUN_ROWS], *final]
+    kept = set(list(dict.fromkeys(map(id, (*named, *failing, *wanted))))[:CHECKS_SHOWN])
     return list({id(row): row for row in (*failing, *rows) if id(row) in kept}.values())
 
 

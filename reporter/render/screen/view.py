@@ -13,13 +13,13 @@ from reporter.render import wording
 from reporter.render.changed_files import FileRow, changed_files, edits_elsewhere, nothing_changed
 from reporter.render.conversation import closing_message, first_request, requests
 from reporter.render.escape import Markdown, one_line
-from reporter.render.headline import Headline, headline
+from reporter.render.headline import Headline, answers, headline
 from reporter.render.in_ci import failures_in_ci
 from reporter.render.page import Page, openings
 from reporter.render.quotes import plain_words
 from reporter.render.screen.byline import byline
 from reporter.render.screen.changed_tests import TestLine, result_heading, test_lines
-from reporter.render.screen.checks import LastCheck, all_checks
+from reporter.render.screen.checks import CHECKS_SHOWN, LastCheck, all_checks
 from reporter.render.screen.findings import Diff, FindingRow, diffs, finding_rows
 from reporter.render.screen.statements import WRITTEN, StatementRow, statement_rows
 from reporter.render.taken import branch_in_short
@@ -28,7 +28,7 @@ from reporter.render.tested import not_measured
 Row = TypeVar("Row")
 
 FILES_SHOWN, TESTS_SHOWN = 25, 8
-_FINDINGS, _STATEMENTS, _CHECKS = 8, 6, 12
+_FINDINGS, _STATEMENTS = 8, 6
 _TITLE, _REQUEST, _ANSWER, _CELL = 150, 280, 220, 300
 
 
@@ -100,8 +100,7 @@ class FirstScreen:
             title=one_line(wording.title(page.bundle), _TITLE),
             headline=replace(top, finding=None),
             finding=number,
-            # A pass that the headline does not trust would read as a green light.
-            answers=wording.answers(verdict, outcome=verdict.outcome != "pass" or top.tone == "pass"),
+            answers=answers(verdict),
             opening=list(openings.ask(page)),
             byline=[cut(fact, _CELL) for fact in byline(page.bundle, case)],
             asked=Quotation.of(request, _REQUEST) if request else None,
@@ -118,7 +117,7 @@ class FirstScreen:
             unchanged=nothing_changed(case)
             if records.sessions and not (changed_files(case) or top.detail.endswith(nothing_changed(case)))
             else None,
-            checks=Rows.first(_CHECKS, *all_checks(verdict)),
+            checks=Rows.first(CHECKS_SHOWN, *all_checks(verdict)),
             diffs=diffs(case, verdict.findings),
             footer=_footer(verdict),
         )

@@ -6,6 +6,7 @@ from reporter.checks.overview import overview
 from reporter.checks.verdict import Verdict
 from reporter.model.evidence import Attempt
 from reporter.render import wording
+from reporter.render.headline import answers
 from reporter.render.page import Page, section
 
 _LISTED = 10
@@ -21,7 +22,7 @@ def _attempt(attempt: Attempt, verdict: Verdict) -> dict[str, object]:
         ids |= part.ids
     return {
         "attempt": attempt,
-        "answers": wording.answers(verdict),
+        "answers": answers(verdict),
         "result": wording.result(verdict),
         "ids": {label: list(dict.fromkeys(values))[:_LISTED] for label, values in ids.items() if values},
         "findings": verdict.findings[:_LISTED],

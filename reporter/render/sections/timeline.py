@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from reporter.checks.case import Case, view
 from reporter.checks.rule import first_few, plural
 from reporter.model.base import Ref
 from reporter.model.session import Command, Edit, Statement, Step, ToolCall
+from reporter.render.changed_files import FileRow, changed_files, edits_of_files
 from reporter.render.escape import Markdown, code, one_line, quotation
 from reporter.render.formats import line_of, second
 from reporter.render.page import Page, Target, section
@@ -18,7 +20,8 @@ Cited = dict[Ref, tuple[int, str]]
 
 _SHOWN_WHOLE = 50
 _FIRST, _LAST = 10, 35
-_COMMAND_WIDTH = 80
+_COMMAND_WIDTH, _PATH_WIDTH = 80, 200
+_FILES = 50
 
 
 @dataclass(frozen=True)
@@ -67,12 +70,23 @@ def _row(page: Page, entry: Entry, cited: Cited, main_source: str) -> Row:
     )
 
 
-def _left_out(entries: list[Entry]) -> Row:
+@view
+def _file_of_each_edit(case: Case) -> dict[int, FileRow]:
+    return {id(edit): file for file in changed_files(case) for edit in edits_of_files(case).get(file.path, ())}
+
+
+def _left_out(page: Page, entries: list[Entry]) -> Row:
+    """The row names the files that were edited, so that a filter finds it and a reader gets to their edits."""
     nouns: dict[type, str] = {Command: "command", Edit: "edit", Statement: "message"}
     kinds = Counter(nouns.get(type(entry.record), "other step") for entry in entries)
     failed = sum(entry.tone == "failed" for entry in entries)
     listed = ", ".join(plural(count, noun) for noun, count in sorted(kinds.items()))
-    return Row(Markdown(f"*… {listed}{f'; {failed:,} failed' if failed else ''}*"))
+    edited = (_file_of_each_edit(page.case).get(id(entry.record)) for entry in entries)
+    files = list({file.path: file for file in edited if file}.values())
+    links: list[str] = [page.cite(file.ref, code(one_line(file.path, _PATH_WIDTH))) for file in files[:_FILES]]
+    links += [plural(len(files[_FILES:]), "more file")] if files[_FILES:] else []
+    edits = f" · changed {', '.join(links)}" if links else ""
+    return Row(Markdown(f"*… {listed}{f'; {failed:,} failed' if failed else ''}*{edits}"))
 
 
 def _likeness(pair: tuple[Entry, Row]) -> object:
@@ -103,7 +117,7 @@ def _rows(page: Page, entries: list[Entry]) -> Iterator[Row]:
     for keep, group in groupby(enumerate(entries), key=lambda pair: pair[0] in kept):
         stretch = [entry for _, entry in group]
         if not keep and len(stretch) > 1:
-            yield _left_out(stretch)
+            yield _left_out(page, stretch)
             continue
         for date, of_a_day in groupby(stretch, key=lambda entry: entry.at and entry.at.date()):
             if date and date != day:

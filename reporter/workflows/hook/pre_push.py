@@ -26,8 +26,7 @@ from reporter.git.store import Store
 from reporter.git.swapped import why_swapped
 from reporter.model.errors import describe
 from reporter.redact.redactor import redact_message
-from reporter.render import wording
-from reporter.render.headline import headline
+from reporter.render.headline import answers, headline
 from reporter.workflows.branch import branch_verdict, report_branch
 from reporter.workflows.enable.push_hook import STOP_THE_PUSH, PushHook
 from reporter.workflows.sharing import open_link, send, store_bundle
@@ -85,14 +84,14 @@ def before_push(worktree: Worktree, remote: str, refs: str, tell: Tell) -> None:
                 tell(_NOT_ENABLED)
         elif destination.is_chosen(repository, store.remotes, remote):
             note_firing(worktree, "pre-push")
-            pushed = list(_pushed(repository, refs) if refs.strip() else _up_to_date(repository, chosen))
+            pushed = list(_pushed(repository, refs) if refs.strip() else up_to_date(repository, chosen))
             if pushed:
-                _share(worktree, store, chosen, pushed, tell, say)
+                share(worktree, store, chosen, pushed, tell, say)
         elif say:
             say(f"{_NO_EVIDENCE}: it goes only to {chosen}. `reporter push REMOTE` sends it elsewhere.")
 
 
-def _share(worktree: Worktree, store: Store, remote: str, pushed: list[Pushed], tell: Tell, say: Tell | None) -> None:
+def share(worktree: Worktree, store: Store, remote: str, pushed: list[Pushed], tell: Tell, say: Tell | None) -> None:
     link = None
     with _never_in_the_way(worktree, _NO_EVIDENCE, tell):  # The reports are still made, for `reporter push` to send.
         link = open_link(store, remote, MAX_WAIT_SECONDS)
@@ -136,7 +135,9 @@ def push_options(words: list[str]) -> set[str]:
     options = set()
     for word in words[words.index("push") + 1 if "push" in words else 1 :]:
         if word.startswith("--"):
-            options |= {each for each in ("--dry-run", "--quiet") if len(word) > 2 and each.startswith(word)}
+            options |= {
+                each for each in ("--dry-run", "--quiet", "--no-verify") if len(word) > 2 and each.startswith(word)
+            }
         elif word.startswith("-"):
             options |= {f"-{letter}" for letter in word[1:].partition("o")[0]}  # -o takes the rest as its value.
     return options
@@ -155,7 +156,7 @@ def _pushed(repository: Repository, refs: str) -> Iterator[Pushed]:
         yield Pushed(commit, name, target.removeprefix(_HEADS), repository.commit(old))
 
 
-def _up_to_date(repository: Repository, remote: str) -> Iterator[Pushed]:
+def up_to_date(repository: Repository, remote: str) -> Iterator[Pushed]:
     """With no commit to send, a push is how a later test run reaches the pull request."""
     branch, head = repository.line("branch", "--show-current"), repository.commit("HEAD")
     if branch and head and repository.commit(f"refs/remotes/{remote}/{branch}") == head:
@@ -180,7 +181,7 @@ def _report(repository: Repository, pushed: Pushed, say: Tell | None) -> list[St
     if say:
         verdict = branch_verdict(bundle, repository)
         top = headline(verdict)
-        say(f"{pushed.branch}: {wording.answers(verdict)}. {top.above_a_list if verdict.errors else top}")
+        say(f"{pushed.branch}: {answers(verdict)}. {top.above_a_list if verdict.errors else top}")
         for finding in verdict.errors[:_FINDINGS_SHOWN]:
             say(f"  {finding.rule}: {finding.message}")
     return [entry]
