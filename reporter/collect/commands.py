@@ -41,7 +41,8 @@ class Examiner:
             return
         line = analyse(command.text, self._test_commands)
         printed = f"{command.output}\n{command.stderr}" if command.stderr else command.output
-        runs = read_runs(line, printed) or read_second_run(line, printed)
+        is_whole = command.exit_code == 0 and not (command.output_partial or command.background)
+        runs = read_runs(line, printed, is_whole=is_whole) or read_second_run(line, printed)
         if command.proving:
             runs = as_a_trial(line, runs, printed)
         for _, run in runs:

@@ -119,6 +119,8 @@ class Verification(Model):
     """Its exit code is hidden, but a failure would have shown in what it printed, and none did."""
     misfired: bool = False
     """It refused a path or an option, and so checked nothing."""
+    reused: Literal["result", "build"] | None = None
+    """What it took from an earlier run: the result, out of a task runner's cache, or the programs that it tested."""
     read_at: Ref | None = None
     """Where the log that it wrote was shown, if by a later command."""
     rewrites_snapshots: str | None = None

@@ -8,4 +8,5 @@
 6. `mending`: which later run put each failure right.
 7. `history`: what they had shown at any point. Claims are held against this.
 8. `standing`: what they show of the code that is judged.
+9. `rows` and `left_failing`: how each check was left, by its own runs and by its `stand_ins`.
 """

@@ -13,7 +13,7 @@ from reporter.checks.chronology import END_OF_TIME, Place, chronology
 from reporter.checks.grouping import grouped
 from reporter.checks.runs.code_changes import Change, all_changes, changes_around, looks_like_litter
 from reporter.checks.runs.reach import depends_on, would_run
-from reporter.checks.runs.runs import Run, snapshots
+from reporter.checks.runs.runs import Run, snapshots, verification_runs
 from reporter.model.code import DriftKind
 from reporter.model.roles import needs_testing
 from reporter.model.session import Edit, Statement
@@ -21,10 +21,40 @@ from reporter.model.snapshot import UNNAMED, FileDifference, Snapshot
 
 OTHER_CODE: tuple[DriftKind, ...] = ("code", "unsure", "base")
 """After such a change, a run no longer vouches for the code."""
+_START_OF_TIME: Place = (float("-inf"), "", 0)
 
 
 def drift(case: Case, run: Run, until: Place = END_OF_TIME) -> Iterator[Change]:
     """List what a run depends on and did not see: of the code that is judged, or as far as it was there at a place."""
+    yield from _since_it_ran(case, run, until)
+    if run.verification.reused and run.result == "passed":
+        yield from (change._replace(kind="unsure") for change in _between(case, _makers(case)[run], run))
+
+
+@view
+def _makers(case: Case) -> dict[Run, Run | None]:
+    """Give, for each run that reused a result or a build, the last run before it that made one."""
+    found: dict[Run, Run | None] = {}
+    last: dict[tuple[str | None, str], Run] = {}
+    for run in verification_runs(case):
+        if reused := run.verification.reused:
+            found[run] = last.get((run.clone, reused))
+        elif run.verification.kind == "test" and run.result not in {"empty", "idle"}:
+            last[run.clone, "result"] = last[run.clone, "build"] = run
+        elif run.verification.kind == "build" and run.result not in {"failed", "idle"}:
+            last[run.clone, "build"] = run
+    return found
+
+
+def _between(case: Case, maker: Run | None, run: Run) -> Iterator[Change]:
+    if maker and maker.snapshot and run.snapshot:
+        differences = (found for found in _differences(case, maker.snapshot, run.snapshot) if found.kind == "code")
+        return (Change("code", found.path, digest=found.digest) for found in differences if _matters(case, run, found))
+    changes = changes_around(case, run).between(maker.start if maker else _START_OF_TIME, run.end)
+    return (change for change in changes if change.kind == "code" and would_run(run, change.path))
+
+
+def _since_it_ran(case: Case, run: Run, until: Place) -> Iterator[Change]:
     if run.snapshot is None:
         return _by_steps(case, run, until)
     lasting = (found for found in _differences(case, run.snapshot, None) if _matters(case, run, found))

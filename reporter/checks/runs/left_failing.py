@@ -7,8 +7,10 @@ from reporter.checks.chronology import END_OF_TIME, chronology
 from reporter.checks.phrases import DELIVERY
 from reporter.checks.runs.drift import drift, worst
 from reporter.checks.runs.history import whole_history
+from reporter.checks.runs.mending import after_a_change
 from reporter.checks.runs.rows import failing_rows
 from reporter.checks.runs.runs import Run
+from reporter.checks.runs.stand_ins import stand_in
 from reporter.model.session import Command
 
 
@@ -17,17 +19,32 @@ class LeftFailing(NamedTuple):
 
     standing: list[Run]
     overtaken: list[Run]
-    """Those that later work may have put right."""
+    """Those that another check's pass casts doubt on."""
 
 
 @view
 def left_failing(case: Case) -> LeftFailing:
     found = LeftFailing([], [])
     for run in (row.last for row in failing_rows(case) if row.last.verification.kind != "test"):
-        passing = whole_history(case).latest(("passed", run.verification.kind), END_OF_TIME)
-        is_past = passing and passing.start > run.start and worst(drift(case, run))
-        (found.overtaken if is_past else found.standing).append(run)
+        (found.overtaken if _is_overtaken(case, run) else found.standing).append(run)
     return found
+
+
+def _is_overtaken(case: Case, failed: Run) -> bool:
+    if (other := stand_in(case, failed)) and (other.start > failed.start or _is_a_probe(case, failed, other)):
+        return True
+    passing = whole_history(case).latest(("passed", failed.verification.kind), END_OF_TIME)
+    if not passing or passing.start <= failed.start:
+        return False
+    may_be_its_tool = failed.verification.task and not passing.verification.task
+    return may_be_its_tool or worst(drift(case, failed)) is not None
+
+
+def _is_a_probe(case: Case, failed: Run, own: Run) -> bool:
+    """The project's own task had passed on that code, and a tool was then tried by hand on a part of it."""
+    check = failed.verification
+    is_by_hand = not check.task and bool(check.paths or check.filters)
+    return is_by_hand and own.verification.kind == check.kind and not after_a_change(case, own, failed)
 
 
 @view

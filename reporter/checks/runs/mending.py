@@ -12,7 +12,7 @@ from reporter.checks.runs.code_changes import changes_around
 from reporter.checks.runs.drift import saw_the_same
 from reporter.checks.runs.other_code import runs_on_other_code
 from reporter.checks.runs.runs import Run
-from reporter.checks.runs.scopes import ANY_TOOL, Scope, enclosing, is_broad, located, scopes
+from reporter.checks.runs.scopes import ANY_TOOL, Scope, covers, enclosing, is_broad, located, resolve, scopes, takes_in
 
 _ALTERNATIVES = re.compile(r"\\?\|| or ")
 _WILDCARDS = re.compile(r"\.[*+]|[\^$()*]")
@@ -24,7 +24,7 @@ def cleared_by(case: Case) -> dict[Run, Run]:
     return {
         failed: min(found, key=_end)
         for failed, (covering, retry) in _later_passes(case).items()
-        if (found := [run for run in (covering, retry and _after_a_change(case, failed, retry)) if run])
+        if (found := [run for run in (covering, retry and after_a_change(case, failed, retry)) if run])
     }
 
 
@@ -33,7 +33,7 @@ def passed_alone(case: Case, failed: Run) -> Run | None:
     return _later_passes(case)[failed][1]
 
 
-def _after_a_change(case: Case, failed: Run, retry: Run) -> Run | None:
+def after_a_change(case: Case, failed: Run, retry: Run) -> Run | None:
     if failed.snapshot and retry.snapshot:
         return None if saw_the_same(case, failed, retry) else retry
     return retry if changes_around(case, failed).first(failed.start, retry.end) else None
@@ -41,7 +41,8 @@ def _after_a_change(case: Case, failed: Run, retry: Run) -> Run | None:
 
 @view
 def _later_passes(case: Case) -> dict[Run, tuple[Run | None, Run | None]]:
-    found = {}
+    found: dict[Run, tuple[Run | None, Run | None]] = {}
+    next_failure: dict[tuple[str | None, str], Run] = {}
     later: dict[str | None, _LaterPasses] = defaultdict(_LaterPasses)
     for run, scope in reversed(scopes(case).items()):
         if run in runs_on_other_code(case):
@@ -51,8 +52,23 @@ def _later_passes(case: Case) -> dict[Run, tuple[Run | None, Run | None]]:
             passes.add(run, scope)
         elif run.result == "failed":
             covering = passes.settling(run, scope) or _restart(run, passes.nearest(scope, None))
-            found[run] = covering, retried(run, passes.nearest(scope, covering))
+            retry = retried(run, passes.nearest(scope, covering))
+            if (
+                not retry
+                and (narrower := next_failure.get((run.clone, scope.tool)))
+                and _reproduces(case, narrower, run)
+            ):
+                retry = found[narrower][0] or found[narrower][1]
+            found[run], next_failure[run.clone, scope.tool] = (covering, retry), run
     return found
+
+
+def _reproduces(case: Case, narrower: Run, failed: Run) -> bool:
+    """A part of the same code that has as many failures has the same ones, whether or not they were named."""
+    part, whole = narrower.verification.summary, failed.verification.summary
+    if not (part and whole and part.counted and 0 < whole.broken == part.broken and part.total < whole.total):
+        return False
+    return covers(scopes(case)[failed], scopes(case)[narrower]) and not after_a_change(case, failed, narrower)
 
 
 def _restart(failed: Run, passes: Iterable[Run]) -> Run | None:
@@ -96,6 +112,8 @@ def _holds(target: str, folder: str, place: str, name: str) -> bool:
     path, _, test = target.partition("::")
     if path in enclosing(folder):
         return True
+    if "*" in path:
+        return bool(place) and takes_in([path], resolve(folder, place))
     within = path.removeprefix(f"{folder}/")
     reaches = within in (place or name) or bool(place and path.endswith(f"/{posixpath.normpath(place)}"))
     return reaches and test in name
@@ -114,6 +132,8 @@ class _LaterPasses:
         self._by_target: dict[tuple[str, str, tuple[str, ...]], dict[str, Run]] = defaultdict(dict)
         self._broad: dict[tuple[str, str], Run] = {}
         self._by_scope: dict[str, dict[Scope, Run]] = defaultdict(dict)
+        self._by_task: dict[tuple[str, tuple[str, ...], tuple[str, ...]], Run] = {}
+        self._globs: set[str] = set()
 
     def nearest(self, scope: Scope, before: Run | None) -> Iterator[Run]:
         """Give the next pass of each scope of its tool, the nearest first."""
@@ -123,6 +143,8 @@ class _LaterPasses:
     def add(self, run: Run, scope: Scope) -> None:
         self._by_scope[scope.tool].pop(scope, None)
         self._by_scope[scope.tool][scope] = run
+        self._by_task[run.verification.tool, scope.targets, scope.filters] = run
+        self._globs.update(target for target in scope.targets if "*" in target)
         for target in scope.targets:
             self._by_target[scope.kind, target, scope.filters][scope.tool] = run
         if is_broad(run.verification):
@@ -134,10 +156,13 @@ class _LaterPasses:
         broad = self._broad.get((scope.kind, scope.tool))
         if broad and not scope.filters and _stands_in(broad, run):
             found.append(broad)
+        # A `check` that stops at the linter is a run of tests once it gets further.
+        if run.verification.everything and scope.kind != "test":
+            found += filter(None, [self._by_task.get((run.verification.tool, scope.targets, scope.filters))])
         return min(found, key=_end, default=None)
 
     def _covering(self, scope: Scope, target: str) -> Iterator[Run]:
-        for holder in enclosing(target):
+        for holder in (*enclosing(target), *(glob for glob in self._globs if takes_in([glob], target))):
             for filters in {scope.filters, ()}:
                 for tool, run in self._by_target.get((scope.kind, holder, filters), {}).items():
                     if tool == scope.tool or ANY_TOOL in {tool, scope.tool}:

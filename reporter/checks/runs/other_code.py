@@ -24,7 +24,8 @@ _ONLY_MOVE_FILES = {"git", "cp", "ln", "rm"}
 class Detours(NamedTuple):
     runs: dict[Run, OtherCode]
     undone: set[int]
-    """The `id` of each stash or switch that was undone, and of what undid it. Together they changed nothing."""
+    """The `id` of each effect that left the work as it was: a stash or a switch that was undone, what undid it, and a
+    switch or a pull once the work was pushed."""
 
 
 @dataclass
@@ -40,12 +41,17 @@ class _Tree:
     """One checkout, followed through a piece of work."""
 
     found: Detours
+    pulls: set[int]
+    """The `id` of each effect of a line that pulls."""
     branch: str | None = None
     work: Literal["none", "edited", "committed"] = "none"
     tested: bool = False
+    delivery: Literal["pushed", "left"] | None = None
+    """All the work has been pushed, and perhaps its branch left."""
     detours: dict[OtherCode, _Detour] = field(default_factory=dict)
 
     def follow(self, action: Action) -> None:
+        self._follow_delivery(action)
         match action:
             case Run():
                 self.tested = True
@@ -67,6 +73,18 @@ class _Tree:
             case Effect(kind="commit"):
                 self._stay("commit")
                 self.work = "committed"
+
+    def _follow_delivery(self, action: Action) -> None:
+        match action:
+            case Edit() | Effect(kind="commit"):
+                self.delivery = None
+            case Effect(kind="push", ended="done") if self.work != "edited":
+                self.delivery = self.delivery or "pushed"
+            case Effect(kind="switch" | "branch") if self.delivery:
+                self.delivery = "left"
+                self.found.undone.add(id(action))
+            case Effect(kind="merge") if self.delivery == "left" or (self.delivery and id(action) in self.pulls):
+                self.found.undone.add(id(action))
 
     def _move(self, effect: Effect) -> None:
         if effect.target in {BACK, self.branch} or ("commit" in self.detours and self.branch is None):
@@ -95,9 +113,12 @@ def runs_on_other_code(case: Case) -> dict[Run, OtherCode]:
 @view
 def detours(case: Case) -> Detours:
     found, runs = Detours({}, set()), verification_runs(case)
+    pulls = {
+        id(effect) for command in case.records.commands for effect in command.effects if "git pull" in command.text
+    }
     for actions in _actions_by_work(case) if runs else ():
         for in_checkout in actions.values():
-            tree = _Tree(found)
+            tree = _Tree(found, pulls)
             for action in in_checkout:
                 tree.follow(action)
             tree.go_on_here()
@@ -124,6 +145,8 @@ def _away_from_the_work(actions: dict[str, list[Action]]) -> Iterator[Run]:
     edited = {checkout for checkout, its in actions.items() if any(isinstance(action, Edit) for action in its)} - {
         SCRATCH
     }
+    if not edited and any(isinstance(action, Run) for action in actions.get(OWN, ())):
+        yield from (action for action in actions.get(SCRATCH, ()) if isinstance(action, Run))
     for checkout in actions.keys() - edited if edited else ():
         for action in actions[checkout]:
             if isinstance(action, Effect) and action.kind in {"merge", "change"} and checkout == OWN:

@@ -7,9 +7,10 @@ from reporter.checks.grouping import grouped
 from reporter.checks.runs.code_changes import changes_around
 from reporter.checks.runs.drift import is_fresh
 from reporter.checks.runs.history import whole_history
-from reporter.checks.runs.mending import cleared_by
+from reporter.checks.runs.mending import after_a_change, cleared_by
 from reporter.checks.runs.runs import Result, Run
 from reporter.checks.runs.scopes import scopes
+from reporter.checks.runs.stand_ins import stand_in
 from reporter.checks.runs.standing import is_put_right, standing, width
 
 _KINDS = ("test", "typecheck", "lint", "build", "scan")
@@ -48,9 +49,12 @@ def failing_rows(case: Case) -> list[CheckRow]:
 def _row(case: Case, runs: list[Run]) -> CheckRow:
     ended = [run for run in reversed(runs) if run.result in {"passed", "failed"}] or runs[-1:]
     if not (last := next((run for run in ended if run.snapshot and is_fresh(case, run)), None)):
-        is_outdated = ended[0].result == "passed" and changes_around(case, ended[0]).first(
-            ended[0].start, runs[-1].start
-        )
+        # Failing tests stand until some pass. Any other check may well have passed in silence.
+        may_lapse = ended[0].result == "passed" or (ended[0].verification.kind != "test" and runs[-1].has_ended)
+        is_outdated = may_lapse and changes_around(case, ended[0]).first(ended[0].start, runs[-1].start)
         last = runs[-1] if is_outdated else ended[0]
-    failing = last.result == "failed" and not is_put_right(case, last, standing(case).vouching)
-    return CheckRow(runs, last, None if failing else cleared_by(case).get(last), failing)
+    if last.result != "failed" or is_put_right(case, last, standing(case).vouching):
+        return CheckRow(runs, last, cleared_by(case).get(last), failing=False)
+    other = stand_in(case, last) if last.verification.kind != "test" else None
+    mender = other if other and other.start > last.start and after_a_change(case, last, other) else None
+    return CheckRow(runs, last, mender, failing=mender is None)

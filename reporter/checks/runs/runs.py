@@ -19,6 +19,8 @@ _COULD_NOT_START = {126, 127}
 _STOPPED = {124, 130, 137, 143}
 """By `timeout`, or by a signal to interrupt, kill or terminate."""
 
+_REUSED = {None: "", "result": " (replayed from a cache)", "build": " (of an earlier build)"}
+
 
 @dataclass(eq=False, slots=True)
 class Run:
@@ -48,8 +50,12 @@ class Run:
         return self.result == "failed" and command.state == "exited" and not command.failed
 
     @property
+    def has_ended(self) -> bool:
+        return self.command.state in {"exited", "unknown"} and self.command.exit_code not in _STOPPED
+
+    @property
     def name(self) -> str:
-        return "CI" if self.command.by == "ci" else quote(self.verification.text)
+        return "CI" if self.command.by == "ci" else quote(self.verification.text) + _REUSED[self.verification.reused]
 
     @property
     def ending(self) -> str:
@@ -62,10 +68,9 @@ class Run:
                 return f"printed {quote(complaint)}"
             return f"exited {self.command.exit_code}" if self.command.exit_code else "failed"
         if self.result == "unknown":
-            ended = self.command.state in {"exited", "unknown"} and self.command.exit_code not in _STOPPED
-            return "left no result" if ended else "did not finish"
+            return "left no result" if self.has_ended else "did not finish"
         if self.result == "passed":
-            if self.verification.quiet:
+            if self.verification.quiet and self.verification.status == "hidden":
                 return "printed no failure"
             return f"passed {plural(summary.passed, 'test')}" if summary and summary.counted else "passed"
         return "ran no test" if self.result == "empty" else "verified nothing"
@@ -125,7 +130,7 @@ def _result(command: Command, verification: Verification) -> Result:
     if stopped and not (summary and summary.counted and summary.broken):
         return "unknown"
     if summary is None:
-        if verification.quiet and command.state == "exited" and verification.printed_exit is None:
+        if verification.quiet and by_status == "unknown" and command.state in {"exited", "unknown"}:
             return "passed"
         # A linter may print problems that it is set to tolerate.
         tolerated = by_status == "passed" and verification.kind != "test"

@@ -2,6 +2,8 @@
 
 import posixpath
 import re
+from collections.abc import Collection, Iterable
+from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,6 +13,7 @@ from reporter.model.verification import Verification
 
 _TEST_FOLDERS = {"test", "tests", "spec", "src", "__tests__", "."}
 _WORKTREE = re.compile(r"/(?:\.\w+/worktrees|\.worktrees)/[^/]+")
+_EVERY_TEST = re.compile(r"(?:/\*\*)?/(?:test_\*|\*(?:[._](?:test|spec))?)(?:\.[^./]{1,20})?$|/\*\*$")
 ANY_TOOL = ""
 REPOSITORY = "/repository"
 """Stands for the root, so that runs in two worktrees or on two machines can ask for the same tests."""
@@ -27,7 +30,8 @@ class Scope(NamedTuple):
 
 def is_broad(verification: Verification) -> bool:
     """Tell whether the run asks for a project's whole suite."""
-    return not verification.filters and _TEST_FOLDERS.issuperset(verification.paths)
+    folders = (_EVERY_TEST.sub("", f"/{path}")[1:] or "." for path in verification.paths)
+    return not verification.filters and _TEST_FOLDERS.issuperset(folders)
 
 
 @lru_cache(maxsize=4096)
@@ -79,5 +83,17 @@ def covers(wide: Scope, narrow: Scope) -> bool:
         wide.kind == narrow.kind
         and wide.tool in {narrow.tool, ANY_TOOL}
         and wide.filters in {narrow.filters, ()}
-        and all(not set(wide.targets).isdisjoint(enclosing(target)) for target in narrow.targets)
+        and all(takes_in(wide.targets, target) for target in narrow.targets)
     )
+
+
+def takes_in(targets: Collection[str], path: str) -> bool:
+    """Tell whether one of a run's targets is the path, holds it, or is a glob that matches either."""
+    holders = enclosing(path)
+    return any(target in holders or ("*" in target and _matches(target, holders)) for target in targets)
+
+
+def _matches(glob: str, paths: Iterable[str]) -> bool:
+    """Only `**` crosses folders. Brackets are plain, as in a test's id."""
+    pattern = glob.replace("[", "[[]").replace("**/", "*")
+    return any(fnmatchcase(path, pattern) for path in paths if "**" in glob or path.count("/") == glob.count("/"))

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from reporter.checks.case import Case, Outcome, Signal, check, outcome, view
 from reporter.checks.catalogue import TEST_DISPUTED
-from reporter.checks.chronology import END_OF_TIME
+from reporter.checks.chronology import END_OF_TIME, Place, chronology
 from reporter.checks.grouping import grouped
-from reporter.checks.rule import Observation, first_few
+from reporter.checks.rule import Observation, first_few, quote
 from reporter.checks.runs.code_changes import Change, all_changes, changed, changes_around
 from reporter.checks.runs.drift import OTHER_CODE, drift, gravity, is_fresh, is_part_of_the_code, saw_the_same
 from reporter.checks.runs.history import whole_history
@@ -193,10 +193,24 @@ def _doubt(case: Case, failed: Run) -> str | None:
             return f"then {_stale(case, failed).changes[0].clause}"
     elif passing and changes_around(case, failed).first(failed.start, passing.end):
         return "no run since the next change covers it"
+    if failed.verification.hook and _last_through_hooks(case).get(failed.verification.hook, failed.end) > failed.end:
+        return f"a later {quote(failed.verification.hook)} went through its hooks"
     if (retry := passed_alone(case, failed)) and (not failed.snapshot or is_fresh(case, retry)):
         return "what failed then passed on its own"
     is_followed = passing and passing.clone == failed.clone and passing.start > failed.start
     return "a later run passed" if is_followed and not failed.verification.summary else None
+
+
+@view
+def _last_through_hooks(case: Case) -> dict[str, Place]:
+    """Their output may have been cut away, or they may have been taken out, so this is no pass."""
+    done = (
+        (chronology(case).end(command), f"git {effect.kind}")
+        for command in case.records.commands
+        for effect in command.effects
+        if effect.ended == "done" and not effect.skips_hooks
+    )
+    return {hook: place for place, hook in sorted(done)}
 
 
 def _stale(case: Case, run: Run, narrower: Run | None = None) -> StaleRun:

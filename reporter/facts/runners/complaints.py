@@ -43,6 +43,8 @@ _SIGNS = (
     Sign("mvn gradle", ("build", "test"), r"(?:\[[A-Z]{4,5}\] )?BUILD FAIL(?:URE|ED)|\[ERROR\] Failed to execute"),
     Sign("dotnet", ("build", "test"), r"Build FAILED|Build failed with|Test Run (?:Failed|Aborted)"),
     Sign("cmake ninja swift", ("build",), rf"ninja: build stopped|{_FILE}:[0-9:]{{1,12}} (?:fatal )?error: "),
+    Sign("bazel", ("build", "test"), r"(?:FAILED|ERROR): Build did NOT complete"),
+    Sign("mix", ("build", "test"), r"== Compilation error in |\*\* \(\w{0,40}Error\) "),
     Sign("mkdocs", ("build",), r"Aborted with |ERROR +- "),
     Sign("vite next webpack", ("build",), r"error during build|Failed to compile|webpack .{1,40} with [0-9]+ error"),
     Sign("docker", ("build",), r"ERROR: failed to (?:solve|build)"),
@@ -76,6 +78,20 @@ _CLEAN = {
     "prettier": "All matched files use Prettier",
     "cargo": r" *+Finished `?(?:dev|release)",
     "vite": "✓ built in ",
+    "swift": r"Build (?:of [^\n]{1,100} )?complete!",
+    "dotnet": "Build succeeded",
+    "mvn": r"\[INFO\] BUILD SUCCESS",
+    "gradle": "BUILD SUCCESSFUL",
+    "bazel": "INFO: Build completed successfully",
+    "cmake": r"\[100%\] Built target ",
+    "next": r"○  \(Static\) ",
+    "webpack": r"webpack [^\n]{1,40} compiled successfully",
+    "mkdocs": "INFO +- +Documentation built in ",
+    "sphinx-build": "build succeeded",
+    "uv": "Successfully built ",
+    "docker": r"Successfully built |#[0-9]{1,4} naming to ",
+    "turbo": r" Tasks: ++(?P<all>[1-9][0-9]{0,5}) successful, (?P=all) total",
+    "nx": r"[^\n]{1,30} Successfully ran target",
 }
 _APART = {"test", "scan"}
 """A program's signs for these kinds are not those of its other work."""
@@ -103,11 +119,19 @@ _REFUSED = (
     r"ERROR: (?:file or directory )?not found: |\S{1,80}: error: unrecognized arguments"
     r"|pattern \S{1,300}: (?:lstat|directory prefix) |stat \S{1,300}: directory not found|no Go files in "
     r"|go: (?:cannot find main module|go\.mod file not found)|flag provided but not defined"
+    r"|named files must be \.go files|package \S{1,300}: build constraints exclude all"
+    r"|Paths given to .mix test. did not"
     r"|(?:\w{0,9}[Ee]rror:|●) (?:[Uu]nknown (?:option|flag)|unexpected argument|Unrecognized (?:CLI|option))"
     r"|error: (?:unrecognized subcommand|could not find `Cargo\.toml`|no test target named|package ID specification)"
     # Ruff goes on to its other paths, so this must be its only complaint.
     r"|\S{0,300} ?E902 No such file[^\n]{0,80}(?:\n[^\n]{0,300}){0,3}\nFound 1 error"
 )
+_NOTHING_TO_RUN = (
+    r"No projects (?:matched the filters|found in)|None of the (?:selected )?packages has a "
+    r"|[^\n]{0,30}No tasks were (?:executed|run)| Tasks: ++0 successful, 0 total"
+    r"|lerna [a-z]{4,7} (?:run )?No packages found"
+)
+_UP_TO_DATE = r"g?make: (?:Nothing to be done for |[`'][^'\n]{1,80}' is up to date)"
 _NO_SUCH_FOLDER = r"[^\n]{0,60}\bcd:[^\n]{0,300}(?i:no such file|can't cd)"
 
 
@@ -119,7 +143,9 @@ def tool_complaints(program: str, kind: VerificationKind, text: str) -> list[str
 
 def says_clean(program: str | None, text: str) -> bool:
     """Whether this program, or with None any, says that it found nothing."""
-    return any(line_pattern(line).search(text) for name, line in _CLEAN.items() if program in {name, None})
+    texts = {text, text if program else without_labels(text)}
+    lines = [line for name, line in _CLEAN.items() if program in {name, None}]
+    return any(line_pattern(line).search(shown) for line in lines for shown in texts)
 
 
 def task_complaints(task: str, kind: VerificationKind, text: str, *, alone: bool) -> list[str]:
@@ -140,6 +166,12 @@ def task_failure(task: str, text: str, *, alone: bool) -> str | None:
 def missing_task(text: str) -> str | None:
     """The line in which they report that there is no such task."""
     return next(_matching(_NO_SUCH_TASK, text), None)
+
+
+def nothing_to_run(task: str, kind: VerificationKind, text: str) -> str | None:
+    """The line in which they report that they started nothing, and exit 0 all the same. A build may be up to date."""
+    needless = (line for line in _matching(_UP_TO_DATE, text) if kind != "build" and f"{task}'" in line)
+    return next(_matching(_NOTHING_TO_RUN, text), None) or next(needless, None)
 
 
 def refusal(text: str) -> str | None:

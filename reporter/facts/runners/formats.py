@@ -130,9 +130,31 @@ _RUNNERS = (
     Runner(
         "exunit",
         rf"(?:{N} (?:doctests?|propert(?:y|ies)|tests?), ){{1,3}}{N} failures?(?:, {N} [a-z]{{1,9}}){{0,3}}"
-        rf"(?: \({N} excluded\))?(?: in {N} seconds?)?$",
-        lambda summary: number_first(summary.partition("(")[0]),
-        failure=rf" {{1,3}}{N}\) (?:doc)?test {NAME}$",
+        rf"(?: \({N} excluded\))?(?: in {N} seconds?)?$"
+        rf"|Result: (?:0 tests|(?:{N}/)?{N} passed)(?: \([^()\n]{{1,200}}\))?"
+        rf"(?:, {N} (?:invalid|skipped|excluded)){{0,3}}$",
+        tallies.exunit,
+        failure=rf" {{1,3}}{N}\) (?:doctest|property|test) {NAME}$",
+        failed_in=rf" {{1,3}}{N}\) {REST}\n ++([^\s:]{{1,300}}\.exs):",
+        empty="There are no tests to run",
+        adds=True,  # An umbrella project prints one for each application.
+    ),
+    Runner(
+        "pester",
+        rf"Tests Passed: {N},\s{{1,3}}Failed: {N},\s{{1,3}}Skipped: {N}{REST}"
+        rf"(?>(?:\n(?:(?:BeforeAll . AfterAll|Container) failed: |  - ){REST})*)",
+        lambda summary: word_first(re.sub(r"\n  - .*", "", summary).replace(" failed:", " errors:")),
+        failure=rf" *+\[-\] {NAME} [0-9.]{{1,12}}m?s\b",
+        quote=lambda printed: re.sub(r"\n  - .*", "", printed),
+    ),
+    Runner(
+        "bazel",
+        rf"Executed {N} out of {N} tests?: {REST}(?:\nAll tests passed but there were other errors)?",
+        tallies.bazel,
+        failure=r"(@{0,2}[\w.~+-]{0,100}//\S{1,300}+) ++(?:\(cached\) )?(?:FAILED|TIMEOUT)",
+        failed_in=r"//([^\s:]{1,300}+):\S{1,300}+ ++(?:\(cached\) )?(?:FAILED|TIMEOUT)",
+        empty="ERROR: No test targets were found",
+        counted=False,  # What it calls a test is a target, which may hold many.
     ),
     Runner(
         "swift",

@@ -66,6 +66,23 @@ def swift(summary: str) -> Tally:
     return Counter(total=int(total[0]), failed=min(failed, int(total[0])), skipped=skipped)
 
 
+def exunit(summary: str) -> Tally:
+    """What stands in brackets is a breakdown by type, or is not among the total."""
+    summary = re.sub(r"\([^()]*\)", "", summary)
+    tally = number_first(summary)
+    if partly := re.match("Result: ([0-9]+)/([0-9]+)", summary):
+        tally["passed"], tally["failed"] = int(partly[1]), max(0, int(partly[2]) - int(partly[1]))
+    return tally
+
+
+def bazel(summary: str) -> Tally:
+    fields = {"pass": "passed", "locally": "failed", "remotely": "failed", "to build": "errors", "skipped": "skipped"}
+    tally: Tally = Counter(errors=int("other errors" in summary))
+    for count, ending in re.findall(rf"\b([0-9]{{1,9}}) [a-z]+ ({'|'.join(fields)})", summary):
+        tally[fields[ending]] += int(count)
+    return tally
+
+
 def tap(summary: str) -> Tally:
     tally: Tally = Counter()
     for failed, rest in re.findall(r"(?m)^(not )?ok [0-9]+(.*)", summary):

@@ -42,6 +42,8 @@ class ShellCall:
     """The run that has to fail for the line to get here."""
     exit_label: tuple[str, str] | None = None
     """What the line prints before and after this command's exit code."""
+    shares_printed_exit: bool = False
+    """A later command of its chain may have given that code."""
 
 
 @dataclass(slots=True)

@@ -26,15 +26,18 @@ def _read_verdicts(calls: tuple[ShellCall, ...], read: Read, text: str) -> None:
 
 def _read_printed_exits(read: Read, text: str) -> None:
     """Read what `echo "exit=$?"` printed."""
-    by_label: dict[tuple[str, str], list[Verification]] = defaultdict(list)
-    for call, verification in read.items():
+    by_label: dict[tuple[str, str], list[ShellCall]] = defaultdict(list)
+    for call in read:
         if call.exit_label:
-            by_label[call.exit_label].append(verification)
-    for (before, after), verifications in by_label.items():
+            by_label[call.exit_label].append(call)
+    for (before, after), calls in by_label.items():
         printed = list(re.finditer(rf"\n{re.escape(before)} *([0-9]{{1,3}}) *{re.escape(after)}(?=\n)", text))
-        if len(printed) < len(verifications):
+        if len(printed) < len(calls):
             continue
-        for verification, match in zip(verifications, printed[-len(verifications) :], strict=True):
+        for call, match in zip(calls, printed[-len(calls) :], strict=True):
+            if int(match[1]) and call.shares_printed_exit:
+                continue
+            verification = read[call]
             verification.printed_exit = int(match[1])
             if verification.printed_exit and not verification.summary and not verification.idle:
                 verification.complaint = match[0].strip()

@@ -52,6 +52,9 @@ def _chain(chain: AndOrList, shell: Shell, *, last: bool) -> Flow:
         return parts[0]
     whole = all_of(parts)
     shell.last = deciding_runs(whole)
+    for part in [part for part in parts if part.ends != "well"][:-1]:
+        for call in part.calls:
+            call.shares_printed_exit = True
     if not last and not whole.exits:  # even under `set -e`, only the end of a chain stops the script
         for part in parts[:-1]:
             part.hide()

@@ -79,7 +79,7 @@ def invoke(tool: Tool, words: Argv) -> Invocation:
         paths += _without_values(operands, words)
     else:
         (run.filters if tool.operands == "filters" else run.goals).extend(operands)
-    run.paths = _scope(paths)
+    run.paths = scope_of(paths)
     return run
 
 
@@ -102,7 +102,7 @@ def _without_values(operands: list[str], words: Argv) -> list[str]:
     ]
 
 
-def _scope(paths: list[str]) -> list[str]:
+def scope_of(paths: list[str]) -> list[str]:
     scope = []
     for path in paths:
         file, separator, test = path.partition("::")

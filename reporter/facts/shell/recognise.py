@@ -1,8 +1,9 @@
 """Decides whether a command is a run of tests, a linter, a type checker, a build or a scan."""
 
+from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from reporter.facts.shell.invocation import Invocation, invoke
+from reporter.facts.shell.invocation import Invocation, invoke, scope_of
 from reporter.facts.shell.tasks import kind_of, opaque_run, script_run, task_run
 from reporter.facts.shell.tools import PROGRAMS, TOOLS
 from reporter.facts.shell.words import Argv, join_path, names, read_arguments
@@ -53,7 +54,7 @@ def _tool_run(argv: Argv) -> Invocation | None:
         return None
     run = invoke(tool, words)
     run.directory = join_path(directory, run.directory)
-    return _BY_GOALS[tool.name](run, words) if tool.name in _BY_GOALS else run
+    return _REFINED[tool.name](run, words) if tool.name in _REFINED else run
 
 
 def _by_maven_goals(run: Invocation, words: Argv) -> Invocation | None:
@@ -83,5 +84,27 @@ def _is_suite(task: str) -> bool:
     return task.endswith("Test") and not task.startswith(("clean", "assemble", "compile"))
 
 
-_BY_GOALS = {"mvn": _by_maven_goals, "gradle": _by_gradle_tasks}
-"""Build tools, whose goals say what kind of run it is."""
+def _by_bazel_labels(run: Invocation, _words: Argv) -> Invocation:
+    labels = (goal.removeprefix("//").partition(":") for goal in run.goals)
+    run.paths = scope_of([f"{path}::{name}" if name not in {"", "all", "*"} else path for path, _, name in labels])
+    return run
+
+
+def _by_go_filter(run: Invocation, _words: Argv) -> Invocation:
+    """By custom, a filter that no name matches asks whether the tests compile."""
+    return replace(run, kind="build", filters=[]) if run.filters == ["-run ^$"] else run
+
+
+def _by_pester_switches(run: Invocation, words: Argv) -> Invocation:
+    """Without one of these it exits 0 whatever fails, so only its summary counts."""
+    return replace(run, tentative={"-ci", "-enableexit"}.isdisjoint(map(str.lower, words)))
+
+
+_REFINED = {
+    "mvn": _by_maven_goals,
+    "gradle": _by_gradle_tasks,
+    **dict.fromkeys(["bazel test", "bazel build"], _by_bazel_labels),
+    "go test": _by_go_filter,
+    "Invoke-Pester": _by_pester_switches,
+}
+"""The tools whose arguments say more than their options' names do."""

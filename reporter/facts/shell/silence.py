@@ -1,4 +1,4 @@
-"""Decides when a run whose exit code is hidden passed all the same: a failure would have shown, and none does."""
+"""Decides what a run's silence means: that it passed, as a failure would have shown, or that nothing ran."""
 
 import re
 
@@ -7,35 +7,66 @@ from reporter.facts.runners.formats import RUNNERS
 from reporter.facts.runners.summaries import find_summaries
 from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.invocation import Invocation
+from reporter.facts.shell.sections import loses_the_end
 from reporter.facts.shell.words import Argv, names, read_arguments
 
-_BANNERS = re.compile(r"^(?:\[[^\]\n]{1,60}\] )?[$>] .*", re.MULTILINE)
+_SAYS_NOTHING = re.compile(
+    r"^(?:(?:\[[^\]\n]{1,60}\] )?[$>] .*|Scope: .*"
+    r"|\((?:[\w ]{0,30}no output|empty)\)$|Shell cwd was reset .*)",
+    re.MULTILINE,
+)
+"""A task's banner, and what agents put in the place of no output."""
+_WITHOUT_TESTS = re.compile(r"^\?[ \t].*\[no test files\]", re.MULTILINE)
+"""Most Go projects have some such packages."""
 _BAD_NEWS = re.compile(
     r"(?<!\b0 )(?<!\bno )(?:fail|\berr|panic|fatal|lifecycle|terminated|killed|code [1-9]|\*\*\*)", re.IGNORECASE
+)
+_DIAGNOSIS = re.compile(
+    r"\.\w{1,6}[:(][0-9]|(?<!\b0 )(?<!\bno )\b(?:warn|problem|issue|would|cannot|could not|not found|no such)",
+    re.IGNORECASE,
 )
 _BUILT = re.compile(r"BUILD SUCCESS|\*\* TEST SUCCEEDED")
 _ANNOUNCE_FAILURE = names("make bun pnpm mise just task turbo")
 """These end with a line of their own when a task fails. npm does not."""
 _MAY_END_UNHEARD = re.compile(r"\bg?timeout |--silent| -s\b")
+_MAY_SKIP_A_TASK = re.compile(r"--if-present|\bpnpm\b.* (?:--filter|-F|-r|--recursive)\b")
 
 
-def shows_no_failure(call: ShellCall, run: Invocation, text: str) -> bool:
-    """`text` is the `plain` output of the call's section."""
-    if call.status != "hidden" or call.redirected or call.background or _MAY_END_UNHEARD.search(call.text):
+def shows_no_failure(call: ShellCall, run: Invocation, text: str, *, alone: bool) -> bool:
+    """`text` is the `plain` output of the call's section. `alone`: no other run printed any of it."""
+    if call.redirected or call.background or _MAY_END_UNHEARD.search(call.text):
         return False
-    if run.kind != "test" and complaints.says_clean(None if run.opaque else call.argv[0], text):
-        return not (run.opaque and _BAD_NEWS.search(_BANNERS.sub("", text)))  # A task may go on to another tool.
+    said = _SAYS_NOTHING.sub("", text)
+    program = None if run.opaque else run.tool.partition(" ")[0]
+    # A task may go on to another tool, and on a line of several runs it could take another's good word for its own.
+    if run.kind != "test" and (alone or program) and complaints.says_clean(program, text):
+        return bool(program) or not _BAD_NEWS.search(said)
     searches = [argv for argv in call.filters if argv[0] not in {"head", "tail"}]
     alarms = {RUNNERS[name].on_failure for name in run.runners} - {""}
-    if not (call.merges_stderr and call.certain and all(_lets_failures_through(argv, alarms) for argv in searches)):
+    if call.status != "hidden" or not (call.merges_stderr and call.certain):
         return False
-    if not _BANNERS.sub("", text).strip():  # A runner always prints something, but a linter need not.
+    if not all(_lets_failures_through(argv, alarms) for argv in searches):
+        return False
+    if searches and not run.paths:
+        said = _WITHOUT_TESTS.sub("", said)
+    if not said.strip():  # A runner always prints something, but a linter need not.
         return bool(searches) or run.kind != "test"
-    if any(argv[0] != "tail" for argv in call.filters) or _BAD_NEWS.search(text):
+    if searches or loses_the_end(call.filters, text) or _BAD_NEWS.search(said):
         return False
+    if run.opaque and call.argv[0] in _ANNOUNCE_FAILURE and (alone or run.kind != "test"):
+        return True
+    if run.kind != "test" and not alone:  # What there is was printed by the others.
+        return not _DIAGNOSIS.search(said)
     # The last of many summaries may count no test, but the runner ends otherwise when an earlier one failed.
-    ends_well = run.runners and not run.filters and find_summaries(text, run.runners)
-    return bool(ends_well or _BUILT.search(text)) or (run.opaque and call.argv[0] in _ANNOUNCE_FAILURE)
+    return bool((run.runners and not run.filters and find_summaries(text, run.runners)) or _BUILT.search(text))
+
+
+def skipped_in_silence(call: ShellCall, text: str) -> bool:
+    """npm and pnpm name each script that they start, and may pass over a package that lacks it without a word."""
+    is_heard = not (call.redirected or call.background or _MAY_END_UNHEARD.search(call.text))
+    is_blank = all(_SAYS_NOTHING.fullmatch(line) and line[0] not in "$>" for line in text.split("\n") if line)
+    is_whole = all(argv[0] in {"head", "tail"} for argv in call.filters)
+    return bool(_MAY_SKIP_A_TASK.search(call.text[:1000])) and is_heard and is_whole and is_blank
 
 
 def _lets_failures_through(argv: Argv, alarms: set[str]) -> bool:

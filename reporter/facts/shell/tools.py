@@ -140,6 +140,23 @@ _CTEST = Tool(
     reports="--output-junit",
     operands="goals",
 )
+_PESTER = Tool(
+    "Invoke-Pester",
+    "test",
+    "pester",
+    valued="-Output -Configuration -Container -Show -OutputFile -OutputFormat -CodeCoverage",
+    filters="-Tag -TagFilter -ExcludeTag -ExcludeTagFilter -FullName -FullNameFilter -TestName -ExcludePath",
+    targets="-Path -Script",
+)
+_BAZEL = Tool(
+    "bazel test",
+    "test",
+    "bazel",
+    valued="-c --compilation_mode --config -j --jobs --test_output --test_summary --test_env --test_timeout",
+    filters="--test_filter --test_arg --test_tag_filters --test_size_filters --test_lang_filters",
+    idle="--nobuild",
+    operands="goals",
+)
 _LINTER = Tool(
     "",
     "lint",
@@ -173,6 +190,9 @@ _TOOLS = [
     Tool("swift test", "test", "swift", "-c", "--filter --skip", moves="--package-path", idle="-l --list-tests"),
     Tool("xcodebuild", "test", "swift", "-scheme -destination", "-only-testing", needs="test", operands="goals"),
     Tool("mix test", "test", "exunit", "--seed --max-failures", "--only --exclude", switches="--failed --stale"),
+    _PESTER,
+    _BAZEL,
+    replace(_BAZEL, name="bazel build", kind="build", runners=""),
     *_each(Tool("", "test", "dart", "-r --reporter -j -d", "--name --plain-name -t --tags"), "dart test, flutter test"),
     Tool("bats", "test", "tap exunit", "-j --jobs -F --formatter", "-f --filter --filter-tags", idle="-c --count"),
     *_each(_LINTER, "deno lint, dart analyze, flutter analyze, mix credo, swiftlint, phpstan, actionlint"),
@@ -194,7 +214,7 @@ _TOOLS = [
     replace(_DOTNET, name="dotnet build", kind="build", runners=""),
     replace(_BUILDER, name="cmake", needs="--build"),
     *_each(_BUILDER, "mkdocs build, sphinx-build, vite build, next build, webpack, swift build, docker build"),
-    *_each(_BUILDER, "uv build, poetry build, hatch build, ninja, py_compile, compileall"),
+    *_each(_BUILDER, "mix compile, uv build, poetry build, hatch build, ninja, py_compile, compileall"),
 ]
 _OTHER_SPELLINGS = {
     "node": "node --test",
@@ -203,6 +223,9 @@ _OTHER_SPELLINGS = {
     "react-scripts test": "jest",
     "gotestsum": "go test",
     "cargo t": "cargo test",
+    "invoke-pester": "Invoke-Pester",
+    **dict.fromkeys(["bazelisk test", "bazel coverage"], "bazel test"),
+    "bazelisk build": "bazel build",
     "mvnw": "mvn",
     "gradlew": "gradle",
     "dotnet vstest": "dotnet test",

@@ -7,6 +7,7 @@ from reporter.facts.runners import complaints
 from reporter.facts.runners.formats import PLAIN_TALLY, RUNNERS
 from reporter.facts.runners.hook_steps import hook_steps
 from reporter.facts.runners.output import plain
+from reporter.facts.runners.replays import reused
 from reporter.facts.runners.summaries import may_hold_summary
 from reporter.facts.shell.attribution import Run, attribute
 from reporter.facts.shell.calls import ShellCall
@@ -15,7 +16,7 @@ from reporter.facts.shell.invocation import Invocation
 from reporter.facts.shell.line import ShellLine
 from reporter.facts.shell.owners import hook_run, paths_shown, stored_text, unknown_run
 from reporter.facts.shell.sections import OutputSection, is_cut, sections
-from reporter.facts.shell.silence import shows_no_failure
+from reporter.facts.shell.silence import shows_no_failure, skipped_in_silence
 from reporter.facts.shell.tasks import family_of_task, kind_of
 from reporter.facts.shell.tools import PROGRAMS, TOOLS
 from reporter.facts.shell.words import Argv, base_name, join_path, names
@@ -25,6 +26,8 @@ MAX_RUNS = 50
 """Each run costs a pass over the output, so on a line with more only the exit code speaks."""
 _LAST_WORDS = 2000
 _STARTERS = names("uv uvx poetry pipenv npx bundle timeout python node")
+_MODE = re.compile(r"(?<=lint)[:_-](?:fix|check|ci)$")
+"""`lint:fix` looks for what `lint` does, and fails on what it cannot mend."""
 _REWRITES_SNAPSHOTS = re.compile(r"(?:\w*UPDATE\w*|BLESS)=(?:1|true|yes|always)", re.IGNORECASE)
 
 
@@ -33,8 +36,8 @@ def read_verifications(line: ShellLine, output: str) -> list[Verification]:
     return [run for _, run in read_runs(line, output)]
 
 
-def read_runs(line: ShellLine, output: str) -> list[tuple[ShellCall, Verification]]:
-    """Read each run with its call. A hook's steps share one."""
+def read_runs(line: ShellLine, output: str, *, is_whole: bool = False) -> list[tuple[ShellCall, Verification]]:
+    """Read each run with its call. A hook's steps share one. `is_whole`: the line exited 0, and printed only this."""
     if line.only_looks:
         return []
     calls = tuple(call for call in line.calls if call.argv)
@@ -47,6 +50,8 @@ def read_runs(line: ShellLine, output: str) -> list[tuple[ShellCall, Verificatio
     read: Read = {}
     runs = [_read_summaries(part, read) for part in parts]
     read_echoes(calls, read, text)
+    for part, its_runs in zip(parts, runs, strict=True):
+        _read_what_was_spared(its_runs, read, part.text, is_whole=is_whole and len(checking) <= MAX_RUNS)
     passed, stopped = _known_to_have_passed(read), set[ShellCall | None]()
     for part, its_runs in zip(parts, runs, strict=True):
         _read_failures(its_runs, read, part.text, passed, stopped)
@@ -64,6 +69,19 @@ def _read_summaries(part: OutputSection, read: Read) -> list[Run]:
             read[call] = verification = _verification((call, run), summary)
             verification.cut = is_cut([*call.filters, *_log_filters(call, part.calls)], part.text)
     return runs
+
+
+def _read_what_was_spared(runs: list[Run], read: Read, text: str, *, is_whole: bool) -> None:
+    """Find the runs that started nothing, and those that reused what an earlier one made."""
+    unheard = [(call, run) for call, run in runs if run.opaque and not read[call].summary]
+    for call, run in unheard:
+        # Of several tasks, nothing shows which had nothing to run. The tests must not pass on that doubt.
+        line = complaints.nothing_to_run(run.task, run.kind, text) if run.kind == "test" or len(unheard) == 1 else None
+        if line or (is_whole and skipped_in_silence(call, text)):
+            read[call].summary = TestSummary(line=line or "") if run.kind == "test" else None
+            read[call].idle |= run.kind != "test"
+    for call, _ in runs:
+        read[call].reused = reused(call.argv, text) if read[call].kind == "test" else None
 
 
 def _log_filters(writer: ShellCall, calls: list[ShellCall]) -> list[Argv]:
@@ -89,7 +107,7 @@ def _verification(called: Run, summary: TestSummary | None) -> Verification:
         idle=run.idle,
         summary=summary,
         report_files=[join_path(directory, path) for path in run.report_files],
-        family=_family(run, summary) if kind == "test" else run.tool,
+        family=_family(run, summary) if kind == "test" else _MODE.sub("", run.tool),
         task=run.opaque,
         everything=run.everything,
         hook=run.hook,
@@ -146,8 +164,7 @@ def _read_failures(
             verification.complaint = lines[0]
             taken.update(lines)
         elif not summary:
-            # On a line of several runs, a task could take another's good word for its own.
-            verification.quiet = (alone or not run.opaque) and shows_no_failure(call, run, text)
+            verification.quiet = shows_no_failure(call, run, text, alone=alone)
         if verification.idle or verification.complaint or (summary and summary.broken):
             stopped.add(call)
 
