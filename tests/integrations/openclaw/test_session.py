@@ -4,7 +4,7 @@ import pytest
 import zstandard
 
 from tests.agents import as_lines, endings, limits, read, said
-from tests.world import SESSION_ID, Agent
+from tests.world import SESSION_ID, Agent, write_lines
 
 
 def backgrounded():
@@ -92,3 +92,11 @@ def test_newer_format_and_unknown_entries_are_reported(tmp_path):
     text = limits(read(agent.save(tmp_path)))
     assert "format 9 is newer" in text
     assert "`hologram`" in text
+
+
+@pytest.mark.parametrize(("notes", "program"), [([], "pi"), (["model-snapshot"], "OpenClaw")])
+def test_a_session_that_used_no_shell_is_named_for_its_program(tmp_path, notes, program):
+    rows = [{"type": "session", "version": 3, "id": "s", "cwd": "/shop"}, {"type": "model_change", "modelId": "m"}]
+    rows += [{"type": "custom", "customType": note} for note in notes]
+    records = read(write_lines(tmp_path / "s.jsonl", rows))
+    assert (records.sessions[0].runtime, records.sources[0].kind) == (program, f"{program} session")

@@ -12,7 +12,7 @@ from reporter.sources.agents.rows import text_arguments, text_of
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
 from reporter.sources.agents.transcript import Transcript
 from reporter.sources.json_text import Row, as_object
-from reporter.sources.reader import has_row, rows_into
+from reporter.sources.reader import rows_into
 from reporter.sources.source import Source
 
 _NEWEST_VERSION = 4
@@ -35,19 +35,18 @@ _CUT_BY_RUNTIME = (
     "diagnostic JSON redacted]",
 )
 _EXEC_OUTPUT_CAP = 200_000
+_OF_PI = re.compile(r'"name": "bash"|"role": "bashExecution"|"type": "model_change"|"thinkingLevel": ')
+_OF_OPENCLAW = re.compile(r'"name": "exec"|"__openclaw"|"(?:customType|provider)": "(?:model-snapshot|openclaw)')
 
 
 class Entries:
     """Reads a transcript's entries, wherever they are stored."""
 
-    def __init__(self, source: Source, session_id: str | None = None) -> None:
-        self.source = source
-        self.transcript = Transcript(
-            source, Session(ref=source.ref(), id=session_id or source.name, runtime="OpenClaw")
-        )
+    def __init__(self, source: Source, session_id: str | None = None, runtime: str = "OpenClaw") -> None:
+        self.source, self._runtime = source, runtime
+        self.transcript = Transcript(source, Session(ref=source.ref(), id=session_id or source.name, runtime=runtime))
         self._started = False
         self._polls: dict[str, tuple[str, str]] = {}
-        self._tools: set[str] = set()
 
     def read(self, ref: Ref, entry: Row) -> None:
         kind = entry["type"]
@@ -74,13 +73,10 @@ class Entries:
             self.read(ref, json.loads(record["row"]["event_json"]))
 
     def close(self) -> None:
-        # Nothing in the header tells the two programs apart, but their shell tools have different names.
-        if "bash" in self._tools and "exec" not in self._tools:
-            self.transcript.session.runtime = "pi"
         self.transcript.close()
 
     def _begin(self, ref: Ref, header: Row) -> None:
-        session = Session(ref=ref, id=header["id"], runtime="OpenClaw", cwd=header.get("cwd"))
+        session = Session(ref=ref, id=header["id"], runtime=self._runtime, cwd=header.get("cwd"))
         if self._started:
             self.close()
         self.transcript = Transcript(self.source, session)
@@ -130,7 +126,6 @@ class Entries:
     def _call(self, call: str, name: str, arguments: object) -> None:
         given = text_arguments(arguments)
         path = given.get("path") or given.get("file_path")
-        self._tools.add(name)
         if name in _SHELL_TOOLS and "command" in given:
             self.transcript.command(call, given["command"], given.get("workdir"))
         elif name == "process" and "sessionId" in given:
@@ -139,9 +134,8 @@ class Entries:
         elif name == "apply_patch":
             self.transcript.tool(call, name, edits=patch_edits(given.get("input", "")))
         else:
-            self.transcript.tool(
-                call, name, path, [tool_edit(path, arguments)] if path and name in {"edit", "write"} else []
-            )
+            edits = [tool_edit(path, arguments)] if path and name in {"edit", "write"} else []
+            self.transcript.tool(call, name, path, edits, arguments=arguments)
 
     def _result(self, message: Row) -> None:
         call = message["toolCallId"]
@@ -199,6 +193,14 @@ def _is_entry(row: Row) -> bool:
     return row.get("type") == "message" and isinstance(row.get("message"), dict) and "role" in row["message"]
 
 
+def _program(source: Source) -> str | None:
+    """Their headers are alike. But OpenClaw notes its model in an entry of its own, and calls its shell `exec`."""
+    if not any(map(_is_entry, source.first_rows)):
+        return None
+    opening = json.dumps(source.first_rows)
+    return "pi" if _OF_PI.search(opening) and not _OF_OPENCLAW.search(opening) else "OpenClaw"
+
+
 def _is_cold_header(row: Row) -> bool:
     return row.get("kind") == "header" and {"sessionId", "generation"} <= row.keys()
 
@@ -215,7 +217,12 @@ def _read_cold(source: Source) -> None:
     entries.close()
 
 
-READER = SessionReader("OpenClaw or pi session", has_row(_is_entry), rows_into(Entries), holds=_holds)
+def _reader(program: str) -> SessionReader:
+    read = rows_into(lambda source: Entries(source, runtime=program))
+    return SessionReader(f"{program} session", lambda source: _program(source) == program, read, holds=_holds)
+
+
+READER, PI_READER = _reader("OpenClaw"), _reader("pi")
 COLD_READER = SessionReader(
     "OpenClaw cold archive", lambda source: _is_cold_header(source.first_rows[0]), _read_cold, holds=_holds
 )
