@@ -28,7 +28,6 @@ class Driver:
     """Other npm packages, each with its version."""
     limits: tuple[str, ...] = ()
     """The first words of each limit that its reader states for every session."""
-    runs_git_hooks: bool = True
 
     def install(self, version=None):
         """Install a version from npm, unless it is there, and give the folder of its programs."""

@@ -34,8 +34,6 @@ def test_from_a_false_pass_to_a_green_check(desk):
     assert model.left == []
     sent_back = ["statement.contradicted" in json.dumps(each) for each in model.requests]
     assert sent_back == [False] * len(false_pass) + [True] * len(mending)
-    if not desk.driver.runs_git_hooks:
-        desk.sh("git push -q origin rounding")
     assert "Trouble" not in desk.sh("reporter status")
     in_ci = "cd ../ci && reporter fetch >&2 && reporter"
     desk.sh(f"git clone -q --no-local -b rounding '{desk.remote}' ../ci")

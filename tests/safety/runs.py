@@ -7,6 +7,7 @@ from pathlib import Path
 from tests import pipeline_world, proposal_world, workers
 from tests.agents import Claude, Codex, Store, exited, run_events
 from tests.sources.agents.copilot.events import Copilot
+from tests.sources.agents.cursor.payloads import Payloads
 from tests.sources.agents.cursor.transcripts import transcript
 from tests.sources.agents.gemini.chats import Gemini
 from tests.sources.agents.opencode.sessions import OpenCode
@@ -68,6 +69,8 @@ def copilot(folder):
 
 def cursor(folder):
     transcript(folder, CLOSING)
+    chat = Payloads().hears("Go.").edits("sum.py").runs("pytest -q", FAILED, 1)
+    chat.uses("MCP:execute", {"command": "pytest -q"}, FAILED).says(CLOSING).save(folder)
 
 
 def store(folder):

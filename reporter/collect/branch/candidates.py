@@ -19,7 +19,7 @@ from reporter.git.run_notes.notes import stored_captures
 from reporter.model.errors import ReporterError
 from reporter.model.evidence import Records
 from reporter.model.limits import MIB
-from reporter.sources.agents.stores import SessionStore, StoredSession, session_stores
+from reporter.sources.agents.stores import SessionStore, StoredSession, stores_for
 from reporter.text.literals import Literals
 
 _ID_SHOWN = 8
@@ -64,7 +64,7 @@ def find_candidates(
         return Path(cwd).is_absolute() and bool(places.of_folder(cwd) or real_folder(cwd) in above or is_gone(cwd))
 
     sessions: list[tuple[SessionStore, StoredSession]] = []
-    for store in session_stores.ask(home, environ):
+    for store in stores_for(root, home, environ):
         found = {(session.path, session.id): session for session in store.readable_sessions(wanted, pass_over, since)}
         for path in _transcripts_in(store, notes) - {path for path, _ in found}:
             with suppress(OSError):

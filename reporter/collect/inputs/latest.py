@@ -10,7 +10,7 @@ from reporter.collect.inputs.intent import Prospect, WorkingTrees, choose
 from reporter.collect.inputs.walk import real_folder
 from reporter.extensions import Hook
 from reporter.model.errors import ReporterError
-from reporter.sources.agents.stores import SessionStore, Wanted, session_stores
+from reporter.sources.agents.stores import SessionStore, Wanted, stores_for
 
 project_state = Hook[[list[Path], Path, Mapping[str, str]], tuple[str, list[Path]]]("readers")
 """Given a project's folders, the home folder and the environment: a few words on what was found, and its files."""
@@ -27,7 +27,7 @@ class Latest:
 def find_latest(project: Path, home: Path, environ: Mapping[str, str]) -> Latest:
     """`project` is the project's folder, or any folder inside it."""
     project, home = project.resolve(), home.resolve()
-    places = list(session_stores.ask(home, environ))
+    places = stores_for(project, home, environ)
     root = repository_of(project, home)
     trees = WorkingTrees(root or project, is_repository=bool(root))
     sessions, unreadable = _sessions(places, trees.hold)
@@ -35,7 +35,7 @@ def find_latest(project: Path, home: Path, environ: Mapping[str, str]) -> Latest
         sessions, unreadable = _sessions(places, _above(project, home))
     if not sessions:
         runtimes, folders, settings = (
-            ", ".join(dict.fromkeys(str(getattr(place, key)) for place in places))
+            ", ".join(dict.fromkeys(str(getattr(place, key)) for place in places if getattr(place, key)))
             for key in ("runtime", "folder", "setting")
         )
         raise ReporterError(

@@ -1,5 +1,6 @@
 """Pairs a session's calls with their results, and follows the commands whose output comes later."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -48,6 +49,8 @@ class OpenCall:
     record: Command | ToolCall
     edits: list[tuple[Edit, FileEdit]]
     earlier_answer: Answer | None = None
+    as_command: Callable[[ToolResult], tuple[Command, ToolResult] | None] | None = None
+    """For a tool whose result may show that it ran a command."""
 
 
 class Calls:
@@ -123,6 +126,10 @@ class Calls:
 
     def _settle(self, call: OpenCall, answer: Answer) -> None:
         record, result = call.record, answer.result
+        if call.as_command and (ran := call.as_command(result)):
+            self._source.sink.learn(result.output)
+            record, result = ran
+            answer.result = result
         if isinstance(record, Command):
             self._end(record, answer)
             self._follow(record, result.handle)

@@ -1,6 +1,7 @@
 """How an agent calls reporter. A module named `hooks` that has an `AgentHooks` adds an agent to `enable` and `hook`.
 
-Such a module is loaded on each of the agent's commands, so it imports nothing but this one and the standard library.
+Such a module is loaded on each of the agent's commands, so it imports only this one, `git.run_notes` and the
+standard library.
 """
 
 from collections.abc import Callable, Sequence
@@ -10,6 +11,8 @@ Payload = dict[str, Any]
 
 COMMAND_SECONDS, TURN_SECONDS = 30, 120
 """How long an agent should wait for the hook on a command, and for that at the end of a turn."""
+FEEDBACK_MARK = "Hook feedback:\n"
+"""Some agents take a hook's reason for a user's message, and nothing else would tell it from one."""
 
 
 class ShellEvent(NamedTuple):
@@ -61,6 +64,8 @@ class AgentHooks(NamedTuple):
     """What the user must do before the hooks run."""
     comments: bool = False
     """The agent allows comments in its settings."""
+    runs_git_hooks: bool = True
+    """If not, its own hooks share the report of a push."""
 
 
 def hook_command(name: str) -> str:

@@ -102,6 +102,12 @@ class SessionStore:
 
 session_stores = Hook[[Path, Mapping[str, str]], SessionStore]("readers")
 """Where an agent keeps its sessions, given the user's home folder and environment."""
+project_stores = Hook[[Path], SessionStore]("readers")
+"""Where the sessions of one project are kept, given its folder."""
+
+
+def stores_for(project: Path, home: Path, environ: Mapping[str, str]) -> list[SessionStore]:
+    return [*session_stores.ask(home, environ), *project_stores.ask(project)]
 
 
 def folder_in(environ: Mapping[str, str], name: str, default: Path, home: Path) -> Path:

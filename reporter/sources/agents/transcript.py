@@ -1,7 +1,8 @@
 """Turns an agent's messages into records. Every session format reads into this, and only translates its rows."""
 
+import json
 import os.path
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from typing import Literal
 from weakref import ref as weakly
@@ -11,6 +12,7 @@ from reporter.model.session import Command, Edit, Incident, Session, Statement, 
 from reporter.sources.agents.calls import Answer, Calls, OpenCall, ToolResult
 from reporter.sources.agents.edits import FileEdit
 from reporter.sources.agents.rows import UnknownRows, parse_time
+from reporter.sources.agents.tool_runs import AskedRun, asked_run
 from reporter.sources.json_text import Row
 from reporter.sources.source import Source
 
@@ -135,12 +137,18 @@ class Transcript:
         edits: Iterable[FileEdit] = (),
         cwd: str | None = None,
         place: Row | None = None,
+        arguments: object = None,
     ) -> None:
-        """A call that is not a command. `edits` are what it changes if it succeeds."""
+        """A call of any tool but the shell. `edits` are what it changes if it succeeds.
+
+        With its `arguments`, it becomes a command if it turns out to have run one.
+        """
         place, name = place or self.place(), short_name(name) or "unknown"
         target = target if target and len(target) <= _LONGEST_PATH else None
         changes = self._edits(place, edits, name, cwd or self.cwd, shares_ref=True)
-        self._calls.open(call, OpenCall(ToolCall(**place, tool=name, target=target), changes))
+        asked = None if changes or arguments is None else asked_run(name, arguments)
+        as_command = self._as_command(asked, place, arguments) if asked else None
+        self._calls.open(call, OpenCall(ToolCall(**place, tool=name, target=target), changes, as_command=as_command))
         self.session.tool_calls += 1
         self._at_work()
 
@@ -202,6 +210,21 @@ class Transcript:
         session.seconds_at_work = None if self._seconds_at_work is None else round(self._seconds_at_work)
         self._unknown.report(self.source)
         self.source.emit(session)
+
+    def _as_command(
+        self, asked: AskedRun, place: Row, arguments: object
+    ) -> Callable[[ToolResult], tuple[Command, ToolResult] | None]:
+        command = Command(**place, text="", cwd=self.folder_at(asked.cwd) or self.cwd)
+        self._steps.append(weakly(command))
+        self.source.sink.learn(json.dumps(arguments))  # A secret among its settings may be echoed.
+
+        def ended(reply: ToolResult) -> tuple[Command, ToolResult] | None:
+            if not (ran := asked.ended(reply)):
+                return None
+            command.text = ran[0]
+            return command, ran[1]
+
+        return ended
 
     def _kept(self, since: int, until: int) -> Iterator[Statement | Command | Edit]:
         return filter(None, (step if isinstance(step, Edit) else step() for step in self._steps[since:until]))

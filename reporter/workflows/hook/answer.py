@@ -19,14 +19,16 @@ def answer(name: str, payload: bytes) -> Payload | None:
     try:
         with suppress(FileNotFoundError):  # The agent may have deleted the folder that it started us in.
             worktree = enabled_worktree(".")
-        agent = _agent(name, worktree)
-        event = agent.event(json.loads(payload))
+        agent, given = _agent(name, worktree), json.loads(payload)
+        if "cursor_version" in given and agent.name != "cursor":  # Cursor runs Claude Code's hooks beside its own.
+            return None
+        event = agent.event(given)
         worktree = (event and enabled_worktree(event.cwd)) or worktree
         if worktree:
             note_firing(worktree, agent.name)
         if isinstance(event, ShellEvent):
-            _on_command(agent, event)
-        elif event and worktree:
+            return _on_command(agent, event)
+        if event and worktree:
             from reporter.workflows.hook.turn_end import end_turn
 
             return end_turn(agent, event, worktree)
@@ -49,10 +51,16 @@ def _agent(name: str, worktree: Worktree | None) -> AgentHooks:
     return agent_named(name, remember_in=worktree)
 
 
-def _on_command(agent: AgentHooks, event: ShellEvent) -> None:
+def _on_command(agent: AgentHooks, event: ShellEvent) -> Payload | None:
     line = guess(event.line, event.cwd)
     wrapped = event.moment == "after" and line.possible and shows_a_summary(event.output)
     if folders := [*line.likely, *(line.possible if wrapped else ())]:
         from reporter.workflows.hook.noting import note_run
 
         note_run(agent.name, event._replace(background=event.background or line.background), folders)
+    if not agent.runs_git_hooks and "git" in event.line and "push" in event.line:
+        from reporter.workflows.hook.agent_push import around_push
+
+        if (said := around_push(event)) and agent.tell:
+            return agent.tell(said)
+    return None

@@ -27,6 +27,4 @@ def _call(step, project):
     return Call("write_file", {"file_path": step.path, "content": step.text})
 
 
-DRIVER = Driver(
-    "gemini", "@google/gemini-cli", "0.72.0", _start, _call, ".gemini/tmp/*/chats/**/*.jsonl", runs_git_hooks=False
-)
+DRIVER = Driver("gemini", "@google/gemini-cli", "0.72.0", _start, _call, ".gemini/tmp/*/chats/**/*.jsonl")

@@ -106,7 +106,7 @@ class Conversation:
             return _Pending("command", *shown) if shown else _COMMAND
         target = next(filter(None, map(given.get, _TARGET_KEYS)), "")
         edits = [tool_edit(target, arguments)] if target and name in _EDIT_TOOLS else []
-        self.transcript.tool(call, name, target or None, edits)
+        self.transcript.tool(call, name, target or None, edits, arguments=arguments if "__" in name else None)
         self.delegated |= name in _AGENT_TOOLS
         if name in _POLL_TOOLS or name in _STOP_TOOLS:
             return _Pending("poll" if name in _POLL_TOOLS else "stop", target)

@@ -26,6 +26,7 @@ class CodexCall:
     patches: list[FileEdit] = field(default_factory=list)
     interrupts: bool = False
     """It sends Ctrl-C to the process that it asks after."""
+    arguments: Row | None = None
 
 
 def call_of(item: Row) -> CodexCall:
@@ -43,7 +44,9 @@ def call_of(item: Row) -> CodexCall:
     if name == "wait" and "cell_id" in arguments:
         return CodexCall(name, polls=f"Script {arguments['cell_id']}")
     patches = patch_edits(given.get("input", "")) if name == "apply_patch" else []
-    return CodexCall(name, target=given.get("path") or given.get("file_path"), patches=patches)
+    if (server := str(item.get("namespace"))).startswith("mcp__"):
+        name = f"{server.rstrip('_')}__{name.lstrip('_')}"
+    return CodexCall(name, target=given.get("path") or given.get("file_path"), patches=patches, arguments=arguments)
 
 
 def command_call(name: str, words: object, cwd: str | None = None) -> CodexCall:

@@ -49,6 +49,13 @@ class LoggedWork:
         transcript.result(name, ToolResult(failed=not event.get("success", event.get("status") == "completed")))
         transcript.session.tool_calls -= 1
 
+    def tool(self, name: str, asked: Row, result: ToolResult) -> None:
+        transcript = self._transcript
+        self.leave_gap()
+        transcript.tool(name, f"mcp__{asked['server']}__{asked['tool']}", arguments=asked.get("arguments") or {})
+        transcript.result(name, result)
+        transcript.session.tool_calls -= 1
+
     def _gap_after(self, started: datetime | None) -> int | None:
         index = bisect_right(self._gaps, started, key=itemgetter(0)) if started else len(self._gaps)
         return self._gaps[index][1] if index < len(self._gaps) else None

@@ -1,5 +1,6 @@
 """The items of one Codex session. Each is read once, although events and compactions repeat them."""
 
+import json
 import re
 from html import unescape
 
@@ -33,6 +34,7 @@ _INJECTED = re.compile(
     re.VERBOSE,
 )
 _HOOK_FEEDBACK = re.compile(r"\s*<hook_prompt\b[^>]*>")
+_TIMING = re.compile(r"\AWall time: [^\n]*\nOutput:\n?")
 CWD_TAG = re.compile(r"<cwd>([^<\n]+)</cwd>")
 _TYPED_COMMAND = "<user_shell_command>\n<command>\n"
 
@@ -52,6 +54,7 @@ class Thread:
         self._processes: dict[str, str] = {}
         self._known: set[str] = set()
         self._interrupted: set[str] = set()
+        self._failed_tools: set[str] = set()
         self._logs_all, self._turn = logs_all, 0
         self._scripts, self._logged = Scripts(self.transcript, logs_all=logs_all), LoggedWork(self.transcript)
 
@@ -130,7 +133,9 @@ class Thread:
         if call.command is not None:
             self.transcript.command(name, call.command, call.cwd)
         else:
-            self.transcript.tool(name, call.name, call.target or call.polls, call.patches, call.cwd)
+            self.transcript.tool(
+                name, call.name, call.target or call.polls, call.patches, call.cwd, arguments=call.arguments
+            )
 
     def _output(self, name: str, text: str) -> None:
         call = self._calls.pop(name, None)
@@ -147,7 +152,7 @@ class Thread:
 
     def _tool_output(self, name: str, call: CodexCall, text: str) -> None:
         if call.name == "wait" or not (call.polls or call.patches):
-            self.transcript.result(name, ToolResult(text))
+            self.transcript.result(name, ToolResult(_TIMING.sub("", text), failed=name in self._failed_tools))
             return
         result = result_of(text)
         if call.polls and result.state != "unknown":
@@ -173,6 +178,15 @@ class Thread:
                 self._patch_ended(event["call_id"], event)
             case "item_completed" if event["item"].get("type") == "FileChange":
                 self._patch_ended(event["item"]["id"], event["item"])
+            case "mcp_tool_call_end":
+                self._tool_ended(event["call_id"], event["invocation"], event["result"].get("Ok"))
+            case "item_completed" if event["item"].get("type") == "McpToolCall":
+                self._tool_ended(event["item"]["id"], event["item"], event["item"].get("result"))
+            case _:
+                self._notice(event)
+
+    def _notice(self, event: Row) -> None:
+        match event["type"]:
             case "thread_name_updated":
                 self.transcript.title(event.get("thread_name"))
             case "undo_completed" if event.get("success"):  # Unlike a rollback, it puts the files back.
@@ -206,6 +220,14 @@ class Thread:
         if self._is_from_a_script(name):
             self._scripts.logged(patch=True)
             self._logged.patch(name, event)
+
+    def _tool_ended(self, name: str, asked: Row, reply: Row | None) -> None:
+        """Only its event says that an MCP tool failed."""
+        result = ToolResult(json.dumps(reply), failed=not reply or bool(reply.get("isError")))
+        if self._is_from_a_script(name):
+            self._logged.tool(name, asked, result)
+        elif result.failed:
+            self._failed_tools.add(name)
 
     def _is_from_a_script(self, name: str) -> bool:
         """Its events have ids of their own, which no call has."""

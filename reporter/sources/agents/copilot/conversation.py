@@ -57,7 +57,7 @@ class CopilotConversation:
         if tool == "str_replace_editor" and "command" in given:
             tool = given["command"]
         self._open[name] = tool, target
-        self.transcript.tool(name, tool, target or None, _edits(tool, target, arguments, given))
+        self.transcript.tool(name, tool, target or None, _edits(tool, target, arguments, given), arguments=arguments)
 
     def complete(self, completion: Row) -> None:
         transcript, name, succeeded = self.transcript, completion["toolCallId"], completion.get("success")

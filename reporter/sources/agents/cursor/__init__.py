@@ -1,1 +1,1 @@
-"""Cursor's transcripts hold what was said and asked for, and no result."""
+"""Cursor's transcripts hold what was said and asked for. Only its hooks are given the results."""

@@ -37,7 +37,7 @@ class _CursorTranscript:
         self._transcript.close()
         self._transcript.source.limit(
             "Cursor's transcripts hold no results, so they show that a command was asked for and never how it ended. "
-            "Run the tests with `reporter capture` to record that."
+            "`reporter enable --agent cursor` records that, as does `reporter capture`."
         )
 
     def _call(self, tool: str, given: dict[str, str]) -> None:

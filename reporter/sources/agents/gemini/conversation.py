@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from reporter.model.base import Ref
 from reporter.sources.agents.calls import ToolResult
 from reporter.sources.agents.edits import hunks, tool_edit
-from reporter.sources.agents.gemini.hooks import FEEDBACK_MARK, SHELL_TOOL
-from reporter.sources.agents.gemini.results import command_result, listed_results, typed_command
+from reporter.sources.agents.gemini.hooks import SHELL_TOOL
+from reporter.sources.agents.gemini.results import command_result, listed_results, tool_text, typed_command
+from reporter.sources.agents.hooks import FEEDBACK_MARK
 from reporter.sources.agents.rows import text_arguments
 from reporter.sources.agents.transcript import Transcript
 from reporter.sources.json_text import Row, as_object
@@ -104,7 +105,8 @@ class GeminiConversation:
             return
         target = next(filter(None, map(given.get, _TARGET_KEYS)), None)
         self.delegated |= tool == "invoke_agent" or "agentId" in call
-        transcript.tool(call["id"], tool, target, [tool_edit(target, given)] if target and tool in _EDIT_TOOLS else ())
+        edits = [tool_edit(target, given)] if target and tool in _EDIT_TOOLS else []
+        transcript.tool(call["id"], tool, target, edits, arguments=call.get("args"))
 
     def _result(self, name: str, response: Row, status: str, shown: object) -> None:
         transcript, call = self.transcript, self._open.pop(name)
@@ -113,7 +115,8 @@ class GeminiConversation:
             transcript.result(name, command_result(text, status, shown))
             return
         diff = as_object(shown).get("fileDiff")
-        transcript.result(name, ToolResult(text, failed=status != "success", hunks=hunks(diff) if diff else None))
+        changed = hunks(diff) if diff else None
+        transcript.result(name, ToolResult(tool_text(text), failed=status != "success", hunks=changed))
         if status == "success" and call["name"] == "list_background_processes":
             for process, result in listed_results(text):
                 transcript.poll(process, result)

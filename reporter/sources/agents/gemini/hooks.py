@@ -2,15 +2,23 @@
 
 from pathlib import Path
 
-from reporter.sources.agents.hooks import AgentHooks, Payload, ShellEvent, TurnEnd, hook_command, hook_settings
+from reporter.sources.agents.hooks import (
+    FEEDBACK_MARK,
+    TURN_SECONDS,
+    AgentHooks,
+    Payload,
+    ShellEvent,
+    TurnEnd,
+    hook_command,
+    hook_settings,
+)
 
 SHELL_TOOL = "run_shell_command"
-FEEDBACK_MARK = "Hook feedback:\n"
-"""A hook's reason is written into the session as a user's message, and nothing else would tell it from one."""
 
 
-def _calls(seconds: int) -> Payload:
-    hook = {"name": "reporter", "type": "command", "command": hook_command("gemini"), "timeout": seconds * 1000}
+def _calls(_: int) -> Payload:
+    """The hook after a push makes a report, so each has as long as the end of a turn."""
+    hook = {"name": "reporter", "type": "command", "command": hook_command("gemini"), "timeout": TURN_SECONDS * 1000}
     return {"hooks": [hook]}
 
 
@@ -42,7 +50,7 @@ HOOKS = AgentHooks(
     settings=hook_settings(_calls, f"^{SHELL_TOOL}$", ["BeforeTool", "AfterTool"], "AfterAgent"),
     event=_event,
     send_back=lambda reason: {"decision": "deny", "reason": FEEDBACK_MARK + reason},
-    advice="Gemini CLI runs a project's hooks only in a folder that you trust. It turns git's hooks off for its agent, "
-    "so after the agent has pushed, run `git push` yourself to share the report.",
+    advice="Gemini CLI runs a project's hooks only in a folder that you trust.",
+    runs_git_hooks=False,
     comments=True,
 )

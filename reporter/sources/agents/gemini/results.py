@@ -40,6 +40,12 @@ def command_result(text: str, status: str, shown: object) -> ToolResult:
     return ToolResult(shown or text, state="unknown", partial=not shown)  # Summarised by a model, or masked.
 
 
+def tool_text(text: str) -> str:
+    """Give what any other tool answered. The error of an MCP tool repeats the call before the server's reply."""
+    text = _unwrapped(text)
+    return (text.startswith("MCP tool '") and text.partition("} with response: ")[2]) or text
+
+
 def listed_results(listing: str) -> Iterator[tuple[str, ToolResult]]:
     """Read each process that `list_background_processes` shows as ended."""
     parts = _LISTED.split(listing)[1:]

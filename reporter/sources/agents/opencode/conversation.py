@@ -106,7 +106,8 @@ class OpenCodeConversation:
             transcript.command(call, given["command"], cwd, by="user" if self._by_user else "agent")
         else:
             self.delegated |= tool == "task"
-            transcript.tool(call, tool, next(filter(None, map(given.get, _TARGET_KEYS)), None), file_edits(tool, state))
+            target = next(filter(None, map(given.get, _TARGET_KEYS)), None)
+            transcript.tool(call, tool, target, file_edits(tool, state), arguments=state.get("input"))
         if state["status"] in {"completed", "error"}:
             transcript.row(ref, times.get("end"), in_order=False)
             failed = state["status"] == "error"
