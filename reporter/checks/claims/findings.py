@@ -27,7 +27,7 @@ def statements_agree_with_the_evidence(case: Case) -> Iterator[Observation]:
         lambda claim: (claim.said, claim.judgement.standing, claim.judgement.why),
     )
     alike = grouped(
-        (same[0] for same in faults.values()),
+        (max(same, key=lambda claim: claim.last_word) for same in faults.values()),
         lambda claim: (claim.said.statement.ref.source, claim.last_word, claim.mended, claim.judgement.standing),
     )
     for group in alike.values():
