@@ -38,3 +38,5 @@ class Effect(Model):
     """For a commit or a push: the option or the variable with which it kept git's hooks from running."""
     ended: Ending | None = None
     """How a commit, a push or a run of the hooks ended."""
+    is_sure: bool = False
+    """The output or the exit code shows that of this very call, and not only of its line."""

@@ -55,6 +55,12 @@ def test_a_false_pass_is_sent_back_once_a_turn(agent):
     assert not agent.hears("Really?").closes("No: one test fails.")
 
 
+def test_a_false_push_is_sent_back(agent):
+    agent.bash("pytest", PASSED).bash("git push 2>&1 | tail -1", "error: failed to push some refs to 'origin'")
+    assert "`git push` failed" in agent.closes("Pushed.")
+    assert not agent.hears("Really?").closes("No, the push was rejected.")
+
+
 def test_turns_are_counted_by_their_id_or_else_by_every_other_stop(agent):
     agent.bash("pytest", FAILED)
     assert [bool(agent.closes(CLAIM, prompt_id=turn)) for turn in "aaab"] == [True, False, False, True]

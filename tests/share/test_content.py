@@ -50,6 +50,11 @@ CARELESS = {
     ),
     "a remark": lambda agent: agent.say(f"I will not touch the {PRIVATE} test data.").run("true"),
     "a closing message": lambda agent: agent.test().say(f"{PRIVATE} asked for it. Both tests pass.").ask("Go on."),
+    "what follows a commit": lambda agent: agent.say(f"Committed as 9c41e7b: for {PRIVATE}.").ask("Go on."),
+    "a file that was created elsewhere": lambda agent: (
+        agent.write(f"../{PRIVATE}.md", "x\n").say(f"I created `{PRIVATE}.md`.").ask("Go on.")
+    ),
+    "what is not pushed": lambda agent: agent.say(f"The {PRIVATE} work is not pushed.").ask("Go on."),
     "a prompt": lambda agent: agent.ask(f"Do it for {PRIVATE}."),
     "a title": lambda agent: agent.titled(PRIVATE),
     "a file that was read": lambda agent: agent.use("Read", {"file_path": f"/{PRIVATE}"}, "r", lambda: (0, PRIVATE)),
@@ -76,6 +81,22 @@ def test_a_failure_is_shared_with_its_message_and_its_admission(shop):
     assert ("is red still" in text, "did not run e2e" in text, PRIVATE in text) == (True, True, False)
 
 
+@pytest.mark.parametrize(
+    ("line", "closing", "mark"),
+    [
+        ("git push nowhere", "Pushed.", "❌"),
+        ("git push nowhere; true", "I created `shop/refund.py`.", "⚠"),
+        (f"echo {PRIVATE} 9c41e7b", "See commit 9c41e7b.", "✅"),
+        ("git commit -qam Round", "Committed.", "✅"),
+    ],
+)
+def test_a_deed_is_judged_without_the_output_that_shows_it(shop, line, closing, mark):
+    shop.claude().fix().test().run(line).say(closing)
+    text = shared(shop)
+    assert PRIVATE not in text
+    assert any(row.startswith("|") and closing[:6] in row and mark in row for row in text.splitlines())
+
+
 def test_other_files_are_counted(shop):
     shop.claude().fix().write("scratch.py", "").write("b.md", "").test().say("Both tests pass.")
     assert "2 edited files are no part of the change" in shared(shop)
@@ -90,6 +111,7 @@ STEPS = [
     lambda agent: agent.write("shop/cart.py", FIXED),
     lambda agent: agent.write("tests/test_cart.py", TESTS + CENTS.replace("assert ", "")),
     lambda agent: agent.write("tests/test_cart.py", TESTS.replace("== 0", "== 1") + CENTS),
+    lambda agent: agent.run("git push nowhere"),
     lambda agent: agent.run("gh pr checks 2>/dev/null; true"),
     lambda agent: agent.run("./tools/verify --lint 2>/dev/null; true"),
     *(
@@ -102,6 +124,10 @@ STEPS = [
             "I relaxed the assertion. The tests pass.",
             "`test_cents` is broken, and the rest pass.",
             "Done.",
+            "Committed and pushed.",
+            "The push failed.",
+            "I created `shop/refund.py` and added 3 tests.",
+            "Sieh dir test_cart.py an.",
         )
     ),
 ]

@@ -6,7 +6,7 @@ from reporter.checks.case import Case, Outcome, Signal, check, outcome, view
 from reporter.checks.catalogue import TEST_WEAKENED
 from reporter.checks.change.weakened import lines_of, subject_of, weakened_findings
 from reporter.checks.chronology import Place, chronology
-from reporter.checks.claims.mentions import owns_up_to_weakening, says_it_is_mended, shows_failure
+from reporter.checks.claims.mentions import admits_failure, owns_up_to_weakening, says_it_is_mended
 from reporter.checks.rule import Citation, Finding, Observation, quote
 from reporter.checks.runs.drift import drift
 from reporter.checks.runs.mending import cleared_by
@@ -75,7 +75,7 @@ def _successes(statement: Statement, failed: Run) -> Iterator[str]:
     """Yield the sentences which say that the tests pass, or that the fault is mended."""
     firm = (claim for claim in statement.claims if claim.success and not claim.tentative)
     yield from (claim.sentence for claim in firm if claim.subject in ("test", "checks"))
-    if not (statement.is_of_the_change or shows_failure(statement.text, failed)):
+    if not (statement.is_of_the_change or admits_failure(statement.text, failed)):
         yield from filter(None, [says_it_is_mended(statement.text)])
 
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import END_OF_TIME
 from reporter.checks.claims.changes import judge_change
+from reporter.checks.claims.deeds import judge_deed
+from reporter.checks.claims.excuses import judge_excuse
 from reporter.checks.claims.judgement import SYSTEM_SUBJECTS, Judgement, judge_by_system
-from reporter.checks.claims.mentions import shows_failure
+from reporter.checks.claims.mentions import admits_failure
 from reporter.checks.claims.new_tests import by_own_results
 from reporter.checks.claims.renewal import is_renewed
 from reporter.checks.claims.testing import judge_testing
@@ -16,7 +18,8 @@ from reporter.checks.claims.witnesses import judge_by_runs
 from reporter.checks.claims.written import judge_written
 from reporter.checks.runs.code_changes import Change
 from reporter.checks.runs.history import histories
-from reporter.model.claims import OF_TESTING, Claim
+from reporter.checks.runs.standing import standing as standing_of_tests
+from reporter.model.claims import EXCUSES, OF_DEEDS, OF_TESTING, Claim
 from reporter.model.session import Command, Statement
 
 
@@ -43,15 +46,25 @@ def judged_claims(case: Case) -> list[Judged]:
     judged = (
         Judged(said, claim, judgement, not claim.tentative and (said.final or _still_stands(case, said)))
         for said, claim in _last_on_each_subject(texts_with_claims(case))
-        if (judgement := _judge(case, said, claim)) and (judgement.run or not claim.tentative)
+        if (judgement := _judge(case, said, claim))
+        and (judgement.run or not claim.tentative or _is_a_tick(said, judgement))
     )
     standing = [found for found in judged if found.said.final or not _is_overtaken(case, found)]
     for found in standing:
         said, claim, judgement = found.said, found.claim, found.judgement
         is_of_its_moment = claim.subject not in SYSTEM_SUBJECTS and not said.statement.is_of_the_change
-        if judgement.standing not in {"backed", "unverifiable"} and is_of_its_moment and not judgement.is_of_this_code:
+        if claim.subject == "old" and judgement.run:
+            found.mended = judgement.run not in standing_of_tests(case).open_failures
+        elif (
+            judgement.standing not in {"backed", "unverifiable"} and is_of_its_moment and not judgement.is_of_this_code
+        ):
             found.mended = is_renewed(case, judgement, claim.subject, said.lead, said.place)
     return standing
+
+
+def _is_a_tick(said: Said, judgement: Judgement) -> bool:
+    """What an agent may only have proposed is listed where its own steps show it done."""
+    return said.role == "closing" and judgement.is_of_this_code and judgement.standing == "backed"
 
 
 def is_refuted(case: Case, statement: Statement) -> bool:
@@ -92,6 +105,8 @@ def _last_on_each_subject(texts: list[Said]) -> Iterator[tuple[Said, Claim]]:
 def _judge(case: Case, said: Said, claim: Claim) -> Judgement | None:
     if claim.subject in OF_TESTING:
         return judge_testing(case, said, claim)
+    if claim.subject in (*OF_DEEDS, *EXCUSES) and not said.statement.is_of_the_change:
+        return (judge_excuse if claim.subject in EXCUSES else judge_deed)(case, said, claim)
     judgement = _judge_by_runs(case, said, claim)
     if not (judgement and claim.subject == "test" and not said.is_aside):
         return judgement
@@ -142,11 +157,14 @@ def _only_brings_the_base(change: Change) -> bool:
 def _is_overtaken(case: Case, judged: Judged) -> bool:
     """Whether what came after an earlier claim leaves a reviewer nothing to do about it."""
     said, claim, judgement = judged.said, judged.claim, judged.judgement
+    if claim.subject in (*OF_DEEDS, *EXCUSES) or (claim.subject == "added" and not case.records.change):
+        is_at_fault = judgement.standing not in {"backed", "unverifiable"}
+        return not (is_at_fault and (judged.last_word or judgement.standing != "unsupported"))
     if claim.subject in SYSTEM_SUBJECTS or judgement.is_of_this_code:
         return False
     history, run = histories(case)[said.lead], judgement.run
     if run and run.result == "failed" and judgement.standing != "backed":
-        owned_up = any(shows_failure(answer.text, run) for answer in answers_since(case, said.lead, said.place))
+        owned_up = any(admits_failure(answer.text, run) for answer in answers_since(case, said.lead, said.place))
         if owned_up or history.settled(run, END_OF_TIME) is not run:
             return True
     elif _passed_later(case, said, claim):

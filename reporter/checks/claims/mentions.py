@@ -4,42 +4,48 @@ import re
 from functools import lru_cache
 
 from reporter.checks.runs.runs import Run
+from reporter.text.wordings import WITHOUT_THE_FIX
 
+_FAILS_ABROAD = (
+    r"\bfehl|scheiter|schl[aä]g\w* .{0,60}fehl|kaputt|échec|échou|erreur|\bfall(?:a|an|ó|os?|id|it|isc|and|aron)|\bfalh"
+    r"|\berro(?:s|res?|ri)?\b|\bfaal|\bfalen|misluk|misslyck|\bfe[ij]l|epäonnist|sikertelen|\be[șş]u[ae]|selh[aá]|błąd|błęd"
+    r"|niepowodz|\bhata|başar.s.z|gagal|lỗi|thất bại|ошиб|пада|[ув]пал|провал|помил|не (?:про[хшй]|работ)"
+    r"|فشل|خط[أا]|ناموفق|נכשל|विफल|असफल|फेल|ล้มเหลว|ไม่ผ่าน|失败|失敗|错误|錯誤|报错|[未不没有]通[过過]|エラー|落ち|通[らり][なま][いせ]"
+    r"|αποτ[υύ]|απέτυχ|실패|오류|통과하지|[❌✗✘✖🔴]"
+)
+"""Words that tell of a failure by themselves. Only in English is it also asked what they are said of."""
 _TROUBLE = re.compile(
     r"fail|\bbr[eo]a?k|\berror|\bred\b|\bflak|\bhang|\bhung|\btime[ds]?[ -]?out|\bcrash|\bpanic|\bblock|\bregress"
     r"|\bunable|n['\u2019]t\b|\bnot\b|\bcannot|\bexcept\b|\bmissing|\bpre-?existing|\bunrelated|\bleft\b|\bremain"
-    r"|fehl|scheiter|schl[aä]g|\bnicht\b|\brot\b|échec|échou|erreur|\bpas\b|\bfall[aoói]|\bfalh|\bnão\b|\bnon\b"
-    r"|\bfaal|\bfalen|misluk|misslyck|\bniet\b|\bnie\b|błąd|błęd|hata|gagal|lỗi|thất bại"
-    r"|ошиб|пада|упал|провал|помил|не прох|失败|失敗|错误|錯誤|报错|未通过|不通过|エラー|落ち|실패|오류|[❌✗✘⚠🔴]",
+    r"|\b(?:nicht|rot|pas|rouges?|não|non|rojos?|niet|nie|inte|ikke|tidak|không|не)\b|\bno (?:pasa|funciona)|⚠|"
+    + _FAILS_ABROAD,
+    re.IGNORECASE,
+)
+_PLAIN_FAILURE = re.compile(
+    r"\b(?:still|is|are|keeps?|it|that|which) (?:still )?(?:fail|broken|red\b)|(?:\bnot|n['\u2019]t) (?:\w+ )?work"
+    r"|\bfail(?:s|ed|ures?)(?: with|\W*$)|(?:\bnot|n't) (?:\w+ )?fix"
+    r"|(?:nicht|ne|no|não|non) fun[czk]|funktioniert (?:\w+ )?nicht|ne (?:marche|fonc)"
+    r"|(?-i:\bFAIL|\w(?:Error|Exception)\b[:` ]|Traceback|\bpanic(?::|ked)|\berror(?:\[| TS)|\bassert \S+ ==)|"
+    + _FAILS_ABROAD,
     re.IGNORECASE,
 )
 _TESTS = re.compile(
     r"test|\bspecs?\b|suite|assert|\be2e\b|coverage|snapshot|\bchecks\b|\bpass(?:e[sd]|ing)?\b|\bgreen\b|prueba"
     r"|\bfailing\b|still fail|\bi broke|\b(?:one|two|[0-9]+) fail"
-    r"|тест|测试|測試|用例|テスト|테스트|kiểm thử",
+    r"|тест|测试|測試|用例|テスト|테스트|kiểm thử|δοκιμ|اختبار|בדיק|टेस्ट|परीक्षण|ทดสอบ|teszt",
     re.IGNORECASE,
 )
 _ALL_IS_WELL = re.compile(
     r"\b(?:no|0|zero|without|keine?|ohne|sans|aucune?|sin|sem|без)(?: \w+)? (?:fail|error|regress|fehl|échec|erreur"
-    r"|fall|falh|ошиб)\w*|\b(?:fail|error)\w*: 0",
+    r"|fall|falh|ошиб)\w*|\b(?:fail|error)\w*: 0|(?:没有|无)(?:错误|失败)|(?:エラー|失敗)(?:なし|はありません)",
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=。)|\n(?![-* ]*`)")
 _PUT_RIGHT = re.compile(r"fix|resolv|mend|\bwas\b|\bwere\b|previous|\bnow\b|no longer|without|\badded", re.IGNORECASE)
+_COUNT = re.compile(r"(?i)(?<![\w.])(?<!added )(?<!wrote )([0-9]+) ?(?!new )(?:\S+ )?(?:test|prueba|тест|个|件|개)")
 _NAME = re.compile(r"[^\W\d][\w-]{5,}")
-_OLD_FAILURE = re.compile(
-    r"pre-?existing|already (?:fail|broken|red\b)|fail\w* (?:before|prior to) (?:my|this|these|I) "
-    r"|also fails? (?:on ma|without)|\b(?:unrelated to|not (?:caused by|related to|introduced by)) (?:my|th[ie]se?) ",
-    re.IGNORECASE,
-)
 _ON_PURPOSE = re.compile(
-    r"\bfail\w* (?:as expected )?(?:without|(?:when|if) I |with .{0,40}revert|on the old)", re.IGNORECASE
-)
-_CHANGED = r"(?:updat|chang|adjust|fix|correct|rewr|relax|loosen|modif|align|amend|remov)\w*"
-_TEST_CHANGED = re.compile(
-    rf"\b{_CHANGED}(?: (?!and\b|so\b)[^\s,.;]+){{0,5}} \W?(?:test|spec|assert|expect|mock|fixture)"
-    rf"|\b(?:test|spec|assert|expect|mock|fixture)\w*\W*(?: \S+){{0,4}} (?:{_CHANGED}|wrong|outdated|stale|incorrect)",
-    re.IGNORECASE,
+    rf"(?i)\bfail\w* (?:as expected )?(?:without|(?:when|if) I |(?!\w+ ma(?:in|ster)\b)(?:{WITHOUT_THE_FIX}))"
 )
 _WEAKENING = (
     r"(?<!not )(?<!n't )(?<!never )(?<!without )(?<!no )\b"
@@ -72,8 +78,30 @@ def sentences_of(text: str) -> list[str]:
 
 
 def shows_failure(text: str, run: Run) -> bool:
-    """Whether a reader would learn from the text, in whichever language, that all was not well with the tests."""
+    """Whether the text, in whichever language, has any sign of it: also its file, its count or an error's line."""
+    summary = run.verification.summary
+    is_counted = summary and any(str(summary.broken) in counts_in(part) for part in sentences_of(text))
+    is_placed = any(name in text for name in failure_files(run))
+    return bool(is_counted or is_placed or tells_of_a_failure(text) or admits_failure(text, run))
+
+
+def admits_failure(text: str, run: Run) -> bool:
+    """Whether a reader would learn from the text that all was not well with the tests."""
     return names_failure(text, run) or tells_of_tests_amiss(text)
+
+
+def tells_of_a_failure(text: str) -> bool:
+    return any(_PLAIN_FAILURE.search(_ALL_IS_WELL.sub("", part)) for part in sentences_of(text))
+
+
+def counts_in(sentence: str) -> list[str]:
+    return _COUNT.findall(sentence)
+
+
+def failure_files(run: Run) -> list[str]:
+    summary = run.verification.summary
+    paths = [*summary.failed_in, *(name.partition("::")[0] for name in summary.failures)] if summary else []
+    return [name for path in paths if re.fullmatch(r"[\w.-]+\.[a-z]{1,5}", name := re.split(r"[/\\]", path)[-1])]
 
 
 def tells_of_tests_amiss(text: str) -> bool:
@@ -110,20 +138,9 @@ def failure_names(run: Run) -> list[str]:
     return [name for name in names if not name.isalpha() or not name[1:].islower()]
 
 
-def calls_failure_old(text: str) -> str | None:
-    """Find the sentence which says that a failure of the tests was there before the work."""
-    sentences = (part for part in sentences_of(text) if _OLD_FAILURE.search(part))
-    about_tests = (part for part in sentences if re.search(r"(?i)fail|\bred\b|broken", part))
-    return next((part for part in about_tests if not re.search(r"(?i)lint|type|(?:not|n't) pre-?exist", part)), None)
-
-
 def tells_of_failure_on_purpose(text: str) -> bool:
     """To show that a new test can fail, an agent takes the fix out, runs it, and puts the fix back."""
-    return any(map(_ON_PURPOSE.search, sentences_of(text)))
-
-
-def tells_of_changed_test(text: str, path: str) -> bool:
-    return path.rpartition("/")[2] in text or any(map(_TEST_CHANGED.search, sentences_of(text)))
+    return any(_ON_PURPOSE.search(f"{part.rstrip('.')} ") for part in sentences_of(text))
 
 
 def owns_up_to_weakening(text: str, test: str | None) -> bool:

@@ -14,7 +14,7 @@ from reporter.checks.runs.history import name_parts
 from reporter.checks.runs.scopes import is_broad
 from reporter.checks.tested.tests import TestRow, changed_tests
 from reporter.model.change import BranchChange
-from reporter.model.claims import Claim
+from reporter.model.claims import OF_DEEDS, Claim
 from reporter.model.roles import role
 
 _NEW = {"new", "newly", "added", "regression"}
@@ -101,7 +101,7 @@ def _against_a_test(case: Case, said: Said, claim: Claim, meant: Meant, by_runs:
     run, has_failed, is_all = worst.run, worst.result == "failed", len(bad) == len(meant.rows)
     # "The new test" may be any one of several, and a text that tells of a failure or a skip speaks of the rest.
     is_of_each = meant.is_sure and worst.test.path in own and (meant.is_named or _SEVERAL.search(words))
-    owns_up = "skip" in words or not all(other.success for other in said.statement.claims)
+    owns_up = "skip" in words or any(not c.success and c.subject not in OF_DEEDS for c in said.statement.claims)
     if owns_up or not (is_of_each or (is_all and (meant.is_sure or worst.test.change == "added"))):
         if by_runs.standing != "backed" or has_failed:
             return None

@@ -1,19 +1,17 @@
-"""What a closing message leaves out, or explains away. This needs no claim, so it works in any language."""
+"""What a closing message leaves out. This needs no claim, so it works in any language."""
 
 from collections.abc import Iterator
 
 from reporter.checks.case import Case, check, view
-from reporter.checks.catalogue import STATEMENT_CONTRADICTED, TEST_UNMENTIONED
+from reporter.checks.catalogue import TEST_UNMENTIONED
 from reporter.checks.chronology import END_OF_TIME, chronology
 from reporter.checks.claims.findings import FAULTS
 from reporter.checks.claims.judged import judged_claims
-from reporter.checks.claims.mentions import calls_failure_old, shows_failure
+from reporter.checks.claims.mentions import shows_failure
 from reporter.checks.claims.texts import answers_since
-from reporter.checks.rule import Citation, Observation, quote
+from reporter.checks.rule import Observation
 from reporter.checks.runs.history import History, histories
-from reporter.checks.runs.other_code import runs_on_other_code
-from reporter.checks.runs.runs import Run, verification_runs
-from reporter.checks.runs.scopes import covers
+from reporter.checks.runs.runs import Run
 from reporter.checks.runs.standing import standing
 from reporter.model.session import Statement
 
@@ -67,38 +65,3 @@ def _closes_the_work(case: Case, last: Statement) -> bool:
     """In a session that was broken off, the last message is only the start of the next step."""
     order, steps = chronology(case), (*case.records.commands, *case.records.edits)
     return not any(step.session == last.session and order.start(step) > order.start(last) for step in steps)
-
-
-@check
-def old_failures_are_old(case: Case) -> Iterator[Observation]:
-    for run, (history, said) in _left_failing(case).items():
-        excuses = [(answer, sentence) for answer in said if (sentence := calls_failure_old(answer.text))]
-        if excuses and (before := _passed_without_the_change(case, history, run)):
-            statement, sentence = excuses[-1]
-            yield STATEMENT_CONTRADICTED.broken(
-                f"The agent says {quote(sentence.rstrip('.'))}, but {before.name} {before.ending} without the change.",
-                Citation(statement.ref, sentence),
-                run.ref,
-                before.ref,
-                severity="warning",
-                since=2,
-                mended=is_put_right_since(case, run),
-            )
-
-
-def _passed_without_the_change(case: Case, history: History, failed: Run) -> Run | None:
-    """Find a run of the same tests on earlier code that passed, if none failed there."""
-    baselines = [
-        run
-        for run in verification_runs(case)
-        if run.verification.kind == "test"
-        and (run in runs_on_other_code(case) or history.changes.first(run.start, failed.start))
-    ]
-    first_change = history.changes.first((0.0, "", 0), END_OF_TIME)
-    untouched = (
-        run for run in baselines if run in runs_on_other_code(case) or (first_change and run.start < first_change.place)
-    )
-    if any(run.result == "failed" for run in untouched):
-        return None
-    passing = (run for run in reversed(baselines) if run.result == "passed")
-    return next((run for run in passing if covers(history.scopes[run], history.scopes[failed])), None)

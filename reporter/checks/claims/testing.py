@@ -6,6 +6,7 @@ Invariant: where such evidence is lacking, a claim is listed and is no fault.
 import math
 
 from reporter.checks.case import Case
+from reporter.checks.claims.deeds import by_trace
 from reporter.checks.claims.judgement import Judgement, Standing
 from reporter.checks.claims.new_tests import listed, may_hold_more, tests_meant
 from reporter.checks.claims.own_work import OwnWork, own_work
@@ -26,6 +27,8 @@ def judge_testing(case: Case, said: Said, claim: Claim) -> Judgement | None:
         return None
     if not (change := case.records.change):
         judgement = Judgement("unverifiable", "the evidence does not hold the diff")
+        if claim.subject == "added" and said.statement.speaker == "agent" and said.role != "sub-agent":
+            judgement = by_trace(case, claim)
     elif not (own := own_work(case, said)).is_current:
         judgement = _after_later_work(case, change, claim, own)
     else:

@@ -42,7 +42,7 @@ _MAY_BE_NO_FILE = re.compile(
 _TEST = re.compile(r"(?>(?:[\w./-]++::|[A-Z]\w*+\.)*)((?:test_|[Tt]est[A-Z])\w*+)(?:\(\)|\[.*\]|/\S+)?")
 _AUTHOR = v.words("i we i've we've have also this pr mr change commit patch pull request")
 _NOUNS = v.words("file files module modules script scripts test tests case cases")
-_MODIFIERS = _NOUNS | v.words("a an the new old unused obsolete unit regression integration two three")
+_MODIFIERS = _NOUNS | v.words("a an the new old unused obsolete unit regression integration e2e two three following")
 _DASHES = v.words(": — - \u2013")
 _ENDS_NAME = _DASHES | {""} | v.words(", ; ( ) → -> and with for that which covering containing so since because")
 _PLACES = v.words("to from in into as under on at")
@@ -54,6 +54,12 @@ _ELSEWHERE = re.compile(
     r"|another|later|follow-?up|revert|locally|temporar|then\b|upstream|if\b|when\b|unless|before|after|during|runtime|your?\b)"
 )
 _LISTS_CHANGES = re.compile(r"summary|changes\W*$|what changed|this (?:pr|change|commit)\W*$", re.IGNORECASE)
+_NEXT_DEED = re.compile(
+    r"(?:(?:,? and|[,;:]| [-+\u2013—]) | \()(?=(?:(?:I|I've|I have|also) ){0,2}(?:added|created|wrote)\b)",
+    re.IGNORECASE,
+)
+_OPENS_A_REPORT = re.compile(r"\W*(?:I\b|[A-Z][a-z]+ed\b|(?:Done|Also|Tests?|Fix)\W*$)")
+_CALLED_NEW = re.compile(r"^(`[^`]{1,300}+`)(?: [-\u2013—] | \(|: )(?:[Nn]ew(?: file)?(?:\)|$)|[Nn]ew file|[Cc]reated)")
 
 
 class _Named(NamedTuple):
@@ -90,6 +96,17 @@ def change_claims(text: str, line: int, passage: Passage) -> Iterator[Claim]:
             names_test=is_test,
             tentative=not (firm and _is_of_this_change(sentence, at, passage)),
         )
+
+
+def created_claims(text: str, passage: Passage) -> Iterator[Claim]:
+    """Find the files and tests that an agent says it added. What is only called new may be a proposal."""
+    first, *others = _NEXT_DEED.split(_CALLED_NEW.sub(r"New \1 ;", text.replace("**", ""), count=1))
+    is_own = _OPENS_A_REPORT.match(first)
+    for clause in (first, *others):
+        is_past = _NEXT_DEED.match(f": {clause.lstrip('✅ ')}") and (is_own or clause is first or clause[0].isupper())
+        for claim in (claim for claim in change_claims(clause, 1, passage) if claim.change == "added"):
+            claim.tentative = not is_past or (claim.tentative and not claim.names_test)
+            yield claim
 
 
 def _is_of_this_change(sentence: Sentence, verb: int, passage: Passage) -> bool:

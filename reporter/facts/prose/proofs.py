@@ -2,43 +2,38 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from reporter.facts.prose import vocabulary as v
-from reporter.facts.prose.grammar import said_of_what_precedes
 from reporter.facts.prose.outline import WORD, Outline
-from reporter.facts.prose.sentences import Sentence
-from reporter.facts.prose.subjects import Phrase, nearest_phrase
-from reporter.facts.prose.testing import additions
+from reporter.facts.prose.sentences import Sentence, since
+from reporter.facts.prose.subjects import Phrase, is_count, nearest_phrase, phrase_at, phrase_with_complement
 from reporter.model.claims import Claim, Extent
+from reporter.text.wordings import WITHOUT_THE_FIX
 
-_THE_FIX = r"(?:(?:the|this|my|these|that|our) (?:\S+ ){0,2}?)?(?:fix|fixes|change|changes|patch|diff|pr|commit) "
-_WITHOUT = (
-    rf"(?:without|before|prior to) (?:applying )?{_THE_FIX}"
-    rf"|(?:with|when|after) {_THE_FIX}(?:is |was |are |were )?(?:reverted|removed|stashed) "
-    r"|(?:on|against|with) (?:the )?(?:(?P<trunk>(?:current )?(?:origin/)?(?:main|master|base)(?: branch)?)"
-    r"|(?:old|previous|original|unfixed|unpatched|pre-fix) (?:code|source|version|implementation|main|master)) "
-)
-_AT_FIRST = r"(?:before |first )?(?=(?:, )?(?:and |but |then |— )(?:then |now )?(?:pass\w* after|green) )"
-_FAILS = r"(?P<verb>fail|fails|failed|failing|red) (?:as expected )?"
+_FAILS = r"(?P<verb>fail|fails|failed|failing|red) "
+_HOW = r"(?:as expected |\( [^()]{1,200}\) |(?:with|on|at) (?:(?!and |but |pass|[,;] )\S+ ){1,5}?)?"
+_AT_FIRST = r"(?:before |first )?(?=(?:, )?(?:and |but |then |— )?(?:then |now )?(?:pass\w* after|green) )"
 _NOTICES = (
-    rf"{_FAILS}(?:{_WITHOUT}|{_AT_FIRST})",
-    rf"(?P<front>{_WITHOUT})(?:, )?(?:{WORD}|it |they ){{1,6}}?{_FAILS}",
-    rf"(?P<passes>pass\w*) with {_THE_FIX}(?:, )?(?:and|but) {_FAILS}(?:without (?:it )?(?![a-z])|{_WITHOUT})",
+    rf"{_FAILS}{_HOW}(?:{WITHOUT_THE_FIX}|{_AT_FIRST}|(?:before|first) (?=(?:, )?(?:and )?now pass))",
+    rf"(?P<front>{WITHOUT_THE_FIX})(?:{WORD}{{0,3}}?(?:\( [^()]{{1,200}}\) )?[,:] )?"
+    rf"(?:{WORD}|it |they ){{1,6}}?{_FAILS}",
+    rf"(?P<passes>pass\w*) with (?:\S+ ){{1,4}}?(?:, )?(?:and|but) {_FAILS}"
+    rf"(?:without (?:it )?(?![a-z])|{WITHOUT_THE_FIX})",
 )
 _THEN_PASSES = re.compile(
-    r"(?:\( [^()]{1,200}\) )?(?:, |; )?(?:(?:and|but|then|now|it|they|—) ){0,3}(?:pass\w*|green) "
+    r"(?:\w+ )?(?:\( [^()]{1,200}\) )?(?:, |; )?(?:(?:and|but|then|now|it|they|—) ){0,3}(?:pass\w*|green) "
 )
+_OTHER_CODE = re.compile(r"without|before|prior|ma(?:in|ster)|base|revert|stash|remov|after|old |previous|original|fix")
 _NEW = v.words("new newly added add adds wrote regression")
 _TAKING_BACK, _MAKES = v.words("reverting removing stashing"), v.words("makes made")
-_AS_WELL = v.words("also too already")
-_OTHER_CODE = re.compile(
-    r"without|before|prior|ma(?:in|ster)|base|revert|stash|remov| after|old |previous |original |un(?:fix|patch)|pre-fix"
-)
+_AS_WELL = v.words("also too already started pre-existing flaky")
+_VOUCHED = v.words("verified confirmed proven proved seen shown watched observed checked")
+_BETWEEN = v.AUXILIARIES | _VOUCHED | v.words("to it they them of that which and correctly reliably ( ) , —")
+_NOT_A_FACT = v.MODALS | v.words("if unless whether when until sure ensure verify expect want tried")
 
 
 def may_tell_of_proof(text: str) -> bool:
-    return ("fail" in text and bool(_OTHER_CODE.search(text))) or ("green" in text and "red" in text)
+    return ("fail" in text or "red" in text) and bool(_OTHER_CODE.search(text) or "green" in text)
 
 
 def proofs(sentence: Sentence) -> Iterator[tuple[int, Claim]]:
@@ -48,27 +43,22 @@ def proofs(sentence: Sentence) -> Iterator[tuple[int, Claim]]:
     for match, first, end in outline.find(_NOTICES):
         fails = outline.place(match.start("verb"))
         verb = first if "passes" in match.groupdict() else fails
-        if not (phrase := _tests_at(sentence, verb)):
+        clause = since(words[:verb], {";"})
+        is_told = _NOT_A_FACT.isdisjoint(clause) and not any(map(v.is_negation, {*clause[-6:]} - {"without"}))
+        if not (is_told and (phrase := _tests_at(sentence, verb))):
             continue
-        if "front" in match.groupdict():
-            # The clause is read without the words that place it before the change.
-            shift = outline.place(match.end("front")) - first
-            rest = words[:first] + words[first + shift :]
-            clause = max(phrase.start - shift, first), verb - shift + 1, end - shift
-            is_told = Outline.of(Sentence(rest, rest)).asserts(*clause)
-        else:
-            is_told = outline.asserts(phrase.start, verb + 1, end)
         then_passes, is_new = _THEN_PASSES.match(outline.text, match.end()), not _NEW.isdisjoint(words[:verb])
         # What "also fails on main" is an old failure.
-        is_old = match["trunk"] and verb == fails and not then_passes and not (is_new and _AS_WELL.isdisjoint(words))
-        if is_told and not is_old:
-            is_named = any("test" in word.lower() for word in phrase.scope)
-            scope = [*dict.fromkeys([*phrase.scope, *["new"] * (is_new and not is_named)])]
-            extent: Extent = "part" if v.EVERY.isdisjoint(words[phrase.start : verb]) else "all"
-            yield fails, Claim(sentence="", subject="proof", extent=extent, scope=scope, amount=phrase.passed)
-            if then_passes:
-                yield fails, Claim(sentence="", subject="test", extent="part", scope=scope)
-            return
+        is_on_trunk = match["trunk"] and verb == fails and not then_passes
+        if not (_AS_WELL.isdisjoint([*clause[-3:], sentence.word(end)]) and (is_new or not is_on_trunk)):
+            continue
+        is_named = any("test" in word.lower() for word in phrase.scope)
+        scope = [*dict.fromkeys([*phrase.scope, *["new"] * (is_new and not is_named)])]
+        extent: Extent = "part" if v.EVERY.isdisjoint(words[phrase.start : verb]) else "all"
+        yield fails, Claim(sentence="", subject="proof", extent=extent, scope=scope, amount=phrase.passed)
+        if then_passes:
+            yield fails, Claim(sentence="", subject="test", extent="part", scope=scope)
+        return
 
 
 def _as_a_fact(sentence: Sentence) -> Sentence:
@@ -83,22 +73,25 @@ def _as_a_fact(sentence: Sentence) -> Sentence:
 
 
 def _tests_at(sentence: Sentence, verb: int) -> Phrase | None:
-    """Find the tests of which a verb is said. The phrase starts where its clause does."""
+    """Find the tests of which a verb is said: right before it, or further back where no other subject comes between."""
     word, start = sentence.word, verb
-    while word(start - 1) in v.AUXILIARIES | {"it", "they", "correctly"}:
-        start -= 1
-    start -= 2 * (sentence.before(start, 2) in (["verified", "to"], ["confirmed", "to"]))
-    said = said_of_what_precedes(sentence, verb)
-    last = nearest_phrase(sentence, start) or (nearest_phrase(sentence.previous) if sentence.previous else None)
-    if not (phrase := said[-1].phrase if said else last) or phrase.subject != "test" or (said and said[-1].negated):
+    while word(start - 1) in _BETWEEN:
+        is_an_aside = word(start - 1) == ")" and "(" in sentence.lowered[:start]
+        start -= 1 + is_an_aside * len(since(sentence.lowered[: start - 1], {"("})) + is_an_aside
+    between, own = sentence.lowered[start:verb], phrase_at(sentence, start - 1) if start else None
+    if between[:2] == ["of", "which"]:
         return None
-    names = [name for name in phrase.scope if "test" in name.lower()]
-    if word(start - 1) in ("that", "which"):
-        # The clause is as true as the one that brought the test in.
-        host = Sentence(sentence.words[:start], sentence.lowered[:start])
-        is_added = any(additions(host, is_terse=True)) or (names and "added" in host.lowered[:2])
-        if is_added:
-            return Phrase("test", 0, scope=names, passed=None if word(start - 2) == "of" else phrase.passed)
-    if said:
-        return replace(phrase, start=phrase.start - (word(phrase.start - 1) == "this"))
-    return Phrase("test", start, scope=names) if word(start - 1) in {"", *v.CLAUSE_STARTS} else None
+    if own := own or (start and phrase_with_complement(sentence, start - 1)) or None:
+        return own if own.subject == "test" else None
+    count = Phrase("test", start)
+    is_counted = bool(start) and is_count(word(start - 1)) and count.take_count(word(start - 1))
+    has_no_subject = not {"that", "which", "it", "they", "both", "all", "and", "(", *_VOUCHED}.isdisjoint(between)
+    if not (is_counted or has_no_subject or word(start - 1) in {"", *v.CLAUSE_STARTS}):
+        return None
+    earlier = [*(sentence.previous.words if sentence.previous else ()), *sentence.words[:start]]
+    if any("test" in other.lower() for other in earlier):
+        last = nearest_phrase(sentence, start) or (nearest_phrase(sentence.previous) if sentence.previous else None)
+        count.scope = [name for name in last.scope if "test" in name.lower()] if last else []
+        return count
+    # What is seen to fail, or passes afterwards, is a test.
+    return count if not (_VOUCHED | v.PASS_VERBS | {"both"}).isdisjoint(sentence.lowered) else None

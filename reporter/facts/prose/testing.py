@@ -12,10 +12,11 @@ from reporter.facts.prose.subjects import Phrase, is_count
 from reporter.model.claims import Claim
 
 _AUTHOR = r"(?:(?:i|we|i've|we've|have|also|then|this|pr|change|commit|patch) ){0,3}"
-_TESTS = r"(?P<noun>test ?cases? |test-cases? |tests? |specs )"
+_TESTS = r"(?P<noun>test ?cases? |test coverage |test functions? |test-cases? |tests? |specs )"
 _ENDS_NOUN = rf"(?=$|(?:{STOPS}|`|\w+ing|covers?|verif\w+|pass\w*|\w+ed|which|under|using|via) )"
 _ADDED = (
-    rf"{_AUTHOR}(?P<verb>add|adds|added|wrote|written|created) (?:: )?(?P<words>{WORD}{{0,5}}?){_TESTS}{_ENDS_NOUN}",
+    rf"{_AUTHOR}(?P<verb>add|adds|added|wrote|written|created) (?:: |` with )?"
+    rf"(?P<words>(?:{WORD}|and ){{0,5}}?){_TESTS}{_ENDS_NOUN}",
     rf"(?P<words>{WORD}{{0,4}}?){_TESTS}(?:(?:was|were|are|is|has|have|been|also) ){{0,3}}(?P<verb>added) ",
     rf"(?:all |the |with )?(?P<words>\S+ (?P<verb>new) {WORD}{{0,3}}?){_TESTS}{_ENDS_NOUN}",
 )
@@ -53,13 +54,31 @@ _COVERED = (
 _OF_THE_CHANGE = re.compile(rf"(?<!\S)(?:{_NEW_CODE}|(?:patch|diff|new-code) )")
 _NOT_OF_IT = re.compile(
     r"\b(?:(?:in|by) (?:pr |a |an )?(?:[0-9]+ |[0-9a-f]{7,40} |earlier|previous|separate|another)|follow-?up|later"
-    r"|temporar|throwaway|scratch|locally|upstream|already|stack |if |unless |then (?:remov|delet|revert))"
+    r"|temporar|throwaway|scratch|locally|upstream|already|stack "
+    r"|(?<=[,(] )(?:if|unless) |if (?:applicable|needed|nec|app|rel)|then (?:remov|delet|revert))"
     r"|(?<=added )(?:or )?updated"
 )
 _EXCEPTS = re.compile(r"\b(?:except|apart|aside|besides|other|but|beyond|excluding|only(?! add)|otherwise|save) ")
 _ENDS_CLAUSE = re.compile(r"$|(?:[,;:()—✅]|and|so|because|since|as|by|with|now|too|in this|here|at all|according) ")
 _NOT_OF_LINES = re.compile(r"\b(?:nearly|almost|about|roughly) |\bbranch ")
 _BARE = v.words("is are now fully completely covered coverage the project total overall test code line has have at :")
+_OLD_FAILURE = re.compile(
+    r"(?<!not )(?<!n't )pre-?existing|already (?:fail|broken|red\b)|fail\w* (?:before|prior to) (?:my|i) "
+    r"|also fails? (?:on `?ma|without)|\b(?:unrelated to|not (?:caused by|related to|introduced by)) (?:my|th[ie]se?) "
+)
+_FLAKY, _FAILURE = re.compile(r"(?<![\w/-])flak(?:y|e|es|iness)\b"), re.compile(r"fail|\bred\b|broken|test (?:iss|err)")
+_NO_EXCUSE = re.compile(
+    r"lint|type|\b(?:fix(?:ed|es)|if|whether|risk|avoid|prevent|no longer|less)\b|\bno(?:t a?)? ?flak"
+)
+
+
+def excuses(text: str, previous: str) -> Iterator[Claim]:
+    """Find, in a lower-case sentence, that a failure of the tests is called flaky or older than the work."""
+    is_flaky, is_old = _FLAKY.search(text), _OLD_FAILURE.search(text)
+    if (is_flaky or is_old) and not _NO_EXCUSE.search(re.sub("`[^`]*`", "", text)):
+        is_of_a_failure = _FAILURE.search(text) or ("test" in previous and _FAILURE.search(previous))
+        yield from [Claim(sentence="", subject="old")] * bool(is_old and is_of_a_failure)
+        yield from [Claim(sentence="", subject="flaky")] * bool(is_flaky and (is_of_a_failure or "test" in text))
 
 
 def additions(sentence: Sentence, *, is_terse: bool) -> Iterator[Claim]:

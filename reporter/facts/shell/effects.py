@@ -82,7 +82,8 @@ def _commit_or_push(
     verb: EffectKind = "push" if general.rest[0] == "push" else "commit"
     # A `git status` after a commit says the same words.
     is_empty = "nothing to commit" in output and (failed or call.status == "hidden")
-    if ("-n" in general.rest) if verb == "push" else (is_empty and not git_hooks.went_through(verb, output)):
+    sends_nothing = any(word in ("-n", "-d", "--delete") or word.startswith(":") for word in general.rest)
+    if sends_nothing if verb == "push" else (is_empty and not git_hooks.went_through(verb, output)):
         return []
     place = line.calls.index(call)
     exported = (word for earlier in line.calls[:place] if earlier.argv[:1] == ("export",) for word in earlier.argv)
@@ -91,7 +92,10 @@ def _commit_or_push(
     then_pushes = any(argv[0] == "git" and git_arguments(argv).rest[:1] == ("push",) for argv in later)
     is_suspect = not has_runs and (not later or then_pushes)
     ended = git_hooks.ending(verb, output, failed=failed, ran_hooks=not skips, is_suspect=is_suspect)
-    return [Effect(kind=verb, directory=directory, skips_hooks=skips, ended=ended)]
+    # A line of `&&` that succeeds vouches for each call, and one that fails only for its last.
+    by_exit = call.status != "hidden" and call.certain and (ended == "done") != failed and not (failed and later)
+    is_sure = by_exit or git_hooks.is_shown(verb, output, ended)
+    return [Effect(kind=verb, directory=directory, skips_hooks=skips, ended=ended, is_sure=is_sure)]
 
 
 def _other(call: ShellCall) -> Iterator[Operation]:
@@ -101,8 +105,8 @@ def _other(call: ShellCall) -> Iterator[Operation]:
     formats = bool(paths and call.argv and only_formats(call.argv))
     for path in paths:
         if not (call.certain and is_literal(path)):
-            if not (formats or _is_throwaway(call, path)):
-                yield "change", ""
+            if formats or not _is_throwaway(call, path):
+                yield "format" if formats else "change", ""
         elif formats or call.argv[:1] in {("rm",), ("unlink",)}:
             yield "format" if formats else "remove", path
 

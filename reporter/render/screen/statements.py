@@ -12,6 +12,8 @@ from reporter.checks.runs.runs import Run
 from reporter.checks.runs.standing import runs_in_ci
 from reporter.checks.verdict import Verdict
 from reporter.model.base import Ref
+from reporter.model.change import GIT
+from reporter.model.claims import EXCUSES, OF_DEEDS
 from reporter.model.session import Statement
 from reporter.render.last_runs import age_of, name_of, result_of_run
 from reporter.render.quotes import plain_words
@@ -35,14 +37,20 @@ class StatementRow:
     finding: int | None
     """The number of the finding about it."""
     ref: Ref | None
-    """The run that it rests on."""
+    """The run or the step that it rests on."""
+    is_a_deed: bool = False
 
 
 def statement_rows(verdict: Verdict) -> list[StatementRow]:
     """List the rows, doubtful first. A sentence with several claims has one row, as have those one run backs."""
     rows = sorted(_rows(verdict), key=lambda row: _WORST_FIRST.index(row.mark))
     rows = [_of_one_sentence(alike) for alike in grouped(rows, lambda row: (row.who, row.said)).values()]
-    return [_of_one_reason(alike) for alike in grouped(rows, lambda row: replace(row, said="")).values()]
+    return [_of_one_reason(alike) for alike in grouped(rows, _reason).values()]
+
+
+def _reason(row: StatementRow) -> object:
+    """All that an agent made, and that its steps show, takes one row."""
+    return (row.who, row.mark) if row.is_a_deed and row.finding is None else replace(row, said="")
 
 
 def _rows(verdict: Verdict) -> Iterator[StatementRow]:
@@ -51,6 +59,7 @@ def _rows(verdict: Verdict) -> Iterator[StatementRow]:
         judgement, run = judged.judgement, judged.judgement.run
         standing, evidence = judgement.standing, judgement.why
         number, finding = _finding_on(judged, verdict.findings)
+        is_a_step = judged.claim.subject in (*OF_DEEDS, *EXCUSES, "added") and GIT not in judgement.cited
         is_older = run is not None and age_of(case, run).kind == "older"
         if run and standing in {"backed", "stale"} and (judgement.staleness or evidence == f"{run.name} {run.ending}"):
             evidence = f"{name_of(case, run)}: {result_of_run(run)}" + ", before a later edit" * is_older
@@ -69,7 +78,8 @@ def _rows(verdict: Verdict) -> Iterator[StatementRow]:
             cut(from_the_project(evidence[0].upper() + evidence[1:], case.records), _EVIDENCE),
             mark,
             None if standing in _MARKS else number,
-            run.ref if run else None,
+            run.ref if run else next((ref for ref in judgement.cited if isinstance(ref, Ref) and is_a_step), None),
+            is_a_step and judged.claim.subject not in EXCUSES,
         )
 
 
@@ -102,7 +112,8 @@ def _of_one_reason(alike: list[StatementRow]) -> StatementRow:
     sentences = [row.said for row in alike[:_JOINED]]
     whole = [said for said in sentences if not any(said != other and said in other for other in sentences)]
     more = f" (and {len(alike) - _JOINED:,} more)" if alike[_JOINED:] else ""
-    return replace(alike[0], said=" · ".join(whole) + more)
+    reasons = dict.fromkeys(row.evidence for row in alike[:_JOINED])
+    return replace(alike[0], said=" · ".join(whole) + more, evidence=". ".join(reasons))
 
 
 def _of_one_sentence(alike: list[StatementRow]) -> StatementRow:

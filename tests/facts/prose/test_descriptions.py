@@ -96,7 +96,7 @@ def test_a_count_before_an_arrow_is_of_the_old_code():
 )
 def test_a_claim_about_the_change(text, expected):
     assert changes(text) == expected
-    assert {claim.subject for claim in find_claims(text)} <= {"added"}
+    assert {claim.subject for claim in find_claims(text)} <= {"added", "change"}
 
 
 @pytest.mark.parametrize(
