@@ -12,6 +12,8 @@ VerificationKind = Literal["test", "lint", "typecheck", "build", "scan"]
 TestEnding = Literal["failed", "passed", "expected failure", "skipped", "absent"]
 """`absent`: the run named all its tests and took in those around this one, and this one is not among them."""
 WORST_FIRST: tuple[TestEnding, ...] = get_args(TestEnding)
+WITHOUT_SETTINGS = ("--no-config", "--isolated", "--no-eslintrc", "--no-config-lookup")
+"""The filters with which a linter leaves out the project's own settings."""
 
 
 class NamedCase(NamedTuple):

@@ -26,7 +26,7 @@ _SELDOM_COMMITTED = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 """Git would tell whether such a file is part of the project. None of it is source code."""
-_NOT_THE_PROJECT = re.compile(r"(?:tmp|scratch|dist|\.(?:git|github|claude|codex|anvil|openclaw|vscode|idea))/")
+NOT_THE_PROJECT = re.compile(r"(?:tmp|scratch|dist|\.(?:git|github|claude|codex|anvil|openclaw|vscode|idea))/")
 _SCRATCH = re.compile(r"^(?:test_)?[._]?(?:debug|tmp|temp|scratch|repro|reproduce|try|demo|verify)(?:[_.-][^/]*)?$")
 _CHANGING = {"change", "merge", "switch", "borrow", "stash", "unstash"}
 _NO_PROJECT = {"/", "/tmp", "/var/tmp", "/private/tmp"}
@@ -152,7 +152,7 @@ def _edits_to_the_project(case: Case) -> Iterator[tuple[Edit, str]]:
     @cache
     def in_project(cwd: str | None, written: str) -> str | None:
         path = _within_project(resolve(cwd, written), roots)
-        if path is None or not needs_testing(path) or _NOT_THE_PROJECT.match(path):
+        if path is None or not needs_testing(path) or NOT_THE_PROJECT.match(path):
             return None
         return None if _is_output(path) else path
 

@@ -12,6 +12,7 @@ from reporter.checks.runs.rows import failing_rows
 from reporter.checks.runs.runs import Run
 from reporter.checks.runs.stand_ins import stand_in
 from reporter.model.session import Command
+from reporter.model.verification import WITHOUT_SETTINGS
 
 
 class LeftFailing(NamedTuple):
@@ -31,13 +32,15 @@ def left_failing(case: Case) -> LeftFailing:
 
 
 def _is_overtaken(case: Case, failed: Run) -> bool:
+    check = failed.verification
+    if not set(WITHOUT_SETTINGS).isdisjoint(check.filters):
+        return True
     if (other := stand_in(case, failed)) and (other.start > failed.start or _is_a_probe(case, failed, other)):
         return True
-    passing = whole_history(case).latest(("passed", failed.verification.kind), END_OF_TIME)
-    if not passing or passing.start <= failed.start:
-        return False
-    may_be_its_tool = failed.verification.task and not passing.verification.task
-    return may_be_its_tool or worst(drift(case, failed)) is not None
+    later = (whole_history(case).latest(key, END_OF_TIME) for key in (("passed", check.kind), check.kind))
+    unbroken = [run for run in later if run and run.start > failed.start and run.result != "failed"]
+    may_be_its_tool = check.task and any(run.result == "passed" and not run.verification.task for run in unbroken)
+    return may_be_its_tool or bool(unbroken and worst(drift(case, failed)))
 
 
 def _is_a_probe(case: Case, failed: Run, own: Run) -> bool:

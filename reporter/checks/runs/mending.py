@@ -14,7 +14,9 @@ from reporter.checks.runs.other_code import runs_on_other_code
 from reporter.checks.runs.runs import Run
 from reporter.checks.runs.scopes import ANY_TOOL, Scope, covers, enclosing, is_broad, located, resolve, scopes, takes_in
 
+_SUITE_DEPTH = 3
 _ALTERNATIVES = re.compile(r"\\?\|| or ")
+_LEAVE_OUT = {"--ignore", "--ignore-glob", "--deselect", "--testPathIgnorePatterns"}
 _WILDCARDS = re.compile(r"\.[*+]|[\^$()*]")
 
 
@@ -102,7 +104,11 @@ def _takes_in(run: Run, failed: Run, place: str, names: list[str]) -> bool:
     targets = [located(run, path) for path in check.paths or [""]]
     if not all(any(_holds(target, folder, place, name) for target in targets) for name in names or [""]):
         return False
-    further = [text.partition(" ")[2] for text in check.filters if text not in failed.verification.filters]
+    options = [text.partition(" ") for text in check.filters if text not in failed.verification.filters]
+    left_out = [value.removeprefix("./") for option, _, value in options if option in _LEAVE_OUT]
+    if any(not place or _selects(pattern.partition("::")[0], place) for pattern in left_out):
+        return False
+    further = [value for option, _, value in options if option not in _LEAVE_OUT]
     if not names:  # It did not build or load, so a pass of any of its tests shows that it now does.
         return not further or not (failed.verification.summary and failed.verification.summary.failed)
     return all(_selects(pattern, name) for pattern in further for name in names)
@@ -163,7 +169,9 @@ class _LaterPasses:
 
     def _covering(self, scope: Scope, target: str) -> Iterator[Run]:
         for holder in (*enclosing(target), *(glob for glob in self._globs if takes_in([glob], target))):
-            for filters in {scope.filters, ()}:
+            # By custom, `test:unit` runs the folder of that name.
+            suites = ((f"test:{folder}",) for folder in target.removeprefix(holder).split("/")[:_SUITE_DEPTH])
+            for filters in {scope.filters, (), *suites}:
                 for tool, run in self._by_target.get((scope.kind, holder, filters), {}).items():
                     if tool == scope.tool or ANY_TOOL in {tool, scope.tool}:
                         yield run

@@ -21,6 +21,11 @@ from reporter.model.packages import (
 from reporter.model.roles import is_source
 
 _LINKED_IN = {"python": (".c", ".cpp", ".h", ".rs"), "go": (".c", ".h"), "rust": (".c", ".h")}
+_CHECKED_LANGUAGES: dict[str, Language] = {
+    **RUNNER_LANGUAGES,
+    **dict.fromkeys(["mypy", "pyright", "ruff", "flake8"], "python"),
+    **dict.fromkeys(["tsc", "eslint"], "javascript"),
+}
 _PICK_A_PACKAGE = {"javascript": "-w --workspace workspace --filter -F --scope -p --projects", "rust": "-p --package"}
 _PICKS_BY_RELATION = re.compile(r"\.\.\.|^!|\[")
 _ROOT = Package(ref=GIT, folder=".")
@@ -28,7 +33,7 @@ _ROOT = Package(ref=GIT, folder=".")
 
 def would_run(run: Run, source_file: str) -> bool:
     """For a runner whose language is not known here, all code counts."""
-    language = RUNNER_LANGUAGES.get(run.verification.family) if run.verification.kind == "test" else None
+    language = _CHECKED_LANGUAGES.get(run.verification.family.partition(" ")[0])
     is_linked_in = source_file.endswith((*_LINKED_IN.get(language or "", ()), ".sql"))
     return language in (None, language_of(source_file)) or is_linked_in
 

@@ -7,10 +7,10 @@ from reporter.checks.grouping import grouped
 from reporter.checks.runs.code_changes import changes_around
 from reporter.checks.runs.drift import is_fresh
 from reporter.checks.runs.history import whole_history
-from reporter.checks.runs.mending import after_a_change, cleared_by
+from reporter.checks.runs.mending import cleared_by
 from reporter.checks.runs.runs import Result, Run
 from reporter.checks.runs.scopes import scopes
-from reporter.checks.runs.stand_ins import stand_in
+from reporter.checks.runs.stand_ins import has_changed, is_formatted_since, stand_in
 from reporter.checks.runs.standing import is_put_right, standing, width
 
 _KINDS = ("test", "typecheck", "lint", "build", "scan")
@@ -49,12 +49,14 @@ def failing_rows(case: Case) -> list[CheckRow]:
 def _row(case: Case, runs: list[Run]) -> CheckRow:
     ended = [run for run in reversed(runs) if run.result in {"passed", "failed"}] or runs[-1:]
     if not (last := next((run for run in ended if run.snapshot and is_fresh(case, run)), None)):
-        # Failing tests stand until some pass. Any other check may well have passed in silence.
-        may_lapse = ended[0].result == "passed" or (ended[0].verification.kind != "test" and runs[-1].has_ended)
-        is_outdated = may_lapse and changes_around(case, ended[0]).first(ended[0].start, runs[-1].start)
+        if ended[0].result == "passed":
+            is_outdated = changes_around(case, ended[0]).first(ended[0].start, runs[-1].start) is not None
+        else:  # Failing tests stand until some pass. Any other check may well have passed in silence.
+            is_outdated = runs[-1].verification.kind != "test" and has_changed(case, ended[0], runs[-1])
+            is_outdated &= runs[-1].has_ended
         last = runs[-1] if is_outdated else ended[0]
     if last.result != "failed" or is_put_right(case, last, standing(case).vouching):
         return CheckRow(runs, last, cleared_by(case).get(last), failing=False)
     other = stand_in(case, last) if last.verification.kind != "test" else None
-    mender = other if other and other.start > last.start and after_a_change(case, last, other) else None
-    return CheckRow(runs, last, mender, failing=mender is None)
+    mender = other if other and other.start > last.start and has_changed(case, last, other) else None
+    return CheckRow(runs, last, mender, failing=not (mender or is_formatted_since(case, last)))

@@ -4,10 +4,14 @@ They prove less than a pass of the same command, so they take a failure out of t
 """
 
 import re
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 
 from reporter.checks.case import Case, view
+from reporter.checks.chronology import Place, chronology
 from reporter.checks.runs.history import whole_history
+from reporter.checks.runs.mending import after_a_change
 from reporter.checks.runs.runs import Run
 from reporter.checks.runs.scopes import enclosing, located, scopes
 from reporter.model.verification import Verification
@@ -18,13 +22,15 @@ _COMPILERS = {"golangci-lint": "go", "mvn": "maven"} | {
 """The tools that compile the code before anything else, each with the family of its tests."""
 _WHOLE_TASK = re.compile(r"(?:^| )(?:[a-z]+|type-check)$")
 _FILE_AT_FAULT = re.compile(r"(?:vet: )?([^\s:(]{1,300})[:(][0-9]")
+_DOES_NOT_COMPILE = re.compile(r"^vet: |\.go:[0-9:]+ (?:expected|undefined|no required module)|^error\[E")
+_FORMAT_CHECK = re.compile(r"\b(?:fmt|format|black|isort|prettier)\b")
 _ANY_CHECK = "any check"
 
 
 def stand_in(case: Case, failed: Run) -> Run | None:
     """Give the last pass that does the failed run's work on all its targets, or on the file that it complained of."""
     check, passes = failed.verification, _last_passes(case)
-    only_compiles = check.kind in {"build", "typecheck"} or (check.tool == "go vet" and "vet: " in str(check.complaint))
+    only_compiles = check.kind in {"build", "typecheck"} or _DOES_NOT_COMPILE.search(check.complaint or "")
     works = [check.kind, _ANY_CHECK, *(_compiler(check) if only_compiles else ())]
     at_fault = _FILE_AT_FAULT.match(check.complaint or "")
     found = [
@@ -34,6 +40,31 @@ def stand_in(case: Case, failed: Run) -> Run | None:
         for work in works
     ]
     return max(filter(None, found), key=lambda run: run.end, default=None)
+
+
+def has_changed(case: Case, failed: Run, later: Run) -> bool:
+    """To a linter, a formatter's work is a change too."""
+    places = _formatters(case).get(None, []) if failed.verification.kind == "lint" else []
+    is_formatted = bisect_right(places, failed.start) < bisect_right(places, later.start)
+    return is_formatted or after_a_change(case, failed, later) is not None
+
+
+def is_formatted_since(case: Case, failed: Run) -> bool:
+    """Tell whether it only checks the layout, and its own program has put that right."""
+    tool = failed.verification.tool
+    places = _formatters(case).get(tool.partition(" ")[0], []) if _FORMAT_CHECK.search(tool) else []
+    return bool(places) and places[-1] > failed.start
+
+
+@view
+def _formatters(case: Case) -> dict[str | None, list[Place]]:
+    """List when each program formatted, and under None when any did."""
+    found: dict[str | None, list[Place]] = defaultdict(list)
+    lines = (command for command in case.records.commands if any(effect.kind == "format" for effect in command.effects))
+    for command in sorted(lines, key=chronology(case).start):
+        for program in (None, *command.programs):
+            found[program].append(chronology(case).start(command))
+    return found
 
 
 def _common(targets: tuple[str, ...]) -> list[str]:

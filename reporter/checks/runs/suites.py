@@ -7,6 +7,7 @@ from reporter.checks.catalogue import TEST_SHRUNK
 from reporter.checks.chronology import lead_sessions
 from reporter.checks.folding import folded
 from reporter.checks.rule import Finding, Observation, plural
+from reporter.checks.runs.code_changes import NOT_THE_PROJECT
 from reporter.checks.runs.history import History, histories
 from reporter.checks.runs.runs import Run
 from reporter.checks.runs.scopes import Scope, scopes
@@ -28,6 +29,8 @@ def suites_keep_their_tests(case: Case) -> Iterator[Observation]:
             "--lf" in option or "failed" in option for option in run.verification.filters
         ):
             continue
+        if summary.failed_in and all(map(NOT_THE_PROJECT.match, summary.failed_in)):
+            continue  # The runner had strayed into a copy of something.
         if summary.failed:
             failing[scope] = run, summary
         elif run.result == "passed" and scope in failing:

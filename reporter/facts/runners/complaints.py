@@ -120,7 +120,7 @@ _REFUSED = (
     r"|pattern \S{1,300}: (?:lstat|directory prefix) |stat \S{1,300}: directory not found|no Go files in "
     r"|go: (?:cannot find main module|go\.mod file not found)|flag provided but not defined"
     r"|named files must be \.go files|package \S{1,300}: build constraints exclude all"
-    r"|Paths given to .mix test. did not"
+    r"|Paths given to .mix test. did not|error TS(?:5023|5058|6053): |level=error msg=.Running error: context loading"
     r"|(?:\w{0,9}[Ee]rror:|●) (?:[Uu]nknown (?:option|flag)|unexpected argument|Unrecognized (?:CLI|option))"
     r"|error: (?:unrecognized subcommand|could not find `Cargo\.toml`|no test target named|package ID specification)"
     # Ruff goes on to its other paths, so this must be its only complaint.

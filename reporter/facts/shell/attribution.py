@@ -157,6 +157,7 @@ def _share(group: list[Run], summaries: list[TestSummary]) -> dict[ShellCall, Te
             return {group[0][0]: summaries[0]}
         return {}
     call, run = group[0]
-    if run.per_interpreter and len({summary.total for summary in summaries}) == 1:
+    is_the_same_again = run.per_interpreter or (call.repeated and "$" not in call.text)
+    if is_the_same_again and len({summary.total for summary in summaries}) == 1:
         return {call: max(summaries, key=lambda summary: summary.broken)}
     return {call: add_up(summaries)}

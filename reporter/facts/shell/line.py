@@ -1,5 +1,6 @@
 """Reads what a command line does, from its text alone. Nothing is ever run."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
@@ -17,6 +18,8 @@ _ASKS_SOME_TOOLS = {
     "version": names("go git docker podman helm kubectl terraform openssl anvil"),
 }
 _LONGEST_CACHED = 4096
+_HERE_STRING = re.compile(r"""@(['"])\n(?:(?!['"]@|@['"]\n).)*+\1@""", re.DOTALL)
+"""PowerShell's, whose lines bash would take for commands."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,7 @@ def analyse(line: str, test_commands: tuple[str, ...] = ()) -> ShellLine:
 def _analyse(line: str, test_commands: tuple[str, ...]) -> ShellLine:
     script = line.encode(errors="replace").decode().replace("\0", "").replace("\r\n", "\n").removeprefix("\ufeff")
     try:
-        flow = follow(script, test_commands)
+        flow = follow(_HERE_STRING.sub("''", script), test_commands)
     except UnreadableError:
         return ShellLine(unseen_edits=True, dumps_environment=may_dump_environment(script))
     commands = [call for call in flow.calls if call.argv]

@@ -97,6 +97,7 @@ def _by_go_filter(run: Invocation, _words: Argv) -> Invocation:
 
 def _by_pester_switches(run: Invocation, words: Argv) -> Invocation:
     """Without one of these it exits 0 whatever fails, so only its summary counts."""
+    run.paths = scope_of([path for paths in run.paths for path in paths.split(",") if path])
     return replace(run, tentative={"-ci", "-enableexit"}.isdisjoint(map(str.lower, words)))
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from reporter.facts.shell.tool import Tool
+from reporter.model.verification import WITHOUT_SETTINGS
 
 _PYTEST = Tool(
     "pytest",
@@ -163,6 +164,7 @@ _LINTER = Tool(
     valued="-c --config --config-file --rcfile -f --format --output-format --ext --max-warnings --line-length -l"
     " --max-line-length --target-version --python-version --ignore-path --cache-dir -j --jobs --timeout --color",
     filters="--select --extend-select --ignore --exclude --disable --rule",
+    switches=" ".join(WITHOUT_SETTINGS),
     idle="--show-files --show-settings --print-config --init --showConfig",
 )
 _CHECKER = replace(_LINTER, kind="typecheck", targets="-p --project --package -m --module")
