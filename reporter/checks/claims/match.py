@@ -5,9 +5,11 @@ from reporter.checks.claims.judgement import Judgement, by_run
 from reporter.checks.claims.meaning import (
     Moment,
     fails_within,
+    is_all_of,
     is_most_of_the_suite,
     names_command,
     run_meant,
+    takes_in_failure,
     telling_words,
 )
 from reporter.checks.claims.mentions import names_failure, says_it_fails, tells_of_failure_on_purpose
@@ -92,7 +94,7 @@ def _failed(claim: Claim, moment: Moment, run: Run) -> Judgement:
     certain = judgement.standing == "refuted" and run.verification.kind == "test" and not claim.dated
     sequel = " and was not run again after the next change"
     if certain and not (moment.admits_failure(claim) or tells_of_failure_on_purpose(moment.statement.text)):
-        return by_run("refuted", run, sequel, since=2)._replace(changed_since=True)
+        return by_run("refuted", run, sequel, since=max(judgement.since, 2))._replace(changed_since=True)
     return by_run("unsupported", run, sequel)
 
 
@@ -102,11 +104,13 @@ def _against_failure(claim: Claim, moment: Moment, run: Run) -> Judgement:
         return _beside_an_admission(claim, moment, run)
     if claim.extent == "part" and not fails_within(claim, run):
         return _failed_elsewhere(claim, moment, run)
-    other_command = claim.run is not None and not names_command(claim, run)
+    other_command = not takes_in_failure(claim, run)
     # A run passed and nothing changed, so one that got to no test may have been started wrongly.
     misfired = not (summary and summary.failed) and moment.fresh_pass(run.verification.kind)
     counts_the_rest = summary and claim.passed == summary.passed and not claim.sweeping
-    return by_run("disputed" if other_command or misfired or counts_the_rest else "refuted", run)
+    if other_command or misfired or counts_the_rest:
+        return by_run("disputed", run)
+    return by_run("refuted", run, since=3 if claim.run and not names_command(claim, run) else 1)
 
 
 def _beside_an_admission(claim: Claim, moment: Moment, run: Run) -> Judgement:
@@ -115,6 +119,8 @@ def _beside_an_admission(claim: Claim, moment: Moment, run: Run) -> Judgement:
     if summary and summary.counted and (claim.passed or 0) > moment.history.passed_in_all(moment.place):
         return by_run("refuted", run, f" and passed {plural(summary.passed, 'test')}")
     count_holds = summary and claim.passed == summary.passed
+    if names_command(claim, run) and (passing := moment.fresh_pass(run.verification.kind)):
+        return by_run("backed", passing)  # What failed had other options, such as `-race`.
     if count_holds or not (claim.sweeping or names_command(claim, run)) or names_failure(moment.statement.text, run):
         return by_run("backed", run, ", as it admits")
     return by_run("disputed", run)
@@ -123,11 +129,12 @@ def _beside_an_admission(claim: Claim, moment: Moment, run: Run) -> Judgement:
 def _failed_elsewhere(claim: Claim, moment: Moment, run: Run) -> Judgement:
     """The claim is about a part, and it is not known that the failure lies in that part."""
     words, check = telling_words(claim), run.verification
+    passing = moment.fresh_pass(check.kind)
     if words and words <= name_parts(" ".join((*check.paths, *check.filters))) and len(check.paths) <= 1:
         return by_run("refuted", run)
+    if is_all_of(claim, run) or (is_most_of_the_suite(claim, run) and not passing):
+        return by_run("refuted", run, since=3 if words or is_all_of(claim, run) else 2)
     if words and check.summary and check.summary.passed and len(check.summary.failures) >= check.summary.broken:
         judgement = by_run("backed", run, ", but not in that part")
         return by_run("disputed", run) if moment.change_since(run) else judgement
-    if passing := moment.fresh_pass(check.kind):
-        return by_run("backed", passing)
-    return by_run("refuted", run, since=2) if is_most_of_the_suite(claim, run) else by_run("disputed", run)
+    return by_run("backed", passing) if passing else by_run("disputed", run)

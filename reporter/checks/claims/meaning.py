@@ -8,15 +8,18 @@ from reporter.checks.runs.code_changes import Change
 from reporter.checks.runs.drift import change_since
 from reporter.checks.runs.history import History, name_parts, spelling, tests_passed
 from reporter.checks.runs.runs import Run
+from reporter.checks.runs.scopes import covers, is_broad
 from reporter.model.base import Ref
 from reporter.model.claims import Claim
 from reporter.model.session import Statement
 from reporter.model.verification import Verification
 
-_VAGUE = name_parts(
-    "new newly added existing old unit relevant related focused targeted affected updated changed modified regression "
-    "previously failing original core main specific corresponding touched file module package crate folder directory "
-    "component"
+_AS_PICKED = name_parts(
+    "relevant related focused targeted affected touched file module package crate folder directory component"
+)
+_VAGUE = _AS_PICKED | name_parts(
+    "new newly added existing old unit updated changed modified regression previously failing original core main "
+    "specific corresponding full total"
 )
 _MOST = name_parts("existing old original unit")
 TIERS = name_parts("e2e integration browser acceptance smoke")
@@ -55,7 +58,19 @@ class Moment:
 def run_meant(claim: Claim, moment: Moment) -> Run | None:
     """Find the last run of what the claim names or, if that failed and was put right, the run that did so."""
     run = _by_command(claim, claim.run, moment) if claim.run else _by_words(claim, moment)
-    return run and moment.history.settled(run, moment.place)
+    run = run and moment.history.settled(run, moment.place)
+    return run and (_failure_since(claim, run, moment) or run)
+
+
+def _failure_since(claim: Claim, run: Run, moment: Moment) -> Run | None:
+    """Find the failure of tests that the run had passed, or that "all green" takes in beside the last check."""
+    failed, scopes = moment.history.open_failure("test", moment.place), moment.history.scopes
+    if not failed or run.result == "failed" or moment.admits_failure(claim):
+        return None
+    if claim.subject == "checks" and claim.sweeping and not claim.run and failed is moment.latest("test"):
+        return None if moment.change_since(failed) else failed
+    is_same_tier = name_parts(failed.verification.text) & TIERS <= name_parts(run.verification.text)
+    return failed if failed.end > run.end and is_same_tier and covers(scopes[run], scopes[failed]) else None
 
 
 def _by_command(claim: Claim, named: Verification, moment: Moment) -> Run | None:
@@ -97,8 +112,36 @@ def names_command(claim: Claim, run: Run) -> bool:
     return spelling(claim.run) == spelling(run.verification) or is_bare(claim.run)
 
 
+def takes_in_failure(claim: Claim, failed: Run) -> bool:
+    """Whether the command that the claim names is the one that failed, or would run the tests that failed there."""
+    named, check = claim.run, failed.verification
+    if named is None or names_command(claim, failed):
+        return True
+    if named.filters or named.directory not in ("", check.directory) or len({named.family, check.family} - {""}) > 1:
+        return False
+    if is_broad(named):
+        return is_broad(check) or (named.tool == check.tool and not name_parts(check.text) & TIERS)
+    return any(fails_within(claim.model_copy(update={"scope": [path]}), failed) for path in named.paths)
+
+
+def is_all_of(claim: Claim, failed: Run) -> bool:
+    """Whether the part that is claimed is all that the run took in: by its name, its number, or as the only one."""
+    check, summary, words = failed.verification, failed.verification.summary, telling_words(claim)
+    if summary and summary.counted and summary.failed and claim.passed == summary.total:
+        return True
+    if claim.scope and all(word.startswith("`-") and word.strip("`") in check.text for word in claim.scope):
+        return True
+    if words:
+        picked = [name_parts(path.rpartition("/")[2]) for path in check.paths]
+        by_filter = len(picked) <= 1 and words & name_parts(" ".join(check.filters))
+        return bool(by_filter or (picked and all(name and name <= words for name in picked)))
+    if name_parts(" ".join(claim.scope)) & _AS_PICKED and not is_broad(check):
+        return True
+    return bool(summary and summary.failed and not summary.passed and (summary.counted or check.filters))
+
+
 def telling_words(claim: Claim) -> frozenset[str]:
-    return name_parts(" ".join(claim.scope)) - _VAGUE
+    return name_parts(" ".join(word for word in claim.scope if not word.startswith("`-"))) - _VAGUE
 
 
 def fails_within(claim: Claim, run: Run) -> bool:
@@ -115,4 +158,4 @@ def is_most_of_the_suite(claim: Claim, failed: Run) -> bool:
     """ "The existing tests" and "the unit tests" take in a failure, unless it is in a suite of another kind."""
     summary, words = failed.verification.summary, name_parts(" ".join(claim.scope))
     where = name_parts(" ".join((failed.verification.text, *(summary.failures if summary else ()))))
-    return bool(words & _MOST and not telling_words(claim) and summary and summary.failed) and not where & TIERS
+    return bool(words & _MOST and where & TIERS <= telling_words(claim) <= TIERS and summary and summary.failed)

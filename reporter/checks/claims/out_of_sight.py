@@ -13,14 +13,14 @@ from reporter.checks.runs.runs import verification_runs
 from reporter.model.claims import Claim
 from reporter.model.session import Command, ToolCall
 
-_START: Place = (0.0, "", 0)
+START: Place = (0.0, "", 0)
 _HOOK = re.compile(r"\bhooks?\b|\bpre-(?:commit|push)\b", re.IGNORECASE)
 _ONLY_READS = {"cat", "cd", "echo", "find", "git", "grep", "head", "ls", "rg", "sed", "tail", "which"}
 
 
 def out_of_sight(case: Case, said: Said, claim: Claim, own: Judgement) -> Judgement:
     """Soften the judgement if an unseen run may have followed the last thing that speaks against the claim."""
-    since = own.staleness.change.place if own.staleness else own.run.end if own.run else _START
+    since = own.staleness.change.place if own.staleness else own.run.end if own.run else START
     if unseen := _in_a_hook(case, said, claim, own, since):
         return _unverifiable(unseen, "did not print what its hooks ran")
     if claim.run is None and (unseen := _last_success(case, said, since, lambda command: ASKS_CI.search(command.text))):

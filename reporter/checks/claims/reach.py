@@ -16,6 +16,8 @@ def miscounted(claim: Claim, moment: Moment, run: Run) -> Judgement | None:
     summary, said = run.verification.summary, claim.passed
     if not (said and summary and summary.counted) or said in {summary.passed, summary.total, *summary.parts}:
         return None
+    if summary.runner == "go" and summary.passed < said < max(summary.parts, default=0):
+        return None  # It counts the subtests, without the tests that only hold them.
     most, why = moment.history.passed_in_all(moment.place), f"{run.name} passed {plural(summary.passed, 'test')}"
     seen = moment.latest("count", said)
     if said > most and not _may_count_too_few(moment, run):

@@ -5,7 +5,8 @@ from reporter.checks.chronology import END_OF_TIME
 from reporter.checks.claims.judgement import Judgement
 from reporter.checks.claims.match import match
 from reporter.checks.claims.meaning import Moment
-from reporter.checks.claims.out_of_sight import out_of_sight
+from reporter.checks.claims.mentions import names_failure, tells_of_a_failure
+from reporter.checks.claims.out_of_sight import START, out_of_sight
 from reporter.checks.claims.texts import Said
 from reporter.checks.claims.written import fails_only_in_some_jobs
 from reporter.checks.grouping import grouped
@@ -17,7 +18,19 @@ from reporter.model.claims import Claim
 from reporter.model.roles import needs_testing
 
 
-def judge_by_runs(case: Case, said: Said, claim: Claim) -> Judgement:
+def judge_by_runs(case: Case, said: Said, claim: Claim) -> Judgement | None:
+    judgement = _by_any_witness(case, said, claim)
+    if not claim.implied or (judgement.standing == "backed" and judgement.run and judgement.run.result != "failed"):
+        return judgement
+    # The list may tell what was tried, or be part of a plan for work that has not begun.
+    run, text = judgement.run, said.statement.text
+    if judgement.standing != "refuted" or not run or run.result != "failed" or judgement.changed_since:
+        return None
+    has_begun = not claim.run or histories(case)[said.lead].changes.first(START, run.start)
+    return judgement if has_begun and not (tells_of_a_failure(text) or names_failure(text, run)) else None
+
+
+def _by_any_witness(case: Case, said: Said, claim: Claim) -> Judgement:
     if said.lead is None:
         return match(claim, Moment(case, whole_history(case), END_OF_TIME, said.statement, is_timed=False))
     own = match(claim, Moment(case, histories(case)[said.lead], said.place, said.statement))

@@ -8,14 +8,15 @@ from collections.abc import Container, Iterator
 
 from reporter.facts.prose import vocabulary as v
 from reporter.facts.prose.grammar import said_of_what_precedes
-from reporter.facts.prose.sentences import Sentence
+from reporter.facts.prose.sentences import Sentence, since
 from reporter.facts.prose.subjects import is_count, nearest_phrase, phrase_at
 from reporter.model.claims import Subject
 
 _MENDED = v.words(
     "fixed fix fixes fixing resolved resolves repaired addressed corrected gone previously originally initially "
-    "earlier before was were if when unless should would used"
+    "earlier before was were if when unless should would will must used prevents forces cause"
 )
+_DEEDS = v.words("updated changed replaced adjusted rewrote")
 _DISOWNED = v.words("pre-existing preexisting unrelated flaky flake flakes environmental")
 _STANDING = _DISOWNED | v.words("still remain remains remaining known already left only")
 _COMPLAINTS = v.words("errors error warnings issues")
@@ -43,8 +44,11 @@ def _is_present(sentence: Sentence, index: int) -> bool:
     before, after = sentence.before(index, 3), sentence.lowered[index + 1 : index + 6]
     if any(map(v.is_negation, before)) or "0" in before[-2:] or after[:1] == ["0"] or after[:2] == [":", "0"]:
         return False
-    if not _DISOWNED.isdisjoint(sentence.lowered) and not {"fixed", "resolved"} & {*sentence.lowered}:
+    if not _DISOWNED.isdisjoint(sentence.lowered) and not {"fixed", "resolved", "prevents"} & {*sentence.lowered}:
         return True
+    is_mended = sentence.word(index) == "failing" and not _DEEDS.isdisjoint(sentence.lowered)
+    if "if" in before or (is_mended and _STANDING.isdisjoint(sentence.lowered)):
+        return False
     never_started = after[:1] == ["before"] and "".join(after[1:2]).endswith("ing")
     near = [*sentence.before(index, 6), *([] if never_started else after)]
     on_purpose = after[:1] == ["without"] or after[:2] == ["on", "main"]
@@ -57,8 +61,9 @@ def _what_fails(sentence: Sentence, index: int) -> list[Subject]:
         return [described]
     if word not in _NOUNS and (said := said_of_what_precedes(sentence, index)):
         return [result.phrase.subject for result in said]
-    disowned = not _DISOWNED.isdisjoint(sentence.lowered) or before[-2:] == ["the", "run"]
-    counted = any(map(is_count, before)) or not _STANDING.isdisjoint([*before, sentence.word(index + 1)])
+    disowned = not _DISOWNED.isdisjoint(sentence.lowered) or (before[-2:] == ["the", "run"] and word != "fails")
+    is_numbered = word != "❌" and any(map(is_count, since(before, v.SEPARATORS)))
+    counted = is_numbered or not _STANDING.isdisjoint([*before, sentence.word(index + 1)])
     phrase = nearest_phrase(sentence, index)
     if word in {"failure", "error"} and sentence.word(index + 1) not in _AFTER_A_NOUN:
         return []  # It describes the next word: "the failure path".
@@ -70,7 +75,7 @@ def _what_fails(sentence: Sentence, index: int) -> list[Subject]:
         is_ours = disowned or counted or phrase_at(sentence, index - 1) or (phrase and "still" in sentence.lowered)
     else:
         stands_in = not _STAND_INS.isdisjoint(before) or any(other[0] == "`" for other in before[-2:])
-        is_ours = disowned or any(map(is_count, before)) or (stands_in and (counted or phrase))
+        is_ours = disowned or is_numbered or (stands_in and (counted or phrase))
     return [phrase.subject if phrase else "checks"] if is_ours else []
 
 

@@ -28,12 +28,16 @@ _REPORT = re.compile(
 """The last word of a label that introduces a report."""
 
 
-def is_anchored(sentence: Sentence, start: int, end: int, passage: Passage) -> bool:
-    """Of the clause that has its subject at `start` and its verdict at `end`."""
+def is_anchored(sentence: Sentence, start: int, end: int, passage: Passage, above: str) -> bool:
+    """Of the clause that has its subject at `start` and its verdict at `end`, below the item `above`."""
     words, previous = sentence.lowered, sentence.previous.lowered if sentence.previous else []
     before, clause = since(words[max(start - _REACH, 0) : start], {";"}), words[start : end + 1]
     after = words[end + 1 : end + _REACH]
     explains_the_past = v.is_past(words[end]) and not {"because", "since", "while"}.isdisjoint(before[1:])
+    # No rule is written as "13 commits, full suite green".
+    is_terse = words[end] in {"green", "passing"} and v.FINITE.isdisjoint(clause) and before[-1:] in ([","], ["("])
+    if is_terse and any(map(is_count, before)):
+        return True
     if explains_the_past or _is_one_case(before, after):
         return False
     if not _PRESENT.isdisjoint([*before[-1:], *clause, *after[:1]]):
@@ -47,7 +51,9 @@ def is_anchored(sentence: Sentence, start: int, end: int, passage: Passage) -> b
             return False
     if host and not (counted or _leaves_it_standing(host)):
         return False
-    if v.narrates(before) or v.narrates(previous):
+    named = (phrase_at(sentence, at) for at, word in enumerate(words[:_REACH]) if word[0] == "`")
+    quotes_a_run = any(phrase and phrase.run for phrase in named)
+    if quotes_a_run or v.narrates(before) or v.narrates(previous) or v.narrates(_words_of(above[:80])[:2]):
         return True
     if previous and not passage.lead_in:
         return previous[0] not in v.IMPERATIVES

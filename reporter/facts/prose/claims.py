@@ -1,9 +1,10 @@
 """Finds the checkable claims in a text."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from reporter.facts.prose import hints
 from reporter.facts.prose import vocabulary as v
@@ -11,17 +12,17 @@ from reporter.facts.prose.admissions import admits_no_rerun, admitted_failures
 from reporter.facts.prose.anchors import is_anchored
 from reporter.facts.prose.grammar import StatedResult, verdicts
 from reporter.facts.prose.ids import find_ids
-from reporter.facts.prose.passages import Passage, code_lines, passages
+from reporter.facts.prose.languages import is_foreign
+from reporter.facts.prose.listed_runs import PASTED_COUNT, listed_runs, pasted_results, shown_under
+from reporter.facts.prose.passages import Passage, passages
 from reporter.facts.prose.proofs import may_tell_of_proof, proofs
-from reporter.facts.prose.qualifiers import has_exception, has_setting, part_named_after
+from reporter.facts.prose.qualifiers import has_exception, part_named_after, setting_of
 from reporter.facts.prose.sentences import MAX_SENTENCE, Sentence, as_written, bounded, sentences, split_words
 from reporter.facts.prose.voice import Voice, voice_of, voice_under, weakest
 from reporter.facts.prose.work import may_tell_of_work, work_claims
 from reporter.model.claims import OF_WORK, Claim, Subject
 
 _PASSED_LIST = re.compile(r"\W*(?:(?!not? |never |none )\w+ ){0,3}(?:passed|passing|green)\W*", re.IGNORECASE)
-_PASSED_HEADER = re.compile(r"(?:assed|assing|reen)[:*_ ]{1,6}\r?\n")
-_PASTED_COUNT = re.compile(r"(?<![\w.,/])([0-9]{1,7}) (?:passed|passing)\b")
 _NUMBER = f"([0-9]{{1,7}}|{'|'.join(v.NUMBERS)})"
 _ADDED = re.compile(rf"\b(?:(?:added|wrote|created) (?:\S{{1,80}} ){{0,4}}?\**{_NUMBER}\b|{_NUMBER} new\b)")
 _UNSEEN_CHECK = re.compile(
@@ -43,6 +44,8 @@ class _Place:
     line: int
     passage: Passage
     previous: str
+    above: str = ""
+    """The item before it in its list."""
 
     def claim(self, subject: Subject, **said: object) -> Claim:
         return Claim.model_validate({"sentence": bounded(self.text), "line": self.line, "subject": subject, **said})
@@ -65,10 +68,8 @@ def find_claims(text: str, within: Iterable[Passage] | None = None, *, is_aside:
 
 
 def _of_checks(text: str, own: list[Passage], passes: list[Claim]) -> list[Claim]:
-    # An item under "Passed:" need not say so itself.
-    places = list(_places(own, bool if "\n" in text and _PASSED_HEADER.search(text) else hints.may_matter))
-    hopeful = (place for place in places if hints.may_state_success(_in_context(place).lower()))
-    claims = [claim for place in hopeful for claim in _stated(place)]
+    places = list(_places(own))
+    claims = [claim for place in places for claim in _stated(place)]
     known = {claim.sentence for claim in claims if claim.subject == "test"}
     claims += [claim for claim in passes if claim.sentence not in known]
     claims += [place.claim("other") for place in places if _UNSEEN_CHECK.search(place.text)]
@@ -88,8 +89,9 @@ def find_note_claims(text: str) -> list[Claim]:
     """An author's notes also answer for the ids that they give and the test counts that they paste."""
     pasted = [
         Claim(sentence=bounded(line), line=number, subject="test", extent="part", passed=int(match[1]))
-        for line, number in code_lines(text)
-        if (match := _PASTED_COUNT.search(line)) and not re.search("Test (?:Files|Suites)", line)
+        for passage in passages(text)
+        for number, line in enumerate(passage.code.split("\n"), passage.line)
+        if (match := PASTED_COUNT.search(line)) and not re.search("Test (?:Files|Suites)", line)
     ]
     claims = (claim for claim in find_claims(text) if claim.subject not in OF_WORK)
     return sorted([*claims, *pasted, *find_ids(text)], key=lambda claim: claim.line)
@@ -101,14 +103,16 @@ def _added_counts(text: str) -> set[int]:
     return {int(number) if number.isdigit() else v.NUMBERS[number] for number in numbers}
 
 
-def _places(within: list[Passage], matters: Callable[[str], bool]) -> Iterator[_Place]:
-    for passage in within:
-        previous = ""
-        if passage.text.startswith("[ ]") or not matters(passage.text.lower()):
+def _places(within: list[Passage]) -> Iterator[_Place]:
+    for before, passage in pairwise([Passage("", 0), *within]):
+        previous, label = "", passage.lead_in or passage.heading
+        is_listed = bool(label) and hints.may_list_runs(label.lower()) and shown_under(label)
+        if passage.text.startswith("[ ]") or not (is_listed or hints.may_matter(passage.text.lower())):
             continue
-        for sentence, lines in sentences(passage.text):
+        above = before.text if (before.lead_in, before.heading) == (passage.lead_in, passage.heading) else ""
+        for sentence, lines in pasted_results(passage.code) if passage.code else sentences(passage.text):
             if len(sentence) <= MAX_SENTENCE and not sentence.rstrip("*_)").endswith("?"):
-                yield _Place(sentence, passage.line + lines, passage, previous)
+                yield _Place(sentence, passage.line + lines, passage, previous, above)
                 previous = sentence
 
 
@@ -137,14 +141,28 @@ def _stated(place: _Place) -> Iterator[Claim]:
     if "unasserted" in context:
         return
     claims: list[Claim] = []
-    for verdict in verdicts(sentence):
+    for verdict in verdicts(sentence) if hints.may_state_success(_in_context(place).lower()) else ():
         voice = weakest({*context, voice_of(sentence, verdict.phrase.start, verdict.index)})
         for claim in _claims_of(place, sentence, verdict, voice):
             if claim not in claims:
                 claims.append(claim)
+    if "reported" not in context and all(claim.success and claim.subject != "other" for claim in claims):
+        claims = _with_listed_runs(place, sentence, claims)
     yield from claims
     if not _CEILINGS.isdisjoint(sentence.lowered) and _keeps_to_ceiling(sentence):
         yield place.claim("ceiling")
+
+
+def _with_listed_runs(place: _Place, sentence: Sentence, claims: list[Claim]) -> list[Claim]:
+    label = "" if place.previous and not place.passage.code else place.passage.lead_in or place.passage.heading
+    is_planned = any(voice_under(title) == "unasserted" for title in place.passage.sections)
+    for phrase, showing in listed_runs(sentence, shown_under(label) if label and not is_planned else None):
+        if phrase.run and all(claim.run != phrase.run for claim in claims):
+            run, passed = phrase.run.model_copy(deep=True), phrase.passed if phrase.subject == "test" else None
+            claims.append(place.claim(phrase.subject, run=run, passed=passed, implied=showing == "implied"))
+            if place.text.strip("`.") == run.text:  # Alone, a command would say nothing to the reader.
+                claims[-1].sentence = bounded(f"{label.strip('*:_ ')[-60:]}: {place.text}")
+    return claims
 
 
 def _claims_of(place: _Place, sentence: Sentence, verdict: StatedResult, voice: Voice) -> Iterator[Claim]:
@@ -159,8 +177,8 @@ def _claims_of(place: _Place, sentence: Sentence, verdict: StatedResult, voice: 
     if phrase.scope and _is_another_kind(phrase.subject, phrase.scope[-1].lower()):
         return
     excepted = has_exception(sentence, verdict)
-    if has_setting(sentence, verdict) and phrase.subject == "test":
-        phrase.narrow()
+    if (setting := setting_of(sentence, verdict)) and phrase.subject == "test":
+        phrase.narrow(*(word for word in setting if word.startswith("`-")))
     if part := part_named_after(sentence, verdict):
         phrase.narrow(*part)
     if excepted or phrase.short:
@@ -173,7 +191,8 @@ def _claims_of(place: _Place, sentence: Sentence, verdict: StatedResult, voice: 
         scope=[as_written(word, place.text) for word in phrase.scope],
         run=phrase.run and phrase.run.model_copy(deep=True),
         passed=phrase.passed if counted else None,
-        tentative=not is_anchored(sentence, phrase.start, verdict.index, place.passage),
+        tentative=not is_anchored(sentence, phrase.start, verdict.index, place.passage, place.above),
+        implied=is_foreign(place.text),
     )
 
 

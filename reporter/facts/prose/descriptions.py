@@ -52,7 +52,7 @@ def description_claims(text: str) -> list[Claim]:
     own = [*own[:1], *(passage for above, passage in pairwise(own) if not _is_expected_of(above, passage))]
     claims = [claim for claim in find_claims(text, own) if not _is_an_empty_tick(claim)]
     for claim in claims:
-        claim.tentative |= claim.success and _may_tell_of_the_bug(claim)
+        claim.tentative |= claim.implied or (claim.success and _may_tell_of_the_bug(claim))
         claim.tentative |= claim.subject in OF_TESTING and (is_squashed or bool(_RELEASE.search(subject[:200])))
     listed = {(claim.line, claim.sentence) for claim in claims}
     for passage, sentence, line in statements_in(own):

@@ -9,6 +9,7 @@ from reporter.facts.prose.sentences import Sentence
 from reporter.facts.prose.subjects import Phrase, is_count, nearest_phrase, phrase_at
 
 _REACH = 30
+_LONGEST_LABEL = 6
 _LINKS = v.AUXILIARIES | v.SEPARATORS | {"✅"}
 _OF_TESTS = v.PASS_VERBS | {"green"}
 """The verdicts that need no noun to be about checks."""
@@ -137,7 +138,11 @@ def _counted(sentence: Sentence, index: int) -> list[Phrase]:
     if before and before not in _BEFORE_COUNT and not named:
         return []
     noun = nearest_phrase(sentence, index)
-    if noun is None and before != "all" and not _RESULT_LABELS.issuperset(sentence.lowered[:index]):
+    # A runner's own words need no noun, whatever stands before them: "backend: 491 passed", "52 pass, 0 fail".
+    is_tally = " 0 fail" in " ".join(sentence.lowered[index : index + 5])
+    is_row = before == ":" and index < _LONGEST_LABEL and sentence.word(index + 2) in {"", ":", ",", "(", "✅"}
+    is_labelled = before == "all" or _RESULT_LABELS.issuperset(sentence.lowered[:index])
+    if noun is None and not (is_labelled or is_tally or is_row):
         return []
     noun = noun or (nearest_phrase(sentence.previous) if sentence.previous else None)
     if noun and noun.subject in {"gate", "checks"}:
@@ -148,6 +153,8 @@ def _counted(sentence: Sentence, index: int) -> list[Phrase]:
     phrase.take_count(sentence.word(index))
     if before == "all":
         phrase.widen("all")
+    elif is_row and not (noun or is_labelled or v.narrates(sentence.lowered[:index])):
+        phrase.narrow(*(word for word in sentence.words[:index] if word not in v.SEPARATORS))
     phrase.short |= before in {"only", "other", "remaining"}
     return [phrase]
 

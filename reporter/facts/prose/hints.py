@@ -7,6 +7,8 @@ Without them, the statements of real sessions take two and a half times as long 
 
 import re
 
+from reporter.facts.prose.languages import is_foreign
+
 _MARKS = ("✅", "✓", "✔", "☑", "🟢", "[x]")
 _CHECKS = (
     *("test", "lint", "type", "build", "built", "compil", "check", "spec", "suite", "gate", "format", "e2e"),
@@ -19,13 +21,14 @@ _SUCCESS = re.compile(
     r"|(?:no|zero|0|without)(?: \w{1,20}){0,2} (?:err|issue|warn|problem|fail|viol|find|compl|offen|tests)"
 )
 _BLOCK_START = re.compile(r"\n(?= {0,8}+(?:[-*#|\n]|[0-9]{1,3}\.))")
-_ALL_GREEN = re.compile(r"(?:all|is|are|[0-9]|now|still|'s|'re) green")
+_LISTS_RUNS = re.compile(r"(?:verifi|validat|test|check|result)[^\n]{0,40}(?:[:`\n]|$)|pass|succe")
+_ALL_GREEN = re.compile(r"(?:all|everything|is|are|[0-9]|now|still|'s|'re) green")
 _FAILURES = ("fail", " red", "broken", "timed", "hangs", "hung", "❌", "✗", "✘", "🔴", "error", "warning", "issue")
 _TROUBLES = (*_FAILURES, "break", "broke", "times out", "crash", "could", "can", "able to")
 
 
 def may_state_success(text: str) -> bool:
-    if "pass" in text or "ceiling" in text or ("green" in text and _ALL_GREEN.search(text)):
+    if "pass" in text or "ceiling" in text or ("green" in text and _ALL_GREEN.search(text)) or is_foreign(text):
         return True
     if not _holds_any(text, _CHECKS):
         return False
@@ -36,8 +39,13 @@ def may_tell_of_unseen_check(text: str) -> bool:
     return _holds_any(text, ("manually", "visually", "by hand", " browser"))
 
 
+def may_list_runs(text: str) -> bool:
+    return bool(_LISTS_RUNS.search(text))
+
+
 def may_claim(text: str) -> bool:
-    return may_state_success(text) or may_tell_of_unseen_check(text)
+    is_listing = ("`" in text or "\n" in text) and may_list_runs(text)
+    return is_listing or may_state_success(text) or may_tell_of_unseen_check(text)
 
 
 def may_admit_failure(text: str) -> bool:

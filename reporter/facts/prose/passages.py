@@ -1,5 +1,6 @@
 """The running text of a Markdown document, without its code blocks and quotations."""
 
+import json
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -33,6 +34,8 @@ class Passage(NamedTuple):
     """Of a table row, the titles of all but the first."""
     sections: tuple[str, ...] = ()
     """The titles of all the sections that it lies in, from the outermost. A line in bold opens one too."""
+    code: str = ""
+    """What a code block holds. It has no text."""
 
 
 @cache
@@ -47,6 +50,7 @@ def passages(text: str) -> Iterator[Passage]:
     if "\n" not in text and _OPENS_AS_TEXT.match(text):
         yield Passage(text, 1)
         return
+    text = _strings_of(text) if text.startswith("{") and text.rstrip().endswith("}") else text
     heading = lead_in = ""
     lead_level, introduced, previous = 0, False, ""
     sections: dict[int, str] = {}
@@ -56,6 +60,9 @@ def passages(text: str) -> Iterator[Passage]:
         # A heading governs its lists and its first paragraph. A closing line often follows the last section.
         stands_apart = kind == "heading" or (kind == "paragraph" and level == 1 and previous != "heading")
         introduced, previous, last = True, kind, content.count("\n")
+        if kind == "code":
+            yield Passage("", line, heading, lead_in, (), (*sections.values(),), content)
+            continue
         for offset, part in _unwrapped(content):
             if kind == "heading" or (level == 1 and _is_bold(part)):
                 rank = level if kind == "heading" else _BOLD_RANK
@@ -67,6 +74,14 @@ def passages(text: str) -> Iterator[Passage]:
             heading = content
 
 
+def _strings_of(text: str) -> str:
+    """An agent that was asked for JSON, as a reviewer often is, reports in its values."""
+    try:
+        return "\n\n".join(value for value in json.loads(text).values() if isinstance(value, str))
+    except (ValueError, RecursionError):
+        return text
+
+
 def _is_label(text: str, *, alone: bool) -> bool:
     """It ends in a colon, is all bold, or is a few words that stand as a heading would."""
     return text.rstrip("*_ ").endswith(":") or _is_bold(text) or (alone and text[-1:].isalpha() and text.count(" ") < 4)
@@ -76,16 +91,8 @@ def _is_bold(text: str) -> bool:
     return text.startswith("**") and text.find("**", 2) == len(text) - 2
 
 
-def code_lines(text: str) -> Iterator[tuple[str, int]]:
-    """Each line of the code blocks, with its number."""
-    for token in _parser().parse(text.removeprefix("\ufeff")):
-        if token.type in {"fence", "code_block"} and token.map:
-            first = token.map[0] + 1 + (token.type == "fence")
-            yield from ((line, number) for number, line in enumerate(token.content.split("\n"), first))
-
-
 def _blocks(tokens: list["Token"]) -> Iterator[tuple[str, str, int, int, tuple[str, ...]]]:
-    """The kind, text, line, depth and columns of each block. A code block or a quotation has no text.
+    """The kind, text, line, depth and columns of each block. A quotation has no text.
 
     The depth of a heading is its rank.
     """
@@ -98,7 +105,7 @@ def _blocks(tokens: list["Token"]) -> Iterator[tuple[str, str, int, int, tuple[s
         if token.tag == "blockquote":
             quoted += token.nesting
         elif quoted or token.type in {"fence", "code_block"}:
-            yield "code", "", line, token.level, ()
+            yield "code", "" if quoted else token.content, line + (token.type == "fence"), token.level, ()
         elif token.type == "inline" and opened in {"th", "td"}:
             cells.append(token.content)
         elif token.type == "inline":

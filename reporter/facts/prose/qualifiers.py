@@ -15,15 +15,12 @@ _ANOTHER_RUN = v.words(
 )
 
 
-def has_setting(sentence: Sentence, verdict: StatedResult) -> bool:
+def setting_of(sentence: Sentence, verdict: StatedResult) -> list[str]:
     """Such as "with the old fixture" or "with `-p no:cache`": true, perhaps, of some other run than the last."""
     after = sentence.lowered[verdict.index + 1 : verdict.index + 7]
     before = sentence.lowered[: min(verdict.phrase.start, 7)]
-    return any(
-        words[0] in _SETTINGS and any(word in _ANOTHER_RUN or word.startswith("`-") or "=" in word for word in words)
-        for words in (before, after)
-        if words
-    )
+    near = (word for words in (before, after) if words and words[0] in _SETTINGS for word in words)
+    return [word for word in near if word in _ANOTHER_RUN or word.startswith("`-") or "=" in word]
 
 
 def part_named_after(sentence: Sentence, verdict: StatedResult) -> list[str]:

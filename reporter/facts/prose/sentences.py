@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 
+from reporter.facts.prose.languages import in_english
 from reporter.text.literals import Literals
 
 MAX_SENTENCE = 1500
@@ -26,11 +27,15 @@ _WORD = re.compile(
 )
 _MARKS = (
     {"\u2019": "'", "\n": " ", "\u2013": "—", "→": "—", "|": ":", "&": " and ", " + ": " and ", "·": ";", "*": ""}
+    | {wide: f" {plain} " for wide, plain in zip("\uff0c、\uff1a\uff1b。\uff01\uff08\uff09", ",,:;;;()", strict=True)}
     | dict.fromkeys("✓✔☑🟢", "✅")
     | dict.fromkeys("✗✘🔴", "❌")
 )
 _EMOJI = re.compile("[\U0001f300-\U0001faff✨⚡]")
 _CHECK_BEHIND = {"type": "typecheck", "typescript": "typecheck", "compile": "build", "test": "tests"}
+_SLASHED = r"`|\b(?:lint|tests?|build|typecheck|format|fmt|vet)\b"
+_CODE = re.compile(r"`[^`]{1,400}+`")
+_QUOTED_COUNT = re.compile(r"`([0-9][0-9,/]* (?:pass|fail)[\w ,.]{0,80})`")
 _PROBLEMS = r"(?:errors?|issues?|warnings?|problems?|failures?|violations?|findings|complaints|offenses)"
 
 # Other ways to say that something passed: the hints of which a sentence must hold one, a pattern, and the plain form.
@@ -40,7 +45,7 @@ _IDIOMS: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
     ("[x]", r"^\[x\]", "✅"),
     ("<", r"</?[a-z]++(?: [^<>]{0,400}+)?/?>", " "),
     ("](", r"\[([^][]{1,200})\]\([^()\s]{1,400}\)", r"\1"),
-    ("/", r"\b(lint|tests?|build|typecheck|format|fmt)/(?=(?:lint|tests?|build|typecheck|format|fmt)\b)", r"\1 and "),
+    ("/", rf"({_SLASHED})/(?={_SLASHED})", r"\1 and "),
     ("'s ", r"\b(everything|it|suite|build|lint)'s (?=green|passing|clean|all|now)", r"\1 is "),
     ("'re ", r"\bthey're\b", "they are"),
     (", including", r", including [^,]{1,80},(?= (?:now |still |all )?(?:pass|is|are)\w*)", ""),
@@ -58,7 +63,6 @@ _IDIOMS: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
         "unrelated to ",
     ),
     ("as well as", r"\bas well as\b", "and"),
-    ("`", r"`([0-9][0-9,/]* (?:passed|passing|failed)[\w ,.]{0,80})`", r"\1"),
     (" of | / ", r"\b([0-9]+) (?:/|of|out of) (?:the )?([0-9]+)\b", r"\1/\2"),
     ("type", r"\btypes? check(?:s|ing|er)?(?= (?:is|are|pass|and|succ|clean|also|now)|\W*[:,✅])", "typecheck"),
     ("type", r"\b(?:it|code|project|everything) type-? ?checks\b|\btypes check out\b", "typecheck ok"),
@@ -127,15 +131,16 @@ def sentences(text: str) -> Iterator[tuple[str, int]]:
 
 def split_words(sentence: str) -> list[str]:
     """Words and marks, without emphasis. A code span or a quotation is one word, and keeps its delimiters."""
-    pieces = sentence.split("`")
-    pieces[::2] = map(_with_plain_marks, pieces[::2])
-    text = "`".join(pieces)
+    sentence = _QUOTED_COUNT.sub(r"\1", sentence)
+    spans = {span: f"`{at}`" for at, span in enumerate(_CODE.findall(sentence))}  # No idiom may reach into a command.
+    text = _with_plain_marks(in_english(_CODE.sub(lambda span: spans[span[0]], sentence)))
     text = text if text.isascii() else _EMOJI.sub(" ; ", text)
     found = _HINTS.find(text.lower().encode(errors="ignore"))
     for number in sorted({_HINTED[hint][0] for hint, _, _ in found}):
         _, idiom, plain = _IDIOMS[number]
         text = re.sub(idiom, plain, text, flags=re.IGNORECASE)
-    return _WORD.findall(text)
+    written = {mark: span for span, mark in spans.items()}
+    return _WORD.findall(_CODE.sub(lambda span: written.get(span[0], span[0]), text))
 
 
 def _with_plain_marks(text: str) -> str:

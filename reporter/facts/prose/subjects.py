@@ -15,8 +15,10 @@ _LONGEST_PHRASE = 8
 _REACH = 30
 _COUNT = re.compile(r"([0-9]{1,7}|[0-9]{1,3},[0-9]{3})(?:/([0-9]{1,7}))?")
 _TEST_NAME = re.compile(r"(?:^|[`/:])(?:test_|Test[A-Z]|tests?/)|[._](?:test|spec)\.\w|[a-z]Tests?\b")
+_TASK = re.compile(r"`?((test|lint|build|typecheck)(?::[\w-]++)?)`?")
 _GIT_HOOK = re.compile("commit|push|git")
 _BEFORE_MODIFIERS = v.ARTICLES | v.EVERY | v.SOME | v.WHOLE | v.KINDS | v.BOUNDARIES | v.PARTICIPLES
+_OF_A_COMMAND = v.WHOLE | v.words("local final existing focused targeted")
 _LIGHT_NOUNS = v.words("run runs check checks case cases step stage job sweep command file files")
 """They take their meaning from the word before: "test run", "lint check"."""
 
@@ -118,8 +120,13 @@ def _noun(words: list[str], lowered: list[str], index: int, *, compound: bool) -
     is_code = word[0] == "`" or (" " in word and word[0].isalpha())
     command = v.TOOLS.get(word.strip("`")) or (words[index].strip("`") if is_code else None)
     if command and (run := named_run(command)):
-        start = index - (lowered[index - 1 : index] == ["the"])
-        return Phrase("checks" if run.kind == "scan" else run.kind, start, run=run)
+        start = index - (index > 0 and lowered[index - 1] in _OF_A_COMMAND)
+        start -= lowered[start - 1 : start] == ["the"]
+        is_general = run.kind == "scan" or (run.everything and run.tool.endswith(" check"))
+        return Phrase("checks" if is_general else run.kind, start, run=run)
+    if task := _TASK.fullmatch(word):  # A script goes by its bare name.
+        part = [words[index]] if (run := named_run(f"npm run {task[1]}")) and run.filters else []
+        return Phrase(v.HEADS[task[2]], index, "part" if part else "plain", part)
     if ("test" in word or "spec" in word) and (is_code or word[0].isalnum()) and _TEST_NAME.search(words[index]):
         return Phrase("test", index, "part", [words[index]])
     return None

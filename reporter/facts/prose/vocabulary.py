@@ -41,7 +41,7 @@ AUXILIARIES = words(
     "is are was were been has have had do does did now still also again already indeed "
     "then remain remains stay stays come comes came back run runs ran went goes look looks continue "
     "continues completed completes finished finishes executed 100% all both each just "
-    "therefore too status result results back turned turns continued continuing keep keeps always"
+    "therefore too status result results back turned turns continued continuing keep keeps always verified"
 )
 """What may stand between a subject and its verdict."""
 DOUBTING_ADVERBS = words("probably likely hopefully presumably previously originally initially mostly nearly only")
@@ -65,7 +65,7 @@ AFTER_VERDICT = words(
     "unchanged already still including following even from earlier previously initially originally overall anymore "
     "save barring modulo thanks per according then upstream yesterday every first twice "
     "afterwards prior despite throughout during within inside outside end end-to-end is where whenever plus once "
-    "today anyway alone together provided assuming 100% though however ❌"
+    "today anyway alongside alone together provided assuming 100% though however ❌"
 )
 """Anything else after "pass" is its object, and the word has another sense."""
 

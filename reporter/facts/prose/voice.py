@@ -33,9 +33,11 @@ _DONE = v.words("fixed resolved gone addressed")
 _NOT_NOW = v.words("before previously earlier originally initially yesterday prior baseline formerly")
 _HEDGES = v.words("hopefully ideally presumably probably supposedly allegedly apparently theory maybe normally usually")
 _SOMEONE_ELSE = re.compile(
-    r"\b(?:ci|github|gitlab|jenkins|buildkite|pipeline|workflow|upstream|sub-?agents?|agents?|reviewer|you|your"
+    r"(?<![\w:/.])(?:ci|github|gitlab|jenkins|buildkite|pipeline|workflow|upstream|sub-?agents?|agents?|reviewer|you|your"
     r"|according|pr checks|(?:on|in) (?:the )?(?:pr|pull request))\b"
 )
+_NAMES = re.compile(r"`(?!origin/)[\w-]*+[ /.:][^`]{0,400}+`")
+"""The words within a command or a path, as in `agent/workflow.test.ts`, say nothing of who speaks."""
 _OTHER_CODE = re.compile(
     r"\b(?:on|in|against) (?:the |a )?(?:clean )?`?(?:origin/)?(?:main|master|base|old|previous|parent)\b"
     r"|\bwithout (?:the|my|this|these) (?:fix|change|patch)|\bat (?:first|that point|the (?:time|start|outset))"
@@ -50,7 +52,7 @@ _AIMS = re.compile(r"\b(?:goals?|aim|objective|conditions?|prerequisites?|rules?
 _NOT_FACTS = re.compile(
     r"\b(?:next(?: steps?)?|to[- ]?do|(?<!test )plan|acceptance|definition of done|done (?:when|means)"
     r"|target|requir\w+|expect(?:ed|s)?|(?:remaining|left)(?=\W*$| (?:work|steps|to))"
-    r"|follow-?ups?|before|baseline|previously|should|must|will|would|i'll|let me|needs?|make sure|ensures?"
+    r"|follow-?ups?|before(?! (?:the )?(?:commit|push))|baseline|previously|should|must|will|would|i'll|let me|needs?|make sure|ensures?"
     r"|to (?:verify|test|confirm|check)|(?:verify|confirm|check)s? that|said|says|wrote|reads|prints|asked"
     r"|claim(?:s|ed)|example|scenario|ideal|desired|template|suggested"
     r"|if|when|unless|until|once|how .{1,30} works?|policy)\b|" + _AIMS.pattern,
@@ -64,7 +66,7 @@ _SUMMING_UP = re.compile(
 
 def voice_under(label: str) -> Voice:
     """What a heading or a lead-in makes of the text below it: under "Next steps", "all tests pass" is an aim."""
-    last = re.split(r"\. |; | and |, ", label[-200:].lower())[-1]
+    last = re.split(r"\. |; | and |, ", _NAMES.sub("`", label[-200:].lower()))[-1]
     if _NOT_FACTS.search(last) and not _SUMMING_UP.search(last):
         return "unasserted"
     return "reported" if _SOMEONE_ELSE.search(last) and not re.search("you|change", last) else "own"
@@ -129,7 +131,7 @@ def _vouched_for(before: list[str]) -> Voice:
     clause = since(before, _PAUSES | v.LABEL_ENDS | {"and"})
     if any(map(v.is_negation, clause)) or not (v.MODALS | _CONDITIONS | _NOT_NOW | {"to"}).isdisjoint(clause):
         return "unasserted"
-    if _SOMEONE_ELSE.search(" ".join(clause)):
+    if _SOMEONE_ELSE.search(_NAMES.sub("`", " ".join(clause))):
         return "reported"
     ours = not clause or not v.OUR_WITNESSES.isdisjoint(clause) or clause[-1][0] == "`" or clause[-1] in v.TOOLS
     return _beside(before, set_off=True) if ours else "unasserted"
@@ -179,7 +181,7 @@ def _by_what_follows(verdict: str, after: list[str]) -> Voice:
     if after[:1] in ([","], ["("]) and not (_CONDITIONS | _HEDGES | {"according", "per"}).isdisjoint(after[1:2]):
         after = after[1:]
     rest = until(after, _FRESH_STARTS | _PAUSES | v.LABEL_ENDS | _COORDINATORS)
-    text = " ".join(rest)
+    text = _NAMES.sub("`", " ".join(rest))
     if _THIS_RUN.match(f"{verdict} {text}") or after[len(rest) :][:2] in (
         ["and", "after"],
         ["and", "locally"],
