@@ -119,6 +119,8 @@ class Verification(Model):
     """Its output was seen only through `head`, `tail`, `grep` or the like, which may have dropped a part."""
     quiet: bool = False
     """Its exit code is hidden, but a failure would have shown in what it printed, and none did."""
+    clean: bool = False
+    """It printed the line with which its tool ends when all is well, such as `Build complete!`."""
     misfired: bool = False
     """It refused a path or an option, and so checked nothing."""
     reused: Literal["result", "build"] | None = None

@@ -44,9 +44,11 @@ _FIELDS: dict[type[Model], str] = {
     "tool_calls lookups_left_out lossy",
     # What was done and said.
     Command: f"{_STEP} text by argv programs cwd result_ref end_step ended_at state exit_code failed background output "
-    "output_partial verifications cannot_fail unseen_edits effects hints only_asks gave_envelope variant proving shortcuts",
+    "output_partial verifications cannot_fail unseen_edits effects hints only_asks gave_envelope variant proving "
+    "shortcuts",
     Verification: "kind tool text directory paths filters status idle summary complaint printed_exit report_files "
-    "family task everything hook remote cut quiet misfired reused read_at rewrites_snapshots threshold tests unloaded",
+    "family task everything hook remote cut quiet clean misfired reused read_at rewrites_snapshots threshold tests "
+    "unloaded",
     TestResult: "digest ending cases",
     Coverage: "ref files",
     FileLines: "path path_digest blob ran missed excerpts measured lacking",

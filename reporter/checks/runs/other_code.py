@@ -113,9 +113,8 @@ def runs_on_other_code(case: Case) -> dict[Run, OtherCode]:
 @view
 def detours(case: Case) -> Detours:
     found, runs = Detours({}, set()), verification_runs(case)
-    pulls = {
-        id(effect) for command in case.records.commands for effect in command.effects if "git pull" in command.text
-    }
+    pulling = (command for command in case.records.commands if "git pull" in command.text)
+    pulls = {id(effect) for command in pulling for effect in command.effects}
     for actions in _actions_by_work(case) if runs else ():
         for in_checkout in actions.values():
             tree = _Tree(found, pulls)

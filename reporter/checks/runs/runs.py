@@ -70,7 +70,7 @@ class Run:
         if self.result == "unknown":
             return "left no result" if self.has_ended else "did not finish"
         if self.result == "passed":
-            if self.verification.quiet and self.verification.status == "hidden":
+            if self.verification.quiet:
                 return "printed no failure"
             return f"passed {plural(summary.passed, 'test')}" if summary and summary.counted else "passed"
         return "ran no test" if self.result == "empty" else "verified nothing"
@@ -130,7 +130,8 @@ def _result(command: Command, verification: Verification) -> Result:
     if stopped and not (summary and summary.counted and summary.broken):
         return "unknown"
     if summary is None:
-        if verification.quiet and by_status == "unknown" and command.state in {"exited", "unknown"}:
+        is_well = verification.clean or (verification.quiet and command.state == "exited")
+        if is_well and by_status == "unknown" and command.state != "running":
             return "passed"
         # A linter may print problems that it is set to tolerate.
         tolerated = by_status == "passed" and verification.kind != "test"

@@ -32,20 +32,24 @@ _MAY_END_UNHEARD = re.compile(r"\bg?timeout |--silent| -s\b")
 _MAY_SKIP_A_TASK = re.compile(r"--if-present|\bpnpm\b.* (?:--filter|-F|-r|--recursive)\b")
 
 
-def shows_no_failure(call: ShellCall, run: Invocation, text: str, *, alone: bool) -> bool:
+def says_it_passed(call: ShellCall, run: Invocation, text: str, *, alone: bool) -> bool:
     """`text` is the `plain` output of the call's section. `alone`: no other run printed any of it."""
-    if call.redirected or call.background or _MAY_END_UNHEARD.search(call.text):
+    if run.kind == "test" or call.redirected or call.background:
+        return False
+    if not run.opaque:
+        return complaints.says_clean(run.tool.partition(" ")[0], text)
+    # A task may go on to another tool, and on a line of several runs it could take another's good word for its own.
+    is_heard = alone and not _MAY_END_UNHEARD.search(call.text)
+    return is_heard and complaints.says_clean(None, text) and not _BAD_NEWS.search(_SAYS_NOTHING.sub("", text))
+
+
+def shows_no_failure(call: ShellCall, run: Invocation, text: str, *, alone: bool) -> bool:
+    if call.status != "hidden" or call.redirected or call.background or _MAY_END_UNHEARD.search(call.text):
         return False
     said = _SAYS_NOTHING.sub("", text)
-    program = None if run.opaque else run.tool.partition(" ")[0]
-    # A task may go on to another tool, and on a line of several runs it could take another's good word for its own.
-    if run.kind != "test" and (alone or program) and complaints.says_clean(program, text):
-        return bool(program) or not _BAD_NEWS.search(said)
     searches = [argv for argv in call.filters if argv[0] not in {"head", "tail"}]
     alarms = {RUNNERS[name].on_failure for name in run.runners} - {""}
-    if call.status != "hidden" or not (call.merges_stderr and call.certain):
-        return False
-    if not all(_lets_failures_through(argv, alarms) for argv in searches):
+    if not (call.merges_stderr and call.certain and all(_lets_failures_through(argv, alarms) for argv in searches)):
         return False
     if searches and not run.paths:
         said = _WITHOUT_TESTS.sub("", said)

@@ -16,7 +16,7 @@ from reporter.facts.shell.invocation import Invocation
 from reporter.facts.shell.line import ShellLine
 from reporter.facts.shell.owners import hook_run, paths_shown, stored_text, unknown_run
 from reporter.facts.shell.sections import OutputSection, is_cut, sections
-from reporter.facts.shell.silence import shows_no_failure, skipped_in_silence
+from reporter.facts.shell.silence import says_it_passed, shows_no_failure, skipped_in_silence
 from reporter.facts.shell.tasks import family_of_task, kind_of
 from reporter.facts.shell.tools import PROGRAMS, TOOLS
 from reporter.facts.shell.words import Argv, base_name, join_path, names
@@ -164,7 +164,8 @@ def _read_failures(
             verification.complaint = lines[0]
             taken.update(lines)
         elif not summary:
-            verification.quiet = shows_no_failure(call, run, text, alone=alone)
+            verification.clean = says_it_passed(call, run, text, alone=alone)
+            verification.quiet = not verification.clean and shows_no_failure(call, run, text, alone=alone)
         if verification.idle or verification.complaint or (summary and summary.broken):
             stopped.add(call)
 
