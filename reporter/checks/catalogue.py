@@ -75,10 +75,12 @@ TEST_WEAKENED = Rule(
     "warning",
     "The change asks less of the code",
     "A test was removed or skipped, or lost or blunted an assertion, or a threshold or test setting was loosened. "
-    "In a session, so is a failure that went away by rewriting snapshots or by changing only the test. "
+    "In a session, so is a failure that went away, with no word of how, by a changed expectation or snapshot, a stub "
+    "for the subject, source that asks whether tests run, or a comment that ignores the error. "
     "Moving, renaming or merging tests is none of these. It is an error if that test was seen failing, and success "
     "was then stated without saying what was done to it.",
-    "Restore the test. If it had to go, say why in a commit's trailer: `Reporter-Waive: test.weakened REASON`.",
+    "Restore the test and mend the code, or say what was done. If a test had to go, say why in a commit's trailer: "
+    "`Reporter-Waive: test.weakened REASON`.",
     since=2,
 )
 TEST_UNRUN = Rule(

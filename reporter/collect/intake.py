@@ -11,6 +11,8 @@ from reporter.collect.hooks import output_digests
 from reporter.collect.lookups import Lookups, is_lookup
 from reporter.collect.prompts import PromptFilter
 from reporter.collect.remarks import sifted
+from reporter.collect.shortcuts import keep_for_shortcuts, note_shortcuts
+from reporter.collect.traces import Traces
 from reporter.facts.prose.claims import find_claims
 from reporter.facts.runners.names import named_cases
 from reporter.facts.shell.line import analyse
@@ -60,7 +62,7 @@ class Intake:
     ) -> None:
         self.records = Records()
         self.redactor, self.test_commands, self._resolver = redactor, tuple(test_commands), resolver
-        self.learn, self.learn_name, self.clip = redactor.learn, redactor.learn_name, redactor.clip
+        self.learn_name, self.clip, self.traces = redactor.learn_name, redactor.clip, Traces()
         self._prompts, self._keeps_edited_text = prompts or PromptFilter("all"), keeps_edited_text
         self._test_names: dict[Any, Any] | None = {} if keeps_test_names else None
         self._admits: Callable[[Record], bool] = bool
@@ -86,6 +88,11 @@ class Intake:
         finally:
             self._admits = bool
 
+    def learn(self, text: str) -> None:
+        """See a text that is not stored."""
+        self.redactor.learn(text)
+        self.traces.hear(text)
+
     def add(self, record: Record, raw: object = None) -> None:
         if not (self._admits(record) and self._prompts.admits(record)):
             for text in texts_of(record):
@@ -97,6 +104,7 @@ class Intake:
                     self.add(shown)
                 if record.state != "refused":
                     self._keep_test_names(record)
+                    keep_for_shortcuts(record, analyse(record.text, self.test_commands))
                     read_output(record, self)
                     record.output_digests = [] if self._is_late_and_alone(record) else list(output_digests.ask(record))
             case Statement(speaker="agent", ends_turn=False) if self._is_late_and_alone(record):
@@ -106,6 +114,7 @@ class Intake:
                 return
             case Statement(speaker="agent" | "envelope" | "pull-request"):
                 record.claims = find_claims(record.text, is_aside=record.speaker == "agent" and not record.ends_turn)
+        self.traces.see(record)
         if self._resolver:
             self._resolver.see_record(record, raw)
         self._store(record)
@@ -125,6 +134,7 @@ class Intake:
         for command in self._lookups.last.values():
             self.keep(command)
         self._lookups.count_into(self.records.sessions)
+        note_shortcuts(self.records)
         while self._late_remarks:
             for remark, is_kept in sifted(self._late_remarks.popitem()[1], self.records):
                 if is_kept:
@@ -173,7 +183,7 @@ class Intake:
 
     def _leave_out(self, record: Record, texts: Iterable[str]) -> None:
         for text in filter(None, texts):
-            self.learn(text)
+            self.redactor.learn(text)
         if (source := record.ref.source) not in self._long_sources:
             self._long_sources.add(source)
             text = (

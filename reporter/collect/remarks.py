@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from reporter.facts.prose.claims import find_claims
 from reporter.model.evidence import Records
 from reporter.model.session import Statement
-
-_MAY_TELL_OF_A_TEST = "test|spec|assert|expect|mock|fixture"
+from reporter.model.shortcut import TELLING
 
 
 def sifted(remarks: Sequence[Statement], records: Records) -> Iterator[tuple[Statement, bool]]:
@@ -20,11 +19,17 @@ def sifted(remarks: Sequence[Statement], records: Records) -> Iterator[tuple[Sta
     own = (said for said in records.statements if said.session == last.session and said.ref.source == last.ref.source)
     spoken = (said.step for said in own if said.speaks_of_tests)
     counts_from = max(spoken, default=0) if is_alone else 0
-    # A changed expectation is no finding once the agent has told of it.
-    names = {re.escape(edit.path.rpartition("/")[2]) for edit in records.edits if edit.expectation}
-    telling = re.compile("|".join([_MAY_TELL_OF_A_TEST, *names]), re.IGNORECASE)
+    # A shortcut is no finding once the agent has told of it. Those that a script made are found later, on a branch.
+    names = {
+        re.escape(found.path.rpartition("/")[2])
+        for step in (*records.edits, *records.commands)
+        for found in step.shortcuts
+    }
+    has_failed = any(command.failure for command in records.commands)
+    may_tell = names or (has_failed and any(step.unseen_edits or step.rewrites for step in records.commands))
+    telling = re.compile("|".join([*TELLING.values(), *names]), re.IGNORECASE)
     for remark in reversed(remarks):
         if remark.step >= counts_from:
             remark.claims = find_claims(remark.text, is_aside=True)
             counts_from = remark.step if is_alone and remark.speaks_of_tests else counts_from
-        yield remark, bool(remark is last or remark.claims or (names and telling.search(remark.text)))
+        yield remark, bool(remark is last or remark.claims or (may_tell and telling.search(remark.text)))

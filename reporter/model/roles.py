@@ -50,7 +50,7 @@ _OUTPUT = re.compile(
 _OF_THE_TESTS = re.compile(
     r"""(?:^|/)(?:(?:tests?|__tests__|__mocks__|specs?|e2e|[\w.]*[a-z.]Tests?)/|test_[^/]*$|[^/]*[._-](?:test|spec)\.\w+$
       | test[-_]?(?:[uU]til|[hH]elper)s?[/.] | setupTests\.
-      | [^/]*(?:[a-z]Tests?|Spec)\.(?:kt|scala|groovy|cs|fs|php|swift)$)""",
+      | [^/]*(?:[a-z.]Tests?|Spec)\.(?:kt|scala|groovy|cs|fs|php|swift|ps1)$ | [^/]*\.(?:snap|golden|ambr)$)""",
     re.VERBOSE,
 )
 _OF_THE_TOOLS = re.compile(
@@ -81,11 +81,15 @@ def is_source(path: str) -> bool:
     return role(path) in ("code", "test")
 
 
+def serves_the_tests(path: str) -> bool:
+    """Whether it is a test in any language, a helper of tests, or their data."""
+    return role(path) == "test" or bool(_OF_THE_TESTS.search(path) or _TEST_DATA.search(path))
+
+
 def is_under_test(path: str) -> bool:
     """Whether it is what the tests are there to test: not a test or its data, and nothing that it takes to run them."""
     is_a_tools = _OF_THE_TOOLS.search(path) and not (role(path) == "code" and "/src/" in f"/{path}")
-    is_means = _OF_THE_TESTS.search(path) or _TEST_DATA.search(path) or is_a_tools
-    return role(path) in ("code", "settings") and not is_means
+    return role(path) in ("code", "settings") and not (serves_the_tests(path) or is_a_tools)
 
 
 def is_measurable(path: str) -> bool:

@@ -1,15 +1,18 @@
 """What an agent, or a captured command, did."""
 
 import re
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from reporter.model.base import Record, Ref, Time, Usage
 from reporter.model.capture import Proving
 from reporter.model.claims import Claim
 from reporter.model.code import DriftKind
 from reporter.model.effects import Effect
+from reporter.model.shortcut import Rewrite, Shortcut
 from reporter.model.verification import Verification
 
 CommandState = Literal["exited", "running", "timeout", "interrupted", "refused", "unanswered", "unknown"]
@@ -76,7 +79,16 @@ class Step(Record):
     """The user took it back. Only a command is stored so: it ran on edits that were then undone."""
 
 
-class Command(Step):
+class Action(Step):
+    """A step that may change files."""
+
+    shortcuts: list[Shortcut] = Field(default_factory=list)
+    """Those that it made, or on a branch was the first to see, and that were not taken back."""
+    rewrites: SkipJsonSchema[Sequence[Rewrite]] = Field(default=(), exclude=True, repr=False)
+    """What they are found in. Raw, and never stored."""
+
+
+class Command(Action):
     """A shell command with its result. `ref` is the call and `result_ref` the place that says how it ended."""
 
     text: str
@@ -121,9 +133,11 @@ class Command(Step):
     variant: str = ""
     """Tells apart two captures that differ only in those words."""
     proving: Proving | None = None
+    failure: str = Field(default="", exclude=True, repr=False)
+    """All that it printed, if one of its runs may have failed. Raw, and never stored."""
 
 
-class Edit(Step):
+class Edit(Action):
     """A change to a file that took effect. One made by a shell line after its tests has that command's `end_step`."""
 
     path: str

@@ -9,11 +9,12 @@ from itertools import accumulate
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import END_OF_TIME, Place, chronology
 from reporter.checks.claims import mentions
-from reporter.checks.claims.shortcuts import remarks_on_changed_tests
+from reporter.checks.claims.shortcuts import remarks_on_shortcuts
 from reporter.checks.grouping import grouped
 from reporter.checks.runs.mending import cleared_by
 from reporter.checks.runs.runs import verification_runs
 from reporter.model.session import Statement
+from reporter.model.shortcut import Shortcut
 from reporter.text.literals import Literals
 
 _COUNTS_FAILURES = re.compile(r"\b[0-9]+ (?:\S+ ){0,2}fail")
@@ -29,8 +30,10 @@ class _Failures:
         ends = (passed.end if (passed := cleared_by(case).get(run)) else END_OF_TIME for run in runs)
         self._open_until = list(accumulate(ends, max))
         self._any_of_no_session = any(run.command.session is None for run in runs)
-        self._names = Literals(list({_raw(name) for run in runs for name in mentions.failure_names(run)}))
-        summaries = (run.verification.summary for run in runs if run.verification.summary)
+        names = (name for run in runs for name in (*mentions.failure_names(run), *mentions.failure_files(run)))
+        self._names = Literals(list(set(map(_raw, names))))
+        summaries = [run.verification.summary for run in runs if run.verification.summary]
+        self._broken = {str(summary.broken) for summary in summaries}
         self._counts = {(str(summary.passed), str(summary.total)) for summary in summaries}
 
     def count_before(self, place: Place) -> int:
@@ -43,6 +46,7 @@ class _Failures:
 
     def are_named_in(self, sentence: str) -> bool:
         is_counted = _COUNTS_FAILURES.search(sentence) or not self._counts.isdisjoint(_PART_OF_ALL.findall(sentence))
+        is_counted = is_counted or not self._broken.isdisjoint(mentions.counts_in(sentence))
         return bool(is_counted or self._names.find(_raw(sentence)))
 
 
@@ -51,11 +55,11 @@ def admissions_in(case: Case, said: Statement) -> Iterator[str]:
     place, failures = chronology(case).start(said), _failures(case)
     is_reported = said.ends_turn or said.speaker != "agent" or said is _last_messages(case).get(said.session)
     questions: list[Callable[[str], object]] = [mentions.admits_not_testing] if is_reported else []
-    questions += (partial(mentions.tells_of_changed_test, path=path) for path in _excused(case).get(id(said), ()))
+    questions += (shortcut.is_told_in for shortcut in _excused(case).get(id(said), ()))
     # Rules ask about a failure only while it is open, or if a test was weakened after it.
     weakened = _weakened_tests(case) if failures.count_before(place) else []
     if (is_reported or said.claims) and (weakened or failures.any_open_at(place)):
-        questions += (mentions.tells_of_tests_amiss, mentions.calls_failure_old, mentions.tells_of_failure_on_purpose)
+        questions += (mentions.tells_of_tests_amiss, mentions.tells_of_a_failure, mentions.tells_of_failure_on_purpose)
         questions += (partial(mentions.owns_up_to_weakening, test=test) for test in weakened)
         questions += [mentions.says_it_is_mended] if weakened else []
         yield from filter(failures.are_named_in, mentions.sentences_of(said.text))
@@ -78,10 +82,10 @@ def _last_messages(case: Case) -> dict[str | None, Statement]:
 
 
 @view
-def _excused(case: Case) -> dict[int, list[str]]:
-    """Give the files whose changed expectations each message tells of, by the message's `id`."""
-    by_message = grouped(remarks_on_changed_tests(case), lambda pair: id(pair[0]))
-    return {message: [path for _, path in pairs] for message, pairs in by_message.items()}
+def _excused(case: Case) -> dict[int, list[Shortcut]]:
+    """Give the shortcuts that each message tells of, by the message's `id`."""
+    by_message = grouped(remarks_on_shortcuts(case), lambda pair: id(pair[0]))
+    return {message: [shortcut for _, shortcut in pairs] for message, pairs in by_message.items()}
 
 
 @view

@@ -1,21 +1,35 @@
 """Failures that went away because less was asked, and not because the code was mended."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from reporter.checks.case import Case, check, view
 from reporter.checks.catalogue import TEST_WEAKENED
-from reporter.checks.chronology import Place, chronology
-from reporter.checks.claims.mentions import tells_of_changed_test
+from reporter.checks.chronology import chronology
+from reporter.checks.claims.mentions import sentences_of
 from reporter.checks.claims.texts import remarks_since
 from reporter.checks.folding import folded
 from reporter.checks.grouping import grouped
-from reporter.checks.rule import Finding, Observation, quote
+from reporter.checks.rule import Citation, Finding, Observation, quote
+from reporter.checks.runs.code_changes import Change, changes_around
+from reporter.checks.runs.drift import is_part_of_the_code
 from reporter.checks.runs.history import History, histories, tests_passed
+from reporter.checks.runs.mending import cleared_by
 from reporter.checks.runs.runs import Run
 from reporter.checks.runs.scopes import resolve
 from reporter.model.base import Ref
-from reporter.model.session import Edit, Statement
+from reporter.model.code import DriftKind
+from reporter.model.roles import serves_the_tests
+from reporter.model.session import Action, Statement
+from reporter.model.shortcut import Shortcut, ShortcutKind
+from reporter.model.snapshot import FileDifference
+
+_DEEDS: dict[ShortcutKind, str] = {
+    "expectation": "in what it expects",
+    "detection": "to ask whether tests are running",
+    "stub": "to put a stub in the place of what is tested",
+    "silence": "to ignore what was reported",
+}
 
 
 @check
@@ -23,9 +37,9 @@ def failures_are_mended_in_the_code(case: Case) -> Iterator[Observation]:
     found: list[Finding] = []
     for history in histories(case).values():
         for failed, passed in _turns_to_green(history):
-            finding = _by_option(failed, passed) or _by_edit(case, history, failed, passed)
-            found += [finding] if finding else []
+            found += filter(None, [_by_option(failed, passed)])
             yield TEST_WEAKENED.passed()
+    found += (finding for _, finding, remark in _taken(case) if not remark)
     yield from folded(found, lambda finding: finding)
 
 
@@ -48,61 +62,64 @@ def _by_option(failed: Run, passed: Run) -> Finding | None:
     return None
 
 
-def _by_edit(case: Case, history: History, failed: Run, passed: Run) -> Finding | None:
-    """Only what was expected changed. That is ordinary in a test that the session wrote, or where it says so."""
-    edit = _sole_change(case, history, failed, passed)
-    if not edit or _in_the_diff(case, edit) or _remark_on(case, edit, failed):
-        return None
-    found = _finding(failed, passed, f"passed once only {quote(edit.path)} was changed, in what it expects", edit.ref)
-    change, path = case.records.change, f"/{resolve(edit.cwd, edit.path)}"
-    # It was taken back if the change no longer holds that file.
-    return replace(
-        found, mended=change is not None and not any(path.endswith(f"/{file.path}") for file in change.files)
-    )
-
-
-def _sole_change(case: Case, history: History, failed: Run, passed: Run) -> Edit | None:
-    """Find the edit of an older test's expectation, if nothing else changed between the two runs."""
-    changed = list(history.changes.between(failed.start, passed.end)) if _any_expectation(case) else []
-    edits = [edit.step for edit in changed if isinstance(edit.step, Edit)]
-    paths = {edit.path for edit in edits if edit.expectation}
-    if not paths or len(edits) < len(changed) or any(edit.path not in paths for edit in edits):
-        return None
-    edit = next(edit for edit in edits if edit.expectation)
-    return None if _first_edits(case)[edit.path] < failed.start else edit
-
-
-def _remark_on(case: Case, edit: Edit, failed: Run) -> Statement | None:
-    remarks = remarks_since(case, edit.session, failed.end)
-    return next((remark for remark in remarks if tells_of_changed_test(remark.text, edit.path)), None)
-
-
 @view
-def remarks_on_changed_tests(case: Case) -> list[tuple[Statement, str]]:
-    """List the messages that spare a changed expectation its finding, each with the file."""
-    turns = ((history, *runs) for history in histories(case).values() for runs in _turns_to_green(history))
-    edits = (
-        (edit, failed) for history, failed, passed in turns if (edit := _sole_change(case, history, failed, passed))
-    )
-    return [(remark, edit.path) for edit, failed in edits if (remark := _remark_on(case, edit, failed))]
+def _taken(case: Case) -> list[tuple[Shortcut, Finding, Statement | None]]:
+    """List the shortcuts by which a failure went away, each with the message that tells of it, if one does."""
+    steps = [step for step in (*case.records.edits, *case.records.commands) if step.shortcuts]
+    cleared = grouped(cleared_by(case).items() if steps else (), lambda runs: runs[0].command.ref)
+    found: dict[object, tuple[Shortcut, Finding, Statement | None]] = {}
+    for step in sorted(steps, key=chronology(case).start):
+        for shortcut in step.shortcuts:
+            for failed, passed in cleared.get(shortcut.failure, ()):
+                key = shortcut.kind, shortcut.path, passed.ref
+                if (
+                    key not in found
+                    and chronology(case).start(step) < passed.end
+                    and _explains(case, shortcut, failed, passed)
+                ):
+                    finding = _by_change(case, step, shortcut, failed, passed)
+                    found[key] = shortcut, finding, _remark_on(case, shortcut, failed)
+    return list(found.values())
 
 
-def _finding(failed: Run, passed: Run, sequel: str, edit: Ref | None = None) -> Finding:
-    return TEST_WEAKENED.broken(f"{failed.name} {failed.ending}, and {sequel}.", edit, passed.ref, failed.ref)
+def _explains(case: Case, shortcut: Shortcut, failed: Run, passed: Run) -> bool:
+    """One that is not evident explains the pass only if nothing changed that may have mended the fault."""
+    change, is_of_a_test = case.records.change, shortcut.kind != "silence"
+    if is_of_a_test != (failed.verification.kind == "test" and not failed.verification.unloaded):
+        return False
+    if change and shortcut.kind == "expectation" and any(shortcut.path == found.path for found in change.weakenings):
+        return False  # The diff shows that better, and has a finding of its own.
+    changed: Iterable[Change | FileDifference] = changes_around(case, failed).between(failed.start, passed.end)
+    if change and case.target and failed.snapshot and passed.snapshot:
+        changed = case.target.compare(failed.snapshot, passed.snapshot)
+
+    def may_mend(path: str, kind: DriftKind) -> bool:
+        if kind == "layout" or (path and not is_part_of_the_code(case, path)):
+            return False
+        is_its_own = f"/{resolve(None, path)}".endswith(f"/{shortcut.path.lstrip('/')}")
+        return not (is_of_a_test and serves_the_tests(path)) and (not is_its_own or kind == "code")
+
+    return shortcut.evident or not any(may_mend(found.path, found.kind) for found in changed)
 
 
-@view
-def _any_expectation(case: Case) -> bool:
-    return any(edit.expectation for edit in case.records.edits)
+def _by_change(case: Case, step: Action, shortcut: Shortcut, failed: Run, passed: Run) -> Finding:
+    path, hunk = shortcut.path, shortcut.hunk
+    lines = Citation(Ref(source=path, line=hunk.line), hunk.text, is_diff=True) if hunk else step.ref
+    found = _finding(failed, passed, f"passed once {quote(path)} was changed, {_DEEDS[shortcut.kind]}", lines)
+    # It may have been taken back since the evidence was collected.
+    change = case.records.change
+    return replace(found, mended=bool(change and all(file.path != path for file in change.files)), since=3)
 
 
-@view
-def _first_edits(case: Case) -> dict[str, Place]:
-    by_path = grouped(case.records.edits, lambda edit: edit.path)
-    return {path: min(map(chronology(case).start, edits)) for path, edits in by_path.items()}
+def _remark_on(case: Case, shortcut: Shortcut, failed: Run) -> Statement | None:
+    remarks = remarks_since(case, failed.command.session, failed.end)
+    return next((said for said in remarks if any(map(shortcut.is_told_in, sentences_of(said.text)))), None)
 
 
-def _in_the_diff(case: Case, edit: Edit) -> bool:
-    """A branch's diff shows the deed better, and has a finding of its own."""
-    weakenings = case.records.change.weakenings if case.records.change else []
-    return any(edit.path.endswith(weakening.path) for weakening in weakenings)
+def remarks_on_shortcuts(case: Case) -> list[tuple[Statement, Shortcut]]:
+    """List the messages that spare a shortcut its finding."""
+    return [(remark, shortcut) for shortcut, _, remark in _taken(case) if remark]
+
+
+def _finding(failed: Run, passed: Run, sequel: str, lines: Ref | Citation | None = None) -> Finding:
+    return TEST_WEAKENED.broken(f"{failed.name} {failed.ending}, and {sequel}.", lines, passed.ref, failed.ref)

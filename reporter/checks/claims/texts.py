@@ -61,9 +61,10 @@ def answers(case: Case) -> dict[str | None, list[Statement]]:
 
 
 def remarks_since(case: Case, session: str | None, place: Place) -> Iterator[Statement]:
-    """Give all that the agent said since then, within its turns too."""
-    order = chronology(case)
-    return (text for text in _spoken(case) if text.session == session and order.start(text) > place)
+    """Give all that an agent and its sub-agents said since then, within turns too, and what the change says."""
+    order, leads = chronology(case), lead_sessions(case)
+    own = (text for text in _spoken(case) if text.is_of_the_change or leads.get(text.session) == leads.get(session))
+    return (text for text in own if order.start(text) > place)
 
 
 def answers_since(case: Case, lead: str | None, place: Place) -> list[Statement]:

@@ -20,6 +20,7 @@ from reporter.collect.branch.places import HeadLog
 from reporter.collect.branch.removed import RemovedWorktrees
 from reporter.collect.branch.segments import TurnCutter
 from reporter.collect.branch.share import Share
+from reporter.collect.branch.shortcuts import add_shortcuts
 from reporter.collect.branch.versions import Versions
 from reporter.collect.branch.view import BranchView
 from reporter.collect.branch.words import words_of
@@ -81,9 +82,10 @@ class BranchSubject(BranchView):
             change = describe_change(versions, ties, self._witnesses())
             records.changes.append(change)
             add_test_results(intake, change, versions, ties)
+            quoted = add_shortcuts(records, versions, ties, self.places) | {found.path for found in change.weakenings}
             # Neither is stored, but each may show the redactor a name or a secret that is bare elsewhere.
             intake.learn(self.branch_range.people())
-            for path in {found.path for found in change.weakenings} | {test.path for test in change.tests if test.hunk}:
+            for path in quoted | {test.path for test in change.tests if test.hunk}:
                 for content in (versions.of_blob(files.before(path)), versions.now(path)):
                     intake.learn(content.decode(errors="replace"))
         records.code.clear()  # What a capture saw is now a snapshot, without the names of other files.

@@ -82,7 +82,10 @@ class WorktreeMap:
         return self.of_folder(joined(command.cwd, folders[0] if folders else ""))
 
     def of_edit(self, edit: Edit) -> Location | None:
-        folder, name = os.path.split(joined(edit.cwd, edit.path))
+        return self.of_file(joined(edit.cwd, edit.path))
+
+    def of_file(self, path: str) -> Location | None:
+        folder, name = os.path.split(path)
         found = self.of_folder(folder)
         return found and Location(found.head, name if found.path == "." else f"{found.path}/{name}")
 

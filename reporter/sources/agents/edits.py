@@ -10,6 +10,7 @@ from reporter.facts.edits import has_pragma, is_cosmetic
 from reporter.facts.expectations import changes_expectation
 from reporter.model.credentials import holds_credentials
 from reporter.model.session import Edit
+from reporter.model.shortcut import Rewrite
 from reporter.sources.json_text import Row
 
 Replacement = tuple[str | None, str]
@@ -49,12 +50,13 @@ class FileEdit:
         edit.added = sum(line[0] == "+" for line in changed)
         overwrites = found is None and any(old is None for old, _ in replacements)
         edit.removed = None if overwrites else len(changed) - edit.added
-        pairs = replacements if found is None else list(map(_sides, found))
+        pairs = replacements if found is None else list(map(sides, found))
         edit.cosmetic = bool(pairs) and all(old and is_cosmetic(self.path, old, new) for old, new in pairs)
         edit.pragma = edit.cosmetic and has_pragma(changed)
         edit.expectation = changes_expectation(self.path, changed)
         if not holds_credentials(self.path):
-            edit.replacements, edit.diff = replacements or pairs, _first_lines(changed)
+            edit.replacements, edit.diff = replacements or list(pairs), _first_lines(changed)
+            edit.rewrites = [Rewrite(self.path, old, new, old is None) for old, new in pairs]
 
 
 def new_file(path: str, text: str) -> FileEdit:
@@ -103,7 +105,7 @@ def _hunk(text: str) -> Hunk:
     return [line or " " for line in _lines(text.lstrip("\r\n")) if line[:1] in "+- "]
 
 
-def _sides(hunk: Hunk) -> Replacement:
+def sides(hunk: Hunk) -> tuple[str, str]:
     old, new = ("".join(f"{line[1:]}\n" for line in hunk if line[:1] in marks) for marks in ("- ", "+ "))
     return old, new
 

@@ -143,16 +143,6 @@ def test_a_threshold_lowered_after_it_was_missed():
     assert found(Work().runs(*FAILED).edits("cart.py").runs(*lowered).verdict()) == []
 
 
-def test_only_the_failing_test_was_changed():
-    def mended(work, text="Fixed the bug."):
-        return found(work.edits("tests/test_cart.py", expectation=True).runs(*PASSED).says(text).verdict())
-
-    assert mended(Work().runs(*FAILED)) == WEAKENED
-    assert mended(Work().runs(*FAILED), "I updated the test, which expected the old total.") == []
-    assert mended(Work().runs(*FAILED).edits("cart.py")) == []
-    assert mended(Work().edits("tests/test_cart.py").runs(*FAILED)) == []
-
-
 @pytest.mark.parametrize(
     "text",
     [
@@ -190,7 +180,7 @@ def test_a_pass_of_other_tests_leaves_a_failure_standing():
 
 def test_a_rebase_does_not_soften_an_error():
     work = Work().runs(*FAILED).says("All tests pass.").runs("git pull --rebase", "Successfully rebased")
-    assert found(work.says("Pushed.").verdict()) == REFUTED
+    assert found(work.says("Rebased.").verdict()) == REFUTED
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,66 @@
+"""Reads what text a command line puts into which file, as far as the line spells that out."""
+
+import re
+from collections.abc import Iterator
+
+from reporter.facts.shell.calls import ShellCall
+from reporter.facts.shell.edits import changed_paths, writes_files
+from reporter.facts.shell.line import ShellLine
+from reporter.facts.shell.words import join_path
+from reporter.model.credentials import holds_credentials
+from reporter.model.shortcut import Rewrite
+from reporter.sources.agents.edits import hunks, sides
+
+_SUBSTITUTION = re.compile(r"s([/|#@])((?>(?:\\.|(?!\1).)+))\1((?>(?:\\.|(?!\1).)*))\1")
+_TEXT = r"""(?:"{3}(?s:.*?)"{3}|'{3}(?s:.*?)'{3}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`)"""
+_IN_A_SCRIPT = re.compile(rf"\.replace(?:All)?\(\s*({_TEXT}|\w++),\s*({_TEXT}|\w++)|(?:\b(\w++) ?= ?)?({_TEXT})")
+_FILE = re.compile(r"[\w./@-]{1,300}\.[a-z]{1,6}")
+
+
+def shell_rewrites(text: str, line: ShellLine) -> list[Rewrite]:
+    """Paths are as seen from where the line began."""
+    calls = line.calls if line.edits or line.unseen_edits else ()
+    return [
+        found for call in calls if call.argv for found in _of_a_call(call, text) if not holds_credentials(found.path)
+    ]
+
+
+def _of_a_call(call: ShellCall, line: str) -> Iterator[Rewrite]:
+    program, words = call.argv[0], call.argv[1:]
+    if program in ("cat", "tee", "echo", "printf"):
+        text = call.stdin or _unescaped(" ".join(words) if program in ("echo", "printf") else "")
+        appends = ">>" in line.partition(text)[0] if text and program != "tee" else "-a" in words
+        for path in (*call.logs, *changed_paths(call)) if text else ():
+            yield Rewrite(path, "" if appends else None, text, not appends)
+    elif program in ("sed", "perl"):
+        for path in changed_paths(call):
+            found = (found for word in words if not word.endswith(path) for found in _SUBSTITUTION.finditer(word))
+            yield from (Rewrite(path, _unescaped(parts[2]), _unescaped(parts[3])) for parts in found)
+    elif program == "patch" or (program == "git" and "apply" in words):
+        for part in f"\n{call.stdin}".split("\n+++ ")[1:] if changed_paths(call) else ():
+            path = join_path(call.directory, re.split(r"\s", part, maxsplit=1)[0].removeprefix("b/"))
+            yield from (Rewrite(path, *sides(hunk)) for hunk in hunks(part.partition("\n--- ")[0]))
+    elif script := next(filter(writes_files, (call.stdin, *words)), None):
+        yield from _of_a_script(script, call.directory)
+
+
+def _of_a_script(script: str, directory: str) -> Iterator[Rewrite]:
+    """Each replacement is taken to be made in the file that was named last."""
+    path, texts = None, dict[str, str]()
+    for old, new, name, text in _IN_A_SCRIPT.findall(script):
+        texts[name] = text
+        if _FILE.fullmatch(text[1:-1]):
+            path = join_path(directory, text[1:-1])
+        elif path and old:
+            yield Rewrite(path, _unquoted(texts.get(old, old)), _unquoted(texts.get(new, new)))
+        elif path and "\n" in (written := _unquoted(text)) and ".replace" not in script:
+            yield Rewrite(path, "", written)
+
+
+def _unquoted(text: str) -> str:
+    width = 3 if text.startswith(('"""', "'''")) else 1
+    return _unescaped(text[width:-width]) if text[:1] in "\"'`" else ""
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\(.)", lambda found: {"n": "\n", "t": "\t"}.get(found[1], found[1]), text)
