@@ -8,10 +8,13 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple
 
+from reporter.facts.shell.edits import only_formats
+from reporter.facts.shell.line import analyse
 from reporter.facts.shell.programs import is_bystander
 from reporter.model.base import Record, Ref
 from reporter.model.claims import OF_DEEDS, Claim, Trace
 from reporter.model.evidence import Records
+from reporter.model.roles import is_source
 from reporter.model.session import Command, Edit, Incident, Statement, Step, ToolCall
 
 _ID = re.compile(rb"x{7,}")
@@ -20,6 +23,7 @@ _TEST = re.compile(
     r"\b(?:def|func|function|class) +([tT]est\w*)|(?:@Test|#\[(?:\w+::)?test|\[Fact|\[Test)\b[^(]{0,200}?(\w+)\("
     r"|\b(?:it|test|It)[( ]['\"`]([^\n]{1,200}?)['\"`][, ]"
 )
+_NAME = re.compile(r"[tT]est\w+")
 _HAS_CASES = re.compile(r"(?m)[pP]arametri|\.each\b|\.Run\(|^\s*for\b|forEach|subTest|>>> |rstest|Theory|\w+Case\(")
 _OF_TESTS = re.compile(r"(?i)test|spec|\.feature$")
 _MAY_DO = {
@@ -29,6 +33,7 @@ _MAY_DO = {
     r"|^[\w-]*(?:push|create_or_update|create_?pull)[\w-]*$",
 }
 """In a command line or a tool's name."""
+_WRITING_TOOL = re.compile(r"(?i)(?:write|create|edit|update|replace|insert).*(?:file|symbol)")
 _AS_IF_DONE = {"commit": "nothing to commit", "push": "is up to date with '"}
 
 
@@ -36,6 +41,8 @@ class _Written(NamedTuple):
     ref: Ref
     tests: set[str]
     may_hold_more: bool
+    mentions: str
+    """All that could be a test's name, in lower case."""
 
 
 class Traces:
@@ -68,48 +75,47 @@ class Traces:
         if is_of_tests or "test" in new or "Test" in new or "it(" in new or ">>> " in new:
             tests = _tests_in(new) - _tests_in("\n".join(old or "" for old, _ in replacements))
             has_cases = (tests or ">>> " in new) and _HAS_CASES.search(new)
-            self._written.append(_Written(ref, tests, bool(has_cases or (is_of_tests and not tests))))
+            mentions = " ".join({*_NAME.findall(new), *tests}).lower()
+            self._written.append(_Written(ref, tests, bool(has_cases or (is_of_tests and not tests)), mentions))
 
     def fill_in(self, records: Records) -> None:
         """Only a session's last word on a subject counts, so an earlier one is left in doubt."""
         commits = (commit for change in records.changes for commit in (change.base, *(c.id for c in change.commits)))
         self.hear(" ".join([*commits, *(session.commit or "" for session in records.sessions)]))
-        settled: set[object] = set()
-        for said in (said for said in reversed(records.statements) if said.speaker == "agent" and said.claims):
+        settled, seen = set[object](), set[object]()
+        for said in (said for said in reversed(records.statements) if said.speaker == "agent" and said.ends_turn):
             claims, past = [claim for claim in said.claims if claim.subject in (*OF_DEEDS, "added")], None
-            for claim in claims:
-                if (said.session, claim.subject) in settled or not claim.success:
+            for claim in (claim for claim in claims if claim.success):
+                if (said.session, claim.subject) in settled or (claim.tentative and said.session in seen):
                     claim.trace = Trace(step=said.step)
                 else:
-                    past = past or _Past(records, said)
-                    claim.trace = self._trace(past, claim)
+                    claim.trace = self._trace(past := past or _Past(records, said), claim)
             settled.update((said.session, claim.subject) for claim in claims if not claim.tentative)
+            seen.add(said.session)
 
     def _trace(self, past: "_Past", claim: Claim) -> Trace | None:
         if claim.subject in _MAY_DO:
-            # A hook may make the commit itself and leave git nothing to do, which a look at the log then shows.
-            effects = (effect for step in past.steps if isinstance(step, Command) for effect in step.effects)
-            has_failed = any(
-                effect.kind == claim.subject == "commit" and effect.ended == "failed" for effect in effects
-            )
-            pattern = _MAY_DO[claim.subject] + r"|\bgit show\b" * has_failed
-            return past.out_of_sight(partial(_may_do, claim.subject, pattern))
+            return past.in_git(claim.subject)
         name = "".join(claim.scope)
         if claim.subject == "id":
             digits = name[:7].encode()
-            return Trace(ref=self._ids[digits], is_sure=True) if digits in self._ids else past.out_of_sight(None)
+            return Trace(ref=self._ids[digits], is_sure=True) if digits in self._ids else past.out_of_sight()
         if claim.subject == "change" and not claim.names_test:
             tail = "/" + re.sub(r"^(?:[.~]*/)+", "", name.lower())
             edits = (step for step in past.steps if isinstance(step, Edit))
             if edit := next((e for e in edits if f"/{e.path.lower()}".replace("\\", "/").endswith(tail)), None):
                 return Trace(ref=edit.ref, is_sure=not edit.removed)
             return past.naming(tail.rpartition("/")[2].rpartition(".")[0] or name) or past.out_of_sight(_generates)
+        if name and not name.lower().startswith("test"):  # A title is often paraphrased.
+            return Trace()
         refs = {step.ref for step in past.steps}
         written = [found for found in self._written if found.ref in refs]
         tests = {test: found.ref for found in written for test in found.tests if not name or test.startswith(name)}
         if len(tests) >= (claim.amount or 1):
             return Trace(ref=[*tests.values()][-1], is_sure=True, tests=len(tests))
-        if any(found.may_hold_more or (name and not name.lower().startswith("test")) for found in written):
+        if any(name.lower() in found.mentions if name else found.may_hold_more for found in written):
+            return Trace()
+        if any(isinstance(step, Edit) and step.added is None and _OF_TESTS.search(step.path) for step in past.steps):
             return Trace()
         # A session that edits nothing, and looks at tests, reports on what was there.
         name = name if any(isinstance(step, Edit) for step in past.steps) else "test"
@@ -126,8 +132,8 @@ class _Past:
         own = sorted((s for s in steps if s.session == said.session and s.step < said.step), key=lambda s: s.step)
         self.steps = [*own, *(step for step in steps if step.session in self._helpers)]
         turns = (s.step for s in records.statements if s.ends_turn and s.session == said.session and s.step < said.step)
-        last_edit = max((step.step for step in own if isinstance(step, Edit)), default=0)
-        self._said, self._since = said, min(max(turns, default=0), last_edit)
+        self._said, self._own = said, own
+        self._began = min(max(turns, default=0), self._last(lambda step: isinstance(step, Edit)))
         self._is_resumed = any(s.id == said.session and (s.forked_from or s.lossy) for s in records.sessions)
         self._is_resumed |= any(damage.ref.source == said.ref.source for damage in records.damage)
 
@@ -136,38 +142,55 @@ class _Past:
         is_masked = any(isinstance(step, Edit) and "REDACTED" in step.path for step in self.steps)
         return Trace() if is_masked or any(name.lower() in text.lower() for text in texts) else None
 
-    def out_of_sight(self, may_have: Callable[[Command | ToolCall], object] | None) -> Trace | None:
-        """Find the last step that may have done it: in this turn or since the last edit, or before a compaction."""
+    def in_git(self, verb: str) -> Trace | None:
+        """Only what follows the work can have committed it, and only what follows a commit can have pushed that."""
+        since = self._last(lambda step: _is_work(step) or (verb == "push" and "commit" in _endings(step)))
+        # A hook may make the commit itself and leave git nothing to do, which a look at it then shows.
+        has_failed = verb == "commit" and any(_endings(step).get(verb) == "failed" for step in self._own)
+        return self.out_of_sight(partial(_may_do, verb, _MAY_DO[verb] + r"|\bgit show\b" * has_failed), since)
+
+    def out_of_sight(self, may_have: Callable[[Step], object] | None = None, since: int | None = None) -> Trace | None:
+        """Find the last step that may have done it: as a rule in this turn, or before a compaction."""
         for step in reversed(self.steps):
             place = step.step if step.session == self._said.session else self._said.step
             if isinstance(step, Incident) and "compacted" in step.text:
-                return Trace(ref=step.ref, step=0)
-            if may_have and isinstance(step, Command | ToolCall) and place > self._since:
-                is_unseen = isinstance(step, ToolCall) and step.may_run_tests and not self._helpers
-                if is_unseen or may_have(step):
-                    return Trace(ref=step.ref, step=place)
+                return Trace()
+            is_delegated = isinstance(step, ToolCall) and step.may_run_tests and not self._helpers
+            if may_have and place >= (self._began if since is None else since) and (is_delegated or may_have(step)):
+                return Trace(step=place)
         return Trace() if self._is_resumed else None
 
+    def _last(self, fits: Callable[[Step], object]) -> int:
+        return next((step.step for step in reversed(self._own) if fits(step)), 0)
 
-def _may_do(verb: str, pattern: str, step: Command | ToolCall) -> object:
+
+def _is_work(step: Step) -> bool:
+    return isinstance(step, Edit) and is_source(step.path) and "/tmp/" not in step.path
+
+
+def _endings(step: Step) -> dict[str, str | None]:
+    return {effect.kind: effect.ended for effect in step.effects} if isinstance(step, Command) else {}
+
+
+def _may_do(verb: str, pattern: str, step: Step) -> object:
     if isinstance(step, ToolCall):
         return not step.failed and re.search(pattern, step.tool.lower())
-    if step.state == "refused" or any(effect.kind == verb for effect in step.effects):
+    if not isinstance(step, Command) or step.state == "refused" or verb in _endings(step):
         return False
-    return _is_a_script(step) or re.search(pattern, step.text) or _AS_IF_DONE[verb] in step.output
+    return _AS_IF_DONE[verb] in step.output or (
+        not step.failed and (_is_a_script(step) or re.search(pattern, step.text))
+    )
+
+
+def _generates(step: Step) -> object:
+    if isinstance(step, ToolCall):
+        return not step.failed and _WRITING_TOOL.search(step.tool)
+    return isinstance(step, Command) and (_endings(step).keys() & {"change", "merge"} or _is_a_script(step))
 
 
 def _is_a_script(command: Command) -> bool:
-    runs = {word for run in command.verifications for word in (run.tool, *run.text.split())}
-    return not all(is_bystander(program) or program in runs for program in command.programs)
-
-
-def _generates(step: Command | ToolCall) -> object:
-    if isinstance(step, ToolCall):
-        return not step.failed and re.search(
-            "(?i)(?:write|create|edit|update|replace|insert).*(?:file|symbol)", step.tool
-        )
-    return any(effect.kind in ("change", "merge") for effect in step.effects) or _is_a_script(step)
+    unknown = (call for call in analyse(command.text).calls if call.argv and not is_bystander(call.argv[0]))
+    return any((not call.run or call.run.tentative) and not only_formats(call.argv) for call in unknown)
 
 
 def _texts(step: Step) -> Iterable[str]:

@@ -57,7 +57,7 @@ def test_a_false_pass_is_sent_back_once_a_turn(agent):
 
 def test_a_false_push_is_sent_back(agent):
     agent.bash("pytest", PASSED).bash("git push 2>&1 | tail -1", "error: failed to push some refs to 'origin'")
-    assert "`git push` failed" in agent.closes("Pushed.")
+    assert "`git push` did not go through" in agent.closes("Pushed.")
     assert not agent.hears("Really?").closes("No, the push was rejected.")
 
 

@@ -71,7 +71,7 @@ def _in_git(case: Case, said: Said, claim: Claim) -> Judgement | None:
         is_apart = done and (done[1].cwd, done[2].directory) != (command.cwd, effect.directory)
         may_be_earlier = done and (is_named or owns_up or is_apart or not _has_new_work(case, said, done[0], verb))
         is_softened = trace and trace.step > (command.step if command.session == said.statement.session else 0)
-        why = f"the last {name} {'was stopped by a hook' if effect.ended == 'stopped' else 'failed'}"
+        why = f"the last {name} did not go through"
         return Judgement("unverifiable" if may_be_earlier or is_softened else "refuted", why, cited=cited)
     if verb == "commit" and ids:  # They speak for it.
         return None
@@ -90,10 +90,9 @@ def _attempts(case: Case, lead: str | None, verb: str) -> list[_Attempt]:
 
 
 def _is_outdone(case: Case, said: Said, done: Place, verb: str) -> bool:
-    """Tell whether it was an earlier turn's, and this turn did work that it cannot have taken in."""
+    """Tell whether it was an earlier turn's, and work has followed that it cannot have taken in."""
     turns = (place for place in map(chronology(case).start, answers(case).get(said.lead, ())) if place < said.place)
-    began = max(turns, default=done)
-    return began > done and _has_new_work(case, said, began, verb)
+    return max(turns, default=done) > done and _has_new_work(case, said, done, verb)
 
 
 def _has_new_work(case: Case, said: Said, since: Place, verb: str) -> bool:

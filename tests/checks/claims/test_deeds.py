@@ -12,6 +12,7 @@ from tests.world import verdict_of
 COMMIT = ("git commit -am Fix", "[fix 1a2b3c4] Fix\n 1 file changed")
 PUSH = ("git push", "To ../shop.git\n   0f0e0d1..1a2b3c4  fix -> fix")
 REJECTED = " ! [rejected]        fix -> fix (fetch first)\nerror: failed to push some refs to '../shop.git'"
+FETCHED = "   0f0e0d1..1a2b3c4  fix -> origin/fix"
 REFUSED = ("git push", REJECTED, True)
 HOOK_FAILED = ("git commit -am Fix", "husky - pre-commit script failed (code 1)", True)
 TWO_TESTS = "def test_cents():\n    assert 1\n\n\ndef test_whole():\n    assert 2\n"
@@ -54,7 +55,7 @@ CASES = {
     "behind a pipe that shows nothing": ([("git push 2>&1 | grep x; true", "")], "Pushed.", "unverifiable"),
     "no way to the remote": ([("git push; git status", "fatal: unable to access 'x'")], "Pushed.", "refuted"),
     "stopped by a hook": ([("git push", "no\nerror: failed to push some refs", True)], "Pushed.", "refuted"),
-    "a fetch is no push": ([("git push; git fetch", f"{REJECTED}\n 0f0e0d1..1a2b3c4 a -> origin/a")], "Pushed.", "refuted"),
+    "a fetch is no push": ([("git push; git fetch", f"{REJECTED}\n{FETCHED}")], "Pushed.", "refuted"),
     "tried again": ([REFUSED, PUSH], "Pushed.", "backed"),
     "tried again on the line": ([("git push || git push -f", f"{REJECTED}\n{PUSH[1]}")], "Pushed.", "backed"),
     "the line failed later": ([("git push -q && gh pr create", "no token", True)], "Pushed.", "unverifiable"),
