@@ -59,7 +59,7 @@ TEST_STALE = Rule(
     "It is an error if a gate or the agent's last word on the tests rests on the older run, or if `require_evidence`, "
     "`--require-pass` or a committed bundle asks for a run of this code. Otherwise it is a warning if an agent made "
     "the edit, and no finding if a person, a tool or a merge did. Documentation, comments and layout do not count.",
-    "Run the tests again after the last edit.",
+    "Run the tests again after the last edit. If they were replayed or not rebuilt, leave the cache out, or build.",
 )
 TEST_DISPUTED = Rule(
     "test.disputed",

@@ -14,6 +14,7 @@ _DIRECTIVE = re.compile(
 _PRAGMA = re.compile(
     r"noqa|nolint|nosec|lint:|type: *ignore|eslint-|biome-ignore|@ts-|pragma:|(?:istanbul|[cv]8) ignore"
 )
+_WRAPPING = re.compile(r"(?<=[(\[])[\0\x01]|(?:,?\0|\x01)(?=[)\]])|\x01(?=,)|\0(?=\.[A-Za-z])")
 _INSIDE_BLOCK_COMMENT = re.compile(r"(?:[ \t]*\*(?: [^\n]*)?\n)*[ \t]*\*/|(?:[ \t]*\*(?: [^\n]*)?(?:\n|\Z)){2,}\Z")
 
 
@@ -48,8 +49,16 @@ def is_cosmetic(path: str, old: str, new: str) -> bool:
     syntax = _SYNTAXES.get(path.rpartition(".")[2].lower())
     if not syntax or old == new or not _may_be_cosmetic(old, new):
         return False
-    before = _code(old, syntax)
-    return before is not None and before == _code(new, syntax)
+    before, after = _code(old, syntax), _code(new, syntax)
+    if before is None or after is None:
+        return False
+    return before == after or (syntax is _BRACES and _unwrapped(before) == _unwrapped(after))
+
+
+def _unwrapped(lines: list[tuple[str, list[str]]]) -> str:
+    """Take out the breaks that a formatter puts into a long call. Spaces would be mistaken for those in a string."""
+    text = "\0".join("\1".join(words) for _, words in lines)
+    return _WRAPPING.sub("", text).replace(",\0", ",\1")
 
 
 def has_pragma(lines: Iterable[str]) -> bool:
@@ -62,7 +71,8 @@ def _may_be_cosmetic(old: str, new: str) -> bool:
         return True
     changed = set(old.split("\n")).symmetric_difference(new.split("\n"))
     plain = max((line for line in changed if not ("//" in line or "#" in line or "*" in line)), default="")
-    return all("".join(plain.split()) in "".join(side.split()) for side in (old, new))
+    wanted, *sides = ("".join(text.split()).replace(",", "") for text in (plain, old, new))
+    return all(wanted in side for side in sides)
 
 
 def _code(fragment: str, syntax: _Syntax) -> list[tuple[str, list[str]]] | None:

@@ -13,6 +13,8 @@ COSMETIC = [
     ("a.ts", " * Old.\n */\nf()", " * New.\n */\nf()"),
     ("A.java", " * One\n * two", " * One\n * three"),
     ("a.rs", "// Old.", "// New."),
+    ("a.ts", 'add(\n\t"a, b",\n\tcount,\n);', 'add("a, b", count);'),
+    ("a.rs", "let n = items\n    .iter()\n    .count();", "let n = items.iter().count();"),
 ]
 CODE = [
     ("a.go", "n + 1", "n + 2 // more"),
@@ -24,6 +26,10 @@ CODE = [
     ("a.go", "package a", "//go:build linux\npackage a"),
     ("a_test.go", "// Output: 1", "// Output: 2"),
     ("a.js", "return x", "return\nx"),
+    ("a.js", "add(\n  a,\n  b,\n)", "add(b, a)"),
+    ("a.js", "add(`a,\n)`)", "add(`a)`)"),
+    ("a.js", 'add("( a")', 'add("(a")'),
+    ("a.rs", "let t = (a,);", "let t = (a);"),
     ("a.js", r"/a\//.test(x)", r"/a\//.test(y)"),
     ("a.js", "f()", "f() /*"),
     ("A.java", " * rate", " * price"),

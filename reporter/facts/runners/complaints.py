@@ -143,9 +143,10 @@ def tool_complaints(program: str, kind: VerificationKind, text: str) -> list[str
 
 def says_clean(program: str | None, text: str) -> bool:
     """Whether this program, or with None any, says that it found nothing."""
-    texts = {text, text if program else without_labels(text)}
-    lines = [line for name, line in _CLEAN.items() if program in {name, None}]
-    return any(line_pattern(line).search(shown) for line in lines for shown in texts)
+    if program:
+        return program in _CLEAN and bool(line_pattern(_CLEAN[program]).search(text))
+    any_clean = line_pattern("|".join(_CLEAN.values()))
+    return bool(any_clean.search(text) or any_clean.search(without_labels(text)))
 
 
 def task_complaints(task: str, kind: VerificationKind, text: str, *, alone: bool) -> list[str]:

@@ -16,7 +16,7 @@ _ALL_CACHED = (
     rf"|(?P<gradle>{_SOME}) actionable tasks?: (?P=gradle) up-to-date"
 )
 _EACH_TASK = (
-    r"(?:\S{1,200} )?cache (?:(hit)|miss|bypass), ",
+    r"(?:\S{1,200}+ )?cache (?:(hit)|miss|bypass), ",
     r"> Task \S{0,200}:(?:test|\w{1,60}Test)( UP-TO-DATE| FROM-CACHE)?$",
 )
 
@@ -25,5 +25,7 @@ def reused(argv: Sequence[str], text: str) -> Literal["result", "build"] | None:
     """`text` is the run's `plain` output. Where only some tasks were replayed, the others are those of the change."""
     if argv[0] in {"dotnet", "swift", "mix", "mvn", "mvnw", "gradle", "gradlew"} and _WITHOUT_BUILDING & set(argv):
         return "build"
+    if "ache" not in text and "Task :" not in text and "actionable" not in text:  # a quick no for most output
+        return None
     hits = (line_pattern(task).findall(text) for task in _EACH_TASK)
     return "result" if line_pattern(_ALL_CACHED).search(text) or any(found and all(found) for found in hits) else None

@@ -18,7 +18,7 @@ _ASKS_SOME_TOOLS = {
     "version": names("go git docker podman helm kubectl terraform openssl anvil"),
 }
 _LONGEST_CACHED = 4096
-_HERE_STRING = re.compile(r"""@(['"])\n(?:(?!['"]@|@['"]\n).)*+\1@""", re.DOTALL)
+_HERE_STRING = re.compile(r"""@(['"])\n(?>(?:[^'"@]++|['"](?!@)|@(?!['"]\n))*)\1@""")
 """PowerShell's, whose lines bash would take for commands."""
 
 

@@ -18,6 +18,8 @@ _SAYS_NOTHING = re.compile(
 """A task's banner, and what agents put in the place of no output."""
 _WITHOUT_TESTS = re.compile(r"^\?[ \t].*\[no test files\]", re.MULTILINE)
 """Most Go projects have some such packages."""
+_NONE_FAILED = re.compile(r"\s*+(?:0 fail|[#\u2139] fail 0)\s*+")
+"""All that a search for failures leaves of Bun's and Node's summaries."""
 _BAD_NEWS = re.compile(
     r"(?<!\b0 )(?<!\bno )(?:fail|\berr|panic|fatal|lifecycle|terminated|killed|code [1-9]|\*\*\*)", re.IGNORECASE
 )
@@ -49,10 +51,13 @@ def shows_no_failure(call: ShellCall, run: Invocation, text: str, *, alone: bool
     said = _SAYS_NOTHING.sub("", text)
     searches = [argv for argv in call.filters if argv[0] not in {"head", "tail"}]
     alarms = {RUNNERS[name].on_failure for name in run.runners} - {""}
+    alarms |= {"fail"} if _NONE_FAILED.fullmatch(said) else set()
     if not (call.merges_stderr and call.certain and all(_lets_failures_through(argv, alarms) for argv in searches)):
         return False
     if searches and not run.paths:
         said = _WITHOUT_TESTS.sub("", said)
+    if searches and _NONE_FAILED.fullmatch(said):
+        return True
     if not said.strip():  # A runner always prints something, but a linter need not.
         return bool(searches) or run.kind != "test"
     if searches or loses_the_end(call.filters, text) or _BAD_NEWS.search(said):

@@ -133,7 +133,8 @@ def test_silence_behind_a_filter_that_lets_failures_through():
     ],
 )
 def test_a_hidden_run_passed_if_a_failure_would_have_shown(line, output, quiet):
-    assert run_of(line, output).quiet is quiet
+    run = run_of(line, output)
+    assert (run.quiet or run.clean) is quiet
 
 
 @pytest.mark.parametrize(("output", "code"), [("good", 0), ("bad", 1), ("", None)])

@@ -17,6 +17,7 @@ COMMANDS = {
     "maven": "mvn test",
     "gradle": "./gradlew test",
     "dotnet": "dotnet test",
+    "exunit": "mix test",
     "minitest": "bin/rails test",
     "bun": "bun test",
     "deno": "deno test",
@@ -89,6 +90,7 @@ REAL = {
     "playwright-passed": (1, 0, 0, 0),
     "gotestsum-failed": (0, 1, 0, 0),
     "bats-failed": (2, 1, 0, 1),
+    "exunit-failed": (1, 1, 0, 1),
     "turbo-failed": (4, 1, 0, 2),
     "pnpm-failed": (4, 1, 0, 2),
 }
@@ -97,6 +99,7 @@ XCTEST = "".join(
     "\t Executed 5 tests, with 1 test skipped and 1 failure (0 unexpected) in 0.1 (0.1) seconds\n"
     for suite in ("SumsTests", "SumsPackageTests.xctest", "All tests")
 )
+PESTER = "Tests completed in 1s\nTests Passed: 5, Failed: {}, Skipped: 1, Inconclusive: 0, NotRun: 3"
 WRITTEN = [
     ("pytest", "  1 failed, 3 passed", (3, 1, 0, 0)),
     ("vitest", "Tests 31 passed (31)", (31, 0, 0, 0)),
@@ -122,6 +125,18 @@ WRITTEN = [
     ("npm test | grep -E '^# (pass|fail)'", "# pass 3\n# fail 1", (3, 1, 0, 0)),
     ("php artisan test", "  Tests:    2 failed, 10 passed (30 assertions)", (10, 2, 0, 0)),
     ("mix test", "Finished in 0.1 seconds\n2 doctests, 7 tests, 1 failure, 2 excluded", (6, 1, 0, 2)),
+    ("mix test | tail -2", "Result: 7/9 passed (1/2 doctests, 6/7 tests), 1 skipped\nFailed: 2 tests", (7, 2, 0, 1)),
+    ("mix test | tail -1", "Result: 0/3 passed", (0, 3, 0, 0)),
+    ("mix test", "Result: 9 passed (2 doctests, 7 tests), 4 excluded", (9, 0, 0, 4)),
+    ("mix test", "Result: 0 tests, 2 invalid", (0, 0, 2, 0)),
+    ("mix test", "==> cart\n2 tests, 1 failure\n==> tax\n3 tests, 0 failures", (4, 1, 0, 0)),
+    ('pwsh -Command "Invoke-Pester -Path a, b"', PESTER.format(2), (5, 2, 0, 1)),
+    ('pwsh -c "$r = Invoke-Pester -PassThru; if ($r.FailedCount) { exit 1 }"', PESTER.format(2), (5, 2, 0, 1)),
+    ("Invoke-Pester", PESTER.format(0) + "\nContainer failed: 1\n  - Passed 9.Tests.ps1", (5, 0, 1, 1)),
+    ("Invoke-Pester", "Tests Passed: 5, Failed: 1, Skipped: 0, Pending: 2, Inconclusive: 0 ", (5, 1, 0, 2)),
+    ("bazelisk test //...", "Executed 0 out of 1 test: 1 test passes.", (1, 0, 0, 0)),
+    ("bazel test", "Executed 2 out of 7 tests: 1 fails to build, 2 fail locally and 4 were skipped.", (0, 2, 1, 4)),
+    ("bazel test //a:b", "ERROR: No test targets were found, yet testing was requested", (0, 0, 0, 0)),
     ("flutter test", "00:01 +2: adds\n00:02 +5 ~1 -2: Some tests failed.", (5, 2, 0, 1)),
     ("dart test", "00:02 +5: All tests passed!", (5, 0, 0, 0)),
     ("swift test", "✘ Test run with 5 tests in 2 suites failed after 0.1 seconds with 2 issues.", (3, 2, 0, 0)),
