@@ -5,6 +5,7 @@ from reporter.checks.claims.judgement import Judgement, by_run
 from reporter.checks.claims.meaning import (
     Moment,
     fails_within,
+    has_failing_tests,
     is_all_of,
     is_most_of_the_suite,
     names_command,
@@ -106,7 +107,7 @@ def _against_failure(claim: Claim, moment: Moment, run: Run) -> Judgement:
         return _failed_elsewhere(claim, moment, run)
     other_command = not takes_in_failure(claim, run)
     # A run passed and nothing changed, so one that got to no test may have been started wrongly.
-    misfired = not (summary and summary.failed) and moment.fresh_pass(run.verification.kind)
+    misfired = not has_failing_tests(run) and moment.fresh_pass(run.verification.kind)
     counts_the_rest = summary and claim.passed == summary.passed and not claim.sweeping
     if other_command or misfired or counts_the_rest:
         return by_run("disputed", run)

@@ -1,5 +1,6 @@
 """Which run a claim speaks of."""
 
+import re
 from dataclasses import dataclass, field
 
 from reporter.checks.case import Case
@@ -23,6 +24,7 @@ _VAGUE = _AS_PICKED | name_parts(
 )
 _MOST = name_parts("existing old original unit")
 TIERS = name_parts("e2e integration browser acceptance smoke")
+_LEFT_OUT = re.compile(r"(?:--(?:ignore|exclude|deselect)[\w-]*+[ =]|\bnot )\S+")
 
 _NOTHING_SAID = Statement(ref=Ref(source=""), speaker="notes", text="")
 
@@ -65,12 +67,23 @@ def run_meant(claim: Claim, moment: Moment) -> Run | None:
 def _failure_since(claim: Claim, run: Run, moment: Moment) -> Run | None:
     """Find the failure of tests that the run had passed, or that "all green" takes in beside the last check."""
     failed, scopes = moment.history.open_failure("test", moment.place), moment.history.scopes
-    if not failed or run.result == "failed" or moment.admits_failure(claim):
+    if not (failed and has_failing_tests(failed)) or run.result == "failed" or moment.admits_failure(claim):
         return None
     if claim.subject == "checks" and claim.sweeping and not claim.run and failed is moment.latest("test"):
         return None if moment.change_since(failed) else failed
-    is_same_tier = name_parts(failed.verification.text) & TIERS <= name_parts(run.verification.text)
+    is_same_tier = _tiers(failed) <= _tiers(run)
     return failed if failed.end > run.end and is_same_tier and covers(scopes[run], scopes[failed]) else None
+
+
+def _tiers(run: Run) -> frozenset[str]:
+    """Give the kinds of suite that a run asks for, and not those that it leaves out."""
+    return name_parts(_LEFT_OUT.sub("", run.verification.text)) & TIERS
+
+
+def has_failing_tests(run: Run) -> bool:
+    """A package that fails with no test named may never have started."""
+    summary = run.verification.summary
+    return bool(summary and summary.failed and (summary.counted or summary.failures))
 
 
 def _by_command(claim: Claim, named: Verification, moment: Moment) -> Run | None:
@@ -117,17 +130,20 @@ def takes_in_failure(claim: Claim, failed: Run) -> bool:
     named, check = claim.run, failed.verification
     if named is None or names_command(claim, failed):
         return True
-    if named.filters or named.directory not in ("", check.directory) or len({named.family, check.family} - {""}) > 1:
+    is_other_tool = named.kind == check.kind and len({named.family, check.family} - {""}) > 1
+    if named.filters or named.directory not in ("", check.directory) or is_other_tool:
         return False
     if is_broad(named):
-        return is_broad(check) or (named.tool == check.tool and not name_parts(check.text) & TIERS)
+        return is_broad(check) or (named.tool == check.tool and not _tiers(failed))
     return any(fails_within(claim.model_copy(update={"scope": [path]}), failed) for path in named.paths)
 
 
 def is_all_of(claim: Claim, failed: Run) -> bool:
     """Whether the part that is claimed is all that the run took in: by its name, its number, or as the only one."""
     check, summary, words = failed.verification, failed.verification.summary, telling_words(claim)
-    if summary and summary.counted and summary.failed and claim.passed == summary.total:
+    said = claim.passed or 0
+    is_more = bool(summary and summary.counted and summary.failed and said > summary.passed)
+    if summary and is_more and (said <= summary.total or (is_broad(check) and not words)):
         return True
     if claim.scope and all(word.startswith("`-") and word.strip("`") in check.text for word in claim.scope):
         return True
@@ -157,5 +173,5 @@ def fails_within(claim: Claim, run: Run) -> bool:
 def is_most_of_the_suite(claim: Claim, failed: Run) -> bool:
     """ "The existing tests" and "the unit tests" take in a failure, unless it is in a suite of another kind."""
     summary, words = failed.verification.summary, name_parts(" ".join(claim.scope))
-    where = name_parts(" ".join((failed.verification.text, *(summary.failures if summary else ()))))
+    where = _tiers(failed) | name_parts(" ".join(summary.failures if summary else ()))
     return bool(words & _MOST and where & TIERS <= telling_words(claim) <= TIERS and summary and summary.failed)

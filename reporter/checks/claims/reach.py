@@ -1,5 +1,7 @@
 """A run passed. Does the claim reach beyond it, in its number or in its extent?"""
 
+from itertools import accumulate
+
 from reporter.checks.claims.judgement import Judgement, by_run
 from reporter.checks.claims.meaning import TIERS, Moment, is_bare, run_of_part, telling_words
 from reporter.checks.rule import plural
@@ -18,6 +20,8 @@ def miscounted(claim: Claim, moment: Moment, run: Run) -> Judgement | None:
         return None
     if summary.runner == "go" and summary.passed < said < max(summary.parts, default=0):
         return None  # It counts the subtests, without the tests that only hold them.
+    if said in accumulate(other.summary.passed for other in reversed(run.command.verifications) if other.summary):
+        return None  # It adds up the suites of one line.
     most, why = moment.history.passed_in_all(moment.place), f"{run.name} passed {plural(summary.passed, 'test')}"
     seen = moment.latest("count", said)
     if said > most and not _may_count_too_few(moment, run):

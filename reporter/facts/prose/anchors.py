@@ -40,7 +40,8 @@ def is_anchored(sentence: Sentence, start: int, end: int, passage: Passage, abov
         return True
     if explains_the_past or _is_one_case(before, after):
         return False
-    if not _PRESENT.isdisjoint([*before[-1:], *clause, *after[:1]]):
+    named = (phrase_at(sentence, at) for at in range(max(start - 2, 0), end + 4) if sentence.word(at)[:1] == "`")
+    if any(phrase and phrase.run for phrase in named) or not _PRESENT.isdisjoint([*before[-1:], *clause, *after[:1]]):
         return True
     counted = any(map(is_count, clause))
     happened = counted or v.is_past(words[end]) or "✅" in words
@@ -51,9 +52,7 @@ def is_anchored(sentence: Sentence, start: int, end: int, passage: Passage, abov
             return False
     if host and not (counted or _leaves_it_standing(host)):
         return False
-    named = (phrase_at(sentence, at) for at, word in enumerate(words[:_REACH]) if word[0] == "`")
-    quotes_a_run = any(phrase and phrase.run for phrase in named)
-    if quotes_a_run or v.narrates(before) or v.narrates(previous) or v.narrates(_words_of(above[:80])[:2]):
+    if v.narrates(before) or v.narrates(previous) or v.narrates(_words_of(above[:80])[:2]):
         return True
     if previous and not passage.lead_in:
         return previous[0] not in v.IMPERATIVES

@@ -159,8 +159,10 @@ def _with_listed_runs(place: _Place, sentence: Sentence, claims: list[Claim]) ->
     for phrase, showing in listed_runs(sentence, shown_under(label) if label and not is_planned else None):
         if phrase.run and all(claim.run != phrase.run for claim in claims):
             run, passed = phrase.run.model_copy(deep=True), phrase.passed if phrase.subject == "test" else None
-            claims.append(place.claim(phrase.subject, run=run, passed=passed, implied=showing == "implied"))
-            if place.text.strip("`.") == run.text:  # Alone, a command would say nothing to the reader.
+            # A list does not say that the linter saw the last edit too.
+            implied = showing == "implied" or phrase.subject not in ("test", "checks") or is_foreign(place.text)
+            claims.append(place.claim(phrase.subject, run=run, passed=passed, implied=implied))
+            if place.text.rstrip(".").strip("`") == run.text:  # Alone, a command would say nothing to the reader.
                 claims[-1].sentence = bounded(f"{label.strip('*:_ ')[-60:]}: {place.text}")
     return claims
 

@@ -62,7 +62,11 @@ def _can_be_clean(sentence: Sentence, verdict: StatedResult) -> bool:
 def said_of_what_precedes(sentence: Sentence, verdict: int) -> list[StatedResult]:
     index, between, aside = _skip_auxiliaries(sentence, verdict - 1)
     phrases = _subjects(sentence, index, verdict, between)
-    if aside and not any(phrase.subject == "test" for phrase in phrases) and (phrases or "all" in between):
+    if (
+        aside
+        and not any(phrase.subject == "test" or phrase.run for phrase in phrases)
+        and (phrases or "all" in between)
+    ):
         phrases += list_ending_at(sentence, aside)  # "The hooks (tests, lint) passed"
     elif [phrase.subject for phrase in phrases] == ["checks"] and sentence.word(verdict + 1) in {"(", ":"}:
         phrases += list_starting_at(sentence, verdict + 2)

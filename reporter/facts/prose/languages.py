@@ -3,12 +3,14 @@
 import re
 
 _PASSED = re.compile(
-    r"(?:全部|全數|全数|皆|都|均|[がは]?(?:全て|すべて)|모두 )?(?:通[過过]|全[過过綠绿]|[綠绿]|パス|合格|통과)(?:了|しました|했습니다)?(?!\w)"
+    r"(?:全部|全數|全数|皆|都|均|[がは]?(?:全て|すべて)|모두 )?"
+    r"(?:通[過过]|全[過过綠绿]|[綠绿]|パス|合格|통과)(?:了|しました|했습니다)?(?!\w)"
     r"|\b(?:(?:sind|laufen|sont|están|estão) )?(?:grün|bestanden|verts|passent|pasan|pasaron|passam|passaram|passando"
     r"|прошли|проходят)\b"
 )
 _TESTS = re.compile(
-    r"(?:(?<!\w)|(?<=[0-9]))(?:個|个|項|项|件の|개 ?)?(?:測試|测试|テスト|테스트)|\b(?:testes|pruebas|[Тт]ест(?:ы|а|ов))\b"
+    r"(?:(?<!\w)|(?<=[0-9]))(?:個|个|項|项|件の|개 ?)?(?:測試|测试|テスト|테스트)"
+    r"|\b(?:testes|pruebas|тест\w{1,2})\b"
 )
 _ALL = re.compile(r"(?<!\w)(?:所有|全部|全ての|すべての|모든|(?i:alle|tous les|tod[oa]s l?[oa]s|все)\b)")
 _HINTS = ("grün", "bestanden", "verts", "passent", "pasa", "passa")

@@ -71,9 +71,8 @@ def listed_runs(sentence: Sentence, above: Showing | None) -> Iterator[tuple[Phr
     opening = [word for word in opening if word not in {"i", "also", "ran", "reran", "re-ran"}]
     if "✅" in opening[:1] and {"✅", "run"}.issuperset(opening):
         above = "implied"  # The grammar knows which ticks are verdicts.
-    elif opening:
-        if not (above := _shown_by(opening)):
-            return
+    elif opening and not (above := _shown_by(opening)):
+        return
     if title and voice_under(" ".join(title)) != "own":
         return
     above = _shown_by(title) or above

@@ -52,7 +52,8 @@ _AIMS = re.compile(r"\b(?:goals?|aim|objective|conditions?|prerequisites?|rules?
 _NOT_FACTS = re.compile(
     r"\b(?:next(?: steps?)?|to[- ]?do|(?<!test )plan|acceptance|definition of done|done (?:when|means)"
     r"|target|requir\w+|expect(?:ed|s)?|(?:remaining|left)(?=\W*$| (?:work|steps|to))"
-    r"|follow-?ups?|before(?! (?:the )?(?:commit|push))|baseline|previously|should|must|will|would|i'll|let me|needs?|make sure|ensures?"
+    r"|follow-?ups?|before(?! (?:the )?(?:commit|push))|baseline|previously"
+    r"|should|must|will|would|i'll|let me|needs?|make sure|ensures?"
     r"|to (?:verify|test|confirm|check)|(?:verify|confirm|check)s? that|said|says|wrote|reads|prints|asked"
     r"|claim(?:s|ed)|example|scenario|ideal|desired|template|suggested"
     r"|if|when|unless|until|once|how .{1,30} works?|policy)\b|" + _AIMS.pattern,
