@@ -64,6 +64,7 @@ theme:
       scheme: slate
       primary: blue grey
       toggle: {icon: material/weather-sunny, name: Switch to light mode}
+extra_css: [links.css]
 markdown_extensions:
   - md_in_html
   - pymdownx.superfences

@@ -44,7 +44,7 @@ def test_release_page_answers_whether_it_can_ship(cli, evidence, tmp_path):
         "superseded",
     ):
         assert words in release
-    assert "**Superseded** by [Third totals]" in page(tmp_path, "docs/reports/second")
+    assert "**Superseded** by [Third totals]" in page(tmp_path, "docs/reports/second").partition("\n# ")[0]
     assert page(tmp_path, "docs/tasks/totals").count("](../../reports/") == 3
 
 
