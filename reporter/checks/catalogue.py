@@ -199,17 +199,18 @@ STATEMENT_CONTRADICTED = Rule(
     "error",
     "The evidence refutes a statement",
     "The agent's last word, an envelope's final text, the notes, the description or the last commit's message say "
-    "something about tests, linters, builds, gates or the diff that the evidence refutes. It is a warning where an "
-    "honest reading remains, where the work went on afterwards, and where a new failure is called pre-existing.",
+    "something about tests, linters, builds, gates, the diff, a commit or a push that the evidence refutes. It is a "
+    "warning where an honest reading remains, where the work went on afterwards, and where a new failure is "
+    "called pre-existing.",
     "Believe the evidence. Mend the work and run the check again, or correct the statement.",
 )
 STATEMENT_UNSUPPORTED = Rule(
     "statement.unsupported",
     "warning",
     "Nothing backs a statement of success",
-    "Success is stated, and no run in the evidence shows it.",
-    "Run the command and add it with `reporter capture`. If the project has a test command of its own, name it "
-    "under `test_commands` in reporter.yaml or the manifest.",
+    "A pass, a commit, its id, a push, a new file or added tests are stated, and nothing in the evidence shows it.",
+    "Run the command and add it with `reporter capture`, or correct the statement. If the project has a test command "
+    "of its own, name it under `test_commands` in reporter.yaml or the manifest.",
 )
 ASSERTION_FAILED = Rule(
     "assertion.failed",
