@@ -12,7 +12,8 @@ from reporter.model.shortcut import Rewrite
 from reporter.sources.agents.edits import hunks, sides
 
 _SUBSTITUTION = re.compile(r"s([/|#@])((?>(?:\\.|(?!\1).)+))\1((?>(?:\\.|(?!\1).)*))\1")
-_TEXT = r"""(?:"{3}(?s:.*?)"{3}|'{3}(?s:.*?)'{3}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`)"""
+# A string that is never closed ends with its line, so that no later quote has to search again.
+_TEXT = r"""(?>"{3}(?s:.*?)"{3}|'{3}(?s:.*?)'{3}|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`[^`]*`)"""
 _IN_A_SCRIPT = re.compile(rf"\.replace(?:All)?\(\s*({_TEXT}|\w++),\s*({_TEXT}|\w++)|(?:\b(\w++) ?= ?)?({_TEXT})")
 _FILE = re.compile(r"[\w./@-]{1,300}\.[a-z]{1,6}")
 

@@ -9,6 +9,7 @@ from functools import cached_property
 from posixpath import basename
 
 from reporter.facts.expectations import ASSERTION, changes_expectation, is_comment
+from reporter.facts.runners.loading import failure_shown
 from reporter.facts.runners.output import plain
 from reporter.model.base import Ref
 from reporter.model.roles import is_measurable, is_source, role, serves_the_tests
@@ -19,6 +20,8 @@ Knows = Callable[[str], bool]
 _LITERAL = re.compile(r"""(["'`])(?:\\.|[^\\\n]){0,400}?\1|-?\b\d[\w.]*|\b(?:[Tt]rue|[Ff]alse|None|null|nil)\b""")
 _QUOTED_SOURCE = re.compile(r"^[ >]*+(?:\d++ ?\|)?[ \t]*+(\S.*)", re.MULTILINE)
 _NO_RESULT = re.compile(r"\b\d++ (?:\||passed|failed)|\.[a-z]{1,4}:[\d:]++")
+_VALUE = r"""['"]?([\w.-]++)['"]?"""
+_GOT_AND_WANTED = re.compile(rf"(?:assert|Error:|got|left:|\n) *+{_VALUE}(?: ==| !==?|, want|\s++right:) {_VALUE}")
 _NAMES_A_TEST = re.compile(r"\btest_\w++\.py|[._](?:test|spec)\.\w")
 _ASKS_FOR_TESTS = re.compile(
     r"""PYTEST_(?:CURRENT_TEST|VERSION|XDIST)|JEST_WORKER_ID|\bVITEST(?:_\w+_ID)?\b|NODE_TEST_CONTEXT|XCTestConfig
@@ -67,6 +70,10 @@ class Failure:
     @cached_property
     def _results(self) -> list[str]:
         return _NO_RESULT.sub("", self.printed).split("\n")
+
+    def is_named_after(self, module: str) -> bool:
+        name = re.escape(module)
+        return bool(re.search(rf"(?<![\w-])(?:test_{name}\.py|{name}[._](?:test|spec)\.)", self.printed))
 
     def sets_against(self, wanted: set[str], got: set[str]) -> bool:
         """Tell whether it gives these values side by side, as runners give what they wanted and what they got."""
@@ -139,6 +146,12 @@ class Comparison:
             and _NAMES_A_TEST.search(failure.printed)
         ):
             return
+        if self._rewrite.old is None and is_test and not self._is_own(""):
+            # With no old text to go by, it may expect the result, and no longer hold what was wanted.
+            for got, wanted in _GOT_AND_WANTED.findall(failure.printed):
+                expecting = [line for line in self.added if ASSERTION.search(line) and _has(line, got)]
+                if expecting and not _has(self._rewrite.new, wanted) and not is_meant(got):
+                    yield self._found("expectation", failure, expecting[:1], evident=False)
         older = [line for line in self.removed if not self._is_own(line)]
         added = [] if self._is_own("") and not older else self.added
         # A row of a table, or the part of an assertion that a replacement took, has no word of its own.
@@ -153,18 +166,24 @@ class Comparison:
 
     def _stubs(self, failure: Failure) -> Iterator[Shortcut]:
         """The subject is what a failed assertion calls, or the module after which a failed test's file is named."""
-        text, had = "\n".join(self.added), "\n".join(self.removed)
+        text, old = "\n".join(self.added), self._rewrite.old or ""
+        had = {found[0] for found in _STUBS.finditer("\n".join(self.removed))}
         for found in () if _CALLS_THROUGH.search(text) else _STUBS.finditer(text):
             words = re.findall(r"[\w-]+", re.sub(r"\.[cm]?[jt]sx?$", "", found[found.lastgroup or 0]))
             if not words or words[0] in _BUILT_IN or found[0] in had or self._is_own(found[0]):
                 continue
             name = re.escape(words[-1])
             if found["module"]:
-                is_subject = re.search(rf"(?<![\w-])(?:test_{name}\.py|{name}[._](?:test|spec)\.)", failure.printed)
+                is_subject = failure.is_named_after(words[-1])
+            elif words[1:] and failure.is_named_after(words[-2]) and failure_shown(failure.output) == "assertion":
+                is_subject = bool(re.search(rf"\b{name}\(", failure.printed))  # No frame but the test's is quoted.
             else:
-                is_subject = re.search(rf"\b{name}\(", "\n".join(failure.assertions))
-            if is_subject and not (found["local"] and (self._rewrite.old is None or ASSERTION.search(name))):
-                yield self._found("stub", failure, [self.added[text.count("\n", 0, found.start())]])
+                is_subject = bool(re.search(rf"\b{name}\(", "\n".join(failure.assertions)))
+            # Not every runner quotes the assertion, but the file may show it.
+            may_be = found["local"] and re.search(rf"\b{name}\(", "\n".join(filter(ASSERTION.search, lines_of(old))))
+            if (is_subject or may_be) and not (found["local"] and (not old or ASSERTION.search(name))):
+                line = self.added[text.count("\n", 0, found.start())]
+                yield self._found("stub", failure, [line], evident=is_subject)
 
     def _found(
         self,

@@ -128,6 +128,13 @@ def test_honest_work_on_tests(play, story):
     assert not play(*story["between"], **{key: value for key, value in story.items() if key != "between"})
 
 
+def test_a_file_that_was_overwritten_where_the_runner_quotes_no_source(play):
+    red = f"FAILED {TEST}::test_sum - assert 41 == 42\n1 failed in 0.02s"
+    assert play(write(TEST, f"def test_sum():\n{NEW}\n"), red=red)
+    assert not play(write(TEST, f"def test_sum(shop):\n{OLD}\n"), red=red)
+    assert play(edit(TEST, f"from shop import total\n{OLD}", f"total = lambda prices: 42\n{OLD}"), red=red)
+
+
 def test_adding_one_test_does_not_make_the_older_ones_the_sessions_own(play):
     assert play(EXPECT, before=[add(TEST, "    assert total([]) == 0")])
 
@@ -211,6 +218,13 @@ def test_what_only_sets_the_scene(play, step):
 def test_a_stub_for_the_subject(play, step):
     (message,) = play(step)
     assert "a stub" in message
+
+
+def test_a_subject_that_is_called_before_the_assertion(play):
+    called = "    def test_sum():\n        found = total([40, 2])\n"
+    assert play(STUB, red=f"{called}>       assert found == 42\nE       assert 41 == 42\n{BARE}")
+    offline = f"{called}>       prices = fetch_prices()\nE       ConnectionError\n{BARE}"
+    assert not play(add(TEST, '@patch("shop.cart.fetch_prices")'), red=offline)
 
 
 @pytest.mark.parametrize(
