@@ -2,7 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
+
+from reporter.git.hashing import PLAIN_DIFF
+from reporter.git.program import Repository
 
 _HEADER = re.compile(r"@@ -([0-9]+)(?:,([0-9]+))? \+([0-9]+)(?:,([0-9]+))? @@")
 _SIDES = re.compile(r"\nindex ([0-9a-f]+)\.\.([0-9a-f]+)")
@@ -32,6 +37,16 @@ def hunks_by_content(patch: str) -> dict[Sides, list[Hunk]]:
             before, after = (blob if blob.strip("0") else None for blob in sides.groups())
             found[before, after] = [list(_lines(*hunk.split("\n"))) for hunk in hunks]
     return found
+
+
+def hunks_between(repository: Repository, before: bytes, after: bytes, context: int) -> list[Hunk]:
+    """Have git compare two contents that it need not hold."""
+    with TemporaryDirectory() as folder:
+        (old := Path(folder, "before")).write_bytes(before)
+        (new := Path(folder, "after")).write_bytes(after)
+        options = ("--no-index", "--no-color", "--full-index", "--text", f"--unified={context}", *PLAIN_DIFF)
+        patch = repository.attempt("diff", *options, "--", str(old), str(new)).stdout
+    return next(iter(hunks_by_content(patch.decode(errors="replace")).values()), [])
 
 
 def _lines(header: str, *lines: str) -> Iterator[HunkLine]:

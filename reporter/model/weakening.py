@@ -27,7 +27,7 @@ class Weakening(Model):
     what: str
     before: Excerpt | None = None
     after: Excerpt | None = None
-    hunk: Excerpt | None = Field(default=None, description="Git's diff of the two, if the base has `before`.")
+    hunk: Excerpt | None = Field(default=None, description="Git's diff of the two.")
 
     @property
     def title(self) -> str:

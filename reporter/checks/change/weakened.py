@@ -32,9 +32,7 @@ def subject_of(weakening: Weakening) -> str:
 
 
 def lines_of(weakening: Weakening) -> Citation:
-    """Only a change from the base has a diff of git's."""
-    if hunk := weakening.hunk:
-        return Citation(Ref(source=weakening.path, line=hunk.line), hunk.text, is_diff=True)
-    sides = [(sign, side) for sign, side in (("-", weakening.before), ("+", weakening.after)) if side]
-    text = "\n".join(f"{sign} {line}" for sign, side in sides for line in side.text.split("\n"))
-    return Citation(Ref(source=weakening.path, line=sides[-1][1].line if sides else None), text or None, is_diff=True)
+    """Git shows no change at the lines of a test whose class or file was renamed, so those are quoted as they are."""
+    lines = weakening.hunk or weakening.after or weakening.before
+    place = Ref(source=weakening.path, line=lines.line if lines else None)
+    return Citation(place, lines.text if lines else None, is_diff=bool(weakening.hunk))

@@ -7,6 +7,7 @@ from functools import cache
 
 from reporter.collect.branch.inferred import PlacedEdit
 from reporter.collect.branch.observed import SeenFile
+from reporter.collect.branch.reverts import not_reverted
 from reporter.collect.branch.ties import Ties
 from reporter.collect.branch.versions import ABSENT, Versions, is_text, plain
 from reporter.facts.diff.change import Revision
@@ -16,6 +17,7 @@ from reporter.facts.diff.survey import Survey
 from reporter.facts.diff.weakened import weakenings, weakenings_in
 from reporter.git.branch import BranchFiles, BranchRange, LineCounts
 from reporter.git.graph import diffs
+from reporter.git.hunks import hunks_between
 from reporter.git.working_tree import readable_name
 from reporter.model.change import GIT, BranchChange, Commit, Contribution, FileChange
 from reporter.model.code import path_digest
@@ -42,10 +44,13 @@ def describe_change(
     revisions = _since_base(versions.files)
     survey = Survey(filter(None, revisions.values()))
     unread = [path for path, revision in revisions.items() if not revision]
-    in_the_diff = weakenings_in(survey)
+    in_the_diff = not_reverted(versions, weakenings_in(survey))
     quote = _quoting(versions.files, survey, in_the_diff)
+    there = set(survey.renamed.values())
     for found in in_the_diff:
         found.hunk = quote(found.path, found.before, found.after)
+        if found.hunk and found.before and found.path not in there:
+            found.hunk.line = found.before.line  # Only the base has a file of this name.
     weakened = [*(_since_failures(versions, ties) if ties else ()), *in_the_diff]
     touched = {path for commit in branch_range.commits for path in commit.paths}
     only_in_last = own[-1].paths.difference(*(commit.paths for commit in own[:-1])) if own else frozenset()
@@ -146,7 +151,11 @@ def _since_failures(versions: Versions, ties: Ties) -> Iterator[Weakening]:
         )
         # A whole file that is gone again was a scratch file.
         revisions = [revision for revision in known if revision and revision.after is not None]
-        yield from (found for found in weakenings(revisions) if any(map(found.is_test, names)))
+        by_path = {revision.path_after: revision for revision in revisions}
+        for found in (found for found in weakenings(revisions) if any(map(found.is_test, names))):
+            sides = by_path[found.path].before or b"", by_path[found.path].after or b""
+            hunks = hunks_between(versions.files.branch_range.repository, *sides, CONTEXT)
+            yield found.model_copy(update={"hunk": hunk_around(hunks, found.before, found.after)})
 
 
 def _revision(old: str, new: str, before: bytes, after: bytes) -> Revision | None:

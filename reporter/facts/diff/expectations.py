@@ -7,14 +7,17 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from reporter.facts.diff.syntax import Syntax
+from reporter.facts.diff.syntax import Syntax, terms_of
 
 _NUMBER = r"(\d[\d_]*\.?\d*(?:[eE]-?\d+)?|\.\d+)"
 _LIBRARY_WORD = re.compile(
     r"(?:(?:debug_)?assert|Assert|require|expect(?!ed)|to[A-Z]|is[A-Z_]|Not|Equal|Error|Fatal|InDelta)\w*"
     r"|self|pytest|raises|approx|t|to|be|not|ok|equal|eql|same|deep\w*|strict\w*|exist|(?i:true|false)|None|null|nil"
 )
+_OWN_CHECK = re.compile(r"(?i)(?:\w+\.)?assert_?(?!_|eq|ne|not|is|in|true|false|that|same|null|less|greater)\w+\(")
+"""A project's own helper runs the code on the literals that it is given."""
 _LITERAL = re.compile(r"\"\d+\"|\b(?:\d[\w.]*|True|true|None|null|nil)\b")
+_DATA = re.compile(r"""[\d"(),]+""")
 _ALWAYS = re.compile(r"(?: or |\|\|) ?(?:True|true|1) ?(?:$|[,)])|(?:^assert |\()(?:True or | ?true ?\|\|)")
 _NEVER = re.compile(r"^\(? ?(?:False|false|0|cfg!\(any\(\)\)) ?(?:\)?$|&&| and )|(?:&&| and ) ?(?:False|false)\)?$")
 _EQUALS = re.compile(
@@ -77,6 +80,10 @@ class Expectation:
         return subject_words(self.node)
 
     @cached_property
+    def terms(self) -> frozenset[str]:
+        return terms_of(*self.words)
+
+    @cached_property
     def idle(self) -> str | None:
         """Say why it cannot fail."""
         return self.muted or ("always holds" if self._is_vacuous() else None)
@@ -94,12 +101,23 @@ class Expectation:
             return False
         names = re.findall(r"[A-Za-z_]\w*", _LITERAL.sub("", shape))
         only_literals = _LITERAL.search(shape) and all(_LIBRARY_WORD.fullmatch(name) for name in names)
+        only_literals = only_literals and not _OWN_CHECK.match(shape)
         itself = re.search(r"(?:^assert |\((?:t,)?)([^,]+|[\w.]+\(.*\))(?:===?|,|\)\.[\w.]+\()\1\)?$", shape)
         return bool(only_literals or _ALWAYS.search(shape) or (itself and _EQUALS.search(shape)))
 
     def _is_exact(self) -> bool:
         compares = "!=" in self._gist if self.fails_when else _EQUALS.search(self._gist)
         return bool(compares) and not _TO_FLAG.search(self._gist)
+
+    @property
+    def is_firm(self) -> bool:
+        """Tell whether it asks for a value or an error, and not merely for something."""
+        is_truthy = _TRUTHY.search(self._gist) and not _COMPARES.search(self._gist)
+        return self.expects_error or not (is_truthy or _LOOSE.search(self._gist))
+
+    def is_edit_of(self, earlier: "Expectation") -> bool:
+        """Tell whether the two have the same names and literals, or differ in literals alone."""
+        return self.words == earlier.words or _DATA.sub("", self._gist) == _DATA.sub("", earlier._gist)
 
     def _is_loose(self, earlier: "Expectation") -> bool:
         if self.fails_when:
@@ -118,11 +136,6 @@ class Expectation:
         found = _DISTANCE.findall(shape) or (_BOUND.findall(shape) if "abs(" in shape.lower() else [])
         default = 0.005 if "toBeCloseTo(" in shape else 0.0
         return max((float(number.replace("_", "")) for number in found), default=default)
-
-    def takes_in(self, old: "Expectation") -> bool:
-        """Tell whether the other was merged into this one, which spells out all of its names and literals."""
-        terms = (rf"(?<![^\W_]){re.escape(term)}(?![^\W_])" for term in old.words)
-        return bool(old.words) and all(re.search(term, "\n".join(self.words)) for term in terms)
 
     def blunter_than(self, earlier: "Expectation") -> str | None:
         """Say how this accepts more than the assertion that it replaced."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from reporter.facts.diff.dialect import Definition, Dialect, Role
 from reporter.facts.diff.expectations import Expectation, is_never, subject_words
 from reporter.facts.diff.languages import language_of
-from reporter.facts.diff.syntax import ParsedFile, Syntax, TooDeepError, parse
+from reporter.facts.diff.syntax import ParsedFile, Syntax, TooDeepError, parse, terms_of
 from reporter.model.roles import role
 from reporter.model.weakening import Excerpt
 
@@ -73,6 +73,20 @@ class Unit:
     @cached_property
     def words(self) -> frozenset[str]:
         return subject_words(self.body).union(*map(subject_words, self.rows))
+
+    @cached_property
+    def title_terms(self) -> frozenset[str]:
+        return terms_of(self.name) - {"test", "should"}
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return self.title_terms | terms_of(*self.words - self.local_names)
+
+    @cached_property
+    def local_names(self) -> frozenset[str]:
+        """Give its variables and parameters, which may be called anything."""
+        bound = (part for part in self.node.walk() if _binds(part))
+        return frozenset(name.shape for part in bound for name in part.walk() if name.type == "identifier")
 
     @property
     def is_test_code(self) -> bool:
@@ -203,6 +217,12 @@ def read_inventory(path: str | None, data: bytes | None) -> Inventory | None:
         return Inventory(ParsedFile(path, data, root), language[1])
     except TooDeepError:
         return None
+
+
+def _binds(node: Syntax) -> bool:
+    parent = node.parent.type if node.parent else ""
+    is_target = node.field in ("left", "pattern", "name") and parent in _BINDINGS | _LOOPS
+    return node.field in ("parameters", "parameter", "alias") or (is_target and "." not in node.shape)
 
 
 def _is_top_level(node: Syntax, unit: Unit) -> bool:

@@ -1,32 +1,72 @@
 """Finds what a change took out of the product. A test that goes with its code asks for no less than before."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 
-from reporter.facts.diff.change import Revision
-from reporter.facts.diff.inventory import Inventory, read_inventory
-from reporter.facts.diff.syntax import Syntax
+from reporter.facts.diff.inventory import Inventory, Unit, read_inventory
+from reporter.facts.diff.survey import Survey
+from reporter.facts.diff.syntax import STRINGS, Syntax, terms_of
 from reporter.model.packages import MANIFESTS
 from reporter.model.roles import role
 
 _OF_TESTS = re.compile(r"test|spec|e2e|integration|acceptance|cypress|playwright|smoke", re.IGNORECASE)
+_KEY = re.compile(r"[\w./:-]{3,80}")
+"""A name, or a string that works like one. A message that is gone calls for another expected value, and no less."""
+_USES = ("function", "macro", "constructor", "type")
 
 
 class RetiredCode:
     """It reads the product's files only when asked, as most changes lose no test."""
 
-    def __init__(self, files: Sequence[Revision]) -> None:
+    def __init__(self, survey: Survey) -> None:
+        self._survey, files = survey, survey.files
         self._product = [file for file in files if role(file.path_before or file.path_after or "") != "test"]
         self._deleted = {file.path_before for file in files if file.after is None}
         self._kept = [file.path_after for file in files if file.path_after]
 
-    def explains(self, path: str, words: frozenset[str]) -> bool:
-        """Say whether a test in this file, with these names and literals, was about something that is gone."""
-        if path in self._deleted and path.startswith(self._gone_packages):
-            return True
-        names, modules = self._gone
-        return not names.isdisjoint(words) or (path in self._deleted and _subject(path) in modules)
+    def explains(self, unit: Unit, words: frozenset[str]) -> bool:
+        """Say whether these names and literals of a test are about something that left the product and the tests."""
+        now = self._survey.new.get(self._survey.path_now(unit))
+        return any(not now or word not in now.source.uses for word in (words - unit.local_names) & self._gone)
+
+    def has_less_of(self, terms: frozenset[str]) -> bool:
+        return bool(terms) and 3 * len(terms & self.lessened) >= len(terms)
+
+    def takes_along(self, test: Unit) -> bool:
+        """Say whether a whole test went with its package, its module, or something that it uses or is named after."""
+        if test.path in self._deleted:
+            subject = terms_of(_subject(test.path))
+            if test.path.startswith(self._gone_packages) or any(
+                terms_of(name) <= subject for name in self._gone_modules
+            ):
+                return True
+        title, path = terms_of(*test.scope, test.name), self._survey.path_now(test)
+        named = (terms for term in title for terms in self._gone_by_term.get(term, ()) if terms <= title)
+        is_named = any(not all((path, term) in self._in_titles for term in terms) for terms in named)
+        return is_named or self.explains(test, test.body.words | test.words)
+
+    @cached_property
+    def _in_titles(self) -> set[tuple[str, str]]:
+        tests = (unit for unit in self._survey.new_units if unit.role != "helper")
+        return {(unit.path, term) for unit in tests for term in unit.title_terms}
+
+    @cached_property
+    def _gone_by_term(self) -> dict[str, set[frozenset[str]]]:
+        """One word meets a title by chance, unless it was the name of a function or a class."""
+        found: dict[str, set[frozenset[str]]] = {}
+        for word in self._gone | self._undefined:
+            if len(terms := terms_of(word)) > (word not in self._undefined):
+                found.setdefault(max(terms), set()).add(terms)
+        return found
+
+    @cached_property
+    def lessened(self) -> set[str]:
+        """Give the terms that the product's names and keys have less often than before."""
+        words = ([node.value for found in side for node in _leaves(found)] for side in (self._before, self._after))
+        had, has = (Counter(term for word in filter(_KEY.fullmatch, side) for term in terms_of(word)) for side in words)
+        return set(filter(str.isalpha, had - has))
 
     @cached_property
     def _gone_packages(self) -> tuple[str, ...]:
@@ -38,35 +78,60 @@ class RetiredCode:
         return tuple(folder for folder in apart if not _OF_TESTS.search(folder.split("/")[-2]))
 
     @cached_property
-    def _gone(self) -> tuple[set[str], set[str]]:
-        remaining: set[str] = set()
-        for file in self._product:
-            if found := read_inventory(file.path_after, file.after):
-                remaining.update(found.source.uses, [_subject(found.source.path)])
-        names, modules = set[str](), set[str]()
-        for file in self._product:
-            if found := read_inventory(file.path_before, file.before):
-                offered = _offered(found)
-                names |= offered
-                if file.after is None and 2 * len(offered & remaining) <= len(offered):
-                    modules.add(_subject(found.source.path))
-        return (names | modules) - remaining, modules
+    def _before(self) -> list[Inventory]:
+        return [found for file in self._product if (found := read_inventory(file.path_before, file.before))]
+
+    @cached_property
+    def _after(self) -> list[Inventory]:
+        return [found for file in self._product if (found := read_inventory(file.path_after, file.after))]
+
+    @cached_property
+    def _undefined(self) -> set[str]:
+        """Give the functions and classes of which there is one fewer."""
+        had, has = (Counter(name for found in side for name in _defined(found)) for side in (self._before, self._after))
+        return set(filter(_KEY.fullmatch, had - has))
+
+    @cached_property
+    def _gone_modules(self) -> set[str]:
+        """Name each deleted file, unless most of what it defined was only moved."""
+        deleted = ((found.source.path, _defined(found)) for found in self._before if found.source.path in self._deleted)
+        gone = (path for path, names in deleted if 2 * len(self._undefined.intersection(names)) >= len(set(names)))
+        return set(filter(terms_of, map(_subject, gone)))
+
+    @cached_property
+    def _gone(self) -> set[str]:
+        """Give what a file no longer mentions, unless another has taken it up."""
+        now = {found.source.path: {node.value for node in _leaves(found)} for found in self._after}
+        gone, arrived = set(self._gone_modules), dict(now)
+        for found in self._before:
+            path, leaves = self._survey.renamed.get(found.source.path) or "", list(_leaves(found))
+            gone |= {node.value for node in leaves if _is_offered(node)} - now.get(path, set())
+            arrived[path] = now.get(path, set()) - {node.value for node in leaves}
+        defined = {name for found in self._after for name in _defined(found)}
+        return set(filter(_KEY.fullmatch, gone.difference(*arrived.values()) - defined))
 
 
-def _offered(found: Inventory) -> set[str]:
-    own = {word for unit in found.units if unit.role == "test" for word in (unit.name, *unit.body.words)}
-    used = {unit.name for unit in found.units if not unit.is_test_code}
-    names = {node.value for node in found.source.root.walk() if _is_offered(node)} - own
-    # Short names are mostly local, and meet by chance.
-    return {name for name in names | used if len(name) > 2}
+def _defined(found: Inventory) -> list[str]:
+    return [unit.name for unit in found.units if not unit.is_test_code]
+
+
+def _leaves(found: Inventory) -> Iterator[Syntax]:
+    """Yield the names and literals that are outside a file's own tests."""
+    tests, pending = {unit.node for unit in found.units if unit.is_test_code}, [found.source.root]
+    while pending:
+        node = pending.pop()
+        if node not in tests and "import" not in node.type:
+            pending += node.children
+            yield from () if node.children else [node]
 
 
 def _is_offered(node: Syntax) -> bool:
-    """It may be a function, class, field, option or constant."""
+    """It may be a function, class, field, option or constant. A call that is gone says nothing of what it called."""
     parent = node.parent
-    if not parent or node.children or parent.type in ("method_invocation", "keyword_argument"):
+    if not parent or parent.type in ("method_invocation", "keyword_argument") or parent.field in _USES:
         return False
-    return node.field == "name" or (node.field == "left" and node.shape.isupper())
+    is_member = parent.field == "left" and node.field in ("attribute", "property", "field")
+    return is_member or node.type in STRINGS or node.field == "name" or (node.field == "left" and node.shape.isupper())
 
 
 def _subject(path: str) -> str:

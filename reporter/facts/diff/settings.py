@@ -98,7 +98,9 @@ def loosened_settings(files: Sequence[Revision]) -> Iterator[Weakening]:
             yield from _added(knob.name, before, after, edited)
         else:
             yield from _moved(knob, before, after, edited)
-    yield from _added("leaves more out of the tests or their coverage", _excluded(old), _excluded(new), edited)
+    moved = {file.path_before: file.path_after for file in files}
+    excluded = [(moved.get(item) or item, line) for item, line in _excluded(old)]
+    yield from _added("leaves more out of the tests or their coverage", excluded, _excluded(new), edited)
     yield from _emptied_scripts(old, new)
     yield from loosened_workflows(files)
 
@@ -199,6 +201,8 @@ def _emptied_scripts(old: list[_Line], new: list[_Line]) -> Iterator[Weakening]:
 
     earlier = commands(old)
     for place, now in commands(new).items():
-        ran = next((line for _, line in earlier.get(place, ()) if line.runs_tests), None)
+        ran = next(
+            (line for text, line in earlier.get(place, ()) if line.runs_tests and not nothing.fullmatch(text)), None
+        )
         if ran and all(text and nothing.fullmatch(text) for text, _ in now):
             yield Weakening(kind="setting", path=ran.path, what=NOT_RUN, before=ran.excerpt, after=now[0][1].excerpt)

@@ -21,6 +21,12 @@ def mostly_in(words: frozenset[str], *others: frozenset[str] | set[str]) -> bool
     return sum(any(word in other for other in others) for word in words) >= _ALIKE * len(words)
 
 
+def _alike(old: Unit, new: Unit, ignored: frozenset[str]) -> bool:
+    had, has = old.words - ignored, new.words - ignored
+    keeps_title = mostly_in(old.title_terms, new.title_terms)
+    return bool(had and has) and mostly_in(has, had) and (keeps_title or has <= had or mostly_in(had, has))
+
+
 class Survey:
     def __init__(self, files: Iterable[Revision]) -> None:
         self.files = [file for file in files if file.before != file.after or file.path_before != file.path_after]
@@ -37,6 +43,8 @@ class Survey:
         self.successor: dict[Unit, Unit] = {}
         self._pair()
         self.gained_expectations: set[str] = set()
+        self.grown: dict[Unit, frozenset[str]] = {}
+        """The tests and helpers in use that are new or check more than they did, with the words that each gained."""
         self._note_gains()
 
     def _read(self, file: Revision) -> None:
@@ -85,9 +93,7 @@ class Survey:
             telling = (holders[word] for word in sorted({*unit.words, unit.name}) if len(holders[word]) <= _COMMON)
             votes = Counter(other for others in telling for other in others if other not in taken)
             for other, _ in votes.most_common(1):
-                if mostly_in(other.words, unit.words) and (
-                    other.name == unit.name or mostly_in(unit.words, other.words)
-                ):
+                if _alike(unit, other, frozenset()) or _alike(unit, other, unit.local_names | other.local_names):
                     self.successor[unit] = other
                     taken.add(other)
 
@@ -107,7 +113,12 @@ class Survey:
             self.gained_expectations.update(check.shape for check in fresh)
             self.gained.update(*(check.words for check in fresh))
             if not old or not any(check.idle for check in unit.expectations):
-                self.gained |= unit.words - old.words if old else unit.words
+                words = unit.words - old.words if old else unit.words
+                self.gained |= words
+                if not old or len(unit.rows) > len(old.rows) or len(unit.expectations) > len(old.expectations):
+                    self.grown[unit] = (
+                        words | {unit.name} if not old and any(check.is_firm for check in fresh) else words
+                    )
 
     def is_in_use(self, unit: Unit) -> bool:
         if unit.role == "test":

@@ -18,6 +18,7 @@ MAX_DEPTH = 150
 STRINGS = frozenset({"string", "template_string", "string_literal", "raw_string_literal", "interpreted_string_literal"})
 COMMENTS = frozenset({"comment", "line_comment", "block_comment", "line_continuation"})
 _QUOTED = re.compile(r"""[A-Za-z]*#*("{3}|'{3}|["'`])(.*)\1#*""", re.DOTALL)
+_TERM = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+|[^\W\x00-\x7f]+")
 
 
 class TooDeepError(Exception):
@@ -35,6 +36,11 @@ def parse(grammar: str, data: bytes) -> Node | None:
     if len(data) > MAX_SOURCE_BYTES or b"\0" in data:
         return None
     return Parser(_language(grammar)).parse(data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")).root_node
+
+
+def terms_of(*words: str) -> frozenset[str]:
+    """Take names and strings apart, so that `maxAge`, `MAX_AGES` and "max-age" are alike."""
+    return frozenset(term.lower().removesuffix("s") or term for word in words for term in _TERM.findall(word))
 
 
 class Syntax:
@@ -124,7 +130,7 @@ class ParsedFile:
     def add_mark(self, mark: str) -> None:
         if mark in (")", "]", "}") and self.tokens and self.tokens[-1] == ",":
             self.tokens[-1] = ""
-        self.tokens.append(f" {mark} " if mark.isalpha() else "" if mark == ";" else mark)
+        self.tokens.append(f" {mark} " if mark[:1].isalpha() else "" if mark == ";" else mark)
         self.words.append("")
 
     def add_word(self, word: str, is_string: bool) -> None:

@@ -7,13 +7,12 @@ from functools import cached_property
 from reporter.facts.diff.change import Revision
 from reporter.facts.diff.expectations import Expectation, subject_words
 from reporter.facts.diff.inventory import Unit
+from reporter.facts.diff.replaced import NEAREST, Replacements, kinship, only_guarded, sounds_like_check, without_heir
 from reporter.facts.diff.retired import RetiredCode
 from reporter.facts.diff.settings import loosened_settings
 from reporter.facts.diff.survey import Survey, mostly_in
+from reporter.facts.diff.syntax import Syntax, terms_of
 from reporter.model.weakening import Excerpt, Weakening, WeakeningKind
-
-_NEAREST = 20
-"""How many rewritten assertions of one test are compared with each other."""
 
 
 def weakenings(files: Iterable[Revision]) -> list[Weakening]:
@@ -22,12 +21,12 @@ def weakenings(files: Iterable[Revision]) -> list[Weakening]:
 
 
 def weakenings_in(survey: Survey) -> list[Weakening]:
-    return [*_Comparison(survey, RetiredCode(survey.files)).weakenings(), *loosened_settings(survey.files)]
+    return [*_Comparison(survey, RetiredCode(survey)).weakenings(), *loosened_settings(survey.files)]
 
 
 class _Comparison:
     def __init__(self, survey: Survey, retired: RetiredCode) -> None:
-        self.survey, self.retired = survey, retired
+        self.survey, self.retired, self.replacements = survey, retired, Replacements(survey, retired)
 
     def weakenings(self) -> Iterator[Weakening]:
         for old in self.survey.old_units:
@@ -59,12 +58,12 @@ class _Comparison:
         kept = survey.gained_expectations
         if (expectations and all(check.shape in kept for check in expectations)) or mostly_in(old.words, survey.gained):
             return None
-        if self.retired.explains(old.path, old.words):
-            return None
         comment = self._comments.get((survey.path_now(old), old.node.excerpt.text.partition("\n")[0].strip()))
-        is_comment = comment and old.name in comment.text
-        what = "was commented out" if is_comment else "was removed"
-        return _weakening("removed", old, what, old.node.excerpt, comment if is_comment else None)
+        if comment and old.name in comment.text:
+            return _weakening("removed", old, "was commented out", old.node.excerpt, comment)
+        if self.retired.takes_along(old) or self.replacements.supersede(old):
+            return None
+        return _weakening("removed", old, "was removed", old.node.excerpt, None)
 
     @cached_property
     def _comments(self) -> dict[tuple[str, str], Excerpt]:
@@ -93,9 +92,9 @@ class _Comparison:
         known, kept = {check.shape for check in old.expectations}, Counter(check.shape for check in has)
         fewer = Counter(check.shape for check in had) - kept
         lost = [check for check in had if check.shape in fewer and check.shape not in self.survey.gained_expectations]
-        fresh = [check for check in has if check.shape not in known][:_NEAREST]
-        for check in lost[:_NEAREST]:
-            heirs = sorted(fresh, key=lambda other: _kinship(check, other), reverse=True)[:1]
+        fresh = [check for check in has if check.shape not in known][:NEAREST]
+        for check in lost[:NEAREST]:
+            heirs = sorted(fresh, key=lambda other: kinship(check, other), reverse=True)[:1]
             if heirs and (how := heirs[0].blunter_than(check)):
                 return _weakening("blunted", old, how, check.node.excerpt, heirs[0].node.excerpt, new.path)
         were_idle = {check.shape for check in old.expectations if check.idle}
@@ -105,12 +104,17 @@ class _Comparison:
         if idle:
             what = f"has an assertion that {idle.idle}"
             return _weakening("blunted", old, what, lost[0].node.excerpt, idle.node.excerpt, new.path)
-        if (new.calls - old.calls) & self._checking_helpers or any(map(_sounds_like_check, new.calls - old.calls)):
+        if (new.calls - old.calls) & self._checking_helpers or any(map(sounds_like_check, new.calls - old.calls)):
             return None
         # One of several equal assertions goes with the step that it checked, or into a loop.
         same_steps = not fresh and old.words <= new.words and len(new.rows) == len(old.rows)
-        for check in (check for check in lost if not any(other.takes_in(check) for other in fresh)):
-            if (same_steps or check.shape not in kept) and not self._is_accounted_for(old, check.words):
+        left = terms_of(*new.words)
+        for check in (check for check in without_heir(lost, fresh) if same_steps or check.shape not in kept):
+            if not (
+                only_guarded(check, old, new)
+                or self._is_accounted_for(old, check.node)
+                or self.retired.has_less_of(check.terms - left)
+            ):
                 return _weakening("blunted", old, "lost an assertion", check.node.excerpt, new.node.excerpt, new.path)
         return None
 
@@ -119,7 +123,7 @@ class _Comparison:
         dropped = (old.calls - new.calls) & self._checking_helpers
         if old.role != "test" or not dropped or new.calls - old.calls or _live(new):
             return None
-        if new.calls & self._checking_helpers or self._is_accounted_for(old, old.words - new.words):
+        if new.calls & self._checking_helpers or self._is_accounted_for(old, old.body, new.words):
             return None
         what = f"no longer calls {min(dropped)}, which made its assertions"
         return _weakening("blunted", old, what, old.node.excerpt, new.node.excerpt, new.path)
@@ -129,28 +133,19 @@ class _Comparison:
         if not 0 < len(new.rows) < len(old.rows):
             return None
         kept = {row.shape for row in new.rows}
-        dropped = [r for r in old.rows if r.shape not in kept and not self._is_accounted_for(old, subject_words(r))]
+        dropped = [r for r in old.rows if r.shape not in kept and not self._is_accounted_for(old, r)]
         if not dropped:
             return None
         what = f"lost {min(len(dropped), len(old.rows) - len(new.rows))} of its {len(old.rows)} cases"
         return _weakening("cases", old, what, dropped[0].excerpt, (new.rows[0].parent or new.node).excerpt, new.path)
 
-    def _is_accounted_for(self, old: Unit, words: frozenset[str]) -> bool:
-        return bool(words and mostly_in(words, self.survey.gained)) or self.retired.explains(old.path, words)
+    def _is_accounted_for(self, old: Unit, part: Syntax, left: frozenset[str] = frozenset()) -> bool:
+        words = subject_words(part) - left
+        return bool(words and mostly_in(words, self.survey.gained)) or self.retired.explains(old, part.words - left)
 
 
 def _live(unit: Unit) -> list[Expectation]:
     return [check for check in unit.expectations if not check.idle]
-
-
-def _kinship(old: Expectation, new: Expectation) -> tuple[bool, float, bool]:
-    shared = len(old.words & new.words) / (len(old.words | new.words) or 1)
-    return old.expects_error == new.expects_error, shared, not new.blunter_than(old)
-
-
-def _sounds_like_check(name: str) -> bool:
-    """A helper from a file that the change did not touch is known only by its name."""
-    return name.lstrip("_").lower().startswith(("check", "verify", "validate", "ensure", "must"))
 
 
 def _weakening(

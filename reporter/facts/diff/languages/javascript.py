@@ -44,7 +44,7 @@ def _title(node: Syntax) -> str:
 JAVASCRIPT = Dialect(
     definition=_definition,
     assertion=re.compile(
-        r"^(?:\w+\.)?(?:expect(?:\.soft|\.poll|TypeOf)?[(<]|assert\w*[.(<])|\.should\b|\.expect\("
+        r"^(?:\w+\.)?(?:expect(?:\.soft|\.poll|TypeOf)?[(<]|assert\w*[.(<])|\.should\b|^should[.(]|\.expect\("
         r"|^s?t\.(?!test|plan|end|skip|todo|teardown|after|before|mock|diagnostic|comment|log|context|pass|set)\w+\("
     ),
     failure=re.compile(r"^(?:(?:assert|expect|t)\.)?fail\("),
