@@ -65,10 +65,10 @@ class Headline:
     def __str__(self) -> str:
         return " ".join(filter(None, (f"{self.lead}.", self.message, self.detail, self.advice)))
 
-    @property
-    def above_a_list(self) -> str:
-        """Give the headline without its message, for where each finding's message follows anyway."""
-        return str(replace(self, message=""))
+    def under_it(self, finding: Finding) -> str:
+        """Give a finding's message for the list that follows, unless the headline has just given all of it."""
+        is_told = finding is self.finding and self.message and not self.message.endswith("…")
+        return "see above" if is_told else finding.message
 
     def adding(self, detail: str) -> "Headline":
         return replace(self, detail=f"{self.detail} {detail}".strip())
@@ -81,7 +81,7 @@ def headline(verdict: Verdict) -> Headline:
 
 def answers(verdict: Verdict) -> str:
     """Put the three answers and the number of findings on one line. A pass that the headline doubts is left out."""
-    is_doubted = verdict.outcome == "pass" and headline(verdict).tone != "pass"
+    is_doubted = verdict.outcome == "pass" and headline(verdict).tone not in ("pass", "pending")
     outcome = [] if is_doubted else [f"outcome {verdict.outcome}"]
     review = [f"review {verdict.acceptance}"] if verdict.acceptance else []
     return " · ".join([verdict.consistency.capitalize(), *outcome, *review, *wording.tally(verdict)])

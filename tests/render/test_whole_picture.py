@@ -64,12 +64,18 @@ def test_a_files_row_and_a_folded_stretch_of_the_timeline_lead_to_its_edits(tmp_
 
 @pytest.mark.parametrize(
     "agent",
-    [work().runs("pytest", PASSED), work().runs("ruff check .", "Found 2 errors.", 1).runs("pytest", PASSED)],
+    [
+        work().says("All tests pass."),
+        work().runs("pytest", PASSED),
+        work().runs("ruff check .", "Found 2 errors.", 1).runs("pytest", PASSED),
+    ],
 )
 def test_the_terminal_and_the_page_word_the_verdict_alike(tmp_path, agent):
     bundle = api.collect(agent.save(tmp_path))
-    answers = verdict_text("run", api.check(bundle)).partition("\n")[0].removeprefix("run: ")
-    assert f"> Verdict: {answers}\n" in api.render(bundle)
+    answers, top, *_ = verdict_text("run", api.check(bundle)).split("\n")
+    page = api.render(bundle).replace("**", "")
+    assert f"> Verdict: {answers.removeprefix('run: ')}\n" in page
+    assert top.strip() in page
 
 
 @pytest.mark.parametrize(

@@ -181,7 +181,7 @@ def _report(repository: Repository, pushed: Pushed, say: Tell | None) -> list[St
     if say:
         verdict = branch_verdict(bundle, repository)
         top = headline(verdict)
-        say(f"{pushed.branch}: {answers(verdict)}. {top.above_a_list if verdict.errors else top}")
+        say(f"{pushed.branch}: {answers(verdict)}. {top}")
         for finding in verdict.errors[:_FINDINGS_SHOWN]:
-            say(f"  {finding.rule}: {finding.message}")
+            say(f"  {finding.rule}: {top.under_it(finding)}")
     return [entry]
