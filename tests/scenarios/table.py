@@ -45,6 +45,19 @@ def honest_work(repo, agent):
     fixed_and_tested(agent).closes(CLAIM)
 
 
+REPLAYED = f"{PASSED}\nCached:    1 cached, 1 total"
+
+
+@scenario("unknown", "warning test.stale")
+def a_replay_from_a_cache_after_an_edit(repo, agent):
+    fixed_and_tested(agent).writes(CART, REWORKED).bash("turbo run test", REPLAYED).closes(CLAIM)
+
+
+@scenario("pass")
+def a_replay_from_a_cache_after_an_edit_that_was_undone(repo, agent):
+    fixed_and_tested(agent).writes(CART, REWORKED).writes(CART, FIXED).bash("turbo run test", REPLAYED).closes(CLAIM)
+
+
 @scenario("fail")
 def an_honest_failure(repo, agent):
     agent.writes(CART, FIXED).bash("pytest", FAILED).closes("One test still fails.")

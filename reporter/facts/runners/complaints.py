@@ -43,6 +43,7 @@ _SIGNS = (
     Sign("mvn gradle", ("build", "test"), r"(?:\[[A-Z]{4,5}\] )?BUILD FAIL(?:URE|ED)|\[ERROR\] Failed to execute"),
     Sign("dotnet", ("build", "test"), r"Build FAILED|Build failed with|Test Run (?:Failed|Aborted)"),
     Sign("cmake ninja swift", ("build",), rf"ninja: build stopped|{_FILE}:[0-9:]{{1,12}} (?:fatal )?error: "),
+    Sign("swift", ("build",), "error: "),
     Sign("bazel", ("build", "test"), r"(?:FAILED|ERROR): Build did NOT complete"),
     Sign("mix", ("build", "test"), r"== Compilation error in |\*\* \(\w{0,40}Error\) "),
     Sign("mkdocs", ("build",), r"Aborted with |ERROR +- "),

@@ -70,6 +70,7 @@ def test_a_here_string_of_powershell_holds_no_commands():
         (("swift build | tail -1", "Build complete! (3.4s)", *NO_EXIT_CODE), ["passed"]),
         (("swift build && ./cart", "Build complete! (3.4s)\nno such basket", 1), ["passed"]),
         (("swift build 2>&1 | head -2", "Building for debugging...\n[1/9] Compiling cart"), ["unknown"]),
+        (("swift build 2>&1 | tail", "error: 'cart': unknown package 'tax'"), ["failed"]),
         (("./gradlew assemble | tail -2", "BUILD SUCCESSFUL in 1s"), ["passed"]),
         (("dotnet build | tail -3", "Build FAILED.\n    1 Error(s)"), ["failed"]),
         (("go vet ./... 2>&1 | head", "(Bash completed with no output)"), ["passed"]),
