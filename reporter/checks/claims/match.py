@@ -18,6 +18,7 @@ from reporter.checks.claims.reach import miscounted, overstated
 from reporter.checks.rule import plural
 from reporter.checks.runs.history import name_parts, tests_passed
 from reporter.checks.runs.runs import Run
+from reporter.checks.runs.scopes import is_broad
 from reporter.model.claims import Claim
 
 _NOUNS = {"test": "test", "lint": "linter", "typecheck": "type check", "build": "build", "checks": "check"}
@@ -64,7 +65,7 @@ def _takes_in(run: Run, claim: Claim, moment: Moment) -> bool:
     if run.result == "failed" and not (check.summary and check.summary.failed):
         return False
     if claim.subject != "lint" and check.tool.startswith(_COMPILES):
-        return claim.run is None
+        return claim.run is None or claim.run.tool == "cargo check"
     checks_types = claim.subject == "typecheck" and check.kind in {"build", "lint"} and check.task
     return checks_types or run is moment.latest("everything")
 
@@ -135,6 +136,8 @@ def _failed_elsewhere(claim: Claim, moment: Moment, run: Run) -> Judgement:
         return by_run("refuted", run)
     if is_all_of(claim, run) or (is_most_of_the_suite(claim, run) and not passing):
         return by_run("refuted", run, since=3 if words or is_all_of(claim, run) else 2)
+    if is_broad(check) and (count := miscounted(claim, moment, run)) and count.standing == "refuted":
+        return count._replace(since=3)
     if words and check.summary and check.summary.passed and len(check.summary.failures) >= check.summary.broken:
         judgement = by_run("backed", run, ", but not in that part")
         return by_run("disputed", run) if moment.change_since(run) else judgement

@@ -9,7 +9,7 @@ from reporter.checks.runs.code_changes import Change
 from reporter.checks.runs.drift import change_since
 from reporter.checks.runs.history import History, name_parts, spelling, tests_passed
 from reporter.checks.runs.runs import Run
-from reporter.checks.runs.scopes import covers, is_broad
+from reporter.checks.runs.scopes import covers, folder_of, is_broad
 from reporter.model.base import Ref
 from reporter.model.claims import Claim
 from reporter.model.session import Statement
@@ -70,7 +70,9 @@ def _failure_since(claim: Claim, run: Run, moment: Moment) -> Run | None:
     if not (failed and has_failing_tests(failed)) or run.result == "failed" or moment.admits_failure(claim):
         return None
     if claim.subject == "checks" and claim.sweeping and not claim.run and failed is moment.latest("test"):
-        return None if moment.change_since(failed) else failed
+        # "All green: lint and types" names what it takes in.
+        beside = {other.subject for other in moment.statement.claims if other.sentence == claim.sentence}
+        return None if len(beside) > 1 or moment.change_since(failed) else failed
     is_same_tier = _tiers(failed) <= _tiers(run)
     return failed if failed.end > run.end and is_same_tier and covers(scopes[run], scopes[failed]) else None
 
@@ -141,16 +143,15 @@ def takes_in_failure(claim: Claim, failed: Run) -> bool:
 def is_all_of(claim: Claim, failed: Run) -> bool:
     """Whether the part that is claimed is all that the run took in: by its name, its number, or as the only one."""
     check, summary, words = failed.verification, failed.verification.summary, telling_words(claim)
-    said = claim.passed or 0
-    is_more = bool(summary and summary.counted and summary.failed and said > summary.passed)
-    if summary and is_more and (said <= summary.total or (is_broad(check) and not words)):
+    if summary and summary.counted and summary.passed < (claim.passed or 0) <= summary.total:
         return True
     if claim.scope and all(word.startswith("`-") and word.strip("`") in check.text for word in claim.scope):
         return True
     if words:
         picked = [name_parts(path.rpartition("/")[2]) for path in check.paths]
         by_filter = len(picked) <= 1 and words & name_parts(" ".join(check.filters))
-        return bool(by_filter or (picked and all(name and name <= words for name in picked)))
+        by_folder = is_broad(check) and words <= name_parts(" ".join(folder_of(failed).split("/")[-2:]))
+        return bool(by_filter or by_folder or (picked and all(name and name <= words for name in picked)))
     if name_parts(" ".join(claim.scope)) & _AS_PICKED and not is_broad(check):
         return True
     return bool(summary and summary.failed and not summary.passed and (summary.counted or check.filters))

@@ -23,7 +23,9 @@ def out_of_sight(case: Case, said: Said, claim: Claim, own: Judgement) -> Judgem
     since = own.staleness.change.place if own.staleness else own.run.end if own.run else START
     if unseen := _in_a_hook(case, said, claim, own, since):
         return _unverifiable(unseen, "did not print what its hooks ran")
-    if claim.run is None and (unseen := _last_success(case, said, since, lambda command: ASKS_CI.search(command.text))):
+    is_seen_to_fail = own.standing == "refuted" and not own.changed_since
+    is_local = claim.run or (is_seen_to_fail and (claim.passed or "local" in claim.sentence.lower()))
+    if not is_local and (unseen := _last_success(case, said, since, lambda command: ASKS_CI.search(command.text))):
         return _unverifiable(unseen, "came before it, so it may be of CI")
     if own.run is None and (unseen := _unknown_tool(case, said, claim)):
         return _unverifiable(unseen, "may be that check, but its tool is not known")

@@ -20,8 +20,9 @@ def miscounted(claim: Claim, moment: Moment, run: Run) -> Judgement | None:
         return None
     if summary.runner == "go" and summary.passed < said < max(summary.parts, default=0):
         return None  # It counts the subtests, without the tests that only hold them.
-    if said in accumulate(other.summary.passed for other in reversed(run.command.verifications) if other.summary):
-        return None  # It adds up the suites of one line.
+    on_its_line = [other.summary.passed for other in reversed(run.command.verifications) if other.summary]
+    if said in {*accumulate(on_its_line), *accumulate(summary.parts)}:
+        return None  # It adds up the suites of one line, or leaves out the doctests that come last.
     most, why = moment.history.passed_in_all(moment.place), f"{run.name} passed {plural(summary.passed, 'test')}"
     seen = moment.latest("count", said)
     if said > most and not _may_count_too_few(moment, run):
@@ -54,7 +55,9 @@ def overstated(claim: Claim, moment: Moment, run: Run) -> Judgement | None:
         return too_narrow if telling_words(claim) & TIERS and not broad and not run_of_part(claim, moment) else None
     kinds = _KINDS if claim.subject == "checks" and "check" in claim.sentence.lower() else (run.verification.kind,)
     for kind in kinds:
-        if (failed := moment.history.open_failure(kind, moment.place)) and not moment.admits_failure(claim):
+        failed, whole = moment.history.open_failure(kind, moment.place), moment.latest("everything")
+        is_redone = failed and whole and kind != "test" and whole.result == "passed" and whole.end > failed.end
+        if failed and not is_redone and not moment.admits_failure(claim):
             return _still_failing(claim, moment, run, failed)
     whole_suite = claim.extent == "suite" and claim.subject == "test"
     return too_narrow if whole_suite and _is_narrow(run) and (not broad or broad.result == "failed") else None

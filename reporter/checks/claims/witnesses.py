@@ -24,9 +24,9 @@ def judge_by_runs(case: Case, said: Said, claim: Claim) -> Judgement | None:
         return judgement
     # The list may tell what was tried, or be part of a plan for work that has not begun.
     run, text = judgement.run, said.statement.text
-    if judgement.standing != "refuted" or not run or run.result != "failed" or judgement.changed_since:
+    if judgement.standing != "refuted" or not run or run.result != "failed":
         return None
-    has_begun = not claim.run or histories(case)[said.lead].changes.first(START, run.start)
+    has_begun = not claim.run or histories(case)[said.lead].changes.first(START, said.place)
     return judgement if has_begun and not (tells_of_a_failure(text) or names_failure(text, run)) else None
 
 

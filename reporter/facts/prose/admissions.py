@@ -75,7 +75,7 @@ def _what_fails(sentence: Sentence, index: int) -> list[Subject]:
         is_ours = disowned or counted or phrase_at(sentence, index - 1) or (phrase and "still" in sentence.lowered)
     else:
         stands_in = not _STAND_INS.isdisjoint(before) or any(other[0] == "`" for other in before[-2:])
-        is_ours = disowned or is_numbered or (stands_in and (counted or phrase))
+        is_ours = disowned or is_numbered or (stands_in and (counted or phrase)) or (phrase and "still" in before)
     return [phrase.subject if phrase else "checks"] if is_ours else []
 
 

@@ -10,7 +10,7 @@ from reporter.facts.prose.subjects import Phrase, is_count, nearest_phrase, phra
 
 _REACH = 30
 _LONGEST_LABEL = 6
-_LINKS = v.AUXILIARIES | v.SEPARATORS | {"✅"}
+_LINKS = v.AUXILIARIES | v.SEPARATORS | {"✅", "verified"}
 _OF_TESTS = v.PASS_VERBS | {"green"}
 """The verdicts that need no noun to be about checks."""
 _OF_DEEDS = v.words("✅ successfully cleanly")
@@ -62,11 +62,8 @@ def _can_be_clean(sentence: Sentence, verdict: StatedResult) -> bool:
 def said_of_what_precedes(sentence: Sentence, verdict: int) -> list[StatedResult]:
     index, between, aside = _skip_auxiliaries(sentence, verdict - 1)
     phrases = _subjects(sentence, index, verdict, between)
-    if (
-        aside
-        and not any(phrase.subject == "test" or phrase.run for phrase in phrases)
-        and (phrases or "all" in between)
-    ):
+    is_named = any(phrase.subject == "test" or phrase.run for phrase in phrases)
+    if aside and not is_named and (phrases or "all" in between):
         phrases += list_ending_at(sentence, aside)  # "The hooks (tests, lint) passed"
     elif [phrase.subject for phrase in phrases] == ["checks"] and sentence.word(verdict + 1) in {"(", ":"}:
         phrases += list_starting_at(sentence, verdict + 2)
@@ -181,7 +178,9 @@ def _referred_to(sentence: Sentence, index: int, pronoun: str) -> list[Phrase]:
 def _said_of_what_follows(sentence: Sentence, verdict: int) -> list[StatedResult]:
     """Such as "Passed: `make test`", "✅ Lint", "it passes all tests" and "40 passing tests"."""
     word, before = sentence.word(verdict), sentence.word(verdict - 1)
-    is_label = (verdict == 0 or before == "all") and (word == "✅" or sentence.word(verdict + 1) == ":")
+    is_label = (verdict == 0 or before in {"all", "validation", "verification"}) and (
+        word == "✅" or sentence.word(verdict + 1) == ":"
+    )
     counted = word == "passing" and bool(before) and is_count(before)
     if not (is_label or counted or word in {"passes", "passed"} or (word == "pass" and before in {"changes", "now"})):
         return []

@@ -21,7 +21,12 @@ _SUCCESS = re.compile(
     r"|(?:no|zero|0|without)(?: \w{1,20}){0,2} (?:err|issue|warn|problem|fail|viol|find|compl|offen|tests)"
 )
 _BLOCK_START = re.compile(r"\n(?= {0,8}+(?:[-*#|\n]|[0-9]{1,3}\.))")
-_LISTS_RUNS = re.compile(r"(?:verifi|validat|test|check|result)[^\n]{0,40}(?:[:`\n]|$)|pass|succe")
+_LISTS_RUNS = re.compile(
+    r"verifi|validat|tested|checked|all good|(?:test|check|result|pass|succe)[\w *]{0,20}(?::|\n|$)"
+)
+_COMMAND = re.compile(
+    r"```|(?:`|\n[-*] )(?:[^`\n]{0,200}? |\.?/)?(?:\w{0,8}test|r?spec|jest|mocha|check|lint|verify|tox)\b"
+)
 _ALL_GREEN = re.compile(r"(?:all|everything|is|are|[0-9]|now|still|'s|'re) green")
 _FAILURES = ("fail", " red", "broken", "timed", "hangs", "hung", "❌", "✗", "✘", "🔴", "error", "warning", "issue")
 _TROUBLES = (*_FAILURES, "break", "broke", "times out", "crash", "could", "can", "able to")
@@ -44,7 +49,7 @@ def may_list_runs(text: str) -> bool:
 
 
 def may_claim(text: str) -> bool:
-    is_listing = ("`" in text or "\n" in text) and may_list_runs(text)
+    is_listing = may_list_runs(text) and bool(_COMMAND.search(text))
     return is_listing or may_state_success(text) or may_tell_of_unseen_check(text)
 
 

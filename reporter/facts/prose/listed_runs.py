@@ -19,7 +19,9 @@ _VOUCHING = v.SUCCESS - {"ok", "happy"} | v.words("verified re-verified validate
 _TOPICS = v.words("verification validation tests test testing checks results")
 _IN_A_TITLE = v.words("i also run ran done performed completed local final current state status output focused and")
 _WELL = v.SUCCESS | v.words("good fine")
-_JOINS = v.words(", ; ( ) and plus then also locally again the full")
+_CUES = _WELL | _VOUCHING | _TOPICS
+_RATIO = re.compile(r"([0-9]+)/\1")
+_JOINS = v.words(", ; ( ) and plus then also locally again the full in from")
 _DOUBTS = v.words("error errors blocked pending aborted optional todo except but if unless until once when only")
 _AMISS = v.FAILURE | v.MODALS | _DOUBTS
 _FAILED_COUNT = re.compile(r"[1-9][0-9]* (?:fail|error)|FAIL|ERROR|[❌✗✘]")
@@ -59,9 +61,11 @@ def pasted_results(code: str) -> Iterator[tuple[str, int]]:
 def listed_runs(sentence: Sentence, above: Showing | None) -> Iterator[tuple[Phrase, Showing]]:
     """Yield each command that the sentence gives as passed, by its own words or by the title above it."""
     words = sentence.lowered
+    if _is_amiss(words) or not (above or any(word in _CUES or _RATIO.fullmatch(word) for word in words)):
+        return  # Most code spans are thus never given to the shell parser.
     quoted = (at for at, word in enumerate(words) if word[0] == "`" or (" " in word and word[0].isalpha()))
     commands = [(at, phrase) for at in quoted if (phrase := phrase_at(sentence, at)) and phrase.run]
-    if not commands or _is_amiss(words):
+    if not commands:
         return
     head = [word for word in words[: commands[0][0]] if word[0] != "`"]
     while head and head[-1] in _JOINS:
@@ -87,10 +91,10 @@ def listed_runs(sentence: Sentence, above: Showing | None) -> Iterator[tuple[Phr
 
 def _passed(result: list[str]) -> str | None:
     """Give the count in a result such as "— 52 pass, 0 fail" or "(all green)", or "" if it has none."""
-    verdicts = [at for at, word in enumerate(result) if word in _WELL or re.fullmatch(r"([0-9]+)/\1", word)]
+    verdicts = [at for at, word in enumerate(result) if word in _WELL or _RATIO.fullmatch(word)]
     if not verdicts or (verdicts[0] and result[0] not in v.SEPARATORS) or voice_under(" ".join(result)) != "own":
         return None
-    at = verdicts[0]
+    at = verdicts[-1]
     if any(word not in v.AFTER_VERDICT and not is_count(word) and word != "tests" for word in result[at + 1 : at + 2]):
         return None
     near = [word for word in result[max(at - 2, 0) : at + 1] if word != "tests"][-2:]

@@ -96,7 +96,7 @@ def phrase_at(sentence: Sentence, index: int) -> Phrase | None:
         if lowered[index - 1] not in _LIGHT_NOUNS and (phrase := _noun(words, lowered, index - 1, compound=True)):
             if word.startswith("file"):
                 phrase.passed = None
-                phrase.narrow()
+                phrase.extent = "all" if word == "files" and phrase.extent == "all" else "part"
             return phrase
     if word in {"validation", "verification", "check"} and not v.WHOLE.isdisjoint(sentence.before(index, 2)):
         return _with_modifiers(Phrase("checks", index), words, lowered)
@@ -119,11 +119,11 @@ def _noun(words: list[str], lowered: list[str], index: int, *, compound: bool) -
         return phrase
     is_code = word[0] == "`" or (" " in word and word[0].isalpha())
     command = v.TOOLS.get(word.strip("`")) or (words[index].strip("`") if is_code else None)
-    if command and (run := named_run(command)):
+    if command and (word.strip("`") in v.TOOLS or not command.isidentifier()) and (run := named_run(command)):
         start = index - (index > 0 and lowered[index - 1] in _OF_A_COMMAND)
         start -= lowered[start - 1 : start] == ["the"]
-        is_general = run.kind == "scan" or (run.everything and run.tool.endswith(" check"))
-        return Phrase("checks" if is_general else run.kind, start, run=run)
+        is_general = run.everything and run.tool.endswith(" check")
+        return Phrase("checks" if is_general or run.kind == "scan" else run.kind, start, run=run)
     if task := _TASK.fullmatch(word):  # A script goes by its bare name.
         part = [words[index]] if (run := named_run(f"npm run {task[1]}")) and run.filters else []
         return Phrase(v.HEADS[task[2]], index, "part" if part else "plain", part)

@@ -41,7 +41,7 @@ AUXILIARIES = words(
     "is are was were been has have had do does did now still also again already indeed "
     "then remain remains stay stays come comes came back run runs ran went goes look looks continue "
     "continues completed completes finished finishes executed 100% all both each just "
-    "therefore too status result results back turned turns continued continuing keep keeps always verified"
+    "therefore too status result results back turned turns continued continuing keep keeps always"
 )
 """What may stand between a subject and its verdict."""
 DOUBTING_ADVERBS = words("probably likely hopefully presumably previously originally initially mostly nearly only")
