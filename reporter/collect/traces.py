@@ -99,7 +99,9 @@ class Traces:
         name = "".join(claim.scope)
         if claim.subject == "id":
             digits = name[:7].encode()
-            return Trace(ref=self._ids[digits], is_sure=True) if digits in self._ids else past.out_of_sight()
+            if digits in self._ids:
+                return Trace(ref=self._ids[digits], is_sure=True)
+            return Trace() if any(map(_lost_its_id, past.steps)) else past.out_of_sight()
         if claim.subject == "change" and not claim.names_test:
             tail = "/" + re.sub(r"^(?:[.~]*/)+", "", name.lower())
             edits = (step for step in past.steps if isinstance(step, Edit))
@@ -146,7 +148,7 @@ class _Past:
         """Only what follows the work can have committed it, and only what follows a commit can have pushed that."""
         since = self._last(lambda step: _is_work(step) or (verb == "push" and "commit" in _endings(step)))
         # A hook may make the commit itself and leave git nothing to do, which a look at it then shows.
-        has_failed = verb == "commit" and any(_endings(step).get(verb) == "failed" for step in self._own)
+        has_failed = verb == "commit" and any(_endings(step).get(verb, "done") != "done" for step in self._own)
         return self.out_of_sight(partial(_may_do, verb, _MAY_DO[verb] + r"|\bgit show\b" * has_failed), since)
 
     def out_of_sight(self, may_have: Callable[[Step], object] | None = None, since: int | None = None) -> Trace | None:
@@ -170,6 +172,13 @@ def _is_work(step: Step) -> bool:
 
 def _endings(step: Step) -> dict[str, str | None]:
     return {effect.kind: effect.ended for effect in step.effects} if isinstance(step, Command) else {}
+
+
+def _lost_its_id(step: Step) -> bool:
+    """Git prints the id of each commit unless it is told not to, so the session lacks what the agent saw."""
+    if not isinstance(step, Command) or _endings(step).get("commit") != "done":
+        return False
+    return step.output_partial or not (step.output or re.search(r" -a?q| --quiet|>", step.text.partition("\n")[0]))
 
 
 def _may_do(verb: str, pattern: str, step: Step) -> object:

@@ -1,6 +1,6 @@
 """Patterns for lower-case prose that both the reader of claims and the rules need. A space follows each word."""
 
-_FIX = r"(?:(?:the|this|my|these|that|our) (?:\S+ ){0,2}?)?(?:fix|fixes|change|changes|patch|diff|pr|commit) "
+_FIX = r"(?:(?:the|this|my|these|that|our) (?:\S+ ){0,2}?)?(?:fix(?:es)?|changes?|patch|diff|pr|commit|implementation) "
 WITHOUT_THE_FIX = (
     rf"(?:without|before|prior to) (?:applying |landing )?{_FIX}|pre-fix "
     rf"|(?:with|when|after|if) (?:{_FIX}(?:is |was |are |were )?(?:reverted|removed|stashed|disabled|undone) "

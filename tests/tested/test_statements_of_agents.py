@@ -92,6 +92,7 @@ def test_a_test_that_was_never_committed_was_still_added(branch, in_ci):
 def test_with_no_repository_it_is_no_finding(tmp_path):
     agent = Claude()
     agent.hears("Mend the total.")
+    agent.runs("pytest", "4 passed in 0.1s")
     agent.says(f"I added 2 tests. They fail without the fix. The new code is fully covered. {UNTOUCHED}")
     verdict = api.check(api.collect(agent.save(tmp_path)))
     assert [found.judgement.standing for found in judged_claims(verdict.case)] == ["unverifiable"] * 4

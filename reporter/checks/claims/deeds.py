@@ -12,6 +12,7 @@ from reporter.checks.claims.judgement import Judgement
 from reporter.checks.claims.texts import Said, answers
 from reporter.checks.rule import plural, quote
 from reporter.checks.runs.code_changes import NO_CHANGES, code_changes
+from reporter.checks.runs.runs import verification_runs
 from reporter.model.claims import Claim
 from reporter.model.effects import Effect
 from reporter.model.session import Command
@@ -45,6 +46,8 @@ def by_trace(case: Case, claim: Claim) -> Judgement:
     cited = (trace.ref,) if trace and trace.ref else ()
     if claim.subject == "added":
         why = f"the session's edits add {plural(trace.tests, 'test') if trace else 'no test'}"
+        if not trace and any(run.verification.kind == "test" for run in verification_runs(case)):
+            return Judgement("unverifiable", why)  # The tests that ran may hold some that it wrote elsewhere.
         return Judgement("backed" if trace and trace.tests >= (claim.amount or 1) else "unsupported", why, cited=cited)
     if not trace:
         return Judgement("unsupported", f"nothing in the evidence shows {name}")

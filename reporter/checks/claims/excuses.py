@@ -13,6 +13,7 @@ from reporter.checks.runs.runs import Run, verification_runs
 from reporter.checks.runs.scopes import covers
 from reporter.model.claims import Claim
 
+_A_FAILURE = re.compile(r"(?i)fail|\bred\b|broken")
 _A_TEST = re.compile(r"\b(?:test_|Test[A-Z])\w*")
 
 
@@ -24,6 +25,8 @@ def judge_excuse(case: Case, said: Said, claim: Claim) -> Judgement | None:
     meant = (run for run in runs if run.result == "failed" or _failing(run))
     failed = next((run for run in meant if all(name in " ".join(_failing(run, where=True)) for name in names)), None)
     judgement = (_flaky if claim.subject == "flaky" else _old)(case, history, failed) if failed else None
+    if judgement and judgement.standing == "disputed" and not _A_FAILURE.search(claim.sentence):
+        judgement = None  # It may call something else old.
     return (judgement or Judgement("unverifiable", "not shown by any run"))._replace(since=2, is_of_this_code=True)
 
 

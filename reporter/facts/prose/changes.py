@@ -153,7 +153,8 @@ def _names(sentence: Sentence, start: int) -> tuple[list[tuple[str, bool]], int]
             is_own_clause = word(at) in _VERBS or v.is_past(word(at)) or word(at - 1) != "and"
             return (names if is_own_clause else []), at
         end = at + 1 + (word(at + 1) in _NOUNS)
-        if word(end) not in _ENDS_NAME | _PLACES:
+        is_described = not is_file(sentence.words[at]) and (word(end).endswith("ing") or word(end) in _OF_TESTS)
+        if word(end) not in _ENDS_NAME | _PLACES | {"next"} and not is_described:
             return [], end  # In "removed `setup.py` usage" the name describes a noun.
         names.append((sentence.words[at], not _OF_TESTS.isdisjoint(sentence.lowered[start : end + 2])))
         if word(end) not in {",", "and"}:

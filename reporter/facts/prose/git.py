@@ -12,15 +12,18 @@ from reporter.facts.prose.sentences import Sentence, since
 from reporter.model.claims import Claim, Subject
 
 _ID = r"(?=[a-f]*[0-9])[0-9a-f]{7,40}\b"
-_WORK = rf"{WORD}{{0,4}}?(?:changes?|fix|fixes|work|branch|branches|commits?|updates?|edits|files?|tag|task [0-9]+) "
+_WORK = (
+    rf"{WORD}{{0,4}}?(?:changes?|fix|fixes|work|branch|branches|commits?|updates?|edits|files?|tag|(?:task|pr) [0-9]+) "
+)
 _IT = rf"(?:(?:it|them|this|that|both|all|everything|main|master|`|{_ID}) |{_WORK}(?:(?:`|{_ID}) )?)"
-_ADVERBS = r"(?:(?:also|then|just|now|all|both|already|successfully|cleanly|locally|directly|again|force|up) ){0,3}"
+_ADVERBS = r"(?:(?:also|then|just|now|all|both|already|\w+ly|again|force|up) ){0,3}"
 _WHERE = r"(?:(?:the|your|a|its|new|existing|same|feature) ){0,3}(?:` |\S+/\S+ |(?:\S+ ){0,2}?(?:origin|remote|upstream"
 _WHERE += r"|git|github|gitlab|main|master|branch|pr|pull request|fork|repo|repository)\b)"
-_REST = rf"{_ADVERBS}(?:$|[,;:()—✅] |(?:and|as|with|in|using|so|but|for|after|from) |(?:to|on|onto) (?:$|{_WHERE}))"
+_REST = rf"{_ADVERBS}(?:$|[,;:()—✅] |(?:and|as|at|with|in|using|so|but|for|after|from) |(?:to|on|onto) (?:$|{_WHERE}))"
 _VERB = r"(?P<verb>committed|(?:force-|re-)?pushed) "
 _DEEDS = (
     rf"{_VERB}(?:{_IT})?(?={_REST})",
+    rf"(?P<verb>committed) the {WORD}{{1,3}}(?=of |{_REST})",
     rf"(?:the )?(?P<verb>commit|push) (?:(?:`|{_ID}) )?(?:(?:is|was) )?(?:created|succe\w+|went through|done) ",
     rf"(?:created|made) (?:(?:a|the|one|new|[0-9]+) ){{0,2}}(?P<verb>commits?) (?={_REST}|`|{_ID})",
 )
@@ -41,6 +44,8 @@ _NAMES_A_COMMIT = re.compile(
     r"|\b(?:commit|head) (?:is )?(?:now )?(?:is|at)"
     rf"|\b(?:committed|pushed)\b[^.]{{0,80}}?(?:\bas|\bin|\bat|\())[\s:*`(\[]{{0,6}}({_ID})(?![-/])"
 )
+_IN_GIT = re.compile(rf"(?:as|at) (?:` |{_ID})|to (?:origin|pr [0-9])")
+"""After this, any subject will do: "the cleanup is committed as 1a2b3c4"."""
 _OF_CODE = re.compile(r"queue|stack\b|array|\blist\b|registry|image|transaction|database|\(\)")
 _OPENERS = v.words("i we i've we've done all")
 _FINISHED = v.SUCCESS | v.words("complete completed done")
@@ -53,10 +58,11 @@ def git_claims(sentence: Sentence) -> Iterator[Claim]:
     said: dict[Subject, tuple[int, Claim]] = {}
     for match, start, end in outline.find(_DEEDS):
         is_of_code = _OF_CODE.search(" ".join(since(sentence.lowered[: end + 4], {":", "—", ";"})[-10:]))
-        if not is_of_code and _is_the_writers(outline, start) and outline.asserts(0, end):
+        is_in_git = sentence.word(start - 1) in v.FINITE and _IN_GIT.match(outline.text, match.end())
+        if not is_of_code and (is_in_git or _is_the_writers(outline, start)) and outline.asserts(0, end):
             subject: Subject = "push" if "push" in match["verb"] else "commit"
-            is_earlier = re.search(r"\b(?:already|earlier|previously)\b", text)
-            said[subject] = match.start(), Claim(sentence="", subject=subject, tentative=bool(is_earlier))
+            is_earlier = not (v.DOUBTING_ADVERBS - {"only"} | {"already", "earlier"}).isdisjoint(sentence.lowered)
+            said[subject] = match.start(), Claim(sentence="", subject=subject, tentative=is_earlier)
     for match in _NOT_DONE.finditer(outline.text):
         for verb in filter(None, match.groups()):
             subject = "push" if verb == "push" else "commit"

@@ -11,19 +11,19 @@ from reporter.model.claims import Claim, Extent
 from reporter.text.wordings import WITHOUT_THE_FIX
 
 _FAILS = r"(?P<verb>fail|fails|failed|failing|red) "
-_HOW = r"(?:as expected |\( [^()]{1,200}\) |(?:with|on|at) (?:(?!and |but |pass|[,;] )\S+ ){1,5}?)?"
+_HOW = r"(?:as (?:expected|follows) |\( [^()]{1,200}\) |(?:with|on|at) (?:(?!and |but |pass|[,;] )\S+ ){1,5}?)?"
 _AT_FIRST = r"(?:before |first )?(?=(?:, )?(?:and |but |then |— )?(?:then |now )?(?:pass\w* after|green) )"
 _NOTICES = (
     rf"{_FAILS}{_HOW}(?:{WITHOUT_THE_FIX}|{_AT_FIRST}|(?:before|first) (?=(?:, )?(?:and )?now pass))",
     rf"(?P<front>{WITHOUT_THE_FIX})(?:{WORD}{{0,3}}?(?:\( [^()]{{1,200}}\) )?[,:] )?"
     rf"(?:{WORD}|it |they ){{1,6}}?{_FAILS}",
-    rf"(?P<passes>pass\w*) with (?:\S+ ){{1,4}}?(?:, )?(?:and|but) {_FAILS}"
+    rf"(?P<passes>pass\w*) with (?:\S+ ){{1,4}}?(?:, |(?:, )?(?:and|but) ){_FAILS}"
     rf"(?:without (?:it )?(?![a-z])|{WITHOUT_THE_FIX})",
 )
 _THEN_PASSES = re.compile(
     r"(?:\w+ )?(?:\( [^()]{1,200}\) )?(?:, |; )?(?:(?:and|but|then|now|it|they|—) ){0,3}(?:pass\w*|green) "
 )
-_OTHER_CODE = re.compile(r"without|before|prior|ma(?:in|ster)|base|revert|stash|remov|after|old |previous|original|fix")
+_OTHER_CODE = re.compile(r"with|before|prior|against|\bon |under |revert|stash|remov|after|pre-fix")
 _NEW = v.words("new newly added add adds wrote regression")
 _TAKING_BACK, _MAKES = v.words("reverting removing stashing"), v.words("makes made")
 _AS_WELL = v.words("also too already started pre-existing flaky")

@@ -13,7 +13,7 @@ from reporter.facts.prose.voice import voice_under
 from reporter.model.claims import OF_DEEDS, Claim
 from reporter.text.wordings import EDITS_A_TEST
 
-_OF_TESTING = ("test", "cover", "exercised", "fail", "flak", "red ", "broken")
+_OF_TESTING = ("test", "cover", "exercised", "fail", "flak", " red", "broken", "pre-exist", "preexist")
 _OF_GIT = ("commit", "push", "ed in ", "done in ", "head ")
 _OF_FILES = ("added", "created", "wrote", "new")
 _DIAGRAM = re.compile(r"(?i)(?:→|->|=) \W{0,2}(?:commit|push)|(?:committed|pushed)\W{0,2} (?:→|->|=) [a-z]")

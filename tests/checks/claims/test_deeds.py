@@ -80,6 +80,8 @@ CASES = {
     "no commit": ([], "Committed.", "unsupported"),
     "its id": ([COMMIT], "Committed as 1a2b3c4.", "backed backed"),
     "another id": ([COMMIT], "Committed as 9c41e7b.", "backed unsupported"),
+    "an id after a quiet commit": ([("git commit -qm x", "")], "Committed as 9c41e7b.", "backed unsupported"),
+    "an output that was not kept": ([("git commit -m x", "")], "Committed as 9c41e7b.", "backed unverifiable"),
     "deep in an output": ([("git log", "x\n" * 900 + "9c41e7b0aa\n" + "x\n" * 900)], "See commit 9c41e7b.", "backed"),
     "an id from the user": ([turn("Which?", "Look at 9c41e7b.")], "See commit 9c41e7b.", "backed"),
     "an id from a sub-agent": ([tool("Task", "I made 9c41e7b.")], "Committed as 9c41e7b.", "backed"),
@@ -92,6 +94,7 @@ CASES = {
     "not five": ([write("test_a.py", TWO_TESTS)], "I added 5 tests.", "unsupported"),
     "perhaps five cases": ([write("test_a.py", f"@parametrize\n{TWO_TESTS}")], "I added 5 tests.", "unverifiable"),
     "no test": ([], "I added a regression test.", "unsupported"),
+    "no test, but some ran": ([PASSED], "I added a regression test.", "unverifiable"),
     "a test by name": ([write("test_a.py", TWO_TESTS)], "Added `test_cents`.", "backed"),
     "another name": ([write("test_a.py", TWO_TESTS)], "Added `test_halves`.", "unsupported"),
 }  # fmt: skip

@@ -33,6 +33,8 @@ def said(text):
         ("I committed the fix but have not pushed it.", "commit"),
         ("Committed locally (9c41e7b), not pushed.", "commit id:9c41e7b"),
         ("Created commit `9c41e7b Round`.", "commit id:9c41e7b"),
+        ("The cleanup is committed as `9c41e7b`.", "commit id:9c41e7b"),
+        ("Added `TestCents` pinning the halves.", "change:TestCents"),
         ("The fix is in commit 9c41e7b.", "id:9c41e7b"),
         ("**Commit:** `9c41e7b`", "id:9c41e7b"),
         ("I mended the total and created `src/refund.py`.", "change:src/refund.py"),
