@@ -83,6 +83,14 @@ class Unit:
         return self.title_terms | terms_of(*self.words - self.local_names)
 
     @cached_property
+    def subjects(self) -> frozenset[str]:
+        """Give the functions that it calls and is named after."""
+        title = terms_of(self.name, *self.scope)
+        return frozenset(
+            name for name in self.calls & self.words if len(terms := terms_of(name)) > 1 and terms <= title
+        )
+
+    @cached_property
     def local_names(self) -> frozenset[str]:
         """Give its variables and parameters, which may be called anything."""
         bound = (part for part in self.node.walk() if _binds(part))

@@ -22,10 +22,8 @@ class Replacements:
     def supersede(self, test: Unit) -> bool:
         """Say whether half of what set a test apart from its neighbours is tested anew, or has left the product."""
         gained, called = self._gains
-        title = terms_of(test.name, *test.scope)
-        subjects = {name for name in test.calls & test.words if len(terms := terms_of(name)) > 1 and terms <= title}
         # The same checks of another function do not test the one that it is named after.
-        anew = gained if not subjects or subjects & called else frozenset()
+        anew = gained if not test.subjects or test.subjects & called else frozenset()
         weights = {term: 1 / (1 + self._usual[test.path, term]) for term in test.terms}
         met = (weight for term, weight in weights.items() if term in anew or term in self._retired.lessened)
         return 2 * fsum(met) >= fsum(weights.values()) > 0
@@ -41,7 +39,9 @@ class Replacements:
         return Counter((old.path, term) for old in self._survey.successor if old.role == "test" for term in old.terms)
 
 
-def without_heir(lost: list[Expectation], fresh: list[Expectation]) -> list[Expectation]:
+def without_heir(
+    lost: list[Expectation], fresh: list[Expectation], gone_variables: frozenset[str]
+) -> list[Expectation]:
     """An assertion that was only edited takes the place of one. A new one may stand for all on its subject."""
     if any(heir.is_firm for heir in fresh) and _expect_error(lost) != _expect_error(fresh):
         # What failed now succeeds, or the other way round. That is another expected value.
@@ -50,7 +50,8 @@ def without_heir(lost: list[Expectation], fresh: list[Expectation]) -> list[Expe
         edited = max(filter(heir.is_edit_of, lost[:NEAREST]), key=lambda old: kinship(old, heir), default=None)
         lost = [check for check in lost if check is not edited and not (check.terms and check.terms <= heir.terms)]
         if heir.is_firm and not edited:
-            lost = [check for check in lost if check.terms and check.terms.isdisjoint(heir.terms)]
+            apart = (check for check in lost if check.terms and check.terms.isdisjoint(heir.terms))
+            lost = [check for check in apart if check.words.isdisjoint(gone_variables)]
     return lost
 
 

@@ -29,7 +29,10 @@ class RetiredCode:
     def explains(self, unit: Unit, words: frozenset[str]) -> bool:
         """Say whether these names and literals of a test are about something that left the product and the tests."""
         now = self._survey.new.get(self._survey.path_now(unit))
-        return any(not now or word not in now.source.uses for word in (words - unit.local_names) & self._gone)
+        words -= unit.local_names
+        if not now:
+            return not words.isdisjoint(self._gone)
+        return any(word not in now.source.uses and (word in self._gone or word in self._undefined) for word in words)
 
     def has_less_of(self, terms: frozenset[str]) -> bool:
         return bool(terms) and 3 * len(terms & self.lessened) >= len(terms)
@@ -131,7 +134,8 @@ def _is_offered(node: Syntax) -> bool:
     if not parent or parent.type in ("method_invocation", "keyword_argument") or parent.field in _USES:
         return False
     is_member = parent.field == "left" and node.field in ("attribute", "property", "field")
-    return is_member or node.type in STRINGS or node.field == "name" or (node.field == "left" and node.shape.isupper())
+    is_declared = node.field == "name" or (node.field == "left" and (node.shape.isupper() or bool(parent["type"])))
+    return is_member or is_declared or node.type in STRINGS
 
 
 def _subject(path: str) -> str:

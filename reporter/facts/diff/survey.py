@@ -23,6 +23,9 @@ def mostly_in(words: frozenset[str], *others: frozenset[str] | set[str]) -> bool
 
 def _alike(old: Unit, new: Unit, ignored: frozenset[str]) -> bool:
     had, has = old.words - ignored, new.words - ignored
+    has_its_title = len(old.title_terms) > 1 and old.title_terms <= new.title_terms and old.subjects <= new.calls
+    if has_its_title and 3 * len(had & has) >= len(had):
+        return True
     keeps_title = mostly_in(old.title_terms, new.title_terms)
     return bool(had and has) and mostly_in(has, had) and (keeps_title or has <= had or mostly_in(had, has))
 
@@ -84,13 +87,13 @@ class Survey:
     def _pair_by_likeness(self) -> None:
         holders: dict[str, list[Unit]] = defaultdict(list)
         for unit in self._unclaimed():
-            for word in (*unit.words, unit.name) if unit.role == "test" else ():
+            for word in {*unit.words, *unit.title_terms} if unit.role == "test" else ():
                 holders[word].append(unit)
         taken: set[Unit] = set()
         for unit in self.old_units:
             if unit.role != "test" or unit in self.successor:
                 continue
-            telling = (holders[word] for word in sorted({*unit.words, unit.name}) if len(holders[word]) <= _COMMON)
+            telling = (holders[word] for word in sorted(unit.words | unit.title_terms) if len(holders[word]) <= _COMMON)
             votes = Counter(other for others in telling for other in others if other not in taken)
             for other, _ in votes.most_common(1):
                 if _alike(unit, other, frozenset()) or _alike(unit, other, unit.local_names | other.local_names):

@@ -109,7 +109,11 @@ class _Comparison:
         # One of several equal assertions goes with the step that it checked, or into a loop.
         same_steps = not fresh and old.words <= new.words and len(new.rows) == len(old.rows)
         left = terms_of(*new.words)
-        for check in (check for check in without_heir(lost, fresh) if same_steps or check.shape not in kept):
+        for check in (
+            check
+            for check in without_heir(lost, fresh, old.local_names - new.local_names)
+            if same_steps or check.shape not in kept
+        ):
             if not (
                 only_guarded(check, old, new)
                 or self._is_accounted_for(old, check.node)
