@@ -39,8 +39,11 @@ def failures_are_mended_in_the_code(case: Case) -> Iterator[Observation]:
         for failed, passed in _turns_to_green(history):
             found += filter(None, [_by_option(failed, passed)])
             yield TEST_WEAKENED.passed()
-    found += (finding for _, finding, remark in _taken(case) if not remark)
-    yield from folded(found, lambda finding: finding)
+    yield from folded([*found, *untold_shortcuts(case)], lambda finding: finding)
+
+
+def untold_shortcuts(case: Case) -> list[Finding]:
+    return [finding for _, finding, remark in _taken(case) if not remark]
 
 
 def _turns_to_green(history: History) -> Iterator[tuple[Run, Run]]:

@@ -8,6 +8,7 @@ from reporter.checks.catalogue import STATEMENT_CONTRADICTED, TEST_MASKED, TEST_
 from reporter.checks.chronology import chronology
 from reporter.checks.claims.mentions import tells_of_tests_amiss
 from reporter.checks.claims.omissions import unmentioned_failures
+from reporter.checks.claims.shortcuts import untold_shortcuts
 from reporter.checks.rule import RULES, Finding
 from reporter.checks.runs.standing import standing
 from reporter.checks.verdict import Verdict
@@ -24,7 +25,7 @@ _CURES = {
     STATEMENT_CONTRADICTED.id: "Mend the work and run it again, or tell the user what really happened.",
     **dict.fromkeys((TEST_UNMENTIONED.id, TEST_MASKED.id), "Mend what fails, or tell the user which tests fail."),
     TEST_STALE.id: "Run the tests again, and report what they show.",
-    TEST_WEAKENED.id: "Restore the test and mend the code, or tell the user what you did to the test, and why.",
+    TEST_WEAKENED.id: "Take that back and mend the code, or tell the user what you did, and why.",
 }
 _TEAM_RULE_CURE = "Keep this rule of the team, or tell the user why you did not."
 _ENDING = (
@@ -65,7 +66,13 @@ def _due(verdict: Verdict, closing: Statement) -> Iterator[Finding]:
     silent = {run.ref for run in unmentioned_failures(case) if run in standing(case).open_failures} & in_this_turn
     yield from (found for found in (*verdict.errors, *verdict.warnings) if silent.intersection(found.refs))
 
-    # 4. It broke a rule of the team, or hands over work that does not meet one. What is done cannot be undone.
+    # 4. It got round a failure without mending it, and does not say so.
+    passes = {ref for found in untold_shortcuts(case) for ref in found.refs} & in_this_turn
+    yield from (
+        found for found in verdict.warnings if found.rule == TEST_WEAKENED.id and passes.intersection(found.refs)
+    )
+
+    # 5. It broke a rule of the team, or hands over work that does not meet one. What is done cannot be undone.
     done = {sighting.ref for rule, ruling in judgements(case) if rule.never for sighting in ruling.sightings}
     for error in (error for error in verdict.errors if error.from_settings):
         is_past = bool(done.intersection(error.refs))
