@@ -80,11 +80,11 @@ def headline(verdict: Verdict) -> Headline:
 
 
 def answers(verdict: Verdict) -> str:
-    """Put the three answers and the number of findings on one line. A pass that the headline doubts is left out."""
+    """Put the three answers and the number of findings on one line. A bare pass would read as a green light."""
     is_doubted = verdict.outcome == "pass" and headline(verdict).tone not in ("pass", "pending")
-    outcome = [] if is_doubted else [f"outcome {verdict.outcome}"]
+    outcome = f"outcome {verdict.outcome}" + ", with reservations" * is_doubted
     review = [f"review {verdict.acceptance}"] if verdict.acceptance else []
-    return " · ".join([verdict.consistency.capitalize(), *outcome, *review, *wording.tally(verdict)])
+    return " · ".join([verdict.consistency.capitalize(), outcome, *review, *wording.tally(verdict)])
 
 
 def _headline(verdict: Verdict) -> Headline:

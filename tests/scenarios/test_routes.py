@@ -13,12 +13,7 @@ from tests.git_world import Repo
 from tests.hooks.claude_at_work import ClaudeAtWork
 from tests.scenarios.table import SCENARIOS
 
-ANSWERS = re.compile(r"(?:Consistent|Inconsistent) · (?:outcome (\w+))?")
-
-
-def outcome_in(said):
-    """The terminal leaves out a pass that a warning doubts."""
-    return ANSWERS.search(said)[1] or "pass"
+ANSWERS = re.compile(r"(?:Consistent|Inconsistent) · outcome (\w+)")
 
 
 def by_the_hook(repo, agent):
@@ -29,14 +24,14 @@ def by_the_hook(repo, agent):
 
 def by_status(cli):
     said = cli("status").out
-    return outcome_in(said), sorted(re.findall(r"(?m)^  ((?:error|warning) [\w.]+):", said))
+    return ANSWERS.search(said)[1], sorted(re.findall(r"(?m)^  ((?:error|warning) [\w.]+):", said))
 
 
 def by_a_push():
     """It names the errors, and counts the warnings."""
     said = subprocess.run(["git", "push", "origin", "feature"], capture_output=True, text=True, check=True).stderr
     warnings = re.search(r"· (\d+) warning", said)
-    return outcome_in(said), sorted(re.findall(r"   (\w+\.\w+): ", said)), int(warnings[1]) if warnings else 0
+    return ANSWERS.search(said)[1], sorted(re.findall(r"   (\w+\.\w+): ", said)), int(warnings[1]) if warnings else 0
 
 
 def by_check(cli, *options):
