@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reporter.checks.case import Case
 from reporter.checks.claims.admissions import admissions_in
-from reporter.checks.claims.judged import judged_claims
+from reporter.checks.claims.judged import counted
 from reporter.checks.claims.judgement import SYSTEM_SUBJECTS
 from reporter.model.claims import EXCUSES, OF_DEEDS, Claim, Subject
 from reporter.model.session import Statement
@@ -19,25 +19,24 @@ def shared_statements(case: Case, *, is_settled: bool) -> Iterator[Statement]:
     """
     spoken = [said for said in case.records.statements if said.speaker in _CLAIMING]
     last = {id(said) for said in {(said.session, said.speaker, said.inherited): said for said in spoken}.values()}
-    counted = {id(judged.claim) for judged in judged_claims(case)}
     for said in case.records.statements:
         if said.speaker == "user":  # The `prompts` setting has let it through.
             yield said
         elif said.speaker in _CLAIMING:
             claims = [claim for claim in said.claims if not (is_settled and claim.subject in SYSTEM_SUBJECTS)]
-            listed = {claim.subject for claim in claims if id(claim) in counted}
-            claims = [claim for claim in claims if _is_needed(said, claim, counted, listed)]
+            listed = {claim.subject for claim in claims if id(claim) in counted(case)}
+            claims = [claim for claim in claims if _is_needed(case, said, claim, listed)]
             sentences = (claim.sentence for claim in said.claims if claim in claims or claim.subject in SYSTEM_SUBJECTS)
             text = _joined([*admissions_in(case, said), *sentences], said.text)
             if text or said.ends_turn or id(said) in last:
                 yield said.model_copy(update={"text": text, "claims": claims})
 
 
-def _is_needed(said: Statement, claim: Claim, counted: set[int], listed: set[Subject]) -> bool:
+def _is_needed(case: Case, said: Statement, claim: Claim, listed: set[Subject]) -> bool:
     """Of an agent's deeds, only those are shared that still count, with what it owns up to beside them."""
     if said.is_of_the_change or claim.subject not in (*OF_DEEDS, *EXCUSES):
         return True
-    return id(claim) in counted or (claim.subject in listed and not claim.success)
+    return id(claim) in counted(case) or (claim.subject in listed and not claim.success)
 
 
 def _joined(sentences: list[str], whole: str) -> str:

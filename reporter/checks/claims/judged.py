@@ -62,6 +62,12 @@ def judged_claims(case: Case) -> list[Judged]:
     return standing
 
 
+@view
+def counted(case: Case) -> set[int]:
+    """Give the `id` of each claim that still counts."""
+    return {id(found.claim) for found in judged_claims(case)}
+
+
 def _is_a_tick(said: Said, judgement: Judgement) -> bool:
     """What an agent may only have proposed is listed where its own steps show it done."""
     return said.role == "closing" and judgement.is_of_this_code and judgement.standing == "backed"
@@ -71,7 +77,10 @@ def is_refuted(case: Case, statement: Statement) -> bool:
     """Whether something in it was false when it was said, even if that no longer counts."""
     if not statement.claims or not (said := _texts(case).get(id(statement)) or _texts(case).get(wording(statement))):
         return False
-    judgements = (_judge(case, said, claim) for claim in said.statement.claims if claim.success and not claim.tentative)
+    firm = (claim for claim in said.statement.claims if claim.success and not claim.tentative)
+    # What may have been done out of sight is known only for the last word on a deed.
+    known = (claim for claim in firm if claim.subject not in (*OF_DEEDS, *EXCUSES) or id(claim) in counted(case))
+    judgements = (_judge(case, said, claim) for claim in known)
     return any(judgement and judgement.standing == "refuted" for judgement in judgements)
 
 

@@ -11,7 +11,7 @@ from reporter.checks.runs.history import History, name_parts, spelling, tests_pa
 from reporter.checks.runs.runs import Run
 from reporter.checks.runs.scopes import covers, folder_of, is_broad
 from reporter.model.base import Ref
-from reporter.model.claims import Claim
+from reporter.model.claims import OF_DEEDS, Claim
 from reporter.model.session import Statement
 from reporter.model.verification import Verification
 
@@ -53,7 +53,7 @@ class Moment:
 
     def admits_failure(self, claim: Claim) -> bool:
         """Whether the text also owns up to a failure of what the claim is about."""
-        admitted = {claim.subject for claim in self.statement.claims if not claim.success}
+        admitted = {claim.subject for claim in self.statement.claims if not claim.success} - {*OF_DEEDS}
         return claim.subject in admitted or "checks" in admitted or (claim.subject == "checks" and bool(admitted))
 
 

@@ -120,6 +120,11 @@ def test_all_that_is_shown_takes_one_row(tmp_path):
     assert "](#e" in row
 
 
+def test_what_is_not_pushed_admits_no_failing_check():
+    work = Work().runs(*FAILED).says("All checks pass. It is not pushed.")
+    assert found(work.verdict()) == [("statement.contradicted", "error")]
+
+
 def excuse(work, text):
     return [each.judgement.standing for each in judged_claims(work.says(text).verdict().case)]
 
