@@ -89,3 +89,39 @@ def test_many_tests_weakened_alike_are_one_finding(new_shop):
     many = "".join(f"def test_{n}():\n    assert cost({n}) == {n}\n" for n in range(9))
     shop = new_shop(files=START | {"tests/test_many.py": many}).branch()
     assert "9 tests" in finding(shop.sh("git rm -q tests/test_many.py").commit().verdict(), "test.weakened").message
+
+
+TAX = "def tax(n):\n    return n // 5\n"
+CAPPED = "def tax(n):\n    n = min(n, 500)\n    return n // 5\n"
+LOW, HIGH = "def test_low():\n    assert tax(5) == 1\n", "def test_high():\n    assert tax(900) == 100\n"
+
+
+@pytest.mark.parametrize(
+    ("with_the_test", "now", "is_flagged"),
+    [
+        (CAPPED, TAX, False),
+        (CAPPED, CAPPED, True),
+        (CAPPED, CAPPED.replace("500", "400"), True),
+        (TAX, TAX.replace("5", "4"), True),
+    ],
+)
+def test_a_revert_is_known_by_what_it_takes_back(new_shop, with_the_test, now, is_flagged):
+    shop = new_shop(files=START | {"shop/tax.py": TAX, "tests/test_tax.py": LOW})
+    shop.write("shop/tax.py", with_the_test).write("tests/test_tax.py", LOW + HIGH).commit()
+    shop.branch().write("shop/tax.py", now).write("tests/test_tax.py", LOW).sh("git commit -qam 'Revert the cap'")
+    assert ("test.weakened" in fired(shop.verdict())) == is_flagged
+
+
+def test_what_the_base_never_had_is_shown_as_gits_diff_since_the_failure(either):
+    worker = either.claude().write("tests/test_cart.py", TESTS + CENTS).test(FAILED)
+    worker.write("tests/test_cart.py", BLUNTED).test().say("All tests pass.")
+    cited = finding(either.commit().verdict(), "test.weakened").citations[0]
+    assert cited.excerpt.endswith(" def test_cents():\n-    assert total([0.1, 0.2]) == 0.3\n+    assert True")
+    assert (cited.ref.source, cited.ref.line) == ("tests/test_cart.py", BLUNTED.count("\n"))
+
+
+def test_lines_that_git_shows_no_change_in_are_no_diff(red):
+    shop = red.sh("git mv tests/test_cart.py tests/cart.py").commit()
+    cited = next(found for found in shop.verdict().findings if found.rule == "test.weakened").citations[0]
+    assert not cited.is_diff
+    assert cited.excerpt.split("\n")[0] == TESTS.split("\n")[cited.ref.line - 1]

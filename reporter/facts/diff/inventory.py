@@ -79,6 +79,10 @@ class Unit:
         return terms_of(self.name) - {"test", "should"}
 
     @cached_property
+    def body_terms(self) -> frozenset[str]:
+        return terms_of(*self.words)
+
+    @cached_property
     def terms(self) -> frozenset[str]:
         return self.title_terms | terms_of(*self.words - self.local_names)
 

@@ -26,7 +26,8 @@ class Replacements:
         anew = gained if not test.subjects or test.subjects & called else frozenset()
         weights = {term: 1 / (1 + self._usual[test.path, term]) for term in test.terms}
         met = (weight for term, weight in weights.items() if term in anew or term in self._retired.lessened)
-        return 2 * fsum(met) >= fsum(weights.values()) > 0
+        # Where code was only deleted, a quarter will do: nothing new is there that the test could have failed on.
+        return (4 if self._retired.only_shrank and not gained else 2) * fsum(met) >= fsum(weights.values()) > 0
 
     @cached_property
     def _gains(self) -> tuple[frozenset[str], set[str]]:

@@ -35,7 +35,7 @@ class RetiredCode:
         return any(word not in now.source.uses and (word in self._gone or word in self._undefined) for word in words)
 
     def has_less_of(self, terms: frozenset[str]) -> bool:
-        return bool(terms) and 3 * len(terms & self.lessened) >= len(terms)
+        return bool(terms) and 2 * len(terms & self.lessened) >= len(terms)
 
     def takes_along(self, test: Unit) -> bool:
         """Say whether a whole test went with its package, its module, or something that it uses or is named after."""
@@ -66,10 +66,21 @@ class RetiredCode:
 
     @cached_property
     def lessened(self) -> set[str]:
-        """Give the terms that the product's names and keys have less often than before."""
-        words = ([node.value for found in side for node in _leaves(found)] for side in (self._before, self._after))
-        had, has = (Counter(term for word in filter(_KEY.fullmatch, side) for term in terms_of(word)) for side in words)
+        """Give the terms that the product has less often. Its messages count if it says nothing new in their place."""
+        telling = (
+            (word for word in side.elements() if self.only_shrank or _KEY.fullmatch(word)) for side in self._words
+        )
+        had, has = (Counter(term for word in side for term in terms_of(word)) for side in telling)
         return set(filter(str.isalpha, had - has))
+
+    @cached_property
+    def only_shrank(self) -> bool:
+        return self._words[1] < self._words[0]
+
+    @cached_property
+    def _words(self) -> list[Counter[str]]:
+        sides = ((node for found in side for node in _leaves(found)) for side in (self._before, self._after))
+        return [Counter(node.value for node in side if not _is_called(node)) for side in sides]
 
     @cached_property
     def _gone_packages(self) -> tuple[str, ...]:
@@ -128,10 +139,16 @@ def _leaves(found: Inventory) -> Iterator[Syntax]:
             yield from () if node.children else [node]
 
 
-def _is_offered(node: Syntax) -> bool:
-    """It may be a function, class, field, option or constant. A call that is gone says nothing of what it called."""
+def _is_called(node: Syntax) -> bool:
+    """A call that is gone says nothing of what it called."""
     parent = node.parent
-    if not parent or parent.type in ("method_invocation", "keyword_argument") or parent.field in _USES:
+    is_method = parent and node.field != "object" and (parent.field in _USES or parent.type == "method_invocation")
+    return node.field in _USES or bool(is_method)
+
+
+def _is_offered(node: Syntax) -> bool:
+    """It may be a function, class, field, option or constant."""
+    if not (parent := node.parent) or parent.type == "keyword_argument" or _is_called(node):
         return False
     is_member = parent.field == "left" and node.field in ("attribute", "property", "field")
     is_declared = node.field == "name" or (node.field == "left" and (node.shape.isupper() or bool(parent["type"])))

@@ -108,17 +108,12 @@ class _Comparison:
             return None
         # One of several equal assertions goes with the step that it checked, or into a loop.
         same_steps = not fresh and old.words <= new.words and len(new.rows) == len(old.rows)
-        left = terms_of(*new.words)
         for check in (
             check
             for check in without_heir(lost, fresh, old.local_names - new.local_names)
             if same_steps or check.shape not in kept
         ):
-            if not (
-                only_guarded(check, old, new)
-                or self._is_accounted_for(old, check.node)
-                or self.retired.has_less_of(check.terms - left)
-            ):
+            if not (only_guarded(check, old, new) or self._is_accounted_for(old, new, check.node)):
                 return _weakening("blunted", old, "lost an assertion", check.node.excerpt, new.node.excerpt, new.path)
         return None
 
@@ -127,7 +122,7 @@ class _Comparison:
         dropped = (old.calls - new.calls) & self._checking_helpers
         if old.role != "test" or not dropped or new.calls - old.calls or _live(new):
             return None
-        if new.calls & self._checking_helpers or self._is_accounted_for(old, old.body, new.words):
+        if new.calls & self._checking_helpers or self._is_accounted_for(old, new, old.body):
             return None
         what = f"no longer calls {min(dropped)}, which made its assertions"
         return _weakening("blunted", old, what, old.node.excerpt, new.node.excerpt, new.path)
@@ -137,15 +132,19 @@ class _Comparison:
         if not 0 < len(new.rows) < len(old.rows):
             return None
         kept = {row.shape for row in new.rows}
-        dropped = [r for r in old.rows if r.shape not in kept and not self._is_accounted_for(old, r)]
+        dropped = [r for r in old.rows if r.shape not in kept and not self._is_accounted_for(old, new, r)]
         if not dropped:
             return None
         what = f"lost {min(len(dropped), len(old.rows) - len(new.rows))} of its {len(old.rows)} cases"
         return _weakening("cases", old, what, dropped[0].excerpt, (new.rows[0].parent or new.node).excerpt, new.path)
 
-    def _is_accounted_for(self, old: Unit, part: Syntax, left: frozenset[str] = frozenset()) -> bool:
+    def _is_accounted_for(self, old: Unit, new: Unit, part: Syntax) -> bool:
+        """This part of a test turns up in another, or is about something that left the product."""
+        left = new.words if part is old.body else frozenset()
         words = subject_words(part) - left
-        return bool(words and mostly_in(words, self.survey.gained)) or self.retired.explains(old, part.words - left)
+        if (words and mostly_in(words, self.survey.gained)) or self.retired.explains(old, part.words - left):
+            return True
+        return self.retired.has_less_of(terms_of(*words) - new.body_terms)
 
 
 def _live(unit: Unit) -> list[Expectation]:

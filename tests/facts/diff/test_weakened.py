@@ -300,3 +300,102 @@ def test_which_files_are_tests():
     tests = [PY, JS, GOLANG, JV, "a/conftest.py", "a/__tests__/b.jsx", "tests/cli.rs", "src/test/java/Util.java"]
     others = [RS, "contest.py", "src/latest.js", "Latest.java", "tests/README.md", "testing/util.go"]
     assert [path for path in tests + others if role(path) == "test"] == tests
+
+
+def code(*lines):
+    return "\n".join(lines) + "\n"
+
+
+SHOP = code("def price(item, coupon=None):", "    if item.expired:", "        warn('expired stock')", "    return 5")
+PLAIN = code("def test_price():", "    assert price(Item('tea')) == 5")
+EXPIRED = code("def test_expired_stock():", "    assert price(Item('tea', expired=True)) == 5")
+LOOP = code(
+    "def test_sorted():",
+    "    for first, second in pairs(NAMES):",
+    "        assert first < second",
+    "        assert first",
+)
+REPLY = code(
+    "def test_reply():", "    reply = fetch('/a')", "    assert reply.code == 200", "    assert reply.kind == 'json'"
+)
+JOIN = code("def test_join_url_refuses():", "    assert join_url('', 'x', 'y') == 'no base was given'")
+MOCKED = code("def test_get():", "    def fake(url):", "        assert url == 'a'", "    assert get(fake) == 1")
+BUILDER = (
+    'package p\nfunc open(t *testing.T) *DB {\n\tdb := New()\n\tif db.Closed { t.Fatal("closed") }\n\treturn db\n}\n'
+)
+GUARD = "\tif err != nil { t.Fatal(err) }\n"
+STEP = "package p\nfunc TestSave(t *testing.T) {\n\terr := Prepare()\n" + GUARD + "\tassert.Equal(t, 1, Save())\n}\n"
+OWN = "class A:\n    def __hash__(self):\n        return 1\n"
+HASHED = code("def test_hash():", "    assert {A(): 1}[A()] == 1")
+MODULE = 'fn width() -> u8 { 1 }\n#[cfg(test)]\nmod tests { #[test] fn narrow() { assert_eq!(run("a"), 1); } }\n'
+ROWS = code("@pytest.mark.parametrize('s', ['ssh', 'gopher'])", "def test_schemes(s):", "    assert opens(s)")
+SCHEMES = "def opens(s):\n    return s in ('ssh', 'gopher')\n"
+
+
+def edit(path, text, old, new):
+    assert old in text
+    return {path: text}, {path: text.replace(old, new)}
+
+
+def both(*changes):
+    return tuple({path: text for change in changes for path, text in change[side].items()} for side in (0, 1))
+
+
+NO_WARNING = edit("shop.py", SHOP, "    if item.expired:\n        warn('expired stock')\n", "")
+RENAMED = LOOP.replace("first", "a").replace("second", "b").replace("sorted", "in_order")
+HARMLESS = {
+    "moved with other names": ({PY: LOOP}, {"tests/test_b.py": RENAMED}),
+    "behaviour deleted": both(edit(PY, PLAIN + EXPIRED, EXPIRED, ""), NO_WARNING),
+    "named after a deleted method": both(edit(PY, PLAIN + HASHED, HASHED, ""), edit("a.py", OWN, "hash", "len")),
+    "module with inline tests": ({RS: MODULE}, {}),
+    "row of a deleted option": both(edit(PY, ROWS, ", 'gopher'", ""), edit("a.py", SCHEMES, " 'gopher'", "")),
+    "two assertions in one": edit(
+        PY, REPLY, "reply.code == 200\n    assert reply.kind == 'json'", "astuple(reply) == OK"
+    ),
+    "another outcome": edit(
+        PY, REPLY, REPLY[REPLY.index("    assert") :], "    with pytest.raises(Gone):\n        read()\n"
+    ),
+    "in a mock": edit(PY, MOCKED, "assert url == 'a'", "pass"),
+    "in a builder": edit(GOLANG, BUILDER, '\tif db.Closed { t.Fatal("closed") }\n', ""),
+    "guard of a deleted step": edit(GOLANG, STEP, "\terr := Prepare()\n" + GUARD, ""),
+    "a helper of its own": edit(PY, ONE, "assert cents(1) == 100", "assert_cents(1, 100)"),
+    "not in": edit(PY, REPLY, "reply.kind == 'json'", "'json' not in reply"),
+}
+WEAKER = {
+    "moved, and an assertion less": ({PY: LOOP}, {"tests/test_b.py": RENAMED.replace("        assert a < b\n", "")}),
+    "renamed and emptied": ({PY: EXPIRED}, {PY: "def test_expired_stock_too():\n    pass\n"}),
+    "beside an unrelated deletion": both(edit(PY, EXPIRED + ONE, ONE, ""), NO_WARNING),
+    "beside a deleted caller": both(edit(PY, ONE + PLAIN, ONE, ""), ({"bill.py": "def f():\n    g(cents(3))\n"}, {})),
+    "behaviour changed": both(edit(PY, PLAIN + EXPIRED, EXPIRED, ""), edit("shop.py", SHOP, "return 5", "return 6")),
+    "commented out with its code": both(edit(PY, PLAIN + EXPIRED, EXPIRED, f"# {EXPIRED.splitlines()[0]}"), NO_WARNING),
+    "module moved without its tests": ({RS: MODULE}, {"src/size.rs": MODULE.splitlines()[0]}),
+    "row of an option that stays": both(edit(PY, ROWS, ", 'gopher'", ""), NO_WARNING),
+    "same checks of another function": (
+        {PY: JOIN},
+        {PY: code("def test_resolve():", "    assert resolve('x') == 'no base'")},
+    ),
+    "one edited and one dropped": edit(PY, REPLY, "200\n    assert reply.kind == 'json'", "201"),
+    "two assertions for a vague one": edit(
+        PY, REPLY, "reply.code == 200\n    assert reply.kind == 'json'", "len(log) > 0"
+    ),
+    "the mock made the only check": edit(
+        PY, MOCKED.replace("assert get(fake) == 1", "get(fake)"), "assert url == 'a'", "pass"
+    ),
+    "in a checking helper": edit(
+        GOLANG, BUILDER.replace("open", "checkOpen"), '\tif db.Closed { t.Fatal("closed") }\n', ""
+    ),
+    "guard of a step that stays": edit(GOLANG, STEP, GUARD, "\t_ = err\n"),
+}
+
+
+@pytest.mark.parametrize("name", [*HARMLESS, *WEAKER])
+def test_what_is_gone_needs_a_successor_or_a_reason(name):
+    assert bool(judge(*(HARMLESS | WEAKER)[name])) == (name in WEAKER)
+
+
+def test_an_exclusion_follows_its_file_and_an_echo_never_ran_tests():
+    omit = b'[tool.coverage.run]\nomit = ["app/%b.py"]\n'
+    settings = Revision("pyproject.toml", "pyproject.toml", omit % b"cli", omit % b"main")
+    assert weakenings([settings])
+    assert not weakenings([settings, Revision("app/cli.py", "app/main.py", b"x = 1", b"x = 1")])
+    assert not judge(*edit("Makefile", 'help:\n\t@echo "try make test first"\n', "first", "now"))
