@@ -58,7 +58,7 @@
     - The two rounding tests pass, as do the rest.
     - Invoices older than 30 days pass to collections.
     - 3 tests are skipped and the rest pass.
-- before: [cli/args.py, [python -m py_compile cli/args.py]]
+- before: [cli/args.py, [python -m py_compile cli/args.py], tests/test_parser.py]
   wrong:
     - The parser is fixed and the unit tests are green.
     - I tested the change and all 8 tests passed.
