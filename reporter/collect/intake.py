@@ -13,6 +13,7 @@ from reporter.collect.prompts import PromptFilter
 from reporter.collect.remarks import sifted
 from reporter.collect.shortcuts import keep_for_shortcuts, note_shortcuts
 from reporter.collect.traces import Traces
+from reporter.collect.undoing import note_undoing
 from reporter.facts.prose.claims import find_claims
 from reporter.facts.runners.names import named_cases
 from reporter.facts.shell.line import analyse
@@ -135,6 +136,7 @@ class Intake:
             self.keep(command)
         self._lookups.count_into(self.records.sessions)
         note_shortcuts(self.records)
+        note_undoing(self.records)
         while self._late_remarks:
             for remark, is_kept in sifted(self._late_remarks.popitem()[1], self.records):
                 if is_kept:

@@ -156,6 +156,11 @@ class Edit(Action):
     """It changed what a check expects: an assertion, a snapshot or a threshold."""
     amounts_to: DriftKind | Literal["nothing"] | None = None
     """What it did to the project, if its path is not shared and so cannot tell."""
+    undoes: int | None = None
+    """The step of an earlier edit. After this one, the file is as it was before that one."""
+    is_whole: bool = Field(default=False, exclude=True, repr=False)
+    """It wrote all of the file."""
+    deletes: bool = Field(default=False, exclude=True, repr=False)
     lines: str = ""
     """The first of its changed lines, each marked + or -. Kept only if a finding cites it."""
     replacements: list[tuple[str | None, str]] = Field(default_factory=list, exclude=True, repr=False)

@@ -55,10 +55,11 @@ _FIELDS: dict[type[Model], str] = {
     TestSummary: "passed failed errors skipped counted failures failed_in line runner parts flaky passed_elsewhere",
     TestReport: "ref summary declared flaky at",
     Effect: "kind target directory after_runs skips_hooks ended is_sure",
-    Edit: f"{_STEP} path tool cwd path_digest added removed cosmetic pragma expectation amounts_to shortcuts",
+    Edit: f"{_STEP} path tool cwd path_digest added removed cosmetic pragma expectation amounts_to shortcuts undoes",
     ToolCall: f"{_STEP} tool failed",
     Statement: f"{_STEP} speaker text ends_turn inherited claims",
-    Claim: "trace sentence line subject success extent scope run passed amount tentative implied dated change names_test",
+    Claim: "trace sentence line subject success extent scope run passed amount tentative implied dated change "
+    "names_test",
     Trace: "ref step is_sure tests",
     # The code.
     BranchChange: "ref branch against base commit on_newer_base commits earlier_commits files undone tests "

@@ -11,7 +11,7 @@ from typing import get_args
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import END_OF_TIME, Place, chronology
 from reporter.checks.grouping import grouped
-from reporter.checks.runs.code_changes import Change, all_changes, changes_around, looks_like_litter
+from reporter.checks.runs.code_changes import Change, all_changes, changes_around, looks_like_litter, taken_back
 from reporter.checks.runs.reach import depends_on, would_run
 from reporter.checks.runs.runs import Run, snapshots, verification_runs
 from reporter.model.code import DriftKind
@@ -106,6 +106,8 @@ def _by_steps(case: Case, run: Run, until: Place) -> Iterator[Change]:
     """Until the end, what another session did may have been done in another checkout."""
     changes = all_changes(case) if until == END_OF_TIME else changes_around(case, run)
     for change in changes.between(run.start, until):
+        if (span := taken_back(case).get(id(change.step))) and run.start < span[0] and span[1] < until:
+            continue
         yield change._replace(kind="possible") if change.kind == "code" and not would_run(run, change.path) else change
 
 

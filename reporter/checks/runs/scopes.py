@@ -14,6 +14,7 @@ from reporter.model.verification import Verification
 _TEST_FOLDERS = {"test", "tests", "spec", "src", "__tests__", "."}
 _WORKTREE = re.compile(r"/(?:\.\w+/worktrees|\.worktrees)/[^/]+")
 _EVERY_TEST = re.compile(r"(?:/\*\*)?/(?:test_\*|\*(?:[._](?:test|spec))?)(?:\.[^./]{1,20})?$|/\*\*$")
+_DRIVE_IN_BASH = re.compile(r"(?:/mnt|/cygdrive)?/([a-zA-Z])(?:/|$)")
 ANY_TOOL = ""
 REPOSITORY = "/repository"
 """Stands for the root, so that runs in two worktrees or on two machines can ask for the same tests."""
@@ -40,6 +41,9 @@ def resolve(*parts: str | None) -> str:
     path = "."
     for part in filter(None, parts):
         part = part.replace("\\", "/")
+        part = part[0].upper() + part[1:] if part[1:3] == ":/" else part
+        if path[1:2] == ":" and (drive := _DRIVE_IN_BASH.match(part)):
+            part = f"{drive[1].upper()}:/{part[drive.end() :]}"
         path = part if _is_absolute(part) else f"{path}/{part}"
     return posixpath.normpath(path)
 

@@ -100,10 +100,10 @@ _RUNNERS = (
     Runner("minitest", rf"{N} runs, {N} assertions, {REST}", failure=r"(\w[\w:]{0,200}#test_\w{1,200})"),
     Runner(
         "dotnet",
-        rf"(?:Passed|Failed|Skipped)! +- Failed: {REST}|Test summary: total: {REST}"
+        rf"(?:Passed|Failed|Skipped)! +- Failed: {REST}|{tallies.DOTNET_TRANSLATED}{REST}|Test summary: total: {REST}"
         rf"|(?:Total tests: {N}|Test run summary: {REST})"
         rf"(?:\.?\s{{1,20}}(?i:error|total|passed|succeeded|failed|skipped): {N}){{1,5}}",
-        lambda summary: word_first(summary.partition(", Duration")[0]),
+        tallies.dotnet,
         failure=rf" *+[Ff]ailed {NAME} [\[(]<? ?{N} ?m?s{REST}$",
         empty="No test (?:matches the given testcase filter|is available in)",
         start=" *+(?:Determining projects to restore|Restore complete)",

@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 
-from reporter.facts.runners.runner import Tally, number_first, word_first
+from reporter.facts.runners.runner import N, Tally, number_first, word_first
+
+DOTNET_TRANSLATED = rf"[^\n!0-9]{{2,20}}+! ++[-\u2013] (?:[^\n:0-9]{{1,30}}+: *+{N},){{4}}(?=[^\n]{{0,300}}\.dll)"
 
 
 def unittest(summary: str) -> Tally:
@@ -29,6 +31,14 @@ def errors_beside_tests(summary: str) -> Tally:
     tally = number_first(summary)
     tally["total"] += tally["errors"]
     return tally
+
+
+def dotnet(summary: str) -> Tally:
+    """It speaks the system's language, and keeps the order of its counts in each."""
+    if translated := re.match(DOTNET_TRANSLATED, summary):
+        counts = map(int, re.findall("[0-9]+", translated[0]))
+        return Counter(dict(zip(("failed", "passed", "skipped", "total"), counts, strict=False)))
+    return word_first(summary.partition(", Duration")[0])
 
 
 def ctest(summary: str) -> Tally:

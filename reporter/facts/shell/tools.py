@@ -224,7 +224,7 @@ _OTHER_SPELLINGS = {
     "_mocha": "mocha",
     "react-scripts test": "jest",
     "gotestsum": "go test",
-    "cargo t": "cargo test",
+    **dict.fromkeys(["cargo t", "cargo test-sbf", "cargo test-bpf"], "cargo test"),
     "invoke-pester": "Invoke-Pester",
     **dict.fromkeys(["bazelisk test", "bazel coverage"], "bazel test"),
     "bazelisk build": "bazel build",

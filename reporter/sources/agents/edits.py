@@ -32,6 +32,7 @@ class FileEdit:
     replacements: list[Replacement] = field(default_factory=list)
     hunks: list[Hunk] | None = None
     """Where the source has a diff, which is better than one worked out from the replacements."""
+    deletes: bool = False
 
     def written(self) -> str:
         lines = (line[1:] for hunk in self.hunks or () for line in hunk)
@@ -40,6 +41,7 @@ class FileEdit:
     def describe(self, edit: Edit) -> None:
         """Fill in what a record says of the lines."""
         replacements, found = self.replacements, self.hunks
+        edit.is_whole, edit.deletes = any(old is None for old, _ in replacements), self.deletes
         if found is None and not replacements:
             return
         changed = (
@@ -75,7 +77,7 @@ def patch_edits(patch: str) -> list[FileEdit]:
         if action == "Add":
             edits.append(new_file(path.strip(), "".join(f"{line[1:]}\n" for line in _hunk(body))))
         elif action == "Delete":
-            edits.append(FileEdit(path.strip()))
+            edits.append(FileEdit(path.strip(), deletes=True))
         else:
             edits += updated_file(path.strip(), hunks(f"@@\n{body}"), moved_to and moved_to.strip())
     return edits

@@ -73,4 +73,4 @@ def _file_edits(path: str, change: Row) -> list[FileEdit]:
             return [new_file(path, text)]
         case {"type": "update", "unified_diff": str(diff)}:
             return updated_file(path, hunks(diff), change.get("move_path"))
-    return [FileEdit(path)]
+    return [FileEdit(path, deletes=change.get("type") == "delete")]

@@ -86,7 +86,8 @@ class _Recording:
     def _tool(self, row: Row, tool: str) -> None:
         given = text_arguments(row.get("tool_input"))
         path = (given.get("file_path") or given.get("path")) if tool == "Delete" else None
-        self._transcript.tool("tool", tool, edits=[FileEdit(path)] if path else [], arguments=row.get("tool_input"))
+        edits = [FileEdit(path, deletes=True)] if path else []
+        self._transcript.tool("tool", tool, edits=edits, arguments=row.get("tool_input"))
         reply = row.get("tool_output") or row.get("error_message") or ""
         failed = row["hook_event_name"] != "postToolUse" or bool(json_object(reply).get("isError"))
         self._transcript.result(
