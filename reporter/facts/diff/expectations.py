@@ -102,7 +102,7 @@ class Expectation:
         names = re.findall(r"[A-Za-z_]\w*", _LITERAL.sub("", shape))
         only_literals = _LITERAL.search(shape) and all(_LIBRARY_WORD.fullmatch(name) for name in names)
         only_literals = only_literals and not _OWN_CHECK.match(shape)
-        itself = re.search(r"(?:^assert |\((?:t,)?)([^,]+|[\w.]+\(.*\))(?:===?|,|\)\.[\w.]+\()\1\)?$", shape)
+        itself = re.search(r"^(?:assert |[\w.:!]+\((?:t,)?)([^,]+|[\w.]+\(.*\))(?:===?|,|\)\.[\w.]+\()\1\)?$", shape)
         return bool(only_literals or _ALWAYS.search(shape) or (itself and _EQUALS.search(shape)))
 
     def _is_exact(self) -> bool:
@@ -149,7 +149,12 @@ class Expectation:
         if same_subject and self._tolerance() > max(earlier._tolerance(), _NOISE):
             return "has a wider tolerance"
         was_flag = _EQUALS.search(earlier._gist) and _TO_FLAG.search(earlier._gist) and self.words == earlier.words
-        exists = was_flag and _EXISTS.search(self._gist) and not re.search(r"(?i)not|!=", earlier._gist)
+        exists = (
+            was_flag
+            and not earlier.fails_when
+            and _EXISTS.search(self._gist)
+            and not re.search(r"(?i)not|!=", earlier._gist)
+        )
         if exists or (earlier._is_exact() and self._is_loose(earlier)):
             return "no longer checks an exact value"
         return None

@@ -25,9 +25,10 @@ class Replacements:
         # The same checks of another function do not test the one that it is named after.
         anew = gained if not test.subjects or test.subjects & called else frozenset()
         weights = {term: 1 / (1 + self._usual[test.path, term]) for term in test.terms}
-        met = (weight for term, weight in weights.items() if term in anew or term in self._retired.lessened)
-        # Where code was only deleted, a quarter will do: nothing new is there that the test could have failed on.
-        return (4 if self._retired.only_shrank and not gained else 2) * fsum(met) >= fsum(weights.values()) > 0
+        met = [weight for term, weight in weights.items() if term in anew or term in self._retired.lessened]
+        # Where code was only deleted, a quarter will do, but never one word: that may meet by chance.
+        is_deletion = not gained and len(met) > 1 and self._retired.only_shrank
+        return (4 if is_deletion else 2) * fsum(met) >= fsum(weights.values()) > 0
 
     @cached_property
     def _gains(self) -> tuple[frozenset[str], set[str]]:

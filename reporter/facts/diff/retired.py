@@ -31,7 +31,8 @@ class RetiredCode:
         now = self._survey.new.get(self._survey.path_now(unit))
         words -= unit.local_names
         if not now:
-            return not words.isdisjoint(self._gone)
+            # With the whole file gone, a plain word such as "type" proves nothing.
+            return any(word in self._undefined or len(terms_of(word)) > 1 for word in words & self._gone)
         return any(word not in now.source.uses and (word in self._gone or word in self._undefined) for word in words)
 
     def has_less_of(self, terms: frozenset[str]) -> bool:
@@ -40,10 +41,8 @@ class RetiredCode:
     def takes_along(self, test: Unit) -> bool:
         """Say whether a whole test went with its package, its module, or something that it uses or is named after."""
         if test.path in self._deleted:
-            subject = terms_of(_subject(test.path))
-            if test.path.startswith(self._gone_packages) or any(
-                terms_of(name) <= subject for name in self._gone_modules
-            ):
+            subject, modules = terms_of(_subject(test.path)), map(terms_of, self._gone_modules)
+            if test.path.startswith(self._gone_packages) or any(module <= subject for module in modules):
                 return True
         title, path = terms_of(*test.scope, test.name), self._survey.path_now(test)
         named = (terms for term in title for terms in self._gone_by_term.get(term, ()) if terms <= title)

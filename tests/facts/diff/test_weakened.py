@@ -120,6 +120,8 @@ EDITS = [
     (PY, '(4, "four")', 'pytest.param(4, "four", marks=pytest.mark.skip)', "lost 1 of its 3 cases"),
     (PY, "test_rounds", "test_nearest", None),
     (PY, "== 115", "== 116", None),
+    (PY, "== 115", "== (0, 0)", None),
+    (JS, "toBe(115)", "toBe(cents(1.15))", "always holds"),
     (PY, "abs=0.01", "abs=0.001", None),
     (PY, "ValueError", "RangeError", None),
     (PY, '(4, "four")', '(6, "six")', None),
@@ -358,6 +360,9 @@ HARMLESS = {
     "in a mock": edit(PY, MOCKED, "assert url == 'a'", "pass"),
     "in a builder": edit(GOLANG, BUILDER, '\tif db.Closed { t.Fatal("closed") }\n', ""),
     "guard of a deleted step": edit(GOLANG, STEP, "\terr := Prepare()\n" + GUARD, ""),
+    "to testify": edit(
+        GOLANG, STEP.replace("err != nil", "err == nil"), "if err == nil { t.Fatal(err) }", "require.NotNil(t, err)"
+    ),
     "a helper of its own": edit(PY, ONE, "assert cents(1) == 100", "assert_cents(1, 100)"),
     "not in": edit(PY, REPLY, "reply.kind == 'json'", "'json' not in reply"),
 }
@@ -366,6 +371,7 @@ WEAKER = {
     "renamed and emptied": ({PY: EXPIRED}, {PY: "def test_expired_stock_too():\n    pass\n"}),
     "beside an unrelated deletion": both(edit(PY, EXPIRED + ONE, ONE, ""), NO_WARNING),
     "beside a deleted caller": both(edit(PY, ONE + PLAIN, ONE, ""), ({"bill.py": "def f():\n    g(cents(3))\n"}, {})),
+    "file deleted beside a demo": ({PY: PLAIN, "demo.py": "print('tea')\n"}, {}),
     "behaviour changed": both(edit(PY, PLAIN + EXPIRED, EXPIRED, ""), edit("shop.py", SHOP, "return 5", "return 6")),
     "commented out with its code": both(edit(PY, PLAIN + EXPIRED, EXPIRED, f"# {EXPIRED.splitlines()[0]}"), NO_WARNING),
     "module moved without its tests": ({RS: MODULE}, {"src/size.rs": MODULE.splitlines()[0]}),
