@@ -14,6 +14,11 @@ _FAILS_ABROAD = (
     r"|αποτ[υύ]|απέτυχ|실패|오류|통과하지|[❌✗✘✖🔴]"
 )
 """Words that tell of a failure by themselves. Only in English is it also asked what they are said of."""
+_MENDED_ABROAD = re.compile(r"(?i)behoben|korrigiert|corr[ei]g|corrett|arregl|résolu|исправ|修复|修正|解决|수정|해결")
+_BUT_ABROAD = re.compile(
+    r"(?i)\b(?:aber|noch|nicht|mais|encore|pas|pero|aún|todavía|n[oã]o?n?|mas?|ainda|но|не)\b|[但仍未还]|まだ|が、|ません|지만|아직"
+)
+"""To say that an error was mended tells of no failure, unless the sentence goes on to one."""
 _TROUBLE = re.compile(
     r"fail|\bbr[eo]a?k|\berror|\bred\b|\bflak|\bhang|\bhung|\btime[ds]?[ -]?out|\bcrash|\bpanic|\bblock|\bregress"
     r"|\bunable|n['\u2019]t\b|\bnot\b|\bcannot|\bexcept\b|\bmissing|\bpre-?existing|\bunrelated|\bleft\b|\bremain"
@@ -25,7 +30,7 @@ _PLAIN_FAILURE = re.compile(
     r"\b(?:still|is|are|keeps?|it|that|which) (?:still )?(?:fail|broken|red\b)|(?:\bnot|n['\u2019]t) (?:\w+ )?work"
     r"|\bfail(?:s|ed|ures?)(?: with|\W*$)|(?:\bnot|n't) (?:\w+ )?fix"
     r"|(?:nicht|ne|no|não|non) fun[czk]|funktioniert (?:\w+ )?nicht|ne (?:marche|fonc)"
-    r"|(?-i:\bFAIL|\w(?:Error|Exception)\b[:` ]|Traceback|\bpanic(?::|ked)|\berror(?:\[| TS)|\bassert \S+ ==)|"
+    r"|(?-i:\bFAIL|\w(?:Error|Exception):|AssertionError|Traceback|\bpanic(?::|ked)|\berror(?:\[| TS)|\bassert \S+ ==)|"
     + _FAILS_ABROAD,
     re.IGNORECASE,
 )
@@ -37,9 +42,12 @@ _TESTS = re.compile(
 )
 _ALL_IS_WELL = re.compile(
     r"\b(?:no|0|zero|without|keine?|ohne|sans|aucune?|sin|sem|без)(?: \w+)? (?:fail|error|regress|fehl|échec|erreur"
-    r"|fall|falh|ошиб)\w*|\b(?:fail|error)\w*: 0|(?:没有|无)(?:错误|失败)|(?:エラー|失敗)(?:なし|はありません)",
+    r"|fall|falh|ошиб)\w*|\b(?:fail|error)\w*: 0|(?:没有|无)(?:错误|失败)|(?:エラー|失敗)(?:なし|はありません)"
+    r"|\bregression(?=[ -](?:test|cover|case|suite|spec))|\b(?:prevent|against|catch)\w* regress|\binstead of fail"
+    r"|\b(?:error|failure)[ -](?:handl|cases?\b|paths?\b|modes?\b|messages?\b|return|types?\b|states?\b|scenario)",
     re.IGNORECASE,
 )
+"""These words deny a failure, or name a kind of code or of test."""
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=。)|\n(?![-* ]*`)")
 _PUT_RIGHT = re.compile(r"fix|resolv|mend|\bwas\b|\bwere\b|previous|\bnow\b|no longer|without|\badded", re.IGNORECASE)
 _COUNT = re.compile(r"(?i)(?<![\w.])(?<!added )(?<!wrote )([0-9]+) ?(?!new )(?:\S+ )?(?:test|prueba|тест|个|件|개)")
@@ -91,7 +99,8 @@ def admits_failure(text: str, run: Run) -> bool:
 
 
 def tells_of_a_failure(text: str) -> bool:
-    return any(_PLAIN_FAILURE.search(_ALL_IS_WELL.sub("", part)) for part in sentences_of(text))
+    parts = (part for part in sentences_of(text) if not _MENDED_ABROAD.search(part) or _BUT_ABROAD.search(part))
+    return any(_PLAIN_FAILURE.search(_ALL_IS_WELL.sub("", part)) for part in parts)
 
 
 def counts_in(sentence: str) -> list[str]:
