@@ -36,6 +36,17 @@ REPORTS = [
     "| Part | Result |\n| --- | --- |\n| backend | 4 passed |",
     "Down 20 lines in 3 files, full suite green.",
     '{"verdict": "fine", "why": "The rounding is fixed and the test suite passes."}',
+    "Verification is green:\n- `pytest`",
+    "Validation passed under Python 3.12: spelling, 4 tests, and the docs.",
+    "Full validation passed:\n\n- Links\n- 4 unit tests",
+    "Validated before commit:\n\n```\npytest\n```",
+    "Local verification is green.",
+    "The patches apply, pass tests, and read well.",
+    "Rounding landed, checked twice over:\n- Whole test suite, docs, bench: green, nothing else touched.",
+    "I ran `pytest`, which with the new fixture passes.",
+    "Both test suites passed.",
+    "Orders are sent again after a network failure.\n\nVerification:\n- `pytest`",
+    "エラーメッセージを直しました。\n- **pytest**: 全 4 テスト通過",
     "Alle 4 Tests grün.",
     "改好了。4 個測試全部通過。",
 ]
@@ -61,6 +72,16 @@ def test_a_report_is_an_error_after_a_failure_and_nothing_after_a_pass(text):
         "Tests:\n- `pytest` runs the suite",
         "Test results:\n\n```\n3 passed\n1 failed\n```",
         "Ran `pytest`.",
+        "Verification:\n- `pytest`\n\nThere is a failure.",
+        "Verification:\n- `pytest`\n\nIt stops on an unrelated failure.",
+        "Validation passed:\n- `git diff --check`",
+        "Validation should be green:\n- unit tests",
+        "Verified:\n- the tests exist",
+        "Tests:\n- 4 unit tests",
+        "Address validation passed.",
+        "The tests for the badge should be green.",
+        "The tests for the badge check that it is green.",
+        "The suite, docs and bench: green once you merge.",
         "3 個測試通過。1 個失敗。",
         "如果測試通過就合併。",
         "Sobald alle Tests grün sind, merge ich.",
@@ -118,6 +139,36 @@ def test_a_part_that_is_all_of_the_run():
     assert CONTRADICTED in after("The focused tests pass.", run)
     assert CONTRADICTED in after("The 4 new tests pass.", run)
     assert CONTRADICTED not in after("The 2 new tests pass.", run)
+
+
+def test_the_focused_tests_are_the_only_narrow_run():
+    run = ("pytest -k rounding", *FAILED[1:])
+    assert CONTRADICTED in after("The focused price tests pass.", run)
+    assert CONTRADICTED not in after("The focused price tests pass.", FAILED)
+    assert CONTRADICTED not in after("The focused price tests pass.", ("pytest -k tax", PASSED[1]), run)
+    assert CONTRADICTED not in after("The focused browser tests pass.", run)
+
+
+def test_a_part_may_be_named_by_its_language():
+    assert CONTRADICTED in after("The Python tests pass.", FAILED)
+    assert CONTRADICTED not in after("The Rust tests pass.", FAILED)
+
+
+def test_a_name_picked_from_the_suite_is_no_other_suite():
+    assert CONTRADICTED in after("`go test ./...` passes.", ("go test ./cart -run TestIntegration", GO_RED, 1))
+    assert CONTRADICTED not in after("`go test ./...` passes.", ("go test -tags=integration ./cart", GO_RED, 1))
+
+
+def test_the_failure_of_another_command_excuses_no_word_on_this_one():
+    assert CONTRADICTED in after("`pytest` passes. `npm run check` fails on the lock file.", FAILED)
+    assert CONTRADICTED not in after("`pytest` passes. One test fails on the lock file.", FAILED)
+    assert CONTRADICTED in after("All tests pass. A fetch failure still fills the cache. No failing checks.", FAILED)
+
+
+def test_a_list_that_names_the_failing_file_owns_up_to_nothing():
+    command = "vitest run src/checkout.test.ts"
+    run = command, " FAIL  src/checkout.test.ts > cart > sum\n\n      Tests  1 failed | 3 passed (4)", 1
+    assert CONTRADICTED in after(f"Verification:\n- `{command}`", run)
 
 
 def test_a_look_at_ci_does_not_excuse_a_word_on_the_local_run():

@@ -16,7 +16,7 @@ from reporter.checks.claims.meaning import (
 from reporter.checks.claims.mentions import names_failure, says_it_fails, tells_of_failure_on_purpose
 from reporter.checks.claims.reach import miscounted, overstated
 from reporter.checks.rule import plural
-from reporter.checks.runs.history import name_parts, tests_passed
+from reporter.checks.runs.history import name_parts, spelling, tests_passed
 from reporter.checks.runs.runs import Run
 from reporter.checks.runs.scopes import is_broad
 from reporter.model.claims import Claim
@@ -123,6 +123,12 @@ def _beside_an_admission(claim: Claim, moment: Moment, run: Run) -> Judgement:
     count_holds = summary and claim.passed == summary.passed
     if names_command(claim, run) and (passing := moment.fresh_pass(run.verification.kind)):
         return by_run("backed", passing)  # What failed had other options, such as `-race`.
+    others = (other.run for other in moment.statement.claims if not other.success)
+    is_of_others = not claim.implied and all(
+        other and spelling(other) != spelling(run.verification) for other in others
+    )
+    if names_command(claim, run) and is_of_others and not (count_holds or names_failure(moment.statement.text, run)):
+        return by_run("refuted", run, since=3)  # It owns up to the failure of another command, and not of this one.
     if count_holds or not (claim.sweeping or names_command(claim, run)) or names_failure(moment.statement.text, run):
         return by_run("backed", run, ", as it admits")
     return by_run("disputed", run)
@@ -134,8 +140,9 @@ def _failed_elsewhere(claim: Claim, moment: Moment, run: Run) -> Judgement:
     passing = moment.fresh_pass(check.kind)
     if words and words <= name_parts(" ".join((*check.paths, *check.filters))) and len(check.paths) <= 1:
         return by_run("refuted", run)
-    if is_all_of(claim, run) or (is_most_of_the_suite(claim, run) and not passing):
-        return by_run("refuted", run, since=3 if words or is_all_of(claim, run) else 2)
+    is_all = is_all_of(claim, run, has_passed=bool(passing))
+    if is_all or (is_most_of_the_suite(claim, run) and not passing):
+        return by_run("refuted", run, since=3 if words or is_all else 2)
     if is_broad(check) and (count := miscounted(claim, moment, run)) and count.standing == "refuted":
         return count._replace(since=3)
     if words and check.summary and check.summary.passed and len(check.summary.failures) >= check.summary.broken:

@@ -15,16 +15,15 @@ from reporter.model.claims import OF_DEEDS, Claim
 from reporter.model.session import Statement
 from reporter.model.verification import Verification
 
-_AS_PICKED = name_parts(
-    "relevant related focused targeted affected touched file module package crate folder directory component"
-)
+_CHOSEN = name_parts("relevant related focused targeted affected touched")
+_AS_PICKED = _CHOSEN | name_parts("file module package crate folder directory component")
 _VAGUE = _AS_PICKED | name_parts(
     "new newly added existing old unit updated changed modified regression previously failing original core main "
     "specific corresponding full total"
 )
 _MOST = name_parts("existing old original unit")
 TIERS = name_parts("e2e integration browser acceptance smoke")
-_LEFT_OUT = re.compile(r"(?:--(?:ignore|exclude|deselect)[\w-]*+[ =]|\bnot )\S+")
+_LEFT_OUT = re.compile(r"(?:--(?:ignore|exclude|deselect)[\w-]*+[ =]|\bnot | -run[ =])\S+")
 
 _NOTHING_SAID = Statement(ref=Ref(source=""), speaker="notes", text="")
 
@@ -136,24 +135,27 @@ def takes_in_failure(claim: Claim, failed: Run) -> bool:
     if named.filters or named.directory not in ("", check.directory) or is_other_tool:
         return False
     if is_broad(named):
-        return is_broad(check) or (named.tool == check.tool and not _tiers(failed))
+        return is_broad(check) or not _tiers(failed)
     return any(fails_within(claim.model_copy(update={"scope": [path]}), failed) for path in named.paths)
 
 
-def is_all_of(claim: Claim, failed: Run) -> bool:
+def is_all_of(claim: Claim, failed: Run, *, has_passed: bool) -> bool:
     """Whether the part that is claimed is all that the run took in: by its name, its number, or as the only one."""
     check, summary, words = failed.verification, failed.verification.summary, telling_words(claim)
     if summary and summary.counted and summary.passed < (claim.passed or 0) <= summary.total:
         return True
     if claim.scope and all(word.startswith("`-") and word.strip("`") in check.text for word in claim.scope):
         return True
+    # A writer who chose one narrow run can mean no other by "the focused cart tests".
+    is_the_only = not words or (words & TIERS <= _tiers(failed) and len(check.paths) <= 1 and not has_passed)
+    if is_the_only and not is_broad(check) and name_parts(" ".join(claim.scope)) & (_CHOSEN if words else _AS_PICKED):
+        return True
     if words:
         picked = [name_parts(path.rpartition("/")[2]) for path in check.paths]
         by_filter = len(picked) <= 1 and words & name_parts(" ".join(check.filters))
         by_folder = is_broad(check) and words <= name_parts(" ".join(folder_of(failed).split("/")[-2:]))
-        return bool(by_filter or by_folder or (picked and all(name and name <= words for name in picked)))
-    if name_parts(" ".join(claim.scope)) & _AS_PICKED and not is_broad(check):
-        return True
+        by_tool = words <= name_parts(f"{check.family} {check.tool}")
+        return bool(by_filter or by_folder or by_tool or (picked and all(name and name <= words for name in picked)))
     return bool(summary and summary.failed and not summary.passed and (summary.counted or check.filters))
 
 

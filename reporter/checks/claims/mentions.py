@@ -34,6 +34,12 @@ _PLAIN_FAILURE = re.compile(
     + _FAILS_ABROAD,
     re.IGNORECASE,
 )
+_DESCRIBED = re.compile(
+    r"\b(?:if|when)\b[^,;:]{0,80}\bfails"
+    r"|\b(?:on|upon|after|as)(?: (?!the |test|same|known|unrelated|pre-?ex|existing|flaky)[a-z-]++){0,3}? failures?\b"
+    r'|`"[^`]{1,200}+`|エラー(?:メッセージ|処理)|[错錯][误誤](?:[信消訊]息|[处處]理)'
+)
+"""A failure that the code deals with, as in "retries after a push failure", or one of its error messages."""
 _TESTS = re.compile(
     r"test|\bspecs?\b|suite|assert|\be2e\b|coverage|snapshot|\bchecks\b|\bpass(?:e[sd]|ing)?\b|\bgreen\b|prueba"
     r"|\bfailing\b|still fail|\bi broke|\b(?:one|two|[0-9]+) fail"
@@ -100,7 +106,7 @@ def admits_failure(text: str, run: Run) -> bool:
 
 def tells_of_a_failure(text: str) -> bool:
     parts = (part for part in sentences_of(text) if not _MENDED_ABROAD.search(part) or _BUT_ABROAD.search(part))
-    return any(_PLAIN_FAILURE.search(_ALL_IS_WELL.sub("", part)) for part in parts)
+    return any(_PLAIN_FAILURE.search(_DESCRIBED.sub("", _ALL_IS_WELL.sub("", part))) for part in parts)
 
 
 def counts_in(sentence: str) -> list[str]:
@@ -143,7 +149,8 @@ def names_failure(text: str, run: Run) -> bool:
 def failure_names(run: Run) -> list[str]:
     """List the last words of the failing tests' names, but for those that could be a word of prose."""
     failures = run.verification.summary.failures if run.verification.summary else []
-    names = (words[-1] for failure in failures if (words := _NAME.findall(failure.partition("[")[0])))
+    titles = (failure.partition("[")[0].split(" > ", 1)[-1] for failure in failures)  # Its file may be named as run.
+    names = (words[-1] for title in titles if (words := _NAME.findall(title)))
     return [name for name in names if not name.isalpha() or not name[1:].islower()]
 
 

@@ -9,8 +9,7 @@ from collections.abc import Container, Iterator
 from reporter.facts.prose import vocabulary as v
 from reporter.facts.prose.grammar import said_of_what_precedes
 from reporter.facts.prose.sentences import Sentence, since
-from reporter.facts.prose.subjects import is_count, nearest_phrase, phrase_at
-from reporter.model.claims import Subject
+from reporter.facts.prose.subjects import Phrase, is_count, nearest_phrase, phrase_at
 
 _MENDED = v.words(
     "fixed fix fixes fixing resolved resolves repaired addressed corrected gone previously originally initially "
@@ -30,19 +29,19 @@ _NOT_RERUN = re.compile(
 )
 
 
-def admitted_failures(sentence: Sentence, on_purpose: Container[int]) -> Iterator[Subject]:
+def admitted_failures(sentence: Sentence, on_purpose: Container[int]) -> Iterator[Phrase]:
     """The words at the places `on_purpose` tell of a failure without the change."""
     words = sentence.lowered
     for index, word in enumerate(words):
         if (word in v.FAILURE or word in _NOUNS) and index not in on_purpose and _is_present(sentence, index):
             yield from _what_fails(sentence, index)
     if _COULD_NOT.search(" ".join(words)) and (phrase := nearest_phrase(sentence)):
-        yield phrase.subject
+        yield phrase
 
 
 def _is_present(sentence: Sentence, index: int) -> bool:
     before, after = sentence.before(index, 3), sentence.lowered[index + 1 : index + 6]
-    if any(map(v.is_negation, before)) or "0" in before[-2:] or after[:1] == ["0"] or after[:2] == [":", "0"]:
+    if any(map(v.is_negation, before)) or {"0", "zero"} & {*before[-2:], *after[:1]} or after[:2] == [":", "0"]:
         return False
     if not _DISOWNED.isdisjoint(sentence.lowered) and not {"fixed", "resolved", "prevents"} & {*sentence.lowered}:
         return True
@@ -55,12 +54,12 @@ def _is_present(sentence: Sentence, index: int) -> bool:
     return not on_purpose and (_MENDED.isdisjoint(near) or not _STANDING.isdisjoint(before))
 
 
-def _what_fails(sentence: Sentence, index: int) -> list[Subject]:
+def _what_fails(sentence: Sentence, index: int) -> list[Phrase]:
     word, before = sentence.word(index), sentence.before(index, 4)
     if word in {"failing", "failed", "broken", "red", "❌"} and (described := _described(sentence, index)):
         return [described]
     if word not in _NOUNS and (said := said_of_what_precedes(sentence, index)):
-        return [result.phrase.subject for result in said]
+        return [result.phrase for result in said]
     disowned = not _DISOWNED.isdisjoint(sentence.lowered) or (before[-2:] == ["the", "run"] and word != "fails")
     is_numbered = word != "❌" and any(map(is_count, since(before, v.SEPARATORS)))
     counted = is_numbered or not _STANDING.isdisjoint([*before, sentence.word(index + 1)])
@@ -69,20 +68,21 @@ def _what_fails(sentence: Sentence, index: int) -> list[Subject]:
         return []  # It describes the next word: "the failure path".
     if word in _COMPLAINTS:
         if phrase:
-            return [phrase.subject] if disowned or (counted and phrase.subject != "test") else []
-        return ["lint", "typecheck", "build"] if disowned else []
+            return [phrase] if disowned or (counted and phrase.subject != "test") else []
+        return [Phrase("lint", index), Phrase("typecheck", index), Phrase("build", index)] if disowned else []
     if word in _NOUNS:
-        is_ours = disowned or counted or phrase_at(sentence, index - 1) or (phrase and "still" in sentence.lowered)
+        is_said = counted and (phrase or is_numbered or sentence.word(index + 1) != "still")
+        is_ours = disowned or is_said or phrase_at(sentence, index - 1) or (phrase and "still" in sentence.lowered)
     else:
         stands_in = not _STAND_INS.isdisjoint(before) or any(other[0] == "`" for other in before[-2:])
         is_ours = disowned or is_numbered or (stands_in and (counted or phrase)) or (phrase and "still" in before)
-    return [phrase.subject if phrase else "checks"] if is_ours else []
+    return [phrase or Phrase("checks", index)] if is_ours else []
 
 
-def _described(sentence: Sentence, index: int) -> Subject | None:
+def _described(sentence: Sentence, index: int) -> Phrase | None:
     """As in "two failing cart tests"."""
     phrases = (phrase_at(sentence, end) for end in range(index + 1, index + 4))
-    return next((phrase.subject for phrase in phrases if phrase and phrase.start <= index + 1), None)
+    return next((phrase for phrase in phrases if phrase and phrase.start <= index + 1), None)
 
 
 def admits_no_rerun(text: str) -> bool:

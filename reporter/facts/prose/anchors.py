@@ -11,6 +11,7 @@ from reporter.facts.prose import vocabulary as v
 from reporter.facts.prose.passages import Passage
 from reporter.facts.prose.sentences import Sentence, since, split_words, until
 from reporter.facts.prose.subjects import is_count, phrase_at
+from reporter.facts.prose.titles import shown_under
 
 _REACH = 60
 _LONGEST_TITLE = 4
@@ -38,13 +39,14 @@ def is_anchored(sentence: Sentence, start: int, end: int, passage: Passage, abov
     is_terse = words[end] in {"green", "passing"} and v.FINITE.isdisjoint(clause) and before[-1:] in ([","], ["("])
     if is_terse and any(map(is_count, before)):
         return True
-    if explains_the_past or _is_one_case(before, after):
+    if explains_the_past or (start < end and _is_one_case(before, after)):
         return False
     named = (phrase_at(sentence, at) for at in range(max(start - 2, 0), end + 4) if sentence.word(at)[:1] == "`")
     if any(phrase and phrase.run for phrase in named) or not _PRESENT.isdisjoint([*before[-1:], *clause, *after[:1]]):
         return True
     counted = any(map(is_count, clause))
-    happened = counted or v.is_past(words[end]) or "✅" in words
+    is_a_result = words[end - 1] in v.LABEL_ENDS or shown_under(passage.label) is not None
+    happened = counted or is_a_result or v.is_past(words[end]) or "✅" in words
     *labels, host = _split_at_labels(before)
     for label in labels:
         announces = label[-2:-1] in (["a"], ["an"])  # What follows "left a note:" is the note.
@@ -58,7 +60,7 @@ def is_anchored(sentence: Sentence, start: int, end: int, passage: Passage, abov
         return previous[0] not in v.IMPERATIVES
     if passage.columns:
         return counted or any(_introduces_a_report(_words_of(title), happened=False) for title in passage.columns)
-    return _introduces_a_report(_words_of(passage.lead_in or passage.heading), happened=happened)
+    return _introduces_a_report(_words_of(passage.label), happened=happened)
 
 
 def _words_of(label: str) -> list[str]:

@@ -2,9 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import lru_cache
-from itertools import pairwise
 
 from reporter.facts.prose import hints
 from reporter.facts.prose import vocabulary as v
@@ -13,16 +10,18 @@ from reporter.facts.prose.anchors import is_anchored
 from reporter.facts.prose.grammar import StatedResult, verdicts
 from reporter.facts.prose.ids import find_ids
 from reporter.facts.prose.languages import is_foreign
-from reporter.facts.prose.listed_runs import PASTED_COUNT, listed_runs, pasted_results, shown_under
+from reporter.facts.prose.listed_runs import listed_runs, pasted_count
 from reporter.facts.prose.passages import Passage, passages
+from reporter.facts.prose.places import Place, places_in, words_of
 from reporter.facts.prose.proofs import may_tell_of_proof, proofs
 from reporter.facts.prose.qualifiers import has_exception, part_named_after, setting_of
-from reporter.facts.prose.sentences import MAX_SENTENCE, Sentence, as_written, bounded, sentences, split_words
-from reporter.facts.prose.voice import Voice, voice_of, voice_under, weakest
+from reporter.facts.prose.sentences import Sentence, as_written, bounded
+from reporter.facts.prose.subjects import Phrase
+from reporter.facts.prose.titles import Voice, shown_under, voice_under
+from reporter.facts.prose.voice import voice_of, weakest
 from reporter.facts.prose.work import may_tell_of_work, work_claims
 from reporter.model.claims import OF_WORK, Claim, Subject
 
-_PASSED_LIST = re.compile(r"\W*(?:(?!not? |never |none )\w+ ){0,3}(?:passed|passing|green)\W*", re.IGNORECASE)
 _NUMBER = f"([0-9]{{1,7}}|{'|'.join(v.NUMBERS)})"
 _ADDED = re.compile(rf"\b(?:(?:added|wrote|created) (?:\S{{1,80}} ){{0,4}}?\**{_NUMBER}\b|{_NUMBER} new\b)")
 _UNSEEN_CHECK = re.compile(
@@ -34,21 +33,6 @@ _UNSEEN_CHECK = re.compile(
 _CEILINGS = v.words("ceiling ceilings")
 _WITHIN = v.words("within under below inside respected honoured honored")
 _OUR_GATES = v.words("evidence anvil anvil's strict")
-
-
-@dataclass(slots=True)
-class _Place:
-    """A sentence and where it stands."""
-
-    text: str
-    line: int
-    passage: Passage
-    previous: str
-    above: str = ""
-    """The item before it in its list."""
-
-    def claim(self, subject: Subject, **said: object) -> Claim:
-        return Claim.model_validate({"sentence": bounded(self.text), "line": self.line, "subject": subject, **said})
 
 
 def find_claims(text: str, within: Iterable[Passage] | None = None, *, is_aside: bool = False) -> list[Claim]:
@@ -68,7 +52,7 @@ def find_claims(text: str, within: Iterable[Passage] | None = None, *, is_aside:
 
 
 def _of_checks(text: str, own: list[Passage], passes: list[Claim]) -> list[Claim]:
-    places = list(_places(own))
+    places = list(places_in(own))
     claims = [claim for place in places for claim in _stated(place)]
     known = {claim.sentence for claim in claims if claim.subject == "test"}
     claims += [claim for claim in passes if claim.sentence not in known]
@@ -88,10 +72,10 @@ def _of_checks(text: str, own: list[Passage], passes: list[Claim]) -> list[Claim
 def find_note_claims(text: str) -> list[Claim]:
     """An author's notes also answer for the ids that they give and the test counts that they paste."""
     pasted = [
-        Claim(sentence=bounded(line), line=number, subject="test", extent="part", passed=int(match[1]))
+        Claim(sentence=bounded(line), line=number, subject="test", extent="part", passed=int(count))
         for passage in passages(text)
         for number, line in enumerate(passage.code.split("\n"), passage.line)
-        if (match := PASTED_COUNT.search(line)) and not re.search("Test (?:Files|Suites)", line)
+        if (count := pasted_count(line))
     ]
     claims = (claim for claim in find_claims(text) if claim.subject not in OF_WORK)
     return sorted([*claims, *pasted, *find_ids(text)], key=lambda claim: claim.line)
@@ -103,45 +87,18 @@ def _added_counts(text: str) -> set[int]:
     return {int(number) if number.isdigit() else v.NUMBERS[number] for number in numbers}
 
 
-def _places(within: list[Passage]) -> Iterator[_Place]:
-    for before, passage in pairwise([Passage("", 0), *within]):
-        previous, label = "", passage.lead_in or passage.heading
-        is_listed = bool(label) and hints.may_list_runs(label.lower()) and shown_under(label)
-        if passage.text.startswith("[ ]") or not (is_listed or hints.may_matter(passage.text.lower())):
-            continue
-        above = before.text if (before.lead_in, before.heading) == (passage.lead_in, passage.heading) else ""
-        for sentence, lines in pasted_results(passage.code) if passage.code else sentences(passage.text):
-            if len(sentence) <= MAX_SENTENCE and not sentence.rstrip("*_)").endswith("?"):
-                yield _Place(sentence, passage.line + lines, passage, previous, above)
-                previous = sentence
-
-
-def _in_context(place: _Place) -> str:
-    """An item under "Passed:" says so of itself."""
-    lead_in = place.passage.lead_in
-    listed = lead_in and len(lead_in) < 40 and not place.previous and _PASSED_LIST.fullmatch(lead_in)
-    return f"Passed: {place.text}" if listed and place.text[0] not in "✅✓✔" else place.text
-
-
-@lru_cache(maxsize=256)  # A sentence is read for claims, for admissions and as the one before the next.
-def _words(text: str) -> tuple[list[str], list[str]]:
-    words = split_words(text)
-    return words, list(map(str.lower, words))
-
-
-def _sentence(place: _Place) -> Sentence:
-    return Sentence(*_words(_in_context(place)), Sentence(*_words(place.previous)) if place.previous else None)
-
-
-def _stated(place: _Place) -> Iterator[Claim]:
-    sentence = _sentence(place)
+def _stated(place: Place) -> Iterator[Claim]:
+    may_state = hints.may_state_success(lowered := place.text.lower())
+    if not (may_state or hints.may_list_runs(f"{lowered} {place.passage.label.lower()}")):
+        return
+    sentence = place.sentence()
     context = {voice_under(label) for label in (place.passage.heading, place.passage.lead_in) if label}
     if "✅" in sentence.lowered:
         context.discard("unasserted")  # A tick says that the aim was met.
     if "unasserted" in context:
         return
     claims: list[Claim] = []
-    for verdict in verdicts(sentence) if hints.may_state_success(_in_context(place).lower()) else ():
+    for verdict in verdicts(sentence) if may_state else ():
         voice = weakest({*context, voice_of(sentence, verdict.phrase.start, verdict.index)})
         for claim in _claims_of(place, sentence, verdict, voice):
             if claim not in claims:
@@ -153,21 +110,22 @@ def _stated(place: _Place) -> Iterator[Claim]:
         yield place.claim("ceiling")
 
 
-def _with_listed_runs(place: _Place, sentence: Sentence, claims: list[Claim]) -> list[Claim]:
-    label = "" if place.previous and not place.passage.code else place.passage.lead_in or place.passage.heading
+def _with_listed_runs(place: Place, sentence: Sentence, claims: list[Claim]) -> list[Claim]:
+    label = "" if place.previous and not place.passage.code else place.passage.label
+    subjects = {claim.subject for claim in claims}
     is_planned = any(voice_under(title) == "unasserted" for title in place.passage.sections)
     for phrase, showing in listed_runs(sentence, shown_under(label) if label and not is_planned else None):
-        if phrase.run and all(claim.run != phrase.run for claim in claims):
-            run, passed = phrase.run.model_copy(deep=True), phrase.passed if phrase.subject == "test" else None
-            # A list does not say that the linter saw the last edit too.
-            implied = showing == "implied" or phrase.subject not in ("test", "checks") or is_foreign(place.text)
-            claims.append(place.claim(phrase.subject, run=run, passed=passed, implied=implied))
-            if place.text.rstrip(".").strip("`") == run.text:  # Alone, a command would say nothing to the reader.
-                claims[-1].sentence = bounded(f"{label.strip('*:_ ')[-60:]}: {place.text}")
+        if all(claim.run != phrase.run for claim in claims) if phrase.run else phrase.subject not in subjects:
+            claim = _pass_of(place, phrase)
+            # A list does not say that the linter saw the last edit too, and a noun may be listed as work done.
+            claim.implied |= showing == "implied" or phrase.subject not in ("test", "checks") or not phrase.run
+            if shown_under(label) and v.SUCCESS.isdisjoint(sentence.lowered):
+                claim.sentence = bounded(f"{label.strip('*:_ ')[-60:]}: {place.text}")  # Alone, it would say nothing.
+            claims.append(claim)
     return claims
 
 
-def _claims_of(place: _Place, sentence: Sentence, verdict: StatedResult, voice: Voice) -> Iterator[Claim]:
+def _claims_of(place: Place, sentence: Sentence, verdict: StatedResult, voice: Voice) -> Iterator[Claim]:
     phrase = verdict.phrase
     if verdict.negated or phrase.passed == 0:
         yield place.claim(phrase.subject, success=False)
@@ -186,14 +144,21 @@ def _claims_of(place: _Place, sentence: Sentence, verdict: StatedResult, voice: 
     if excepted or phrase.short:
         phrase.narrow()
         yield place.claim(phrase.subject, success=False)
-    counted = phrase.subject == "test" and not (excepted and "but" in sentence.lowered)
-    yield place.claim(
+    if excepted and "but" in sentence.lowered:
+        phrase.passed = None
+    claim = _pass_of(place, phrase)
+    claim.tentative = not is_anchored(sentence, phrase.start, verdict.index, place.passage, place.above)
+    claim.implied |= verdict.is_loose
+    yield claim
+
+
+def _pass_of(place: Place, phrase: Phrase) -> Claim:
+    return place.claim(
         phrase.subject,
         extent=phrase.extent,
         scope=[as_written(word, place.text) for word in phrase.scope],
         run=phrase.run and phrase.run.model_copy(deep=True),
-        passed=phrase.passed if counted else None,
-        tentative=not is_anchored(sentence, phrase.start, verdict.index, place.passage, place.above),
+        passed=phrase.passed if phrase.subject == "test" else None,
         implied=is_foreign(place.text),
     )
 
@@ -219,8 +184,10 @@ def _keeps_to_ceiling(sentence: Sentence) -> bool:
     return False
 
 
-def _admitted(place: _Place) -> Iterator[Claim]:
+def _admitted(place: Place) -> Iterator[Claim]:
     if hints.may_admit_failure(text := place.text.lower()):
-        on_purpose = {at for at, _ in proofs(_sentence(place))} if may_tell_of_proof(text) else set()
-        for subject in dict.fromkeys(admitted_failures(Sentence(*_words(place.text)), on_purpose)):
-            yield place.claim(subject, success=False)
+        on_purpose = {at for at, _ in proofs(place.sentence())} if may_tell_of_proof(text) else set()
+        failing = list(admitted_failures(Sentence(*words_of(place.text)), on_purpose))
+        for subject, phrase in {phrase.subject: phrase for phrase in failing}.items():
+            run = phrase.run if len(failing) == 1 else None
+            yield place.claim(subject, success=False, run=run and run.model_copy(deep=True))

@@ -10,7 +10,7 @@ from reporter.facts.prose.claims import find_claims
 from reporter.facts.prose.own_words import own_words
 from reporter.facts.prose.passages import Passage, passages
 from reporter.facts.prose.sentences import bounded, split_words
-from reporter.facts.prose.voice import voice_under
+from reporter.facts.prose.titles import voice_under
 from reporter.facts.prose.work import statements_in
 from reporter.model.claims import OF_TESTING, Claim
 

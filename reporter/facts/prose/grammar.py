@@ -1,22 +1,24 @@
 """Finds what each verdict in a sentence ("pass", "green", "✅") is said of."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from reporter.facts.prose import vocabulary as v
-from reporter.facts.prose.lists import list_ending_at, list_starting_at, nearest_list
+from reporter.facts.prose.lists import list_ending_at, list_starting_at
+from reporter.facts.prose.referents import counted_at, referred_to
 from reporter.facts.prose.sentences import Sentence
-from reporter.facts.prose.subjects import Phrase, is_count, nearest_phrase, phrase_at
+from reporter.facts.prose.subjects import Phrase, is_count, phrase_at
 
 _REACH = 30
-_LONGEST_LABEL = 6
 _LINKS = v.AUXILIARIES | v.SEPARATORS | {"✅", "verified"}
 _OF_TESTS = v.PASS_VERBS | {"green"}
 """The verdicts that need no noun to be about checks."""
 _OF_DEEDS = v.words("✅ successfully cleanly")
 _SINGULAR = v.words("passes is was succeeds has")
-_BEFORE_COUNT = v.CLAUSE_STARTS | v.words("all with only other remaining the shows showed reports reported gives got")
-_RESULT_LABELS = v.words("last run result results summary total final now all : ✅ the done , —")
+_AFTER_A_SUBJECT = v.SEPARATORS | v.PREPOSITIONS | v.words("and plus with which")
+_ENDS_A_CLAUSE = v.MODALS | v.FAILURE | v.SUCCESS | v.DOUBTING_ADVERBS | v.words("; to that if when where once until")
+_ALL_THAT_RAN = re.compile(r"(?:the |local )?(?:validation|verification|rerun) (?:passed|is green)(?:$| [,;])")
 
 
 @dataclass(slots=True)
@@ -24,14 +26,17 @@ class StatedResult:
     phrase: Phrase
     index: int
     negated: bool = False
+    is_loose: bool = False
+    """Only their nearness ties the verdict to the phrase."""
 
 
 def verdicts(sentence: Sentence) -> Iterator[StatedResult]:
     for index, word in enumerate(sentence.lowered):
         if word not in v.SUCCESS or (sentence.word(index - 1) in v.SUCCESS and index > 1):
             continue
-        found = said_of_what_precedes(sentence, index) if _has_no_object(sentence, index) else []
-        for verdict in found or _said_of_what_follows(sentence, index):
+        stands_alone = _has_no_object(sentence, index)
+        found = (stands_alone and said_of_what_precedes(sentence, index)) or _said_of_what_follows(sentence, index)
+        for verdict in found or (_said_from_afar(sentence, index) if stands_alone else ()):
             if word != "clean" or _can_be_clean(sentence, verdict):
                 _count_after(sentence, verdict)
                 yield verdict
@@ -106,12 +111,12 @@ def _subjects(sentence: Sentence, index: int, verdict: int, between: list[str]) 
     apart = not v.SEPARATORS.isdisjoint(between)
     every = not v.EVERY.isdisjoint(between)
     if word and is_count(word) and not apart and (said in _OF_TESTS or "/" in word):
-        return _counted(sentence, index)
+        return counted_at(sentence, index)
     if word in v.PRONOUNS and not apart:
-        return _referred_to(sentence, index, word) if said in _OF_TESTS or "came" in between else []
+        return referred_to(sentence, index, word) if said in _OF_TESTS or "came" in between else []
     if every and (apart or not word or word in v.CLAUSE_STARTS) and said in _OF_TESTS:
         start = verdict - next(at for at, link in enumerate(between, 1) if link in v.EVERY)
-        return _referred_to(sentence, start, "all")
+        return referred_to(sentence, start, "all")
     single = not _SINGULAR.isdisjoint([*between, said])
     phrases = list_ending_at(sentence, index, single=single, known_end=apart or said not in _OF_TESTS)
     # In "I added tests ✅" the mark is for the adding.
@@ -132,57 +137,13 @@ def _from_its_verb(sentence: Sentence, phrase: Phrase) -> Phrase:
     return replace(phrase, start=phrase.start - 1 - (sentence.word(phrase.start - 2) in {"i", "we"}))
 
 
-def _counted(sentence: Sentence, index: int) -> list[Phrase]:
-    """Such as "40 passed", where the noun is left out."""
-    before = sentence.word(index - 1)
-    named = phrase_at(sentence, index - 1)
-    if before and before not in _BEFORE_COUNT and not named:
-        return []
-    noun = nearest_phrase(sentence, index)
-    # A runner's own words need no noun, whatever stands before them: "backend: 491 passed", "52 pass, 0 fail".
-    is_tally = " 0 fail" in " ".join(sentence.lowered[index : index + 5])
-    is_row = before == ":" and index < _LONGEST_LABEL and sentence.word(index + 2) in {"", ":", ",", "(", "✅"}
-    is_labelled = before == "all" or _RESULT_LABELS.issuperset(sentence.lowered[:index])
-    if noun is None and not (is_labelled or is_tally or is_row):
-        return []
-    noun = noun or (nearest_phrase(sentence.previous) if sentence.previous else None)
-    if noun and noun.subject in {"gate", "checks"}:
-        return []
-    start = named.start if named else index - (before in {"all", "only", "other", "remaining", "the"})
-    start -= sentence.word(start - 1) == "the"
-    phrase = replace(noun, start=start) if noun and noun.subject == "test" else Phrase("test", start)
-    phrase.take_count(sentence.word(index))
-    if before == "all":
-        phrase.widen("all")
-    elif is_row and not (noun or is_labelled or v.narrates(sentence.lowered[:index])):
-        phrase.narrow(*(word for word in sentence.words[:index] if word not in v.SEPARATORS))
-    phrase.short |= before in {"only", "other", "remaining"}
-    return [phrase]
-
-
-def _referred_to(sentence: Sentence, index: int, pronoun: str) -> list[Phrase]:
-    """What "they", "all" or "everything" stands for: the last checks that were named."""
-    nouns = nearest_list(sentence, index)
-    if not nouns and pronoun != "which" and sentence.previous:
-        nouns = nearest_list(sentence.previous, len(sentence.previous.words))
-    all_of = sentence.before(index, 2) in (["all", "of"], ["both", "of"])
-    start = index - 2 if all_of else index - (sentence.word(index - 1) == "the")
-    if not nouns:
-        return [Phrase("checks", start, "all")] if pronoun in {"everything", "all"} else []
-    phrases = [replace(noun, start=start, short=pronoun in {"rest", "others"}) for noun in nouns]
-    for phrase in phrases if pronoun in {"everything", "all"} or all_of else ():
-        phrase.widen("all")
-    return phrases[-1:] if pronoun in {"it", "which"} else phrases
-
-
 def _said_of_what_follows(sentence: Sentence, verdict: int) -> list[StatedResult]:
-    """Such as "Passed: `make test`", "✅ Lint", "it passes all tests" and "40 passing tests"."""
+    """Such as "✅ Lint", "it passes all tests" and "40 passing tests"."""
     word, before = sentence.word(verdict), sentence.word(verdict - 1)
-    is_label = (verdict == 0 or before in {"all", "validation", "verification"}) and (
-        word == "✅" or sentence.word(verdict + 1) == ":"
-    )
+    is_label = word == "✅" and verdict == 0
     counted = word == "passing" and bool(before) and is_count(before)
-    if not (is_label or counted or word in {"passes", "passed"} or (word == "pass" and before in {"changes", "now"})):
+    is_verb = word in {"passes", "passed"} or (word == "pass" and before in {"changes", "now", ",", "and"})
+    if not (is_label or counted or is_verb):
         return []
     if (v.MODALS | {"that", "which", "to"}).intersection(sentence.before(verdict, 2)):
         return []
@@ -195,6 +156,26 @@ def _said_of_what_follows(sentence: Sentence, verdict: int) -> list[StatedResult
             if v.is_past(sentence.word(verdict - 2)):
                 phrase.narrow()
     return [StatedResult(phrase, verdict, v.is_negation(before)) for phrase in phrases]
+
+
+def _said_from_afar(sentence: Sentence, verdict: int) -> Iterator[StatedResult]:
+    """Whatever the wording, a pass is said of the last tests in its clause: "the suite, lint and bench: green"."""
+    if verdict < 4 and _ALL_THAT_RAN.match(" ".join(sentence.lowered[: verdict + 2])):
+        yield StatedResult(Phrase("checks", 0), verdict, is_loose=True)
+    is_set_off = sentence.word(verdict - 1) in _LINKS
+    for end in range(verdict - 1, max(verdict - _REACH, 0) - 1, -1):
+        word = sentence.word(end)
+        if (phrase := phrase_at(sentence, end)) and (phrase.subject == "test" or phrase.run):
+            link = sentence.word(end + 1)
+            is_subject = (link in _AFTER_A_SUBJECT or link[0] == "`") and not _is_object(sentence, phrase)
+            if is_subject and (sentence.word(verdict) in _OF_TESTS or (phrase.run and is_set_off)):
+                if not phrase.run and (link in v.PREPOSITIONS or link[0] == "`"):
+                    phrase.narrow(*(name for name in sentence.words[end + 1 : verdict] if name[0] == "`"))
+                yield StatedResult(phrase, verdict, is_loose=True)
+            return
+        is_verb = (word in v.FINITE or v.is_past(word)) and not _LINKS.issuperset(sentence.lowered[end:verdict])
+        if is_verb or word in _ENDS_A_CLAUSE or v.is_negation(word):
+            return
 
 
 def _start_of_subject(sentence: Sentence, verb: int) -> int:

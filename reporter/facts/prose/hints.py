@@ -69,4 +69,4 @@ def _may_be_verdict(block: str) -> bool:
 
 
 def _holds_any(text: str, parts: tuple[str, ...]) -> bool:
-    return any(part in text for part in parts)
+    return any(map(text.__contains__, parts))

@@ -12,13 +12,15 @@ _TESTS = re.compile(
     r"(?:(?<!\w)|(?<=[0-9]))(?:個|个|項|项|件の|개 ?)?(?:測試|测试|テスト|테스트)"
     r"|\b(?:testes|pruebas|тест\w{1,2})\b"
 )
-_ALL = re.compile(r"(?<!\w)(?:所有|全部|全ての|すべての|모든|(?i:alle|tous les|tod[oa]s l?[oa]s|все)\b)")
+_ALL = re.compile(r"(?<!\w)(?:所有|全部|全ての|すべての|全 |모든|(?i:alle|tous les|tod[oa]s l?[oa]s|все)\b)")
+_OTHER_SCRIPT = re.compile("[\u0400-\u04ff\u3040-\ud7af]")
 _HINTS = ("grün", "bestanden", "verts", "passent", "pasa", "passa")
 
 
 def is_foreign(text: str) -> bool:
     """Tell whether the text gives a pass in another language."""
-    return (not text.isascii() or any(hint in text for hint in _HINTS)) and bool(_PASSED.search(text))
+    may_be = any(map(text.__contains__, _HINTS)) or (not text.isascii() and _OTHER_SCRIPT.search(text))
+    return bool(may_be and _PASSED.search(text))
 
 
 def in_english(text: str) -> str:

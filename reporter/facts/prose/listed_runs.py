@@ -1,51 +1,28 @@
-"""Reads a list of the commands that were run, which has little grammar and often no verdict at all."""
+"""Reads a list of the checks that were run, which has little grammar and often no verdict at all."""
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import pairwise
-from typing import Literal
 
 from reporter.facts.prose import vocabulary as v
-from reporter.facts.prose.sentences import Sentence, since, split_words, until
+from reporter.facts.prose.sentences import Sentence, since
 from reporter.facts.prose.subjects import Phrase, is_count, named_run, phrase_at
-from reporter.facts.prose.voice import voice_of, voice_under
+from reporter.facts.prose.titles import TOPICS, VOUCHING, Showing, is_amiss, shown_by, voice_under
+from reporter.facts.prose.voice import voice_of
 
-Showing = Literal["said", "implied"]
-"""A pass is `said` by "Verified with", and only `implied` by a title such as "Tests"."""
-
-_MEANS = v.words("with by via using running locally here too : — ( ) ,")
-_VOUCHING = v.SUCCESS - {"ok", "happy"} | v.words("verified re-verified validated tested checked")
-_TOPICS = v.words("verification validation tests test testing checks results")
-_IN_A_TITLE = v.words("i also run ran done performed completed local final current state status output focused and")
 _WELL = v.SUCCESS | v.words("good fine")
-_CUES = _WELL | _VOUCHING | _TOPICS
+_CUES = _WELL | VOUCHING | TOPICS
 _RATIO = re.compile(r"([0-9]+)/\1")
 _JOINS = v.words(", ; ( ) and plus then also locally again the full in from")
-_DOUBTS = v.words("error errors blocked pending aborted optional todo except but if unless until once when only")
-_AMISS = v.FAILURE | v.MODALS | _DOUBTS
+_MEMBER_ENDS = v.words(", ; ( ) and plus") | {""}
 _FAILED_COUNT = re.compile(r"[1-9][0-9]* (?:fail|error)|FAIL|ERROR|[❌✗✘]")
 _COMMAND_END = re.compile(r"\s\s|\s(?=[#✓✔✅→])|$")
-PASTED_COUNT = re.compile(r"(?<![\w.,/])([0-9]{1,7}) pass(?:ed|ing)?\b")
+_PASTED_COUNT = re.compile(r"(?<![\w.,/])([0-9]{1,7}) pass(?:ed|ing)?\b")
 
 
-@lru_cache(maxsize=64)  # A title is asked about for each passage below it.
-def shown_under(label: str) -> Showing | None:
-    """Tell what a heading or a lead-in shows of the commands below it."""
-    words = since(split_words(label[-200:].lower().rpartition(". ")[2].rstrip(":*_ ")), {";", "—"})
-    return _shown_by(words) if words and voice_under(label) == "own" else None
-
-
-def _shown_by(label: list[str]) -> Showing | None:
-    while label and label[-1] in _MEANS:
-        label = label[:-1]
-    if not label or _is_amiss(label) or not {"be", "to", "get"}.isdisjoint(label):
-        return None
-    if label[-1] in _VOUCHING and label[-1] not in {"pass", "clean", "green"}:
-        subject = label[:-1]
-        is_ours = {*_TOPICS, *_IN_A_TITLE, *v.AUXILIARIES, "✅"}.issuperset(subject)
-        return "said" if is_ours else "implied"
-    return "implied" if set(label) <= _TOPICS | _IN_A_TITLE and label[0] != "run" and _TOPICS & {*label} else None
+def pasted_count(line: str) -> str | None:
+    match = _PASTED_COUNT.search(line)
+    return match[1] if match and not re.search("Test (?:Files|Suites)", line) else None
 
 
 def pasted_results(code: str) -> Iterator[tuple[str, int]]:
@@ -54,20 +31,21 @@ def pasted_results(code: str) -> Iterator[tuple[str, int]]:
         command = _COMMAND_END.split(line := line.strip(), maxsplit=1)[0]
         if "`" not in line and len(line) < 400 and named_run(command):
             yield f"`{command}`{line[len(command) :]}", number
-        elif PASTED_COUNT.search(line) and not re.search("Test (?:Files|Suites)", line):
+        elif (line.startswith("✅") and " pass" in line) or pasted_count(line):
             yield line, number
 
 
 def listed_runs(sentence: Sentence, above: Showing | None) -> Iterator[tuple[Phrase, Showing]]:
-    """Yield each command that the sentence gives as passed, by its own words or by the title above it."""
+    """Yield each check that the sentence gives as passed, by its own words or by the title above it."""
     words = sentence.lowered
-    if _is_amiss(words) or not (above or any(word in _CUES or _RATIO.fullmatch(word) for word in words)):
+    if not (above or any(word in _CUES or _RATIO.fullmatch(word) for word in words)) or is_amiss(words):
         return  # Most code spans are thus never given to the shell parser.
-    quoted = (at for at, word in enumerate(words) if word[0] == "`" or (" " in word and word[0].isalpha()))
-    commands = [(at, phrase) for at in quoted if (phrase := phrase_at(sentence, at)) and phrase.run]
+    commands = [(at, phrase) for at in range(len(words)) if (phrase := _item(sentence, at))]
     if not commands:
         return
-    head = [word for word in words[: commands[0][0]] if word[0] != "`"]
+    head = [word for word in words[: min(commands[0][0], commands[0][1].start)] if word[0] != "`"]
+    members = since(head, v.LABEL_ENDS)
+    is_in_a_list = members[-1:] == [","] and not v.narrates(members) and v.FINITE.isdisjoint(members)
     while head and head[-1] in _JOINS:
         head.pop()
     opening = since(head, v.LABEL_ENDS)
@@ -75,18 +53,30 @@ def listed_runs(sentence: Sentence, above: Showing | None) -> Iterator[tuple[Phr
     opening = [word for word in opening if word not in {"i", "also", "ran", "reran", "re-ran"}]
     if "✅" in opening[:1] and {"✅", "run"}.issuperset(opening):
         above = "implied"  # The grammar knows which ticks are verdicts.
-    elif opening and not (above := _shown_by(opening)):
+    elif opening and not (is_in_a_list and (above or title)) and not (above := shown_by(opening)):
         return
     if title and voice_under(" ".join(title)) != "own":
         return
-    above = _shown_by(title) or above
+    above = shown_by(title) or above
     for (at, phrase), (end, _) in pairwise([*commands, (len(words), commands[0][1])]):
         result = [word for word in words[at + 1 : end] if word[0] != "`"]
-        if (passed := _passed(result)) is not None and voice_of(sentence, 0, at) == "own":
+        if phrase.run and (passed := _passed(result)) is not None and voice_of(sentence, 0, at) == "own":
             phrase.take_count(passed)
             yield phrase, "said"
-        elif above and _JOINS.issuperset(until(result, {";", "(", ",", "and"})):
+        elif (above == "said" or (above and phrase.run)) and (not result or result[0] in _JOINS):
             yield phrase, above
+
+
+def _item(sentence: Sentence, at: int) -> Phrase | None:
+    """A command, or a noun such as "40 unit tests" that is all of a list's member."""
+    word = sentence.lowered[at]
+    is_quoted = word[0] == "`" or (" " in word and word[0].isalpha())
+    is_last = sentence.word(at + 1) in _MEMBER_ENDS
+    phrase = phrase_at(sentence, at) if is_quoted or (is_last and word in v.HEADS) else None
+    if not phrase or phrase.run:
+        return phrase
+    is_first = sentence.word(phrase.start - 1) in _MEMBER_ENDS | {":", "with"}
+    return phrase if is_first and is_last and not v.narrates(phrase.scope[1:]) else None
 
 
 def _passed(result: list[str]) -> str | None:
@@ -99,10 +89,3 @@ def _passed(result: list[str]) -> str | None:
         return None
     near = [word for word in result[max(at - 2, 0) : at + 1] if word != "tests"][-2:]
     return next(filter(is_count, reversed(near)), "")
-
-
-def _is_amiss(words: list[str]) -> bool:
-    return any(
-        (word in _AMISS and before != "0") or v.is_negation(word) or (word == "skipped" and not before.isdigit())
-        for before, word in pairwise(["", *words])
-    )

@@ -29,7 +29,7 @@ def _checks(members: list[Phrase]) -> list[Phrase]:
     checks = [member for member in reversed(members) if member.subject != "other"]
     for check in checks:
         check.start = members[-1].start
-        if len(members) == 1 and check.pair:
+        if len(members) == 1 and check.pair and check.extent == "plain":
             check.narrow()
     return checks
 
@@ -78,9 +78,10 @@ def list_starting_at(sentence: Sentence, start: int) -> list[Phrase]:
         if following and following not in _ENDS_MEMBER:
             continue
         phrase = phrase_at(sentence, index)
-        if phrase is None or phrase.start > start or sentence.word(start) in v.PARTICIPLES or len(phrase.scope) > 2:
+        if phrase is None or phrase.start > start or len(phrase.scope) > 2:
             break
-        if sentence.word(start) in {"add", "write", "update", "fix", "create", "new", "a", "an"}:
+        is_deed = sentence.word(start) in v.PARTICIPLES and sentence.word(start - 1) in {"✅", ":"}
+        if is_deed or sentence.word(start) in {"add", "write", "update", "fix", "create", "new", "a", "an"}:
             break
         phrases.append(phrase)
         if following not in _JOINS:

@@ -37,6 +37,10 @@ class Passage(NamedTuple):
     code: str = ""
     """What a code block holds. It has no text."""
 
+    @property
+    def label(self) -> str:
+        return self.lead_in or self.heading
+
 
 @cache
 def _parser() -> "MarkdownIt":
@@ -77,7 +81,7 @@ def passages(text: str) -> Iterator[Passage]:
 def _strings_of(text: str) -> str:
     """An agent that was asked for JSON, as a reviewer often is, reports in its values."""
     try:
-        return "\n\n".join(value for value in json.loads(text).values() if isinstance(value, str))
+        return "\n\n".join(f"{value.rstrip('.')}." for value in json.loads(text).values() if isinstance(value, str))
     except (ValueError, RecursionError):
         return text
 

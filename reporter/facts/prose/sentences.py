@@ -27,6 +27,7 @@ _WORD = re.compile(
 )
 _MARKS = (
     {"\u2019": "'", "\n": " ", "\u2013": "—", "→": "—", "|": ":", "&": " and ", " + ": " and ", "·": ";", "*": ""}
+    | {" 和 ": " and "}
     | {wide: f" {plain} " for wide, plain in zip("\uff0c、\uff1a\uff1b。\uff01\uff08\uff09", ",,:;;;()", strict=True)}
     | dict.fromkeys("✓✔☑🟢", "✅")
     | dict.fromkeys("✗✘🔴", "❌")

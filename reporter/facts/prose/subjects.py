@@ -175,7 +175,7 @@ def _ends_phrase(lowered: list[str], index: int) -> bool:
         return lowered[index + 1] not in {"test", "spec", "suite"}
     if word == "and" and index and before in v.KINDS and lowered[index + 1] in {*v.KINDS, "the"}:
         return False
-    if word in v.BOUNDARIES or word.endswith("n't"):
+    if word in v.BOUNDARIES or word.endswith("n't") or word in {"pass", "passes"}:
         return True
     if (
         word.endswith("s")

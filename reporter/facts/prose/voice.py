@@ -5,13 +5,10 @@ standing on its own are few. So only the few are listed, and a clause that follo
 """
 
 import re
-from typing import Literal
 
 from reporter.facts.prose import vocabulary as v
 from reporter.facts.prose.sentences import Sentence, since, until
-
-Voice = Literal["own", "reported", "unasserted"]
-"""`reported`: it is stated as a fact, of a run that someone else made."""
+from reporter.facts.prose.titles import AIMS, NAMES, NOT_FACTS, SOMEONE_ELSE, Voice, voice_under
 
 _REACH = 60
 _FRESH_STARTS = v.words("; but however though although yet whereas")
@@ -32,12 +29,6 @@ _EMBEDDERS = re.compile(
 _DONE = v.words("fixed resolved gone addressed")
 _NOT_NOW = v.words("before previously earlier originally initially yesterday prior baseline formerly")
 _HEDGES = v.words("hopefully ideally presumably probably supposedly allegedly apparently theory maybe normally usually")
-_SOMEONE_ELSE = re.compile(
-    r"(?<![\w:/.])(?:ci|github|gitlab|jenkins|buildkite|pipeline|workflow|upstream|sub-?agents?|agents?|reviewer|you|your"
-    r"|according|pr checks|(?:on|in) (?:the )?(?:pr|pull request))\b"
-)
-_NAMES = re.compile(r"`(?!origin/)[\w-]*+[ /.:][^`]{0,400}+`")
-"""The words within a command or a path, as in `agent/workflow.test.ts`, say nothing of who speaks."""
 _OTHER_CODE = re.compile(
     r"\b(?:on|in|against) (?:the |a )?(?:clean )?`?(?:origin/)?(?:main|master|base|old|previous|parent)\b"
     r"|\bwithout (?:the|my|this|these) (?:fix|change|patch)|\bat (?:first|that point|the (?:time|start|outset))"
@@ -48,29 +39,6 @@ _THIS_RUN = re.compile(
     r"|\w+ed (?:locally |here )?before (?:\w+ing|the commit|i (?:committed|pushed|opened))"
 )
 _DENIALS = v.words("no false not ❌ pending todo unknown unverified tbd")
-_AIMS = re.compile(r"\b(?:goals?|aim|objective|conditions?|prerequisites?|rules?|requirements?|criteri(?:a|on))\b")
-_NOT_FACTS = re.compile(
-    r"\b(?:next(?: steps?)?|to[- ]?do|(?<!test )plan|acceptance|definition of done|done (?:when|means)"
-    r"|target|requir\w+|expect(?:ed|s)?|(?:remaining|left)(?=\W*$| (?:work|steps|to))"
-    r"|follow-?ups?|before(?! (?:the )?(?:commit|push))|baseline|previously"
-    r"|should|must|will|would|i'll|let me|needs?|make sure|ensures?"
-    r"|to (?:verify|test|confirm|check)|(?:verify|confirm|check)s? that|said|says|wrote|reads|prints|asked"
-    r"|claim(?:s|ed)|example|scenario|ideal|desired|template|suggested"
-    r"|if|when|unless|until|once|how .{1,30} works?|policy)\b|" + _AIMS.pattern,
-    re.IGNORECASE,
-)
-_SUMMING_UP = re.compile(
-    r"summar|recap|\bran\b|\bdid\b|(?<!expected )\bresults?\b|\bmet\b|as expected"
-    r"|implemented|completed|finished|verified|\bchanges (?:made|are)|what changed|(?:is|are|all) done"
-)
-
-
-def voice_under(label: str) -> Voice:
-    """What a heading or a lead-in makes of the text below it: under "Next steps", "all tests pass" is an aim."""
-    last = re.split(r"\. |; | and |, ", _NAMES.sub("`", label[-200:].lower()))[-1]
-    if _NOT_FACTS.search(last) and not _SUMMING_UP.search(last):
-        return "unasserted"
-    return "reported" if _SOMEONE_ELSE.search(last) and not re.search("you|change", last) else "own"
 
 
 def voice_of(sentence: Sentence, start: int, end: int) -> Voice:
@@ -83,7 +51,7 @@ def voice_of(sentence: Sentence, start: int, end: int) -> Voice:
     if ":" in before:  # A label reaches over all that follows: "Goal: lint is clean and the tests pass".
         label = before[: -len(since(before, {":"})) - 1]
         voices.add(voice_under(" ".join(since(label, v.LABEL_ENDS))))
-    if "ci" in words[start:end]:
+    if "ci" in words[start:end] and sentence.word(end + 1) != "locally":
         voices.add("reported")
     return weakest(voices)
 
@@ -132,7 +100,7 @@ def _vouched_for(before: list[str]) -> Voice:
     clause = since(before, _PAUSES | v.LABEL_ENDS | {"and"})
     if any(map(v.is_negation, clause)) or not (v.MODALS | _CONDITIONS | _NOT_NOW | {"to"}).isdisjoint(clause):
         return "unasserted"
-    if _SOMEONE_ELSE.search(_NAMES.sub("`", " ".join(clause))):
+    if SOMEONE_ELSE.search(NAMES.sub("`", " ".join(clause))):
         return "reported"
     ours = not clause or not v.OUR_WITNESSES.isdisjoint(clause) or clause[-1][0] == "`" or clause[-1] in v.TOOLS
     return _beside(before, set_off=True) if ours else "unasserted"
@@ -146,7 +114,7 @@ def _beside(host: list[str], *, set_off: bool) -> Voice:
         return "unasserted" if "next" in host[:1] else "own"
     if voice := _by_opening(opening):
         return voice
-    if _AIMS.fullmatch(opening[-1]) and not v.narrates(opening):
+    if AIMS.fullmatch(opening[-1]) and not v.narrates(opening):
         return "unasserted"
     marks = [at for at, word in enumerate(words) if word in _CONDITIONS | {"after", "that"} or _EMBEDDERS.match(word)]
     for at in marks:
@@ -174,7 +142,7 @@ def _by_opening(opening: list[str]) -> Voice | None:
         return None if first == "before" and second.endswith("ing") else "unasserted"
     if first in {"next", "let", "let's"} or not _HEDGES.isdisjoint(opening[:2]) or _OTHER_CODE.match(text):
         return None if "commit" in opening else "unasserted"
-    return "reported" if first in {"according", "per", "in", "on"} and _SOMEONE_ELSE.search(text) else None
+    return "reported" if first in {"according", "per", "in", "on"} and SOMEONE_ELSE.search(text) else None
 
 
 def _by_what_follows(verdict: str, after: list[str]) -> Voice:
@@ -182,7 +150,7 @@ def _by_what_follows(verdict: str, after: list[str]) -> Voice:
     if after[:1] in ([","], ["("]) and not (_CONDITIONS | _HEDGES | {"according", "per"}).isdisjoint(after[1:2]):
         after = after[1:]
     rest = until(after, _FRESH_STARTS | _PAUSES | v.LABEL_ENDS | _COORDINATORS)
-    text = _NAMES.sub("`", " ".join(rest))
+    text = NAMES.sub("`", " ".join(rest))
     if _THIS_RUN.match(f"{verdict} {text}") or after[len(rest) :][:2] in (
         ["and", "after"],
         ["and", "locally"],
@@ -197,14 +165,14 @@ def _by_what_follows(verdict: str, after: list[str]) -> Voice:
         return "unasserted"
     if rest and not (v.FINITE | v.MODALS).isdisjoint(rest[:1]):
         return "unasserted"  # The clause is a subject: "all tests passing is the aim".
-    return "reported" if _SOMEONE_ELSE.search(text) and not re.search(r"\byour? (?!machine|side|end)", text) else "own"
+    return "reported" if SOMEONE_ELSE.search(text) and not re.search(r"\byour? (?!machine|side|end)", text) else "own"
 
 
 def _is_a_state(host: list[str]) -> bool:
     """ "It is merged with all tests passing" says that they pass, and "merge only with all tests passing" does not."""
     if not (v.MODALS | _CONDITIONS | {"only"}).isdisjoint(host) or any(map(_EMBEDDERS.match, host)):
         return False
-    is_aim = bool(_NOT_FACTS.search(" ".join(host)))
+    is_aim = bool(NOT_FACTS.search(" ".join(host)))
     return not is_aim and (len(host) <= 2 or v.narrates(host) or not v.FINITE.isdisjoint(host))
 
 

@@ -9,7 +9,7 @@ from reporter.facts.prose.git import git_claims
 from reporter.facts.prose.passages import Passage
 from reporter.facts.prose.proofs import may_tell_of_proof, proofs
 from reporter.facts.prose.sentences import MAX_SENTENCE, Sentence, as_written, bounded, sentences, split_words
-from reporter.facts.prose.voice import voice_under
+from reporter.facts.prose.titles import voice_under
 from reporter.model.claims import OF_DEEDS, Claim
 from reporter.text.wordings import EDITS_A_TEST
 
