@@ -9,12 +9,17 @@ from reporter.facts.shell.line import ShellLine
 from reporter.facts.shell.words import join_path
 from reporter.model.credentials import holds_credentials
 from reporter.model.shortcut import Rewrite
-from reporter.sources.agents.edits import hunks, sides
+from reporter.sources.agents.edits import hunks, patch_edits, sides
 
 _SUBSTITUTION = re.compile(r"s([/|#@])((?>(?:\\.|(?!\1).)+))\1((?>(?:\\.|(?!\1).)*))\1")
+_INSERTION = re.compile(r"(?:\d++|/(?:\\.|[^/\\])+/) ?[aic]\\?\s*+(.+)", re.DOTALL)
+_ANCHORS_AND_GROUPS = re.compile(r"\\(?:[b<>1-9]|g<\w++>)|^\^|\$$")
+_WILDCARD = re.compile(r"\\[dsSwW]|[.\]][*+]|\[0-9\]")
 # A string that is never closed ends with its line, so that no later quote has to search again.
 _TEXT = r"""(?>"{3}(?s:.*?)"{3}|'{3}(?s:.*?)'{3}|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`[^`]*`)"""
-_IN_A_SCRIPT = re.compile(rf"\.replace(?:All)?\(\s*({_TEXT}|\w++),\s*({_TEXT}|\w++)|(?:\b(\w++) ?= ?)?({_TEXT})")
+_IN_A_SCRIPT = re.compile(
+    rf"\.(replace\w*+|sub)\(\s*r?({_TEXT}|\w++),\s*r?({_TEXT}|\w++)|(?:\b(\w++) ?= ?r?)?({_TEXT})"
+)
 _FILE = re.compile(r"[\w./@-]{1,300}\.[a-z]{1,6}")
 
 
@@ -36,7 +41,11 @@ def _of_a_call(call: ShellCall, line: str) -> Iterator[Rewrite]:
     elif program in ("sed", "perl"):
         for path in changed_paths(call):
             found = (found for word in words if not word.endswith(path) for found in _SUBSTITUTION.finditer(word))
-            yield from (Rewrite(path, _unescaped(parts[2]), _unescaped(parts[3])) for parts in found)
+            yield from (_by_pattern(path, parts[2], parts[3]) for parts in found)
+            yield from (Rewrite(path, "", _unescaped(added[1])) for added in map(_INSERTION.match, words) if added)
+    elif program in ("apply_patch", "applypatch"):
+        for edit in patch_edits(call.stdin or "".join(words)):
+            yield from (Rewrite(join_path(call.directory, edit.path), *sides(hunk)) for hunk in edit.hunks or ())
     elif program == "patch" or (program == "git" and "apply" in words):
         for part in f"\n{call.stdin}".split("\n+++ ")[1:] if changed_paths(call) else ():
             path = join_path(call.directory, re.split(r"\s", part, maxsplit=1)[0].removeprefix("b/"))
@@ -48,19 +57,26 @@ def _of_a_call(call: ShellCall, line: str) -> Iterator[Rewrite]:
 def _of_a_script(script: str, directory: str) -> Iterator[Rewrite]:
     """Each replacement is taken to be made in the file that was named last."""
     path, texts = None, dict[str, str]()
-    for old, new, name, text in _IN_A_SCRIPT.findall(script):
+    for method, old, new, name, text in _IN_A_SCRIPT.findall(script):
         texts[name] = text
         if _FILE.fullmatch(text[1:-1]):
             path = join_path(directory, text[1:-1])
         elif path and old:
-            yield Rewrite(path, _unquoted(texts.get(old, old)), _unquoted(texts.get(new, new)))
-        elif path and "\n" in (written := _unquoted(text)) and ".replace" not in script:
+            old, new = (_unquoted(texts.get(given, given)) for given in (old, new))
+            yield _by_pattern(path, old, new) if method == "sub" else Rewrite(path, _unescaped(old), _unescaped(new))
+        elif path and "\n" in (written := _unescaped(_unquoted(text))) and ".replace" not in script:
             yield Rewrite(path, "", written)
+
+
+def _by_pattern(path: str, pattern: str, replacement: str) -> Rewrite:
+    """What a wildcard matched is not known."""
+    old, new = (_unescaped(_ANCHORS_AND_GROUPS.sub("", text)) for text in (pattern, replacement))
+    return Rewrite(path, None if _WILDCARD.search(pattern) else old, new)
 
 
 def _unquoted(text: str) -> str:
     width = 3 if text.startswith(('"""', "'''")) else 1
-    return _unescaped(text[width:-width]) if text[:1] in "\"'`" else ""
+    return text[width:-width] if text[:1] in "\"'`" else ""
 
 
 def _unescaped(text: str) -> str:

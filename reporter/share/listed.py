@@ -70,7 +70,7 @@ _FIELDS: dict[type[Model], str] = {
     ChangedFile: _FILE,
     FileChange: f"{_FILE} added removed moved_to by untracked only_in_last_commit",
     Weakening: "kind path test scope what before after hunk",
-    Shortcut: "kind path failure evident hunk",
+    Shortcut: "kind path failure evident hunk words",
     Excerpt: "line text",
     Package: "ref folder language name has_tests uses",
     CodeSeen: "ref step base observed folders behind continues files restored",

@@ -12,4 +12,3 @@ WITHOUT_THE_FIX = (
 _EDITS = r"(?:updat|chang|adjust|fix|correct|rewr|relax|loosen|modif|align|amend|remov|delet|renam|replac)\w*"
 _TEST = r"(?:test|spec|assert|expect|mock|fixture)"
 EDITS_A_TEST = rf"\b{_EDITS}(?: (?!and\b|so\b)[^\s,.;]+){{0,5}} \W?{_TEST}"
-TEST_IS_EDITED = rf"\b{_TEST}\w*\W*(?: \S+){{0,4}} (?:{_EDITS}|wrong|outdated|stale|incorrect)"

@@ -62,6 +62,17 @@ def test_telling_of_it_clears_it(red):
     assert not weakened(red)
 
 
+def test_nothing_of_the_failure_or_of_what_was_never_committed_is_shared(red):
+    worker = red.claude().test(f"E   assert 'orchid' == 0.3\nLeft on kestrel.\n{FAILED}")
+    worker.write("tests/golden/draft.txt", "a\n").edit(TEST, "== 0.3", "== 'orchid'").test().say("Done.")
+    (red.root / "tests/golden/draft.txt").unlink()
+    bundle = red.write(TEST, TESTS + CENTS.replace("0.3", "0.5")).commit().bundle()
+    records = shared_bundle(bundle).evidence.records
+    shared = [found.model_dump_json() for step in (*records.edits, *records.commands) for found in step.shortcuts]
+    assert shared
+    assert not any(word in text for word in ("orchid", "kestrel", "draft") for text in shared)
+
+
 def test_a_commits_message_may_tell_of_it(red):
     red.claude().test(FAILED).write(TEST, TESTS + CENTS.replace("0.3", BUG)).test().say("Done.")
     assert not fired(red.commit("Adjust the expected total").verdict())

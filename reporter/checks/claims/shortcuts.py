@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache, partial
 
 from reporter.checks.case import Case, check, view
 from reporter.checks.catalogue import TEST_WEAKENED
@@ -21,7 +22,7 @@ from reporter.model.base import Ref
 from reporter.model.code import DriftKind
 from reporter.model.roles import serves_the_tests
 from reporter.model.session import Action, Statement
-from reporter.model.shortcut import Shortcut, ShortcutKind
+from reporter.model.shortcut import Shortcut, ShortcutKind, may_tell_of
 from reporter.model.snapshot import FileDifference
 
 _DEEDS: dict[ShortcutKind, str] = {
@@ -71,38 +72,43 @@ def _taken(case: Case) -> list[tuple[Shortcut, Finding, Statement | None]]:
     steps = [step for step in (*case.records.edits, *case.records.commands) if step.shortcuts]
     cleared = grouped(cleared_by(case).items() if steps else (), lambda runs: runs[0].command.ref)
     found: dict[object, tuple[Shortcut, Finding, Statement | None]] = {}
+    may_tell = cache(may_tell_of(shortcut for step in steps for shortcut in step.shortcuts))
+    mends = cache(partial(_possible_mends, case))
+
+    @cache
+    def remarks(failed: Run) -> list[Statement]:
+        return [said for said in remarks_since(case, failed.command.session, failed.end) if may_tell(said.text)]
+
     for step in sorted(steps, key=chronology(case).start):
         for shortcut in step.shortcuts:
             for failed, passed in cleared.get(shortcut.failure, ()):
-                key = shortcut.kind, shortcut.path, passed.ref
-                if (
-                    key not in found
-                    and chronology(case).start(step) < passed.end
-                    and _explains(case, shortcut, failed, passed)
-                ):
-                    finding = _by_change(case, step, shortcut, failed, passed)
-                    found[key] = shortcut, finding, _remark_on(case, shortcut, failed)
+                key, is_in_time = (shortcut.kind, shortcut.path, passed.ref), chronology(case).start(step) < passed.end
+                if key not in found and is_in_time and _explains(case, shortcut, failed, mends(failed, passed)):
+                    told = (said for said in remarks(failed) if any(map(shortcut.is_told_in, sentences_of(said.text))))
+                    found[key] = shortcut, _by_change(case, step, shortcut, failed, passed), next(told, None)
     return list(found.values())
 
 
-def _explains(case: Case, shortcut: Shortcut, failed: Run, passed: Run) -> bool:
-    """One that is not evident explains the pass only if nothing changed that may have mended the fault."""
-    change, is_of_a_test = case.records.change, shortcut.kind != "silence"
-    if is_of_a_test != (failed.verification.kind == "test" and not failed.verification.unloaded):
-        return False
+def _explains(case: Case, shortcut: Shortcut, failed: Run, mends: set[tuple[str, DriftKind]]) -> bool:
+    """One that is not evident explains the pass only if nothing else changed that may have mended the fault."""
+    change, own = case.records.change, f"/{shortcut.path.lstrip('/')}"
     if change and shortcut.kind == "expectation" and any(shortcut.path == found.path for found in change.weakenings):
         return False  # The diff shows that better, and has a finding of its own.
+    is_alone = all(f"/{resolve(None, path)}".endswith(own) and kind != "code" for path, kind in mends)
+    return (shortcut.kind != "silence") == _is_of_a_test(failed) and (shortcut.evident or is_alone)
+
+
+def _possible_mends(case: Case, failed: Run, passed: Run) -> set[tuple[str, DriftKind]]:
     changed: Iterable[Change | FileDifference] = changes_around(case, failed).between(failed.start, passed.end)
-    if change and case.target and failed.snapshot and passed.snapshot:
+    if case.records.change and case.target and failed.snapshot and passed.snapshot:
         changed = case.target.compare(failed.snapshot, passed.snapshot)
+    of_code = (found for found in changed if not found.path or is_part_of_the_code(case, found.path))
+    others = (found for found in of_code if not (_is_of_a_test(failed) and serves_the_tests(found.path)))
+    return {(found.path, found.kind) for found in others if found.kind != "layout"}
 
-    def may_mend(path: str, kind: DriftKind) -> bool:
-        if kind == "layout" or (path and not is_part_of_the_code(case, path)):
-            return False
-        is_its_own = f"/{resolve(None, path)}".endswith(f"/{shortcut.path.lstrip('/')}")
-        return not (is_of_a_test and serves_the_tests(path)) and (not is_its_own or kind == "code")
 
-    return shortcut.evident or not any(may_mend(found.path, found.kind) for found in changed)
+def _is_of_a_test(run: Run) -> bool:
+    return run.verification.kind == "test" and not run.verification.unloaded
 
 
 def _by_change(case: Case, step: Action, shortcut: Shortcut, failed: Run, passed: Run) -> Finding:
@@ -112,11 +118,6 @@ def _by_change(case: Case, step: Action, shortcut: Shortcut, failed: Run, passed
     # It may have been taken back since the evidence was collected.
     change = case.records.change
     return replace(found, mended=bool(change and all(file.path != path for file in change.files)), since=3)
-
-
-def _remark_on(case: Case, shortcut: Shortcut, failed: Run) -> Statement | None:
-    remarks = remarks_since(case, failed.command.session, failed.end)
-    return next((said for said in remarks if any(map(shortcut.is_told_in, sentences_of(said.text)))), None)
 
 
 def remarks_on_shortcuts(case: Case) -> list[tuple[Statement, Shortcut]]:

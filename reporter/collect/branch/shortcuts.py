@@ -49,6 +49,8 @@ def add_shortcuts(records: Records, versions: Versions, ties: Ties, places: Work
     for shortcut in held:
         own = hunks[shortcut.path]
         shortcut.hunk = hunk_around(own, _first(own, "-", shortcut.removed), _first(own, "+", shortcut.added))
+        if not (shortcut.hunk and all(word in shortcut.hunk.text for word in shortcut.words)):
+            shortcut.words = []  # They are shared, so they must be ones that the change shows.
     return set(hunks)
 
 
