@@ -121,7 +121,9 @@ def _noun(words: list[str], lowered: list[str], index: int, *, compound: bool) -
     command = v.TOOLS.get(word.strip("`")) or (words[index].strip("`") if is_code else None)
     if command and (word.strip("`") in v.TOOLS or not command.isidentifier()) and (run := named_run(command)):
         start = index - (index > 0 and lowered[index - 1] in _OF_A_COMMAND)
-        start -= lowered[start - 1 : start] == ["the"]
+        is_listed = word in v.TOOLS and index > 2 and lowered[index - 2] in {"and", ","}  # "tests and strict mypy"
+        is_modified = is_listed and not (_ends_phrase(lowered, index - 1) or lowered[index - 1].endswith(("ly", "be")))
+        start = index - 1 if is_modified else start - (lowered[start - 1 : start] == ["the"])
         is_general = run.everything and run.tool.endswith(" check")
         return Phrase("checks" if is_general or run.kind == "scan" else run.kind, start, run=run)
     if task := _TASK.fullmatch(word):  # A script goes by its bare name.
