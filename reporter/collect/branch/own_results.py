@@ -9,8 +9,9 @@ from reporter.collect.branch.versions import Versions
 from reporter.collect.intake import Intake
 from reporter.facts.diff.change import Revision
 from reporter.facts.diff.changed_tests import changed_tests
-from reporter.facts.diff.inventory import Unit, read_inventory
+from reporter.facts.diff.inventory import read_inventory
 from reporter.facts.diff.survey import Survey
+from reporter.facts.diff.unit import Unit
 from reporter.facts.own_results.project import Project, key_of
 from reporter.facts.own_results.results import OwnResults
 from reporter.model.change import BranchChange

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterable
 
-from reporter.facts.diff.inventory import Inventory, Unit
+from reporter.facts.diff.inventory import Inventory
 from reporter.facts.diff.languages import language_of
 from reporter.facts.diff.survey import Survey
 from reporter.facts.diff.syntax import Syntax
+from reporter.facts.diff.unit import Unit
 from reporter.model.change import ChangedTest, ChangeKind
 from reporter.model.code import path_digest
 from reporter.model.roles import is_source, role

@@ -1,14 +1,12 @@
 """Lists the tests and helpers of one file, each with its assertions, skips and cases."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
 
-from reporter.facts.diff.dialect import Definition, Dialect, Role
-from reporter.facts.diff.expectations import Expectation, is_never, subject_words
+from reporter.facts.diff.dialect import Definition, Dialect
+from reporter.facts.diff.expectations import Expectation, is_never
 from reporter.facts.diff.languages import language_of
-from reporter.facts.diff.syntax import ParsedFile, Syntax, TooDeepError, parse, terms_of
+from reporter.facts.diff.syntax import ParsedFile, Syntax, TooDeepError, parse
+from reporter.facts.diff.unit import BINDINGS, LOOPS, Skip, Unit
 from reporter.model.roles import role
 from reporter.model.weakening import Excerpt
 
@@ -23,90 +21,10 @@ _TABLES = frozenset(
     {"list", "tuple", "array", "literal_value", "array_expression", "array_initializer"}
     | {"element_value_array_initializer"}
 )
-_LOOPS = frozenset({"for_statement", "for_in_statement", "range_clause", "for_expression", "enhanced_for_statement"})
-_BINDINGS = frozenset(
-    {"assignment", "variable_declarator", "short_var_declaration", "var_spec", "const_spec", "let_declaration"}
-    | {"const_item"}
-)
 _SKIPPED_ROW = re.compile(r"marks=\[?[\w.]*\.(?:skip|xfail)\b")
 _CATCHES_FAILURE = re.compile(r"except ?:|except .*\b(?:Assertion|BaseException|Exception)|catch ?[({]")
 _JAVA_CATCH = re.compile(r"catch \((?: ?final )?[A-Z](?!ssertion|hrowable|rror)")
 _PASSES_ON = re.compile(r"\b(?:raise|throw|[fF]ail|assert|expect|reject|done|t\.)")
-
-
-@dataclass(frozen=True)
-class Skip:
-    what: str
-    where: Excerpt
-    always: bool
-
-
-@dataclass(eq=False)
-class Unit:
-    """This is a test, a group of tests, a helper, or the top level of a file."""
-
-    name: str
-    role: Role
-    node: Syntax
-    body: Syntax
-    outer: "Unit | None" = None
-    marks: Sequence[Syntax] = ()
-    focus: Syntax | None = None
-    expectations: list[Expectation] = field(default_factory=list)
-    own_skips: list[Skip] = field(default_factory=list)
-    rows: list[Syntax] = field(default_factory=list)
-    calls: set[str] = field(default_factory=set)
-    bindings: dict[str, Syntax] = field(default_factory=dict)
-
-    @property
-    def path(self) -> str:
-        return self.node.source.path
-
-    @cached_property
-    def lineage(self) -> "list[Unit]":
-        return [*self.outer.lineage, self] if self.outer else [self]
-
-    @cached_property
-    def scope(self) -> tuple[str, ...]:
-        return tuple(unit.name for unit in self.lineage[1:-1])
-
-    @cached_property
-    def words(self) -> frozenset[str]:
-        return subject_words(self.body).union(*map(subject_words, self.rows))
-
-    @cached_property
-    def title_terms(self) -> frozenset[str]:
-        return terms_of(self.name) - {"test", "should"}
-
-    @cached_property
-    def body_terms(self) -> frozenset[str]:
-        return terms_of(*self.words)
-
-    @cached_property
-    def terms(self) -> frozenset[str]:
-        return self.title_terms | terms_of(*self.words - self.local_names)
-
-    @cached_property
-    def subjects(self) -> frozenset[str]:
-        """Give the functions that it calls and is named after."""
-        title = terms_of(self.name, *self.scope)
-        return frozenset(
-            name for name in self.calls & self.words if len(terms := terms_of(name)) > 1 and terms <= title
-        )
-
-    @cached_property
-    def local_names(self) -> frozenset[str]:
-        """Give its variables and parameters, which may be called anything."""
-        bound = (part for part in self.node.walk() if _binds(part))
-        return frozenset(name.shape for part in bound for name in part.walk() if name.type == "identifier")
-
-    @property
-    def is_test_code(self) -> bool:
-        return role(self.path) == "test" or any(unit.role == "test" or "test" in unit.name for unit in self.lineage)
-
-    @property
-    def skips(self) -> list[Skip]:
-        return [skip for unit in self.lineage for skip in unit.own_skips]
 
 
 class Inventory:
@@ -201,11 +119,11 @@ class Inventory:
         return True
 
     def _note_data(self, node: Syntax, unit: Unit) -> None:
-        if node.type in _BINDINGS and node.children and (value := node["right"] or node["value"]):
+        if node.type in BINDINGS and node.children and (value := node["right"] or node["value"]):
             unit.bindings[(node["name"] or node["pattern"] or node.children[0]).shape] = value
             if unit.role == "group" and node.type == "assignment":
                 self._note_skip(node, unit)
-        elif node.type in _LOOPS and (table := node["right"] or node["value"]):
+        elif node.type in LOOPS and (table := node["right"] or node["value"]):
             self._tables.append((unit, table))
         elif node.type == "member_expression" and node.shape_of("property") == "forEach":
             self._tables.append((unit, node.children[0]))
@@ -229,12 +147,6 @@ def read_inventory(path: str | None, data: bytes | None) -> Inventory | None:
         return Inventory(ParsedFile(path, data, root), language[1])
     except TooDeepError:
         return None
-
-
-def _binds(node: Syntax) -> bool:
-    parent = node.parent.type if node.parent else ""
-    is_target = node.field in ("left", "pattern", "name") and parent in _BINDINGS | _LOOPS
-    return node.field in ("parameters", "parameter", "alias") or (is_target and "." not in node.shape)
 
 
 def _is_top_level(node: Syntax, unit: Unit) -> bool:

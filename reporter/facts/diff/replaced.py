@@ -6,10 +6,10 @@ from functools import cached_property
 from math import fsum
 
 from reporter.facts.diff.expectations import Expectation
-from reporter.facts.diff.inventory import Unit
 from reporter.facts.diff.retired import RetiredCode
 from reporter.facts.diff.survey import Survey
 from reporter.facts.diff.syntax import terms_of
+from reporter.facts.diff.unit import Unit
 
 NEAREST = 20
 """How many rewritten assertions of one test are compared with each other."""

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
-from reporter.facts.diff.inventory import Inventory, Unit, read_inventory
+from reporter.facts.diff.inventory import Inventory, read_inventory
 from reporter.facts.diff.survey import Survey
 from reporter.facts.diff.syntax import STRINGS, Syntax, terms_of
+from reporter.facts.diff.unit import Unit
 from reporter.model.packages import MANIFESTS
 from reporter.model.roles import role
 

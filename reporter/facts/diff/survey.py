@@ -5,8 +5,9 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 
 from reporter.facts.diff.change import Revision, text_of
-from reporter.facts.diff.inventory import Inventory, Unit, read_inventory
+from reporter.facts.diff.inventory import Inventory, read_inventory
 from reporter.facts.diff.languages import language_of
+from reporter.facts.diff.unit import Unit
 from reporter.model.limits import MAX_SOURCE_BYTES
 from reporter.model.roles import role
 

@@ -6,12 +6,12 @@ from functools import cached_property
 
 from reporter.facts.diff.change import Revision
 from reporter.facts.diff.expectations import Expectation, subject_words
-from reporter.facts.diff.inventory import Unit
 from reporter.facts.diff.replaced import NEAREST, Replacements, kinship, only_guarded, sounds_like_check, without_heir
 from reporter.facts.diff.retired import RetiredCode
 from reporter.facts.diff.settings import loosened_settings
 from reporter.facts.diff.survey import Survey, mostly_in
 from reporter.facts.diff.syntax import Syntax, terms_of
+from reporter.facts.diff.unit import Unit
 from reporter.model.weakening import Excerpt, Weakening, WeakeningKind
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 
-from reporter.facts.diff.inventory import Unit
+from reporter.facts.diff.unit import Unit
 from reporter.facts.own_results.project import Key, KnownTest, Project, key_of
 from reporter.model.packages import Language, language_of
 from reporter.model.printed_names import ANYTHING, WORD, Fit, Title, place_of, readings

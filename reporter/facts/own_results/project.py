@@ -7,7 +7,8 @@ from collections.abc import Callable, Collection, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from reporter.facts.diff.inventory import Unit, read_inventory
+from reporter.facts.diff.inventory import read_inventory
+from reporter.facts.diff.unit import Unit
 from reporter.model.packages import language_of
 from reporter.model.printed_names import ANYTHING, Place, Title, place_of, rust_target, shared_end
 from reporter.model.roles import role

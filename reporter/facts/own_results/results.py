@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from reporter.facts.diff.inventory import Unit
+from reporter.facts.diff.unit import Unit
 from reporter.facts.own_results.join import Join
 from reporter.facts.own_results.project import Key, Project, key_of
 from reporter.facts.own_results.unnamed import is_always_skipped, is_collected, is_unconditional, surroundings

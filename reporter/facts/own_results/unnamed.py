@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator
 
-from reporter.facts.diff.inventory import Unit
+from reporter.facts.diff.unit import Unit
 from reporter.facts.own_results.project import Project
 from reporter.model.packages import MANIFESTS, language_of
 from reporter.model.printed_names import ANYTHING, Title, place_of
