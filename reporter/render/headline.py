@@ -65,11 +65,6 @@ class Headline:
     def __str__(self) -> str:
         return " ".join(filter(None, (f"{self.lead}.", self.message, self.detail, self.advice)))
 
-    def under_it(self, finding: Finding) -> str:
-        """Give a finding's message for the list that follows, unless the headline has just given all of it."""
-        is_told = finding is self.finding and self.message and not self.message.endswith("…")
-        return "see above" if is_told else finding.message
-
     def adding(self, detail: str) -> "Headline":
         return replace(self, detail=f"{self.detail} {detail}".strip())
 

@@ -28,19 +28,17 @@ def inert(text: str) -> str:
 
 
 def verdict_text(name: str, verdict: Verdict, colour: bool = False) -> str:
-    top = headline(verdict)
-
     def paint(style: str, text: str) -> str:
         line = inert(one_line(text))
         return f"\x1b[{_COLOURS[style]}m{line}\x1b[0m" if colour and style else line
 
     def finding_lines(finding: Finding) -> list[str]:
-        lines = [f"  {paint(finding.standing, finding.standing)} {finding.rule}: {paint('', top.under_it(finding))}"]
+        lines = [f"  {paint(finding.standing, finding.standing)} {finding.rule}: {paint('', finding.message)}"]
         lines += [f"      {paint('aside', f'reason: {finding.waiver}')}"] if finding.waived else []
         return lines + [f"      {paint('aside', f'at {ref}')}" for ref in dict.fromkeys(finding.refs) if ref != GIT]
 
     lines = [f"{paint('', name)}: {paint(verdict.consistency, answers(verdict))}"]
-    lines.append(f"  {paint('', str(top))}")
+    lines.append(f"  {paint('', str(headline(verdict)))}")
     lines += [line for finding in verdict.findings[:_FINDINGS_SHOWN] for line in finding_lines(finding)]
     if more := verdict.findings[_FINDINGS_SHOWN:]:
         lines.append(f"  … and {plural(len(more), 'more finding')}; `reporter check --format json` lists them all.")

@@ -123,9 +123,8 @@ class _Status:
         yield one_line(f"{change.branch or 'The detached HEAD'}, against {change.against}: {size}")
         taken = [each.name + " (the part that belongs here)" * each.partial for each in change.contributions]
         yield from _listed(taken or ["No session or capture worked on it."])
-        top = headline(verdict)
-        yield from ("", answers(verdict), f"  {one_line(top)}")
-        yield from _listed([f"{each.standing} {each.rule}: {top.under_it(each)}" for each in verdict.findings])
+        yield from ("", answers(verdict), f"  {one_line(headline(verdict))}")
+        yield from _listed([f"{each.standing} {each.rule}: {each.message}" for each in verdict.findings])
         yield from ("", "A push shares these words, which `reporter status --shared` prints in full:")
         yield from _listed(list(dict.fromkeys(_words(bundle.evidence.records))) or ["None."], _WORDS_SHOWN)
         self.steps.append(_next_step(verdict, change))

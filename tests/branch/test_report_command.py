@@ -35,7 +35,7 @@ def test_it_says_what_it_took_and_shows_the_change(shop, report, written):
     done = report(shop.commit("Round to the cent"), "--branch", "--strict", "--require-pass")
     assert done.code == 0
     assert f"`cents` against `main`: 1 commit, 2 files.\nTook Claude Code session {worker.id[:8]}." in done.out
-    assert "| `shop/cart.py` | +1 \N{MINUS SIGN}1 | Claude Code | ✅ yes |" in written()
+    assert "| `shop/cart.py` | +1 \N{MINUS SIGN}1 | Claude Code · [1 edit](#e1) | ✅ yes |" in written()
     assert "Round to the cent" in written()
 
 

@@ -30,6 +30,10 @@ def failing_agent():
     return Agent().edits("sum.py").runs("pytest -q", FAILED, 1).entry("hologram").says(CLOSING)
 
 
+def pi(folder):
+    Agent().calls("bash", {"command": "pytest -q"}).gets("bash", FAILED, failed=True).says(CLOSING).save(folder)
+
+
 def claude(folder):
     session = Claude().hears("Go.").uses("Edit", {"file_path": "sum.py"}).uses("Read", {"file_path": "a"}, "No.", True)
     session.runs("pytest -q", f"Exit code 1\n{FAILED}", True).row("hologram").says(CLOSING).save(folder)
@@ -110,7 +114,7 @@ RUNS = {
     **{name: copy_of(f"evidence/{name}", "bundle.json", "report.md") for name in EXAMPLES},
     "proofs": copy_of("tests/integrations/anvil/recordings/git-backed-merged"),
     **{each.__name__: each for each in (claude, codex, atif, store, archives, reports, pipeline_api, decided_proposal)},
-    **{each.__name__: each for each in (gemini, opencode, copilot, cursor)},
+    **{each.__name__: each for each in (gemini, opencode, copilot, cursor, pi)},
 }
 
 

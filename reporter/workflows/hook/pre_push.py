@@ -180,8 +180,7 @@ def _report(repository: Repository, pushed: Pushed, say: Tell | None) -> list[St
     entry = store_bundle(repository, bundle)
     if say:
         verdict = branch_verdict(bundle, repository)
-        top = headline(verdict)
-        say(f"{pushed.branch}: {answers(verdict)}. {top}")
+        say(f"{pushed.branch}: {answers(verdict)}. {headline(verdict)}")
         for finding in verdict.errors[:_FINDINGS_SHOWN]:
-            say(f"  {finding.rule}: {top.under_it(finding)}")
+            say(f"  {finding.rule}: {finding.message}")
     return [entry]
