@@ -13,7 +13,8 @@ from reporter.model.bundle import BUNDLE_FILE, SIGNATURE_FILE
 from reporter.model.config import RepoConfig
 from reporter.publish.cache import Cache
 from reporter.publish.picture import picture
-from reporter.render.headline import Tone, headline
+from reporter.render.headline import headline
+from reporter.render.lead import Tone
 from reporter.render.report import render_report
 from reporter.render.summary import summarise
 from reporter.render.templating import environment

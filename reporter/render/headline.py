@@ -3,41 +3,24 @@
 Invariant: it is green only if something was tested and passed, nothing was left failing, and no finding doubts it.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
-from reporter.checks.assertions import judgements
-from reporter.checks.captures import captured
-from reporter.checks.case import Case, Outcome, Signal
-from reporter.checks.rule import RULES, Finding, first_few, plural, sentence
-from reporter.checks.runs.runs import Run
-from reporter.checks.runs.scopes import is_broad
+from reporter.checks.case import Case
+from reporter.checks.rule import RULES, Finding, plural, sentence
 from reporter.checks.runs.standing import NO_TEST_RAN, results_of_ci, runs_of_tests, standing
 from reporter.checks.verdict import Verdict
-from reporter.checks.workers.shapes import shape_of
-from reporter.model.base import Ref
 from reporter.render import wording
-from reporter.render.changed_files import changed_files, nothing_changed
 from reporter.render.escape import one_line
 from reporter.render.in_ci import beside_ci, place_of
 from reporter.render.last_runs import (
-    age_of,
-    is_a_part,
-    name_of,
     not_counted,
     other_failures,
-    passed_count,
-    passes_of_the_final_code,
 )
+from reporter.render.lead import NO_TESTS, RUN_AGAIN, UNSEEN, Headline, Tone, as_lead, signals
+from reporter.render.passes import of_a_pass, without_tests
 from reporter.render.tested import of_the_change
 
-Tone = Literal["pass", "fail", "warning", "pending", "unknown"]
-
-NO_TESTS = "No tests ran"
-_UNSEEN = "The tests did not see the last edit"
 _UNTESTED = "No passing run saw this code"
-_RUN_AGAIN = "Run the tests again."
 _ADVICE = {
     "statement.contradicted": "Mend the work and run the check again, or correct the statement.",
     "test.stale": "Run it again.",
@@ -48,25 +31,6 @@ _HOUSEKEEPING = {"time.skew", "waiver.unused", "repo.untied", "repo.report", "te
 """Warnings that cast no doubt on the work."""
 _GRAVEST = ("integrity.", "repo.leak", "repo.stale", "statement.contradicted", "test.", "statement.", "gate.", "")
 _TELL_OF_A_FAILURE = ("statement.", "test.masked", "gate.overridden", "assertion.", "result.")
-
-
-@dataclass(frozen=True)
-class Headline:
-    """Sentences in which backticks mark captured values."""
-
-    tone: Tone
-    lead: str
-    detail: str = ""
-    advice: str = ""
-    finding: Finding | None = None
-    message: str = ""
-    """That of the finding, if it rests on one."""
-
-    def __str__(self) -> str:
-        return " ".join(filter(None, (f"{self.lead}.", self.message, self.detail, self.advice)))
-
-    def adding(self, detail: str) -> "Headline":
-        return replace(self, detail=f"{self.detail} {detail}".strip())
 
 
 def headline(verdict: Verdict) -> Headline:
@@ -87,7 +51,7 @@ def _headline(verdict: Verdict) -> Headline:
     if found := _of_an_error(verdict) or _of_a_failure(verdict) or _of_a_rejection(verdict):
         unnamed = [name for name in failing if name not in str(found)]
         return found.adding(f"{_listed(unnamed)} failed too.") if unnamed else found
-    found = _of_a_doubt(verdict) or _of_a_pass(verdict) or _without_tests(verdict)
+    found = _of_a_doubt(verdict) or of_a_pass(verdict) or without_tests(verdict)
     if failing:
         lead = f"{_listed(failing)} failed when last run"
         return Headline("fail", lead, f"{found.lead}.", "Mend that, or say why it may stay.")
@@ -103,7 +67,7 @@ def _of_an_error(verdict: Verdict) -> Headline | None:
     if not verdict.errors:
         return None
     error = min(verdict.errors, key=_gravity)
-    found, failures = _of_a_finding("fail", error, verdict.case), _signals(verdict, "fail")
+    found, failures = _of_a_finding("fail", error, verdict.case), signals(verdict, "fail")
     is_news = failures and not error.rule.startswith(_TELL_OF_A_FAILURE)
     return found.adding(f"Also, {failures[-1].why}.") if is_news else found
 
@@ -111,7 +75,7 @@ def _of_an_error(verdict: Verdict) -> Headline | None:
 def _of_a_finding(tone: Tone, finding: Finding, case: Case) -> Headline:
     rule, message = RULES[finding.rule], wording.message(finding, case.records)
     if finding.rule == "test.stale" and finding.severity == "error":
-        return Headline(tone, _UNSEEN, "", _RUN_AGAIN, finding, message)
+        return Headline(tone, UNSEEN, "", RUN_AGAIN, finding, message)
     advice = _ADVICE.get(rule.id) or rule.cure.partition(". ")[0].removesuffix(".") + "."
     return Headline(tone, rule.summary, "", advice, finding, message)
 
@@ -119,7 +83,7 @@ def _of_a_finding(tone: Tone, finding: Finding, case: Case) -> Headline:
 def _of_a_failure(verdict: Verdict) -> Headline | None:
     if verdict.outcome != "fail":
         return None
-    records, failures = verdict.case.records, _signals(verdict, "fail")
+    records, failures = verdict.case.records, signals(verdict, "fail")
     tests = {run.ref for run in runs_of_tests(verdict.case)} | {report.ref for report in records.test_reports}
     if any(failure.ref in tests for failure in failures):
         detail = sentence(wording.reasons(failures, "fail"))
@@ -133,7 +97,7 @@ def _of_a_failure(verdict: Verdict) -> Headline | None:
     errors = [envelope.error for envelope in records.envelopes if envelope.error and envelope.ref == failures[-1].ref]
     details = [f"The error is `{one_line(error.replace('`', ''), 160)}`." for error in errors[-1:]]
     details += [sentence(others)] if (others := wording.reasons(failures[:-1], "fail")) else []
-    return Headline("fail", _as_lead(failures[-1].why), " ".join(details), "Mend the cause, and run it again.")
+    return Headline("fail", as_lead(failures[-1].why), " ".join(details), "Mend the cause, and run it again.")
 
 
 def _of_a_rejection(verdict: Verdict) -> Headline | None:
@@ -147,13 +111,13 @@ def _of_a_doubt(verdict: Verdict) -> Headline | None:
     """Something ran, and left it open whether the work passes."""
     case = verdict.case
     runs = {run.ref for run in runs_of_tests(case) if run.result != "empty"}
-    doubts = [signal for signal in _signals(verdict, "unknown") if signal.why != NO_TEST_RAN]
+    doubts = [signal for signal in signals(verdict, "unknown") if signal.why != NO_TEST_RAN]
     if not doubts:
         return None
     detail = sentence(wording.reasons(doubts, "unknown"))
     if {signal.ref for signal in doubts} <= {stale.run.ref for stale in standing(case).outdated}:
         same = (finding for finding in verdict.warnings if finding.rule == "test.stale" and finding.message == detail)
-        return Headline("warning", _UNTESTED, detail, _RUN_AGAIN, next(same, None))
+        return Headline("warning", _UNTESTED, detail, RUN_AGAIN, next(same, None))
     if dispute := _of_rule(verdict, "test.disputed"):
         return _of_a_finding("warning", dispute, case)
     if (results := results_of_ci(case)) and results.result == "empty":
@@ -161,104 +125,8 @@ def _of_a_doubt(verdict: Verdict) -> Headline | None:
             "warning", "No tests ran in CI", "", "Check which tests its job selects.", _of_rule(verdict, "test.empty")
         )
     if any(signal.ref in runs for signal in doubts) or (case.records.change and runs):
-        return Headline("warning", "It is not known whether the tests pass", detail, _RUN_AGAIN)
+        return Headline("warning", "It is not known whether the tests pass", detail, RUN_AGAIN)
     return Headline("warning", "The outcome is not known", detail, "Collect the whole record, or run it again.")
-
-
-def _of_a_pass(verdict: Verdict) -> Headline | None:
-    case = verdict.case
-    holding = sum(judged.status == "holds" for _, judged in judgements(case))
-    run = standing(case).widest
-    tests = _of_a_passing_run(case, run) if run else _of_test_reports(verdict)
-    # A rule for all of a team's work, such as "never force a push", is no test of this work.
-    if holding and case.declarations.assertions and not (tests and tests.tone != "pass"):
-        untested = f"{NO_TESTS}." if changed_files(case) else ""
-        return Headline("pass", plural(holding, "assertion holds", "assertions hold"), str(tests or untested))
-    if tests:
-        return tests
-    # That a turn, a call or any command came to its end shows nothing about the work.
-    ended: set[Ref | None] = {None, *(envelope.ref for envelope in case.records.envelopes)}
-    ended |= {command.result_ref for command in captured(case) if not command.verifications}
-    passes = [signal for signal in _signals(verdict, "pass") if signal.ref not in ended]
-    if not passes or changed_files(case):
-        return None
-    return Headline("pass", _as_lead(wording.reasons(passes, "pass")))
-
-
-def _of_test_reports(verdict: Verdict) -> Headline | None:
-    tests, reports = verdict.counts.tests, verdict.case.records.test_reports
-    if not (tests and tests.passed and reports):
-        return None
-    others = (tests.skipped, "skipped"), (sum(report.flaky for report in reports), "passed only when run again")
-    rest = "".join(f", {count:,} {what}" for count, what in others if count)
-    source = first_few([report.ref.source for report in reports], 2, "report")
-    return Headline("pass", f"{plural(tests.passed, 'test')} passed", f"Counted in {source}{rest}.")
-
-
-def _of_a_passing_run(case: Case, run: Run) -> Headline:
-    run = next((stale.run for stale in standing(case).outdated), run)
-    final = passes_of_the_final_code(case) if age_of(case, run).kind == "doubtful" else []
-    if final and not is_broad(run.verification):
-        earlier = f"{name_of(case, run)} {run.ending}, and then {age_of(case, run).since}"
-        return _of_a_passing_run(case, final[0]).adding(sentence(earlier))
-    age, name = age_of(case, run), name_of(case, run)
-    if age.kind == "older":
-        return Headline("warning", _UNSEEN, sentence(f"{name} {run.ending}, and then {age.since}"), _RUN_AGAIN)
-    if run.command.by == "ci":
-        return Headline("pass", f"{passed_count(run)} {place_of(case)}")
-    saw = {"doubtful": f", and then {age.since}", "comments": " on the final code, but for comments"}.get(
-        age.kind, " on the final code" if changed_files(case) or case.records.snapshots else ""
-    )
-    tone: Tone = "unknown" if age.kind == "doubtful" else "pass"
-    wider = next((stale.run for stale in standing(case).stale), None)
-    part = f", a part of the suite{',' * saw.startswith(' ')}" if is_a_part(case, run) and not wider else ""
-    found = Headline(tone, passed_count(run), f"{_who(case, run)} {name}{part}{saw}.")
-    found = found.adding(sentence(f"{name_of(case, final[0])} {final[0].ending} since") if final else "")
-    found = found.adding("The count is from cut output." * bool(run.verification.cut and run.verification.summary))
-    if wider:
-        found = found.adding(sentence(f"{name_of(case, wider)} {wider.ending} on older code"))
-    if wider and is_broad(wider.verification):
-        return replace(found, tone="warning", lead=f"{found.lead}, a part of the suite", advice="Run all of it again.")
-    return found
-
-
-def _who(case: Case, run: Run) -> str:
-    if run.verification.hook:
-        return "They ran in"
-    if run.command.by != "capture":
-        return f"The {run.command.by} ran"
-    idle = case.records.sessions and not any(run.command.by == "agent" for run in runs_of_tests(case))
-    return "The agent ran no test; a capture ran" if idle else "A capture ran"
-
-
-def _without_tests(verdict: Verdict) -> Headline:
-    case, records = verdict.case, verdict.case.records
-    if records.envelopes and not (records.sessions or records.change):
-        if not any(shape_of(envelope).is_turn for envelope in records.envelopes):
-            return Headline("unknown", "The model call completed", "Nothing here tests what it returned.")
-        return Headline("unknown", "The agent's turn ended, and no test run is in the evidence")
-    if not (records.sessions or records.change or records.commands or records.test_reports):
-        return Headline("unknown", "Nothing here shows a pass or a failure")
-    detail = " ".join(_what_was_done(verdict))
-    if records.change and not records.change.contributions:
-        return Headline("unknown", "No test run is in the evidence", detail)
-    if any(file.tested != "not needed" for file in changed_files(case)):
-        return Headline("warning", NO_TESTS, detail, "Run them before you rely on this change.")
-    return Headline("unknown", NO_TESTS, detail)
-
-
-def _what_was_done(verdict: Verdict) -> Iterator[str]:
-    case = verdict.case
-    if files := changed_files(case):
-        only = "" if any(file.tested != "not needed" for file in files) else " of documentation or settings"
-        yield f"{plural(len(files), 'file')}{only} {'was' if len(files) == 1 else 'were'} changed."
-    elif case.records.sessions:
-        ran = sum(command.by == "agent" and command.state != "refused" for command in case.records.commands)
-        yield f"The agent ran {plural(ran, 'command')}." if ran else "The agent ran no command."
-        yield nothing_changed(case)
-    turns = {envelope.ref for envelope in case.records.envelopes}
-    if passes := [signal for signal in _signals(verdict, "pass") if signal.ref and signal.ref not in turns]:
-        yield sentence(wording.reasons(passes, "pass"))
 
 
 def _with_warning(found: Headline, verdict: Verdict) -> Headline:
@@ -283,18 +151,10 @@ def _of_rule(verdict: Verdict, rule: str) -> Finding | None:
     return next((finding for finding in verdict.warnings if finding.rule == rule), None)
 
 
-def _signals(verdict: Verdict, state: Outcome) -> list[Signal[Outcome]]:
-    return [signal for signal in verdict.outcome_signals if signal.state == state]
-
-
 def _gravity(finding: Finding) -> int:
     return next(rank for rank, family in enumerate(_GRAVEST) if finding.rule.startswith(family))
 
 
-def _as_lead(clause: str) -> str:
-    return sentence(clause).removesuffix(".")
-
-
 def _listed(names: list[str]) -> str:
     named = [*names[:3], plural(len(names) - 3, "other check")] if names[4:] else names
-    return _as_lead(" and ".join(filter(None, (", ".join(named[:-1]), named[-1]))))
+    return as_lead(" and ".join(filter(None, (", ".join(named[:-1]), named[-1]))))

@@ -13,8 +13,9 @@ from reporter.render import wording
 from reporter.render.changed_files import FileRow, changed_files, edits_elsewhere, nothing_changed
 from reporter.render.conversation import closing_message, first_request, requests
 from reporter.render.escape import Markdown, one_line
-from reporter.render.headline import Headline, answers, headline
+from reporter.render.headline import answers, headline
 from reporter.render.in_ci import failures_in_ci
+from reporter.render.lead import Headline
 from reporter.render.page import Page, openings
 from reporter.render.quotes import plain_words
 from reporter.render.screen.byline import byline

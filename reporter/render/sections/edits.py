@@ -3,7 +3,7 @@
 from reporter.render.changed_files import changed_files, edits_of_files
 from reporter.render.page import Page, section
 
-_FILES, _EDITS_EACH = 200, 30
+_FILES, _EDITS = 200, 400
 
 
 @section(52, "report/edits.md.j2")
@@ -12,9 +12,10 @@ def edits_section(page: Page) -> dict[str, object] | None:
     files = [file for file in changed_files(page.case) if file.edits]
     if not files:
         return None
+    each = _EDITS // len(files[:_FILES])
     return {
         "count": sum(file.edits for file in files),
-        "files": [(file, edits[file.path][-_EDITS_EACH:]) for file in files[:_FILES]],
+        "files": [(file, edits[file.path][-each:]) for file in files[:_FILES]],
         "more": len(files[_FILES:]),
         "is_one_source": len({edit.ref.source for edit in page.records.edits}) == 1,
     }
