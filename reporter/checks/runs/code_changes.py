@@ -1,7 +1,7 @@
 """What the sessions changed, in order. With no repository at hand, this stands in for the content of files."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Literal, NamedTuple
@@ -103,22 +103,6 @@ def code_changes(case: Case) -> dict[str | None, Changes]:
 
 def changes_around(case: Case, run: Run) -> Changes:
     return code_changes(case).get(lead_sessions(case).get(run.command.session), NO_CHANGES)
-
-
-@view
-def taken_back(case: Case) -> dict[int, tuple[Place, Place]]:
-    """Give, by the `id` of an edit, the shortest stretch around it that left its file as it was."""
-    order, found = chronology(case), dict[int, tuple[Place, Place]]()
-    edits = case.records.edits if any(edit.undoes is not None for edit in case.records.edits) else []
-    for of_a_file in grouped(edits, lambda edit: (edit.ref.source, resolve(edit.cwd, edit.path))).values():
-        standing: list[Edit] = []
-        for edit in sorted(of_a_file, key=order.start):
-            standing.append(edit)
-            if edit.undoes is not None:
-                first = bisect_left(standing, edit.undoes, key=lambda earlier: earlier.step)
-                found |= dict.fromkeys(map(id, standing[first:]), (order.start(standing[first]), order.start(edit)))
-                del standing[first:]
-    return found
 
 
 def _changes(case: Case) -> Iterator[Change]:

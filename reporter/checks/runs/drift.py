@@ -11,9 +11,10 @@ from typing import get_args
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import END_OF_TIME, Place, chronology
 from reporter.checks.grouping import grouped
-from reporter.checks.runs.code_changes import Change, all_changes, changes_around, looks_like_litter, taken_back
+from reporter.checks.runs.code_changes import Change, all_changes, changes_around, looks_like_litter
 from reporter.checks.runs.reach import depends_on, would_run
 from reporter.checks.runs.runs import Run, snapshots, verification_runs
+from reporter.checks.runs.taken_back import taken_back
 from reporter.model.code import DriftKind
 from reporter.model.roles import needs_testing
 from reporter.model.session import Edit, Statement

@@ -11,6 +11,7 @@ from reporter.checks.grouping import grouped
 from reporter.checks.runs.checkouts import OWN, SCRATCH, TEMPORARY, Checkouts, is_same_project
 from reporter.checks.runs.runs import Run, verification_runs
 from reporter.checks.runs.scopes import folder_of, resolve
+from reporter.checks.runs.taken_back import failures_taken_back
 from reporter.model.effects import BACK, Effect
 from reporter.model.roles import needs_testing
 from reporter.model.session import Command, Edit
@@ -124,6 +125,7 @@ def detours(case: Case) -> Detours:
         found.runs.update(dict.fromkeys(_away_from_the_work(actions), "checkout"))
     found.runs.update({run: "project" for run in runs if not run.snapshot and is_foreign(case, run.command)})
     found.runs.update({run: "rewound" for run in runs if run.command.rewound})
+    found.runs.update(dict.fromkeys(failures_taken_back(case), "rewound"))
     found.runs.update({run: "proving" for run in runs if run.command.proving == "without"})
     return found
 

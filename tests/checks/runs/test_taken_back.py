@@ -5,7 +5,7 @@ import pytest
 from tests.agents import Claude
 from tests.world import PROJECT, verdict_of
 
-PASSED = "4 passed in 0.10s"
+PASSED, FAILED = "4 passed in 0.10s", "1 failed, 3 passed in 0.10s"
 
 
 def replaces(session, old, new, path="total.py"):
@@ -31,6 +31,7 @@ def judged(session, folder):
         replaces(replaces(after_a_pass(), "b = 1", "b = 2"), "b = 2", "b = 1"),
         replaces(replaces(after_a_pass(), "b = 1", "log()\nb = 1"), "a = 1\nlog()\nb = 1", "a = 1\nb = 1"),
         replaces(writes(after_a_pass(), "preview.py"), "1", "2", "preview.py").runs("rm preview.py"),
+        replaces(replaces(after_a_pass(), "b = 1", "b = 2").runs("pytest", FAILED, True), "b = 2", "b = 1"),
         after_a_pass().runs("cat > preview.py <<EOF\nx = 1\nEOF").runs("rm preview.py"),
     ],
 )
@@ -50,6 +51,12 @@ def test_what_was_taken_back_leaves_the_run_fresh(tmp_path, session):
 )
 def test_what_is_still_otherwise_makes_it_stale(tmp_path, session):
     assert judged(session, tmp_path) == ("unknown", ["test.stale"])
+
+
+def test_a_failure_that_was_only_looked_into_stands(tmp_path):
+    session = replaces(Claude().hears("Mend it.").runs("pytest tests/test_tax.py", PASSED), "b = 1", "log()\nb = 1")
+    session = replaces(session.runs("pytest", FAILED, True), "log()\nb = 1", "b = 1")
+    assert "statement.contradicted" in judged(session, tmp_path)[1]
 
 
 def test_a_drive_is_the_same_in_git_bash(tmp_path):
