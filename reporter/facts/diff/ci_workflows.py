@@ -6,6 +6,8 @@ from contextlib import suppress
 
 from reporter.facts.diff.change import Revision
 from reporter.facts.diff.ci_steps import NOT_RUN, CiRun, ci_runs, is_workflow
+from reporter.facts.diff.languages import language_of
+from reporter.facts.shell.words import join_path
 from reporter.model.errors import ReporterError
 from reporter.model.weakening import Weakening
 
@@ -20,7 +22,9 @@ def loosened_workflows(files: Sequence[Revision]) -> Iterator[Weakening]:
             before, after = before + old, after + new
     gates, gated = [run for run in after if not run.flaw], [run for run in before if not run.flaw]
     flawed = _without([run for run in after if run.flaw], [run for run in before if run.flaw])
-    lost = [run for run in _without(gated, gates) if run.is_test]
+    # A step that names only files which are gone has nothing left to run. Their tests are judged on their own.
+    deleted = {file.path_before for file in files if file.after is None and language_of(file.path_before or "")}
+    lost = [run for run in _without(gated, gates) if run.is_test and not (run.targets and _paths(run) <= deleted)]
     # A new run that is not the new form of an old one may be another runner in the place of any.
     has_stand_in = any(not any(_covers(new, old) for old in gated) for new in _without(gates, gated))
     found: dict[tuple[str, str, int], Weakening] = {}
@@ -37,6 +41,10 @@ def loosened_workflows(files: Sequence[Revision]) -> Iterator[Weakening]:
 
 def _runs(path: str | None, data: bytes | None) -> list[CiRun]:
     return ci_runs(path, data) if path and data and is_workflow(path) else []
+
+
+def _paths(run: CiRun) -> set[str]:
+    return {join_path(run.directory, target) for target in run.targets}
 
 
 def _key(run: CiRun) -> tuple[str, str, tuple[str, ...]]:

@@ -13,6 +13,7 @@ from reporter.facts.diff.unit import Unit
 
 NEAREST = 20
 """How many rewritten assertions of one test are compared with each other."""
+_SOME, _MUCH = 1 / 3, 0.4
 
 
 class Replacements:
@@ -21,14 +22,34 @@ class Replacements:
 
     def supersede(self, test: Unit) -> bool:
         """Say whether half of what set a test apart from its neighbours is tested anew, or has left the product."""
-        gained, called = self._gains
-        # The same checks of another function do not test the one that it is named after.
-        anew = gained if not test.subjects or test.subjects & called else frozenset()
-        weights = {term: 1 / (1 + self._usual[test.path, term]) for term in test.terms}
-        met = [weight for term, weight in weights.items() if term in anew or term in self._retired.lessened]
+        retired, anew, title = self._retired, self._anew(test), test.title_terms
+        met = (test.terms & anew) | (test.terms & retired.lessened)
         # Where code was only deleted, a quarter will do, but never one word: that may meet by chance.
-        is_deletion = not gained and len(met) > 1 and self._retired.only_shrank
-        return (4 if is_deletion else 2) * fsum(met) >= fsum(weights.values()) > 0
+        is_deletion = not self._gains[0] and len(met) > 1 and retired.only_shrank
+        if self._share(test, test.terms, met) >= (0.25 if is_deletion else 0.5):
+            return True
+        # A behaviour with no name has a title. It went with a branch, or most of it went with other code.
+        if self._share(test, title, retired.undecided) >= _SOME:
+            return True
+        return self._is_past(test, title, _MUCH) and self._is_past(test, test.terms, _SOME)
+
+    def outdate(self, old: Unit, new: Unit) -> bool:
+        """Ask the same of what a test that stays no longer mentions."""
+        return self._is_past(old, terms_of(*old.words - new.words), _MUCH)
+
+    def _is_past(self, test: Unit, terms: frozenset[str], share: float) -> bool:
+        """Some of the terms must have left the product, so that new tests alone excuse nothing."""
+        left = terms & self._retired.thinned
+        return bool(left) and self._share(test, terms, left | (terms & self._anew(test))) >= share
+
+    def _anew(self, test: Unit) -> frozenset[str]:
+        """The same checks of another function do not test the one that it is named after."""
+        gained, called = self._gains
+        return gained if not test.subjects or test.subjects & called else frozenset()
+
+    def _share(self, test: Unit, terms: frozenset[str], met: frozenset[str]) -> float:
+        weights = {term: 1 / (1 + self._usual[test.path, term]) for term in terms}
+        return fsum(weights[term] for term in terms & met) / (fsum(weights.values()) or 1)
 
     @cached_property
     def _gains(self) -> tuple[frozenset[str], set[str]]:

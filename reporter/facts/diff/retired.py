@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from reporter.facts.diff.inventory import Inventory, read_inventory
@@ -13,6 +13,7 @@ from reporter.model.packages import MANIFESTS
 from reporter.model.roles import role
 
 _OF_TESTS = re.compile(r"test|spec|e2e|integration|acceptance|cypress|playwright|smoke", re.IGNORECASE)
+_EXAMPLE = re.compile(r"(?:example|sample|demo)s?[/_.]")
 _KEY = re.compile(r"[\w./:-]{3,80}")
 """A name, or a string that works like one. A message that is gone calls for another expected value, and no less."""
 _USES = ("function", "macro", "constructor", "type")
@@ -23,7 +24,11 @@ class RetiredCode:
 
     def __init__(self, survey: Survey) -> None:
         self._survey, files = survey, survey.files
-        self._product = [file for file in files if role(file.path_before or file.path_after or "") != "test"]
+        paths = {file.path_before or file.path_after or "": file for file in files}
+        # An example that goes takes nothing out of what it showed.
+        tests_examples = any(role(path) == "test" and _EXAMPLE.search(path) for path in paths)
+        product = (path for path in paths if role(path) != "test" and (tests_examples or not _EXAMPLE.match(path)))
+        self._product = [paths[path] for path in product]
         self._deleted = {file.path_before for file in files if file.after is None}
         self._kept = [file.path_after for file in files if file.path_after]
 
@@ -65,13 +70,20 @@ class RetiredCode:
         return found
 
     @cached_property
-    def lessened(self) -> set[str]:
+    def lessened(self) -> frozenset[str]:
         """Give the terms that the product has less often. Its messages count if it says nothing new in their place."""
-        telling = (
-            (word for word in side.elements() if self.only_shrank or _KEY.fullmatch(word)) for side in self._words
-        )
-        had, has = (Counter(term for word in side for term in terms_of(word)) for side in telling)
-        return set(filter(str.isalpha, had - has))
+        return _fewer((w for w in side.elements() if self.only_shrank or _KEY.fullmatch(w)) for side in self._words)
+
+    @cached_property
+    def thinned(self) -> frozenset[str]:
+        """Give the same with its calls and all its messages. Alone, that is too little to excuse a test."""
+        return _fewer((node.value for node in side if not node.children) for side in self._nodes)
+
+    @cached_property
+    def undecided(self) -> frozenset[str]:
+        """Give the terms that fewer conditions and errors have, and that did not just move out of them."""
+        fewer = _fewer((word for node in side if _decides(node) for word in node.words) for side in self._nodes)
+        return fewer & self.thinned
 
     @cached_property
     def only_shrank(self) -> bool:
@@ -79,8 +91,11 @@ class RetiredCode:
 
     @cached_property
     def _words(self) -> list[Counter[str]]:
-        sides = ((node for found in side for node in _leaves(found)) for side in (self._before, self._after))
-        return [Counter(node.value for node in side if not _is_called(node)) for side in sides]
+        return [Counter(node.value for node in side if not (node.children or _is_called(node))) for side in self._nodes]
+
+    @cached_property
+    def _nodes(self) -> list[list[Syntax]]:
+        return [[node for found in side for node in _walk(found)] for side in (self._before, self._after)]
 
     @cached_property
     def _gone_packages(self) -> tuple[str, ...]:
@@ -125,18 +140,32 @@ class RetiredCode:
         return set(filter(_KEY.fullmatch, gone.difference(*arrived.values()) - defined))
 
 
+def _fewer(sides: Iterable[Iterable[str]]) -> frozenset[str]:
+    had, has = (Counter(term for word in side for term in terms_of(word)) for side in sides)
+    return frozenset(filter(str.isalpha, had - has))
+
+
 def _defined(found: Inventory) -> list[str]:
     return [unit.name for unit in found.units if not unit.is_test_code]
 
 
-def _leaves(found: Inventory) -> Iterator[Syntax]:
-    """Yield the names and literals that are outside a file's own tests."""
+def _walk(found: Inventory) -> Iterator[Syntax]:
+    """Leave out a file's own tests, and its imports and exports: code that is no longer exported is still there."""
     tests, pending = {unit.node for unit in found.units if unit.is_test_code}, [found.source.root]
     while pending:
         node = pending.pop()
-        if node not in tests and "import" not in node.type:
+        is_export = node.type == "export_clause" or (node.type == "assignment" and node.shape_of("left") == "__all__")
+        if node not in tests and "import" not in node.type and not is_export:
             pending += node.children
-            yield from () if node.children else [node]
+            yield node
+
+
+def _leaves(found: Inventory) -> Iterator[Syntax]:
+    return (node for node in _walk(found) if not node.children)
+
+
+def _decides(node: Syntax) -> bool:
+    return node.field == "condition" or node.type in ("raise_statement", "throw_statement")
 
 
 def _is_called(node: Syntax) -> bool:

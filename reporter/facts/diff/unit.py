@@ -73,9 +73,8 @@ class Unit:
     def subjects(self) -> frozenset[str]:
         """Give the functions that it calls and is named after."""
         title = terms_of(self.name, *self.scope)
-        return frozenset(
-            name for name in self.calls & self.words if len(terms := terms_of(name)) > 1 and terms <= title
-        )
+        names = filter(str.isidentifier, self.calls & self.words)
+        return frozenset(name for name in names if len(terms := terms_of(name)) > 1 and terms <= title)
 
     @cached_property
     def local_names(self) -> frozenset[str]:

@@ -106,6 +106,8 @@ class _Comparison:
             return _weakening("blunted", old, what, lost[0].node.excerpt, idle.node.excerpt, new.path)
         if (new.calls - old.calls) & self._checking_helpers or any(map(sounds_like_check, new.calls - old.calls)):
             return None
+        if any(check.is_firm for check in fresh) and self.replacements.outdate(old, new):
+            return None
         # One of several equal assertions goes with the step that it checked, or into a loop.
         same_steps = not fresh and old.words <= new.words and len(new.rows) == len(old.rows)
         for check in (
@@ -133,7 +135,7 @@ class _Comparison:
             return None
         kept = {row.shape for row in new.rows}
         dropped = [r for r in old.rows if r.shape not in kept and not self._is_accounted_for(old, new, r)]
-        if not dropped:
+        if not dropped or self.replacements.outdate(old, new):
             return None
         what = f"lost {min(len(dropped), len(old.rows) - len(new.rows))} of its {len(old.rows)} cases"
         return _weakening("cases", old, what, dropped[0].excerpt, (new.rows[0].parent or new.node).excerpt, new.path)
@@ -142,7 +144,10 @@ class _Comparison:
         """This part of a test turns up in another, or is about something that left the product."""
         left = new.words if part is old.body else frozenset()
         words = subject_words(part) - left
-        if (words and mostly_in(words, self.survey.gained)) or self.retired.explains(old, part.words - left):
+        # An assertion that moves takes its steps along. Without them, the same words in another test are chance.
+        may_have_moved = part is old.body or len(new.rows) < len(old.rows) or (old.words ^ new.words) - part.words
+        has_moved = may_have_moved and words and mostly_in(words, self.survey.gained)
+        if has_moved or self.retired.explains(old, part.words - left):
             return True
         return self.retired.has_less_of(terms_of(*words) - new.body_terms)
 

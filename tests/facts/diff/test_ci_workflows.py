@@ -149,6 +149,12 @@ def test_several_jobs(before, after, expected):
     assert found(revision(CI, jobs(*before), jobs(*after))) == expected
 
 
+@pytest.mark.parametrize(("deleted", "expected"), [("tests/test_a.py", []), ("tests/test_b.py", [GONE])])
+def test_a_step_that_goes_with_its_file(deleted, expected):
+    steps = "on: push\njobs:\n  a:\n    steps:\n      - run: pytest tests/test_a.py\n"
+    assert found(revision(".github/workflows/a.yml", steps, None), revision(deleted, "x = 1\n", None)) == expected
+
+
 def test_the_step_and_what_loosened_it_are_cited():
     (weakening,) = weakenings([revision(CI, GITHUB, GITHUB.replace("-q", f"-q{KEY}continue-on-error: true"))])
     cited = [(side.line, side.text.strip()) for side in (weakening.before, weakening.after)]

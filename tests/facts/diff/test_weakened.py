@@ -345,7 +345,22 @@ def both(*changes):
 
 NO_WARNING = edit("shop.py", SHOP, "    if item.expired:\n        warn('expired stock')\n", "")
 RENAMED = LOOP.replace("first", "a").replace("second", "b").replace("sorted", "in_order")
+SEND = code("def send(mail):", "    if mail.hidden:", "        return 0", "    return post(mail)")
+HIDDEN = code("def test_skips_hidden():", "    assert send(draft('memo', 'ann', 'bob', 7, 9, PRIVATE)) == 0")
+SENDS = edit("mail.py", SEND, "    if mail.hidden:\n        return 0\n", ""), ({}, {"log.py": "LEVEL = 3\n"})
+PARSE = code("def read(text):", "    return load(text) or guess_charset(text)")
+GUESS = code("def test_guess_charset():", "    assert read(b'a') == 'latin'")
+FILLER = code("def test_other_reply():", "    reply = ask('/b')", "    assert reply.kind != 'json' * 2")
+EXPORTS = "from .core import PriceHook\n__all__ = ['price', 'PriceHook']\n"
+HOOKED = code("def test_hook():", "    assert price(PriceHook()) == 5")
+DEMO = "class PriceHook:\n    pass\n"
+LIMITS = code("@pytest.mark.parametrize('n', [free(1), trial_days(1)])", "def test_plans(n):", "    assert opens(n)")
+NO_TRIAL = edit("plans.py", "def opens(n):\n    return paid(n) or trial_days(n)\n", " or trial_days(n)", " or new(n)")
 HARMLESS = {
+    "named after a deleted branch": both(edit(PY, PLAIN + HIDDEN, HIDDEN, ""), *SENDS),
+    "named after a replaced step": both(edit(PY, PLAIN + GUESS, GUESS, ""), edit("a.py", PARSE, "guess_charset", "f")),
+    "row of a replaced step": both(edit(PY, LIMITS, ", trial_days(1)", ""), NO_TRIAL),
+    "an example with its own tests": ({"tests/test_examples.py": HOOKED, "examples/hook.py": DEMO}, {}),
     "moved with other names": ({PY: LOOP}, {"tests/test_b.py": RENAMED}),
     "behaviour deleted": both(edit(PY, PLAIN + EXPIRED, EXPIRED, ""), NO_WARNING),
     "named after a deleted method": both(edit(PY, PLAIN + HASHED, HASHED, ""), edit("a.py", OWN, "hash", "len")),
@@ -367,6 +382,14 @@ HARMLESS = {
     "not in": edit(PY, REPLY, "reply.kind == 'json'", "'json' not in reply"),
 }
 WEAKER = {
+    "its branch only edited": both(
+        edit(PY, PLAIN + HIDDEN, HIDDEN, ""), edit("mail.py", SEND, "mail.hidden", "mail.hidden and mail.old")
+    ),
+    "beside another's branch": both(edit(PY, PLAIN + GUESS, GUESS, ""), *SENDS),
+    "row beside another's step": both(edit(PY, LIMITS, ", trial_days(1)", ""), *SENDS),
+    "assertion dropped behind filler": edit(PY, REPLY, "    assert reply.kind == 'json'\n", FILLER),
+    "no longer exported": both(({PY: HOOKED}, {}), edit("shop/__init__.py", EXPORTS, ", 'PriceHook'", "")),
+    "deleted with an example": ({PY: HOOKED, "examples/hook.py": DEMO}, {}),
     "moved, and an assertion less": ({PY: LOOP}, {"tests/test_b.py": RENAMED.replace("        assert a < b\n", "")}),
     "renamed and emptied": ({PY: EXPIRED}, {PY: "def test_expired_stock_too():\n    pass\n"}),
     "beside an unrelated deletion": both(edit(PY, EXPIRED + ONE, ONE, ""), NO_WARNING),
@@ -397,6 +420,15 @@ WEAKER = {
 @pytest.mark.parametrize("name", [*HARMLESS, *WEAKER])
 def test_what_is_gone_needs_a_successor_or_a_reason(name):
     assert bool(judge(*(HARMLESS | WEAKER)[name])) == (name in WEAKER)
+
+
+@pytest.mark.parametrize("choice", ["xp ? it.skip : it", "unix ? it : it.skip"])
+def test_an_alias_that_may_skip(choice):
+    before = f"const maybe = {choice};\n{JAVASCRIPT}"
+    (found,) = judge(*edit(JS, before, 'it("rounds"', 'maybe("rounds"'))
+    assert found.what == "is skipped under a condition"
+    assert not judge(*edit(JS, before, "const maybe", "const unused"))
+    assert not judge(*edit(JS, before.replace("it.each", "maybe.each"), "maybe.each([[3,", "maybe.each([[6,"))
 
 
 def test_an_exclusion_follows_its_file_and_an_echo_never_ran_tests():

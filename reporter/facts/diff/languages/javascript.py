@@ -1,9 +1,10 @@
 """Describes Jest, Vitest, Mocha, Chai and node:test, in JavaScript and TypeScript."""
 
 import re
+from functools import lru_cache
 
 from reporter.facts.diff.dialect import Definition, Dialect
-from reporter.facts.diff.syntax import STRINGS, Syntax
+from reporter.facts.diff.syntax import STRINGS, ParsedFile, Syntax
 
 _FUNCTIONS = ("arrow_function", "function_expression")
 _GROUP = re.compile(r"(?:test\.)?[xf]?(?:describe|suite|context)\b")
@@ -23,15 +24,24 @@ def _definition(node: Syntax) -> Definition | None:
     callee, arguments = node["function"], node.items("arguments")
     if node.type != "call_expression" or not callee or not arguments:
         return None
-    is_group = _GROUP.match(callee.shape)
-    if not is_group and not _TEST.match(callee.shape):
+    alias = _aliases(node.source).get(node.source.words[callee.low]) if node.source.uses["skip"] else None
+    form = (alias and alias["consequence"]) or callee
+    is_group = _GROUP.match(form.shape)
+    if not is_group and not _TEST.match(form.shape):
         return None
     body = next((argument["body"] for argument in arguments if argument.type in _FUNCTIONS), None)
     if not body and arguments[0].type not in STRINGS:
         return None
-    options = [argument for argument in arguments[1:] if argument.type == "object"]
+    marks = [callee, *filter(None, [alias]), *(argument for argument in arguments[1:] if argument.type == "object")]
     name = _title(arguments[0]) if arguments[0].type not in _FUNCTIONS else "(unnamed)"
-    return Definition(name, "group" if is_group else "test", body or arguments[-1], [callee, *options])
+    return Definition(name, "group" if is_group else "test", body or arguments[-1], marks)
+
+
+@lru_cache(maxsize=1)
+def _aliases(source: ParsedFile) -> dict[str, Syntax]:
+    """Find each name that stands for a choice such as `isWindows ? test.skip : test`."""
+    choices = (node for node in source.root.walk() if node.type == "ternary_expression" and node.field == "value")
+    return {node.parent.shape_of("name"): node for node in choices if node.parent and "skip" in node.words}
 
 
 def _title(node: Syntax) -> str:
@@ -48,8 +58,10 @@ JAVASCRIPT = Dialect(
         r"|^s?t\.(?!test|plan|end|skip|todo|teardown|after|before|mock|diagnostic|comment|log|context|pass|set)\w+\("
     ),
     failure=re.compile(r"^(?:(?:assert|expect|t)\.)?fail\("),
-    skip_mark=re.compile(r"^x|^[\w.]+\.(?:skip|todo|fixme|failing|fails)\b|[{,](?:skip|todo):(?:true|\")|skipIf\(true"),
-    conditional_skip_mark=re.compile(r"^[\w.]+\.(?:skipIf|runIf)\(|[{,](?:skip|todo):(?!false)"),
+    skip_mark=re.compile(
+        r"^x[^?]*$|^[\w.]+\.(?:skip|todo|fixme|failing|fails)\b|[{,](?:skip|todo):(?:true|\")|skipIf\(true"
+    ),
+    conditional_skip_mark=re.compile(r"^[\w.]+\.(?:skipIf|runIf)\(|[{,](?:skip|todo):(?!false)|[?:][\w.]+\.skip\b"),
     focus_mark=re.compile(r"^f(?:it|describe)\b|^[\w.]+\.only\b|[{,]only:true"),
     skip_call=re.compile(r"^(?:this|t|ctx|context|test)\.(?:skip|todo)\((?:\"\d+\")?\)"),
     conditional_skip_call=re.compile(r"^(?:ctx|context|test)\.skip\("),
