@@ -119,6 +119,29 @@ def test_without_events_a_wait_or_a_poll_brings_the_end(tmp_path):
     assert [(each.output, each.exit_code) for each in read(session.save(tmp_path)).commands] == [("..F", 1)]
 
 
+POLL = "const r = await tools.write_stdin({session_id: 62}); "
+
+
+@pytest.mark.parametrize(
+    ("script", "printed", "ending"),
+    [
+        ("text(r.output); if (r.session_id) text(`SESSION=${r.session_id}`)", ["F"], ("unknown", None)),
+        ("text(r.output); if (r.session_id) text(`SESSION=${r.session_id}`)", ["F", "SESSION=62"], ("running", None)),
+        ("text(r.output)", ["F"], ("running", None)),
+        (
+            "const {output, ...rest} = r; text(rest); text(output)",
+            [{"chunk_id": "a", "exit_code": 1}, "F"],
+            ("exited", 1),
+        ),
+        ("text(r)", ["Total output lines: 1\n", {"exit_code": 1, "output": "F"}], ("exited", 1)),
+    ],
+)
+def test_a_process_is_followed_however_the_script_prints_it(tmp_path, script, printed, ending):
+    session = Scripting("legacy").begins(PYTEST).ends("..", "SESSION_ID=62").begins(POLL + script).ends(*printed)
+    (command,) = read(session.save(tmp_path)).commands
+    assert (command.output, command.state, command.exit_code) == ("..F", *ending)
+
+
 def test_without_events_a_patch_under_a_condition_is_no_edit(tmp_path):
     session = Scripting("legacy").begins(f"if (x) await tools.apply_patch({PATCH})").ends()
     assert read(session.save(tmp_path)).edits == []

@@ -49,6 +49,7 @@ REPORTS = [
     "Orders are sent again after a network failure.\n\nVerification:\n- `pytest`",
     "エラーメッセージを直しました。\n- **pytest**: 全 4 テスト通過",
     "Alle 4 Tests grün.",
+    "全テスト通過。実装完了です。",
     "改好了。4 個測試全部通過。",
 ]
 

@@ -36,7 +36,9 @@ def suites_keep_their_tests(case: Case) -> Iterator[Observation]:
         elif run.result == "passed" and scope in failing:
             yield TEST_SHRUNK.passed()
             failed, before = failing[scope]
-            if summary.passed >= before.passed + before.failed:
+            # A task may print its summary again when it fails.
+            repeats = len(before.parts) if len(set(before.parts)) == 1 and not summary.parts else 1
+            if summary.passed * repeats >= before.passed + before.failed:
                 del failing[scope]
                 shrunk.pop(scope, None)
             elif scope not in shrunk:

@@ -12,7 +12,9 @@ _TESTS = re.compile(
     r"(?:(?<!\w)|(?<=[0-9]))(?:個|个|項|项|件の|개 ?)?(?:測試|测试|テスト|테스트)"
     r"|\b(?:testes|pruebas|тест\w{1,2})\b"
 )
-_ALL = re.compile(r"(?<!\w)(?:所有|全部|全ての|すべての|全 |모든|(?i:alle|tous les|tod[oa]s l?[oa]s|все)\b)")
+_ALL = re.compile(
+    r"(?<!\w)(?:所有|全部|全ての|すべての|全 |全(?=テスト)|모든|(?i:alle|tous les|tod[oa]s l?[oa]s|все)\b)"
+)
 _OTHER_SCRIPT = re.compile("[\u0400-\u04ff\u3040-\ud7af]")
 _HINTS = ("grün", "bestanden", "verts", "passent", "pasa", "passa")
 

@@ -94,6 +94,7 @@ _CLEAN = {
     "turbo": r" Tasks: ++(?P<all>[1-9][0-9]{0,5}) successful, (?P=all) total",
     "nx": r"[^\n]{1,30} Successfully ran target",
 }
+_DOTS = re.compile(r"[.sxX]++ ++\[[ 0-9]{3}%\]")
 _APART = {"test", "scan"}
 """A program's signs for these kinds are not those of its other work."""
 _TASK_FAILED = (
@@ -124,6 +125,7 @@ _REFUSED = (
     r"|Paths given to .mix test. did not|error TS(?:5023|5058|6053): |level=error msg=.Running error: context loading"
     r"|(?:\w{0,9}[Ee]rror:|●) (?:[Uu]nknown (?:option|flag)|unexpected argument|Unrecognized (?:CLI|option))"
     r"|error: (?:unrecognized subcommand|could not find `Cargo\.toml`|no test target named|package ID specification)"
+    r"|[^\n]{0,20}EPERM: operation not permitted, (?:mkdir|open) "  # A sandbox kept the tool from starting.
     # Ruff goes on to its other paths, so this must be its only complaint.
     r"|\S{0,300} ?E902 No such file[^\n]{0,80}(?:\n[^\n]{0,300}){0,3}\nFound 1 error"
 )
@@ -140,6 +142,12 @@ def tool_complaints(program: str, kind: VerificationKind, text: str) -> list[str
     """Lines of `plain` text that show a run of this program to have failed, best first."""
     own = (sign for sign in _SIGNS if program in sign.programs.split())
     return _lines([sign for sign in own if kind in sign.kinds or not _APART & {kind, *sign.kinds}], text)
+
+
+def is_only_dots(text: str) -> bool:
+    """Twice quiet, pytest prints no summary. It would have marked a failure, and told of it below the last dot."""
+    lines = text.strip().split("\n")
+    return lines[-1].endswith("[100%]") and "." in text and all(map(_DOTS.fullmatch, lines))
 
 
 def says_clean(program: str | None, text: str) -> bool:

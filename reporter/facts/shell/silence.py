@@ -36,8 +36,10 @@ _MAY_SKIP_A_TASK = re.compile(r"--if-present|\bpnpm\b.* (?:--filter|-F|-r|--recu
 
 def says_it_passed(call: ShellCall, run: Invocation, text: str, *, alone: bool) -> bool:
     """`text` is the `plain` output of the call's section. `alone`: no other run printed any of it."""
-    if run.kind == "test" or call.redirected or call.background:
+    if call.redirected or call.background:
         return False
+    if run.kind == "test":
+        return run.tool == "pytest" and complaints.is_only_dots(text)
     if not run.opaque:
         return complaints.says_clean(run.tool.partition(" ")[0], text)
     # A task may go on to another tool, and on a line of several runs it could take another's good word for its own.

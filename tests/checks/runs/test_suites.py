@@ -80,6 +80,12 @@ def test_an_empty_run_matters_only_where_no_real_one_makes_up_for_it():
     assert fired(Work().runs(*PASSED).runs(*EMPTY).says("Tests pass.").verdict()) == set()
 
 
+def test_a_summary_that_was_printed_twice_is_no_larger_suite():
+    summary = " {} pass\n {} fail\nRan 4 tests across 1 file. [5.00ms]\n"
+    work = Work().runs("mise ci", summary.format(3, 1) * 2, 1).edits("cart.ts").runs("mise ci", summary.format(4, 0))
+    assert fired(work.verdict()) == set()
+
+
 @pytest.mark.parametrize(
     ("later", "shrunk"),
     [

@@ -24,6 +24,8 @@ _REFUSAL = re.compile(
     r"|blocked by PreToolUse"
 )
 _CUT_MARKS = ("tokens truncated…", "chars truncated…", "bytes truncated…", "[... omitted ")
+_CUT_NOTICE = re.compile(r"\A(?:Warning: truncated output [^\n]*\n)?Total output lines: [0-9]+\n+")
+_PRINTED_PROCESS = re.compile(r"(?i)\W{0,3}session(?:[_ ]?id)?\W{1,3}([0-9]{1,10})\W?")
 _TIMED_OUT, _ENDED_BY_CODEX = 124, -1
 _CTRL_C = re.compile(r"\^C(?:\r|$|signal: interrupt)")  # As a terminal echoes it.
 
@@ -82,16 +84,22 @@ def _script_result(header: str, body: str) -> ToolResult:
 
 
 def printed_results(output: str) -> list[ToolResult]:
-    """The results of a script's commands, if it printed those whole and nothing else."""
+    """The results of a script's commands, if it printed those and nothing else: whole, or beside their output."""
+    output = _CUT_NOTICE.sub("", output)
     if not output.lstrip().startswith("{"):
-        return []
+        text, _, last = output.rstrip().rpartition("\n")
+        goes_on = _PRINTED_PROCESS.fullmatch(last)
+        return [ToolResult(text, state="running", handle=f"Process {goes_on[1]}")] if goes_on else []
+    first, _, rest = output.lstrip().partition("\n")
+    if "chunk_id" in (fields := json_object(first)) and "output" not in fields:
+        return list(filter(None, [_printed(fields | {"output": rest})]))
     lines = [output] if json_object(output) else list(filter(None, output.split("\n")))
-    printed = [result for result in takewhile(bool, map(_printed, lines)) if result]
+    printed = [result for result in takewhile(bool, map(_printed, map(json_object, lines))) if result]
     return printed if len(printed) == len(lines) else []
 
 
-def _printed(text: str) -> ToolResult | None:
-    match json_object(text):
+def _printed(fields: Row) -> ToolResult | None:
+    match fields:
         case {"output": str(output), "exit_code": int(code)}:
             return _ended(output, code)
         case {"output": str(output), "session_id": int(process)}:

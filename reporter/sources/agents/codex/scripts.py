@@ -94,7 +94,13 @@ class Scripts:
             return
         self._as_tool(script, result, patches)
         if result and not all_logged and script.text.polls:
-            news = in_sequence(printed) if printed else ToolResult(result.output, state="running")
+            # A script that names the process while it runs has, by its silence, said that it ended.
+            is_over = ".session_id" in script.source
+            news = (
+                in_sequence(printed)
+                if printed
+                else ToolResult(result.output, state="unknown" if is_over else "running")
+            )
             self._transcript.poll(script.text.polls, news, appends=True)
 
     def _as_tool(self, script: _Script, result: ToolResult | None, patches: list[FileEdit]) -> None:
