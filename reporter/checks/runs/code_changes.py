@@ -20,7 +20,7 @@ from reporter.model.session import Command, Edit, Statement
 from reporter.model.snapshot import UNNAMED
 
 _SELDOM_COMMITTED = re.compile(
-    r"""\.(?:out|err|png|jpe?g|gif|svg|pdf|patch|diff)$ | (?<!requirements)(?<!cmakelists)\.txt$
+    r"""\.(?:out|err|png|jpe?g|gif|svg|pdf|patch|diff|exe|msi)$ | (?<!requirements)(?<!cmakelists)\.txt$
       | (?:^|/)(?:\.git\w+|[\w.-]{0,40}(?:junit|coverage|report|results?)[\w.-]{0,40}\.(?:xml|json|html))$
       | (?:^|/)(?:docs?|logs?|reports?|coverage|dist|build|target|tmp|\.?venv)/?$ | ^(?:docs?|logs?|evidence)/""",
     re.IGNORECASE | re.VERBOSE,
