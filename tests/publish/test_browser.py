@@ -246,6 +246,7 @@ def test_colours_stand_out_in_the_light_and_in_the_dark(tab, scheme):
 
     tab.open("")
     tab.run("document.body.dataset.mdColorScheme = arguments[0]", scheme)
+    tab.run("document.getAnimations().forEach((fading) => fading.finish())")
     ground = luminance(tab.all("body")[0].value_of_css_property("background-color"))
     inks = {luminance(each.value_of_css_property("color")) for each in tab.all(".rp-pill, article td a")}
     assert len(inks) >= 3
