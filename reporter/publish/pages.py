@@ -16,6 +16,7 @@ from reporter.publish.releases import overview_pages
 from reporter.publish.reports import Reports
 from reporter.render import wording
 from reporter.render.escape import Markdown, text
+from reporter.render.lead import is_doubted_pass
 from reporter.render.templating import TEMPLATES, environment
 from reporter.storage.located import BundleFile
 
@@ -89,7 +90,7 @@ class Pages:
 
     def _outcome_pill(self, report: Summary) -> Markdown:
         """A pass is not green where the report's headline is not."""
-        doubted = report.outcome == "pass" and self._headline_tones[report.name] not in ("pass", "pending")
+        doubted = is_doubted_pass(report.outcome, self._headline_tones[report.name])
         return pill(report.outcome, like="unknown" if doubted else None)
 
     def _copy_asset(self, name: str) -> None:

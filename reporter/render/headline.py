@@ -12,11 +12,8 @@ from reporter.checks.verdict import Verdict
 from reporter.render import wording
 from reporter.render.escape import one_line
 from reporter.render.in_ci import beside_ci, place_of
-from reporter.render.last_runs import (
-    not_counted,
-    other_failures,
-)
-from reporter.render.lead import NO_TESTS, RUN_AGAIN, UNSEEN, Headline, Tone, as_lead, signals
+from reporter.render.last_runs import not_counted, other_failures
+from reporter.render.lead import NO_TESTS, RUN_AGAIN, UNSEEN, Headline, Tone, as_lead, is_doubted_pass, signals
 from reporter.render.passes import of_a_pass, without_tests
 from reporter.render.tested import of_the_change
 
@@ -40,7 +37,7 @@ def headline(verdict: Verdict) -> Headline:
 
 def answers(verdict: Verdict) -> str:
     """Put the three answers and the number of findings on one line. A bare pass would read as a green light."""
-    is_doubted = verdict.outcome == "pass" and headline(verdict).tone not in ("pass", "pending")
+    is_doubted = is_doubted_pass(verdict.outcome, headline(verdict).tone)
     outcome = f"outcome {verdict.outcome}" + ", with reservations" * is_doubted
     review = [f"review {verdict.acceptance}"] if verdict.acceptance else []
     return " · ".join([verdict.consistency.capitalize(), outcome, *review, *wording.tally(verdict)])

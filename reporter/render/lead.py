@@ -33,6 +33,11 @@ class Headline:
         return replace(self, detail=f"{self.detail} {detail}".strip())
 
 
+def is_doubted_pass(outcome: str, tone: str) -> bool:
+    """Tell whether the outcome is a pass that a headline of this tone does not trust."""
+    return outcome == "pass" and tone not in ("pass", "pending")
+
+
 def signals(verdict: Verdict, state: Outcome) -> list[Signal[Outcome]]:
     return [signal for signal in verdict.outcome_signals if signal.state == state]
 
