@@ -74,9 +74,12 @@ class RepoConfig(Model):
     release_tags: list[str] = Field(
         default=[], description="A glob, or several, for the tags that are releases. `!GLOB` leaves some out."
     )
+    releases_after: list[str] = Field(
+        default=[], description="A tag, or one of each series. It and older ones are listed, and not judged."
+    )
     releases: list[Release] = Field(default=[], description="Oldest first.")
 
-    @field_validator("release_tags", mode="before", json_schema_input_type=str | list[str])
+    @field_validator("release_tags", "releases_after", mode="before", json_schema_input_type=str | list[str])
     @classmethod
     def _one_or_several(cls, patterns: object) -> object:
         return [patterns] if isinstance(patterns, str) else patterns

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from reporter.checks.release.coverage import ChangeStanding, ChangeState, Coverage
 from reporter.checks.release.releases import ReleaseStanding
@@ -30,9 +30,26 @@ _TALLIED: dict[ChangeState, str] = {
 }
 
 
+class Share(NamedTuple):
+    """Those of a release's changes that are in one state."""
+
+    label: str
+    tone: Literal["good", "wait", "bad", "plain"]
+    count: int  # type: ignore[assignment]
+
+
 @dataclass(frozen=True)
 class ReleaseView:
     release: ReleaseStanding
+
+    @property
+    def shares(self) -> list[Share]:
+        states = Counter(standing.state for standing in self.changes)
+        return [
+            Share(words, "good" if state == "tested" else "bad", states[state])
+            for state, words in _TALLIED.items()
+            if state in states
+        ]
 
     @property
     def title(self) -> str:
