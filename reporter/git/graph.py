@@ -4,7 +4,7 @@ Each question takes one git process, however much is asked.
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from reporter.git.contents import contents_of
@@ -49,7 +49,7 @@ def tags(repository: Repository) -> list[Tag]:
 
 def ancestry(repository: Repository, tips: Iterable[str], since: int | None = None) -> Graph:
     options = ("--topo-order", "--parents", *([f"--max-age={since}"] if since else []), "--stdin")
-    rows = map(str.split, repository.run("rev-list", *options, stdin=as_lines(tips)).decode().splitlines())
+    rows = map(str.split, repository.run("rev-list", *options, stdin=as_lines(sorted(tips))).decode().splitlines())
     return {row[0]: row[1:] for row in rows}
 
 
@@ -84,15 +84,26 @@ def diffs(repository: Repository, pairs: Sequence[tuple[str | None, str]]) -> li
     return [diff for _, diff in _read(printed)]
 
 
-def resolutions(repository: Repository, merges: Iterable[str]) -> dict[str, Diff]:
-    """Find what each merge changed beyond what git merges by itself. Git before 2.36 cannot tell, and gives none."""
-    if not (asked := as_lines(merges)):
-        return {}
-    options = ("--no-walk=unsorted", "--stdin", "--remerge-diff", "--no-show-signature", "--no-color", "--format=%H")
-    done = repository.attempt("log", *options, *_DIFF, stdin=asked)
-    if done.returncode and b"unrecognized argument: --remerge-diff" not in done.stderr:
-        raise repository.failure("log", done.stderr)
-    return dict(_read(done.stdout))
+def resolutions(repository: Repository, graph: Graph, merges: Collection[str]) -> dict[str, Diff]:
+    """Find what each merge changed beyond what git merges by itself.
+
+    After a conflict, a file's first id is that of the text with the markers, which the repository does not hold.
+    """
+    found: dict[str, Diff] = {}
+    # `git log` forgets the parents of a commit once it has shown it, so a merge must be shown before its ancestors.
+    if merges and (asked := as_lines(commit for commit in graph if commit in merges and len(graph[commit]) == 2)):
+        options = ("--no-walk=unsorted", "--stdin", "--remerge-diff", "--no-show-signature", "--no-color")
+        done = repository.attempt("log", *options, "--format=%H", *_DIFF, stdin=asked)
+        if done.returncode and b"unrecognized argument: --remerge-diff" not in done.stderr:
+            raise repository.failure("log", done.stderr)
+        found = dict(_read(done.stdout))
+    return found | {merge: _not_taken_whole(repository, merge, *graph[merge]) for merge in merges if merge not in found}
+
+
+def _not_taken_whole(repository: Repository, merge: str, first: str, *others: str) -> Diff:
+    """Git does not merge an octopus again, or before 2.36 any. A file that two sides changed is then the merge's."""
+    own, *sides = diffs(repository, [(first, merge), *((repository.merge_base(first, tip), tip) for tip in others)])
+    return {path: blobs for path, blobs in own.items() if all(side.get(path) != blobs for side in sides)}
 
 
 def _read(printed: bytes) -> Iterator[tuple[str, Diff]]:

@@ -1,8 +1,8 @@
 """Cuts a release's commits into changes, as the evidence shows them to have been made."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from reporter.checks.release.release_log import ChangeKind
 from reporter.git.graph import CommitText, Diff, reachable
@@ -11,7 +11,6 @@ from reporter.workflows.release.shelf import LabelledBundle
 from reporter.workflows.release.spans import Spans
 
 _LONGEST_SERIES = 250
-_DEEPEST_MERGE = 16
 _PASSING_FILES = 8
 """How many files a series may change and then restore, so that its evidence does not have them."""
 _REVERTS_TRIED = 8
@@ -27,8 +26,10 @@ class GitChange:
     diff: Diff
     """Only the files that are code, or that need evidence."""
     match: EvidenceMatch | None = None
-    parts: list["GitChange"] = field(default_factory=list)
-    """For a merge that has no evidence as a whole: the changes that it brings, if they say more than it does."""
+    brings_others: bool = False
+    """It merges commits that are not its own: an earlier release has them, or the line that its branch joins."""
+    parts: list["GitChange"] | None = None
+    """For a merge that is taken apart: the changes that it brings."""
     undone_by: "GitChange | None" = None
     undoes: "GitChange | None" = None
 
@@ -41,25 +42,42 @@ class Cutter:
     matcher: Matcher
     matters: Callable[[str], bool]
 
-    def cut(self, tip: str, commits: Collection[str], depth: int = 0) -> list[GitChange]:
-        """Oldest first."""
+    def cut(self, tip: str, commits: Collection[str]) -> tuple[list[GitChange], list[GitChange]]:
+        """Give the changes of the first-parent line, oldest first, and the merges at any depth to be taken apart."""
         changes = self._in_series(list(self._along(tip, commits)))
-        for change in changes:
-            if change.kind == "merge" and change.diff and not change.match and depth < _DEEPEST_MERGE:
-                self._open(change, depth)
-        return changes
+        merges = list(filter(_may_be_taken_apart, changes))
+        for merge in merges:
+            merge.parts = self._parts(merge)
+            merges += filter(_may_be_taken_apart, merge.parts)
+        for merge in reversed(merges):
+            if not merge.brings_others and not _has_evidence(merge.parts or ()):
+                merge.parts = None
+        return changes, [change for change in _nested(changes) if change.parts is not None]
+
+    def _parts(self, merge: GitChange) -> list[GitChange]:
+        left, parts = set(merge.commits[1:]), list[GitChange]()
+        for tip in self.spans.graph[merge.line[0]][1:]:
+            own = set(reachable(self.spans.graph, tip, left.__contains__))
+            left -= own
+            parts += self._in_series(list(self._along(tip, own)))
+        return parts
 
     def _along(self, tip: str, commits: Collection[str]) -> Iterator[GitChange]:
         """One change for each commit of the first-parent line."""
-        graph, line, seen = self.spans.graph, [tip], set[str]()
+        graph, position, line, seen = self.spans.graph, self.spans.position, [tip], set[str]()
         while line[-1] in commits and graph[line[-1]]:
             line.append(graph[line[-1]][0])
-        for commit in (commit for commit in reversed(line) if commit in commits):
-            own = reachable(graph, commit, lambda other: other in commits and other not in seen)
-            seen.update(own)
-            diff = {path: blobs for path, blobs in self.diffs[commit].items() if self.matters(path)}
-            match = self.matcher.exact(diff, self.spans.parent(commit), commit)
-            yield GitChange("merge" if len(graph[commit]) > 1 else "commit", [commit], own, diff, match)
+        # Nothing below the lowest fork can tell one merge from another.
+        forks = (position[parent] for commit in commits for parent in graph[commit] if parent in graph)
+        floor = min(forks, default=-len(graph))
+        for commit in reversed(line):
+            brought = reachable(graph, commit, lambda other: position[other] >= floor and other not in seen)
+            seen.update(brought)
+            if own := [other for other in brought if other in commits]:
+                diff = {path: blobs for path, blobs in self.diffs[commit].items() if self.matters(path)}
+                match = self.matcher.exact(diff, self.spans.parent(commit), commit)
+                kind: ChangeKind = "merge" if len(graph[commit]) > 1 else "commit"
+                yield GitChange(kind, [commit], own, diff, match, brings_others=own != brought)
 
     def _in_series(self, singles: list[GitChange]) -> list[GitChange]:
         taken = {single.match.found for single in singles if single.match}
@@ -69,9 +87,11 @@ class Cutter:
             length, match = (1, last.match) if last.match or not last.diff else self._series(singles, taken)
             members = singles[-length:]
             del singles[-length:]
-            while match and singles and self._accompanies(singles[-1], match.found):
+            # The evidence that fits such a merge may be that of the commits which are not its own.
+            is_own = length > 1 or not last.brings_others
+            while match and is_own and singles and self._accompanies(singles[-1], match.found):
                 members.insert(0, singles.pop())
-            while match and changes and self._accompanies(changes[-1], match.found):
+            while match and is_own and changes and self._accompanies(changes[-1], match.found):
                 members.append(changes.pop())
             changes.append(_joined(members, match))
         return changes[::-1]
@@ -114,13 +134,21 @@ class Cutter:
             return other.line[0] == found.label.commit or found.label.commits > 1
         return all(files.get(self.matcher.digest(path), "") == after for path, (_, after) in diff.items())
 
-    def _open(self, merge: GitChange, depth: int) -> None:
-        parents = self.spans.graph[merge.line[0]]
-        if len(parents) == 2:
-            parts = self.cut(parents[1], set(merge.commits[1:]), depth + 1)
-            has_evidence = any(part.match or part.parts for part in parts)
-            if has_evidence or not parts or self.spans.brings_a_release(merge.line[0]):
-                merge.parts = [*parts, GitChange("resolution", merge.line, merge.line, {})]
+
+def _may_be_taken_apart(change: GitChange) -> bool:
+    return change.brings_others or (change.kind == "merge" and bool(change.diff) and not change.match)
+
+
+def _has_evidence(changes: Iterable[GitChange]) -> bool:
+    return any(change.match for change in _nested(changes) if change.parts is None)
+
+
+def _nested(changes: Iterable[GitChange]) -> Iterator[GitChange]:
+    """Give each change before its parts, and the newest first. Merges nest deeper than Python recurses."""
+    waiting = list(changes)
+    while waiting:
+        yield (change := waiting.pop())
+        waiting += change.parts or ()
 
 
 def _is_earlier_state(early: LabelledBundle, late: LabelledBundle) -> bool:
@@ -144,26 +172,32 @@ def _joined(members: list[GitChange], match: EvidenceMatch | None) -> GitChange:
     return GitChange("series", line, [commit for member in members for commit in member.commits], diff, match)
 
 
-def opened(changes: Sequence[GitChange]) -> Iterator[str]:
-    """The merges that were taken apart."""
-    for change in changes:
-        yield from [change.line[0], *opened(change.parts)] if change.parts else ()
-
-
 def flattened(
     changes: Sequence[GitChange], resolutions: Mapping[str, Diff], matters: Callable[[str], bool]
-) -> Iterator[GitChange]:
-    """A merge that was taken apart leaves what was changed in the merge itself, if anything."""
-    for change in changes:
-        if change.parts and change.line[0] in resolutions:
-            *parts, own = change.parts
-            own.diff = {path: blobs for path, blobs in resolutions[change.line[0]].items() if matters(path)}
-            for part in flattened(parts, resolutions, matters):
-                part.commits = [*part.commits, *change.line]  # The merge's message may hold a waiver.
-                yield part
-            yield from [own] if own.diff else ()
-        else:
-            yield change
+) -> list[GitChange]:
+    """A merge that is taken apart leaves its parts, and what was changed in the merge itself, if anything."""
+    pieces: dict[GitChange, list[GitChange]] = {}
+    for change in reversed(list(_nested(changes))):
+        pieces[change] = [change]
+        if change.parts is None:
+            continue
+        found = [piece for part in change.parts for piece in pieces.pop(part)]
+        own = {path: blobs for path, blobs in resolutions[change.line[0]].items() if matters(path)}
+        found += [GitChange("resolution", change.line, [], own)] if own else []
+        if _was_tested_whole(change, found):
+            new = {path for piece in found for path in piece.diff}
+            change.diff = {path: blobs for path, blobs in change.diff.items() if path in new}
+            continue
+        for piece in found:
+            piece.commits += change.line  # The merge's message may hold a waiver.
+        pieces[change] = found
+    return [piece for change in changes for piece in pieces[change]]
+
+
+def _was_tested_whole(merge: GitChange, pieces: Sequence[GitChange]) -> bool:
+    """Evidence that fits only the commits which are not its own has been counted where those are."""
+    fills_a_gap = any(piece.diff.keys() & merge.diff.keys() for piece in pieces if not piece.match)
+    return merge.match is not None and (fills_a_gap or merge.match.found.label.commit in merge.commits)
 
 
 def pair_reverts(changes: Sequence[GitChange], matcher: Matcher) -> None:
@@ -174,7 +208,7 @@ def pair_reverts(changes: Sequence[GitChange], matcher: Matcher) -> None:
         alike = standing[frozenset(change.diff)]
         inverse = frozenset((path, blobs[::-1]) for path, blobs in change.diff.items())
         # A change with evidence of its own needs no excuse, and is spared the search.
-        near = () if change.match else reversed(alike[-_REVERTS_TRIED:])
+        near = () if change.match or change.kind == "resolution" else reversed(alike[-_REVERTS_TRIED:])
         undone = by_content.get(inverse) or next((other for other in near if _undoes(change, other, matcher)), None)
         if undone:
             change.undoes, undone.undone_by = undone, change

@@ -12,8 +12,7 @@ from reporter.git.working_tree import TRUNK_NAMES
 from reporter.model.code import path_digest
 from reporter.model.label import Label
 from reporter.model.roles import needs_testing
-from reporter.model.selection import without_repeats
-from reporter.workflows.release.changes import Cutter, GitChange, flattened, opened, pair_reverts
+from reporter.workflows.release.changes import Cutter, GitChange, flattened, pair_reverts
 from reporter.workflows.release.matching import Matcher
 from reporter.workflows.release.shelf import Group, LabelledBundle, is_commit
 from reporter.workflows.release.spans import ReleaseSpan, Spans
@@ -33,6 +32,7 @@ class ReleaseReader:
         spans: Spans,
         wanted: Sequence[ReleaseSpan],
         evidence: Sequence[LabelledBundle],
+        withdrawn: Sequence[LabelledBundle],
         requiring: Callable[[Collection[str]], set[str]],
     ) -> None:
         self.repository, self.contents, self.spans, self.wanted = repository, contents, spans, wanted
@@ -45,14 +45,16 @@ class ReleaseReader:
         of_changes = [bundle for bundle in evidence if not self._is_a_releases_own(bundle)]
         self.matcher = Matcher(of_changes, contents, self._path_of)
         self._all_evidence = evidence
+        self._withdrawn = Matcher(withdrawn, contents, self._path_of) if withdrawn else None
 
     @cached_property
     def changes(self) -> list[list[GitChange]]:
         """List the changes of each span, oldest first."""
         cutter = Cutter(self.spans, self.diffs, self.texts, self.matcher, self._matters)
         cut = [cutter.cut(span.tip, span.commits) for span in self.wanted]
-        resolutions = graph.resolutions(self.repository, {merge for changes in cut for merge in opened(changes)})
-        found = [list(flattened(changes, resolutions, self._matters)) for changes in cut]
+        merges = {merge.line[0] for _, taken_apart in cut for merge in taken_apart}
+        resolutions = graph.resolutions(self.repository, self.spans.graph, merges)
+        found = [flattened(changes, resolutions, self._matters) for changes, _ in cut]
         taken = {change.match.found for changes in found for change in changes if change.match}
         for changes in found:
             pair_reverts(changes, self.matcher)
@@ -66,8 +68,8 @@ class ReleaseReader:
         return {change: self.matcher.group(change.match.found) for change in chain(*self.changes) if change.match}
 
     @cached_property
-    def runs(self) -> list[list[Group]]:
-        """For each span, the bundles whose base and files together are its code. The stored ones are one group."""
+    def runs(self) -> list[list[LabelledBundle]]:
+        """For each span, the bundles whose base and files together are its code."""
         index = Matcher(self._all_evidence, self.contents, self._path_of)
         asked = [(span, bundle) for span in self.wanted for bundle in self._likely_runs(span, index)]
         diffs = graph.diffs(self.repository, [(bundle.label.base, span.tip) for span, bundle in asked])
@@ -77,7 +79,16 @@ class ReleaseReader:
             code = {(path_digest(path), after) for path, (_, after) in diff.items() if needs_testing(path)}
             if code <= bundle.label.files.items() and bundle.label.code.items() <= now.items():
                 found[span].append(bundle)
-        return [_as_groups(found[span]) for span in self.wanted]
+        return [found[span] for span in self.wanted]
+
+    def had_withdrawn_evidence(self, change: GitChange) -> bool:
+        """One shared file is enough only where nothing else is known of the change."""
+        if not (notices := self._withdrawn) or not change.diff:
+            return False
+        parent, commit = self.spans.parent(change.line[0]), change.line[-1]
+        if any(map(notices.at_commit, change.commits)) or notices.best(change.diff, parent, commit, 0, bool):
+            return True
+        return not change.match and bool(notices.of_other_code(change.diff, (), ()))
 
     def has_landed(self, label: Label) -> bool:
         """Also for a bundle that is no change's evidence, such as one of documentation or with no session."""
@@ -126,9 +137,3 @@ class ReleaseReader:
     @cached_property
     def _unchanged_paths(self) -> dict[str, str]:
         return {path_digest(path): path for span in self.wanted for path in self.repository.tree(span.tip)}
-
-
-def _as_groups(bundles: list[LabelledBundle]) -> list[Group]:
-    stored = tuple(without_repeats(bundle for bundle in reversed(bundles) if bundle.entry))
-    committed: list[Group] = [(bundle,) for bundle in bundles if not bundle.entry]
-    return [*committed, stored] if stored else committed

@@ -5,12 +5,37 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from reporter.git.graph import Graph, Tag, reachable
 
-_PRE_RELEASE = re.compile(
-    r"\d[-._]?(?:(?:a|b|m)\d|(?:rc|alpha|beta|pre|preview|dev|canary|nightly|next|snapshot)(?![a-z]))", re.IGNORECASE
-)
+_DOTTED, _NUMBERS = re.compile(r"(?:\d{4}-\d\d-)?\d+(?:\.\d+)+"), re.compile(r"\d+(?:[-_]\d+)*|$")
+_LEADS_IN = re.compile(r"[\W_]*(?:(?<![a-z])v[\W_]*)?$")
+_PRE_RELEASE = re.compile(r"[abm]\d|(?:rc|alpha|beta|pre|preview|dev|canary|nightly|next|snapshot)(?![a-z])")
+BRANCH_MARKS = (".x", "-latest")
+"""A tag such as `2.x` shows where a branch stands, and ships nothing."""
+
+
+class Version(NamedTuple):
+    prefix: str
+    numbers: tuple[int, ...]
+    suffix: str
+
+    @classmethod
+    def of(cls, name: str) -> "Version":
+        """A package's name may have digits too, as in `oauth2-v1.4`."""
+        found = _DOTTED.search(name) or _NUMBERS.search(name)
+        assert found
+        return cls(name[: found.start()], tuple(map(int, re.findall(r"\d+", found[0]))), name[found.end() :])
+
+    @property
+    def series(self) -> str:
+        """Projects take up and drop the `v`, so `api-v1.0` and `api-1.1` are of one series."""
+        return _LEADS_IN.sub("", self.prefix.lower(), count=1)
+
+    @property
+    def is_final(self) -> bool:
+        return not _PRE_RELEASE.match(self.suffix.lower().lstrip("-._"))
 
 
 @dataclass(frozen=True)
@@ -35,8 +60,11 @@ class Spans:
 
     def __init__(self, graph: Graph, tags: Iterable[Tag]) -> None:
         self.graph = graph
-        age = {commit: -index for index, commit in enumerate(graph)}
-        self.tags = sorted(tags, key=lambda tag: (_version(tag.name), age[tag.commit], tag.name))
+        self.position = {commit: -index for index, commit in enumerate(graph)}
+        """A commit has a higher one than its ancestors."""
+        self._versions = {tag: Version.of(tag.name) for tag in tags}
+        self._series = {tag: version.series for tag, version in self._versions.items()}
+        self.tags = sorted(self._versions, key=self._order)
         self._bit = {tag: 1 << index for index, tag in enumerate(self.tags)}
         self._released_in: dict[str, int] = defaultdict(int)
         for tag, bit in self._bit.items():
@@ -59,22 +87,22 @@ class Spans:
     def parent(self, commit: str) -> str | None:
         return next(iter(self.graph[commit]), None)
 
-    def brings_a_release(self, merge: str) -> bool:
-        return bool(self._holds[merge] & ~self._holds[self.graph[merge][0]] & ~self._released_in[merge])
+    def _order(self, tag: Tag) -> tuple[str, tuple[int, ...], bool, int, str]:
+        """Put v1.9 before v1.10-rc.2, and that before v1.10."""
+        version = self._versions[tag]
+        return self._series[tag], version.numbers, version.is_final, self.position[tag.commit], tag.name
 
     def _earlier(self, tag: Tag) -> list[Tag]:
         """The releases whose commits it does not list again: those beneath it, and lower ones on other branches."""
-        others = [other for other in self.tags if not self._bit[other] & self._released_in[tag.commit]]
-        beneath = [other for other in others if self._bit[other] & self._holds[tag.commit]]
-        series = _version(tag.name)[0]
-        alike = [other for other in others if _version(other.name)[0] == series]
-        lower = [other for other in alike if self._bit[other] < self._bit[tag] and other.made_at <= tag.made_at]
-        earlier = list({*lower, *set(beneath).intersection(alike)}) or beneath
-        # A candidate was not shipped, so the release that follows it answers for its changes too.
-        return [other for other in earlier if _PRE_RELEASE.search(tag.name) or not _PRE_RELEASE.search(other.name)]
+        bit, own = self._bit, self._versions[tag]
+        others = [other for other in self.tags if not bit[other] & self._released_in[tag.commit]]
+        others = [other for other in others if not _answers_for(own, self._versions[other])]
+        beneath = [other for other in others if bit[other] & self._holds[tag.commit]]
+        lower = [other for other in others if bit[other] < bit[tag] and other.made_at <= tag.made_at]
+        return [other for other in (*beneath, *lower) if self._series[other] == self._series[tag]] or beneath
 
     def _span(self, tip: str, tag: Tag | None, earlier: Sequence[Tag], twins: tuple[Tag, ...]) -> ReleaseSpan:
-        released = sum(self._bit[other] for other in earlier)
+        released = sum({self._bit[other] for other in earlier})
         commits = frozenset(reachable(self.graph, tip, lambda commit: not self._released_in[commit] & released))
         start = tip
         while start in commits and self.graph[start]:
@@ -84,13 +112,14 @@ class Spans:
             return bool(self._bit[other] & self._released_in[start]), bool(self._bit[other] & self._holds[tip])
 
         related = [other for other in earlier if any(nearness(other))]
-        previous = max(related, key=lambda other: (nearness(other), self._bit[other]), default=None)
+        nearest = max(related, key=lambda other: (nearness(other), self.position[other.commit]), default=None)
+        alike = [other for other in related if nearest and self._series[other] == self._series[nearest]]
+        previous = max(alike, key=lambda other: (nearness(other), self._bit[other]), default=None)
         return ReleaseSpan(tip, tag, previous, commits, twins)
 
 
-def _version(name: str) -> tuple[str, tuple[int, ...], bool, tuple[str, ...]]:
-    """The series, such as `api-v`, and then what sorts its tags: v1.9 before v1.10-rc.2, and that before v1.10."""
-    found = re.fullmatch(r"(\D*)((?:\d+[-._]?)*)(.*)", name, re.DOTALL)
-    assert found
-    rest = tuple(word.zfill(12) if word.isdigit() else word for word in re.findall(r"\d+|[^\W\d]+", found[3]))
-    return found[1], tuple(map(int, re.findall(r"\d+", found[2]))), not _PRE_RELEASE.search(name), rest
+def _answers_for(release: Version, other: Version) -> bool:
+    """A candidate was not shipped, so the release that follows it has its changes too."""
+    # Any suffix makes a candidate of a tag that came before the plain one, as `v2.0-1` before `v2.0`.
+    is_its_draft = other.suffix and not release.suffix and other._replace(suffix="") == release
+    return other.suffix in BRANCH_MARKS or (release.is_final and bool(is_its_draft or not other.is_final))
