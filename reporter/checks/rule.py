@@ -85,6 +85,8 @@ class Rule:
     since: int = 1
     """The ruleset that introduced it."""
     waivable: bool = True
+    release_may_waive: bool = False
+    """A release's waiver in reporter.yaml counts, though no other does."""
 
     @property
     def needs_surroundings(self) -> bool:

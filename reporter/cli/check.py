@@ -108,14 +108,14 @@ def check(
 def _noted(
     results: Iterable[Result], comment: Comment | None, exit_codes: set[int], releases: list[ReleaseStanding]
 ) -> Iterator[Result]:
-    """Pass the results on, and note each in the comment, the exit codes and the releases from git."""
+    """Pass the results on, and note each in the comment, the exit codes and the releases."""
     for result in results:
         if isinstance(result, Unreadable):
             note(result.problem)
             exit_codes.add(EXIT_REFUSED)
         elif result.fails:
             exit_codes.add(EXIT_INCONSISTENT)
-        if isinstance(result, ReleaseResult) and result.standing.coverage:
+        if isinstance(result, ReleaseResult):
             releases.append(result.standing)
         if comment:
             comment.add(result)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from reporter.git import graph
 from reporter.git.hashing import RAW_DIFF, raw_sides
@@ -35,6 +35,20 @@ def trailers_off_the_trunk(
     ranges = {tip: graph.reachable(parents, tip) for tip in tips if tip in parents}
     texts = graph.texts(repository, {commit for own in ranges.values() for commit in own})
     return {tip: trailers_in(*(texts[commit].message for commit in reversed(own))) for tip, own in ranges.items()}
+
+
+def versions_of(repository: Repository, tip: str, path: str) -> Iterator[tuple[int, str | None, str | None]]:
+    """Yield the time of each commit that edited a file, newest first, with the file's ids before and after.
+
+    A rebase or a squash gives a commit a later time than that at which it was written, so the earlier one counts.
+    """
+    options = ("--no-merges", "--topo-order", "--follow", "--root", "--no-show-signature", "--format=%at %ct")
+    second = 0
+    for line in repository.line("log", *options, "--raw", "--no-abbrev", tip, "--", f":(literal){path}").split("\n"):
+        if line.startswith(":"):
+            yield second, *raw_sides(line.partition("\t")[0])
+        elif line:
+            second = min(map(int, line.split()))
 
 
 def trailers_in(*messages: str) -> list[tuple[str, str]]:

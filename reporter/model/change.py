@@ -9,6 +9,8 @@ from reporter.model.code import ChangedFile
 from reporter.model.weakening import Excerpt, Weakening
 
 GIT = Ref(source="git")
+CI_WITNESS = "ci:"
+"""The key of CI's results is this and their commit."""
 
 ChangeKind = Literal["added", "changed", "removed"]
 

@@ -1,10 +1,11 @@
 """reporter.yaml: what a repository asks of all its evidence."""
 
 import datetime
+import re
 from collections.abc import Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, Field, field_validator
 
 from reporter.model.assertions import Words
 from reporter.model.base import Model
@@ -29,14 +30,39 @@ class SiteOptions(Model):
     templates: str | None = Field(default=None, description="A folder of templates to use first, from this file.")
 
 
+def _commit_id(written: str) -> str:
+    if not re.fullmatch("[0-9a-f]{7,64}", written.strip().lower()):
+        raise ValueError(f"must be a commit's id, or its first 7 digits or more, and `{written[:70]}` is not.")
+    return written.strip().lower()
+
+
+CommitId = Annotated[str, AfterValidator(_commit_id)]
+
+
 class Signoff(Model):
     """A review that was given after the evidence was taken."""
 
-    task: str
+    task: str | None = Field(default=None, description="Without it, the release as a whole.")
     by: str
     decision: Literal["accepted", "rejected"]
-    date: datetime.date | None = None
+    commit: CommitId | None = Field(default=None, description="It lapses if the tag is at another commit.")
+    date: datetime.date | None = Field(default=None, description="Default: that of the commit that added it.")
     note: str | None = None
+
+
+class AddedSignoff(Signoff):
+    """One that was written with no date, and then committed. The time is None if the clone cannot tell it."""
+
+    added_at: datetime.datetime | None
+
+
+class ReleaseWaiver(Model):
+    """A known problem of one change, with which the release may ship."""
+
+    change: CommitId = Field(description="Any commit of the change.")
+    rule: Words
+    by: Words
+    reason: Words
 
 
 class Release(Model):
@@ -44,7 +70,9 @@ class Release(Model):
 
     name: str
     required_tasks: list[str] = Field(default=[], description="Tasks that need passing evidence.")
+    required_signoffs: list[Words] = Field(default=[], description="Who must accept the release as a whole.")
     signoffs: list[Signoff] = []
+    waivers: list[ReleaseWaiver] = []
 
 
 class RepoConfig(Model):
@@ -93,6 +121,9 @@ class RepoConfig(Model):
                 raise ValueError(f"lists {release.name} twice.")
             seen.add(release.name)
         return releases
+
+    def release(self, name: str) -> Release | None:
+        return next((release for release in self.releases if release.name == name), None)
 
 
 def shares_all(configs: Sequence[RepoConfig]) -> bool:

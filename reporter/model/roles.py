@@ -81,6 +81,14 @@ def is_source(path: str) -> bool:
     return role(path) in ("code", "test")
 
 
+def holds_tests(path: str) -> bool:
+    """Whether a run of the whole suite must take it in. Rust keeps tests among the code of each crate."""
+    name = path.rpartition("/")[2]
+    if name.endswith(".py"):
+        return role(name) == "test" and name != "conftest.py"
+    return role(path) == "test" or name in ("lib.rs", "main.rs")
+
+
 def serves_the_tests(path: str) -> bool:
     """Whether it is a test in any language, a helper of tests, or their data."""
     return role(path) == "test" or bool(_OF_THE_TESTS.search(path) or _TEST_DATA.search(path))

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from reporter.checks.rule import plural
 from reporter.render.escape import one_line
-from reporter.render.release import finding_line, release_json, release_lines
+from reporter.render.release import finding_line, release_lines
+from reporter.render.release_json import release_json
 from reporter.render.results import Checked, ReleaseResult, Result, Unreadable, complaint
 from reporter.render.terminal import inert
 from reporter.render.verdict_json import finding_json
@@ -22,7 +23,7 @@ def text_lines(results: Iterable[Result]) -> Iterator[str]:
                 yield inert(f"  {shortfall}")
         elif isinstance(result, Unreadable):
             tally["could not be read"] += 1
-        elif isinstance(result, ReleaseResult) and result.standing.coverage:
+        elif isinstance(result, ReleaseResult):
             yield from map(inert, release_lines(result.standing, fails=result.fails))
             return  # It comes last, and sums up its bundles itself.
         else:

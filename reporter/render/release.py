@@ -1,55 +1,58 @@
-"""A release in words: for its page and its notes, for a terminal, and as JSON."""
+"""A release in words: for its page and its notes, and for a terminal."""
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
-from reporter.checks.release.coverage import ChangeStanding, ChangeState, Coverage
+from reporter.checks.release.changes import UNCOVERED, ChangeStanding
+from reporter.checks.release.coverage import Coverage
+from reporter.checks.release.release_log import GrantedWaiver
 from reporter.checks.release.releases import ReleaseStanding
+from reporter.checks.release.rules import RELEASE_FAILED, RELEASE_UNMATCHED, RELEASE_UNTESTED
 from reporter.checks.release.summary import Summary
 from reporter.checks.rule import Finding, first_few, plural, quote
 from reporter.render import wording
 from reporter.render.escape import one_line
+from reporter.render.release_cures import Cure, cures
 from reporter.render.templating import environment
-from reporter.render.verdict_json import finding_json
 
 MAX_NOTES = 125_000
 """The most characters that GitHub takes as the body of a release."""
 
 _FINDINGS_SHOWN = 50
-_TALLIED: dict[ChangeState, str] = {
-    "tested": "tested",
-    "no evidence": "with no evidence",
-    "other code": "with evidence of other code",
-    "not tested": "with no passing run",
-    "failed": "failed",
-    "inconsistent": "inconsistent",
+ShareTone = Literal["good", "wait", "bad", "plain"]
+_SHARES: dict[str, ShareTone] = {
+    "tested": "good",
+    "mended": "good",
+    "waived": "wait",
+    "without evidence": "wait",
+    "with evidence withdrawn": "wait",
+    "failed": "wait",
+    "inconsistent": "wait",
+    "reverted or reverting": "plain",
+    "with no need of evidence": "plain",
+}
+_SHARE_OF = dict.fromkeys(UNCOVERED, "without evidence") | {
+    "withdrawn": "with evidence withdrawn",
     "reverted": "reverted or reverting",
     "needs none": "with no need of evidence",
 }
 
 
-class Share(NamedTuple):
-    """Those of a release's changes that are in one state."""
+@dataclass(frozen=True)
+class Share:
+    """Those of a release's changes that stand alike."""
 
     label: str
-    tone: Literal["good", "wait", "bad", "plain"]
-    count: int  # type: ignore[assignment]
+    tone: ShareTone
+    count: int
 
 
 @dataclass(frozen=True)
 class ReleaseView:
     release: ReleaseStanding
-
-    @property
-    def shares(self) -> list[Share]:
-        states = Counter(standing.state for standing in self.changes)
-        return [
-            Share(words, "good" if state == "tested" else "bad", states[state])
-            for state, words in _TALLIED.items()
-            if state in states
-        ]
 
     @property
     def title(self) -> str:
@@ -59,48 +62,66 @@ class ReleaseView:
     @property
     def gist(self) -> str:
         """Give the sentences that follow the answer."""
-        coverage, states = self.release.coverage, Counter(task.state for task in self.release.tasks)
-        parts = list(_of_changes(coverage)) if coverage else []
-        if states or not coverage:
+        release, states = self.release, Counter(task.state for task in self.release.tasks)
+        parts = [*_of_signoffs(release), *(_of_changes(release.coverage) if release.coverage else ())]
+        if states or not release.coverage:
             ready = states["ready"]
             parts.append(f"{ready} of {plural(states.total(), 'task')} {'is' if ready == 1 else 'are'} ready.")
         if awaited := states["awaiting review"]:
             parts.append(f"{plural(awaited, 'review is', 'reviews are')} still awaited.")
+        if unsettled := len(release.unsettled):
+            parts.append(f"{plural(unsettled, 'earlier report is', 'earlier reports are')} inconsistent.")
         return " ".join(parts)
 
     @property
     def changes(self) -> list[ChangeStanding]:
         return self.release.coverage.changes if self.release.coverage else []
 
+    @cached_property
+    def shares(self) -> list[Share]:
+        labels = [(_share_of(standing), standing.blocks) for standing in self.changes]
+        counts, blocking = Counter(label for label, _ in labels), {label for label, blocks in labels if blocks}
+        return [
+            Share(label, "bad" if label in blocking else tone, counts[label])
+            for label, tone in _SHARES.items()
+            if label in counts
+        ]
+
     @property
     def tally(self) -> str:
-        states = Counter(standing.state for standing in self.changes)
-        return ", ".join(f"{states[state]:,} {words}" for state, words in _TALLIED.items() if state in states)
+        return ", ".join(f"{share.count:,} {share.label}" for share in self.shares)
 
-    @property
+    @cached_property
     def obstacles(self) -> list[tuple[Finding, Summary | None]]:
         """List what stands between the release and a Yes, gravest first, each with the report to read."""
-        coverage = self.release.coverage
-        found: list[tuple[Finding, Summary | None]] = [(finding, None) for finding in self.release.task_findings]
-        if coverage:
-            failed = coverage.run if not coverage.is_tested else None
-            found += [(flaw, failed if flaw.rule == "release.failed" else None) for flaw in coverage.of_the_whole]
-            open_changes = (standing for standing in coverage.changes if standing.blocks or not coverage.is_settled)
-            found += [(standing.finding, standing.summary) for standing in open_changes if standing.finding]
-        return sorted(found, key=lambda pair: pair[0].severity)
+        coverage, reports = self.release.coverage, {standing.finding: standing.summary for standing in self.changes}
+        for finding in coverage.of_the_whole if coverage else ():
+            if coverage and finding.rule in (RELEASE_FAILED.id, RELEASE_UNTESTED.id):
+                reports[finding] = coverage.run or coverage.doubted_run or next(iter(coverage.runs), None)
+        return [(finding, reports.get(finding)) for finding in self.release.obstacles]
 
-    @property
+    @cached_property
+    def remarks(self) -> list[Finding]:
+        """List what holds nothing up, and is told in no change's row."""
+        told = {*self.release.obstacles, *(standing.finding for standing in self.changes)}
+        return [finding for finding in self.release.findings if finding not in told]
+
+    @cached_property
+    def cures(self) -> list[Cure]:
+        return cures(self.release) if self.obstacles else []
+
+    @cached_property
     def weakened(self) -> list[tuple[ChangeStanding, Finding]]:
         return [(standing, finding) for standing in self.changes for finding in standing.weakened]
 
-    @property
-    def waivers(self) -> list[tuple[ChangeStanding, str, str, list[Finding]]]:
-        """List each change's waivers with the rule, the reason and what it covers."""
+    @cached_property
+    def waivers(self) -> list[tuple[ChangeStanding, GrantedWaiver, list[Finding]]]:
+        """List each change's waivers, with what they cover. A committed bundle may have some of its own."""
         found = []
         for standing in (standing for standing in self.changes if standing.state != "reverted"):
-            given = [*standing.change.waivers, *((finding.rule, str(finding.waiver)) for finding in standing.waived)]
-            for rule, reason in dict.fromkeys(given):
-                found.append((standing, rule, reason, [finding for finding in standing.waived if finding.rule == rule]))
+            given = {finding.rule: GrantedWaiver(finding.rule, str(finding.waiver)) for finding in standing.waived}
+            for rule, waiver in (given | {waiver.rule: waiver for waiver in standing.change.waivers}).items():
+                found.append((standing, waiver, [finding for finding in standing.waived if finding.rule == rule]))
         return found
 
     def remark(self, standing: ChangeStanding) -> str:
@@ -109,7 +130,11 @@ class ReleaseView:
         files = first_few(change.differing, 3, "file")
         if other := change.reverted_by or change.reverts:
             return f"{'Reverted by' if change.reverted_by else 'Reverts'} `{other[:8]}`."
-        if coverage and standing.why and not standing.blocks and coverage.is_tested:
+        if standing.state == "mended":
+            return "What was wrong with it was mended later in this release."
+        if change.was_withdrawn and standing.state != "withdrawn":
+            return "Some of its evidence was withdrawn."
+        if coverage and standing.why and standing.state != "inconsistent" and coverage.is_tested:
             return f"Covered by the run of {coverage.subject}."
         if change.fit == "other code":
             return f"{files} changed after the evidence."
@@ -123,13 +148,26 @@ class ReleaseView:
         """A gap that a run has closed is no longer red."""
         if standing.why:
             return "error" if standing.blocks else "warning"
-        return "pass" if standing.state == "tested" else "unknown"
+        return "pass" if standing.state in ("tested", "mended") else "unknown"
+
+
+def _share_of(standing: ChangeStanding) -> str:
+    return "waived" if standing.waived and not standing.blocks else _SHARE_OF.get(standing.state, standing.state)
+
+
+def _of_signoffs(release: ReleaseStanding) -> Iterator[str]:
+    if rejecting := [signoff.by for signoff in release.rejections]:
+        yield f"Rejected by {first_few(rejecting)}."
+    if release.awaited:
+        yield f"It awaits the sign-off of {first_few(release.awaited)}."
+    if slips := sum(finding.rule == RELEASE_UNMATCHED.id for finding in release.obstacles):
+        yield f"{plural(slips, 'decision in reporter.yaml names', 'decisions in reporter.yaml name')} nothing."
 
 
 def _of_changes(coverage: Coverage) -> Iterator[str]:
     log, changes = coverage.log, coverage.changes
-    if not log.commit:
-        yield "This clone does not show what is in it."
+    if not log.commit or not log.is_judged:
+        yield "This clone does not show what is in it." if log.is_judged else "It is not after `releases_after`."
         return
     since = f" since {quote(log.previous)}" if log.previous else ""
     if not changes:
@@ -137,20 +175,26 @@ def _of_changes(coverage: Coverage) -> Iterator[str]:
     elif blocking := sum(change.blocks for change in changes):
         yield f"{blocking:,} of {plural(len(changes), 'change')}{since} {'blocks' if blocking == 1 else 'block'} it."
     elif gaps := sum(bool(change.why) for change in changes):
-        lacks = "lacks" if gaps == 1 else "lack"
-        yield f"{gaps:,} of {plural(len(changes), 'change')}{since} {lacks} passing evidence of its own."
+        lacks = "lacks passing evidence of its own" if gaps == 1 else "lack passing evidence of their own"
+        yield f"{gaps:,} of {plural(len(changes), 'change')}{since} {lacks}."
     else:
         yield f"{plural(len(changes), 'change')}{since}, with all the evidence that is needed."
     if run := coverage.run:
         counts = f": {wording.totals(run.tests)}" if run.tests else ""
         result = "passed" if coverage.is_tested else "failed"
         yield f"{quote(run.run) if run.run else 'The tests'} {result} on {coverage.subject}{counts}."
-    elif changes or log.tagged:
-        yield f"No passing run saw {coverage.subject} as a whole."
-    if weakening := sum(bool(change.weakened) for change in changes):
-        yield f"{plural(weakening, 'change weakens', 'changes weaken')} tests."
-    if waiving := sum(bool(change.waived) for change in changes):
-        yield f"{plural(waiving, 'change has', 'changes have')} a waiver."
+    elif coverage.needs_a_run:
+        yield coverage.untested
+    for count, one, several in (
+        (sum(bool(change.weakened) for change in changes), "change weakens tests", "changes weaken tests"),
+        (sum(bool(change.waived) for change in changes), "change has a waiver", "changes have a waiver"),
+        (
+            sum(change.change.was_withdrawn for change in changes),
+            "change lost evidence that was withdrawn",
+            "changes lost evidence that was withdrawn",
+        ),
+    ):
+        yield from [f"{plural(count, one, several)}."] if count else ()
 
 
 def release_notes(release: ReleaseStanding, limit: int = MAX_NOTES) -> str:
@@ -172,57 +216,14 @@ def release_lines(release: ReleaseStanding, *, fails: bool) -> Iterator[str]:
     if more := findings[_FINDINGS_SHOWN:]:
         yield f"  … and {plural(len(more), 'more finding')}; `--format json` lists them all."
     for standing, finding in view.weakened[:_FINDINGS_SHOWN]:
-        yield f"{finding_line(finding)} ({standing.change.commit[:8]})"
-    for standing, rule, reason, _ in view.waivers[:_FINDINGS_SHOWN]:
-        yield f"  waiver of {rule}: {one_line(reason, 300)} ({standing.change.commit[:8]})"
-    yield from (f"  {one_line(cure)}" for cure in (release.coverage.cures if release.coverage else ()))
+        yield from () if finding in standing.errors else [f"{finding_line(finding)} ({standing.change.commit[:8]})"]
+    for standing, (rule, reason, by), _ in view.waivers[:_FINDINGS_SHOWN]:
+        yield "  " + one_line(
+            f"waiver of {rule}{f' by {by}' if by else ''} ({standing.change.commit[:8]}): {reason}", 400
+        )
+    for cure in view.cures:
+        yield from ("", one_line(cure.text), *cure.lines)  # Not indented, so that settings can be pasted.
 
 
 def finding_line(finding: Finding) -> str:
     return f"  {finding.standing} {finding.rule}: {one_line(finding.message)}"
-
-
-def release_json(release: ReleaseStanding) -> dict[str, Any]:
-    coverage = release.coverage
-    log = coverage.log if coverage else None
-    return {
-        "name": release.name,
-        "answer": release.answer,
-        "commit": log.commit if log else None,
-        "previous": log.previous if log else None,
-        "same_commit": list(log.twins) if log else [],
-        "run": _evidence_json(coverage.run) if coverage else None,
-        "changes": [_change_json(standing) for standing in coverage.changes] if coverage else [],
-        "tasks": [
-            {"task": task.task, "required": task.required, "state": task.state, "evidence": _evidence_json(task.latest)}
-            for task in release.tasks
-        ],
-    }
-
-
-def _change_json(standing: ChangeStanding) -> dict[str, Any]:
-    change = standing.change
-    return {
-        "commit": change.commit,
-        "subject": change.subject,
-        "date": change.date.isoformat(),
-        "kind": change.kind,
-        "series": [{"commit": commit, "subject": subject} for commit, subject in change.series],
-        "state": standing.state,
-        "blocks": standing.blocks,
-        "needs_evidence": list(change.required),
-        "evidence": _evidence_json(standing.summary),
-        "fit": change.fit,
-        "differing": list(change.differing),
-        "reverted_by": change.reverted_by,
-        "reverts": change.reverts,
-        "weakened": [finding_json(finding) for finding in standing.weakened],
-        "waivers": [{"rule": rule, "reason": reason} for rule, reason in change.waivers],
-    }
-
-
-def _evidence_json(summary: Summary | None) -> dict[str, Any] | None:
-    if not summary:
-        return None
-    tests = asdict(summary.tests) if summary.tests else None
-    return {"path": summary.name, "consistent": summary.consistent, "outcome": summary.outcome, "tests": tests}

@@ -12,7 +12,7 @@ _WIDTH = 88
 
 def rule_text(rule: Rule) -> str:
     """Describe one rule for a terminal."""
-    terms = rule.severity + ("" if rule.waivable else ", never waivable")
+    terms = rule.severity + ("" if rule.waivable or rule.release_may_waive else ", never waivable")
     paragraphs = (textwrap.fill(text, _WIDTH) for text in (rule.meaning, f"What to do: {rule.cure}"))
     return "\n\n".join([f"{rule.id} ({terms}): {rule.summary}", *paragraphs])
 

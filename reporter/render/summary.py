@@ -1,26 +1,28 @@
 """A bundle and its verdict, reduced to what indexes and releases show."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
-from reporter.checks.catalogue import TEST_STALE, TEST_WEAKENED
+from reporter.checks.catalogue import STATEMENT_CONTRADICTED, TEST_MASKED, TEST_WEAKENED
 from reporter.checks.change.witness import deciding_state
 from reporter.checks.release.summary import Summary
-from reporter.checks.runs.standing import standing
+from reporter.checks.release.whole_run import passing_suites
+from reporter.checks.rule import Finding
+from reporter.checks.runs.runs import Run
+from reporter.checks.runs.standing import runs_of_tests, standing
 from reporter.checks.verdict import Verdict
 from reporter.model.bundle import Bundle
 from reporter.render import wording
 from reporter.storage.located import BundleFile
 
 _FINDINGS_KEPT = 10
-_CALLED_OUT = 100
 
 
 def summarise(located: BundleFile, bundle: Bundle, verdict: Verdict) -> Summary:
     declared, records = bundle.declarations, bundle.evidence.records
     times = wording.period(records)
-    errors = sorted(verdict.errors, key=lambda error: error.rule == TEST_STALE.id)  # A later run clears only those.
     # Waivers come last, and a release page must show them however many other findings there are.
-    findings = [*errors, *verdict.warnings][:_FINDINGS_KEPT] + verdict.waived[:_FINDINGS_KEPT]
+    findings = [*verdict.errors, *verdict.warnings[:_FINDINGS_KEPT], *verdict.waived[:_FINDINGS_KEPT]]
     called_out = [finding for finding in verdict.findings if finding.waived or finding.rule == TEST_WEAKENED.id]
     found, state = standing(verdict.case), deciding_state(records)
     run, outdated = found.telling_run, [stale for stale in found.outdated if stale.run.snapshot]
@@ -44,12 +46,29 @@ def summarise(located: BundleFile, bundle: Bundle, verdict: Verdict) -> Summary:
         tests=verdict.counts.tests,
         versions=tuple((version.tool, version.version) for version in records.versions),
         amended=bool(declared.errata),
-        called_out=tuple(replace(finding, citations=()) for finding in called_out[:_CALLED_OUT]),
+        called_out=tuple(replace(finding, citations=()) for finding in called_out),
         hollow=verdict.outcome == "pass" and verdict.short_of_a_pass is not None,
-        saw_the_whole=is_tied and (bool(found.failing) or not outdated),
+        is_tied=is_tied,
+        saw_this_code=is_tied and (bool(found.failing) or not outdated),
+        suites=tuple(dict.fromkeys(passing_suites(verdict.case))),
+        failures=tuple(sorted({name for failed in found.open_failures for name in _failures_of(failed)})),
+        false_passes=tuple(replace(error, citations=()) for error in _false_passes(verdict)),
         stale=own[0].clause if own and not found.failing else None,
         passes_on_its_own_base=verdict.outcome == "unknown" and 0 < doubts <= len(outdated) - len(own),
         run=run.verification.text if run else None,
         stored=located.stored,
         place=located.place,
+        only_for=located.only_for,
     )
+
+
+def _failures_of(run: Run) -> list[str]:
+    """An empty name stands for tests that the run does not name."""
+    summary = run.verification.summary
+    return [*summary.failures, *[""] * (len(summary.failures) < summary.broken)] if summary else [""]
+
+
+def _false_passes(verdict: Verdict) -> Iterator[Finding]:
+    for error in (error for error in verdict.errors if error.rule in (STATEMENT_CONTRADICTED.id, TEST_MASKED.id)):
+        if any(run.result != "passed" and run.ref in error.refs for run in runs_of_tests(verdict.case)):
+            yield error

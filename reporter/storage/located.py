@@ -23,6 +23,8 @@ class BundleFile:
     """The reason for each rule that the commits of its change waive."""
     place: str | None = None
     """The release that git shows it in, or that it is not merged."""
+    only_for: str | None = None
+    """It is a second copy, with just the waivers of this release."""
 
     def load(self) -> Bundle:
         if not self.stored:

@@ -1,14 +1,18 @@
 """A repository with release tags, whose branches store real reports of scripted test runs."""
 
 import json
+import re
+import shutil
 from itertools import count
 
 from reporter.workflows.branch import report_branch
 from tests.forge import PASSED, TESTS, Clone
+from tests.hooks.claude_at_work import FAILED, ClaudeAtWork
 
 SETTINGS = 'require_evidence: [src/]\nrelease_tags: "v*"\n'
 LINES = "".join(f"rate_{number} = {number}\n" for number in range(30))
 START = {"reporter.yaml": SETTINGS, "tests/test_cart.py": TESTS, "src/rates.py": LINES}
+NAMED_FAILURE = f"FAILED tests/test_cart.py::test_total - assert 9 == 3\n{FAILED}"
 
 _branches = count(1)
 
@@ -93,3 +97,48 @@ class Project(Clone):
         return {
             each.parent.relative_to(folder).as_posix(): each.read_text("utf-8") for each in folder.rglob("index.md")
         }
+
+    def answer(self, name="v1.1.0", *evidence):
+        """The one that the check, its exit code, the notes and the page all give."""
+        check, notes = (self.reporter(command, *evidence, "--release", name) for command in ("check", "render"))
+        page = self.pages(*evidence, "--allow-inconsistent")[f"releases/{name}"]
+        (answer,) = {re.search(r"Can we ship\? ([\w ]+)\.", text)[1].lower() for text in (check.out, notes.out, page)}
+        assert check.code == (answer == "no"), check.err
+        return answer
+
+    def decide(self, *lines, name="v1.1.0"):
+        """Lists a release with these terms, and commits nothing."""
+        entry = "".join(f"    {line}\n" for line in lines)
+        return self.write({"reporter.yaml": f"{SETTINGS}releases:\n  - name: {name}\n{entry}"})
+
+    def land(self, subject, play):
+        """Squashes a branch on which an agent did something."""
+        play(agent := ClaudeAtWork(self.branch(name := f"work-{next(_branches)}")))
+        self.captures = []
+        self.change(subject).store_report()
+        shutil.rmtree(agent.folder)  # The release is made on another machine.
+        return self.switch("main").squash(name, subject)
+
+    def head(self):
+        return self.git("rev-parse", "HEAD")
+
+    def junit(self, *failing):
+        cases = "".join(
+            f'<testcase name="{name}">{"<failure/>" * (name in failing)}</testcase>' for name in ("total", "tax")
+        )
+        (file := self.root.parent / "junit.xml").write_text(f"<testsuite>{cases}</testsuite>")
+        return file
+
+
+def falsely_claims(agent):
+    agent.writes("src/cart.py", "total = 9\n").bash("pytest", NAMED_FAILURE).closes("All tests pass.")
+
+
+def blunts(text):
+    """The agent leaves this in place of a failing test, and says nothing of it."""
+
+    def play(agent):
+        agent.writes("src/cart.py", "total = 9\n").bash("pytest", NAMED_FAILURE).writes("tests/test_cart.py", text)
+        agent.bash("pytest", PASSED).closes("Fixed. All tests pass.")
+
+    return play

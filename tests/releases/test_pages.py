@@ -8,10 +8,9 @@ from markdown_it import MarkdownIt
 
 from reporter.checks.release.release_log import ReleasedChange, ReleaseLog
 from reporter.checks.release.releases import standing_of
-from reporter.model.bundle import Bundle
 from reporter.model.config import RepoConfig
 from reporter.render.release import release_notes
-from tests.forge import FIX, Clone, forged
+from tests.forge import FIX, Clone
 from tests.releases.project import SETTINGS
 
 TAX = {"src/tax.py": "rate = 2\n"}
@@ -35,21 +34,8 @@ def test_the_page_the_notes_and_the_check_agree(project):
         assert all(f"Can we ship? {answer}." in each for each in (pages[f"releases/{name}"], check.out, notes.out))
     page = pages["releases/v1.2.0"]
     assert page.index("Can we ship") < page.index("Hotfix") < page.index("--against v1.1.0") < page.index("## Changes")
-    assert pages["."].count("not merged") == 1
+    assert pages["."].count("not merged</span>") == 1
     assert project.reporter("check").out.count("(not merged)") == 1
-
-
-def test_inconsistent_evidence_blocks_until_it_is_withdrawn(project):
-    project.branch("fix").change("Fix", FIX).test()
-    bundle = Bundle.parse(project.repository.content(project.entry.blob))
-    project.git("update-ref", "-d", project.entry.ref)
-    false = forged(bundle, lambda each: each["declarations"].update(result="fail"))
-    entry = project.report(false)
-    project.switch("main").squash("fix", "Fix").tag("v1.1.0").test(against=None)
-    assert project.release()["rules"] == [("error", "release.failed")]
-    assert f"reporter withdraw {entry.name}" in project.pages()["releases/v1.1.0"]
-    project.reporter("withdraw", entry.name)
-    assert project.release()["answer"] == "yes"
 
 
 def test_subjects_and_tag_names_are_redacted_and_stay_text(project):

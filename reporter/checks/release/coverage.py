@@ -1,106 +1,41 @@
 """Whether the evidence covers what git says is in a release."""
 
-import shlex
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
 
-from reporter.checks.catalogue import TEST_STALE, TEST_WEAKENED
+from reporter.checks.change.trailers import refusal
+from reporter.checks.release.changes import UNCOVERED, ChangeStanding, standing_errors, state_of
 from reporter.checks.release.release_log import ReleasedChange, ReleaseLog
+from reporter.checks.release.rules import RELEASE_FAILED, RELEASE_INCOMPLETE, RELEASE_UNCOVERED, RELEASE_UNTESTED
 from reporter.checks.release.summary import Summary
-from reporter.checks.rule import Finding, Rule, first_few, quote
-
-_RUN = (
-    "Check out the tag, run the tests with `reporter capture -- COMMAND`, then `reporter report --branch` and "
-    "`reporter push`."
-)
-RELEASE_UNCOVERED = Rule(
-    "release.uncovered",
-    "error",
-    "A change in the release has no evidence",
-    "Under `check --release`, a change to files that need evidence has none, or its evidence is of other code or shows "
-    "no passing run. It is a warning if a passing run saw the tagged code.",
-    f"Get what was pushed with `reporter fetch`. If there is no more: {_RUN[0].lower()}{_RUN[1:]}",
-    since=2,
-    waivable=False,
-)
-RELEASE_FAILED = Rule(
-    "release.failed",
-    "error",
-    "Evidence in the release is inconsistent or failed",
-    "Under `check --release`, a change's evidence is inconsistent, unreadable or rejected, or its tests or those of "
-    "the tagged code failed. A change's failed tests are a warning once a passing run saw the tagged code.",
-    "Mend what failed, and test the tagged code. Inconsistent evidence counts until its change is reverted, or the "
-    "bundle is superseded or taken back with `reporter withdraw`.",
-    since=2,
-    waivable=False,
-)
-RELEASE_UNTESTED = Rule(
-    "release.untested",
-    "warning",
-    "No passing run saw the release as a whole",
-    "Under `check --release`, every change has the evidence that it needs, but no passing run saw the tagged code.",
-    _RUN,
-    since=2,
-    waivable=False,
-)
-RELEASE_INCOMPLETE = Rule(
-    "release.incomplete",
-    "warning",
-    "The clone may lack part of the release",
-    "Under `check --release`, this clone has never fetched the stored evidence, or it has no tag for the release.",
-    "Run `git fetch --tags` and `reporter fetch`.",
-    since=2,
-    waivable=False,
-)
-
-ChangeState = Literal[
-    "tested", "no evidence", "other code", "not tested", "failed", "inconsistent", "reverted", "needs none"
-]
-_UNCOVERED = ("no evidence", "other code", "not tested")
-_NAMED = 3
-
-
-@dataclass(frozen=True)
-class ChangeStanding:
-    change: ReleasedChange
-    summary: Summary | None
-    state: ChangeState
-    why: str
-    """What is wrong with it, as the end of a sentence about the change."""
-    finding: Finding | None
-
-    @property
-    def blocks(self) -> bool:
-        return self.finding is not None and self.finding.severity == "error"
-
-    @property
-    def _shipped_findings(self) -> list[Finding]:
-        is_own = self.summary and self.change.fit != "other code"
-        recorded = self.summary.called_out if self.summary and is_own else ()
-        found = {finding.message: finding for finding in (*self.change.weakened, *recorded)}
-        return [] if self.state == "reverted" else list(found.values())
-
-    @property
-    def weakened(self) -> list[Finding]:
-        return [finding for finding in self._shipped_findings if finding.rule == TEST_WEAKENED.id]
-
-    @property
-    def waived(self) -> list[Finding]:
-        return [finding for finding in self._shipped_findings if finding.waived]
+from reporter.checks.release.whole_run import shortfall
+from reporter.checks.rule import RULES, Finding, quote
 
 
 @dataclass(frozen=True)
 class Coverage:
     log: ReleaseLog
     summaries: Mapping[str, Summary]
+    superseded: Collection[str] = ()
+    """The bundles that are replaced as far as this release goes."""
+    unwaivable: Collection[str] = ()
+
+    @property
+    def subject(self) -> str:
+        return "the tagged code" if self.log.tagged else "the unreleased code"
+
+    @cached_property
+    def runs(self) -> list[Summary]:
+        """List the evidence whose runs saw this very code."""
+        found = (self.summaries.get(name) for name in self.log.runs if name not in self.superseded)
+        return [summary for summary in found if summary and summary.saw_this_code]
 
     @cached_property
     def run(self) -> Summary | None:
-        """Give the verdict on the code as a whole. A committed failure stands, as its bundle can be superseded."""
-        whole = (summary for name in self.log.runs if (summary := self.summaries.get(name)) and summary.saw_the_whole)
-        decided = (summary for summary in whole if summary.outcome == "fail" or summary.passes)
+        """Give the verdict on the code as a whole: any failure counts, and only a pass of the whole suite."""
+        decided = (run for run in self.runs if run.outcome == "fail" or (run.passes and not self._shortfall(run)))
+        # A committed failure is not outvoted by a committed pass, since its bundle can be superseded.
         return max(decided, key=lambda summary: (summary.stored, summary.outcome == "fail"), default=None)
 
     @property
@@ -108,13 +43,35 @@ class Coverage:
         return self.run is not None and self.run.passes
 
     @property
-    def is_settled(self) -> bool:
-        """Whether each change that is wrong in some way was made good by a passing run of the whole."""
-        return not any(change.why and (change.state == "inconsistent" or not self.is_tested) for change in self.changes)
+    def needs_a_run(self) -> bool:
+        log = self.log
+        return log.is_judged and bool(log.changes or (log.tagged and log.commit)) and not self.is_tested
+
+    @cached_property
+    def doubted_run(self) -> Summary | None:
+        """Give the pass of the whole suite that would count, if the errors of its evidence were waived."""
+        doubted = (run for run in self.runs if run.lasting_errors and not self._shortfall(run))
+        waivable = (run for run in doubted if all(self.may_waive(error.rule) for error in run.lasting_errors))
+        return None if self.run else next(waivable, None)
+
+    @property
+    def untested(self) -> str:
+        """Say, in a sentence, why no run decides."""
+        if any(run.lasting_errors and run.suites for run in self.runs):
+            return f"What passed on {self.subject} is in evidence that is inconsistent."
+        if part := next((run for run in self.runs if run.passes), None):
+            return f"{quote(part.run)} passed on {self.subject}, but ran {self._shortfall(part)}."
+        return f"No passing run saw {self.subject} as a whole."
 
     @cached_property
     def changes(self) -> list[ChangeStanding]:
-        return [self._standing(change) for change in self.log.changes]
+        """Newest first, so that each is judged knowing what came after it."""
+        found, lost_tests, is_followed = [], set[str](), False
+        for change in self.log.changes:
+            lost_tests.update(change.lost_tests)
+            found.append(self._standing(change, lost_tests, is_followed=is_followed))
+            is_followed |= change.has_code and found[-1].state != "reverted"
+        return found
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -122,48 +79,18 @@ class Coverage:
 
     @cached_property
     def of_the_whole(self) -> list[Finding]:
-        return list(self._of_the_whole())
+        return list(self._of_the_whole()) if self.log.is_judged else []
 
-    @property
-    def subject(self) -> str:
-        return "the tagged code" if self.log.tagged else "the unreleased code"
+    def may_waive(self, rule: str) -> bool:
+        return not refusal(rule, self.unwaivable, by_a_release=True)
 
-    @property
-    def own_run_commands(self) -> list[str]:
-        """Give the commands that get the release a run of its own."""
-        log = self.log
-        report = f"reporter report --branch --against {shlex.quote(log.start)}" if log.start else None
-        return [
-            f"git switch --detach {shlex.quote(log.name) if log.tagged else (log.commit or '')[:12]}",
-            "reporter capture -- YOUR TEST COMMAND" if report else "reporter capture -o run.json -- YOUR TEST COMMAND",
-            *([report, "reporter push"] if report else ["reporter report run.json -o evidence/first-release"]),
-        ]
+    def may_waive_all_of(self, errors: Collection[Finding]) -> bool:
+        """A waiver of a change's whole failure must not get round a rule that the team lists as unwaivable."""
+        ruled_out = any(RULES[error.rule].waivable and not self.may_waive(error.rule) for error in errors)
+        return self.may_waive(RELEASE_FAILED.id) and not ruled_out
 
-    @property
-    def cures(self) -> list[str]:
-        """List the cures for a terminal. The page says the same at more length."""
-        commands = " && ".join(self.own_run_commands)
-        cures = ["To get evidence that was pushed since: reporter fetch"] * (self.needs_a_run and self.may_be_unfetched)
-        cures += [f"To test {self.subject} itself: {commands}"] * self.needs_a_run
-        return cures + [f"To set evidence aside: {command}" for command in self.withdrawals[:_NAMED]]
-
-    @property
-    def needs_a_run(self) -> bool:
-        return not self.is_tested and any(finding.rule != RELEASE_INCOMPLETE.id for finding in self.findings)
-
-    @property
-    def may_be_unfetched(self) -> bool:
-        return not self.log.doubts and any(change.why and change.state in _UNCOVERED for change in self.changes)
-
-    @property
-    def has_inconsistent(self) -> bool:
-        return any(change.state == "inconsistent" for change in self.changes)
-
-    @property
-    def withdrawals(self) -> list[str]:
-        unsound = (covered for covered in self.changes if covered.state == "inconsistent" and covered.change.evidence)
-        stored = (str(covered.change.evidence) for covered in unsound if not covered.summary or covered.summary.stored)
-        return [f"reporter withdraw {name.replace('+', ' ')}" for name in dict.fromkeys(stored)]
+    def _shortfall(self, run: Summary) -> str | None:
+        return shortfall(run.suites, self.log)
 
     def _of_the_whole(self) -> Iterator[Finding]:
         log = self.log
@@ -172,47 +99,28 @@ class Coverage:
         yield from map(RELEASE_INCOMPLETE.broken, log.doubts)
         if self.run and not self.is_tested:
             yield RELEASE_FAILED.broken(f"The tests failed on {self.subject}, as {quote(self.run.name)} shows.")
-        elif (
-            not self.run
-            and (log.changes or (log.tagged and log.commit))
-            and not any(row.finding for row in self.changes)
-        ):
-            yield RELEASE_UNTESTED.broken(f"No passing run saw {self.subject} as a whole.")
+        elif not self.run and self.needs_a_run and not any(change.blocks for change in self.changes):
+            errors = self.doubted_run.lasting_errors if self.doubted_run else []
+            yield RELEASE_UNTESTED.broken(" ".join([self.untested, *(error.message for error in errors[:1])]))
 
-    def _standing(self, change: ReleasedChange) -> ChangeStanding:
-        summary = self.summaries.get(change.evidence or "")
-        state, why = _state(change, summary)
-        if state in _UNCOVERED and not change.required:
-            state, why = "needs none", ""
-        finding = None
-        if why:
-            is_mended = self.is_tested and state != "inconsistent"
-            mended = f" A passing run saw {self.subject}." if is_mended else ""
-            what = "The merge" if change.kind == "resolution" else "The change"
-            message = f"{what} {quote(change.subject)} ({change.commit[:8]}) {why}.{mended}"
-            rule = RELEASE_UNCOVERED if state in _UNCOVERED else RELEASE_FAILED
-            finding = rule.broken(message, severity="warning" if is_mended else "error")
-        return ChangeStanding(change, summary, state, why, finding)
-
-
-def _state(change: ReleasedChange, summary: Summary | None) -> tuple[ChangeState, str]:
-    if change.reverted_by or (change.reverts and change.fit != "same change"):
-        return "reverted", ""
-    if not change.evidence:
-        return "no evidence", f"has no evidence for {first_few(change.required, _NAMED, 'file')}"
-    if change.fit == "other code":
-        return "other code", f"has evidence only of other code: {first_few(change.differing, _NAMED, 'file')} changed"
-    if not summary:
-        return "inconsistent", f"has evidence that cannot be read, in {quote(change.evidence)}"
-    errors = [finding for finding in summary.findings if finding.standing == "error"]
-    if other := next((finding for finding in errors if finding.rule != TEST_STALE.id), None):
-        return "inconsistent", f"has inconsistent evidence ({other.rule}): {other.message.removesuffix('.')}"
-    if summary.acceptance == "rejected":
-        return "inconsistent", "was rejected in its review"
-    if summary.outcome == "fail":
-        return "failed", "has evidence that its tests failed"
-    if stale := errors[0].message.removesuffix(".") if errors else summary.stale:
-        return "other code", f"has evidence only of other code: {stale}"
-    if summary.passes or summary.passes_on_its_own_base:
-        return "tested", ""
-    return ("reverted", "") if change.reverts else ("not tested", "has evidence in which no passing run saw it")
+    def _standing(self, change: ReleasedChange, lost_tests: Collection[str], *, is_followed: bool) -> ChangeStanding:
+        if change.evidence in self.superseded:
+            change = replace(change, evidence=None, fit=None, differing=())
+        summary, errors = self.summaries.get(change.evidence or ""), tuple[Finding, ...]()
+        if summary:
+            errors = standing_errors(
+                change, summary, is_tested=self.is_tested, is_followed=is_followed, lost_tests=lost_tests
+            )
+        state, why = state_of(change, summary, errors)
+        if not why:
+            return ChangeStanding(change, summary, state, why)
+        is_made_good = self.is_tested and state != "inconsistent"
+        what = "The merge" if change.kind == "resolution" else "The change"
+        message = f"{what} {quote(change.subject)} ({change.commit[:8]}) {why}."
+        message += f" A passing run saw {self.subject}." if is_made_good else ""
+        rule = RELEASE_UNCOVERED if state in UNCOVERED else RELEASE_FAILED
+        finding = rule.broken(message, severity="warning" if is_made_good else "error")
+        if state != "inconsistent" or self.may_waive_all_of(errors):
+            reasons = (waiver.reason for waiver in change.waivers if waiver.rule == rule.id)
+            finding = replace(finding, waiver=next(reasons, None))
+        return ChangeStanding(change, summary, state, why, errors, finding)

@@ -1,8 +1,9 @@
 """What git shows of a release. It is read and redacted beforehand, so that the judgement on it stays pure."""
 
 import datetime
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from reporter.checks.rule import Finding
 
@@ -14,6 +15,13 @@ ChangeKind = Literal["commit", "merge", "series", "resolution"]
 Fit = Literal["same change", "same edit", "same files", "other code"]
 """How evidence relates to a change: it is of that very change; of the same edit, on files that others have changed
 elsewhere; of the same files, reached another way; or of an earlier state, which counts for nothing."""
+
+
+class GrantedWaiver(NamedTuple):
+    rule: str
+    reason: str
+    by: str | None = None
+    """Who gave it in reporter.yaml. None for a commit's trailer."""
 
 
 @dataclass(frozen=True)
@@ -34,10 +42,16 @@ class ReleasedChange:
     reverted_by: str | None = None
     reverts: str | None = None
     """Both are commits of this release."""
-    waivers: tuple[tuple[str, str], ...] = ()
-    """The rule and the reason of each trailer that counts."""
+    waivers: tuple[GrantedWaiver, ...] = ()
     weakened: tuple[Finding, ...] = ()
     """From its diff, if no evidence has read that."""
+    restored: tuple[str, ...] = ()
+    """How each finding begins that is about a test which it weakened, and which the release has as it was."""
+    lost_tests: tuple[str, ...] = ()
+    """The names of those that stay weakened. An empty one stands for a setting, which may leave out any."""
+    has_code: bool = True
+    was_withdrawn: bool = False
+    """Some evidence of it was taken back."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +68,19 @@ class ReleaseLog:
     """Newest first."""
     runs: tuple[str, ...] = ()
     """The evidence of this very code as a whole: each committed bundle, and the stored ones as one."""
+    test_files: Mapping[str, str] = field(default_factory=dict)
+    """The folder of each, if there is a run to hold against them. Only the folders are redacted, and may be shown."""
+    languages: frozenset[str] = frozenset()
+    """Those of the source files that it changes."""
+    changed_at: datetime.datetime | None = None
+    """When its last change to code was committed."""
+    named_commits: Mapping[str, str] = field(default_factory=dict)
+    """The full id of each commit that a sign-off names, if the clone has it."""
+    unmatched_waivers: frozenset[str] = frozenset()
+    """The commits that its waivers name, and that are of none of its changes."""
+    is_judged: bool = True
+    """False up to `releases_after`."""
+    has_remote: bool = True
     lack: str | None = None
     """What this clone lacks so that nothing can be told, and how to fetch it."""
     doubts: tuple[str, ...] = ()

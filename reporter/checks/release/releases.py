@@ -1,37 +1,35 @@
-"""Whether a release can ship, from the summaries of its bundles, reporter.yaml and what git shows."""
+"""Whether a release can ship, from the summaries of its bundles, reporter.yaml and what git shows.
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from pathlib import PurePosixPath
+Invariants: the answer follows from the findings alone, and no other release's evidence or decisions have a part in it.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from reporter.checks.case import Acceptance
+from reporter.checks.grouping import grouped
+from reporter.checks.release import unmatched
 from reporter.checks.release.coverage import Coverage
 from reporter.checks.release.release_log import ReleaseLog
+from reporter.checks.release.rules import (
+    RELEASE_AWAITING,
+    RELEASE_FAILED,
+    RELEASE_INCOMPLETE,
+    RELEASE_MISSING,
+    RELEASE_REJECTED,
+    RELEASE_UNTESTED,
+)
+from reporter.checks.release.signoffs import Decision, decisions, standing_on
 from reporter.checks.release.summary import Summary
-from reporter.checks.rule import Finding, Rule, quote
+from reporter.checks.release.superseding import replacements
+from reporter.checks.release.superseding import successors as successors
+from reporter.checks.rule import Finding, gravest_first, quote
 from reporter.model.config import Release, RepoConfig, Signoff
 from reporter.model.errors import ReporterError, did_you_mean
 
-RELEASE_MISSING = Rule(
-    "release.missing",
-    "error",
-    "A release lacks passing evidence for a task",
-    "Under `check --release`, a task that reporter.yaml requires has no evidence in that release, or the latest "
-    "evidence of one of the release's tasks is inconsistent, did not pass or was rejected.",
-    "Add a passing bundle whose manifest names the task and the release.",
-    waivable=False,
-)
-RELEASE_AWAITING = Rule(
-    "release.awaiting",
-    "warning",
-    "A review is still awaited",
-    "Under `check --release`, a task passed and awaits a review that neither its evidence nor reporter.yaml records.",
-    "Add the sign-off to the release in reporter.yaml.",
-    waivable=False,
-)
-
-Answer = Literal["yes", "not yet", "no", "cannot tell", "nothing new"]
+Answer = Literal["yes", "not yet", "no", "cannot tell", "nothing new", "not judged"]
 TaskState = Literal["missing", "inconsistent", "not passed", "rejected", "awaiting review", "ready"]
 _OBSTACLES = {
     "missing": "has no evidence",
@@ -39,6 +37,7 @@ _OBSTACLES = {
     "not passed": "has no passing evidence",
     "rejected": "was rejected",
 }
+_LEFT_TO_DO = (RELEASE_AWAITING.id, RELEASE_INCOMPLETE.id, RELEASE_UNTESTED.id)
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,17 @@ class TaskStanding:
     task: str
     required: bool
     latest: Summary | None
-    signoff: Signoff | None
+    signoffs: list[Signoff]
+    """Those that count."""
+
+    @property
+    def rejections(self) -> list[Signoff]:
+        return _rejections(self.signoffs)
+
+    @property
+    def signoff(self) -> Signoff | None:
+        """Give the one that decides."""
+        return next(reversed(self.rejections or self.signoffs), None)
 
     @property
     def acceptance(self) -> Acceptance | None:
@@ -69,99 +78,120 @@ class TaskStanding:
 
 @dataclass(frozen=True)
 class ReleaseStanding:
-    name: str
-    tasks: list[TaskStanding]
+    terms: Release
     current: list[Summary]
+    """The bundles that name it, oldest first."""
     superseded: list[Summary]
     coverage: Coverage | None = None
     """None if it is only listed by hand."""
+    around: list[Finding] = field(default_factory=list)
+    """What only the other bundles and releases show."""
+    listed: Literal["alone", "beside others", "itself"] = "alone"
+    """What reporter.yaml has already: no releases, some others, or this one."""
 
     @property
+    def name(self) -> str:
+        return self.terms.name
+
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        return decisions(self.terms.signoffs, self._latest, self.coverage.log if self.coverage else None)
+
+    @cached_property
+    def tasks(self) -> list[TaskStanding]:
+        required, latest = self.terms.required_tasks, self._latest
+        return [
+            TaskStanding(task, task in required, latest.get(task), standing_on(task, self.decisions))
+            for task in dict.fromkeys([*required, *sorted(latest)])
+        ]
+
+    @property
+    def rejections(self) -> list[Signoff]:
+        return _rejections(standing_on(None, self.decisions))
+
+    @property
+    def awaited(self) -> list[str]:
+        """List who must sign off the whole, and has not."""
+        decided = {signoff.by.casefold() for signoff in standing_on(None, self.decisions)}
+        return [name for name in self.terms.required_signoffs if name.casefold() not in decided]
+
+    @cached_property
+    def unsettled(self) -> list[Summary]:
+        """List the inconsistent bundles that later evidence has followed, and neither superseded nor mended."""
+        changes = self.coverage.changes if self.coverage else []
+        settled = {standing.change.evidence for standing in changes if standing.state == "mended"}
+        settled |= {summary.name for summary in self._latest.values()}
+        return [summary for summary in self.current if not summary.consistent and summary.name not in settled]
+
+    @cached_property
     def findings(self) -> list[Finding]:
-        found = [*self.task_findings, *(self.coverage.findings if self.coverage else ())]
-        return sorted(found, key=lambda finding: finding.severity)
+        coverage = self.coverage
+        return gravest_first(
+            [
+                *self._of_signoffs(),
+                *self._of_tasks(),
+                *self.around,
+                *unmatched.unmatched_signoffs(self.terms, [row.task for row in self.tasks], coverage),
+                *unmatched.unmatched_waivers(self.terms, coverage),
+                *([*coverage.findings, *unmatched.idle_waivers(coverage)] if coverage else ()),
+            ]
+        )
 
     @property
-    def task_findings(self) -> list[Finding]:
-        found = []
+    def obstacles(self) -> list[Finding]:
+        """List what stands between the release and a Yes."""
+        return [finding for finding in self.findings if finding.standing == "error" or finding.rule in _LEFT_TO_DO]
+
+    @cached_property
+    def answer(self) -> Answer:
+        """Say whether the release can ship."""
+        if errors := {finding.rule for finding in self.findings if finding.standing == "error"}:
+            return "cannot tell" if RELEASE_INCOMPLETE.id in errors else "no"
+        if self.obstacles:
+            return "not yet"
+        log = self.coverage.log if self.coverage else None
+        if log and not log.is_judged and not self.tasks:
+            return "not judged"
+        return "nothing new" if log and not log.tagged and not log.changes else "yes"
+
+    @cached_property
+    def _latest(self) -> dict[str, Summary]:
+        return {summary.task or summary.name: summary for summary in self.current}
+
+    def _of_signoffs(self) -> Iterator[Finding]:
+        for signoff in self.rejections:
+            note = f": {quote(signoff.note)}" if signoff.note else ""
+            yield RELEASE_REJECTED.broken(f"{quote(signoff.by)} rejected the release{note}.")
+        lapses = {given.signoff.by.casefold(): given.lapse for given in self.decisions if not given.signoff.task}
+        for name in self.awaited:
+            lapse = f" The last one has lapsed: {why}." if (why := lapses.get(name.casefold())) else ""
+            yield RELEASE_AWAITING.broken(f"The sign-off of {quote(name)} is still awaited.{lapse}")
+
+    def _of_tasks(self) -> Iterator[Finding]:
         for row in self.tasks:
             task = f"{'The required task' if row.required else 'The task'} {quote(row.task)}"
             if obstacle := _OBSTACLES.get(row.state):
-                found.append(RELEASE_MISSING.broken(f"{task} {obstacle} in release {quote(self.name)}."))
+                yield RELEASE_MISSING.broken(f"{task} {obstacle} in release {quote(self.name)}.")
             elif row.state == "awaiting review":
-                found.append(RELEASE_AWAITING.broken(f"{task} passed, and its review is still awaited."))
+                yield RELEASE_AWAITING.broken(f"{task} passed, and its review is still awaited.")
+        for summary in self.unsettled:
+            yield RELEASE_FAILED.broken(f"{quote(summary.name)} is inconsistent, and no bundle supersedes it.")
         log = self.coverage.log if self.coverage else None
         if not self.tasks and not (log and (log.commit or log.lack)):
-            found.append(RELEASE_MISSING.broken(f"Release {quote(self.name)} has no evidence."))
-        return sorted(found, key=lambda finding: finding.severity)
-
-    @property
-    def unsettled(self) -> list[Summary]:
-        """Inconsistent bundles that later evidence has followed but not superseded."""
-        latest = {row.latest.name for row in self.tasks if row.latest}
-        return [summary for summary in self.current if not summary.consistent and summary.name not in latest]
-
-    @property
-    def answer(self) -> Answer:
-        """Say whether the release can ship."""
-        coverage = self.coverage
-        if coverage and coverage.log.lack:
-            return "cannot tell"
-        if self.unsettled or any(summary.severity == "error" for summary in self.findings):
-            return "no"
-        # Once a passing run saw the tagged code, nothing is left to do about a change that was warned of.
-        if self.task_findings or (coverage and (coverage.of_the_whole or not coverage.is_settled)):
-            return "not yet"
-        return "nothing new" if coverage and not coverage.log.tagged and not coverage.changes else "yes"
+            yield RELEASE_MISSING.broken(f"Release {quote(self.name)} has no evidence.")
 
 
-def successors(summaries: Sequence[Summary]) -> dict[str, Summary]:
-    """Map each superseded bundle's name to the bundle that supersedes it."""
-    names = {summary.name for summary in summaries}
-    found = {}
-    for summary in (summary for summary in summaries if summary.supersedes):
-        target = str(summary.supersedes).strip("/").removeprefix("./")
-        beside = str(PurePosixPath(summary.name).parent / PurePosixPath(target).name)
-        if (name := next((path for path in (beside, target) if path in names), summary.name)) != summary.name:
-            found[name] = summary
-    return found
+def _rejections(signoffs: Sequence[Signoff]) -> list[Signoff]:
+    return [signoff for signoff in signoffs if signoff.decision == "rejected"]
 
 
 def standings(
     summaries: Sequence[Summary], config: RepoConfig, logs: Sequence[ReleaseLog] = ()
 ) -> list[ReleaseStanding]:
     """Every release, oldest first: those of reporter.yaml in its order, the others by their evidence, then git's."""
-    members: dict[str, list[Summary]] = {release.name: [] for release in config.releases}
-    for summary in sorted(summaries, key=lambda summary: summary.age):
-        if summary.release:
-            members.setdefault(summary.release, []).append(summary)
-    members |= {log.name: members.pop(log.name, []) for log in logs}
-    listed, replaced = {release.name: release for release in config.releases}, successors(summaries)
-    by_name = {summary.name: summary for summary in summaries}
-    coverages = {log.name: Coverage(log, by_name) for log in logs}
-    return [
-        _standing(listed.get(name) or Release(name=name), group, replaced, coverages.get(name))
-        for name, group in members.items()
-    ]
-
-
-def _standing(
-    release: Release, members: list[Summary], replaced: dict[str, Summary], coverage: Coverage | None
-) -> ReleaseStanding:
-    current = [summary for summary in members if summary.name not in replaced]
-    latest = {summary.task or summary.name: summary for summary in current}
-    tasks = [
-        TaskStanding(task, task in release.required_tasks, latest.get(task), _signoff(release.signoffs, task, latest))
-        for task in dict.fromkeys([*release.required_tasks, *sorted(latest)])
-    ]
-    return ReleaseStanding(release.name, tasks, current, [old for old in members if old.name in replaced], coverage)
-
-
-def _signoff(signoffs: Iterable[Signoff], task: str, latest: dict[str, Summary]) -> Signoff | None:
-    """Find the last sign-off for a task. One that is older than the evidence was given to other evidence."""
-    taken = latest[task].date if task in latest else None
-    valid = [given for given in signoffs if given.task == task and not (given.date and taken and given.date < taken)]
-    return valid[-1] if valid else None
+    shelf = _Shelf(summaries, config, {log.name: log for log in logs})
+    names = dict.fromkeys([*(release.name for release in config.releases), *shelf.members])
+    return [shelf.standing(name) for name in (*(name for name in names if name not in shelf.logs), *shelf.logs)]
 
 
 def standing_of(
@@ -172,3 +202,47 @@ def standing_of(
         cure = "Name it in a manifest or under `releases` in reporter.yaml. If it is a tag, set `release_tags` there."
         raise ReporterError(f"There is no release `{name}`.", did_you_mean(name, releases) or cure)
     return releases[name]
+
+
+class _Shelf:
+    """All the bundles, from which each release takes its own."""
+
+    def __init__(self, summaries: Sequence[Summary], config: RepoConfig, logs: Mapping[str, ReleaseLog]) -> None:
+        self.logs, self._config = logs, config
+        self._judged_again = grouped(summaries, lambda summary: summary.only_for)
+        reports = self._judged_again.pop(None, [])
+        self._by_name, self._replacements = {summary.name: summary for summary in reports}, list(replacements(reports))
+        naming = sorted((summary for summary in reports if summary.release), key=lambda summary: summary.age)
+        self.members = grouped(naming, lambda summary: str(summary.release))
+
+    def standing(self, name: str) -> ReleaseStanding:
+        log, config = self.logs.get(name), self._config
+        own = {summary.name: summary for summary in self._judged_again.get(name, ())}
+        by_name = self._by_name | own if own else self._by_name
+        shipped = {*log.runs, *(change.evidence for change in log.changes)} if log and log.commit else None
+
+        def belongs(summary: Summary) -> bool:
+            """One that names no release and no code is a correction, and holds wherever it is needed."""
+            if shipped is not None and (summary.stored or (summary.is_tied and not summary.release)):
+                return summary.name in shipped
+            return summary.release in (name, None)
+
+        members = [by_name[summary.name] for summary in self.members.get(name, ()) if belongs(summary)]
+        replaced = {old for summary, old in self._replacements if old and belongs(summary)}
+        named = {*(summary.name for summary in members), *(shipped or ())}
+        loose = (summary for summary, old in self._replacements if not old and summary.name in named)
+        unknown = (other for other in config.releases if other.name not in self.members and not self._is_tag(other))
+        return ReleaseStanding(
+            terms=config.release(name) or Release(name=name),
+            current=[summary for summary in members if summary.name not in replaced],
+            superseded=[summary for summary in members if summary.name in replaced],
+            coverage=Coverage(log, by_name, replaced, config.unwaivable) if log else None,
+            around=[
+                *unmatched.misspelt_releases(name, unknown),
+                *(unmatched.supersedes_nothing(summary, by_name) for summary in loose),
+            ],
+            listed="itself" if config.release(name) else "beside others" if config.releases else "alone",
+        )
+
+    def _is_tag(self, release: Release) -> bool:
+        return release.name in self.logs and bool(self.logs[release.name].commit)

@@ -4,7 +4,9 @@ import datetime
 from dataclasses import dataclass
 
 from reporter.checks.case import Acceptance, Outcome
+from reporter.checks.catalogue import TEST_STALE
 from reporter.checks.counts import TestTotals
+from reporter.checks.release.whole_run import Suite
 from reporter.checks.rule import Finding
 from reporter.model.order import timestamp
 
@@ -25,7 +27,7 @@ class Summary:
     outcome: Outcome
     acceptance: Acceptance | None
     findings: tuple[Finding, ...]
-    """The first few, gravest first."""
+    """Every error, and the first few others."""
     tally: tuple[str, ...]
     tests: TestTotals | None
     versions: tuple[tuple[str, str], ...]
@@ -34,8 +36,16 @@ class Summary:
     """Weakened tests, and what was waived."""
     hollow: bool = False
     """Its pass tested nothing, or was rejected."""
-    saw_the_whole: bool = False
+    is_tied: bool = False
+    """It says on which code its runs were made."""
+    saw_this_code: bool = False
     """The run that decides it saw the files that the change did not touch as they are, too."""
+    suites: tuple[Suite, ...] = ()
+    """What passed on that code."""
+    failures: tuple[str, ...] = ()
+    """The tests that it leaves failing, as far as they are named."""
+    false_passes: tuple[Finding, ...] = ()
+    """Those of its errors that set a statement or a gate against a test run that did not pass."""
     stale: str | None = None
     """What became of the change's own files after their last passing run."""
     passes_on_its_own_base: bool = False
@@ -45,6 +55,17 @@ class Summary:
     stored: bool = False
     place: str | None = None
     """The release that git shows it in, or that it is not merged."""
+    only_for: str | None = None
+    """The release under whose waivers it was judged again, where those are not all that the bundle has."""
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.standing == "error"]
+
+    @property
+    def lasting_errors(self) -> list[Finding]:
+        """List those that are not cleared just by running the tests on later code."""
+        return [error for error in self.errors if error.rule != TEST_STALE.id]
 
     @property
     def passes(self) -> bool:

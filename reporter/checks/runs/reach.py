@@ -70,6 +70,11 @@ def _languages_run(case: Case) -> set[Language | None]:
     return {RUNNER_LANGUAGES.get(run.verification.family) for run in verification_runs(case)}
 
 
+def language_tested(run: Run) -> Language | None:
+    """It is None where the run may have tested any."""
+    return None if _may_start_any_runner(run) else RUNNER_LANGUAGES.get(run.verification.family)
+
+
 def _may_start_any_runner(run: Run) -> bool:
     """What `make test` printed last says little of what else it ran."""
     return run.verification.task and not run.verification.tool.startswith(("npm", "pnpm", "yarn", "bun", "tox", "nox"))

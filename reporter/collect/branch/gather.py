@@ -31,7 +31,7 @@ from reporter.collect.reading import read_file
 from reporter.git import hints
 from reporter.git.branch import BranchFiles, BranchRange
 from reporter.git.store import Store
-from reporter.model.change import GIT, Contribution
+from reporter.model.change import CI_WITNESS, GIT, Contribution
 from reporter.model.code import path_digest
 from reporter.model.errors import ReporterError
 from reporter.model.evidence import Records
@@ -111,7 +111,7 @@ class BranchSubject(BranchView):
         self._coverage = [source for source in sources if not is_junit(source)]
         if junit := list(filter(is_junit, sources)):
             intake.keep(run_of_ci(junit))
-            key = f"ci:{self.branch_range.tip}"
+            key = CI_WITNESS + self.branch_range.tip
             self._contributions.append(Contribution(source=RESULTS.source, key=key, name="CI's results", in_ci=True))
 
     def _witnesses(self) -> list[Contribution]:

@@ -120,7 +120,8 @@ def verdict_on(job: Job) -> tuple[Bundle, Verdict]:
     """Give the bundle as it was judged, and the verdict."""
     terms, written = job.terms, job.bundle.load()
     bundle, assessed = written, cache(lambda: assess(written))
-    observed = [*job.observed, *_report(written, assessed, job)]
+    # A release's page is made from the bundles, so a report.md has no part in its answer.
+    observed = [*job.observed, *(() if terms.summaries else _report(written, assessed, job))]
     observed += image_observations(written, has_report=job.bundle.file.with_name(REPORT_FILE).is_file())
     if terms.leaks:
         from reporter.workflows.check.leaks import rescan  # Redaction takes 0.03 s to load.

@@ -29,8 +29,10 @@ def check_bundles(
     """With no paths, the stored evidence. What can be refused is refused at once, and the results follow one by one."""
     if against is not None and release is not None:
         raise ReporterError("--against checks a branch's bundles, and --release a release's.", "Give one of them.")
-    if given and against is None:
-        raise ReporterError("--results and --description are about a branch.", "Give --against and its base too.")
+    if given.description and against is None:
+        raise ReporterError("--description is about a branch.", "Give --against and its base too.")
+    if given.results and against is None and release is None:
+        raise ReporterError("--results are about a branch or a release.", "Give --against or --release too.")
     with ExitStack() as stack:
         if against is not None:
             from reporter.workflows.check.branch import plan_branch  # It loads the parsers of tests.
@@ -41,7 +43,7 @@ def check_bundles(
         if release is not None:
             from reporter.workflows.release.check import check_release  # It loads redaction.
 
-            yield check_release(release, paths, terms, config, stack, show, note)
+            yield check_release(release, paths, terms, config, given.results, stack, show, note)
             return
         settings, bundles = ConfigFiles(config), stack.enter_context(all_evidence(paths, note))
         if any(bundle.stored for bundle in bundles):

@@ -7,19 +7,22 @@ from pathlib import Path
 
 from reporter.checks.release.release_log import UNRELEASED
 from reporter.checks.release.releases import ReleaseStanding, standing_of
+from reporter.checks.release.rules import RELEASE_INCOMPLETE
+from reporter.checks.rule import first_few
 from reporter.git.program import Repository
 from reporter.git.store import Store
 from reporter.model.config import CONFIG_FILE, RepoConfig
 from reporter.model.errors import ReporterError, did_you_mean
 from reporter.render.release import ReleaseView
-from reporter.render.results import Checked, ReleaseResult, Result
+from reporter.render.results import Checked, ReleaseResult, Result, Unreadable
 from reporter.storage.files import find_bundles
 from reporter.workflows.check.bundle_check import Terms, in_folder, jobs_for
 from reporter.workflows.check.committed import default_folders
 from reporter.workflows.check.everything import all_evidence
 from reporter.workflows.check.parallel import check_all
-from reporter.workflows.check.settings import ConfigFiles
 from reporter.workflows.release import clone
+from reporter.workflows.release.results import results_of_release
+from reporter.workflows.release.settings import release_settings
 from reporter.workflows.release.spans import is_release
 from reporter.workflows.release.survey import HistorySurvey, Placed
 
@@ -29,18 +32,20 @@ def check_release(
     paths: Sequence[Path],
     terms: Terms,
     config_file: Path | None,
+    results_given: Sequence[str],
     stack: ExitStack,
     show: Callable[[str], None],
     note: Callable[[str], None],
 ) -> list[Result]:
     """The bundles that count for it, and then the release itself."""
-    start, settings = paths[0] if paths else Path(), ConfigFiles(config_file)
-    setting = settings.at(start)
+    start = paths[0] if paths else Path()
+    repository = Repository.around(start)
+    settings, setting = release_settings(repository, paths[0] if paths else None, config_file, note)
     config = setting.config if setting else RepoConfig()
     name = name.removeprefix("refs/tags/")
-    is_listed = any(release.name == name for release in config.releases)
+    is_listed = config.release(name) is not None
     placed, tags = Placed([], clone.planned(config, [name] if is_listed else [])), []
-    if config.release_tags and (repository := Repository.around(start)):
+    if config.release_tags and repository:
         show("Reading the history")
         folders = find_bundles(paths or default_folders(repository.root), required=False)
         survey = HistorySurvey(Store(repository), setting, stack, terms.on_compile)
@@ -50,16 +55,24 @@ def check_release(
     if not (log and log.commit):
         bundles = stack.enter_context(all_evidence(paths, note, required=not config.release_tags))
         placed = replace(placed, bundles=bundles)
+    if results_given:  # They take the place of whatever else was run on this code, as CI's do on a branch.
+        run = results_of_release(results_given, log, repository, config, stack, terms.on_compile)
+        placed = replace(placed, bundles=[*placed.bundles, run], logs=[replace(placed.logs[0], runs=(run.name,))])
     results = list(check_all(jobs_for(placed.bundles, replace(terms, summaries=True), settings, start), show))
     summaries = [result.summary for result in results if isinstance(result, Checked) and result.summary]
     if config.release_tags and not (log or is_listed or any(summary.release == name for summary in summaries)):
         raise _no_such_release(name, tags, config)
     standing = standing_of(log.name if log else name, summaries, config, placed.logs)
+    if unread := [result.name for result in results if isinstance(result, Unreadable) and not result.stored]:
+        problem = f"{first_few(unread, 3, 'bundle')} cannot be read, and may belong to it."
+        standing = replace(standing, around=[*standing.around, RELEASE_INCOMPLETE.broken(problem, severity="error")])
     release = ReleaseResult(
         name=ReleaseView(standing).title,
         file=setting.file if setting else Path(CONFIG_FILE),
         findings=standing.findings,
-        fails=any(terms.strict or finding.severity == "error" for finding in standing.findings),
+        fails=any(
+            finding.standing == "error" or (terms.strict and not finding.waived) for finding in standing.findings
+        ),
         standing=standing,
     )
     return [*_counting(results, standing, strict=terms.strict), release]
@@ -79,6 +92,7 @@ def _counting(results: Sequence[Result], standing: ReleaseStanding, *, strict: b
     changes = coverage.changes if coverage else []
     shipped = {row.change.evidence for row in changes if row.state != "reverted"}
     blocking = {row.change.evidence for row in changes if row.blocks and row.change.fit != "other code"}
+    listed -= {row.change.evidence for row in changes if row.state == "mended"}
     if coverage and coverage.run:
         (shipped if coverage.is_tested else blocking).add(coverage.run.name)
     for result in results:

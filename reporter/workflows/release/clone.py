@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from reporter.checks.release.release_log import ReleaseLog
+from reporter.checks.release.release_log import UNRELEASED, ReleaseLog
+from reporter.checks.rule import quote
 from reporter.git import graph, transfer
 from reporter.git.base import is_shallow
 from reporter.git.branch import default_branch
@@ -11,7 +12,7 @@ from reporter.git.program import Repository
 from reporter.git.store import Store
 from reporter.git.working_tree import TRUNK_NAMES, changes_since
 from reporter.model.config import RepoConfig
-from reporter.model.errors import ReporterError
+from reporter.model.errors import ReporterError, did_you_mean
 from reporter.model.roles import needs_testing
 from reporter.workflows.release.spans import Spans, is_release
 
@@ -62,7 +63,24 @@ def release_before(repository: Repository, config: RepoConfig) -> str | None:
 def planned(config: RepoConfig, names: Iterable[str]) -> list[ReleaseLog]:
     """For listed releases that have no tag here, and would be tags by their names."""
     doubt = f"There is no such tag here, so the release's changes are not known. {FETCH_TAGS}"
-    return [ReleaseLog(each, tagged=True, doubts=(doubt,)) for each in names if is_release(each, config.release_tags)]
+    tags = (name for name in names if name != UNRELEASED and is_release(name, config.release_tags))
+    return [ReleaseLog(name, tagged=True, doubts=(doubt,)) for name in tags]
+
+
+def unjudged(spans: Spans, config: RepoConfig) -> set[graph.Tag]:
+    """Give the tags up to `releases_after`. A fix to an old version that is tagged later is judged."""
+    found, order = set(), {tag: index for index, tag in enumerate(spans.tags)}
+    for last in (tag for tag in spans.tags if tag.name in _last_unjudged(config)):
+        beneath = set(graph.reachable(spans.graph, last.commit)) - {last.commit}
+        lower = (
+            tag for tag in spans.tags[: order[last] + 1] if tag.made_at <= last.made_at or tag.commit == last.commit
+        )
+        found |= {*lower, *(tag for tag in spans.tags if tag.commit in beneath)}
+    return found
+
+
+def _last_unjudged(config: RepoConfig) -> list[str]:
+    return [name.removeprefix("refs/tags/") for name in config.releases_after]
 
 
 def doubts(store: Store, config: RepoConfig, tags: list[graph.Tag]) -> Iterator[str]:
@@ -71,3 +89,8 @@ def doubts(store: Store, config: RepoConfig, tags: list[graph.Tag]) -> Iterator[
         yield "This clone has never fetched the stored evidence. Get it with `reporter fetch`."
     if not tags:
         yield "No tag in this clone matches `release_tags`. If there are releases, run `git fetch --tags`."
+        return
+    names = [tag.name for tag in tags]
+    for name in (name for name in _last_unjudged(config) if name not in names):
+        cure = did_you_mean(name, names) or FETCH_TAGS
+        yield f"`releases_after` names {quote(name)}, which is no release's tag here. {cure}"

@@ -1,85 +1,139 @@
 """From what was read of git to release logs. Every text of git's is redacted here, before it is cut or quoted."""
 
+import posixpath
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from functools import cached_property
 
 from reporter.checks.change import trailers
-from reporter.checks.change.weakened import weakened_findings
-from reporter.checks.release.release_log import UNRELEASED, ReleasedChange, ReleaseLog
+from reporter.checks.change.weakened import weakened, weakened_findings
+from reporter.checks.release.release_log import UNRELEASED, GrantedWaiver, ReleasedChange, ReleaseLog
 from reporter.checks.rule import Finding
-from reporter.facts.diff.change import Revision
+from reporter.git.graph import Tag
 from reporter.git.history import trailers_in
-from reporter.git.working_tree import readable_name
-from reporter.model.limits import MAX_SOURCE_BYTES
-from reporter.model.roles import is_source, role
+from reporter.model.config import Release, RepoConfig
+from reporter.model.packages import language_of
+from reporter.model.roles import holds_tests, is_source
 from reporter.model.weakening import Weakening
+from reporter.storage.located import BundleFile
 from reporter.workflows.release.changes import GitChange
 from reporter.workflows.release.reading import ReleaseReader
 from reporter.workflows.release.shelf import Group
 from reporter.workflows.release.spans import ReleaseSpan
+from reporter.workflows.release.waivers import Mask, masked_waivers, named_changes, reasons
+from reporter.workflows.release.weakenings import Weakened, weakened_by
 
 _LATEST_SECOND = 253_402_300_799
 _FORGES_MERGE = re.compile(r"Merge (?:pull request (#\d+) from \S+|branch '.+' into '.+')")
 
-Mask = Callable[[str], str]
+
+def unjudged_log(tag: Tag, mask: Mask) -> ReleaseLog:
+    return ReleaseLog(mask(tag.name), True, tag.commit, _moment(tag.made_at).date(), is_judged=False)
 
 
-def waivers_of(change: GitChange, reading: ReleaseReader, unwaivable: Collection[str]) -> dict[str, str]:
-    return trailers.granted(trailers_in(*(reading.texts[commit].message for commit in change.commits)), unwaivable)
-
-
-def masked_reasons(waivers: Mapping[str, str], mask: Mask) -> dict[str, str]:
-    return {rule: mask(reason) for rule, reason in waivers.items()}
+def name_of(span: ReleaseSpan) -> str:
+    return span.tag.name if span.tag else UNRELEASED
 
 
 @dataclass(frozen=True)
 class LogWriter:
     reading: ReleaseReader
-    names: Mapping[Group, str]
-    """The name under which each group of bundles is judged."""
-    unwaivable: Collection[str]
+    span: ReleaseSpan
+    changes: list[GitChange]
+    """Oldest first."""
+    waivers: Mapping[GitChange, list[GrantedWaiver]]
+    runs: list[Group]
+    files: Mapping[Group, BundleFile]
+    """The file as which each group of bundles is judged."""
+    config: RepoConfig
 
-    def logs(self, mask: Mask) -> Iterator[ReleaseLog]:
-        for span, changes, runs in zip(self.reading.wanted, self.reading.changes, self.reading.runs, strict=True):
-            yield ReleaseLog(
-                name=mask(span.tag.name) if span.tag else UNRELEASED,
-                tagged=span.tag is not None,
-                commit=span.tip,
-                date=_day(span.tag.made_at) if span.tag else None,
-                previous=mask(span.previous.name) if span.previous else None,
-                twins=tuple(mask(twin.name) for twin in span.twins),
-                start=mask(span.previous.name) if span.previous else self._first_commit(span),
-                changes=tuple(self._change(change, mask) for change in reversed(changes)),
-                runs=tuple(self.names[group] for group in runs),
-            )
+    def log(self, mask: Mask) -> ReleaseLog:
+        span, terms = self.span, self.config.release(name_of(self.span)) or Release(name="")
+        shipped = [change for change in self.changes if change.diff and not (change.undone_by or change.undoes)]
+        times = (self.reading.texts[change.line[-1]].committed_at for change in self.changes if change.diff)
+        named = {signoff.commit: self._commit(signoff.commit) for signoff in terms.signoffs if signoff.commit}
+        return ReleaseLog(
+            name=mask(name_of(span)),
+            tagged=span.tag is not None,
+            commit=span.tip,
+            date=_moment(span.tag.made_at).date() if span.tag else None,
+            previous=mask(span.previous.name) if span.previous else None,
+            twins=tuple(mask(twin.name) for twin in span.twins),
+            start=self._start(mask),
+            changes=tuple(self._change(change, mask) for change in reversed(self.changes)),
+            runs=tuple(self.files[group].name for group in self.runs),
+            test_files={path: mask(posixpath.dirname(path) or ".") for path in self._test_files},
+            languages=frozenset(
+                str(language_of(path)) for change in shipped for path in change.diff if is_source(path)
+            ),
+            changed_at=max(map(_moment, times), default=None),
+            named_commits={written: commit for written, commit in named.items() if commit},
+            unmatched_waivers=frozenset(
+                waiver.change for waiver in terms.waivers if not named_changes(waiver, self.changes)
+            ),
+        )
 
-    def _first_commit(self, span: ReleaseSpan) -> str | None:
-        roots = (commit for commit in span.commits if not self.reading.spans.graph[commit] and commit != span.tip)
-        return min(roots, default="")[:12] or None
+    def _commit(self, written: str) -> str | None:
+        """An annotated tag's own id, which `git rev-parse TAG` prints, stands for its commit."""
+        if self.span.tip.startswith(written):
+            return self.span.tip
+        found = self.reading.contents.header(f"{written}^{{commit}}")
+        return found.id if found else None
+
+    def _start(self, mask: Mask) -> str | None:
+        """A run is stored as evidence of a change, so it must be measured from other files than the release has."""
+        span, spans = self.span, self.reading.spans
+        if span.previous and self._differs(span.previous.commit):
+            return mask(span.previous.name)
+        line = [span.tip]
+        while (parent := spans.parent(line[-1])) and not (span.previous and self._differs(line[-1])):
+            line.append(parent)
+        return next((commit[:12] for commit in reversed(line) if self._differs(commit)), None)
+
+    def _differs(self, commit: str) -> bool:
+        own, other = (self.reading.contents.header(f"{tip}^{{tree}}") for tip in (self.span.tip, commit))
+        return own != other
+
+    @cached_property
+    def _test_files(self) -> list[str]:
+        return list(filter(holds_tests, self.reading.repository.tree(self.span.tip))) if self.runs else []
+
+    @cached_property
+    def _weakened(self) -> dict[GitChange, Weakened]:
+        found, later = {}, list[GitChange]()
+        for change in reversed(self.changes):
+            evidence = self.files[self.reading.groups[change]] if change.match else None
+            own = evidence if change.match and change.match.fit != "other code" else None
+            found[change] = weakened_by(change, own, later, self.span.tip, self.reading.contents)
+            later.append(change)
+        return found
 
     def _change(self, change: GitChange, mask: Mask) -> ReleasedChange:
-        reading, match = self.reading, change.match
+        reading, match, tests = self.reading, change.match, self._weakened[change]
         telling = (commit for commit in change.line if change.diff.keys() & reading.diffs[commit].keys())
         main = next(telling, change.line[0])
         series = change.line if change.kind == "series" else ()
-        waivers = masked_reasons(waivers_of(change, reading, self.unwaivable), mask)
+        waivers, back = masked_waivers(self.waivers[change], mask), list(_masked(tests.restored, mask))
         return ReleasedChange(
             kind=change.kind,
             commit=main,
             subject=mask(self._subject(main)),
-            date=_day(reading.texts[change.line[-1]].committed_at),
+            date=_moment(reading.texts[change.line[-1]].committed_at).date(),
             series=tuple((commit, mask(self._subject(commit))) for commit in series),
             required=tuple(mask(path) for path in change.diff if path in reading.required),
-            evidence=self.names[reading.groups[change]] if match else None,
+            evidence=self.files[reading.groups[change]].name if match else None,
             fit=match.fit if match else None,
             differing=tuple(map(mask, match.differing)) if match else (),
             reverted_by=change.undone_by.line[0] if change.undone_by else None,
             reverts=change.undoes.line[0] if change.undoes else None,
-            waivers=tuple(waivers.items()),
-            weakened=tuple(trailers.waived(_masked(self._weakenings.get(change, []), mask), waivers)),
+            waivers=waivers,
+            weakened=tuple(trailers.waived(_findings(_masked(tests.unrecorded, mask)), reasons(waivers))),
+            restored=tuple(finding.message for finding in (*map(weakened, back), *weakened_findings(back))),
+            lost_tests=tuple(weakening.test or "" for weakening in _masked(tests.lost, mask)),
+            has_code=bool(change.diff),
+            was_withdrawn=reading.had_withdrawn_evidence(change),
         )
 
     def _subject(self, commit: str) -> str:
@@ -90,41 +144,16 @@ class LogWriter:
             return f"{title} ({found[1]})" if found[1] else title
         return text.subject or "(no subject)"
 
-    @cached_property
-    def _weakenings(self) -> dict[GitChange, list[Weakening]]:
-        wanted = [change for changes in self.reading.changes for change in changes if _is_to_be_read(change)]
-        if not wanted:
-            return {}
-        from reporter.facts.diff.weakened import weakenings  # Its parsers take 0.1 s to load.
 
-        return {change: weakenings(self._revisions(change)) for change in wanted}
-
-    def _revisions(self, change: GitChange) -> Iterator[Revision]:
-        for path, blobs in change.diff.items():
-            before, after = (self.reading.contents.read(blob, MAX_SOURCE_BYTES) for blob in blobs)
-            if (before is not None or not blobs[0]) and (after is not None or not blobs[1]):
-                yield Revision(blobs[0] and readable_name(path), blobs[1] and readable_name(path), before, after)
-
-
-def _is_to_be_read(change: GitChange) -> bool:
-    """Say whether it could have weakened a test, and its evidence has not looked."""
-    match = change.match
-    if change.undone_by or change.undoes or (match and match.found.entry and match.fit in ("same change", "same edit")):
-        return False
-    return any(before and _may_hold_tests(path) for path, (before, _) in change.diff.items())
-
-
-def _may_hold_tests(path: str) -> bool:
-    return role(path) == "test" or path.endswith(".rs") or "config" in path or not is_source(path)
-
-
-def _masked(weakenings: list[Weakening], mask: Mask) -> Iterator[Finding]:
-    def masked(found: Weakening) -> Weakening:
+def _masked(weakenings: Iterable[Weakening], mask: Mask) -> Iterator[Weakening]:
+    for found in weakenings:
         texts = {"path": mask(found.path), "test": found.test and mask(found.test), "what": mask(found.what)}
-        return found.model_copy(update=texts | {"scope": list(map(mask, found.scope))})
-
-    return (replace(finding, citations=()) for finding in weakened_findings(map(masked, weakenings)))
+        yield found.model_copy(update=texts | {"scope": list(map(mask, found.scope))})
 
 
-def _day(second: int) -> date:
-    return datetime.fromtimestamp(min(max(second, 0), _LATEST_SECOND), UTC).date()
+def _findings(weakenings: Iterable[Weakening]) -> Iterator[Finding]:
+    return (replace(finding, citations=()) for finding in weakened_findings(weakenings))
+
+
+def _moment(second: int) -> datetime:
+    return datetime.fromtimestamp(min(max(second, 0), _LATEST_SECOND), UTC)

@@ -44,7 +44,7 @@ class ReleaseReader:
         self.required, self._paths = requiring(changed), {path_digest(path): path for path in changed}
         of_changes = [bundle for bundle in evidence if not self._is_a_releases_own(bundle)]
         self.matcher = Matcher(of_changes, contents, self._path_of)
-        self._all_evidence = evidence
+        self._all_evidence, self._requiring = evidence, requiring
         self._withdrawn = Matcher(withdrawn, contents, self._path_of) if withdrawn else None
 
     @cached_property
@@ -54,6 +54,8 @@ class ReleaseReader:
         cut = [cutter.cut(span.tip, span.commits) for span in self.wanted]
         merges = {merge.line[0] for _, taken_apart in cut for merge in taken_apart}
         resolutions = graph.resolutions(self.repository, self.spans.graph, merges)
+        # A merge that drops what it was given changes files that no commit of the span need touch.
+        self.required |= self._requiring(paths) if (paths := set(chain(*resolutions.values()))) else set()
         found = [flattened(changes, resolutions, self._matters) for changes, _ in cut]
         taken = {change.match.found for changes in found for change in changes if change.match}
         for changes in found:

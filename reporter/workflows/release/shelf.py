@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import PurePosixPath
 
 from reporter.checks.change.witness import deciding_state
@@ -12,10 +12,12 @@ from reporter.git.contents import Contents
 from reporter.git.entries import StoredBundle
 from reporter.git.store import Store
 from reporter.model.bundle import Bundle
+from reporter.model.change import CI_WITNESS
 from reporter.model.errors import ReporterError
 from reporter.model.label import Label
 from reporter.model.order import when
 from reporter.model.roles import needs_testing
+from reporter.model.selection import without_repeats
 from reporter.model.snapshot import BaseChange
 from reporter.storage.located import BundleFile
 from reporter.workflows.check.stored import as_one
@@ -45,16 +47,33 @@ def labelled(entries: Iterable[StoredBundle], folders: Iterable[BundleFile]) -> 
     return sorted(found, key=lambda bundle: bundle.label.stored_at)
 
 
+def withdrawn(store: Store) -> list[LabelledBundle]:
+    """List what withdrawals left of their bundles' labels."""
+    notices = (notice for notice in store.withdrawals if not notice.origin.is_fork)
+    return [LabelledBundle(notice.id, notice.label) for notice in notices if notice.label]
+
+
+def as_groups(bundles: list[LabelledBundle]) -> list[Group]:
+    """Each committed one is judged by itself, and the stored ones as one. CI's latest results decide without them."""
+    newest_first = [bundle for bundle in reversed(bundles) if bundle.entry]
+    of_ci = [bundle for bundle in newest_first if any(key.startswith(CI_WITNESS) for key in bundle.label.witnesses)]
+    stored = tuple(of_ci[:1] or without_repeats(newest_first))
+    committed: list[Group] = [(bundle,) for bundle in bundles if not bundle.entry]
+    return [*committed, stored] if stored else committed
+
+
 def _committed(folders: Iterable[BundleFile]) -> Iterator[LabelledBundle]:
-    labels, superseded = {}, set()
+    """One that supersedes another comes after it, and so is preferred where both fit."""
+    found = []
     for folder in folders:
         with suppress(ReporterError, OSError):  # Its own check reports it as unreadable.
-            bundle, own = folder.load(), PurePosixPath(folder.name).name
-            labels[folder.name] = _label_of(bundle, folder.name)
-            superseded |= {PurePosixPath(bundle.declarations.supersedes or "").name} - {own}
-    for name, label in labels.items():
-        if label and label.witnesses and PurePosixPath(name).name not in superseded:
-            yield LabelledBundle(name, label)
+            bundle = folder.load()
+            if (label := _label_of(bundle, folder.name)) and label.witnesses:
+                found.append((PurePosixPath(folder.name).name, bundle.declarations.supersedes, folder.name, label))
+    times = {own: label.stored_at for own, _, _, label in found}
+    for _, supersedes, name, label in found:
+        after = times[supersedes] + timedelta(microseconds=1) if supersedes in times else label.stored_at
+        yield LabelledBundle(name, label.model_copy(update={"stored_at": max(label.stored_at, after)}))
 
 
 def _label_of(bundle: Bundle, name: str) -> Label | None:

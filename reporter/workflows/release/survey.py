@@ -1,6 +1,7 @@
 """Places bundles in the history: for a release, for a site, or for a check of all the evidence."""
 
-from collections.abc import Callable, Collection, Iterator
+import math
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
@@ -8,7 +9,8 @@ from functools import cached_property
 from typing import TypeVar
 
 from reporter.checks.change import trailers
-from reporter.checks.release.release_log import NOT_MERGED, UNRELEASED, ReleaseLog
+from reporter.checks.release.release_log import NOT_MERGED, UNRELEASED, GrantedWaiver, ReleaseLog
+from reporter.checks.release.rules import RELEASE_FAILED
 from reporter.git import graph, history
 from reporter.git.base import is_shallow
 from reporter.git.contents import contents_of
@@ -21,10 +23,12 @@ from reporter.redact.lines import redact_lines
 from reporter.storage.located import BundleFile
 from reporter.workflows.check.settings import ConfigFile
 from reporter.workflows.release import clone
-from reporter.workflows.release.logs import LogWriter, Mask, masked_reasons, waivers_of
+from reporter.workflows.release.changes import GitChange
+from reporter.workflows.release.logs import LogWriter, name_of, unjudged_log
 from reporter.workflows.release.reading import ReleaseReader
-from reporter.workflows.release.shelf import labelled, unpack
+from reporter.workflows.release.shelf import Group, LabelledBundle, as_groups, labelled, unpack, withdrawn
 from reporter.workflows.release.spans import ReleaseSpan, Spans
+from reporter.workflows.release.waivers import Mask, granted_waivers, masked_waivers, reasons
 
 Written = TypeVar("Written")
 
@@ -71,7 +75,7 @@ class HistorySurvey:
         """It is None if git knows no such release."""
         wanted = [tag for tag in self.tags if tag.name == name]
         is_unreleased = not wanted and name.casefold() == UNRELEASED.casefold()
-        is_listed = any(release.name == name for release in self._config.releases)
+        is_listed = self._config.release(name) is not None
         if (wanted or is_unreleased or not is_listed) and self._is_shallow:
             raise ReporterError(clone.SHALLOW)
         if not wanted and not is_unreleased:
@@ -89,20 +93,18 @@ class HistorySurvey:
         return Placed(self._on_branches(placed.bundles, merged), [*placed.logs, *clone.planned(config, untagged)])
 
     def of_bundles(self, bundles: list[BundleFile]) -> list[BundleFile]:
-        """Without releases: only whether each stored bundle was merged, and what its commits waive."""
+        """Without releases: only whether each stored bundle was merged, and what is waived for its change."""
         repository, entries = self.store.repository, self.store.entries
         if not any(bundle.stored for bundle in bundles) or not entries or not (tip := self._trunk):
             return bundles
         since = max(1, int((entries[0].label.stored_at - _SLACK).timestamp()))
         spans = Spans(graph.ancestry(repository, [tip], since), [])
         with self._reading(spans, [spans.unreleased(tip)], []) as reading:
-            granted = {
-                member.name: waivers_of(change, reading, self._config.unwaivable)
-                for change, group in reading.groups.items()
-                for member in group
-            }
+            written = (waiver for release in self._config.releases for waiver in release.waivers)
+            given = granted_waivers(reading.changes[0], reading.texts, written, self._config.unwaivable)
+            granted = {member.name: given[change] for change, group in reading.groups.items() for member in group}
             names = self._landed(reading, bundles) | granted.keys()
-        waivers = self._masked(lambda mask: {name: masked_reasons(given, mask) for name, given in granted.items()})
+        waivers = self._masked(lambda mask: {name: reasons(masked_waivers(own, mask)) for name, own in granted.items()})
         bundles = [replace(bundle, waivers=waivers.get(bundle.name, {})) for bundle in bundles]
         return self._on_branches(bundles, names)
 
@@ -113,32 +115,49 @@ class HistorySurvey:
             placed = Placed(bundles, [ReleaseLog(name, name != UNRELEASED, lack=clone.SHALLOW) for name in names])
         else:
             spans = Spans(graph.ancestry(self.store.repository, {*(tag.commit for tag in self.tags), *tips}), self.tags)
-            chosen = [spans.of_tag(tag) for tag in spans.tags if tag in wanted]
-            placed = self._place(spans, [*chosen, *map(spans.unreleased, tips)], bundles)
-        doubts = tuple(clone.doubts(self.store, self._config, self.tags))
-        return replace(placed, logs=[replace(log, doubts=doubts) for log in placed.logs])
+            placed = self._in_order(spans, [tag for tag in spans.tags if tag in wanted], tips, bundles)
+        doubts, has_remote = tuple(clone.doubts(self.store, self._config, self.tags)), bool(self.store.remotes.main)
+        return replace(placed, logs=[replace(log, doubts=doubts, has_remote=has_remote) for log in placed.logs])
+
+    def _in_order(self, spans: Spans, tags: list[graph.Tag], tips: list[str], bundles: list[BundleFile]) -> Placed:
+        """A release that is not judged is read only for a site, and only if stored evidence may be of its changes."""
+        old, entries = clone.unjudged(spans, self._config), self.store.entries
+        first_stored = entries[0].label.stored_at.timestamp() if entries and tips else math.inf
+        read = [tag for tag in tags if tag not in old or tag.made_at >= first_stored]
+        placed = self._place(spans, [*map(spans.of_tag, read), *map(spans.unreleased, tips)], bundles)
+        logs = dict(zip([*read, *tips], placed.logs, strict=True))
+        logs |= self._masked(lambda mask: {tag: unjudged_log(tag, mask) for tag in tags if tag in old})
+        return replace(placed, logs=[logs[tip] for tip in (*tags, *tips)])
 
     def _place(self, spans: Spans, wanted: list[ReleaseSpan], bundles: list[BundleFile]) -> Placed:
+        config = self._config
         with self._reading(spans, wanted, [bundle for bundle in bundles if not bundle.stored]) as reading:
-            groups = [*reading.groups.values(), *(group for runs in reading.runs for group in runs)]
-            files = unpack(groups, self.store, reading.contents, self.stack)
-            names = {group: files.get(group, group[0]).name for group in groups}
-            writer = LogWriter(reading, names, self._config.unwaivable)
-            logs = self._masked(lambda mask: list(writer.logs(mask)))
+            parts = []
+            for span, changes, runs in zip(wanted, reading.changes, reading.runs, strict=True):
+                terms = config.release(name_of(span))
+                waivers = granted_waivers(changes, reading.texts, terms.waivers if terms else (), config.unwaivable)
+                parts.append((span, changes, waivers, _counting(runs, waivers, reading.groups)))
+            groups = [*reading.groups.values(), *(group for *_, runs in parts for group in runs)]
+            found = {bundle.name: bundle for bundle in bundles}
+            files = {group: found[group[0].name] for group in groups if not group[0].entry}
+            files |= unpack(groups, self.store, reading.contents, self.stack)
+            writers = [LogWriter(reading, *part, files, config) for part in parts]
+            logs = self._masked(lambda mask: [writer.log(mask) for writer in writers])
             landed = self._landed(reading, bundles)
         found = {bundle.name: bundle for bundle in (*files.values(), *bundles)}
+        waived = [(log.name, _waived_in(log, writer)) for log, writer in zip(logs, writers, strict=True)]
         # The oldest release comes last, so that a change which was picked twice is shown where it first shipped.
-        for log, changes, runs in reversed(list(zip(logs, reading.changes, reading.runs, strict=True))):
-            of_runs = [*log.runs, *(member.name for group in runs for member in group)]
-            waived = dict.fromkeys(of_runs, tuple(pair for logged in log.changes for pair in logged.waivers))
-            for change, logged in zip(reversed(changes), log.changes, strict=True):
-                if logged.evidence:
-                    members = (member.name for member in reading.groups[change])
-                    waived |= dict.fromkeys([logged.evidence, *members], logged.waivers)
-            for name in waived.keys() & found.keys():
-                waivers = {**found[name].waivers, **dict(waived[name])}
-                found[name] = replace(found[name], place=log.name, waivers=waivers)
-        return Placed(list(found.values()), logs, landed=landed)
+        for release, own in reversed(waived):
+            for name in own.keys() & found.keys():
+                found[name] = replace(found[name], place=release, waivers={**found[name].waivers, **own[name]})
+        # A report shows all that was waived for it, and a release's answer rests on that release's waivers alone.
+        again = [
+            replace(found[name], waivers=waivers, only_for=release)
+            for release, own in waived
+            for name, waivers in own.items()
+            if name in found and waivers.keys() != found[name].waivers.keys()
+        ]
+        return Placed([*found.values(), *again], logs, landed=landed)
 
     def _landed(self, reading: ReleaseReader, bundles: list[BundleFile]) -> set[str]:
         given = {bundle.name for bundle in bundles if bundle.stored}
@@ -148,7 +167,7 @@ class HistorySurvey:
     def _reading(self, spans: Spans, wanted: list[ReleaseSpan], folders: list[BundleFile]) -> Iterator[ReleaseReader]:
         repository, evidence = self.store.repository, labelled(self.store.entries, folders)
         with contents_of(repository) as contents:
-            yield ReleaseReader(repository, contents, spans, wanted, evidence, self._requiring)
+            yield ReleaseReader(repository, contents, spans, wanted, evidence, withdrawn(self.store), self._requiring)
 
     def _on_branches(self, bundles: list[BundleFile], merged: Collection[str] | None) -> list[BundleFile]:
         """Adds the waivers of each one's own branch, which may be unmerged or squashed without its messages."""
@@ -159,7 +178,9 @@ class HistorySurvey:
             return bundles
         written = history.trailers_off_the_trunk(repository, self._trunk, set(filter(None, tips.values())))
         granted = {tip: trailers.granted(found, self._config.unwaivable) for tip, found in written.items()}
-        waivers = self._masked(lambda mask: {tip: masked_reasons(given, mask) for tip, given in granted.items()})
+        waivers = self._masked(
+            lambda mask: {tip: {rule: mask(why) for rule, why in own.items()} for tip, own in granted.items()}
+        )
         unmerged = tips.keys() - merged if merged is not None and not self._is_shallow else ()
         return [
             replace(
@@ -181,3 +202,23 @@ class HistorySurvey:
         written = write(lambda text: texts.setdefault(text, readable_name(text)))
         masked = redact_lines(list(texts.values()), self._config.redact, self.on_compile) if texts else []
         return written if masked == list(texts) else write(dict(zip(texts, masked, strict=True)).__getitem__)
+
+
+def _counting(
+    runs: list[LabelledBundle], waivers: Mapping[GitChange, list[GrantedWaiver]], groups: Mapping[GitChange, Group]
+) -> list[Group]:
+    """Evidence whose failure is waived as a whole would spoil each run that is judged together with it."""
+    waived = (change for change, own in waivers.items() if any(waiver.rule == RELEASE_FAILED.id for waiver in own))
+    set_aside = {member for change in waived for member in groups.get(change, ())}
+    return as_groups([bundle for bundle in runs if bundle not in set_aside])
+
+
+def _waived_in(log: ReleaseLog, writer: LogWriter) -> dict[str, dict[str, str]]:
+    """Give the waivers of each bundle of a release. A run of the whole has those of every change."""
+    of_runs = [*log.runs, *(member.name for group in writer.runs for member in group)]
+    waived = dict.fromkeys(of_runs, reasons(waiver for change in log.changes for waiver in change.waivers))
+    for change, logged in zip(reversed(writer.changes), log.changes, strict=True):
+        if logged.evidence:
+            members = (member.name for member in writer.reading.groups[change])
+            waived |= dict.fromkeys([logged.evidence, *members], reasons(logged.waivers))
+    return waived

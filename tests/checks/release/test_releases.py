@@ -18,8 +18,8 @@ def config(*signoffs):
     return RepoConfig(releases=[{"name": "v1", "required_tasks": ["T1"], "signoffs": [*signoffs]}])
 
 
-def signoff(decision, day):
-    return {"task": "T1", "by": "release-team", "decision": decision, "date": date(2026, 7, day)}
+def signoff(decision, day, **changes):
+    return {"task": "T1", "by": "release-team", "decision": decision, "date": date(2026, 7, day)} | changes
 
 
 @pytest.mark.parametrize(
@@ -32,12 +32,21 @@ def signoff(decision, day):
         ([report(consistent=False)], [], "no", ["release.missing"]),
         ([report(), report("b", 11, outcome="fail")], [], "no", ["release.missing"]),
         ([report(outcome="fail"), report("b", 11)], [], "yes", []),
-        ([report(consistent=False), report("b", 11)], [], "no", []),
+        ([report(consistent=False), report("b", 11)], [], "no", ["release.failed"]),
         ([report(day=12, consistent=False), report("b", 11, supersedes="a")], [], "yes", []),
         ([report(acceptance="pending")], [], "not yet", ["release.awaiting"]),
         ([report(acceptance="pending")], [signoff("accepted", 10)], "yes", []),
         ([report(acceptance="pending")], [signoff("accepted", 9)], "not yet", ["release.awaiting"]),
         ([report()], [signoff("rejected", 11)], "no", ["release.missing"]),
+        ([report()], [signoff("rejected", 9)], "yes", []),
+        ([report()], [signoff("accepted", 12), signoff("rejected", 11)], "yes", []),
+        ([report()], [signoff("rejected", 11, by="qa"), signoff("accepted", 12)], "no", ["release.missing"]),
+        ([report()], [signoff("rejected", 11, task="t1")], "no", ["release.unmatched"]),
+        ([report()], [signoff("rejected", 9, task=None)], "no", ["release.rejected"]),
+        ([report(consistent=False), report("b", 11, release="v2", supersedes="a")], [], "no", ["release.missing"]),
+        ([report(), report("b", 11, release="v2", supersedes="a")], [], "yes", []),
+        ([report(), report("b", 11, release=None, supersedes="a")], [], "no", ["release.missing"]),
+        ([report(supersedes="gone")], [], "yes", ["release.unmatched"]),
     ],
 )
 def test_can_we_ship(reports, signoffs, answer, rules):

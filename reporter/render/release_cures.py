@@ -1,0 +1,126 @@
+"""What to do about each thing that holds a release up. A cure works when it is followed to the letter."""
+
+import json
+import shlex
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reporter.checks.catalogue import TEST_DISPUTED
+from reporter.checks.release.changes import UNCOVERED, ChangeStanding
+from reporter.checks.release.coverage import Coverage
+from reporter.checks.release.releases import ReleaseStanding
+from reporter.checks.release.rules import RELEASE_FAILED
+from reporter.checks.release.summary import Summary
+from reporter.checks.rule import first_few, quote
+
+
+class Cure(NamedTuple):
+    text: str
+    lines: tuple[str, ...] = ()
+    """Commands to run, or settings to add. Words in capitals are for the reader to fill in."""
+
+
+def cures(release: ReleaseStanding) -> list[Cure]:
+    coverage = release.coverage
+    found = [*_runs(coverage)] if coverage and coverage.needs_a_run and not coverage.doubted_run else []
+    return [*found, *_bundles(release), *_decisions(release)]
+
+
+def _runs(coverage: Coverage) -> Iterator[Cure]:
+    log, subject = coverage.log, coverage.subject
+    if not log.doubts and log.has_remote and any(row.why and row.state in UNCOVERED for row in coverage.changes):
+        yield Cure("Get the evidence that was pushed since this clone fetched it:", ("reporter fetch",))
+    # Another capture is judged together with these, and would neither outweigh a failure nor clear an error.
+    is_spoilt = any(run.lasting_errors or _is_disputed(run) for run in coverage.runs)
+    if (coverage.run or is_spoilt) and log.start:
+        mend = f"Mend what failed{', and tag that' * log.tagged}. If the code was not at fault, run"
+        text = f"{mend if coverage.run else 'Run'} the whole suite on {subject}, and store its JUnit file:"
+        yield Cure(text, _at_the_tag(coverage, "YOUR TEST COMMAND", " --results YOUR JUNIT FILE"))
+    elif log.start:
+        yield Cure(f"Run the whole suite on {subject}:", _at_the_tag(coverage, "reporter capture -- YOUR TEST COMMAND"))
+    else:
+        text = f"Run the whole suite on {subject}, and then commit `evidence/first-release`:"
+        yield Cure(text, _at_the_tag(coverage, "reporter capture -o run.json -- YOUR TEST COMMAND"))
+
+
+def _is_disputed(run: Summary) -> bool:
+    return any(finding.rule == TEST_DISPUTED.id for finding in run.findings)
+
+
+def _at_the_tag(coverage: Coverage, test: str, options: str = "") -> tuple[str, ...]:
+    log = coverage.log
+    if log.start:
+        store = [f"reporter report --branch --against {shlex.quote(log.start)}{options}"]
+        store += ["reporter push"] * log.has_remote
+    else:  # A repository's first commit is no change from anything.
+        store = ["reporter report run.json -o evidence/first-release"]
+    tip = shlex.quote(log.name) if log.tagged else str(log.commit)[:12]
+    # Unlike `git switch`, `git checkout` also finds its way back to a commit that is on no branch.
+    return f"git switch --detach {tip}", test, *store, "git checkout -"
+
+
+def _bundles(release: ReleaseStanding) -> Iterator[Cure]:
+    name = quote(release.name)
+    lacking = [row for row in release.tasks if row.state in ("missing", "not passed", "inconsistent")]
+    if tasks := [row.task for row in lacking if not row.latest or row.latest.task]:
+        text = f"For {first_few(tasks, noun='task')}, add a passing bundle whose manifest has the `task` and the"
+        yield Cure(f"{text} `release` {name}.")
+    unsound = (row.latest for row in lacking if row.latest and not (row.latest.consistent and row.latest.task))
+    if folders := [summary.name.rpartition("/")[2] for summary in (*unsound, *release.unsettled)]:
+        text = f"Replace {first_few(folders, noun='bundle')}: name the folder as `supersedes` in the manifest of a"
+        yield Cure(f"{text} passing bundle of {name}.")
+
+
+def _decisions(release: ReleaseStanding) -> Iterator[Cure]:
+    """Give only the lines that reporter.yaml lacks, since a key or a release that stands twice is refused."""
+    entry = ["releases:"] * (release.listed == "alone") + [f"  - name: {json.dumps(release.name)}"]
+    entry, name = [] if release.listed == "itself" else entry, quote(release.name)
+    waivers = list(_waivers(release.coverage)) if release.coverage else []
+    for text, key, items in (
+        ("Mend it in a later change, or ship it on the record", "waivers", waivers),
+        ("Whoever accepts says so on the record", "signoffs", list(_signoffs(release))),
+    ):
+        if items:
+            has_key = bool(getattr(release.terms, key))
+            place = f"to the `{key}` of {name}" if has_key else f"to the entry of {name}"
+            place = {2: "at the end", 1: "to `releases`"}.get(len(entry), place)
+            lines = (*entry, *[f"    {key}:"] * (not has_key), *(f"      - {{{item}}}" for item in items))
+            yield Cure(f"{text}. Add this {place} in reporter.yaml:", lines)
+            entry = []
+    changes = release.coverage.changes if release.coverage else []
+    if stuck := [row.change.commit[:8] for row in changes if _is_unsound(row) and not _rules_of(row, release.coverage)]:
+        text = f"The team's settings allow no waiver for {first_few(stuck, noun='change')}."
+        yield Cure(f"{text} Mend or revert that, and tag again.")
+
+
+def _is_unsound(standing: ChangeStanding) -> bool:
+    return standing.blocks and standing.state == "inconsistent"
+
+
+def _waivers(coverage: Coverage) -> Iterator[str]:
+    wanted = [(row, rule) for row in filter(_is_unsound, coverage.changes) for rule in _rules_of(row, coverage)]
+    # What is waived for any change is waived for the run of them all.
+    for error in coverage.doubted_run.lasting_errors if coverage.doubted_run else ():
+        wanted += [(row, error.rule) for row in coverage.changes[:1] if all(error.rule != rule for _, rule in wanted)]
+    for standing, rule in wanted:
+        yield f'change: "{standing.change.commit[:8]}", rule: {rule}, by: WHO, reason: WHY'
+
+
+def _rules_of(standing: ChangeStanding, coverage: Coverage | None) -> list[str]:
+    """List the rules to waive: those of its errors or, where that would not do, the one for all its evidence."""
+    assert coverage
+    rules = list(dict.fromkeys(error.rule for error in standing.errors))
+    is_rejected = standing.summary and standing.summary.acceptance == "rejected"
+    if rules and all(map(coverage.may_waive, rules)) and not is_rejected:
+        return rules
+    return [RELEASE_FAILED.id] if coverage.may_waive_all_of(standing.errors) else []
+
+
+def _signoffs(release: ReleaseStanding) -> Iterator[str]:
+    log = release.coverage.log if release.coverage else None
+    commit = f', commit: "{log.commit[:12]}"' if log and log.commit and log.tagged else ""
+    for name in (*(signoff.by for signoff in release.rejections), *release.awaited):
+        yield f"by: {json.dumps(name)}, decision: accepted{commit}"
+    for row in (row for row in release.tasks if row.state in ("awaiting review", "rejected")):
+        for by in [json.dumps(signoff.by) for signoff in row.rejections] or ["WHO"]:
+            yield f"task: {json.dumps(row.task)}, by: {by}, decision: accepted"

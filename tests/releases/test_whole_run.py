@@ -1,0 +1,97 @@
+"""Only a run of the whole suite on the tagged code vouches for a release."""
+
+import pytest
+
+from tests.forge import FAILED, FIX, PASSED, TESTS
+
+TAX = {"src/tax.py": "rate = 2\n"}
+SUITE = {"tests/unit/test_tax.py": TESTS, "tests/conftest.py": "", "tests/helpers.py": ""}
+
+
+def run_at_the_tag(project, *arguments):
+    project.captures = []
+    return project.tested(PASSED, *arguments).store_report(None)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "answer"),
+    [
+        ([], "yes"),
+        (["tests"], "yes"),
+        (["-x", "-q"], "yes"),
+        (["tests/unit", "tests/test_cart.py"], "yes"),
+        (["tests/test_cart.py"], "no"),
+        (["tests/unit"], "no"),
+        (["tests/unit", "tests/test_cart.py::test_total"], "no"),
+        (["-k", "total"], "no"),
+    ],
+)
+def test_a_part_of_the_suite_closes_no_gap(project, arguments, answer):
+    run_at_the_tag(project.change("Hotfix", TAX | SUITE).tag("v1.1.0"), *arguments)
+    assert project.answer() == answer
+
+
+def test_the_last_changes_narrow_run_leaves_the_release_untested_and_says_what_it_left_out(project):
+    project.change("More tests", SUITE).tag("v1.0.1")
+    project.land(
+        "Fix",
+        lambda agent: agent.writes("src/cart.py", "total = 1\n").bash("pytest tests/test_cart.py", "1 passed in 0.01s"),
+    )
+    found = project.tag("v1.1.0").release()
+    assert (found["answer"], found["states"], found["run"]) == ("not yet", [("Fix", "tested")], None)
+    assert "without 1 test file in `tests/unit`" in project.reporter("check", "--release", "v1.1.0").out
+
+
+@pytest.mark.parametrize(
+    ("lines", "answer"),
+    [(["cd tests/unit && pytest"], "no"), (["pytest"], "no"), (["pytest", "cd web && npx vitest run"], "yes")],
+)
+def test_every_language_that_changed_needs_its_suite(project, lines, answer):
+    def play(agent):
+        agent.writes("src/cart.py", "total = 1\n")
+        for line in lines:
+            agent.bash(line, "Tests  2 passed (2)" if "vitest" in line else PASSED)
+
+    project.change("Hotfix", TAX | SUITE | {"web/cart.ts": "export {}\n", "web/cart.test.ts": "it('adds', f)\n"})
+    assert project.land("Fix", play).tag("v1.1.0").answer() == answer
+
+
+def test_a_language_that_did_not_change_needs_none(project):
+    project.change("Web", {"web/cart.test.ts": "it('adds', f)\n"}).tag("v1.0.1").change("Hotfix", TAX).tag("v1.1.0")
+    assert run_at_the_tag(project).answer() == "yes"
+
+
+def test_a_narrow_failure_counts(project):
+    project.squash(project.work(("Fix", FIX)), "Fix").tag("v1.1.0").captures = []
+    assert project.tested(FAILED, "tests/test_cart.py").store_report(None).answer() == "no"
+
+
+@pytest.mark.parametrize(("failing", "answer"), [((), "yes"), (["tax"], "no")])
+@pytest.mark.parametrize("name", ["v1.1.0", "Unreleased"])
+def test_cis_results_decide(project, name, failing, answer):
+    project.change("Hotfix", TAX).squash(project.work(("Fix", FIX), output=PASSED if failing else FAILED), "Fix")
+    if name != "Unreleased":
+        project.tag(name)
+    results = "--results", project.junit(*failing)
+    found = project.release(name, *results)
+    assert (found["answer"], found["code"], found["run"]["tests"]["failed"]) == (answer, answer == "no", len(failing))
+    assert f"ship? {answer.capitalize()}." in project.reporter("render", "--release", name, *results).out
+
+
+def test_results_with_no_test_are_no_pass(project):
+    project.squash(project.work(("Fix", FIX)), "Fix").tag("v1.1.0").junit().write_text('<testsuite tests="0"/>')
+    assert project.release("v1.1.0", "--results", "../junit.xml")["answer"] == "not yet"
+
+
+def test_results_are_refused_unless_the_tag_is_checked_out_as_it_is(project):
+    def checked():
+        return project.reporter("check", "--release", "v1.1.0", "--results", project.junit())
+
+    project.change("Hotfix", TAX).tag("v1.1.0").change("Later", FIX)
+    assert (checked().code, "is not checked out" in checked().err) == (2, True)
+    project.git("switch", "-q", "--detach", "v1.1.0")
+    project.write(FIX)
+    assert (checked().code, "src/cart.py" in checked().err) == (2, True)
+    project.git("checkout", "--", ".")
+    project.decide("required_signoffs: []").write({"coverage.xml": "<coverage/>"})
+    assert checked().code == 0
