@@ -121,6 +121,54 @@ def test_what_a_merge_changes_by_itself_has_no_evidence(project):
     assert (found["changes"][0]["kind"], found["changes"][0]["needs_evidence"]) == ("resolution", ["src/tax.py"])
 
 
+@pytest.mark.parametrize("output", [None, FAILED])
+def test_a_fix_that_another_branch_released_is_not_listed_again(project, output):
+    stable = project.work(("Fix", FIX), output=output)
+    project.git("tag", "v1.0.1", stable)
+    project.switch(stable).change("Explain", {"README.md": "# Fixed\n"}).switch("main").change("Hotfix", TAX)
+    found = project.merge(stable, "Merge stable").tag("v1.1.0").release()
+    assert found["states"] == [("Hotfix", "no evidence"), ("Explain", "needs none")]
+
+
+def test_a_fix_that_was_merged_before_its_own_release_is_not_listed_again(project):
+    stable = project.work(("Fix", FIX), ("Tax", TAX), output=None)
+    project.merge(stable, "Merge stable").switch(stable).git("switch", "-q", "--detach", "HEAD~")
+    project.change("Release 1.0.1").tag("v1.0.1").switch("main").change("Explain")
+    assert project.tag("v1.1.0").release()["states"] == [("Tax", "no evidence"), ("Explain", "needs none")]
+
+
+def test_a_merge_that_drops_a_released_fix_needs_evidence(project):
+    project.git("tag", "v1.0.1", project.work(("Fix", FIX)))
+    project.git("merge", "-q", "--no-ff", "-s", "ours", "v1.0.1")
+    (change,) = project.tag("v1.1.0").release()["changes"]
+    assert (change["kind"], change["needs_evidence"]) == ("resolution", ["src/cart.py"])
+
+
+@pytest.mark.parametrize(("is_tested", "state"), [(True, "tested"), (False, "no evidence")])
+def test_the_conflict_of_a_released_fix_is_the_merges_own(project, is_tested, state):
+    project.git("tag", "v1.0.1", project.work(("Fix", FIX), output=None))
+    project.change("Hotfix", {"src/cart.py": "total = 5\n"}).branch("merging")
+    project.git("merge", "-q", "--no-commit", "-s", "ours", "v1.0.1")
+    project.change("Merge stable", {"src/cart.py": "total = 6\n"})
+    (project.test() if is_tested else project).switch("main").git("merge", "-q", "merging")
+    assert project.tag("v1.1.0").release()["states"] == [("Hotfix", "no evidence"), ("Merge stable", state)]
+
+
+@pytest.mark.parametrize(("output", "states"), [(None, ["Merge"]), (PASSED, ["Fix", "Round"])])
+def test_what_a_branch_merged_from_main_is_listed_once(project, output, states):
+    branch = project.work(("Fix", FIX), output=output)
+    project.squash(project.work(("Tax", TAX)), "Tax").switch(branch).merge("main", "Catch up")
+    project.change("Round", {"src/round.py": "digits = 2\n"}).switch("main").merge(branch, "Merge")
+    assert [subject for subject, _ in project.tag("v1.1.0").release()["states"]] == ["Tax", *states]
+
+
+@pytest.mark.parametrize("own", [{}, {"src/round.py": "digits = 2\n"}])
+def test_an_octopus_is_taken_apart(project, own):
+    project.git("merge", "-q", "--no-ff", "--no-commit", project.work(("Fix", FIX)), project.work(("Tax", TAX)))
+    states = project.change("Merge", own).tag("v1.1.0").release()["states"]
+    assert states == [("Fix", "tested"), ("Tax", "tested"), *[("Merge", "no evidence")] * len(own)]
+
+
 @pytest.mark.parametrize(
     ("output", "rules"), [(PASSED, []), (FAILED, [("error", "release.failed")]), ("no tests ran in 0.01s", [UNCOVERED])]
 )

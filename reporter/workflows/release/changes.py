@@ -196,8 +196,10 @@ def flattened(
 
 def _was_tested_whole(merge: GitChange, pieces: Sequence[GitChange]) -> bool:
     """Evidence that fits only the commits which are not its own has been counted where those are."""
+    if not merge.match or any(piece.match and piece.match.found == merge.match.found for piece in pieces):
+        return False
     fills_a_gap = any(piece.diff.keys() & merge.diff.keys() for piece in pieces if not piece.match)
-    return merge.match is not None and (fills_a_gap or merge.match.found.label.commit in merge.commits)
+    return (fills_a_gap and merge.match.fit != "same files") or merge.match.found.label.commit in merge.commits
 
 
 def pair_reverts(changes: Sequence[GitChange], matcher: Matcher) -> None:
