@@ -11,6 +11,7 @@ from pathlib import Path
 from reporter.git import destination, transfer
 from reporter.git.program import GitError, Repository
 from reporter.git.run_notes.worktree import worktree_at
+from reporter.model.config import CONFIG_FILE
 from reporter.model.errors import ReporterError
 from reporter.sources.agents.hooks import AgentHooks
 from reporter.storage.config import load_config
@@ -18,6 +19,7 @@ from reporter.workflows.ci_workflow import UNKNOWN_OWNER
 from reporter.workflows.enable import project
 from reporter.workflows.enable.edits import PlannedWrite
 from reporter.workflows.enable.push_hook import BY_HAND, PushHook
+from reporter.workflows.enable.release_tags import release_settings
 from reporter.workflows.enable.results_advice import results_advice
 from reporter.workflows.hook.agents import agent_named, all_agents
 
@@ -28,6 +30,7 @@ _SHARED = (
     "- of an agent's messages: the sentences that claim or admit something",
     "- the paths of the changed files",
 )
+_WITHOUT_TAGS = '`release_tags: "v*"`, and `releases_after: NEWEST-TAG` if there are releases that this clone lacks'
 _PROMPTS = {
     "omit": "What you type at an agent is not shared.",
     "first": "Of what you type at an agent, each session's first prompt is shared (`prompts: first`).",
@@ -47,11 +50,15 @@ def repository_here() -> Repository:
 def enable_here(names: Sequence[str], remote: str | None) -> Iterator[str]:
     repository = repository_here()
     root, push_hook = repository.root, PushHook.of(repository)
-    remote, prompts = destination.propose(repository, remote), load_config(root).prompts
+    remote, config = destination.propose(repository, remote), load_config(root)
     named = [agent_named(name) for name in dict.fromkeys(name.lower() for name in names)]
     agents = named or [agent for agent in all_agents() if project.user_has(agent, root)]
     edits = [project.add_hooks(agent, root) for agent in agents]
-    edits = [edit for edit in (*edits, *project.add_config(root), *project.add_workflows(repository)) if edit.needed]
+    has_releases = config.release_tags or config.releases_after or config.releases
+    releases = [] if has_releases else release_settings(repository)
+    is_first = not project.was_enabled(repository, all_agents(), push_hook.installed)
+    edits += [*project.add_config(repository, releases if is_first else []), *project.add_workflows(repository)]
+    edits = [edit for edit in edits if edit.needed]
 
     yield from _applied(edits, root)
     is_new_choice = destination.choose(repository, remote)
@@ -72,9 +79,13 @@ def enable_here(names: Sequence[str], remote: str | None) -> Iterator[str]:
     else:
         yield "This clone has no remote, so nothing is shared yet. Add one, and run `reporter enable` again."
     yield from _SHARED
-    yield _PROMPTS[prompts or "omit"]
+    yield _PROMPTS[config.prompts or "omit"]
     yield "`reporter render` shows a report, `reporter withdraw` takes it back, and `git push --no-verify` sends none."
-    if steps := list(_next_steps(repository, agents, edits, push_hook)):
+    steps = list(_next_steps(repository, agents, edits, push_hook))
+    if (edits or hook_edit) and not has_releases and not load_config(root).release_tags:
+        lines = " and ".join(f"`{line}`" for line in releases) or _WITHOUT_TAGS
+        steps.append(f"For a page and a verdict for each tag, add to {CONFIG_FILE}: {lines}.")
+    if steps:
         yield from ("", "Next:", *(f"- {step}" for step in steps))
     if edits or hook_edit:
         yield from results_advice(root)
@@ -89,7 +100,7 @@ def disable_here() -> Iterator[str]:
     if hook_edit := push_hook.remove():
         yield f"Took reporter out of {_name(hook_edit.file, root)}."
     edits = [edit for agent in all_agents() for edit in project.remove_hooks(agent, root)]
-    edits += [*project.remove_config(root), *project.remove_workflows(repository)]
+    edits += [*project.remove_config(repository), *project.remove_workflows(repository)]
     edits = [edit for edit in edits if edit.needed]
     yield from _applied(edits, root)
     own = [push_hook.file] if push_hook.installed else []
