@@ -40,7 +40,7 @@ check() {
     options+=("--description=$DESCRIPTION")
   fi
   if [[ $against ]]; then options+=("--against=$against"); fi
-  if [[ ${RESULTS[*]:-} && -z $INPUT_RELEASE ]]; then
+  if [[ ${RESULTS[*]:-} ]]; then
     set_edits_aside
     options+=("${RESULTS[@]}")
   fi

@@ -71,10 +71,9 @@ elif [[ -z ${RESULTS[*]:-} ]]; then
   check
 elif is_kept; then
   store
+  if [[ $INPUT_RELEASE ]]; then RESULTS=(); fi # A release finds what was stored.
   if [[ $INPUT_RELEASE$INPUT_AGAINST ]]; then check; else STATUS=0; fi
-elif [[ $INPUT_RELEASE ]]; then
-  refuse "With \`release\`, \`results\` count only on the push of a tag or of the default branch."
-elif [[ $PULL_REQUEST$QUEUE_REF$INPUT_AGAINST ]]; then
+elif [[ $PULL_REQUEST$QUEUE_REF$INPUT_AGAINST$INPUT_RELEASE ]]; then
   check
 else
   echo "::notice title=reporter::Nothing was checked or stored: this is no pull request, and no push of a tag or of the default branch."

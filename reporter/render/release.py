@@ -187,6 +187,7 @@ def _of_changes(coverage: Coverage) -> Iterator[str]:
         yield coverage.untested
     for count, one, several in (
         (sum(bool(change.weakened) for change in changes), "change weakens tests", "changes weaken tests"),
+        (sum(change.state == "mended" for change in changes), "change was mended later", "changes were mended later"),
         (sum(bool(change.waived) for change in changes), "change has a waiver", "changes have a waiver"),
         (
             sum(change.change.was_withdrawn for change in changes),

@@ -23,7 +23,7 @@ class Cure(NamedTuple):
 def cures(release: ReleaseStanding) -> list[Cure]:
     coverage = release.coverage
     found = [*_runs(coverage)] if coverage and coverage.needs_a_run and not coverage.doubted_run else []
-    return [*found, *_bundles(release), *_decisions(release)]
+    return [*found, *(_mending(coverage) if coverage else ()), *_bundles(release), *_decisions(release)]
 
 
 def _runs(coverage: Coverage) -> Iterator[Cure]:
@@ -59,6 +59,12 @@ def _at_the_tag(coverage: Coverage, test: str, options: str = "") -> tuple[str, 
     return f"git switch --detach {tip}", test, *store, "git checkout -"
 
 
+def _mending(coverage: Coverage) -> Iterator[Cure]:
+    if commits := [row.change.commit[:8] for row in coverage.changes if row.blocks and row.can_be_mended]:
+        text = f"To mend {first_few(commits, noun='change')}, make its tests pass as they were, in a later change."
+        yield Cure(f"{text} Then {'tag that, and ' * coverage.log.tagged}run the whole suite on it.")
+
+
 def _bundles(release: ReleaseStanding) -> Iterator[Cure]:
     name = quote(release.name)
     lacking = [row for row in release.tasks if row.state in ("missing", "not passed", "inconsistent")]
@@ -77,8 +83,8 @@ def _decisions(release: ReleaseStanding) -> Iterator[Cure]:
     entry, name = [] if release.listed == "itself" else entry, quote(release.name)
     waivers = list(_waivers(release.coverage)) if release.coverage else []
     for text, key, items in (
-        ("Mend it in a later change, or ship it on the record", "waivers", waivers),
-        ("Whoever accepts says so on the record", "signoffs", list(_signoffs(release))),
+        ("To ship with what is wrong, waive it on the record", "waivers", waivers),
+        ("Whoever accepts it signs off on the record", "signoffs", list(_signoffs(release))),
     ):
         if items:
             has_key = bool(getattr(release.terms, key))
@@ -90,7 +96,7 @@ def _decisions(release: ReleaseStanding) -> Iterator[Cure]:
     changes = release.coverage.changes if release.coverage else []
     if stuck := [row.change.commit[:8] for row in changes if _is_unsound(row) and not _rules_of(row, release.coverage)]:
         text = f"The team's settings allow no waiver for {first_few(stuck, noun='change')}."
-        yield Cure(f"{text} Mend or revert that, and tag again.")
+        yield Cure(f"{text} Revert that, and tag again.")
 
 
 def _is_unsound(standing: ChangeStanding) -> bool:

@@ -31,6 +31,7 @@ class Checked(Result):
     """Why `--require-pass` fails it."""
     text: str
     entry: dict[str, Any]
+    supersedes: str | None = None
     brings_results: bool = False
     brief: Brief | None = None
     summary: Summary | None = None

@@ -9,6 +9,8 @@ from reporter.model.bundle import Bundle
 from reporter.model.errors import ReporterError
 from reporter.storage.files import load_bundle
 
+TAKE_IT_BACK = "Take it back with"
+
 
 @dataclass(frozen=True)
 class BundleFile:
@@ -30,7 +32,7 @@ class BundleFile:
         if not self.stored:
             return load_bundle(self.file)
         subject = f"The stored bundle {self.name}"
-        cure = f"Take it back with `reporter withdraw {shlex.quote(self.name)}`, and report again."
+        cure = f"{TAKE_IT_BACK} `reporter withdraw {shlex.quote(self.name)}`, and report again."
         if self.problem:
             raise ReporterError(f"{subject} is not read: {self.problem}.", cure)
         try:

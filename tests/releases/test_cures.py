@@ -19,6 +19,7 @@ def follow(project, name):
     notes, told = (project.reporter(command, "--release", name).out for command in ("render", "check"))
     blocks = [token.content for token in MarkdownIt().parse(notes) if token.type == "fence"]
     assert blocks
+    assert "withdraw" not in notes + told + project.reporter("check", "--release", name).err
     assert all(line in told for block in blocks for line in block.splitlines())
     for block in blocks:
         if not block.startswith(("git ", "reporter ")):
@@ -86,6 +87,12 @@ def evidence_that_was_edited(project):
     project.switch("main").squash("fix", "Fix").tag("v1.1.0")
 
 
+def evidence_that_cannot_be_read(project):
+    project.branch("fix").change("Fix", FIX).test().git("update-ref", "-d", project.entry.ref)
+    project.store.keep(b"{", project.entry.label)
+    project.switch("main").squash("fix", "Fix").tag("v1.1.0")
+
+
 def a_run_of_the_tag_that_is_inconsistent(project):
     project.change("Hotfix", TAX).tag("v1.1.0").test(against=None).git("update-ref", "-d", project.entry.ref)
     bundle = Bundle.parse(project.repository.content(project.entry.blob))
@@ -104,6 +111,7 @@ BLOCKERS = [
     a_false_sentence_beside_another_release,
     a_rejection,
     evidence_that_was_edited,
+    evidence_that_cannot_be_read,
     a_run_of_the_tag_that_is_inconsistent,
 ]
 

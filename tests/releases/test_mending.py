@@ -21,9 +21,16 @@ SKIPPED, GONE = f"import pytest\n\n\n@pytest.mark.skip\n{TESTS}", OTHER
         (GONE, {CART: SKIPPED + OTHER}, "inconsistent"),
         (SKIPPED, {CART: SKIPPED + OTHER}, "inconsistent"),
         (SKIPPED, {CART: OTHER}, "inconsistent"),
+        (
+            GONE,
+            {CART: TESTS + OTHER, "pytest.ini": "[pytest]\naddopts = --deselect tests/test_cart.py\n"},
+            "inconsistent",
+        ),
+        (GONE, {CART: TESTS + OTHER, "pytest.ini": "[pytest]\naddopts = --ignore=vendor\n"}, "mended"),
     ],
 )
 def test_a_weakened_test_is_mended_once_it_is_back_as_it_was(project, left, later, state):
+    project.change("Set pytest up", {"pytest.ini": "[pytest]\n"}).tag("v1.0.1")
     project.land("Blunt", blunts(left)).squash(project.work(("Mend", FIX | later)), "Mend").tag("v1.1.0")
     found = project.release()
     assert found["states"] == [("Blunt", state), ("Mend", "tested")]

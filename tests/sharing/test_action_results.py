@@ -194,6 +194,15 @@ def test_a_stored_run_decides_the_release(forge, runner, ref, failing):
     assert (done.returncode, "Can we ship? Yes" in done.summary) == (int(failing), not failing)
 
 
+def test_outside_a_push_the_results_decide_a_release_and_are_not_stored(forge, runner):
+    work = forge.clone().commit(FIX | RELEASES)
+    work.git("tag", "v2")
+    work.git("push", "-q", "origin", "main", "v2")
+    workspace = forge.clone("v2", "--depth=1").write({"junit.xml": junit()})
+    done = runner.run(workspace, "workflow_dispatch", pushed("refs/tags/v2"), results="junit.xml", release="v2")
+    assert (done.returncode, forge.held(), "Can we ship? Yes" in done.summary) == (0, set(), True)
+
+
 def test_the_run_of_a_push_covers_its_change_in_a_later_release(forge, runner):
     work = forge.clone().commit(RELEASES)
     work.git("tag", "v1")

@@ -41,6 +41,13 @@ class ChangeStanding:
     def blocks(self) -> bool:
         return self.finding is not None and self.finding.standing == "error"
 
+    @property
+    def can_be_mended(self) -> bool:
+        false_passes = self.summary.false_passes if self.summary else ()
+        return bool(self.errors) and all(
+            error.rule == TEST_WEAKENED.id or error in false_passes for error in self.errors
+        )
+
     @cached_property
     def _shipped_findings(self) -> list[Finding]:
         recorded = self.summary.called_out if self.summary and self.change.fit != "other code" else ()

@@ -48,7 +48,7 @@ class ReleasedChange:
     restored: tuple[str, ...] = ()
     """How each finding begins that is about a test which it weakened, and which the release has as it was."""
     lost_tests: tuple[str, ...] = ()
-    """The names of those that stay weakened. An empty one stands for a setting, which may leave out any."""
+    """The names of those that stay weakened, and the words of each loosened setting, which may leave tests out."""
     has_code: bool = True
     was_withdrawn: bool = False
     """Some evidence of it was taken back."""
@@ -85,6 +85,14 @@ class ReleaseLog:
     """What this clone lacks so that nothing can be told, and how to fetch it."""
     doubts: tuple[str, ...] = ()
     """What it may lack."""
+
+    @property
+    def evidence(self) -> set[str]:
+        """Name the bundles that are about its code."""
+        return {
+            *self.runs,
+            *(change.evidence for change in self.changes if change.evidence and change.fit != "other code"),
+        }
 
     @property
     def lacks(self) -> list[str]:

@@ -23,7 +23,7 @@ from reporter.checks.release.rules import (
 )
 from reporter.checks.release.signoffs import Decision, decisions, standing_on
 from reporter.checks.release.summary import Summary
-from reporter.checks.release.superseding import replacements
+from reporter.checks.release.superseding import replacements, supersedes_nothing
 from reporter.checks.release.superseding import successors as successors
 from reporter.checks.rule import Finding, gravest_first, quote
 from reporter.model.config import Release, RepoConfig, Signoff
@@ -219,7 +219,7 @@ class _Shelf:
         log, config = self.logs.get(name), self._config
         own = {summary.name: summary for summary in self._judged_again.get(name, ())}
         by_name = self._by_name | own if own else self._by_name
-        shipped = {*log.runs, *(change.evidence for change in log.changes)} if log and log.commit else None
+        shipped = log.evidence if log and log.commit else None
 
         def belongs(summary: Summary) -> bool:
             """One that names no release and no code is a correction, and holds wherever it is needed."""
@@ -239,7 +239,7 @@ class _Shelf:
             coverage=Coverage(log, by_name, replaced, config.unwaivable) if log else None,
             around=[
                 *unmatched.misspelt_releases(name, unknown),
-                *(unmatched.supersedes_nothing(summary, by_name) for summary in loose),
+                *(supersedes_nothing(summary.name, summary.supersedes, by_name) for summary in loose),
             ],
             listed="itself" if config.release(name) else "beside others" if config.releases else "alone",
         )

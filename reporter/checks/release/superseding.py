@@ -1,25 +1,37 @@
 """Which bundle replaces which."""
 
-from collections.abc import Iterator, Sequence
-from pathlib import PurePosixPath
+import posixpath
+from collections.abc import Collection, Iterator, Sequence
 
-from reporter.checks.grouping import grouped
+from reporter.checks.release.rules import RELEASE_UNMATCHED
 from reporter.checks.release.summary import Summary
+from reporter.checks.rule import Finding, quote
+from reporter.model.errors import did_you_mean
+
+
+def superseded(name: str, supersedes: str, names: Collection[str]) -> str | None:
+    """Find the bundle that another's `supersedes` names: the folder beside it, or else the only one so called."""
+    folder = posixpath.basename(supersedes.rstrip("/"))
+    if (beside := posixpath.join(posixpath.dirname(name), folder)) in names and beside != name:
+        return beside
+    others = [other for other in names if posixpath.basename(other) == folder and other != name]
+    return others[0] if len(others) == 1 else None
 
 
 def replacements(summaries: Sequence[Summary]) -> Iterator[tuple[Summary, str | None]]:
-    """Pair each bundle that supersedes one with that one's name: the folder beside it, or else the only one so called.
-
-    The name is None if there is no such bundle.
-    """
-    namesakes = grouped((summary.name for summary in summaries), lambda name: PurePosixPath(name).name)
-    for summary in (summary for summary in summaries if summary.supersedes):
-        folder = PurePosixPath(str(summary.supersedes)).name
-        others = [name for name in namesakes.get(folder, ()) if name != summary.name]
-        beside = str(PurePosixPath(summary.name).parent / folder)
-        yield summary, beside if beside in others else others[0] if len(others) == 1 else None
+    """Pair each bundle that supersedes one with that one's name, if there is such a bundle."""
+    names = {summary.name for summary in summaries}
+    return ((new, superseded(new.name, new.supersedes, names)) for new in summaries if new.supersedes)
 
 
 def successors(summaries: Sequence[Summary]) -> dict[str, Summary]:
     """Map each superseded bundle's name to the bundle that supersedes it."""
-    return {old: summary for summary, old in replacements(summaries) if old}
+    return {old: new for new, old in replacements(summaries) if old}
+
+
+def supersedes_nothing(name: str, supersedes: str | None, names: Collection[str]) -> Finding:
+    folders = sorted(posixpath.basename(other) for other in names if other != name)
+    problem = "several bundles are" if supersedes in folders else "no other bundle is"
+    cure = "" if supersedes in folders else did_you_mean(str(supersedes), folders)
+    message = f"{quote(name)} supersedes {quote(supersedes)}, but {problem} so called. {cure}"
+    return RELEASE_UNMATCHED.broken(message.strip(), severity="warning")

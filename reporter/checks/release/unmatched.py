@@ -6,7 +6,6 @@ from reporter.checks.catalogue import WAIVER_UNUSED
 from reporter.checks.change.trailers import refusal
 from reporter.checks.release.coverage import Coverage
 from reporter.checks.release.rules import RELEASE_UNMATCHED
-from reporter.checks.release.summary import Summary
 from reporter.checks.rule import Finding, quote
 from reporter.model.config import Release
 from reporter.model.errors import did_you_mean
@@ -57,13 +56,6 @@ def misspelt_releases(name: str, without_evidence: Iterable[Release]) -> Iterato
         if has_terms and other.name != name and _bare(other.name) == _bare(name):
             message = f"reporter.yaml has terms for {quote(other.name)}, which is no tag and has no evidence."
             yield RELEASE_UNMATCHED.broken(f"{message} Did you mean {quote(name)}?")
-
-
-def supersedes_nothing(summary: Summary, names: Iterable[str]) -> Finding:
-    message = f"{quote(summary.name)} supersedes {quote(summary.supersedes)}, which names no one other bundle here."
-    folders = (name.rpartition("/")[2] for name in names if name != summary.name)
-    cure = did_you_mean(str(summary.supersedes), folders)
-    return RELEASE_UNMATCHED.broken(f"{message} {cure}".strip(), severity="warning")
 
 
 def _bare(name: str) -> str:

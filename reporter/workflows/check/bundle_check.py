@@ -109,6 +109,7 @@ def _checked(job: Job) -> Checked:
         shortfall=verdict.short_of_a_pass if terms.require_pass else None,
         text=verdict_text(f"{name} ({place})" if place else name, verdict, terms.colour),
         entry=verdict_json(name if stored else _path_of(file).as_posix(), verdict) | {"stored": stored, "place": place},
+        supersedes=bundle.declarations.supersedes,
         brings_results=job.gate.brings_results,
         brief=Brief.of(file, bundle, verdict) if terms.briefs else None,
         summary=summarise(job.bundle, bundle, verdict) if terms.summaries else None,

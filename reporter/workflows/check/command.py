@@ -5,9 +5,10 @@ from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
 
+from reporter.checks.release.superseding import superseded, supersedes_nothing
 from reporter.git.store import Store
 from reporter.model.errors import ReporterError
-from reporter.render.results import Result
+from reporter.render.results import Checked, Result
 from reporter.workflows.check.bundle_check import Terms, jobs_for
 from reporter.workflows.check.everything import all_evidence
 from reporter.workflows.check.given import NOTHING_GIVEN, Given
@@ -50,4 +51,14 @@ def check_bundles(
             from reporter.workflows.release.survey import HistorySurvey
 
             bundles = HistorySurvey(Store.at(Path()), settings.at(Path()), stack, terms.on_compile).of_bundles(bundles)
-        yield check_all(jobs_for(bundles, terms, settings), show)
+        results = check_all(jobs_for(bundles, terms, settings), show)
+        yield _noting_loose_ends(results, {bundle.name for bundle in bundles}, note)
+
+
+def _noting_loose_ends(results: Iterable[Result], names: set[str], note: Callable[[str], None]) -> Iterator[Result]:
+    """It is no finding, since a bundle that was superseded may well have been deleted since."""
+    for result in results:
+        old = result.supersedes if isinstance(result, Checked) else None
+        if old and not superseded(result.name, old, names) and not (result.file.parent.parent / old).is_dir():
+            note(supersedes_nothing(result.name, old, names).message)
+        yield result

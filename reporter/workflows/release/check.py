@@ -16,6 +16,7 @@ from reporter.model.errors import ReporterError, did_you_mean
 from reporter.render.release import ReleaseView
 from reporter.render.results import Checked, ReleaseResult, Result, Unreadable
 from reporter.storage.files import find_bundles
+from reporter.storage.located import TAKE_IT_BACK
 from reporter.workflows.check.bundle_check import Terms, in_folder, jobs_for
 from reporter.workflows.check.committed import default_folders
 from reporter.workflows.check.everything import all_evidence
@@ -97,8 +98,9 @@ def _counting(results: Sequence[Result], standing: ReleaseStanding, *, strict: b
         (shipped if coverage.is_tested else blocking).add(coverage.run.name)
     for result in results:
         if not isinstance(result, Checked):
-            if result.name in blocking or not (result.stored and coverage):
-                yield result
+            if isinstance(result, Unreadable) and (result.name in blocking or not (result.stored and coverage)):
+                # The release says what to do, and never advises erasing evidence.
+                yield replace(result, problem=result.problem.partition(TAKE_IT_BACK)[0].strip())
         elif result.name in listed or (result.name in blocking and result.fails):
             yield result
         elif result.name in shipped or result.name in blocking:

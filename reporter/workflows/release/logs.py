@@ -102,12 +102,11 @@ class LogWriter:
 
     @cached_property
     def _weakened(self) -> dict[GitChange, Weakened]:
-        found, later = {}, list[GitChange]()
+        found: dict[GitChange, Weakened] = {}
         for change in reversed(self.changes):
             evidence = self.files[self.reading.groups[change]] if change.match else None
             own = evidence if change.match and change.match.fit != "other code" else None
-            found[change] = weakened_by(change, own, later, self.span.tip, self.reading.contents)
-            later.append(change)
+            found[change] = weakened_by(change, own, found, self.span.tip, self.reading.contents)
         return found
 
     def _change(self, change: GitChange, mask: Mask) -> ReleasedChange:
@@ -131,7 +130,7 @@ class LogWriter:
             waivers=waivers,
             weakened=tuple(trailers.waived(_findings(_masked(tests.unrecorded, mask)), reasons(waivers))),
             restored=tuple(finding.message for finding in (*map(weakened, back), *weakened_findings(back))),
-            lost_tests=tuple(weakening.test or "" for weakening in _masked(tests.lost, mask)),
+            lost_tests=(*(mask(lost.test) for lost in tests.lost if lost.test), *tests.words_of_settings),
             has_code=bool(change.diff),
             was_withdrawn=reading.had_withdrawn_evidence(change),
         )

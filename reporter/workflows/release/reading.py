@@ -57,8 +57,8 @@ class ReleaseReader:
         # A merge that drops what it was given changes files that no commit of the span need touch.
         self.required |= self._requiring(paths) if (paths := set(chain(*resolutions.values()))) else set()
         found = [flattened(changes, resolutions, self._matters) for changes, _ in cut]
-        taken = {change.match.found for changes in found for change in changes if change.match}
         for changes in found:
+            taken = {change.match.found for change in changes if change.match}
             pair_reverts(changes, self.matcher)
             for change in changes:
                 if not change.match and change.kind != "resolution":

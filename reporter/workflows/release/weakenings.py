@@ -1,6 +1,7 @@
 """The tests that a release's changes weakened, and which of them a later change put back."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -22,9 +23,15 @@ class Weakened(NamedTuple):
     restored: Sequence[Weakening] = ()
     lost: Sequence[Weakening] = ()
 
+    @property
+    def words_of_settings(self) -> list[str]:
+        """List the words by which its loosened settings may leave a test out."""
+        texts = (weakening.after.text for weakening in self.lost if weakening.after and not weakening.test)
+        return [word for text in texts for word in re.findall(r"[\w./-]{4,}", text)]
+
 
 def weakened_by(
-    change: GitChange, evidence: BundleFile | None, later: Sequence[GitChange], tip: str, contents: Contents
+    change: GitChange, evidence: BundleFile | None, later: Mapping[GitChange, Weakened], tip: str, contents: Contents
 ) -> Weakened:
     """`later` are the changes between it and the release's tip, the newest first."""
     if change.undone_by or change.undoes or not any(map(_may_hold_tests, change.diff)):
@@ -34,11 +41,13 @@ def weakened_by(
     unrecorded = _weakenings(change.diff, contents) if could_weaken and not is_read else []
     found = [*unrecorded, *(_recorded(evidence) if evidence else ())]
     back = _back_at(tip, found, change, later, contents) if found else set()
-    return Weakened(
-        unrecorded,
-        restored=[weakening for weakening in found if _key(weakening) in back],
-        lost=[weakening for weakening in found if _key(weakening) not in back],
-    )
+    left_out = [word for since in later.values() for word in since.words_of_settings] if back else []
+    restored = [
+        weakening
+        for weakening in found
+        if _key(weakening) in back and not any(word in f"{weakening.path} {weakening.title}" for word in left_out)
+    ]
+    return Weakened(unrecorded, restored, lost=[weakening for weakening in found if weakening not in restored])
 
 
 def _recorded(evidence: BundleFile) -> list[Weakening]:
@@ -50,7 +59,7 @@ def _recorded(evidence: BundleFile) -> list[Weakening]:
 
 
 def _back_at(
-    tip: str, found: Sequence[Weakening], change: GitChange, later: Sequence[GitChange], contents: Contents
+    tip: str, found: Sequence[Weakening], change: GitChange, later: Iterable[GitChange], contents: Contents
 ) -> set[tuple[str, str]]:
     """A test is back if going from the release to the change would weaken it, and it is no weaker than before."""
     names = {weakening.test.encode() for weakening in found if weakening.test}
