@@ -91,3 +91,11 @@ def latest(entries: Sequence[Entry]) -> list[Entry]:
         for mark in marks:
             later.setdefault(mark, set()).add(witnesses)
     return kept[::-1]
+
+
+def retells(later: Label, earlier: Label) -> bool:
+    """Tell whether a report has all the sessions and the work of another branch's, as that of a pushed merge does."""
+    has_files = (earlier.code or earlier.others).items() <= later.files.items()
+    has_commits = bool(earlier.authored) and set(earlier.authored) <= set(later.authored)
+    has_sessions = bool(earlier.witnesses) and set(earlier.witnesses) <= set(later.witnesses)
+    return later.branch != earlier.branch and has_sessions and (has_files or has_commits)

@@ -8,6 +8,7 @@ and one of files that were committed while `reporter prove` had them swapped.
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,7 +25,10 @@ from reporter.git.run_notes.health import note_firing, note_trouble
 from reporter.git.run_notes.worktree import Worktree
 from reporter.git.store import Store
 from reporter.git.swapped import why_swapped
-from reporter.model.errors import describe
+from reporter.model.bundle import Bundle
+from reporter.model.errors import ReporterError, describe
+from reporter.model.label import Label
+from reporter.model.selection import latest, retells
 from reporter.redact.redactor import redact_message
 from reporter.render.headline import answers, headline
 from reporter.workflows.branch import branch_verdict, report_branch
@@ -177,6 +181,8 @@ def _report(repository: Repository, pushed: Pushed, say: Tell | None) -> list[St
     change = bundle.evidence.records.change
     if direct and not (change and change.contributions):
         return []  # No pull request will show it, and a release must not take it for evidence.
+    if direct and change and (merged := _told_by(Store(repository), bundle, Label.of(change, datetime.now(UTC)))):
+        return merged  # They are sent in its place, if the remote lacks them.
     entry = store_bundle(repository, bundle)
     if say:
         verdict = branch_verdict(bundle, repository)
@@ -184,3 +190,18 @@ def _report(repository: Repository, pushed: Pushed, say: Tell | None) -> list[St
         for finding in verdict.errors[:_FINDINGS_SHOWN]:
             say(f"  {finding.rule}: {finding.message}")
     return [entry]
+
+
+def _told_by(store: Store, bundle: Bundle, label: Label) -> list[StoredBundle]:
+    """Find the bundles of the branches that were merged, if they hold all its files, sessions and commands."""
+    sendable = (entry for entry in store.entries if entry.label.format == bundle.content.format)
+    merged = latest([entry for entry in sendable if retells(label, entry.label)])
+    with store.unpacked(merged) as files, suppress(ReporterError):
+        return [] if _substance(bundle).difference(*(_substance(file.load()) for file in files)) else merged
+    return []
+
+
+def _substance(bundle: Bundle) -> set[object]:
+    records = bundle.evidence.records
+    files = ((file.path, file.blob) for file in (records.change.files if records.change else ()))
+    return {*files, *(source.sha256 for source in records.sources), *(command.ref for command in records.commands)}
