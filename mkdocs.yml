@@ -51,6 +51,7 @@ validation:
   omitted_files: warn
 theme:
   name: material
+  custom_dir: templates/site/theme
   font: false
   icon:
     logo: material/clipboard-check-outline
@@ -70,9 +71,13 @@ markdown_extensions:
   - pymdownx.superfences
   - toc: {permalink: true, toc_depth: 3}
 plugins:
-  - search
+  - search:
+      # Words end at any punctuation but `_` and a version's dots. None is too common to find: it may name a flag.
+      separator: '&\w+;|[\s!-\-/:-@\[\]^`{-~“”‘’…·—]|\.(?!\d)|\bv(?=\d)'
+      pipeline: []
   - offline
 extra:
   generator: false
   polyfills:
     - reports/assets/iframe-worker.js
+    - reports/assets/search.js

@@ -17,7 +17,7 @@ from mkdocs.structure.pages import Page
 
 _STRUCTURE = re.compile(
     r"""^(?: (?P<fence>`{3,}+|~{3,}+) .*? ^(?P=fence)[`~]*$
-          | (?P<list><div\ class="rp-table" .*? ^</div>$)
+          | (?P<list><div\ class="rp-table\b .*? ^</div>$)
           | (?P<opens><details\b)
           | (?P<closes></details>$) )""",
     re.MULTILINE | re.DOTALL | re.VERBOSE,

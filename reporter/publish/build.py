@@ -1,6 +1,7 @@
 """The strict MkDocs build. Our plugins only make it quicker, and the config names none: any generator builds it."""
 
 import logging
+import shutil
 import sys
 from logging.handlers import BufferingHandler
 from pathlib import Path
@@ -15,7 +16,7 @@ from reporter.publish.cache import Cache
 from reporter.publish.pages import Look
 from reporter.publish.reuse import Reuse
 from reporter.publish.search import write_index
-from reporter.render.templating import environment
+from reporter.render.templating import TEMPLATES, environment
 
 CONFIG_FILE = "mkdocs.yml"
 DOCS_FOLDER = "docs"
@@ -27,6 +28,7 @@ def write_config(project: Path, look: Look) -> None:
     sections = [name for name in ("releases", "tasks") if (project / DOCS_FOLDER / name).is_dir()]
     config = environment(look.templates).get_template(_CONFIG_TEMPLATE).render(look=look, sections=sections)
     (project / CONFIG_FILE).write_bytes(config.encode())
+    shutil.copytree(TEMPLATES / "site/theme", project / "theme", dirs_exist_ok=True)
 
 
 def build(project: Path, look: Look, cache: Cache) -> None:

@@ -6,27 +6,27 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reporter.checks.release.release_log import ReleaseLog
-from reporter.checks.release.releases import standings, successors
+from reporter.checks.release.releases import standings
 from reporter.checks.release.summary import Summary
 from reporter.model.bundle import SIGNATURE_FILE
 from reporter.model.config import RepoConfig
 from reporter.publish.addresses import Addresses
 from reporter.publish.cache import Cache
+from reporter.publish.listing import Listing
 from reporter.publish.releases import overview_pages
 from reporter.publish.reports import Reports
 from reporter.render import wording
 from reporter.render.escape import Markdown, text
-from reporter.render.lead import is_doubted_pass
 from reporter.render.templating import TEMPLATES, environment
 from reporter.storage.located import BundleFile
 
 DEFAULT_NAME = "Validation reports"
 
-_ASSETS = ("reporter.css", "reporter.js", "iframe-worker.js")
+_ASSETS = ("reporter.css", "reporter.js", "search.js", "iframe-worker.js")
 _TONES = {
-    "good": ("✓", {"consistent", "pass", "accepted", "ready", "yes"}),
-    "bad": ("✗", {"inconsistent", "fail", "rejected", "missing", "not passed", "no", "error"}),
-    "wait": ("!", {"pending", "awaiting review", "not yet", "warning", "cannot tell"}),
+    "good": ("✓", {"consistent", "pass", "accepted", "ready", "tested", "yes"}),
+    "bad": ("✗", {"inconsistent", "fail", "failed", "rejected", "missing", "not passed", "no", "error"}),
+    "wait": ("!", {"pending", "awaiting review", "not yet", "warning", "cannot tell", "doubted"}),
 }
 _PAGE = "index.md"
 
@@ -59,39 +59,45 @@ class Pages:
 
     def __init__(self, folder: Path, config: RepoConfig, look: Look, cache: Cache) -> None:
         self.summaries: list[Summary] = []
+        self._judged_again: list[Summary] = []
         self._folder, self._config, self._look = folder, config, look
         self._jinja = environment(look.templates)
         self._addresses = Addresses()
         self._headline_tones: dict[str, str] = {}
+        self._passed: set[str] = set()
+        self._pageless: set[str] = set()
         self._reports = Reports(config, look.templates, cache)
 
     def add(self, located: BundleFile) -> None:
         """If it fails, nothing of the bundle is left behind."""
         report, files = self._reports.read(located)
+        if located.only_for:
+            self._judged_again.append(report.summary)
+            return
         self.summaries.append(report.summary)
         self._headline_tones[located.name] = report.tone
+        if report.passed:
+            self._passed.add(located.name)
         folder = self._folder / self._addresses.folder("reports", located.name)
         for name, data in {_PAGE: report.body.encode(), **files}.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(data)
 
-    def finish(self, logs: Sequence[ReleaseLog] = ()) -> None:
-        releases = standings(self.summaries, self._config, logs)
-        replaced = successors(self.summaries)
-        tasks = (task for release in releases for task in release.tasks)
-        signed_off = {task.latest.name: task.acceptance for task in tasks if task.latest and task.signoff}
-        shared = {"successors": replaced, "releases": releases[::-1], "signed_off": signed_off}
+    def finish(self, logs: Sequence[ReleaseLog], retold: Mapping[str, str]) -> None:
+        releases = standings([*self.summaries, *self._judged_again], self._config, logs)
+        self._pageless = {release.name for release in releases if release.answer == "not judged"}
+        listing = Listing(self.summaries, releases, self._passed, retold)
+        shared = {"listing": listing, "releases": releases[::-1]}
         for summary in self.summaries:
             self._write_report(summary, shared)
-        for address, template, variables in overview_pages(self.summaries, releases, replaced, self._addresses):
+        for address, template, variables in overview_pages(listing, releases, self._addresses):
             self._write(address, template, shared, **variables)
         for asset in _ASSETS:
             self._copy_asset(asset)
 
-    def _outcome_pill(self, report: Summary) -> Markdown:
-        """A pass is not green where the report's headline is not."""
-        doubted = is_doubted_pass(report.outcome, self._headline_tones[report.name])
-        return pill(report.outcome, like="unknown" if doubted else None)
+    def _folder_of(self, kind: str, name: str) -> str:
+        """Hundreds of tags may not be judged. They get no page, so a link to one leads to the list."""
+        return kind if kind == "releases" and name in self._pageless else self._addresses.folder(kind, name)
 
     def _copy_asset(self, name: str) -> None:
         places = (root / "site" / "assets" / name for root in (self._look.templates, TEMPLATES) if root)
@@ -111,14 +117,13 @@ class Pages:
         root = "../" * len(Path(address).parts)
 
         def link(kind: str) -> Callable[..., Markdown]:
-            return lambda name, file="index.md": Markdown(f"{root}{self._addresses.folder(kind, name)}/{file}")
+            return lambda name, file="index.md": Markdown(f"{root}{self._folder_of(kind, name)}/{file}")
 
         page = self._jinja.get_template(f"site/{template}.md.j2").render(
             {**shared, **variables},
             root=Markdown(root),
             look=self._look,
             pill=pill,
-            outcome_pill=self._outcome_pill,
             tone=tone,
             headline_tones=self._headline_tones,
             test_counts=wording.totals,

@@ -1,51 +1,56 @@
 """The pages that look across reports: the home page, the releases and the tasks."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from reporter.checks.grouping import grouped
-from reporter.checks.release.release_log import NOT_MERGED
 from reporter.checks.release.releases import ReleaseStanding
 from reporter.checks.release.summary import Summary
 from reporter.publish.addresses import Addresses
 from reporter.publish.changes import changes
+from reporter.publish.listing import Listing
 from reporter.render.release import ReleaseView
+
+TaskStates = dict[str, dict[str, tuple[str, Summary | None]]]
+"""For each task and release, the oldest release first: its state there, and the report that decides it."""
 
 
 def overview_pages(
-    summaries: Sequence[Summary], releases: Sequence[ReleaseStanding], replaced: Collection[str], addresses: Addresses
+    listing: Listing, releases: Sequence[ReleaseStanding], addresses: Addresses
 ) -> Iterator[tuple[str, str, dict[str, object]]]:
     """Give the address, the template and the variables of each. The releases are oldest first."""
-    reports = sorted(summaries, key=lambda report: report.age, reverse=True)
-    totals = _totals([report for report in reports if report.name not in replaced and report.place != NOT_MERGED])
-    tasks = grouped((report for report in reports if report.task), lambda report: str(report.task))
-    yield "", "index", {"reports": reports, "totals": totals, "any_tasks": bool(tasks), "newest": _newest(releases)}
+    views, states = [ReleaseView(release) for release in reversed(releases)], _task_states(releases)
+    histories = grouped((report for report in listing.reports if report.task), lambda report: str(report.task))
+    tasks = sorted(histories.keys() | states.keys())
+    yield "", "index", {"reports": listing.reports, "views": views, "tasks": tasks}
     if releases:
-        yield "releases", "releases", {"views": [ReleaseView(release) for release in reversed(releases)]}
+        yield "releases", "releases", {"views": views}
     named = {release.name: release for release in releases}
     for before, release in zip([None, *releases], releases, strict=False):
+        if release.answer == "not judged":
+            continue
         if release.coverage and release.coverage.log.commit:
             before = named.get(release.coverage.log.previous or "")
         changed = list(changes(before, release)) if before else []
         variables = {"release": release, "view": ReleaseView(release), "before": before, "changes": changed}
         yield addresses.folder("releases", release.name), "release", variables
     if tasks:
-        yield "tasks", "tasks", {"tasks": sorted(tasks.items())}
-    for task, history in tasks.items():
-        yield addresses.folder("tasks", task), "task", {"task": task, "reports": history}
+        yield "tasks", "tasks", {"tasks": tasks, "histories": histories, "states": states}
+    for task, history in histories.items():
+        yield addresses.folder("tasks", task), "task", {"task": task, "reports": history, "states": states}
 
 
-def _newest(releases: Sequence[ReleaseStanding]) -> list[ReleaseStanding]:
-    """The last release, and before it what is unreleased, if anything is."""
-    unreleased = [release for release in releases if release.coverage and not release.coverage.log.tagged]
-    named = [release for release in releases if not release.coverage or release.coverage.log.tagged]
-    return [*(release for release in unreleased if release.answer != "nothing new" or not named), *named[-1:]]
-
-
-def _totals(current: list[Summary]) -> Counter[str]:
-    totals = Counter(reports=len(current))
-    for report in current:
-        totals["passed"] += report.consistent and report.outcome == "pass"
-        totals["failed"] += report.consistent and report.outcome == "fail"
-        totals["inconsistent"] += not report.consistent
-    return totals
+def _task_states(releases: Sequence[ReleaseStanding]) -> TaskStates:
+    """Take each release's own answer. Where it has several for a task, one that blocks it prevails."""
+    states: TaskStates = defaultdict(dict)
+    for release in releases:
+        found: list[tuple[bool, str | None, str, Summary | None]]
+        landed = reversed(ReleaseView(release).changes)
+        found = [(row.blocks, row.summary.task, row.state, row.summary) for row in landed if row.summary]
+        found += [(True, report.task, "inconsistent", report) for report in release.unsettled]
+        for row in (row for row in release.tasks if not row.latest or row.latest.task):
+            found.append((row.state not in ("ready", "awaiting review"), row.task, row.state, row.latest))
+        for _, task, state, report in sorted(found, key=lambda answer: answer[0]):
+            if task:
+                states[task][release.name] = state, report
+    return states

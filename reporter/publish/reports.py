@@ -14,7 +14,7 @@ from reporter.model.config import RepoConfig
 from reporter.publish.cache import Cache
 from reporter.publish.picture import picture
 from reporter.render.headline import headline
-from reporter.render.lead import Tone
+from reporter.render.lead import Tone, is_doubted_pass
 from reporter.render.report import render_report
 from reporter.render.summary import summarise
 from reporter.render.templating import environment
@@ -26,6 +26,8 @@ from reporter.storage.located import BundleFile
 class Rendered:
     summary: Summary
     tone: Tone
+    passed: bool
+    """It is consistent, and passed beyond doubt. The review is left aside, since a sign-off may replace that."""
     body: str
     has_images: bool
 
@@ -57,10 +59,14 @@ class Reports:
         bundle, config = located.load(), self._config
         verdict = judge(bundle, Settings.of([config], located.waivers, stored=located.stored))
         summary = summarise(located, bundle, verdict)
+        unreviewed = replace(verdict, acceptance_signals=[])
+        tone = headline(unreviewed).tone
+        passed = not (unreviewed.fails(require_pass=True) or is_doubted_pass(verdict.outcome, tone))
         if verdict.acceptance == "pending" and _is_signed_off(summary, config):  # The page's banner tells of that.
-            verdict = replace(verdict, acceptance_signals=[])
+            verdict = unreviewed
         body = render_report(bundle, verdict, self._templates, picture(verdict, environment(self._templates)))
-        return Rendered(summary, headline(verdict).tone, body, bool(bundle.declarations.images))
+        tone = headline(verdict).tone if verdict.acceptance else tone
+        return Rendered(summary, tone, passed, body, bool(bundle.declarations.images))
 
 
 def _is_signed_off(summary: Summary, config: RepoConfig) -> bool:

@@ -1,6 +1,6 @@
 """From bundles to a built site, or to pages for a site that the user has."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,8 +34,8 @@ def publish(
     target: Path,
     config: RepoConfig,
     look: Look,
-    *,
     logs: Sequence[ReleaseLog] = (),
+    retold: Mapping[str, str] | None = None,
     allow_inconsistent: bool = False,
     progress: Callable[[str], None] = lambda _: None,
 ) -> Published:
@@ -62,7 +62,7 @@ def publish(
         refused = [each for each in pages.summaries if not each.consistent and each.name not in excused]
         if refused and not allow_inconsistent:
             return Published([], refused, left_out)
-        pages.finish(logs)
+        pages.finish(logs, retold or {})
         if look.standalone:
             progress(f"Building the site of {len(files):,} reports")
             build.build(project, look, cache)

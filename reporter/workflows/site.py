@@ -1,20 +1,25 @@
 """`reporter site`: the bundles in folders and in git, with the releases that git shows."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
+from reporter.checks.release.release_log import NOT_MERGED
+from reporter.git.entries import StoredBundle
 from reporter.git.program import Repository
 from reporter.git.store import Store
 from reporter.model.config import RepoConfig
+from reporter.model.selection import retells
 from reporter.publish.pages import Look
 from reporter.publish.site import Published, bundles_for, publish
 from reporter.storage.files import own_temporary_folder
+from reporter.storage.located import BundleFile
 from reporter.workflows.check.committed import EVIDENCE_FOLDER
 from reporter.workflows.check.everything import all_evidence
-from reporter.workflows.check.settings import ConfigFiles
 from reporter.workflows.release import clone
+from reporter.workflows.release.settings import release_settings
 from reporter.workflows.release.survey import HistorySurvey, Placed
 
 
@@ -28,8 +33,8 @@ def publish_site(
     on_compile: Callable[[], None] | None = None,
 ) -> Published:
     """Given a folder, it takes of the stored evidence only what the releases rest on."""
-    start = evidence or Path()
-    setting = ConfigFiles().at(start)
+    repository = Repository.around(evidence or Path())
+    _, setting = release_settings(repository, evidence, None, note)
     config = setting.config if setting else RepoConfig()
     with own_temporary_folder(), ExitStack() as stack:
         if evidence:
@@ -38,11 +43,27 @@ def publish_site(
             found = stack.enter_context(all_evidence([], note, required=not config.release_tags))
             bundles = [replace(each, name=each.name.split(f"{EVIDENCE_FOLDER}/", 1)[-1]) for each in found]
         placed = Placed(bundles, clone.planned(config, (each.name for each in config.releases)))
-        if (not evidence or config.release_tags) and (repository := Repository.around(start)):
+        retold = {}
+        if (not evidence or config.release_tags) and repository:
             show("Reading the history")
-            placed = HistorySurvey(Store(repository), setting, stack, on_compile).of_everything(bundles)
+            store = Store(repository)
+            placed = HistorySurvey(store, setting, stack, on_compile).of_everything(bundles)
+            retold = _retold(store, placed.bundles)
         for lack in dict.fromkeys(text for log in placed.logs if log.commit or log.lack for text in log.lacks):
             note(lack)
-        return publish(
-            placed.bundles, target, config, look, logs=placed.logs, allow_inconsistent=allow_inconsistent, progress=show
-        )
+        return publish(placed.bundles, target, config, look, placed.logs, retold, allow_inconsistent, show)
+
+
+def _retold(store: Store, bundles: list[BundleFile]) -> dict[str, str]:
+    """Map each merged branch's bundle that no release rests on to the later one that tells the same work."""
+    places = {bundle.name: bundle.place for bundle in bundles if bundle.stored and bundle.place != NOT_MERGED}
+    later: defaultdict[str, list[StoredBundle]] = defaultdict(list)
+    retold = {}
+    for entry in (entry for entry in reversed(store.entries) if entry.name in places and entry.label.witnesses):
+        newer = (other for other in later[entry.label.witnesses[0]] if retells(other.label, entry.label))
+        if not places[entry.name] and (other := next(newer, None)):
+            retold[entry.name] = other.name
+        else:
+            for witness in entry.label.witnesses:
+                later[witness].append(entry)
+    return retold

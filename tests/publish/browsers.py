@@ -5,6 +5,7 @@ import shutil
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from threading import Thread
 
 from selenium import webdriver
@@ -60,6 +61,16 @@ def resize(browser, width, height):
 class _Quiet(SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
+
+    def send_error(self, code, *_):
+        """As a static host does, it answers with the 404 page of the site that the address lies in."""
+        folders = Path(self.translate_path(self.path)).parents
+        page = next((folder / "404.html" for folder in folders if (folder / "404.html").is_file()), None)
+        self.send_response(code)
+        self.send_header("Content-Type", "text/html")
+        self.end_headers()
+        if page and self.command == "GET":
+            self.wfile.write(page.read_bytes())
 
 
 @contextmanager

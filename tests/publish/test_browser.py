@@ -4,6 +4,7 @@ import base64
 import re
 import subprocess
 import sys
+from urllib.parse import quote
 
 import pytest
 
@@ -23,11 +24,13 @@ from tests.publish import browsers
 pytestmark = pytest.mark.browser
 
 PAGES = ["", "reports/second/", "reports/wide/", "releases/", "releases/v1.1/", "tasks/", "tasks/totals/"]
+TITLES = "[data-filter=reports] td > a:has(+ br)"
 PAPERS = {"A4": (21.0, 29.7), "Letter": (21.59, 27.94)}
 WIDE_TABLE = (
     "| Case | Module | Owner | Digest | Remark | Last |\n|---|---|---|---|---|---|\n"
     f"| rounding | ledger/{'deeply_nested/' * 6}money.py | us | {'0fa1' * 16} | {'many words ' * 12} | rightmost |\n"
 )
+COMMAND = "Ran `make -x --only=slow` at 5d6e7f80."
 IS_ON_SCREEN = """
 const box = arguments[0].getBoundingClientRect(), header = document.querySelector("header").offsetHeight;
 return arguments[0].checkVisibility() && box.top >= header && box.top < innerHeight"""
@@ -42,8 +45,8 @@ return [...document.querySelectorAll("article :is(td, th, pre, p, li, .rp-flag, 
 def evidence(tmp_path_factory):
     root = tmp_path_factory.mktemp("project")
     (root / "raw/wide").mkdir(parents=True)
-    (root / "raw/wide/notes.md").write_text(f"{WIDE_TABLE}\n```diff\n kept\n-old\n+<b>new</b>\n```\n")
-    add_bundle(root, "wide", "title: Wide tables\nnotes: notes.md", failing=True, closing="All tests pass. Größe ✓")
+    (root / "raw/wide/notes.md").write_text(f"{WIDE_TABLE}\n{COMMAND}\n\n```diff\n kept\n-old\n+<b>new</b>\n```\n")
+    add_bundle(root, "wide", "title: Release v1.1\nnotes: notes.md", failing=True, closing="All tests pass. Größe ✓")
     return two_releases(root)
 
 
@@ -119,15 +122,105 @@ def test_navigation(tab):
 
 
 def test_filter_and_sort(tab):
-    titles = ".rp-table td > a:has(+ br)"
     tab.open("tasks/totals/")
     tab.all(".rp-table th:nth-child(2) button")[0].click()
-    assert tab.texts(titles) == ["First totals", "Second totals", "Third totals"]
+    assert tab.texts(TITLES) == ["First totals", "Second totals", "Third totals"]
     tab.open("")
     tab.all(".rp-filter input")[0].send_keys("TOTALS v1.1")
-    assert tab.texts(titles) == ["Third totals", "Second totals"]
+    assert tab.texts(TITLES) == ["Third totals", "Second totals"]
     Select(tab.all(".rp-filter select")[0]).select_by_visible_text("✗ inconsistent")
-    assert tab.texts(titles) == ["Second totals"]
+    assert tab.texts(TITLES) == ["Second totals"]
+
+
+def chosen(tab, table=0):
+    """The controls of a list, and how many rows it shows."""
+    words, kind = (tab.all(f".rp-filter {control}")[table].get_property("value") for control in ("input", "select"))
+    return words, kind, tab.all(".rp-filter output")[table].get_property("textContent")
+
+
+@pytest.mark.parametrize("scheme", ["file", "http"])
+def test_filter_and_order_live_in_the_address(tab, folder, scheme):
+    def shows_the_choice():
+        expected = ("totals", "consistent", "2 of 5"), ["Third totals", "First totals"]
+        tab.until(lambda: tab.all(".rp-filter") and (chosen(tab), tab.texts(TITLES)) == expected)
+        assert tab.texts("th[aria-sort=descending]") == ["Report"]
+
+    with browsers.served(folder.parent) as server:
+        tab.root = f"{server}/html" if scheme == "http" else tab.root
+        tab.open("")
+        tab.all(".rp-filter input")[0].send_keys("totals")
+        Select(tab.all(".rp-filter select")[0]).select_by_value("consistent")
+        for _ in range(2):
+            tab.click(tab.all("[data-filter=reports] th:nth-child(2) button")[0])
+        shared = tab.browser.current_url
+        tab.follow("First totals")
+        tab.until(lambda: tab.browser.title.startswith("First totals"))
+        tab.browser.back()
+        shows_the_choice()
+        tab.browser.refresh()
+        shows_the_choice()
+        tab.open("", "?reports-show=gone&reports-sort=gone")
+        assert chosen(tab) == ("", "", "5 of 5")
+        tab.browser.get(shared)
+        shows_the_choice()
+
+
+def test_each_list_of_a_page_has_its_own_order(tab):
+    tab.open("releases/v1.1/", "?tasks-sort=-task&reports-sort=report")
+    assert tab.texts("th[aria-sort]") == ["Task", "Report"]
+    assert tab.texts(TITLES) == ["Discount codes", "Second totals", "Third totals"]
+
+
+def test_back_and_forward_within_a_page_restore_the_timelines_filter(tab):
+    tab.open("reports/second/", "?steps=pytest#timeline")
+    before = chosen(tab)
+    tab.click(tab.shown(".rp-steps a[href^='#e']")[0])
+    tab.all(".rp-filter input")[0].send_keys(" nonsuch")
+    tab.browser.back()
+    tab.until(lambda: chosen(tab) == before)
+    assert 0 < len(tab.shown(".rp-steps > li")) == int(before[2].split()[0]) < len(tab.all(".rp-steps > li"))
+    tab.browser.forward()
+    tab.until(lambda: chosen(tab)[0] == "pytest nonsuch")
+    assert tab.shown(".rp-steps > li") == []
+
+
+def test_a_filter_word_matches_at_the_start_of_a_word(tab, folder):
+    for words, count in [("consistent", 3), ("incons", 2), ("otals", 0), ("1.1", 4), ("(", 0)]:
+        tab.open("", f"?reports={words}")
+        assert (words, len(tab.texts(TITLES))) == (words, count)
+    page = (folder / "index.html").read_text("utf-8")  # No list of this site is long enough to show both states.
+    (folder / "states.html").write_text(page.replace("✗ fail<", "✗ not passed<"), "utf-8")
+    for words, count in [("pass", 2), ("not+pass", 3)]:
+        tab.browser.get(f"{tab.root}/states.html?reports={words}")
+        assert (words, len(tab.texts(TITLES))) == (words, count)
+
+
+def found(tab, query):
+    """The folders of the pages that a search gives, best first."""
+    tab.open("", f"?q={quote(query)}")
+    tab.until(lambda: "matching" in tab.all(".md-search-result__meta")[0].get_property("textContent"))
+    return [link.get_property("pathname").split("/")[-2] for link in tab.all(".md-search-result__item > a")]
+
+
+def test_search_finds_flags_paths_and_releases(tab, folder):
+    with browsers.served(folder.parent) as server:
+        tab.root = f"{server}/html"
+        assert found(tab, "--only") == found(tab, "-x") == found(tab, "make --only=slow") == ["wide"]
+        assert found(tab, "ledger/deeply_nested") == found(tab, "5d6e7f80a1b2") == ["wide"]
+        assert found(tab, "v1.1")[:2] == ["v1.1", "wide"]
+        assert set(found(tab, "tests/test_total.py::test_rounding")) & {"second", "third"} == {"second"}
+        assert found(tab, "--nonsuch") == []
+    tab.root = folder.as_uri()
+    assert found(tab, "--only") == ["wide"]
+
+
+@pytest.mark.parametrize("address", ["gone.html", "reports/gone/deeper/index.html", "releases/gone/"])
+def test_a_missing_page_leads_home_under_any_path(tab, folder, address):
+    with browsers.served(folder.parent) as server:
+        tab.browser.get(f"{server}/html/{address}")
+        (link,) = tab.until(lambda: tab.shown("a"))
+        assert link.get_property("href") == f"{server}/html/index.html"
+        assert tab.all("link[rel=stylesheet], script[src]") == []
 
 
 def test_timeline_is_filtered(tab):

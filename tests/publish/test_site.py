@@ -39,7 +39,7 @@ def test_release_page_answers_whether_it_can_ship(cli, evidence, tmp_path):
         "Can we ship? No.",
         "The required task `refunds` has no evidence",
         "by release-team",
-        "## Reviews still awaited\n\n- `discounts`",
+        "The task `discounts` passed, and its review is still awaited.",
         "`totals` went from “not passed” to “ready”.",
         "superseded",
     ):

@@ -45,15 +45,16 @@
   function reveal(fragment) {
     const target = document.getElementById(fragment.slice(1));
     if (!target) return null;
-    target.closest("[hidden]")?.dispatchEvent(new Event("rp-unfilter", { bubbles: true }));
-    return { target, opened: unfold(target) };
+    const unfiltered = target.closest("[hidden]")?.dispatchEvent(new Event("rp-unfilter", { bubbles: true }));
+    return { target, opened: unfold(target) || unfiltered };
   }
 
   function followCitations() {
     // The folds open before the browser scrolls. A second click changes no address, and so fires nothing else.
     addEventListener("click", (event) => {
       const address = event.target.closest?.("a[href]")?.getAttribute("href");
-      if (address?.startsWith("#")) reveal(address);
+      const target = address?.startsWith("#") && document.getElementById(address.slice(1));
+      if (target) unfold(target);
     }, true);
     // Going back restores the reader's own place, unless that was folded away.
     addEventListener("hashchange", () => {
@@ -105,30 +106,79 @@
     });
   }
 
-  // Lists and tables
+  // Lists and tables. What is chosen for each is kept in the address, which Back, a reload and a shared link restore.
 
-  function filterBar(what, rows, choice, kindsOf) {
-    const known = rows.map((row) => ({ row, text: row.textContent.toLowerCase(), kinds: kindsOf(row) }));
-    const names = [...new Set(known.flatMap((each) => each.kinds))].sort();
-    const words = make("input", { type: "search", ariaLabel: "Filter", placeholder: `Filter ${what}` });
+  const keys = [];
+  const keyFor = (what) => (keys.push(what), what + (keys.filter((key) => key === what).length - 1 || ""));
+
+  function remember(choices) {
+    const address = new URL(location);
+    for (const [key, value] of Object.entries(choices)) {
+      if (value) address.searchParams.set(key, value);
+      else address.searchParams.delete(key);
+    }
+    if (document.getElementById(address.hash.slice(1))?.closest("[hidden]")) address.hash = "";
+    history.replaceState(history.state, "", address);
+  }
+
+  function followAddress(show) {
+    const restore = () => show(new URLSearchParams(location.search));
+    addEventListener("popstate", restore);
+    addEventListener("pageshow", restore);
+    restore();
+  }
+
+  // "Not passed" is one word here, so that "pass" does not find it.
+  function wordsOf(node) {
+    if (node.matches?.(".rp-pill")) return node.textContent.replace("not ", "not");
+    return node.data ?? [...node.childNodes].map(wordsOf).join(" ");
+  }
+
+  function startOfWord(word) {
+    const before = /^\p{LC}/u.test(word) ? "(?<![\\p{LC}\\d])" : /^\d/.test(word) ? "(?<!\\d)" : "";
+    return new RegExp(before + word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "iu");
+  }
+
+  // `kindsOf` gives a row's labels, each of which may open with a sign.
+  function filterBar(what, key, rows, choice, kindsOf) {
+    const unsigned = (label) => label.replace(/^[✓✗!·] /, "");
+    const known = rows.map((row) => ({ row, text: wordsOf(row), labels: kindsOf(row) }));
+    const menu = new Map();
+    for (const label of new Set(known.flatMap(({ labels }) => labels))) {
+      menu.set(unsigned(label), menu.has(unsigned(label)) ? unsigned(label) : label);
+    }
+    const names = [...menu.keys()].sort();
+    const words = make("input", { type: "search", ariaLabel: "Filter", placeholder: `Filter ${what}`, autocomplete: "off" });
     const kind = make("select", { ariaLabel: choice, hidden: !names.length }, new Option(`Any ${choice.toLowerCase()}`, ""));
-    kind.append(...names.map((name) => new Option(name)));
+    kind.append(...names.map((name) => new Option(menu.get(name), name)));
     const count = make("output");
 
     function apply() {
-      const wanted = words.value.toLowerCase().split(/\s+/);
-      for (const { row, text, kinds } of known) {
-        row.hidden = !wanted.every((word) => text.includes(word)) || (kind.value && !kinds.includes(kind.value));
+      const joined = (phrase, word) => (names.some((name) => name.startsWith(`not ${word}`)) ? `not${word}` : phrase);
+      const wanted = words.value.toLowerCase().replace(/\bnot +(\S+)/g, joined).split(/\s+/).map(startOfWord);
+      for (const { row, text, labels } of known) {
+        row.hidden = !wanted.every((word) => word.test(text)) || (kind.value && !labels.map(unsigned).includes(kind.value));
       }
       count.textContent = `${rows.filter((row) => !row.hidden).length} of ${rows.length}`;
     }
 
+    function choose() {
+      apply();
+      remember({ [key]: words.value, [`${key}-show`]: kind.value });
+    }
+
     rows[0]?.parentElement.addEventListener("rp-unfilter", () => {
       words.value = kind.value = "";
+      choose();
+    });
+    followAddress((chosen) => {
+      words.value = chosen.get(key) ?? "";
+      kind.selectedIndex = names.indexOf(chosen.get(`${key}-show`)) + 1;
       apply();
     });
-    apply();
-    return make("div", { className: "rp-filter", oninput: apply, onchange: apply }, words, kind, count);
+    // Not the box's change event: Firefox fires that on going back, when the address is already the earlier one.
+    words.oninput = kind.onchange = choose;
+    return make("div", { className: "rp-filter" }, words, kind, count);
   }
 
   function filterTimeline(list) {
@@ -138,33 +188,44 @@
       ...all(":scope > em:first-of-type", step).flatMap((source) => source.textContent.match(/^.+(?=:$)/) ?? []),
     ];
     list.classList.add("rp-steps");
-    if (steps.length >= ROWS_WORTH_A_FILTER) list.before(filterBar("steps", steps, "Step", kindsOf));
+    if (steps.length >= ROWS_WORTH_A_FILTER) list.before(filterBar("steps", keyFor("steps"), steps, "Step", kindsOf));
   }
 
-  function makeSortable(table) {
+  // An order is a column's name, after a minus if it descends.
+  function makeSortable(table, key, rows) {
     const collator = new Intl.Collator("en", { numeric: true });
     const headers = [...table.tHead.rows[0].cells];
+    const names = headers.map((header) => header.textContent.toLowerCase().replace(/\W+/g, ""));
+    let current = "";
+
+    function sort(order) {
+      if (order === current) return;
+      current = order;
+      const column = names.indexOf(order.replace(/^-/, ""));
+      const sign = order.startsWith("-") ? -1 : 1;
+      headers.forEach((header, index) => (header.ariaSort = index !== column ? null : sign > 0 ? "ascending" : "descending"));
+      const keyed = rows.map((row) => [row.cells[column]?.textContent ?? "", row]);
+      keyed.sort(([a], [b]) => sign * collator.compare(a, b)).forEach(([, row]) => table.tBodies[0].append(row));
+    }
+
     headers.forEach((header, column) => {
-      function sort() {
-        const ascending = header.getAttribute("aria-sort") !== "ascending";
-        headers.forEach((each) => each.removeAttribute("aria-sort"));
-        header.setAttribute("aria-sort", ascending ? "ascending" : "descending");
-        const body = table.tBodies[0];
-        const keyed = [...body.rows].map((row) => [row.cells[column].textContent, row]);
-        keyed.sort(([a], [b]) => (ascending ? 1 : -1) * collator.compare(a, b));
-        keyed.forEach(([, row]) => body.append(row));
+      function choose() {
+        sort(current === names[column] ? `-${current}` : names[column]);
+        remember({ [key]: current });
       }
-      header.replaceChildren(make("button", { onclick: sort }, header.textContent));
+      header.replaceChildren(make("button", { onclick: choose }, header.textContent));
     });
+    followAddress((chosen) => sort(chosen.get(key) ?? ""));
   }
 
   function improveList(box) {
     const table = box.querySelector("table");
     const rows = [...table.tBodies[0].rows];
     const statesOf = (row) => all(".rp-pill", row).map((pill) => pill.textContent);
-    makeSortable(table);
-    if (box.dataset.filter && ("always" in box.dataset || rows.length >= ROWS_WORTH_A_FILTER)) {
-      box.prepend(filterBar(box.dataset.filter, rows, "Status", statesOf));
+    const key = keyFor(box.dataset.filter);
+    makeSortable(table, `${key}-sort`, rows);
+    if ("always" in box.dataset || rows.length >= ROWS_WORTH_A_FILTER) {
+      box.prepend(filterBar(box.dataset.filter, key, rows, "Status", statesOf));
     }
   }
 
@@ -210,7 +271,7 @@
   drawMarks();
   all("code.language-diff").forEach(colourDiff);
   all("table:has(> thead)").forEach(labelCells);
-  all(".rp-table").forEach(improveList);
+  all(".rp-table[data-filter]").forEach(improveList);
   all("details:has(> summary > #timeline) > ul").forEach(filterTimeline);
   all('.rp-links a[download], .rp-table a[href$="/bundle.json"]').forEach(makeDownload);
   addContents();

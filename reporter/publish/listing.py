@@ -1,0 +1,52 @@
+"""How the site lists and counts its reports. Every figure, mark and filter asks here whether one passed."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+
+from reporter.checks.case import Acceptance
+from reporter.checks.grouping import grouped
+from reporter.checks.release.release_log import NOT_MERGED
+from reporter.checks.release.releases import ReleaseStanding, successors
+from reporter.checks.release.summary import Summary
+
+
+class Listing:
+    """A report that a later one retells shares that one's row, unless it alone is inconsistent."""
+
+    def __init__(
+        self,
+        summaries: Sequence[Summary],
+        releases: Sequence[ReleaseStanding],
+        passed: Collection[str],
+        retold: Mapping[str, str],
+    ) -> None:
+        consistent = {report.name: report.consistent for report in summaries}
+        pairs = ((name, later) for name, later in retold.items() if name in consistent and later in consistent)
+        folded = {name: later for name, later in pairs if consistent[name] or not consistent[later]}
+        listed = (report for report in summaries if report.name not in folded)
+        tasks = (task for release in releases for task in release.tasks)
+        self.reports = sorted(listed, key=lambda report: report.age, reverse=True)
+        self.earlier = grouped(folded, folded.__getitem__)
+        self.successors = successors(summaries)
+        self.signed_off = {task.latest.name: task.acceptance for task in tasks if task.latest and task.signoff}
+        self._passed = passed
+
+    def review(self, report: Summary) -> Acceptance | None:
+        return self.signed_off.get(report.name, report.acceptance)
+
+    def outcome(self, report: Summary) -> str:
+        """Keep the word "pass" for a report that counts as passed."""
+        passed = report.name in self._passed and self.review(report) != "rejected"
+        return "doubted" if report.outcome == "pass" and not passed else report.outcome
+
+    @property
+    def totals(self) -> Counter[str]:
+        """Count each row once."""
+        return Counter(map(self._counted_as, self.reports))
+
+    def _counted_as(self, report: Summary) -> str:
+        if report.name in self.successors or report.place == NOT_MERGED:
+            return "superseded" if report.name in self.successors else NOT_MERGED
+        if not report.consistent:
+            return "inconsistent"
+        return "rejected" if self.review(report) == "rejected" else self.outcome(report)
