@@ -112,7 +112,7 @@ class Traces:
             return Trace()
         refs = {step.ref for step in past.steps}
         written = [found for found in self._written if found.ref in refs]
-        tests = {test: found.ref for found in written for test in found.tests if not name or test.startswith(name)}
+        tests = {test: found.ref for found in written for test in sorted(found.tests) if test.startswith(name)}
         if len(tests) >= (claim.amount or 1):
             return Trace(ref=[*tests.values()][-1], is_sure=True, tests=len(tests))
         if any(name.lower() in found.mentions if name else found.may_hold_more for found in written):

@@ -71,7 +71,7 @@ class _Search:
 
     def kind_in(self, text: str) -> str | None:
         if text not in self._clean:
-            for reading in _readings(text):
+            for reading in sorted(_readings(text)):
                 data = _bytes(_PLACEHOLDER.sub("\n", reading))
                 for number, start, end in self._any_case.find(data.lower()):
                     if self._is_value(number, data, start, end):

@@ -107,7 +107,7 @@ def _by_words(claim: Claim, moment: Moment) -> Run | None:
 
 def run_of_part(claim: Claim, moment: Moment) -> Run | None:
     """Find the last run narrowed to what the claim names, unless a whole run has overtaken it."""
-    runs = [run for word in telling_words(claim) if (run := moment.latest("word", claim.subject, word))]
+    runs = [run for word in sorted(telling_words(claim)) if (run := moment.latest("word", claim.subject, word))]
     named = max(runs, key=lambda run: run.end, default=None)
     broad = moment.latest("broad", claim.subject)
     if named and broad and broad.end > named.end and (tests_passed(broad) or fails_within(claim, broad)):

@@ -66,7 +66,7 @@ def find_candidates(
     sessions: list[tuple[SessionStore, StoredSession]] = []
     for store in stores_for(root, home, environ):
         found = {(session.path, session.id): session for session in store.readable_sessions(wanted, pass_over, since)}
-        for path in _transcripts_in(store, notes) - {path for path, _ in found}:
+        for path in sorted(_transcripts_in(store, notes) - {path for path, _ in found}):
             with suppress(OSError):
                 found |= {
                     (path, session.id): session for session in store.found_in(path, bool) if session.active >= since

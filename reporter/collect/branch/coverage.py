@@ -74,7 +74,7 @@ def _wanted(added: dict[str, list[int]], tree: Tree) -> Wanted:
 
 def _tree(versions: Versions) -> Tree:
     files = versions.files
-    manifests = (path for path in files.paths if f"/{path}".endswith("/go.mod"))
+    manifests = sorted(path for path in files.paths if f"/{path}".endswith("/go.mod"))
     modules = {path: found[1] for path in manifests if (found := _MODULE.search(text_of(versions.now(path))))}
     return Tree(files.paths, f"{files.branch_range.repository.root.as_posix()}/", modules)
 

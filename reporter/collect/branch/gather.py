@@ -85,7 +85,7 @@ class BranchSubject(BranchView):
             quoted = add_shortcuts(records, versions, ties, self.places) | {found.path for found in change.weakenings}
             # Neither is stored, but each may show the redactor a name or a secret that is bare elsewhere.
             intake.learn(self.branch_range.people())
-            for path in quoted | {test.path for test in change.tests if test.hunk}:
+            for path in sorted(quoted | {test.path for test in change.tests if test.hunk}):
                 for content in (versions.of_blob(files.before(path)), versions.now(path)):
                     intake.learn(content.decode(errors="replace"))
         records.code.clear()  # What a capture saw is now a snapshot, without the names of other files.

@@ -47,7 +47,7 @@ class Inferred:
     ) -> None:
         self._versions, self._past, self._edits = versions, past, edits
         tracked = (path for path in edits if versions.files.before(path))
-        self._paths = [path for path in {*paths, *tracked} if needs_testing(path)]
+        self._paths = sorted(filter(needs_testing, {*paths, *tracked}))
         self._replayed, self._on_disk = cache(self._replay), cache(_on_disk)
         self._id_of = cache(_stand_in_for_id)
 

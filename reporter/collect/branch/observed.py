@@ -55,7 +55,7 @@ class Observed:
         """The two sets hold the files that the line itself is known to change before and after its runs."""
         began, ended = self.against(trees[0]), self.against(trees[-1])
         runs_first, runs_last = _place_on_line(command)
-        for path in began.keys() | ended.keys():
+        for path in sorted(began.keys() | ended.keys()):
             first, last = began.get(path), ended.get(path)
             if first == last or path in edited_last or (runs_first and not runs_last and path not in edited_first):
                 seen = first
@@ -68,7 +68,7 @@ class Observed:
 
     def against(self, tree: NotedTree) -> dict[str, SeenFile]:
         files, found = self._files, {}
-        for path in filter(needs_testing, {*self._paths, *tree.files}):
+        for path in sorted(filter(needs_testing, {*self._paths, *tree.files})):
             seen = tree.files[path] if path in tree.files else files.contents.blob(tree.commit, path)
             if seen == (now := files.now(path)):
                 continue

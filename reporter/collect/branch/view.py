@@ -20,7 +20,7 @@ class BranchView:
         self.branch_range = branch_range
         self.notes = Notes(read_notes(branch_range.repository.root))
         self.places = WorktreeMap(worktrees(branch_range.repository))
-        for root in {note.worktree for note in self.notes.all}:
+        for root in sorted({note.worktree for note in self.notes.all}):
             self.places.add_removed(Path(root))
         self.past = BranchPast(branch_range, self.places)
 

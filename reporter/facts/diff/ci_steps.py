@@ -110,7 +110,7 @@ class _Reader:
             flaw = next(((what, line_of(job[key], key)) for what, key in _gitlab_flaws(values)), None)
             reader = replace(self, job=CiJob(str(name)))
             yield from reader._called(job.get("trigger", {}), "trigger", flaw)
-            for key in job.keys() & {"before_script", "script"}:
+            for key in sorted(job.keys() & {"before_script", "script"}):
                 for script in self._gitlab_lines(values[key]):
                     yield from reader._script(f"{_STRICT}\n{script}", line_of(job[key], key), "", flaw)
 

@@ -112,7 +112,7 @@ def _in_order(runs: list[Run], summaries: list[TestSummary]) -> dict[ShellCall, 
 
 def _by_package(runners: frozenset[str]) -> Runner | None:
     """Find the runner among these whose runs only their packages tell apart."""
-    return next((RUNNERS[name] for name in runners if RUNNERS[name].package), None)
+    return next((RUNNERS[name] for name in sorted(runners) if RUNNERS[name].package), None)
 
 
 def _stops_line(summary: TestSummary) -> bool:

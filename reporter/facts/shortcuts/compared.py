@@ -43,7 +43,7 @@ class Failure:
 
     def sets_against(self, wanted: set[str], got: set[str]) -> bool:
         """Tell whether it gives these values side by side, as runners give what they wanted and what they got."""
-        of_got = min((self._rows_by_word[word] for word in words_in(" ".join(got))), key=len, default=[])
+        of_got = min((self._rows_by_word[word] for word in sorted(words_in(" ".join(got)))), key=len, default=[])
         of_wanted = [self._rows_by_word[word] for word in words_in(" ".join(wanted))]
         rows = of_got if len(of_got) <= sum(map(len, of_wanted)) else (at for rows in of_wanted for at in rows)
         near = ("\n".join(self._rows[max(at - 2, 0) : at + 3]) for at in rows)
