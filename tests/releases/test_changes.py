@@ -121,6 +121,13 @@ def test_what_a_merge_changes_by_itself_has_no_evidence(project):
     assert (found["changes"][0]["kind"], found["changes"][0]["needs_evidence"]) == ("resolution", ["src/tax.py"])
 
 
+def test_a_merge_that_changes_only_documentation_by_itself_is_listed(project):
+    project.git("tag", "v1.0.1", project.work(("Fix", FIX), output=None))
+    project.git("merge", "-q", "--no-ff", "--no-commit", "v1.0.1")
+    found = project.change("Merge", {"README.md": "# Fixed\n"}).tag("v1.1.0").release()
+    assert found["states"] == [("Merge", "needs none")]
+
+
 @pytest.mark.parametrize("output", [None, FAILED])
 def test_a_fix_that_another_branch_released_is_not_listed_again(project, output):
     stable = project.work(("Fix", FIX), output=output)

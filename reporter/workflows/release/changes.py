@@ -183,7 +183,7 @@ def flattened(
             continue
         found = [piece for part in change.parts for piece in pieces.pop(part)]
         own = {path: blobs for path, blobs in resolutions[change.line[0]].items() if matters(path)}
-        found += [GitChange("resolution", change.line, [], own)] if own else []
+        found += [GitChange("resolution", change.line, [], own)] if resolutions[change.line[0]] else []
         if _was_tested_whole(change, found):
             new = {path for piece in found for path in piece.diff}
             change.diff = {path: blobs for path, blobs in change.diff.items() if path in new}
