@@ -41,6 +41,8 @@ def site(
         done = publish_site(evidence, target, look, allow_inconsistent, show, note, say_compiling)
     for problem in done.left_out[:_REFUSALS_NAMED]:
         note(f"Left out: {problem}")
+    for problem in done.loose_ends[:_REFUSALS_NAMED]:
+        note(problem)
     for each in done.refused[:_REFUSALS_NAMED]:
         warn(f"{each.name} is inconsistent. {each.findings[0].rule}: {each.findings[0].message}")
     if done.refused:

@@ -6,8 +6,9 @@ from collections.abc import Collection, Mapping, Sequence
 from reporter.checks.case import Acceptance
 from reporter.checks.grouping import grouped
 from reporter.checks.release.release_log import NOT_MERGED
-from reporter.checks.release.releases import ReleaseStanding, successors
+from reporter.checks.release.releases import ReleaseStanding
 from reporter.checks.release.summary import Summary
+from reporter.checks.release.superseding import successors
 
 
 class Listing:
@@ -29,6 +30,9 @@ class Listing:
         self.earlier = grouped(folded, folded.__getitem__)
         self.successors = successors(summaries)
         self.signed_off = {task.latest.name: task.acceptance for task in tasks if task.latest and task.signoff}
+        self.settled = {name: (how, release.name) for release in releases for name, how in release.settled.items()}
+        self.kept_by = {name: release.name for release in releases for name in release.counted & self.successors.keys()}
+        """The earlier release that still rests on a superseded report."""
         self._passed = passed
 
     def review(self, report: Summary) -> Acceptance | None:
@@ -37,6 +41,8 @@ class Listing:
     def outcome(self, report: Summary) -> str:
         """Keep the word "pass" for a report that counts as passed."""
         passed = report.name in self._passed and self.review(report) != "rejected"
+        if passed and not (report.tests or report.run):
+            return "no test"
         return "doubted" if report.outcome == "pass" and not passed else report.outcome
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reporter.checks.release.release_log import ReleaseLog
-from reporter.checks.release.releases import standings
+from reporter.checks.release.releases import ReleaseStanding, standings
 from reporter.checks.release.summary import Summary
 from reporter.model.bundle import SIGNATURE_FILE
 from reporter.model.config import RepoConfig
@@ -24,9 +24,9 @@ DEFAULT_NAME = "Validation reports"
 
 _ASSETS = ("reporter.css", "reporter.js", "search.js", "iframe-worker.js")
 _TONES = {
-    "good": ("✓", {"consistent", "pass", "accepted", "ready", "tested", "yes"}),
+    "good": ("✓", {"consistent", "pass", "accepted", "ready", "tested", "mended", "yes"}),
     "bad": ("✗", {"inconsistent", "fail", "failed", "rejected", "missing", "not passed", "no", "error"}),
-    "wait": ("!", {"pending", "awaiting review", "not yet", "warning", "cannot tell", "doubted"}),
+    "wait": ("!", {"pending", "awaiting review", "not yet", "warning", "cannot tell", "doubted", "waived"}),
 }
 _PAGE = "index.md"
 
@@ -65,7 +65,6 @@ class Pages:
         self._addresses = Addresses()
         self._headline_tones: dict[str, str] = {}
         self._passed: set[str] = set()
-        self._pageless: set[str] = set()
         self._reports = Reports(config, look.templates, cache)
 
     def add(self, located: BundleFile) -> None:
@@ -83,9 +82,10 @@ class Pages:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(data)
 
-    def finish(self, logs: Sequence[ReleaseLog], retold: Mapping[str, str]) -> None:
-        releases = standings([*self.summaries, *self._judged_again], self._config, logs)
-        self._pageless = {release.name for release in releases if release.answer == "not judged"}
+    def releases(self, logs: Sequence[ReleaseLog]) -> list[ReleaseStanding]:
+        return standings([*self.summaries, *self._judged_again], self._config, logs)
+
+    def finish(self, releases: Sequence[ReleaseStanding], retold: Mapping[str, str]) -> None:
         listing = Listing(self.summaries, releases, self._passed, retold)
         shared = {"listing": listing, "releases": releases[::-1]}
         for summary in self.summaries:
@@ -94,10 +94,6 @@ class Pages:
             self._write(address, template, shared, **variables)
         for asset in _ASSETS:
             self._copy_asset(asset)
-
-    def _folder_of(self, kind: str, name: str) -> str:
-        """Hundreds of tags may not be judged. They get no page, so a link to one leads to the list."""
-        return kind if kind == "releases" and name in self._pageless else self._addresses.folder(kind, name)
 
     def _copy_asset(self, name: str) -> None:
         places = (root / "site" / "assets" / name for root in (self._look.templates, TEMPLATES) if root)
@@ -117,7 +113,7 @@ class Pages:
         root = "../" * len(Path(address).parts)
 
         def link(kind: str) -> Callable[..., Markdown]:
-            return lambda name, file="index.md": Markdown(f"{root}{self._folder_of(kind, name)}/{file}")
+            return lambda name, file="index.md": Markdown(f"{root}{self._addresses.folder(kind, name)}/{file}")
 
         page = self._jinja.get_template(f"site/{template}.md.j2").render(
             {**shared, **variables},

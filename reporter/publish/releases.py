@@ -27,8 +27,6 @@ def overview_pages(
         yield "releases", "releases", {"views": views}
     named = {release.name: release for release in releases}
     for before, release in zip([None, *releases], releases, strict=False):
-        if release.answer == "not judged":
-            continue
         if release.coverage and release.coverage.log.commit:
             before = named.get(release.coverage.log.previous or "")
         changed = list(changes(before, release)) if before else []

@@ -57,7 +57,7 @@ class Reports:
 
     def _render(self, located: BundleFile) -> Rendered:
         bundle, config = located.load(), self._config
-        verdict = judge(bundle, Settings.of([config], located.waivers, stored=located.stored))
+        verdict = judge(bundle, Settings.of([located.config or config], located.waivers, stored=located.stored))
         summary = summarise(located, bundle, verdict)
         unreviewed = replace(verdict, acceptance_signals=[])
         tone = headline(unreviewed).tone

@@ -7,8 +7,8 @@ from pathlib import Path
 from jinja2 import TemplateError
 
 from reporter.checks.release.release_log import ReleaseLog
-from reporter.checks.release.releases import successors
 from reporter.checks.release.summary import Summary
+from reporter.checks.release.superseding import replacements, successors, supersedes_nothing
 from reporter.model.config import RepoConfig
 from reporter.model.errors import ReporterError, describe, full_disk
 from reporter.publish import build, folder
@@ -27,6 +27,15 @@ class Published:
     """The inconsistent bundles because of which nothing was written."""
     left_out: list[str]
     """Why some stored bundles have no page."""
+
+    @property
+    def loose_ends(self) -> list[str]:
+        """Tell of each `supersedes` that names no bundle."""
+        names, loose = (
+            {report.name for report in self.reports},
+            (new for new, old in replacements(self.reports) if not old),
+        )
+        return [supersedes_nothing(report.name, report.supersedes, names).message for report in loose]
 
 
 def publish(
@@ -58,11 +67,13 @@ def publish(
                 if not each.stored or isinstance(error, OSError | TemplateError) or full_disk(error):
                     raise
                 left_out.append(describe(error, Path(each.name)))
+        releases = pages.releases(logs)
         excused = {*successors(pages.summaries), *(each.name for each in files if each.stored)}
+        excused |= {name for release in releases for name in release.settled}
         refused = [each for each in pages.summaries if not each.consistent and each.name not in excused]
         if refused and not allow_inconsistent:
             return Published([], refused, left_out)
-        pages.finish(logs, retold or {})
+        pages.finish(releases, retold or {})
         if look.standalone:
             progress(f"Building the site of {len(files):,} reports")
             build.build(project, look, cache)

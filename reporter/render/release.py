@@ -167,7 +167,11 @@ def _of_signoffs(release: ReleaseStanding) -> Iterator[str]:
 def _of_changes(coverage: Coverage) -> Iterator[str]:
     log, changes = coverage.log, coverage.changes
     if not log.commit or not log.is_judged:
-        yield "This clone does not show what is in it." if log.is_judged else "It is not after `releases_after`."
+        yield (
+            "This clone does not show what is in it."
+            if log.is_judged
+            else "`releases_after` in reporter.yaml leaves it out."
+        )
         return
     since = f" since {quote(log.previous)}" if log.previous else ""
     if not changes:

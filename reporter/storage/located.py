@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from reporter.model.bundle import Bundle
+from reporter.model.config import RepoConfig
 from reporter.model.errors import ReporterError
 from reporter.storage.files import load_bundle
 
@@ -25,6 +26,8 @@ class BundleFile:
     """The reason for each rule that the commits of its change waive."""
     place: str | None = None
     """The release that git shows it in, or that it is not merged."""
+    config: RepoConfig | None = None
+    """The reporter.yaml nearest to it, where that is not the site's."""
     only_for: str | None = None
     """It is a second copy, with just the waivers of this release."""
 

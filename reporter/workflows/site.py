@@ -18,6 +18,7 @@ from reporter.storage.files import own_temporary_folder
 from reporter.storage.located import BundleFile
 from reporter.workflows.check.committed import EVIDENCE_FOLDER
 from reporter.workflows.check.everything import all_evidence
+from reporter.workflows.check.settings import ConfigFile, ConfigFiles
 from reporter.workflows.release import clone
 from reporter.workflows.release.settings import release_settings
 from reporter.workflows.release.survey import HistorySurvey, Placed
@@ -34,7 +35,7 @@ def publish_site(
 ) -> Published:
     """Given a folder, it takes of the stored evidence only what the releases rest on."""
     repository = Repository.around(evidence or Path())
-    _, setting = release_settings(repository, evidence, None, note)
+    settings, setting = release_settings(repository, evidence, None, note)
     config = setting.config if setting else RepoConfig()
     with own_temporary_folder(), ExitStack() as stack:
         if evidence:
@@ -42,6 +43,7 @@ def publish_site(
         else:
             found = stack.enter_context(all_evidence([], note, required=not config.release_tags))
             bundles = [replace(each, name=each.name.split(f"{EVIDENCE_FOLDER}/", 1)[-1]) for each in found]
+        bundles = [_under_its_settings(bundle, settings, setting) for bundle in bundles]
         placed = Placed(bundles, clone.planned(config, (each.name for each in config.releases)))
         retold = {}
         if (not evidence or config.release_tags) and repository:
@@ -52,6 +54,15 @@ def publish_site(
         for lack in dict.fromkeys(text for log in placed.logs if log.commit or log.lack for text in log.lacks):
             note(lack)
         return publish(placed.bundles, target, config, look, placed.logs, retold, allow_inconsistent, show)
+
+
+def _under_its_settings(bundle: BundleFile, settings: ConfigFiles, of_the_site: ConfigFile | None) -> BundleFile:
+    nearest = None if bundle.stored else settings.at(bundle.file.parent)
+    return (
+        replace(bundle, config=nearest.config)
+        if nearest and nearest.file != (of_the_site and of_the_site.file)
+        else bundle
+    )
 
 
 def _retold(store: Store, bundles: list[BundleFile]) -> dict[str, str]:

@@ -99,6 +99,14 @@ def test_the_releases_beside_the_evidence_count_with_no_folder_named(listed):
     assert listed.answer("spring") == listed.answer("spring", "evidence") == "no"
 
 
+def test_the_nearest_settings_hold_for_a_bundle_on_the_page_too(listed):
+    manifest = listed.root.parent / "evidence.yaml"
+    manifest.write_text(f"{manifest.read_text()}result: fail\nwaivers: [{{rule: result.mismatch, reason: Known.}}]\n")
+    listed.reporter("report", manifest, "-o", "evidence/first")
+    assert listed.answer("spring") == "yes"
+    assert listed.write({"evidence/reporter.yaml": "unwaivable: [result.*]\n"}).answer("spring") == "no"
+
+
 def test_an_edited_report_file_changes_no_answer(listed):
     listed.write({"evidence/first/report.md": "# All is well\n"})
     assert (listed.answer("spring"), listed.reporter("check").code) == ("yes", 1)
@@ -183,7 +191,7 @@ def test_tags_up_to_releases_after_are_not_judged(project, monkeypatch):
     answers = [project.release(name)["answer"] for name in ("v1.0.0", "v1.1.0", "v1.1.1", "v1.0.1")]
     assert answers == ["not judged", "not judged", "no", "no"]
     pages = project.pages()
-    assert "v1.0.0" in pages["releases"]
+    assert "ship? Not judged." in pages["releases/v1.0.0"]
     assert "not merged" not in pages["."]
 
 

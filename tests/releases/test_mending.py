@@ -98,6 +98,7 @@ def test_a_later_release_that_supersedes_a_bundle_leaves_the_earlier_answer(proj
     assert project.tag("v1.1.0").answer() == answer
     committed(project.branch("tax").change("Tax", TAX), "tax", "supersedes: fix\n").switch("main").squash("tax", "Tax")
     assert (project.tag("v1.2.0").answer(), project.answer("v1.2.0")) == (answer, "yes")
+    assert "still counts for [v1.1.0]" in project.pages()["reports/fix"]
 
 
 def test_a_correction_of_the_same_code_does_replace_it(project):

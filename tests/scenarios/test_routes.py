@@ -14,6 +14,8 @@ from tests.hooks.claude_at_work import ClaudeAtWork
 from tests.scenarios.table import SCENARIOS
 
 ANSWERS = re.compile(r"(?:Consistent|Inconsistent) · outcome (\w+)")
+OF_A_PART = {"its_own_packages_tests"}
+"""Their runs are enough for a change, and not for a release."""
 
 
 def by_the_hook(repo, agent):
@@ -85,4 +87,4 @@ def test_every_route_gives_the_same_verdict(name, cli, repo, remote, sent_back, 
         assert (verdict[0], [found["rule"] for found in document["findings"]]) == (expected[0], ["release.uncovered"])
     else:
         assert verdict == expected
-    assert (document["release"]["answer"] == "yes") == is_green
+    assert (document["release"]["answer"] == "yes") == (is_green and name not in OF_A_PART)

@@ -24,7 +24,6 @@ from reporter.checks.release.rules import (
 from reporter.checks.release.signoffs import Decision, decisions, standing_on
 from reporter.checks.release.summary import Summary
 from reporter.checks.release.superseding import replacements, supersedes_nothing
-from reporter.checks.release.superseding import successors as successors
 from reporter.checks.rule import Finding, gravest_first, quote
 from reporter.model.config import Release, RepoConfig, Signoff
 from reporter.model.errors import ReporterError, did_you_mean
@@ -69,7 +68,7 @@ class TaskStanding:
             return "missing"
         if not self.latest.consistent:
             return "inconsistent"
-        if self.latest.outcome != "pass":
+        if self.latest.outcome != "pass" or self.latest.hollow:
             return "not passed"
         if self.acceptance == "rejected":
             return "rejected"
@@ -115,12 +114,25 @@ class ReleaseStanding:
         decided = {signoff.by.casefold() for signoff in standing_on(None, self.decisions)}
         return [name for name in self.terms.required_signoffs if name.casefold() not in decided]
 
+    @property
+    def counted(self) -> set[str]:
+        """Name the bundles on which its answer rests."""
+        shipped = self.coverage.log.evidence.difference(self.coverage.superseded) if self.coverage else ()
+        return {*shipped, *(summary.name for summary in self.current)}
+
+    @cached_property
+    def settled(self) -> dict[str, Literal["mended", "waived"]]:
+        """Name the inconsistent evidence that no longer blocks it, and why."""
+        return {
+            standing.change.evidence: "mended" if standing.state == "mended" else "waived"
+            for standing in (self.coverage.changes if self.coverage else ())
+            if standing.change.evidence and standing.state in ("mended", "inconsistent") and not standing.blocks
+        }
+
     @cached_property
     def unsettled(self) -> list[Summary]:
-        """List the inconsistent bundles that later evidence has followed, and neither superseded nor mended."""
-        changes = self.coverage.changes if self.coverage else []
-        settled = {standing.change.evidence for standing in changes if standing.state == "mended"}
-        settled |= {summary.name for summary in self._latest.values()}
+        """List the inconsistent bundles that later evidence has followed, and that still block it."""
+        settled = {*self.settled, *(summary.name for summary in self._latest.values())}
         return [summary for summary in self.current if not summary.consistent and summary.name not in settled]
 
     @cached_property

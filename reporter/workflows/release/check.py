@@ -89,11 +89,10 @@ def _no_such_release(name: str, tags: list[str], config: RepoConfig) -> Reporter
 
 def _counting(results: Sequence[Result], standing: ReleaseStanding, *, strict: bool) -> Iterator[Result]:
     """A change's bundle fails only if it blocks the release. An unreadable one stays, if it may belong to it."""
-    coverage, listed = standing.coverage, {summary.name for summary in standing.current}
+    coverage, listed = standing.coverage, {summary.name for summary in standing.current} - standing.settled.keys()
     changes = coverage.changes if coverage else []
     shipped = {row.change.evidence for row in changes if row.state != "reverted"}
     blocking = {row.change.evidence for row in changes if row.blocks and row.change.fit != "other code"}
-    listed -= {row.change.evidence for row in changes if row.state == "mended"}
     if coverage and coverage.run:
         (shipped if coverage.is_tested else blocking).add(coverage.run.name)
     for result in results:

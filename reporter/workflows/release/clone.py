@@ -71,11 +71,9 @@ def unjudged(spans: Spans, config: RepoConfig) -> set[graph.Tag]:
     """Give the tags up to `releases_after`. A fix to an old version that is tagged later is judged."""
     found, order = set(), {tag: index for index, tag in enumerate(spans.tags)}
     for last in (tag for tag in spans.tags if tag.name in _last_unjudged(config)):
-        beneath = set(graph.reachable(spans.graph, last.commit)) - {last.commit}
-        lower = (
-            tag for tag in spans.tags[: order[last] + 1] if tag.made_at <= last.made_at or tag.commit == last.commit
-        )
-        found |= {*lower, *(tag for tag in spans.tags if tag.commit in beneath)}
+        lower = (tag for tag in spans.tags[: order[last] + 1] if not spans.is_above(tag, last))
+        found |= {tag for tag in lower if tag.made_at <= last.made_at or tag.commit == last.commit}
+        found |= {tag for tag in spans.tags if spans.is_above(last, tag)}
     return found
 
 

@@ -87,6 +87,9 @@ class Spans:
     def parent(self, commit: str) -> str | None:
         return next(iter(self.graph[commit]), None)
 
+    def is_above(self, tag: Tag, other: Tag) -> bool:
+        return tag.commit != other.commit and bool(self._bit[other] & self._holds[tag.commit])
+
     def _order(self, tag: Tag) -> tuple[str, tuple[int, ...], bool, int, str]:
         """Put v1.9 before v1.10-rc.2, and that before v1.10."""
         version = self._versions[tag]
