@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reporter.checks.release.release_log import ReleaseLog
-from reporter.checks.release.releases import ReleaseStanding, standings
+from reporter.checks.release.releases import ReleaseStanding
+from reporter.checks.release.standings import standings
 from reporter.checks.release.summary import Summary
 from reporter.model.bundle import SIGNATURE_FILE
 from reporter.model.config import RepoConfig

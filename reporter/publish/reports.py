@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reporter.checks.judge import judge
-from reporter.checks.release.releases import standings
+from reporter.checks.release.standings import standings
 from reporter.checks.release.summary import Summary
 from reporter.checks.settings import Settings
 from reporter.model.bundle import BUNDLE_FILE, SIGNATURE_FILE

@@ -87,11 +87,12 @@ def _decisions(release: ReleaseStanding) -> Iterator[Cure]:
         ("Whoever accepts it signs off on the record", "signoffs", list(_signoffs(release))),
     ):
         if items:
-            has_key = bool(getattr(release.terms, key))
-            place = f"to the `{key}` of {name}" if has_key else f"to the entry of {name}"
-            place = {2: "at the end", 1: "to `releases`"}.get(len(entry), place)
-            lines = (*entry, *[f"    {key}:"] * (not has_key), *(f"      - {{{item}}}" for item in items))
-            yield Cure(f"{text}. Add this {place} in reporter.yaml:", lines)
+            if getattr(release.terms, key):  # The list may be in brackets or have dashes.
+                place, lines = f"to the list `{key}` of {name}", [f"{{{item}}}" for item in items]
+            else:
+                place = ("to the entry of " + name, "to `releases`", "at the end")[len(entry)]
+                lines = [*entry, f"    {key}:", *(f"      - {{{item}}}" for item in items)]
+            yield Cure(f"{text}. In reporter.yaml, add {place}:", tuple(lines))
             entry = []
     changes = release.coverage.changes if release.coverage else []
     if stuck := [row.change.commit[:8] for row in changes if _is_unsound(row) and not _rules_of(row, release.coverage)]:

@@ -20,8 +20,9 @@ from reporter.workflows.check.committed import EVIDENCE_FOLDER
 from reporter.workflows.check.everything import all_evidence
 from reporter.workflows.check.settings import ConfigFile, ConfigFiles
 from reporter.workflows.release import clone
+from reporter.workflows.release.placing import Placed
 from reporter.workflows.release.settings import release_settings
-from reporter.workflows.release.survey import HistorySurvey, Placed
+from reporter.workflows.release.survey import HistorySurvey
 
 
 def publish_site(
@@ -50,7 +51,7 @@ def publish_site(
             show("Reading the history")
             store = Store(repository)
             placed = HistorySurvey(store, setting, stack, on_compile).of_everything(bundles)
-            retold = _retold(store, placed.bundles)
+            retold = {**_retold(store, placed.bundles), **placed.joined}
         for lack in dict.fromkeys(text for log in placed.logs if log.commit or log.lack for text in log.lacks):
             note(lack)
         return publish(placed.bundles, target, config, look, placed.logs, retold, allow_inconsistent, show)

@@ -37,12 +37,12 @@ def sign_off(root, decision):
 
 def test_the_figures_add_up_and_count_only_a_real_pass(pages, tmp_path):
     evidence = two_releases(tmp_path)
-    for untested_or_rejected in ("llm-task", "proposal-veto"):
+    for untested_or_rejected in ("llm-task", "proposal-veto", "worker-smoke"):
         (evidence / untested_or_rejected).mkdir()
         shutil.copy(EXAMPLES / untested_or_rejected / "bundle.json", evidence / untested_or_rejected)
     index = pages()
     others = {"failed, and say so": 1, "rejected": 1, "doubted or unknown": 1, "inconsistent": 0}
-    assert figures(index) == {"current reports": 5, "passed": 2, **others}
+    assert figures(index) == {"current reports": 6, "passed": 2, "sound, with no test": 1, **others}
     assert "not counted: 1 superseded." in index
     assert len(re.findall(r"rp-pill[^>]*>. pass<", index)) == 2
     assert marks(index, "llm-task") == ["consistent", "doubted"]

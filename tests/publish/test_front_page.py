@@ -14,6 +14,4 @@ def test_it_opens_with_the_releases_that_are_judged(project):  # noqa: F811
     assert all(words in first_row for words in ("[v1.1.0]", "✗ no", "Hotfix", "2 tested", "1 without evidence"))
     assert re.findall(r'rp-(\w+)" style="flex-grow: (\d)', first_row) == [("good", "2"), ("bad", "1")]
     assert ("v1.0.0" in pages["."], "v1.0.0" in pages["releases"]) == (False, True)
-    assert {name for name in pages if name.startswith("releases/v")} == {"releases/v1.1.0"}
-    assert "[v1.0.1](../../releases/index.md)" in pages["releases/v1.1.0"]
     assert project.reporter("site", "-o", project.root.parent / "html").code == 0

@@ -1,5 +1,6 @@
 """Each printed cure is followed to the letter, and the release can then ship."""
 
+import re
 import shlex
 
 import pytest
@@ -24,7 +25,7 @@ def follow(project, name):
     for block in blocks:
         if not block.startswith(("git ", "reporter ")):
             settings = project.root / "reporter.yaml"
-            settings.write_text(settings.read_text() + block)
+            settings.write_text(settings.read_text() + re.sub(r"(?m)^\{", "      - {", block))
             project.change("Decide")
             continue
         filled = block.replace("YOUR TEST COMMAND", str(runner)).replace("YOUR JUNIT FILE", str(project.junit()))

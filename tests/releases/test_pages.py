@@ -7,7 +7,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from reporter.checks.release.release_log import ReleasedChange, ReleaseLog
-from reporter.checks.release.releases import standing_of
+from reporter.checks.release.standings import standing_of
 from reporter.model.config import RepoConfig
 from reporter.render.release import release_notes
 from tests.forge import FIX, Clone
@@ -98,3 +98,9 @@ def test_notes_are_made_to_fit():
     notes = release_notes(standing, 12_000)
     assert len(notes) <= 12_000 < len(release_notes(standing))
     assert "earlier changes are not listed" in notes
+
+
+def test_runs_that_are_judged_together_share_a_row(project):
+    project.squash(project.work(("Fix", FIX)), "Fix").tag("v1.1.0").test(against=None)
+    index = project.pages()["."]
+    assert (index.count("✓ pass"), index.count(f"includes [{project.entry.name}]")) == (2, 1)

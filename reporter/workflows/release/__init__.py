@@ -2,5 +2,6 @@
 
 1. `spans`: tags divide the history into releases.
 2. `changes`: each release's commits are cut into changes, and `matching` finds each one's evidence by content.
-3. `logs`: the result is redacted, and `checks.release.coverage` judges it with the bundles' verdicts.
+3. `placing` and `logs`: waivers are applied and the result is redacted.
+4. `checks.release.coverage` judges that with the bundles' verdicts.
 """

@@ -6,8 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from reporter.checks.release.release_log import UNRELEASED
-from reporter.checks.release.releases import ReleaseStanding, standing_of
+from reporter.checks.release.releases import ReleaseStanding
 from reporter.checks.release.rules import RELEASE_INCOMPLETE
+from reporter.checks.release.standings import standing_of
 from reporter.checks.rule import first_few
 from reporter.git.program import Repository
 from reporter.git.store import Store
@@ -22,10 +23,11 @@ from reporter.workflows.check.committed import default_folders
 from reporter.workflows.check.everything import all_evidence
 from reporter.workflows.check.parallel import check_all
 from reporter.workflows.release import clone
+from reporter.workflows.release.placing import Placed
 from reporter.workflows.release.results import results_of_release
 from reporter.workflows.release.settings import release_settings
 from reporter.workflows.release.spans import is_release
-from reporter.workflows.release.survey import HistorySurvey, Placed
+from reporter.workflows.release.survey import HistorySurvey
 
 
 def check_release(

@@ -1,16 +1,15 @@
 """Places bundles in the history: for a release, for a site, or for a check of all the evidence."""
 
 import math
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cached_property
 from typing import TypeVar
 
 from reporter.checks.change import trailers
-from reporter.checks.release.release_log import NOT_MERGED, UNRELEASED, GrantedWaiver, ReleaseLog
-from reporter.checks.release.rules import RELEASE_FAILED
+from reporter.checks.release.release_log import NOT_MERGED, UNRELEASED, ReleaseLog
 from reporter.git import graph, history
 from reporter.git.base import is_shallow
 from reporter.git.contents import contents_of
@@ -23,10 +22,10 @@ from reporter.redact.lines import redact_lines
 from reporter.storage.located import BundleFile
 from reporter.workflows.check.settings import ConfigFile
 from reporter.workflows.release import clone
-from reporter.workflows.release.changes import GitChange
-from reporter.workflows.release.logs import LogWriter, name_of, unjudged_log
+from reporter.workflows.release.logs import unjudged_log
+from reporter.workflows.release.placing import Placed, log_writers, placed_in
 from reporter.workflows.release.reading import ReleaseReader
-from reporter.workflows.release.shelf import Group, LabelledBundle, as_groups, labelled, unpack, withdrawn
+from reporter.workflows.release.shelf import labelled, withdrawn
 from reporter.workflows.release.spans import ReleaseSpan, Spans
 from reporter.workflows.release.waivers import Mask, granted_waivers, masked_waivers, reasons
 
@@ -34,16 +33,6 @@ Written = TypeVar("Written")
 
 _SLACK = timedelta(days=90)
 """Without releases, a bundle's change is looked for from this long before the oldest bundle was stored."""
-
-
-@dataclass(frozen=True)
-class Placed:
-    bundles: list[BundleFile]
-    """Those that were given, and the stored ones that the releases rest on, each with its place and its waivers."""
-    logs: list[ReleaseLog] = field(default_factory=list)
-    """Oldest first."""
-    landed: Collection[str] = ()
-    """Those of the given stored bundles whose change is in the history."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +79,8 @@ class HistorySurvey:
         placed = self._releases(self.tags, True, bundles)
         merged = {*placed.landed, *(bundle.name for bundle in placed.bundles if bundle.place)}
         untagged = [release.name for release in config.releases if all(release.name != tag.name for tag in self.tags)]
-        return Placed(self._on_branches(placed.bundles, merged), [*placed.logs, *clone.planned(config, untagged)])
+        logs = [*placed.logs, *clone.planned(config, untagged)]
+        return replace(placed, bundles=self._on_branches(placed.bundles, merged), logs=logs)
 
     def of_bundles(self, bundles: list[BundleFile]) -> list[BundleFile]:
         """Without releases: only whether each stored bundle was merged, and what is waived for its change."""
@@ -130,34 +120,10 @@ class HistorySurvey:
         return replace(placed, logs=[logs[tip] for tip in (*tags, *tips)])
 
     def _place(self, spans: Spans, wanted: list[ReleaseSpan], bundles: list[BundleFile]) -> Placed:
-        config = self._config
         with self._reading(spans, wanted, [bundle for bundle in bundles if not bundle.stored]) as reading:
-            parts = []
-            for span, changes, runs in zip(wanted, reading.changes, reading.runs, strict=True):
-                terms = config.release(name_of(span))
-                waivers = granted_waivers(changes, reading.texts, terms.waivers if terms else (), config.unwaivable)
-                parts.append((span, changes, waivers, _counting(runs, waivers, reading.groups)))
-            groups = [*reading.groups.values(), *(group for *_, runs in parts for group in runs)]
-            found = {bundle.name: bundle for bundle in bundles}
-            files = {group: found[group[0].name] for group in groups if not group[0].entry}
-            files |= unpack(groups, self.store, reading.contents, self.stack)
-            writers = [LogWriter(reading, *part, files, config) for part in parts]
+            writers = log_writers(reading, bundles, self._config, self.store, self.stack)
             logs = self._masked(lambda mask: [writer.log(mask) for writer in writers])
-            landed = self._landed(reading, bundles)
-        found = {bundle.name: bundle for bundle in (*files.values(), *bundles)}
-        waived = [(log.name, _waived_in(log, writer)) for log, writer in zip(logs, writers, strict=True)]
-        # The oldest release comes last, so that a change which was picked twice is shown where it first shipped.
-        for release, own in reversed(waived):
-            for name in own.keys() & found.keys():
-                found[name] = replace(found[name], place=release, waivers={**found[name].waivers, **own[name]})
-        # A report shows all that was waived for it, and a release's answer rests on that release's waivers alone.
-        again = [
-            replace(found[name], waivers=waivers, only_for=release)
-            for release, own in waived
-            for name, waivers in own.items()
-            if name in found and waivers.keys() != found[name].waivers.keys()
-        ]
-        return Placed([*found.values(), *again], logs, landed=landed)
+            return replace(placed_in(logs, writers, bundles), landed=self._landed(reading, bundles))
 
     def _landed(self, reading: ReleaseReader, bundles: list[BundleFile]) -> set[str]:
         given = {bundle.name for bundle in bundles if bundle.stored}
@@ -202,23 +168,3 @@ class HistorySurvey:
         written = write(lambda text: texts.setdefault(text, readable_name(text)))
         masked = redact_lines(list(texts.values()), self._config.redact, self.on_compile) if texts else []
         return written if masked == list(texts) else write(dict(zip(texts, masked, strict=True)).__getitem__)
-
-
-def _counting(
-    runs: list[LabelledBundle], waivers: Mapping[GitChange, list[GrantedWaiver]], groups: Mapping[GitChange, Group]
-) -> list[Group]:
-    """Evidence whose failure is waived as a whole would spoil each run that is judged together with it."""
-    waived = (change for change, own in waivers.items() if any(waiver.rule == RELEASE_FAILED.id for waiver in own))
-    set_aside = {member for change in waived for member in groups.get(change, ())}
-    return as_groups([bundle for bundle in runs if bundle not in set_aside])
-
-
-def _waived_in(log: ReleaseLog, writer: LogWriter) -> dict[str, dict[str, str]]:
-    """Give the waivers of each bundle of a release. A run of the whole has those of every change."""
-    of_runs = [*log.runs, *(member.name for group in writer.runs for member in group)]
-    waived = dict.fromkeys(of_runs, reasons(waiver for change in log.changes for waiver in change.waivers))
-    for change, logged in zip(reversed(writer.changes), log.changes, strict=True):
-        if logged.evidence:
-            members = (member.name for member in writer.reading.groups[change])
-            waived |= dict.fromkeys([logged.evidence, *members], reasons(logged.waivers))
-    return waived

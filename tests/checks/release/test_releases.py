@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from reporter.checks.release.releases import standing_of, standings
+from reporter.checks.release.standings import standing_of, standings
 from reporter.checks.release.summary import Summary
 from reporter.model.config import RepoConfig
 from reporter.model.errors import ReporterError
