@@ -27,6 +27,7 @@ class Tag(NamedTuple):
 
 class CommitText(NamedTuple):
     committed_at: int
+    authored_at: int
     subject: str
     body: str
 
@@ -66,10 +67,10 @@ def reachable(graph: Graph, tip: str, is_wanted: Callable[[str], object] = bool)
 def texts(repository: Repository, commits: Iterable[str]) -> dict[str, CommitText]:
     if not (asked := as_lines(commits)):
         return {}
-    options = ("--no-walk=unsorted", "--encoding=UTF-8", "--format=%ct%n%s%n%b%x00", "--stdin")
+    options = ("--no-walk=unsorted", "--encoding=UTF-8", "--format=%ct%n%at%n%s%n%b%x00", "--stdin")
     printed = repository.run("rev-list", *options, stdin=asked).decode(errors="replace")
-    rows = (entry.split("\n", 3) for entry in printed.split("\0\n")[:-1])
-    return {name.split()[1]: CommitText(int(at or 0), subject, body) for name, at, subject, body in rows}
+    rows = (entry.split("\n", 4) for entry in printed.split("\0\n")[:-1])
+    return {row[0].split()[1]: CommitText(int(row[1] or 0), int(row[2] or 0), *row[3:]) for row in rows}
 
 
 def diffs(repository: Repository, pairs: Sequence[tuple[str | None, str]]) -> list[Diff]:

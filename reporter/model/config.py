@@ -42,7 +42,7 @@ CommitId = Annotated[str, AfterValidator(_commit_id)]
 class Signoff(Model):
     """A review that was given after the evidence was taken."""
 
-    task: str | None = Field(default=None, description="Without it, the release as a whole.")
+    task: Words | None = Field(default=None, description="Without it, the release as a whole.")
     by: str
     decision: Literal["accepted", "rejected"]
     commit: CommitId | None = Field(default=None, description="It lapses if the tag is at another commit.")
@@ -51,9 +51,10 @@ class Signoff(Model):
 
 
 class AddedSignoff(Signoff):
-    """One that was written with no date, and then committed. The time is None if the clone cannot tell it."""
+    """One that is committed. The time is None if the clone cannot tell it."""
 
     added_at: datetime.datetime | None
+    had_a_date: bool
 
 
 class ReleaseWaiver(Model):

@@ -57,6 +57,8 @@ class TestSummary(Model):
     """The names of the tests that passed only when they were run again."""
     passed_elsewhere: bool = False
     """Each test that failed in one job of a matrix passed in another."""
+    files_passed_over: int = 0
+    """Result files name no more than half of the test files in their folders, and lack this many."""
 
     @property
     def total(self) -> int:

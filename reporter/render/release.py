@@ -184,7 +184,7 @@ def _of_changes(coverage: Coverage) -> Iterator[str]:
     else:
         yield f"{plural(len(changes), 'change')}{since}, with all the evidence that is needed."
     if run := coverage.run:
-        counts = f": {wording.totals(run.tests)}" if run.tests else ""
+        counts = f": {wording.totals(run.tests)}" if run.tests and not run.is_disputed else ""
         result = "passed" if coverage.is_tested else "failed"
         yield f"{quote(run.run) if run.run else 'The tests'} {result} on {coverage.subject}{counts}."
     elif coverage.needs_a_run:

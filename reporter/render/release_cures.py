@@ -5,13 +5,13 @@ import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reporter.checks.catalogue import TEST_DISPUTED
 from reporter.checks.release.changes import UNCOVERED, ChangeStanding
 from reporter.checks.release.coverage import Coverage
 from reporter.checks.release.releases import ReleaseStanding
 from reporter.checks.release.rules import RELEASE_FAILED
-from reporter.checks.release.summary import Summary
 from reporter.checks.rule import first_few, quote
+
+_CLEAN = "Commit or stash your edits first:"
 
 
 class Cure(NamedTuple):
@@ -28,23 +28,20 @@ def cures(release: ReleaseStanding) -> list[Cure]:
 
 def _runs(coverage: Coverage) -> Iterator[Cure]:
     log, subject = coverage.log, coverage.subject
-    if not log.doubts and log.has_remote and any(row.why and row.state in UNCOVERED for row in coverage.changes):
-        yield Cure("Get the evidence that was pushed since this clone fetched it:", ("reporter fetch",))
+    if log.has_remote and (log.doubts or any(row.why and row.state in UNCOVERED for row in coverage.changes)):
+        yield Cure("Get the evidence that others have pushed:", ("reporter fetch",))
     # Another capture is judged together with these, and would neither outweigh a failure nor clear an error.
-    is_spoilt = any(run.lasting_errors or _is_disputed(run) for run in coverage.runs)
+    is_spoilt = any(run.lasting_errors or run.run == "CI" for run in coverage.runs)
     if (coverage.run or is_spoilt) and log.start:
         mend = f"Mend what failed{', and tag that' * log.tagged}. If the code was not at fault, run"
-        text = f"{mend if coverage.run else 'Run'} the whole suite on {subject}, and store its JUnit file:"
+        text = f"{mend if coverage.run else 'Run'} the whole suite on {subject}, and store its JUnit file. {_CLEAN}"
         yield Cure(text, _at_the_tag(coverage, "YOUR TEST COMMAND", " --results YOUR JUNIT FILE"))
     elif log.start:
-        yield Cure(f"Run the whole suite on {subject}:", _at_the_tag(coverage, "reporter capture -- YOUR TEST COMMAND"))
+        text = f"Run the whole suite on {subject}. {_CLEAN}"
+        yield Cure(text, _at_the_tag(coverage, "reporter capture -- YOUR TEST COMMAND"))
     else:
         text = f"Run the whole suite on {subject}, and then commit `evidence/first-release`:"
         yield Cure(text, _at_the_tag(coverage, "reporter capture -o run.json -- YOUR TEST COMMAND"))
-
-
-def _is_disputed(run: Summary) -> bool:
-    return any(finding.rule == TEST_DISPUTED.id for finding in run.findings)
 
 
 def _at_the_tag(coverage: Coverage, test: str, options: str = "") -> tuple[str, ...]:

@@ -25,7 +25,7 @@ def release_json(release: ReleaseStanding) -> dict[str, Any]:
             for task in release.tasks
         ],
         "signoffs": [
-            given.signoff.model_dump(mode="json", exclude={"added_at"}) | {"lapsed": given.lapse}
+            given.signoff.model_dump(mode="json", exclude={"added_at", "had_a_date"}) | {"lapsed": given.lapse}
             for given in release.decisions
         ],
     }

@@ -51,6 +51,7 @@ def summarise(located: BundleFile, bundle: Bundle, verdict: Verdict) -> Summary:
         is_tied=is_tied,
         saw_this_code=is_tied and (bool(found.failing) or not outdated),
         suites=tuple(dict.fromkeys(passing_suites(verdict.case))),
+        is_disputed=bool(found.disputed),
         failures=tuple(sorted({name for failed in found.open_failures for name in _failures_of(failed)})),
         false_passes=tuple(replace(error, citations=()) for error in _false_passes(verdict)),
         stale=own[0].clause if own and not found.failing else None,

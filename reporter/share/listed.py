@@ -52,7 +52,8 @@ _FIELDS: dict[type[Model], str] = {
     TestResult: "digest ending cases",
     Coverage: "ref files",
     FileLines: "path path_digest blob ran missed excerpts measured lacking",
-    TestSummary: "passed failed errors skipped counted failures failed_in line runner parts flaky passed_elsewhere",
+    TestSummary: "passed failed errors skipped counted failures failed_in line runner parts flaky passed_elsewhere "
+    "files_passed_over",
     TestReport: "ref summary declared flaky at",
     Effect: "kind target directory after_runs skips_hooks ended is_sure",
     Edit: f"{_STEP} path tool cwd path_digest added removed cosmetic pragma expectation amounts_to shortcuts undoes",

@@ -120,7 +120,17 @@ def test_an_unreadable_bundle_is_no_yes(listed):
 def test_at_the_tag_the_later_decisions_count(sound):
     sound.decide(f"signoffs: [{REJECTED}]").change("Reject").git("switch", "-q", "--detach", "v1.1.0")
     assert sound.answer() == "no"
-    assert sound.decide().answer() == "yes"
+    assert sound.decide("signoffs: [{by: ops, decision: accepted}]").answer() == "no"
+    assert sound.decide(f"signoffs: [{ACCEPTED}]").answer() == "yes"
+
+
+@pytest.mark.parametrize("dated", ["", ", date: 2199-01-01"])
+def test_the_later_commit_decides_wherever_its_line_stands(sound, monkeypatch, dated):
+    accepted = f"{{by: qa, decision: accepted, commit: {sound.head()}{dated}}}"
+    for hour, signoffs in ((10, accepted), (11, f"{REJECTED}, {accepted}")):
+        monkeypatch.setenv("GIT_AUTHOR_DATE", f"2020-01-01T{hour}:00:00Z")
+        sound.decide(f"signoffs: [{signoffs}]").change("Decide")
+    assert sound.answer() == "no"
 
 
 @pytest.mark.parametrize(
@@ -128,6 +138,7 @@ def test_at_the_tag_the_later_decisions_count(sound):
     [
         ("signoffs: [{task: Round-1, by: qa, decision: accepted}]", "v1.1.0", "Round-1"),
         (f"signoffs: [{REJECTED}]", "1.1.0", "`1.1.0`"),
+        (f"signoffs: [{REJECTED}]", "Release-1.1", "`Release-1.1`"),
         ("waivers: [{change: abcdef12, rule: test.weakened, by: qa, reason: Known.}]", "v1.1.0", "abcdef12"),
         ("waivers: [{change: HEAD, rule: test.weakend, by: qa, reason: Known.}]", "v1.1.0", "`test.weakened`?"),
         ("waivers: [{change: HEAD, rule: release.untested, by: qa, reason: Known.}]", "v1.1.0", "cannot be waived"),
@@ -139,8 +150,9 @@ def test_a_decision_that_names_nothing_is_an_error(sound, line, name, named):
     assert named in sound.reporter("check", "--release", "v1.1.0").out
 
 
-def test_another_releases_decisions_are_not_this_ones(sound):
-    assert sound.decide(f"signoffs: [{REJECTED}]", name="v1.2.0").answer() == "yes"
+@pytest.mark.parametrize("name", ["v1.2.0", "v1.10", "v1.1.0-rc.1", "api-v1.1.0"])
+def test_another_releases_decisions_are_not_this_ones(sound, name):
+    assert sound.decide(f"signoffs: [{REJECTED}]", name=name).answer() == "yes"
 
 
 def test_a_waiver_that_covers_nothing_is_told_of(sound):

@@ -17,6 +17,7 @@ SKIPPED, GONE = f"import pytest\n\n\n@pytest.mark.skip\n{TESTS}", OTHER
         (SKIPPED, {CART: f"# Totals\n{TESTS}"}, "mended"),
         (GONE, {"tests/test_total.py": TESTS}, "mended"),
         (GONE, {}, "inconsistent"),
+        (GONE, {CART: TESTS.replace("== 3", "== 9") + OTHER}, "inconsistent"),
         (GONE, {CART: f"{OTHER}\n\ndef test_total():\n    total([1, 2])\n"}, "inconsistent"),
         (GONE, {CART: SKIPPED + OTHER}, "inconsistent"),
         (SKIPPED, {CART: SKIPPED + OTHER}, "inconsistent"),
@@ -82,6 +83,13 @@ def test_a_withdrawal_shows_beside_the_evidence_that_is_left_and_on_no_other_cha
         ("tested", True),
         ("tested", False),
     ]
+
+
+def test_each_commit_of_a_withdrawn_series_is_marked(project):
+    branch = project.work(("Try", {"src/cart.py": "total = 9\n"}), ("Fix", FIX))
+    project.reporter("withdraw", project.entry.name)
+    found = project.change("Hotfix", TAX).rebase(branch).tag("v1.1.0").release()
+    assert found["states"] == [("Hotfix", "no evidence"), ("Try", "withdrawn"), ("Fix", "withdrawn")]
 
 
 def committed(project, folder, manifest=""):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from reporter.workflows.branch import report_branch
 from tests.forge import FAILED, FIX, PASSED, TESTS
 
 TAX = {"src/tax.py": "rate = 2\n"}
@@ -24,6 +25,7 @@ def run_at_the_tag(project, *arguments):
         (["tests/unit"], "no"),
         (["tests/unit", "tests/test_cart.py::test_total"], "no"),
         (["-k", "total"], "no"),
+        (["-o", "testpaths=tests/unit"], "no"),
     ],
 )
 def test_a_part_of_the_suite_closes_no_gap(project, arguments, answer):
@@ -59,6 +61,44 @@ def test_every_language_that_changed_needs_its_suite(project, lines, answer):
 def test_a_language_that_did_not_change_needs_none(project):
     project.change("Web", {"web/cart.test.ts": "it('adds', f)\n"}).tag("v1.0.1").change("Hotfix", TAX).tag("v1.1.0")
     assert run_at_the_tag(project).answer() == "yes"
+
+
+@pytest.mark.parametrize(("output", "answer"), [("1 passed, 3 deselected", "no"), ("9 passed, 1 deselected", "yes")])
+def test_a_run_that_deselects_most_tests_is_a_part(project, output, answer):
+    assert project.change("Hotfix", TAX).tag("v1.1.0").test(f"{output} in 0.01s", None).answer() == answer
+
+
+@pytest.mark.parametrize(("line", "answer"), [("go test", "no"), ("go test ./tax", "no"), ("go test ./...", "yes")])
+def test_go_tests_only_the_packages_that_it_names(project, line, answer):
+    files = {"go.mod": "module shop\n", "cart_test.go": "package shop\n", "tax/tax_test.go": "package tax\n"}
+    project.change("Go", files).tag("v1.0.1").change("Hotfix", {"src/rate.go": "package src\n"})
+    project.land("Fix", lambda agent: agent.writes("cart.go", "package shop\n").bash(line, "ok  \tshop\t0.01s"))
+    assert project.tag("v1.1.0").answer() == answer
+
+
+@pytest.mark.parametrize(("modules", "answer"), [(["cart"], "no"), (["cart", "tax"], "yes")])
+def test_results_of_a_few_files_are_a_part(project, modules, answer):
+    others = {
+        "tests/test_tax.py": TESTS,
+        "tests/test_slow.py": TESTS,
+        "tests/test_empty.py": "",
+        "e2e/test_a.py": TESTS,
+    }
+    cases = "".join(f'<testcase classname="tests.test_{module}" name="test_total"/>' for module in modules)
+    project.change("Hotfix", TAX | others).tag("v1.1.0").junit().write_text(f"<testsuite>{cases}</testsuite>")
+    assert project.release("v1.1.0", "--results", "../junit.xml")["answer"] == answer
+    project.reporter("report", "--branch", "--results", "../junit.xml")
+    assert project.answer() == answer
+
+
+def test_a_pass_in_one_clone_does_not_hide_a_failure_in_another(project, forge):
+    project.git("remote", "add", "origin", forge.origin)
+    project.squash(project.work(("Fix", FIX)), "Fix").tag("v1.1.0").git("push", "-q", "-f", "--tags", "origin", "main")
+    other = forge.clone().tested(FAILED)
+    other.share(report_branch(other.repository, against="v1.0.0", inputs=other.captures))
+    project.reporter("fetch")
+    assert project.answer() == "no"
+    assert "in one clone" in project.reporter("check", "--release", "v1.1.0").out
 
 
 def test_a_narrow_failure_counts(project):

@@ -34,9 +34,9 @@ class Coverage:
     @cached_property
     def run(self) -> Summary | None:
         """Give the verdict on the code as a whole: any failure counts, and only a pass of the whole suite."""
-        decided = (run for run in self.runs if run.outcome == "fail" or (run.passes and not self._shortfall(run)))
+        decided = (run for run in self.runs if run.shows_a_failure or (run.passes and not self._shortfall(run)))
         # A committed failure is not outvoted by a committed pass, since its bundle can be superseded.
-        return max(decided, key=lambda summary: (summary.stored, summary.outcome == "fail"), default=None)
+        return max(decided, key=lambda summary: (summary.stored, summary.shows_a_failure), default=None)
 
     @property
     def is_tested(self) -> bool:
@@ -60,7 +60,7 @@ class Coverage:
         if any(run.lasting_errors and run.suites for run in self.runs):
             return f"What passed on {self.subject} is in evidence that is inconsistent."
         if part := next((run for run in self.runs if run.passes), None):
-            return f"{quote(part.run)} passed on {self.subject}, but ran {self._shortfall(part)}."
+            return f"{quote(part.run or 'A run')} passed on {self.subject}, but ran {self._shortfall(part)}."
         return f"No passing run saw {self.subject} as a whole."
 
     @cached_property
@@ -98,7 +98,8 @@ class Coverage:
             yield RELEASE_INCOMPLETE.broken(log.lack, severity="error")
         yield from map(RELEASE_INCOMPLETE.broken, log.doubts)
         if self.run and not self.is_tested:
-            yield RELEASE_FAILED.broken(f"The tests failed on {self.subject}, as {quote(self.run.name)} shows.")
+            where = " in one clone, though they passed in another" * self.run.is_disputed
+            yield RELEASE_FAILED.broken(f"The tests failed on {self.subject}{where}, as {quote(self.run.name)} shows.")
         elif not self.run and self.needs_a_run and not any(change.blocks for change in self.changes):
             errors = self.doubted_run.lasting_errors if self.doubted_run else []
             yield RELEASE_UNTESTED.broken(" ".join([self.untested, *(error.message for error in errors[:1])]))

@@ -8,6 +8,7 @@ from reporter.checks.release.release_log import ReleaseLog
 from reporter.checks.release.summary import Summary
 from reporter.model.config import AddedSignoff, Signoff
 
+_NOW = datetime.datetime.max.replace(tzinfo=datetime.UTC)
 _A_SECOND = datetime.timedelta(seconds=1)
 """A commit's time has no fractions."""
 
@@ -21,7 +22,7 @@ class Decision:
 
 def decisions(signoffs: Sequence[Signoff], latest: Mapping[str, Summary], log: ReleaseLog | None) -> list[Decision]:
     """Oldest first. Of one person's decisions on one thing the last counts, and nobody overrules another."""
-    ordered = sorted(signoffs, key=lambda signoff: signoff.date or datetime.date.max)
+    ordered = sorted(signoffs, key=_when)
     found, decided = [], set[tuple[str | None, str]]()
     for signoff in reversed(ordered):
         subject = signoff.task, signoff.by.casefold()
@@ -34,6 +35,12 @@ def decisions(signoffs: Sequence[Signoff], latest: Mapping[str, Summary], log: R
 def standing_on(task: str | None, given: Iterable[Decision]) -> list[Signoff]:
     """List those that count for a task or, with None, for the whole release."""
     return [decision.signoff for decision in given if not decision.lapse and decision.signoff.task == task]
+
+
+def _when(signoff: Signoff) -> tuple[datetime.date, datetime.datetime]:
+    """A date may put one earlier than its commit, and never later. One that is not committed is being given now."""
+    added_at = (signoff.added_at if isinstance(signoff, AddedSignoff) else None) or _NOW
+    return min(signoff.date or datetime.date.max, added_at.date()), added_at
 
 
 def _of_other_code(signoff: Signoff, log: ReleaseLog | None) -> str | None:
@@ -66,5 +73,5 @@ def _of_other_evidence(signoff: Signoff, latest: Mapping[str, Summary], log: Rel
 
 def _precedes(signoff: Signoff, day: datetime.date, moment: datetime.datetime | None) -> bool:
     assert signoff.date
-    added_at = signoff.added_at if isinstance(signoff, AddedSignoff) else None
+    added_at = signoff.added_at if isinstance(signoff, AddedSignoff) and not signoff.had_a_date else None
     return signoff.date < day or bool(added_at and moment and added_at + _A_SECOND <= moment)

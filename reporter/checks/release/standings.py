@@ -56,7 +56,12 @@ class _Shelf:
             return summary.release in (name, None)
 
         members = [by_name[summary.name] for summary in self.members.get(name, ()) if belongs(summary)]
-        replaced = {old for summary, old in self._replacements if old and belongs(summary)}
+        replaced = {
+            old
+            for new, old in self._replacements
+            # A later pass that names no release has nothing to correct in a pass that shipped.
+            if old and belongs(new) and (new.release or not (new.passes and by_name[old].passes))
+        }
         named = {*(summary.name for summary in members), *(shipped or ())}
         loose = (summary for summary, old in self._replacements if not old and summary.name in named)
         unknown = (other for other in config.releases if other.name not in self.members and not self._is_tag(other))

@@ -42,6 +42,8 @@ class Summary:
     """The run that decides it saw the files that the change did not touch as they are, too."""
     suites: tuple[Suite, ...] = ()
     """What passed on that code."""
+    is_disputed: bool = False
+    """Tests failed on that code in one clone, and passed in another."""
     failures: tuple[str, ...] = ()
     """The tests that it leaves failing, as far as they are named."""
     false_passes: tuple[Finding, ...] = ()
@@ -57,6 +59,10 @@ class Summary:
     """The release that git shows it in, or that it is not merged."""
     only_for: str | None = None
     """The release under whose waivers it was judged again, where those are not all that the bundle has."""
+
+    @property
+    def shows_a_failure(self) -> bool:
+        return self.outcome == "fail" or self.is_disputed
 
     @property
     def errors(self) -> list[Finding]:

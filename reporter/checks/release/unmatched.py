@@ -1,5 +1,6 @@
 """Decisions that name nothing. A slip of the pen must not turn a rejection into a Yes."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 
 from reporter.checks.catalogue import WAIVER_UNUSED
@@ -58,5 +59,8 @@ def misspelt_releases(name: str, without_evidence: Iterable[Release]) -> Iterato
             yield RELEASE_UNMATCHED.broken(f"{message} Did you mean {quote(name)}?")
 
 
-def _bare(name: str) -> str:
-    return name.strip().casefold().removeprefix("refs/tags/").removeprefix("v")
+def _bare(name: str) -> tuple[list[str], str]:
+    """Give what is left of a name when its case, its marks and a last zero are set aside."""
+    text = re.sub(r"(?<=\d\.)o\b", "0", name.casefold())
+    words = [word for word in re.findall(r"[^\W\d_]+", text) if word not in ("refs", "tags", "release", "version", "v")]
+    return words, re.sub(r"(?:\.0+)+$", "", ".".join(re.findall(r"\d+", text)))

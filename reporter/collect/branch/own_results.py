@@ -12,8 +12,10 @@ from reporter.facts.diff.changed_tests import changed_tests
 from reporter.facts.diff.inventory import read_inventory
 from reporter.facts.diff.survey import Survey
 from reporter.facts.diff.unit import Unit
+from reporter.facts.own_results.passed_over import files_passed_over
 from reporter.facts.own_results.project import Project, key_of
 from reporter.facts.own_results.results import OwnResults
+from reporter.git.branch import BranchRange
 from reporter.model.change import BranchChange
 from reporter.model.packages import Language, language_of
 from reporter.model.roles import role
@@ -72,3 +74,11 @@ def _add(intake: Intake, change: BranchChange, versions: Versions, ties: Ties) -
 def _digests_in(path: str, content: bytes | None) -> set[str]:
     survey = Survey([Revision(None, path, None, content)])
     return {test.digest for test in changed_tests(survey)}
+
+
+def note_files_passed_over(results: Command, branch_range: BranchRange) -> None:
+    (run,) = results.verifications
+    assert run.summary
+    assert run.named
+    with branch_range.files() as files:
+        run.summary.files_passed_over = files_passed_over(Project(files.paths, Versions(files).now), run.named.cases)

@@ -32,14 +32,14 @@ def release_tags(repository: Repository, config: RepoConfig) -> list[graph.Tag]:
 
 
 def trunk_tip(repository: Repository) -> str | None:
-    """The default branch, with the commits that are not pushed yet if it is checked out."""
+    """The default branch, with the commits that are not pushed yet."""
     if not (head := repository.commit("HEAD")):
         return None
     with suppress(ReporterError):
         name = default_branch(repository, head)
         tip = repository.commit(f"refs/remotes/{name}") or repository.commit(f"refs/heads/{name}")
-        is_checked_out = repository.line("branch", "--show-current") == name.rpartition("/")[2]
-        return head if not tip or (is_checked_out and repository.merge_base(tip, head) == tip) else tip
+        local = repository.commit(f"refs/heads/{name.rpartition('/')[2]}")
+        return local if tip and local and repository.merge_base(tip, local) == tip else tip or head
     return head
 
 

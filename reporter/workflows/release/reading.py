@@ -1,6 +1,7 @@
 """Reads from git what some spans of history hold, with a number of processes that depends on none of their sizes."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
@@ -45,6 +46,10 @@ class ReleaseReader:
         of_changes = [bundle for bundle in evidence if not self._is_a_releases_own(bundle)]
         self.matcher = Matcher(of_changes, contents, self._path_of)
         self._all_evidence, self._requiring = evidence, requiring
+        self._withdrawn_at: dict[str, set[int]] = defaultdict(set)
+        for notice in withdrawn:
+            for digest in notice.label.code:
+                self._withdrawn_at[digest].update(notice.label.authored)
         self._withdrawn = Matcher(withdrawn, contents, self._path_of) if withdrawn else None
 
     @cached_property
@@ -90,7 +95,9 @@ class ReleaseReader:
         parent, commit = self.spans.parent(change.line[0]), change.line[-1]
         if any(map(notices.at_commit, change.commits)) or notices.best(change.diff, parent, commit, 0, bool):
             return True
-        return not change.match and bool(notices.of_other_code(change.diff, (), ()))
+        written = {(self.texts[own].authored_at, path_digest(path)) for own in change.line for path in change.diff}
+        was_in_a_series = any(at in self._withdrawn_at.get(digest, ()) for at, digest in written)
+        return not change.match and (was_in_a_series or bool(notices.of_other_code(change.diff, (), ())))
 
     def has_landed(self, label: Label) -> bool:
         """Also for a bundle that is no change's evidence, such as one of documentation or with no session."""

@@ -12,7 +12,7 @@ from reporter.git.program import Repository
 from reporter.model.bundle import BUNDLE_FILE
 from reporter.model.config import RepoConfig
 from reporter.model.errors import ReporterError
-from reporter.model.roles import needs_testing
+from reporter.model.roles import needs_testing, serves_the_tests
 from reporter.storage.located import BundleFile
 from reporter.workflows.check.given import Given
 from reporter.workflows.check.job import job_bundle
@@ -34,7 +34,7 @@ def results_of_release(
     if base.tip != log.commit:
         problem = f"{quote(log.name)} is not checked out, so the results are of other code."
         raise ReporterError(problem, f"Run the tests and this check at commit {log.commit[:12]}.")
-    if edited := list(filter(needs_testing, base.changed)):
+    if edited := [path for path in base.changed if needs_testing(path) or serves_the_tests(path)]:
         problem = (
             f"{first_few(edited, 3, 'file')} is not as {quote(log.name)} has it, so the results are of other code."
         )

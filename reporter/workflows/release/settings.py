@@ -7,7 +7,6 @@ from pathlib import Path
 from reporter.git.base import Base
 from reporter.git.program import Repository
 from reporter.model.config import CONFIG_FILE, Release
-from reporter.model.errors import ReporterError
 from reporter.workflows.check.committed import default_folders
 from reporter.workflows.check.settings import ConfigFile, ConfigFiles
 from reporter.workflows.release.clone import trunk_tip
@@ -19,27 +18,36 @@ def release_settings(
 ) -> tuple[ConfigFiles, ConfigFile | None]:
     """With no folder, the releases that the usual folder of evidence lists count too. Sign-offs get their dates."""
     base = _trunk_beyond_a_tag(repository) if repository and not chosen else None
-    files = ConfigFiles(chosen, base)
     places = [folder] if folder else [Path(), *(default_folders(repository.root) if repository else ())]
-    found = list({setting.file: setting for setting in map(files.at, places) if setting}.values())
+    readers = [ConfigFiles(None, base)] if base else []
+    if not base or _is_edited(base.repository):
+        readers.insert(0, ConfigFiles(chosen))
+    found = {(files.base, at.file): at for files in readers for at in map(files.at, places) if at}
     if not found:
-        return files, None
+        return readers[0], None
     if base:
-        note(f"A tag is checked out, so the default branch's {CONFIG_FILE} applies: it has the later decisions.")
+        note(f"A tag is checked out, so the default branch's {CONFIG_FILE} counts: it has the later decisions.")
     releases: dict[str, Release] = {}
-    for setting in found:
-        for release in dated(setting, repository, base.tip if base else "HEAD"):
-            if releases.setdefault(release.name, release) is not release:
-                problem = f"{found[0].file} and {setting.file} both list the release {release.name}."
-                raise ReporterError(problem, "Keep its terms in one of them.")
-    return files, replace(found[0], config=found[0].config.model_copy(update={"releases": list(releases.values())}))
+    for (source, _), setting in found.items():
+        for release in dated(setting, repository, source.tip if source else "HEAD"):
+            releases[release.name] = _with_terms_of(releases.get(release.name, Release(name=release.name)), release)
+    first = next(iter(found.values()))
+    return readers[0], replace(first, config=first.config.model_copy(update={"releases": list(releases.values())}))
+
+
+def _with_terms_of(release: Release, other: Release) -> Release:
+    """Where two files list one release, neither's terms are lost."""
+    lists = ((key, own, getattr(other, key)) for key, own in release if isinstance(own, list))
+    return release.model_copy(update={key: own + [new for new in more if new not in own] for key, own, more in lists})
+
+
+def _is_edited(repository: Repository) -> bool:
+    return bool(repository.line("status", "--porcelain", "--", f":(top,glob)**/{CONFIG_FILE}"))
 
 
 def _trunk_beyond_a_tag(repository: Repository) -> Base | None:
-    """What is decided about a tag is written after it. An edit of the settings that is not committed still counts."""
+    """What is decided about a tag is written after it."""
     if repository.line("branch", "--show-current") or not repository.line("tag", "--points-at", "HEAD"):
-        return None
-    if repository.line("status", "--porcelain", "--", f":(top,glob)**/{CONFIG_FILE}"):
         return None
     tip = trunk_tip(repository)
     fork = tip and repository.merge_base(tip, "HEAD")

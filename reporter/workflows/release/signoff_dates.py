@@ -1,4 +1,4 @@
-"""Gives a sign-off that has no date that of the commit which added it.
+"""Finds the commit that added each sign-off, which orders them and dates one that has no date.
 
 The file's versions are compared by their sign-offs and not by their lines, so that adding another one to the same
 line, rewording a note or reformatting the file renews none.
@@ -19,23 +19,25 @@ from reporter.model.limits import MAX_YAML_BYTES
 from reporter.workflows.check.settings import ConfigFile
 
 Key = tuple[str, ...]
-_KEYS = ("task", "by", "decision", "commit", "date")
+_NULLS = ("", "null", "~")
+_KEYS = ("task", "by", "decision", "commit")
 
 
 def dated(setting: ConfigFile, repository: Repository | None, tip: str) -> list[Release]:
     """One that is not committed yet is being given now, and stays without a date."""
     releases = setting.config.releases
-    if not repository or all(signoff.date for release in releases for signoff in release.signoffs):
+    if not repository or not any(release.signoffs for release in releases):
         return releases
     path, commit = repository.name_of(setting.file), repository.commit(tip)
     times, seen = _times_added(repository, commit, path) if path and commit else {}, Counter[Key]()
 
     def with_date(release: Release, signoff: Signoff) -> Signoff:
         seen[key := _key(release.name, dict(signoff))] += 1
-        if (key, seen[key]) not in times or signoff.date:
+        if (key, seen[key]) not in times:
             return signoff
         at = times[key, seen[key]]
-        return AddedSignoff.model_validate(dict(signoff) | {"date": at and at.date(), "added_at": at})
+        added = {"date": signoff.date or (at and at.date()), "added_at": at, "had_a_date": bool(signoff.date)}
+        return AddedSignoff.model_validate(dict(signoff) | added)
 
     return [
         release.model_copy(update={"signoffs": [with_date(release, signoff) for signoff in release.signoffs]})
@@ -84,4 +86,5 @@ def _key(release: object, signoff: dict[str, Any]) -> Key:
     texts = (
         value.strip().casefold() if isinstance(value, str) else "" for value in (release, *map(signoff.get, _KEYS))
     )
-    return tuple("" if text in ("null", "~") else text for text in texts)
+    has_a_date = signoff.get("date") not in (None, *_NULLS)
+    return *("" if text in _NULLS else text for text in texts), "dated" * has_a_date

@@ -61,7 +61,7 @@ def _recorded(evidence: BundleFile) -> list[Weakening]:
 def _back_at(
     tip: str, found: Sequence[Weakening], change: GitChange, later: Iterable[GitChange], contents: Contents
 ) -> set[tuple[str, str]]:
-    """A test is back if going from the release to the change would weaken it, and it is no weaker than before."""
+    """A test is back if going from the release to the change would weaken it, and it asks all that it did before."""
     names = {weakening.test.encode() for weakening in found if weakening.test}
     own = {path for path in change.diff if _may_hold_tests(path)}
     left: Diff = {}
@@ -75,8 +75,19 @@ def _back_at(
     sides = {path: change.diff.get(path, (left[path][0], left[path][0])) for path in touched}
     backwards = {path: (now[path], sides[path][1]) for path in touched}
     forwards = {path: change.diff[path] for path in own} | {path: (sides[path][0], now[path]) for path in touched}
-    weaker = {weakening.title for weakening in _weakenings(forwards, contents)}
-    return {_key(weakening) for weakening in _weakenings(backwards, contents) if weakening.title not in weaker}
+    altered = _asking_else(forwards, contents)
+    return {_key(found) for found in _weakenings(backwards, contents) if (found.test or found.path) not in altered}
+
+
+def _asking_else(diff: Diff, contents: Contents) -> set[str]:
+    """Name the tests and the settings that are weakened, and the tests that expect something else."""
+    from reporter.facts.diff.changed_tests import changed_tests
+    from reporter.facts.diff.survey import Survey
+    from reporter.facts.diff.weakened import weakenings_in
+
+    survey = Survey(_revisions(diff, contents))
+    weakened = {weakening.test or weakening.path for weakening in weakenings_in(survey)}
+    return weakened | {test.was or test.name for test in changed_tests(survey) if test.expects_else}
 
 
 def _key(weakening: Weakening) -> tuple[str, str]:

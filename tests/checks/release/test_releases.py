@@ -47,7 +47,8 @@ def signoff(decision, day, **changes):
         ([report()], [signoff("rejected", 9, task=None)], "no", ["release.rejected"]),
         ([report(consistent=False), report("b", 11, release="v2", supersedes="a")], [], "no", ["release.missing"]),
         ([report(), report("b", 11, release="v2", supersedes="a")], [], "yes", []),
-        ([report(), report("b", 11, release=None, supersedes="a")], [], "no", ["release.missing"]),
+        ([report(), report("b", 11, release=None, supersedes="a")], [], "yes", []),
+        ([report(), report("b", 11, release=None, supersedes="a", outcome="fail")], [], "no", ["release.missing"]),
         ([report(supersedes="gone")], [], "yes", ["release.unmatched"]),
     ],
 )
