@@ -37,7 +37,8 @@ def _runs(coverage: Coverage) -> Iterator[Cure]:
         text = f"{mend if coverage.run else 'Run'} the whole suite on {subject}, and store its JUnit file. {_CLEAN}"
         yield Cure(text, _at_the_tag(coverage, "YOUR TEST COMMAND", " --results YOUR JUNIT FILE"))
     elif log.start:
-        text = f"Run the whole suite on {subject}. {_CLEAN}"
+        part = "If you only ever run a part, give `reporter report` its JUnit file with `--results`. "
+        text = f"Run the whole suite on {subject}. {part * any(run.passes for run in coverage.runs)}{_CLEAN}"
         yield Cure(text, _at_the_tag(coverage, "reporter capture -- YOUR TEST COMMAND"))
     else:
         text = f"Run the whole suite on {subject}, and then commit `evidence/first-release`:"
