@@ -21,7 +21,7 @@ def has_head(repository):
         lambda repository: repository.commit("HEAD"),
         lambda repository: repository.merge_base("HEAD", "main"),
         lambda repository: reflog(repository, "HEAD"),
-        lambda repository: graph.resolutions(repository, ["HEAD"]),
+        lambda repository: graph.resolutions(repository, {"HEAD": ["main", "feature"]}, ["HEAD"]),
         Remotes.of,
         has_head,
     ],
