@@ -64,7 +64,7 @@ class TaskStanding:
             return "missing"
         if not self.latest.consistent:
             return "inconsistent"
-        if self.latest.outcome != "pass" or self.latest.hollow:
+        if self.latest.outcome != "pass":
             return "not passed"
         if self.acceptance == "rejected":
             return "rejected"

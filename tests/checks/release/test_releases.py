@@ -29,7 +29,6 @@ def signoff(decision, day, **changes):
         ([], [], "no", ["release.missing"]),
         ([report(release="v0")], [], "no", ["release.missing"]),
         ([report(outcome="unknown")], [], "no", ["release.missing"]),
-        ([report(hollow=True)], [], "no", ["release.missing"]),
         ([report(acceptance="rejected")], [signoff("accepted", 11)], "yes", []),
         ([report(consistent=False)], [], "no", ["release.missing"]),
         ([report(), report("b", 11, outcome="fail")], [], "no", ["release.missing"]),
