@@ -155,6 +155,11 @@ def test_another_releases_decisions_are_not_this_ones(sound, name):
     assert sound.decide(f"signoffs: [{REJECTED}]", name=name).answer() == "yes"
 
 
+def test_a_tag_of_a_like_name_has_decisions_of_its_own(sound):
+    sound.tag("v1.1").decide(f"signoffs: [{REJECTED}]", name="v1.1")
+    assert (sound.answer(), sound.answer("v1.1")) == ("yes", "no")
+
+
 def test_a_waiver_that_covers_nothing_is_told_of(sound):
     sound.decide(f"waivers: [{{change: {sound.head()}, rule: test.weakened, by: qa, reason: Known.}}]")
     assert (sound.answer(), sound.release()["rules"]) == ("yes", [("warning", "waiver.unused")])

@@ -78,6 +78,8 @@ class ReleaseLog:
     """The full id of each commit that a sign-off names, if the clone has it."""
     unmatched_waivers: frozenset[str] = frozenset()
     """The commits that its waivers name, and that are of none of its changes."""
+    listed_tags: frozenset[str] = frozenset()
+    """Those of the releases in reporter.yaml that are tags, whether or not they were read."""
     is_judged: bool = True
     """False up to `releases_after`."""
     has_remote: bool = True

@@ -64,7 +64,8 @@ class _Shelf:
         }
         named = {*(summary.name for summary in members), *(shipped or ())}
         loose = (summary for summary, old in self._replacements if not old and summary.name in named)
-        unknown = (other for other in config.releases if other.name not in self.members and not self._is_tag(other))
+        known = {*self.members, *(log.listed_tags if log else ())}
+        unknown = (other for other in config.releases if other.name not in known)
         return ReleaseStanding(
             terms=config.release(name) or Release(name=name),
             current=[summary for summary in members if summary.name not in replaced],
@@ -76,6 +77,3 @@ class _Shelf:
             ],
             listed="itself" if config.release(name) else "beside others" if config.releases else "alone",
         )
-
-    def _is_tag(self, release: Release) -> bool:
-        return release.name in self.logs and bool(self.logs[release.name].commit)

@@ -107,7 +107,9 @@ class HistorySurvey:
             spans = Spans(graph.ancestry(self.store.repository, {*(tag.commit for tag in self.tags), *tips}), self.tags)
             placed = self._in_order(spans, [tag for tag in spans.tags if tag in wanted], tips, bundles)
         doubts, has_remote = tuple(clone.doubts(self.store, self._config, self.tags)), bool(self.store.remotes.main)
-        return replace(placed, logs=[replace(log, doubts=doubts, has_remote=has_remote) for log in placed.logs])
+        listed = frozenset(tag.name for tag in self.tags) & {release.name for release in self._config.releases}
+        logs = [replace(log, doubts=doubts, has_remote=has_remote, listed_tags=listed) for log in placed.logs]
+        return replace(placed, logs=logs)
 
     def _in_order(self, spans: Spans, tags: list[graph.Tag], tips: list[str], bundles: list[BundleFile]) -> Placed:
         """A release that is not judged is read only for a site, and only if stored evidence may be of its changes."""
