@@ -19,18 +19,20 @@ def overview_pages(
     listing: Listing, releases: Sequence[ReleaseStanding], addresses: Addresses
 ) -> Iterator[tuple[str, str, dict[str, object]]]:
     """Give the address, the template and the variables of each. The releases are oldest first."""
-    views, states = [ReleaseView(release) for release in reversed(releases)], _task_states(releases)
+    oldest_first = list(map(ReleaseView, releases))
+    views, states = oldest_first[::-1], _task_states(oldest_first)
     histories = grouped((report for report in listing.reports if report.task), lambda report: str(report.task))
     tasks = sorted(histories.keys() | states.keys())
     yield "", "index", {"reports": listing.reports, "views": views, "tasks": tasks}
     if releases:
         yield "releases", "releases", {"views": views}
     named = {release.name: release for release in releases}
-    for before, release in zip([None, *releases], releases, strict=False):
+    for before, view in zip([None, *releases], oldest_first, strict=False):
+        release = view.release
         if release.coverage and release.coverage.log.commit:
             before = named.get(release.coverage.log.previous or "")
         changed = list(changes(before, release)) if before else []
-        variables = {"release": release, "view": ReleaseView(release), "before": before, "changes": changed}
+        variables = {"release": release, "view": view, "before": before, "changes": changed}
         yield addresses.folder("releases", release.name), "release", variables
     if tasks:
         yield "tasks", "tasks", {"tasks": tasks, "histories": histories, "states": states}
@@ -38,12 +40,12 @@ def overview_pages(
         yield addresses.folder("tasks", task), "task", {"task": task, "reports": history, "states": states}
 
 
-def _task_states(releases: Sequence[ReleaseStanding]) -> TaskStates:
+def _task_states(views: Sequence[ReleaseView]) -> TaskStates:
     """Take each release's own answer. Where it has several for a task, one that blocks it prevails."""
     states: TaskStates = defaultdict(dict)
-    for release in releases:
+    for view in views:
         found: list[tuple[bool, str | None, str, Summary | None]]
-        landed = reversed(ReleaseView(release).changes)
+        release, landed = view.release, reversed(view.changes)
         found = [(row.blocks, row.summary.task, row.state, row.summary) for row in landed if row.summary]
         found += [(True, report.task, "inconsistent", report) for report in release.unsettled]
         for row in (row for row in release.tasks if not row.latest or row.latest.task):

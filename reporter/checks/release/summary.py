@@ -35,7 +35,7 @@ class Summary:
     called_out: tuple[Finding, ...] = ()
     """Weakened tests, and what was waived."""
     hollow: bool = False
-    """Its pass tested nothing."""
+    """Its pass tested nothing, or was rejected."""
     is_tied: bool = False
     """It says on which code its runs were made."""
     saw_this_code: bool = False
@@ -75,7 +75,7 @@ class Summary:
 
     @property
     def passes(self) -> bool:
-        return self.consistent and self.outcome == "pass" and not self.hollow and self.acceptance != "rejected"
+        return self.consistent and self.outcome == "pass" and not self.hollow
 
     @property
     def age(self) -> tuple[datetime.date, float, str]:

@@ -14,7 +14,7 @@ from reporter.collect.branch.candidates import FoundWork, find_candidates, find_
 from reporter.collect.branch.coverage import coverage_of
 from reporter.collect.branch.describe import describe_change
 from reporter.collect.branch.observed import Observed
-from reporter.collect.branch.own_results import add_test_results, note_files_passed_over
+from reporter.collect.branch.own_results import add_test_results
 from reporter.collect.branch.ownership import Ownership
 from reporter.collect.branch.places import HeadLog
 from reporter.collect.branch.removed import RemovedWorktrees
@@ -110,9 +110,7 @@ class BranchSubject(BranchView):
         sources = result_sources(self._results, self.branch_range, intake)
         self._coverage = [source for source in sources if not is_junit(source)]
         if junit := list(filter(is_junit, sources)):
-            command = run_of_ci(junit)
-            note_files_passed_over(command, self.branch_range)
-            intake.keep(command)
+            intake.keep(run_of_ci(junit))
             key = CI_WITNESS + self.branch_range.tip
             self._contributions.append(Contribution(source=RESULTS.source, key=key, name="CI's results", in_ci=True))
 

@@ -15,7 +15,6 @@ from reporter.facts.diff.unit import Unit
 from reporter.facts.own_results.passed_over import files_passed_over
 from reporter.facts.own_results.project import Project, key_of
 from reporter.facts.own_results.results import OwnResults
-from reporter.git.branch import BranchRange
 from reporter.model.change import BranchChange
 from reporter.model.packages import Language, language_of
 from reporter.model.roles import role
@@ -24,17 +23,19 @@ from reporter.model.verification import TestResult
 
 
 def add_test_results(intake: Intake, change: BranchChange, versions: Versions, ties: Ties) -> None:
-    """Fill in `Verification.tests`, and forget all other names."""
+    """Fill in `Verification.tests` and what CI's results pass over, and forget all other names."""
+    project = cache(lambda: Project(versions.files.paths, versions.now))
     if any(test.change != "removed" for test in change.tests):
-        _add(intake, change, versions, ties)
+        _add(intake, change, project(), versions, ties)
     for command in intake.records.commands:
         for run in command.verifications:
+            if command.by == "ci" and run.summary and run.named:
+                run.summary.files_passed_over = files_passed_over(project(), run.named.cases)
             run.named = None
 
 
-def _add(intake: Intake, change: BranchChange, versions: Versions, ties: Ties) -> None:
+def _add(intake: Intake, change: BranchChange, project: Project, versions: Versions, ties: Ties) -> None:
     tests = {(test.path, tuple(test.scope), test.name): test for test in change.tests if test.change != "removed"}
-    project = Project(versions.files.paths, versions.now)
     units = [
         unit for path in sorted({key[0] for key in tests}) for unit in project.tests(path) if key_of(unit) in tests
     ]
@@ -74,11 +75,3 @@ def _add(intake: Intake, change: BranchChange, versions: Versions, ties: Ties) -
 def _digests_in(path: str, content: bytes | None) -> set[str]:
     survey = Survey([Revision(None, path, None, content)])
     return {test.digest for test in changed_tests(survey)}
-
-
-def note_files_passed_over(results: Command, branch_range: BranchRange) -> None:
-    (run,) = results.verifications
-    assert run.summary
-    assert run.named
-    with branch_range.files() as files:
-        run.summary.files_passed_over = files_passed_over(Project(files.paths, Versions(files).now), run.named.cases)

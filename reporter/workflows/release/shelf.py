@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
-from pathlib import PurePosixPath
 
 from reporter.checks.change.witness import deciding_state
+from reporter.checks.release.superseding import superseded
 from reporter.git.contents import Contents
 from reporter.git.entries import StoredBundle
 from reporter.git.store import Store
@@ -64,15 +64,15 @@ def as_groups(bundles: list[LabelledBundle]) -> list[Group]:
 
 def _committed(folders: Iterable[BundleFile]) -> Iterator[LabelledBundle]:
     """One that supersedes another comes after it, and so is preferred where both fit."""
-    found = []
+    labels, supersedes = {}, {}
     for folder in folders:
         with suppress(ReporterError, OSError):  # Its own check reports it as unreadable.
             bundle = folder.load()
             if (label := _label_of(bundle, folder.name)) and label.witnesses:
-                found.append((PurePosixPath(folder.name).name, bundle.declarations.supersedes, folder.name, label))
-    times = {own: label.stored_at for own, _, _, label in found}
-    for _, supersedes, name, label in found:
-        after = times[supersedes] + timedelta(microseconds=1) if supersedes in times else label.stored_at
+                labels[folder.name], supersedes[folder.name] = label, bundle.declarations.supersedes
+    for name, label in labels.items():
+        old = superseded(name, written, labels) if (written := supersedes[name]) else None
+        after = labels[old].stored_at + timedelta(microseconds=1) if old else label.stored_at
         yield LabelledBundle(name, label.model_copy(update={"stored_at": max(label.stored_at, after)}))
 
 
