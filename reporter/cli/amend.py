@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from reporter import api
+from reporter.cli.options import BundlePath
 from reporter.cli.output import EXIT_INCONSISTENT, emit, uses_colour, warn
 from reporter.model.bundle import SIGNATURE_FILE
 from reporter.render.terminal import verdict_text
@@ -16,13 +17,18 @@ _DIGEST_SHOWN = 16
 
 
 def amend(
-    bundle: Annotated[Path, typer.Argument(metavar="BUNDLE", help="A bundle.json, or its folder.")],
-    manifest: Annotated[Path, typer.Argument(metavar="MANIFEST", help="The whole manifest, as it should be now.")],
+    bundle: BundlePath,
+    manifest: Annotated[
+        Path,
+        typer.Argument(
+            metavar="MANIFEST", help="The whole manifest, as it should be now. A key that it lacks is removed."
+        ),
+    ],
     why: Annotated[str, typer.Option("--why", metavar="TEXT", help="The reason. The report shows it as an erratum.")],
 ) -> None:
     """Change a bundle's title, task, release, date, supersedes, result, summary, notes, waivers or redaction.
 
-    It needs no raw files and reads no sources. Today's redaction runs over the whole bundle again.
+    It needs no raw files, and refuses a change to any other key. Today's redaction runs over the whole bundle again.
     """
     file = bundle_file(bundle)
     folder, new = file.parent, amended(file, manifest, why)

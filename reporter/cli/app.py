@@ -8,16 +8,16 @@ from typing import Annotated
 
 import typer
 
-from reporter.cli.output import EXIT_REFUSED, emit, warn
+from reporter.cli.output import EXIT_INCONSISTENT, EXIT_REFUSED, emit, warn
 from reporter.git.swapped import why_swapped
 from reporter.model.errors import describe
 from reporter.model.version import TOOL_VERSION
 
-_COMMANDS = {
+COMMANDS = {
     "enable": ("enable", "Give every pull request of this repository a report."),
     "status": ("status", "Show what is set up, and whether this branch was tested."),
     "report": ("report", "Make a bundle and its report from what a run left behind."),
-    "check": ("check", "Check stored bundles, and exit 1 if one is inconsistent."),
+    "check": ("check", "Check bundles, a branch or a release."),
     "init": ("init", "Start a manifest, with assertions drawn from the evidence."),
     "capture": ("capture", "Run a command and record it as evidence."),
     "prove": ("prove", "Show that the tests fail without the change, and pass with it."),
@@ -38,6 +38,11 @@ _COMMANDS = {
     "schema": ("lookup", "Print a JSON Schema."),
 }
 """Each command, with the module of this package that has a function of its name, and its line in `--help`."""
+EXIT_CODES = {
+    0: "The job is done, and the evidence is consistent.",
+    EXIT_INCONSISTENT: "The evidence has an error that is not waived, or fails `--strict` or `--require-pass`.",
+    EXIT_REFUSED: "The job could not be done, or there is nothing to check. The message names the cause and the cure.",
+}
 _READ_THE_TREE = {"status", "report", "collect", "check", "capture", "init"}
 
 
@@ -46,7 +51,7 @@ def run(arguments: list[str]) -> None:
     try:
         asked = next(iter(arguments[len(options) :]), None)
         _mind_swapped_files(asked)
-        _app(asked)(arguments, prog_name="reporter")
+        application(asked)(arguments, prog_name="reporter")
     except Exception as error:
         if "--verbose" in options:
             raise
@@ -62,7 +67,8 @@ def _mind_swapped_files(asked: str | None) -> None:
             warn(f"reporter: {error}")
 
 
-def _app(asked: str | None) -> typer.Typer:
+def application(asked: str | None) -> typer.Typer:
+    """Build the command line, with only the command that is asked for loaded."""
     app = typer.Typer(
         callback=_options,
         no_args_is_help=True,
@@ -70,9 +76,9 @@ def _app(asked: str | None) -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
-        epilog="Exit codes: 0 consistent, 1 inconsistent, 2 could not do the job.",
+        epilog="\n\n".join(f"Exit {code}: {meaning}" for code, meaning in EXIT_CODES.items()),
     )
-    for name, (module, summary) in _COMMANDS.items():
+    for name, (module, summary) in COMMANDS.items():
         # The others are only listed, for `--help` and for the suggestion after a typo.
         function = getattr(import_module(f"reporter.cli.{module}"), name) if name == asked else lambda: None
         # All from the first word of a captured command on is its own, with or without `--`.
@@ -88,7 +94,9 @@ def _print_version(asked: bool) -> None:
 
 
 def _options(
-    verbose: Annotated[bool, typer.Option("--verbose", help="Show a traceback for an error.")] = False,
+    verbose: Annotated[
+        bool, typer.Option("--verbose", help="Before a command: show a traceback for an error.")
+    ] = False,
     version: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_print_version)] = False,
 ) -> None:
     """Turn what an AI agent's run left behind into a checked, redacted evidence bundle and a validation report.

@@ -10,7 +10,7 @@ from reporter.workflows.capture import record_command
 
 
 def capture(
-    command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="The program and its arguments.")],
+    command: Annotated[list[str], typer.Argument(metavar="COMMAND", help="The program and its arguments, after `--`.")],
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the record to a file, unredacted.")
     ] = None,
@@ -18,15 +18,17 @@ def capture(
         list[str] | None, typer.Option(metavar="NAME", help="Record this environment variable. May be repeated.")
     ] = None,
     timeout: Annotated[
-        float | None, typer.Option(metavar="SECONDS", min=0, help="Stop the command after this long, and exit 124.")
+        float | None, typer.Option(metavar="SECONDS", min=0, help="Stop the command after this long.")
     ] = None,
 ) -> None:
     """Run a command and record it for the current branch: its words, folder, times, exit code and output.
 
-    The output and the exit code pass through. For example: `reporter capture -- pytest -q`
+    The output and the exit code pass through. For example: `reporter capture -- pytest -q`. There is no shell and no
+    terminal, so write a pipeline as `sh -c 'LINE'`. A command that cannot start (exit 126 or 127) or times out (124) is
+    recorded as failed, and one that is interrupted (130 or 143) as unknown.
 
-    With -o it is a source to name in `reporter report`. That file is not redacted, so only you can read it and git is
-    told to ignore it.
+    With `-o` the record is a source to name in `reporter report`. That file is not redacted, so only you can read it
+    and git is told to ignore it.
     """
     if output:
         finished = record_command(command, output, env or (), timeout)

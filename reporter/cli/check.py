@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from reporter.checks.release.releases import ReleaseStanding
-from reporter.cli.options import Description, Results
+from reporter.cli.options import Description, ReportUrl, RequirePass, Results, Strict
 from reporter.cli.output import EXIT_INCONSISTENT, EXIT_REFUSED, emit, note, progress, say_compiling, uses_colour
 from reporter.render.check_github import github_lines
 from reporter.render.check_junit import junit_lines
@@ -42,35 +42,42 @@ def check(
     context: typer.Context,
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[PATH]...", help="Bundles, folders or trees of them. With none, the stored evidence."),
+        typer.Argument(
+            metavar="PATH",
+            help="A bundle, a tree of them, or a stored bundle's name. "
+            "With none, each branch's latest stored bundles and all of `evidence/`.",
+        ),
     ] = None,
     form: Annotated[
         CheckFormat, typer.Option("--format", case_sensitive=False, help="What to print.")
     ] = CheckFormat.TEXT,
-    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 on a warning too.")] = False,
-    require_pass: Annotated[bool, typer.Option("--require-pass", help="Exit 1 unless each run really passed.")] = False,
+    strict: Strict = False,
+    require_pass: RequirePass = False,
     rules: Annotated[
         Rules, typer.Option(case_sensitive=False, help="With `latest`, rules newer than a bundle count in full.")
     ] = Rules.RECORDED,
     leaks: Annotated[bool, typer.Option("--leaks", help="Rescan the bundles with today's redaction.")] = False,
     against: Annotated[
         str | None,
-        typer.Option(metavar="REF", help="Check this branch's evidence against its code, by REF's settings."),
+        typer.Option(metavar="REF", help="Check this branch's evidence against its code, under REF's reporter.yaml."),
     ] = None,
     release: Annotated[
         str | None, typer.Option(metavar="NAME", help="Check whether this release, a tag or Unreleased, can ship.")
     ] = None,
     results_given: Results = None,
     description: Description = None,
-    config: Annotated[Path | None, typer.Option(metavar="FILE", help="Use this reporter.yaml.")] = None,
+    config: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Use this file, not the nearest reporter.yaml.")
+    ] = None,
     comment_file: Annotated[
         Path | None, typer.Option("--comment", metavar="FILE", help="Also write a pull request comment here.")
     ] = None,
-    report_url: Annotated[
-        str | None, typer.Option(metavar="URL", help="Link the comment to the whole report at this address.")
-    ] = None,
+    report_url: ReportUrl = None,
 ) -> None:
-    """Check bundles, and exit 1 if one is inconsistent."""
+    """Check bundles, a branch or a release, and exit 1 if the evidence is inconsistent.
+
+    A bundle that cannot be read gives exit 2, and the others are still reported.
+    """
     summary_file = os.environ.get("GITHUB_STEP_SUMMARY") if form == CheckFormat.GITHUB else None
     comment = Comment(report_url) if comment_file or summary_file else None
     terms = Terms(

@@ -9,9 +9,10 @@ from reporter.workflows.hook.answer import answer
 
 
 def hook(agent: str) -> None:
-    """What an agent calls, with its payload on standard input. Git calls `hook pre-push REMOTE URL`.
+    """What the agent of this name calls, with its payload on standard input. Git calls `hook pre-push REMOTE URL`.
 
-    `reporter enable` sets both up. It always exits 0, and `reporter status` shows what went wrong.
+    `reporter enable` sets both up, and `reporter status` shows what went wrong. It exits 0, except to stop a push that
+    would take the evidence refs along, or files that `prove` swapped.
     """
     if not sys.stdin or sys.stdin.isatty():
         print("reporter: `hook` is for agents and git to call. `reporter enable` sets that up.", file=sys.stderr)

@@ -11,9 +11,26 @@ Results = Annotated[
         "--results",
         metavar="PATH",
         help="CI's JUnit and coverage files for the checked-out code: a file, a folder or a glob. May be repeated.",
-        show_default=False,
     ),
 ]
 Description = Annotated[
     Path | None, typer.Option(metavar="FILE", help="The pull request's description, to hold against the evidence.")
 ]
+ReportUrl = Annotated[
+    str | None, typer.Option(metavar="URL", help="Link the comment to the whole report at this address.")
+]
+Against = Annotated[
+    str | None, typer.Option(metavar="REF", help="What the branch will be merged into, if not the default branch.")
+]
+Strict = Annotated[bool, typer.Option("--strict", help="Exit 1 on a warning too.")]
+RequirePass = Annotated[
+    bool,
+    typer.Option(
+        "--require-pass", help="Exit 1 on any outcome but pass, on a rejection, and on a pass that tested nothing."
+    ),
+]
+Session = Annotated[
+    str | None,
+    typer.Option(metavar="ID_OR_KEY", help="The session or run to take, of several. Its sub-agents come along."),
+]
+BundlePath = Annotated[Path, typer.Argument(metavar="BUNDLE", help="A bundle, or its folder.")]

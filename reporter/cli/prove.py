@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from reporter.cli.options import Against
 from reporter.cli.output import EXIT_INCONSISTENT, say_compiling, tell, warn
 from reporter.model.errors import ReporterError
 from reporter.workflows import prove as proving
@@ -12,11 +13,9 @@ from reporter.workflows import prove as proving
 
 def prove(
     command: Annotated[
-        list[str] | None, typer.Argument(metavar="-- COMMAND...", help="What runs the tests.", show_default=False)
+        list[str] | None, typer.Argument(metavar="COMMAND", help="What runs the tests, after `--`.")
     ] = None,
-    against: Annotated[
-        str | None, typer.Option(metavar="REF", help="What the branch will be merged into, if not the default branch.")
-    ] = None,
+    against: Against = None,
     timeout: Annotated[
         float | None, typer.Option(metavar="SECONDS", min=0, help="Stop either run after this long.")
     ] = None,

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from reporter import api
-from reporter.cli.options import Description, Results
+from reporter.cli.options import Against, Description, ReportUrl, Results
 from reporter.cli.output import EXIT_REFUSED, emit, note, say_compiling
 from reporter.render.comment import Comment
 from reporter.render.difference import difference_text
@@ -27,25 +27,25 @@ class RenderFormat(StrEnum):
 def render(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[BUNDLE]...", help="Bundles, folders or trees of them. With none, this branch's."),
+        typer.Argument(metavar="BUNDLE", help="A bundle, or a tree of them. With none, this branch's."),
     ] = None,
     form: Annotated[
         RenderFormat,
         typer.Option("--format", case_sensitive=False, help="The whole report, or a pull request comment."),
     ] = RenderFormat.REPORT,
-    against: Annotated[
-        str | None, typer.Option(metavar="REF", help="What this branch will be merged into, if not the default branch.")
-    ] = None,
+    against: Against = None,
     release: Annotated[
         str | None, typer.Option(metavar="NAME", help="Print this release's page, for its release notes.")
     ] = None,
     results_given: Results = None,
     description: Description = None,
-    report_url: Annotated[
-        str | None, typer.Option(metavar="URL", help="Where the comment's reader finds the whole report.")
-    ] = None,
+    report_url: ReportUrl = None,
 ) -> None:
-    """Print Markdown. The comment is the report's first screen, and always fits GitHub's limit."""
+    """Print a report, a pull request comment or a release's notes, as Markdown.
+
+    The comment is the first screen of each report, and always fits GitHub's 65,000 bytes. Its first line is a hidden
+    marker, by which the action updates one comment in place.
+    """
     given = Given(results_given or (), description)
     if release is None and (given or not paths):
         against = against or base_to_render(given)
@@ -74,6 +74,9 @@ def diff(
     old: Annotated[Path, typer.Argument(metavar="OLD", help="A bundle, or its folder.")],
     new: Annotated[Path, typer.Argument(metavar="NEW", help="The one to compare with it.")],
 ) -> None:
-    """Show what changed between two bundles: verdict, findings, assertions, tests and versions."""
+    """Show what changed between two bundles: verdict, findings, assertions, tests and versions.
+
+    It exits 0 whether or not they differ.
+    """
     before, after = api.load(old), api.load(new)
     emit(difference_text(before, api.check(before), after, api.check(after)))

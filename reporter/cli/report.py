@@ -11,7 +11,7 @@ from reporter.checks.judge import judge
 from reporter.checks.rule import plural
 from reporter.checks.settings import Settings
 from reporter.checks.verdict import Verdict
-from reporter.cli.options import Results
+from reporter.cli.options import Against, RequirePass, Results, Session, Strict
 from reporter.cli.output import EXIT_INCONSISTENT, emit, progress, say_compiling, shown, uses_colour, warn
 from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, Bundle
 from reporter.model.errors import ReporterError
@@ -21,16 +21,20 @@ from reporter.storage.files import write_bundle
 from reporter.workflows.report import LATEST_FOLDER, collect_run, folder_for, latest_session, options_for, working_tree
 
 Inputs = Annotated[
-    list[Path] | None, typer.Argument(help="Files, folders, or one manifest.", metavar="INPUT...", show_default=False)
+    list[Path] | None,
+    typer.Argument(metavar="INPUT", help="Files and folders of the run, or one manifest or its folder."),
 ]
 Output = Annotated[
     Path | None,
-    typer.Option("--output", "-o", metavar="DIR", help="Where to write. A manifest's folder is the default."),
+    typer.Option("--output", "-o", metavar="DIR", help="Where to write. By default, the manifest's folder."),
 ]
-SessionChoice = Annotated[
-    str | None, typer.Option("--session", metavar="ID_OR_KEY", help="Which session or run to take, of several.")
+Latest = Annotated[
+    bool,
+    typer.Option(
+        "--latest",
+        help="Take this project's newest session, with `--commit` in a repository. `-o` defaults to `evidence/latest`.",
+    ),
 ]
-Latest = Annotated[bool, typer.Option("--latest", help="Take this project's newest session, and record the commit.")]
 Commit = Annotated[bool, typer.Option("--commit", help="Record the git commit and the changed files as they are now.")]
 
 _FILES_NAMED = 3
@@ -39,23 +43,20 @@ _FILES_NAMED = 3
 def report(
     inputs: Inputs = None,
     output: Output = None,
-    session: SessionChoice = None,
+    session: Session = None,
     latest: Latest = False,
     commit: Commit = False,
     branch: Annotated[
-        bool, typer.Option("--branch", help="Take all the work on this branch. Without -o, store the bundle in git.")
+        bool, typer.Option("--branch", help="Take all the work on this branch. Without `-o`, store the bundle in git.")
     ] = False,
-    against: Annotated[
-        str | None,
-        typer.Option(metavar="REF", help="What the branch will be merged into. Default: the default branch."),
-    ] = None,
+    against: Against = None,
     results: Results = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 on a warning too.")] = False,
-    require_pass: Annotated[bool, typer.Option("--require-pass", help="Exit 1 unless the run really passed.")] = False,
+    strict: Strict = False,
+    require_pass: RequirePass = False,
 ) -> None:
     """Collect, check and render: write bundle.json and report.md, and print the verdict.
 
-    Both files are written even when the evidence is inconsistent.
+    Both files are written even when the evidence is inconsistent. `--against` and `--results` need `--branch`.
     """
     if branch and (session or latest):
         raise ReporterError("--branch chooses the sessions itself.", "Name as INPUT any file that it missed.")
@@ -67,11 +68,7 @@ def report(
         name, verdict, reading = _report_branch(inputs or [], output, against, results or [], require_pass)
     else:
         bundle, folder = _collect(inputs or [], output, session, latest=latest, commit=commit)
-        name, verdict, reading = (
-            shown(folder),
-            _save(bundle, folder, require_pass),
-            f"Read {shown(folder / REPORT_FILE)}",
-        )
+        name, verdict, reading = _save(bundle, folder, require_pass)
     emit(verdict_text(name, verdict, uses_colour()))
     if require_pass and verdict.short_of_a_pass:
         emit(f"  Not a pass: {verdict.short_of_a_pass}.")
@@ -83,7 +80,7 @@ def report(
 def collect(
     inputs: Inputs = None,
     output: Output = None,
-    session: SessionChoice = None,
+    session: Session = None,
     latest: Latest = False,
     commit: Commit = False,
 ) -> None:
@@ -93,16 +90,17 @@ def collect(
     emit(f"Wrote {shown(folder / BUNDLE_FILE)} from {plural(len(bundle.evidence.records.sources), 'source')}.")
 
 
-def _save(bundle: Bundle, folder: Path, require_pass: bool) -> Verdict:
-    """The report shows what the bundle holds by itself, whatever is asked of it."""
-    verdict = api.save(bundle, folder)
-    return judge(bundle, Settings(require_pass=True)) if require_pass else verdict
+def _save(bundle: Bundle, folder: Path, require_pass: bool) -> tuple[str, Verdict, str]:
+    """Write both files, and return a name for the evidence, its verdict, and where to read more."""
+    verdict = api.save(bundle, folder)  # The report shows what the bundle holds by itself, whatever is asked of it.
+    if require_pass:
+        verdict = judge(bundle, Settings(require_pass=True))
+    return shown(folder), verdict, f"Read {shown(folder / REPORT_FILE)}"
 
 
 def _report_branch(
     inputs: list[Path], output: Path | None, against: str | None, results: list[str], require_pass: bool
 ) -> tuple[str, Verdict, str]:
-    """A name for the evidence, its verdict, and where to read more."""
     # Git and the grammars for diffs are a tenth of a small report's time.
     from reporter.workflows.branch import branch_verdict, report_branch, repository_here
     from reporter.workflows.sharing import store_bundle
@@ -122,7 +120,7 @@ def _report_branch(
     assert change
     emit(inert("\n".join(what_was_taken(change))))
     if output:
-        return shown(output), _save(bundle, output, require_pass), f"Read {shown(output / REPORT_FILE)}"
+        return _save(bundle, output, require_pass)
     name = store_bundle(repository, bundle).name
     verdict = branch_verdict(bundle, repository, require_pass=require_pass)
     return name, verdict, "Stored in git. `reporter render` prints the report."

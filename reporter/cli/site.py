@@ -17,7 +17,8 @@ _REFUSALS_NAMED = 20
 
 def site(
     evidence: Annotated[
-        Path | None, typer.Argument(help="A tree of bundles. With none, the stored evidence.", show_default=False)
+        Path | None,
+        typer.Argument(metavar="EVIDENCE", help="A tree of bundles. With none, the stored evidence and `evidence/`."),
     ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="DIR", help="Build the site here.")] = None,
     pages: Annotated[
@@ -26,12 +27,17 @@ def site(
     allow_inconsistent: Annotated[
         bool, typer.Option("--allow-inconsistent", help="Publish inconsistent bundles too, marked as such.")
     ] = False,
-    name: Annotated[str | None, typer.Option(help="The site's name, in place of the one in reporter.yaml.")] = None,
+    name: Annotated[
+        str | None, typer.Option("--name", metavar="NAME", help="The site's name, in place of `site.name`.")
+    ] = None,
     templates: Annotated[
         Path | None, typer.Option(metavar="DIR", exists=True, file_okay=False, help="Templates to use before ours.")
     ] = None,
 ) -> None:
-    """Build the validation site: an index, a page per report, and a page per release and task."""
+    """Build the validation site: an index, a page per report, and a page per release and task.
+
+    If a bundle is inconsistent, it publishes nothing and exits 1.
+    """
     if not (target := output or pages) or (output and pages):
         raise ReporterError("The site needs one place to go.", "Give -o DIR to build it, or --pages DIR for Markdown.")
     start = evidence or Path()
@@ -43,8 +49,8 @@ def site(
         note(f"Left out: {problem}")
     for problem in done.loose_ends[:_REFUSALS_NAMED]:
         note(problem)
-    for each in done.refused[:_REFUSALS_NAMED]:
-        warn(f"{each.name} is inconsistent. {each.findings[0].rule}: {each.findings[0].message}")
+    for bundle in done.refused[:_REFUSALS_NAMED]:
+        warn(f"{bundle.name} is inconsistent. {bundle.findings[0].rule}: {bundle.findings[0].message}")
     if done.refused:
         warn("Nothing was published. Mend or supersede the above, or use --allow-inconsistent.")
         raise typer.Exit(EXIT_INCONSISTENT)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from reporter.cli.options import BundlePath, Session
 from reporter.cli.output import EXIT_INCONSISTENT, emit, shown, warn
 from reporter.model.bundle import SIGNATURE_FILE
 from reporter.model.errors import ReporterError
@@ -12,8 +13,6 @@ from reporter.render.escape import one_line
 from reporter.render.terminal import inert
 from reporter.storage.files import bundle_file, load_bundle, write_files
 from reporter.workflows.verify import signature, verify_bundle
-
-BundlePath = Annotated[Path, typer.Argument(metavar="BUNDLE", help="A bundle, or its folder.")]
 
 
 def sign(
@@ -36,14 +35,12 @@ def verify(
         list[Path] | None, typer.Option(metavar="INPUT...", help="Collect these again, and compare with the bundle.")
     ] = None,
     key: Annotated[Path | None, typer.Option(metavar="PUBLIC.pem", help="Check the signature with this key.")] = None,
-    session: Annotated[
-        str | None, typer.Option(metavar="ID_OR_KEY", help="The session to take from a database.")
-    ] = None,
+    session: Session = None,
 ) -> None:
-    """Check a bundle's digests and, if asked, its signature and its sources."""
+    """Check a bundle's digests and, if asked, its signature and its sources. Exit 1 if one does not hold."""
     if further_sources and not sources:
         raise ReporterError("`verify` takes one bundle.", "Put its raw files after --sources.")
     conclusions = verify_bundle(path, key, [*(sources or ()), *(further_sources or ())], session)
-    for each in conclusions:
-        emit(inert(f"{'ok  ' if each.holds else 'FAIL'}  {each.state}: {one_line(each.text)}"))
-    raise typer.Exit(0 if all(each.holds for each in conclusions) else EXIT_INCONSISTENT)
+    for found in conclusions:
+        emit(inert(f"{'ok  ' if found.holds else 'FAIL'}  {found.state}: {one_line(found.text)}"))
+    raise typer.Exit(0 if all(found.holds for found in conclusions) else EXIT_INCONSISTENT)

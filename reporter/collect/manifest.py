@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, ConfigDict, Field
 from reporter.collect.inputs.walk import is_credential_file
 from reporter.model.assertions import Assertion, Selector, Words
 from reporter.model.base import Model
+from reporter.model.config import TEST_COMMANDS_HELP
 from reporter.model.declarations import DEFAULT_CLOCK_TOLERANCE, Waiver
 from reporter.model.errors import ReporterError, did_you_mean
 from reporter.model.policy import Policy
@@ -31,7 +32,7 @@ _HEAD_BYTES = 1 << 16
 class SourceEntry(Model):
     """A file, a folder or a glob."""
 
-    path: Words = Field(description="Relative to the manifest. It may be a glob or start with `~`.")
+    path: Words = Field(description="Relative to the manifest. It may start with `~`, and be a glob with `**`.")
     kind: Literal["probe", "text"] | None = Field(
         default=None, description="`probe` for any JSON document; `text` for a log, kept only where it is cited."
     )
@@ -49,7 +50,9 @@ class EarlierAttempt(Model):
 
     name: Words = Field(description="Its name in the report.")
     why: Words = Field(description="Why it does not count.")
-    sources: Sources = Field(min_length=1, description="Its files. They are never read as the main evidence.")
+    sources: Sources = Field(
+        min_length=1, description="Its files. They are never main evidence, and no assertion sees them."
+    )
     session: Words | None = Field(default=None, description="The session or run to take from a database of several.")
 
 
@@ -61,20 +64,23 @@ class Manifest(Model):
     title: Words | None = Field(default=None, description="The report's title.")
     task: Words | None = Field(default=None, description="A label for the work. To narrow a log, use `scope`.")
     release: Words | None = Field(default=None, description="The release that the evidence is for.")
-    date: datetime.date | None = Field(default=None, description="Default: the last time in the evidence.")
+    date: datetime.date | None = Field(
+        default=None, description="By default, the last time in the evidence. `5 July 2026` works too."
+    )
     supersedes: Words | None = Field(default=None, description="The folder of the bundle that this one replaces.")
     result: Literal["pass", "fail", "unknown"] | None = Field(
         default=None, description="The outcome that the author states. It is checked against the evidence."
     )
     summary: Words | None = Field(
-        default=None,
-        description="The report's opening. It is checked like the notes.",
+        default=None, description=f"The report's opening, up to {MAX_SUMMARY:,} characters. Its statements are checked."
     )
     notes: Words | None = Field(default=None, description="A Markdown file for the report. Its statements are checked.")
-    sources: Sources = Field(default=[], description="The files of the authoritative attempt. Default: this folder.")
-    session: Words | None = Field(default=None, description="The session or run to take from a database of several.")
-    scope: list[Words] = Field(default=[], description="Globs for the tasks to keep from an event log.")
-    test_commands: list[Words] = Field(default=[], description="Globs for the project's own commands that run tests.")
+    sources: Sources = Field(default=[], description="The files of the authoritative attempt. By default, this folder.")
+    session: Words | None = Field(default=None, description="The session or run to take. `--session` overrides it.")
+    scope: list[Words] = Field(
+        default=[], description="Globs for an event log's tasks to keep. By default, those that the session claimed."
+    )
+    test_commands: list[Words] = Field(default=[], description=TEST_COMMANDS_HELP)
     clock_tolerance: float = Field(
         default=DEFAULT_CLOCK_TOLERANCE, ge=0, le=86_400, description="Seconds by which two clocks may differ."
     )

@@ -58,22 +58,28 @@ class Selector(Model):
         default=None,
         description="A source's name, as a glob. With `command`, `edit` or `event`, it says where to look.",
     )
-    command: Words | None = Field(default=None, description="A glob for a command line, or for one command in it.")
-    edit: Words | None = Field(default=None, description="A glob for the path of a changed file.")
-    event: Words | None = Field(default=None, description="A glob for an event's action, such as `claim.created`.")
-    exit: int | None = Field(default=None, description="The command's exit code.")
-    task: Words | None = Field(default=None, description="A glob for the event's task.")
-    at: Words | None = Field(
-        default=None, description="A JSONPath into the document, the command's JSON output or the event's row."
+    command: Words | None = Field(
+        default=None, description="A glob for a command line, or for one command in it, with or without its wrappers."
     )
-    equals: JsonValue = Field(default_factory=_any_value, description="The JSON value that `at` must lead to.")
+    edit: Words | None = Field(default=None, description="A glob for a changed file's path, its end or a folder in it.")
+    event: Words | None = Field(default=None, description="A glob for an event's action, such as `claim.created`.")
+    exit: int | None = Field(default=None, description="With `command`: the exit code of the whole line.")
+    task: Words | None = Field(default=None, description="With `event`: a glob for its task.")
+    at: Words | None = Field(
+        default=None,
+        description="A JSONPath (RFC 9535) into the document, the command's JSON output or the event's row.",
+    )
+    equals: JsonValue = Field(default_factory=_any_value, description='The JSON value at `at`. `"2"` is not `2`.')
     contains: JsonValue = Field(
-        default_factory=_any_value, description="Keys or items that the object or list at `at` must have, among others."
+        default_factory=_any_value,
+        description="Keys, items in any order, or text that the value at `at` must have. It may have more.",
     )
     at_least: Bound | None = Field(default=None, description="The least number at `at`, or in the group of `text`.")
     at_most: Bound | None = Field(default=None, description="The greatest number at `at`, or in the group of `text`.")
     matches: str | None = Field(default=None, description="A regular expression to find in the value at `at`.")
-    text: str | None = Field(default=None, description="A regular expression to find in the output or the source.")
+    text: str | None = Field(
+        default=None, description="A regular expression to find in the output, the event or a line of the source."
+    )
 
     @property
     def subject(self) -> str:
@@ -118,17 +124,19 @@ class Selector(Model):
 class Found(Selector):
     """A selector that must match."""
 
-    count: int | None = Field(default=None, ge=0, description="The exact number of matches. Default: one or more.")
+    count: int | None = Field(default=None, ge=0, description="The exact number of matches. By default, one or more.")
 
 
 class TestCounts(Model):
     """What the last test run must show. No test may fail or err unless a number here says so."""
 
-    command: Words | None = Field(default=None, description="A glob for the command that ran the tests.")
+    command: Words | None = Field(
+        default=None, description="A glob for the run's command. Without it, JUnit files count first, added up."
+    )
     source: Words | None = Field(default=None, description="A glob for the source to look in, such as a JUnit file.")
     passed: int | None = Field(default=None, ge=0, description="The number of tests that passed.")
-    failed: int | None = Field(default=None, ge=0, description="The number that failed. Default: 0.")
-    errors: int | None = Field(default=None, ge=0, description="The number that ended in an error. Default: 0.")
+    failed: int | None = Field(default=None, ge=0, description="The number that failed. By default, 0.")
+    errors: int | None = Field(default=None, ge=0, description="The number that ended in an error. By default, 0.")
     skipped: int | None = Field(default=None, ge=0, description="The number that were skipped.")
     total: int | None = Field(default=None, ge=0, description="The number of tests in all.")
 

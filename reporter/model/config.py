@@ -15,6 +15,7 @@ from reporter.model.redaction import PROMPTS_HELP, Prompts, RedactOptions, Share
 from reporter.model.team_rules import TeamRule
 
 CONFIG_FILE = "reporter.yaml"
+TEST_COMMANDS_HELP = "Globs for your own commands that run tests, such as `./verify*`, beside the known runners."
 
 
 class HookOptions(Model):
@@ -27,7 +28,9 @@ class SiteOptions(Model):
     """How the site looks."""
 
     name: str | None = Field(default=None, description="The site's name.")
-    templates: str | None = Field(default=None, description="A folder of templates to use first, from this file.")
+    templates: str | None = Field(
+        default=None, description="A folder of templates to use first, relative to this file."
+    )
 
 
 def _commit_id(written: str) -> str:
@@ -42,12 +45,12 @@ CommitId = Annotated[str, AfterValidator(_commit_id)]
 class Signoff(Model):
     """A review that was given after the evidence was taken."""
 
-    task: Words | None = Field(default=None, description="Without it, the release as a whole.")
-    by: str
-    decision: Literal["accepted", "rejected"]
-    commit: CommitId | None = Field(default=None, description="It lapses if the tag is at another commit.")
-    date: datetime.date | None = Field(default=None, description="Default: that of the commit that added it.")
-    note: str | None = None
+    task: Words | None = Field(default=None, description="The task that was reviewed. Without it, the whole release.")
+    by: str = Field(description="Who decided.")
+    decision: Literal["accepted", "rejected"] = Field(description="Each reviewer's last decision counts.")
+    commit: CommitId | None = Field(default=None, description="The sign-off lapses if the tag is at another commit.")
+    date: datetime.date | None = Field(default=None, description="By default, that of the commit that added it.")
+    note: str | None = Field(default=None, description="A remark for the release's page.")
 
 
 class AddedSignoff(Signoff):
@@ -61,27 +64,27 @@ class ReleaseWaiver(Model):
     """A known problem of one change, with which the release may ship."""
 
     change: CommitId = Field(description="Any commit of the change.")
-    rule: Words
-    by: Words
-    reason: Words
+    rule: Words = Field(description="The id of the rule.")
+    by: Words = Field(description="Who decided.")
+    reason: Words = Field(description="Why the release may ship with it.")
 
 
 class Release(Model):
     """What a release needs before it ships."""
 
-    name: str
+    name: str = Field(description="Its tag, or the name that manifests give as `release`.")
     required_tasks: list[str] = Field(default=[], description="Tasks that need passing evidence.")
     required_signoffs: list[Words] = Field(default=[], description="Who must accept the release as a whole.")
-    signoffs: list[Signoff] = []
-    waivers: list[ReleaseWaiver] = []
+    signoffs: list[Signoff] = Field(default=[], description="Reviews given after the evidence was taken.")
+    waivers: list[ReleaseWaiver] = Field(default=[], description="Known problems with which it may ship.")
 
 
 class RepoConfig(Model):
     """A repository's reporter.yaml."""
 
-    policy: Policy | None = Field(default=None, description="Terms that every run must keep.")
+    policy: Policy | None = Field(default=None, description="Terms that every run must keep, beside its manifest's.")
     assertions: list[TeamRule] = Field(default=[], description="Team rules: assertions that hold for every bundle.")
-    redact: RedactOptions | None = Field(default=None, description="Applied beside each manifest's.")
+    redact: RedactOptions | None = Field(default=None, description="Additions to redaction, beside each manifest's.")
     unwaivable: list[str] = Field(default=[], description="Rule ids or globs for which a waiver does not count.")
     require_evidence: list[str] = Field(
         default=[], description="Paths whose change needs evidence, written as in a .gitignore beside this file."
@@ -89,24 +92,30 @@ class RepoConfig(Model):
     require_coverage: float | None = Field(
         default=None, ge=0, le=100, description="The percentage of the changed lines that must run in CI's tests."
     )
-    test_commands: list[Words] = Field(default=[], description="Globs for the project's own commands that run tests.")
+    test_commands: list[Words] = Field(default=[], description=TEST_COMMANDS_HELP)
     clock_tolerance: float = Field(
-        default=DEFAULT_CLOCK_TOLERANCE, ge=0, description="The most seconds that a pull request's bundle may allow."
+        default=DEFAULT_CLOCK_TOLERANCE,
+        ge=0,
+        description="The largest `clock_tolerance` that a branch's bundle may set.",
     )
     share: Share = Field(
-        default="checks", description="What a bundle that is stored in git holds: what the verdict rests on, or all."
+        default="checks", description="What a bundle in git holds: only what the verdict rests on, or all."
     )
-    prompts: Prompts | None = Field(default=None, description=f"{PROMPTS_HELP} Default: omit in git, all in a folder.")
+    prompts: Prompts | None = Field(
+        default=None, description=f"{PROMPTS_HELP} By default, `omit` in git and `all` in a folder."
+    )
     edit_excerpts: bool = Field(default=True, description="Keep a few changed lines of each edit that a finding cites.")
     hook: HookOptions = Field(default_factory=HookOptions)
     site: SiteOptions = Field(default_factory=SiteOptions)
     release_tags: list[str] = Field(
-        default=[], description="A glob, or several, for the tags that are releases. `!GLOB` leaves some out."
+        default=[], description="Globs for the tags that are releases. `!GLOB` leaves some out."
     )
     releases_after: list[str] = Field(
         default=[], description="A tag, or one of each series. It and older ones are listed, and not judged."
     )
-    releases: list[Release] = Field(default=[], description="Oldest first.")
+    releases: list[Release] = Field(
+        default=[], description="What each release needs and who decided on it, oldest first."
+    )
 
     @field_validator("release_tags", "releases_after", mode="before", json_schema_input_type=str | list[str])
     @classmethod

@@ -14,7 +14,7 @@ from tempfile import TemporaryFile
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from reporter.cli.app import _COMMANDS
+from reporter.cli.app import COMMANDS
 from reporter.cli.main import main
 from tests.git_world import Repo
 from tests.hooks.claude_at_work import FAILED, PASSED, ClaudeAtWork
@@ -189,7 +189,7 @@ def outcomes(world):
 
 
 def test_no_command_is_left_out():
-    assert {line.split()[0] for line in LINES} == _COMMANDS.keys()
+    assert {line.split()[0] for line in LINES} == COMMANDS.keys()
 
 
 @pytest.mark.parametrize("line", LINES)
