@@ -88,7 +88,7 @@ class _Status:
 
     def _of_agent(self, agent: AgentHooks) -> str:
         try:
-            if not project.is_set_up(agent, self.repository.root):
+            if project.add_hooks(agent, self.repository.root).needed:
                 return f"no hooks; `reporter enable --agent {agent.name}` adds them"
         except ReporterError as error:
             self.steps.append(f"Mend {agent.file}.")

@@ -6,18 +6,18 @@ from hypothesis import strategies as st
 
 from reporter.model.errors import ReporterError
 from reporter.sources.agents.claude.hooks import HOOKS
-from reporter.workflows.enable.json_settings import has_hooks, with_hooks, without_hooks
+from reporter.workflows.enable.json_settings import with_hooks, without_hooks
 
 OURS = HOOKS.settings
 THEIRS = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./mine.sh"}]}
 
 
 def added(data, agent=HOOKS):
-    return with_hooks(data, agent, agent.settings)
+    return with_hooks(data, agent)
 
 
 def removed(data, agent=HOOKS):
-    return without_hooks(data, agent, agent.settings)
+    return without_hooks(data, agent)
 
 
 values = st.recursive(
@@ -54,7 +54,7 @@ def test_a_file_that_holds_only_ours_goes(empty):
 def test_comments_stay_where_the_agent_allows_them():
     agent = HOOKS._replace(comments=True)
     text = b'// Ours.\n{\n  "url": "http://a/*b" // Why.\n  /* Later. */\n}\n'
-    assert has_hooks(added(text, agent), agent, OURS)
+    assert text != added(text, agent) == added(added(text, agent), agent)
     assert removed(added(text, agent), agent) == text
     with pytest.raises(ReporterError, match="not valid JSON"):
         added(text)

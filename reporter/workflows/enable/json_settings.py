@@ -9,22 +9,26 @@ import tree_sitter_json
 from tree_sitter import Language, Node, Parser
 
 from reporter.model.errors import ReporterError
-from reporter.sources.agents.hooks import AgentHooks, Payload
+from reporter.sources.agents.hooks import AgentHooks
 from reporter.workflows.enable.edits import line_end
 
 _PARSER = Parser(Language(tree_sitter_json.language()))
 _CURE = "Nothing was changed. Mend it, or leave this agent out by naming the others with --agent."
 
 
-def with_hooks(data: bytes, agent: AgentHooks, wanted: Payload) -> bytes:
+def with_hooks(data: bytes, agent: AgentHooks) -> bytes:
+    if isinstance(wanted := agent.settings, str):
+        return data or wanted.encode()
     mark, text = _opened(data, agent)
     while (missing := _first_missing(_root(text), wanted, agent)) is not None:
         text = _appended(text, *missing)
     return mark + text
 
 
-def without_hooks(data: bytes, agent: AgentHooks, wanted: Payload) -> bytes | None:
+def without_hooks(data: bytes, agent: AgentHooks) -> bytes | None:
     """None if nothing of the user's is left."""
+    if isinstance(wanted := agent.settings, str):
+        return None
     mark, text = _opened(data, agent)
     if not _our_call(_root(text), agent):
         return data
@@ -32,10 +36,6 @@ def without_hooks(data: bytes, agent: AgentHooks, wanted: Payload) -> bytes | No
         text = _removed(text, _with_all_that_only_holds(call))
     left = json.loads(bare := _without_comments(text))
     return None if bare == text and all(wanted.get(key, ...) == value for key, value in left.items()) else mark + text
-
-
-def has_hooks(data: bytes, agent: AgentHooks, wanted: Payload) -> bool:
-    return _first_missing(_root(_opened(data, agent)[1]), wanted, agent) is None
 
 
 def _opened(data: bytes, agent: AgentHooks) -> tuple[bytes, bytes]:

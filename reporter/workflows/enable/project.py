@@ -15,7 +15,7 @@ from reporter.sources.agents.hooks import AgentHooks
 from reporter.storage.config import parse_config
 from reporter.workflows.ci_workflow import RUNS_REPORTER, github_workflows
 from reporter.workflows.enable.edits import PlannedWrite, content, line_end, project_file
-from reporter.workflows.enable.json_settings import has_hooks, with_hooks, without_hooks
+from reporter.workflows.enable.json_settings import with_hooks, without_hooks
 from reporter.workflows.enable.release_tags import release_settings
 
 _CONFIG = b"# The settings of reporter. The agents' hooks act only in a repository that has this file.\n"
@@ -27,26 +27,15 @@ def user_has(agent: AgentHooks, root: Path) -> bool:
     return bool(shutil.which(agent.name)) or (Path.home() / agent.home).is_dir() or (root / agent.file).exists()
 
 
-def is_set_up(agent: AgentHooks, root: Path) -> bool:
-    if (data := content(root / agent.file)) is None:
-        return False
-    return isinstance(agent.settings, str) or has_hooks(data, agent, agent.settings)
-
-
 def add_hooks(agent: AgentHooks, root: Path) -> PlannedWrite:
     file = project_file(root, agent.file)
-    old = content(file)
-    if isinstance(agent.settings, str):
-        new = agent.settings.encode() if old is None else old
-    else:
-        new = with_hooks(old or b"", agent, agent.settings)
-    return PlannedWrite(file, new, f"hooks for {agent.title}")
+    return PlannedWrite(file, with_hooks(content(file) or b"", agent), f"hooks for {agent.title}")
 
 
 def remove_hooks(agent: AgentHooks, root: Path) -> Iterator[PlannedWrite]:
     old = content(root / agent.file)
     if old and b"reporter" in old:
-        new = None if isinstance(agent.settings, str) else without_hooks(old, agent, agent.settings)
+        new = without_hooks(old, agent)
         yield PlannedWrite(project_file(root, agent.file), new, f"no hooks of reporter's for {agent.title}")
 
 
