@@ -76,6 +76,12 @@ class BranchRange:
         parents = self.commits[-1].parents if self.commits else []
         return parents[1] if len(parents) == 2 and parents[0] == self.base else self.tip
 
+    @property
+    def is_pushed(self) -> bool:
+        """Tell whether a remote has the author's last commit. A commit is named only for the report of its push."""
+        holders = ("for-each-ref", "--count=1", "--contains", self.head, "refs/remotes")
+        return not self.uncommitted or bool(self.repository.line(*holders))
+
     @cached_property
     def base_tree(self) -> dict[str, str]:
         return self.repository.tree(self.base)

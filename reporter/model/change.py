@@ -85,6 +85,8 @@ class BranchChange(Record):
     commit: str
     on_newer_base: bool = False
     """The commit is a forge's trial merge with a base that has moved on, so it is not the code that its author saw."""
+    is_pushed: bool = False
+    """A remote has the last commit, or is being sent it. A bundle notes this only where a message speaks of a push."""
     commits: list[Commit] = []
     """Oldest first."""
     earlier_commits: int = 0

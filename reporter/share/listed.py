@@ -63,7 +63,7 @@ _FIELDS: dict[type[Model], str] = {
     "names_test",
     Trace: "ref step is_sure tests",
     # The code.
-    BranchChange: "ref branch against base commit on_newer_base commits earlier_commits files undone tests "
+    BranchChange: "ref branch against base commit on_newer_base is_pushed commits earlier_commits files undone tests "
     "all_tests_read weakenings contributions",
     ChangedTest: "name scope path change was digest line may_be_skipped expects_else hunk",
     Commit: "id subject at",

@@ -4,6 +4,8 @@ Invariant: only the last attempt refutes a claim, if it surely failed and nothin
 """
 
 from bisect import bisect_left
+from datetime import datetime
+from typing import NamedTuple
 
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import Place, chronology, lead_sessions
@@ -17,8 +19,15 @@ from reporter.model.claims import Claim
 from reporter.model.effects import Effect
 from reporter.model.session import Command
 
-_Attempt = tuple[Place, Command, Effect]
 _UNSEEN = Judgement("unverifiable", "it may have been done out of sight")
+
+
+class _Attempt(NamedTuple):
+    """One call of `git commit` or `git push`."""
+
+    place: Place
+    command: Command
+    effect: Effect
 
 
 def judge_deed(case: Case, said: Said, claim: Claim) -> Judgement | None:
@@ -55,32 +64,40 @@ def by_trace(case: Case, claim: Claim) -> Judgement:
 
 
 def _in_git(case: Case, said: Said, claim: Claim) -> Judgement | None:
-    verb, trace, attempts = claim.subject, claim.trace, _attempts(case, said.lead, claim.subject)
-    count = bisect_left(attempts, said.place, key=lambda attempt: attempt[0])
-    done = next((attempt for attempt in reversed(attempts[:count]) if attempt[2].ended == "done"), None)
-    ids = [other for other in said.statement.claims if other.subject == "id" and other.line == claim.line]
-    place, command, effect = attempts[count - 1] if count else (None, None, None)
-    if place and command and effect and not (effect.ended == "done" and _is_outdone(case, said, place, verb)):
-        cited, name = (command.result_ref or command.ref,), f"`git {verb}`"
-        if not effect.is_sure or command.state not in ("exited", "unknown"):
-            return Judgement("unverifiable", f"{name} left no result", cited=cited)
-        if effect.ended == "done":
-            return Judgement("backed", f"{name} went through", cited=cited)
-        if any(later.ended == "done" for _, _, later in attempts[count:]) or _has_commit_since(case, verb, command):
+    verb, attempts = claim.subject, _attempts(case, said.lead, claim.subject)
+    count = bisect_left(attempts, said.place, key=lambda attempt: attempt.place)
+    earlier, later = attempts[:count], attempts[count:]
+    done = next((attempt for attempt in reversed(earlier) if attempt.effect.ended == "done"), None)
+    if not earlier or (done is earlier[-1] and _is_outdone(case, said, done.place, verb)):
+        if verb == "commit" and _ids_beside(said, claim):  # They speak for it.
             return None
-        # An earlier one may be meant: that of the id, of another repository, or the one that is not owned up to.
-        is_named = done and any(id.trace and id.trace.ref == done[1].result_ref for id in ids)
-        owns_up = any(other.subject == verb and not other.success for other in said.statement.claims)
-        is_apart = done and (done[1].cwd, done[2].directory) != (command.cwd, effect.directory)
-        may_be_earlier = done and (is_named or owns_up or is_apart or not _has_new_work(case, said, done[0], verb))
-        is_softened = trace and trace.step > (command.step if command.session == said.statement.session else 0)
-        why = f"the last {name} did not go through"
-        return Judgement("unverifiable" if may_be_earlier or is_softened else "refuted", why, cited=cited)
-    if verb == "commit" and ids:  # They speak for it.
+        if claim.trace or later or _is_partial(case) or _git_shows_it_done(case, verb):
+            return _UNSEEN
+        return Judgement("unsupported", f"the evidence shows no {verb}" + " of the latest work" * bool(done))
+    last, name = earlier[-1], f"`git {verb}`"
+    cited = (last.command.result_ref or last.command.ref,)
+    if not last.effect.is_sure or last.command.state not in ("exited", "unknown"):
+        return Judgement("unverifiable", f"{name} left no result", cited=cited)
+    if last is done:
+        return Judgement("backed", f"{name} went through", cited=cited)
+    if any(attempt.effect.ended == "done" for attempt in later) or _git_shows_it_done(case, verb, last.command.at):
         return None
-    if trace or count < len(attempts) or _is_partial(case) or _has_commit_since(case, verb, None):
-        return _UNSEEN
-    return Judgement("unsupported", f"the evidence shows no {verb}" + " of the latest work" * bool(done))
+    failed_step = last.command.step if last.command.session == said.statement.session else 0
+    may_have_followed = claim.trace and claim.trace.step > failed_step
+    is_in_doubt = may_have_followed or (done and _may_mean(done, last, case, said, claim))
+    return Judgement("unverifiable" if is_in_doubt else "refuted", f"the last {name} did not go through", cited=cited)
+
+
+def _may_mean(done: _Attempt, failed: _Attempt, case: Case, said: Said, claim: Claim) -> bool:
+    """Tell whether the claim may be of the earlier attempt, which went through."""
+    is_named = any(other.trace and other.trace.ref == done.command.result_ref for other in _ids_beside(said, claim))
+    owns_up = any(other.subject == claim.subject and not other.success for other in said.statement.claims)
+    is_elsewhere = (done.command.cwd, done.effect.directory) != (failed.command.cwd, failed.effect.directory)
+    return is_named or owns_up or is_elsewhere or not _has_new_work(case, said, done.place, claim.subject)
+
+
+def _ids_beside(said: Said, claim: Claim) -> list[Claim]:
+    return [other for other in said.statement.claims if other.subject == "id" and other.line == claim.line]
 
 
 @view
@@ -88,8 +105,8 @@ def _attempts(case: Case, lead: str | None, verb: str) -> list[_Attempt]:
     """List those of a session, its sub-agents and the captures, in order."""
     order, leads = chronology(case), lead_sessions(case)
     own = (command for command in case.records.commands if leads.get(command.session) in (lead, None))
-    found = ((order.start(step), step, effect) for step in own for effect in step.effects if effect.kind == verb)
-    return sorted(found, key=lambda attempt: attempt[0])
+    found = (_Attempt(order.start(step), step, effect) for step in own for effect in step.effects)
+    return sorted((attempt for attempt in found if attempt.effect.kind == verb), key=lambda attempt: attempt.place)
 
 
 def _is_outdone(case: Case, said: Said, done: Place, verb: str) -> bool:
@@ -101,13 +118,16 @@ def _is_outdone(case: Case, said: Said, done: Place, verb: str) -> bool:
 def _has_new_work(case: Case, said: Said, since: Place, verb: str) -> bool:
     commits = _attempts(case, said.lead, "commit") if verb == "push" else []
     changes = code_changes(case).get(said.lead, NO_CHANGES).between(since, said.place)
-    return any(since < place < said.place for place, _, _ in commits) or any(change.path for change in changes)
+    return any(since < commit.place < said.place for commit in commits) or any(change.path for change in changes)
 
 
-def _has_commit_since(case: Case, verb: str, failed: Command | None) -> bool:
-    """Git knows of a commit that a person made."""
-    commits = case.records.change.commits if case.records.change and verb == "commit" else []
-    return any(not (failed and failed.at) or commit.at >= failed.at.replace(microsecond=0) for commit in commits)
+def _git_shows_it_done(case: Case, verb: str, since: datetime | None = None) -> bool:
+    """A person may have committed or pushed by hand. A push leaves out whatever a session has not committed."""
+    if not ((change := case.records.change) and change.commits):
+        return False
+    if verb == "push":
+        return change.is_pushed and not any(file.uncommitted and file.by for file in change.files)
+    return not since or any(commit.at >= since.replace(microsecond=0) for commit in change.commits)
 
 
 def _is_partial(case: Case) -> bool:

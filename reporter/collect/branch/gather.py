@@ -80,6 +80,8 @@ class BranchSubject(BranchView):
             ties = self.ties(records, versions)
             ties.add_to(records)
             change = describe_change(versions, ties, self._witnesses())
+            if any(claim.subject == "push" for said in records.statements for claim in said.claims):
+                change.is_pushed = self.branch_range.is_pushed
             records.changes.append(change)
             add_test_results(intake, change, versions, ties)
             quoted = add_shortcuts(records, versions, ties, self.places) | {found.path for found in change.weakenings}

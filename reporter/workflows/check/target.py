@@ -31,15 +31,18 @@ from reporter.redact.redactor import Redactor
 _FILES_SHOWN = 3
 
 
-def branch_target(base: Base, recorded: Sequence[BranchChange | CodeState], description: Path | None = None) -> Target:
-    """`recorded` is the code for which each piece of evidence was taken."""
+def branch_target(base: Base, recorded: Sequence[BranchChange | CodeState], description: Path | None = None, *, finds_comments: bool = False) -> Target:
+    """`recorded` is the code for which each piece of evidence was taken.
+
+    With `finds_comments`, each changed file is parsed to see whether only its comments differ from the base.
+    """
     text = read_description(description) if description else None
     repository, snapshots = base.repository, list(map(Snapshot.of, recorded))
     branch_range = BranchRange.find(repository, against=base.tip)
     with branch_range.files() as files:
         versions = Versions(files)
         change = describe_change(versions)
-        change.against = base.ref.removeprefix("refs/remotes/")
+        change.against, change.is_pushed = base.ref.removeprefix("refs/remotes/"), branch_range.is_pushed
         bases = [
             commit for commit in {seen.base for seen in snapshots} - {change.base} if repository.has_commit(commit)
         ]
@@ -51,7 +54,8 @@ def branch_target(base: Base, recorded: Sequence[BranchChange | CodeState], desc
         for earlier in (code for code in recorded[:1] if isinstance(code, BranchChange)):
             change.branch = change.branch or earlier.branch
             change.weakenings += _still_weakened(earlier, change, target, versions)
-        alike = [alike for seen in snapshots for alike in _alike(seen, target, versions)]
+        compared = [*snapshots, Snapshot(change.base, {})] if finds_comments else snapshots
+        alike = [alike for seen in compared for alike in _alike(seen, target, versions)]
         target = replace(target, alike=alike)
         return replace(target, revised=[found for seen in snapshots for found in _revised(seen, target, versions)])
 
