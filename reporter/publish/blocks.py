@@ -49,7 +49,7 @@ class Blocks(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
         blocks = "".join(self._rendered)
         anchors = page.present_anchor_ids = {*(page.present_anchor_ids or ()), *_ANCHOR.findall(blocks)}
         if page.links_to_anchors is not None:
-            cited = {each: f"#{each}" for each in _CITATION.findall(blocks)}
+            cited = {anchor: f"#{anchor}" for anchor in _CITATION.findall(blocks)}
             page.links_to_anchors.setdefault(page.file, {}).update(cited)
 
         def with_anchor(heading: re.Match[str]) -> str:

@@ -8,8 +8,8 @@ from reporter.render.wording import totals
 
 
 def changes(before: ReleaseStanding, now: ReleaseStanding) -> Iterator[str]:
-    """A sentence for each task or version that differs."""
-    earlier = {each.task: each for each in before.tasks}
+    """Give a sentence for each task or version that differs."""
+    earlier = {task.task: task for task in before.tasks}
     for task in now.tasks:
         if old := earlier.pop(task.task, None):
             yield from _of_a_task(old, task)
@@ -25,7 +25,7 @@ def changes(before: ReleaseStanding, now: ReleaseStanding) -> Iterator[str]:
 def _of_a_task(old: TaskStanding, new: TaskStanding) -> Iterator[str]:
     if old.state != new.state:
         yield f"{quote(new.task)} went from “{old.state}” to “{new.state}”."
-    old_tests, new_tests = (each.latest.tests if each.latest else None for each in (old, new))
+    old_tests, new_tests = (task.latest.tests if task.latest else None for task in (old, new))
     if old_tests and new_tests and old_tests != new_tests:
         yield f"The tests of {quote(new.task)} went from {totals(old_tests)} to {totals(new_tests)}."
 

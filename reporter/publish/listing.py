@@ -1,4 +1,4 @@
-"""How the site lists and counts its reports. Every figure, mark and filter asks here whether one passed."""
+"""How the site lists and counts its reports. Every figure, mark and filter asks here how one stands."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -18,7 +18,7 @@ class Listing:
         self,
         summaries: Sequence[Summary],
         releases: Sequence[ReleaseStanding],
-        passed: Collection[str],
+        doubted: Collection[str],
         retold: Mapping[str, str],
     ) -> None:
         consistent = {report.name: report.consistent for report in summaries}
@@ -33,17 +33,22 @@ class Listing:
         self.settled = {name: (how, release.name) for release in releases for name, how in release.settled.items()}
         self.kept_by = {name: release.name for release in releases for name in release.counted & self.successors.keys()}
         """The earlier release that still rests on a superseded report."""
-        self._passed = passed
+        self._doubted = doubted
 
     def review(self, report: Summary) -> Acceptance | None:
         return self.signed_off.get(report.name, report.acceptance)
 
     def outcome(self, report: Summary) -> str:
-        """Keep the word "pass" for a report that counts as passed."""
-        passed = report.name in self._passed and self.review(report) != "rejected"
-        if passed and not (report.tests or report.run):
-            return "no test"
-        return "doubted" if report.outcome == "pass" and not passed else report.outcome
+        """Keep the word "pass" for a pass of tests about which the report's headline has no reservations."""
+        if report.passes_under(self.review(report)) and report.name not in self._doubted:
+            return "pass" if report.tests or report.run else "no test"
+        return "doubted" if report.outcome == "pass" else report.outcome
+
+    def state(self, report: Summary) -> str:
+        """Give its three answers in one word."""
+        if not report.consistent:
+            return "inconsistent"
+        return "rejected" if self.review(report) == "rejected" else self.outcome(report)
 
     @property
     def totals(self) -> Counter[str]:
@@ -51,8 +56,6 @@ class Listing:
         return Counter(map(self._counted_as, self.reports))
 
     def _counted_as(self, report: Summary) -> str:
-        if report.name in self.successors or report.place == NOT_MERGED:
-            return "superseded" if report.name in self.successors else NOT_MERGED
-        if not report.consistent:
-            return "inconsistent"
-        return "rejected" if self.review(report) == "rejected" else self.outcome(report)
+        if report.name in self.successors:
+            return "superseded"
+        return NOT_MERGED if report.place == NOT_MERGED else self.state(report)

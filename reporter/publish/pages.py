@@ -65,7 +65,7 @@ class Pages:
         self._jinja = environment(look.templates)
         self._addresses = Addresses()
         self._headline_tones: dict[str, str] = {}
-        self._passed: set[str] = set()
+        self._doubted: set[str] = set()
         self._reports = Reports(config, look.templates, cache)
 
     def add(self, located: BundleFile) -> None:
@@ -76,8 +76,8 @@ class Pages:
             return
         self.summaries.append(report.summary)
         self._headline_tones[located.name] = report.tone
-        if report.passed:
-            self._passed.add(located.name)
+        if report.is_doubted:
+            self._doubted.add(located.name)
         folder = self._folder / self._addresses.folder("reports", located.name)
         for name, data in {_PAGE: report.body.encode(), **files}.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -87,7 +87,7 @@ class Pages:
         return standings([*self.summaries, *self._judged_again], self._config, logs)
 
     def finish(self, releases: Sequence[ReleaseStanding], retold: Mapping[str, str]) -> None:
-        listing = Listing(self.summaries, releases, self._passed, retold)
+        listing = Listing(self.summaries, releases, self._doubted, retold)
         shared = {"listing": listing, "releases": releases[::-1]}
         for summary in self.summaries:
             self._write_report(summary, shared)

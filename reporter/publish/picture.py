@@ -53,7 +53,7 @@ class _Scale:
     """Places entries by their time or, where the sources have none, by their order."""
 
     def __init__(self, entries: list[Entry]) -> None:
-        busy = [(each.at.timestamp(), max(each.at, _end(each) or each.at).timestamp()) for each in entries if each.at]
+        busy = [(step.at.timestamp(), max(step.at, _end(step) or step.at).timestamp()) for step in entries if step.at]
         timed = len(busy) == len(entries) and min(busy)[0] < max(end for _, end in busy)
         self.axis = TimeAxis(busy, LEFT, WIDTH - RIGHT) if timed else None
         self._count = len(entries)
@@ -107,7 +107,7 @@ def _marks(verdict: Verdict, scale: _Scale, placed: list[tuple[int, Entry]]) -> 
     for index, entry in sorted(placed, key=lambda pair: _WEIGHT[pair[1].tone]):
         slots[scale.x(index, entry.at) // _MARK_SPACING, isinstance(entry.record, Command)] = index, entry
     marks = sorted(
-        (_mark(verdict, scale, *pair) for pair in slots.values()), key=lambda each: (-_WEIGHT[each.tone], each.x)
+        (_mark(verdict, scale, *pair) for pair in slots.values()), key=lambda mark: (-_WEIGHT[mark.tone], mark.x)
     )
     _thin_labels(marks)
     return marks[::-1]  # The gravest is drawn last, and so lies on top.
@@ -116,12 +116,12 @@ def _marks(verdict: Verdict, scale: _Scale, placed: list[tuple[int, Entry]]) -> 
 def _thin_labels(gravest_first: Sequence[Labelled]) -> None:
     """Drop each label that would run into an earlier one, and mark each that would do so on a phone."""
     kept: list[Labelled] = []
-    for each in (each for each in gravest_first if each.label):
-        if any(_collide(each, other, _WIDE_PIXELS) for other in kept):
-            each.label = None
+    for mark in (mark for mark in gravest_first if mark.label):
+        if any(_collide(mark, other, _WIDE_PIXELS) for other in kept):
+            mark.label = None
         else:
-            each.wide = any(_collide(each, other, _PHONE_PIXELS) for other in kept if not other.wide)
-            kept.append(each)
+            mark.wide = any(_collide(mark, other, _PHONE_PIXELS) for other in kept if not other.wide)
+            kept.append(mark)
 
 
 def _collide(one: Labelled, other: Labelled, pixels: int) -> bool:
@@ -151,7 +151,7 @@ def _mark(verdict: Verdict, scale: _Scale, index: int, entry: Entry) -> Marker:
 
 def _is_doubted(verdict: Verdict, entry: Entry) -> bool:
     """Nothing is green beside an error, nor under a warning of its own."""
-    return bool(verdict.errors) or any(ref in entry.refs for each in verdict.warnings for ref in each.refs)
+    return bool(verdict.errors) or any(ref in entry.refs for warning in verdict.warnings for ref in warning.refs)
 
 
 def _flags(verdict: Verdict, scale: _Scale, placed: list[tuple[int, Entry]]) -> Iterator[Flag]:

@@ -20,7 +20,7 @@ def overview_pages(
 ) -> Iterator[tuple[str, str, dict[str, object]]]:
     """Give the address, the template and the variables of each. The releases are oldest first."""
     oldest_first = list(map(ReleaseView, releases))
-    views, states = oldest_first[::-1], _task_states(oldest_first)
+    views, states = oldest_first[::-1], _task_states(releases)
     histories = grouped((report for report in listing.reports if report.task), lambda report: str(report.task))
     tasks = sorted(histories.keys() | states.keys())
     yield "", "index", {"reports": listing.reports, "views": views, "tasks": tasks}
@@ -29,8 +29,8 @@ def overview_pages(
     named = {release.name: release for release in releases}
     for before, view in zip([None, *releases], oldest_first, strict=False):
         release = view.release
-        if release.coverage and release.coverage.log.commit:
-            before = named.get(release.coverage.log.previous or "")
+        if release.log and release.log.commit:
+            before = named.get(release.log.previous or "")
         changed = list(changes(before, release)) if before else []
         variables = {"release": release, "view": view, "before": before, "changes": changed}
         yield addresses.folder("releases", release.name), "release", variables
@@ -40,13 +40,12 @@ def overview_pages(
         yield addresses.folder("tasks", task), "task", {"task": task, "reports": history, "states": states}
 
 
-def _task_states(views: Sequence[ReleaseView]) -> TaskStates:
+def _task_states(releases: Sequence[ReleaseStanding]) -> TaskStates:
     """Take each release's own answer. Where it has several for a task, one that blocks it prevails."""
     states: TaskStates = defaultdict(dict)
-    for view in views:
+    for release in releases:
         found: list[tuple[bool, str | None, str, Summary | None]]
-        release, landed = view.release, reversed(view.changes)
-        found = [(row.blocks, row.summary.task, row.state, row.summary) for row in landed if row.summary]
+        found = [(row.blocks, row.summary.task, row.state, row.summary) for row in release.changes[::-1] if row.summary]
         found += [(True, report.task, "inconsistent", report) for report in release.unsettled]
         for row in (row for row in release.tasks if not row.latest or row.latest.task):
             found.append((row.state not in ("ready", "awaiting review"), row.task, row.state, row.latest))

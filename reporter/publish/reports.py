@@ -26,8 +26,8 @@ from reporter.storage.located import BundleFile
 class Rendered:
     summary: Summary
     tone: Tone
-    passed: bool
-    """It is consistent, and passed beyond doubt. The review is left aside, since a sign-off may replace that."""
+    is_doubted: bool
+    """Its headline does not trust its pass. The review is left aside, since a sign-off may replace that."""
     body: str
     has_images: bool
 
@@ -61,12 +61,12 @@ class Reports:
         summary = summarise(located, bundle, verdict)
         unreviewed = replace(verdict, acceptance_signals=[])
         tone = headline(unreviewed).tone
-        passed = not (unreviewed.fails(require_pass=True) or is_doubted_pass(verdict.outcome, tone))
+        is_doubted = is_doubted_pass(verdict.outcome, tone)
         if verdict.acceptance == "pending" and _is_signed_off(summary, config):  # The page's banner tells of that.
             verdict = unreviewed
         body = render_report(bundle, verdict, self._templates, picture(verdict, environment(self._templates)))
         tone = headline(verdict).tone if verdict.acceptance else tone
-        return Rendered(summary, tone, passed, body, bool(bundle.declarations.images))
+        return Rendered(summary, tone, is_doubted, body, bool(bundle.declarations.images))
 
 
 def _is_signed_off(summary: Summary, config: RepoConfig) -> bool:

@@ -8,7 +8,7 @@ from jinja2 import TemplateError
 
 from reporter.checks.release.release_log import ReleaseLog
 from reporter.checks.release.summary import Summary
-from reporter.checks.release.superseding import replacements, successors, supersedes_nothing
+from reporter.checks.release.superseding import loose_ends, successors
 from reporter.model.config import RepoConfig
 from reporter.model.errors import ReporterError, describe, full_disk
 from reporter.publish import build, folder
@@ -16,8 +16,6 @@ from reporter.publish.cache import Cache
 from reporter.publish.pages import Look, Pages
 from reporter.storage.files import find_bundles
 from reporter.storage.located import BundleFile
-
-_OWN_FOLDER = "Write the site to a folder of its own."
 
 
 @dataclass(frozen=True)
@@ -31,11 +29,7 @@ class Published:
     @property
     def loose_ends(self) -> list[str]:
         """Tell of each `supersedes` that names no bundle."""
-        names, loose = (
-            {report.name for report in self.reports},
-            (new for new, old in replacements(self.reports) if not old),
-        )
-        return [supersedes_nothing(report.name, report.supersedes, names).message for report in loose]
+        return [finding.message for finding in loose_ends(self.reports).values()]
 
 
 def publish(
@@ -52,25 +46,29 @@ def publish(
 
     A stored bundle never holds the site up: it may be anybody's work in progress. It is marked, or else left out.
     """
-    files = bundles_for(evidence, target)
+    files = bundles_in(evidence) if isinstance(evidence, Path) else evidence
+    for bundle in files:
+        if not bundle.stored and bundle.file.resolve().is_relative_to(target.resolve()):
+            problem = f"The bundle {bundle.name} lies inside {target}."
+            raise ReporterError(problem, "Write the site to a folder of its own.")
     if look.standalone:
         folder.require_ours(target)
     cache = Cache(target, look.templates)
     with folder.workspace(target) as project:
         pages = Pages(project / build.DOCS_FOLDER, config, look, cache)
         left_out = []
-        for done, each in enumerate(files):
+        for done, bundle in enumerate(files):
             progress(f"Rendering report {done + 1:,} of {len(files):,}")
             try:
-                pages.add(each)
+                pages.add(bundle)
             except Exception as error:
-                if not each.stored or isinstance(error, OSError | TemplateError) or full_disk(error):
+                if not bundle.stored or isinstance(error, OSError | TemplateError) or full_disk(error):
                     raise
-                left_out.append(describe(error, Path(each.name)))
+                left_out.append(describe(error, Path(bundle.name)))
         releases = pages.releases(logs)
-        excused = {*successors(pages.summaries), *(each.name for each in files if each.stored)}
+        excused = {*successors(pages.summaries), *(bundle.name for bundle in files if bundle.stored)}
         excused |= {name for release in releases for name in release.settled}
-        refused = [each for each in pages.summaries if not each.consistent and each.name not in excused]
+        refused = [report for report in pages.summaries if not report.consistent and report.name not in excused]
         if refused and not allow_inconsistent:
             return Published([], refused, left_out)
         pages.finish(releases, retold or {})
@@ -82,17 +80,9 @@ def publish(
     return Published(pages.summaries, [], left_out)
 
 
-def bundles_for(evidence: Path | Sequence[BundleFile], target: Path) -> list[BundleFile]:
-    """Each bundle by the name of its folder."""
-    if not isinstance(evidence, Path):
-        committed = (each for each in evidence if not each.stored)
-        if inside := next((each for each in committed if each.file.resolve().is_relative_to(target.resolve())), None):
-            raise ReporterError(f"{inside.name} lies inside {target}.", _OWN_FOLDER)
-        return list(evidence)
-    found = find_bundles([evidence])
-    if evidence.resolve().is_relative_to(target.resolve()):
-        raise ReporterError(f"{evidence} lies inside {target}.", _OWN_FOLDER)
-    return list({_name(file, evidence): BundleFile(_name(file, evidence), file) for file in found}.values())
+def bundles_in(tree: Path) -> list[BundleFile]:
+    """Give each bundle the name of its folder."""
+    return list({_name(file, tree): BundleFile(_name(file, tree), file) for file in find_bundles([tree])}.values())
 
 
 def _name(file: Path, tree: Path) -> str:

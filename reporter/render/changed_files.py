@@ -157,9 +157,9 @@ def _total(counts: Iterable[int | None]) -> int | None:
 
 
 def _runtimes(case: Case, sessions: Iterable[str | None]) -> str:
-    return " and ".join(dict.fromkeys(_runtime_of(case).get(name, "an agent") for name in sessions if name))
+    return " and ".join(dict.fromkeys(runtime_of(case).get(name, "an agent") for name in sessions if name))
 
 
 @view
-def _runtime_of(case: Case) -> dict[str, str]:
+def runtime_of(case: Case) -> dict[str | None, str]:
     return {session.id: session.runtime for session in case.records.sessions}

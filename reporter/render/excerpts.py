@@ -58,10 +58,8 @@ def excerpt(case: Case, citation: Citation) -> CitedText:
     if citation.excerpt:
         return CitedText(citation.ref, shorten(citation.excerpt), language=language)
     records = records_at(case, citation.ref)
-    text = "\n".join(dict.fromkeys(map(_show, records)))
-    return CitedText(
-        citation.ref, text, [record if isinstance(record, Step) else citation.ref for record in records], language
-    )
+    shown = [record if isinstance(record, Step) else citation.ref for record in records]
+    return CitedText(citation.ref, "\n".join(dict.fromkeys(map(_show, records))), shown, language)
 
 
 def excerpt_of_step(step: Step) -> CitedText:

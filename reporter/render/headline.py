@@ -13,7 +13,7 @@ from reporter.render import wording
 from reporter.render.escape import one_line
 from reporter.render.in_ci import beside_ci, place_of
 from reporter.render.last_runs import not_counted, other_failures
-from reporter.render.lead import NO_TESTS, RUN_AGAIN, UNSEEN, Headline, Tone, as_lead, is_doubted_pass, signals
+from reporter.render.lead import NO_TESTS, RUN_AGAIN, UNSEEN, Headline, Tone, is_doubted_pass, signals
 from reporter.render.passes import of_a_pass, without_tests
 from reporter.render.tested import of_the_change
 
@@ -31,8 +31,7 @@ _TELL_OF_A_FAILURE = ("statement.", "test.masked", "gate.overridden", "assertion
 
 
 def headline(verdict: Verdict) -> Headline:
-    found = _headline(verdict)
-    return found.adding(" ".join(beside_ci(verdict.case)))
+    return _headline(verdict).adding(" ".join(beside_ci(verdict.case)))
 
 
 def answers(verdict: Verdict) -> str:
@@ -85,16 +84,13 @@ def _of_a_failure(verdict: Verdict) -> Headline | None:
     if any(failure.ref in tests for failure in failures):
         detail = sentence(wording.reasons(failures, "fail"))
         is_in_ci = results_of_ci(verdict.case) in standing(verdict.case).failing
-        return Headline(
-            "fail",
-            f"Tests are failing{f' {place_of(verdict.case)}' * is_in_ci}",
-            detail,
-            "Mend them, and run them again.",
-        )
+        lead = f"Tests are failing {place_of(verdict.case)}" if is_in_ci else "Tests are failing"
+        return Headline("fail", lead, detail, "Mend them, and run them again.")
     errors = [envelope.error for envelope in records.envelopes if envelope.error and envelope.ref == failures[-1].ref]
     details = [f"The error is `{one_line(error.replace('`', ''), 160)}`." for error in errors[-1:]]
     details += [sentence(others)] if (others := wording.reasons(failures[:-1], "fail")) else []
-    return Headline("fail", as_lead(failures[-1].why), " ".join(details), "Mend the cause, and run it again.")
+    lead = wording.capitalised(failures[-1].why)
+    return Headline("fail", lead, " ".join(details), "Mend the cause, and run it again.")
 
 
 def _of_a_rejection(verdict: Verdict) -> Headline | None:
@@ -154,4 +150,4 @@ def _gravity(finding: Finding) -> int:
 
 def _listed(names: list[str]) -> str:
     named = [*names[:3], plural(len(names) - 3, "other check")] if names[4:] else names
-    return as_lead(" and ".join(filter(None, (", ".join(named[:-1]), named[-1]))))
+    return wording.capitalised(" and ".join(filter(None, (", ".join(named[:-1]), named[-1]))))

@@ -39,9 +39,7 @@ def result_of_run(run: Run) -> str:
     """Word a run's result, such as "12 passed, 1 failed" or "clean"."""
     check = run.verification
     if check.summary and check.summary.total and (run.result == "passed" or check.summary.broken):
-        return (
-            totals(check.summary, None if check.summary.counted else "package") + " (cut output)" * run.verification.cut
-        )
+        return totals(check.summary, None if check.summary.counted else "package") + " (cut output)" * check.cut
     if run.result == "failed" and check.complaint:
         return f"failed: `{one_line(check.complaint.replace('`', chr(39)), _COMPLAINT_WIDTH)}`"
     return "clean" if run.ending == "passed" and check.kind not in {"test", "build"} else run.ending

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from reporter.checks.case import Outcome, Signal
-from reporter.checks.rule import Finding, sentence
+from reporter.checks.rule import Finding
 from reporter.checks.verdict import Verdict
 
 Tone = Literal["pass", "fail", "warning", "pending", "unknown"]
@@ -40,7 +40,3 @@ def is_doubted_pass(outcome: str, tone: str) -> bool:
 
 def signals(verdict: Verdict, state: Outcome) -> list[Signal[Outcome]]:
     return [signal for signal in verdict.outcome_signals if signal.state == state]
-
-
-def as_lead(clause: str) -> str:
-    return sentence(clause).removesuffix(".")

@@ -16,14 +16,8 @@ from reporter.model.base import Ref
 from reporter.render import wording
 from reporter.render.changed_files import changed_files, nothing_changed
 from reporter.render.in_ci import place_of
-from reporter.render.last_runs import (
-    age_of,
-    is_a_part,
-    name_of,
-    passed_count,
-    passes_of_the_final_code,
-)
-from reporter.render.lead import NO_TESTS, RUN_AGAIN, UNSEEN, Headline, Tone, as_lead, signals
+from reporter.render.last_runs import age_of, is_a_part, name_of, passed_count, passes_of_the_final_code
+from reporter.render.lead import NO_TESTS, RUN_AGAIN, UNSEEN, Headline, Tone, signals
 
 
 def of_a_pass(verdict: Verdict) -> Headline | None:
@@ -43,7 +37,7 @@ def of_a_pass(verdict: Verdict) -> Headline | None:
     passes = [signal for signal in signals(verdict, "pass") if signal.ref not in ended]
     if not passes or changed_files(case):
         return None
-    return Headline("pass", as_lead(wording.reasons(passes, "pass")))
+    return Headline("pass", wording.capitalised(wording.reasons(passes, "pass")))
 
 
 def _of_test_reports(verdict: Verdict) -> Headline | None:

@@ -10,7 +10,7 @@ from reporter.checks.release.changes import UNCOVERED, ChangeStanding
 from reporter.checks.release.coverage import Coverage
 from reporter.checks.release.release_log import GrantedWaiver
 from reporter.checks.release.releases import ReleaseStanding
-from reporter.checks.release.rules import RELEASE_FAILED, RELEASE_UNMATCHED, RELEASE_UNTESTED
+from reporter.checks.release.rules import RELEASE_INCOMPLETE, RELEASE_UNMATCHED
 from reporter.checks.release.summary import Summary
 from reporter.checks.rule import Finding, first_few, plural, quote
 from reporter.render import wording
@@ -22,6 +22,7 @@ MAX_NOTES = 125_000
 """The most characters that GitHub takes as the body of a release."""
 
 _FINDINGS_SHOWN = 50
+_NOT_JUDGED = "`releases_after` in reporter.yaml leaves it out."
 ShareTone = Literal["good", "wait", "bad", "plain"]
 _SHARES: dict[str, ShareTone] = {
     "tested": "good",
@@ -56,8 +57,8 @@ class ReleaseView:
 
     @property
     def title(self) -> str:
-        coverage = self.release.coverage
-        return self.release.name if coverage and not coverage.log.tagged else f"Release {self.release.name}"
+        log = self.release.log
+        return self.release.name if log and not log.tagged else f"Release {self.release.name}"
 
     @property
     def gist(self) -> str:
@@ -73,13 +74,9 @@ class ReleaseView:
             parts.append(f"{plural(unsettled, 'earlier report is', 'earlier reports are')} inconsistent.")
         return " ".join(parts)
 
-    @property
-    def changes(self) -> list[ChangeStanding]:
-        return self.release.coverage.changes if self.release.coverage else []
-
     @cached_property
     def shares(self) -> list[Share]:
-        labels = [(_share_of(standing), standing.blocks) for standing in self.changes]
+        labels = [(_share_of(standing), standing.blocks) for standing in self.release.changes]
         counts, blocking = Counter(label for label, _ in labels), {label for label, blocks in labels if blocks}
         return [
             Share(label, "bad" if label in blocking else tone, counts[label])
@@ -94,16 +91,16 @@ class ReleaseView:
     @cached_property
     def obstacles(self) -> list[tuple[Finding, Summary | None]]:
         """List what stands between the release and a Yes, gravest first, each with the report to read."""
-        coverage, reports = self.release.coverage, {standing.finding: standing.summary for standing in self.changes}
-        for finding in coverage.of_the_whole if coverage else ():
-            if coverage and finding.rule in (RELEASE_FAILED.id, RELEASE_UNTESTED.id):
-                reports[finding] = coverage.run or coverage.doubted_run or next(iter(coverage.runs), None)
+        reports = {standing.finding: standing.summary for standing in self.release.changes}
+        if coverage := self.release.coverage:
+            run = coverage.run or coverage.doubted_run or next(iter(coverage.runs), None)
+            reports |= {finding: run for finding in coverage.of_the_whole if finding.rule != RELEASE_INCOMPLETE.id}
         return [(finding, reports.get(finding)) for finding in self.release.obstacles]
 
     @cached_property
     def remarks(self) -> list[Finding]:
         """List what holds nothing up, and is told in no change's row."""
-        told = {*self.release.obstacles, *(standing.finding for standing in self.changes)}
+        told = {*self.release.obstacles, *(standing.finding for standing in self.release.changes)}
         return [finding for finding in self.release.findings if finding not in told]
 
     @cached_property
@@ -112,13 +109,13 @@ class ReleaseView:
 
     @cached_property
     def weakened(self) -> list[tuple[ChangeStanding, Finding]]:
-        return [(standing, finding) for standing in self.changes for finding in standing.weakened]
+        return [(standing, finding) for standing in self.release.changes for finding in standing.weakened]
 
     @cached_property
     def waivers(self) -> list[tuple[ChangeStanding, GrantedWaiver, list[Finding]]]:
         """List each change's waivers, with what they cover. A committed bundle may have some of its own."""
         found = []
-        for standing in (standing for standing in self.changes if standing.state != "reverted"):
+        for standing in (standing for standing in self.release.changes if standing.state != "reverted"):
             given = {finding.rule: GrantedWaiver(finding.rule, str(finding.waiver)) for finding in standing.waived}
             for rule, waiver in (given | {waiver.rule: waiver for waiver in standing.change.waivers}).items():
                 found.append((standing, waiver, [finding for finding in standing.waived if finding.rule == rule]))
@@ -167,11 +164,7 @@ def _of_signoffs(release: ReleaseStanding) -> Iterator[str]:
 def _of_changes(coverage: Coverage) -> Iterator[str]:
     log, changes = coverage.log, coverage.changes
     if not log.commit or not log.is_judged:
-        yield (
-            "This clone does not show what is in it."
-            if log.is_judged
-            else "`releases_after` in reporter.yaml leaves it out."
-        )
+        yield "This clone does not show what is in it." if log.is_judged else _NOT_JUDGED
         return
     since = f" since {quote(log.previous)}" if log.previous else ""
     if not changes:
@@ -189,23 +182,21 @@ def _of_changes(coverage: Coverage) -> Iterator[str]:
         yield f"{quote(run.run) if run.run else 'The tests'} {result} on {coverage.subject}{counts}."
     elif coverage.needs_a_run:
         yield coverage.untested
+    withdrawn = sum(row.change.was_withdrawn for row in changes)
     for count, one, several in (
-        (sum(bool(change.weakened) for change in changes), "change weakens tests", "changes weaken tests"),
-        (sum(change.state == "mended" for change in changes), "change was mended later", "changes were mended later"),
-        (sum(bool(change.waived) for change in changes), "change has a waiver", "changes have a waiver"),
-        (
-            sum(change.change.was_withdrawn for change in changes),
-            "change lost evidence that was withdrawn",
-            "changes lost evidence that was withdrawn",
-        ),
+        (sum(bool(row.weakened) for row in changes), "weakens tests", "weaken tests"),
+        (sum(row.state == "mended" for row in changes), "was mended later", "were mended later"),
+        (sum(bool(row.waived) for row in changes), "has a waiver", "have a waiver"),
+        (withdrawn, "lost evidence that was withdrawn", "lost evidence that was withdrawn"),
     ):
-        yield from [f"{plural(count, one, several)}."] if count else ()
+        if count:
+            yield f"{plural(count, 'change')} {one if count == 1 else several}."
 
 
 def release_notes(release: ReleaseStanding, limit: int = MAX_NOTES) -> str:
     """Write the release notes, listing fewer changes if they would not fit."""
     template, view = environment().get_template("release/notes.md.j2"), ReleaseView(release)
-    rows = max(len(view.changes), _FINDINGS_SHOWN)
+    rows = max(len(release.changes), _FINDINGS_SHOWN)
     while True:
         text = template.render(release=release, view=view, rows=rows, test_counts=wording.totals)
         if len(text) <= limit or not rows:

@@ -92,8 +92,8 @@ def _decisions(release: ReleaseStanding) -> Iterator[Cure]:
                 lines = [*entry, f"    {key}:", *(f"      - {{{item}}}" for item in items)]
             yield Cure(f"{text}. In reporter.yaml, add {place}:", tuple(lines))
             entry = []
-    changes = release.coverage.changes if release.coverage else []
-    if stuck := [row.change.commit[:8] for row in changes if _is_unsound(row) and not _rules_of(row, release.coverage)]:
+    unsound = filter(_is_unsound, release.changes)
+    if stuck := [row.change.commit[:8] for row in unsound if release.coverage and not _rules_of(row, release.coverage)]:
         text = f"The team's settings allow no waiver for {first_few(stuck, noun='change')}."
         yield Cure(f"{text} Revert that, and tag again.")
 
@@ -111,9 +111,8 @@ def _waivers(coverage: Coverage) -> Iterator[str]:
         yield f'change: "{standing.change.commit[:8]}", rule: {rule}, by: WHO, reason: WHY'
 
 
-def _rules_of(standing: ChangeStanding, coverage: Coverage | None) -> list[str]:
+def _rules_of(standing: ChangeStanding, coverage: Coverage) -> list[str]:
     """List the rules to waive: those of its errors or, where that would not do, the one for all its evidence."""
-    assert coverage
     rules = list(dict.fromkeys(error.rule for error in standing.errors))
     is_rejected = standing.summary and standing.summary.acceptance == "rejected"
     if rules and all(map(coverage.may_waive, rules)) and not is_rejected:
@@ -122,8 +121,7 @@ def _rules_of(standing: ChangeStanding, coverage: Coverage | None) -> list[str]:
 
 
 def _signoffs(release: ReleaseStanding) -> Iterator[str]:
-    log = release.coverage.log if release.coverage else None
-    commit = f', commit: "{log.commit[:12]}"' if log and log.commit and log.tagged else ""
+    commit = f', commit: "{log.commit[:12]}"' if (log := release.log) and log.commit and log.tagged else ""
     for name in (*(signoff.by for signoff in release.rejections), *release.awaited):
         yield f"by: {json.dumps(name)}, decision: accepted{commit}"
     for row in (row for row in release.tasks if row.state in ("awaiting review", "rejected")):

@@ -10,16 +10,15 @@ from reporter.render.verdict_json import finding_json
 
 
 def release_json(release: ReleaseStanding) -> dict[str, Any]:
-    coverage = release.coverage
-    log = coverage.log if coverage else None
+    log = release.log
     return {
         "name": release.name,
         "answer": release.answer,
         "commit": log.commit if log else None,
         "previous": log.previous if log else None,
         "same_commit": list(log.twins) if log else [],
-        "run": _evidence_json(coverage.run) if coverage else None,
-        "changes": [_change_json(standing) for standing in coverage.changes] if coverage else [],
+        "run": _evidence_json(release.coverage.run) if release.coverage else None,
+        "changes": [_change_json(standing) for standing in release.changes],
         "tasks": [
             {"task": task.task, "required": task.required, "state": task.state, "evidence": _evidence_json(task.latest)}
             for task in release.tasks

@@ -47,7 +47,7 @@ def summarise(located: BundleFile, bundle: Bundle, verdict: Verdict) -> Summary:
         versions=tuple((version.tool, version.version) for version in records.versions),
         amended=bool(declared.errata),
         called_out=tuple(replace(finding, citations=()) for finding in called_out),
-        hollow=verdict.outcome == "pass" and verdict.short_of_a_pass is not None,
+        hollow=verdict.outcome == "pass" and replace(verdict, acceptance_signals=[]).short_of_a_pass is not None,
         is_tied=is_tied,
         saw_this_code=is_tied and (bool(found.failing) or not outdated),
         suites=tuple(dict.fromkeys(passing_suites(verdict.case))),

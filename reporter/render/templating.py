@@ -42,7 +42,7 @@ def environment(overrides: Path | None = None) -> Environment:
         cut=escape.one_line,
         first_few=lambda values, most: escape.prose(first_few(values, most)),
         short_place=lambda ref: escape.code(formats.short_place(ref)),
-        sentence_case=lambda text: text[:1].upper() + text[1:],
+        sentence_case=wording.capitalised,
         plural=plural,
     )
     jinja.globals.update(

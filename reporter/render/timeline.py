@@ -62,11 +62,8 @@ def timeline(case: Case) -> list[Entry]:
 def _dated(entries: list[Entry]) -> Iterator[tuple[float, Entry]]:
     entries.sort(key=lambda entry: entry.record.step if isinstance(entry.record, Step) else when(entry.record))
     is_last = entries[0].lane == _LANES["ci"]
-    return zip(
-        steady_clock([datetime.max.replace(tzinfo=UTC) if is_last else entry.at for entry in entries]),
-        entries,
-        strict=True,
-    )
+    times = steady_clock([datetime.max.replace(tzinfo=UTC) if is_last else entry.at for entry in entries])
+    return zip(times, entries, strict=True)
 
 
 def _entries(case: Case) -> Iterator[Entry]:

@@ -82,47 +82,46 @@ def title(bundle: Bundle) -> str:
     records, worked = bundle.evidence.records, task(bundle)
     named = next((part.tasks[worked] for part in overview.ask(records) if worked and worked in part.tasks), None)
     first_commit = next(iter(records.change.commits), None) if records.change else None
+    sessions_titles = (session.title for session in records.sessions if session.title and not session.parent)
     return (
         bundle.declarations.title
         or (first_commit and first_commit.subject)
         or named
-        or next(
-            (_unslugged(session.title) for session in records.sessions if session.title and not session.parent), None
-        )
-        or ((request := first_request(records)) and _capitalised(gist(request.text, _TITLE_WIDTH)))
-        or _capitalised(subject(records)) + _where(records)
+        or next(map(_unslugged, sessions_titles), None)
+        or ((request := first_request(records)) and _as_title(gist(request.text, _TITLE_WIDTH)))
+        or _as_title(subject(records)) + _where(records)
     )
 
 
 def _unslugged(name: str) -> str:
-    return _capitalised(name.replace("-", " ")) if re.fullmatch(r"[a-z]+(-[a-z0-9]+){2,}", name) else name
+    return _as_title(name.replace("-", " ")) if re.fullmatch(r"[a-z]+(-[a-z0-9]+){2,}", name) else name
 
 
 def _where(records: Records) -> str:
     """Say what tells this run from others of its kind, where no words say what it was for."""
-    if folder := next(
-        (session.cwd.rstrip("/").rpartition("/")[2] for session in records.sessions if session.cwd), None
-    ):
+    folders = (session.cwd.rstrip("/").rpartition("/")[2] for session in records.sessions if session.cwd)
+    if folder := next(folders, None):
         return f" in {folder}"
     if route := next((envelope.route for envelope in records.envelopes if envelope.route), None):
         return f" on {route}"
     return f" in {records.sources[0].name}" if len(records.sources) == 1 and records.test_reports else ""
 
 
-def _capitalised(words: str) -> str:
-    return words[0].upper() + words[1:] if words.partition(" ")[0].isalpha() else words
+def _as_title(words: str) -> str:
+    return capitalised(words) if words.partition(" ")[0].isalpha() else words
+
+
+def capitalised(words: str) -> str:
+    return words[:1].upper() + words[1:]
 
 
 def subject(records: Records) -> str:
     """Say what kind of run this is."""
     if runtimes := list(dict.fromkeys(session.runtime for session in records.sessions)):
         return " and ".join(runtimes[:3]) + (" sessions" if len(records.sessions) > 1 else " session")
+    has_turns = any(shape_of(call).is_turn for call in records.envelopes)
     kinds = (
-        (
-            records.envelopes,
-            30,
-            "agent run" if any(shape_of(call).is_turn for call in records.envelopes) else "model call",
-        ),
+        (records.envelopes, 30, "agent run" if has_turns else "model call"),
         (records.commands, 50, "captured commands"),
         (records.test_reports, 60, "test results"),
         (records.plugins or records.plugin_configs or records.hook_probes, 80, "plugin probes"),

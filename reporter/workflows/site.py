@@ -13,7 +13,7 @@ from reporter.git.store import Store
 from reporter.model.config import RepoConfig
 from reporter.model.selection import retells
 from reporter.publish.pages import Look
-from reporter.publish.site import Published, bundles_for, publish
+from reporter.publish.site import Published, bundles_in, publish
 from reporter.storage.files import own_temporary_folder
 from reporter.storage.located import BundleFile
 from reporter.workflows.check.committed import EVIDENCE_FOLDER
@@ -21,7 +21,7 @@ from reporter.workflows.check.everything import all_evidence
 from reporter.workflows.check.settings import ConfigFile, ConfigFiles
 from reporter.workflows.release import clone
 from reporter.workflows.release.placing import Placed
-from reporter.workflows.release.settings import release_settings
+from reporter.workflows.release.settings import settings_for_releases
 from reporter.workflows.release.survey import HistorySurvey
 
 
@@ -36,34 +36,32 @@ def publish_site(
 ) -> Published:
     """Given a folder, it takes of the stored evidence only what the releases rest on."""
     repository = Repository.around(evidence or Path())
-    settings, setting = release_settings(repository, evidence, None, note)
+    settings, setting = settings_for_releases(repository, evidence, None, note)
     config = setting.config if setting else RepoConfig()
     with own_temporary_folder(), ExitStack() as stack:
         if evidence:
-            bundles = bundles_for(evidence, target)
+            bundles = bundles_in(evidence)
         else:
             found = stack.enter_context(all_evidence([], note, required=not config.release_tags))
-            bundles = [replace(each, name=each.name.split(f"{EVIDENCE_FOLDER}/", 1)[-1]) for each in found]
+            bundles = [replace(bundle, name=bundle.name.split(f"{EVIDENCE_FOLDER}/", 1)[-1]) for bundle in found]
         bundles = [_under_its_settings(bundle, settings, setting) for bundle in bundles]
-        placed = Placed(bundles, clone.planned(config, (each.name for each in config.releases)))
+        placed = Placed(bundles, clone.planned(config, (release.name for release in config.releases)))
         retold = {}
         if (not evidence or config.release_tags) and repository:
             show("Reading the history")
             store = Store(repository)
             placed = HistorySurvey(store, setting, stack, on_compile).of_everything(bundles)
             retold = {**_retold(store, placed.bundles), **placed.joined}
-        for lack in dict.fromkeys(text for log in placed.logs if log.commit or log.lack for text in log.lacks):
+        lacks = (text for log in placed.logs if log.commit or log.lack for text in (log.lack, *log.doubts) if text)
+        for lack in dict.fromkeys(lacks):
             note(lack)
         return publish(placed.bundles, target, config, look, placed.logs, retold, allow_inconsistent, show)
 
 
 def _under_its_settings(bundle: BundleFile, settings: ConfigFiles, of_the_site: ConfigFile | None) -> BundleFile:
     nearest = None if bundle.stored else settings.at(bundle.file.parent)
-    return (
-        replace(bundle, config=nearest.config)
-        if nearest and nearest.file != (of_the_site and of_the_site.file)
-        else bundle
-    )
+    is_another = nearest and nearest.file != (of_the_site and of_the_site.file)
+    return replace(bundle, config=nearest.config) if nearest and is_another else bundle
 
 
 def _retold(store: Store, bundles: list[BundleFile]) -> dict[str, str]:

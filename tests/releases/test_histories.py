@@ -12,8 +12,8 @@ from reporter.git.contents import contents_of
 from reporter.git.program import Repository
 from reporter.model.code import path_digest
 from reporter.model.label import Label
+from reporter.workflows.release.labelled import LabelledBundle
 from reporter.workflows.release.reading import ReleaseReader
-from reporter.workflows.release.shelf import LabelledBundle
 from reporter.workflows.release.spans import Spans
 from tests.git_world import Repo
 

@@ -79,6 +79,7 @@ class Coverage:
 
     @cached_property
     def of_the_whole(self) -> list[Finding]:
+        """List the findings that are about no single change."""
         return list(self._of_the_whole()) if self.log.is_judged else []
 
     def may_waive(self, rule: str) -> bool:

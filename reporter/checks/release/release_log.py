@@ -95,7 +95,3 @@ class ReleaseLog:
             *self.runs,
             *(change.evidence for change in self.changes if change.evidence and change.fit != "other code"),
         }
-
-    @property
-    def lacks(self) -> list[str]:
-        return list(filter(None, [self.lack, *self.doubts]))

@@ -10,7 +10,9 @@ from typing import Literal
 
 from reporter.checks.case import Acceptance
 from reporter.checks.release import unmatched
+from reporter.checks.release.changes import ChangeStanding
 from reporter.checks.release.coverage import Coverage
+from reporter.checks.release.release_log import ReleaseLog
 from reporter.checks.release.rules import (
     RELEASE_AWAITING,
     RELEASE_FAILED,
@@ -88,9 +90,17 @@ class ReleaseStanding:
     def name(self) -> str:
         return self.terms.name
 
+    @property
+    def log(self) -> ReleaseLog | None:
+        return self.coverage.log if self.coverage else None
+
+    @property
+    def changes(self) -> list[ChangeStanding]:
+        return self.coverage.changes if self.coverage else []
+
     @cached_property
     def decisions(self) -> list[Decision]:
-        return decisions(self.terms.signoffs, self._latest, self.coverage.log if self.coverage else None)
+        return decisions(self.terms.signoffs, self._latest, self.log)
 
     @cached_property
     def tasks(self) -> list[TaskStanding]:
@@ -121,7 +131,7 @@ class ReleaseStanding:
         """Name the inconsistent evidence that no longer blocks it, and why."""
         return {
             standing.change.evidence: "mended" if standing.state == "mended" else "waived"
-            for standing in (self.coverage.changes if self.coverage else ())
+            for standing in self.changes
             if standing.change.evidence and standing.state in ("mended", "inconsistent") and not standing.blocks
         }
 
@@ -139,7 +149,7 @@ class ReleaseStanding:
                 *self._of_signoffs(),
                 *self._of_tasks(),
                 *self.around,
-                *unmatched.unmatched_signoffs(self.terms, [row.task for row in self.tasks], coverage),
+                *unmatched.unmatched_signoffs(self.terms, [row.task for row in self.tasks], self.log),
                 *unmatched.unmatched_waivers(self.terms, coverage),
                 *([*coverage.findings, *unmatched.idle_waivers(coverage)] if coverage else ()),
             ]
@@ -157,8 +167,7 @@ class ReleaseStanding:
             return "cannot tell" if RELEASE_INCOMPLETE.id in errors else "no"
         if self.obstacles:
             return "not yet"
-        log = self.coverage.log if self.coverage else None
-        if log and not log.is_judged and not self.tasks:
+        if (log := self.log) and not log.is_judged and not self.tasks:
             return "not judged"
         return "nothing new" if log and not log.tagged and not log.changes else "yes"
 
@@ -184,8 +193,7 @@ class ReleaseStanding:
                 yield RELEASE_AWAITING.broken(f"{task} passed, and its review is still awaited.")
         for summary in self.unsettled:
             yield RELEASE_FAILED.broken(f"{quote(summary.name)} is inconsistent, and no bundle supersedes it.")
-        log = self.coverage.log if self.coverage else None
-        if not self.tasks and not (log and (log.commit or log.lack)):
+        if not self.tasks and not (self.log and (self.log.commit or self.log.lack)):
             yield RELEASE_MISSING.broken(f"Release {quote(self.name)} has no evidence.")
 
 

@@ -8,7 +8,7 @@ from reporter.checks.release.coverage import Coverage
 from reporter.checks.release.release_log import ReleaseLog
 from reporter.checks.release.releases import ReleaseStanding
 from reporter.checks.release.summary import Summary
-from reporter.checks.release.superseding import replacements, supersedes_nothing
+from reporter.checks.release.superseding import loose_ends, replacements
 from reporter.model.config import Release, RepoConfig
 from reporter.model.errors import ReporterError, did_you_mean
 
@@ -17,9 +17,9 @@ def standings(
     summaries: Sequence[Summary], config: RepoConfig, logs: Sequence[ReleaseLog] = ()
 ) -> list[ReleaseStanding]:
     """Every release, oldest first: those of reporter.yaml in its order, the others by their evidence, then git's."""
-    shelf = _Shelf(summaries, config, {log.name: log for log in logs})
-    names = dict.fromkeys([*(release.name for release in config.releases), *shelf.members])
-    return [shelf.standing(name) for name in (*(name for name in names if name not in shelf.logs), *shelf.logs)]
+    bundles = _AllBundles(summaries, config, {log.name: log for log in logs})
+    names = dict.fromkeys([*(release.name for release in config.releases), *bundles.members])
+    return [bundles.standing(name) for name in (*(name for name in names if name not in bundles.logs), *bundles.logs)]
 
 
 def standing_of(
@@ -32,14 +32,15 @@ def standing_of(
     return releases[name]
 
 
-class _Shelf:
-    """All the bundles, from which each release takes its own."""
+class _AllBundles:
+    """Each release takes its own bundles from these."""
 
     def __init__(self, summaries: Sequence[Summary], config: RepoConfig, logs: Mapping[str, ReleaseLog]) -> None:
         self.logs, self._config = logs, config
         self._judged_again = grouped(summaries, lambda summary: summary.only_for)
         reports = self._judged_again.pop(None, [])
         self._by_name, self._replacements = {summary.name: summary for summary in reports}, list(replacements(reports))
+        self._loose_ends = loose_ends(reports)
         naming = sorted((summary for summary in reports if summary.release), key=lambda summary: summary.age)
         self.members = grouped(naming, lambda summary: str(summary.release))
 
@@ -60,10 +61,9 @@ class _Shelf:
             old
             for new, old in self._replacements
             # A later pass that names no release has nothing to correct in a pass that shipped.
-            if old and belongs(new) and (new.release or not (new.passes and by_name[old].passes))
+            if belongs(new) and (new.release or not (new.passes and by_name[old].passes))
         }
         named = {*(summary.name for summary in members), *(shipped or ())}
-        loose = (summary for summary, old in self._replacements if not old and summary.name in named)
         known = {*self.members, *(log.listed_tags if log else ())}
         unknown = (other for other in config.releases if other.name not in known)
         return ReleaseStanding(
@@ -73,7 +73,7 @@ class _Shelf:
             coverage=Coverage(log, by_name, replaced, config.unwaivable) if log else None,
             around=[
                 *unmatched.misspelt_releases(name, unknown),
-                *(supersedes_nothing(summary.name, summary.supersedes, by_name) for summary in loose),
+                *(finding for bundle, finding in self._loose_ends.items() if bundle in named),
             ],
             listed="itself" if config.release(name) else "beside others" if config.releases else "alone",
         )

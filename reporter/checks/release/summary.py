@@ -35,7 +35,7 @@ class Summary:
     called_out: tuple[Finding, ...] = ()
     """Weakened tests, and what was waived."""
     hollow: bool = False
-    """Its pass tested nothing, or was rejected."""
+    """Its pass tested nothing."""
     is_tied: bool = False
     """It says on which code its runs were made."""
     saw_this_code: bool = False
@@ -75,7 +75,11 @@ class Summary:
 
     @property
     def passes(self) -> bool:
-        return self.consistent and self.outcome == "pass" and not self.hollow
+        return self.passes_under(self.acceptance)
+
+    def passes_under(self, review: Acceptance | None) -> bool:
+        """A sign-off may take the place of its own review."""
+        return self.consistent and self.outcome == "pass" and not self.hollow and review != "rejected"
 
     @property
     def age(self) -> tuple[datetime.date, float, str]:

@@ -18,15 +18,22 @@ def superseded(name: str, supersedes: str, names: Collection[str]) -> str | None
     return others[0] if len(others) == 1 else None
 
 
-def replacements(summaries: Sequence[Summary]) -> Iterator[tuple[Summary, str | None]]:
-    """Pair each bundle that supersedes one with that one's name, if there is such a bundle."""
+def replacements(summaries: Sequence[Summary]) -> Iterator[tuple[Summary, str]]:
+    """Pair each bundle that supersedes another with that one's name."""
     names = {summary.name for summary in summaries}
-    return ((new, superseded(new.name, new.supersedes, names)) for new in summaries if new.supersedes)
+    return ((new, old) for new in summaries if new.supersedes and (old := superseded(new.name, new.supersedes, names)))
 
 
 def successors(summaries: Sequence[Summary]) -> dict[str, Summary]:
     """Map each superseded bundle's name to the bundle that supersedes it."""
-    return {old: new for new, old in replacements(summaries) if old}
+    return {old: new for new, old in replacements(summaries)}
+
+
+def loose_ends(summaries: Sequence[Summary]) -> dict[str, Finding]:
+    """Give a warning for each bundle whose `supersedes` names no other."""
+    names = {summary.name for summary in summaries}
+    loose = (new for new in summaries if new.supersedes and not superseded(new.name, new.supersedes, names))
+    return {new.name: supersedes_nothing(new.name, new.supersedes, names) for new in loose}
 
 
 def supersedes_nothing(name: str, supersedes: str | None, names: Collection[str]) -> Finding:

@@ -6,20 +6,20 @@ from collections.abc import Collection, Iterable, Iterator
 from reporter.checks.catalogue import WAIVER_UNUSED
 from reporter.checks.change.trailers import refusal
 from reporter.checks.release.coverage import Coverage
+from reporter.checks.release.release_log import ReleaseLog
 from reporter.checks.release.rules import RELEASE_UNMATCHED
 from reporter.checks.rule import Finding, quote
 from reporter.model.config import Release
 from reporter.model.errors import did_you_mean
 
 
-def unmatched_signoffs(release: Release, tasks: Collection[str], coverage: Coverage | None) -> Iterator[Finding]:
-    log = coverage.log if coverage and coverage.log.commit else None
+def unmatched_signoffs(release: Release, tasks: Collection[str], log: ReleaseLog | None) -> Iterator[Finding]:
     for signoff in release.signoffs:
         subject = f"The {'rejection' if signoff.decision == 'rejected' else 'sign-off'} by {quote(signoff.by)} names"
         if signoff.task and signoff.task not in tasks:
             cure = did_you_mean(signoff.task, tasks) or "Correct it in reporter.yaml, or remove it."
             yield RELEASE_UNMATCHED.broken(f"{subject} the task {quote(signoff.task)}, which is not in it. {cure}")
-        elif log and signoff.commit and signoff.commit not in log.named_commits:
+        elif log and log.commit and signoff.commit and signoff.commit not in log.named_commits:
             message = f"{subject} the commit {signoff.commit[:12]}, which this clone does not have."
             if signoff.decision == "rejected":
                 yield RELEASE_UNMATCHED.broken(f"{message} Correct it, or fetch that commit.")

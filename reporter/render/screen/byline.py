@@ -41,8 +41,7 @@ def _who(case: Case) -> Iterator[str]:
     if not runtimes:
         models = [str(envelope.route) for envelope in records.envelopes if envelope.route]
         models += [model for part in overview.ask(records) for model, _ in part.models]
-        subject = wording.subject(records)
-        yield subject[0].upper() + subject[1:] + _in_brackets(models)
+        yield wording.capitalised(wording.subject(records)) + _in_brackets(models)
     leads = len(_leads(records))
     yield plural(leads, "session") if leads > 1 else ""
     yield plural(len(records.sessions) - leads, "sub-agent") if len(records.sessions) > leads else ""
@@ -70,7 +69,7 @@ def _time_at_work(records: Records) -> str:
     return f"{duration(seconds_taken)} of work" if seconds_taken else ""
 
 
-def usages(records: Records) -> list[Usage | None]:
+def _usages(records: Records) -> list[Usage | None]:
     """List the usage of each session, and of each envelope whose session is not here."""
     read = {session.id for session in records.sessions}
     alone = (turn for turn in records.envelopes if not records.sessions or (turn.session and turn.session not in read))
@@ -78,12 +77,12 @@ def usages(records: Records) -> list[Usage | None]:
 
 
 def _expense(records: Records) -> Iterator[str]:
-    known = [used for used in usages(records) if used]
+    known = [used for used in _usages(records) if used]
     fresh = sum((used.input_tokens or 0) + (used.cache_write_tokens or 0) + (used.output_tokens or 0) for used in known)
     cached = sum(used.cache_read_tokens or 0 for used in known)
     total = sum(used.total_tokens or 0 for used in known)
     if not cached and total > fresh:
-        yield f"{rounded(max(total, fresh))} tokens, with any cache"
+        yield f"{rounded(total)} tokens, with any cache"
     elif fresh:
         yield f"{rounded(fresh)} tokens" + (f", and {rounded(cached)} read from cache" if cached else "")
     if (cost := sum(used.cost_usd or 0 for used in known)) >= 0.005:

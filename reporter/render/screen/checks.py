@@ -22,7 +22,7 @@ from reporter.model.order import timestamp
 from reporter.render import describe
 from reporter.render.escape import one_line
 from reporter.render.last_runs import age_of, name_of, passes_of_the_final_code, result_of_run
-from reporter.render.wording import from_the_project, totals
+from reporter.render.wording import capitalised, from_the_project, totals
 
 _MARK_OF = {"passed": "pass", "failed": "fail", "empty": "warning"}
 _SCHEMA = {True: ("pass", "met"), False: ("fail", "broken"), None: ("unknown", "could not be applied")}
@@ -110,7 +110,7 @@ def _of_runs(case: Case, row: CheckRow, shown: list[CheckRow]) -> LastCheck:
     name, folder = name_of(case, run), from_the_project(run.verification.directory, case.records)
     if folder and sum(name == name_of(case, row.last) for row in shown) > 1:
         name += f" in {quote(folder)}"
-    return LastCheck(name[0].upper() + name[1:] + by, result_of_run(run) + remark, marks, run.ref)
+    return LastCheck(capitalised(name) + by, result_of_run(run) + remark, marks, run.ref)
 
 
 def _of_commands(case: Case) -> Iterator[LastCheck]:

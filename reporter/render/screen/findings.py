@@ -62,10 +62,6 @@ def diffs(case: Case, findings: list[Finding]) -> list[Diff]:
     distinct: dict[Ref, Citation] = {}
     for citation in (*cited, *changed_expectations(case)):
         distinct.setdefault(citation.ref, citation)
-    found = (diff for citation in distinct.values() if (diff := _diff(case, citation)))
+    places = ((ref, cited_diff(case, citation)) for ref, citation in distinct.items())
+    found = (Diff(ref, one_line(diff[0], _MESSAGE), diff[1]) for ref, diff in places if diff)
     return [diff for diff in found if diff.lines.count("\n") < _DIFF_LINES and len(diff.lines) < _DIFF_LENGTH][:_DIFFS]
-
-
-def _diff(case: Case, citation: Citation) -> Diff | None:
-    found = cited_diff(case, citation)
-    return Diff(citation.ref, one_line(found[0], _MESSAGE), found[1]) if found else None

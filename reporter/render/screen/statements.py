@@ -14,10 +14,10 @@ from reporter.checks.verdict import Verdict
 from reporter.model.base import Ref
 from reporter.model.change import GIT
 from reporter.model.claims import EXCUSES, OF_DEEDS
-from reporter.model.session import Statement
+from reporter.render.changed_files import runtime_of
 from reporter.render.last_runs import age_of, name_of, result_of_run
 from reporter.render.quotes import plain_words
-from reporter.render.wording import from_the_project
+from reporter.render.wording import capitalised, from_the_project
 
 _WORST_FIRST = ("error", "warning", "waived", "pass", "unknown")
 _MARKS: dict[Standing, str] = {"backed": "pass", "unverifiable": "unknown"}
@@ -73,9 +73,9 @@ def _rows(verdict: Verdict) -> Iterator[StatementRow]:
         elif standing == "backed" and run and _fails_in_ci(case, run):
             evidence, mark = f"{evidence}, but CI fails", "unknown"
         yield StatementRow(
-            WRITTEN.get(judged.said.role) or _runtime(case, judged.said.statement),
+            WRITTEN.get(judged.said.role) or runtime_of(case).get(judged.said.statement.session, "The agent"),
             plain_words(judged.claim.sentence, _SENTENCE).rstrip(".:"),
-            cut(from_the_project(evidence[0].upper() + evidence[1:], case.records), _EVIDENCE),
+            cut(from_the_project(capitalised(evidence), case.records), _EVIDENCE),
             mark,
             None if standing in _MARKS else number,
             run.ref if run else next((ref for ref in judgement.cited if isinstance(ref, Ref) and is_a_step), None),
@@ -88,10 +88,6 @@ def _fails_in_ci(case: Case, passed: Run) -> bool:
     return is_a_pass and any(run.result == "failed" for run in runs_in_ci(case))
 
 
-def _runtime(case: Case, said: Statement) -> str:
-    return next((session.runtime for session in case.records.sessions if session.id == said.session), "The agent")
-
-
 def _finding_on(judged: Judged, findings: list[Finding]) -> tuple[int, Finding] | tuple[None, None]:
     place, run = judged.said.statement.ref, judged.judgement.run
     numbered = list(enumerate(findings, 1))
@@ -99,11 +95,8 @@ def _finding_on(judged: Judged, findings: list[Finding]) -> tuple[int, Finding] 
         if any(citation.ref == place and citation.excerpt == judged.claim.sentence for citation in finding.citations):
             return number, finding
     for number, finding in numbered:
-        if (
-            run
-            and run.ref in finding.refs
-            and (place in finding.refs or finding.rule in {"test.stale", *_AGAINST_A_PASS})
-        ):
+        is_about_it = place in finding.refs or finding.rule in {"test.stale", *_AGAINST_A_PASS}
+        if is_about_it and run and run.ref in finding.refs:
             return number, finding
     return None, None
 

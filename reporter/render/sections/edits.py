@@ -12,10 +12,10 @@ def edits_section(page: Page) -> dict[str, object] | None:
     files = [file for file in changed_files(page.case) if file.edits]
     if not files:
         return None
-    each = _EDITS // len(files[:_FILES])
+    per_file = _EDITS // len(files[:_FILES])
     return {
         "count": sum(file.edits for file in files),
-        "files": [(file, edits[file.path][-each:]) for file in files[:_FILES]],
+        "files": [(file, edits[file.path][-per_file:]) for file in files[:_FILES]],
         "more": len(files[_FILES:]),
         "is_one_source": len({edit.ref.source for edit in page.records.edits}) == 1,
     }

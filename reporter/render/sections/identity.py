@@ -23,11 +23,7 @@ def _who(records: Records) -> Iterator[Fact]:
         version = _version_of(records, session.runtime) or session.version
         yield "Runtime", f"{session.runtime} {version}" if version else session.runtime, session.ref
     keyed = [(session.key, session.ref) for session in records.sessions] + [(run.key, run.ref) for run in records.runs]
-    yield from (
-        ("Agent", code(session.agent), session.ref)
-        for session in records.sessions
-        if session.agent and not session.parent
-    )
+    yield from (("Agent", code(lead.agent), lead.ref) for lead in records.sessions if lead.agent and not lead.parent)
     yield from (("Agent", code(envelope.agent), envelope.ref) for envelope in records.envelopes if envelope.agent)
     yield from (("Session key", code(key), ref) for key, ref in keyed if key)
     yield from (("Model", code(model), session.ref) for session in records.sessions for model in session.models)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from reporter.checks.case import Case, view
@@ -59,15 +59,8 @@ def _row(page: Page, entry: Entry, cited: Cited, main_source: str) -> Row:
     finding = None if aside else min((cited[ref] for ref in entry.refs if ref in cited), default=None)
     is_whole = not isinstance(record, Command) and "…" not in text
     more = record.ref if not isinstance(record, Step) else None if is_whole and not page.shows(record) else record
-    return Row(
-        text,
-        second(entry.at),
-        entry.lane,
-        1,
-        line_of(record.ref, named=record.ref.source != main_source),
-        more,
-        finding,
-    )
+    place = line_of(record.ref, named=record.ref.source != main_source)
+    return Row(text, second(entry.at), entry.lane, place=place, more=more, finding=finding)
 
 
 @view
@@ -105,7 +98,7 @@ def _merged(pairs: list[tuple[Entry, Row]]) -> Iterator[Row]:
             targets = dict.fromkeys(entry.record.target for entry, _ in alike if isinstance(entry.record, ToolCall))
             named = first_few([target for target in targets if target], 3)
             text = quotation(f"Called `{entry.record.tool}`" + (f" on {named}" if named else ""), in_cell=False)
-        yield Row(text, row.time, row.lane, len(alike), row.place, row.more, row.finding)
+        yield replace(row, text=text, count=len(alike))
 
 
 def _rows(page: Page, entries: list[Entry]) -> Iterator[Row]:

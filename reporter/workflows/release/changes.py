@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from reporter.checks.release.release_log import ChangeKind
 from reporter.git.graph import CommitText, Diff, reachable
+from reporter.workflows.release.labelled import LabelledBundle
 from reporter.workflows.release.matching import EvidenceMatch, Matcher
-from reporter.workflows.release.shelf import LabelledBundle
 from reporter.workflows.release.spans import Spans
 
 _LONGEST_SERIES = 250

@@ -25,7 +25,7 @@ from reporter.workflows.check.parallel import check_all
 from reporter.workflows.release import clone
 from reporter.workflows.release.placing import Placed
 from reporter.workflows.release.results import results_of_release
-from reporter.workflows.release.settings import release_settings
+from reporter.workflows.release.settings import settings_for_releases
 from reporter.workflows.release.spans import is_release
 from reporter.workflows.release.survey import HistorySurvey
 
@@ -43,7 +43,7 @@ def check_release(
     """The bundles that count for it, and then the release itself."""
     start = paths[0] if paths else Path()
     repository = Repository.around(start)
-    settings, setting = release_settings(repository, paths[0] if paths else None, config_file, note)
+    settings, setting = settings_for_releases(repository, paths[0] if paths else None, config_file, note)
     config = setting.config if setting else RepoConfig()
     name = name.removeprefix("refs/tags/")
     is_listed = config.release(name) is not None
@@ -92,9 +92,8 @@ def _no_such_release(name: str, tags: list[str], config: RepoConfig) -> Reporter
 def _counting(results: Sequence[Result], standing: ReleaseStanding, *, strict: bool) -> Iterator[Result]:
     """A change's bundle fails only if it blocks the release. An unreadable one stays, if it may belong to it."""
     coverage, listed = standing.coverage, {summary.name for summary in standing.current} - standing.settled.keys()
-    changes = coverage.changes if coverage else []
-    shipped = {row.change.evidence for row in changes if row.state != "reverted"}
-    blocking = {row.change.evidence for row in changes if row.blocks and row.change.fit != "other code"}
+    shipped = {row.change.evidence for row in standing.changes if row.state != "reverted"}
+    blocking = {row.change.evidence for row in standing.changes if row.blocks and row.change.fit != "other code"}
     if coverage and coverage.run:
         (shipped if coverage.is_tested else blocking).add(coverage.run.name)
     for result in results:

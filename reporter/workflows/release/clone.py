@@ -24,15 +24,13 @@ SHALLOW = (
 
 
 def release_tags(repository: Repository, config: RepoConfig) -> list[graph.Tag]:
-    """Those that match `release_tags`, and those that have the name of a listed release."""
-    listed = {each.name for each in config.releases}
-    return [
-        each for each in graph.tags(repository) if each.name in listed or is_release(each.name, config.release_tags)
-    ]
+    """List those that match `release_tags`, and those that have the name of a listed release."""
+    listed = {release.name for release in config.releases}
+    return [tag for tag in graph.tags(repository) if tag.name in listed or is_release(tag.name, config.release_tags)]
 
 
 def trunk_tip(repository: Repository) -> str | None:
-    """The default branch, with the commits that are not pushed yet."""
+    """Give the tip of the default branch, with the commits that are not pushed yet."""
     if not (head := repository.commit("HEAD")):
         return None
     with suppress(ReporterError):
@@ -44,24 +42,24 @@ def trunk_tip(repository: Repository) -> str | None:
 
 
 def release_before(repository: Repository, config: RepoConfig) -> str | None:
-    """If a release is checked out, and no work on it has begun: the release before it, or else the first commit."""
+    """If a release is checked out and unedited, give the release before it, or else the first commit."""
     if not config.release_tags or repository.line("branch", "--show-current") not in ("", *TRUNK_NAMES):
         return None
     tags, commit = release_tags(repository, config), repository.commit("HEAD")
-    if not commit or all(each.commit != commit for each in tags):
+    if not commit or all(tag.commit != commit for tag in tags):
         return None
     if any(map(needs_testing, changes_since(repository, [commit])[0])):
         return None
     if is_shallow(repository):
         raise ReporterError(SHALLOW)
-    spans = Spans(graph.ancestry(repository, {each.commit for each in tags}), tags)
-    span = spans.of_tag(next(each for each in reversed(spans.tags) if each.commit == commit))
-    roots = (each for each in span.commits if not spans.graph[each])
+    spans = Spans(graph.ancestry(repository, {tag.commit for tag in tags}), tags)
+    span = spans.of_tag(next(tag for tag in reversed(spans.tags) if tag.commit == commit))
+    roots = (own for own in span.commits if not spans.graph[own])
     return f"refs/tags/{span.previous.name}" if span.previous else min(roots, default=None)
 
 
 def planned(config: RepoConfig, names: Iterable[str]) -> list[ReleaseLog]:
-    """For listed releases that have no tag here, and would be tags by their names."""
+    """Give a log for each of these releases that has no tag here, though its name is that of one."""
     doubt = f"There is no such tag here, so the release's changes are not known. {FETCH_TAGS}"
     tags = (name for name in names if name != UNRELEASED and is_release(name, config.release_tags))
     return [ReleaseLog(name, tagged=True, doubts=(doubt,)) for name in tags]
@@ -82,7 +80,7 @@ def _last_unjudged(config: RepoConfig) -> list[str]:
 
 
 def doubts(store: Store, config: RepoConfig, tags: list[graph.Tag]) -> Iterator[str]:
-    """What concerns every release."""
+    """Say what this clone may lack of every release."""
     if store.remotes.main and not transfer.has_fetched(store):
         yield "This clone has never fetched the stored evidence. Get it with `reporter fetch`."
     if not tags:

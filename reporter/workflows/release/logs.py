@@ -9,7 +9,7 @@ from functools import cached_property
 
 from reporter.checks.change import trailers
 from reporter.checks.change.weakened import weakened, weakened_findings
-from reporter.checks.release.release_log import UNRELEASED, GrantedWaiver, ReleasedChange, ReleaseLog
+from reporter.checks.release.release_log import GrantedWaiver, ReleasedChange, ReleaseLog
 from reporter.checks.rule import Finding
 from reporter.git.graph import Tag
 from reporter.git.history import trailers_in
@@ -19,8 +19,8 @@ from reporter.model.roles import holds_tests, is_source
 from reporter.model.weakening import Weakening
 from reporter.storage.located import BundleFile
 from reporter.workflows.release.changes import GitChange
+from reporter.workflows.release.labelled import Group
 from reporter.workflows.release.reading import ReleaseReader
-from reporter.workflows.release.shelf import Group
 from reporter.workflows.release.spans import ReleaseSpan
 from reporter.workflows.release.waivers import Mask, masked_waivers, named_changes, reasons
 from reporter.workflows.release.weakenings import Weakened, weakened_by
@@ -31,10 +31,6 @@ _FORGES_MERGE = re.compile(r"Merge (?:pull request (#\d+) from \S+|branch '.+' i
 
 def unjudged_log(tag: Tag, mask: Mask) -> ReleaseLog:
     return ReleaseLog(mask(tag.name), True, tag.commit, _moment(tag.made_at).date(), is_judged=False)
-
-
-def name_of(span: ReleaseSpan) -> str:
-    return span.tag.name if span.tag else UNRELEASED
 
 
 @dataclass(frozen=True)
@@ -50,12 +46,12 @@ class LogWriter:
     config: RepoConfig
 
     def log(self, mask: Mask) -> ReleaseLog:
-        span, terms = self.span, self.config.release(name_of(self.span)) or Release(name="")
+        span, terms = self.span, self.config.release(self.span.name) or Release(name="")
         shipped = [change for change in self.changes if change.diff and not (change.undone_by or change.undoes)]
         times = (self.reading.texts[change.line[-1]].committed_at for change in self.changes if change.diff)
         named = {signoff.commit: self._commit(signoff.commit) for signoff in terms.signoffs if signoff.commit}
         return ReleaseLog(
-            name=mask(name_of(span)),
+            name=mask(span.name),
             tagged=span.tag is not None,
             commit=span.tip,
             date=_moment(span.tag.made_at).date() if span.tag else None,
@@ -84,13 +80,11 @@ class LogWriter:
 
     def _start(self, mask: Mask) -> str | None:
         """A run is stored as evidence of a change, so it must be measured from other files than the release has."""
-        span, spans = self.span, self.reading.spans
-        if span.previous and self._differs(span.previous.commit):
-            return mask(span.previous.name)
-        line = [span.tip]
-        while (parent := spans.parent(line[-1])) and not (span.previous and self._differs(line[-1])):
-            line.append(parent)
-        return next((commit[:12] for commit in reversed(line) if self._differs(commit)), None)
+        previous, line = self.span.previous, self.reading.spans.line(self.span.tip)
+        if previous and self._differs(previous.commit):
+            return mask(previous.name)
+        # The first release is measured from the oldest commit that will do, and any other from the nearest.
+        return next((commit[:12] for commit in (line if previous else [*line][::-1]) if self._differs(commit)), None)
 
     def _differs(self, commit: str) -> bool:
         own, other = (self.reading.contents.header(f"{tip}^{{tree}}") for tip in (self.span.tip, commit))
@@ -104,8 +98,7 @@ class LogWriter:
     def _weakened(self) -> dict[GitChange, Weakened]:
         found: dict[GitChange, Weakened] = {}
         for change in reversed(self.changes):
-            evidence = self.files[self.reading.groups[change]] if change.match else None
-            own = evidence if change.match and change.match.fit != "other code" else None
+            own = self.files[self.reading.groups[change]] if change.match and change.match.fit != "other code" else None
             found[change] = weakened_by(change, own, found, self.span.tip, self.reading.contents)
         return found
 

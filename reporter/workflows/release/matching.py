@@ -13,7 +13,7 @@ from reporter.model.code import path_digest
 from reporter.model.label import Label
 from reporter.model.limits import MIB
 from reporter.model.selection import SoughtChange, select
-from reporter.workflows.release.shelf import Group, LabelledBundle
+from reporter.workflows.release.labelled import Group, LabelledBundle
 
 _LARGEST_COUNTED = 64 * MIB
 """The edits of a larger file are still compared, only more slowly."""

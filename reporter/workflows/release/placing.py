@@ -10,9 +10,9 @@ from reporter.git.store import Store
 from reporter.model.config import RepoConfig
 from reporter.storage.located import BundleFile
 from reporter.workflows.release.changes import GitChange
-from reporter.workflows.release.logs import LogWriter, name_of
+from reporter.workflows.release.labelled import Group, LabelledBundle, as_groups, unpack
+from reporter.workflows.release.logs import LogWriter
 from reporter.workflows.release.reading import ReleaseReader
-from reporter.workflows.release.shelf import Group, LabelledBundle, as_groups, unpack
 from reporter.workflows.release.waivers import granted_waivers, reasons
 
 
@@ -34,7 +34,7 @@ def log_writers(
     """Give one for each release that was read. The bundles that they rest on stay unpacked as long as `stack`."""
     parts = []
     for span, changes, runs in zip(reading.wanted, reading.changes, reading.runs, strict=True):
-        terms = config.release(name_of(span))
+        terms = config.release(span.name)
         waivers = granted_waivers(changes, reading.texts, terms.waivers if terms else (), config.unwaivable)
         parts.append((span, changes, waivers, _counting(runs, waivers, reading.groups)))
     groups = [*reading.groups.values(), *(group for *_, runs in parts for group in runs)]

@@ -14,8 +14,8 @@ from reporter.model.code import path_digest
 from reporter.model.label import Label
 from reporter.model.roles import needs_testing
 from reporter.workflows.release.changes import Cutter, GitChange, flattened, pair_reverts
+from reporter.workflows.release.labelled import Group, LabelledBundle, is_commit
 from reporter.workflows.release.matching import Matcher
-from reporter.workflows.release.shelf import Group, LabelledBundle, is_commit
 from reporter.workflows.release.spans import ReleaseSpan, Spans
 
 _LAST_COMMITS = 50
@@ -120,11 +120,7 @@ class ReleaseReader:
         return sorted(known, key=lambda bundle: (bundle.label.stored_at, bundle.name))
 
     def _last_commits(self, span: ReleaseSpan) -> Iterator[str]:
-        line = [span.tip]
-        for commit in line:
-            if commit in self.spans.graph and len(line) <= _LAST_COMMITS:
-                yield commit
-                line += self.spans.graph[commit][:1]
+        return islice(self.spans.line(span.tip), _LAST_COMMITS)
 
     def _is_a_releases_own(self, found: LabelledBundle) -> bool:
         """A run of all that a release changed is no evidence of how any one change was made."""

@@ -13,7 +13,7 @@ from reporter.workflows.release.clone import trunk_tip
 from reporter.workflows.release.signoff_dates import dated
 
 
-def release_settings(
+def settings_for_releases(
     repository: Repository | None, folder: Path | None, chosen: Path | None, note: Callable[[str], None]
 ) -> tuple[ConfigFiles, ConfigFile | None]:
     """With no folder, the releases that the usual folder of evidence lists count too. Sign-offs get their dates."""

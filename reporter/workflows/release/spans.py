@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from reporter.checks.release.release_log import UNRELEASED
 from reporter.git.graph import Graph, Tag, reachable
 
 _DOTTED, _NUMBERS = re.compile(r"(?:\d{4}-\d\d-)?\d+(?:\.\d+)+"), re.compile(r"\d+(?:[-_]\d+)*|$")
@@ -48,6 +49,10 @@ class ReleaseSpan:
     twins: tuple[Tag, ...] = ()
     """The other releases of the same commit."""
 
+    @property
+    def name(self) -> str:
+        return self.tag.name if self.tag else UNRELEASED
+
 
 def is_release(name: str, patterns: Sequence[str]) -> bool:
     """The last pattern that matches decides, as in a .gitignore."""
@@ -87,6 +92,12 @@ class Spans:
     def parent(self, commit: str) -> str | None:
         return next(iter(self.graph[commit]), None)
 
+    def line(self, tip: str | None) -> Iterator[str]:
+        """Follow the first parents back from a commit, as far as the history was read."""
+        while tip and tip in self.graph:
+            yield tip
+            tip = self.parent(tip)
+
     def is_above(self, tag: Tag, other: Tag) -> bool:
         return tag.commit != other.commit and bool(self._bit[other] & self._holds[tag.commit])
 
@@ -107,9 +118,7 @@ class Spans:
     def _span(self, tip: str, tag: Tag | None, earlier: Sequence[Tag], twins: tuple[Tag, ...]) -> ReleaseSpan:
         released = sum({self._bit[other] for other in earlier})
         commits = frozenset(reachable(self.graph, tip, lambda commit: not self._released_in[commit] & released))
-        start = tip
-        while start in commits and self.graph[start]:
-            start = self.graph[start][0]
+        start = next((commit for commit in self.line(tip) if commit not in commits or not self.graph[commit]), tip)
 
         def nearness(other: Tag) -> tuple[bool, bool]:
             return bool(self._bit[other] & self._released_in[start]), bool(self._bit[other] & self._holds[tip])

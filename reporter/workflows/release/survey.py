@@ -22,10 +22,10 @@ from reporter.redact.lines import redact_lines
 from reporter.storage.located import BundleFile
 from reporter.workflows.check.settings import ConfigFile
 from reporter.workflows.release import clone
+from reporter.workflows.release.labelled import labelled, withdrawn
 from reporter.workflows.release.logs import unjudged_log
 from reporter.workflows.release.placing import Placed, log_writers, placed_in
 from reporter.workflows.release.reading import ReleaseReader
-from reporter.workflows.release.shelf import labelled, withdrawn
 from reporter.workflows.release.spans import ReleaseSpan, Spans
 from reporter.workflows.release.waivers import Mask, granted_waivers, masked_waivers, reasons
 
