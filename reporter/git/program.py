@@ -1,7 +1,8 @@
 """Asks the `git` program.
 
 Invariants: no shell is involved; a name from outside is never read as an option or a pattern; git fetches nothing
-unasked; the user's own settings reach git; and a failure of git is never taken to mean that something is absent.
+unasked, if it knows `GIT_NO_LAZY_FETCH`; the user's own settings reach git; and a failure of git is never taken to
+mean that something is absent.
 
 An agent's hook loads this around every test, so it imports only the cheap parts of the standard library.
 """
@@ -25,6 +26,10 @@ _INHERITED = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "G
 _OBJECT_ID = "[0-9a-f]{40}|[0-9a-f]{64}"
 _COMPLAINT = rb"(?m)^(?:fatal|error): (?!.*dereferences to)"
 _HURRIED_SECONDS = 20
+
+OLDEST_GIT = "2.31"
+"""We need `rev-parse --end-of-options` of 2.30, and the action needs `GIT_CONFIG_COUNT` of 2.31."""
+_NEW_IN_THE_OLDEST = "--path-format=absolute"
 
 
 class GitError(ReporterError):
@@ -56,10 +61,15 @@ class Repository(NamedTuple):
 
     @classmethod
     def at(cls, path: Path) -> "Repository":
-        """Find the repository around a path, which need not exist."""
+        """Find the repository around a path, which need not exist. Here a git that is too old is refused."""
         absolute = path.resolve()
         folder = next(above for above in (absolute, *absolute.parents) if above.is_dir())
-        return cls(Path(cls(folder).line("rev-parse", "--show-toplevel")).resolve())
+        root = cls(folder).line("rev-parse", _NEW_IN_THE_OLDEST, "--show-toplevel")
+        # `rev-parse` prints an option that it does not know, so no process is needed to ask for the version.
+        if root.startswith(_NEW_IN_THE_OLDEST):
+            problem = f"reporter needs git {OLDEST_GIT} or later, and this is {cls(folder).line('version')}."
+            raise ReporterError(problem, "Upgrade git, or put a newer one first on PATH.")
+        return cls(Path(root).resolve())
 
     @classmethod
     def around(cls, path: Path) -> "Repository | None":
@@ -141,6 +151,14 @@ class Repository(NamedTuple):
         """Find the commit that a ref names."""
         found = self.lookup("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
         return found if found and re.fullmatch(_OBJECT_ID, found) else None
+
+    def current_branch(self) -> str | None:
+        """Name the branch that is checked out. It is None on a detached HEAD."""
+        return self.line("branch", "--show-current") or None
+
+    def empty_tree(self) -> str:
+        """Give the id that stands in for HEAD before the first commit."""
+        return self.line("hash-object", "-t", "tree", "--stdin")
 
     def has_commit(self, object_id: str) -> bool:
         """Only a full id counts: a bundle must not be able to name `HEAD` as its commit."""

@@ -1,3 +1,6 @@
+import os
+import shutil
+
 import pytest
 
 from reporter.git import graph
@@ -6,6 +9,7 @@ from reporter.git.contents import contents_of
 from reporter.git.program import GitError, Repository
 from reporter.git.reflog import reflog
 from reporter.git.refs import Remotes
+from reporter.model.errors import ReporterError
 from tests.git_world import Repo
 
 
@@ -52,3 +56,23 @@ def test_the_settings_in_the_callers_environment_reach_git(tmp_path, monkeypatch
         monkeypatch.setenv(f"GIT_CONFIG_{name}", value)
     with BranchRange.find(Repository(tmp_path)).files() as files:
         assert list(files.changed) == ["src/cart.py"]
+
+
+OLD_GIT = """#!/bin/sh
+case "$*" in
+*" version") echo "git version 2.30.2" && exit ;;
+*--path-format=absolute*) echo --path-format=absolute ;;
+esac
+exec {git} "$@"
+"""
+
+
+def test_a_git_that_is_too_old_is_refused(tmp_path, monkeypatch):
+    """The stand-in prints the option that it does not know, as git 2.30.2 does."""
+    root = Repo(tmp_path / "shop").root
+    assert Repository.around(root) == Repository(root)
+    (tmp_path / "git").write_text(OLD_GIT.format(git=shutil.which("git")))
+    (tmp_path / "git").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    with pytest.raises(ReporterError, match=r"needs git 2\.31 or later, and this is git version 2\.30\.2"):
+        Repository.around(root)

@@ -63,7 +63,7 @@ def _content(repository: Repository, worktree: Worktree, commit: str | None, nam
     sources = {name for name in names if name.endswith(_SOURCE_SUFFIXES)}
     kept = {name for name in sources if _size(repository.root / name) <= MAX_KEPT_BYTES}
     with staged(repository, Path(worktree.git_dir, "index"), scratch, names, kept) as env:
-        return staged_changes(repository, commit or repository.line("hash-object", "-t", "tree", "--stdin"), env)
+        return staged_changes(repository, commit or repository.empty_tree(), env)
 
 
 def _size(file: Path) -> float:
