@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from reporter.facts.diff.revision import first_hunks
+from reporter.facts.diff.hunks import first_hunks
 from reporter.model.declarations import Declarations
 from reporter.model.evidence import Records
 from reporter.model.session import Edit

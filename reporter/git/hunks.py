@@ -11,6 +11,7 @@ from reporter.git.program import Repository
 
 _HEADER = re.compile(r"@@ -([0-9]+)(?:,([0-9]+))? \+([0-9]+)(?:,([0-9]+))? @@")
 _SIDES = re.compile(r"\nindex ([0-9a-f]+)\.\.([0-9a-f]+)")
+_GITS_DEFAULTS = ("--no-color", "--diff-algorithm=myers", "--indent-heuristic", "--inter-hunk-context=0")
 
 Sides = tuple[str | None, str | None]
 """The ids of a file's content before and after. None means absent."""
@@ -39,13 +40,13 @@ def hunks_by_content(patch: str) -> dict[Sides, list[Hunk]]:
     return found
 
 
-def hunks_between(repository: Repository, before: bytes, after: bytes, context: int) -> list[Hunk]:
+def hunks_between(before: bytes, after: bytes, context: int) -> list[Hunk]:
     """Have git compare two contents that it need not hold."""
     with TemporaryDirectory() as folder:
         (old := Path(folder, "before")).write_bytes(before)
         (new := Path(folder, "after")).write_bytes(after)
-        options = ("--no-index", "--no-color", "--full-index", "--text", f"--unified={context}", *PLAIN_DIFF)
-        patch = repository.attempt("diff", *options, "--", str(old), str(new)).stdout
+        options = ("--no-index", "--full-index", "--text", f"--unified={context}", *PLAIN_DIFF, *_GITS_DEFAULTS)
+        patch = Repository(Path(folder)).attempt("diff", *options, "--", str(old), str(new)).stdout
     return next(iter(hunks_by_content(patch.decode(errors="replace")).values()), [])
 
 

@@ -154,7 +154,7 @@ def _since_failures(versions: Versions, ties: Ties) -> Iterator[Weakening]:
         by_path = {revision.path_after: revision for revision in revisions}
         for found in (found for found in weakenings(revisions) if any(map(found.is_test, names))):
             sides = by_path[found.path].before or b"", by_path[found.path].after or b""
-            hunks = hunks_between(versions.files.branch_range.repository, *sides, CONTEXT)
+            hunks = hunks_between(*sides, CONTEXT)
             yield found.model_copy(update={"hunk": hunk_around(hunks, found.before, found.after)})
 
 

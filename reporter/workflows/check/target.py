@@ -11,7 +11,7 @@ from reporter.collect.branch.packages import packages_around
 from reporter.collect.branch.revised import revised
 from reporter.collect.branch.versions import Versions
 from reporter.collect.branch.words import read_description, words_of
-from reporter.facts.diff.revision import first_hunks
+from reporter.facts.diff.hunks import first_hunks
 from reporter.git.base import Base
 from reporter.git.branch import BranchRange
 from reporter.git.graph import diffs
@@ -31,7 +31,13 @@ from reporter.redact.redactor import Redactor
 _FILES_SHOWN = 3
 
 
-def branch_target(base: Base, recorded: Sequence[BranchChange | CodeState], description: Path | None = None, *, finds_comments: bool = False) -> Target:
+def branch_target(
+    base: Base,
+    recorded: Sequence[BranchChange | CodeState],
+    description: Path | None = None,
+    *,
+    finds_comments: bool = False,
+) -> Target:
     """`recorded` is the code for which each piece of evidence was taken.
 
     With `finds_comments`, each changed file is parsed to see whether only its comments differ from the base.
