@@ -157,6 +157,14 @@ def test_a_second_bundle_covers_later_work(repo, review):
     assert review() == IN_ORDER
 
 
+def test_a_bundle_supersedes_the_one_beside_it_and_no_other_of_that_name(repo, review):
+    repo.commit(FIX).evidence("shop/first").commit({"src/cart.py": "total = 2\n"}).evidence("tax/first")
+    repo.evidence("tax/second", supersedes="first")
+    assert review() == STALE
+    repo.evidence("shop/second", supersedes="first")
+    assert review() == IN_ORDER
+
+
 def test_two_stale_bundles_cannot_excuse_each_other(repo, review):
     repo.commit(FIX).evidence("a", supersedes="b").evidence("b", supersedes="a").commit({"src/cart.py": "total = 2"})
     assert review() == STALE

@@ -20,6 +20,7 @@ from reporter.checks.change.surroundings import (
     outdated,
 )
 from reporter.checks.change.witness import Witness
+from reporter.checks.release.superseding import superseded
 from reporter.checks.rule import Observation
 from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, SIGNATURE_FILE
 from reporter.model.code import CodeState
@@ -87,10 +88,14 @@ class BranchReview:
         """List the changes that make a bundle stale. Beside a fresh bundle, it answers only for its own files."""
         witness, moved = self.witnesses[index], self._moved(index)
         if witness.state and any(other.state and not self._moved(at) for at, other in enumerate(self.witnesses)):
-            is_superseded = any(other.supersedes == witness.name for other in self.witnesses if other is not witness)
-            own = () if is_superseded else {file.path_digest for file in witness.state.files}
+            own = () if witness.folder in self._superseded else {file.path_digest for file in witness.state.files}
             moved = [found for found in moved if found.digest in own]
         return [found.path for found in moved]
+
+    @cached_property
+    def _superseded(self) -> set[str | None]:
+        folders = {*self.bundle_folders, *(witness.folder for witness in self.witnesses)}
+        return {superseded(new.folder, new.supersedes, folders) for new in self.witnesses if new.supersedes}
 
     def _moved(self, index: int) -> list[FileDifference]:
         return [found for found in self._unseen[index] if found.kind != "base"]

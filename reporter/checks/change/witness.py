@@ -16,7 +16,8 @@ from reporter.model.weakening import Weakening
 class Witness:
     """A bundle that a branch brings."""
 
-    name: str
+    folder: str
+    """From the repository's root."""
     supersedes: str | None
     state: BranchChange | CodeState | None
     edited: frozenset[str] | None
@@ -27,13 +28,13 @@ class Witness:
     weakenings: tuple[Weakening, ...] = ()
 
     @classmethod
-    def of(cls, name: str, bundle: Bundle) -> Self:
+    def of(cls, folder: str, bundle: Bundle) -> Self:
         records = bundle.evidence.records
         state = records.change or deciding_state(records)
         tie = (state.commit, *(file.blob or "" for file in state.files if file.uncommitted)) if state else ()
         return cls(
-            name=name,
-            supersedes=posixpath.basename((bundle.declarations.supersedes or "").rstrip("/")) or None,
+            folder=folder,
+            supersedes=bundle.declarations.supersedes,
             state=state,
             edited=_edited(records),
             source_names=frozenset(posixpath.basename(source.name) for source in records.sources),

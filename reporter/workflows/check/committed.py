@@ -65,7 +65,7 @@ def _new_witnesses(files: list[Path], base: Base) -> dict[Path, Witness]:
     witnesses = {}
     for file in (file for file in files if not base.holds(base.repository.name_of(file))):
         with suppress(ReporterError, OSError):  # Its own check reports it as unreadable.
-            witness = Witness.of(file.absolute().parent.name, load_bundle(file))
+            witness = Witness.of(base.repository.name_of(file.parent) or file.parent.as_posix(), load_bundle(file))
             if witness.identity not in inherited:
                 witnesses[file] = witness
     return witnesses
