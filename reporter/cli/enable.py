@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from reporter.cli.output import tell
+from reporter.workflows.enable.forge import ForgeKind
 from reporter.workflows.enable.switch import disable_here, enable_here
 
 
@@ -17,13 +18,26 @@ def enable(
         str | None,
         typer.Option(metavar="NAME", help="The one remote that gets evidence along with a push. By default, origin."),
     ] = None,
+    forge: Annotated[
+        ForgeKind | None,
+        typer.Option(
+            case_sensitive=False, help="Write the workflow for this forge. By default, the remote's URL tells."
+        ),
+    ] = None,
+    action: Annotated[
+        str | None,
+        typer.Option(
+            metavar="REPOSITORY@COMMIT",
+            help="Where the workflows get reporter, as a name on this forge or a URL. By default, what was installed.",
+        ),
+    ] = None,
 ) -> None:
     """Give every pull request of this repository a report.
 
-    Adds hooks to the agents' project settings, a git pre-push hook, reporter.yaml and, for a GitHub remote, the
-    workflow. Every setting and hook that is there is kept, and twice is the same as once.
+    Adds hooks to the agents' project settings, a git pre-push hook, reporter.yaml and, on GitHub, Gitea or Forgejo,
+    a workflow. Every setting and hook that is there is kept, and twice is the same as once.
     """
-    tell(enable_here(agent or [], remote))
+    tell(enable_here(agent or [], remote, forge, action))
 
 
 def disable() -> None:

@@ -24,8 +24,10 @@ from reporter.sources.agents.hooks import AgentHooks
 from reporter.storage.config import load_config
 from reporter.workflows.branch import branch_verdict, report_branch
 from reporter.workflows.enable import project
+from reporter.workflows.enable.forge import find_forge
 from reporter.workflows.enable.push_hook import PushHook
 from reporter.workflows.enable.switch import repository_here
+from reporter.workflows.enable.workflow import checking_workflows
 from reporter.workflows.hook.agents import all_agents
 
 _SHOWN, _WORDS_SHOWN, _WIDTH = 10, 20, 400
@@ -82,9 +84,10 @@ class _Status:
         except ReporterError as error:
             yield "Settings", error.problem
             self.steps.append("Mend reporter.yaml.")
-        if project.on_github(self.repository):
-            names = [file.relative_to(root).as_posix() for file in project.checking_workflows(root)]
-            yield "GitHub", ", ".join(names) or "no workflow checks pull requests; `reporter enable` writes one"
+        if names := [file.relative_to(root).as_posix() for file in checking_workflows(root)]:
+            yield "Workflow", ", ".join(names)
+        elif find_forge(self.repository, remotes.chosen):
+            yield "Workflow", "none checks pull requests; run `reporter enable`"
 
     def _of_agent(self, agent: AgentHooks) -> str:
         try:

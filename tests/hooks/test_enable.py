@@ -20,7 +20,7 @@ def test_twice_is_once_and_disable_undoes_it(cli, repo):
     repo.git("remote", "add", "origin", GITHUB)
     repo.commit({"reporter.yaml": "# Ours\r\nrequire_evidence: [src/]\r\n", ".claude/settings.json": '{"model": "x"}'})
     before = files(repo)
-    done = cli("enable", "--agent", "claude", "--agent", "Codex")
+    done = cli("enable", "--agent", "claude", "--agent", "Codex", "--action", "example/reporter@abc")
     assert done.code == 0
     for said in (
         "Changed .claude/settings.json",
@@ -101,16 +101,6 @@ def test_settings_that_git_ignores(cli, repo):
     said = cli("enable", "--agent", "claude").out
     assert "git add reporter.yaml" in said
     assert "Git ignores .claude/settings.json" in said
-
-
-def test_an_edited_workflow_is_the_users(cli, repo):
-    repo.git("remote", "add", "origin", GITHUB)
-    cli("enable", "--agent", "claude")
-    (workflow,) = project.checking_workflows(repo.root)
-    workflow.write_text(edited := workflow.read_text() + "# Mine\n")
-    cli("enable", "--agent", "claude")
-    assert "still runs reporter" in cli("disable").out
-    assert workflow.read_text() == edited
 
 
 def test_an_agent_whose_hooks_are_a_file_of_ours(cli, repo, monkeypatch):

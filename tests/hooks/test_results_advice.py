@@ -10,11 +10,11 @@ from textwrap import dedent
 import pytest
 from ruamel.yaml import YAML
 
-from reporter.workflows.ci_workflow import WORKFLOW_FILE
 from reporter.workflows.enable.results_advice import results_advice
 from tests.sharing.github import ROOT
 
-TESTS = ".github/workflows/test.yml"
+TESTS, WORKFLOW_FILE = ".github/workflows/test.yml", ".github/workflows/reporter.yml"
+ACTION = "example/reporter@abc"
 MATRIX = {"strategy": {"matrix": {"task": ["a", "b"]}}}
 
 
@@ -33,7 +33,7 @@ def scripts(**named):
 
 
 def advice(repo, files):
-    return "\n".join(results_advice(repo.write(files).root))
+    return "\n".join(results_advice(repo.write(files).root, ACTION))
 
 
 def blocks(text):
@@ -86,7 +86,7 @@ def test_what_tests_no_pull_request_gets_no_lines(repo, text):
 def test_the_printed_lines_make_valid_workflows_and_are_then_not_printed(cli, repo, command, settings):
     repo.git("remote", "add", "origin", "git@github.com:example/shop.git")
     repo.commit({TESTS: (text := workflow(command, **settings))})
-    *added, recheck = blocks(cli("enable", "--agent", "claude").out)
+    *added, recheck = blocks(cli("enable", "--agent", "claude", "--action", ACTION).out)
     assert ((repo.root / TESTS).read_text(), blocks(cli("enable", "--agent", "claude").out)) == (text, [])
 
     tests = json.loads(text.replace("./run_tests.sh", "reporter capture -- ./run_tests.sh"))
@@ -102,7 +102,7 @@ def test_the_printed_lines_make_valid_workflows_and_are_then_not_printed(cli, re
     files = {TESTS: as_yaml(tests), WORKFLOW_FILE: as_yaml(own)}
     assert advice(repo, files) == ""
 
-    repo.write({name: re.sub(r"OWNER/reporter@\S+", "./", text) for name, text in files.items()})
+    repo.write({name: text.replace(ACTION, "./") for name, text in files.items()})
     shutil.copy(ROOT / "action.yml", repo.root)
     done = subprocess.run(["actionlint"], cwd=repo.root, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "")
@@ -112,10 +112,16 @@ def test_another_action_that_reports_tests_is_not_reporter(cli, repo):
     repo.git("remote", "add", "origin", "git@github.com:example/shop.git")
     steps = "  - run: pytest\n      - uses: dorny/test-reporter@v2\n        with: {results: junit.xml}\n"
     repo.commit({TESTS: f"on: pull_request\njobs:\n  test:\n    steps:\n    {steps}"})
-    assert ("--junitxml" in cli("enable", "--agent", "claude").out, (repo.root / WORKFLOW_FILE).exists()) == (
-        True,
-        True,
-    )
+    assert "--junitxml" in cli("enable", "--agent", "claude", "--action", ACTION).out
+    assert (repo.root / WORKFLOW_FILE).exists()
+
+
+def test_on_gitea_the_lines_use_only_what_it_has(repo):
+    repo.write({".gitea/workflows/test.yml": workflow("pytest", **MATRIX)})
+    said = "\n".join(results_advice(repo.root, f"https://forge.test/{ACTION}"))
+    (upload,), job, types = blocks(said)
+    assert (set(upload["with"]), set(job["evidence"]["steps"][1]["with"])) == ({"name", "path"}, {"path"})
+    assert (said.count("# v3."), "edited" in types["types"], "recheck" in said) == (2, True, False)
 
 
 @pytest.mark.parametrize(("results", "is_told"), [('""  # none yet', True), ("junit*.xml", False)])

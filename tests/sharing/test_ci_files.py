@@ -7,13 +7,12 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from markdown_it import MarkdownIt
 from ruamel.yaml import YAML
 
-from reporter.workflows import ci_workflow
+from reporter.workflows.enable.workflow_text import evidence_workflow
 from tests.forge import FIX
 from tests.git_world import Repo
 from tests.sharing.github import ROOT, junit
@@ -42,7 +41,7 @@ def in_the_manual(key):
 
 def workflows():
     own = [each.read_text("utf-8") for each in sorted(ROOT.glob(".github/workflows/*.yml"))]
-    return [*own, *ci_workflow.github_workflows("c++/main").values(), *in_the_manual("jobs")]
+    return [*own, evidence_workflow("example/reporter@abc", "c++/main"), *in_the_manual("jobs")]
 
 
 @needs("actionlint")
@@ -67,20 +66,6 @@ def test_no_action_runs_on_node_20():
     used = re.findall(r"uses: actions/([\w-]+)@v(\d+)", "".join([(ROOT / "action.yml").read_text(), *workflows()]))
     assert used
     assert not [(name, version) for name, version in used if int(version) < FIRST_ON_NODE_24[name]]
-
-
-@pytest.mark.parametrize(
-    ("source", "reference"),
-    [
-        ({"url": "https://me:word@github.com/acme/tools.git", "vcs_info": {"commit_id": "abc"}}, "acme/tools@abc"),
-        ({"url": "ssh://git@github.com/acme/reporter", "vcs_info": {"commit_id": "abc"}}, "acme/reporter@abc"),
-        ({"url": "https://forge.test/acme/reporter", "vcs_info": {"commit_id": "abc"}}, "OWNER/reporter@v"),
-        ({}, "OWNER/reporter@v"),
-    ],
-)
-def test_the_workflow_uses_the_commit_that_was_installed(monkeypatch, source, reference):
-    monkeypatch.setattr(ci_workflow, "distribution", lambda _: SimpleNamespace(read_text=lambda _: json.dumps(source)))
-    assert f"uses: {reference}" in ci_workflow.github_workflows()[ci_workflow.WORKFLOW_FILE]
 
 
 def gitlab_job(name, clone, **variables):

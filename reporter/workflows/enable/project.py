@@ -1,26 +1,22 @@
 """What `enable` puts into the project's own files, and `disable` takes out."""
 
 import os
-import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from reporter.git.branch import default_branch
 from reporter.git.program import Repository
 from reporter.model.config import CONFIG_FILE
 from reporter.model.errors import ReporterError
 from reporter.sources.agents.hooks import AgentHooks
 from reporter.storage.config import parse_config
-from reporter.workflows.ci_workflow import RUNS_REPORTER, github_workflows
 from reporter.workflows.enable.edits import PlannedWrite, content, line_end, project_file
 from reporter.workflows.enable.json_settings import with_hooks, without_hooks
 from reporter.workflows.enable.release_tags import release_settings
 
 _CONFIG = b"# The settings of reporter. The agents' hooks act only in a repository that has this file.\n"
 _REMARK = "# Each tag that matches gets a page. Those up to `releases_after` are listed, and not judged."
-_ON_GITHUB = re.compile(r"(?im)^\S+\s+(?:\w+://)?(?:[^/@\s]+@)?[\w.-]*(?:github|\.ghe\.com)[\w.-]*[:/]")
 
 
 def user_has(agent: AgentHooks, root: Path) -> bool:
@@ -75,38 +71,3 @@ def remove_config(repository: Repository) -> Iterator[PlannedWrite]:
 
 def _as_ending(lines: Sequence[str], text: bytes) -> bytes:
     return b"".join(line_end(text) + os.fsencode(line) for line in (_REMARK, *lines))
-
-
-def on_github(repository: Repository) -> bool:
-    # As it was typed, too: `url.insteadOf` may lead to a mirror.
-    with suppress(ReporterError):
-        typed = repository.line("config", "--get-regexp", r"^remote\..*\.url$")
-        return bool(_ON_GITHUB.search(f"{typed}\n{repository.line('remote', '--verbose')}"))
-    return False
-
-
-def checking_workflows(root: Path) -> list[Path]:
-    files = sorted(root.glob(".github/workflows/*.y*ml"))
-    return [file for file in files if RUNS_REPORTER.search(content(file) or b"")]
-
-
-def add_workflows(repository: Repository) -> Iterator[PlannedWrite]:
-    if on_github(repository) and not checking_workflows(repository.root):
-        for name, text in _workflows(repository).items():
-            if not (file := project_file(repository.root, name)).exists():
-                yield PlannedWrite(file, text, "checks each pull request, and comments on it")
-
-
-def remove_workflows(repository: Repository) -> Iterator[PlannedWrite]:
-    """One that the user has edited is theirs."""
-    for name, text in _workflows(repository).items():
-        if (content(repository.root / name) or b"").replace(b"\r\n", b"\n") == text:
-            yield PlannedWrite(project_file(repository.root, name), None, "")
-
-
-def _workflows(repository: Repository) -> dict[str, bytes]:
-    trunk = repository.line("branch", "--show-current") or "main"
-    with suppress(ReporterError):
-        found = default_branch(repository, "HEAD")
-        trunk = found if repository.commit(f"refs/heads/{found}") else found.partition("/")[2]
-    return {str(name): text.encode() for name, text in github_workflows(trunk).items()}

@@ -11,8 +11,10 @@ from textwrap import indent
 from reporter.facts.diff.ci_steps import CiRun, ci_runs
 from reporter.facts.shell.tasks import kind_of
 from reporter.model.errors import ReporterError
-from reporter.workflows import ci_workflow
+from reporter.workflows.enable import workflow_text
+from reporter.workflows.enable.forge import workflow_files
 from reporter.workflows.enable.runners import Recipe, recipe_for
+from reporter.workflows.enable.workflow import RUNS_CHECK, checking_workflows
 
 _GITLAB = ".gitlab-ci.yml"
 # The manual's recipe for GitLab hands over nothing while its variable is empty.
@@ -22,16 +24,18 @@ _HANDS_OVER = re.compile(
 _OPENING = "With CI's own results, the check also covers bots, edits in the browser and teammates without reporter."
 
 
-def results_advice(root: Path) -> Iterator[str]:
-    """Say nothing where the team has no CI, or already hands a run over."""
-    files = [*sorted(root.glob(".github/workflows/*.y*ml")), root / _GITLAB]
+def results_advice(root: Path, action: str | None) -> Iterator[str]:
+    """Say nothing where the team has no CI, or already hands a run over. A workflow's lines need the `action`."""
+    files = [*(workflow_files(root) if action else ()), root / _GITLAB]
     texts = {file.relative_to(root).as_posix(): file.read_bytes() for file in files if file.is_file()}
-    if any(ci_workflow.RUNS_REPORTER.search(text) and _HANDS_OVER.search(text) for text in texts.values()):
+    own = checking_workflows(root)
+    checking = (text for name, text in texts.items() if root / name in own or RUNS_CHECK.search(text))
+    if any(map(_HANDS_OVER.search, checking)):
         return
     found = (_test_runs(name, text) for name, text in texts.items())
     workflows = [[(run, recipe_for(run.tool, root / run.directory)) for run in runs] for runs in found if runs]
     if not workflows:
-        if texts.keys() - {ci_workflow.WORKFLOW_FILE}:
+        if any(not name.endswith(f"/{workflow_text.WORKFLOW_NAME}") for name in texts):
             yield from (
                 "",
                 _OPENING,
@@ -41,10 +45,10 @@ def results_advice(root: Path) -> Iterator[str]:
     chosen = max(workflows, key=_rank)
     first, known = chosen[0][0], [(run, recipe) for run, recipe in chosen if recipe]
     yield from ("", _OPENING, f"To hand them over, edit {first.path}:")
-    yield from _results_lines(known) if known else _capture_lines(first)
+    yield from _results_lines(known, action or "") if known else _capture_lines(first, action or "")
 
 
-def _results_lines(known: list[tuple[CiRun, Recipe]]) -> Iterator[str]:
+def _results_lines(known: list[tuple[CiRun, Recipe]], action: str) -> Iterator[str]:
     first = known[0][0]
     # GitLab unpacks the files of all jobs into one folder.
     name = "junit-$CI_JOB_ID" if first.path == _GITLAB else "junit"
@@ -55,7 +59,7 @@ def _results_lines(known: list[tuple[CiRun, Recipe]]) -> Iterator[str]:
     if len(jobs) < len(known):
         yield "- If a job runs tests more than once, give each run's file a name of its own that begins with `junit`."
     paths = list(dict.fromkeys(_files(run, recipe) for run, recipe in known))
-    yield from _gitlab_lines(jobs, paths) if first.path == _GITLAB else _github_lines(first, jobs, paths)
+    yield from _gitlab_lines(jobs, paths) if first.path == _GITLAB else _workflow_lines(first, jobs, paths, action)
 
 
 def _test_runs(name: str, text: bytes) -> list[CiRun]:
@@ -80,41 +84,47 @@ def _files(run: CiRun, recipe: Recipe) -> str:
     return posixpath.join("" if recipe.files.startswith("**") else folder, recipe.files.replace("NAME", "junit"))
 
 
-def _github_lines(run: CiRun, jobs: list[str], paths: list[str]) -> Iterator[str]:
+def _workflow_lines(run: CiRun, jobs: list[str], paths: list[str], action: str) -> Iterator[str]:
     if is_alone := len(jobs) == 1 and not run.job.is_matrix:
         yield f"- Give the job {_named(jobs)} these permissions beside its own, and this last step:"
-        yield _block(ci_workflow.results_step(paths))
+        yield _block(workflow_text.results_step(action, paths))
     else:
         yield f"- End {_named(jobs)} with this step:"
-        yield _block(ci_workflow.upload_step(paths))
+        yield _block(workflow_text.upload_step(action, paths))
         yield "- Add this job:"
-        yield _block(ci_workflow.results_job(jobs))
-    yield from _recheck_lines(run.job.name if is_alone else ci_workflow.RESULTS_JOB)
+        yield _block(workflow_text.results_job(action, jobs))
+    yield from _recheck_lines(run.job.name if is_alone else workflow_text.RESULTS_JOB, action)
 
 
-def _capture_lines(run: CiRun) -> Iterator[str]:
+def _capture_lines(run: CiRun, action: str) -> Iterator[str]:
     yield f"- Put `reporter capture --` before the test command at line {run.excerpt.line}."
     if run.path == _GITLAB:
-        yield "- Run that in the job `evidence` of the manual's CI guide, after its `git switch`."
+        yield "- Run that in the job `evidence` of the manual's recipe for GitLab, after its `git switch`."
         return
-    yield f"- Before that, run `pipx install git+https://github.com/{ci_workflow.action_reference()}`."
+    server = "" if workflow_text.is_for_gitea(action) else "$GITHUB_SERVER_URL/"
+    yield f"- Before that, run `pipx install git+{server}{action}`."
     yield f"- Give the job {_named([run.job.id])} these permissions beside its own, and this last step:"
-    yield _block(ci_workflow.capture_step(run.job.is_matrix))
-    yield from _recheck_lines(None if run.job.is_matrix else run.job.name)
+    yield _block(workflow_text.capture_step(action, run.job.is_matrix))
+    yield from _recheck_lines(None if run.job.is_matrix else run.job.name, action)
 
 
-def _recheck_lines(job: str | None) -> Iterator[str]:
-    """A matrix or an expression makes a job's name, so that must be looked up."""
+def _recheck_lines(job: str | None, action: str) -> Iterator[str]:
+    """A matrix or an expression makes a job's name, so that must be looked up. Gitea cannot run a job again by API."""
+    if workflow_text.is_for_gitea(action):
+        yield f"- In {workflow_text.WORKFLOW_NAME}, delete the job `check`, so that only one job comments."
+        yield "- So that an edited description is checked, give this workflow's `pull_request` these types:"
+        yield _block("types: [opened, synchronize, reopened, edited]")
+        return
     shown = job if job and "${{" not in job else "THE JOB'S NAME, AS GITHUB SHOWS IT"
-    yield f"- In {ci_workflow.WORKFLOW_FILE}, replace the job `check` with this one, so that only one job comments."
+    yield f"- In {workflow_text.WORKFLOW_NAME}, replace the job `check` with this one, so that only one job comments."
     yield f"  It runs `{shown}` again when a description is edited. If `check` is required, require that job instead."
-    yield _block(ci_workflow.recheck_job(shown))
+    yield _block(workflow_text.recheck_job(action, shown))
 
 
 def _gitlab_lines(jobs: list[str], paths: list[str]) -> Iterator[str]:
     yield f"- Have {_named(jobs)} run in merge request pipelines too, before the stage `deploy`, and keep the files:"
     yield _block(f"artifacts:\n  when: always\n  paths: {json.dumps(paths)}")
-    yield "- Add the jobs `evidence` and `store` from the manual's CI guide, and this variable:"
+    yield "- Add the jobs `evidence` and `store` from the manual's recipe for GitLab, and this variable:"
     yield _block(f"variables:\n  RESULTS: {json.dumps(chr(10).join(paths))}")
 
 

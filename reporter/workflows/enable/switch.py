@@ -15,12 +15,13 @@ from reporter.model.config import CONFIG_FILE
 from reporter.model.errors import ReporterError
 from reporter.sources.agents.hooks import AgentHooks
 from reporter.storage.config import load_config
-from reporter.workflows.ci_workflow import UNKNOWN_OWNER
 from reporter.workflows.enable import project
 from reporter.workflows.enable.edits import PlannedWrite
+from reporter.workflows.enable.forge import ForgeKind
 from reporter.workflows.enable.push_hook import BY_HAND, PushHook
 from reporter.workflows.enable.release_tags import release_settings
 from reporter.workflows.enable.results_advice import results_advice
+from reporter.workflows.enable.workflow import checking_workflows, plan_workflow, remove_workflow
 from reporter.workflows.hook.agents import agent_named, all_agents
 
 _SHARED = (
@@ -47,7 +48,7 @@ def repository_here() -> Repository:
         raise ReporterError("This folder is in no git repository.", "Go to the project, or run `git init`.") from error
 
 
-def enable_here(names: Sequence[str], remote: str | None) -> Iterator[str]:
+def enable_here(names: Sequence[str], remote: str | None, forge: ForgeKind | None, action: str | None) -> Iterator[str]:
     repository = repository_here()
     root, push_hook = repository.root, PushHook.of(repository)
     remote, config = destination.propose(repository, remote), load_config(root)
@@ -57,7 +58,8 @@ def enable_here(names: Sequence[str], remote: str | None) -> Iterator[str]:
     has_releases = config.release_tags or config.releases_after or config.releases
     releases = [] if has_releases else release_settings(repository)
     is_first = not project.was_enabled(repository, all_agents(), push_hook.installed)
-    edits += [*project.add_config(repository, releases if is_first else []), *project.add_workflows(repository)]
+    workflow = plan_workflow(repository, remote, forge, action)
+    edits += [*project.add_config(repository, releases if is_first else []), *workflow.edits]
     edits = [edit for edit in edits if edit.needed]
 
     yield from _applied(edits, root)
@@ -81,14 +83,14 @@ def enable_here(names: Sequence[str], remote: str | None) -> Iterator[str]:
     yield from _SHARED
     yield _PROMPTS[config.prompts or "omit"]
     yield "`reporter render` shows a report, `reporter withdraw` takes it back, and `git push --no-verify` sends none."
-    steps = list(_next_steps(repository, agents, edits, push_hook))
+    steps = [*workflow.steps, *_next_steps(repository, agents, edits, push_hook)]
     if (edits or hook_edit) and not has_releases and not load_config(root).release_tags:
         lines = " and ".join(f"`{line}`" for line in releases) or _WITHOUT_TAGS
         steps.append(f"For a page and a verdict for each tag, add to {CONFIG_FILE}: {lines}.")
     if steps:
         yield from ("", "Next:", *(f"- {step}" for step in steps))
     if edits or hook_edit:
-        yield from results_advice(root)
+        yield from results_advice(root, workflow.action)
 
 
 def disable_here() -> Iterator[str]:
@@ -100,11 +102,12 @@ def disable_here() -> Iterator[str]:
     if hook_edit := push_hook.remove():
         yield f"Took reporter out of {_name(hook_edit.file, root)}."
     edits = [edit for agent in all_agents() for edit in project.remove_hooks(agent, root)]
-    edits += [*project.remove_config(repository), *project.remove_workflows(repository)]
+    edits += [*project.remove_config(repository), *remove_workflow(repository)]
     edits = [edit for edit in edits if edit.needed]
+    workflows = checking_workflows(root)
     yield from _applied(edits, root)
     own = [push_hook.file] if push_hook.installed else []
-    for file in (*own, *project.checking_workflows(root)):
+    for file in (*own, *filter(Path.exists, workflows)):
         yield f"{_name(file, root)} still runs reporter. It is not as `enable` wrote it, so it is left to you."
     if edits:
         yield "Commit these changes. Each teammate's clone goes on sharing until they run `reporter disable` in it."
@@ -139,9 +142,6 @@ def _next_steps(
             f"No pre-push hook was added, because {push_hook.obstacle}. Have {push_hook.file} end with `{BY_HAND}`, "
             "or run `reporter report --branch && reporter push` yourself."
         )
-    for edit in edits:
-        if f"uses: {UNKNOWN_OWNER}/".encode() in (edit.data or b""):
-            yield f"In {_name(edit.file, root)}, replace {UNKNOWN_OWNER} with the account that has reporter on GitHub."
     yield from (agent.advice for agent in agents if agent.advice)
     if not agents:
         yield "No agent was found. Name one with --agent, or record your tests with `reporter capture -- COMMAND`."
@@ -149,8 +149,6 @@ def _next_steps(
         yield "Put `reporter` on PATH: the agents' hooks do nothing without it."
     elif "VIRTUAL_ENV" in os.environ and Path(program).is_relative_to(sys.prefix):
         yield "Start agents with this environment active, or their hooks will not find `reporter`."
-    if not project.on_github(repository):
-        yield "Have CI run `reporter fetch --against origin/BASE && reporter check --against origin/BASE`."
 
 
 def _name(file: Path, root: Path) -> str:
