@@ -58,7 +58,7 @@ class TestSummary(Model):
     passed_elsewhere: bool = False
     """Each test that failed in one job of a matrix passed in another."""
     files_passed_over: int = 0
-    """Result files name no more than half of the test files in their folders, and lack this many."""
+    """How many test files the repository shows that it left out, though it asked for the whole suite."""
 
     @property
     def total(self) -> int:
@@ -139,6 +139,11 @@ class Verification(Model):
     """What `tests` is taken from. Raw, and never stored."""
     unloaded: bool = False
     """It failed only because code could not be imported or compiled, or lacked a name: no assertion failed."""
+
+    @property
+    def is_shallow(self) -> bool:
+        """Without `...`, `go test` takes in no package below those that it names. A bare gotestsum takes in all."""
+        return self.tool == "go test" and "..." not in self.text and bool(self.paths or "gotestsum" not in self.text)
 
 
 class TestReport(Record):

@@ -1,7 +1,6 @@
 """Whether some passing runs add up to the whole suite of a release."""
 
 import posixpath
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,13 +9,9 @@ from reporter.checks.grouping import grouped
 from reporter.checks.release.release_log import ReleaseLog
 from reporter.checks.rule import first_few, plural
 from reporter.checks.runs.reach import language_tested
-from reporter.checks.runs.scopes import REPOSITORY, is_broad, located, resolve, takes_in
+from reporter.checks.runs.scopes import REPOSITORY, is_broad, located, picks_tests, resolve, takes_in
 from reporter.checks.runs.standing import standing
 from reporter.model.packages import language_of
-from reporter.model.verification import TestSummary, Verification
-
-_DESELECTED = re.compile(r"\b(\d{1,9}) deselected")
-_OTHER_DISCOVERY = re.compile(r"\b(?:testpaths|norecursedirs|python_(?:files|classes|functions))=")
 
 
 class Suite(NamedTuple):
@@ -31,22 +26,14 @@ class Suite(NamedTuple):
 
 
 def passing_suites(case: Case) -> Iterator[Suite]:
-    for run in (run for run in standing(case).vouching if not _picks_tests(run.verification)):
+    for run in (run for run in standing(case).vouching if not picks_tests(run.verification)):
         asked = run.verification
         paths, is_all = ([""], True) if is_broad(asked) else (asked.paths, False)
-        if asked.tool == "go test" and "..." not in asked.text:  # It takes in no package below those that it names.
+        if asked.is_shallow:
             paths, is_all = [posixpath.join(path, "*_test.go") for path in asked.paths or [""]], False
         # A run with no snapshot does not say where the repository's root lay, so it counts as made there.
         targets = (located(run, path) if run.folder else resolve(REPOSITORY, path) for path in paths)
         yield Suite(tuple(targets), language_tested(run), is_all)
-
-
-def _picks_tests(run: Verification) -> bool:
-    """Settings and the environment can pick tests too. A suite that leaves out a few slow ones is still the suite."""
-    summary = run.summary or TestSummary()
-    left_out = _DESELECTED.search(summary.line)
-    is_mostly_left_out = summary.files_passed_over or (left_out and int(left_out[1]) >= summary.total)
-    return bool(run.filters or is_mostly_left_out or _OTHER_DISCOVERY.search(run.text))
 
 
 def shortfall(suites: Sequence[Suite], log: ReleaseLog) -> str | None:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cache
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from reporter.checks.case import Case, view
@@ -29,6 +30,7 @@ _SELDOM_COMMITTED = re.compile(
 NOT_THE_PROJECT = re.compile(r"(?:tmp|scratch|dist|\.(?:git|github|claude|codex|anvil|openclaw|vscode|idea))/")
 _SCRATCH = re.compile(r"^(?:test_)?[._]?(?:debug|tmp|temp|scratch|repro|reproduce|try|demo|verify)(?:[_.-][^/]*)?$")
 _CHANGING = {"change", "merge", "switch", "borrow", "stash", "unstash"}
+_BY_PLACE = attrgetter("place")
 _NO_PROJECT = {"/", "/tmp", "/var/tmp", "/private/tmp"}
 
 
@@ -60,7 +62,7 @@ class Changes:
     """Some changes, in the order in which they were made."""
 
     def __init__(self, changes: Iterable[Change]) -> None:
-        self._all = sorted(changes, key=_place)
+        self._all = sorted(changes, key=_BY_PLACE)
         self._of_substance = [change for change in self._all if change.kind != "layout"]
 
     def __iter__(self) -> Iterator[Change]:
@@ -75,14 +77,10 @@ class Changes:
 
 
 def _between(changes: list[Change], start: Place, end: Place) -> Iterator[Change]:
-    for index in range(bisect_right(changes, start, key=_place), len(changes)):
+    for index in range(bisect_right(changes, start, key=_BY_PLACE), len(changes)):
         if changes[index].place >= end:
             break
         yield changes[index]
-
-
-def _place(change: Change) -> Place:
-    return change.place
 
 
 NO_CHANGES = Changes([])

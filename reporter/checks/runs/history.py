@@ -11,7 +11,7 @@ from reporter.checks.chronology import Place, lead_sessions
 from reporter.checks.runs.code_changes import NO_CHANGES, Changes, code_changes
 from reporter.checks.runs.mending import cleared_by
 from reporter.checks.runs.other_code import runs_on_other_code
-from reporter.checks.runs.runs import Run, verification_runs
+from reporter.checks.runs.runs import BY_END, Run, verification_runs
 from reporter.checks.runs.scopes import Scope, is_broad, scopes
 from reporter.model.verification import Verification
 
@@ -35,7 +35,7 @@ class History:
     """The runs that could show something, in the order in which they ended, indexed so that no question scans them."""
 
     def __init__(self, case: Case, runs: Iterable[Run], changes: Changes = NO_CHANGES) -> None:
-        self.runs = sorted(runs, key=_end)
+        self.runs = sorted(runs, key=BY_END)
         self.changes = changes
         self.scopes = scopes(case)
         self._cleared = cleared_by(case)
@@ -43,7 +43,7 @@ class History:
     def latest(self, key: Hashable, before: Place) -> Run | None:
         """Find the last run to have ended at a place, of those that `_keys` files under a key."""
         runs = self._index.get(key)
-        index = bisect_right(runs, before, key=_end) if runs else 0
+        index = bisect_right(runs, before, key=BY_END) if runs else 0
         return runs[index - 1] if runs and index else None
 
     def settled(self, run: Run, before: Place) -> Run:
@@ -92,10 +92,6 @@ def tests_passed(run: Run) -> bool:
     """Tell whether the tests passed, even if the command failed for another reason, such as coverage."""
     summary = run.verification.summary
     return run.result == "passed" or bool(run.result == "failed" and summary and summary.passed and not summary.broken)
-
-
-def _end(run: Run) -> Place:
-    return run.end
 
 
 def _keys(run: Run) -> Iterator[Hashable]:

@@ -3,10 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from posixpath import basename
 
 from reporter.checks.case import Case, Outcome, Signal, check, outcome, view
 from reporter.checks.catalogue import CROSS_MISMATCH, TEST_TOTALS
 from reporter.checks.folding import folded
+from reporter.checks.grouping import grouped
 from reporter.checks.rule import Citation, Observation, plural, quote
 from reporter.checks.runs.mending import cleared_by
 from reporter.checks.runs.runs import Run, failures, verification_runs
@@ -54,17 +56,13 @@ def _header_fits(declared: TestSummary, report: TestReport) -> bool:
 @view
 def _writers(case: Case) -> dict[str, list[Run]]:
     """Give, for each JUnit source, the runs that were asked to write it, in order."""
-    sources: dict[str, set[str]] = defaultdict(set)
-    for report in case.records.test_reports:
-        sources[report.ref.source.rpartition("/")[2]].add(report.ref.source)
+    sources = grouped(dict.fromkeys(report.ref.source for report in case.records.test_reports), basename)
     by_path: dict[str, list[Run]] = defaultdict(list)
     for run in verification_runs(case) if sources else ():
         if run.result in {"passed", "failed", "empty"}:
             for path in run.verification.report_files:
                 by_path[resolve(run.command.cwd, path)].append(run)
-    paths: dict[str, set[str]] = defaultdict(set)
-    for path in by_path:
-        paths[path.rpartition("/")[2]].add(path)
+    paths = grouped(by_path, basename)
     # Files are copied into the evidence, so only the ends of their paths can be compared.
     return {
         source: by_path[written]
@@ -74,14 +72,14 @@ def _writers(case: Case) -> dict[str, list[Run]]:
     }
 
 
-def _closest(path: str, others: set[str]) -> str | None:
+def _closest(path: str, others: list[str]) -> str | None:
     """Find the one name that shares the longest ending with the path, if there is only one."""
     parts = path.split("/")
     for length in range(1, len(parts) + 1):
-        others = {other for other in others if other.split("/")[-length:] == parts[-length:]}
+        others = [other for other in others if other.split("/")[-length:] == parts[-length:]]
         if len(others) <= 1:
             break
-    return next(iter(others)) if len(others) == 1 else None
+    return others[0] if len(others) == 1 else None
 
 
 def _agree(report: TestReport, run: Run) -> bool:

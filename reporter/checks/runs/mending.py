@@ -7,12 +7,22 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from reporter.checks.case import Case, view
-from reporter.checks.chronology import Place
 from reporter.checks.runs.code_changes import changes_around
 from reporter.checks.runs.drift import saw_the_same
 from reporter.checks.runs.other_code import runs_on_other_code
-from reporter.checks.runs.runs import Run
-from reporter.checks.runs.scopes import ANY_TOOL, Scope, covers, enclosing, is_broad, located, resolve, scopes, takes_in
+from reporter.checks.runs.runs import BY_END, Run
+from reporter.checks.runs.scopes import (
+    ANY_TOOL,
+    Scope,
+    covers,
+    enclosing,
+    is_broad,
+    located,
+    resolve,
+    scopes,
+    takes_in,
+    targets_of,
+)
 
 _SUITE_DEPTH = 3
 _ALTERNATIVES = re.compile(r"\\?\|| or ")
@@ -24,7 +34,7 @@ _WILDCARDS = re.compile(r"\.[*+]|[\^$()*]")
 def cleared_by(case: Case) -> dict[Run, Run]:
     """Give for each failed run that was put right the first later passing run, of the same clone, that shows it."""
     return {
-        failed: min(found, key=_end)
+        failed: min(found, key=BY_END)
         for failed, (covering, retry) in _later_passes(case).items()
         if (found := [run for run in (covering, retry and after_a_change(case, failed, retry)) if run])
     }
@@ -100,8 +110,9 @@ def _failures_in(place: str, names: list[str]) -> list[str]:
 
 def _takes_in(run: Run, failed: Run, place: str, names: list[str]) -> bool:
     """Whether a run asks for the named tests of a file or a package."""
-    check, folder = run.verification, located(failed)
-    targets = [located(run, path) for path in check.paths or [""]]
+    check, folder, targets = run.verification, located(failed), targets_of(run)
+    if check.is_shallow and check.summary and place in check.summary.line.split():
+        targets = [folder]  # Its own line names the package, which no path does for the root of a module.
     if not all(any(_holds(target, folder, place, name) for target in targets) for name in names or [""]):
         return False
     options = [text.partition(" ") for text in check.filters if text not in failed.verification.filters]
@@ -157,15 +168,15 @@ class _LaterPasses:
             self._broad[scope.kind, scope.tool] = self._broad[scope.kind, ANY_TOOL] = run
 
     def settling(self, run: Run, scope: Scope) -> Run | None:
-        nearest = [min(self._covering(scope, target), key=_end, default=None) for target in scope.targets]
-        found = [max(filter(None, nearest), key=_end)] if all(nearest) else []
+        nearest = [min(self._covering(scope, target), key=BY_END, default=None) for target in scope.targets]
+        found = [max(filter(None, nearest), key=BY_END)] if all(nearest) else []
         broad = self._broad.get((scope.kind, scope.tool))
         if broad and not scope.filters and _stands_in(broad, run):
             found.append(broad)
         # A `check` that stops at the linter is a run of tests once it gets further.
         if run.verification.everything and scope.kind != "test":
             found += filter(None, [self._by_task.get((run.verification.tool, scope.targets, scope.filters))])
-        return min(found, key=_end, default=None)
+        return min(found, key=BY_END, default=None)
 
     def _covering(self, scope: Scope, target: str) -> Iterator[Run]:
         for holder in (*enclosing(target), *(glob for glob in self._globs if takes_in([glob], target))):
@@ -175,10 +186,6 @@ class _LaterPasses:
                 for tool, run in self._by_target.get((scope.kind, holder, filters), {}).items():
                     if tool == scope.tool or ANY_TOOL in {tool, scope.tool}:
                         yield run
-
-
-def _end(run: Run) -> Place:
-    return run.end
 
 
 def _stands_in(broad: Run, failed: Run) -> bool:

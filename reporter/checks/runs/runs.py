@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import chain, repeat
+from operator import attrgetter
 from typing import Literal
 
 from reporter.checks.case import Case, view
@@ -14,6 +15,9 @@ from reporter.model.verification import TestSummary, Verification
 
 Result = Literal["passed", "failed", "empty", "idle", "unknown"]
 """`empty`: it found no test to run. `idle`: it verified nothing, as with `--version`."""
+
+BY_START, BY_END = attrgetter("start"), attrgetter("end")
+"""Keys by which to order runs."""
 
 _COULD_NOT_START = {126, 127}
 _STOPPED = {124, 130, 137, 143}
@@ -115,7 +119,7 @@ def verification_runs(case: Case) -> list[Run]:
             run.snapshot, run.observed, run.folder, run.clone = snapshot, bool(seen and seen.observed), folder, clone
             run.in_ci = command.ref.source in of_ci
             runs.append(run)
-    return sorted(runs, key=lambda run: run.start)
+    return sorted(runs, key=BY_START)
 
 
 def _result(command: Command, verification: Verification) -> Result:

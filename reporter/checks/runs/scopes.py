@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 from reporter.checks.case import Case, view
 from reporter.checks.runs.runs import Run, verification_runs
-from reporter.model.verification import Verification
+from reporter.model.verification import TestSummary, Verification
 
 _TEST_FOLDERS = {"test", "tests", "spec", "src", "__tests__", "."}
 _WORKTREE = re.compile(r"/(?:\.\w+/worktrees|\.worktrees)/[^/]+")
 _EVERY_TEST = re.compile(r"(?:/\*\*)?/(?:test_\*|\*(?:[._](?:test|spec))?)(?:\.[^./]{1,20})?$|/\*\*$")
 _DRIVE_IN_BASH = re.compile(r"(?:/mnt|/cygdrive)?/([a-zA-Z])(?:/|$)")
+_DESELECTED = re.compile(r"\b(\d{1,9}) deselected")
+_OTHER_DISCOVERY = re.compile(r"\b(?:testpaths|norecursedirs|python_(?:files|classes|functions))=")
 ANY_TOOL = ""
 REPOSITORY = "/repository"
 """Stands for the root, so that runs in two worktrees or on two machines can ask for the same tests."""
@@ -29,10 +31,23 @@ class Scope(NamedTuple):
     filters: tuple[str, ...]
 
 
-def is_broad(verification: Verification) -> bool:
-    """Tell whether the run asks for a project's whole suite."""
-    folders = (_EVERY_TEST.sub("", f"/{path}")[1:] or "." for path in verification.paths)
-    return not verification.filters and _TEST_FOLDERS.issuperset(folders)
+def is_broad(run: Verification) -> bool:
+    """Tell whether the run took in a project's whole suite, as far as its words and its summary show."""
+    folders = (_EVERY_TEST.sub("", f"/{path}")[1:] or "." for path in run.paths)
+    return not (picks_tests(run) or _stopped_at_its_package(run)) and _TEST_FOLDERS.issuperset(folders)
+
+
+def picks_tests(run: Verification) -> bool:
+    """Settings and the environment can pick tests too. A suite that leaves out a few slow ones is still the suite."""
+    summary = run.summary or TestSummary()
+    left_out = _DESELECTED.search(summary.line)
+    is_mostly_left_out = left_out and int(left_out[1]) >= summary.total
+    lacks_files = summary.files_passed_over and not run.is_shallow
+    return bool(run.filters or is_mostly_left_out or lacks_files or _OTHER_DISCOVERY.search(run.text))
+
+
+def _stopped_at_its_package(run: Verification) -> bool:
+    return run.is_shallow and bool(run.summary and run.summary.files_passed_over)
 
 
 @lru_cache(maxsize=4096)
@@ -65,7 +80,11 @@ def folder_of(run: Run) -> str:
 
 @view
 def scopes(case: Case) -> dict[Run, Scope]:
-    return {run: _scope(run) for run in verification_runs(case)}
+    asked = {run: run.verification for run in verification_runs(case)}
+    return {
+        run: Scope(check.kind, check.family, tuple(targets_of(run)), tuple(sorted(check.filters)))
+        for run, check in asked.items()
+    }
 
 
 def located(run: Run, path: str = "") -> str:
@@ -76,10 +95,9 @@ def located(run: Run, path: str = "") -> str:
     return resolve(REPOSITORY, run.folder, posixpath.relpath(f"/{resolve(folder, path)}", f"/{folder}"))
 
 
-def _scope(run: Run) -> Scope:
-    asked = run.verification
-    targets = sorted(located(run, path) for path in asked.paths or [""])
-    return Scope(asked.kind, asked.family, tuple(targets), tuple(sorted(asked.filters)))
+def targets_of(run: Run) -> list[str]:
+    paths = ["*_test.go"] if _stopped_at_its_package(run.verification) else run.verification.paths
+    return sorted(located(run, path) for path in paths or [""])
 
 
 def covers(wide: Scope, narrow: Scope) -> bool:

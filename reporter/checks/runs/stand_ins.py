@@ -12,7 +12,7 @@ from reporter.checks.case import Case, view
 from reporter.checks.chronology import Place, chronology
 from reporter.checks.runs.history import whole_history
 from reporter.checks.runs.mending import after_a_change
-from reporter.checks.runs.runs import Run
+from reporter.checks.runs.runs import BY_END, Run
 from reporter.checks.runs.scopes import enclosing, located, scopes
 from reporter.model.verification import Verification
 
@@ -39,7 +39,7 @@ def stand_in(case: Case, failed: Run) -> Run | None:
         for holder in enclosing(target)
         for work in works
     ]
-    return max(filter(None, found), key=lambda run: run.end, default=None)
+    return max(filter(None, found), key=BY_END, default=None)
 
 
 def has_changed(case: Case, failed: Run, later: Run) -> bool:

@@ -19,7 +19,7 @@ from reporter.checks.runs.drift import OTHER_CODE, drift, gravity, is_fresh, is_
 from reporter.checks.runs.history import whole_history
 from reporter.checks.runs.mending import cleared_by, passed_alone, retried
 from reporter.checks.runs.reach import reaches, would_run
-from reporter.checks.runs.runs import Run
+from reporter.checks.runs.runs import BY_END, BY_START, Run
 from reporter.checks.runs.scopes import covers, is_broad, resolve, scopes
 from reporter.model.change import GIT
 from reporter.model.session import Edit
@@ -146,7 +146,7 @@ def _speaks_for(case: Case, run: Run, path: str) -> bool:
 
 
 def last_of_each_scope(case: Case, runs: list[Run]) -> list[Run]:
-    return sorted({(run.clone, scopes(case)[run]): run for run in runs}.values(), key=lambda run: run.end)
+    return sorted({(run.clone, scopes(case)[run]): run for run in runs}.values(), key=BY_END)
 
 
 def is_put_right(case: Case, failed: Run, vouching: list[Run]) -> bool:
@@ -229,7 +229,7 @@ def _wider_than_since(case: Case, older: list[Run], vouching: list[Run]) -> Iter
 
 
 def _widest(case: Case, passes: list[Run], failures: list[Run]) -> Run | None:
-    scope, last = scopes(case), max(failures, key=lambda run: run.start, default=None)
+    scope, last = scopes(case), max(failures, key=BY_START, default=None)
     undone = {run for run in passes if last and last.start > run.start and covers(scope[run], scope[last])}
     passes = [run for run in reversed(passes) if run not in undone] or passes[-1:]
     widest = max(passes, key=lambda run: (run.command.by == "ci", width(run)), default=None)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import Place, chronology
 from reporter.checks.grouping import grouped
-from reporter.checks.runs.runs import Run, verification_runs
+from reporter.checks.runs.runs import BY_START, Run, verification_runs
 from reporter.checks.runs.scopes import covers, resolve, scopes
 from reporter.model.roles import is_source
 from reporter.model.session import Edit
@@ -34,9 +34,9 @@ def failures_taken_back(case: Case) -> Iterator[Run]:
     The same tests had passed just before, so they are no older fault that was being looked into.
     """
     spans = sorted(set(taken_back(case).values()))
-    tests = sorted((run for run in verification_runs(case) if spans and run.verification.kind == "test"), key=_start)
+    tests = [run for run in verification_runs(case) if spans and run.verification.kind == "test"]
     for start, end in spans:
-        first, last = (bisect_right(tests, place, key=_start) for place in (start, end))
+        first, last = (bisect_right(tests, place, key=BY_START) for place in (start, end))
         if first and (before := tests[first - 1]).result == "passed" and _is_all_taken_back(case, before.start, end):
             failed = (run for run in tests[first:last] if run.result == "failed" and not run.snapshot)
             yield from (run for run in failed if covers(scopes(case)[before], scopes(case)[run]))
@@ -51,7 +51,3 @@ def _is_all_taken_back(case: Case, since: Place, until: Place) -> bool:
 def _lasting_edits(case: Case) -> list[Place]:
     lasting = (edit for edit in case.records.edits if id(edit) not in taken_back(case) and is_source(edit.path))
     return sorted(map(chronology(case).start, lasting))
-
-
-def _start(run: Run) -> Place:
-    return run.start

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from reporter.collect.branch.versions import Versions, is_text
 from reporter.facts.diff.change import excerpt, text_of
 from reporter.facts.diff.executable import holds_statements
+from reporter.facts.own_results.project import declared_name
 from reporter.git.branch import BranchFiles
 from reporter.git.program import Submodule
 from reporter.git.working_tree import readable_name
@@ -23,7 +24,6 @@ from reporter.sources.source import Source
 _FILES_EXCERPTED = 40
 _STRETCHES_EXCERPTED = 5
 _BESIDE_THE_PRODUCT = re.compile(r"(?:scripts?|tools?|examples?|samples?|demos?|docs?|bench\w*|migrations|ci|hack)/")
-_MODULE = re.compile(r'^[ \t]*module[ \t]+"?([^\s"]+)', re.MULTILINE)
 
 
 def coverage_of(sources: Sequence[Source], versions: Versions) -> Coverage:
@@ -75,7 +75,7 @@ def _wanted(added: dict[str, list[int]], tree: Tree) -> Wanted:
 def _tree(versions: Versions) -> Tree:
     files = versions.files
     manifests = sorted(path for path in files.paths if f"/{path}".endswith("/go.mod"))
-    modules = {path: found[1] for path in manifests if (found := _MODULE.search(text_of(versions.now(path))))}
+    modules = {path: name for path in manifests if (name := declared_name("go", versions.now(path)))}
     return Tree(files.paths, f"{files.branch_range.repository.root.as_posix()}/", modules)
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import cache
+from itertools import zip_longest
 
 from reporter.collect.branch.observed import SeenFile
 from reporter.collect.branch.ties import Ties
@@ -12,9 +13,10 @@ from reporter.facts.diff.changed_tests import changed_tests
 from reporter.facts.diff.inventory import read_inventory
 from reporter.facts.diff.survey import Survey
 from reporter.facts.diff.unit import Unit
-from reporter.facts.own_results.passed_over import files_passed_over
+from reporter.facts.own_results.passed_over import files_passed_over, go_files_below
 from reporter.facts.own_results.project import Project, key_of
 from reporter.facts.own_results.results import OwnResults
+from reporter.model.base import Ref
 from reporter.model.change import BranchChange
 from reporter.model.packages import Language, language_of
 from reporter.model.roles import role
@@ -23,18 +25,23 @@ from reporter.model.verification import TestResult
 
 
 def add_test_results(intake: Intake, change: BranchChange, versions: Versions, ties: Ties) -> None:
-    """Fill in `Verification.tests` and what CI's results pass over, and forget all other names."""
+    """Fill in `Verification.tests` and what each run passes over, and forget all other names."""
     project = cache(lambda: Project(versions.files.paths, versions.now))
+    folders = {(seen.ref, seen.step): seen.folders for seen in intake.records.snapshots}
     if any(test.change != "removed" for test in change.tests):
-        _add(intake, change, project(), versions, ties)
+        _add(folders, change, project(), versions, ties)
     for command in intake.records.commands:
-        for run in command.verifications:
+        for run, folder in zip_longest(command.verifications, folders.get((command.ref, command.step), ())):
             if command.by == "ci" and run.summary and run.named:
                 run.summary.files_passed_over = files_passed_over(project(), run.named.cases)
+            elif folder and run.summary and run.is_shallow and not run.paths:
+                run.summary.files_passed_over = go_files_below(project(), folder)
             run.named = None
 
 
-def _add(intake: Intake, change: BranchChange, project: Project, versions: Versions, ties: Ties) -> None:
+def _add(
+    folders: dict[tuple[Ref, int], list[str]], change: BranchChange, project: Project, versions: Versions, ties: Ties
+) -> None:
     tests = {(test.path, tuple(test.scope), test.name): test for test in change.tests if test.change != "removed"}
     units = [
         unit for path in sorted({key[0] for key in tests}) for unit in project.tests(path) if key_of(unit) in tests
@@ -44,7 +51,6 @@ def _add(intake: Intake, change: BranchChange, project: Project, versions: Versi
     for unit in units:
         by_language[language_of(unit.path) or "python"].append(unit)
     joins = [OwnResults(project, language, own, added) for language, own in by_language.items()]
-    folders = {(seen.ref, seen.step): seen.folders for seen in intake.records.snapshots}
     digests_in = cache(_digests_in)
 
     @cache

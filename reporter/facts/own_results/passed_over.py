@@ -1,4 +1,4 @@
-"""Whether result files hold only a few of the test files that lie side by side."""
+"""Counts the test files that a run left out, though its words ask for the whole suite."""
 
 import posixpath
 from collections.abc import Iterable
@@ -9,6 +9,13 @@ from reporter.model.printed_names import readings
 from reporter.model.verification import NamedCase
 
 _NAME_THEIR_FILES: tuple[Language, ...] = ("python", "javascript")
+
+
+def go_files_below(project: Project, folder: str) -> int:
+    """Count those in the packages under the folder of a bare `go test`. A module of one package has none."""
+    prefix = "" if folder == "." else f"{folder}/"
+    tests = (path for path in project.test_files if path.endswith(".go") and path.startswith(prefix))
+    return sum("/" in path.removeprefix(prefix) and "testdata/" not in path for path in tests)
 
 
 def files_passed_over(project: Project, cases: Iterable[NamedCase]) -> int:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from functools import cache
@@ -16,7 +17,7 @@ from reporter.model.roles import role
 Key = tuple[str, tuple[str, ...], str]
 
 _MANIFESTS = {
-    "go": ("go.mod", re.compile(rb'(?m)^module\s++"?([^\s"]++)')),
+    "go": ("go.mod", re.compile(rb'(?m)^[ \t]*+module[ \t]++"?([^\s"]++)')),
     "rust": ("Cargo.toml", re.compile(rb'(?m)^name *= *"([^"]++)')),
 }
 
@@ -30,6 +31,12 @@ class KnownTest(NamedTuple):
 
 def key_of(unit: Unit) -> Key:
     return unit.path, unit.scope, unit.name
+
+
+def declared_name(language: str, manifest: bytes) -> str | None:
+    """Read the name of a Go module or a Rust crate."""
+    found = _MANIFESTS[language][1].search(manifest.removeprefix(BOM_UTF8))
+    return found and found[1].decode(errors="replace")
 
 
 class Project:
@@ -90,9 +97,9 @@ class Project:
         return ((rust_target(path)[0] or name).replace("-", "_"),)
 
     def _root_of(self, folder: str, language: str) -> tuple[str, str]:
-        file, pattern = _MANIFESTS[language]
-        if (manifest := posixpath.join(folder, file)) in self.paths and (name := pattern.search(self.read(manifest))):
-            return folder, name[1].decode(errors="replace")
+        manifest = posixpath.join(folder, _MANIFESTS[language][0])
+        if manifest in self.paths and (name := declared_name(language, self.read(manifest))):
+            return folder, name
         return self._root(posixpath.dirname(folder), language) if folder else ("", "")
 
 

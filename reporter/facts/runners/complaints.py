@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from reporter.facts.runners.loading import failure_shown
 from reporter.facts.runners.output import line_pattern, quote, without_labels
 from reporter.model.verification import VerificationKind
 
@@ -125,10 +126,11 @@ _REFUSED = (
     r"|Paths given to .mix test. did not|error TS(?:5023|5058|6053): |level=error msg=.Running error: context loading"
     r"|(?:\w{0,9}[Ee]rror:|●) (?:[Uu]nknown (?:option|flag)|unexpected argument|Unrecognized (?:CLI|option))"
     r"|error: (?:unrecognized subcommand|could not find `Cargo\.toml`|no test target named|package ID specification)"
-    r"|[^\n]{0,20}EPERM: operation not permitted, (?:mkdir|open) "  # A sandbox kept the tool from starting.
     # Ruff goes on to its other paths, so this must be its only complaint.
     r"|\S{0,300} ?E902 No such file[^\n]{0,80}(?:\n[^\n]{0,300}){0,3}\nFound 1 error"
 )
+_SANDBOXED = r"[^\n]{0,40}(?:EPERM: operation not permitted, (?:mkdir|open) |listen EPERM: )"
+"""A bare "Operation not permitted" is no sign: a sandboxed shell may print it before any command."""
 _NOTHING_TO_RUN = (
     r"No projects (?:matched the filters|found in)|None of the (?:selected )?packages has a "
     r"|[^\n]{0,30}No tasks were (?:executed|run)| Tasks: ++0 successful, 0 total"
@@ -185,8 +187,9 @@ def nothing_to_run(task: str, kind: VerificationKind, text: str) -> str | None:
 
 
 def refusal(text: str) -> str | None:
-    """The line in which a tool says that it does not know a path or an option that it was given."""
-    return next(_matching(_REFUSED, text), None)
+    """The line in which a tool says that it does not know a path or an option, or that a sandbox stopped it."""
+    denial = next(_matching(_SANDBOXED, text), None)
+    return denial if denial and failure_shown(text) != "assertion" else next(_matching(_REFUSED, text), None)
 
 
 def says_not_found(text: str) -> bool:

@@ -66,10 +66,6 @@ def add_up(summaries: list[TestSummary]) -> TestSummary:
     )
 
 
-def package_lines(runner: Runner, text: str) -> list[TestSummary]:
-    return [printed.summary for printed in _each_summary(runner, text)]
-
-
 def of_packages(runner: Runner, lines: list[TestSummary], paths: list[str]) -> TestSummary | None:
     """Add up the lines that are about these packages and those below them."""
     assert runner.package
@@ -96,7 +92,7 @@ def _parts(summaries: list[TestSummary]) -> list[int]:
 
 def _runs_of(runner: Runner, text: str) -> list[PrintedSummary]:
     text = runner.unwrap(text)
-    found = _each_summary(runner, text)
+    found = every_summary(runner, text)
     if not found:
         return _without_summary(runner, text)
     if not runner.adds:
@@ -109,7 +105,8 @@ def _runs_of(runner: Runner, text: str) -> list[PrintedSummary]:
     return added
 
 
-def _each_summary(runner: Runner, text: str) -> list[PrintedSummary]:
+def every_summary(runner: Runner, text: str) -> list[PrintedSummary]:
+    """List them as they were printed, before those of one run are added up."""
     found: list[PrintedSummary] = []
     matches = list(line_pattern(runner.summary).finditer(text))
     for index, match in enumerate(matches):

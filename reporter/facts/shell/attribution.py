@@ -7,10 +7,10 @@ from reporter.facts.runners.runner import Runner
 from reporter.facts.runners.summaries import (
     add_up,
     as_cut,
+    every_summary,
     find_summaries,
     may_hold_summary,
     of_packages,
-    package_lines,
 )
 from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.invocation import Invocation
@@ -19,7 +19,7 @@ from reporter.facts.shell.programs import INTERPRETERS
 from reporter.facts.shell.sections import OutputSection, is_cut, loses_the_end
 from reporter.model.verification import TestSummary
 
-Run = tuple[ShellCall, Invocation]
+RunCall = tuple[ShellCall, Invocation]
 
 
 def attribute(section: OutputSection) -> dict[ShellCall, tuple[Invocation, TestSummary]]:
@@ -53,7 +53,7 @@ def attribute(section: OutputSection) -> dict[ShellCall, tuple[Invocation, TestS
 
 
 def _as_seen(
-    runs: list[Run], given: dict[ShellCall, TestSummary], text: str
+    runs: list[RunCall], given: dict[ShellCall, TestSummary], text: str
 ) -> dict[ShellCall, tuple[Invocation, TestSummary]]:
     seen = {}
     for call, run in runs:
@@ -66,7 +66,7 @@ def _as_seen(
 
 
 def _beside_stored_text(
-    runs: list[Run], summaries: list[TestSummary], stored: list[ShellCall], calls: list[ShellCall]
+    runs: list[RunCall], summaries: list[TestSummary], stored: list[ShellCall], calls: list[ShellCall]
 ) -> list[TestSummary]:
     """Summaries to spare were in the stored text, and its place on the line says which those are."""
     if len(summaries) <= len(runs):
@@ -76,7 +76,7 @@ def _beside_stored_text(
     return summaries[-len(runs) :] if calls.index(stored[-1]) < calls.index(runs[0][0]) else []
 
 
-def _likeliest_owners(tasks: list[Run], others: list[Run], summaries: int) -> list[Run]:
+def _likeliest_owners(tasks: list[RunCall], others: list[RunCall], summaries: int) -> list[RunCall]:
     """This is for a line with no test command. A task that is named for something else comes last."""
     hooks = [(call, run) for call, run in others if run.hook]
     unnamed = [(call, run) for call, run in tasks if run.tentative]
@@ -84,7 +84,7 @@ def _likeliest_owners(tasks: list[Run], others: list[Run], summaries: int) -> li
     return checks or hooks[:summaries] or unnamed or others[-1:] or tasks
 
 
-def _attribute(runs: list[Run], summaries: list[TestSummary], text: str) -> dict[ShellCall, TestSummary]:
+def _attribute(runs: list[RunCall], summaries: list[TestSummary], text: str) -> dict[ShellCall, TestSummary]:
     call, run = runs[0]
     if len(runs) == 1 and run.runners and not call.repeated:
         # Earlier summaries are those of runs that its tests started, or of a watch mode.
@@ -96,7 +96,7 @@ def _attribute(runs: list[Run], summaries: list[TestSummary], text: str) -> dict
     return _in_order(testing, summaries) or _by_runner(runs, summaries, text)
 
 
-def _in_order(runs: list[Run], summaries: list[TestSummary]) -> dict[ShellCall, TestSummary]:
+def _in_order(runs: list[RunCall], summaries: list[TestSummary]) -> dict[ShellCall, TestSummary]:
     """Pair them one by one, if every run printed one summary or a failure stopped the line."""
     if not summaries or len(summaries) > len(runs):
         return {}
@@ -120,8 +120,8 @@ def _stops_line(summary: TestSummary) -> bool:
     return not RUNNERS[summary.runner].success and (bool(summary.broken) or not summary.total)
 
 
-def _by_runner(runs: list[Run], summaries: list[TestSummary], text: str) -> dict[ShellCall, TestSummary]:
-    groups: dict[frozenset[str], list[Run]] = defaultdict(list)
+def _by_runner(runs: list[RunCall], summaries: list[TestSummary], text: str) -> dict[ShellCall, TestSummary]:
+    groups: dict[frozenset[str], list[RunCall]] = defaultdict(list)
     for call, run in runs:
         groups[run.runners].append((call, run))
     named = frozenset().union(*groups)
@@ -135,19 +135,19 @@ def _by_runner(runs: list[Run], summaries: list[TestSummary], text: str) -> dict
     return given
 
 
-def _by_their_packages(group: list[Run], runner: Runner, text: str) -> dict[ShellCall, TestSummary]:
-    lines = package_lines(runner, text)
+def _by_their_packages(group: list[RunCall], runner: Runner, text: str) -> dict[ShellCall, TestSummary]:
+    lines = [printed.summary for printed in every_summary(runner, text)]
     if len(lines) == len(group) and len({tuple(run.paths) for _, run in group}) == 1:  # one package, again and again
         return {call: summary for (call, _), summary in zip(group, lines, strict=True)}
     return {call: summary for call, run in group if (summary := of_packages(runner, lines, run.paths))}
 
 
-def _likeliest(group: list[Run]) -> list[Run]:
+def _likeliest(group: list[RunCall]) -> list[RunCall]:
     testing = [(call, run) for call, run in group if run.kind == "test"]
     return [(call, run) for call, run in testing if not run.tentative] or testing or group
 
 
-def _share(group: list[Run], summaries: list[TestSummary]) -> dict[ShellCall, TestSummary]:
+def _share(group: list[RunCall], summaries: list[TestSummary]) -> dict[ShellCall, TestSummary]:
     if len(group) > 1:
         if paired := _in_order(group, summaries):
             return paired

@@ -11,17 +11,13 @@ Read = dict[ShellCall, Verification]
 
 
 def read_echoes(calls: tuple[ShellCall, ...], read: Read, text: str) -> None:
-    _read_verdicts(calls, read, text)
-    _read_printed_exits(read, text)
-
-
-def _read_verdicts(calls: tuple[ShellCall, ...], read: Read, text: str) -> None:
     echoes = {call: words for call in calls if (words := echoed(call))}
     times = Counter(echoes.values())
     for call, words in echoes.items():
         run = call.unless or call.requires
         if run and run in read and run.status == "hidden" and times[words] == 1 and f"\n{words}\n" in text:
             read[run].printed_exit = 1 if call.unless else 0
+    _read_printed_exits(read, text)
 
 
 def _read_printed_exits(read: Read, text: str) -> None:

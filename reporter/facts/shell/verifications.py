@@ -9,7 +9,7 @@ from reporter.facts.runners.hook_steps import hook_steps
 from reporter.facts.runners.output import plain
 from reporter.facts.runners.replays import reused
 from reporter.facts.runners.summaries import may_hold_summary
-from reporter.facts.shell.attribution import Run, attribute
+from reporter.facts.shell.attribution import RunCall, attribute
 from reporter.facts.shell.calls import ShellCall
 from reporter.facts.shell.echoes import Read, read_echoes
 from reporter.facts.shell.invocation import Invocation
@@ -60,7 +60,7 @@ def read_runs(line: ShellLine, output: str, *, is_whole: bool = False) -> list[t
     return sorted(found, key=lambda pair: order[pair[0]])
 
 
-def _read_summaries(part: OutputSection, read: Read) -> list[Run]:
+def _read_summaries(part: OutputSection, read: Read) -> list[RunCall]:
     printed, runs = attribute(part), []
     for call in part.calls:
         run, summary = printed.get(call, (call.run, None))
@@ -71,7 +71,7 @@ def _read_summaries(part: OutputSection, read: Read) -> list[Run]:
     return runs
 
 
-def _read_what_was_spared(runs: list[Run], read: Read, text: str, *, is_whole: bool) -> None:
+def _read_what_was_spared(runs: list[RunCall], read: Read, text: str, *, is_whole: bool) -> None:
     """Find the runs that started nothing, and those that reused what an earlier one made."""
     unheard = [(call, run) for call, run in runs if run.opaque and not read[call].summary]
     for call, run in unheard:
@@ -90,7 +90,7 @@ def _log_filters(writer: ShellCall, calls: list[ShellCall]) -> list[Argv]:
     return [argv for call in readers for argv in (call.argv, *call.filters) if argv[0] != "cat"]
 
 
-def _verification(called: Run, summary: TestSummary | None) -> Verification:
+def _verification(called: RunCall, summary: TestSummary | None) -> Verification:
     call, run = called
     directory = join_path(call.directory, run.directory) if run.directory else call.directory
     kind = "test" if summary else run.kind
@@ -144,7 +144,7 @@ def _read_hook_steps(part: OutputSection, read: Read) -> list[tuple[ShellCall, V
 
 
 def _read_failures(
-    runs: list[Run], read: Read, text: str, passed: set[ShellCall | None], stopped: set[ShellCall | None]
+    runs: list[RunCall], read: Read, text: str, passed: set[ShellCall | None], stopped: set[ShellCall | None]
 ) -> None:
     alone = len(runs) == 1
     taken: set[str] = set()

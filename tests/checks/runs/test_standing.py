@@ -13,6 +13,7 @@ GO_OK = "ok  \tshop/cart\t0.1s"
 GO_FAILED = ("go test ./...", "--- FAIL: TestTotal (0s)\nFAIL\tshop/cart\t0.1s\nok  \tshop/tax\t0.1s\nFAIL", 1)
 GO_BROKEN = ("go test ./...", "FAIL\tshop/cart [build failed]\nFAIL", 1)
 MISTYPED = ("go test ./crat", "stat /shop/crat: directory not found\nFAIL\t./crat [setup failed]\nFAIL", 1)
+SANDBOXED = "\n RUN  v4.1.9 /shop\n\nError: listen EPERM: operation not permitted 127.0.0.1\n"
 KILLED = {"state": "interrupted"}
 
 
@@ -34,6 +35,10 @@ KILLED = {"state": "interrupted"}
         ([MISTYPED, ("go test ./cart", GO_OK)], "pass"),
         ([("go test ./cart", GO_OK), MISTYPED], "pass"),
         ([MISTYPED], "unknown"),
+        ([("vitest run", SANDBOXED, 1)], "unknown"),
+        ([("npm test", f"{SANDBOXED}npm error Lifecycle script `test` failed with error:", 1)], "unknown"),
+        ([("vitest run", f"{SANDBOXED}AssertionError: expected 1 to be 2", 1)], "fail"),
+        ([("vitest run", "/bin/ps: Operation not permitted", 1)], "fail"),
         ([("rtk pytest -q", "error: unrecognized subcommand 'pytest'", 2), ("pytest -k tax", ONE)], "pass"),
         ([("pytest", "PermissionError: sandbox", 1), ("pytest -k tax", ONE)], "pass"),
         ([("make test", "Two went wrong.", 2), ("pytest -k tax", ONE)], "unknown"),
