@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from reporter.checks.cited_edits import cited_edits, missed_by_the_runs
-from reporter.checks.rule import all_rules
+from reporter.checks.cited_edits import missed_by_the_runs
 from reporter.checks.verdict import Verdict
 from reporter.collect.branch.gather import BranchSubject
 from reporter.collect.collector import Options, collect
@@ -16,14 +15,13 @@ from reporter.model.bundle import Bundle
 from reporter.model.config import RepoConfig, shares_all
 from reporter.model.declarations import Waiver
 from reporter.model.errors import ReporterError
-from reporter.model.redaction import RedactOptions, strictest
-from reporter.model.team_rules import distinct
 from reporter.share.bundle import shared_bundle
 from reporter.storage.config import load_config
 from reporter.workflows.check.committed import default_folders
 from reporter.workflows.check.gate import Gate
 from reporter.workflows.check.settings import ConfigFiles
 from reporter.workflows.release.clone import release_before
+from reporter.workflows.report import options_under
 
 
 def repository_here() -> Repository:
@@ -53,7 +51,7 @@ def report_branch(
         against = release_before(repository, load_config(repository.root))
     branch_range = BranchRange.find(repository, commit, branch, against)
     configs = _configs(branch_range)
-    options = replace(branch_options(branch_range, configs, results), on_compile=on_compile)
+    options = replace(options_under(configs), subject=BranchSubject(branch_range, results), on_compile=on_compile)
     if for_a_folder:
         granted = _gate(repository, branch_range.against, branch_range.tip, ()).waivers
         waivers = [Waiver(rule=rule, reason=reason) for rule, reason in granted.items()]
@@ -66,19 +64,8 @@ def report_branch(
     return shared_bundle(collect(list(inputs), options), branch_range.base_tree, policies)
 
 
-def branch_options(
-    branch_range: BranchRange, configs: Sequence[RepoConfig] = (), results: Sequence[str] = ()
-) -> Options:
-    configs = configs or _configs(branch_range)
-    return Options(
-        subject=BranchSubject(branch_range, results),
-        prompts=strictest(*(config.prompts for config in configs)),
-        redact=RedactOptions.of_all(config.redact for config in configs),
-        excerpted=cited_edits if all(config.edit_excerpts for config in configs) else None,
-        team_rules=distinct(rule for config in configs for rule in config.assertions),
-        test_commands=list(dict.fromkeys(glob for config in configs for glob in config.test_commands)),
-        known_rules=list(all_rules()),
-    )
+def branch_options(branch_range: BranchRange) -> Options:
+    return replace(options_under(_configs(branch_range)), subject=BranchSubject(branch_range))
 
 
 def _configs(branch_range: BranchRange) -> list[RepoConfig]:

@@ -1,7 +1,7 @@
 """`reporter report` and `reporter collect`: from what a run left behind to a bundle, and the folder for it."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,8 +15,9 @@ from reporter.git.program import Repository
 from reporter.git.working_tree import code_state
 from reporter.model.bundle import Bundle
 from reporter.model.change import GIT
+from reporter.model.config import RepoConfig
 from reporter.model.errors import ReporterError
-from reporter.model.redaction import strictest
+from reporter.model.redaction import RedactOptions, strictest
 from reporter.model.team_rules import distinct
 from reporter.sources.source import Source
 from reporter.storage.config import load_config
@@ -25,22 +26,26 @@ LATEST_FOLDER = Path("evidence", "latest")
 
 
 def options_for(folder: Path, session: str | None = None) -> Options:
-    """How to collect for a bundle in this folder. Its repository's settings hold, and the working folder's."""
+    """Say how to collect for a bundle in this folder. Its repository's settings hold, and the working folder's."""
     there, here = load_config(folder), load_config(Path.cwd())
-    prompts = strictest(there.prompts, here.prompts)
+    redact = RedactOptions.of_all(filter(None, [there.redact, here.redact]))  # A folder may have no settings at all.
+    return replace(options_under([there, here]), session=session, redact=redact)
+
+
+def options_under(configs: Sequence[RepoConfig]) -> Options:
+    """Collect as all these settings ask. Where they differ, the strictest holds."""
     return Options(
-        session=session,
-        redact=there.redact or here.redact,
-        prompts=prompts,
-        excerpted=cited_edits if there.edit_excerpts and here.edit_excerpts else None,
-        team_rules=distinct([*there.assertions, *here.assertions]),
-        test_commands=[*there.test_commands, *here.test_commands],
+        prompts=strictest(*(config.prompts for config in configs)),
+        redact=RedactOptions.of_all(config.redact for config in configs),
+        excerpted=cited_edits if all(config.edit_excerpts for config in configs) else None,
+        team_rules=distinct(rule for config in configs for rule in config.assertions),
+        test_commands=list(dict.fromkeys(glob for config in configs for glob in config.test_commands)),
         known_rules=list(all_rules()),
     )
 
 
 def latest_session(session: str | None, tell: Callable[[str], None]) -> tuple[list[Path], str | None]:
-    """The files and the id of this project's newest session."""
+    """Give the files and the id of this project's newest session."""
     if session:
         raise ReporterError("--latest and --session both choose a session.", "Give one of them.")
     found = find_latest(Path.cwd(), Path.home(), os.environ)
@@ -60,7 +65,7 @@ def folder_for(inputs: list[Path], output: Path | None) -> Path:
 
 
 def collect_run(inputs: list[Path], options: Options, show: Callable[[str], None]) -> tuple[Bundle, list[Path]]:
-    """The bundle, and those of its raw files that git would commit."""
+    """Give the bundle, and those of its raw files that git would commit."""
     files: list[Path] = []
 
     def begin(source: Source) -> None:

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from reporter.collect.collector import collect
+from reporter.collect.branch.gather import BranchSubject
+from reporter.collect.collector import Options, collect
 from reporter.git.branch import BranchRange
 from reporter.git.program import Repository
-from reporter.workflows.branch import branch_options
 from tests.branch.conftest import either, new_shop, shop
 from tests.branch.team import CENTS, FAILED, FIXED, PASSED, START, TESTS
 
@@ -51,7 +51,7 @@ def in_ci(new_shop, tmp_path):
             (tmp_path / f"{number}.xml").write_text(junit(names))
         with chdir(shop.commit().root):
             branch_range = BranchRange.find(Repository(shop.root), against="main")
-            options = branch_options(branch_range, results=[str(tmp_path / "*.xml")])
+            options = Options(subject=BranchSubject(branch_range, [str(tmp_path / "*.xml")]))
             return collect([], replace(options, for_this_machine=True)).evidence.records
 
     return run
