@@ -14,11 +14,17 @@ DELIVERY = re.compile(
     r"(?:^|&& *|; *)(docker push|twine upload"
     r"|(?:npm|pnpm|yarn|bun|cargo|poetry|uv|make|just)(?: run)? (?:publish|deploy|release)\b[\w:-]*)"
 )
+SETS_UP = re.compile(
+    r"\b(?:(?:pip3?|uv|poetry|pdm|conda|npm|pnpm|yarn|bun|bundle|brew|apt(?:-get)?|go) (?:install|add|sync|ci|i|get)"
+    r"|docker(?:[ -]compose)? (?:up|run|start|restart)|export(?= \w+=| …))\b"
+    r"|(?:^|(?<=[;&] ))(?:unset|source)\b"
+)
+"""What changes the surroundings of the runs that follow: their packages, services or variables."""
 _IN_GIT = re.compile(r"\bgit (?:commit|push|pull|merge|rebase|reset|restore|revert|stash|switch|checkout|worktree)\b")
 
 
 def telling_phrases(line: str) -> Iterator[str]:
-    for pattern in (DELIVERY, ASKS_CI, _IN_GIT):
+    for pattern in (DELIVERY, ASKS_CI, SETS_UP, _IN_GIT):
         yield from pattern.findall(line)
 
 

@@ -61,10 +61,6 @@ class Verdict:
         return [finding for finding in self.findings if finding.severity == "warning" and not finding.waived]
 
     @property
-    def _warnings_in_force(self) -> list[Finding]:
-        return [finding for finding in self.warnings if not finding.later]
-
-    @property
     def waived(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.waived]
 
@@ -100,4 +96,5 @@ class Verdict:
 
     def fails(self, *, strict: bool = False, require_pass: bool = False) -> bool:
         """Tell whether a CI job must fail."""
-        return bool(self.errors or (strict and self._warnings_in_force) or (require_pass and self.short_of_a_pass))
+        is_warned = any(not finding.later for finding in self.warnings)
+        return bool(self.errors or (strict and is_warned) or (require_pass and self.short_of_a_pass))

@@ -53,6 +53,11 @@ _OF_THE_TESTS = re.compile(
       | [^/]*(?:[a-z.]Tests?|Spec)\.(?:kt|scala|groovy|cs|fs|php|swift|ps1)$ | [^/]*\.(?:snap|golden|ambr)$)""",
     re.VERBOSE,
 )
+_READ_BY_CODE = re.compile(
+    r"(?:^|/)(?:src|lib|app|resources|templates?|prompts?|skills?)/(?:.*/)?(?!readme\.)[^/]+\.(?:md|mdx|markdown)$",
+    re.IGNORECASE,
+)
+"""Markdown among the source is a template or a prompt. Elsewhere it may hold doctests, which must stay."""
 _OF_THE_TOOLS = re.compile(
     r"""(?:^|/)(?:\.[^/]+(?:/.*)? | [^/]*[.-](?:lock|lockb|lock\.json|lock\.yaml)
       | [^/]*\.(?:config|setup|workspace)\.[cm]?[jt]s | (?:package|deno|[jt]sconfig[^/]*)\.json | pnpm-workspace\.yaml
@@ -97,7 +102,8 @@ def serves_the_tests(path: str) -> bool:
 def is_under_test(path: str) -> bool:
     """Whether it is what the tests are there to test: not a test or its data, and nothing that it takes to run them."""
     is_a_tools = _OF_THE_TOOLS.search(path) and not (role(path) == "code" and "/src/" in f"/{path}")
-    return role(path) in ("code", "settings") and not (serves_the_tests(path) or is_a_tools)
+    is_embedded = _READ_BY_CODE.search(path) and not path.startswith(("doc/", "docs/"))
+    return (role(path) in ("code", "settings") or bool(is_embedded)) and not (serves_the_tests(path) or is_a_tools)
 
 
 def is_measurable(path: str) -> bool:

@@ -15,7 +15,7 @@ from reporter.model.policy import Policy
 from reporter.model.session import LEFT_OUT, Command
 from reporter.model.verification import Verification
 from reporter.share.paths import PathNames
-from reporter.text.argv import without_settings
+from reporter.text.argv import settings_of, without_settings
 
 _PROGRAM = re.compile(r"[\w.+-]{1,40}")
 _VARIANT_DIGITS = 4
@@ -28,6 +28,7 @@ def shared_command(case: Case, command: Command, names: PathNames, policies: Seq
     runs = [_shared_run(run, has_passed=id(run) in _passed(case)) for run in command.verifications]
     programs = list(filter(_PROGRAM.fullmatch, command.programs))
     is_capture = command.by == "capture"
+    settings = "".join(settings_of(run.text) for run in command.verifications)
     effects = [
         effect.model_copy(update={"target": names.of(effect.target), "directory": names.of(effect.directory)})
         for effect in command.effects
@@ -41,6 +42,7 @@ def shared_command(case: Case, command: Command, names: PathNames, policies: Seq
         "output": "\n".join(dict.fromkeys(_results(command, runs))),
         "verifications": runs,
         "effects": effects,
+        "variant": settings and canonical_digest(settings)[:_VARIANT_DIGITS],
     }
     return command.model_copy(update=shared | (_of_a_capture(case, command, programs, policies) if is_capture else {}))
 

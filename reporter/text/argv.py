@@ -16,6 +16,10 @@ def without_settings(command: str) -> str:
     return _SETTINGS.sub("", command)
 
 
+def settings_of(command: str) -> str:
+    return command.removesuffix(without_settings(command))
+
+
 def simple_commands(argv: Sequence[str]) -> list[list[str]]:
     """The command itself or, for `sh -c LINE`, each one on that line."""
     if len(argv) < 3 or program_name(argv[0]) not in _SHELLS or not any(map(_is_dash_c, argv[1:-1])):

@@ -10,7 +10,7 @@ from reporter.facts.shell.proving import FIRST_RUN, SECOND_RUN, read_second_run
 from reporter.facts.shell.verifications import read_verifications
 from tests.hooks.claude_at_work import FAILED, PASSED, ClaudeAtWork
 from tests.hooks.conftest import home, remote, repo
-from tests.tested.proving import NOTICES, PYTEST, VACUOUS, reporter, with_a_fix
+from tests.tested.proving import NOTICES, PYTEST, RIGHT, VACUOUS, WRONG, reporter, with_a_fix
 
 __all__ = ["home", "remote", "repo"]
 
@@ -88,3 +88,20 @@ def test_the_first_run_is_never_read_as_the_sessions(line, printed, counts):
     runs = read_verifications(read, printed) or [run for _, run in read_second_run(read, printed)]
     assert [(run.summary.passed, run.summary.failed) for run in runs] == counts
     assert (read.edits, read.unseen_edits) == ((), False)
+
+
+@pytest.mark.parametrize(("importer", "code"), [("money.py", 0), ("conftest.py", 2)])
+def test_source_that_is_named_as_a_test_is_taken_back_if_source_imports_it(cli, repo, importer, code):
+    base = {"test_mode.py": WRONG, "money.py": "", importer: "from test_mode import cents\n"}
+    with_a_fix(repo, base, {"money.py": base["money.py"], "test_mode.py": RIGHT})
+    assert cli("prove", "--", *PYTEST).code == code
+    if not code:
+        assert judged(cli, "--against", "main") == ("pass", "failed", [])
+
+
+@pytest.mark.parametrize(("path", "code"), [("src/prompts/greet.md", 0), ("src/README.md", 2), ("docs/lib/a.md", 2)])
+def test_markdown_among_the_source_is_taken_back(cli, repo, path, code):
+    repo.commit({path: "Hello\n"}).branch().commit({path: "Welcome\n"})
+    assert cli("prove", "sh", "-c", f"grep -q Welcome {path}").code == code
+    if not code:
+        assert judged(cli, "--against", "main") == ("pass", "failed", [])

@@ -203,10 +203,15 @@ def test_coverage_of_none_of_the_project_falls_short_in_any_language(change, pat
         {"src/cart.py": ""},
         {"src/cart.pyi": CART},
         {"go.sh": "ls\n"},
+        {"src/cart.py": f"# Prices are in cents.\n{CART}"},
     ],
 )
 def test_a_change_with_no_new_code_needs_no_coverage(change, files):
     assert not change(files, REQUIRED).check("..").findings
+
+
+def test_a_change_of_comments_needs_no_coverage_file(change):
+    assert not change({"src/cart.py": f"# Prices are in cents.\n{CART}"}, REQUIRED).check().findings
 
 
 def test_the_branch_cannot_lower_the_bar(change):

@@ -172,3 +172,31 @@ def test_a_failed_import_is_called_what_it_is(shop):
     assert shown(shop)[0] == "failed"
     assert verdict_json("", shop.verdict())["tested"]["failed_to_load"]
     assert "could not be imported" in screen(shop)
+
+
+@pytest.mark.parametrize(
+    ("between", "line", "ending"),
+    [
+        ("pip install tzdata", "pytest -q", "unknown"),
+        ("export TZ=UTC", "pytest -q", "unknown"),
+        ("git status", "TZ=UTC pytest -q", "unknown"),
+        ("git status", "uv sync && pytest -q", "unknown"),
+        ("pip list", "pytest -q", "failed"),
+        ("echo 'export const source = 1'", "pytest -x", "failed"),
+    ],
+)
+def test_a_failure_in_other_surroundings_is_no_proof(shop, cli, monkeypatch, between, line, ending):
+    agent = shop.claude().write("tests/test_cart.py", TESTS + CENTS).test(FAILED).test("", between)
+    agent.write("shop/cart.py", FIXED).test(line=line)
+    assert shown(shop) == (ending, {"test_cents": ending})
+    monkeypatch.chdir(shop.root)
+    cli("report", "--branch")
+    (shared,) = json.loads(cli("check", "--against", "main", "--format", "json").out)["bundles"]
+    assert shared["tested"]["without_change"] == ending
+
+
+def test_surroundings_that_both_runs_set_up_leave_the_proof_standing(shop):
+    line = "source .venv/bin/activate && TZ=UTC pytest -q"
+    agent = shop.claude().write("tests/test_cart.py", TESTS + CENTS).test(FAILED, line)
+    agent.write("shop/cart.py", FIXED).test(line=line)
+    assert shown(shop)[0] == "failed"

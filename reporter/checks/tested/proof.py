@@ -3,21 +3,26 @@
 Invariant: only a run of the base's source with the branch's tests shows that, whoever made it and however.
 """
 
+from bisect import bisect_right
 from collections import defaultdict
-from typing import Literal, NamedTuple
+from itertools import pairwise
+from typing import NamedTuple
 
 from reporter.checks.case import Case, view
+from reporter.checks.chronology import chronology
+from reporter.checks.phrases import SETS_UP
 from reporter.checks.runs.drift import is_part_of_the_code, unseen_by
+from reporter.checks.runs.mending import cleared_by
 from reporter.checks.runs.reach import reaches, would_run
 from reporter.checks.runs.runs import Run, verification_runs
-from reporter.checks.runs.scopes import REPOSITORY, covers, enclosing, is_broad, scopes
+from reporter.checks.runs.scopes import REPOSITORY, covers, is_broad, scopes, takes_in
 from reporter.checks.runs.standing import last_of_each_scope, runs_of_tests, standing
-from reporter.checks.tested.results import OwnResult, own_results, result_in
+from reporter.checks.tested.results import OwnResult, WithoutChange, own_results, result_in
 from reporter.model.change import ChangedTest
 from reporter.model.printed_names import WORD, Title, means
-from reporter.model.roles import is_under_test
-
-WithoutChange = Literal["failed", "passed", "unknown"]
+from reporter.model.roles import is_under_test, role
+from reporter.model.session import Command
+from reporter.text.argv import settings_of
 
 ONLY_UNLOADED = ", but only as code could not be imported, compiled or found"
 """Follows the words for a failure that was no assertion's, which is the weaker proof."""
@@ -37,9 +42,8 @@ def proof(case: Case) -> Proof:
         return Proof("failed", min(failed, key=lambda run: run.verification.unloaded))
     tests = [own.test for own in own_results(case) if own.result not in ("not run", "skipped")]
     for run in (run for run in runs if run.result == "passed"):
-        is_wide_enough = tests or (
-            _has_these_tests(case, run) and is_broad(run.verification) and _reaches_all(case, run)
-        )
+        reached = (reaches(case, run, path) for path in under_test(case))
+        is_wide_enough = tests or (_has_these_tests(case, run) and is_broad(run.verification) and all(reached))
         if is_wide_enough and all(_ending(case, run, test) == "passed" for test in tests):
             return Proof("passed", run)
     return Proof()
@@ -55,15 +59,35 @@ def under_test(case: Case) -> list[str]:
     """List the changed files that a test could notice."""
     files = case.records.change.files if case.records.change else []
     paths = (file.path for file in files if not file.only_tests)
-    return [path for path in paths if is_under_test(path) and is_part_of_the_code(case, path)]
+    return [path for path in paths if _is_source(case, path) and is_part_of_the_code(case, path)]
+
+
+def _is_source(case: Case, path: str) -> bool:
+    return is_under_test(path) or path in _swapped(case)
+
+
+@view
+def _swapped(case: Case) -> set[str]:
+    """List what `prove` took back. It reads the files, and so knows source that is named as a test is."""
+    trials = [run for run in verification_runs(case) if run.command.proving]
+    return {
+        found.path
+        for first, second in pairwise(trials)
+        if (first.command.proving, second.command.proving, first.clone) == ("without", "with", second.clone)
+        if case.target and first.snapshot and second.snapshot
+        for found in case.target.compare(first.snapshot, second.snapshot)
+    }
 
 
 @view
 def _runs_without_the_change(case: Case) -> list[Run]:
     """List them, the latest first. A failure that went away with no change to the source came of something else."""
-    if not under_test(case):
-        return []
-    runs = [run for run in verification_runs(case) if _is_without_the_change(case, run)]
+    runs = verification_runs(case)
+    if not under_test(case):  # No snapshot holds Markdown, so only `prove` is known to have run without that.
+        files = case.records.change.files if case.records.change else []
+        is_markdown = any(role(file.path) == "documentation" and is_under_test(file.path) for file in files)
+        runs = [run for run in runs if is_markdown and run.command.proving == "without"]
+    runs = [run for run in runs if _is_without_the_change(case, run) and not _was_set_up_anew(case, run)]
     # A newer base may have brought the fix, so a run on an older one needs its counterpart there.
     bases = {(), *map(_base_of, _runs_with_the_change(case))}
     runs = [run for run in runs if _base_of(run) in bases]
@@ -83,17 +107,37 @@ def _is_without_the_change(case: Case, run: Run) -> bool:
     # Evidence that was taken against another base, as a stacked branch's is, lists files that are as on this one.
     shipped = ((names.get(digest, file), file) for digest, file in run.snapshot.files.items())
     paths = ((now.path, file) for now, file in shipped if now is file or file.blob != now.before or file.unsure)
-    source = [path for path, file in paths if path and is_under_test(path) and (file.unsure or not file.only_tests)]
+    source = [path for path, file in paths if path and _is_source(case, path) and (file.unsure or not file.only_tests)]
     # `prove` leaves in place a new script that its command starts.
     script = {word.rpartition("/")[2] for word in run.verification.text.split()[:2]} if run.command.proving else set()
     return not any(is_part_of_the_code(case, path) and path.rpartition("/")[2] not in script for path in source)
+
+
+def _was_set_up_anew(case: Case, failed: Run) -> bool:
+    """Tell whether variables, packages or services changed before the pass. Between the runs of `prove`, none do."""
+    if failed.command.proving or not (passed := cleared_by(case).get(failed)):
+        return False
+    start, commands = chronology(case).start, _setting_up(case)
+    first, last = (bisect_right(commands, run.start, key=start) for run in (failed, passed))
+    steps = {step for command in commands[first:last] for step in SETS_UP.findall(command.text)}
+    # A shared bundle has a digest in the place of a line's variables.
+    variables = {(settings_of(run.verification.text), run.command.variant) for run in (failed, passed)}
+    is_one_agents = failed.command.by == passed.command.by == "agent"
+    return not steps.issubset(SETS_UP.findall(failed.command.text)) or (is_one_agents and len(variables) > 1)
+
+
+@view
+def _setting_up(case: Case) -> list[Command]:
+    return sorted(
+        (command for command in case.records.commands if SETS_UP.search(command.text)), key=chronology(case).start
+    )
 
 
 @view
 def _has_these_tests(case: Case, run: Run) -> bool:
     """Tell whether it saw the test files, and their data, as they are now."""
     assert run.snapshot
-    return all(found.kind == "base" or is_under_test(found.path) for found in unseen_by(case, run.snapshot))
+    return all(found.kind == "base" or _is_source(case, found.path) for found in unseen_by(case, run.snapshot))
 
 
 def _is_mended_by_the_change(case: Case, failed: Run) -> bool:
@@ -156,9 +200,7 @@ def _ran(case: Case, run: Run, test: ChangedTest) -> bool:
     """Tell whether a quiet run took in a test: it asked for it, and nothing suggests that the runner passes it over."""
     asked, summary = run.verification, run.verification.summary
     place = "::".join([f"{REPOSITORY}/{test.path}", *test.scope, test.name])
-    is_asked_for = all(test.name in option for option in asked.filters) and (
-        not set(scopes(case)[run].targets).isdisjoint(enclosing(place))
-    )
+    is_asked_for = all(test.name in option for option in asked.filters) and takes_in(scopes(case)[run].targets, place)
     if not (is_asked_for and reaches(case, run, test.path) and would_run(run, test.path)) or is_under_test(test.path):
         return False
     result, skipped = _results_by_digest(case)[test.digest], summary.skipped if summary else None
@@ -168,7 +210,3 @@ def _ran(case: Case, run: Run, test: ChangedTest) -> bool:
 @view
 def _results_by_digest(case: Case) -> dict[str, OwnResult]:
     return {own.test.digest: own.result for own in own_results(case)}
-
-
-def _reaches_all(case: Case, run: Run) -> bool:
-    return all(reaches(case, run, path) for path in under_test(case))

@@ -57,10 +57,11 @@ def plan_branch(
     if committed.states and not (stored.is_current and any(found.change.contributions for found in stored.counted)):
         stored = replace(stored, counted=[], is_current=False)
 
-    # 2. Read the target and the gate. The paths given count beside a bundle's own folder, which its author chooses.
-    target = branch_target(base, [*(found.change for found in stored.counted), *committed.states], given.description)
+    # 2. Read the gate and the target. The paths given count beside a bundle's own folder, which its author chooses.
     own = [settings.at(path) for path in paths or (Path(), root, *default_folders(root))]
     gate = Gate.of_branch(base, "HEAD", [*own, *committed.settings.values()], base.changed, note)
+    recorded_code = [*(found.change for found in stored.counted), *committed.states]
+    target = branch_target(base, recorded_code, given.description, finds_comments=bool(gate.coverage))
     review = BranchReview(target, base.before, gate.required, committed.folders, list(committed.witnesses.values()))
     code, required = list(filter(needs_testing, review.diff)), [path for path in review.diff if path in gate.required]
     gate = replace(gate, required=required)

@@ -6,10 +6,11 @@ from functools import cache
 from pathlib import Path
 
 from reporter.checks.case import Outcome, Signal
+from reporter.checks.catalogue import INTEGRITY_DIGEST, NOTES_LINK
 from reporter.checks.change.joining import aimed_at
 from reporter.checks.change.surroundings import compare_report, incomparable_report
 from reporter.checks.judge import Assessment, assess
-from reporter.checks.rule import Observation
+from reporter.checks.rule import Observation, quote
 from reporter.checks.verdict import Verdict
 from reporter.model.bundle import BUNDLE_FILE, REPORT_FILE, Bundle
 from reporter.model.errors import ReporterError, describe
@@ -21,9 +22,9 @@ from reporter.render.results import Checked, Unreadable
 from reporter.render.summary import summarise
 from reporter.render.terminal import verdict_text
 from reporter.render.verdict_json import verdict_json
+from reporter.storage.images import image_faults
 from reporter.storage.located import BundleFile
 from reporter.workflows.check.gate import Gate
-from reporter.workflows.check.images import image_observations
 from reporter.workflows.check.settings import ConfigFiles, configs_of
 
 
@@ -123,7 +124,7 @@ def verdict_on(job: Job) -> tuple[Bundle, Verdict]:
     bundle, assessed = written, cache(lambda: assess(written))
     # A release's page is made from the bundles, so a report.md has no part in its answer.
     observed = [*job.observed, *(() if terms.summaries else _report(written, assessed, job))]
-    observed += image_observations(written, has_report=job.bundle.file.with_name(REPORT_FILE).is_file())
+    observed += _images(written, has_report=job.bundle.file.with_name(REPORT_FILE).is_file())
     if terms.leaks:
         from reporter.workflows.check.leaks import rescan  # Redaction takes 0.03 s to load.
 
@@ -133,6 +134,16 @@ def verdict_on(job: Job) -> tuple[Bundle, Verdict]:
         bundle = aimed_at(bundle, job.target)
     gate = replace(job.gate, stored=job.bundle.stored, require_pass=terms.require_pass, latest_rules=terms.latest_rules)
     return bundle, gate.verdict(bundle, observed, assessed() if bundle is written else None)
+
+
+def _images(bundle: Bundle, *, has_report: bool) -> Iterator[Observation]:
+    """A bundle.json that was downloaded alone lacks its images, and is none the less true."""
+    for name, fault in image_faults(bundle):
+        if fault == "changed":
+            yield INTEGRITY_DIGEST.broken(f"The image {quote(name)} is not the one that was collected.")
+        else:
+            message = f"The image {quote(name)} is not beside the bundle."
+            yield NOTES_LINK.broken(message, severity="error" if has_report else "warning")
 
 
 def _report(bundle: Bundle, assessed: Callable[[], Assessment], job: Job) -> Iterator[Observation]:

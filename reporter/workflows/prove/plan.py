@@ -6,13 +6,14 @@ from pathlib import PurePosixPath
 
 from reporter.checks.rule import first_few
 from reporter.facts.diff.inline_tests import apart_from_tests, with_tests_of
+from reporter.facts.diff.inventory import read_inventory
 from reporter.git.branch import BranchRange
 from reporter.git.contents import contents_of
 from reporter.git.hashing import PLAIN_DIFF, RAW_DIFF, raw_sides
 from reporter.git.program import Repository, Submodule
 from reporter.git.working_tree import changes_since, readable_name, untracked_files
 from reporter.model.errors import ReporterError
-from reporter.model.roles import is_source, is_under_test
+from reporter.model.roles import is_measurable, is_source, is_under_test
 
 Plan = dict[str, tuple[str, str] | None]
 """The mode and the content id that each file is to have. None if it is to be absent."""
@@ -41,7 +42,8 @@ def plan_for(branch: BranchRange, scripts: Collection[str]) -> Plan:
     """A new file that is named in `scripts` stays: the command starts it, so it is the test."""
     repository = branch.repository
     fields = repository.fields("diff-tree", "-r", *PLAIN_DIFF, *RAW_DIFF, branch.base, branch.tip, "--")
-    rows = {path: row for row, path in zip(fields[::2], fields[1::2], strict=True) if is_under_test(path)}
+    changed = zip(fields[::2], fields[1::2], strict=True)
+    rows = {path: row for row, path in changed if is_under_test(path) or _is_only_named_as_a_test(repository, path)}
     sides = {path: raw_sides(row) for path, row in rows.items()}
     if moved := [path for path, blobs in sides.items() if any(isinstance(blob, Submodule) for blob in blobs)]:
         cure = "Name a commit that has it as it is now with --against."
@@ -61,6 +63,19 @@ def plan_for(branch: BranchRange, scripts: Collection[str]) -> Plan:
         raise ReporterError(f"Git is told not to look at {named(hidden)}.", cure)
     modes = {path: row[1:7] if sides[path][0] else row[8:14] for path, row in rows.items()}
     return {path: (modes[path], blob) if blob else None for path, blob in wanted.items()}
+
+
+def _is_only_named_as_a_test(repository: Repository, path: str) -> bool:
+    """A file such as `src/test_mode.py` is source if it lies among the source, holds no test, and source imports it."""
+    file = repository.root / path
+    is_among_source = is_source(path) and is_under_test(str(PurePosixPath(path).with_name("file")))
+    if not (is_among_source and file.is_file()) or file.stem in ("test", "tests"):
+        return False
+    if not (inventory := read_inventory(path, file.read_bytes())) or any(u.role == "test" for u in inventory.units):
+        return False
+    importing = ("(", "-e", "import", "-e", "require", "-e", "from", ")")
+    found = repository.lookup("grep", "-lzFw", "--no-color", "-e", file.stem, "--and", *importing) or ""
+    return any(map(is_measurable, found.split("\0")))
 
 
 def _with_inline_tests(repository: Repository, sides: dict[str, tuple[str | None, str | None]]) -> dict[str, str]:

@@ -13,7 +13,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path, PurePosixPath
-from typing import Literal
+from typing import Literal, get_args
 
 from reporter.git.program import Repository
 from reporter.git.run_notes.worktree import Worktree
@@ -65,7 +65,7 @@ class Swap:
             raise ReporterError(problem, "Move it elsewhere first, even if git ignores it.")
         for path in ours:
             _copy(self._root / path, self._folder / "branch" / path)
-        files = {path: {side: _fingerprint(self._folder / side, path) for side in _SIDES} for path in plan}
+        files = {path: {side: _fingerprint(self._folder / side, path) for side in get_args(Side)} for path in plan}
         journal = Journal(commit, time.time(), files)
         write_files(self._folder, {self._file.name: json.dumps(asdict(journal)).encode()})
         if changed := self._turn(journal, plan, "branch", "base"):
@@ -148,9 +148,6 @@ class Swap:
                         shutil.rmtree(folder / "__pycache__")
                     folder.rmdir()
                 folder = folder.parent
-
-
-_SIDES: tuple[Side, ...] = ("base", "branch")
 
 
 def _fingerprint(root: Path, path: str) -> str | None:
