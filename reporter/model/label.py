@@ -63,6 +63,7 @@ class Label(BaseModel):
             branch=self.branch and veil(self.branch),
             commit=self.commit,
             base=self.base,
+            against=self.against and veil(self.against.removeprefix("refs/tags/")),
             authored=self.authored,
             code=self.code,
             others=dict.fromkeys(self.others, ""),

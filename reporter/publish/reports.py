@@ -64,7 +64,8 @@ class Reports:
         is_doubted = is_doubted_pass(verdict.outcome, tone)
         if verdict.acceptance == "pending" and _is_signed_off(summary, config):  # The page's banner tells of that.
             verdict = unreviewed
-        body = render_report(bundle, verdict, self._templates, picture(verdict, environment(self._templates)))
+        drawing = picture(verdict, environment(self._templates))
+        body = render_report(bundle, verdict, self._templates, drawing, located.title)
         tone = headline(verdict).tone if verdict.acceptance else tone
         return Rendered(summary, tone, is_doubted, body, bool(bundle.declarations.images))
 

@@ -33,6 +33,7 @@ class Page:
     verdict: Verdict
     picture: Markdown | None = None
     """A drawing of the timeline, where the page can show one."""
+    title: str | None = None
     _citations: list[tuple[Target, Markdown | None]] = field(default_factory=list)
     _anchors: dict[Hashable, int] = field(default_factory=dict)
     _spots: int = 0

@@ -182,6 +182,8 @@ def _of_changes(coverage: Coverage) -> Iterator[str]:
         yield f"{quote(run.run) if run.run else 'The tests'} {result} on {coverage.subject}{counts}."
     elif coverage.needs_a_run:
         yield coverage.untested
+    if log.run_was_withdrawn:
+        yield f"A run of {coverage.subject} was withdrawn."
     withdrawn = sum(row.change.was_withdrawn for row in changes)
     for count, one, several in (
         (sum(bool(row.weakened) for row in changes), "weakens tests", "weaken tests"),

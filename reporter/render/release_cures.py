@@ -11,8 +11,6 @@ from reporter.checks.release.releases import ReleaseStanding
 from reporter.checks.release.rules import RELEASE_FAILED
 from reporter.checks.rule import first_few, quote
 
-_CLEAN = "Commit or stash your edits first:"
-
 
 class Cure(NamedTuple):
     text: str
@@ -34,11 +32,11 @@ def _runs(coverage: Coverage) -> Iterator[Cure]:
     is_spoilt = any(run.lasting_errors or run.run == "CI" for run in coverage.runs)
     if (coverage.run or is_spoilt) and log.start:
         mend = f"Mend what failed{', and tag that' * log.tagged}. If the code was not at fault, run"
-        text = f"{mend if coverage.run else 'Run'} the whole suite on {subject}, and store its JUnit file. {_CLEAN}"
+        text = f"{mend if coverage.run else 'Run'} the whole suite on {subject}, and store its JUnit file:"
         yield Cure(text, _at_the_tag(coverage, "YOUR TEST COMMAND", " --results YOUR JUNIT FILE"))
     elif log.start:
-        part = "If you only ever run a part, give `reporter report` its JUnit file with `--results`. "
-        text = f"Run the whole suite on {subject}. {part * any(run.passes for run in coverage.runs)}{_CLEAN}"
+        part = ". If you only ever run a part, give `reporter report` its JUnit file with `--results`"
+        text = f"Run the whole suite on {subject}, with no edits{part * any(run.passes for run in coverage.runs)}:"
         yield Cure(text, _at_the_tag(coverage, "reporter capture -- YOUR TEST COMMAND"))
     else:
         text = f"Run the whole suite on {subject}, and then commit `evidence/first-release`:"
@@ -54,7 +52,8 @@ def _at_the_tag(coverage: Coverage, test: str, options: str = "") -> tuple[str, 
         store = ["reporter report run.json -o evidence/first-release"]
     tip = shlex.quote(log.name) if log.tagged else str(log.commit)[:12]
     # Unlike `git switch`, `git checkout` also finds its way back to a commit that is on no branch.
-    return f"git switch --detach {tip}", test, *store, "git checkout -"
+    lines = f"git switch --detach {tip}", test, *store, "git checkout -"
+    return ("git stash", *lines, "git stash pop --index") if log.has_edits else lines
 
 
 def _mending(coverage: Coverage) -> Iterator[Cure]:

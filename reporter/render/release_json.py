@@ -18,6 +18,7 @@ def release_json(release: ReleaseStanding) -> dict[str, Any]:
         "previous": log.previous if log else None,
         "same_commit": list(log.twins) if log else [],
         "run": _evidence_json(release.coverage.run) if release.coverage else None,
+        "run_withdrawn": bool(log and log.run_was_withdrawn),
         "changes": [_change_json(standing) for standing in release.changes],
         "tasks": [
             {"task": task.task, "required": task.required, "state": task.state, "evidence": _evidence_json(task.latest)}

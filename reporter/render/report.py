@@ -23,10 +23,14 @@ def all_sections() -> list[Section]:
 
 
 def render_report(
-    bundle: Bundle, verdict: Verdict, templates: Path | None = None, picture: Markdown | None = None
+    bundle: Bundle,
+    verdict: Verdict,
+    templates: Path | None = None,
+    picture: Markdown | None = None,
+    title: str | None = None,
 ) -> str:
     """Render the report of a bundle, which depends on the bundle's content alone."""
-    page, jinja = Page(bundle, verdict, picture), environment(templates)
+    page, jinja = Page(bundle, verdict, picture, title), environment(templates)
     shown, folds = [], []
     for section in all_sections():
         if (variables := section.view(page)) is not None:

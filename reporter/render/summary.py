@@ -31,7 +31,7 @@ def summarise(located: BundleFile, bundle: Bundle, verdict: Verdict) -> Summary:
     is_tied = bool(records.snapshots) or (state is not None and state.when == "run")
     return Summary(
         name=located.name,
-        title=wording.title(bundle),
+        title=located.title or wording.title(bundle),
         subject=wording.subject(records),
         task=wording.task(bundle),
         release=declared.release,

@@ -26,6 +26,8 @@ class BundleFile:
     """The reason for each rule that the commits of its change waive."""
     place: str | None = None
     """The release that git shows it in, or that it is not merged."""
+    title: str | None = None
+    """It takes the place of the bundle's own, for the run of a whole release."""
     config: RepoConfig | None = None
     """The reporter.yaml nearest to it, where that is not the site's."""
     only_for: str | None = None

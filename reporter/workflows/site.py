@@ -65,13 +65,16 @@ def _under_its_settings(bundle: BundleFile, settings: ConfigFiles, of_the_site: 
 
 
 def _retold(store: Store, bundles: list[BundleFile]) -> dict[str, str]:
-    """Map each merged branch's bundle that no release rests on to the later one that tells the same work."""
+    """Map each merged branch's bundle to a later one that tells the same work, unless it shipped in another release."""
     places = {bundle.name: bundle.place for bundle in bundles if bundle.stored and bundle.place != NOT_MERGED}
+    own_runs = {bundle.name for bundle in bundles if bundle.title}
     later: defaultdict[str, list[StoredBundle]] = defaultdict(list)
     retold = {}
     for entry in (entry for entry in reversed(store.entries) if entry.name in places and entry.label.witnesses):
         newer = (other for other in later[entry.label.witnesses[0]] if retells(other.label, entry.label))
-        if not places[entry.name] and (other := next(newer, None)):
+        if place := places[entry.name]:  # A release's own run would swallow the row of every change.
+            newer = (other for other in newer if places[other.name] == place and other.name not in own_runs)
+        if other := next(newer, None):
             retold[entry.name] = other.name
         else:
             for witness in entry.label.witnesses:

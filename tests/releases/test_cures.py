@@ -81,6 +81,10 @@ def a_rejection(project):
     project.decide("signoffs:", "  - {by: qa, decision: rejected}").change("Reject")
 
 
+def a_decision_that_is_not_committed(project):
+    project.change("Hotfix", TAX).tag("v1.1.0").decide().change("List it").decide("required_signoffs: [qa]")
+
+
 def evidence_that_was_edited(project):
     project.branch("fix").change("Fix", FIX).test().git("update-ref", "-d", project.entry.ref)
     data = project.repository.content(project.entry.blob).replace(b"2 passed", b"3 passed")
@@ -111,6 +115,7 @@ BLOCKERS = [
     a_blunted_test_and_a_signoff,
     a_false_sentence_beside_another_release,
     a_rejection,
+    a_decision_that_is_not_committed,
     evidence_that_was_edited,
     evidence_that_cannot_be_read,
     a_run_of_the_tag_that_is_inconsistent,
@@ -133,6 +138,14 @@ def test_the_run_reaches_the_remote_also_from_a_clone_that_is_on_no_branch(proje
     follow(project, "v1.1.0")
     assert run(ci := forge.clone(), "fetch").code == 0
     assert "ship? Yes" in run(ci, "check", "--release", "v1.1.0").out
+
+
+def test_edits_are_stashed_only_where_there_are_some(project):
+    project.change("Hotfix", TAX).tag("v1.1.0").write({"notes.txt": "Not tracked.\n"})
+    assert "stash" not in project.reporter("check", "--release", "v1.1.0").out
+    assert "stash" not in project.write(FIX).pages()["releases/v1.1.0"]
+    follow(project, "v1.1.0")
+    assert (project.answer(), (project.root / "src/cart.py").read_text()) == ("yes", FIX["src/cart.py"])
 
 
 @pytest.mark.parametrize("name", ["v1.0.0", "Unreleased"])

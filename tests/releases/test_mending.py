@@ -85,6 +85,25 @@ def test_a_withdrawal_shows_beside_the_evidence_that_is_left_and_on_no_other_cha
     ]
 
 
+@pytest.mark.parametrize("place", [["main"], ["--detach", "v1.1.0"]])
+@pytest.mark.parametrize("against", [None, "v1.0.0"])
+def test_a_withdrawn_run_of_the_tag_is_told_of_the_release_and_of_no_change(project, place, against):
+    project.squash(project.work(("Tax", TAX)), "Tax").change("Hotfix", FIX).tag("v1.1.0").git("switch", "-q", *place)
+    assert not project.test(against=against).release()["run_withdrawn"]
+    project.reporter("withdraw", project.entry.name)
+    found = project.release()
+    assert (found["states"], found["run_withdrawn"]) == ([("Tax", "tested"), ("Hotfix", "no evidence")], True)
+    assert not any(change["withdrawn"] for change in found["changes"])
+    assert "A run of the tagged code was withdrawn." in project.pages()["releases/v1.1.0"]
+
+
+def test_a_withdrawn_run_of_the_first_release(project):
+    project.git("switch", "-q", "--detach")
+    project.reporter("withdraw", project.test(against=None).entry.name)
+    found = project.release("v1.0.0")
+    assert (found["run_withdrawn"], any(change["withdrawn"] for change in found["changes"])) == (True, False)
+
+
 def test_each_commit_of_a_withdrawn_series_is_marked(project):
     branch = project.work(("Try", {"src/cart.py": "total = 9\n"}), ("Fix", FIX))
     project.reporter("withdraw", project.entry.name)

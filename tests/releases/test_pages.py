@@ -104,3 +104,24 @@ def test_runs_that_are_judged_together_share_a_row(project):
     project.squash(project.work(("Fix", FIX)), "Fix").tag("v1.1.0").test(against=None)
     index = project.pages()["."]
     assert (index.count("✓ pass"), index.count(f"includes [{project.entry.name}]")) == (2, 1)
+
+
+def test_a_releases_own_run_is_named_after_it_and_a_branchs_after_its_commit(project):
+    project.squash(project.work(("Fix", FIX)), "Fix")
+    branch = project.entry.name
+    pages = project.change("Hotfix", TAX).tag("v1.1.0").test(against=None).pages()
+    assert "\n# v1.1.0 as a whole\n" in pages[f"reports/{project.entry.name}"]
+    assert "\n# Fix\n" in pages[f"reports/{branch}"]
+    assert "[v1.1.0 as a whole](" in pages["."]
+
+
+@pytest.mark.parametrize(("before", "rows"), [("push", 1), ("tag", 2), ("own run", 2)])
+def test_a_merge_that_is_pushed_with_direct_work_shares_its_row(project, before, rows):
+    start = project.head()
+    project.merge(project.work(("Fix", FIX)), "Merge the fix")
+    branch = project.entry.name
+    if before == "tag":
+        project.tag("v1.0.1")
+    project.change("Hotfix", TAX).tag("v1.1.0").tested().store_report("v1.0.0" if before == "own run" else start)
+    index = project.pages()["."]
+    assert (index.count("✓ pass"), f"includes [{branch}]" in index) == (rows, rows == 1)

@@ -1,5 +1,7 @@
 """Only a run of the whole suite on the tagged code vouches for a release."""
 
+import os
+
 import pytest
 
 from reporter.workflows.branch import report_branch
@@ -135,3 +137,18 @@ def test_results_are_refused_unless_the_tag_is_checked_out_as_it_is(project):
     project.git("checkout", "--", ".")
     project.decide("required_signoffs: []").write({"coverage.xml": "<coverage/>"})
     assert checked().code == 0
+
+
+@pytest.mark.parametrize("command", [("check", "--release", "v1.1.0"), ("report", "--branch")])
+@pytest.mark.parametrize(
+    ("results_age", "code_age", "is_refused"),
+    [(600, 0, True), (600, 900, False), (0, -60, False)],
+    ids=["left from earlier code", "tested and then committed", "checked out again in a later job"],
+)
+def test_results_that_are_older_than_the_tagged_code_are_refused(project, command, results_age, code_age, is_refused):
+    committed = int(project.change("Hotfix", TAX).tag("v1.1.0").git("log", "-1", "--format=%ct"))
+    ages = {project.root / path: code_age for path in project.git("ls-files").splitlines()}
+    for file, age in (ages | {project.junit(): results_age}).items():
+        os.utime(file, (committed - age, committed - age))
+    done = project.reporter(*command, "--results", "../junit.xml")
+    assert (done.code, "is older than the tagged commit" in done.err) == (2 * is_refused, is_refused)

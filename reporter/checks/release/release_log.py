@@ -68,6 +68,7 @@ class ReleaseLog:
     """Newest first."""
     runs: tuple[str, ...] = ()
     """The evidence of this very code as a whole: each committed bundle, and the stored ones as one."""
+    run_was_withdrawn: bool = False
     test_files: Mapping[str, str] = field(default_factory=dict)
     """The folder of each, if there is a run to hold against them. Only the folders are redacted, and may be shown."""
     languages: frozenset[str] = frozenset()
@@ -83,6 +84,8 @@ class ReleaseLog:
     is_judged: bool = True
     """False up to `releases_after`."""
     has_remote: bool = True
+    has_edits: bool = False
+    """The working tree is not as committed. A site never says so, since it is read in other clones."""
     lack: str | None = None
     """What this clone lacks so that nothing can be told, and how to fetch it."""
     doubts: tuple[str, ...] = ()

@@ -1,7 +1,9 @@
 """From what `--results` names to the JUnit and coverage files that CI's run left."""
 
+import os
 import re
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +12,9 @@ from reporter.collect.inputs.walk import File, Input, real, walk
 from reporter.collect.intake import Intake
 from reporter.collect.manifest import SourceEntry
 from reporter.git.branch import BranchRange
+from reporter.git.graph import texts
 from reporter.model.errors import ReporterError
+from reporter.model.roles import needs_testing
 from reporter.sources.coverage.formats import coverage_kind
 from reporter.sources.junit import is_junit
 from reporter.sources.source import Source
@@ -40,7 +44,20 @@ def result_sources(written: Sequence[str], branch_range: BranchRange, intake: In
     for pattern, found in inputs.items():
         if sources.keys().isdisjoint(_files_under(found)):
             raise _no_results(pattern)
+    _refuse_older_than_a_tag(sources, branch_range, tracked)
     return list(sources.values())
+
+
+def _refuse_older_than_a_tag(files: Iterable[Path], branch_range: BranchRange, tracked: Iterable[str]) -> None:
+    """Either time alone proves nothing: one may test before committing, and a later job checks the code out anew."""
+    repository, tip = branch_range.repository, branch_range.tip
+    oldest = min(files, key=os.path.getmtime)
+    written, committed = oldest.stat().st_mtime, texts(repository, [tip])[tip].committed_at
+    code = (repository.root / path for path in tracked if needs_testing(path))
+    is_old_at_a_tag = written < committed <= time.time() and repository.line("tag", "--points-at", tip)
+    if is_old_at_a_tag and any(file.is_file() and file.stat().st_mtime > written for file in code):
+        problem = f"{oldest.name} is older than the tagged commit and its files, so it may be of other code."
+        raise ReporterError(problem, "Run the tests again, with the tag checked out.")
 
 
 def _inputs(pattern: str) -> list[Input]:

@@ -98,7 +98,7 @@ class FirstScreen:
         files = [] if is_outdated else changed_files(case)
         has_story = bool(page.bundle.declarations.notes)
         return cls(
-            title=one_line(wording.title(page.bundle), _TITLE),
+            title=one_line(page.title or wording.title(page.bundle), _TITLE),
             headline=replace(top, finding=None),
             finding=number,
             answers=answers(verdict),

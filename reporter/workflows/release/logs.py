@@ -60,6 +60,7 @@ class LogWriter:
             start=self._start(mask),
             changes=tuple(self._change(change, mask) for change in reversed(self.changes)),
             runs=tuple(self.files[group].name for group in self.runs),
+            run_was_withdrawn=span.tip in self.reading.withdrawn_runs,
             test_files={path: mask(posixpath.dirname(path) or ".") for path in self._test_files},
             languages=frozenset(
                 str(language_of(path)) for change in shipped for path in change.diff if is_source(path)

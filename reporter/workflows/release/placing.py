@@ -52,6 +52,9 @@ def placed_in(logs: list[ReleaseLog], writers: Sequence[LogWriter], bundles: Seq
     for release, own in reversed(waived):
         for name in own.keys() & found.keys():
             found[name] = replace(found[name], place=release, waivers={**found[name].waivers, **own[name]})
+    for log, writer in zip(logs[::-1], writers[::-1], strict=True):
+        for name in _own_runs(writer) & found.keys():
+            found[name] = replace(found[name], title=f"{log.name} as a whole")
     # A report shows all that was waived for it, and a release's answer rests on that release's waivers alone.
     again = [
         replace(found[name], waivers=waivers, only_for=release)
@@ -71,6 +74,13 @@ def _counting(
     waived = (change for change, own in waivers.items() if any(waiver.rule == RELEASE_FAILED.id for waiver in own))
     set_aside = {member for change in waived for member in groups.get(change, ())}
     return as_groups([bundle for bundle in runs if bundle not in set_aside])
+
+
+def _own_runs(writer: LogWriter) -> set[str]:
+    """Name the runs that were made for the release, which their first commit would describe wrongly."""
+    named = [(run.name, run) for group in writer.runs for run in group]
+    named += [(writer.files[group].name, group[0]) for group in writer.runs]
+    return {name for name, run in named if writer.reading.is_a_releases_own(run)}
 
 
 def _waived_in(log: ReleaseLog, writer: LogWriter) -> dict[str, dict[str, str]]:

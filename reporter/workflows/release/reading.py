@@ -11,7 +11,7 @@ from reporter.git.contents import Contents
 from reporter.git.program import Repository
 from reporter.git.working_tree import TRUNK_NAMES
 from reporter.model.code import path_digest
-from reporter.model.label import Label
+from reporter.model.label import Label, veil
 from reporter.model.roles import needs_testing
 from reporter.workflows.release.changes import Cutter, GitChange, flattened, pair_reverts
 from reporter.workflows.release.labelled import Group, LabelledBundle, is_commit
@@ -20,6 +20,8 @@ from reporter.workflows.release.spans import ReleaseSpan, Spans
 
 _LAST_COMMITS = 50
 _LAST_CHANGES = 4
+_TRUNKS = {None, *TRUNK_NAMES, *map(veil, TRUNK_NAMES)}
+"""A withdrawal leaves each name veiled."""
 _A_COMMIT = re.compile(r"[0-9a-f]{7,64}|.*[~^]\d*")
 
 
@@ -43,10 +45,13 @@ class ReleaseReader:
         self.texts = graph.texts(repository, commits)
         changed = {path for diff in self.diffs.values() for path in diff}
         self.required, self._paths = requiring(changed), {path_digest(path): path for path in changed}
-        of_changes = [bundle for bundle in evidence if not self._is_a_releases_own(bundle)]
+        of_changes = [bundle for bundle in evidence if not self.is_a_releases_own(bundle)]
         self.matcher = Matcher(of_changes, contents, self._path_of)
         self._all_evidence, self._requiring = evidence, requiring
         self._withdrawn_at: dict[str, set[int]] = defaultdict(set)
+        self.withdrawn_runs = {notice.label.commit for notice in withdrawn if self.is_a_releases_own(notice)}
+        """The commits whose run as a release was withdrawn."""
+        withdrawn = [notice for notice in withdrawn if not self.is_a_releases_own(notice)]
         for notice in withdrawn:
             for digest in notice.label.code:
                 self._withdrawn_at[digest].update(notice.label.authored)
@@ -99,6 +104,13 @@ class ReleaseReader:
         was_in_a_series = any(at in self._withdrawn_at.get(digest, ()) for at, digest in written)
         return not change.match and (was_in_a_series or bool(notices.of_other_code(change.diff, (), ())))
 
+    def is_a_releases_own(self, found: LabelledBundle) -> bool:
+        """A run of all that a release changed is no evidence of how any one change was made."""
+        label, base = found.label, found.label.base or ""
+        against = (label.against or "").removeprefix("refs/tags/")
+        is_a_commit = bool(_A_COMMIT.fullmatch(against)) or against in (veil(base), veil(base[:12]))
+        return (against in self._tag_names and label.branch in _TRUNKS) or (is_a_commit and not label.branch)
+
     def has_landed(self, label: Label) -> bool:
         """Also for a bundle that is no change's evidence, such as one of documentation or with no session."""
         files = (label.code or label.others).items()
@@ -122,16 +134,9 @@ class ReleaseReader:
     def _last_commits(self, span: ReleaseSpan) -> Iterator[str]:
         return islice(self.spans.line(span.tip), _LAST_COMMITS)
 
-    def _is_a_releases_own(self, found: LabelledBundle) -> bool:
-        """A run of all that a release changed is no evidence of how any one change was made."""
-        label = found.label
-        against = (label.against or "").removeprefix("refs/tags/")
-        is_since_a_release = against in self._tag_names or (not label.branch and _A_COMMIT.fullmatch(against))
-        return bool(is_since_a_release) and label.branch in (None, *TRUNK_NAMES)
-
     @cached_property
     def _tag_names(self) -> set[str]:
-        return {tag.name for tag in self.spans.tags}
+        return {name for tag in self.spans.tags for name in (tag.name, veil(tag.name))}
 
     def _matters(self, path: str) -> bool:
         return path in self.required or needs_testing(path)

@@ -70,7 +70,9 @@ class HistorySurvey:
         if not wanted and not is_unreleased:
             return None
         placed = self._releases(wanted, is_unreleased, bundles)
-        return replace(placed, bundles=self._on_branches(placed.bundles, None))
+        has_edits = bool(self.store.repository.line("status", "--porcelain", "-uno", "--ignore-submodules"))
+        logs = [replace(log, has_edits=has_edits) for log in placed.logs]
+        return replace(placed, bundles=self._on_branches(placed.bundles, None), logs=logs)
 
     def of_everything(self, bundles: list[BundleFile]) -> Placed:
         config = self._config
