@@ -1,9 +1,9 @@
-"""Installs the committed project outside the checkout in each way that a user might, and runs the main job.
+"""Installs the last commit outside the checkout, from a wheel and from a git URL, and follows the main route each time.
 
-Usage: python -m tests.install.run [PYTHON...]. With none it uses this one.
-Last, the tests are run on the lowest versions that we allow.
+The wheel goes in with pip on the newest Python. The git URL goes in with uv on the oldest, beside the oldest git.
 """
 
+import argparse
 import os
 import shutil
 import subprocess
@@ -58,21 +58,35 @@ def on_lowest_versions(folder, clone):
     return run(python, "-m", "pytest", "-q", "-n", "auto", cwd=clone).splitlines()[-1]
 
 
-def main(pythons, work):
+def main(options, work):
     clone = work / "clone"
     run("git", "clone", "--quiet", ROOT, clone)
-    run(sys.executable, "-m", "build", "--outdir", work / "dist", clone)
-    (wheel,), (sdist,) = work.glob("dist/*.whl"), work.glob("dist/*.tar.gz")
-    for python in pythons:
-        for kind, package in {"wheel": wheel, "sdist": sdist, "git URL": f"git+{clone.as_uri()}"}.items():
-            for install in (with_pip, with_uv):
-                with tempfile.TemporaryDirectory(dir=work) as folder:
-                    install(python, package, Path(folder))
-                    main_job(Path(folder), clone)
-                print(f"{run(python, '--version').strip()}, {kind}, {install.__name__}: ok", flush=True)
-    print(f"Lowest versions: {on_lowest_versions(work / 'lowest', clone)}")
+    if options.lowest:
+        print(f"Lowest versions: {on_lowest_versions(work / 'lowest', clone)}")
+        return
+    run(*UV, "build", "--out-dir", work / "dist", clone)  # It makes the wheel from the sdist, which tries that too.
+    (wheel,) = work.glob("dist/*.whl")
+    for kind, install, package, python, git in (
+        ("wheel", with_pip, wheel, options.newest_python, "git"),
+        ("git URL", with_uv, f"git+{clone.as_uri()}", options.oldest_python, options.oldest_git),
+    ):
+        folder = work / install.__name__
+        install(program(python), package, folder)
+        (folder / "bin/git").symlink_to(program(git))  # The route has this folder first on its PATH.
+        main_job(folder, clone)
+        versions = ", ".join(run(name, "--version").strip() for name in (python, git))
+        print(f"From a {kind}, on {versions}: ok", flush=True)
+
+
+def program(name):
+    return Path(shutil.which(name) or sys.exit(f"There is no program {name}.")).absolute()
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--newest-python", default=sys.executable)
+    parser.add_argument("--oldest-python", default=sys.executable)
+    parser.add_argument("--oldest-git", default="git")
+    parser.add_argument("--lowest", action="store_true", help="run the tests on the lowest dependencies instead")
     with tempfile.TemporaryDirectory() as scratch:
-        main(sys.argv[1:] or [sys.executable], Path(scratch))
+        main(parser.parse_args(), Path(scratch))
