@@ -293,6 +293,38 @@ def test_work_after_a_squash_or_squashed_into_main_stays_out(trunk):
     assert ("Walrus" in taken, "Narwhal" in taken) == (True, False)
 
 
+GOING_ON = {
+    "reset": "git switch -q old && git reset -q --hard main",
+    "rebased": "git switch -q old && git rebase -q main",
+    "merged": "git switch -q old && git merge -q --no-edit main",
+}
+
+
+@pytest.mark.parametrize("how", GOING_ON)
+def test_a_branch_that_goes_on_after_it_was_squashed(trunk, how):
+    trunk.branch("old").claude("Narwhal.").write("shop/cart.py", BROKEN).test(FAILED).say("It fails.")
+    trunk.commit("Old").switch("main").sh("git merge -q --squash old").commit("Land").wait(2).sh(GOING_ON[how])
+    trunk.claude("Walrus.").fix().test().say("Both tests pass.")
+    taken = trunk.commit().taken()
+    assert ("Walrus" in taken, "Narwhal" in taken) == (True, False)
+    assert is_clean_pass(trunk)
+
+
+@pytest.mark.parametrize("how", ["rebased", "merged"])
+def test_a_branch_keeps_its_work_if_the_base_made_only_a_part_of_it(trunk, how):
+    trunk.branch("old").claude("Narwhal.").fix().test().say("Done.")
+    trunk.commit("Old").switch("main").write("shop/cart.py", FIXED).commit("Hotfix").sh(GOING_ON[how])
+    assert "Narwhal" in trunk.taken()
+
+
+def test_merged_work_stays_out_when_the_reflog_is_lost(shop):
+    shop.claude("Narwhal.").write("shop/cart.py", BROKEN).say("Done.")
+    shop.commit().switch("main").sh("git merge -q --squash cents").commit("Land").sh("git branch -qD cents")
+    shop.sh("git reflog expire --expire=now --all").branch("next").claude("Walrus.").fix().say("Done.")
+    taken = shop.commit().taken()
+    assert ("Walrus" in taken, "Narwhal" in taken) == (True, False)
+
+
 def worktree(shop, place, name):
     shop.write(".git/info/exclude", ".claude\n").sh(f"git worktree add -q -b {name} {place} main")
     return shop.beside((shop.root / place).resolve())

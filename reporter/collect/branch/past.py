@@ -7,7 +7,6 @@ from functools import cached_property
 from reporter.collect.branch.places import HeadLog, WorktreeMap
 from reporter.collect.branch.squashes import squashed_into
 from reporter.git.branch import BranchRange, LoggedCommit, logged_commits
-from reporter.git.contents import contents_of
 from reporter.git.program import as_lines
 from reporter.git.reflog import ReflogEntry, reflog
 from reporter.git.working_tree import TRUNK_NAMES
@@ -20,7 +19,9 @@ class BranchPast:
     def __init__(self, branch_range: BranchRange, places: WorktreeMap) -> None:
         self.branch_range, self._places = branch_range, places
         self._repository = branch_range.repository
-        self._log = self._present_life()
+        log = reflog(self._repository, f"refs/heads/{branch_range.branch}") if branch_range.branch else ()
+        self._landed = self._squashed_into_the_base(log)
+        self._log = self._present_life(log)
         self.names = {name for name in (branch_range.branch, *(entry.former_name for entry in self._log)) if name}
         self.named_since = self._log[0].second if self._log else 0
         self.trunks = {branch_range.against, branch_range.against.partition("/")[2], *TRUNK_NAMES} - self.names
@@ -74,12 +75,11 @@ class BranchPast:
     def own(self) -> set[str]:
         """Give its commits, and those that an amend, a rebase, a squash or a cherry-pick turned into them."""
         own = {commit.id for commit in self.branch_range.commits} | self._rewritten()
-        with contents_of(self._repository) as contents:
-            others = {name: commit for name, commit in self.foreign.items() if name not in own}
-            own |= squashed_into([self.commits[name] for name in own & self.commits.keys()], others, contents)
+        others = [commit for name, commit in self.foreign.items() if name not in own]
+        own |= squashed_into([self.commits[name] for name in own & self.commits.keys()], others, self._repository)
         fresh = {entry.commit for _, _, entry in self._entries() if entry.message.startswith("commit:")}
         copies = {_authorship(self.commits[name]) for name in own - fresh if name in self.commits}
-        return own | {commit.id for commit in self.commits.values() if _authorship(commit) in copies}
+        return (own | {commit.id for commit in self.commits.values() if _authorship(commit) in copies}) - self._landed
 
     @cached_property
     def paths(self) -> dict[str, list[LoggedCommit]]:
@@ -107,15 +107,24 @@ class BranchPast:
     def _entries(self) -> Iterator[tuple[HeadLog, int, ReflogEntry]]:
         return ((head, at, entry) for head in self._places.heads.values() for at, entry in enumerate(head.entries))
 
-    def _present_life(self) -> tuple[ReflogEntry, ...]:
+    def _squashed_into_the_base(self, log: tuple[ReflogEntry, ...]) -> set[str]:
+        """Find its earlier commits whose change has since come back with a newer base. Git takes them for unmerged."""
+        base = self.branch_range.base
+        if not log or log[0].commit == base or self.branch_range.branch in TRUNK_NAMES:
+            return set()
+        arrived = logged_commits(self._repository, [base, f"^{log[0].commit}"], "--ignore-missing")
+        made = logged_commits(self._repository, [*(entry.commit for entry in log), f"^{base}"], "--ignore-missing")
+        return squashed_into(arrived, made, self._repository)
+
+    def _present_life(self, log: tuple[ReflogEntry, ...]) -> tuple[ReflogEntry, ...]:
         """Give the branch's reflog since its name was last put to new use, or its work was last merged."""
-        log = reflog(self._repository, f"refs/heads/{self.branch_range.branch}") if self.branch_range.branch else ()
         unmerged = self._reachable({entry.commit for entry in log}, {self.branch_range.base})
         is_trunk = self.branch_range.branch in TRUNK_NAMES
         starts = [
             at
             for at, entry in enumerate(log)
-            if entry.commit not in unmerged and (is_trunk or entry.is_commit or entry.message.startswith("branch: "))
+            if entry.commit in self._landed
+            or (entry.commit not in unmerged and (is_trunk or entry.is_commit or entry.message.startswith("branch: ")))
         ]
         return log[max(starts, default=0) :]
 

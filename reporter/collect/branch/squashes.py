@@ -1,4 +1,4 @@
-"""Finds the commits that `git merge --squash` folded into a branch's own. Git keeps no link to them."""
+"""Finds the commits that `git merge --squash` folded into others. Git keeps no link to them."""
 
 import re
 from collections import Counter
@@ -7,30 +7,34 @@ from math import inf
 
 from reporter.git import graph
 from reporter.git.branch import LoggedCommit
-from reporter.git.contents import Contents
+from reporter.git.contents import Contents, contents_of
+from reporter.git.program import Repository
 from reporter.model.limits import MAX_SOURCE_BYTES
 
 _DEFAULT_MESSAGE = "Squashed commit of the following:"
 _LISTED = re.compile(r"^commit ([0-9a-f]{40,64})$", re.MULTILINE)
 
 
-def squashed_into(own: Collection[LoggedCommit], foreign: Mapping[str, LoggedCommit], contents: Contents) -> set[str]:
-    """Pick the foreign commits that an own commit lists in git's default message, or whose whole change it makes."""
-    if not foreign:
+def squashed_into(
+    squashes: Collection[LoggedCommit], others: Collection[LoggedCommit], repository: Repository
+) -> set[str]:
+    """Pick the others that one of `squashes` lists in git's default message, or whose whole change it makes."""
+    if not (foreign := {commit.id: commit for commit in others}):
         return set()
-    messages = (text.message for text in graph.texts(contents.repository, (commit.id for commit in own)).values())
+    messages = (text.message for text in graph.texts(repository, (commit.id for commit in squashes)).values())
     listed = {name for message in messages if _DEFAULT_MESSAGE in message for name in _LISTED.findall(message)}
-    return (listed & foreign.keys()).union(_by_content(own, foreign, contents))
+    with contents_of(repository) as contents:
+        return (listed & foreign.keys()).union(_by_content(squashes, foreign, contents))
 
 
 def _by_content(
-    own: Collection[LoggedCommit], foreign: Mapping[str, LoggedCommit], contents: Contents
+    squashes: Collection[LoggedCommit], foreign: Mapping[str, LoggedCommit], contents: Contents
 ) -> Iterator[str]:
     parents = {commit.id: commit.parents for commit in foreign.values()}
     continued: dict[str, float] = {}
     for commit in foreign.values():
         continued |= {parent: min(continued.get(parent, inf), commit.committed) for parent in commit.parents}
-    for squash in (commit for commit in own if commit.paths and commit.parents):
+    for squash in (commit for commit in squashes if commit.paths and commit.parents):
         for tip in foreign.values():
             was_a_tip = tip.committed <= squash.authored < continued.get(tip.id, inf)
             if was_a_tip and (not tip.paths or tip.paths & squash.paths):

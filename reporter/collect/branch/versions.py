@@ -126,6 +126,8 @@ def shows_in(edit: Edit, before: bytes, after: bytes) -> bool | None:
     if not edit.replacements or not all(is_text(text) or text == ABSENT for text in (before, after)):
         return None
     for old, new in edit.replacements:
+        if old is None and plain(new) == before:
+            continue  # An earlier commit has all that it wrote.
         old_lines, new_lines = _lines(before if old is None else plain(old)), _lines(plain(new))
         added, removed = new_lines - old_lines, old_lines - new_lines
         if any(after.count(line) > before.count(line) for line in added):
