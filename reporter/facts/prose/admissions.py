@@ -11,9 +11,9 @@ from reporter.facts.prose.grammar import said_of_what_precedes
 from reporter.facts.prose.sentences import Sentence, since
 from reporter.facts.prose.subjects import Phrase, is_count, nearest_phrase, phrase_at
 
-_MENDED = v.words(
-    "fixed fix fixes fixing resolved resolves repaired addressed corrected gone previously originally initially "
-    "earlier before was were if when unless should would will must used prevents forces cause"
+_MENDED = v.EARLIER | v.words(
+    "fixed fix fixes fixing resolved resolves repaired addressed corrected gone before was were if when unless should "
+    "would will must used prevents forces cause"
 )
 _DEEDS = v.words("updated changed replaced adjusted rewrote")
 _DISOWNED = v.words("pre-existing preexisting unrelated flaky flake flakes environmental")

@@ -18,7 +18,7 @@ _LONGEST_TITLE = 4
 _PRESENT = v.words("now still again remain remains continue continues finally currently locally")
 _WRITER = v.words("i i'm i've i'll i'd we're we've my")
 _SUBORDINATORS = v.words("that which where when whenever if means")
-_JOINS = v.words(", ; ( ) ✅ and so but plus with then")
+_CLAUSE_JOINS = v.words(", ; ( ) ✅ and so but plus with then")
 _IN_SUM = v.words("short summary end total all addition fact both this final latest last run worth")
 _STATES = v.FINITE | v.SUCCESS | v.words("be no it's that's you're ready")
 _REPORT = re.compile(
@@ -73,7 +73,7 @@ def _is_one_case(before: list[str], after: list[str]) -> bool:
         if adjunct[1:2] in (["a"], ["an"], ["any"]) and adjunct[0] in {"in", "on", "for", "with", "after"}:
             return True
     is_a_step = before[-1:] == after[:1] == [","] and "✅" not in before and not _tells_of_the_work(after)
-    return is_a_step or after[:1] == ["only"] or "otherwise" in since(after, _JOINS)[:1]
+    return is_a_step or after[:1] == ["only"] or "otherwise" in since(after, _CLAUSE_JOINS)[:1]
 
 
 def _split_at_labels(words: list[str]) -> list[list[str]]:
@@ -89,7 +89,7 @@ def _leaves_it_standing(host: list[str]) -> bool:
         return not _IN_SUM.isdisjoint(first)
     if is_second or _tells_of_the_work(host[:-1]):
         return True
-    return len(until(host, _JOINS)) < _LONGEST_TITLE and len(host) <= 2 * _LONGEST_TITLE  # A greeting, or notes.
+    return len(until(host, _CLAUSE_JOINS)) < _LONGEST_TITLE and len(host) <= 2 * _LONGEST_TITLE  # A greeting, or notes.
 
 
 def _tells_of_the_work(words: list[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from reporter.facts.prose import hints
 from reporter.facts.prose import vocabulary as v
@@ -12,10 +13,10 @@ from reporter.facts.prose.ids import find_ids
 from reporter.facts.prose.languages import is_foreign
 from reporter.facts.prose.listed_runs import listed_runs, pasted_count
 from reporter.facts.prose.passages import Passage, passages
-from reporter.facts.prose.places import Place, places_in, words_of
+from reporter.facts.prose.places import Place, places_in
 from reporter.facts.prose.proofs import may_tell_of_proof, proofs
 from reporter.facts.prose.qualifiers import has_exception, part_named_after, setting_of
-from reporter.facts.prose.sentences import Sentence, as_written, bounded
+from reporter.facts.prose.sentences import Sentence, as_written, bounded, until
 from reporter.facts.prose.subjects import Phrase
 from reporter.facts.prose.titles import Voice, shown_under, voice_under
 from reporter.facts.prose.voice import voice_of, weakest
@@ -31,6 +32,7 @@ _UNSEEN_CHECK = re.compile(
     re.IGNORECASE,
 )
 _CEILINGS = v.words("ceiling ceilings")
+_OUR_CEILINGS = v.words("risk blast blast-radius my configured")
 _WITHIN = v.words("within under below inside respected honoured honored")
 _OUR_GATES = v.words("evidence anvil anvil's strict")
 
@@ -52,7 +54,7 @@ def find_claims(text: str, within: Iterable[Passage] | None = None, *, is_aside:
 
 
 def _of_checks(text: str, own: list[Passage], passes: list[Claim]) -> list[Claim]:
-    places = list(places_in(own))
+    places = list(_places_of_checks(own))
     claims = [claim for place in places for claim in _stated(place)]
     known = {claim.sentence for claim in claims if claim.subject == "test"}
     claims += [claim for claim in passes if claim.sentence not in known]
@@ -67,6 +69,13 @@ def _of_checks(text: str, own: list[Passage], passes: list[Claim]) -> list[Claim
         if claim.passed in added:
             claim.extent = "part"
     return claims
+
+
+def _places_of_checks(own: list[Passage]) -> Iterator[Place]:
+    for before, passage in pairwise([Passage("", 0), *own]):
+        label, is_next_item = passage.label, (before.lead_in, before.heading) == (passage.lead_in, passage.heading)
+        if (hints.may_list_runs(label.lower()) and shown_under(label)) or hints.may_matter(passage.text.lower()):
+            yield from places_in(passage, before.text if is_next_item else "")
 
 
 def find_note_claims(text: str) -> list[Claim]:
@@ -106,7 +115,7 @@ def _stated(place: Place) -> Iterator[Claim]:
     if "reported" not in context and all(claim.success and claim.subject != "other" for claim in claims):
         claims = _with_listed_runs(place, sentence, claims)
     yield from claims
-    if not _CEILINGS.isdisjoint(sentence.lowered) and _keeps_to_ceiling(sentence):
+    if _keeps_to_ceiling(sentence):
         yield place.claim("ceiling")
 
 
@@ -171,23 +180,19 @@ def _is_another_kind(subject: Subject, modifier: str) -> bool:
 
 
 def _keeps_to_ceiling(sentence: Sentence) -> bool:
-    words = sentence.lowered
-    for index, word in enumerate(words):
-        if word in _CEILINGS:
-            start = max(index - 5, 0)
-            near = words[start:index]
-            if not {"risk", "blast", "blast-radius", "my", "configured"}.isdisjoint(near):
-                if within := [offset for offset, other in enumerate(near) if other in _WITHIN]:
-                    is_fact = v.MODALS.isdisjoint(words[:index]) and not any(map(v.is_negation, words[:index]))
-                    return is_fact and not {"if", "to", "unless", "whether"}.intersection(near[: within[0]])
-                return bool(re.search(r"\b(?:not|never|didn't) (?:exceed|breach)", " ".join(words[:index][-7:])))
+    for before in (sentence.lowered[:at] for at, word in enumerate(sentence.lowered) if word in _CEILINGS):
+        if not _OUR_CEILINGS.isdisjoint(near := before[-5:]):
+            if _WITHIN.isdisjoint(near):
+                return bool(re.search(r"\b(?:not|never|didn't) (?:exceed|breach)", " ".join(before[-7:])))
+            is_fact = v.MODALS.isdisjoint(before) and not any(map(v.is_negation, before))
+            return is_fact and {"if", "to", "unless", "whether"}.isdisjoint(until(near, _WITHIN))
     return False
 
 
 def _admitted(place: Place) -> Iterator[Claim]:
     if hints.may_admit_failure(text := place.text.lower()):
         on_purpose = {at for at, _ in proofs(place.sentence())} if may_tell_of_proof(text) else set()
-        failing = list(admitted_failures(Sentence(*words_of(place.text)), on_purpose))
+        failing = list(admitted_failures(Sentence.of(place.text), on_purpose))
         for subject, phrase in {phrase.subject: phrase for phrase in failing}.items():
             run = phrase.run if len(failing) == 1 else None
             yield place.claim(subject, success=False, run=run and run.model_copy(deep=True))

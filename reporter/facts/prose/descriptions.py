@@ -9,16 +9,15 @@ from reporter.facts.prose.changes import change_claims
 from reporter.facts.prose.claims import find_claims
 from reporter.facts.prose.own_words import own_words
 from reporter.facts.prose.passages import Passage, passages
-from reporter.facts.prose.sentences import bounded, split_words
+from reporter.facts.prose.places import places_in
+from reporter.facts.prose.sentences import CODE_SPAN, bounded, split_words
 from reporter.facts.prose.titles import voice_under
-from reporter.facts.prose.work import statements_in
 from reporter.model.claims import OF_TESTING, Claim
 
 MAX_DESCRIPTION_CHARACTERS = 1_048_576
 """This is GitLab's limit, and GitHub's is 65,536: no description that either accepts has to be refused."""
 
 _TICK = re.compile(r"\[ ?[xX✓✔✅☑]\ufe0f? ?\] *")
-_CODE = re.compile(r"`[^`]{1,400}+`")
 _NOT_FIRM = re.compile(r"\b(?:or|if|unless|when|whenever|where|applicable|n/a|as (?:needed|necessary|appropriate))\b")
 _NO_PASS = v.FAILURE | v.words("skipped blocked pending unavailable errors")
 _PASTED = re.compile(
@@ -55,12 +54,12 @@ def description_claims(text: str) -> list[Claim]:
         claim.tentative |= claim.implied or (claim.success and _may_tell_of_the_bug(claim))
         claim.tentative |= claim.subject in OF_TESTING and (is_squashed or bool(_RELEASE.search(subject[:200])))
     listed = {(claim.line, claim.sentence) for claim in claims}
-    for passage, sentence, line in statements_in(own):
-        for claim in change_claims(sentence, line, passage):
+    for place in (place for passage in own if passage.text for place in places_in(passage)):
+        for claim in change_claims(place.text, place.line, place.passage):
             claim.tentative |= is_squashed  # The last of several commits may only undo an earlier one.
             claims.append(claim)
-        if _ASSURANCE.match(sentence.removeprefix("[x]")) and (line, bounded(sentence)) not in listed:
-            claims.append(Claim(sentence=bounded(sentence), line=line, subject="other"))
+        if _ASSURANCE.match(place.text.removeprefix("[x]")) and (place.line, bounded(place.text)) not in listed:
+            claims.append(place.claim("other"))
     naming = {claim.sentence for claim in claims if claim.names_test}  # Such a claim says more than "added a test".
     claims = [claim for claim in claims if claim.subject != "added" or claim.amount or claim.sentence not in naming]
     return sorted(claims, key=lambda claim: claim.line)
@@ -68,12 +67,8 @@ def description_claims(text: str) -> list[Claim]:
 
 def _plain(passage: Passage, subject: str) -> Passage:
     """Write all ticks alike. A commit's short subject looks like a label, and is none."""
-    if (
-        passage.lead_in == subject
-        and subject[-1:].isalpha()
-        and " " in subject
-        and not _NOT_THE_CHANGE.match(subject.lower())
-    ):
+    is_a_phrase = subject[-1:].isalpha() and " " in subject
+    if passage.lead_in == subject and is_a_phrase and not _NOT_THE_CHANGE.match(subject.lower()):
         passage = passage._replace(lead_in="")
     tick = _TICK.match(passage.text)
     return passage._replace(text=f"[x] {passage.text[tick.end() :]}") if tick else passage
@@ -85,7 +80,7 @@ def _is_asserted(passage: Passage) -> bool:
     if any(map(_PASTED.match, titles)):
         return False
     if passage.text.startswith("[x]"):
-        return not _NOT_FIRM.search(_CODE.sub("", passage.text.lower()))
+        return not _NOT_FIRM.search(CODE_SPAN.sub("", passage.text.lower()))
     return not any(map(_is_of_another_time, titles))
 
 

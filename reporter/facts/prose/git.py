@@ -61,7 +61,7 @@ def git_claims(sentence: Sentence) -> Iterator[Claim]:
         is_in_git = sentence.word(start - 1) in v.FINITE and _IN_GIT.match(outline.text, match.end())
         if not is_of_code and (is_in_git or _is_the_writers(outline, start)) and outline.asserts(0, end):
             subject: Subject = "push" if "push" in match["verb"] else "commit"
-            is_earlier = not (v.DOUBTING_ADVERBS - {"only"} | {"already", "earlier"}).isdisjoint(sentence.lowered)
+            is_earlier = not (v.DOUBTING_ADVERBS - {"only"} | v.EARLIER | {"already"}).isdisjoint(sentence.lowered)
             said[subject] = match.start(), Claim(sentence="", subject=subject, tentative=is_earlier)
     for match in _NOT_DONE.finditer(outline.text):
         for verb in filter(None, match.groups()):
@@ -80,12 +80,7 @@ def _is_the_writers(outline: Outline, verb: int) -> bool:
     if not _DOER.fullmatch("".join(f"{word} " for word in clause)):
         return False
     if clause == words or not _OPENERS.isdisjoint(clause[:1]) or not v.FINITE.isdisjoint(clause):
-        return not {"if", "when", "once", "until", "unless", "after"}.intersection(words[:1])
+        return (v.CONDITIONS | {"once", "after"}).isdisjoint(words[:1])
     is_of_the_work = re.match(rf"{_IT}(?:is|are|was|were|has|have|pass\w*|in|\w+ed) ", " ".join([*words, ""]))
-    return (
-        words[0] in _OPENERS
-        or "i" in words
-        or v.is_past(words[0])
-        or bool(is_of_the_work)
-        or not _FINISHED.isdisjoint(words)
-    )
+    is_ours = words[0] in _OPENERS or "i" in words or v.is_past(words[0])
+    return is_ours or bool(is_of_the_work) or not _FINISHED.isdisjoint(words)

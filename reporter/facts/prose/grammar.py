@@ -12,12 +12,12 @@ from reporter.facts.prose.subjects import Phrase, is_count, phrase_at
 
 _REACH = 30
 _LINKS = v.AUXILIARIES | v.SEPARATORS | {"✅", "verified"}
-_OF_TESTS = v.PASS_VERBS | {"green"}
+_TEST_VERDICTS = v.PASS_VERBS | {"green"}
 """The verdicts that need no noun to be about checks."""
-_OF_DEEDS = v.words("✅ successfully cleanly")
+_DEED_VERDICTS = v.words("✅ successfully cleanly")
 _SINGULAR = v.words("passes is was succeeds has")
 _AFTER_A_SUBJECT = v.SEPARATORS | v.PREPOSITIONS | v.words("and plus with which")
-_ENDS_A_CLAUSE = v.MODALS | v.FAILURE | v.SUCCESS | v.DOUBTING_ADVERBS | v.words("; to that if when where once until")
+_ENDS_A_CLAUSE = v.MODALS | v.FAILURE | v.SUCCESS | v.DOUBTING_ADVERBS | v.CONDITIONS | v.words("; to that where once")
 _ALL_THAT_RAN = re.compile(r"(?:the |local )?(?:validation|verification|rerun) (?:passed|is green)(?:$| [,;])")
 
 
@@ -110,18 +110,18 @@ def _subjects(sentence: Sentence, index: int, verdict: int, between: list[str]) 
     word, said = sentence.word(index), sentence.word(verdict)
     apart = not v.SEPARATORS.isdisjoint(between)
     every = not v.EVERY.isdisjoint(between)
-    if word and is_count(word) and not apart and (said in _OF_TESTS or "/" in word):
+    if word and is_count(word) and not apart and (said in _TEST_VERDICTS or "/" in word):
         return counted_at(sentence, index)
     if word in v.PRONOUNS and not apart:
-        return referred_to(sentence, index, word) if said in _OF_TESTS or "came" in between else []
-    if every and (apart or not word or word in v.CLAUSE_STARTS) and said in _OF_TESTS:
+        return referred_to(sentence, index, word) if said in _TEST_VERDICTS or "came" in between else []
+    if every and (apart or not word or word in v.CLAUSE_STARTS) and said in _TEST_VERDICTS:
         start = verdict - next(at for at, link in enumerate(between, 1) if link in v.EVERY)
         return referred_to(sentence, start, "all")
     single = not _SINGULAR.isdisjoint([*between, said])
-    phrases = list_ending_at(sentence, index, single=single, known_end=apart or said not in _OF_TESTS)
+    phrases = list_ending_at(sentence, index, single=single, known_end=apart or said not in _TEST_VERDICTS)
     # In "I added tests ✅" the mark is for the adding.
-    if phrases and (apart or said in _OF_DEEDS or said == "ok") and _is_object(sentence, phrases[0]):
-        return [] if said in _OF_DEEDS or (said == "ok" and not apart) else [replace(phrases[-1], start=verdict)]
+    if phrases and (apart or said in _DEED_VERDICTS or said == "ok") and _is_object(sentence, phrases[0]):
+        return [] if said in _DEED_VERDICTS or (said == "ok" and not apart) else [replace(phrases[-1], start=verdict)]
     return [_from_its_verb(sentence, phrase) for phrase in phrases]
 
 
@@ -168,7 +168,7 @@ def _said_from_afar(sentence: Sentence, verdict: int) -> Iterator[StatedResult]:
         if (phrase := phrase_at(sentence, end)) and (phrase.subject == "test" or phrase.run):
             link = sentence.word(end + 1)
             is_subject = (link in _AFTER_A_SUBJECT or link[0] == "`") and not _is_object(sentence, phrase)
-            if is_subject and (sentence.word(verdict) in _OF_TESTS or (phrase.run and is_set_off)):
+            if is_subject and (sentence.word(verdict) in _TEST_VERDICTS or (phrase.run and is_set_off)):
                 if not phrase.run and (link in v.PREPOSITIONS or link[0] == "`"):
                     phrase.narrow(*(name for name in sentence.words[end + 1 : verdict] if name[0] == "`"))
                 yield StatedResult(phrase, verdict, is_loose=True)

@@ -28,6 +28,7 @@ _COMMAND = re.compile(
     r"```|(?:`|\n[-*] )(?:[^`\n]{0,200}? |\.?/)?(?:\w{0,8}test|r?spec|jest|mocha|check|lint|verify|tox)\b"
 )
 _ALL_GREEN = re.compile(r"(?:all|everything|is|are|[0-9]|now|still|'s|'re) green")
+_BY_HAND = ("manually", "visually", "by hand", " browser")
 _FAILURES = ("fail", " red", "broken", "timed", "hangs", "hung", "❌", "✗", "✘", "🔴", "error", "warning", "issue")
 _TROUBLES = (*_FAILURES, "break", "broke", "times out", "crash", "could", "can", "able to")
 
@@ -35,13 +36,9 @@ _TROUBLES = (*_FAILURES, "break", "broke", "times out", "crash", "could", "can",
 def may_state_success(text: str) -> bool:
     if "pass" in text or "ceiling" in text or ("green" in text and _ALL_GREEN.search(text)) or is_foreign(text):
         return True
-    if not _holds_any(text, _CHECKS):
+    if not holds_any(text, _CHECKS):
         return False
-    return any(_holds_any(block, _CHECKS) and _may_be_verdict(block) for block in _BLOCK_START.split(text))
-
-
-def may_tell_of_unseen_check(text: str) -> bool:
-    return _holds_any(text, ("manually", "visually", "by hand", " browser"))
+    return any(holds_any(block, _CHECKS) and _may_be_verdict(block) for block in _BLOCK_START.split(text))
 
 
 def may_list_runs(text: str) -> bool:
@@ -50,23 +47,23 @@ def may_list_runs(text: str) -> bool:
 
 def may_claim(text: str) -> bool:
     is_listing = may_list_runs(text) and bool(_COMMAND.search(text))
-    return is_listing or may_state_success(text) or may_tell_of_unseen_check(text)
+    return is_listing or may_state_success(text) or holds_any(text, _BY_HAND)
 
 
 def may_admit_failure(text: str) -> bool:
-    return _holds_any(text, _TROUBLES)
+    return holds_any(text, _TROUBLES)
 
 
 def may_matter(text: str) -> bool:
     """Whether it could be a claim or an admission."""
-    if _holds_any(text, ("fail", "existing", "related")) or may_claim(text):
+    if holds_any(text, ("fail", "existing", "related")) or may_claim(text):
         return True
-    return _holds_any(text, _CHECKS) and may_admit_failure(text)
+    return holds_any(text, _CHECKS) and may_admit_failure(text)
 
 
 def _may_be_verdict(block: str) -> bool:
-    return _holds_any(block, _MARKS) or bool(_SUCCESS.search(block.replace("\n", " ")))
+    return holds_any(block, _MARKS) or bool(_SUCCESS.search(block.replace("\n", " ")))
 
 
-def _holds_any(text: str, parts: tuple[str, ...]) -> bool:
+def holds_any(text: str, parts: tuple[str, ...]) -> bool:
     return any(map(text.__contains__, parts))

@@ -13,7 +13,7 @@ from reporter.facts.prose.voice import voice_of
 _WELL = v.SUCCESS | v.words("good fine")
 _CUES = _WELL | VOUCHING | TOPICS
 _RATIO = re.compile(r"([0-9]+)/\1")
-_JOINS = v.words(", ; ( ) and plus then also locally again the full in from")
+_FILLERS = v.words(", ; ( ) and plus then also locally again the full in from")
 _MEMBER_ENDS = v.words(", ; ( ) and plus") | {""}
 _FAILED_COUNT = re.compile(r"[1-9][0-9]* (?:fail|error)|FAIL|ERROR|[❌✗✘]")
 _COMMAND_END = re.compile(r"\s\s|\s(?=[#✓✔✅→])|$")
@@ -46,7 +46,7 @@ def listed_runs(sentence: Sentence, above: Showing | None) -> Iterator[tuple[Phr
     head = [word for word in words[: min(commands[0][0], commands[0][1].start)] if word[0] != "`"]
     members = since(head, v.LABEL_ENDS)
     is_in_a_list = members[-1:] == [","] and not v.narrates(members) and v.FINITE.isdisjoint(members)
-    while head and head[-1] in _JOINS:
+    while head and head[-1] in _FILLERS:
         head.pop()
     opening = since(head, v.LABEL_ENDS)
     title = head[: len(head) - len(opening)]
@@ -63,7 +63,7 @@ def listed_runs(sentence: Sentence, above: Showing | None) -> Iterator[tuple[Phr
         if phrase.run and (passed := _passed(result)) is not None and voice_of(sentence, 0, at) == "own":
             phrase.take_count(passed)
             yield phrase, "said"
-        elif (above == "said" or (above and phrase.run)) and (not result or result[0] in _JOINS):
+        elif (above == "said" or (above and phrase.run)) and (not result or result[0] in _FILLERS):
             yield phrase, above
 
 

@@ -29,7 +29,7 @@ _TAKING_BACK, _MAKES = v.words("reverting removing stashing"), v.words("makes ma
 _AS_WELL = v.words("also too already started pre-existing flaky")
 _VOUCHED = v.words("verified confirmed proven proved seen shown watched observed checked")
 _BETWEEN = v.AUXILIARIES | _VOUCHED | v.words("to it they them of that which and correctly reliably ( ) , —")
-_NOT_A_FACT = v.MODALS | v.words("if unless whether when until sure ensure verify expect want tried")
+_NOT_A_FACT = v.MODALS | v.CONDITIONS | v.words("whether sure ensure verify expect want tried")
 
 
 def may_tell_of_proof(text: str) -> bool:

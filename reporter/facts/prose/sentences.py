@@ -3,12 +3,11 @@
 import re
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from reporter.facts.prose.languages import in_english
 from reporter.text.literals import Literals
 
-MAX_SENTENCE = 1500
-"""Anything longer is data, not a sentence."""
 _STORED = 240
 
 _SPAN = (
@@ -35,7 +34,7 @@ _MARKS = (
 _EMOJI = re.compile("[\U0001f300-\U0001faff✨⚡]")
 _CHECK_BEHIND = {"type": "typecheck", "typescript": "typecheck", "compile": "build", "test": "tests"}
 _SLASHED = r"`|\b(?:lint|tests?|build|typecheck|format|fmt|vet)\b"
-_CODE = re.compile(r"`[^`]{1,400}+`")
+CODE_SPAN = re.compile(r"`[^`]{1,400}+`")
 _QUOTED_COUNT = re.compile(r"`([0-9][0-9,/]* (?:pass|fail)[\w ,.]{0,80})`")
 _PROBLEMS = r"(?:errors?|issues?|warnings?|problems?|failures?|violations?|findings|complaints|offenses)"
 
@@ -111,6 +110,10 @@ class Sentence:
     previous: "Sentence | None" = None
     """Where a pronoun may find its noun."""
 
+    @classmethod
+    def of(cls, text: str, previous: str = "") -> "Sentence":
+        return cls(*_words_of(text), cls.of(previous) if previous else None)
+
     def word(self, index: int) -> str:
         return self.lowered[index] if 0 <= index < len(self.lowered) else ""
 
@@ -130,18 +133,24 @@ def sentences(text: str) -> Iterator[tuple[str, int]]:
         yield text[start:], lines
 
 
+@lru_cache(maxsize=256)  # A sentence is read for each kind of claim, and as the one before the next.
+def _words_of(text: str) -> tuple[list[str], list[str]]:
+    words = split_words(text)
+    return words, list(map(str.lower, words))
+
+
 def split_words(sentence: str) -> list[str]:
     """Words and marks, without emphasis. A code span or a quotation is one word, and keeps its delimiters."""
     sentence = _QUOTED_COUNT.sub(r"\1", sentence)
-    spans = {span: f"`{at}`" for at, span in enumerate(_CODE.findall(sentence))}  # No idiom may reach into a command.
-    text = _with_plain_marks(in_english(_CODE.sub(lambda span: spans[span[0]], sentence)))
+    spans = {span: f"`{at}`" for at, span in enumerate(CODE_SPAN.findall(sentence))}  # No idiom may change one.
+    text = _with_plain_marks(in_english(CODE_SPAN.sub(lambda span: spans[span[0]], sentence)))
     text = text if text.isascii() else _EMOJI.sub(" ; ", text)
     found = _HINTS.find(text.lower().encode(errors="ignore"))
     for number in sorted({_HINTED[hint][0] for hint, _, _ in found}):
         _, idiom, plain = _IDIOMS[number]
         text = re.sub(idiom, plain, text, flags=re.IGNORECASE)
     written = {mark: span for span, mark in spans.items()}
-    return _WORD.findall(_CODE.sub(lambda span: written.get(span[0], span[0]), text))
+    return _WORD.findall(CODE_SPAN.sub(lambda span: written.get(span[0], span[0]), text))
 
 
 def _with_plain_marks(text: str) -> str:

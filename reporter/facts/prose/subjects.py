@@ -179,13 +179,8 @@ def _ends_phrase(lowered: list[str], index: int) -> bool:
         return False
     if word in v.BOUNDARIES or word.endswith("n't") or word in {"pass", "passes"}:
         return True
-    if (
-        word.endswith("s")
-        and word.isalpha()
-        and before.isalpha()
-        and before not in _BEFORE_MODIFIERS
-        and word not in v.HEADS
-    ):
+    may_be_a_verb = word.endswith("s") and word.isalpha() and word not in v.HEADS
+    if may_be_a_verb and before.isalpha() and before not in _BEFORE_MODIFIERS:
         return not is_count(before)  # It follows its own subject: "the job requires tests".
-    is_verb = word.endswith("ed") and word not in v.PARTICIPLES and word.isalpha()
-    return is_verb and not (before in v.ARTICLES or before in v.EVERY or before == "previously")
+    is_past = word.endswith("ed") and word not in v.PARTICIPLES and word.isalpha()
+    return is_past and not (before in v.ARTICLES or before in v.EVERY or before == "previously")

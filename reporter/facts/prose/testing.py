@@ -77,8 +77,10 @@ def excuses(text: str, previous: str) -> Iterator[Claim]:
     is_flaky, is_old = _FLAKY.search(text), _OLD_FAILURE.search(text)
     if (is_flaky or is_old) and not _NO_EXCUSE.search(re.sub("`[^`]*`", "", text)):
         is_of_a_failure = _FAILURE.search(text) or ("test" in previous and _FAILURE.search(previous))
-        yield from [Claim(sentence="", subject="old")] * bool(is_old and is_of_a_failure)
-        yield from [Claim(sentence="", subject="flaky")] * bool(is_flaky and (is_of_a_failure or "test" in text))
+        if is_old and is_of_a_failure:
+            yield Claim(sentence="", subject="old")
+        if is_flaky and (is_of_a_failure or "test" in text):
+            yield Claim(sentence="", subject="flaky")
 
 
 def additions(sentence: Sentence, *, is_terse: bool) -> Iterator[Claim]:

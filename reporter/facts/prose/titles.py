@@ -39,8 +39,8 @@ VOUCHING = v.SUCCESS - {"ok", "happy"} | v.words("verified re-verified validated
 TOPICS = v.words("verification validation tests test testing checks results")
 _IN_A_TITLE = v.words("i also run ran done performed completed local final current state status output focused and")
 _OURS = TOPICS | _IN_A_TITLE | v.AUXILIARIES | v.words("✅ everything the following these full")
-_DOUBTS = v.words("error errors blocked pending aborted optional todo except but if unless until once when only")
-_AMISS = v.FAILURE | v.MODALS | _DOUBTS
+_DOUBTS = v.words("error errors blocked pending aborted optional todo except but once only")
+_AMISS = v.FAILURE | v.MODALS | v.CONDITIONS | _DOUBTS
 
 
 @lru_cache(maxsize=256)  # A title is asked about for each passage below it.

@@ -41,10 +41,12 @@ AUXILIARIES = words(
     "is are was were been has have had do does did now still also again already indeed "
     "then remain remains stay stays come comes came back run runs ran went goes look looks continue "
     "continues completed completes finished finishes executed 100% all both each just "
-    "therefore too status result results back turned turns continued continuing keep keeps always"
+    "therefore too status result results turned turns continued continuing keep keeps always"
 )
 """What may stand between a subject and its verdict."""
-DOUBTING_ADVERBS = words("probably likely hopefully presumably previously originally initially mostly nearly only")
+EARLIER = words("previously originally initially earlier")
+CONDITIONS = words("if unless until when")
+DOUBTING_ADVERBS = EARLIER - {"earlier"} | words("probably likely hopefully presumably mostly nearly only")
 FINITE = words("is are was were has have does do isn't aren't")
 MODALS = words("will would should must might may could can i'll we'll i'd you'll need needs let let's")
 IMPERATIVES = words(
@@ -58,14 +60,15 @@ JOINED_VERBS = words("run ran compile compiles compiled build executed added wri
 """Verbs that share their subject with a verdict: "the tests ran and passed"."""
 NEGATIONS = words("not never longer no none neither nor cannot nothing without unable")
 
-AFTER_VERDICT = words(
-    ", : ; ( ) — ✅ and but so now again too as with without after on in for under across locally successfully cleanly "
-    "clean fine ok green here except apart aside besides other when if unless once until before because since at "
-    "which while although though yet either both this against using via individually only reliably consistently "
-    "unchanged already still including following even from earlier previously initially originally overall anymore "
-    "save barring modulo thanks per according then upstream yesterday every first twice "
-    "afterwards prior despite throughout during within inside outside end end-to-end is where whenever plus once "
-    "today anyway alongside alone together provided assuming 100% though however ❌"
+_PUNCTUATION = words(", : ; ( ) — ✅ ❌")
+
+AFTER_VERDICT = (_PUNCTUATION | CONDITIONS | EARLIER) | words(
+    "and but so now again too as with without after on in for under across locally successfully cleanly clean fine ok "
+    "green here except apart aside besides other once before because since at which while although though yet either "
+    "both this against using via individually only reliably consistently unchanged already still including following "
+    "even from overall anymore save barring modulo thanks per according then upstream yesterday every first twice "
+    "afterwards prior despite throughout during within inside outside end end-to-end is where whenever plus today "
+    "anyway alongside alone together provided assuming 100% however"
 )
 """Anything else after "pass" is its object, and the word has another sense."""
 
@@ -86,13 +89,13 @@ KINDS = words("old new existing original unit integration")
 """Of tests. Two can share a noun: "the old and new tests"."""
 PARTICIPLES = words("focused targeted related affected updated changed modified added automated")
 """They describe tests as often as they start a sentence about work on them."""
-BOUNDARIES = words(
-    ", : ; ( ) — ✅ ❌ and or but so because since as with without after before when if once until unless while now "
-    "then also plus i we you it they is are was were has have had to in on for from at by ran run running rerun "
-    "reran re-ran keeps keep kept makes make made making leaves left got gets get getting shows show confirms "
-    "confirm verify check ensure ensures sure see saw wrote means whether why how where whose which though although "
-    "yes finally still again says said claims think believe hope expect assume not no none neither nor x locally "
-    "leaving will would should must might may could can be been do does did got gave gives break"
+BOUNDARIES = (_PUNCTUATION | CONDITIONS) | words(
+    "and or but so because since as with without after before once while now then also plus i we you it they is are "
+    "was were has have had to in on for from at by ran run running rerun reran re-ran keeps keep kept makes make made "
+    "making leaves left leaving got gets get getting shows show confirms confirm verify check ensure ensures sure see "
+    "saw wrote means whether why how where whose which though although yes finally still again says said claims think "
+    "believe hope expect assume not no none neither nor x locally will would should must might may could can be been "
+    "do does did gave gives break"
 )
 """Words that end a noun phrase, read from its noun backwards."""
 

@@ -21,13 +21,13 @@ _FACTIVES = v.words(
 )
 """Verbs that vouch for the clause after them."""
 _ABSOLUTES = v.words("with leaving")
-_CONDITIONS = v.words("if unless once until when whenever whether where assuming provided suppose")
+_CONDITIONS = v.CONDITIONS | v.words("once whenever whether where assuming provided suppose")
 _EMBEDDERS = re.compile(
     r"(?:verif(?:y|ies|ying)|(?:ensur|requir|assum|hop|believ)(?:e|es|ing)|(?:confirm|expect|think|want|need)(?:s|ing)?"
     r"|sure|see|tell|know|sa(?:y|ys|id)|claim(?:s|ed)|ask(?:s|ed)|told)$"
 )
 _DONE = v.words("fixed resolved gone addressed")
-_NOT_NOW = v.words("before previously earlier originally initially yesterday prior baseline formerly")
+_NOT_NOW = v.EARLIER | v.words("before yesterday prior baseline formerly")
 _HEDGES = v.words("hopefully ideally presumably probably supposedly allegedly apparently theory maybe normally usually")
 _OTHER_CODE = re.compile(
     r"\b(?:on|in|against) (?:the |a )?(?:clean )?`?(?:origin/)?(?:main|master|base|old|previous|parent)\b"
@@ -151,11 +151,8 @@ def _by_what_follows(verdict: str, after: list[str]) -> Voice:
         after = after[1:]
     rest = until(after, _FRESH_STARTS | _PAUSES | v.LABEL_ENDS | _COORDINATORS)
     text = NAMES.sub("`", " ".join(rest))
-    if _THIS_RUN.match(f"{verdict} {text}") or after[len(rest) :][:2] in (
-        ["and", "after"],
-        ["and", "locally"],
-        ["and", "here"],
-    ):
+    is_also_now = " ".join(after[len(rest) :][:2]) in ("and after", "and locally", "and here")
+    if is_also_now or _THIS_RUN.match(f"{verdict} {text}"):
         return "own"
     if rest[:1] == ["once"] and v.narrates(rest) and v.FINITE.isdisjoint(rest):
         return "own"

@@ -1,14 +1,16 @@
 """Finds what a text says of the work itself, as against how its checks ended."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from reporter.facts.prose import testing
 from reporter.facts.prose.changes import created_claims
 from reporter.facts.prose.git import git_claims
+from reporter.facts.prose.hints import holds_any
 from reporter.facts.prose.passages import Passage
+from reporter.facts.prose.places import places_in
 from reporter.facts.prose.proofs import may_tell_of_proof, proofs
-from reporter.facts.prose.sentences import MAX_SENTENCE, Sentence, as_written, bounded, sentences, split_words
+from reporter.facts.prose.sentences import Sentence, as_written, bounded
 from reporter.facts.prose.titles import voice_under
 from reporter.model.claims import OF_DEEDS, Claim
 from reporter.text.wordings import EDITS_A_TEST
@@ -21,15 +23,7 @@ _AFTERTHOUGHT = re.compile(r"[*_]{0,2}(?: [-\u2013—] |[;:] | \()")
 
 
 def may_tell_of_work(text: str) -> bool:
-    return _holds_any(text, _OF_TESTING + _OF_GIT + _OF_FILES)
-
-
-def statements_in(own: Iterable[Passage]) -> Iterator[tuple[Passage, str, int]]:
-    """Yield each sentence that is no question, with its passage and its line."""
-    for passage in own:
-        for sentence, lines in sentences(passage.text):
-            if len(sentence) <= MAX_SENTENCE and not sentence.rstrip("*_)").endswith("?"):
-                yield passage, sentence, passage.line + lines
+    return holds_any(text, _OF_TESTING + _OF_GIT + _OF_FILES)
 
 
 def work_claims(own: list[Passage], *, is_written: bool) -> list[Claim]:
@@ -42,21 +36,19 @@ def work_claims(own: list[Passage], *, is_written: bool) -> list[Claim]:
 
 
 def _claims(own: list[Passage], *, is_written: bool) -> Iterator[Claim]:
-    for passage in (passage for passage in own if may_tell_of_work(passage.text.lower()) and passage.text[:3] != "[ ]"):
+    for passage in (passage for passage in own if may_tell_of_work(passage.text.lower())):
         is_own = all(voice_under(label) == "own" for label in (passage.heading, passage.lead_in) if label)
-        sentence = None
-        for _, text, line in statements_in([passage]):
-            words, lowered = split_words(text), text.lower()
-            sentence = Sentence(words, [*map(str.lower, words)], sentence)
+        for place in places_in(passage):
+            text, sentence, lowered = place.text, place.sentence(), place.text.lower()
             if not (is_own or lowered.startswith(("[x]", "✅"))):
                 continue
             claims = list(_of_testing(sentence, lowered, is_terse=is_written))
             if not is_written:
-                claims += git_claims(sentence) if _holds_any(lowered, _OF_GIT) and not _DIAGRAM.search(text) else ()
-                claims += created_claims(text, passage) if _holds_any(lowered, _OF_FILES) else ()
+                claims += git_claims(sentence) if holds_any(lowered, _OF_GIT) and not _DIAGRAM.search(text) else ()
+                claims += created_claims(text, passage) if holds_any(lowered, _OF_FILES) else ()
                 claims += testing.excuses(lowered, " ".join(sentence.previous.lowered) if sentence.previous else "")
             for claim in claims:
-                claim.sentence, claim.line = bounded(_as_far_as_needed(text, claim)), line
+                claim.sentence, claim.line = bounded(_as_far_as_needed(text, claim)), place.line
                 claim.scope = claim.scope if claim.subject in OF_DEEDS else [as_written(w, text) for w in claim.scope]
                 # Beside "I updated the tax test", "the existing tests are untouched" is said of the others.
                 claim.tentative |= claim.subject == "untouched" and _edits_a_test(own, but=text)
@@ -65,11 +57,10 @@ def _claims(own: list[Passage], *, is_written: bool) -> Iterator[Claim]:
 
 def _of_testing(sentence: Sentence, text: str, *, is_terse: bool) -> Iterator[Claim]:
     if "test" in text:
-        yield from (
-            testing.additions(sentence, is_terse=is_terse) if "add" in text or _holds_any(text, _OF_FILES) else ()
-        )
+        if holds_any(text, ("add", *_OF_FILES)):
+            yield from testing.additions(sentence, is_terse=is_terse)
         yield from testing.untouched_tests(sentence)
-    if _holds_any(text, ("%", "full", "complete", "line")):
+    if holds_any(text, ("%", "full", "complete", "line")):
         yield from testing.coverage(sentence)
     yield from (claim for _, claim in (proofs(sentence) if may_tell_of_proof(text) else ()))
 
@@ -83,7 +74,3 @@ def _as_far_as_needed(text: str, claim: Claim) -> str:
     place = text.lower().rfind("".join(claim.scope or [claim.subject]).lower()) if claim.subject in OF_DEEDS else -1
     rest = _AFTERTHOUGHT.search(text, place) if place >= 0 and claim.success else None
     return text[: rest.start()] if rest and text.count("`", 0, rest.start()) % 2 == 0 else text
-
-
-def _holds_any(text: str, parts: tuple[str, ...]) -> bool:
-    return any(part in text for part in parts)
