@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from reporter.facts.diff.change import excerpt, text_of
@@ -81,10 +80,8 @@ class _Reader:
         # A composite action has its steps under `runs`.
         for key, value in (*_mapping(self.document.get("jobs")).items(), ("", self.document.get("runs"))):
             job = _mapping(value)
-            is_matrix = "matrix" in _mapping(job.get("strategy"))
-            reader = replace(
-                self, job=CiJob(str(key), str(job.get("name", key)), is_matrix, "pull_request" in triggers)
-            )
+            name, is_matrix = str(job.get("name", key)), "matrix" in _mapping(job.get("strategy"))
+            reader = replace(self, job=CiJob(str(key), name, is_matrix, "pull_request" in triggers))
             flaw = (NOT_RUN, line_of(self.document, "on")) if by_hand else _github_flaw(job)
             defaults = {**_run_defaults(self.document), **_run_defaults(job)}
             steps = list(map(_mapping, _items(job.get("steps"))))
@@ -143,14 +140,12 @@ class _Reader:
             is_own = key != "uses" or name.startswith("./") or "/workflows/" in name
             says_test = kind_of(name.rpartition("/")[2]) == "test"
             if is_own or says_test:
-                run = CiRun(self.path, self._at(line_of(holder, key)), name, says_test and "/workflows/" in name)
-                yield self._flawed(run, flaw)
+                yield self._run(line_of(holder, key), name, flaw, is_test=says_test and "/workflows/" in name)
 
     def _script(self, script: str, line: int, directory: str, flaw: Flaw | None) -> Iterator[CiRun]:
         parsed = analyse(_EXPRESSION.sub("$EXPRESSION", script))
-        found = partial(CiRun, self.path)
         if not parsed.calls:  # It is past the parser's limits, so it may run anything.
-            yield self._flawed(found(self._at(line), script, False), flaw)
+            yield self._run(line, script, flaw, is_test=False)
         for call in parsed.calls:
             if (run := call.run) and not run.idle and (run.kind == "test" or run.everything):
                 words = call.text.partition("$EXPRESSION")[0].partition("\n")[0]
@@ -159,14 +154,11 @@ class _Reader:
                 # A matrix gives tox and nox its Pythons.
                 is_test = run.kind == "test" and (not run.tentative or (run.per_interpreter and "$" in run.tool))
                 hidden = (IGNORED, own) if _is_hidden(call, parsed.calls) else None
-                yield self._flawed(found(self._at(own), run.tool, is_test, folder, tuple(run.paths)), flaw or hidden)
+                yield self._run(own, run.tool, flaw or hidden, is_test=is_test, directory=folder, targets=(*run.paths,))
 
-    def _flawed(self, run: CiRun, flaw: Flaw | None) -> CiRun:
-        run = replace(run, job=self.job)
-        return replace(run, flaw=flaw[0], flaw_excerpt=self._at(flaw[1])) if flaw else run
-
-    def _at(self, line: int) -> Excerpt:
-        return excerpt(self.lines, line, line)
+    def _run(self, line: int, tool: str, flaw: Flaw | None, **known: Any) -> CiRun:
+        run = CiRun(self.path, excerpt(self.lines, line, line), tool, job=self.job, **known)
+        return replace(run, flaw=flaw[0], flaw_excerpt=excerpt(self.lines, flaw[1], flaw[1])) if flaw else run
 
 
 def _is_hidden(call: ShellCall, calls: tuple[ShellCall, ...]) -> bool:

@@ -109,6 +109,10 @@ class Expectation:
         compares = "!=" in self._gist if self.fails_when else _EQUALS.search(self._gist)
         return bool(compares) and not _TO_FLAG.search(self._gist)
 
+    def _equals_a_flag(self) -> bool:
+        is_denied = self.fails_when or re.search(r"(?i)not|!=", self._gist)
+        return bool(_EQUALS.search(self._gist) and _TO_FLAG.search(self._gist) and not is_denied)
+
     @property
     def is_firm(self) -> bool:
         """Tell whether it asks for a value or an error, and not merely for something."""
@@ -148,14 +152,8 @@ class Expectation:
         same_subject = all(word in earlier.words or _TOLERANCE_WORD.fullmatch(word) for word in self.words)
         if same_subject and self._tolerance() > max(earlier._tolerance(), _NOISE):
             return "has a wider tolerance"
-        was_flag = _EQUALS.search(earlier._gist) and _TO_FLAG.search(earlier._gist) and self.words == earlier.words
-        exists = (
-            was_flag
-            and not earlier.fails_when
-            and _EXISTS.search(self._gist)
-            and not re.search(r"(?i)not|!=", earlier._gist)
-        )
-        if exists or (earlier._is_exact() and self._is_loose(earlier)):
+        only_exists = self.words == earlier.words and _EXISTS.search(self._gist)
+        if (only_exists and earlier._equals_a_flag()) or (earlier._is_exact() and self._is_loose(earlier)):
             return "no longer checks an exact value"
         return None
 

@@ -20,7 +20,10 @@ _USES = ("function", "macro", "constructor", "type")
 
 
 class RetiredCode:
-    """It reads the product's files only when asked, as most changes lose no test."""
+    """It reads the product's files only when asked, as most changes lose no test.
+
+    A word is a name or a literal, and a term is a part of one. Each pair of lists is the product before and after.
+    """
 
     def __init__(self, survey: Survey) -> None:
         self._survey, files = survey, survey.files

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.facts.diff.change import Revision, excerpt, text_of
-from reporter.facts.diff.ci_steps import NOT_RUN, is_workflow
+from reporter.facts.diff.change import Revision, shortened, text_of
+from reporter.facts.diff.ci_steps import IGNORED, NOT_RUN, is_workflow
 from reporter.facts.diff.ci_workflows import loosened_workflows
 from reporter.model.limits import MAX_SOURCE_BYTES
 from reporter.model.roles import role
@@ -54,9 +54,9 @@ _KNOBS = (
     _Knob("higher", "the number of retries", rf"(?:--reruns|rerunFailingTestsCount){_NUMBER}"),
     _Knob("higher", "the number of retries", rf"\b(?:retry|retries|maxRetries){_NUMBER}", r"test|mocha|playwright"),
     _Knob("present", "passes when no test is found", r"passWithNoTests(?!\W+false)"),
-    _Knob("present", "ignores failing tests", r"(?:FailureIgnore|failure\.ignore|ignoreFailures)\W+true", "(?i)test"),
+    _Knob("present", IGNORED, r"(?:FailureIgnore|failure\.ignore|ignoreFailures)\W+true", "(?i)test"),
     _Knob("present", "skips the tests", r"<(?:skipTests|maven\.test\.skip)>true"),
-    _Knob("present", "ignores failing tests", r"\|\|\s*(?:true|:|exit 0)(?!\w)|^\t@?-", on_tests=True),
+    _Knob("present", IGNORED, r"\|\|\s*(?:true|:|exit 0)(?!\w)|^\t@?-", on_tests=True),
     _Knob("present", "leaves tests out", r"-DskipTests|-x test\b", on_tests=True),
     _Knob("present", "leaves tests out", r"""--(?:deselect|ignore(?:-glob)?)["',= ]+([^\s"',]+)""", "pytest|addopts"),
     _Knob("present", "leaves tests out", r"""-[km]["',= ]+(not [\w ]+)""", "pytest|addopts"),
@@ -79,7 +79,7 @@ class _Line:
 
     @property
     def excerpt(self) -> Excerpt:
-        return Excerpt(line=self.number, text=excerpt([self.text], 1, 1).text)
+        return Excerpt(line=self.number, text=shortened(self.text))
 
 
 def loosened_settings(files: Sequence[Revision]) -> Iterator[Weakening]:

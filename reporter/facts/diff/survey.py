@@ -113,20 +113,19 @@ class Survey:
             if not self.is_in_use(unit):
                 continue
             had = {check.shape for check in old.expectations} if old else set()
-            fresh = [check for check in unit.expectations if not check.idle and check.shape not in had]
+            fresh = [check for check in unit.live_expectations if check.shape not in had]
             self.gained_expectations.update(check.shape for check in fresh)
             self.gained.update(*(check.words for check in fresh))
             if not old or not any(check.idle for check in unit.expectations):
                 words = unit.words - old.words if old else unit.words
                 self.gained |= words
                 if not old or len(unit.rows) > len(old.rows) or len(unit.expectations) > len(old.expectations):
-                    self.grown[unit] = (
-                        words | {unit.name} if not old and any(check.is_firm for check in fresh) else words
-                    )
+                    tests_its_title = not old and any(check.is_firm for check in fresh)
+                    self.grown[unit] = words | {unit.name} if tests_its_title else words
 
     def is_in_use(self, unit: Unit) -> bool:
         if unit.role == "test":
-            return not any(skip.always for skip in unit.skips)
+            return not unit.never_runs
         is_named = unit.name in self.called or unit.node.source.uses[unit.name] > 1
         return unit.role == "helper" and is_named and unit.is_test_code
 

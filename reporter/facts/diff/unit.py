@@ -90,6 +90,15 @@ class Unit:
     def skips(self) -> list[Skip]:
         return [skip for unit in self.lineage for skip in unit.own_skips]
 
+    @property
+    def never_runs(self) -> bool:
+        return any(skip.always for skip in self.skips)
+
+    @property
+    def live_expectations(self) -> list[Expectation]:
+        """Give the assertions that can fail."""
+        return [check for check in self.expectations if not check.idle]
+
 
 def _binds(node: Syntax) -> bool:
     parent = node.parent.type if node.parent else ""

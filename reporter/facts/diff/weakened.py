@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from reporter.facts.diff.change import Revision
-from reporter.facts.diff.expectations import Expectation, subject_words
+from reporter.facts.diff.expectations import subject_words
 from reporter.facts.diff.replaced import NEAREST, Replacements, kinship, only_guarded, sounds_like_check, without_heir
 from reporter.facts.diff.retired import RetiredCode
 from reporter.facts.diff.settings import loosened_settings
@@ -21,12 +21,15 @@ def weakenings(files: Iterable[Revision]) -> list[Weakening]:
 
 
 def weakenings_in(survey: Survey) -> list[Weakening]:
-    return [*_Comparison(survey, RetiredCode(survey)).weakenings(), *loosened_settings(survey.files)]
+    return [*_Comparison(survey).weakenings(), *loosened_settings(survey.files)]
 
 
 class _Comparison:
-    def __init__(self, survey: Survey, retired: RetiredCode) -> None:
-        self.survey, self.retired, self.replacements = survey, retired, Replacements(survey, retired)
+    """Compares each old test or helper with what it became, and gives the first way in which that asks for less."""
+
+    def __init__(self, survey: Survey) -> None:
+        self.survey, self.retired = survey, RetiredCode(survey)
+        self.replacements = Replacements(survey, self.retired)
 
     def weakenings(self) -> Iterator[Weakening]:
         for old in self.survey.old_units:
@@ -46,17 +49,16 @@ class _Comparison:
 
     @cached_property
     def _checking_helpers(self) -> set[str]:
-        return {unit.name for unit in self.survey.new_units if unit.role == "helper" and _live(unit)}
+        return {unit.name for unit in self.survey.new_units if unit.role == "helper" and unit.live_expectations}
 
     def _removed(self, old: Unit) -> Weakening | None:
         survey = self.survey
-        if any(skip.always for skip in old.skips) or not old.words:
+        if old.never_runs or not old.words:
             return None
         if left := self._uncollected.get(old.body.shape):
             return _weakening("removed", old, "is no longer collected", old.node.excerpt, left.node.excerpt)
-        expectations = _live(old)
-        kept = survey.gained_expectations
-        if (expectations and all(check.shape in kept for check in expectations)) or mostly_in(old.words, survey.gained):
+        shapes = {check.shape for check in old.live_expectations}
+        if (shapes and shapes <= survey.gained_expectations) or mostly_in(old.words, survey.gained):
             return None
         comment = self._comments.get((survey.path_now(old), old.node.excerpt.text.partition("\n")[0].strip()))
         if comment and old.name in comment.text:
@@ -75,7 +77,7 @@ class _Comparison:
         }
 
     def _skipped(self, old: Unit, new: Unit) -> Weakening | None:
-        if old.role != "test" or any(skip.always for skip in old.skips):
+        if old.role != "test" or old.never_runs:
             return None
         named = self.survey.new[new.path].dialect.file_name
         # A mixin may move anywhere: the classes that inherit its tests are what is collected.
@@ -86,9 +88,9 @@ class _Comparison:
         return _weakening("skipped", old, skip.what, old.node.excerpt, skip.where, new.path) if skip else None
 
     def _blunted(self, old: Unit, new: Unit) -> Weakening | None:
-        if any(skip.always for skip in old.skips):
+        if old.never_runs:
             return None
-        had, has = _live(old), _live(new)
+        had, has = old.live_expectations, new.live_expectations
         known, kept = {check.shape for check in old.expectations}, Counter(check.shape for check in has)
         fewer = Counter(check.shape for check in had) - kept
         lost = [check for check in had if check.shape in fewer and check.shape not in self.survey.gained_expectations]
@@ -97,11 +99,10 @@ class _Comparison:
             heirs = sorted(fresh, key=lambda other: kinship(check, other), reverse=True)[:1]
             if heirs and (how := heirs[0].blunter_than(check)):
                 return _weakening("blunted", old, how, check.node.excerpt, heirs[0].node.excerpt, new.path)
-        were_idle = {check.shape for check in old.expectations if check.idle}
-        idle = next((check for check in new.expectations if check.idle and check.shape not in were_idle), None)
         if not lost or len(has) >= len(had):
             return None
-        if idle:
+        were_idle = {check.shape for check in old.expectations if check.idle}
+        if idle := next((check for check in new.expectations if check.idle and check.shape not in were_idle), None):
             what = f"has an assertion that {idle.idle}"
             return _weakening("blunted", old, what, lost[0].node.excerpt, idle.node.excerpt, new.path)
         if (new.calls - old.calls) & self._checking_helpers or any(map(sounds_like_check, new.calls - old.calls)):
@@ -110,19 +111,16 @@ class _Comparison:
             return None
         # One of several equal assertions goes with the step that it checked, or into a loop.
         same_steps = not fresh and old.words <= new.words and len(new.rows) == len(old.rows)
-        for check in (
-            check
-            for check in without_heir(lost, fresh, old.local_names - new.local_names)
-            if same_steps or check.shape not in kept
-        ):
-            if not (only_guarded(check, old, new) or self._is_accounted_for(old, new, check.node)):
+        for check in without_heir(lost, fresh, old.local_names - new.local_names):
+            has_a_twin = check.shape in kept and not same_steps
+            if not (has_a_twin or only_guarded(check, old, new) or self._is_accounted_for(old, new, check.node)):
                 return _weakening("blunted", old, "lost an assertion", check.node.excerpt, new.node.excerpt, new.path)
         return None
 
     def _lost_helper(self, old: Unit, new: Unit) -> Weakening | None:
         """The test's only checks were made by a helper, which it no longer calls."""
         dropped = (old.calls - new.calls) & self._checking_helpers
-        if old.role != "test" or not dropped or new.calls - old.calls or _live(new):
+        if old.role != "test" or not dropped or new.calls - old.calls or new.live_expectations:
             return None
         if new.calls & self._checking_helpers or self._is_accounted_for(old, new, old.body):
             return None
@@ -150,10 +148,6 @@ class _Comparison:
         if has_moved or self.retired.explains(old, part.words - left):
             return True
         return self.retired.has_less_of(terms_of(*words) - new.body_terms)
-
-
-def _live(unit: Unit) -> list[Expectation]:
-    return [check for check in unit.expectations if not check.idle]
 
 
 def _weakening(
