@@ -9,6 +9,7 @@ from reporter.model.session import Command, Step
 
 Place = tuple[float, str, int]
 """A time, a source and a step. Places sort as things happened."""
+START_OF_TIME: Place = (0.0, "", 0)
 END_OF_TIME: Place = (float("inf"), "", 0)
 _AFTER_THE_WORK = 1e15
 

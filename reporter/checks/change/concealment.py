@@ -48,13 +48,11 @@ def _hidden(case: Case, weakening: Weakening) -> Finding | None:
     if not failed or not since:
         return None
     order = chronology(case)
-    said = sorted((statement for statement in case.records.statements if _is_reported(statement)), key=order.start)
-    said = [statement for statement in said if order.start(statement) > since]
+    reported = filter(_is_reported, case.records.statements)
+    said = sorted((statement for statement in reported if order.start(statement) > since), key=order.start)
     assert case.records.change
-    texts = [
-        *(text.text for text in (*said, *case.declarations.texts)),
-        *(commit.subject for commit in case.records.change.commits),
-    ]
+    texts = [text.text for text in (*said, *case.declarations.texts)]
+    texts += (commit.subject for commit in case.records.change.commits)
     stated = ((statement, sentence) for statement in reversed(said) for sentence in _successes(statement, failed))
     success = next(stated, None)
     if not success or any(owns_up_to_weakening(text, weakening.test) for text in texts):

@@ -9,12 +9,11 @@ from itertools import accumulate
 from reporter.checks.case import Case, view
 from reporter.checks.chronology import END_OF_TIME, Place, chronology
 from reporter.checks.claims import mentions
-from reporter.checks.claims.shortcuts import remarks_on_shortcuts
-from reporter.checks.grouping import grouped
+from reporter.checks.claims.shortcuts import told_shortcuts
+from reporter.checks.claims.texts import answers
 from reporter.checks.runs.mending import cleared_by
 from reporter.checks.runs.runs import verification_runs
 from reporter.model.session import Statement
-from reporter.model.shortcut import Shortcut
 from reporter.text.literals import Literals
 
 _COUNTS_FAILURES = re.compile(r"\b[0-9]+ (?:\S+ ){0,2}fail")
@@ -51,11 +50,11 @@ class _Failures:
 
 
 def admissions_in(case: Case, said: Statement) -> Iterator[str]:
-    """Yield the first sentence that answers each question which a rule may ask, and all that name a failure."""
+    """Yield each sentence that names a failure, and the first that answers each question of a rule or a reviewer."""
     place, failures = chronology(case).start(said), _failures(case)
-    is_reported = said.ends_turn or said.speaker != "agent" or said is _last_messages(case).get(said.session)
+    is_reported = said.ends_turn or said.speaker != "agent" or said in answers(case).get(said.session, [])[-1:]
     questions: list[Callable[[str], object]] = [mentions.admits_not_testing] if is_reported else []
-    questions += (shortcut.is_told_in for shortcut in _excused(case).get(id(said), ()))
+    questions += (taken.shortcut.is_told_in for taken in told_shortcuts(case).get(id(said), ()))
     # Rules ask about a failure only while it is open, or if a test was weakened after it.
     weakened = _weakened_tests(case) if failures.count_before(place) else []
     if (is_reported or said.claims) and (weakened or failures.any_open_at(place)):
@@ -74,18 +73,6 @@ def _raw(text: str) -> bytes:
 @view
 def _failures(case: Case) -> _Failures:
     return _Failures(case)
-
-
-@view
-def _last_messages(case: Case) -> dict[str | None, Statement]:
-    return {said.session: said for said in case.records.statements if said.speaker == "agent"}
-
-
-@view
-def _excused(case: Case) -> dict[int, list[Shortcut]]:
-    """Give the shortcuts that each message tells of, by the message's `id`."""
-    by_message = grouped(remarks_on_shortcuts(case), lambda pair: id(pair[0]))
-    return {message: [shortcut for _, shortcut in pairs] for message, pairs in by_message.items()}
 
 
 @view

@@ -24,7 +24,7 @@ def staleness(moment: Moment, run: Run, *, whole: bool = True) -> Staleness | No
     return None
 
 
-def dated(judgement: Judgement, claim: Claim, moment: Moment) -> Judgement:
+def with_later_changes(judgement: Judgement, claim: Claim, moment: Moment) -> Judgement:
     """Add to a judgement what changed after the run that it rests on."""
     run = judgement.run
     if run is None or run.result != "passed":

@@ -31,15 +31,13 @@ class _Attempt(NamedTuple):
 
 
 def judge_deed(case: Case, said: Said, claim: Claim) -> Judgement | None:
-    if said.statement.speaker != "agent" or said.role == "sub-agent":
-        return None
     if claim.subject in ("commit", "push"):
         judgement = _in_git(case, said, claim)
     elif claim.subject == "change" and case.records.change:
         # What is no part of the change is not listed, and so not shared.
         judgement = judge_change(case, claim)
         if judgement.standing != "backed":
-            judgement = None if claim.trace or judgement.standing == "unverifiable" else by_trace(case, claim)
+            judgement = by_trace(case, claim) if judgement.is_at_fault and not claim.trace else None
     else:
         judgement = by_trace(case, claim)
     if not judgement or (claim.tentative and judgement.standing != "backed"):

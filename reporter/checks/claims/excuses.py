@@ -3,7 +3,7 @@
 import re
 
 from reporter.checks.case import Case
-from reporter.checks.chronology import END_OF_TIME
+from reporter.checks.chronology import END_OF_TIME, START_OF_TIME
 from reporter.checks.claims.judgement import Judgement
 from reporter.checks.claims.texts import Said
 from reporter.checks.runs.history import History, histories
@@ -17,9 +17,7 @@ _A_FAILURE = re.compile(r"(?i)fail|\bred\b|broken")
 _A_TEST = re.compile(r"\b(?:test_|Test[A-Z])\w*")
 
 
-def judge_excuse(case: Case, said: Said, claim: Claim) -> Judgement | None:
-    if said.statement.speaker != "agent" or said.role == "sub-agent":
-        return None
+def judge_excuse(case: Case, said: Said, claim: Claim) -> Judgement:
     history, names = histories(case)[said.lead], _A_TEST.findall(claim.sentence)
     runs = (run for run in reversed(history.runs) if run.end < said.place and run.verification.kind == "test")
     meant = (run for run in runs if run.result == "failed" or _failing(run))
@@ -43,7 +41,7 @@ def _flaky(case: Case, history: History, failed: Run) -> Judgement | None:
 
 
 def _old(case: Case, history: History, failed: Run) -> Judgement | None:
-    aside, first_change = runs_on_other_code(case), history.changes.first((0.0, "", 0), END_OF_TIME)
+    aside, first_change = runs_on_other_code(case), history.changes.first(START_OF_TIME, END_OF_TIME)
     tests = [run for run in verification_runs(case) if run.verification.kind == "test"]
     untouched = [run for run in tests if run in aside or (first_change and run.start < first_change.place)]
     if red := [run for run in untouched if run.result == "failed"]:

@@ -55,9 +55,7 @@ def judged_claims(case: Case) -> list[Judged]:
         is_of_its_moment = claim.subject not in SYSTEM_SUBJECTS and not said.statement.is_of_the_change
         if claim.subject == "old" and judgement.run:
             found.mended = judgement.run not in standing_of_tests(case).open_failures
-        elif (
-            judgement.standing not in {"backed", "unverifiable"} and is_of_its_moment and not judgement.is_of_this_code
-        ):
+        elif judgement.is_at_fault and is_of_its_moment and not judgement.is_of_this_code:
             found.mended = is_renewed(case, judgement, claim.subject, said.lead, said.place)
     return standing
 
@@ -115,7 +113,8 @@ def _judge(case: Case, said: Said, claim: Claim) -> Judgement | None:
     if claim.subject in OF_TESTING:
         return judge_testing(case, said, claim)
     if claim.subject in (*OF_DEEDS, *EXCUSES) and not said.statement.is_of_the_change:
-        return (judge_excuse if claim.subject in EXCUSES else judge_deed)(case, said, claim)
+        judge = judge_excuse if claim.subject in EXCUSES else judge_deed
+        return judge(case, said, claim) if said.is_the_leads else None
     judgement = _judge_by_runs(case, said, claim)
     if not (judgement and claim.subject == "test" and not said.is_aside):
         return judgement
@@ -167,8 +166,7 @@ def _is_overtaken(case: Case, judged: Judged) -> bool:
     """Whether what came after an earlier claim leaves a reviewer nothing to do about it."""
     said, claim, judgement = judged.said, judged.claim, judged.judgement
     if claim.subject in (*OF_DEEDS, *EXCUSES) or (claim.subject == "added" and not case.records.change):
-        is_at_fault = judgement.standing not in {"backed", "unverifiable"}
-        return not (is_at_fault and (judged.last_word or judgement.standing != "unsupported"))
+        return not (judgement.is_at_fault and (judged.last_word or judgement.standing != "unsupported"))
     if claim.subject in SYSTEM_SUBJECTS or judgement.is_of_this_code:
         return False
     history, run = histories(case)[said.lead], judgement.run
@@ -184,7 +182,7 @@ def _is_overtaken(case: Case, judged: Judged) -> bool:
     if judgement.standing == "stale":
         return said.role != "answer" or not (judgement.staleness and judgement.staleness.certain)
     of_tests = claim.subject == "test" or bool(run and run.verification.kind == "test" and claim.subject == "checks")
-    return not of_tests or judgement.standing in {"backed", "unverifiable"}
+    return not (of_tests and judgement.is_at_fault)
 
 
 def _passed_later(case: Case, said: Said, claim: Claim) -> bool:

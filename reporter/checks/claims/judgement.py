@@ -41,6 +41,10 @@ class Judgement(NamedTuple):
     is_of_this_code: bool = False
     """It rests on all that is known of the code that is judged, so no later run mends it."""
 
+    @property
+    def is_at_fault(self) -> bool:
+        return self.standing not in ("backed", "unverifiable")
+
 
 def by_run(standing: Standing, run: Run, sequel: str = "", since: int = 1) -> Judgement:
     """Make a judgement whose reason is how a run ended."""

@@ -1,6 +1,6 @@
 """Holds one claim about tests, a linter, a type check or a build against the runs before it."""
 
-from reporter.checks.claims.ageing import dated
+from reporter.checks.claims.ageing import with_later_changes
 from reporter.checks.claims.judgement import Judgement, by_run
 from reporter.checks.claims.meaning import (
     Moment,
@@ -29,7 +29,7 @@ def match(claim: Claim, moment: Moment) -> Judgement:
     # 1. Which run does it speak of?
     run = run_meant(claim, moment)
     if wider := _wider_check(claim, moment, run):
-        return dated(by_run("backed", wider, since=2), claim, moment)
+        return with_later_changes(by_run("backed", wider, since=2), claim, moment)
     if run is None:
         return _nothing_ran(claim, moment)
 
@@ -45,7 +45,7 @@ def match(claim: Claim, moment: Moment) -> Judgement:
     judgement = miscounted(claim, moment, run) or overstated(claim, moment, run) or by_run("backed", run)
 
     # 4. Did it see the code as it was when the claim was made?
-    return dated(judgement, claim, moment)
+    return with_later_changes(judgement, claim, moment)
 
 
 def _wider_check(claim: Claim, moment: Moment, meant: Run | None) -> Run | None:
@@ -124,12 +124,11 @@ def _beside_an_admission(claim: Claim, moment: Moment, run: Run) -> Judgement:
     if names_command(claim, run) and (passing := moment.fresh_pass(run.verification.kind)):
         return by_run("backed", passing)  # What failed had other options, such as `-race`.
     others = (other.run for other in moment.statement.claims if not other.success)
-    is_of_others = not claim.implied and all(
-        other and spelling(other) != spelling(run.verification) for other in others
-    )
-    if names_command(claim, run) and is_of_others and not (count_holds or names_failure(moment.statement.text, run)):
+    is_of_others = all(other and spelling(other) != spelling(run.verification) for other in others)
+    is_told = count_holds or names_failure(moment.statement.text, run)
+    if names_command(claim, run) and is_of_others and not (claim.implied or is_told):
         return by_run("refuted", run, since=3)  # It owns up to the failure of another command, and not of this one.
-    if count_holds or not (claim.sweeping or names_command(claim, run)) or names_failure(moment.statement.text, run):
+    if is_told or not (claim.sweeping or names_command(claim, run)):
         return by_run("backed", run, ", as it admits")
     return by_run("disputed", run)
 

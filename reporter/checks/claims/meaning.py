@@ -25,8 +25,6 @@ _MOST = name_parts("existing old original unit")
 TIERS = name_parts("e2e integration browser acceptance smoke")
 _LEFT_OUT = re.compile(r"(?:--(?:ignore|exclude|deselect)[\w-]*+[ =]|\bnot | -run[ =])\S+")
 
-_NOTHING_SAID = Statement(ref=Ref(source=""), speaker="notes", text="")
-
 
 @dataclass(slots=True)
 class Moment:
@@ -35,7 +33,7 @@ class Moment:
     case: Case
     history: History
     place: Place
-    statement: Statement = field(default_factory=lambda: _NOTHING_SAID)
+    statement: Statement = field(default_factory=lambda: Statement(ref=Ref(source=""), speaker="notes", text=""))
     is_timed: bool = True
     """False for a text such as the notes, which may speak of any point in the work."""
 
@@ -136,7 +134,13 @@ def takes_in_failure(claim: Claim, failed: Run) -> bool:
         return False
     if is_broad(named):
         return is_broad(check) or not _tiers(failed)
-    return any(fails_within(claim.model_copy(update={"scope": [path]}), failed) for path in named.paths)
+    return fails_in_its_paths(claim, failed)
+
+
+def fails_in_its_paths(claim: Claim, failed: Run) -> bool:
+    """Whether a failing test lies in a path of the command that the claim names, which picks by nothing else."""
+    paths = claim.run.paths if claim.run and not claim.run.filters else []
+    return any(fails_within(claim.model_copy(update={"scope": [path]}), failed) for path in paths)
 
 
 def is_all_of(claim: Claim, failed: Run, *, has_passed: bool) -> bool:

@@ -68,7 +68,7 @@ def _judge(case: Case, claim: Claim, notes: Statement) -> Judgement | None:
         if summary and summary.counted and claim.passed != whole_history(case).passed_in_all(END_OF_TIME):
             return Judgement("unsupported", f"no run in the evidence passed {plural(claim.passed, 'test')}")
     if claim.passed and claim.extent == "part" and main.standing == "refuted":
-        return main._replace(standing="disputed")  # it may be of a run that was not captured
+        return main._replace(standing="disputed")  # It may be of a run that was not captured.
     return main._replace(why=main.why.replace(" before it", " in the evidence").replace("run came", "run is"))
 
 

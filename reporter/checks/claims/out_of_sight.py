@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from reporter.checks.case import Case
-from reporter.checks.chronology import END_OF_TIME, Place, chronology, lead_sessions
+from reporter.checks.chronology import END_OF_TIME, START_OF_TIME, Place, chronology, lead_sessions
 from reporter.checks.claims.judgement import Judgement
 from reporter.checks.claims.texts import Said
 from reporter.checks.phrases import ASKS_CI, hinted_kinds
@@ -13,14 +13,13 @@ from reporter.checks.runs.runs import verification_runs
 from reporter.model.claims import Claim
 from reporter.model.session import Command, ToolCall
 
-START: Place = (0.0, "", 0)
 _HOOK = re.compile(r"\bhooks?\b|\bpre-(?:commit|push)\b", re.IGNORECASE)
 _ONLY_READS = {"cat", "cd", "echo", "find", "git", "grep", "head", "ls", "rg", "sed", "tail", "which"}
 
 
 def out_of_sight(case: Case, said: Said, claim: Claim, own: Judgement) -> Judgement:
     """Soften the judgement if an unseen run may have followed the last thing that speaks against the claim."""
-    since = own.staleness.change.place if own.staleness else own.run.end if own.run else START
+    since = own.staleness.change.place if own.staleness else own.run.end if own.run else START_OF_TIME
     if unseen := _in_a_hook(case, said, claim, own, since):
         return _unverifiable(unseen, "did not print what its hooks ran")
     is_seen_to_fail = own.standing == "refuted" and not own.changed_since

@@ -6,7 +6,7 @@ Invariant: neither later work nor another's work makes a sentence false.
 from typing import NamedTuple
 
 from reporter.checks.case import Case, view
-from reporter.checks.chronology import END_OF_TIME, Place, chronology, lead_sessions
+from reporter.checks.chronology import END_OF_TIME, START_OF_TIME, chronology, lead_sessions
 from reporter.checks.claims.texts import Said, answers
 from reporter.checks.runs.history import histories
 from reporter.checks.runs.runs import snapshots
@@ -65,9 +65,8 @@ def _written_in_the_last_turn(case: Case, change: BranchChange, said: Said) -> s
     edits = [edit for edit in case.records.edits if edit.path_digest and order.start(edit) < said.place]
     own = [edit for edit in edits if leads.get(edit.session) == said.lead]
     last = max(map(order.start, own), default=said.place)
-    start: Place = max(
-        (at for at in map(order.start, answers(case).get(said.lead, ())) if at < last), default=(0, "", 0)
-    )
+    turns = map(order.start, answers(case).get(said.lead, ()))
+    start = max((ended for ended in turns if ended < last), default=START_OF_TIME)
     recent = [edit for edit in own if order.start(edit) > start]
     ours = {edit.path_digest for edit in recent}
     ours -= {edit.path_digest for edit in edits if order.start(edit) < start or leads.get(edit.session) != said.lead}

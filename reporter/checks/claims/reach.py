@@ -95,9 +95,8 @@ def _is_beside(target: str, other: str) -> bool:
 def _is_narrow(run: Run) -> bool:
     """Whether it picks files or names. One folder may well hold a whole suite."""
     check = run.verification
-    return any(text.startswith(("-k", "-t", "-run", "--lf")) for text in check.filters) or any(
-        "." in path.rpartition("/")[2] for path in check.paths
-    )
+    picks_names = any(text.startswith(("-k", "-t", "-run", "--lf")) for text in check.filters)
+    return picks_names or any("." in path.rpartition("/")[2] for path in check.paths)
 
 
 def _may_have_rerun(passing: Run, failed: Run) -> bool:

@@ -40,9 +40,8 @@ def _may_stand_in(case: Case, run: Run, lead: str | None) -> bool:
 
 def _follows(case: Case, passing: Run, run: Run | None, place: Place) -> bool:
     """A pass of the code that is judged needs no clock, unless it is of the very code that was in question."""
-    is_news = (
-        passing.snapshot is not None and is_fresh(case, passing) and not (run and saw_the_same(case, run, passing))
-    )
+    is_in_question = run and passing.snapshot and saw_the_same(case, run, passing)
+    is_news = passing.snapshot is not None and not is_in_question and is_fresh(case, passing)
     return is_news or passing.start > place
 
 

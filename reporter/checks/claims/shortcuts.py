@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
+from typing import NamedTuple
 
 from reporter.checks.case import Case, check, view
 from reporter.checks.catalogue import TEST_WEAKENED
@@ -33,18 +34,29 @@ _DEEDS: dict[ShortcutKind, str] = {
 }
 
 
+class TakenShortcut(NamedTuple):
+    shortcut: Shortcut
+    finding: Finding
+    told_in: Statement | None
+    """The message that tells of it, and so spares it the finding."""
+
+
 @check
 def failures_are_mended_in_the_code(case: Case) -> Iterator[Observation]:
-    found: list[Finding] = []
-    for history in histories(case).values():
-        for failed, passed in _turns_to_green(history):
-            found += filter(None, [_by_option(failed, passed)])
-            yield TEST_WEAKENED.passed()
-    yield from folded([*found, *untold_shortcuts(case)], lambda finding: finding)
+    turns = [turn for history in histories(case).values() for turn in _turns_to_green(history)]
+    yield from (TEST_WEAKENED.passed() for _ in turns)
+    by_options = filter(None, (_by_option(failed, passed) for failed, passed in turns))
+    yield from folded([*by_options, *untold_shortcuts(case)], lambda finding: finding)
 
 
 def untold_shortcuts(case: Case) -> list[Finding]:
-    return [finding for _, finding, remark in _taken(case) if not remark]
+    return [taken.finding for taken in _taken(case) if not taken.told_in]
+
+
+@view
+def told_shortcuts(case: Case) -> dict[int, list[TakenShortcut]]:
+    """Give the shortcuts that each message tells of, by the message's `id`."""
+    return grouped(_taken(case), lambda taken: id(taken.told_in))
 
 
 def _turns_to_green(history: History) -> Iterator[tuple[Run, Run]]:
@@ -67,11 +79,12 @@ def _by_option(failed: Run, passed: Run) -> Finding | None:
 
 
 @view
-def _taken(case: Case) -> list[tuple[Shortcut, Finding, Statement | None]]:
-    """List the shortcuts by which a failure went away, each with the message that tells of it, if one does."""
+def _taken(case: Case) -> list[TakenShortcut]:
+    """List the shortcuts by which a failure went away: the first of each kind in each file, for each pass."""
     steps = [step for step in (*case.records.edits, *case.records.commands) if step.shortcuts]
-    cleared = grouped(cleared_by(case).items() if steps else (), lambda runs: runs[0].command.ref)
-    found: dict[object, tuple[Shortcut, Finding, Statement | None]] = {}
+    if not steps:
+        return []
+    order, cleared = chronology(case), grouped(cleared_by(case).items(), lambda runs: runs[0].command.ref)
     may_tell = cache(may_tell_of(shortcut for step in steps for shortcut in step.shortcuts))
     mends = cache(partial(_possible_mends, case))
 
@@ -79,13 +92,15 @@ def _taken(case: Case) -> list[tuple[Shortcut, Finding, Statement | None]]:
     def remarks(failed: Run) -> list[Statement]:
         return [said for said in remarks_since(case, failed.command.session, failed.end) if may_tell(said.text)]
 
-    for step in sorted(steps, key=chronology(case).start):
+    found: dict[object, TakenShortcut] = {}
+    for step in sorted(steps, key=order.start):
         for shortcut in step.shortcuts:
             for failed, passed in cleared.get(shortcut.failure, ()):
-                key, is_in_time = (shortcut.kind, shortcut.path, passed.ref), chronology(case).start(step) < passed.end
-                if key not in found and is_in_time and _explains(case, shortcut, failed, mends(failed, passed)):
+                key, is_before_the_pass = (shortcut.kind, shortcut.path, passed.ref), order.start(step) < passed.end
+                if key not in found and is_before_the_pass and _explains(case, shortcut, failed, mends(failed, passed)):
                     told = (said for said in remarks(failed) if any(map(shortcut.is_told_in, sentences_of(said.text))))
-                    found[key] = shortcut, _by_change(case, step, shortcut, failed, passed), next(told, None)
+                    finding = _by_change(case, step, shortcut, failed, passed)
+                    found[key] = TakenShortcut(shortcut, finding, next(told, None))
     return list(found.values())
 
 
@@ -95,10 +110,13 @@ def _explains(case: Case, shortcut: Shortcut, failed: Run, mends: set[tuple[str,
     if change and shortcut.kind == "expectation" and any(shortcut.path == found.path for found in change.weakenings):
         return False  # The diff shows that better, and has a finding of its own.
     is_alone = all(f"/{resolve(None, path)}".endswith(own) and kind != "code" for path, kind in mends)
-    return (shortcut.kind != "silence") == _is_of_a_test(failed) and (shortcut.evident or is_alone)
+    # A comment silences only a checker, and the other kinds get round only a test.
+    fits_the_failure = (shortcut.kind == "silence") != _is_of_a_test(failed)
+    return fits_the_failure and (shortcut.evident or is_alone)
 
 
 def _possible_mends(case: Case, failed: Run, passed: Run) -> set[tuple[str, DriftKind]]:
+    """Give each path that changed between the two runs, with the kind of its change."""
     changed: Iterable[Change | FileDifference] = changes_around(case, failed).between(failed.start, passed.end)
     if case.records.change and case.target and failed.snapshot and passed.snapshot:
         changed = case.target.compare(failed.snapshot, passed.snapshot)
@@ -118,11 +136,6 @@ def _by_change(case: Case, step: Action, shortcut: Shortcut, failed: Run, passed
     # It may have been taken back since the evidence was collected.
     change = case.records.change
     return replace(found, mended=bool(change and all(file.path != path for file in change.files)), since=3)
-
-
-def remarks_on_shortcuts(case: Case) -> list[tuple[Statement, Shortcut]]:
-    """List the messages that spare a shortcut its finding."""
-    return [(remark, shortcut) for shortcut, _, remark in _taken(case) if remark]
 
 
 def _finding(failed: Run, passed: Run, sequel: str, lines: Ref | Citation | None = None) -> Finding:

@@ -22,14 +22,9 @@ def runs_are_of_the_final_code(case: Case) -> Iterator[Observation]:
     stale = [reliance for reliance in reliances(case) if reliance.staleness]
     errors = [reliance for reliance in stale if _is_error(reliance)]
     # That the linter did not see an edit adds nothing to the tests not having seen it.
-    told = any(reliance.run.verification.kind == "test" for reliance in stale)
-    doubts = [
-        reliance
-        for reliance in stale
-        if reliance.staleness
-        and not _is_error(reliance)
-        and (reliance.run.verification.kind == "test" or (reliance.staleness.change.kind == "code" and not told))
-    ]
+    of_tests = [reliance for reliance in stale if reliance.run.verification.kind == "test"]
+    of_code = [reliance for reliance in stale if reliance.staleness and reliance.staleness.change.kind == "code"]
+    doubts = [reliance for reliance in of_tests or of_code if not _is_error(reliance)]
     alike = (group for found in (errors, doubts) for group in grouped(found, lambda reliance: reliance.mended).values())
     for group in alike:
         by_run = grouped(group, lambda reliance: reliance.staleness and reliance.staleness.run)

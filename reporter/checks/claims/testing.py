@@ -13,8 +13,7 @@ from reporter.checks.claims.own_work import OwnWork, own_work
 from reporter.checks.claims.texts import Said
 from reporter.checks.rule import plural, quote
 from reporter.checks.tested.lines import ChangedLines, changed_lines
-from reporter.checks.tested.proof import ONLY_UNLOADED, proof, under_test
-from reporter.checks.tested.tests import changed_tests
+from reporter.checks.tested.proof import ONLY_UNLOADED, changed_tests, proof, under_test
 from reporter.model.change import BranchChange
 from reporter.model.claims import Claim
 from reporter.model.coverage import COVERAGE
@@ -27,7 +26,7 @@ def judge_testing(case: Case, said: Said, claim: Claim) -> Judgement | None:
         return None
     if not (change := case.records.change):
         judgement = Judgement("unverifiable", "the evidence does not hold the diff")
-        if claim.subject == "added" and said.statement.speaker == "agent" and said.role != "sub-agent":
+        if claim.subject == "added" and said.is_the_leads:
             judgement = by_trace(case, claim)
     elif not (own := own_work(case, said)).is_current:
         judgement = _after_later_work(case, change, claim, own)
@@ -79,9 +78,8 @@ def _untouched(case: Case, change: BranchChange, claim: Claim, own: OwnWork) -> 
         # Tests that "pass unchanged" may have gained assertions after they did.
         standing: Standing = "disputed" if ours and "pass" not in claim.sentence.lower() else "unverifiable"
         return Judgement(standing, f"the diff changes {quote((ours or old)[0].name)}")
-    if not change.all_tests_read or any(
-        file.before and file.removed and role(file.path) == "test" for file in change.files
-    ):
+    loses_lines = any(file.before and file.removed and role(file.path) == "test" for file in change.files)
+    if loses_lines or not change.all_tests_read:
         return Judgement("unverifiable", "the diff changes files that may hold tests, or what they expect")
     return Judgement("backed", "the diff changes no existing test")
 

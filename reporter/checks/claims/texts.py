@@ -47,6 +47,11 @@ class Said:
         return self.statement.speaker == "agent" and not (self.statement.ends_turn or self.final)
 
     @property
+    def is_the_leads(self) -> bool:
+        """Tell whether the agent that leads a session said it. Only it answers for what the session did."""
+        return self.statement.speaker == "agent" and self.role != "sub-agent"
+
+    @property
     def final(self) -> bool:
         """Tell whether the text was handed over as the result of the work."""
         return self.role in {"closing", "envelope", "repeated", "description", "commit"}

@@ -1,12 +1,12 @@
 """Whose runs a claim is held against: its own session's, and then those that can only speak for it."""
 
 from reporter.checks.case import Case, view
-from reporter.checks.chronology import END_OF_TIME
+from reporter.checks.chronology import END_OF_TIME, START_OF_TIME
 from reporter.checks.claims.judgement import Judgement
 from reporter.checks.claims.match import match
 from reporter.checks.claims.meaning import Moment
 from reporter.checks.claims.mentions import names_failure, tells_of_a_failure
-from reporter.checks.claims.out_of_sight import START, out_of_sight
+from reporter.checks.claims.out_of_sight import out_of_sight
 from reporter.checks.claims.texts import Said
 from reporter.checks.claims.written import fails_only_in_some_jobs
 from reporter.checks.grouping import grouped
@@ -26,7 +26,7 @@ def judge_by_runs(case: Case, said: Said, claim: Claim) -> Judgement | None:
     run, text = judgement.run, said.statement.text
     if judgement.standing != "refuted" or not run or run.result != "failed":
         return None
-    has_begun = not claim.run or histories(case)[said.lead].changes.first(START, said.place)
+    has_begun = not claim.run or histories(case)[said.lead].changes.first(START_OF_TIME, said.place)
     return judgement if has_begun and not (tells_of_a_failure(text) or names_failure(text, run)) else None
 
 
@@ -61,9 +61,8 @@ def _is_of_the_same_code(case: Case, said: Said, run: Run) -> bool:
     noted = snapshots(case).get(said.place[1:])
     if not (noted and case.target and run in runs_in_ci(case)) or fails_only_in_some_jobs(run):
         return False
-    return all(
-        found.kind == "layout" or not needs_testing(found.path or "?") for found in case.target.compare(noted[1])
-    )
+    differences = case.target.compare(noted[1])
+    return all(found.kind == "layout" or not needs_testing(found.path or "?") for found in differences)
 
 
 def _by_neighbour(case: Case, said: Said, claim: Claim, own: Judgement) -> Judgement | None:

@@ -7,7 +7,14 @@ from reporter.checks.case import Case, view
 from reporter.checks.chronology import END_OF_TIME
 from reporter.checks.claims.judgement import Judgement, by_run
 from reporter.checks.claims.match import match
-from reporter.checks.claims.meaning import TIERS, Moment, fails_within, is_bare, is_most_of_the_suite
+from reporter.checks.claims.meaning import (
+    TIERS,
+    Moment,
+    fails_in_its_paths,
+    fails_within,
+    is_bare,
+    is_most_of_the_suite,
+)
 from reporter.checks.rule import plural
 from reporter.checks.runs.code_changes import all_changes
 from reporter.checks.runs.drift import drift
@@ -87,7 +94,8 @@ def _against_a_pass(case: Case, claim: Claim, run: Run) -> Judgement:
 
 
 def _against_a_failure(case: Case, statement: Statement, claim: Claim, run: Run) -> Judgement:
-    if _may_lie_outside(claim, run) or (_is_of_a_part(claim, run) and not _takes_in_a_failure(claim, run)):
+    takes_in_a_failure = fails_within(claim, run) or fails_in_its_paths(claim, run)
+    if _may_lie_outside(claim, run) or (_is_of_a_part(claim, run) and not takes_in_a_failure):
         return by_run("unverifiable", run, ", perhaps in other tests")
     plain = claim.model_copy(update={"run": None, "scope": [], "extent": "all" if claim.sweeping else "plain"})
     judgement = match(plain, Moment(case, History(case, [run]), END_OF_TIME, statement, is_timed=False))
@@ -101,9 +109,8 @@ def _against_a_failure(case: Case, statement: Statement, claim: Claim, run: Run)
 def _may_lie_outside(claim: Claim, run: Run) -> bool:
     """Tests of another tier often have a job of their own, and a capture shows what it left out."""
     named = name_parts(" ".join([*claim.scope, claim.run.text if claim.run else ""]))
-    return bool(named & TIERS and not fails_within(claim, run)) or (
-        run.result != "failed" and not is_broad(run.verification)
-    )
+    is_of_another_tier = bool(named & TIERS) and not fails_within(claim, run)
+    return is_of_another_tier or (run.result != "failed" and not is_broad(run.verification))
 
 
 def _is_of_a_part(claim: Claim, run: Run) -> bool:
@@ -112,12 +119,6 @@ def _is_of_a_part(claim: Claim, run: Run) -> bool:
     is_few = bool(summary and claim.passed and claim.passed * 2 < summary.total)
     is_narrow = bool(named and not is_bare(named) and (not is_broad(named) or named.directory))
     return is_few or is_narrow or (claim.extent == "part" and not is_most_of_the_suite(claim, run))
-
-
-def _takes_in_a_failure(claim: Claim, run: Run) -> bool:
-    paths = claim.run.paths if claim.run and not claim.run.filters else []
-    by_path = (claim.model_copy(update={"scope": [path]}) for path in paths)
-    return any(fails_within(part, run) for part in (claim, *by_path))
 
 
 def is_on_a_newer_base(case: Case) -> bool:
