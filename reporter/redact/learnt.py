@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from urllib.parse import quote, quote_plus
 
-from reporter.redact.clipping import pieces_at_cuts
+from reporter.redact.clipping import pieces_at_cuts, shortened_secrets
 from reporter.redact.common_words import is_everyday, is_everyday_name
 from reporter.redact.credentials import is_distinctive
 from reporter.redact.cues import Cued
@@ -134,6 +134,7 @@ class LearntValues:
             yield _whole_run(text.raw, span)
         yield from pieces_at_cuts(text.raw, self.secrets)
         yield from pieces_at_cuts(text.raw, self.weak_secrets)
+        yield from shortened_secrets(text.raw, self.secrets)
 
     def whole_secrets_in(self, text: Text) -> Iterator[Span]:
         for span in self.secrets.find(text.raw):

@@ -8,6 +8,8 @@ from reporter.redact.text import Span
 from reporter.text.literals import Literals
 
 _SHORTEST_PIECE = 3
+STRETCH = 6
+"""So many bytes in a row are taken to come from a spelling, wherever in it they lie."""
 
 
 class _Index(NamedTuple):
@@ -22,6 +24,7 @@ class Spellings:
     def __init__(self) -> None:
         self._meanings: dict[bytes, tuple[str, bytes]] = {}
         self._built: _Index | None = None
+        self._stretches: dict[bytes, bytes] = {}
 
     def __bool__(self) -> bool:
         return bool(self._meanings)
@@ -32,7 +35,7 @@ class Spellings:
     def add(self, spelling: bytes, kind: str, value: bytes) -> None:
         if spelling and spelling not in self._meanings:
             self._meanings[spelling] = kind, value
-            self._built = None
+            self._built, self._stretches = None, {}
 
     def find(self, haystack: bytes) -> Iterator[Span]:
         if self._meanings:
@@ -51,6 +54,20 @@ class Spellings:
         length, spelling = _longest_overlap(edge[::-1], self._index().backwards)
         if length:
             yield Span(start, start + length, *self._meanings[spelling[::-1]])
+
+    def piece_from(self, raw: bytes, first: int, step: int) -> Span | None:
+        """Find the piece of a spelling that holds the stretch at `first`, and grow it by steps of 1 or -1."""
+        self._stretches = self._stretches or {
+            spelling[at : at + STRETCH]: spelling
+            for spelling in self._meanings
+            for at in range(len(spelling) - STRETCH + 1)
+        }
+        if not (spelling := self._stretches.get(raw[first : first + STRETCH])):
+            return None
+        last = first
+        while raw[last + step : last + step + STRETCH] in self._stretches:
+            last += step
+        return Span(min(first, last), max(first, last) + STRETCH, *self._meanings[spelling])
 
     def _index(self) -> _Index:
         if self._built is None:

@@ -70,3 +70,23 @@ def test_dump_is_denied_although_its_landmarks_are_left_out():
     redactor = Redactor()
     dump = "A=big bank\n" + "B=1\n" * 50 + "HOME=/x\nPATH=/bin\n" + "C=1\n" * 50
     assert "bank" not in redactor.redact([redactor.clip(dump, 30, 30)])[0]
+
+
+@pytest.mark.parametrize(
+    ("shown", "masked"),
+    [
+        (lambda key: f"assert '{key[:12]}...{key[-13:]}' == 'x'", "assert '<secret-1>...<secret-1>' == 'x'"),
+        (lambda key: f"assert '{key[:12]}...{key[-13:-3]}...", "assert '<secret-1>...<secret-1>..."),
+        (lambda key: f"'{key[:20]}[12 chars]{key[-8:]}' != 'x'", "'<secret-1>[12 chars]<secret-1>' != 'x'"),
+        (lambda key: f"expected '{key[:30]}…' to be", "expected '<secret-1>…' to be"),
+    ],
+    ids=["pytest", "pytest in a narrow terminal", "unittest", "vitest"],
+)
+def test_a_secret_that_a_runner_shortened(gate, shown, masked):
+    key = random_text(40)
+    assert gate(shown(key), f"API_TOKEN={key}") == masked
+
+
+def test_words_beside_an_ellipsis_stay(gate):
+    text = "Checking warehouse... done, 9c41e7b...1f0a2c3"
+    assert gate(text, "PASSWORD=warehouse2026") == text
