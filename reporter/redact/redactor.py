@@ -5,10 +5,11 @@ once, so a value that was recognised anywhere is masked everywhere. Nothing depe
 """
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping
 from typing import TYPE_CHECKING, Literal, TypeVar, cast
 
 from reporter.redact.clipping import cut, overlapping_parts
+from reporter.redact.credentials import is_secret, looks_issued
 from reporter.redact.kingfisher import KingfisherRules
 from reporter.redact.masker import Masker
 from reporter.redact.placeholders import HOST, SECRET, USER
@@ -56,6 +57,12 @@ class Redactor:
             self._masker.known.add_secret(encode(value.strip()))
         else:
             self._masker.known.add_name(USER if kind == "user" else HOST, encode(value.strip()))
+
+    def learn_environment(self, variables: Mapping[str, str]) -> None:
+        """Learn the secrets that a command was run with. One like `test_password` may also be a test's name."""
+        for name, value in variables.items():
+            if is_secret(encode(name), encode(value)) and looks_issued(encode(value)):
+                self.learn_name("secret", value)
 
     def clip(self, text: str, head: int, tail: int) -> str:
         """Learn from all of a text, and return about its first `head` and last `tail` characters."""

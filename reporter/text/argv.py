@@ -8,16 +8,40 @@ from itertools import groupby, pairwise, zip_longest
 _AROUND_THE_NAME = re.compile(r"[@:][^@:]*$|\.(?:mjs|js|cmd|exe)$")
 _SHELLS = {"sh", "bash", "zsh", "dash"}
 _SHELL_OPERATORS = "();<>|&\n"
-_SETTINGS = re.compile(r"""^(?:(?:env +)?\w+=(?:"[^"]*"|'[^']*'|[^\s"'])* +)+""")
+_WORD = re.compile(
+    r"""(?sx) (?P<word> (?> (?: \\[^\n] | "(?>(?:[^"\\]|\\.)*)"? | '[^']*+'? | `[^`]*+`?
+                            | \$\( (?>(?:[^()]|\([^()]*+\)?)*) \)? | \$\{[^}]*+\}? | [^\s\\] )* ) )
+    (?>(?:\s|\\\n|\\\Z)*)"""
+)
+"""A word as it was typed, with the space after it. `shlex` gives no positions, and does not know `$(…)`."""
+_ASSIGNMENT = re.compile(r"""["']?\w+\+?=""")
+_ONLY_SETS = {"env", "cross-env", "-e", "--env"}
+_MAY_SET = {*_ONLY_SETS, "sudo", "time"}
 
 
 def without_settings(command: str) -> str:
-    """A simple command without the variables that are set before it."""
-    return _SETTINGS.sub("", command)
+    """Give a simple command without the variables that are set for it, also behind a launcher such as `sudo`."""
+    return "".join(text for text, is_setting in _words(command) if not is_setting)
 
 
 def settings_of(command: str) -> str:
-    return command.removesuffix(without_settings(command))
+    return "".join(text for text, is_setting in _words(command) if is_setting)
+
+
+def _words(command: str) -> list[tuple[str, bool]]:
+    """Say of each word whether it sets a variable. An argument, as in `make test SUITE=unit`, does not."""
+    words: list[tuple[str, bool]] = []
+    may_set, previous = True, ""
+    for found in _WORD.finditer(command):
+        word = found["word"]
+        is_setting = word.startswith("--env=") or (may_set and bool(_ASSIGNMENT.match(word)))
+        if is_setting and previous in _ONLY_SETS:
+            words[-1] = words[-1][0], True
+        elif not is_setting:  # A launcher's options, and their values, may stand between it and the variables.
+            may_set = program_name(word) in _MAY_SET or (may_set and "-" in (word[:1], previous[:1]))
+        words.append((found[0], is_setting))
+        previous = word
+    return words
 
 
 def simple_commands(argv: Sequence[str]) -> list[list[str]]:

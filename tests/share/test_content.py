@@ -8,12 +8,16 @@ import pytest
 
 from reporter import api
 from reporter.git.program import Repository
+from reporter.git.run_notes.notes import stored_captures
 from reporter.model.session import Command
 from reporter.share.bundle import shared_bundle
 from reporter.share.listed import SHARED
+from reporter.text.argv import without_settings
 from reporter.workflows.branch import report_branch
+from reporter.workflows.capture.for_branch import record_for_branch
 from tests import workers
 from tests.branch.team import BROKEN, CENTS, FAILED, FIXED, PASSED, TESTS
+from tests.redact.fakes import random_text
 from tests.tracked_run import FAILED as GATE_FAILED
 from tests.tracked_run import TrackedRun
 
@@ -40,6 +44,7 @@ CARELESS = {
     "a here-document": lambda agent: agent.run(f"cat <<'END'\n{PRIVATE}\nEND"),
     "the rest of a run's line": lambda agent: agent.test(f"{PRIVATE}\n{PASSED}", f"cat {PRIVATE}.cfg && pytest -q"),
     "a run's variable": lambda agent: agent.test(PASSED, f"A=1 env CUSTOMER='{PRIVATE} Ltd' pytest -q"),
+    "a launcher's variable": lambda agent: agent.test(PASSED, f"timeout 60 env -i CUSTOMER={PRIVATE} pytest -q"),
     "a test's log": lambda agent: agent.test(f"-- Captured stdout --\n{PRIVATE}\n{FAILED}"),
     "a log that looks like a failure": lambda agent: agent.test(
         f"ERROR load.py {PRIVATE}\n=== short test summary info ===\n{FAILED}"
@@ -186,3 +191,31 @@ def test_a_policy_holds_for_a_worker_whose_words_are_not_shared(tmp_path, flag):
     part = shared_bundle(whole)
     assert (answers(part), PRIVATE.encode() in part.data) == (answers(whole), False)
     assert bool(answers(part)[2]) == (flag == "--isolated")
+
+
+@pytest.mark.parametrize(
+    ("line", "left"),
+    [
+        ("env -u A C=Okapi pytest", "env -u A pytest"),
+        ("sudo C=Okapi pytest", "sudo pytest"),
+        ("timeout 60 env C=Okapi D=2 pytest", "timeout 60 pytest"),
+        ("npx cross-env C=Okapi jest", "npx jest"),
+        ("docker run -e 'C=Okapi' --env=D=Okapi shop pytest", "docker run shop pytest"),
+        ("C=$(cat $(pwd)/Okapi x) D=`cat Okapi` E=${F:-an Okapi} pytest", "pytest"),
+        ('C=an\\ Okapi D="an \\" Okapi"\tE+=Okapi \\\n  F=Okapi pytest', "pytest"),
+        ("A=1 make test SUITE=unit", "make test SUITE=unit"),
+        ("sudo make test SUITE=unit", "sudo make test SUITE=unit"),
+        ("pytest -k 'env A=1' -o log_cli=true", "pytest -k 'env A=1' -o log_cli=true"),
+    ],
+)
+def test_a_runs_variables_go_however_they_are_set(line, left):
+    assert without_settings(line) == left
+
+
+def test_a_capture_masks_the_secrets_of_its_environment(shop, monkeypatch):
+    monkeypatch.setenv("API_TOKEN", key := random_text(40))
+    monkeypatch.setenv("DB_PASSWORD", "test_password")
+    with chdir(shop.root):
+        record_for_branch(["sh", "-c", "echo $API_TOKEN $DB_PASSWORD"], (), None, lambda: None)
+    (file,) = stored_captures(shop.root)
+    assert (json.loads(file.read_text())["stdout"], key in file.read_text()) == ("<secret-1> test_password\n", False)

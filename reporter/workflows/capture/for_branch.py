@@ -1,5 +1,6 @@
 """Runs `capture` with no `-o`: the run is redacted and kept under the git directory, with the content that it saw."""
 
+import os
 import shlex
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -54,6 +55,7 @@ def _redacted(record: Capture, redactor: Redactor) -> Capture:
     """The folder stays as it is, to place the run in its worktree. It is masked when a bundle takes it."""
     redactor.learn_name("user", record.user or "")
     redactor.learn_name("host", record.host or "")
+    redactor.learn_environment(os.environ)
     text, output = shlex.join(record.argv), record.stdout
     if (line := analyse(text)).dumps_environment and not line.runs:
         output, _ = redactor.deny_environment(output)
