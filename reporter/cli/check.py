@@ -66,6 +66,9 @@ def check(
     ] = None,
     results_given: Results = None,
     description: Description = None,
+    unread_fork: Annotated[
+        bool, typer.Option("--unread-fork", help="Say that `reporter fetch` failed for the branch's fork.")
+    ] = False,
     config: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Use this file, not the nearest reporter.yaml.")
     ] = None,
@@ -93,7 +96,7 @@ def check(
     )
     # Lines that stream to a terminal are progress enough, and a spinner would garble them.
     streams = sys.stdout.isatty() and form not in (CheckFormat.JUNIT, CheckFormat.SARIF) and release is None
-    given = Given(results_given or (), description)
+    given = Given(results_given or (), description, unread_fork)
     exit_codes, releases = {0}, list[ReleaseStanding]()
     with (
         progress(wanted=not streams) as show,

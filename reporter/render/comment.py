@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
-from reporter.checks.change.surroundings import REPO_WITHDRAWN
+from reporter.checks.change.surroundings import REPO_UNREAD, REPO_WITHDRAWN
 from reporter.checks.rule import RULES, plural
 from reporter.model.evidence import Records
 from reporter.render.escape import Markdown, one_line
@@ -108,8 +108,8 @@ class Comment:
         verdict = f"The evidence {'fails' if counts['failures'] else 'passes'} the check"
         if not counts["bundles"]:
             found = {finding.rule for result in self._others for finding in result.findings}
-            absent = "The evidence was withdrawn" if REPO_WITHDRAWN.id in found else "No evidence to check"
-            return verdict if counts["failures"] else absent
+            causes = (rule.title for rule in (REPO_UNREAD, REPO_WITHDRAWN) if rule.id in found)
+            return verdict if counts["failures"] else next(causes, "No evidence to check")
         consistency = f"{counts['inconsistent']:,} inconsistent" if counts["inconsistent"] else "consistent"
         outcomes = [f"{counts[state]:,} with outcome {state}" for state in ("fail", "unknown") if counts[state]]
         return f"{verdict}: {', '.join([plural(counts['bundles'], 'bundle'), consistency, *outcomes])}"

@@ -117,11 +117,27 @@ def test_a_spoilt_bundle_of_this_code_is_named(author, fork, guest, gate, monkey
     guest.plant(SPOILT[problem](bundle.data), label)
     done = gate(fork=fork)
     assert (done.code, problem in done.err, "repo.missing" in done.out) == (1, True, True)
+    assert "repo.unread" in done.out
 
     author.tested().share()
     author.plant(SPOILT[problem](bundle.data), label)
     done = gate()
     assert (done.code, problem in done.err + done.out) == (1 if problem == "edited" else 2, True)
+
+
+@pytest.mark.parametrize("mishap", ["none", "unreachable", "damaged label"])
+@pytest.mark.parametrize("given", [(), ("--description", "../description.md")])
+def test_a_fork_that_was_not_read_is_not_said_to_have_no_evidence(forge, fork, gate, mishap, given):
+    guest = forge.clone(of=fork).branch().commit({"tools/build.py": "steps = 1\n"})
+    guest.push()
+    if mishap == "damaged label":
+        guest.plant(b"a bundle", b"{not json")
+    (forge.folder / "description.md").write_text("A faster build.\n")
+    options = *given, *["--unread-fork"] * (mishap == "unreachable")
+    assert gate(*options, "--comment", "../comment.md", fork=fork).code == 0
+    comment, is_read = (forge.folder / "comment.md").read_text("utf-8"), mishap == "none"
+    assert ("could not be read" not in comment, "to check" in comment) == (is_read, is_read)
+    assert gate(*options, "--strict", fork=fork).code == (0 if is_read else 1)
 
 
 def test_what_is_too_large_is_never_read(forge, author, run, monkeypatch):

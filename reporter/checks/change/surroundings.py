@@ -38,6 +38,15 @@ REPO_WITHDRAWN = Rule(
     "Run the tests in a new session. Say why it was withdrawn in a commit's message, as "
     "`Reporter-Waive: repo.withdrawn REASON`.",
 )
+REPO_UNREAD = Rule(
+    "repo.unread",
+    "warning",
+    "The fork's evidence could not be read",
+    "With `--against`: the job could not fetch from the request's fork, or what the fork holds for this code is "
+    "damaged. Whatever it shows, a failure too, is missing from the verdict.",
+    "Run the job again. For a private fork, give it a token that can read the fork, or push the branch here. If the "
+    "log names a damaged bundle, make a new one with `reporter report --branch && reporter push`.",
+)
 REPO_UNTIED = Rule(
     "repo.untied",
     "warning",

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from reporter.checks.change import trailers
 from reporter.checks.change.committed import BranchReview
-from reporter.checks.change.surroundings import REPO_MISSING, REPO_STALE, missing, outdated, withdrawn
+from reporter.checks.change.surroundings import REPO_MISSING, REPO_STALE, REPO_UNREAD, missing, outdated, withdrawn
 from reporter.checks.change.weakened import weakened_findings
 from reporter.checks.rule import Finding, Observation, Passed
 from reporter.git import transfer
@@ -24,7 +24,7 @@ from reporter.render.results import Result
 from reporter.workflows.check.bundle_check import Job, Terms, in_folder
 from reporter.workflows.check.committed import Committed, default_folders
 from reporter.workflows.check.gate import Gate
-from reporter.workflows.check.given import NOTHING_GIVEN, Given
+from reporter.workflows.check.given import Given
 from reporter.workflows.check.job import has_runs, job_bundle, results_decide
 from reporter.workflows.check.settings import ConfigFiles, configs_of
 from reporter.workflows.check.stored import StoredEvidence, StoredSearch, as_one
@@ -45,7 +45,7 @@ def plan_branch(
     against: str,
     stack: ExitStack,
     note: Callable[[str], None],
-    given: Given = NOTHING_GIVEN,
+    given: Given,
 ) -> BranchPlan:
     """With no paths, the stored evidence counts beside what is committed in the usual folder."""
     # 1. Find the evidence. Beside a committed bundle, stored evidence counts only if it is work on this very code.
@@ -54,6 +54,7 @@ def plan_branch(
     committed = Committed.find(paths or default_folders(root), base, settings)
     search = None if paths else StoredSearch(base, stack, note)
     stored = search.run() if search else StoredEvidence()
+    stored = replace(stored, unread_fork=stored.unread_fork or given.unread_fork)
     if committed.states and not (stored.is_current and any(found.change.contributions for found in stored.counted)):
         stored = replace(stored, counted=[], is_current=False)
 
@@ -94,7 +95,7 @@ def plan_branch(
     if not (stored.counted or brought):
         recorded = [weakening for witness in committed.witnesses.values() for weakening in witness.weakenings]
         loose += weakened_findings(_unrecorded(target, recorded))
-        loose += [withdrawn(stored.withdrawn)] if stored.withdrawn else []
+        loose += _gaps(stored)
         if not is_vouched and not committed.witnesses:
             loose += _absence(required, code, terms, search.store if search else None, stored, note)
     findings = trailers.waived(loose, gate.waivers)
@@ -108,7 +109,7 @@ def _change_job(
 ) -> Job:
     counted = stored.counted
     target = redacted(target, RedactOptions.of_all(config.redact for config in gate.configs), terms.on_compile)
-    observed: list[Observation] = [withdrawn(stored.withdrawn)] if stored.withdrawn else []
+    observed: list[Observation] = [*_gaps(stored)]
     if counted and not has_runs(brought):
         observed.append(outdated(counted[0].change, _unseen(counted[0].change, target, terms, gate)))
     if len(counted) == 1 and not brought:
@@ -116,6 +117,14 @@ def _change_job(
     # This job's results come first, so that they take the place of those stored for the same commit.
     bundles = [*filter(None, [brought]), *(found.bundle for found in counted)]
     return Job(as_one([found.file for found in counted], bundles, target, stack), terms, gate, tuple(observed))
+
+
+def _gaps(stored: StoredEvidence) -> Iterator[Finding]:
+    """Tell of evidence that the branch had, or may have, and that the verdict lacks."""
+    if stored.withdrawn:
+        yield withdrawn(stored.withdrawn)
+    if stored.unread_fork:
+        yield REPO_UNREAD.broken("The fork's evidence could not be read, so this verdict does not rest on it.")
 
 
 def _unseen(recorded: BranchChange, target: Target, terms: Terms, gate: Gate) -> list[str]:
@@ -148,6 +157,8 @@ def _absence(
     is_unfetched = bool(store and not stored.withdrawn and not transfer.has_fetched(store, for_a_branch=True))
     if stored.withdrawn:
         lack = "its evidence was withdrawn"
+    elif stored.unread_fork:
+        lack = "the fork's could not be read"
     elif is_unfetched:
         lack = "this clone has fetched no stored evidence: if some was pushed, run `reporter fetch` first"
     if required or (code and terms.require_pass):

@@ -11,7 +11,7 @@ from reporter.model.errors import ReporterError
 from reporter.render.results import Checked, Result
 from reporter.workflows.check.bundle_check import Terms, jobs_for
 from reporter.workflows.check.everything import all_evidence
-from reporter.workflows.check.given import NOTHING_GIVEN, Given
+from reporter.workflows.check.given import Given
 from reporter.workflows.check.parallel import check_all
 from reporter.workflows.check.settings import ConfigFiles
 
@@ -22,16 +22,16 @@ def check_bundles(
     terms: Terms,
     show: Callable[[str], None],
     note: Callable[[str], None],
-    config: Path | None = None,
-    against: str | None = None,
-    release: str | None = None,
-    given: Given = NOTHING_GIVEN,
+    config: Path | None,
+    against: str | None,
+    release: str | None,
+    given: Given,
 ) -> Iterator[Iterable[Result]]:
     """With no paths, the stored evidence. What can be refused is refused at once, and the results follow one by one."""
     if against is not None and release is not None:
         raise ReporterError("--against checks a branch's bundles, and --release a release's.", "Give one of them.")
-    if given.description and against is None:
-        raise ReporterError("--description is about a branch.", "Give --against and its base too.")
+    if (given.description or given.unread_fork) and against is None:
+        raise ReporterError("--description and --unread-fork are about a branch.", "Give --against and its base too.")
     if given.results and against is None and release is None:
         raise ReporterError("--results are about a branch or a release.", "Give --against or --release too.")
     with ExitStack() as stack:

@@ -10,9 +10,8 @@ class Given:
     results: Sequence[str] = ()
     """The paths and globs of CI's result files, as they were written."""
     description: Path | None = None
+    unread_fork: bool = False
+    """The job could not fetch the evidence of the fork that the branch comes from."""
 
     def __bool__(self) -> bool:
         return bool(self.results or self.description)
-
-
-NOTHING_GIVEN = Given()

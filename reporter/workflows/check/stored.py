@@ -49,6 +49,8 @@ class StoredEvidence:
     """They are labelled as about this code, and are damaged. One may be the run that failed."""
     withdrawn: int = 0
     """How many bundles of the branch were taken back."""
+    unread_fork: bool = False
+    """A fork holds something that may be about this code, and cannot be read."""
 
 
 def sought_change(base: Base) -> SoughtChange:
@@ -77,6 +79,7 @@ class StoredSearch:
     note: Callable[[str], None]
     _read: dict[str, Candidate | None] = field(default_factory=dict)
     _unsound: list[BundleFile] = field(default_factory=list)
+    _has_unsound_fork: bool = False
 
     @cached_property
     def store(self) -> Store:
@@ -99,7 +102,9 @@ class StoredSearch:
         notices = (notice for notice in store.withdrawals if not (is_ours and notice.origin.is_fork))
         withdrawn = {notice.id for notice in notices if notice.label and change.was_subject_of(notice.label)}
         is_current = bool(found) and change.is_code_of(found[0].entry.label)
-        return StoredEvidence(found, is_current, self._unsound, len(withdrawn))
+        has_stray = not is_current and any(ref.origin.is_fork for ref in store.damaged)
+        unread_fork = not is_ours and (self._has_unsound_fork or has_stray)
+        return StoredEvidence(found, is_current, self._unsound, len(withdrawn), unread_fork)
 
     def _selected(self, entries: list[StoredBundle], change: SoughtChange) -> list[Candidate]:
         """One that cannot be read must not stand in for others, so the choice is then made again without it."""
@@ -119,6 +124,7 @@ class StoredSearch:
             if change.is_code_of(entry.label) and not entry.origin.is_fork:
                 self._unsound.append(file)
             else:
+                self._has_unsound_fork |= change.is_code_of(entry.label)
                 self.note(f"{error.problem} It came from {entry.origin.name}, and does not count.")
             return None
         assert bundle.evidence.records.change  # `load` refuses a stored bundle without one.
