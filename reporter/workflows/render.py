@@ -18,7 +18,7 @@ from reporter.workflows.check.given import Given
 
 
 def base_to_render(given: Given) -> str | None:
-    """The default branch. None if nothing here differs from it, and so all the evidence is meant."""
+    """Give the default branch, or None if nothing here differs from it, and so all the evidence is meant."""
     repository = Store.at(Path()).repository
     against = BranchRange.find(repository).against
     return against if given or Base.find(repository.root, against).changed else None

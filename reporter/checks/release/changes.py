@@ -44,9 +44,8 @@ class ChangeStanding:
     @property
     def can_be_mended(self) -> bool:
         false_passes = self.summary.false_passes if self.summary else ()
-        return bool(self.errors) and all(
-            error.rule == TEST_WEAKENED.id or error in false_passes for error in self.errors
-        )
+        are_mendable = (error.rule == TEST_WEAKENED.id or error in false_passes for error in self.errors)
+        return bool(self.errors) and all(are_mendable)
 
     @cached_property
     def _shipped_findings(self) -> list[Finding]:
@@ -66,12 +65,14 @@ class ChangeStanding:
 
 
 def standing_errors(
-    change: ReleasedChange, summary: Summary, *, is_tested: bool, is_followed: bool, lost_tests: Collection[str]
+    change: ReleasedChange, summary: Summary | None, lost_tests: Collection[str], *, is_tested: bool, is_followed: bool
 ) -> tuple[Finding, ...]:
     """Leave out what a later change mended, which takes a pass of the whole suite.
 
     `lost_tests` are those weakened from this change on: a failure that went away with its test was not mended.
     """
+    if not summary:
+        return ()
     is_lost = any(lost in name or not name for lost in lost_tests for name in summary.failures or [""])
     mended = summary.false_passes if is_followed and not is_lost else ()
     errors = summary.lasting_errors

@@ -108,11 +108,8 @@ class Coverage:
     def _standing(self, change: ReleasedChange, lost_tests: Collection[str], *, is_followed: bool) -> ChangeStanding:
         if change.evidence in self.superseded:
             change = replace(change, evidence=None, fit=None, differing=())
-        summary, errors = self.summaries.get(change.evidence or ""), tuple[Finding, ...]()
-        if summary:
-            errors = standing_errors(
-                change, summary, is_tested=self.is_tested, is_followed=is_followed, lost_tests=lost_tests
-            )
+        summary = self.summaries.get(change.evidence or "")
+        errors = standing_errors(change, summary, lost_tests, is_tested=self.is_tested, is_followed=is_followed)
         state, why = state_of(change, summary, errors)
         if not why:
             return ChangeStanding(change, summary, state, why)

@@ -16,7 +16,7 @@ from reporter.model.errors import ReporterError, did_you_mean
 def standings(
     summaries: Sequence[Summary], config: RepoConfig, logs: Sequence[ReleaseLog] = ()
 ) -> list[ReleaseStanding]:
-    """Every release, oldest first: those of reporter.yaml in its order, the others by their evidence, then git's."""
+    """List them oldest first: those of reporter.yaml in its order, the others by their evidence, then git's."""
     bundles = _AllBundles(summaries, config, {log.name: log for log in logs})
     names = dict.fromkeys([*(release.name for release in config.releases), *bundles.members])
     return [bundles.standing(name) for name in (*(name for name in names if name not in bundles.logs), *bundles.logs)]

@@ -23,11 +23,8 @@ def commands_section(page: Page) -> dict[str, object] | None:
     commands = [command for command in every if not page.shows(command)]
     if not commands:
         return None
-    cited = {
-        id(record)
-        for owed in page.owed()
-        for record in (records_at(page.case, owed) if isinstance(owed, Ref) else [owed])
-    }
+    owed = (records_at(page.case, target) if isinstance(target, Ref) else [target] for target in page.owed())
+    cited = {id(record) for records in owed for record in records}
     telling = [command for command in commands if _is_telling(command)]
     routine = [command for command in commands if not _is_telling(command)]
     kept = cited | {id(command) for command in (*telling[-_TELLING:], *routine[-_ROUTINE:])}

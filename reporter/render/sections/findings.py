@@ -16,11 +16,7 @@ def _in_full(page: Page, finding: Finding) -> dict[str, object]:
         (cite.ref, cite.excerpt): excerpt(page.case, cite)
         for cite in (*finding.citations[:_EXCERPTS_EACH], *(cite for cite in finding.citations if cite.is_diff))
     }
-    return {
-        "finding": finding,
-        "rule": RULES[finding.rule],
-        "excerpts": list(excerpts.values()),
-    }
+    return {"finding": finding, "rule": RULES[finding.rule], "excerpts": list(excerpts.values())}
 
 
 @section(10, "report/findings.md.j2")

@@ -63,7 +63,7 @@ class Cutter:
         return parts
 
     def _along(self, tip: str, commits: Collection[str]) -> Iterator[GitChange]:
-        """One change for each commit of the first-parent line."""
+        """Give one change for each commit of the first-parent line."""
         graph, position, line, seen = self.spans.graph, self.spans.position, [tip], set[str]()
         while line[-1] in commits and graph[line[-1]]:
             line.append(graph[line[-1]][0])
@@ -99,7 +99,7 @@ class Cutter:
     def _series(
         self, singles: Sequence[GitChange], taken: Collection[LabelledBundle]
     ) -> tuple[int, EvidenceMatch | None]:
-        """How many of the last commits one bundle is about."""
+        """Find how many of the last commits one bundle is about."""
         last, net, inside = singles[-1], Diff(), list[LabelledBundle]()
         commit, widest = last.line[0], self.matcher.widest(last.diff)
         best: tuple[int, EvidenceMatch | None] = 1, None
@@ -126,7 +126,7 @@ class Cutter:
         return best
 
     def _accompanies(self, other: GitChange, found: LabelledBundle) -> bool:
-        """A commit beside a series that changes only the series' documentation, or nothing: it may hold a waiver."""
+        """Tell whether a commit changes only the documentation of the series, or nothing. It may hold a waiver."""
         if other.diff or other.kind != "commit":
             return False
         files, diff = found.label.files, self.diffs[other.line[0]]

@@ -40,7 +40,7 @@ def check_release(
     show: Callable[[str], None],
     note: Callable[[str], None],
 ) -> list[Result]:
-    """The bundles that count for it, and then the release itself."""
+    """Give the results of the bundles that count for it, and then that of the release itself."""
     start = paths[0] if paths else Path()
     repository = Repository.around(start)
     settings, setting = settings_for_releases(repository, paths[0] if paths else None, config_file, note)
@@ -69,15 +69,10 @@ def check_release(
     if unread := [result.name for result in results if isinstance(result, Unreadable) and not result.stored]:
         problem = f"{first_few(unread, 3, 'bundle')} cannot be read, and may belong to it."
         standing = replace(standing, around=[*standing.around, RELEASE_INCOMPLETE.broken(problem, severity="error")])
-    release = ReleaseResult(
-        name=ReleaseView(standing).title,
-        file=setting.file if setting else Path(CONFIG_FILE),
-        findings=standing.findings,
-        fails=any(
-            finding.standing == "error" or (terms.strict and not finding.waived) for finding in standing.findings
-        ),
-        standing=standing,
-    )
+    file, findings = setting.file if setting else Path(CONFIG_FILE), standing.findings
+    fails = any(finding.standing == "error" or (terms.strict and not finding.waived) for finding in findings)
+    title = ReleaseView(standing).title
+    release = ReleaseResult(name=title, file=file, findings=findings, fails=fails, standing=standing)
     return [*_counting(results, standing, strict=terms.strict), release]
 
 

@@ -46,7 +46,7 @@ class Matcher:
                 self._widest[digest] = max(self._widest[digest], len(files))
 
     def widest(self, paths: Iterable[str]) -> int:
-        """The most files that any evidence of one of these has."""
+        """Count the files of the largest evidence that has one of these."""
         return max((self._widest.get(self.digest(path), 0) for path in paths), default=0)
 
     def at_commit(self, commit: str) -> list[LabelledBundle]:
@@ -84,7 +84,7 @@ class Matcher:
     def of_other_code(
         self, diff: Diff, commits: Iterable[str], taken: Collection[LabelledBundle]
     ) -> EvidenceMatch | None:
-        """Evidence of an earlier state of the change. It explains a gap, and never closes one."""
+        """Find evidence of an earlier state of the change. It explains a gap, and never closes one."""
         related = [*(bundle for commit in commits for bundle in self.at_commit(commit)), *self._sharing(diff)]
         for bundle in sorted(related, key=lambda bundle: bundle.label.stored_at, reverse=True):
             files = bundle.label.files

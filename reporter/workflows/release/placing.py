@@ -53,8 +53,9 @@ def placed_in(logs: list[ReleaseLog], writers: Sequence[LogWriter], bundles: Seq
         for name in own.keys() & found.keys():
             found[name] = replace(found[name], place=release, waivers={**found[name].waivers, **own[name]})
     for log, writer in zip(logs[::-1], writers[::-1], strict=True):
-        for name in _own_runs(writer) & found.keys():
-            found[name] = replace(found[name], title=f"{log.name} as a whole")
+        for name, run in _named_runs(writer).items():
+            if name in found and writer.reading.is_a_releases_own(run):  # Its first commit would describe it wrongly.
+                found[name] = replace(found[name], title=f"{log.name} as a whole")
     # A report shows all that was waived for it, and a release's answer rests on that release's waivers alone.
     again = [
         replace(found[name], waivers=waivers, only_for=release)
@@ -76,17 +77,15 @@ def _counting(
     return as_groups([bundle for bundle in runs if bundle not in set_aside])
 
 
-def _own_runs(writer: LogWriter) -> set[str]:
-    """Name the runs that were made for the release, which their first commit would describe wrongly."""
-    named = [(run.name, run) for group in writer.runs for run in group]
-    named += [(writer.files[group].name, group[0]) for group in writer.runs]
-    return {name for name, run in named if writer.reading.is_a_releases_own(run)}
+def _named_runs(writer: LogWriter) -> dict[str, LabelledBundle]:
+    """Give each run by its name, and the first of a group also by the name of them all."""
+    groups = {writer.files[group].name: group[0] for group in writer.runs}
+    return groups | {run.name: run for group in writer.runs for run in group}
 
 
 def _waived_in(log: ReleaseLog, writer: LogWriter) -> dict[str, dict[str, str]]:
     """Give the waivers of each bundle of a release. A run of the whole has those of every change."""
-    of_runs = [*log.runs, *(member.name for group in writer.runs for member in group)]
-    waived = dict.fromkeys(of_runs, reasons(waiver for change in log.changes for waiver in change.waivers))
+    waived = dict.fromkeys(_named_runs(writer), reasons(waiver for change in log.changes for waiver in change.waivers))
     for change, logged in zip(reversed(writer.changes), log.changes, strict=True):
         if logged.evidence:
             members = (member.name for member in writer.reading.groups[change])

@@ -112,7 +112,7 @@ class ReleaseReader:
         return (against in self._tag_names and label.branch in _TRUNKS) or (is_a_commit and not label.branch)
 
     def has_landed(self, label: Label) -> bool:
-        """Also for a bundle that is no change's evidence, such as one of documentation or with no session."""
+        """This also works for a bundle that is no change's evidence, such as one of documentation."""
         files = (label.code or label.others).items()
         return label.commit in self.spans.graph or (bool(files) and files <= self._landed)
 

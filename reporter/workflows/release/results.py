@@ -35,9 +35,8 @@ def results_of_release(
         problem = f"{quote(log.name)} is not checked out, so the results are of other code."
         raise ReporterError(problem, f"Run the tests and this check at commit {log.commit[:12]}.")
     if edited := [path for path in base.changed if needs_testing(path) or serves_the_tests(path)]:
-        problem = (
-            f"{first_few(edited, 3, 'file')} is not as {quote(log.name)} has it, so the results are of other code."
-        )
+        files = first_few(edited, 3, "file")
+        problem = f"{files} is not as {quote(log.name)} has it, so the results are of other code."
         raise ReporterError(problem, "Run the tests and this check in a clean checkout.")
     bundle = job_bundle(base, Given(results), [config], [], on_compile, needs_coverage=False)
     assert bundle

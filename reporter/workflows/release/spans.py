@@ -107,7 +107,7 @@ class Spans:
         return self._series[tag], version.numbers, version.is_final, self.position[tag.commit], tag.name
 
     def _earlier(self, tag: Tag) -> list[Tag]:
-        """The releases whose commits it does not list again: those beneath it, and lower ones on other branches."""
+        """List the releases whose commits it leaves out: those beneath it, and lower ones on other branches."""
         bit, own = self._bit, self._versions[tag]
         others = [other for other in self.tags if not bit[other] & self._released_in[tag.commit]]
         others = [other for other in others if not _answers_for(own, self._versions[other])]

@@ -85,7 +85,7 @@ class HistorySurvey:
         return replace(placed, bundles=self._on_branches(placed.bundles, merged), logs=logs)
 
     def of_bundles(self, bundles: list[BundleFile]) -> list[BundleFile]:
-        """Without releases: only whether each stored bundle was merged, and what is waived for its change."""
+        """Without releases, find only whether each stored bundle was merged, and what is waived for its change."""
         repository, entries = self.store.repository, self.store.entries
         if not any(bundle.stored for bundle in bundles) or not entries or not (tip := self._trunk):
             return bundles
@@ -140,7 +140,7 @@ class HistorySurvey:
             yield ReleaseReader(repository, contents, spans, wanted, evidence, withdrawn(self.store), self._requiring)
 
     def _on_branches(self, bundles: list[BundleFile], merged: Collection[str] | None) -> list[BundleFile]:
-        """Adds the waivers of each one's own branch, which may be unmerged or squashed without its messages."""
+        """Add the waivers of each one's own branch, which may be unmerged or squashed without its messages."""
         repository, labels = self.store.repository, {entry.name: entry.label for entry in self.store.entries}
         stored = (bundle.name for bundle in bundles if bundle.stored)
         tips = {name: label.commit for name in stored if (label := labels.get(name.partition("+")[0]))}
@@ -167,7 +167,7 @@ class HistorySurvey:
         return set(filter(needs_testing, paths))
 
     def _masked(self, write: Callable[[Mask], Written]) -> Written:
-        """Writes once to learn the texts, which are redacted together, and again if that changed any."""
+        """Write once to learn the texts, which are redacted together, and again if that changed any."""
         texts: dict[str, str] = {}
         written = write(lambda text: texts.setdefault(text, readable_name(text)))
         masked = redact_lines(list(texts.values()), self._config.redact, self.on_compile) if texts else []
