@@ -20,6 +20,8 @@ _ASKS_SOME_TOOLS = {
 _LONGEST_CACHED = 4096
 _HERE_STRING = re.compile(r"""@(['"])\n(?>(?:[^'"@]++|['"](?!@)|@(?!['"]\n))*)\1@""")
 """PowerShell's, whose lines bash would take for commands."""
+_CONTINUED = re.compile(r"(?m)^([^`\n]*[^`\s] )`\n")
+"""PowerShell carries a line on with a backtick."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ def analyse(line: str, test_commands: tuple[str, ...] = ()) -> ShellLine:
 def _analyse(line: str, test_commands: tuple[str, ...]) -> ShellLine:
     script = line.encode(errors="replace").decode().replace("\0", "").replace("\r\n", "\n").removeprefix("\ufeff")
     try:
-        flow = follow(_HERE_STRING.sub("''", script), test_commands)
+        flow = follow(_CONTINUED.sub(r"\1", _HERE_STRING.sub("''", script)), test_commands)
     except UnreadableError:
         return ShellLine(unseen_edits=True, dumps_environment=may_dump_environment(script))
     commands = [call for call in flow.calls if call.argv]

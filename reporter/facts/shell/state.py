@@ -7,7 +7,8 @@ from reporter.facts.shell.calls import Flow, ShellCall
 from reporter.facts.shell.syntax import MAX_DEPTH, UnreadableError
 from reporter.facts.shell.words import Argv, is_literal, join_path, names
 
-_MOVES = names("cd pushd chdir Set-Location")
+_MOVES = names("cd pushd chdir")
+_FROM_POWERSHELL = {"set-location": "cd", "push-location": "pushd", "pop-location": "popd"}
 _SUCCEEDS = names("true : echo printf pwd sleep date set export unset popd disown") | _MOVES
 _ACTIVATION = re.compile(r"activate|env|profile|rc$|nvm", re.IGNORECASE)
 _LAST_STATUS = re.compile(r"\$\?|\$\{\?\}|\$LASTEXITCODE")
@@ -65,11 +66,11 @@ class Shell:
 
 
 def run_builtin(argv: Argv, shell: Shell, flow: Flow) -> None:
-    program = argv[0]
+    program = _FROM_POWERSHELL.get(argv[0].lower(), argv[0])
     if program in _SUCCEEDS or (program in {"source", "."} and _ACTIVATION.search(argv[-1])):
         flow.ends = "well"
     if program in _MOVES or program == "popd":
-        _move(argv, shell)
+        _move((program, *argv[1:]), shell)
     elif program == "set":
         _set_options(argv, shell)
     elif program in {"echo", "printf"}:
