@@ -24,7 +24,9 @@ from reporter.sources.agents.hooks import AgentHooks
 from reporter.storage.config import load_config
 from reporter.workflows.branch import branch_verdict, report_branch
 from reporter.workflows.enable import project
+from reporter.workflows.enable.edits import content
 from reporter.workflows.enable.forge import find_forge
+from reporter.workflows.enable.json_settings import with_hooks
 from reporter.workflows.enable.push_hook import PushHook
 from reporter.workflows.enable.switch import repository_here
 from reporter.workflows.enable.workflow import checking_workflows
@@ -75,7 +77,7 @@ class _Status:
         else:
             yield "git push", f"shares nothing: {push_hook.obstacle or 'this clone has no pre-push hook'}"
             self.steps += [] if push_hook.obstacle else ["Run `reporter enable`."]
-        yield from ((each.title, self._of_agent(each)) for each in all_agents() if project.user_has(each, root))
+        yield from ((agent.title, self._of_agent(agent)) for agent in all_agents() if project.user_has(agent, root))
         try:
             config = load_config(root)
             send_back = "on" if config.hook.send_back else "off"
@@ -91,8 +93,11 @@ class _Status:
 
     def _of_agent(self, agent: AgentHooks) -> str:
         try:
-            if project.add_hooks(agent, self.repository.root).needed:
-                return f"no hooks; `reporter enable --agent {agent.name}` adds them"
+            settings = content(self.repository.root / agent.file) or b""
+            if with_hooks(settings, agent) != settings:
+                enable = f"`reporter enable --agent {agent.name}`"
+                is_old = b"reporter hook" in settings
+                return f"hooks out of date; {enable} renews them" if is_old else f"no hooks; {enable} adds them"
         except ReporterError as error:
             self.steps.append(f"Mend {agent.file}.")
             return error.problem
@@ -124,10 +129,10 @@ class _Status:
         change = bundle.evidence.records.changes[0]
         size = f"{plural(len(change.commits) + change.earlier_commits, 'commit')}, {plural(len(change.files), 'file')}"
         yield one_line(f"{change.branch or 'The detached HEAD'}, against {change.against}: {size}")
-        taken = [each.name + " (the part that belongs here)" * each.partial for each in change.contributions]
+        taken = [part.name + " (the part that belongs here)" * part.partial for part in change.contributions]
         yield from _listed(taken or ["No session or capture worked on it."])
         yield from ("", answers(verdict), f"  {one_line(headline(verdict))}")
-        yield from _listed([f"{each.standing} {each.rule}: {each.message}" for each in verdict.findings])
+        yield from _listed([f"{found.standing} {found.rule}: {found.message}" for found in verdict.findings])
         yield from ("", "A push shares these words, which `reporter status --shared` prints in full:")
         yield from _listed(list(dict.fromkeys(_words(bundle.evidence.records))) or ["None."], _WORDS_SHOWN)
         self.steps.append(_next_step(verdict, change))
@@ -149,7 +154,7 @@ def _next_step(verdict: Verdict, change: BranchChange) -> str:
         return "Mend what fails, and run the tests again."
     if verdict.outcome == "unknown" and any(needs_testing(file.path) for file in change.files):
         return _RUN_TESTS
-    return "Commit, and `git push`." if any(each.uncommitted for each in change.files) else "`git push` shares this."
+    return "Commit, and `git push`." if any(file.uncommitted for file in change.files) else "`git push` shares this."
 
 
 def _listed(lines: list[str], most: int = _SHOWN) -> Iterator[str]:

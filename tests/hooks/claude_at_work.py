@@ -39,13 +39,13 @@ class ClaudeAtWork(Claude):
         about = {"session_id": self.id, "transcript_path": str(self.save(self.folder)), "cwd": str(self.repo.root)}
         return answer("claude", json.dumps(about | {"hook_event_name": event} | payload).encode())
 
-    def bash(self, line, printed="", really=":"):
+    def bash(self, line, printed="", really=":", tool="Bash"):
         """`really` is what the line does to the files."""
-        call = {"tool_name": "Bash", "tool_input": {"command": line}, "tool_use_id": f"toolu_{len(self.rows)}"}
+        call = {"tool_name": tool, "tool_input": {"command": line}, "tool_use_id": f"toolu_{len(self.rows)}"}
         self.hook("PreToolUse", **call)
         subprocess.run(really, shell=True, cwd=self.repo.root, check=True)
         self.hook("PostToolUse", **call, tool_response={"stdout": printed})
-        self.runs(line, printed, failed=FAILED in printed).save(self.folder)
+        self.uses(tool, {"command": line}, printed, FAILED in printed).save(self.folder)
         return self
 
     def writes(self, path, text):

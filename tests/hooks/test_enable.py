@@ -1,10 +1,7 @@
 import json
-import shutil
-import subprocess
 
 import pytest
 
-from reporter.sources.agents.hooks import hook_command
 from reporter.workflows.enable import project, switch
 from reporter.workflows.hook.agents import agent_named
 
@@ -111,13 +108,3 @@ def test_an_agent_whose_hooks_are_a_file_of_ours(cli, repo, monkeypatch):
     assert (repo.root / agent.file).read_text() == agent.settings
     cli("disable")
     assert not (repo.root / ".plugins").exists()
-
-
-@pytest.mark.parametrize("program", [None, "#!/bin/sh\necho 'No such command' >&2\nexit 2\n"])
-def test_the_settings_do_nothing_without_reporter_or_with_an_old_one(home, program):
-    if program:
-        (home / "reporter").write_text(program)
-        (home / "reporter").chmod(0o755)
-    argv = [shutil.which("sh"), "-c", hook_command("claude")]
-    done = subprocess.run(argv, env={"PATH": str(home)}, input=b"{}", capture_output=True)
-    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")

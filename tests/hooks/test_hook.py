@@ -32,6 +32,22 @@ def test_a_run_is_noted_at_both_ends_and_nothing_that_it_said(agent, repo):
     assert not [word for word in ("okapi", "quokka", "Mend", CLAIM) if word in stored(repo)]
 
 
+def test_a_run_in_powershell_is_noted_and_judged(agent, repo):
+    agent.bash("Set-Location src; & pytest", FAILED, tool="PowerShell")
+    assert [(bool(note.before), bool(note.after), note.background) for note in read_notes(repo.root)] == [
+        (True, True, False)
+    ]
+    assert "statement.contradicted" in agent.closes(CLAIM)
+
+
+@pytest.mark.parametrize(("tool", "notes"), [("powershell", 1), ("view", 0)])
+def test_copilot_names_its_shell(cli, repo, tool, notes):
+    cli("enable", "--agent", "copilot")
+    payload = {"sessionId": "one", "cwd": str(repo.root), "toolName": tool, "toolArgs": '{"command": "npm test"}'}
+    assert not answer("copilot", json.dumps(payload).encode())
+    assert len(list(read_notes(repo.root))) == notes
+
+
 def test_a_wrapper_is_known_by_its_output(agent, repo):
     agent.bash("./go.sh", "Done.").bash("cat old.log", PASSED).bash("./go.sh", PASSED)
     assert [(bool(each.before), bool(each.after)) for each in read_notes(repo.root)] == [(False, True)]

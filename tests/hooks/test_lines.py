@@ -53,6 +53,7 @@ def test_it_misses_no_tool_that_the_collector_knows():
         ("cd ../other && pytest", ["/other"]),
         ("(cd '/a b' && pytest); mypy", ["/a b", "/shop"]),
         ("make -C /other test", ["/other"]),
+        ("Set-Location -Path web; npm test", ["/shop/web"]),
         ("sh -c 'cd web && npm test'", ["/shop/web"]),
     ],
 )
@@ -67,6 +68,8 @@ def test_a_wrapper_or_a_commit_hook_may_run_tests_and_a_reader_may_not():
 
 def test_background():
     lines = ["pytest > out.log 2>&1 &", "pytest &> out.log", "pytest & wait", "mypy && pytest 2>&1"]
+    assert guess("(pytest) &", "/").background
+    assert not guess("& pytest; & 'C:\\bin\\mypy.exe'", "/").background
     assert [guess(line, "/").background for line in lines] == [True, False, False, False]
 
 

@@ -7,6 +7,7 @@ from datetime import datetime
 from reporter.model.base import Ref
 from reporter.model.session import Command, CommandState, Edit, ToolCall
 from reporter.sources.agents.edits import FileEdit, Hunk
+from reporter.sources.agents.powershell import may_hide_a_failure
 from reporter.sources.source import Source
 
 # How a shell, and a program that waits for its child, report SIGHUP, SIGINT, SIGKILL and SIGTERM. A crash is a result.
@@ -61,6 +62,8 @@ class Calls:
         self._waiting: dict[str, list[OpenCall]] = {}
         self._early: dict[str, Answer] = {}
         self._followed: dict[str, Command] = {}
+        self.in_powershell: set[int] = set()
+        """The steps of the commands that it ran."""
 
     def open(self, key: str, call: OpenCall) -> None:
         record = call.record
@@ -163,6 +166,9 @@ class Calls:
         command.cwd = result.cwd or command.cwd
         command.output_partial |= bool(result.partial)
         command.background |= result.state == "running"
+        is_well = command.state == "exited" and not command.failed
+        if is_well and command.step in self.in_powershell and may_hide_a_failure(command.text, command.output):
+            command.state, command.exit_code = "unknown", None
 
 
 def _exited_how(command: Command) -> CommandState:

@@ -4,7 +4,7 @@ Such a module is loaded on each of the agent's commands, so it imports only this
 standard library.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 Payload = dict[str, Any]
@@ -13,6 +13,8 @@ COMMAND_SECONDS, TURN_SECONDS = 30, 120
 """How long an agent should wait for the hook on a command, and for that at the end of a turn."""
 FEEDBACK_MARK = "Hook feedback:\n"
 """Some agents take a hook's reason for a user's message, and nothing else would tell it from one."""
+SHELL_TOOLS = ("Bash", "PowerShell")
+"""As Claude Code names them."""
 
 
 class ShellEvent(NamedTuple):
@@ -53,7 +55,7 @@ class AgentHooks(NamedTuple):
     file: str
     """Its settings, from the project's root."""
     settings: Payload | str
-    """JSON to merge into the file, where each item of a list runs `hook_command`; or the whole text of our own file."""
+    """JSON to merge into the file, where each item of a list runs `command`; or the whole text of our own file."""
     event: Callable[[Payload], ShellEvent | TurnEnd | None]
     """Reads a payload, and may index into it freely."""
     send_back: Callable[[str], Payload] = lambda reason: {"decision": "block", "reason": reason}
@@ -66,11 +68,25 @@ class AgentHooks(NamedTuple):
     """The agent allows comments in its settings."""
     runs_git_hooks: bool = True
     """If not, its own hooks share the report of a push."""
+    renewed: Mapping[str, tuple[object, object]] = {}
+    """For a key of a hook, the value that an earlier release wrote (None if it wrote none), and the present one."""
+    own_command: str = ""
+    """Its line, where `hook_command` will not do."""
+
+    @property
+    def command(self) -> str:
+        return self.own_command or hook_command(self.name)
 
 
 def hook_command(name: str) -> str:
-    """It does nothing where reporter is missing, or is too old to know `hook`."""
-    return f"reporter hook {name} 2>/dev/null || true"
+    """Give a line that exits 0 in sh, PowerShell and cmd, even where reporter is missing or too old to know `hook`.
+
+    It is committed, so every teammate's shell gets it, and Copilot CLI denies each command while it fails. sh and
+    PowerShell end at the first `exit`. PowerShell heeds the `trap` wherever it stands, and so says nothing of a
+    missing program. cmd knows neither `;` nor single quotes: it passes all up to the first `&` as arguments, which
+    `hook` ignores. The three have no null device in common, and Windows PowerShell cannot parse `||`.
+    """
+    return f"reporter hook {name} ; exit 0 ; trap {{continue}} ; '& exit 0 &'"
 
 
 def hook_settings(calls: Callable[[int], Payload], shell: str, events: Sequence[str], turn_event: str) -> Payload:
@@ -79,13 +95,13 @@ def hook_settings(calls: Callable[[int], Payload], shell: str, events: Sequence[
     return {"hooks": on_commands | {turn_event: [calls(TURN_SECONDS)]}}
 
 
-def common_settings(name: str, *command_events: str) -> Payload:
+def common_settings(name: str, shell: str, *command_events: str) -> Payload:
     """These are settings in the form that Claude Code began, and other agents took up."""
 
     def calls(seconds: int) -> Payload:
         return {"hooks": [{"type": "command", "command": hook_command(name), "timeout": seconds}]}
 
-    return hook_settings(calls, "Bash", command_events, "Stop")
+    return hook_settings(calls, shell, command_events, "Stop")
 
 
 def common_event(payload: Payload, turn_key: str) -> ShellEvent | TurnEnd | None:
@@ -95,7 +111,7 @@ def common_event(payload: Payload, turn_key: str) -> ShellEvent | TurnEnd | None
     if event == "Stop":
         closing, continued = payload.get("last_assistant_message"), payload.get("stop_hook_active")
         return TurnEnd(session, cwd, transcript, closing, payload.get(turn_key), continued)
-    if event not in {"PreToolUse", "PostToolUse", "PostToolUseFailure"} or payload["tool_name"] != "Bash":
+    if event not in {"PreToolUse", "PostToolUse", "PostToolUseFailure"} or payload["tool_name"] not in SHELL_TOOLS:
         return None
     asked, result = payload["tool_input"], payload.get("tool_response") or payload.get("error") or {}
     result = {"stdout": result} if isinstance(result, str) else result

@@ -11,6 +11,7 @@ from reporter.model.base import Ref, Usage
 from reporter.model.session import Command, Edit, Incident, Session, Statement, ToolCall
 from reporter.sources.agents.calls import Answer, Calls, OpenCall, ToolResult
 from reporter.sources.agents.edits import FileEdit
+from reporter.sources.agents.powershell import is_on_windows
 from reporter.sources.agents.rows import UnknownRows, parse_time
 from reporter.sources.agents.tool_runs import AskedRun, asked_run
 from reporter.sources.json_text import Row
@@ -117,11 +118,17 @@ class Transcript:
         by: Literal["agent", "user"] = "agent",
         patches: Iterable[FileEdit] = (),
         place: Row | None = None,
+        shell: str | None = None,
     ) -> None:
-        """A shell command. `patches` are what the same call changes in a way that `text` does not show."""
+        """Record a shell command. `patches` are what the same call changes in a way that `text` does not show.
+
+        An agent that does not name its `shell` is taken to use PowerShell on Windows.
+        """
         place, cwd = place or self.place(), cwd or self.cwd
         command = Command(**place, text=text, cwd=cwd, by=by, call=short_name(call) if by == "agent" else None)
         self._steps.append(weakly(command))
+        if shell.lower() == "powershell" if shell else is_on_windows(cwd):
+            self._calls.in_powershell.add(command.step)
         self._calls.open(call, OpenCall(command, self._edits(place, patches, "apply_patch", cwd, shares_ref=False)))
         if by == "agent":
             self.session.tool_calls += 1

@@ -13,6 +13,7 @@ from typing import IO
 
 from reporter.model.capture import Ending
 from reporter.model.limits import MIB
+from reporter.workflows.capture.windows import windows_command
 
 KEPT_AT_EACH_END = 6 * MIB
 GRACE_SECONDS = 3.0
@@ -22,7 +23,7 @@ EXIT_TIMEOUT, EXIT_CANNOT_RUN, EXIT_NOT_FOUND, EXIT_SIGNAL = 124, 126, 127, 128
 
 _TICK = 0.05
 _TICKS_FOR_STRAGGLERS = 20
-_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)]
+_STOP_SIGNALS = [number for number in signal.Signals if number.name[3:] in {"INT", "TERM", "HUP", "QUIT", "BREAK"}]
 
 
 @dataclass(frozen=True)
@@ -101,8 +102,9 @@ def run(argv: Sequence[str], timeout: float | None, signals: list[int]) -> Finis
     if signals:
         return Finished("interrupted", EXIT_SIGNAL + signals[0])
     try:
+        command = windows_command(argv) if sys.platform == "win32" else argv
         child = subprocess.Popen(
-            argv, bufsize=0, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True
+            command, bufsize=0, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True
         )
     except OSError as error:
         code = EXIT_NOT_FOUND if isinstance(error, FileNotFoundError) else EXIT_CANNOT_RUN
@@ -134,6 +136,12 @@ def _has_ended(child: subprocess.Popen[bytes]) -> bool:
 def _stop(child: subprocess.Popen[bytes], number: int, signals: list[int]) -> None:
     """Ask the command's whole group to end, then kill what is left of it. A further signal cuts the wait short."""
     if sys.platform == "win32":
+        import psutil  # Windows has no such groups, and behind a batch file the child is only cmd.
+
+        with suppress(psutil.Error):
+            for descendant in psutil.Process(child.pid).children(recursive=True):
+                with suppress(psutil.Error):
+                    descendant.kill()
         child.kill()
     else:
         deadline, heard = time.monotonic() + GRACE_SECONDS, len(signals)

@@ -1,8 +1,9 @@
-"""Adds our hooks to an agent's JSON settings and takes them out, leaving every other byte as it was."""
+"""Adds our hooks to an agent's settings, renews them and takes them out, leaving every other byte as it was."""
 
 import json
 import re
 from codecs import BOM_UTF8
+from itertools import product
 from typing import Any
 
 import tree_sitter_json
@@ -18,8 +19,10 @@ _CURE = "Nothing was changed. Mend it, or leave this agent out by naming the oth
 
 def with_hooks(data: bytes, agent: AgentHooks) -> bytes:
     if isinstance(wanted := agent.settings, str):
-        return data or wanted.encode()
+        return _with_present_line(data, agent) or wanted.encode()
     mark, text = _opened(data, agent)
+    while call := _first_hook(_root(text), _old_line(agent)):
+        text = _renewed(text, call, agent)
     while (missing := _first_missing(_root(text), wanted, agent)) is not None:
         text = _appended(text, *missing)
     return mark + text
@@ -30,9 +33,9 @@ def without_hooks(data: bytes, agent: AgentHooks) -> bytes | None:
     if isinstance(wanted := agent.settings, str):
         return None
     mark, text = _opened(data, agent)
-    if not _our_call(_root(text), agent):
+    if not _first_hook(_root(text), _any_line(agent)):
         return data
-    while call := _our_call(_root(text), agent):
+    while call := _first_hook(_root(text), _any_line(agent)):
         text = _removed(text, _with_all_that_only_holds(call))
     left = json.loads(bare := _without_comments(text))
     return None if bare == text and all(wanted.get(key, ...) == value for key, value in left.items()) else mark + text
@@ -62,11 +65,42 @@ def _root(text: bytes) -> Node:
 
 
 def _members(container: Node) -> list[Node]:
-    return [each for each in container.named_children if each.type != "comment"]
+    return [child for child in container.named_children if child.type != "comment"]
 
 
-def _calls_us(node: Node, agent: AgentHooks) -> bool:
-    return bool(re.search(rb"\breporter\b\S* hook %b\b" % agent.name.encode(), node.text or b""))
+def _values(node: Node) -> dict[str, Node]:
+    return {json.loads(_members(pair)[0].text or b""): _members(pair)[1] for pair in _members(node)}
+
+
+def _any_line(agent: AgentHooks) -> re.Pattern[bytes]:
+    return re.compile(rb"\breporter\b\S* hook %b\b" % agent.name.encode())
+
+
+def _old_line(agent: AgentHooks) -> re.Pattern[bytes]:
+    """Match the line of 0.2.0, which only sh can run, with any folder or launcher that the user put before it."""
+    ending = rb"2(?:>|\\u003[eE])\\?/dev\\?/null \|\| true"  # A tool that saved the file may have escaped it.
+    return re.compile(rb'"([\w./~ -]{0,200})reporter hook %b %b"' % (agent.name.encode(), ending))
+
+
+def _with_present_line(text: bytes, agent: AgentHooks) -> bytes:
+    line = json.dumps(agent.command).encode()
+    return _old_line(agent).sub(lambda old: line.replace(b"reporter hook", old[1] + b"reporter hook"), text)
+
+
+def _renewed(text: bytes, call: Node, agent: AgentHooks) -> bytes:
+    """Make the next change to an old hook. Its line marks it as old, and so is changed last."""
+    holders = [call]
+    if call.parent and call.parent.parent and call.parent.parent.type == "pair":
+        holders += filter(None, [call.parent.parent.parent])  # The group that gives several hooks one matcher.
+    for holder, (key, (old, new)) in product(holders, agent.renewed.items()):
+        value = _values(holder).get(key)
+        if holder is call and not value and old is None:
+            return _appended(text, call, key, new)
+        if value and old is not None and value.text == json.dumps(old).encode():
+            if holder is not call and call.parent and _members(call.parent)[1:]:
+                return _removed(text, call)  # The user's hooks keep their matcher, and ours gets a group of its own.
+            return text[: value.start_byte] + json.dumps(new).encode() + text[value.end_byte :]
+    return text[: call.start_byte] + _with_present_line(call.text or b"", agent) + text[call.end_byte :]
 
 
 def _first_missing(node: Node, wanted: Any, agent: AgentHooks, key: str = "") -> tuple[Node, str | None, Any] | None:
@@ -76,9 +110,9 @@ def _first_missing(node: Node, wanted: Any, agent: AgentHooks, key: str = "") ->
     if node.type != (kind := "object" if isinstance(wanted, dict) else "array"):
         raise ReporterError(f"{agent.file}, line {node.start_point.row + 1}: `{key}` is not an {kind}.", _CURE)
     if isinstance(wanted, list):
-        present = sum(_calls_us(each, agent) for each in _members(node))
+        present = sum(bool(_any_line(agent).search(entry.text or b"")) for entry in _members(node))
         return (node, None, wanted[present]) if present < len(wanted) else None
-    values = {json.loads(_members(pair)[0].text or b""): _members(pair)[1] for pair in _members(node)}
+    values = _values(node)
     for name, value in wanted.items():
         if missing := _first_missing(values[name], value, agent, name) if name in values else (node, name, value):
             return missing
@@ -105,11 +139,11 @@ def _indent(text: bytes, node: Node) -> bytes:
     return line[: len(line) - len(line.lstrip())]
 
 
-def _our_call(node: Node, agent: AgentHooks) -> Node | None:
-    """The first object in a list that runs our hook, and holds no other such."""
-    if not _calls_us(node, agent):
+def _first_hook(node: Node, line: re.Pattern[bytes]) -> Node | None:
+    """Find the first object in a list that has the line, and holds no other such."""
+    if not line.search(node.text or b""):
         return None
-    inner = next(filter(None, (_our_call(each, agent) for each in _members(node))), None)
+    inner = next(filter(None, (_first_hook(member, line) for member in _members(node))), None)
     return inner or (node if node.type == "object" and node.parent and node.parent.type == "array" else None)
 
 
@@ -125,11 +159,10 @@ def _with_all_that_only_holds(node: Node) -> Node:
 
 
 def _removed(text: bytes, node: Node) -> bytes:
-    siblings = node.parent.children if node.parent else []
-    commas = [each for each in siblings if each.type == ","]
-    earlier = [each for each in commas if each.start_byte < node.start_byte]
+    commas = [sibling for sibling in (node.parent.children if node.parent else ()) if sibling.type == ","]
+    earlier = [comma for comma in commas if comma.start_byte < node.start_byte]
     spans = [(len(text[: node.start_byte].rstrip()), node.end_byte)]
-    spans += [(each.start_byte, each.end_byte) for each in earlier[-1:] or commas[:1]]
+    spans += [(comma.start_byte, comma.end_byte) for comma in earlier[-1:] or commas[:1]]
     for start, stop in sorted(spans, reverse=True):
         text = text[:start] + text[stop:]
     return text

@@ -69,5 +69,5 @@ def _moved(repository: Repository, remote: str, commit: str, ref: str) -> Pushed
         return None
     target = ref.removeprefix(f"refs/remotes/{remote}/")
     is_own = commit == repository.commit("HEAD") != repository.commit(f"refs/heads/{target}")
-    branch = (is_own and repository.line("branch", "--show-current")) or target
+    branch = (is_own and repository.current_branch()) or target
     return Pushed(commit, branch, target, repository.commit(f"{ref}@{{1}}"))

@@ -4,6 +4,7 @@ Most calls are on a command that runs no test, and need nothing more. So each fu
 """
 
 import json
+from codecs import BOM_UTF8
 from contextlib import suppress
 from importlib import import_module
 
@@ -19,8 +20,10 @@ def answer(name: str, payload: bytes) -> Payload | None:
     try:
         with suppress(FileNotFoundError):  # The agent may have deleted the folder that it started us in.
             worktree = enabled_worktree(".")
-        agent, given = _agent(name, worktree), json.loads(payload)
-        if "cursor_version" in given and agent.name != "cursor":  # Cursor runs Claude Code's hooks beside its own.
+        agent = _agent(name, worktree)
+        given = json.loads(payload.lstrip(BOM_UTF8) or "{}")  # PowerShell may put several marks before it.
+        # Cursor runs Claude Code's hooks beside its own, and hands them its own payload or none.
+        if not given or ("cursor_version" in given and agent.name != "cursor"):
             return None
         event = agent.event(given)
         worktree = (event and enabled_worktree(event.cwd)) or worktree

@@ -7,6 +7,7 @@ and a wrong no leaves the run to be placed by the order of edits, so the guess l
 import os
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 
@@ -27,8 +28,10 @@ _RUN_NOTHING = _words(
     "mkdir mv nl printf pwd rg rm sed set sleep sort stat tail tee test touch tr tree true uniq wc which"
 )
 _GIT_RUNS_HOOKS = _words("commit merge push rebase")
+_OPERATORS = frozenset({"&&", ";", "&", "|", "(", ")", "\n"})
 _KEYWORDS = _words("! { do elif else if then time until while")
 _MOVES = _words("-C --directory --dir --cwd --prefix --chdir")
+_CHANGES_FOLDER = _words("cd pushd set-location push-location")
 _SHELLS = _words("sh bash zsh dash")
 
 _WRITTEN_TEXT = re.compile(r"""(<<-? ?['"]?(\w+)[^\n]*+\n)(?s:.*?)(?:^\t*+\2$|\Z)""", re.MULTILINE)
@@ -51,7 +54,9 @@ class Guess(NamedTuple):
 
 def guess(line: str, cwd: str) -> Guess:
     tokens = _TOKEN.findall(_WRITTEN_TEXT.sub(r"\1", line))
-    found = Guess([], [], "&" in tokens and "wait" not in tokens)
+    # Before a command, `&` is PowerShell's way to call it.
+    detaches = any(token == "&" and before not in _OPERATORS - {")"} for before, token in pairwise(tokens))
+    found = Guess([], [], detaches and "wait" not in tokens)
     for words, folder in _commands(tokens, cwd):
         program = words[0].rpartition("/")[2]
         if program == "git":
@@ -70,11 +75,11 @@ def _commands(tokens: list[str], folder: str, depth: int = 0) -> Iterator[tuple[
     words: list[str] = []
     outer: list[str] = []
     for token in (*tokens, ";"):
-        if token not in {"&&", ";", "&", "|", "(", ")", "\n"}:
+        if token not in _OPERATORS:
             if words or not (token in _KEYWORDS or "=" in token):
                 words.append(token[1:-1] if token[0] == token[-1] and token[0] in "'\"" else token.replace("\\ ", " "))
             continue
-        if words[1:] and words[0] in {"cd", "pushd"}:
+        if words[1:] and words[0].lower() in _CHANGES_FOLDER:
             folder = _moved(folder, next((word for word in words[1:] if word[:1] != "-"), "."))
         elif words[2:] and words[0] in _SHELLS and words[-2][:1] == "-" and words[-2][-1] == "c" and depth < 2:
             yield from _commands(_TOKEN.findall(words[-1]), folder, depth + 1)
@@ -96,5 +101,5 @@ def _has_hint(words: list[str]) -> bool:
     parts = re.findall("[a-z0-9]+", " ".join(words).lower())
     phrase = " ".join(parts) + " "
     return any(part in _HINTS or part.endswith(_HINT_ENDINGS) for part in parts) or any(
-        each in phrase for each in _HINT_PHRASES
+        hint in phrase for hint in _HINT_PHRASES
     )

@@ -139,9 +139,7 @@ def push_options(words: list[str]) -> set[str]:
     options = set()
     for word in words[words.index("push") + 1 if "push" in words else 1 :]:
         if word.startswith("--"):
-            options |= {
-                each for each in ("--dry-run", "--quiet", "--no-verify") if len(word) > 2 and each.startswith(word)
-            }
+            options |= {name for name in ("--dry-run", "--quiet", "--no-verify") if word[2:] and name.startswith(word)}
         elif word.startswith("-"):
             options |= {f"-{letter}" for letter in word[1:].partition("o")[0]}  # -o takes the rest as its value.
     return options

@@ -12,12 +12,12 @@ from reporter.sources.agents.claude.repeats import Replies
 from reporter.sources.agents.claude.results import command_result, edit_hunks, notified_result, polled_result, tagged
 from reporter.sources.agents.claude.rewinds import Backups, Rewinds
 from reporter.sources.agents.edits import tool_edit
+from reporter.sources.agents.hooks import SHELL_TOOLS
 from reporter.sources.agents.rows import text_arguments, text_of
 from reporter.sources.agents.transcript import Transcript, short_name
 from reporter.sources.json_text import Row, as_object
 from reporter.sources.source import Source
 
-_SHELL_TOOLS = {"Bash", "PowerShell"}
 _EDIT_TOOLS = {"Edit", "MultiEdit", "Write", "NotebookEdit"}
 _POLL_TOOLS = {"BashOutput", "TaskOutput"}
 _STOP_TOOLS = {"KillShell", "KillBash", "TaskStop"}
@@ -100,8 +100,8 @@ class Conversation:
 
     def _call(self, call: str, name: str, arguments: object) -> _Pending:
         given = text_arguments(arguments)
-        if name in _SHELL_TOOLS and "command" in given:
-            self.transcript.command(call, given["command"])
+        if name in SHELL_TOOLS and "command" in given:
+            self.transcript.command(call, given["command"], shell=name)
             shown = log_shown_by(given["command"])
             return _Pending("command", *shown) if shown else _COMMAND
         target = next(filter(None, map(given.get, _TARGET_KEYS)), "")

@@ -7,7 +7,7 @@ HOOKS = AgentHooks(
     title="Codex",
     home=".codex",
     file=".codex/hooks.json",
-    settings=common_settings("codex", "PreToolUse", "PostToolUse"),
+    settings=common_settings("codex", "Bash", "PreToolUse", "PostToolUse"),
     event=lambda payload: common_event(payload, turn_key="turn_id"),
     advice="Codex runs a project's hooks only once you trust them: start `codex` here, and review them with /hooks.",
 )

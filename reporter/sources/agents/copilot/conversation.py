@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from reporter.sources.agents.calls import ToolResult
+from reporter.sources.agents.copilot.hooks import SHELLS
 from reporter.sources.agents.copilot.results import command_result, log_named_in, notified_result, result_text
 from reporter.sources.agents.edits import FileEdit, hunks, patch_edits, tool_edit
 from reporter.sources.agents.logs import shows_whole_file
@@ -11,9 +12,8 @@ from reporter.sources.agents.rows import text_arguments
 from reporter.sources.agents.transcript import Transcript
 from reporter.sources.json_text import Row, as_object, json_object
 
-_SHELLS = ("bash", "powershell")
-_SHELL_TOOLS = {*_SHELLS, "local_shell"}
-_POLL_TOOLS = {f"{verb}_{shell}" for verb in ("read", "write", "stop") for shell in _SHELLS}
+_SHELL_TOOLS = {*SHELLS, "local_shell"}
+_POLL_TOOLS = {f"{verb}_{shell}" for verb in ("read", "write", "stop") for shell in SHELLS}
 _EDIT_TOOLS = {"edit", "create", "str_replace", "insert"}
 _TARGET_KEYS = ("path", "shellId", "agent_type", "skill")
 _LINE_NUMBER = re.compile(r"^\d+\. ", re.MULTILINE)
@@ -51,7 +51,8 @@ class CopilotConversation:
         given = text_arguments(json_object(arguments))
         if tool in _SHELL_TOOLS and "command" in given:
             self._open[name] = "shell", given["command"]
-            self.transcript.command(name, given["command"], by="user" if by_user else "agent")
+            shell = tool if tool in SHELLS else None
+            self.transcript.command(name, given["command"], by="user" if by_user else "agent", shell=shell)
             return
         target = next(filter(None, map(given.get, _TARGET_KEYS)), "")
         if tool == "str_replace_editor" and "command" in given:

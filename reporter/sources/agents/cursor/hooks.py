@@ -1,6 +1,7 @@
 """Cursor's hooks, as its documentation has them. Its own files hold no results, so the payloads are the session."""
 
 import json
+import re
 import time
 from contextlib import suppress
 
@@ -14,9 +15,17 @@ from reporter.sources.agents.hooks import (
     Payload,
     ShellEvent,
     TurnEnd,
-    hook_command,
 )
 
+_COMMAND = (
+    r"eval 'reporter hook cursor ; exit 0 #& reporter hook cursor & exit 0 &'\'' ; "
+    r"$input | reporter hook cursor ; exit 0 ; trap {continue} ; '\'"
+)
+"""Cursor appends the payload to the line as a here-document, which only the line's last command gets.
+
+So for sh this is `hook_command` as one `eval`, all of it a comment from the `#` on. On Windows, Cursor pipes the
+payload into a PowerShell block. There a backslash escapes no quote, and the line goes on after an `eval` that fails.
+"""
 _TOOLS = "^(Shell|Delete|Task|MCP:.*)$"
 _MATCHERS = {"preToolUse": "^Shell$", "postToolUse": _TOOLS, "postToolUseFailure": _TOOLS}
 _EVENTS = ("beforeSubmitPrompt", *_MATCHERS, "afterShellExecution", "afterFileEdit", "afterAgentResponse", "stop")
@@ -28,13 +37,18 @@ def folder_of(payload: Payload) -> str:
     """A command in the workspace's root has an empty `cwd`."""
     asked = given if isinstance(given := payload.get("tool_input"), dict) else {}
     named = asked.get("working_directory") or asked.get("cwd") or payload.get("cwd")
-    return str(named or next(iter(payload.get("workspace_roots") or ()), ""))
+    return str(named or next(iter(_roots(payload)), ""))
+
+
+def _roots(payload: Payload) -> list[str]:
+    """On Windows they are written as in a URL: `/c:/shop`."""
+    return [re.sub("^/(?=[A-Za-z]:)", "", root) for root in payload.get("workspace_roots") or ()]
 
 
 def _event(payload: Payload) -> ShellEvent | TurnEnd | None:
     event, session, cwd = payload["hook_event_name"], payload["conversation_id"], folder_of(payload) or "."
     # A project's hooks run in its root, so a session stays in one place wherever its commands go.
-    if not (worktree := next(filter(None, map(enabled_worktree, [".", *payload.get("workspace_roots", ())])), None)):
+    if not (worktree := next(filter(None, map(enabled_worktree, [".", *_roots(payload)])), None)):
         return None
     with suppress(ValueError):  # So that long output is cut between its lines.
         payload |= {"tool_output": json.loads(payload.get("tool_output") or "")}
@@ -64,7 +78,7 @@ def _turn_end(stop: Payload, file: str, root: str) -> TurnEnd | None:
 
 
 def _entry(event: str) -> Payload:
-    entry = {"command": hook_command("cursor"), "timeout": TURN_SECONDS if event == "stop" else COMMAND_SECONDS}
+    entry = {"command": _COMMAND, "timeout": TURN_SECONDS if event == "stop" else COMMAND_SECONDS}
     return entry | ({"matcher": _MATCHERS[event]} if event in _MATCHERS else {})
 
 
@@ -74,6 +88,7 @@ HOOKS = AgentHooks(
     home=".cursor",
     file=".cursor/hooks.json",
     settings={"version": 1, "hooks": {event: [_entry(event)] for event in _EVENTS}},
+    own_command=_COMMAND,
     event=_event,
     send_back=lambda reason: {"followup_message": FEEDBACK_MARK + reason},
     tell=None,

@@ -9,17 +9,21 @@ from reporter.sources.agents.hooks import (
     Payload,
     ShellEvent,
     TurnEnd,
-    hook_command,
     hook_settings,
 )
 
 SHELL_TOOL = "run_shell_command"
+_COMMAND = "reporter hook gemini 2>${null-/dev/null} ; exit 0 ; trap {continue} ; '& reporter hook gemini & exit 0 &'"
+"""This is `hook_command` with stderr silenced, since Gemini CLI shows the user whatever a hook prints there.
+
+The redirect's target is the null device in sh, an unset variable in PowerShell, and in cmd a folder that is not there.
+"""
+_MILLISECONDS = TURN_SECONDS * 1000
 
 
 def _calls(_: int) -> Payload:
     """The hook after a push makes a report, so each has as long as the end of a turn."""
-    hook = {"name": "reporter", "type": "command", "command": hook_command("gemini"), "timeout": TURN_SECONDS * 1000}
-    return {"hooks": [hook]}
+    return {"hooks": [{"name": "reporter", "type": "command", "command": _COMMAND, "timeout": _MILLISECONDS}]}
 
 
 def _event(payload: Payload) -> ShellEvent | TurnEnd | None:
@@ -48,9 +52,11 @@ HOOKS = AgentHooks(
     home=".gemini",
     file=".gemini/settings.json",
     settings=hook_settings(_calls, f"^{SHELL_TOOL}$", ["BeforeTool", "AfterTool"], "AfterAgent"),
+    own_command=_COMMAND,
     event=_event,
     send_back=lambda reason: {"decision": "deny", "reason": FEEDBACK_MARK + reason},
     advice="Gemini CLI runs a project's hooks only in a folder that you trust.",
     runs_git_hooks=False,
     comments=True,
+    renewed={"timeout": (30_000, _MILLISECONDS)},
 )
