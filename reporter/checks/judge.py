@@ -18,7 +18,6 @@ from reporter.checks.verdict import Verdict, outcome_of
 from reporter.checks.workers.policy import policy_observations
 from reporter.model.bundle import Bundle
 from reporter.model.declarations import Declarations, Waiver
-from reporter.model.evidence import Records
 from reporter.model.version import RULESET
 
 Surroundings = Iterable[Observation | Signal[Outcome]]
@@ -52,7 +51,8 @@ class Assessment:
         observations = [*self.observations, *(found for found in around if not isinstance(found, Signal))]
         observations += [*untested_edits(case, settings, observations), *required_evidence(case, settings)]
         observations += from_settings(required_coverage(case, settings))
-        policies = settings.policies if _shows_work(case.records) else ()
+        # A policy binds agents and workers, of whom CI's results and a description show nothing.
+        policies = () if case.records.change and not case.records.change.shows_work else settings.policies
         observations += (found for terms in policies for found in from_settings(policy_observations(case, terms)))
         observations += _declared_result(declared, outcomes)
 
@@ -75,11 +75,6 @@ class Assessment:
             unknown=self.unknown,
             history=tuple(finding for finding in every if finding.mended),
         )
-
-
-def _shows_work(records: Records) -> bool:
-    """A policy binds agents and workers, of whom CI's results and a description show nothing."""
-    return not records.change or records.change.shows_work
 
 
 def assess_case(case: Case) -> Assessment:

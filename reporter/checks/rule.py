@@ -113,14 +113,9 @@ class Rule:
         return Finding(self.id, severity or self.severity, message, places, since=max(since, self.since), mended=mended)
 
     def expect(
-        self,
-        holds: object,
-        otherwise: str,
-        *cited: Ref | Citation | None,
-        severity: Severity | None = None,
-        since: int = 1,
+        self, holds: object, otherwise: str, *cited: Ref | Citation | None, severity: Severity | None = None
     ) -> Observation:
-        return self.passed() if holds else self.broken(otherwise, *cited, severity=severity, since=since)
+        return self.passed() if holds else self.broken(otherwise, *cited, severity=severity)
 
 
 def gravest_first(findings: Iterable[Finding]) -> list[Finding]:

@@ -65,11 +65,8 @@ def _quoted(selector: Selector, found: Selection, *, is_value: bool) -> Ruling:
     if is_value and not any(match.value for match in found.matches):
         why = "what it finds is empty, or too long for a sentence; narrow it, or make it an excerpt"
         return Ruling("unproven", why, found.matches)
-    return Ruling(
-        "holds",
-        f"the first {len(found.matches)} of {found.count:,}" * (found.count > len(found.matches)),
-        found.matches,
-    )
+    shown = len(found.matches)
+    return Ruling("holds", f"the first {shown} of {found.count:,}" if found.count > shown else "", found.matches)
 
 
 def _late(chain: Chain, within: float, selections: list[Selection]) -> Ruling:

@@ -25,14 +25,15 @@ def lost_with_the_records(whole: Case, shared: Case) -> list[Settled]:
 def _answers(case: Case) -> Iterator[Settled]:
     for found in dict.fromkeys(check.ask(case)):
         if isinstance(found, Finding) and not found.mended:
-            yield Settled(ref=_place(*found.refs), rule=found.rule, state=found.severity, since=found.since)
+            cited = found.refs[0] if found.refs else GIT
+            yield Settled(ref=_place(cited), rule=found.rule, state=found.severity, since=found.since)
     signals: list[Signal[Outcome] | Signal[Acceptance]] = [*outcome.ask(case), *acceptance.ask(case)]
     for signal in {signal.state: signal for signal in signals}.values():
-        yield Settled(ref=_place(*filter(None, [signal.ref])), state=signal.state, since=signal.since)
+        yield Settled(ref=_place(signal.ref or GIT), state=signal.state, since=signal.since)
 
 
-def _place(first: Ref = GIT, *_: Ref) -> Ref:
-    return Ref(source=first.source, line=first.line)
+def _place(ref: Ref) -> Ref:
+    return Ref(source=ref.source, line=ref.line)
 
 
 @check

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from reporter.checks.case import Acceptance, Case, Outcome, Signal, State
+from reporter.checks.case import Acceptance, Case, Outcome, Signal
 from reporter.checks.catalogue import GATE_VACUOUS, TEST_EMPTY
 from reporter.checks.counts import Counts
 from reporter.checks.rule import RULES, Finding
@@ -13,12 +13,7 @@ _ACCEPTANCES: tuple[Acceptance, ...] = ("rejected", "pending", "accepted")
 
 
 def outcome_of(signals: list[Signal[Outcome]]) -> Outcome:
-    return _first_among(_OUTCOMES, signals) or "unknown"
-
-
-def _first_among(states: tuple[State, ...], signals: list[Signal[State]]) -> State | None:
-    present = {signal.state for signal in signals}
-    return next((state for state in states if state in present), None)
+    return min((signal.state for signal in signals), key=_OUTCOMES.index, default="unknown")
 
 
 @dataclass(frozen=True)
@@ -50,7 +45,7 @@ class Verdict:
 
     @property
     def acceptance(self) -> Acceptance | None:
-        return _first_among(_ACCEPTANCES, self.acceptance_signals)
+        return min((signal.state for signal in self.acceptance_signals), key=_ACCEPTANCES.index, default=None)
 
     @property
     def errors(self) -> list[Finding]:

@@ -55,9 +55,7 @@ def render(
         return
     comment, exit_code = Comment(report_url), 0
     terms = Terms(briefs=release is None, on_compile=say_compiling)
-    with check_bundles(
-        paths or [], terms, lambda _: None, note, against=against, release=release, given=given
-    ) as results:
+    with check_bundles(paths or [], terms, lambda _: None, note, None, against, release, given) as results:
         for result in results:
             comment.add(result)
             if isinstance(result, Unreadable):

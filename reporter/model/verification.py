@@ -145,6 +145,11 @@ class Verification(Model):
         """Without `...`, `go test` takes in no package below those that it names. A bare gotestsum takes in all."""
         return self.tool == "go test" and "..." not in self.text and bool(self.paths or "gotestsum" not in self.text)
 
+    @property
+    def spared_packages(self) -> bool:
+        """Tell whether it is a bare `go test`, and the repository has tests in the packages below."""
+        return self.is_shallow and bool(self.summary and self.summary.files_passed_over)
+
 
 class TestReport(Record):
     """A JUnit file. `summary` counts its cases; `declared` is what its headers say."""

@@ -12,8 +12,7 @@ from reporter.checks.runs.files import Tested, tested
 from reporter.checks.runs.scopes import enclosing, resolve
 from reporter.checks.runs.standing import results_of_ci, standing
 from reporter.checks.tested.lines import changed_lines
-from reporter.checks.tested.proof import proof
-from reporter.checks.tested.tests import changed_tests
+from reporter.checks.tested.proof import changed_tests, proof
 from reporter.model.base import Ref
 from reporter.model.change import BranchChange
 from reporter.model.roles import needs_testing

@@ -70,10 +70,11 @@ def passes_of_the_final_code(case: Case) -> list[Run]:
 
 
 def is_a_part(case: Case, run: Run) -> bool:
-    """Tell whether other runs show that the suite has tests which this one left out."""
-    scope = scopes(case)
-    others = (other for other in runs_of_tests(case) if other.result in {"passed", "failed"})
-    return not is_broad(run.verification) and any(not covers(scope[run], scope[other]) for other in others)
+    """Tell whether its summary or other runs show that the suite has tests which this one left out."""
+    scope, asked = scopes(case), run.verification
+    asks_for_all = not (asked.paths or asked.filters)
+    others = (scope[other] for other in runs_of_tests(case) if other.result in {"passed", "failed"})
+    return not is_broad(asked) and (asks_for_all or any(not covers(scope[run], other) for other in others))
 
 
 def not_counted(case: Case) -> str:

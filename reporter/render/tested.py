@@ -8,8 +8,7 @@ from reporter.checks.rule import first_few, plural
 from reporter.checks.runs.drift import is_fresh
 from reporter.checks.runs.standing import runs_in_ci, runs_of_tests
 from reporter.checks.tested.lines import changed_lines, new_code
-from reporter.checks.tested.proof import ONLY_UNLOADED, proof, under_test
-from reporter.checks.tested.tests import changed_tests
+from reporter.checks.tested.proof import ONLY_UNLOADED, changed_tests, proof, under_test
 from reporter.model.coverage import FileLines, stretches
 
 _STRETCHES, _FILES = 4, 2

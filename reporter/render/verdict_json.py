@@ -6,8 +6,7 @@ from typing import Any
 from reporter.checks.case import Case
 from reporter.checks.rule import Finding
 from reporter.checks.tested.lines import changed_lines, new_code
-from reporter.checks.tested.proof import proof
-from reporter.checks.tested.tests import changed_tests
+from reporter.checks.tested.proof import changed_tests, proof
 from reporter.checks.verdict import Verdict
 from reporter.model.version import RULESET
 from reporter.render import wording

@@ -4,6 +4,7 @@ import pytest
 
 from reporter.checks.runs.runs import verification_runs
 from reporter.checks.runs.scopes import is_broad
+from tests.branch.test_first_screen import screen
 
 ONE_PACKAGE = {"go.mod": "module shop\n", "cart.go": "package shop\n", "cart_test.go": "package shop\n"}
 TWO_PACKAGES = ONE_PACKAGE | {"tax/tax_test.go": "package tax\n"}
@@ -27,6 +28,7 @@ def test_a_bare_go_test_leaves_out_the_packages_below(new_shop, files, line, exp
     shop = new_shop(files=files).branch()
     shop.claude().write("cart.go", FIXED).test(OK, line)
     assert is_whole(shop) == expected
+    assert ("a part of the suite" not in screen(shop)) == expected
 
 
 @pytest.mark.parametrize(("package", "outcome"), [("shop/tax", "unknown"), ("shop", "pass")])
@@ -41,3 +43,4 @@ def test_a_bare_go_test_mends_only_its_own_package(new_shop, package, outcome):
 def test_settings_may_deselect_most_tests(shop, counts, expected):
     shop.claude().fix().test(f"{counts} in 0.01s")
     assert is_whole(shop) == expected
+    assert ("a part of the suite" not in screen(shop)) == expected

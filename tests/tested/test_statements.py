@@ -8,9 +8,8 @@ from reporter.checks.claims.judged import judged_claims
 from reporter.checks.claims.judgement import Judgement
 from reporter.checks.claims.texts import Said
 from reporter.checks.tested.lines import ChangedLines, changed_lines
-from reporter.checks.tested.proof import Proof, proof
+from reporter.checks.tested.proof import Proof, changed_tests, proof
 from reporter.checks.tested.results import TestRow as Row
-from reporter.checks.tested.tests import changed_tests
 from reporter.facts.prose.descriptions import description_claims
 from reporter.model.change import GIT, BranchChange, ChangedTest, Commit, FileChange
 from reporter.model.coverage import FileLines

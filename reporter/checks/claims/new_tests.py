@@ -12,8 +12,8 @@ from reporter.checks.claims.written import fails_only_in_some_jobs, is_on_a_newe
 from reporter.checks.rule import first_few, quote
 from reporter.checks.runs.history import name_parts
 from reporter.checks.runs.scopes import is_broad
+from reporter.checks.tested.proof import changed_tests
 from reporter.checks.tested.results import TestRow
-from reporter.checks.tested.tests import changed_tests
 from reporter.model.change import BranchChange
 from reporter.model.claims import OF_DEEDS, Claim
 from reporter.model.roles import role

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable
+from functools import cache
 
 from reporter.checks.runs.scopes import enclosing
 
@@ -22,14 +23,10 @@ class Checkouts:
         self._copies = set(map(_plain, copies))
         self._starts = set(map(_plain, starts))
         self._names = {posixpath.basename(start) for start in self._starts}
-        self._holders: dict[str, str] = {}
+        self.holding = cache(self._holding)
 
-    def holding(self, path: str) -> str:
-        if path not in self._holders:
-            self._holders[path] = self._holder_of(_plain(path))
-        return self._holders[path]
-
-    def _holder_of(self, path: str) -> str:
+    def _holding(self, path: str) -> str:
+        path = _plain(path)
         folders = enclosing(path)
         marked = _WORKTREE.match(path)
         if root := max(self._copies.intersection(folders) | ({marked[0]} if marked else set()), key=len, default=""):

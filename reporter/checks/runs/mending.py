@@ -11,18 +11,7 @@ from reporter.checks.runs.code_changes import changes_around
 from reporter.checks.runs.drift import saw_the_same
 from reporter.checks.runs.other_code import runs_on_other_code
 from reporter.checks.runs.runs import BY_END, Run
-from reporter.checks.runs.scopes import (
-    ANY_TOOL,
-    Scope,
-    covers,
-    enclosing,
-    is_broad,
-    located,
-    resolve,
-    scopes,
-    takes_in,
-    targets_of,
-)
+from reporter.checks.runs.scopes import ANY_TOOL, Scope, covers, enclosing, is_broad, located, resolve, scopes, takes_in
 
 _SUITE_DEPTH = 3
 _ALTERNATIVES = re.compile(r"\\?\|| or ")
@@ -110,9 +99,10 @@ def _failures_in(place: str, names: list[str]) -> list[str]:
 
 def _takes_in(run: Run, failed: Run, place: str, names: list[str]) -> bool:
     """Whether a run asks for the named tests of a file or a package."""
-    check, folder, targets = run.verification, located(failed), targets_of(run)
-    if check.is_shallow and check.summary and place in check.summary.line.split():
-        targets = [folder]  # Its own line names the package, which no path does for the root of a module.
+    check, folder = run.verification, located(failed)
+    if check.spared_packages and check.summary and place not in check.summary.line.split():
+        return False  # Its line names the one package that it tested.
+    targets = [located(run, path) for path in check.paths or [""]]
     if not all(any(_holds(target, folder, place, name) for target in targets) for name in names or [""]):
         return False
     options = [text.partition(" ") for text in check.filters if text not in failed.verification.filters]

@@ -143,9 +143,8 @@ def is_foreign(case: Case, command: Command) -> bool:
 
 def _away_from_the_work(actions: dict[str, list[Action]]) -> Iterator[Run]:
     """The runs in checkouts where nothing was edited. A temporary folder holds the work only if no other does."""
-    edited = {checkout for checkout, its in actions.items() if any(isinstance(action, Edit) for action in its)} - {
-        SCRATCH
-    }
+    edited = {checkout for checkout, its in actions.items() if any(isinstance(action, Edit) for action in its)}
+    edited.discard(SCRATCH)
     if not edited and any(isinstance(action, Run) for action in actions.get(OWN, ())):
         yield from (action for action in actions.get(SCRATCH, ()) if isinstance(action, Run))
     for checkout in actions.keys() - edited if edited else ():

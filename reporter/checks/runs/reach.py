@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 from reporter.checks.case import Case, view
 from reporter.checks.runs.runs import Run, verification_runs
-from reporter.checks.runs.scopes import REPOSITORY, folder_of, located, resolve
+from reporter.checks.runs.scopes import REPOSITORY, enclosing, folder_of, located, resolve
 from reporter.model.change import GIT
 from reporter.model.packages import (
     RUNNER_LANGUAGES,
@@ -104,12 +104,8 @@ def _reaches_by_custom(run: Run, path: str) -> bool:
     if picks := _picks(run):
         return _is_picked(member[0], member[0].rpartition("/")[2], picks)
     workspace = member[0].rpartition("/")[0]
-    targets = (f"{resolve(folder_of(run), asked)}/" for asked in run.verification.paths or [""])
-    return any(target.startswith(f"{member[0]}/") or not _is_in_a_member(target, workspace) for target in targets)
-
-
-def _is_in_a_member(target: str, workspace: str) -> bool:
-    return target.startswith(f"{workspace}/") and target != f"{workspace}/"
+    targets = (resolve(folder_of(run), asked) for asked in run.verification.paths or [""])
+    return any(holds(member[0], target) or workspace not in enclosing(target)[1:] for target in targets)
 
 
 def _picks(run: Run) -> list[str]:

@@ -112,9 +112,8 @@ def verification_runs(case: Case) -> list[Run]:
     for command in commands:
         seen, snapshot = snapshots(case).get((command.ref.source, command.step), (None, None))
         clone = clones.get(homes.get(lead_sessions(case).get(command.session, ""), command.ref.source))
-        for verification, folder in zip(
-            command.verifications, chain(seen.folders if seen else (), repeat(None)), strict=False
-        ):
+        folders = chain(seen.folders if seen else (), repeat(None))
+        for verification, folder in zip(command.verifications, folders, strict=False):
             run = Run(command, verification, _result(command, verification), order.start(command), order.end(command))
             run.snapshot, run.observed, run.folder, run.clone = snapshot, bool(seen and seen.observed), folder, clone
             run.in_ci = command.ref.source in of_ci

@@ -34,7 +34,7 @@ class Scope(NamedTuple):
 def is_broad(run: Verification) -> bool:
     """Tell whether the run took in a project's whole suite, as far as its words and its summary show."""
     folders = (_EVERY_TEST.sub("", f"/{path}")[1:] or "." for path in run.paths)
-    return not (picks_tests(run) or _stopped_at_its_package(run)) and _TEST_FOLDERS.issuperset(folders)
+    return not (picks_tests(run) or run.spared_packages) and _TEST_FOLDERS.issuperset(folders)
 
 
 def picks_tests(run: Verification) -> bool:
@@ -44,10 +44,6 @@ def picks_tests(run: Verification) -> bool:
     is_mostly_left_out = left_out and int(left_out[1]) >= summary.total
     lacks_files = summary.files_passed_over and not run.is_shallow
     return bool(run.filters or is_mostly_left_out or lacks_files or _OTHER_DISCOVERY.search(run.text))
-
-
-def _stopped_at_its_package(run: Verification) -> bool:
-    return run.is_shallow and bool(run.summary and run.summary.files_passed_over)
 
 
 @lru_cache(maxsize=4096)
@@ -80,11 +76,7 @@ def folder_of(run: Run) -> str:
 
 @view
 def scopes(case: Case) -> dict[Run, Scope]:
-    asked = {run: run.verification for run in verification_runs(case)}
-    return {
-        run: Scope(check.kind, check.family, tuple(targets_of(run)), tuple(sorted(check.filters)))
-        for run, check in asked.items()
-    }
+    return {run: _scope(run) for run in verification_runs(case)}
 
 
 def located(run: Run, path: str = "") -> str:
@@ -95,9 +87,10 @@ def located(run: Run, path: str = "") -> str:
     return resolve(REPOSITORY, run.folder, posixpath.relpath(f"/{resolve(folder, path)}", f"/{folder}"))
 
 
-def targets_of(run: Run) -> list[str]:
-    paths = ["*_test.go"] if _stopped_at_its_package(run.verification) else run.verification.paths
-    return sorted(located(run, path) for path in paths or [""])
+def _scope(run: Run) -> Scope:
+    asked = run.verification
+    targets = sorted(located(run, path) for path in asked.paths or ["*_test.go" if asked.spared_packages else ""])
+    return Scope(asked.kind, asked.family, tuple(targets), tuple(sorted(asked.filters)))
 
 
 def covers(wide: Scope, narrow: Scope) -> bool:

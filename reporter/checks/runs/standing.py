@@ -214,9 +214,8 @@ def _last_through_hooks(case: Case) -> dict[str, Place]:
 
 
 def _stale(case: Case, run: Run, narrower: Run | None = None) -> StaleRun:
-    return StaleRun(
-        run, sorted((found for found in drift(case, run) if found.kind in OTHER_CODE), key=gravity), narrower
-    )
+    changes = (found for found in drift(case, run) if found.kind in OTHER_CODE)
+    return StaleRun(run, sorted(changes, key=gravity), narrower)
 
 
 def _wider_than_since(case: Case, older: list[Run], vouching: list[Run]) -> Iterator[StaleRun]:

@@ -25,9 +25,8 @@ def suites_keep_their_tests(case: Case) -> Iterator[Observation]:
     shrunk: dict[tuple[str | None, Scope], Finding] = {}
     for run in runs_of_tests(case):
         summary, scope = run.verification.summary, (run.clone, scopes(case)[run])
-        if not (summary and summary.counted) or any(
-            "--lf" in option or "failed" in option for option in run.verification.filters
-        ):
+        is_a_retry = any("--lf" in option or "failed" in option for option in run.verification.filters)
+        if is_a_retry or not (summary and summary.counted):
             continue
         if summary.failed_in and all(map(NOT_THE_PROJECT.match, summary.failed_in)):
             continue  # The runner had strayed into a copy of something.

@@ -35,19 +35,11 @@ def failures_taken_back(case: Case) -> Iterator[Run]:
     """
     spans = sorted(set(taken_back(case).values()))
     tests = [run for run in verification_runs(case) if spans and run.verification.kind == "test"]
+    edits = (edit for edit in case.records.edits if spans and id(edit) not in taken_back(case) and is_source(edit.path))
+    lasting = sorted(map(chronology(case).start, edits))
     for start, end in spans:
         first, last = (bisect_right(tests, place, key=BY_START) for place in (start, end))
-        if first and (before := tests[first - 1]).result == "passed" and _is_all_taken_back(case, before.start, end):
+        before = tests[first - 1] if first else None
+        if before and before.result == "passed" and bisect_right(lasting, before.start) == bisect_right(lasting, end):
             failed = (run for run in tests[first:last] if run.result == "failed" and not run.snapshot)
             yield from (run for run in failed if covers(scopes(case)[before], scopes(case)[run]))
-
-
-def _is_all_taken_back(case: Case, since: Place, until: Place) -> bool:
-    places = _lasting_edits(case)
-    return bisect_right(places, since) == bisect_right(places, until)
-
-
-@view
-def _lasting_edits(case: Case) -> list[Place]:
-    lasting = (edit for edit in case.records.edits if id(edit) not in taken_back(case) and is_source(edit.path))
-    return sorted(map(chronology(case).start, lasting))

@@ -65,7 +65,9 @@ def required_coverage(case: Case, settings: Settings) -> Iterator[Observation]:
     if least is None or not (code := new_code(case)) or not (lines or settings.brings_results):
         return
     asked = f"`require_coverage` asks that {least:g}% of the changed lines run"
-    if unmeasured := lines.lacking if lines else _beyond_comments(case, code):
+    assert case.target
+    beyond_comments = {found.path for found in unseen_by(case, Snapshot(case.target.snapshot.base, {}))}
+    if unmeasured := lines.lacking if lines else [path for path in code if path in beyond_comments]:
         message = f"{asked}, and this check was given no coverage of {first_few(unmeasured, _NAMED, 'file')}."
         yield TEST_UNEXERCISED.broken(message, *(Ref(source=path) for path in unmeasured[:_NAMED]))
     if lines:
@@ -75,12 +77,6 @@ def required_coverage(case: Case, settings: Settings) -> Iterator[Observation]:
             f"{asked}, and {lines.ran:,} of {lines.changed:,} did ({int(lines.percent)}%).",
             *(Ref(source=file.path, line=file.missed[0]) for file in worst),
         )
-
-
-def _beyond_comments(case: Case, paths: list[str]) -> list[str]:
-    assert case.target
-    differing = {found.path for found in unseen_by(case, Snapshot(case.target.snapshot.base, {}))}
-    return [path for path in paths if path in differing]
 
 
 def new_code(case: Case) -> list[str]:

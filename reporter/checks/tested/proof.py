@@ -17,7 +17,7 @@ from reporter.checks.runs.reach import reaches, would_run
 from reporter.checks.runs.runs import Run, verification_runs
 from reporter.checks.runs.scopes import REPOSITORY, covers, is_broad, scopes, takes_in
 from reporter.checks.runs.standing import last_of_each_scope, runs_of_tests, standing
-from reporter.checks.tested.results import OwnResult, WithoutChange, own_results, result_in
+from reporter.checks.tested.results import TestRow, WithoutChange, own_results, result_in
 from reporter.model.change import ChangedTest
 from reporter.model.printed_names import WORD, Title, means
 from reporter.model.roles import is_under_test, role
@@ -40,17 +40,23 @@ def proof(case: Case) -> Proof:
     runs = _runs_without_the_change(case)
     if failed := [run for run in runs if run.result == "failed" and _is_mended_by_the_change(case, run)]:
         return Proof("failed", min(failed, key=lambda run: run.verification.unloaded))
-    tests = [own.test for own in own_results(case) if own.result not in ("not run", "skipped")]
+    tests = [row for row in own_results(case) if row.result not in ("not run", "skipped")]
     for run in (run for run in runs if run.result == "passed"):
         reached = (reaches(case, run, path) for path in under_test(case))
         is_wide_enough = tests or (_has_these_tests(case, run) and is_broad(run.verification) and all(reached))
-        if is_wide_enough and all(_ending(case, run, test) == "passed" for test in tests):
+        if is_wide_enough and all(_ending(case, run, row) == "passed" for row in tests):
             return Proof("passed", run)
     return Proof()
 
 
-def without_change(case: Case, test: ChangedTest) -> WithoutChange:
-    endings = (_ending(case, run, test) for run in _runs_without_the_change(case) if test.change != "removed")
+@view
+def changed_tests(case: Case) -> list[TestRow]:
+    """List the tests that the change adds, changes or removes, each with its result with and without the change."""
+    return [row._replace(without_change=_without_change(case, row)) for row in own_results(case)]
+
+
+def _without_change(case: Case, row: TestRow) -> WithoutChange:
+    endings = (_ending(case, run, row) for run in _runs_without_the_change(case) if row.test.change != "removed")
     return next((ending for ending in endings if ending != "unknown"), "unknown")
 
 
@@ -144,7 +150,7 @@ def _is_mended_by_the_change(case: Case, failed: Run) -> bool:
     scope, summary = scopes(case), failed.verification.summary
     passes = [run for run in _runs_with_the_change(case) if _base_of(run) == _base_of(failed)]
     is_green_now = any(run.result == "passed" and covers(scope[run], scope[failed]) for run in passes)
-    if noticing := [own for own in own_results(case) if _ending(case, failed, own.test) == "failed"]:
+    if noticing := [own for own in own_results(case) if _ending(case, failed, own) == "failed"]:
         standing_tests = [own.test for own in noticing if own.result != "failed"]
         endings = (result_in(case, run, test) for test in standing_tests for run in passes)
         return bool(standing_tests) and (is_green_now or any(found and found.ending == "passed" for found in endings))
@@ -166,13 +172,13 @@ def _base_of(run: Run) -> tuple[str, ...]:
     return tuple(run.snapshot.behind) if run.snapshot else ()
 
 
-def _ending(case: Case, run: Run, test: ChangedTest) -> WithoutChange:
+def _ending(case: Case, run: Run, row: TestRow) -> WithoutChange:
     if run.verification.unloaded and not _has_these_tests(case, run):
         return "unknown"  # The test's own file may have lacked an import.
-    if result := result_in(case, run, test):
+    if result := result_in(case, run, row.test):
         return result.ending if result.ending == "passed" or result.ending == "failed" else "unknown"
-    is_spared = run.result == "passed" or _only_others_failed(case, run, test)
-    return "passed" if is_spared and _has_these_tests(case, run) and _ran(case, run, test) else "unknown"
+    is_spared = run.result == "passed" or _only_others_failed(case, run, row.test)
+    return "passed" if is_spared and _has_these_tests(case, run) and _ran(case, run, row) else "unknown"
 
 
 def _only_others_failed(case: Case, run: Run, test: ChangedTest) -> bool:
@@ -196,17 +202,12 @@ def _failures_by_word(case: Case, run: Run) -> dict[str, list[str]]:
     return found
 
 
-def _ran(case: Case, run: Run, test: ChangedTest) -> bool:
+def _ran(case: Case, run: Run, row: TestRow) -> bool:
     """Tell whether a quiet run took in a test: it asked for it, and nothing suggests that the runner passes it over."""
-    asked, summary = run.verification, run.verification.summary
+    test, asked, summary = row.test, run.verification, run.verification.summary
     place = "::".join([f"{REPOSITORY}/{test.path}", *test.scope, test.name])
     is_asked_for = all(test.name in option for option in asked.filters) and takes_in(scopes(case)[run].targets, place)
     if not (is_asked_for and reaches(case, run, test.path) and would_run(run, test.path)) or is_under_test(test.path):
         return False
-    result, skipped = _results_by_digest(case)[test.digest], summary.skipped if summary else None
+    result, skipped = row.result, summary.skipped if summary else None
     return result in ("passed", "unknown") if skipped == 0 else result == "passed" and not test.may_be_skipped
-
-
-@view
-def _results_by_digest(case: Case) -> dict[str, OwnResult]:
-    return {own.test.digest: own.result for own in own_results(case)}

@@ -46,8 +46,7 @@ def _run_id(case: Case, envelope: Envelope) -> Iterator[Observation]:
             envelope.ref,
             Citation(runs[0].ref, f"run {runs[0].id} of session {runs[0].session}"),
         )
-        return
-    if envelope.during and (run := run_at(case, envelope.session, envelope.during)):
+    elif envelope.during and (run := run_at(case, envelope.session, envelope.during)):
         yield CROSS_MISMATCH.broken(
             f"The envelope has the run id {quote(envelope.run)}, but the runtime logged that turn as {quote(run.id)}.",
             envelope.ref,

@@ -38,7 +38,7 @@ def _contradictions(envelope: Envelope) -> Iterator[str]:
     if success and _lacks_its_reply(envelope):
         yield f"reports success, but has no {'final text' if shape_of(envelope).is_turn else 'result'}"
     if envelope.http_status and success != (200 <= envelope.http_status < 300):
-        yield f"reports {_word(envelope)}, but came with HTTP status {envelope.http_status}"
+        yield f"reports {_reported(envelope)}, but came with HTTP status {envelope.http_status}"
     for thing in envelope.copies_differ:
         yield f"gives its {thing} twice, and the two differ"
 
@@ -51,7 +51,7 @@ def _exit_code(envelope: Envelope) -> Iterator[Finding]:
     code, shape = envelope.exit_code, shape_of(envelope)
     if code is None or envelope.status in _UNSETTLED:
         return
-    said, due = _word(envelope), ""
+    said, due = _reported(envelope), ""
     agrees = (code == 0) == envelope.reports_success
     if agrees and shape.exit_codes and envelope.status and not envelope.wrapped:
         expected = shape.exit_codes.get(envelope.status, 1)
@@ -66,7 +66,7 @@ def _exit_code(envelope: Envelope) -> Iterator[Finding]:
         )
 
 
-def _word(envelope: Envelope) -> str:
+def _reported(envelope: Envelope) -> str:
     return "success" if envelope.reports_success else "failure"
 
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from reporter.collect.branch.versions import Versions
 from reporter.git.graph import diffs
-from reporter.model.roles import is_under_test, role
+from reporter.model.roles import is_measurable
 from reporter.model.weakening import Weakening
 
 _BLAMED = re.compile(rb"^([0-9a-f]{40,64}) [0-9]+ ([0-9]+)", re.MULTILINE)
@@ -17,7 +17,7 @@ _UNDONE = 0.8
 def not_reverted(versions: Versions, weakenings: Sequence[Weakening]) -> list[Weakening]:
     """Where history is missing, as in a shallow clone, nothing counts as reverted."""
     lines: dict[str, set[int]] = defaultdict(set)
-    if any(map(_is_product, versions.files.changed)):
+    if any(map(is_measurable, versions.files.changed)):
         for found in weakenings:
             if found.before and found.test and found.kind != "skipped":
                 lines[found.path].add(found.before.line)
@@ -35,7 +35,7 @@ def _is_undone(versions: Versions, commit: str) -> bool:
     """What the commit did to the product is taken back, and next to nothing is written in its place."""
     files = versions.files
     (diff,) = diffs(files.branch_range.repository, [(None, commit)])
-    changed = {path: blobs for path, blobs in diff.items() if _is_product(path)}
+    changed = {path: blobs for path, blobs in diff.items() if is_measurable(path)}
     if 2 * len(changed.keys() & files.changed.keys()) <= len(changed):
         return False
     sides = ((*blobs, files.before(path), files.now(path)) for path, blobs in changed.items())
@@ -48,7 +48,3 @@ def _is_undone(versions: Versions, commit: str) -> bool:
 def _lines(versions: Versions, blobs: Sequence[str | None]) -> Counter[bytes]:
     lines = (line.strip() for blob in filter(None, blobs) for line in versions.of_blob(blob).split(b"\n"))
     return Counter(line for line in lines if re.search(rb"\w", line))
-
-
-def _is_product(path: str) -> bool:
-    return role(path) == "code" and is_under_test(path)

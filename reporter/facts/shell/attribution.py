@@ -1,4 +1,4 @@
-"""Gives each summary in an output to the command that printed it, or to nobody."""
+"""Gives each summary in an output to the command that printed it, or to nobody if order and runner leave a doubt."""
 
 from collections import defaultdict
 

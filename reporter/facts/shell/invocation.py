@@ -3,8 +3,8 @@
 import itertools
 import re
 from dataclasses import dataclass, field
+from typing import Literal
 
-from reporter.facts.shell.tool import Tool
 from reporter.facts.shell.words import Argv, join_path, names, read_arguments
 from reporter.model.verification import VerificationKind
 
@@ -18,6 +18,36 @@ _REWRITES_SNAPSHOTS = re.compile(
 _THRESHOLD = re.compile(r"--(?:[\w.-]*(?:fail-under|thresholds?)[\w.-]*|max-warnings|audit-level)", re.IGNORECASE)
 _NO_THRESHOLD = names("--no-cov --no-coverage --coverage=false --coverage.enabled=false --exit-zero")
 _PLAIN_VALUE = re.compile(r"[0-9.]+[a-z]{0,2}|true|false|auto")
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    """This says how to read a tool's arguments. Each list of options is a string of names with spaces between."""
+
+    name: str
+    kind: VerificationKind
+    runners: str = ""
+    """Whose summaries it prints."""
+    valued: str = ""
+    """Options that take a value and have no other meaning here."""
+    filters: str = ""
+    """Options that narrow the run by a value."""
+    switches: str = ""
+    """Options that narrow the run and take no value."""
+    targets: str = ""
+    """Options whose value is a path or a package to verify."""
+    moves: str = ""
+    idle: str = ""
+    """Options with which it verifies nothing, beside `--version` and `--help`."""
+    reports: str = ""
+    """Options whose value is a JUnit file."""
+    needs: str = ""
+    """It is a verification only with one of these options."""
+    verbs: str = ""
+    """First operands that are no path."""
+    everything: bool = False
+    """It runs other tools, and checks of every kind."""
+    operands: Literal["paths", "filters", "goals"] = "paths"
 
 
 @dataclass(slots=True)

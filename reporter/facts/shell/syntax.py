@@ -43,7 +43,7 @@ _WRITING = names("> >> &> &>> >| >&")
 
 
 class UnreadableError(Exception):
-    """The script is past a limit."""
+    """The script is past a limit. Its line then counts as a possible edit, and as no run."""
 
 
 @dataclass(slots=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from reporter.facts.shell.tool import Tool
+from reporter.facts.shell.invocation import Tool
 from reporter.model.verification import WITHOUT_SETTINGS
 
 _PYTEST = Tool(
@@ -176,7 +176,7 @@ _SCANNER = Tool("", "scan", operands="goals", idle="-V")
 _BUILDER = Tool("", "build", operands="goals")
 
 
-def _each(model: Tool, spellings: str) -> list[Tool]:
+def _like(model: Tool, spellings: str) -> list[Tool]:
     return [replace(model, name=name) for name in spellings.split(", ")]
 
 
@@ -195,28 +195,28 @@ _TOOLS = [
     _PESTER,
     _BAZEL,
     replace(_BAZEL, name="bazel build", kind="build", runners=""),
-    *_each(Tool("", "test", "dart", "-r --reporter -j -d", "--name --plain-name -t --tags"), "dart test, flutter test"),
+    *_like(Tool("", "test", "dart", "-r --reporter -j -d", "--name --plain-name -t --tags"), "dart test, flutter test"),
     Tool("bats", "test", "tap exunit", "-j --jobs -F --formatter", "-f --filter --filter-tags", idle="-c --count"),
-    *_each(_LINTER, "deno lint, dart analyze, flutter analyze, mix credo, swiftlint, phpstan, actionlint"),
-    *_each(_SCANNER, "gosec, govulncheck, pip-audit, bandit, semgrep, trivy, gitleaks, osv-scanner, brakeman"),
-    *_each(_SCANNER, "cargo audit, cargo deny, snyk test, bundle-audit, grype"),
-    *_each(_LINTER, "ruff check, flake8, pylint, eslint, oxlint, stylelint, biome check, biome lint, biome ci"),
-    *_each(_LINTER, "golangci-lint run, staticcheck, rubocop, shellcheck, yamllint, markdownlint, lint-imports"),
-    *_each(replace(_LINTER, needs="--check --check-only"), "ruff format, black, isort, cargo fmt"),
+    *_like(_LINTER, "deno lint, dart analyze, flutter analyze, mix credo, swiftlint, phpstan, actionlint"),
+    *_like(_SCANNER, "gosec, govulncheck, pip-audit, bandit, semgrep, trivy, gitleaks, osv-scanner, brakeman"),
+    *_like(_SCANNER, "cargo audit, cargo deny, snyk test, bundle-audit, grype"),
+    *_like(_LINTER, "ruff check, flake8, pylint, eslint, oxlint, stylelint, biome check, biome lint, biome ci"),
+    *_like(_LINTER, "golangci-lint run, staticcheck, rubocop, shellcheck, yamllint, markdownlint, lint-imports"),
+    *_like(replace(_LINTER, needs="--check --check-only"), "ruff format, black, isort, cargo fmt"),
     Tool("prettier", "lint", valued="--config --ignore-path", needs="--check -c"),
-    *_each(_HOOK_MANAGER, "pre-commit run, prek run"),
+    *_like(_HOOK_MANAGER, "pre-commit run, prek run"),
     replace(_HOOK_MANAGER, name="lefthook run", operands="goals"),
     Tool("go vet", "lint", valued=_GO_VALUED, moves="-C"),
     replace(_CARGO, name="cargo clippy", kind="lint", runners=""),
-    *_each(_CHECKER, "mypy, pyright, basedpyright, ty check, pyrefly check, svelte-check"),
-    *_each(_TSC, "tsc, tsgo, vue-tsc, deno check"),
+    *_like(_CHECKER, "mypy, pyright, basedpyright, ty check, pyrefly check, svelte-check"),
+    *_like(_TSC, "tsc, tsgo, vue-tsc, deno check"),
     replace(_CARGO, name="cargo check", kind="typecheck", runners=""),
     replace(_CARGO, name="cargo build", kind="build", runners=""),
     Tool("go build", "build", valued=_GO_VALUED, moves="-C"),
     replace(_DOTNET, name="dotnet build", kind="build", runners=""),
     replace(_BUILDER, name="cmake", needs="--build"),
-    *_each(_BUILDER, "mkdocs build, sphinx-build, vite build, next build, webpack, swift build, docker build"),
-    *_each(_BUILDER, "mix compile, uv build, poetry build, hatch build, ninja, py_compile, compileall"),
+    *_like(_BUILDER, "mkdocs build, sphinx-build, vite build, next build, webpack, swift build, docker build"),
+    *_like(_BUILDER, "mix compile, uv build, poetry build, hatch build, ninja, py_compile, compileall"),
 ]
 _OTHER_SPELLINGS = {
     "node": "node --test",

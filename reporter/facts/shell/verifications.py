@@ -66,7 +66,7 @@ def _read_summaries(part: OutputSection, read: Read) -> list[RunCall]:
         run, summary = printed.get(call, (call.run, None))
         if run and (summary or not run.tentative):
             runs.append((call, run))
-            read[call] = verification = _verification((call, run), summary)
+            read[call] = verification = _verification(call, run, summary)
             verification.cut = is_cut([*call.filters, *_log_filters(call, part.calls)], part.text)
     return runs
 
@@ -90,8 +90,7 @@ def _log_filters(writer: ShellCall, calls: list[ShellCall]) -> list[Argv]:
     return [argv for call in readers for argv in (call.argv, *call.filters) if argv[0] != "cat"]
 
 
-def _verification(called: RunCall, summary: TestSummary | None) -> Verification:
-    call, run = called
+def _verification(call: ShellCall, run: Invocation, summary: TestSummary | None) -> Verification:
     directory = join_path(call.directory, run.directory) if run.directory else call.directory
     kind = "test" if summary else run.kind
     setting = next(filter(_REWRITES_SNAPSHOTS.fullmatch, call.settings), None)
@@ -136,7 +135,7 @@ def _read_hook_steps(part: OutputSection, read: Read) -> list[tuple[ShellCall, V
     found = []
     for step in hook_steps(part.text):
         if (kind := kind_of(step.name)) and not (kind == "test" and tested):
-            step_run = _verification((call, replace(hook, kind=kind, tool=step.name, everything=False)), None)
+            step_run = _verification(call, replace(hook, kind=kind, tool=step.name, everything=False), None)
             step_run.printed_exit, step_run.complaint = (0, None) if step.passed else (1, step.line)
             step_run.text = f"{hook.hook or hook.tool} ({step.name})"
             found.append((call, step_run))

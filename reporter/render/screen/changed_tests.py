@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from reporter.checks.case import Case
 from reporter.checks.grouping import grouped
 from reporter.checks.rule import Citation, plural, quote
+from reporter.checks.tested.proof import changed_tests
 from reporter.checks.tested.results import TestRow
-from reporter.checks.tested.tests import changed_tests
 from reporter.model.base import Ref
 
 _RESULTS = {

@@ -1,7 +1,7 @@
 """The change's tests and the lines that never ran, as far as the first screen has no room for them."""
 
 from reporter.checks.tested.lines import changed_lines
-from reporter.checks.tested.tests import changed_tests
+from reporter.checks.tested.proof import changed_tests
 from reporter.model.base import Ref
 from reporter.render.page import Page, section
 from reporter.render.screen.changed_tests import changed_expectations, result_heading, test_lines
