@@ -1,6 +1,15 @@
-"""Prints the tables of the manual's page on redaction. Usage: redaction.py [--list] [LABEL=GLOB ...].
+"""Measures what redaction catches, and what it changes in harmless text.
 
+Usage: redaction.py [--list] [LABEL=GLOB ...].
 Each LABEL=GLOB names harmless files. With `--list`, each missed case and each changed line is printed too.
+
+Each case is a text with a planted value, tried with five seeded values. A value is caught if no six of its characters
+in a row are left. A model wrote the cases with an eye to the rules' gaps, so the shares do not say how often each
+occurs. The cases written after tuning gave 69% at the first try, and 72% after one fault that they showed was mended.
+
+Harmless text is a seeded sample of up to 3 MB of each kind. Of Debian's Python, JavaScript, shell, logs, Markdown and
+manual pages, at most 0.25% of the lines changed, most for an author's real email address. At most 0.05% had something
+taken for a secret.
 """
 
 import base64

@@ -171,7 +171,7 @@ def test_the_manuals_way_to_take_back_what_an_earlier_version_shared(forge, auth
     author.plant(bundle.data, Label.of(bundle.evidence.records.change, datetime.now(UTC)))
     newer = forge.clone().branch("other").commit(TAX).tested().share()
     assert "okapi" in on_remote(forge, mirror)
-    section = (ROOT / "site/storage.md").read_text("utf-8").partition("### What 0.2.0 shared")[2]
+    section = (ROOT / "SECURITY.md").read_text("utf-8").partition("## What 0.2.0 shared")[2]
     script = re.search(r"(?s)```sh\n(.*?)```", section)[1] + re.search(r"`(xargs.*?)`", section)[1]
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     subprocess.run(["sh", "-ec", script], cwd=author.root, env=os.environ | {"PATH": path}, check=True)
