@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import Self
 
 from reporter.git.contents import contents_of
-from reporter.git.program import NoRepositoryError, Repository
+from reporter.git.program import Repository
 from reporter.git.working_tree import changes_since
 from reporter.model.bundle import BUNDLE_FILE
 from reporter.model.config import CONFIG_FILE
@@ -27,12 +27,8 @@ class Base:
 
     @classmethod
     def find(cls, path: Path, ref: str, head: str = "HEAD") -> Self:
-        try:
-            repository = Repository.at(path)
-        except NoRepositoryError as error:
-            raise ReporterError(f"--against needs a git repository around {path}.", error.problem) from error
-        tip = repository.commit(ref)
-        if not tip:
+        repository = Repository.at(path)
+        if not (tip := repository.commit(ref)):
             raise _unknown_ref(repository, ref)
         if not repository.commit(head):
             raise ReporterError("This branch has no commit yet.", "Make one first.")
@@ -56,17 +52,14 @@ class Base:
 
     def read(self, name: str) -> bytes | None:
         """Read a file at the tip. The merge base would not do for settings: an author chooses where to branch."""
-        return self.repository.content(self._at_tip[name]) if name in self._at_tip else None
+        with contents_of(self.repository) as contents:
+            return contents.whole(self._at_tip[name]) if name in self._at_tip else None
 
     def config_for(self, name: str) -> str | None:
         """Find the nearest reporter.yaml of the tip, at or above a path."""
         path = PurePosixPath(name)
         candidates = (str(folder / CONFIG_FILE) for folder in (path, *path.parents))
         return next((candidate for candidate in candidates if candidate in self._at_tip), None)
-
-    def now(self, name: str) -> str | None:
-        """Give the id of a file's content on the branch."""
-        return self.changed[name] if name in self.changed else self.before.get(name)
 
     def holds(self, name: str | None) -> bool:
         """Say whether a file is as it was at the merge base."""

@@ -56,7 +56,7 @@ class BranchRange:
             problem = f"The repository has no commit `{commit}`." if commit else "The repository has no commit yet."
             raise ReporterError(problem, "A branch is measured from a commit: make one first.")
         if not commit:
-            branch = repository.line("branch", "--show-current") or None
+            branch = repository.current_branch()
         against = against or default_branch(repository, tip)
         return cls(repository, branch, against, Base.find(repository.root, against, tip).merge_base, tip, not commit)
 

@@ -116,10 +116,12 @@ class Repository(NamedTuple):
     def failure(self, command: str, stderr: bytes) -> GitError:
         lines = stderr.decode(errors="replace").strip().split("\n")
         cause = next((line for line in lines if not line.startswith("warning: ")), lines[0]).removeprefix("fatal: ")
-        is_outside = cause.startswith(("not a git repository (or any", "this operation must be run in a work tree"))
+        if cause.startswith("not a git repository (or any"):
+            cure = "This command needs a git repository. Go to the project, or run `git init`."
+            return NoRepositoryError(f"{self.root} is in no git repository.", cure)
+        kind = NoRepositoryError if cause.startswith("this operation must be run in a work tree") else GitError
         cure = FETCH_CONTENT if b"lazy fetching disabled" in stderr else ""
-        problem = f"git {command} failed in {self.root}: {cause.rstrip('.')}."
-        return NoRepositoryError(problem) if is_outside else GitError(problem, cure)
+        return kind(f"git {command} failed in {self.root}: {cause.rstrip('.')}.", cure)
 
     def line(self, *arguments: str) -> str:
         return os.fsdecode(self.run(*arguments)).removesuffix("\n")
@@ -176,13 +178,6 @@ class Repository(NamedTuple):
         """Give the id of each file's content in a commit."""
         entries = (entry.partition("\t") for entry in self.fields("ls-tree", "-r", "--end-of-options", commit))
         return {path: entry_id(*details.split()[::2]) for details, _, path in entries}
-
-    def content(self, blob: str) -> bytes:
-        """Read one file. For several, keep `contents_of` open."""
-        from reporter.git.contents import contents_of  # It runs git through this class.
-
-        with contents_of(self) as contents:
-            return contents.whole(blob)
 
     def write_object(self, kind: str, data: bytes) -> str:
         return self.run("hash-object", "-w", "-t", kind, "--stdin", stdin=data).decode().strip()

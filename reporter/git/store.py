@@ -34,8 +34,7 @@ class Store:
         try:
             return cls(Repository.at(path))
         except NoRepositoryError as error:
-            cure = f"Run this inside one, or name a folder of bundles. ({error.problem.rstrip('.')})"
-            raise ReporterError("Stored evidence lies in a git repository, and here is none.", cure) from error
+            raise ReporterError(error.problem, f"{error.cure} Or name a folder of bundles.") from error
 
     @cached_property
     def remotes(self) -> refs.Remotes:
@@ -125,7 +124,8 @@ class Store:
         self._taken_back[refs.OWN].update((copy.id for copy in chosen), map(veil, named))
         done = {copy.id for copy in self.withdrawals if copy.origin == refs.OWN}
         left = [copy for copy in self.copies if not isinstance(copy, Withdrawn) and copy.id not in done]
-        gone = sorted(filter(self._is_withdrawn_here, left), key=lambda copy: isinstance(copy, StoredBundle))
+        gone = [copy for copy in left if self.is_withdrawn(replace(copy, origin=refs.OWN))]
+        gone.sort(key=lambda copy: isinstance(copy, StoredBundle))
         if not gone:
             return []
         targets = dict.fromkeys((refs.SHARED + copy.tail for copy in gone), refs.commit_of(self.repository, {}))
@@ -170,9 +170,6 @@ class Store:
         if worktree := worktree_at(self.repository.root):
             marks[refs.OWN].update(map(veil, (worktree.read("withheld") or "").splitlines()))
         return marks
-
-    def _is_withdrawn_here(self, copy: Copy) -> bool:
-        return self.is_withdrawn(replace(copy, origin=refs.OWN))
 
 
 def _own_folder(entry: StoredBundle, names: Counter[str]) -> Path:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from reporter.checks.catalogue import TEST_STALE
 from reporter.checks.rule import RULES, plural, span
@@ -28,7 +29,6 @@ from reporter.workflows.enable.edits import content
 from reporter.workflows.enable.forge import find_forge
 from reporter.workflows.enable.json_settings import with_hooks
 from reporter.workflows.enable.push_hook import PushHook
-from reporter.workflows.enable.switch import repository_here
 from reporter.workflows.enable.workflow import checking_workflows
 from reporter.workflows.hook.agents import all_agents
 
@@ -38,7 +38,7 @@ _RUN_TESTS = "Run the tests through an agent, or with `reporter capture -- COMMA
 
 
 def status_here() -> Iterator[str]:
-    repository = repository_here()
+    repository = Repository.at(Path())
     worktree = worktree_at(repository.root)
     if not worktree:
         raise ReporterError(f"{repository.root} has no .git of its own, so the hooks have no place for their notes.")
@@ -53,8 +53,8 @@ def status_here() -> Iterator[str]:
 
 def shared_here() -> str:
     """Give the very bundle that a push of this branch would make."""
-    repository = repository_here()
-    branch = repository.line("branch", "--show-current") or None
+    repository = Repository.at(Path())
+    branch = repository.current_branch()
     return report_branch(repository, commit="HEAD", branch=branch).data.decode()
 
 

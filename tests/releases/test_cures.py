@@ -87,7 +87,7 @@ def a_decision_that_is_not_committed(project):
 
 def evidence_that_was_edited(project):
     project.branch("fix").change("Fix", FIX).test().git("update-ref", "-d", project.entry.ref)
-    data = project.repository.content(project.entry.blob).replace(b"2 passed", b"3 passed")
+    data = project.repository.run("cat-file", "blob", project.entry.blob).replace(b"2 passed", b"3 passed")
     project.store.keep(data, project.entry.label)
     project.switch("main").squash("fix", "Fix").tag("v1.1.0")
 
@@ -100,7 +100,7 @@ def evidence_that_cannot_be_read(project):
 
 def a_run_of_the_tag_that_is_inconsistent(project):
     project.change("Hotfix", TAX).tag("v1.1.0").test(against=None).git("update-ref", "-d", project.entry.ref)
-    bundle = Bundle.parse(project.repository.content(project.entry.blob))
+    bundle = Bundle.parse(project.repository.run("cat-file", "blob", project.entry.blob))
     project.report(forged(bundle, lambda stored: stored["declarations"].update(result="fail")))
 
 

@@ -9,10 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from reporter.git import destination, transfer
-from reporter.git.program import GitError, Repository
+from reporter.git.program import Repository
 from reporter.git.run_notes.worktree import worktree_at
 from reporter.model.config import CONFIG_FILE
-from reporter.model.errors import ReporterError
 from reporter.sources.agents.hooks import AgentHooks
 from reporter.storage.config import load_config
 from reporter.workflows.enable import project
@@ -39,17 +38,8 @@ _PROMPTS = {
 }
 
 
-def repository_here() -> Repository:
-    try:
-        return Repository.at(Path.cwd())
-    except GitError as error:
-        if worktree_at(Path.cwd()) or not shutil.which("git"):
-            raise
-        raise ReporterError("This folder is in no git repository.", "Go to the project, or run `git init`.") from error
-
-
 def enable_here(names: Sequence[str], remote: str | None, forge: ForgeKind | None, action: str | None) -> Iterator[str]:
-    repository = repository_here()
+    repository = Repository.at(Path())
     root, push_hook = repository.root, PushHook.of(repository)
     remote, config = destination.propose(repository, remote), load_config(root)
     named = [agent_named(name) for name in dict.fromkeys(name.lower() for name in names)]
@@ -94,7 +84,7 @@ def enable_here(names: Sequence[str], remote: str | None, forge: ForgeKind | Non
 
 
 def disable_here() -> Iterator[str]:
-    repository = repository_here()
+    repository = Repository.at(Path())
     root, push_hook = repository.root, PushHook.of(repository)
     # First, because to stop sharing must not wait for a file that has to be mended.
     if was_sharing := destination.choose(repository, None):

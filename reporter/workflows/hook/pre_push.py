@@ -153,14 +153,14 @@ def _pushed(repository: Repository, refs: str) -> Iterator[Pushed]:
         if not target.startswith(_HEADS):
             yield Pushed(commit, None)
             continue
-        own = repository.line("branch", "--show-current") if source in {"HEAD", "@"} else None
+        own = repository.current_branch() if source in {"HEAD", "@"} else None
         name = own or (source if source.startswith(_HEADS) else target).removeprefix(_HEADS)
         yield Pushed(commit, name, target.removeprefix(_HEADS), repository.commit(old))
 
 
 def up_to_date(repository: Repository, remote: str) -> Iterator[Pushed]:
     """With no commit to send, a push is how a later test run reaches the pull request."""
-    branch, head = repository.line("branch", "--show-current"), repository.commit("HEAD")
+    branch, head = repository.current_branch(), repository.commit("HEAD")
     if branch and head and repository.commit(f"refs/remotes/{remote}/{branch}") == head:
         yield Pushed(head, branch, branch, head)
 

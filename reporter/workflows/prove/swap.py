@@ -89,7 +89,7 @@ class Swap:
         return bool(journal and is_on_top and self._moved_in_head(journal))
 
     def _moved_in_head(self, journal: Journal) -> set[str]:
-        head = self._repository.commit("HEAD") or self._repository.line("hash-object", "-t", "tree", "--stdin")
+        head = self._repository.commit("HEAD") or self._repository.empty_tree()
         changed = self._repository.fields("diff-tree", "-r", "--name-only", "--no-renames", journal.commit, head, "--")
         return journal.files.keys() & changed
 

@@ -43,7 +43,7 @@ def trunk_tip(repository: Repository) -> str | None:
 
 def release_before(repository: Repository, config: RepoConfig) -> str | None:
     """If a release is checked out and unedited, give the release before it, or else the first commit."""
-    if not config.release_tags or repository.line("branch", "--show-current") not in ("", *TRUNK_NAMES):
+    if not config.release_tags or repository.current_branch() not in (None, *TRUNK_NAMES):
         return None
     tags, commit = release_tags(repository, config), repository.commit("HEAD")
     if not commit or all(tag.commit != commit for tag in tags):

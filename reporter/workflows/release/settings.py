@@ -47,7 +47,7 @@ def _is_edited(repository: Repository) -> bool:
 
 def _trunk_beyond_a_tag(repository: Repository) -> Base | None:
     """What is decided about a tag is written after it."""
-    if repository.line("branch", "--show-current") or not repository.line("tag", "--points-at", "HEAD"):
+    if repository.current_branch() or not repository.line("tag", "--points-at", "HEAD"):
         return None
     tip = trunk_tip(repository)
     fork = tip and repository.merge_base(tip, "HEAD")

@@ -55,7 +55,7 @@ def push_branch(remote: str | None) -> Iterator[str]:
     """Send the evidence for the commit that is checked out, and the withdrawals that the remote lacks."""
     store = Store.at(Path())
     repository = store.repository
-    branch, head = repository.line("branch", "--show-current") or None, repository.commit("HEAD")
+    branch, head = repository.current_branch(), repository.commit("HEAD")
     link = open_link(store, _push_remote(store, branch) if remote is None else remote)
     sent = send(link, {head: branch} if head else {})
     yield from _told(sent, link)
