@@ -82,7 +82,7 @@ def diffs(repository: Repository, pairs: Sequence[tuple[str | None, str]]) -> li
         return []
     asked = as_lines(f"{new} {old}" if old else new for old, new in pairs)
     printed = repository.run("diff-tree", "--stdin", "--root", "--always", *_DIFF, stdin=asked)
-    return [diff for _, diff in _read(printed)]
+    return [diff for _, diff in read_diffs(printed)]
 
 
 def resolutions(repository: Repository, graph: Graph, merges: Collection[str]) -> dict[str, Diff]:
@@ -97,7 +97,7 @@ def resolutions(repository: Repository, graph: Graph, merges: Collection[str]) -
         done = repository.attempt("log", *options, "--format=%H", *_DIFF, stdin=asked)
         if done.returncode and b"unrecognized argument: --remerge-diff" not in done.stderr:
             raise repository.failure("log", done.stderr)
-        found = dict(_read(done.stdout))
+        found = dict(read_diffs(done.stdout))
     return found | {merge: _not_taken_whole(repository, merge, *graph[merge]) for merge in merges if merge not in found}
 
 
@@ -107,7 +107,8 @@ def _not_taken_whole(repository: Repository, merge: str, first: str, *others: st
     return {path: blobs for path, blobs in own.items() if all(side.get(path) != blobs for side in sides)}
 
 
-def _read(printed: bytes) -> Iterator[tuple[str, Diff]]:
+def read_diffs(printed: bytes) -> Iterator[tuple[str, Diff]]:
+    """Read what git prints with `-z` and `RAW_DIFF` for many commits, each after its id."""
     fields = iter(os.fsdecode(printed).split("\0"))
     commit, diff = "", Diff()
     for field in (raw.strip() for raw in fields):

@@ -1,10 +1,9 @@
 """Reads what a range of commits holds. Each question takes one git process."""
 
-import os
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-from reporter.git import graph
+from reporter.git import graph, refs
 from reporter.git.hashing import RAW_DIFF, raw_sides
 from reporter.git.program import Repository, as_lines
 from reporter.git.working_tree import TRUNK_NAMES
@@ -14,10 +13,6 @@ WAIVER_TRAILER = "Reporter-Waive"
 _BRANCHES = ("refs/heads", "refs/remotes")
 # Not git's own parser, which sees only a message's last paragraph: a squash leaves trailers in the middle.
 _WAIVER = re.compile(rf"^{WAIVER_TRAILER}[ \t]*:(.*(?:\n[ \t]+\S.*)*)", re.IGNORECASE | re.MULTILINE)
-
-
-def commits(repository: Repository, base: str, head: str) -> list[str]:
-    return repository.line("rev-list", "--end-of-options", head, f"^{base}", "--").split()
 
 
 def waiver_trailers(repository: Repository, base: str, head: str) -> list[tuple[str, str]]:
@@ -30,8 +25,7 @@ def trailers_off_the_trunk(
     repository: Repository, trunk: str, tips: Collection[str]
 ) -> dict[str, list[tuple[str, str]]]:
     """For each commit that a branch has and the trunk lacks, give the waivers of that branch up to it."""
-    patterns = ("--format=%(objectname)", *_BRANCHES)
-    parents = graph.ancestry(repository, [*repository.line("for-each-ref", *patterns).split(), f"^{trunk}"])
+    parents = graph.ancestry(repository, [*refs.listed(repository, *_BRANCHES).values(), f"^{trunk}"])
     ranges = {tip: graph.reachable(parents, tip) for tip in tips if tip in parents}
     texts = graph.texts(repository, {commit for own in ranges.values() for commit in own})
     return {tip: trailers_in(*(texts[commit].message for commit in reversed(own))) for tip, own in ranges.items()}
@@ -68,22 +62,16 @@ def unpushed(
     options = ("-z", *RAW_DIFF, "--root", "--no-show-signature", "--format=%H", "--no-relative", "--stdin")
     if since is None:
         patterns = (f"refs/remotes/*/{name}" for name in ("HEAD", *TRUNK_NAMES))
-        trunks = repository.line("for-each-ref", "--format=^%(objectname)", *patterns).split()
+        trunks = [f"^{commit}" for commit in refs.listed(repository, *patterns).values()]
         log = repository.run("log", *options, "--not", f"--remotes={remote}", stdin=as_lines((*heads, *trunks)))
     else:
         log = repository.run("log", *options, f"--max-age={since}", stdin=as_lines(heads))
-    found, files, fields = set(), set(), iter(os.fsdecode(log).split("\0"))
-    for field in (raw.strip() for raw in fields):
-        if field.startswith(":"):
-            files.add((next(fields), raw_sides(field)[1]))
-        elif field:
-            found.add(field)
-    return found, files
+    diffs = dict(graph.read_diffs(log))
+    return set(diffs), {(path, after) for diff in diffs.values() for path, (_, after) in diff.items()}
 
 
 def branches_at(repository: Repository, commit: str) -> set[tuple[str | None, str]]:
     """Give the remote, or None, and the name of each branch that ends at a commit."""
-    options = ("--format=%(refname)", f"--points-at={commit}")
-    refs = (ref.split("/", 2)[1:] for ref in repository.line("for-each-ref", *options, *_BRANCHES).split())
-    found = (name.partition("/")[::2] if kind == "remotes" else (None, name) for kind, name in refs)
+    names = (ref.split("/", 2)[1:] for ref in refs.listed(repository, f"--points-at={commit}", *_BRANCHES))
+    found = (name.partition("/")[::2] if kind == "remotes" else (None, name) for kind, name in names)
     return {(remote, name) for remote, name in found if name != "HEAD"}

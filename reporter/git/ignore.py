@@ -3,9 +3,11 @@
 import os
 import re
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 from reporter.git.program import Repository
+from reporter.git.run_notes.worktree import worktree_at
 
 _SPECIAL = re.compile(r"[\\*?\[]| $")
 _LINE_BREAK = re.compile("[\r\n]")
@@ -24,16 +26,9 @@ def ignore_in_git(path: Path) -> None:
 
 def would_be_committed(paths: Iterable[Path]) -> list[Path]:
     """Pick the files, or folders with files, that git tracks or that `git add` would take."""
-    takes: dict[Path, set[str]] = {}
-    found = []
-    for path in paths:
-        absolute = path.resolve()
-        root = next((above for above in (absolute, *absolute.parents) if (above / ".git").exists()), None)
-        if root and root not in takes:
-            takes[root] = _taken(root)
-        if root and absolute.relative_to(root).as_posix() in takes[root]:
-            found.append(path)
-    return found
+    taken = cache(_taken)
+    placed = ((path, Path(worktree.root)) for path in paths if (worktree := worktree_at(path)))
+    return [path for path, root in placed if path.resolve().relative_to(root).as_posix() in taken(root)]
 
 
 def _taken(root: Path) -> set[str]:

@@ -1,6 +1,5 @@
 """Has git make an edit again on another version of a file, to tell whether two changes are the same edit."""
 
-import hashlib
 from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,7 +25,7 @@ def edit_gives(contents: Contents, edit: tuple[str | None, str | None], start: s
     if last is not None and _lines(first, after) != _lines(last, before):
         return False
     result = _merged(contents, first, before, after)
-    if result is None or _blob_id(result, like=end) != end:
+    if result is None or contents.repository.run("hash-object", "--stdin", stdin=result).decode().strip() != end:
         return False
     # A merge passes over a part of the edit that `start` already has. Undoing the edit shows that.
     return _merged(contents, result, after, before) == first
@@ -51,8 +50,3 @@ def _merged(contents: Contents, current: bytes, base: bytes, other: bytes) -> by
     if not 0 <= done.returncode <= _MOST_CONFLICTS:
         raise contents.repository.failure("merge-file", done.stderr)
     return None if done.returncode else done.stdout
-
-
-def _blob_id(data: bytes, like: str) -> str:
-    algorithm = "sha1" if len(like) == 40 else "sha256"
-    return hashlib.new(algorithm, b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()

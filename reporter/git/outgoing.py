@@ -5,6 +5,7 @@ goes that holds a withdrawn session, or that was made when a stored bundle held 
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 
 from reporter.git import history, refs
 from reporter.git.entries import StoredBundle, Withdrawn
@@ -65,13 +66,7 @@ def _about(
         return
     commits, changes = history.unpushed(store.repository, heads, origin.name, since)
     new = {(path_digest(path), blob) for path, blob in changes}
-    trees: dict[str, dict[str, str]] = {}
-
-    def tree(commit: str) -> dict[str, str]:
-        if commit not in trees:
-            trees[commit] = {path_digest(path): blob for path, blob in store.repository.tree(commit).items()}
-        return trees[commit]
-
+    tree = cache(lambda commit: {path_digest(path): blob for path, blob in store.repository.tree(commit).items()})
     for entry in own:
         label = entry.label
         files = (label.code or label.others).items()

@@ -25,7 +25,7 @@ _IN_USE = ".lock"
 
 def missing_path(path: Path) -> ReporterError:
     """The error for a path that does not exist, with the nearest name beside it."""
-    siblings = [each.name for each in path.parent.iterdir()] if path.parent.is_dir() else []
+    siblings = [sibling.name for sibling in path.parent.iterdir()] if path.parent.is_dir() else []
     return ReporterError(f"{path} does not exist.", did_you_mean(path.name, siblings) or "Check the path.")
 
 

@@ -120,7 +120,7 @@ def checked_images(bundle: Bundle) -> Mapping[str, bytes]:
 
 def remove_other_images(folder: Path, bundle: Bundle) -> None:
     """An image that left the notes, perhaps for what it showed, must not stay behind."""
-    wanted = {*bundle.declarations.images, *(Path(each.address).name for each in bundle.declarations.links)}
+    wanted = {*bundle.declarations.images, *(Path(link.address).name for link in bundle.declarations.links)}
     for path in folder.glob("image-*"):
         if IMAGE_FILE.fullmatch(path.name) and path.name not in wanted:
             path.unlink(missing_ok=True)

@@ -72,12 +72,12 @@ class YamlFile:
 
     def _shape(self, value: Any, annotation: Any, path: KeyPath) -> Any:
         options = _options(annotation)
-        lists = [each for each in options if get_origin(each) is list]
+        lists = [option for option in options if get_origin(option) is list]
         if lists and len(options) == 1 and not isinstance(value, list):
             return [self._shape(value, get_args(lists[0])[0], path)]
         if isinstance(value, list):
             item = get_args(lists[0])[0] if lists else Any
-            return [self._shape(each, item, (*path, index)) for index, each in enumerate(value)]
+            return [self._shape(entry, item, (*path, index)) for index, entry in enumerate(value)]
         if isinstance(value, dict):
             return self._shape_mapping(value, options, path)
         return None if _is_null(value) else self._shape_scalar(value, options, path)
@@ -85,15 +85,15 @@ class YamlFile:
     def _shape_mapping(self, value: Any, options: list[Any], path: KeyPath) -> dict[str, Any]:
         model = next(filter(_is_model, options), None)
         fields = {field.alias or name: field.annotation for name, field in model.model_fields.items()} if model else {}
-        item = next((get_args(each)[1] for each in options if get_origin(each) is dict), Any)
+        item = next((get_args(option)[1] for option in options if get_origin(option) is dict), Any)
         shaped = {}
-        for key, each in value.items():
+        for key, entry in value.items():
             if model and key not in fields:
                 cure = did_you_mean(str(key), fields) or f"The keys here are {_listed(fields)}."
                 raise self.error((*path, key), f"`{key}` is not a known key{_within(path)}.", cure)
             annotation = fields.get(key, item)
-            if not _is_null(each) or not model or _is_free_form(_options(annotation)):
-                shaped[str(key)] = self._shape(each, annotation, (*path, key))
+            if not _is_null(entry) or not model or _is_free_form(_options(annotation)):
+                shaped[str(key)] = self._shape(entry, annotation, (*path, key))
         return shaped
 
     def _shape_scalar(self, value: Any, options: list[Any], path: KeyPath) -> Any:
@@ -104,7 +104,7 @@ class YamlFile:
             except ValueError as error:
                 raise self.error(path, str(error)) from error
         choices = {
-            str(word).casefold(): word for each in options if get_origin(each) is Literal for word in get_args(each)
+            str(word).casefold(): word for kind in options if get_origin(kind) is Literal for word in get_args(kind)
         }
         if choices and len(options) == 1:
             if spelling.casefold() not in choices:
@@ -135,7 +135,7 @@ def _options(annotation: Any) -> list[Any]:
     if get_origin(annotation) is Annotated:
         return _options(get_args(annotation)[0])
     if get_origin(annotation) in (Union, UnionType):
-        return [option for each in get_args(annotation) for option in _options(each)]
+        return [option for member in get_args(annotation) for option in _options(member)]
     return [] if annotation is NoneType else [annotation]
 
 
@@ -149,7 +149,7 @@ def _is_model(option: Any) -> bool:
 
 def _is_free_form(options: list[Any]) -> bool:
     """Whether null is a value like any other here."""
-    return any(getattr(each, "__name__", "") == "JsonValue" for each in options)
+    return any(getattr(option, "__name__", "") == "JsonValue" for option in options)
 
 
 def _existing_part(location: KeyPath, data: Any) -> KeyPath:

@@ -68,9 +68,9 @@ def verify_signature(bundle: Bundle, file: Path, key: SSlibKey) -> Conclusion:
         return Conclusion(False, "unsigned", f"There is no {SIGNATURE_FILE} beside the bundle.")
     try:
         document = json.loads(file.read_bytes())
-        for each in document["signatures"]:
+        for signature in document["signatures"]:
             # DSSE makes a key id an optional hint, while the library demands the right one.
-            envelope = Envelope.from_dict(document | {"signatures": [{"keyid": key.keyid, "sig": each["sig"]}]})
+            envelope = Envelope.from_dict(document | {"signatures": [{"keyid": key.keyid, "sig": signature["sig"]}]})
             with suppress(VerificationError):
                 envelope.verify([key], threshold=1)
                 return _about(bundle, envelope)
@@ -92,7 +92,7 @@ def _about(bundle: Bundle, envelope: Envelope) -> Conclusion:
     types = (envelope.payload_type, statement["_type"], statement["predicateType"])
     if types != (PAYLOAD_TYPE, STATEMENT_TYPE, PREDICATE_TYPE):
         return _bad("This key signed the statement, but it is not about a bundle.")
-    if any(each["digest"].get("sha256") == actual.bundle for each in statement["subject"]):
+    if any(subject["digest"].get("sha256") == actual.bundle for subject in statement["subject"]):
         return Conclusion(True, "signed", "The holder of this key signed this bundle.")
     if statement["predicate"]["evidence"] == actual.evidence:
         return _bad("This key signed the same evidence, but the bundle was amended since. Sign it again.")
