@@ -38,7 +38,7 @@ _ARGUMENT_PLACES = [
     _usage("ssh-keygen", rb"-[NP] "),
     _usage("nuget", rb"-(?:k|ApiKey) "),
     _usage("openssl", rb"-(?:k |pass\w{0,4} pass:)"),
-    _usage("valkey-cli", rb"-a "),
+    _usage("redis-cli valkey-cli", rb"-a ", is_literal),
     _usage("redis-cli valkey-cli", rb"(?:AUTH|auth) (?:%b(?=[^\s|;&]))?" % _WORD, is_no_word),
     _usage("smbclient rpcclient", rb"""(?:-U ?|--user=)["']?[^\s%]{1,100}%"""),
     _usage("lftp", rb"-u [^\s,]{1,100},"),
@@ -52,14 +52,6 @@ _ARGUMENT_PLACES = [
     _usage("pulumi", rb"--secret +" + _WORD, is_no_word),
     _usage("ConvertTo-SecureString", rb"(?:(?<=SecureString )(?=[\"'])|-String )"),
     (Cued([b"sqlplus ", b"expdp ", b"impdp ", b":thin:"], _OPTIONS + rb"\w{1,60}/([^\s@/]{1,100})[@\s]"), is_given),
-    (Cued([b"redis-cli "], rb"""(?:[^\s|;&]{1,100} ){0,8}?-a ["']?([^\s"']+)"""), is_literal),
-    (
-        Cued(
-            [b"echo "],
-            rb"""["']?([^\s"']{1,200})["']? ?\| ?(?:sudo -S|[^\n|]{1,200}?--(?:password-stdin|with-token))""",
-        ),
-        is_literal,
-    ),
 ]
 
 _LITERALS_OF_A_SECRET = Cued([b"create secret", b"secrets set"], rb"(?:[^\n|;&\xff]|(?<=\\)\n){1,2000}")
@@ -103,7 +95,7 @@ def command_secrets(text: Text) -> Iterator[Span]:
         yield from value_of(text, setting, _judge_of(setting["name"]))
     for reader in _READS_A_SECRET:
         for start, program in reader.finditer(text):
-            yield from _fed(text, start, program.end(), is_given)
+            yield from _fed(text, start, program.end(), is_literal)
     for start, program in _MAY_READ_A_SECRET.finditer(text):
         yield from _fed(text, start + 1, program.end(), is_password_like)
 
