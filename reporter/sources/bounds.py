@@ -5,7 +5,6 @@ from reporter.sources.source import Source
 
 _REMARK = (400, 0)
 _REMARKS_LISTED = 20
-_LONGEST_LABEL = 60
 _LONGEST_NAMES = 20_000
 
 
@@ -18,11 +17,6 @@ def brief(source: Source, remark: object) -> str:
 def briefs(source: Source, remarks: list[object]) -> list[str]:
     more = [f"and {len(remarks) - _REMARKS_LISTED:,} more"] if len(remarks) > _REMARKS_LISTED else []
     return [brief(source, remark) for remark in remarks[:_REMARKS_LISTED]] + more
-
-
-def label(name: object) -> str:
-    """A word of the format, such as a status. One that is too long to be that is left out whole."""
-    return text if len(text := str(name)) <= _LONGEST_LABEL else "…"
 
 
 def require_short_names(record: Record, *cut_later: str) -> None:

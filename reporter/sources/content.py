@@ -110,7 +110,7 @@ class RawContent:
         """Each line that is not blank, with its number; None for one past the limit. Only LF ends a line."""
         with self.open() as stream:
             if self.head.startswith(_ZSTD_MAGIC):
-                yield from _split(decompressed(stream), self._unpacked_size)
+                yield from _split(_decompressed(stream), self._unpacked_size)
                 return
             for number, line in _split(stream, self.size):
                 if line is None or line.endswith(b"\n") or not self._has_grown():
@@ -124,7 +124,7 @@ class RawContent:
         """Counted before any line is read, so that a file past the limit is refused in a second or two."""
         size = 0
         try:
-            with self.open() as stream, decompressed(stream) as unpacked:
+            with self.open() as stream, _decompressed(stream) as unpacked:
                 while size <= MAX_DECOMPRESSED_BYTES and (block := unpacked.read(MIB)):
                     size += len(block)
         except zstandard.ZstdError as error:
@@ -135,7 +135,7 @@ class RawContent:
         return size
 
 
-def decompressed(stream: BinaryIO) -> BinaryIO:
+def _decompressed(stream: BinaryIO) -> BinaryIO:
     return io.BufferedReader(zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True))
 
 

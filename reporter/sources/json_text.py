@@ -5,6 +5,8 @@ from typing import Any
 
 Row = dict[str, Any]
 
+_LONGEST_LABEL = 60
+
 
 def json_value(text: str | bytes | None) -> Any:
     """The value that a text spells, or None."""
@@ -26,6 +28,11 @@ def as_object(value: object) -> Row:
 def present(row: Row, *keys: str) -> Row:
     """Those of the keys that have a value, so that a record's own defaults stand for the others."""
     return {key: row[key] for key in keys if row.get(key) is not None}
+
+
+def label(name: object) -> str:
+    """Give a word of a format, such as a status. One that is too long to be that is left out whole."""
+    return text if len(text := str(name)) <= _LONGEST_LABEL else "…"
 
 
 def pointer_token(key: str) -> str:

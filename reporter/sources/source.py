@@ -19,13 +19,13 @@ from reporter.model.limits import MAX_LINE_BYTES, MIB
 from reporter.model.provenance import ClockStep, Damage, Limit, SourceFile, ToolVersion
 from reporter.model.session import Command
 from reporter.sources.content import RawContent
-from reporter.sources.json_text import Row
+from reporter.sources.json_text import Row, label
 
 WRONG_SHAPE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 """Indexing into foreign data raises these. Readers index freely, and such an error marks the record as damaged."""
 
 _DAMAGE_LISTED = 20
-_CLOCK_STEPS_KEPT = 10
+_CLOCK_STEPS_KEPT = _UNKNOWN_KINDS_MENTIONED = 10
 
 
 class Sink(Protocol):
@@ -63,6 +63,8 @@ class Source(RawContent):
         """This is what `--session` asked for."""
         self.next_step = count(1).__next__
         self._found: list[tuple[Record, object]] = []
+        self._limits: set[str] = set()
+        self._unknown: set[str] = set()
         self.damaged = 0
         self._last_times: dict[str, tuple[Ref, datetime]] = {}
         self._clock_steps: list[tuple[float, int, Ref, Ref]] = []
@@ -80,8 +82,16 @@ class Source(RawContent):
         self._found.append((record, raw))
 
     def limit(self, text: str) -> None:
-        """Say, in a sentence, what this source cannot show."""
-        self.emit(Limit(ref=self.ref(), text=text))
+        """Say, in a sentence, what this source cannot show. It stands once, however often it is said."""
+        if text not in self._limits:
+            self._limits.add(text)
+            self.emit(Limit(ref=self.ref(), text=text))
+
+    def note_unknown(self, kind: object) -> None:
+        """Mention a kind of row that the reader has not met."""
+        if len(self._unknown) < _UNKNOWN_KINDS_MENTIONED:
+            self._unknown.add(name := label(kind))
+            self.limit(f"Rows of the type `{name}`, which this reader does not know, were passed over.")
 
     def note_version(self, ref: Ref, tool: str, version: str | None) -> None:
         if version:
@@ -135,6 +145,12 @@ class Source(RawContent):
         if not (path == Path(os.path.realpath(folder), place) and os.access(path, os.R_OK) and path.is_file()):
             return None
         return Source(posixpath.normpath(posixpath.join(posixpath.dirname(self.name), name)), path, self.sink)
+
+    def list_as_part(self, kind: str) -> None:
+        """List a file that was read as a part of another, so that it is not read again by itself."""
+        if not self.sink.opened.get(str(self.path)):
+            self.sink.opened[str(self.path)] = True
+            self.sink.add_source(self, kind)
 
     def add_to_digest(self, stored: bytes) -> None:
         """Count something that was taken from a database."""

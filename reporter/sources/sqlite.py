@@ -147,24 +147,18 @@ def _stamps(path: Path) -> dict[Path, tuple[int, int]]:
 
 
 def _refusal(name: str, error: sqlite3.Error) -> ReporterError:
-    code = getattr(error, "sqlite_errorname", "")
-    if code.startswith(("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_PROTOCOL")):
-        return ReporterError(
-            f"{name} is locked by another program.", "Try again when it has finished, or use a backup."
-        )
-    if code.startswith("SQLITE_READONLY"):
-        return ReporterError(
-            f"{name} was left in the middle of a write.", "Start the program that owns it once, so that it recovers."
-        )
-    if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-        return ReporterError(
-            f"{name} is a corrupt SQLite database: {error}.", "Copy it again, with its -wal file, or use a backup."
-        )
-    if code == "SQLITE_TOOBIG":
-        return ReporterError(
-            f"{name} holds a value over the limit of {MAX_DOCUMENT_BYTES // MIB} MiB.", "Leave it out."
-        )
-    return ReporterError(
-        f"{name} could not be read as a database: {error}.",
-        "The manual's Sources page lists the versions that are read.",
-    )
+    match getattr(error, "sqlite_errorname", "").split("_")[1:2]:
+        case ["BUSY" | "LOCKED" | "PROTOCOL"]:
+            problem, cure = "is locked by another program", "Try again when it has finished, or use a backup"
+        case ["READONLY"]:
+            problem = "was left in the middle of a write"
+            cure = "Start the program that owns it once, so that it recovers"
+        case ["CORRUPT" | "NOTADB"]:
+            problem = f"is a corrupt SQLite database: {error}"
+            cure = "Copy it again, with its -wal file, or use a backup"
+        case ["TOOBIG"]:
+            problem, cure = f"holds a value over the limit of {MAX_DOCUMENT_BYTES // MIB} MiB", "Leave it out"
+        case _:
+            problem = f"could not be read as a database: {error}"
+            cure = "The manual's Sources page lists the versions that are read"
+    return ReporterError(f"{name} {problem}.", f"{cure}.")

@@ -12,9 +12,8 @@ from reporter.sources.agents.codex.results import result_of
 from reporter.sources.agents.edits import tool_edit
 from reporter.sources.agents.rows import text_arguments, text_of
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
-from reporter.sources.agents.transcript import Transcript
-from reporter.sources.bounds import label
-from reporter.sources.json_text import Row, json_object
+from reporter.sources.agents.transcript import COMPACTED, Transcript
+from reporter.sources.json_text import Row, json_object, label
 from reporter.sources.source import Source
 
 _NEWEST_VERSION = (1, 8)
@@ -40,7 +39,6 @@ class _AtifTrajectory:
         )
         self._source, self._document, self._pointer = source, document, pointer
         self._transcript = Transcript(source, session)
-        self._limits: list[str] = []
 
     def read(self) -> None:
         source, transcript, session = self._source, self._transcript, self._transcript.session
@@ -57,16 +55,12 @@ class _AtifTrajectory:
         transcript.close()
         source.note_version(session.ref, session.runtime.lower(), session.version)
         if self._document.get("continued_trajectory_ref"):
-            self._limits.append(
-                "An ATIF trajectory goes on in another file, which counts only if it is among the sources."
-            )
-        for text in dict.fromkeys(self._limits):
-            source.limit(text)
+            source.limit("An ATIF trajectory goes on in another file, which counts only if it is among the sources.")
 
     def _step(self, step: Row) -> None:
         results = (step.get("observation") or {}).get("results") or []
         if any(ref.get("trajectory_path") for result in results for ref in result.get("subagent_trajectory_ref") or ()):
-            self._limits.append(
+            self._source.limit(
                 "An ATIF trajectory names sub-agents' files, which count only if they are among the sources."
             )
         match step["source"]:
@@ -76,9 +70,9 @@ class _AtifTrajectory:
                 self._agent_step(step, results)
             case "system":
                 if "context_management" in (step.get("extra") or {}):
-                    self._transcript.incident("The runtime compacted the conversation.")
+                    self._transcript.incident(COMPACTED)
             case other:
-                self._transcript.unknown(f"step from {other}")
+                self._source.note_unknown(f"step from {other}")
 
     def _agent_step(self, step: Row, results: list[Row]) -> None:
         transcript, calls, extra = self._transcript, step.get("tool_calls") or [], step.get("extra") or {}
@@ -116,7 +110,7 @@ class _AtifTrajectory:
         reply = json_object(message)
         if not {"analysis", "commands"} <= reply.keys():
             return message
-        self._limits.append(
+        self._source.limit(
             "An ATIF trajectory has commands only inside the agent's replies, where they are not counted."
         )
         return "\n".join(filter(None, map(text_arguments(reply).get, ("analysis", "plan"))))

@@ -78,6 +78,11 @@ class AgentHooks(NamedTuple):
         return self.own_command or hook_command(self.name)
 
 
+def path_from_url(path: str) -> str:
+    """In a URL, a path on Windows has a slash before its drive: `/c:/shop`."""
+    return path[1:] if path[:1] == "/" and path[2:3] == ":" else path
+
+
 def hook_command(name: str) -> str:
     """Give a line that exits 0 in sh, PowerShell and cmd, even where reporter is missing or too old to know `hook`.
 

@@ -1,33 +1,15 @@
-"""What the rows of all agents have in common: times, blocks of text, arguments, and kinds that are new."""
+"""What the rows of all agents have in common: times, blocks of text and arguments."""
 
 from datetime import datetime
 
 from pydantic import TypeAdapter
 
 from reporter.model.base import Time
-from reporter.sources.bounds import label
-from reporter.sources.json_text import Row
-from reporter.sources.source import Source
+from reporter.sources.json_text import Row, as_object
 
 _any_time = TypeAdapter[datetime](Time).validate_python
 _UTC_TIME_LENGTH = len("2026-07-05T09:00:00.000Z")
-_KINDS_MENTIONED = 10
 _TEXT_BLOCKS = ("text", "input_text", "output_text")
-
-
-class UnknownRows:
-    """Mentions each kind of row that a reader has not met. The words are the same in every file, so stand once."""
-
-    def __init__(self) -> None:
-        self._kinds: dict[str, None] = {}
-
-    def note(self, kind: object) -> None:
-        if len(self._kinds) < _KINDS_MENTIONED:
-            self._kinds[label(kind)] = None
-
-    def report(self, source: Source) -> None:
-        for kind in self._kinds:
-            source.limit(f"Rows of the type `{kind}`, which this reader does not know, were passed over.")
 
 
 def parse_time(given: object) -> datetime:
@@ -46,4 +28,4 @@ def text_of(content: str | list[Row] | None) -> str:
 
 def text_arguments(arguments: object) -> dict[str, str]:
     """A call's arguments that are text. A model can send anything: the runtime refuses it, and the row is whole."""
-    return {k: v for k, v in arguments.items() if isinstance(v, str)} if isinstance(arguments, dict) else {}
+    return {name: value for name, value in as_object(arguments).items() if isinstance(value, str)}

@@ -1,5 +1,6 @@
 """Which sessions a file holds, and which of them `--session` means."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -9,6 +10,7 @@ from reporter.model.errors import ReporterError, did_you_mean
 from reporter.sources.reader import Reader
 from reporter.sources.source import WRONG_SHAPE, Source
 
+UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _LISTED = 20
 
 

@@ -1,7 +1,7 @@
 """Agents' folders of sessions, and what a glance at a session's file tells."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -92,12 +92,15 @@ class SessionStore:
         ):
             yield StoredSession(name, cwd, active, path)
 
+    def paths(self) -> Iterable[Path]:
+        return self.folder.glob(self.pattern)
+
     def files(self) -> Iterator[tuple[float, Path]]:
         """Each file with the time of its last change, after which none of its sessions can have been active."""
-        for path in self.folder.glob(self.pattern):
+        for path in self.paths():
             with suppress(OSError):
                 if S_ISREG((status := path.stat()).st_mode):
-                    yield max(status.st_mtime, _last_logged(path)), path
+                    yield max(status.st_mtime, 0 if path.suffix == ".jsonl" else _last_logged(path)), path
 
 
 session_stores = Hook[[Path, Mapping[str, str]], SessionStore]("readers")
@@ -138,7 +141,7 @@ def _first_folder(path: Path) -> str | None:
 def _last_logged(path: Path) -> float:
     """A database's newest rows may be only in its log."""
     with suppress(OSError):
-        return Path(f"{path}-wal").stat().st_mtime if path.suffix in (".sqlite", ".db") else 0
+        return Path(f"{path}-wal").stat().st_mtime
     return 0
 
 

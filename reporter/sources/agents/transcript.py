@@ -12,10 +12,14 @@ from reporter.model.session import Command, Edit, Incident, Session, Statement, 
 from reporter.sources.agents.calls import Answer, Calls, OpenCall, ToolResult
 from reporter.sources.agents.edits import FileEdit
 from reporter.sources.agents.powershell import is_on_windows
-from reporter.sources.agents.rows import UnknownRows, parse_time
+from reporter.sources.agents.rows import parse_time
 from reporter.sources.agents.tool_runs import AskedRun, asked_run
 from reporter.sources.json_text import Row
 from reporter.sources.source import Source
+
+COMPACTED, INTERRUPTED = "The runtime compacted the conversation.", "The user interrupted the agent."
+REWOUND = "The user rewound the session."
+"""Every agent's incidents of these kinds have the same words."""
 
 _LARGEST_AMOUNT = 1e15
 # Anything longer is left out, not cut: half of a secret would escape redaction.
@@ -50,7 +54,6 @@ class Transcript:
         self._seconds_at_work: float | None = None
         self._models: dict[str, None] = {}
         self._usage: dict[str, float] = {}
-        self._unknown = UnknownRows()
 
     def row(self, ref: Ref, time: object = None, *, in_order: bool = True) -> None:
         """Move to the next row. It is not `in_order` if the agent is known to write it later than it dates it."""
@@ -81,10 +84,6 @@ class Transcript:
         for name, amount in amounts.items():
             if amount is not None and 0 <= amount < _LARGEST_AMOUNT:
                 self._usage[name] = self._usage.get(name, 0) + (amount if name == "cost_usd" else int(amount))
-
-    def unknown(self, kind: str) -> None:
-        """Count a kind of row that the reader has not met. The report says so."""
-        self._unknown.note(kind)
 
     def begin_turn(self) -> None:
         """The agent had stopped, and something wakes it: a prompt, or news of a background task."""
@@ -190,7 +189,7 @@ class Transcript:
 
     def rewind(self, since: int) -> None:
         """The user takes back what was said and edited since a mark."""
-        self.incident("The user rewound the session.")
+        self.incident(REWOUND)
         self.undo(since, self.mark())
 
     def undo(self, since: int, until: int) -> None:
@@ -215,7 +214,6 @@ class Transcript:
         session.usage = Usage.model_validate(usage) if usage else None
         session.ended_at, session.models = self._last, list(self._models)
         session.seconds_at_work = None if self._seconds_at_work is None else round(self._seconds_at_work)
-        self._unknown.report(self.source)
         self.source.emit(session)
 
     def _as_command(

@@ -138,9 +138,9 @@ def _stop(child: subprocess.Popen[bytes], number: int, signals: list[int]) -> No
     if sys.platform == "win32":
         import psutil  # Windows has no such groups, and behind a batch file the child is only cmd.
 
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):
             for descendant in psutil.Process(child.pid).children(recursive=True):
-                with suppress(psutil.Error):
+                with suppress(psutil.Error, OSError):
                     descendant.kill()
         child.kill()
     else:

@@ -10,8 +10,8 @@ from reporter.integrations.anvil.records import Decision
 from reporter.model.base import Ref
 from reporter.model.events import Event
 from reporter.sources.agents.rows import parse_time
-from reporter.sources.bounds import brief, label
-from reporter.sources.json_text import Row
+from reporter.sources.bounds import brief
+from reporter.sources.json_text import Row, label
 from reporter.sources.reader import Reader, has_row, rows_into
 from reporter.sources.source import Source
 

@@ -10,7 +10,7 @@ from reporter.sources.agents.calls import ToolResult
 from reporter.sources.agents.edits import patch_edits, tool_edit
 from reporter.sources.agents.rows import text_arguments, text_of
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
-from reporter.sources.agents.transcript import Transcript
+from reporter.sources.agents.transcript import COMPACTED, Transcript
 from reporter.sources.json_text import Row, as_object
 from reporter.sources.reader import rows_into
 from reporter.sources.source import Source
@@ -59,13 +59,13 @@ class Entries:
         if kind == "message":
             self._message(entry["message"])
         elif kind == "compaction":
-            transcript.incident("The runtime compacted the conversation.")
+            transcript.incident(COMPACTED)
         elif kind == "reset":
             transcript.incident("The session was reset.")
         elif kind == "session_info":
             transcript.title(entry.get("name"))
         elif kind != "session" and kind not in _QUIET_ENTRIES:
-            transcript.unknown(kind)
+            transcript.source.note_unknown(kind)
 
     def read_cold(self, ref: Ref, record: Row) -> None:
         """A line of a cold archive, which keeps the store's rows. Those of other kinds only index the events."""
@@ -97,7 +97,7 @@ class Entries:
                 output, cut = message.get("output", ""), bool(message.get("truncated"))
                 self.transcript.result("typed", ToolResult(output, message.get("exitCode"), state=state, partial=cut))
             case role if role not in _QUIET_ROLES:
-                self.transcript.unknown(f"message of role {role}")
+                self.transcript.source.note_unknown(f"message of role {role}")
 
     def _assistant(self, message: Row) -> None:
         transcript, content = self.transcript, message["content"]

@@ -6,10 +6,9 @@ from reporter.integrations.openclaw.readers.session import Entries
 from reporter.model.base import Ref
 from reporter.model.provenance import Fact
 from reporter.model.session import Run, Session
-from reporter.sources.agents.rows import UnknownRows, parse_time
+from reporter.sources.agents.rows import parse_time
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
-from reporter.sources.bounds import label
-from reporter.sources.json_text import Row
+from reporter.sources.json_text import Row, label
 from reporter.sources.reader import has_row, rows_into
 from reporter.sources.source import Source
 
@@ -28,7 +27,6 @@ class Runs:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._runs: dict[tuple[str, str], Run] = {}
-        self._unknown = UnknownRows()
         self._format = _NEWEST_VERSION
         self._version: str | None = None
 
@@ -51,7 +49,7 @@ class Runs:
             case "trace.truncated":
                 self._source.limit("OpenClaw cut a trajectory at its size limit, so runs may be missing from it.")
             case kind if kind not in {"session.started", "session.ended", *_QUIET_EVENTS}:
-                self._unknown.note(kind)
+                self._source.note_unknown(kind)
 
     def describe(self, session: Session) -> None:
         """Give a session what only its runs know."""
@@ -63,7 +61,6 @@ class Runs:
     def close(self) -> None:
         for run in self._runs.values():
             self._source.emit(run)
-        self._unknown.report(self._source)
         if self._runs:
             self._source.limit("OpenClaw's status for a run says how the turn ended, not whether its work succeeded.")
         if self._format > _NEWEST_VERSION:

@@ -10,8 +10,7 @@ from reporter.integrations.vectorstep.records import PipelineRun, StepResult
 from reporter.model.base import Ref
 from reporter.model.errors import ReporterError, did_you_mean
 from reporter.model.evidence import Records
-from reporter.sources.bounds import label
-from reporter.sources.json_text import Row
+from reporter.sources.json_text import Row, label
 from reporter.sources.reader import Reader
 from reporter.sources.source import Source
 from reporter.sources.sqlite import column_names, open_database, table_names

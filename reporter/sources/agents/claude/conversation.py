@@ -7,14 +7,14 @@ from typing import Literal
 from reporter.model.base import Ref
 from reporter.model.session import Session
 from reporter.sources.agents.calls import ToolResult
-from reporter.sources.agents.claude.logs import lines_read, log_named_in, log_shown_by, look_at, read_saved_output
+from reporter.sources.agents.claude.logs import LOGS, lines_read, look_at, read_saved_output
 from reporter.sources.agents.claude.repeats import Replies
 from reporter.sources.agents.claude.results import command_result, edit_hunks, notified_result, polled_result, tagged
 from reporter.sources.agents.claude.rewinds import Backups, Rewinds
 from reporter.sources.agents.edits import tool_edit
 from reporter.sources.agents.hooks import SHELL_TOOLS
 from reporter.sources.agents.rows import text_arguments, text_of
-from reporter.sources.agents.transcript import Transcript, short_name
+from reporter.sources.agents.transcript import COMPACTED, INTERRUPTED, Transcript, short_name
 from reporter.sources.json_text import Row, as_object
 from reporter.sources.source import Source
 
@@ -47,7 +47,7 @@ class Conversation:
     def __init__(self, source: Source, session: Session, backups: Backups) -> None:
         self.transcript = Transcript(source, session)
         self.rewinds = Rewinds(self.transcript, backups)
-        self.delegated = self.lacks_codes = False
+        self.delegated = False
         self._pending: dict[str, _Pending] = {}
         self._replies = Replies(self.transcript)
         self._place: tuple[object, object] | None = None
@@ -70,7 +70,7 @@ class Conversation:
         elif kind == "user":
             self._user(row)
         elif row.get("subtype") == "compact_boundary":
-            transcript.incident("The runtime compacted the conversation.")
+            transcript.incident(COMPACTED)
         elif kind == "assistant":
             if row.get("isApiErrorMessage"):
                 transcript.incident(f"The model call failed: {text_of(row['message']['content'])}")
@@ -102,7 +102,7 @@ class Conversation:
         given = text_arguments(arguments)
         if name in SHELL_TOOLS and "command" in given:
             self.transcript.command(call, given["command"], shell=name)
-            shown = log_shown_by(given["command"])
+            shown = LOGS.shown_by(given["command"])
             return _Pending("command", *shown) if shown else _COMMAND
         target = next(filter(None, map(given.get, _TARGET_KEYS)), "")
         edits = [tool_edit(target, arguments)] if target and name in _EDIT_TOOLS else []
@@ -110,7 +110,7 @@ class Conversation:
         self.delegated |= name in _AGENT_TOOLS
         if name in _POLL_TOOLS or name in _STOP_TOOLS:
             return _Pending("poll" if name in _POLL_TOOLS else "stop", target)
-        if name == "Read" and (log := log_named_in(target)):
+        if name == "Read" and (log := LOGS.named_in(target)):
             return _Pending("read", log)
         return _EDIT if edits else _OTHER
 
@@ -141,7 +141,7 @@ class Conversation:
             streams = (tagged(text, "bash-stdout"), tagged(text, "bash-stderr"))
             transcript.result("typed", ToolResult("\n".join(filter(None, streams)), state="unknown"))
         elif text.startswith("[Request interrupted by user"):
-            transcript.incident("The user interrupted the agent.")
+            transcript.incident(INTERRUPTED)
         elif feedback := _HOOK_FEEDBACK.match(text):
             transcript.feedback(text[feedback.end() :])
         elif text.startswith(("<command-name>", "<command-message>")):
@@ -178,7 +178,8 @@ class Conversation:
         transcript, session = self.transcript, self.transcript.session
         if result.handle and result.state != "running":
             read_saved_output(transcript.source, session.parent or session.id, result)
-        self.lacks_codes |= result.failed and result.state == "exited" and result.exit_code is None
+        if result.failed and result.state == "exited" and result.exit_code is None:
+            transcript.source.limit("Claude Code marked some commands as failed without their exit code.")
         transcript.result(call, result)
         if pending.log and result.exit_code == 0:
             look_at(transcript, pending.log, result.output, whole=pending.whole and not result.partial)

@@ -4,28 +4,16 @@ import re
 
 from reporter.model.limits import MIB
 from reporter.sources.agents.calls import ToolResult
-from reporter.sources.agents.logs import shows_whole_file
+from reporter.sources.agents.logs import Logs
 from reporter.sources.agents.transcript import Transcript
 from reporter.sources.json_text import Row, as_object
 from reporter.sources.source import Source
 
-_LOG = re.compile(r"[/\\]tasks[/\\]([\w-]{1,64})\.output\b|[/\\]tool-results[/\\]([\w-]{1,80})\.txt\b")
+LOGS = Logs(re.compile(r"[/\\](?:tasks[/\\]([\w-]{1,64})\.output|tool-results[/\\]([\w-]{1,80})\.txt)\b"))
 _SESSION_ID = re.compile(r"[\w-]{1,80}")
 _LINE_NUMBER = re.compile(r"^ *\d+[→\t]", re.MULTILINE)
 _LAST_LINE = re.compile(r"\[(?:exited with code (-?\d{1,10})|killed)\]\s*\Z")
 _HEAD_BYTES, _TAIL_BYTES = MIB, 7 * MIB
-
-
-def log_named_in(text: str) -> str | None:
-    """The id of the one log that a text names."""
-    names = {task or saved for task, saved in _LOG.findall(text)} if ".output" in text or "-results" in text else ()
-    return next(iter(names)) if len(names) == 1 else None
-
-
-def log_shown_by(command: str) -> tuple[str, bool] | None:
-    """The log that a command line does nothing but show, and whether it shows all of it."""
-    whole = shows_whole_file(command) if (log := log_named_in(command)) else None
-    return (log, whole) if log and whole is not None else None
 
 
 def lines_read(text: str, details: Row) -> tuple[str, bool]:
@@ -58,9 +46,7 @@ def read_saved_output(source: Source, session: str, result: ToolResult) -> None:
             head, tail = data[:_HEAD_BYTES].rpartition(b"\n")[0], stream.read(_TAIL_BYTES).partition(b"\n")[2]
             data = b"\n".join((head, tail))
     result.output, result.partial, result.handle = data.decode(errors="replace"), cut, None
-    if not source.sink.opened.get(str(side.path)):
-        source.sink.opened[str(side.path)] = True
-        source.sink.add_source(side, "Claude Code command output")
+    side.list_as_part("Claude Code command output")
 
 
 def _side_file(source: Source, session: str, place: str) -> Source | None:

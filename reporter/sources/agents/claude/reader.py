@@ -1,6 +1,5 @@
 """Session files of Claude Code: no header, and each row names its session. A sub-agent is a session of its own."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -9,8 +8,7 @@ from reporter.model.session import Session
 from reporter.sources.agents.claude.conversation import Conversation, branch_of
 from reporter.sources.agents.claude.repeats import SeenIds
 from reporter.sources.agents.claude.rewinds import Backups
-from reporter.sources.agents.rows import UnknownRows
-from reporter.sources.agents.sessions import SessionInfo, SessionReader
+from reporter.sources.agents.sessions import UUID, SessionInfo, SessionReader
 from reporter.sources.agents.transcript import Transcript
 from reporter.sources.json_text import Row
 from reporter.sources.reader import has_row, rows_into
@@ -26,7 +24,6 @@ _QUIET_ROWS = {
     "last-prompt", "memory-mode", "mode", "permission-mode", "pr-link", "relocated", "repl-mode", "session-owner",
     "tag", "task-summary", "tools-used", "worktree-state",
 }  # fmt: skip
-_SESSION_FILE = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 class _SessionFile:
@@ -41,7 +38,6 @@ class _SessionFile:
         self._backups = Backups()
         self._about: dict[tuple[str | None, str], Row] = {}
         self._summaries: dict[str, object] = {}
-        self._unknown = UnknownRows()
 
     def read(self, ref: Ref, row: Row) -> None:
         kind, agent = row["type"], self._agent(row)
@@ -62,7 +58,7 @@ class _SessionFile:
                 main.transcript.row(ref, row.get("timestamp"), in_order=False)
                 main.notified(text)
         elif kind not in _QUIET_ROWS:
-            self._unknown.note(kind)
+            self._source.note_unknown(kind)
 
     def close(self) -> None:
         source, conversations = self._source, self._conversations.values()
@@ -73,13 +69,10 @@ class _SessionFile:
             with source.reading(conversation.transcript.session.ref):
                 self._describe(conversation.transcript)
                 conversation.close()
-        self._unknown.report(source)
         if conversations:
             source.limit(
                 "Claude Code records no exit code for a command that succeeds; one not marked as failed is given 0."
             )
-        if any(conversation.lacks_codes for conversation in conversations):
-            source.limit("Claude Code marked some commands as failed without their exit code.")
         if any(conversation.delegated for conversation in conversations) and not self._sidechain_of:
             source.limit(
                 "A Claude Code sub-agent's steps are in its own file, and count only if that is among the sources."
@@ -143,7 +136,7 @@ def _is_row(row: Row) -> bool:
 
 def _holds(source: Source) -> Iterator[SessionInfo]:
     # A resumed session's file opens with the rows of the session before it, and is named for the new one.
-    if source.path and _SESSION_FILE.fullmatch(source.path.stem):
+    if source.path and UUID.fullmatch(source.path.stem):
         yield SessionInfo(source.path.stem)
     for row in source.first_rows:
         if main := row.get("sessionId"):

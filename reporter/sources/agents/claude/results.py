@@ -4,7 +4,7 @@ import re
 
 from reporter.model.session import CommandState
 from reporter.sources.agents.calls import ToolResult
-from reporter.sources.agents.claude.logs import log_named_in
+from reporter.sources.agents.claude.logs import LOGS
 from reporter.sources.agents.edits import Hunk, new_file
 from reporter.sources.json_text import Row
 
@@ -44,7 +44,7 @@ def command_result(text: str, failed: bool, details: Row) -> ToolResult:
             text[: started.start()] if started else details.get("stdout") or "", state="running", handle=str(handle)
         )
     partial = text.startswith(_SAVED)
-    log = log_named_in(text.partition("\n\n")[0]) if partial else None
+    log = LOGS.named_in(text.partition("\n\n")[0]) if partial else None
     if partial and details.get("stdout"):  # The model saw only a preview.
         text = "\n".join(filter(None, (details["stdout"], details.get("stderr"))))
     if details.get("interrupted"):
@@ -99,7 +99,7 @@ def _failure(text: str, details: Row) -> ToolResult:
         state = "timeout"
     elif details.get("interrupted") or _INTERRUPTED.search(f"{output[:40]}\n{output[-100:]}"):
         state = "interrupted"
-    log = log_named_in(output.partition("\n\n")[0]) if output.startswith(_SAVED) else None
+    log = LOGS.named_in(output.partition("\n\n")[0]) if output.startswith(_SAVED) else None
     partial = bool(log) or _is_cut(output)
     return ToolResult(output, int(code[1]) if code else None, True, state, partial=partial, handle=log)
 

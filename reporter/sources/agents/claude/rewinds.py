@@ -5,7 +5,7 @@ Rows form a tree, which parallel calls, compaction and resuming also fork. Only 
 
 from dataclasses import dataclass
 
-from reporter.sources.agents.transcript import Transcript
+from reporter.sources.agents.transcript import REWOUND, Transcript
 from reporter.sources.json_text import Row
 
 
@@ -37,7 +37,7 @@ class Rewinds:
         if replaced and self._last and replaced.id != prompt.id:
             self._found.append((replaced, self._last, prompt))
             if prompt.follows:
-                self._transcript.incident("The user rewound the session.")
+                self._transcript.incident(REWOUND)
         self._prompt_after[prompt.follows] = self._last = prompt
 
     def close(self) -> None:

@@ -1,6 +1,5 @@
 """The events in which Codex logs what a script really ran and changed."""
 
-import re
 from bisect import bisect_right
 from datetime import datetime
 from operator import itemgetter
@@ -10,11 +9,10 @@ from reporter.sources.agents.calls import ToolResult
 from reporter.sources.agents.codex.calls import command_call
 from reporter.sources.agents.codex.results import event_result
 from reporter.sources.agents.edits import FileEdit, hunks, new_file, updated_file
+from reporter.sources.agents.hooks import path_from_url
 from reporter.sources.agents.rows import parse_time
 from reporter.sources.agents.transcript import Transcript
 from reporter.sources.json_text import Row
-
-_WINDOWS_DRIVE = re.compile(r"^/(?=[A-Za-z]:)")
 
 
 class LoggedWork:
@@ -38,23 +36,22 @@ class LoggedWork:
         place = transcript.place()
         place |= {"at": started or place["at"], "step": gap or place["step"]}
         transcript.command(name, call.command, call.cwd, place=place)
-        transcript.result(name, event_result(event))
-        transcript.session.tool_calls -= 1  # The model made one call: the script.
+        self._end(name, event_result(event))
 
     def patch(self, name: str, event: Row) -> None:
-        transcript = self._transcript
         edits = [edit for path, change in sorted(event["changes"].items()) for edit in _file_edits(path, change)]
         self.leave_gap()
-        transcript.tool(name, "apply_patch", edits=edits)
-        transcript.result(name, ToolResult(failed=not event.get("success", event.get("status") == "completed")))
-        transcript.session.tool_calls -= 1
+        self._transcript.tool(name, "apply_patch", edits=edits)
+        self._end(name, ToolResult(failed=not event.get("success", event.get("status") == "completed")))
 
     def tool(self, name: str, asked: Row, result: ToolResult) -> None:
-        transcript = self._transcript
         self.leave_gap()
-        transcript.tool(name, f"mcp__{asked['server']}__{asked['tool']}", arguments=asked.get("arguments") or {})
-        transcript.result(name, result)
-        transcript.session.tool_calls -= 1
+        self._transcript.tool(name, f"mcp__{asked['server']}__{asked['tool']}", arguments=asked.get("arguments") or {})
+        self._end(name, result)
+
+    def _end(self, name: str, result: ToolResult) -> None:
+        self._transcript.result(name, result)
+        self._transcript.session.tool_calls -= 1  # The model made one call: the script.
 
     def _gap_after(self, started: datetime | None) -> int | None:
         index = bisect_right(self._gaps, started, key=itemgetter(0)) if started else len(self._gaps)
@@ -64,7 +61,7 @@ class LoggedWork:
 def _folder(cwd: object) -> str | None:
     if not isinstance(cwd, str):
         return None
-    return _WINDOWS_DRIVE.sub("", unquote(urlsplit(cwd).path)) if cwd.startswith("file:") else cwd
+    return path_from_url(unquote(urlsplit(cwd).path)) if cwd.startswith("file:") else cwd
 
 
 def _file_edits(path: str, change: Row) -> list[FileEdit]:

@@ -117,4 +117,6 @@ def _ended(output: str, code: int) -> ToolResult:
 
 
 def _is_cut(output: str) -> bool:
-    return output.startswith(("Total output lines: ", "Warning: truncated")) or any(m in output for m in _CUT_MARKS)
+    return output.startswith(("Total output lines: ", "Warning: truncated")) or any(
+        mark in output for mark in _CUT_MARKS
+    )

@@ -40,7 +40,7 @@ class Scripts:
         self._transcript, self._logs_all = transcript, logs_all
         self._open: dict[str, _Script] = {}
         """By the id of the call whose output is awaited or, between two such calls, by the name of the cell."""
-        self.any_ran = self._guessed = self._logs_patches = False
+        self.any_ran = self._logs_patches = False
         self.running: set[str] = set()
         """The processes that were recorded from a script's text, and whose end an event may yet tell."""
 
@@ -74,11 +74,6 @@ class Scripts:
     def close(self) -> None:
         for key, script in self._open.items():
             self._record(script, None if key == script.call else ToolResult("".join(script.printed), state="running"))
-        if self._guessed:
-            self._transcript.source.limit(
-                "Codex logged no events for some of its scripts. Their commands are known only where the script "
-                "spells them out and is sure to run them, and their exit codes only where it printed them."
-            )
 
     def _record(self, script: _Script, result: ToolResult | None) -> None:
         # An event is written when its command ends. One that was refused, or is still running, has none.
@@ -112,7 +107,11 @@ class Scripts:
         self, script: _Script, result: ToolResult | None, printed: list[ToolResult], patches: list[FileEdit]
     ) -> None:
         transcript, commands = self._transcript, script.text.commands
-        self._guessed |= not (self._logs_all or transcript.inherited)
+        if not (self._logs_all or transcript.inherited):
+            transcript.source.limit(
+                "Codex logged no events for some of its scripts. Their commands are known only where the script "
+                "spells them out and is sure to run them, and their exit codes only where it printed them."
+            )
         pairs: list[tuple[str, ToolResult | None]]
         if printed and len(commands) == 1:
             pairs = [(commands[0], in_sequence(printed))]

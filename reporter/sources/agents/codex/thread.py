@@ -11,7 +11,7 @@ from reporter.sources.agents.codex.events import LoggedWork
 from reporter.sources.agents.codex.results import event_result, output_text, result_of
 from reporter.sources.agents.codex.scripts import SCRIPT, Scripts
 from reporter.sources.agents.rows import text_of
-from reporter.sources.agents.transcript import Transcript
+from reporter.sources.agents.transcript import COMPACTED, Transcript
 from reporter.sources.json_text import Row
 from reporter.sources.source import Source
 
@@ -73,17 +73,17 @@ class Thread:
             self.transcript.model(item.get("model"))
             self._move_to(item.get("cwd"))
         elif kind == "compacted":
-            self.transcript.incident("The runtime compacted the conversation.")
+            self.transcript.incident(COMPACTED)
         elif kind not in _QUIET:
-            self.transcript.unknown(kind)
+            self.transcript.source.note_unknown(kind)
 
     def close(self) -> None:
-        transcript = self.transcript
+        transcript, inherited = self.transcript, self.inherited_tokens
         self._scripts.close()
         for call, result in self._ends.items():
             transcript.result(call, result)
         if self.tokens:  # Its input includes the cache.
-            given, read, written, output = (max(0, self.tokens[k] - self.inherited_tokens.get(k, 0)) for k in _TOKENS)
+            given, read, written, output = (max(0, self.tokens[key] - inherited.get(key, 0)) for key in _TOKENS)
             fresh = max(0, given - read - written)
             transcript.usage(
                 input_tokens=fresh, cache_read_tokens=read, cache_write_tokens=written, output_tokens=output

@@ -5,9 +5,8 @@ from collections import Counter
 
 from reporter.sources.agents.calls import ToolResult
 from reporter.sources.agents.copilot.hooks import SHELLS
-from reporter.sources.agents.copilot.results import command_result, log_named_in, notified_result, result_text
+from reporter.sources.agents.copilot.results import LOGS, command_result, notified_result, result_text
 from reporter.sources.agents.edits import FileEdit, hunks, patch_edits, tool_edit
-from reporter.sources.agents.logs import shows_whole_file
 from reporter.sources.agents.rows import text_arguments
 from reporter.sources.agents.transcript import Transcript
 from reporter.sources.json_text import Row, as_object, json_object
@@ -65,9 +64,8 @@ class CopilotConversation:
         tool, target = self._open.pop(name, ("shell", ""))
         if tool == "shell":
             transcript.result(name, result := command_result(completion))
-            log = log_named_in(target) if result.exit_code == 0 and not result.partial else ""
-            if log and (whole := shows_whole_file(target)) is not None:
-                transcript.show_log(log, result.output, whole=whole)
+            if result.exit_code == 0 and not result.partial and (shown := LOGS.shown_by(target)):
+                transcript.show_log(shown[0], result.output, whole=shown[1])
             return
         diff = as_object(completion.get("result")).get("detailedContent") if tool in _EDIT_TOOLS else None
         transcript.result(
@@ -76,7 +74,7 @@ class CopilotConversation:
         if succeeded and tool in _POLL_TOOLS:
             news = ToolResult(state="interrupted") if tool.startswith("stop_") else command_result(completion)
             transcript.poll(target, news)
-        elif succeeded and tool == "view" and (log := log_named_in(target)):
+        elif succeeded and tool == "view" and (log := LOGS.named_in(target)):
             transcript.show_log(log, _LINE_NUMBER.sub("", result_text(completion)), whole=False)
 
     def notified(self, notice: Row) -> None:

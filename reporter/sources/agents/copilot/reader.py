@@ -8,7 +8,7 @@ from reporter.model.session import Session
 from reporter.sources.agents.copilot.conversation import CopilotConversation
 from reporter.sources.agents.rows import text_arguments
 from reporter.sources.agents.sessions import SessionInfo, SessionReader
-from reporter.sources.agents.transcript import Transcript, short_name
+from reporter.sources.agents.transcript import COMPACTED, INTERRUPTED, Transcript, short_name
 from reporter.sources.json_text import Row, as_object
 from reporter.sources.reader import has_row, rows_into
 from reporter.sources.source import Source
@@ -20,7 +20,7 @@ _QUIET_FAMILIES = (
     "external_tool.", "hook.", "human_response.", "mcp.", "permission.", "skill.", "subagent.", "tool_search.",
     "assistant.fusion_", "assistant.turn_", "session.canvas.", "session.fusion_", "session.schedule_",
 )  # fmt: skip
-_QUIET_EVENTS = {"assistant.reasoning", "system.message"} | {
+_QUIET_EVENTS = {"abort", "assistant.reasoning", "session.compaction_complete", "system.message"} | {
     f"session.{name}"
     for name in (
         "auto_mode_resolved", "autopilot_objective_changed", "binary_asset", "compaction_start", "completion_receipt",
@@ -50,9 +50,9 @@ class _Events:
         self._seen.add(key)
         conversation = self._conversation(ref, row.get("agentId") or data.get("parentToolCallId"))
         conversation.transcript.row(ref, row.get("timestamp"))
-        known = self._step(conversation, kind, data) or self._session_event(conversation, ref, kind, data)
-        if not (known or row.get("ephemeral") or kind in _QUIET_EVENTS or kind.startswith(_QUIET_FAMILIES)):
-            self._main.transcript.unknown(kind)
+        is_known = self._step(conversation, kind, data) or self._session_event(conversation, ref, kind, data)
+        if not (is_known or row.get("ephemeral") or kind in _QUIET_EVENTS or kind.startswith(_QUIET_FAMILIES)):
+            self._source.note_unknown(kind)
 
     def close(self) -> None:
         conversations = (self._main, *self._agents.values())
@@ -81,10 +81,10 @@ class _Events:
                 conversation.hook_ended(data)
             case "session.task_complete":
                 conversation.transcript.say(data.get("summary") or "")
+            case "abort" if str(data.get("reason")).startswith("user"):
+                conversation.transcript.incident(INTERRUPTED)
             case _:
-                if incident := _incident(kind, data):
-                    conversation.transcript.incident(incident)
-                return incident is not None
+                return False
         return True
 
     def _session_event(self, conversation: CopilotConversation, ref: Ref, kind: str, data: Row) -> bool:
@@ -101,6 +101,12 @@ class _Events:
             case "session.usage_record":
                 self._counts_each_reply = True
                 conversation.tokens.update(_tokens(data["usage"]))
+            case "session.error":
+                transcript.incident(f"The runtime reported an error: {data['message']}")
+            case "session.compaction_complete" if data.get("success"):
+                transcript.incident(COMPACTED)
+            case "session.context_cleared":
+                transcript.incident("The conversation was cleared.")
             case "session.shutdown":
                 self._shutdown(data)
             case _:
@@ -144,23 +150,8 @@ def _title(source: Source, session: str) -> object:
     workspace = as_object(side.yaml) if side and side.size < _LARGEST_WORKSPACE else {}
     if not side or workspace.get("id") != session:
         return None
-    source.sink.opened[str(side.path)] = True
-    source.sink.add_source(side, "Copilot CLI workspace")
+    side.list_as_part("Copilot CLI workspace")
     return workspace.get("name") or workspace.get("summary")
-
-
-def _incident(kind: str, data: Row) -> str | None:
-    """The result is empty if the event, though of one of these kinds, tells of no incident."""
-    match kind:
-        case "session.error":
-            return f"The runtime reported an error: {data['message']}"
-        case "session.compaction_complete":
-            return "The runtime compacted the conversation." if data.get("success") else ""
-        case "session.context_cleared":
-            return "The conversation was cleared."
-        case "abort":
-            return "The user interrupted the agent." if str(data.get("reason")).startswith("user") else ""
-    return None
 
 
 def _tokens(usage: Row) -> dict[str, int]:

@@ -3,6 +3,7 @@
 import re
 
 from reporter.sources.agents.calls import ToolResult
+from reporter.sources.agents.logs import Logs
 from reporter.sources.json_text import Row, as_object
 
 _EXITED = re.compile(r"<(?:exited|(?:detached command with )?shellId: .+ completed) with exit code (-?\d{1,10})>")
@@ -11,14 +12,8 @@ _RUNNING = re.compile(
 )
 _STOPPED = re.compile(r"<command with (?:shellId|id): .+ stopped>")
 _CUT = "Output too large to read at once"
-_SAVED = re.compile(r"copilot-tool-output-[\w-]{1,100}\.txt")
+LOGS = Logs(re.compile(r"copilot-tool-output-[\w-]{1,100}\.txt"))
 _LONGEST_MARK = 600
-
-
-def log_named_in(text: str) -> str:
-    """Return the name of the one file of saved output that a text names, if it does."""
-    names = set(_SAVED.findall(text))
-    return names.pop() if len(names) == 1 else ""
 
 
 def result_text(completion: Row) -> str:
@@ -35,7 +30,7 @@ def command_result(completion: Row) -> ToolResult:
     exited = _EXITED.fullmatch(mark)
     code = as_object(completion.get("shellExecution")).get("exitCode", exited and exited[1])
     if code is not None:
-        log = log_named_in(text[:_LONGEST_MARK]) if partial else None
+        log = LOGS.named_in(text[:_LONGEST_MARK]) if partial else None
         return ToolResult(output if exited else text, code, partial=partial, handle=log)
     if running := _RUNNING.fullmatch(mark):
         return ToolResult(output, state="running", partial=partial, handle=running[1] or running[2])

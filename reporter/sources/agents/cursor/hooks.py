@@ -1,7 +1,6 @@
 """Cursor's hooks, as its documentation has them. Its own files hold no results, so the payloads are the session."""
 
 import json
-import re
 import time
 from contextlib import suppress
 
@@ -15,6 +14,7 @@ from reporter.sources.agents.hooks import (
     Payload,
     ShellEvent,
     TurnEnd,
+    path_from_url,
 )
 
 _COMMAND = (
@@ -37,18 +37,14 @@ def folder_of(payload: Payload) -> str:
     """A command in the workspace's root has an empty `cwd`."""
     asked = given if isinstance(given := payload.get("tool_input"), dict) else {}
     named = asked.get("working_directory") or asked.get("cwd") or payload.get("cwd")
-    return str(named or next(iter(_roots(payload)), ""))
-
-
-def _roots(payload: Payload) -> list[str]:
-    """On Windows they are written as in a URL: `/c:/shop`."""
-    return [re.sub("^/(?=[A-Za-z]:)", "", root) for root in payload.get("workspace_roots") or ()]
+    return path_from_url(str(named or next(iter(payload.get("workspace_roots") or ()), "")))
 
 
 def _event(payload: Payload) -> ShellEvent | TurnEnd | None:
     event, session, cwd = payload["hook_event_name"], payload["conversation_id"], folder_of(payload) or "."
     # A project's hooks run in its root, so a session stays in one place wherever its commands go.
-    if not (worktree := next(filter(None, map(enabled_worktree, [".", *_roots(payload)])), None)):
+    roots = map(path_from_url, [".", *payload.get("workspace_roots", ())])
+    if not (worktree := next(filter(None, map(enabled_worktree, roots)), None)):
         return None
     with suppress(ValueError):  # So that long output is cut between its lines.
         payload |= {"tool_output": json.loads(payload.get("tool_output") or "")}

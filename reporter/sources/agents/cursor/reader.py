@@ -22,7 +22,7 @@ class _CursorTranscript:
         transcript.row(ref)
         if (kind := row.get("role") or row["type"]) not in {"user", "assistant"}:
             if kind != "turn_ended":
-                transcript.unknown(kind)
+                transcript.source.note_unknown(kind)
             return
         text = text_of(content := row["message"]["content"])
         if kind == "user":

@@ -13,7 +13,7 @@ from reporter.sources.agents.gemini.hooks import SHELL_TOOL
 from reporter.sources.agents.gemini.results import command_result, listed_results, tool_text, typed_command
 from reporter.sources.agents.hooks import FEEDBACK_MARK
 from reporter.sources.agents.rows import text_arguments
-from reporter.sources.agents.transcript import Transcript
+from reporter.sources.agents.transcript import COMPACTED, INTERRUPTED, Transcript
 from reporter.sources.json_text import Row, as_object
 
 _EDIT_TOOLS = {"write_file", "replace"}
@@ -24,13 +24,13 @@ _NOT_TYPED = (
     "Background execution update:", "Here is the user's editor context", "Here is a summary of changes in the user's",
 )  # fmt: skip
 _ATTACHED = "\n--- Content from referenced files ---"
+_DELEGATED = "A Gemini CLI sub-agent's steps are in its own file, and count only if that is among the sources."
 _SENT_BACK = "Agent execution blocked: "
 
 
 class GeminiConversation:
     def __init__(self, transcript: Transcript) -> None:
         self.transcript = transcript
-        self.delegated = False
         self._marks: dict[str, int] = {}
         self._taken: set[tuple[str, ...]] = set()
         self._open: dict[str, Row] = {}
@@ -52,7 +52,7 @@ class GeminiConversation:
         elif "type" in row:
             self.read(ref, row)
         elif "$patch" not in row:  # A patch changes what the model is shown of the past, not what happened.
-            transcript.unknown(next(iter(row)))
+            transcript.source.note_unknown(next(iter(row)))
 
     def read(self, ref: Ref, message: Row, *, restated: bool = False) -> None:
         transcript, name = self.transcript, message.get("id") or str(ref)
@@ -104,7 +104,8 @@ class GeminiConversation:
             transcript.command(call["id"], given["command"], cwd)
             return
         target = next(filter(None, map(given.get, _TARGET_KEYS)), None)
-        self.delegated |= tool == "invoke_agent" or "agentId" in call
+        if tool == "invoke_agent" or "agentId" in call:
+            transcript.source.limit(_DELEGATED)
         edits = [tool_edit(target, given)] if target and tool in _EDIT_TOOLS else []
         transcript.tool(call["id"], tool, target, edits, arguments=call.get("args"))
 
@@ -134,7 +135,7 @@ class GeminiConversation:
         text = _text_in(content).partition(_ATTACHED)[0]
         if "<state_snapshot>" in text and text.rstrip().endswith("</state_snapshot>"):
             self._compacted = True
-            transcript.incident("The runtime compacted the conversation.")
+            transcript.incident(COMPACTED)
         elif self._last_notice == _SENT_BACK + text.strip() or text.startswith(FEEDBACK_MARK):
             transcript.feedback(text.removeprefix(FEEDBACK_MARK))
         elif text and text != "Please continue." and not (self._compacted and hash(text) in self._heard):
@@ -155,9 +156,9 @@ class GeminiConversation:
         if kind == "error":
             self.transcript.incident(f"The runtime reported an error: {text}")
         elif kind not in {"info", "warning"}:
-            self.transcript.unknown(kind)
+            self.transcript.source.note_unknown(kind)
         elif text == "Request cancelled.":
-            self.transcript.incident("The user interrupted the agent.")
+            self.transcript.incident(INTERRUPTED)
 
 
 def _text_in(content: str | Row | list[str | Row] | None) -> str:

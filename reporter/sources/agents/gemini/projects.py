@@ -4,8 +4,9 @@ import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
+from reporter.sources.agents.powershell import is_on_windows
 from reporter.sources.json_text import Row, as_object
 from reporter.sources.source import WRONG_SHAPE
 
@@ -21,7 +22,7 @@ def folder_named_in(header: Row, first_rows: list[Row]) -> str | None:
         ]
         if found := next(filter(None, map(_workspace, messages)), None) or header.get("directories", [None])[0]:
             return str(found)
-        paths = (PurePosixPath(file) for file in _files(messages) if len(file) < _LONGEST_PATH)
+        paths = ((PureWindowsPath if is_on_windows(file) else PurePosixPath)(file) for file in _files(messages))
         return _with_hash(header["projectHash"], (folder for path in paths for folder in path.parents))
     return None
 
@@ -53,7 +54,7 @@ def _workspace(message: Row) -> str | None:
 def _files(messages: list[Row]) -> Iterator[str]:
     for call in (call for message in messages for call in message.get("toolCalls") or ()):
         paths = (as_object(call.get("resultDisplay")).get("filePath"), as_object(call.get("args")).get("file_path"))
-        yield from (path for path in paths if isinstance(path, str))
+        yield from (path for path in paths if isinstance(path, str) and len(path) < _LONGEST_PATH)
 
 
 def _with_hash(digest: str, folders: Iterable[object]) -> str | None:

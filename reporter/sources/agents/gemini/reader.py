@@ -1,17 +1,14 @@
 """Reads Gemini CLI's sessions: one JSON document or, since mid 2026, a header followed by messages and patches."""
 
-import re
-
 from reporter.model.session import Session
 from reporter.sources.agents.gemini.conversation import GeminiConversation
 from reporter.sources.agents.gemini.projects import folder_named_in, project_of
-from reporter.sources.agents.sessions import SessionInfo, SessionReader
+from reporter.sources.agents.sessions import UUID, SessionInfo, SessionReader
 from reporter.sources.agents.transcript import Transcript
 from reporter.sources.content import RawContent
 from reporter.sources.json_text import Row
 from reporter.sources.source import Source
 
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _UNKNOWN_PARENT = "unknown"
 
 
@@ -31,7 +28,7 @@ def _info(source: Source, header: Row) -> SessionInfo:
         return SessionInfo(name)
     # Only the name of its folder says whose it is.
     folders = [folder.name for folder in source.path.parents[:2]] if source.path else []
-    in_place = folders and (_UUID.fullmatch(folders[0]) or folders[1:] == ["chats"])
+    in_place = folders and (UUID.fullmatch(folders[0]) or folders[1:] == ["chats"])
     return SessionInfo(name, parent=folders[0] if in_place else _UNKNOWN_PARENT)
 
 
@@ -54,8 +51,6 @@ def _read(source: Source) -> None:
     else:
         source.each_row(conversation.read_row)
     transcript.close()
-    if conversation.delegated:
-        source.limit("A Gemini CLI sub-agent's steps are in its own file, and count only if that is among the sources.")
 
 
 READER = SessionReader(

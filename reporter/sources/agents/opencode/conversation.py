@@ -5,7 +5,7 @@ from reporter.model.session import Session
 from reporter.sources.agents.calls import ToolResult
 from reporter.sources.agents.opencode.tools import command_result, file_edits
 from reporter.sources.agents.rows import text_arguments
-from reporter.sources.agents.transcript import Transcript, short_name
+from reporter.sources.agents.transcript import COMPACTED, INTERRUPTED, Transcript, short_name
 from reporter.sources.json_text import Row, as_object
 from reporter.sources.source import Source
 
@@ -57,7 +57,7 @@ class OpenCodeConversation:
         if error := message.get("error"):
             cause = as_object(error.get("data")).get("message") or error["name"]
             aborted = error["name"] == "MessageAbortedError"
-            transcript.incident("The user interrupted the agent." if aborted else f"The model call failed: {cause}")
+            transcript.incident(INTERRUPTED if aborted else f"The model call failed: {cause}")
 
     def part(self, ref: Ref, part: Row) -> None:
         transcript, kind = self._transcript, part["type"]
@@ -72,9 +72,9 @@ class OpenCodeConversation:
         elif kind == "subtask":  # A slash command that a sub-agent carries out.
             transcript.prompt(part["prompt"])
         elif kind == "compaction":
-            transcript.incident("The runtime compacted the conversation.")
+            transcript.incident(COMPACTED)
         elif kind not in _QUIET_PARTS:
-            transcript.unknown(kind)
+            transcript.source.note_unknown(kind)
 
     def close(self) -> None:
         if self._undo_mark is not None:  # What was undone stays in the session until the next prompt.

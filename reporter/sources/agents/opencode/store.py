@@ -1,6 +1,6 @@
 """Finds the sessions of OpenCode, which keeps one database for each release channel."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,10 +15,8 @@ class _DataFolder(SessionStore):
     runtime, setting, pattern = "OpenCode", "OPENCODE_DB", "opencode*.db"
     named: Path | None = None
 
-    def files(self) -> Iterator[tuple[float, Path]]:
-        paths = [self.named] if self.named else self.folder.glob(self.pattern)
-        for path in filter(Path.is_file, paths):
-            yield max(file.stat().st_mtime for file in (path, Path(f"{path}-wal")) if file.exists()), path
+    def paths(self) -> Iterable[Path]:
+        return [self.named] if self.named else super().paths()
 
     def found_in(self, path: Path, wanted: Wanted) -> Iterator[StoredSession]:
         if not tables.is_store(content := RawContent(str(path), path)):
