@@ -28,6 +28,13 @@ def test_captured_text_stays_a_value(cli, tmp_path, words):
     assert [each.tests.passed for each in open_manifest(tmp_path / "evidence.yaml")[0].assertions] == [4]
 
 
+@pytest.mark.parametrize(("line", "kind"), [("npm audit", "scan"), ("mypy", "type check"), ("ruff check", "lint")])
+def test_each_kind_of_check_is_suggested(cli, tmp_path, line, kind):
+    Agent().runs(line).save(tmp_path / "run")
+    assert cli("init", "run").code == 0
+    assert f"The {kind} `{line}` succeeded" in (tmp_path / "evidence.yaml").read_text()
+
+
 def test_nothing_private_is_written(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path / "heron"))
     secret = "Xk4" + "vq81LmZp"

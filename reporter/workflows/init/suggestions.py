@@ -16,7 +16,6 @@ _LONGEST_GLOB = 100
 # What redaction or a cut replaced, and the signs that a glob would act on.
 _NOT_LITERAL = re.compile(r"(?:<[\w.-]+>|[~*?\[\]…]|[^\x20-\U0010ffff])+")
 _SHOWN_PARTS = 3
-_TOOL_KINDS = {"lint": "lint", "typecheck": "type check", "build": "build"}
 
 
 suggestions = Hook[[Records], Iterator[Assertion]]("suggestions")
@@ -63,7 +62,7 @@ def _test_assertion(name: str, summary: TestSummary | None, wanted: TestCounts) 
 def _other_verifications(records: Records) -> Iterator[Assertion]:
     for command, run in _last_runs(records, tests=False):
         if command.exit_code == 0 and run.status != "hidden":
-            says = f"The {_TOOL_KINDS[run.kind]} {as_code(run.text)} succeeded"
+            says = f"The {run.kind.replace('typecheck', 'type check')} {as_code(run.text)} succeeded"
             yield Assertion(says=says, found=Found(command=as_glob(run.text), exit=0))
     for command in records.commands:
         if command.by == "capture" and command.exit_code == 0 and not command.verifications:
