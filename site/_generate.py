@@ -20,7 +20,6 @@ from reporter.publish.pages import Look
 from reporter.publish.site import publish
 from reporter.render.check_github import MAX_ANNOTATIONS
 from reporter.render.check_sarif import MAX_RESULTS
-from reporter.render.rule_reference import rule_page
 from reporter.render.templating import environment
 from reporter.storage.config import load_config
 
@@ -53,15 +52,12 @@ TYPES = {"string": "text", "integer": "whole number", "number": "number", "boole
 
 
 def commands_page():
-    return (
-        environment()
-        .get_template("commands.md.j2")
-        .render(
-            commands=[_command(get_command(application(name)).commands[name]) for name in COMMANDS],
-            options=[_parameter(option) for option in get_command(application(None)).params],
-            exit_codes=EXIT_CODES,
-            formats={form.value: FORMATS[form] for form in CheckFormat},
-        )
+    return _page(
+        "commands",
+        commands=[_command(get_command(application(name)).commands[name]) for name in COMMANDS],
+        options=[_parameter(option) for option in get_command(application(None)).params],
+        exit_codes=EXIT_CODES,
+        formats={form.value: FORMATS[form] for form in CheckFormat},
     )
 
 
@@ -104,10 +100,8 @@ def settings_page():
     config, manifest = (json.loads(schema_text(of)) for of in (SchemaOf.CONFIG, SchemaOf.MANIFEST))
     models = config["$defs"] | manifest["$defs"]
     tables = {"reporter.yaml": config, "Manifest": manifest} | {title: models[name] for name, title in TABLES.items()}
-    return (
-        environment()
-        .get_template("settings.md.j2")
-        .render(tables=[{"title": title, "rows": list(_keys(model, models))} for title, model in tables.items()])
+    return _page(
+        "settings", tables=[{"title": title, "rows": list(_keys(model, models))} for title, model in tables.items()]
     )
 
 
@@ -138,24 +132,32 @@ def _models_in(schema):
 
 def _type(schema):
     if options := [option for option in schema.get("anyOf", ()) if option.get("type") != "null"]:
-        return " or ".join(map(_type, [option for option in options if "items" in option] or options))
+        return " or ".join(map(_type, options))
     if name := schema.get("$ref", "").rpartition("/")[2]:
         title = TABLES.get(VARIANTS.get(name, name))
         return f"[{title.lower()}](#{title.lower()})" if title else "any" if name == "JsonValue" else "mapping"
     if "enum" in schema:
         return ", ".join(f"`{choice}`" for choice in schema["enum"])
-    if schema["type"] == "array":
+    if "items" in schema:
         return f"list of {_type(schema['items'])}"
     if schema["type"] == "object":
         return f"map of {_type(schema['additionalProperties'])}"
     return schema.get("format") or TYPES[schema["type"]]
 
 
+def rules_page():
+    return _page("rules", rules=[rule for _, rule in sorted(all_rules().items())])
+
+
+def _page(name, **values):
+    return environment().get_template(f"{name}.md.j2").render(values)
+
+
 def committed_files():
     pages = {
         "commands.md": commands_page(),
         "settings.md": settings_page(),
-        "rules.md": rule_page(all_rules().values()),
+        "rules.md": rules_page(),
     }
     return pages | {f"schemas/{of}.schema.json": schema_text(of) for of in SchemaOf}
 

@@ -18,12 +18,7 @@ _DIGEST_SHOWN = 16
 
 def amend(
     bundle: BundlePath,
-    manifest: Annotated[
-        Path,
-        typer.Argument(
-            metavar="MANIFEST", help="The whole manifest, as it should be now. A key that it lacks is removed."
-        ),
-    ],
+    manifest: Annotated[Path, typer.Argument(help="The whole manifest as it should be. A key it lacks is removed.")],
     why: Annotated[str, typer.Option("--why", metavar="TEXT", help="The reason. The report shows it as an erratum.")],
 ) -> None:
     """Change a bundle's title, task, release, date, supersedes, result, summary, notes, waivers or redaction.

@@ -10,7 +10,7 @@ from reporter.workflows.capture import record_command
 
 
 def capture(
-    command: Annotated[list[str], typer.Argument(metavar="COMMAND", help="The program and its arguments, after `--`.")],
+    command: Annotated[list[str], typer.Argument(help="The program and its arguments, after `--`.")],
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the record to a file, unredacted.")
     ] = None,

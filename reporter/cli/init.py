@@ -13,7 +13,7 @@ from reporter.workflows.init.starter import manifest_path
 
 
 def init(
-    inputs: Annotated[list[Path], typer.Argument(metavar="INPUT", help="Files and folders of the run.")],
+    inputs: Annotated[list[Path], typer.Argument(help="Files and folders of the run.")],
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="DIR", help="A folder, or a .yaml file. By default, here.")
     ] = None,

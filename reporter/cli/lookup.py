@@ -21,16 +21,14 @@ class SchemaOf(StrEnum):
 
 
 def explain(
-    rule: Annotated[str | None, typer.Argument(metavar="RULE", help="A rule id, such as `test.stale`.")] = None,
+    rule: Annotated[str | None, typer.Argument(help="A rule id, such as `test.stale`.")] = None,
 ) -> None:
     """Say what a rule means and what to do about it. Without one, list the rules."""
     emit(rule_text(rule_named(rule)) if rule else rule_list(all_rules().values()))
 
 
 def schema(
-    of: Annotated[
-        SchemaOf, typer.Argument(metavar="FILE", case_sensitive=False, help="The kind of file.")
-    ] = SchemaOf.BUNDLE,
+    of: Annotated[SchemaOf, typer.Argument(case_sensitive=False, help="Which file.")] = SchemaOf.BUNDLE,
 ) -> None:
     """Print the JSON Schema of bundle.json, of a manifest, or of reporter.yaml, for an editor or a validator."""
     emit(schema_text(of))

@@ -7,11 +7,7 @@ import typer
 
 Results = Annotated[
     list[str] | None,
-    typer.Option(
-        "--results",
-        metavar="PATH",
-        help="CI's JUnit and coverage files for the checked-out code: a file, a folder or a glob. May be repeated.",
-    ),
+    typer.Option("--results", metavar="PATH", help="CI's JUnit and coverage files, or a folder or glob. Repeatable."),
 ]
 Description = Annotated[
     Path | None, typer.Option(metavar="FILE", help="The pull request's description, to hold against the evidence.")
@@ -25,12 +21,9 @@ Against = Annotated[
 Strict = Annotated[bool, typer.Option("--strict", help="Exit 1 on a warning too.")]
 RequirePass = Annotated[
     bool,
-    typer.Option(
-        "--require-pass", help="Exit 1 on any outcome but pass, on a rejection, and on a pass that tested nothing."
-    ),
+    typer.Option("--require-pass", help="Exit 1 on any outcome but pass, a rejection, or a pass that tested nothing."),
 ]
 Session = Annotated[
-    str | None,
-    typer.Option(metavar="ID_OR_KEY", help="The session or run to take, of several. Its sub-agents come along."),
+    str | None, typer.Option(metavar="ID_OR_KEY", help="Which session, with its sub-agents, or run to take.")
 ]
 BundlePath = Annotated[Path, typer.Argument(metavar="BUNDLE", help="A bundle, or its folder.")]

@@ -12,9 +12,7 @@ from reporter.workflows import prove as proving
 
 
 def prove(
-    command: Annotated[
-        list[str] | None, typer.Argument(metavar="COMMAND", help="What runs the tests, after `--`.")
-    ] = None,
+    command: Annotated[list[str] | None, typer.Argument(help="What runs the tests, after `--`.")] = None,
     against: Against = None,
     timeout: Annotated[
         float | None, typer.Option(metavar="SECONDS", min=0, help="Stop either run after this long.")

@@ -21,20 +21,13 @@ from reporter.storage.files import write_bundle
 from reporter.workflows.report import LATEST_FOLDER, collect_run, folder_for, latest_session, options_for, working_tree
 
 Inputs = Annotated[
-    list[Path] | None,
-    typer.Argument(metavar="INPUT", help="Files and folders of the run, or one manifest or its folder."),
+    list[Path] | None, typer.Argument(help="Files and folders of the run, or one manifest or its folder.")
 ]
 Output = Annotated[
     Path | None,
     typer.Option("--output", "-o", metavar="DIR", help="Where to write. By default, the manifest's folder."),
 ]
-Latest = Annotated[
-    bool,
-    typer.Option(
-        "--latest",
-        help="Take this project's newest session, with `--commit` in a repository. `-o` defaults to `evidence/latest`.",
-    ),
-]
+Latest = Annotated[bool, typer.Option("--latest", help="Take this project's newest session, and record the commit.")]
 Commit = Annotated[bool, typer.Option("--commit", help="Record the git commit and the changed files as they are now.")]
 
 _FILES_NAMED = 3
@@ -102,10 +95,11 @@ def _report_branch(
     inputs: list[Path], output: Path | None, against: str | None, results: list[str], require_pass: bool
 ) -> tuple[str, Verdict, str]:
     # Git and the grammars for diffs are a tenth of a small report's time.
-    from reporter.workflows.branch import branch_verdict, report_branch, repository_here
+    from reporter.git.program import Repository
+    from reporter.workflows.branch import branch_verdict, report_branch
     from reporter.workflows.sharing import store_bundle
 
-    repository = repository_here()
+    repository = Repository.at(Path())
     with progress() as show:
         show("Reading the branch's sessions")
         bundle = report_branch(

@@ -10,8 +10,7 @@ from reporter.workflows.sharing.commands import adopt_from_forks, fetch_evidence
 
 def fetch(
     remote: Annotated[
-        str | None,
-        typer.Argument(metavar="REMOTE", help="A remote's name, or a fork's URL. With none, origin and upstream."),
+        str | None, typer.Argument(help="A remote's name, or a fork's URL. With none, origin and upstream.")
     ] = None,
     against: Annotated[
         str | None, typer.Option(metavar="REF", help="Get only what `check --against REF` needs for this branch.")
@@ -23,10 +22,7 @@ def fetch(
 
 def push(
     remote: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="REMOTE", help="A name or a URL. With none, the one that `enable` chose, or that of `git push`."
-        ),
+        str | None, typer.Argument(help="A name or a URL. With none, the one that `enable` or `git push` uses.")
     ] = None,
 ) -> None:
     """Send this clone's stored evidence for the branch. After `reporter enable`, `git push` does it."""
@@ -35,9 +31,7 @@ def push(
 
 def adopt(
     against: Annotated[str, typer.Option(metavar="REF", help="The base as it was before the merge.")],
-    remote: Annotated[
-        str | None, typer.Argument(metavar="REMOTE", help="The main repository. With none, origin.")
-    ] = None,
+    remote: Annotated[str | None, typer.Argument(help="The main repository. With none, origin.")] = None,
 ) -> None:
     """Copy a fork's evidence for the checked-out branch to the main repository, once it is merged. Fetch it first."""
     tell(adopt_from_forks(against, remote, note))
@@ -45,12 +39,9 @@ def adopt(
 
 def withdraw(
     names: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="NAME", help="Stored bundles. With none, all that this clone made for the branch."),
+        list[str] | None, typer.Argument(help="Stored bundles. With none, all that this clone made for the branch.")
     ] = None,
-    remote: Annotated[
-        str | None, typer.Option(metavar="NAME", help="A name or a URL, in place of the remotes that have it.")
-    ] = None,
+    remote: Annotated[str | None, typer.Option(help="A name or a URL, in place of the remotes that have it.")] = None,
 ) -> None:
     """Take stored evidence back for good, with every copy of its sessions, here and on the remote."""
     tell(withdraw_evidence(names or [], remote))

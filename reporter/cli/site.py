@@ -17,8 +17,7 @@ _REFUSALS_NAMED = 20
 
 def site(
     evidence: Annotated[
-        Path | None,
-        typer.Argument(metavar="EVIDENCE", help="A tree of bundles. With none, the stored evidence and `evidence/`."),
+        Path | None, typer.Argument(help="A tree of bundles. With none, the stored evidence and `evidence/`.")
     ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="DIR", help="Build the site here.")] = None,
     pages: Annotated[
@@ -27,9 +26,7 @@ def site(
     allow_inconsistent: Annotated[
         bool, typer.Option("--allow-inconsistent", help="Publish inconsistent bundles too, marked as such.")
     ] = False,
-    name: Annotated[
-        str | None, typer.Option("--name", metavar="NAME", help="The site's name, in place of `site.name`.")
-    ] = None,
+    name: Annotated[str | None, typer.Option(help="The site's name, in place of `site.name`.")] = None,
     templates: Annotated[
         Path | None, typer.Option(metavar="DIR", exists=True, file_okay=False, help="Templates to use before ours.")
     ] = None,

@@ -79,17 +79,15 @@ def collect_manifest(manifest: Manifest, file: YamlFile | None, options: Options
     """Bare `paths` stand for a manifest that has no file and declares nothing."""
     # 1. Choose. All that the author can have got wrong is found before the long read.
     declarations = declarations_of(manifest, file) if file else Declarations()
-    declarations.assertions = [*declarations.assertions, *(each.declared() for each in options.team_rules)]
+    declarations.assertions = [*declarations.assertions, *(rule.declared() for rule in options.team_rules)]
     declarations.waivers = [*declarations.waivers, *options.waivers]
     main, earlier = inputs_of(manifest, file) if file else (list(map(Input, paths)), [])
     redactor, resolver = Clipper() if options.for_this_machine else redactor_for(manifest, options), None
     test_commands = [*manifest.test_commands, *options.test_commands]
-    if assertions := declarations.assertions:
-        from reporter.collect.assertions.resolver import Resolver, places  # 155 ms that most runs do not need.
+    if declarations.assertions:
+        from reporter.collect.assertions.resolver import Resolver  # 155 ms that most runs do not need.
 
-        resolver = Resolver(
-            assertions, declarations.clock_tolerance, redactor, places(assertions, file, options.team_rules)
-        )
+        resolver = Resolver(declarations, redactor, file, options.team_rules)
 
     # 2. Read. The resolver and the redactor see each text whole, before it is cut.
     prompts = PromptFilter((not options.for_this_machine and strictest(manifest.prompts, options.prompts)) or "all")
@@ -144,7 +142,7 @@ def _follow_links(
     assert declarations.notes
     links = Links(manifest, Path(file.name).parent, declarations.notes.text, evidence)
     declarations.links = links.found
-    evidence.records.skipped = [each for each in evidence.records.skipped if each.name not in links.files]
+    evidence.records.skipped = [file for file in evidence.records.skipped if file.name not in links.files]
     return links.images
 
 
@@ -157,8 +155,8 @@ def _read(
     prefix: str = "",
 ) -> Records:
     """The records of one attempt."""
-    records, found, where = intake.records, walk(inputs, prefix), ", ".join(str(each.path) for each in inputs)
-    files = [each for each in found if isinstance(each, File)]
+    records, found, where = intake.records, walk(inputs, prefix), ", ".join(str(given.path) for given in inputs)
+    files = [file for file in found if isinstance(file, File)]
     choice = SessionChoice(session, files, intake) if session else None
     intake.reads_only_sessions = cache(partial(are_only_sessions, files))
     for file in found:
@@ -173,7 +171,7 @@ def _read(
     if options.closing:
         options.closing(intake)
     if options.subject:
-        options.subject.read_more(intake, {real(each.path) for each in files}, options.progress)
+        options.subject.read_more(intake, {real(file.path) for file in files}, options.progress)
     intake.finish()
     records.limits += narrowing.ask(records, scope)
     tidy(records)

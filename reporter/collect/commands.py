@@ -39,8 +39,7 @@ class Examiner:
         """Fill in the command's facts, and give the further records that it shows."""
         if command.state == "refused":
             return
-        line = analyse(command.text, self._test_commands)
-        printed = f"{command.output}\n{command.stderr}" if command.stderr else command.output
+        line, printed = analyse(command.text, self._test_commands), command.printed
         is_whole = command.exit_code == 0 and not (command.output_partial or command.background)
         runs = read_runs(line, printed, is_whole=is_whole) or read_second_run(line, printed)
         if command.proving:
@@ -93,7 +92,7 @@ def _read_log(log: _Log, reader: ShellCall, command: Command, text: str) -> None
     runs = log.command.verifications
     if log.run:
         read.printed_exit = log.run.printed_exit
-        runs[:] = [read if each is log.run else each for each in runs]
+        runs[:] = [read if run is log.run else run for run in runs]
     else:
         runs.append(read)
     log.run = read

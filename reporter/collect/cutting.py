@@ -3,7 +3,7 @@
 from reporter.model.base import Record
 from reporter.model.envelopes import Envelope
 from reporter.model.probes import Probe
-from reporter.model.session import Command, Incident, Statement, Step, ToolCall
+from reporter.model.session import Command, Incident, Statement, Step
 from reporter.redact.redactor import Redactor
 
 STEPS_IN_FULL = 2000
@@ -24,14 +24,6 @@ ASIDE = (400, 200)
 
 def is_late(step: Step) -> bool:
     return step.step > STEPS_IN_FULL
-
-
-def left_out_text(record: Record) -> str | None:
-    """The text of a late step that no check reads, and that is not stored. None for a record that is stored."""
-    match record:
-        case ToolCall(failed=False) if is_late(record) and not record.may_run_tests:
-            return record.target or ""
-    return None
 
 
 def texts_of(record: Record) -> tuple[str, ...]:

@@ -18,9 +18,11 @@ def declarations_of(manifest: Manifest, file: YamlFile) -> Declarations:
     """All but the notes' links, which may lead to sources."""
     folder = Path(file.name).parent
     assertions = list(_assertions(manifest))
-    waivers = [each.model_copy() for each in manifest.waivers]
-    naming: list[Selector | TestCounts | Waiver] = [selector for each in assertions for selector in each.selectors]
-    naming += [*(each.tests for each in assertions if each.tests), *waivers]
+    waivers = [waiver.model_copy() for waiver in manifest.waivers]
+    naming: list[Selector | TestCounts | Waiver] = [
+        selector for assertion in assertions for selector in assertion.selectors
+    ]
+    naming += [*(assertion.tests for assertion in assertions if assertion.tests), *waivers]
     for named in naming:
         named.source = named.source and source_name(named.source, folder)
     declarations = Declarations(
@@ -38,7 +40,7 @@ def declarations_of(manifest: Manifest, file: YamlFile) -> Declarations:
 
 
 def _assertions(manifest: Manifest) -> Iterator[DeclaredAssertion]:
-    yield from (DeclaredAssertion(**stored_form(each)) for each in manifest.assertions)
+    yield from (DeclaredAssertion(**stored_form(assertion)) for assertion in manifest.assertions)
     for name, selector in manifest.values.items():
         found = Found(**stored_form(selector), count=1)
         yield DeclaredAssertion(says=f"`{name}` has one value", id=name, found=found, role="value")
@@ -49,13 +51,13 @@ def _assertions(manifest: Manifest) -> Iterator[DeclaredAssertion]:
 
 def _read_with(manifest: Manifest, folder: Path) -> Iterator[KeyDigest]:
     def named(entries: Sequence[SourceEntry]) -> list[tuple[str, str]]:
-        return sorted({(source_name(each.path, folder), each.kind or "") for each in entries})
+        return sorted({(source_name(entry.path, folder), entry.kind or "") for entry in entries})
 
     keys = {
         "sources": named(manifest.sources),
         "session": manifest.session,
         "test_commands": sorted(manifest.test_commands),
-        "earlier_attempts": [(named(each.sources), each.session) for each in manifest.earlier_attempts],
+        "earlier_attempts": [(named(attempt.sources), attempt.session) for attempt in manifest.earlier_attempts],
     }
     return (KeyDigest(name=key, sha256=canonical_digest(value)) for key, value in keys.items() if value)
 

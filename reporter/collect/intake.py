@@ -6,7 +6,7 @@ from functools import singledispatch
 from typing import TYPE_CHECKING, Any, Self
 
 from reporter.collect.commands import Examiner
-from reporter.collect.cutting import STEPS_IN_FULL, cut, is_late, left_out_text, texts_of
+from reporter.collect.cutting import STEPS_IN_FULL, cut, is_late, texts_of
 from reporter.collect.hooks import output_digests
 from reporter.collect.lookups import Lookups, is_lookup
 from reporter.collect.prompts import PromptFilter
@@ -20,7 +20,7 @@ from reporter.facts.shell.line import analyse
 from reporter.model.base import Record, Ref
 from reporter.model.evidence import Records
 from reporter.model.provenance import Limit
-from reporter.model.session import Command, Edit, Statement, Step
+from reporter.model.session import Command, Edit, Statement, Step, ToolCall
 from reporter.redact.redactor import Redactor
 from reporter.sources.reader import read_output
 from reporter.sources.source import Source
@@ -152,16 +152,16 @@ class Intake:
         for run in runs:
             # Nothing shows which of two runs of one runner printed a name, but for those in their summaries.
             is_alone = sum(other.family in (run.family, "") for other in runs) == 1
-            printed = f"{command.output}\n{command.stderr}" if is_alone else ""
+            printed = command.printed if is_alone else ""
             if named := named_cases(run, printed, is_partial=command.output_partial or command.state != "exited"):
                 cases = tuple(held.setdefault(case, case) for case in named.cases)
                 run.named = named._replace(cases=held.setdefault(cases, cases))
 
     def _store(self, record: Record) -> None:
-        if (text := left_out_text(record)) is not None:
-            self._leave_out(record, [text])
-            return
         match record:
+            case ToolCall(failed=False) if is_late(record) and not record.may_run_tests:  # No check reads it.
+                self._leave_out(record, [record.target or ""])
+                return
             case Edit() if not self._keeps_edited_text:
                 record.replacements = []
             case Command() if self._can_do_without(record):

@@ -110,8 +110,8 @@ def open_manifest(path: Path, known_rules: Sequence[str] = ()) -> tuple[Manifest
         raise ReporterError(f"{path} is empty.", "Restore it, or remove it and run `reporter init`.")
     manifest = file.read_as(Manifest)
     _require_waivable_rules(manifest, file, known_rules)
-    _require_distinct(file, "assertions", "id", [each.id for each in manifest.assertions])
-    _require_distinct(file, "earlier_attempts", "name", [each.name for each in manifest.earlier_attempts])
+    _require_distinct(file, "assertions", "id", [assertion.id for assertion in manifest.assertions])
+    _require_distinct(file, "earlier_attempts", "name", [attempt.name for attempt in manifest.earlier_attempts])
     _require_usable_names(manifest, file)
     if len(manifest.summary or "") > MAX_SUMMARY:
         raise file.error(("summary",), f"`summary` is over {MAX_SUMMARY:,} characters.", "Move the rest to the notes.")
@@ -173,7 +173,7 @@ def _require_distinct(file: YamlFile, section: str, key: str, names: list[str | 
 
 
 def _require_usable_names(manifest: Manifest, file: YamlFile) -> None:
-    taken = dict.fromkeys((each.id for each in manifest.assertions), "an assertion")
+    taken = dict.fromkeys((assertion.id for assertion in manifest.assertions), "an assertion")
     for section, noun in (("values", "a value"), ("excerpts", "an excerpt")):
         for name in getattr(manifest, section):
             if not _NAME.fullmatch(name):

@@ -32,9 +32,9 @@ class PromptFilter:
             case Session():
                 record.title = None
             case Command(by="capture") if self.setting == "omit":
-                commands = (each for each in simple_commands(record.argv) if each and program_name(each[0]) != "git")
+                commands = (argv for argv in simple_commands(record.argv) if argv and program_name(argv[0]) != "git")
                 self._omitted.update(
-                    text for each in commands for flag in _PROMPT_FLAGS for text in values_of(flag, each)
+                    text for argv in commands for flag in _PROMPT_FLAGS for text in values_of(flag, argv)
                 )
             case Statement(speaker="user"):
                 is_kept = self.setting == "first" and (record.ref.source, record.session) not in self._asked
@@ -46,20 +46,22 @@ class PromptFilter:
     def hide_quotes(self, evidence: dict[str, Any]) -> None:
         """In evidence as plain data. What git holds is shared anyway, and stays."""
         omitted = self._omitted - self._kept
-        whole = [each for each in omitted if len(each) >= _TELLING_LENGTH and len(each.split()) >= _TELLING_WORDS]
+        whole = [
+            prompt for prompt in omitted if len(prompt) >= _TELLING_LENGTH and len(prompt.split()) >= _TELLING_WORDS
+        ]
         records = evidence["records"]
-        _hide([each for kind, each in records.items() if kind != "changes"], whole)
+        _hide([stored for kind, stored in records.items() if kind != "changes"], whole)
         _hide(evidence.get("earlier_attempts", []), whole)
         # An excerpt is cut out of raw lines, so it may hold any part of a prompt.
-        lines = {line.strip() for each in omitted for line in each.splitlines()}
-        _hide(evidence.get("resolutions", []), [each for each in lines if " " in each], whole_of=omitted)
+        lines = {line.strip() for prompt in omitted for line in prompt.splitlines()}
+        _hide(evidence.get("resolutions", []), [line for line in lines if " " in line], whole_of=omitted)
 
 
 def _hide(data: list[Any], texts: Collection[str], whole_of: Collection[str] = ()) -> None:
     if not texts and not whole_of:
         return
-    spellings = {each for text in texts for each in (text, json.dumps(text)[1:-1], text.replace("'", "'\"'\"'"))}
-    literals = Literals([each.encode(errors="surrogatepass") for each in sorted(spellings)], longest=True)
+    spellings = {spelt for text in texts for spelt in (text, json.dumps(text)[1:-1], text.replace("'", "'\"'\"'"))}
+    literals = Literals([spelt.encode(errors="surrogatepass") for spelt in sorted(spellings)], longest=True)
 
     def hidden(text: str) -> str:
         raw = text.encode(errors="surrogatepass")

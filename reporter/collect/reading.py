@@ -42,13 +42,13 @@ def are_only_sessions(files: Iterable[File]) -> bool:
     """Whether the others, if any, are of no known format."""
     unused = Intake.unredacted()
     try:
-        return all(isinstance(reader_for(Source(each.name, each.path, unused)), SessionReader | None) for each in files)
+        return all(isinstance(reader_for(Source(file.name, file.path, unused)), SessionReader | None) for file in files)
     except (OSError, ReporterError):  # It is reported when that file's turn comes.
         return False
 
 
 def no_evidence(records: Records, where: str) -> ReporterError:
-    causes = "".join(f" {each.ref}: {each.reason}." for each in records.damage[:3])
+    causes = "".join(f" {damage.ref}: {damage.reason}." for damage in records.damage[:3])
     return ReporterError(f"No evidence was found in {where}.{causes}", _SEE_SOURCES)
 
 

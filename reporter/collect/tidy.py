@@ -14,9 +14,9 @@ def tidy(records: Records) -> None:
         happened = (step for step in getattr(records, name) if not step.rewound or name == "commands")
         kept = [step for step in happened if (step.ref.source, step.session) not in copies]
         setattr(records, name, sorted(kept, key=lambda step: (step.ref.source, step.step)))
-    records.limits = list({each.text: each for each in reversed(records.limits)}.values())[::-1]
-    records.versions = list({(each.tool, each.version): each for each in reversed(records.versions)}.values())[::-1]
-    records.facts = list({(each.label, each.value): each for each in reversed(records.facts)}.values())[::-1]
+    records.limits = list({limit.text: limit for limit in reversed(records.limits)}.values())[::-1]
+    records.versions = list({(seen.tool, seen.version): seen for seen in reversed(records.versions)}.values())[::-1]
+    records.facts = list({(fact.label, fact.value): fact for fact in reversed(records.facts)}.values())[::-1]
     _drop_unneeded_digests(records)
 
 
@@ -45,12 +45,12 @@ def _drop_copied_sessions(records: Records) -> set[tuple[str, str | None]]:
 
     copies: set[tuple[str, str | None]] = set()
     for name, sessions in by_id.items():
-        best = max(sessions, key=lambda each: (not each.lossy, len(steps[each.ref.source, name])))
+        best = max(sessions, key=lambda session: (not session.lossy, len(steps[session.ref.source, name])))
         for other in sessions:
             key = other.ref.source, name
             if other.ref.source != best.ref.source and (other.lossy or steps[key] <= steps[best.ref.source, name]):
                 copies.add(key)
                 text = f"`{other.ref.source}` repeats the session in `{best.ref.source}`, so its steps are not counted."
                 records.add(Limit(ref=other.ref, text=text))
-    records.sessions = [each for each in records.sessions if (each.ref.source, each.id) not in copies]
+    records.sessions = [kept for kept in records.sessions if (kept.ref.source, kept.id) not in copies]
     return copies

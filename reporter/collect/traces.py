@@ -62,7 +62,7 @@ class Traces:
     def see(self, record: Record) -> None:
         match record:
             case Command():
-                self.hear(f"{record.output} {record.stderr}", record.result_ref or record.ref)
+                self.hear(record.printed, record.result_ref or record.ref)
                 if record.unseen_edits or "<<" in record.text:
                     self._note_tests(record.ref, "", [(None, record.text)])
             case Statement(speaker="user" | "hook") | Incident():

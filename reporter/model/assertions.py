@@ -161,7 +161,7 @@ class Assertion(Model):
 
     @property
     def selectors(self) -> list[Selector]:
-        return self.order or [each for each in (self.found, self.never) if each]
+        return self.order or [selector for selector in (self.found, self.never) if selector]
 
     @model_validator(mode="after")
     def _has_one_method(self) -> Self:

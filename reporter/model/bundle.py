@@ -150,7 +150,7 @@ def _digests(stored: dict[str, Any]) -> Digests:
 
 def header_of(stored: dict[str, Any]) -> dict[str, Any]:
     """The three versions, and whatever a later version put beside them."""
-    return {key: each for key, each in stored.items() if key not in ("digests", "evidence", "declarations")}
+    return {key: value for key, value in stored.items() if key not in ("digests", "evidence", "declarations")}
 
 
 def _known_content(stored: dict[str, Any]) -> tuple[Content, tuple[str, ...]]:
@@ -160,7 +160,7 @@ def _known_content(stored: dict[str, Any]) -> tuple[Content, tuple[str, ...]]:
         try:
             return _migrated(Content.model_validate(known)), tuple(dict.fromkeys(unknown))
         except ValidationError as error:
-            places = [each["loc"] for each in error.errors(include_url=False) if each["type"] == "extra_forbidden"]
+            places = [fault["loc"] for fault in error.errors(include_url=False) if fault["type"] == "extra_forbidden"]
             if stored["format"] == 1 or not places:
                 raise
         known = _without(known, places)

@@ -43,7 +43,7 @@ class CodeState(Record):
 
     @property
     def uncommitted(self) -> list[ChangedFile]:
-        return [each for each in self.files if each.uncommitted]
+        return [file for file in self.files if file.uncommitted]
 
 
 def path_digest(path: str) -> str:

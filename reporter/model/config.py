@@ -40,6 +40,7 @@ def _commit_id(written: str) -> str:
 
 
 CommitId = Annotated[str, AfterValidator(_commit_id)]
+Tags = Annotated[list[str], Field(json_schema_extra={"type": ["array", "string"]})]  # `enable` writes a single one.
 
 
 class Signoff(Model):
@@ -107,20 +108,13 @@ class RepoConfig(Model):
     edit_excerpts: bool = Field(default=True, description="Keep a few changed lines of each edit that a finding cites.")
     hook: HookOptions = Field(default_factory=HookOptions)
     site: SiteOptions = Field(default_factory=SiteOptions)
-    release_tags: list[str] = Field(
-        default=[], description="Globs for the tags that are releases. `!GLOB` leaves some out."
-    )
-    releases_after: list[str] = Field(
+    release_tags: Tags = Field(default=[], description="Globs for the tags that are releases. `!GLOB` leaves some out.")
+    releases_after: Tags = Field(
         default=[], description="A tag, or one of each series. It and older ones are listed, and not judged."
     )
     releases: list[Release] = Field(
         default=[], description="What each release needs and who decided on it, oldest first."
     )
-
-    @field_validator("release_tags", "releases_after", mode="before", json_schema_input_type=str | list[str])
-    @classmethod
-    def _one_or_several(cls, patterns: object) -> object:
-        return [patterns] if isinstance(patterns, str) else patterns
 
     @field_validator("releases")
     @classmethod

@@ -92,9 +92,9 @@ class Declarations(Model):
     @property
     def texts(self) -> list[Statement]:
         """What the author wrote in prose."""
-        return [each for each in (self.summary, self.notes) if each]
+        return [text for text in (self.summary, self.notes) if text]
 
     @property
     def images(self) -> dict[str, Image]:
         """By the name of the file."""
-        return {each.image.file: each.image for each in self.links if each.image}
+        return {link.image.file: link.image for link in self.links if link.image}

@@ -29,7 +29,7 @@ class Route(Model):
         if self.provider and answered.provider and self.provider.casefold() != answered.provider.casefold():
             return False
         provider = self.provider or answered.provider
-        asked, given = (str(Route(provider=provider, model=each.model)).casefold() for each in (self, answered))
+        asked, given = (str(Route(provider=provider, model=route.model)).casefold() for route in (self, answered))
         return not (self.model and answered.model) or asked == given
 
 

@@ -68,6 +68,6 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A sentence that suggests the nearest known name, or "" if none is near."""
     from difflib import get_close_matches  # An agent's hook loads this module, and never gets here.
 
-    by_folded = {each.casefold(): each for each in known}
+    by_folded = {word.casefold(): word for word in known}
     nearest = get_close_matches(name.casefold(), by_folded, n=1)
     return f"Did you mean `{by_folded[nearest[0]]}`?" if nearest else ""

@@ -47,9 +47,9 @@ class Label(BaseModel):
             against=change.against,
             commits=len(change.commits) + change.earlier_commits,
             authored=sorted({int(commit.at.timestamp()) for commit in change.commits}),
-            code={each.path_digest: each.blob for each in change.files if each.path_digest not in others},
+            code={file.path_digest: file.blob for file in change.files if file.path_digest not in others},
             others=others,
-            witnesses=sorted({each.key for each in change.contributions}),
+            witnesses=sorted({part.key for part in change.contributions}),
         )
 
     @property

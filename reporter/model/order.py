@@ -46,4 +46,4 @@ def steady_clock(times: Sequence[datetime | None]) -> list[float]:
 
 def last(items: Iterable[Item]) -> Item | None:
     """The latest of each source's last item. A source's items come in its own order."""
-    return max(reversed({each.ref.source: each for each in items}.values()), key=when, default=None)
+    return max(reversed({item.ref.source: item for item in items}.values()), key=when, default=None)

@@ -45,5 +45,5 @@ class Policy(Model):
 
 def version_admits(wanted: str, version: str) -> bool:
     """Whether `version` is the wanted one, a release within it, or a match for its `*`."""
-    wanted, version = (each.casefold().removeprefix("v") for each in (wanted, version))
+    wanted, version = (text.casefold().removeprefix("v") for text in (wanted, version))
     return fnmatchcase(version, wanted) or fnmatchcase(version, f"{wanted}.*")

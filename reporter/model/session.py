@@ -136,6 +136,10 @@ class Command(Action):
     failure: str = Field(default="", exclude=True, repr=False)
     """All that it printed, if one of its runs may have failed. Raw, and never stored."""
 
+    @property
+    def printed(self) -> str:
+        return f"{self.output}\n{self.stderr}" if self.stderr else self.output
+
 
 class Edit(Action):
     """A change to a file that took effect. One made by a shell line after its tests has that command's `end_step`."""

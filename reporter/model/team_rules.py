@@ -25,7 +25,7 @@ class TeamRule(Assertion):
     @property
     def digest(self) -> str:
         """A rule that is only reworded stays the same rule."""
-        return canonical_digest({key: each for key, each in stored_form(self).items() if key not in ("says", "id")})
+        return canonical_digest({key: value for key, value in stored_form(self).items() if key not in ("says", "id")})
 
     def declared(self) -> DeclaredAssertion:
         return DeclaredAssertion.model_validate(
@@ -40,4 +40,4 @@ class TeamRule(Assertion):
 
 
 def distinct(rules: Iterable[TeamRule]) -> list[TeamRule]:
-    return list({each.digest: each for each in rules}.values())
+    return list({rule.digest: rule for rule in rules}.values())

@@ -152,7 +152,7 @@ def test_fault_is_refused_with_its_line(tmp_path, text, cause):
         (
             "notes.md",
             b"Intro\n\n{{ instal }}\n",
-            "notes.md, line 3: no assertion has the id `instal`. Did you mean `install`?",
+            "notes.md, line 3: no value, excerpt or assertion has the name `instal`. Did you mean `install`?",
         ),
         ("notes.md", b"Intro\ncaf\xe9\n", "notes.md, line 2: this is not UTF-8 text."),
         ("notes.md", b"a" * (2 << 20), "over the limit"),

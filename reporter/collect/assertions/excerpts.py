@@ -9,11 +9,9 @@ import re
 from typing import Any
 
 from reporter.collect.assertions.patterns import Node
-from reporter.facts.runners.output import plain
 from reporter.facts.shell.line import analyse
 from reporter.model.events import Event
 from reporter.model.limits import MAX_NESTING
-from reporter.model.session import Command
 from reporter.redact.placeholders import HIDDEN
 from reporter.redact.redactor import Redactor
 
@@ -31,11 +29,6 @@ _SETS_VARIABLE = re.compile(r"""^[ \t]{0,12}(?:export |declare -\w+ )?[A-Z_][A-Z
 _LISTS_VARIABLE = re.compile(r"""^([ \t{]{0,12}(["']?)([A-Z_][A-Z0-9_]+)\2: ?)["'].*""", re.MULTILINE)
 _ENVIRONMENT_KEYS = {"env", "environ", "environment"}
 _WORD_BREAK = re.compile(r"\s")
-
-
-def printed(command: Command) -> str:
-    """Both streams, without colours and carriage returns."""
-    return plain(f"{command.output}\n{command.stderr}" if command.stderr else command.output).strip("\n")
 
 
 def event_label(event: Event) -> str:

@@ -8,6 +8,7 @@ from reporter.collect.assertions.patterns import place_in_line
 from reporter.collect.assertions.search import Search, lane_of
 from reporter.model.assertions import Selector, TestCounts
 from reporter.model.base import Record
+from reporter.model.order import when
 from reporter.model.resolutions import TestRun
 from reporter.model.session import Command
 from reporter.model.verification import TestReport, TestSummary, Verification
@@ -42,7 +43,7 @@ class LastTests:
         runs = [pair for lane, pair in self._last.items() if lane not in copies]
         if not runs:
             return None
-        command, run = max(reversed(runs), key=lambda pair: pair[0].at.timestamp() if pair[0].at else 0)
+        command, run = max(reversed(runs), key=lambda pair: when(pair[0]))
         return TestRun(
             ref=command.result_ref or command.ref,
             label=self.search.excerpts.label(command.text),

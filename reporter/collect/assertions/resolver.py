@@ -12,6 +12,7 @@ from reporter.collect.assertions.search import Search
 from reporter.collect.assertions.source_search import SourceSearch
 from reporter.model.assertions import DeclaredAssertion
 from reporter.model.base import Record, Ref
+from reporter.model.declarations import Declarations
 from reporter.model.errors import ReporterError
 from reporter.model.evidence import Records
 from reporter.model.probes import LoadPath, PluginConfig
@@ -22,17 +23,16 @@ from reporter.redact.redactor import Redactor
 from reporter.sources.source import Source
 from reporter.storage.yaml_models import KeyPath, YamlFile
 
-Place = Callable[[DeclaredAssertion, KeyPath], str]
-"""The file and the line of a key in an assertion."""
-
 _SETTINGS_FILES = ("openclaw.json", "sessions.json")
 
 
 class Resolver:
     def __init__(
-        self, assertions: Sequence[DeclaredAssertion], tolerance: float, redactor: Redactor, place: Place
+        self, declared: Declarations, redactor: Redactor, file: YamlFile | None, rules: Sequence[TeamRule]
     ) -> None:
-        self._assertions, self._tolerance, self._place = assertions, tolerance, place
+        """The manifest's `file` and the team's `rules` say where an assertion was written, for an error."""
+        assertions = self._assertions = declared.assertions
+        self._tolerance, self._file, self._rules = declared.clock_tolerance, file, rules
         self._excerpts, self._for_notes = Excerpts(redactor), Excerpts(redactor, for_notes=True)
         self._tests = {
             n: LastTests(assertion.tests, self._excerpts) for n, assertion in enumerate(assertions) if assertion.tests
@@ -96,6 +96,13 @@ class Resolver:
                 raise ReporterError(f"{self._place(assertion, (*within, key))}: {problem}", "") from error
         return searches
 
+    def _place(self, assertion: DeclaredAssertion, keys: KeyPath) -> str:
+        if assertion.sha256 or not self._file:
+            return next(rule.place for rule in self._rules if rule.digest == assertion.sha256)
+        if assertion.is_quotation:
+            return self._file.place((f"{assertion.role}s", assertion.id or "", keys[-1]))
+        return self._file.place(("assertions", self._assertions.index(assertion), *keys))
+
 
 def _selection(search: Search, records: Records, copies: Collection[Lane]) -> Selection:
     selection = search.tally.selection(copies)
@@ -124,14 +131,3 @@ def _link(searches: list[Search], selections: list[Selection], mark: Mark) -> Si
         return searches[0].sight(mark.record)
     quoted = (match for selection in selections for match in selection.matches if match.ref == mark.ref)
     return next(quoted, Sighting(ref=mark.ref))
-
-
-def places(assertions: Sequence[DeclaredAssertion], file: YamlFile | None, rules: Sequence[TeamRule]) -> Place:
-    def place(assertion: DeclaredAssertion, keys: KeyPath) -> str:
-        if assertion.sha256 or not file:
-            return next(rule.place for rule in rules if rule.digest == assertion.sha256)
-        if assertion.is_quotation:
-            return file.place((f"{assertion.role}s", assertion.id or "", keys[-1]))
-        return file.place(("assertions", assertions.index(assertion), *keys))
-
-    return place

@@ -7,10 +7,11 @@ from typing import Any
 
 from reporter.collect.assertions.contents import SeenValue, ValueFinder, as_text
 from reporter.collect.assertions.documents import NotJsonError, printed_documents, strings_in
-from reporter.collect.assertions.excerpts import WITHHELD, Excerpts, event_label, printed
+from reporter.collect.assertions.excerpts import WITHHELD, Excerpts, event_label
 from reporter.collect.assertions.ordering import Lane, Mark
 from reporter.collect.assertions.patterns import fits, fits_path, place_in_line
 from reporter.collect.assertions.tally import KEPT, Tally
+from reporter.facts.runners.output import plain
 from reporter.facts.shell.line import analyse
 from reporter.model.assertions import DeclaredAssertion, Selector
 from reporter.model.base import Record
@@ -95,7 +96,7 @@ class Search:
             self._note_lost_result(command, failed)
 
     def _read_result(self, command: Command) -> Iterator[SeenValue]:
-        line, output, contents = command.text, printed(command), self.contents
+        line, output, contents = command.text, plain(command.printed).strip("\n"), self.contents
         whole = SeenValue(None, output, partial(self.excerpts.output, line, output))
         if command.state == "refused":
             yield whole._replace(failed="refused")

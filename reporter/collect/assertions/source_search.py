@@ -3,7 +3,6 @@
 import json
 from collections import deque
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -18,6 +17,7 @@ from reporter.facts.runners.output import plain
 from reporter.model.base import Ref
 from reporter.model.limits import MIB
 from reporter.model.resolutions import Sighting
+from reporter.sources.json_text import json_value
 from reporter.sources.source import Source
 
 _LINES_BEFORE = 100
@@ -116,7 +116,4 @@ class SourceSearch:
 def _texts(line: bytes) -> list[str]:
     """A line's text. In a JSON row, an escape must not hide a match, so its strings are searched too."""
     text = plain(line.decode(errors="replace")).strip("\n")
-    if text.startswith("{"):
-        with suppress(ValueError, RecursionError):
-            return [text, *strings_in(json.loads(text))]
-    return [text]
+    return [text, *strings_in(json_value(text))] if text.startswith("{") else [text]

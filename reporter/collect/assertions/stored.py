@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 
 from reporter.collect.assertions.patterns import fits_path
-from reporter.collect.assertions.resolver import Resolver, places
-from reporter.collect.intake import Intake
+from reporter.collect.assertions.resolver import Resolver
+from reporter.collect.intake import Clipper
 from reporter.model.assertions import Selector
 from reporter.model.base import Ref
+from reporter.model.declarations import Declarations
 from reporter.model.evidence import Records
 from reporter.model.resolutions import Resolution, Selection, Sighting
 from reporter.model.team_rules import TeamRule
 
 
 def resolve_stored(rules: Sequence[TeamRule], records: Records, tolerance: float) -> list[Resolution]:
-    declared = [rule.declared() for rule in rules]
-    resolver = Resolver(declared, tolerance, Intake.unredacted().redactor, places(declared, None, rules))
+    declared = Declarations(assertions=[rule.declared() for rule in rules], clock_tolerance=tolerance)
+    resolver = Resolver(declared, Clipper(), None, rules)
     commands = [command for command in records.commands if command.by != "ci"]  # Its results show no line.
     for record in (*records.sessions, *commands, *records.edits, *records.events, *records.test_reports):
         resolver.see_record(record, None)

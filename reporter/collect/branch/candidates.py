@@ -2,16 +2,15 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path, PurePosixPath
 
 from reporter.collect.branch.notes import Notes
-from reporter.collect.branch.past import BranchPast
-from reporter.collect.branch.places import WorktreeMap
 from reporter.collect.branch.removed import is_gone
+from reporter.collect.branch.view import BranchView
 from reporter.collect.inputs.walk import File, real_folder
 from reporter.collect.intake import Intake
 from reporter.collect.reading import read_file
@@ -43,19 +42,12 @@ class FoundWork:
         return intake.records
 
 
-def find_candidates(
-    root: Path,
-    places: WorktreeMap,
-    notes: Notes,
-    past: BranchPast,
-    home: Path,
-    environ: Mapping[str, str],
-    pass_over: Callable[[str], None],
-) -> Iterator[FoundWork]:
+def find_candidates(view: BranchView, pass_over: Callable[[str], None]) -> Iterator[FoundWork]:
     """Find those that a hook saw, or that began in a worktree, above one that they name, or in a lost folder.
 
     A lost folder counts if some session in it names one of the branch's files.
     """
+    places, notes, past = view.places, view.notes, view.past
     above = {folder for root in places.heads for folder in root.parents}
     noted, since = {note.session for note in notes.all}, past.earliest
 
@@ -64,7 +56,7 @@ def find_candidates(
         return Path(cwd).is_absolute() and bool(places.of_folder(cwd) or real_folder(cwd) in above or is_gone(cwd))
 
     sessions: list[tuple[SessionStore, StoredSession]] = []
-    for store in stores_for(root, home, environ):
+    for store in stores_for(view.branch_range.repository.root, Path.home(), os.environ):
         found = {(session.path, session.id): session for session in store.readable_sessions(wanted, pass_over, since)}
         for path in sorted(_transcripts_in(store, notes) - {path for path, _ in found}):
             with suppress(OSError):
@@ -82,12 +74,12 @@ def find_candidates(
     for store, session in sessions:
         if places.of_folder(session.cwd) or session.id in noted or session.cwd in lost or _names(session.path, roots):
             yield _session(store, session)
-    yield from find_captures(root, past)
+    yield from find_captures(view)
 
 
-def find_captures(root: Path, past: BranchPast) -> Iterator[FoundWork]:
-    for path in stored_captures(root):
-        if path.stat().st_mtime >= past.earliest:
+def find_captures(view: BranchView) -> Iterator[FoundWork]:
+    for path in stored_captures(view.branch_range.repository.root):
+        if path.stat().st_mtime >= view.past.earliest:
             yield stored_capture(path)
 
 

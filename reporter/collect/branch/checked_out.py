@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from reporter.collect.branch.ties import Ties
 from reporter.collect.branch.versions import Versions
 from reporter.collect.branch.view import BranchView
 from reporter.collect.intake import Intake
@@ -57,7 +58,7 @@ def _tied(records: Records, repository: Repository, state: CodeState) -> CodeSta
 
     here = records.model_copy(update={"commands": list(filter(is_here, runs))})
     with view.branch_range.files(view.written_here(records)) as files:
-        view.ties(here, Versions(files)).add_to(records)
+        Ties(here, Versions(files), view).add_to(records)
         changed = {file.path_digest: file for file in state.files if not file.path}
         for path, blob in files.changed.items():
             name = None if path in view.branch_range.untracked else readable_name(path)

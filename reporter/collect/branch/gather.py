@@ -4,13 +4,13 @@ Sessions are read twice. The first reading chooses, and nothing of it is kept. I
 reach the collector, so no assertion, count or excerpt can hold a step of other work.
 """
 
-import os
 import platform
 from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 
 from reporter.collect.branch.belonging import Belonging
 from reporter.collect.branch.candidates import FoundWork, find_candidates, find_captures, session_key, session_name
+from reporter.collect.branch.chosen import ChosenSteps
 from reporter.collect.branch.coverage import coverage_of
 from reporter.collect.branch.describe import describe_change
 from reporter.collect.branch.observed import Observed
@@ -19,8 +19,8 @@ from reporter.collect.branch.ownership import Ownership
 from reporter.collect.branch.places import HeadLog
 from reporter.collect.branch.removed import RemovedWorktrees
 from reporter.collect.branch.segments import TurnCutter
-from reporter.collect.branch.share import Share
 from reporter.collect.branch.shortcuts import add_shortcuts
+from reporter.collect.branch.ties import Ties
 from reporter.collect.branch.versions import Versions
 from reporter.collect.branch.view import BranchView
 from reporter.collect.branch.words import words_of
@@ -61,13 +61,13 @@ class BranchSubject(BranchView):
         if self._results:
             self._take_results(intake)
         candidates = [work for work in self._candidates(intake) if real(work.files[0].path) not in named]
-        for candidate, share in self._choose(candidates, intake.test_commands):
-            with intake.admitting(share.admits):
+        for candidate, chosen in self._choose(candidates, intake.test_commands):
+            with intake.admitting(chosen.admits):
                 main, *others = candidate.files
-                for file in (main, *(other for other in others if other.name not in share.other_sources)):
+                for file in (main, *(other for other in others if other.name not in chosen.other_sources)):
                     read_file(file, intake, candidate.session, progress)
             self._contributions.append(
-                Contribution(source=main.name, key=candidate.key, name=candidate.name, partial=share.is_partial)
+                Contribution(source=main.name, key=candidate.key, name=candidate.name, partial=chosen.is_partial)
             )
 
     def complete(self, intake: Intake) -> None:
@@ -77,7 +77,7 @@ class BranchSubject(BranchView):
             versions = Versions(files)
             if self._coverage:
                 intake.keep(coverage_of(self._coverage, versions))
-            ties = self.ties(records, versions)
+            ties = Ties(records, versions, self)
             ties.add_to(records)
             change = describe_change(versions, ties, self._witnesses())
             if any(claim.subject == "push" for said in records.statements for claim in said.claims):
@@ -93,11 +93,7 @@ class BranchSubject(BranchView):
         records.code.clear()  # What a capture saw is now a snapshot, without the names of other files.
 
     def _candidates(self, intake: Intake) -> Iterator[FoundWork]:
-        def pass_over(why: str) -> None:
-            intake.add(Limit(ref=GIT, text=why))
-
-        root = self.branch_range.repository.root
-        return find_candidates(root, self.places, self.notes, self.past, Path.home(), os.environ, pass_over)
+        return find_candidates(self, pass_over=lambda why: intake.add(Limit(ref=GIT, text=why)))
 
     def _add_its_words(self, intake: Intake, files: BranchFiles) -> None:
         """What has been merged already, and is measured from a commit or a tag, spoke of other code."""
@@ -136,11 +132,13 @@ class BranchSubject(BranchView):
             key = f"capture:{command.at}"
             self._contributions.append(Contribution(source=command.ref.source, key=key, name="capture"))
 
-    def _choose(self, candidates: list[FoundWork], test_commands: Sequence[str]) -> Iterator[tuple[FoundWork, Share]]:
+    def _choose(
+        self, candidates: list[FoundWork], test_commands: Sequence[str]
+    ) -> Iterator[tuple[FoundWork, ChosenSteps]]:
         surveys = [work.survey(test_commands) for work in candidates]
         with self.branch_range.files(self.written_here(*surveys)) as files:
             versions = Versions(files)
-            removed = RemovedWorktrees(self.places, self.past, versions).recover(surveys)
+            removed = RemovedWorktrees(self, versions).recover(surveys)
             ownership, observed = Ownership(self.past, versions, removed), Observed(versions, files.changed)
 
             def saw_the_change(command: Command, head: HeadLog) -> bool:
@@ -152,7 +150,7 @@ class BranchSubject(BranchView):
                 is_ours = state.commit in self.past.own or state.commit == self.branch_range.base
                 return is_ours and not any(observed.differing(command, trees, (), ()))
 
-            turns = [TurnCutter(survey, self.places, self.notes, ownership).turns() for survey in surveys]
+            turns = [TurnCutter(survey, self, ownership).turns() for survey in surveys]
             belonging = Belonging((turn for group in turns for turn in group), ownership, saw_the_change)
             chosen = [belonging.steps(turn) for turn in turns]
         # A withdrawn session's steps are left out, also where another session opens with a copy of them.
@@ -164,7 +162,7 @@ class BranchSubject(BranchView):
         for candidate, records, steps, own in zip(candidates, surveys, chosen, marks, strict=True):
             # A fork opens with a copy of its parent's rows. If it holds them all, the parent adds nothing.
             if steps and not any(own < other for other in marks):
-                yield candidate, Share(records, steps, self.past.names)
+                yield candidate, ChosenSteps(records, steps, self.past.names)
 
 
 class JobSubject(BranchSubject):
@@ -176,7 +174,7 @@ class JobSubject(BranchSubject):
 
     def _candidates(self, intake: Intake) -> Iterator[FoundWork]:
         known = {part.key for part in self._stored}
-        return (work for work in find_captures(self.branch_range.repository.root, self.past) if work.key not in known)
+        return (work for work in find_captures(self) if work.key not in known)
 
     def _add_its_words(self, intake: Intake, files: BranchFiles) -> None:
         """The check reads them itself, also of a branch that changes nothing."""

@@ -2,13 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from pathlib import PurePosixPath
 
-from reporter.git.branch import BranchFiles
+from reporter.collect.branch.versions import Versions
+from reporter.facts.diff.change import text_of
 from reporter.git.working_tree import readable_name
 from reporter.model.change import GIT
-from reporter.model.limits import MAX_SOURCE_BYTES
 from reporter.model.packages import MANIFESTS, WORKSPACE_MEMBER, Language, Package, language_of
 from reporter.model.roles import role
 
@@ -17,12 +17,14 @@ _NAME = re.compile(r"""(?:^|[{,])\s*"?name"?\s*[:=]\s*["']([^"'\s]+)["']""", re.
 Key = tuple[str, Language]
 
 
-def packages_around(files: BranchFiles, paths: Iterable[str]) -> list[Package]:
-    names = {*files.branch_range.base_tree, *files.changed} - {path for path, blob in files.changed.items() if not blob}
-    wanted = {folder for path in paths for folder in _holders(path)}
+def packages_around(versions: Versions, paths: Iterable[str]) -> list[Package]:
+    names = versions.files.paths
+    wanted = {str(folder) for path in map(PurePosixPath, paths) for folder in (path, *path.parents)}
     manifests = _manifests(names)
     tested = {_nearest(path, manifests) for path in names if role(path) == "test"}
-    texts = {key: _text(files, manifest) for key, manifest in sorted(manifests.items()) if key[0] in wanted}
+    texts = {
+        key: text_of(versions.now(path)) if path else "" for key, path in sorted(manifests.items()) if key[0] in wanted
+    }
     called = {key: found[1] for key, text in texts.items() if (found := _NAME.search(text))}
     return [
         Package(
@@ -55,10 +57,6 @@ def _manifests(names: Collection[str]) -> dict[Key, str | None]:
     return found
 
 
-def _holders(path: str) -> Iterator[str]:
-    return map(str, (PurePosixPath(path), *PurePosixPath(path).parents))
-
-
 def _nearest(path: str, packages: Collection[Key]) -> Key | None:
     language, folder = language_of(path), path
     while folder and language:
@@ -66,11 +64,6 @@ def _nearest(path: str, packages: Collection[Key]) -> Key | None:
         if (folder or ".", language) in packages:
             return folder or ".", language
     return None
-
-
-def _text(files: BranchFiles, manifest: str | None) -> str:
-    data = files.contents.read(files.now(manifest), MAX_SOURCE_BYTES) if manifest else None
-    return (data or b"").decode("utf-8-sig", errors="replace")
 
 
 def _names(manifest: str, package: str) -> bool:

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from math import inf
 from pathlib import Path
 
-from reporter.collect.branch.past import BranchPast
-from reporter.collect.branch.places import WorktreeMap, joined
+from reporter.collect.branch.places import joined
 from reporter.collect.branch.versions import Versions, is_whole_in, shows_in
+from reporter.collect.branch.view import BranchView
 from reporter.collect.inputs.walk import real_folder
 from reporter.git.working_tree import TRUNK_NAMES
 from reporter.model.evidence import Records
@@ -24,8 +24,8 @@ EditsByPath = dict[str, list[Edit]]
 
 
 class RemovedWorktrees:
-    def __init__(self, places: WorktreeMap, past: BranchPast, versions: Versions) -> None:
-        self._places, self._past, self._versions = places, past, versions
+    def __init__(self, view: BranchView, versions: Versions) -> None:
+        self._places, self._past, self._versions = view.places, view.past, versions
 
     def recover(self, surveys: Sequence[Records]) -> dict[Stay, float]:
         """Add them to the map. Return each stay whose work the branch committed, with when it turned to other work."""

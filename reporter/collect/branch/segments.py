@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from reporter.collect.branch.notes import Notes
 from reporter.collect.branch.ownership import HeadMoment, OwnedEdit, Ownership
-from reporter.collect.branch.places import Location, WorktreeMap, joined
+from reporter.collect.branch.places import Location, joined
+from reporter.collect.branch.view import BranchView
 from reporter.model.effects import BACK
 from reporter.model.evidence import Records
 from reporter.model.order import steady_clock, timestamp
@@ -37,8 +37,8 @@ class Turn:
 class TurnCutter:
     """It cuts one session and its sub-agents."""
 
-    def __init__(self, records: Records, places: WorktreeMap, notes: Notes, ownership: Ownership) -> None:
-        self._records, self._places, self._notes, self._ownership = records, places, notes, ownership
+    def __init__(self, records: Records, view: BranchView, ownership: Ownership) -> None:
+        self._records, self._places, self._notes, self._ownership = records, view.places, view.notes, ownership
         self._sessions: dict[str | None, Session] = {session.id: session for session in records.sessions}
         self._believed = {name: session.branch for name, session in self._sessions.items()}
         """The branch that each session was last known to be on."""

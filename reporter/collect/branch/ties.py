@@ -6,13 +6,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from reporter.collect.branch.inferred import Inferred, PlacedEdit, order
-from reporter.collect.branch.notes import Notes
 from reporter.collect.branch.observed import NotedTree, Observed, SeenFile
 from reporter.collect.branch.packages import packages_around
-from reporter.collect.branch.past import BranchPast
-from reporter.collect.branch.places import HeadLog, WorktreeMap, joined
+from reporter.collect.branch.places import HeadLog, joined
 from reporter.collect.branch.revised import revised
 from reporter.collect.branch.versions import Versions
+from reporter.collect.branch.view import BranchView
 from reporter.git.graph import diffs
 from reporter.git.working_tree import readable_name
 from reporter.model.change import GIT
@@ -34,21 +33,19 @@ class Tie(NamedTuple):
 
 
 class Ties:
-    def __init__(
-        self, records: Records, versions: Versions, past: BranchPast, places: WorktreeMap, notes: Notes
-    ) -> None:
-        self._records, self._places, self._notes = records, places, notes
+    def __init__(self, records: Records, versions: Versions, view: BranchView) -> None:
+        self._records, self._places, self._notes = records, view.places, view.notes
         self._versions, self._files = versions, versions.files
         self.edits: dict[str, list[PlacedEdit]] = {}
         self._edited_at: dict[tuple[str, int], set[str]] = defaultdict(set)
         for edit in sorted(records.edits, key=order):
-            if location := places.of_edit(edit):
+            if location := view.places.of_edit(edit):
                 edit.path_digest = path_digest(location.path)
                 self.edits.setdefault(location.path, []).append((edit, location.head))
                 self._edited_at[edit.ref.source, edit.step].add(location.path)
-        self._paths = {*versions.files.changed, *past.paths}
+        self._paths = {*versions.files.changed, *view.past.paths}
         self._observed = Observed(versions, self._paths)
-        self._inferred = Inferred(versions, past, self._paths, self.edits)
+        self._inferred = Inferred(versions, view.past, self._paths, self.edits)
         self._states = {state.ref.source: state for state in records.code if state.when == "run"}
 
     @cached_property
@@ -71,7 +68,7 @@ class Ties:
             for run, folder in zip(tie.step.verifications, record.folders, strict=True)
             for path in run.paths or [""]
         }
-        records.packages += packages_around(self._files, {*self._paths, *asked})
+        records.packages += packages_around(self._versions, {*self._paths, *asked})
 
     def _of_command(self, command: Command) -> Tie | None:
         if command.by == "ci":  # Whoever gives the results vouches that they are of this code.

@@ -5,8 +5,6 @@ from pathlib import Path
 from reporter.collect.branch.notes import Notes
 from reporter.collect.branch.past import BranchPast
 from reporter.collect.branch.places import WorktreeMap
-from reporter.collect.branch.ties import Ties
-from reporter.collect.branch.versions import Versions
 from reporter.git.branch import BranchRange
 from reporter.git.reflog import worktrees
 from reporter.git.run_notes.notes import read_notes
@@ -29,6 +27,3 @@ class BranchView:
         root = self.branch_range.repository.root
         edited = (self.places.of_edit(edit) for records in surveys for edit in records.edits)
         return {edit.path for edit in edited if edit and edit.head.root == root} & self.branch_range.untracked
-
-    def ties(self, records: Records, versions: Versions) -> Ties:
-        return Ties(records, versions, self.past, self.places, self.notes)

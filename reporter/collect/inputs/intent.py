@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -29,15 +29,11 @@ class WorkingTrees:
         with suppress(GitError):
             listed = worktrees(self._repository) if is_repository else []
         self._by_root = {root: Checkout(root)} | {tree.root: tree for tree in listed}
-        self._by_folder: dict[str, Checkout | None] = {}
-        self.here = self._by_root[root]
+        self.here, self.around = self._by_root[root], cache(self._around)
 
-    def around(self, folder: str) -> Checkout | None:
-        if folder not in self._by_folder:
-            path = real_folder(folder)
-            roots = (path, *path.parents)
-            self._by_folder[folder] = next((self._by_root[root] for root in roots if root in self._by_root), None)
-        return self._by_folder[folder]
+    def _around(self, folder: str) -> Checkout | None:
+        path = real_folder(folder)
+        return next((self._by_root[root] for root in (path, *path.parents) if root in self._by_root), None)
 
     def hold(self, folder: str) -> bool:
         return self.around(folder) is not None
@@ -58,7 +54,7 @@ class WorkingTrees:
 
 
 @dataclass(frozen=True, eq=False)
-class Prospect:
+class ProjectSession:
     store: SessionStore
     stored: StoredSession
 
@@ -104,7 +100,9 @@ class _WorkProbe(Intake):
             raise _FoundWork
 
 
-def choose(sessions: list[Prospect], trees: WorkingTrees, environ: Mapping[str, str]) -> tuple[Prospect, str]:
+def choose(
+    sessions: list[ProjectSession], trees: WorkingTrees, environ: Mapping[str, str]
+) -> tuple[ProjectSession, str]:
     """Given the newest first: the one that is meant and, if that is another, a sentence on why."""
     running = [session for session in sessions if environ.get(session.store.running_setting) == session.stored.id]
     ours = list(_on_this_work(sessions, trees))
@@ -123,7 +121,7 @@ def choose(sessions: list[Prospect], trees: WorkingTrees, environ: Mapping[str, 
     return chosen, f"{newest.name} is newer, but {why}; to take it, name {newest.stored.path}."
 
 
-def _on_this_work(sessions: list[Prospect], trees: WorkingTrees) -> Iterator[Prospect]:
+def _on_this_work(sessions: list[ProjectSession], trees: WorkingTrees) -> Iterator[ProjectSession]:
     """A worktree with no branch is one that an agent made for a task from here. One with a branch is other work."""
     near = {
         session

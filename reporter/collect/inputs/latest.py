@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
-from reporter.collect.inputs.intent import Prospect, WorkingTrees, choose
+from reporter.collect.inputs.intent import ProjectSession, WorkingTrees, choose
 from reporter.collect.inputs.walk import real_folder
 from reporter.extensions import Hook
 from reporter.model.errors import ReporterError
@@ -50,10 +50,12 @@ def find_latest(project: Path, home: Path, environ: Mapping[str, str]) -> Latest
     return Latest(inputs, found.id if found.in_store else None, description)
 
 
-def _sessions(places: list[SessionStore], wanted: Wanted) -> tuple[list[Prospect], str]:
+def _sessions(places: list[SessionStore], wanted: Wanted) -> tuple[list[ProjectSession], str]:
     """The newest first, and a sentence for each agent whose store is damaged."""
     damage: list[str] = []
-    found = [Prospect(place, stored) for place in places for stored in place.readable_sessions(wanted, damage.append)]
+    found = [
+        ProjectSession(place, stored) for place in places for stored in place.readable_sessions(wanted, damage.append)
+    ]
     found.sort(key=lambda session: (session.stored.active, session.stored.path), reverse=True)
     return found, "".join(f" {sentence}" for sentence in damage)
 
@@ -69,7 +71,7 @@ def _above(project: Path, home: Path) -> Wanted:
     return cache(lambda cwd: real_folder(cwd) in folders)
 
 
-def _describe(chosen: Prospect, states: list[str]) -> str:
+def _describe(chosen: ProjectSession, states: list[str]) -> str:
     found, companions = chosen.stored, len(chosen.companions)
     when = f"{datetime.fromtimestamp(found.active, UTC):%Y-%m-%d %H:%M} UTC"
     branch = f" on the branch {chosen.branch}" if chosen.branch else ""

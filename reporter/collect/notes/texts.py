@@ -61,8 +61,5 @@ def _name_fault(use: Use, manifest: Manifest) -> tuple[str, str] | None:
     names = [*filter(None, (assertion.id for assertion in manifest.assertions)), *manifest.values, *manifest.excerpts]
     if name in names or not (use.kind == PLACEMENT or (use.kind == MENTION and manifest.is_strict)):
         return None
-    if not manifest.is_strict:
-        cure = "Give one that `id` in the manifest, or add it to `values` or `excerpts`."
-        return f"no assertion has the id `{name}`.", did_you_mean(name, sorted(names)) or cure
     cure = "Add it to the manifest. To show the braces themselves, put them in backticks."
     return f"no value, excerpt or assertion has the name `{name}`.", did_you_mean(name, sorted(names)) or cure

@@ -32,9 +32,9 @@ def masked_words(stored: str, written: str) -> dict[str, str]:
 def mask_again(value: Any, words: Mapping[str, str]) -> Any:
     """Plain data with those words masked wherever they stand alone."""
     if isinstance(value, dict):
-        return {key: mask_again(each, words) for key, each in value.items()}
+        return {key: mask_again(item, words) for key, item in value.items()}
     if isinstance(value, list):
-        return [mask_again(each, words) for each in value]
+        return [mask_again(item, words) for item in value]
     if not isinstance(value, str) or not words:
         return value
     any_word = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))

@@ -54,7 +54,7 @@ def branch_target(
         ]
         moved = base_changes(repository, [(commit, change.base) for commit in bases])
         base_files = {path_digest(path): blob for path, blob in branch_range.base_tree.items()}
-        packages = packages_around(files, files.changed)
+        packages = packages_around(versions, files.changed)
         said = list(words_of(versions.files, text))
         target = Target(change, packages, (), base_files, dict(zip(bases, moved, strict=True)), said)
         for earlier in (code for code in recorded[:1] if isinstance(code, BranchChange)):

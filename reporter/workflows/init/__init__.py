@@ -26,20 +26,20 @@ def start_manifest(inputs: list[Path], path: Path, session: str | None) -> tuple
     folder, options = path.parent, replace(options_for(path.parent, session), team_rules=())
     met: dict[str, Path | None] = {}
     bundle = collect(inputs, replace(options, progress=lambda source: met.update({source.name: source.path})))
-    skipped = {each.name for each in bundle.evidence.records.skipped}
+    skipped = {file.name for file in bundle.evidence.records.skipped}
     is_evidence = {file: name not in skipped for name, file in met.items() if file}
     raw = raw_sources(inputs, folder, is_evidence)
-    sources = {"sources": [written_path(each, folder) for each in raw], "session": session}
+    sources = {"sources": [written_path(source, folder) for source in raw], "session": session}
     heading = {"title": wording.title(bundle), "task": wording.task(bundle)}
 
     # The suggestions are tried as `reporter report` will run them, and only those that hold are kept.
     folder.mkdir(parents=True, exist_ok=True)
     draft = YamlFile.parse(manifest_text(heading, sources, suggest(bundle.evidence.records)).encode(), str(path))
     trial = judge(collect_manifest(draft.read_as(Manifest), draft, options))
-    holding: list[Assertion] = [each for each, judged in judgements(trial.case) if judged.status == "holds"]
+    holding: list[Assertion] = [assertion for assertion, judged in judgements(trial.case) if judged.status == "holds"]
     write_files(folder, {path.name: manifest_text(heading, sources, holding).encode()})
 
     ignored = to_ignore(raw, folder, is_evidence)
-    for each in ignored:
-        ignore_in_git(each)
+    for source in ignored:
+        ignore_in_git(source)
     return holding, ignored

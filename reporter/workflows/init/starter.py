@@ -48,7 +48,7 @@ _NO_ASSERTIONS = """\
 
 
 def manifest_text(heading: dict[str, Any], sources: dict[str, Any], assertions: Sequence[Assertion]) -> str:
-    stored = [stored_form(each) for each in assertions]
+    stored = [stored_form(assertion) for assertion in assertions]
     return _TEXT.format(
         heading=_yaml(heading).rstrip("\n"),
         sources=_yaml(sources),
@@ -70,7 +70,7 @@ def raw_sources(inputs: Sequence[Path], folder: Path, files: Mapping[Path, bool]
     evidence = [_absolute(file) for file, is_evidence in files.items() if is_evidence]
     paths: list[Path] = []
     for path in map(_absolute, inputs):
-        entries = {path / each.relative_to(path).parts[0] for each in evidence if path in each.parents}
+        entries = {path / file.relative_to(path).parts[0] for file in evidence if path in file.parents}
         paths += sorted(entries) if real(folder).is_relative_to(real(path)) else [path]
     return paths
 
@@ -79,12 +79,12 @@ def to_ignore(sources: Sequence[Path], folder: Path, files: Mapping[Path, bool])
     """What git must not take. A folder that is mostly something else, such as code, loses only its evidence."""
     paths: list[Path] = []
     for source in sources:
-        inside = {path: each for file, each in files.items() if (path := _absolute(file)).is_relative_to(source)}
+        inside = {path: counts for file, counts in files.items() if (path := _absolute(file)).is_relative_to(source)}
         is_whole = 2 * sum(inside.values()) >= len(inside) and not real(folder).is_relative_to(real(source))
         paths += [source] if is_whole else [path for path, is_evidence in inside.items() if is_evidence]
     # Other programs' folders, such as an agent's home, are written to only if git would take from them.
     exposed = would_be_committed(paths)
-    return [each for each in paths if each in exposed or real(each.parent).is_relative_to(real(folder))]
+    return [path for path in paths if path in exposed or real(path.parent).is_relative_to(real(folder))]
 
 
 def written_path(path: Path, folder: Path) -> str:

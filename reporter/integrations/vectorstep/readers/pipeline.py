@@ -45,26 +45,13 @@ def _declaration(source: Source, key: bytes) -> Row:
 
 def _load_as_vectorstep(data: bytes, name: str) -> Any:
     """VectorStep's parser lets a repeated key replace the earlier one, and one of its own samples has one."""
-    # ruamel.yaml takes 125 ms to load.
-    from ruamel.yaml import YAML
-    from ruamel.yaml.constructor import DuplicateKeyError, RoundTripConstructor
-    from ruamel.yaml.error import YAMLError
+    from ruamel.yaml.constructor import RoundTripConstructor  # It takes 125 ms to load.
 
     class LastKeyWins(RoundTripConstructor):
         def check_mapping_key(self, *_: Any, **__: Any) -> bool:
             return True
 
-    try:
-        return load_yaml(data, name)
-    except YamlSyntaxError as error:
-        if not isinstance(error.__cause__, DuplicateKeyError):
-            raise
-        parser = YAML()  # The limits were checked before the keys.
-        parser.Constructor = LastKeyWins
-        try:
-            return parser.load(data)
-        except YAMLError:
-            raise error from None
+    return load_yaml(data, name, LastKeyWins)
 
 
 def _is_pipeline(source: Source) -> bool:

@@ -8,7 +8,7 @@ from reporter.model.provenance import ClockStep, Damage, Limit, ToolVersion
 from reporter.model.session import Command, Edit, Run, Session, Statement, Step, ToolCall
 
 
-class Share:
+class ChosenSteps:
     """This is a branch's part of one session with its sub-agents."""
 
     def __init__(self, survey: Records, steps: list[Step], branches: Collection[str]) -> None:
