@@ -108,7 +108,7 @@ class Comment:
         verdict = f"The evidence {'fails' if counts['failures'] else 'passes'} the check"
         if not counts["bundles"]:
             found = {finding.rule for result in self._others for finding in result.findings}
-            causes = (rule.title for rule in (REPO_UNREAD, REPO_WITHDRAWN) if rule.id in found)
+            causes = (rule.summary for rule in (REPO_UNREAD, REPO_WITHDRAWN) if rule.id in found)
             return verdict if counts["failures"] else next(causes, "No evidence to check")
         consistency = f"{counts['inconsistent']:,} inconsistent" if counts["inconsistent"] else "consistent"
         outcomes = [f"{counts[state]:,} with outcome {state}" for state in ("fail", "unknown") if counts[state]]
