@@ -1,6 +1,7 @@
 """Tells whether a tool that an agent was given from outside, as over MCP, ran a command, and how that ended.
 
 No server is known by name. A call is a run by its shape: what it was asked, what it is called, and what came back.
+What a later call reads of the same process is not joined to it.
 """
 
 import re

@@ -42,7 +42,7 @@ class GeminiConversation:
         transcript = self.transcript
         if "$rewindTo" in row:
             transcript.row(ref)
-            if row["$rewindTo"] in self._marks:
+            if row["$rewindTo"] in self._marks:  # The file does not say whether the user kept the edits.
                 transcript.rewind(self._marks[row["$rewindTo"]])
         elif "$set" in row or "projectHash" in row:
             fields = row.get("$set", row)

@@ -1,4 +1,7 @@
-"""OpenCode has plugins in place of hooks. Ours hands each event to `reporter hook opencode`."""
+"""OpenCode has plugins in place of hooks. Ours hands each event to `reporter hook opencode`.
+
+Under `opencode run`, a turn that it was sent back to is carried out before the program exits, but is not printed.
+"""
 
 from pathlib import Path
 

@@ -1,4 +1,7 @@
-"""Queries OpenCode's database. It also holds logins and keys, so every table and column is named here."""
+"""Queries OpenCode's database. It also holds logins and keys, so every table and column is named here.
+
+The table `session_message` has another shape, and is not read: 1.19.5 leaves it empty.
+"""
 
 import json
 import sqlite3
