@@ -1,8 +1,7 @@
 """Asks the `git` program.
 
 Invariants: no shell is involved; a name from outside is never read as an option or a pattern; git fetches nothing
-unasked, if it knows `GIT_NO_LAZY_FETCH`; the user's own settings reach git; and a failure of git is never taken to
-mean that something is absent.
+unasked; the user's own settings reach git; and a failure of git is never taken to mean that something is absent.
 
 An agent's hook loads this around every test, so it imports only the cheap parts of the standard library.
 """
@@ -10,7 +9,7 @@ An agent's hook loads this around every test, so it imports only the cheap parts
 import os
 import re
 import subprocess
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -20,7 +19,10 @@ from reporter.model.errors import ReporterError
 FETCH_CONTENT = "If the clone is partial, run `reporter fetch`, or clone without `--filter`."
 
 _OPTIONS = ("--no-optional-locks", "--no-replace-objects", "-c", "core.splitIndex=false", "-c", "core.safecrlf=false")
-_SETTINGS = {"GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
+_SETTINGS = {"GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
+# An older git does not know the first of those, so it is also left no protocol to fetch with.
+_OFFLINE = {"GIT_ALLOW_PROTOCOL": "none", "GIT_TERMINAL_PROMPT": "0"}
+_TALKS_TO_A_REMOTE = {"fetch", "ls-remote", "push"}
 # A hook inherits these, and they would override the folder that was asked about.
 _INHERITED = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
 _OBJECT_ID = "[0-9a-f]{40}|[0-9a-f]{64}"
@@ -84,7 +86,7 @@ class Repository(NamedTuple):
         """Give a git command's output. `names` go to its standard input, each ended by NUL."""
         done = self.attempt(*arguments, stdin=stdin + b"".join(os.fsencode(name) + b"\0" for name in names), env=env)
         if done.returncode:
-            raise self.failure(arguments[2] if arguments[0] == "-c" else arguments[0], done.stderr)
+            raise self.failure(_subcommand(arguments), done.stderr)
         return done.stdout
 
     def attempt(
@@ -107,8 +109,9 @@ class Repository(NamedTuple):
         inherited = {name: value for name, value in os.environ.items() if name not in _INHERITED}
         monitor = () if self.hurried else ("-c", "core.fsmonitor=false")
         command: list[str | Path] = ["git", "-C", self.root, *_OPTIONS, *monitor, *arguments]
+        offline = {} if _subcommand(arguments) in _TALKS_TO_A_REMOTE else _OFFLINE
         try:
-            settings = {**inherited, **_SETTINGS, **(env or {})}
+            settings = {**inherited, **_SETTINGS, **offline, **(env or {})}
             return subprocess.Popen(command, env=settings, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr)
         except FileNotFoundError as error:
             raise NoRepositoryError("The `git` program was not found.", "Install it, or put it on PATH.") from error
@@ -120,7 +123,7 @@ class Repository(NamedTuple):
             cure = "This command needs a git repository. Go to the project, or run `git init`."
             return NoRepositoryError(f"{self.root} is in no git repository.", cure)
         kind = NoRepositoryError if cause.startswith("this operation must be run in a work tree") else GitError
-        cure = FETCH_CONTENT if b"lazy fetching disabled" in stderr else ""
+        cure = FETCH_CONTENT if re.search(rb"lazy fetching disabled|transport '.*' not allowed", stderr) else ""
         return kind(f"git {command} failed in {self.root}: {cause.rstrip('.')}.", cure)
 
     def line(self, *arguments: str) -> str:
@@ -181,6 +184,10 @@ class Repository(NamedTuple):
 
     def write_object(self, kind: str, data: bytes) -> str:
         return self.run("hash-object", "-w", "-t", kind, "--stdin", stdin=data).decode().strip()
+
+
+def _subcommand(arguments: Sequence[str]) -> str:
+    return _subcommand(arguments[2:]) if arguments[0] == "-c" else arguments[0]
 
 
 def _stop(pid: int) -> None:

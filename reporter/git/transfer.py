@@ -105,7 +105,7 @@ class Link:
     def _ask(self, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
         began, left = time.monotonic(), self._seconds and max(self._seconds - self._waited, 0.01)
         try:
-            return self.repository.attempt(*arguments, stdin=stdin, env=_may_prompt(), seconds=left)
+            return self.repository.attempt(*arguments, stdin=stdin, seconds=left)
         except GitTimeoutError as error:
             cure = "The evidence is kept here. `reporter push` sends it, and waits as long as it takes."
             raise ReporterError(f"{self.name} took over {self._seconds:g} seconds.", cure) from error
@@ -134,7 +134,7 @@ def fetch_objects(repository: Repository, remote: str, ids: Collection[str]) -> 
     if not ids:
         return
     command = (*_FETCH, *_FETCH_NO_MORE, "--filter=blob:none", "--end-of-options", remote)
-    done = repository.attempt(*command, stdin=as_lines(sorted(ids)), env=_may_prompt())
+    done = repository.attempt(*command, stdin=as_lines(sorted(ids)))
     if done.returncode:
         problem = f"Could not fetch what this partial clone lacks from {shown(remote)}:{_quoted(_lines(done.stderr))}"
         raise GitError(problem, "Check that `git fetch` works for it, or clone without `--filter`.")
@@ -166,10 +166,6 @@ def _address(remotes: refs.Remotes, remote: str) -> str:
         cure = did_you_mean(remote, remotes.urls) or "Give a name that `git remote` lists, or a URL."
         raise ReporterError(f"`{remote}` is no remote, URL or folder.", cure)
     return remote
-
-
-def _may_prompt() -> dict[str, str]:
-    return {"GIT_TERMINAL_PROMPT": os.environ.get("GIT_TERMINAL_PROMPT", "1")}
 
 
 def _lines(stderr: bytes) -> list[str]:

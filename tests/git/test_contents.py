@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 
 import pytest
@@ -25,7 +26,12 @@ def test_a_file_of_any_name_is_found_and_a_folder_is_not(repo):
         assert contents.require(contents.blob("HEAD", "README.md"), 3) is None
 
 
-def test_a_file_that_a_partial_clone_lacks_is_an_error(repo, tmp_path):
+@pytest.mark.parametrize("is_old", [False, True])
+def test_a_file_that_a_partial_clone_lacks_is_an_error(repo, tmp_path, monkeypatch, is_old):
+    if is_old:  # Git 2.34.1 does not know this variable.
+        (tmp_path / "git").write_text(f'#!/bin/sh\nunset GIT_NO_LAZY_FETCH\nexec {shutil.which("git")} "$@"\n')
+        (tmp_path / "git").chmod(0o755)
+        monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
     old = repo.git("rev-parse", "HEAD:src/cart.py")
     repo.commit({"src/cart.py": "total = 1\n"}).git("config", "uploadpack.allowFilter", "true")
     repo.git("clone", "-q", "--filter=blob:none", repo.root.as_uri(), tmp_path / "partial")
