@@ -24,13 +24,6 @@ from reporter.workflows.release.clone import release_before
 from reporter.workflows.report import options_under
 
 
-def repository_here() -> Repository:
-    try:
-        return Repository.at(Path.cwd())
-    except GitError as error:
-        raise ReporterError(f"--branch needs a git repository around {Path.cwd()}.", error.problem) from error
-
-
 def report_branch(
     repository: Repository,
     *,
