@@ -23,17 +23,14 @@ def outgoing(
     """List the bundles that the remote lacks. `pushed` has each commit that is pushed, with its branch's name."""
     there, given = {refs.parts(name)[0] for name in link.held}, {entry.id: entry for entry in also}
     own = [entry for entry in store.entries if entry.origin == refs.OWN and not entry.problem]
-    unsent = [entry for entry in latest(own) if _may_go(entry) and entry.id not in there and entry.id not in given]
+    unsent = [entry for entry in latest(own) if entry.id not in there and entry.id not in given]
     sent_before = {copy.id for copy in store.copies if copy.origin == link.origin}
     lost = [entry for entry in unsent if entry.id in sent_before]
     since = min((second for entry in lost for second in entry.label.authored), default=0) if lost else None
     found = (*_about(store, link.origin, unsent, pushed), *_about(store, link.origin, lost, pushed, since))
     bundles = {entry.id: entry for entry in found} | given
-    return [
-        entry
-        for entry in bundles.values()
-        if _may_go(entry) and entry.id not in there and not store.is_withdrawn(entry, link.origin)
-    ]
+    may_go = (entry for entry in bundles.values() if entry.label.format >= FIRST_SHARED_FORMAT)
+    return [entry for entry in may_go if entry.id not in there and not store.is_withdrawn(entry, link.origin)]
 
 
 def withdrawals_for(store: Store, link: Link) -> dict[str, str]:
@@ -48,10 +45,6 @@ def withdrawals_for(store: Store, link: Link) -> dict[str, str]:
 
     notices = {copy.tail: copy.commit for copy in known if copy.label and copy.tail not in link.held and is_due(copy)}
     return (dict.fromkeys(full, refs.commit_of(store.repository, {})) if full else {}) | notices
-
-
-def _may_go(entry: StoredBundle) -> bool:
-    return entry.label.format >= FIRST_SHARED_FORMAT
 
 
 def _about(

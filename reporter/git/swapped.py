@@ -18,11 +18,6 @@ class SwappedError(ReporterError):
     """The working tree is not to be taken for the work."""
 
 
-class StillProvingError(SwappedError):
-    def __init__(self) -> None:
-        super().__init__("`reporter prove` is running in this working tree.", "Wait for it to end.")
-
-
 def take_lock(worktree: Worktree) -> "BaseFileLock":
     """The lock ends with the process, however that ends."""
     from filelock import FileLock, Timeout
@@ -31,7 +26,7 @@ def take_lock(worktree: Worktree) -> "BaseFileLock":
     try:
         lock.acquire()
     except Timeout as error:
-        raise StillProvingError from error
+        raise SwappedError("`reporter prove` is running in this working tree.", "Wait for it to end.") from error
     return lock
 
 
@@ -41,7 +36,7 @@ def why_swapped(folder: Path | str) -> SwappedError | None:
         if Path(worktree.git_dir, JOURNAL).exists():
             try:
                 take_lock(worktree).release()
-            except StillProvingError as error:
+            except SwappedError as error:
                 return error
             return SwappedError(
                 f"`reporter prove` was cut off, and left the base's source in {worktree.root}.", RESTORE

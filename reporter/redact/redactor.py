@@ -25,6 +25,8 @@ _OPAQUE = re.compile(r"[_-]?[A-Za-z0-9]{16,}")  # Hex digits after a prefix are 
 _BACKLOG = 24_000_000
 """This many characters of uncut text may wait for the gate, which scans what was stored anyway."""
 _HASH_OR_WORD = re.compile(r"[0-9a-f]+|[A-Za-z][a-z]*(?:[A-Z][a-z]+)*")
+_PIECE = re.compile(r"[A-Za-z0-9]{10,}|(?:[0-9A-Za-z]{4,}-){3}[0-9A-Za-z]{4,}")
+_WORDS = re.compile(r"[A-Za-z][a-z]{1,18}(?:[A-Z-][a-z]{2,18})*\d{0,4}")
 
 
 class Redactor:
@@ -125,9 +127,17 @@ class _Backlog:
         self._texts, self._size = [], 0
 
 
+def redact_lines(texts: list[str], options: "RedactOptions | None", on_compile: Callable[[], None] | None) -> list[str]:
+    """Mask texts that are in no bundle, such as the subjects of commits. What is recognised in one is masked in all."""
+    # The maintained rules take half a second to load, and find nothing among plain words.
+    is_opaque = any(len(piece) > 24 or not _WORDS.fullmatch(piece) for text in texts for piece in _PIECE.findall(text))
+    rules = KingfisherRules(on_compile) if is_opaque else lambda _: ()
+    masked = Masker(rules, options.replace if options else {}, ()).mask_strings(texts)
+    return [masked.get(text, text) for text in texts]
+
+
 def redact_message(text: str) -> str:
-    """Mask an error message or a line for the terminal."""
-    # The maintained rules are slow to load, and can only find something that looks random.
+    """Mask an error message or a line for the terminal. Many hold a hash, which does not load the maintained rules."""
     is_opaque = any(not _HASH_OR_WORD.fullmatch(run) for run in _OPAQUE.findall(text))
     masker = Masker(KingfisherRules() if is_opaque else lambda _: (), {}, ())
     return masker.mask_strings([text]).get(text, text)

@@ -1,5 +1,5 @@
 from reporter.model.redaction import RedactOptions
-from reporter.redact.lines import redact_lines
+from reporter.redact.redactor import redact_lines
 
 
 def test_plain_words_stay_and_private_ones_go():

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from reporter.git.ignore import ignore_in_git
-from reporter.git.working_tree import code_state
+from reporter.git.working_tree import code_state, readable_name
 from reporter.model.base import Ref
 from reporter.model.capture import Capture
 from reporter.model.errors import ReporterError
@@ -37,11 +37,11 @@ def run_recorded(
     cwd, started_at = Path.cwd(), datetime.now(UTC)
     finished = run(argv, timeout, signals)
     return finished, Capture(
-        argv=[_as_text(word) for word in argv],
-        cwd=_as_text(str(cwd)),
+        argv=[readable_name(word) for word in argv],
+        cwd=readable_name(str(cwd)),
         user=_user(),
         host=platform.node() or None,
-        env={name: _as_text(os.environ[name]) if name in os.environ else None for name in variables},
+        env={name: readable_name(os.environ[name]) if name in os.environ else None for name in variables},
         started_at=started_at,
         ended_at=datetime.now(UTC),
         state=finished.ending,
@@ -76,10 +76,6 @@ def _prepare(file: Path) -> None:
         raise ReporterError(f"Could not write to {file.parent}: {error.strerror}.", cure) from error
     if not os.access(file.parent, os.W_OK):
         raise ReporterError(f"Could not write to {file.parent}: it is read-only.", cure)
-
-
-def _as_text(word: str) -> str:
-    return os.fsencode(word).decode(errors="replace")
 
 
 def _user() -> str | None:

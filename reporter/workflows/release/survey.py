@@ -18,7 +18,7 @@ from reporter.git.working_tree import readable_name
 from reporter.model.config import RepoConfig
 from reporter.model.errors import ReporterError
 from reporter.model.roles import needs_testing
-from reporter.redact.lines import redact_lines
+from reporter.redact.redactor import redact_lines
 from reporter.storage.located import BundleFile
 from reporter.workflows.check.settings import ConfigFile
 from reporter.workflows.release import clone

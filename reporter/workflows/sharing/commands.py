@@ -19,7 +19,7 @@ from reporter.workflows.sharing import Sent, open_link, send, store_bundle
 
 def fetch_evidence(remote: str | None, against: str | None, note: Callable[[str], None]) -> Iterator[str]:
     """Fetch from one remote, or else from the main ones. A partial clone also gets the files of its branch."""
-    store = Store.at(Path())
+    store = Store(Repository.at(Path()))
     repository = store.repository
     links = [transfer.Link(store, source) for source in ([remote] if remote is not None else _main_remotes(store))]
     yield from _fetch_branch_content(repository, against, note)
@@ -53,7 +53,7 @@ def _fetch_branch_content(repository: Repository, against: str | None, note: Cal
 
 def push_branch(remote: str | None) -> Iterator[str]:
     """Send the evidence for the commit that is checked out, and the withdrawals that the remote lacks."""
-    store = Store.at(Path())
+    store = Store(Repository.at(Path()))
     repository = store.repository
     branch, head = repository.current_branch(), repository.commit("HEAD")
     link = open_link(store, _push_remote(store, branch) if remote is None else remote)
@@ -71,7 +71,7 @@ def adopt_from_forks(against: str, remote: str | None, note: Callable[[str], Non
 
     Only a bundle's bytes are taken. Its label and its commit are made anew, so nothing else of the fork comes along.
     """
-    store = Store.at(Path())
+    store = Store(Repository.at(Path()))
     link = open_link(store, _main_remotes(store)[0] if remote is None else remote)
     with ExitStack() as stack:
         counted = StoredSearch(Base.find(Path(), against), stack, note).run().counted
@@ -94,7 +94,7 @@ def adopt_from_forks(against: str, remote: str | None, note: Callable[[str], Non
 
 def withdraw_evidence(names: Sequence[str], remote: str | None) -> Iterator[str]:
     """Take back bundles by name, or else all that this clone made for the branch, with every copy of their sessions."""
-    store = Store.at(Path())
+    store = Store(Repository.at(Path()))
     repository, reached = store.repository, [remote] if remote else store.remotes.main
     for link in [transfer.Link(store, source) for source in reached]:
         with suppress(ReporterError):  # It is withdrawn here all the same, and the push below says what is wrong.
