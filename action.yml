@@ -38,10 +38,10 @@ inputs:
   recheck:
     description: >-
       When a description is edited, check nothing, and run again the job of this name, which has the results.
-      This needs `actions` write permission.
+      This needs GitHub, and `actions` write permission.
     default: ""
   token:
-    description: The token for GitHub's API, and for reading a fork.
+    description: The token for the forge's API, and for reading a fork.
     default: ${{ github.token }}
 
 outputs:
@@ -55,10 +55,25 @@ runs:
   steps:
     - id: python
       continue-on-error: true
-      uses: actions/setup-python@v6
+      uses: actions/setup-python@ece7cb06caefa5fff74198d8649806c4678c61a1 # v6.3.0
       with:
         python-version: "3.12"
         update-environment: false
+
+    - id: cache
+      if: inputs.recheck == ''
+      continue-on-error: true
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: bash "$GITHUB_ACTION_PATH/action/install.sh" key
+
+    - if: inputs.recheck == ''
+      continue-on-error: true
+      uses: actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ runner.temp }}/reporter-cache
+        key: ${{ steps.cache.outputs.key }}
 
     - id: install
       if: inputs.recheck == ''
@@ -67,13 +82,6 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: bash "$GITHUB_ACTION_PATH/action/install.sh"
-
-    - if: inputs.leaks == 'true' && inputs.recheck == ''
-      continue-on-error: true
-      uses: actions/cache@v5
-      with:
-        path: ${{ runner.temp }}/reporter-secret-rules
-        key: reporter-secret-rules-${{ runner.os }}-${{ runner.arch }}-${{ steps.install.outputs.rules-version }}
 
     - id: check
       shell: bash

@@ -2,7 +2,8 @@
 # Checks a pull request: the code that this job tested if it brings a run, and otherwise the request's own commit.
 
 check() {
-  local options=(--format github "--comment=$COMMENT" "--report-url=$RUN_URL") paths=() path against=$INPUT_AGAINST
+  local options=(--format github "--comment=$COMMENT") paths=() path against=$INPUT_AGAINST
+  on_gitea || options+=("--report-url=$RUN_URL") # Gitea shows no step summary, where the whole report lies.
   if [[ $INPUT_RELEASE ]]; then options+=("--release=$INPUT_RELEASE"); fi
   if [[ $INPUT_CONFIG ]]; then options+=("--config=${INPUT_CONFIG#"$WORKSPACE"/}"); fi
   if is_on strict "$INPUT_STRICT"; then options+=(--strict); fi
@@ -17,7 +18,7 @@ check() {
   elif [[ $QUEUE_REF ]]; then
     [[ $QUEUE_REF =~ /pr-([0-9]+)-[0-9a-f]+$ ]] || refuse "The merge queue's branch names no pull request."
     number=${BASH_REMATCH[1]}
-    read -r head base source < <(github pull-request "$number") || refuse "Could not read pull request $number. The job needs \`pull-requests: read\`."
+    read -r head base source < <(api pull-request "$number") || refuse "Could not read pull request $number. The job needs \`pull-requests: read\`."
   elif [[ -z $number && -z $against && -z ${paths[*]:-} && -d evidence ]]; then
     paths=(evidence)
   fi
@@ -36,7 +37,7 @@ check() {
     fi
     # In full, since a tag named origin/main would win over the branch.
     against=${against:-refs/remotes/origin/$base}
-    github description "$number" "$DESCRIPTION" || refuse "Could not read the description of pull request $number."
+    api description "$number" "$DESCRIPTION" || refuse "Could not read the description of pull request $number."
     options+=("--description=$DESCRIPTION")
   fi
   if [[ $against ]]; then options+=("--against=$against"); fi
@@ -44,7 +45,10 @@ check() {
     set_edits_aside
     options+=("${RESULTS[@]}")
   fi
-  if [[ -z $INPUT_RELEASE && -z ${paths[*]:-} ]]; then fetch_evidence "$against" "${number:+$source}"; fi
+  if [[ -z $INPUT_RELEASE && -z ${paths[*]:-} ]]; then
+    fetch_evidence "$against"
+    if [[ $number && $source != "$GITHUB_REPOSITORY" ]] && ! fetch_fork "$against" "$source"; then options+=(--unread-fork); fi
+  fi
 
   local status=0
   "$REPORTER" check "${options[@]}" -- ${paths[@]+"${paths[@]}"} || status=$?

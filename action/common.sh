@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What checking, storing and adopting share: inputs, GitHub's API, and git.
+# What checking, storing and adopting share: inputs, the forge's API, and git.
 
 refuse() {
   echo "::error title=reporter::$*"
@@ -23,8 +23,13 @@ lines() {
   done <<<"$1"
 }
 
-github() {
-  "$PYTHON" -I "$GITHUB_ACTION_PATH/action/github.py" "$@"
+api() {
+  "$PYTHON" -I "$GITHUB_ACTION_PATH/action/api.py" "$@"
+}
+
+# Forgejo answers at the same address.
+on_gitea() {
+  [[ ${GITHUB_API_URL%/} == */api/v1 ]]
 }
 
 # A setting for every git process from here on. It is written to no file.
@@ -68,21 +73,22 @@ fetch_releases() {
   "$REPORTER" fetch origin
 }
 
-# GitHub keeps each pull request's commits in the main repository, a fork's too.
+# The forge keeps each pull request's commits in the main repository, a fork's too.
 fetch_pull_request() {
   git cat-file -e "$2^{commit}" 2>/dev/null || fetch origin "refs/pull/$1/head"
   git cat-file -e "$2^{commit}" 2>/dev/null || refuse "The pull request has moved on from $2. A later run checks it."
 }
 
-# Given a base, it gets only what may be about the commit that is checked out. The second argument may name a fork.
+# Given a base, it gets only what may be about the commit that is checked out.
 fetch_evidence() {
   "$REPORTER" fetch ${1:+"--against=$1"} origin
   # A runner that keeps its clone may hold the evidence of another pull request's fork.
   git for-each-ref --format='delete %(refname)' refs/reporter/forks/ | git update-ref --stdin
-  if [[ -z $2 || $2 == "$GITHUB_REPOSITORY" ]]; then return; fi
-  if ! (use_token "$INPUT_TOKEN" && "$REPORTER" fetch "--against=$1" -- "$GITHUB_SERVER_URL/$2.git"); then
-    echo "::warning title=reporter::The fork's evidence could not be fetched. A private fork needs a \`token\` that can read it."
-  fi
+}
+
+# Takes the base and the fork's name, which is empty once the fork is deleted.
+fetch_fork() {
+  [[ $2 ]] && (use_token "$INPUT_TOKEN" && "$REPORTER" fetch "--against=$1" -- "$GITHUB_SERVER_URL/$2.git")
 }
 
 # Puts a commit's files into a folder of their own, as data: no hook runs, and a link becomes a plain file.

@@ -12,9 +12,9 @@ source "$GITHUB_ACTION_PATH/action/adopt.sh"
 # shellcheck source=action/store.sh
 source "$GITHUB_ACTION_PATH/action/store.sh"
 
-export KF_RULE_CACHE_DIR="$RUNNER_TEMP/reporter-secret-rules"
 WORKSPACE=$PWD
 RUN_URL="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID/attempts/${GITHUB_RUN_ATTEMPT:-1}"
+if on_gitea; then RUN_URL="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_NUMBER"; fi
 COMMENT=$(mktemp "$RUNNER_TEMP/reporter-comment.XXXXXX")
 DESCRIPTION=$(mktemp "$RUNNER_TEMP/reporter-description.XXXXXX")
 STATUS=2
@@ -44,9 +44,8 @@ finish() {
     say_it_did_not_run
   fi
   echo "exit-code=$STATUS" >>"$GITHUB_OUTPUT"
-  if [[ $WANTS_COMMENT && $PULL_REQUEST && -s $COMMENT ]] && ! github comment "$PULL_REQUEST" "$COMMENT" "$HEAD_SHA" "$TESTED"; then
-    echo "::notice title=reporter::The comment was not updated, as is usual for a fork, whose token cannot write." \
-      "The step summary has the same text."
+  if [[ $WANTS_COMMENT && $PULL_REQUEST && -s $COMMENT ]] && ! api comment "$PULL_REQUEST" "$COMMENT" "$HEAD_SHA" "$TESTED"; then
+    echo "::notice title=reporter::The comment was not updated, as is usual for a fork, whose token cannot write."
   fi
   exit "$STATUS"
 }
@@ -60,7 +59,8 @@ if [[ $EVENT_ACTION == edited && $PULL_STATE == closed ]]; then
 elif [[ $INPUT_RECHECK ]]; then
   WANTS_COMMENT=""
   [[ $PULL_REQUEST ]] || refuse "\`recheck\` runs when a pull request is edited."
-  github recheck "$HEAD_SHA" "$HEAD_REPOSITORY" "$INPUT_RECHECK" || refuse "The job could not be run again. This one needs \`actions: write\`."
+  if on_gitea; then refuse "\`recheck\` needs GitHub. Here, list \`edited\` among the types of the workflow with the tests."; fi
+  api recheck "$HEAD_SHA" "$HEAD_REPOSITORY" "$INPUT_RECHECK" || refuse "The job could not be run again. This one needs \`actions: write\`."
   STATUS=0
 elif [[ -z $REPORTER ]]; then
   refuse "reporter could not be installed. The steps above say why."

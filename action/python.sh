@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Makes $PYTHON runnable, with nothing of the checked-out branch on its path.
+# Makes $PYTHON runnable, with nothing of the checked-out branch or of the job's own on its path.
 
 if [[ $PYTHON ]]; then
   # In a container, setup-python's build lies elsewhere than it was linked for, and would not find its own library.
@@ -7,4 +7,5 @@ if [[ $PYTHON ]]; then
 else
   PYTHON=python3
 fi
-export PYTHONSAFEPATH=1 NoDefaultCurrentDirectoryInExePath=1
+unset PYTHONPATH PYTHONHOME PYTHONDONTWRITEBYTECODE
+export PYTHONSAFEPATH=1 NoDefaultCurrentDirectoryInExePath=1 KF_RULE_CACHE_DIR="$RUNNER_TEMP/reporter-cache/rules"

@@ -1,4 +1,4 @@
-"""A runner that takes the action's steps as GitHub would, and a stand-in for its API on loopback."""
+"""A runner that takes the action's last step as GitHub would, and a stand-in for what only its API has."""
 
 import json
 import os
@@ -47,7 +47,8 @@ class Api(HTTPServer):
         match method, *path.removeprefix("/api/v3/repos/owner/shop/").split("/"):
             case "GET", "issues", "7", "comments":
                 size, page = int(query.get("per_page", [30])[0]), int(query.get("page", [1])[0])
-                return 200, self.comments[size * (page - 1) : size * page]
+                more = {"Link": '<?page=next>; rel="next"'} if size * page < len(self.comments) else {}
+                return 200, self.comments[size * (page - 1) : size * page], *more.items()
             case "POST", "issues", "7", "comments":
                 self.add_comment(user, body["body"])
                 return 201, {}
@@ -74,8 +75,10 @@ class _Handler(BaseHTTPRequestHandler):
         address, token = urlsplit(self.path), self.headers.get("Authorization", "").removeprefix("Bearer ")
         self.server.authorizations.append(self.headers.get_all("Authorization"))
         body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "null")
-        status, answer = self.server.answer(self.command, address.path, parse_qs(address.query), token, body)
+        status, answer, *headers = self.server.answer(self.command, address.path, parse_qs(address.query), token, body)
         self.send_response(status)
+        for header in headers:
+            self.send_header(*header)
         self.end_headers()
         self.wfile.write(json.dumps(answer).encode())
 
@@ -109,12 +112,12 @@ class Runner:
         self.api.pulls[7] = {"number": 7, "head": head, "base": {"ref": "main"}, "body": body, "state": "open"}
         return {"pull_request": self.api.pulls[7]}
 
-    def run(self, workspace, name, event, *, step="check", env=None, **inputs):
+    def run(self, workspace, name, event, *, env=None, **inputs):
         temp = Path(mkdtemp(dir=self.forge.folder))
         defaults = {key: each["default"] for key, each in ACTION["inputs"].items()}
         inputs = defaults | {"token": "writes", "leaks": "false"} | inputs
         context = {"inputs": inputs, "steps": self.steps, "github": {"event": event, "token": "reads"}}
-        (chosen,) = (each for each in ACTION["runs"]["steps"] if each.get("id") == step)
+        chosen = ACTION["runs"]["steps"][-1]
         variables = {key: _value(expression, context) for key, expression in chosen["env"].items()} | {
             "RUNNER_TEMP": str(temp),
             "GITHUB_ACTION_PATH": str(ROOT),

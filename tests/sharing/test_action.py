@@ -1,4 +1,4 @@
-"""The action's scripts, with bare repositories as the forge."""
+"""The action's scripts in what only GitHub does, and in mishaps. `make forge-test` takes the usual route."""
 
 import base64
 import shutil
@@ -35,7 +35,7 @@ def script(file, text):
     return str(file)
 
 
-def test_a_passing_branch_gets_a_comment_that_links_to_the_whole_report(forge, author, runner):
+def test_the_comment_links_to_the_whole_report(forge, author, runner):
     author.tested().share()
     runner.api.add_comment({"type": "User", "login": "someone"}, MARKER)
     done = runner.run(forge.clone("feature"), "pull_request", runner.open_pull_request(author))
@@ -52,19 +52,6 @@ def test_its_own_comment_is_updated_in_place(forge, author, runner, token, user)
     runner.api.add_comment(user, f"{MARKER}\nOld")
     done = runner.run(author, "pull_request", runner.open_pull_request(author), token=token)
     assert (done.returncode, len(bodies(runner)), "is absent" in bodies(runner)[-1]) == (1, 121, True)
-
-
-def test_a_release_is_checked_from_a_shallow_checkout_of_its_tag(forge, runner, run):
-    work = forge.clone().commit({"reporter.yaml": 'release_tags: "v*"\n'})
-    work.git("tag", "v1")
-    work.commit(FIX).git("tag", "v2")
-    work.git("push", "-q", "origin", "main", "v1", "v2")
-    done = runner.run(forge.clone("v2", "--depth=1"), "push", {}, release="v2")
-    assert (done.returncode, "1 of 1 change since `v1` blocks it" in done.summary) == (1, True)
-    tag = forge.clone("v2").tested()
-    assert [run(tag, *each).code for each in (["report", "--branch", *tag.captures], ["push"])] == [0, 0]
-    done = runner.run(forge.clone("v2", "--depth=1"), "push", {}, release="v2")
-    assert (done.returncode, "Can we ship? Yes" in done.summary) == (0, True)
 
 
 def test_a_branch_with_nothing_to_check_gets_no_comment(forge, runner):
@@ -100,15 +87,15 @@ def test_evidence_that_the_job_made_of_the_trial_merge_counts(forge, author, run
     assert runner.run(workspace, "pull_request", runner.open_pull_request(author)).returncode == 0
 
 
-def test_a_fork_is_gated_without_a_comment(forge, guest, runner):
-    event = runner.open_pull_request(guest, "guest/shop")
-    done = runner.run(forge.clone(), "pull_request", event, token="reads")
-    assert (done.returncode, "::notice" in done.stdout, "repo.missing" in done.summary) == (1, True, True)
-    guest.tested().share()
-    workspace = forge.clone()
-    assert runner.run(workspace, "pull_request", event, token="reads").returncode == 0
-    done = runner.run(workspace, "pull_request", runner.open_pull_request(guest, "gone/shop"), token="reads")
-    assert (done.returncode, "::warning title=reporter::The fork" in done.stdout) == (1, True)
+@pytest.mark.parametrize("source", ["guest/shop", "private/shop", ""])
+def test_a_fork_that_is_gone_or_private_is_said_to_be_unread(forge, runner, source):
+    guest = forge.clone(of=forge.fork()).branch().commit({"tools/build.py": "steps = 1\n"})
+    event = runner.open_pull_request(guest, source)
+    if not source:
+        event["pull_request"]["head"]["repo"] = None
+    done = runner.run(forge.clone(), "pull_request_target", event)
+    is_read = source == "guest/shop"
+    assert (done.returncode, "repo.unread" not in done.summary, not bodies(runner)) == (0, is_read, is_read)
 
 
 def test_pull_request_target_checks_the_fork_as_data(forge, guest, runner):
@@ -169,22 +156,13 @@ def test_git_sends_the_jobs_token_once_and_only_to_the_jobs_server(author, runne
     assert runner.api.authorizations[1] == [f"basic {base64.b64encode(b'x-access-token:reads').decode()}"]
 
 
-def test_the_install_step_names_the_command(forge, author, runner):
-    made = 'mkdir -p "$4/bin"; printf "#!/bin/sh\\necho 1.5\\n" >"$4/bin/python"; chmod +x "$4/bin/python"'
-    python = script(forge.folder / "tool/bin/python", f'[ "$LD_LIBRARY_PATH" ] || exit 127\n{made}')
-    runner.steps["python"]["outputs"]["python-path"] = python
-    done = runner.run(author, "push", {}, step="install")
-    assert (done.returncode, done.outputs.endswith("/bin/reporter\nrules-version=1.5\n")) == (0, True)
-
-
-@pytest.mark.parametrize("how", ["--no-ff", "--squash"])
-def test_a_merged_forks_evidence_reaches_the_main_repository(forge, guest, runner, how):
+def test_only_a_merged_forks_evidence_is_adopted(forge, guest, runner):
     entry = guest.tested().share()
     pull = runner.open_pull_request(guest, "guest/shop")["pull_request"]
     merge = forge.clone()
     event = {"before": merge.git("rev-parse", "HEAD")}
     merge.git("fetch", "-q", "origin", "refs/pull/7/head")
-    merge.git("merge", "-q", how, "--no-commit", "FETCH_HEAD")
+    merge.git("merge", "-q", "--squash", "--no-commit", "FETCH_HEAD")
     merge.commit().git("push", "-q")
     pull["merge_commit_sha"] = merge.git("rev-parse", "HEAD")
     assert (runner.run(forge.clone(), "push", event, adopt="true").returncode, forge.held()) == (0, set())

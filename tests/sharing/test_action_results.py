@@ -140,7 +140,7 @@ def test_a_job_without_results_leaves_the_comment_of_one_with_them(author, runne
     event = runner.open_pull_request(author)
     runner.run(author.write({"junit.xml": junit()}), "pull_request", event, results="junit.xml")
     informed, done = comment(runner), runner.run(author, "pull_request", event)
-    assert (comment(runner), "`recheck`" in done.stdout) == (informed, True)
+    assert (comment(runner), "is left to the job" in done.stdout) == (informed, True)
     (author.root / "junit.xml").unlink()
     runner.run(author, "pull_request", runner.open_pull_request(author.commit({"src/cart.py": "total = 2\n"})))
     assert comment(runner) != informed
@@ -179,19 +179,18 @@ def release(forge, runner):
     return runner.run(forge.clone("v2", "--depth=1"), "push", pushed("refs/tags/v2"), release="v2")
 
 
-@pytest.mark.parametrize("failing", [False, True])
 @pytest.mark.parametrize("ref", ["refs/heads/main", "refs/tags/v2"])
-def test_a_stored_run_decides_the_release(forge, runner, ref, failing):
+def test_a_failing_run_is_stored_and_stops_the_release(forge, runner, ref):
     work = forge.clone().commit(RELEASES)
     work.git("tag", "v1")
     before = work.commit({"src/tax.py": "rate = 1\n"}).git("rev-parse", "HEAD")
     work.commit(FIX).git("tag", "-a", "-m", "Two", "v2")
     work.git("push", "-q", "origin", "main", "v1", "v2")
-    workspace = forge.clone(ref.rpartition("/")[2], "--depth=1").write({"junit.xml": junit(failing), "src/tax.py": ""})
+    workspace = forge.clone(ref.rpartition("/")[2], "--depth=1").write({"junit.xml": junit(True), "src/tax.py": ""})
     done = runner.run(workspace, "push", pushed(ref, before), results="junit.xml")
     assert (done.returncode, len(forge.held()), "v1" in done.stdout) == (0, 1, "tags" in ref)
     done = release(forge, runner)
-    assert (done.returncode, "Can we ship? Yes" in done.summary) == (int(failing), not failing)
+    assert (done.returncode, "Can we ship? Yes" in done.summary) == (1, False)
 
 
 def test_outside_a_push_the_results_decide_a_release_and_are_not_stored(forge, runner):

@@ -1,4 +1,4 @@
-"""The action's calls of GitHub's REST API.
+"""The action's calls of the forge's REST API: GitHub's, or that of Gitea and Forgejo, which is modelled on it.
 
 It uses only Python's own library: a container may lack `gh`, and it must still work when reporter's install has failed.
 """
@@ -10,6 +10,7 @@ import os
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -19,24 +20,29 @@ from urllib.request import Request, urlopen
 _REPOSITORY = f"repos/{os.environ['GITHUB_REPOSITORY']}"
 _NOTHING_TO_CHECK = "<!-- reporter: nothing to check -->"
 _PAGE = 100
+_GITEAS_ACTIONS_USER = -2
 _POLLS, _POLL_SECONDS = 120, 10
 
 
-def _call(path: str, method: str = "GET", body: object = None) -> Any:
+def _ask(path: str, method: str = "GET", body: object = None) -> tuple[Any, bool]:
+    """Give the answer, and whether a further page follows."""
     headers = {"Accept": "application/vnd.github+json", "Content-Type": "application/json"}
     data = None if body is None else json.dumps(body).encode()
     request = Request(f"{os.environ['GITHUB_API_URL'].rstrip('/')}/{path}", data, headers, method=method)
     request.add_unredirected_header("Authorization", f"Bearer {os.environ['INPUT_TOKEN']}")
     with urlopen(request, timeout=30) as response:
-        return json.loads(response.read() or "null")
+        return json.loads(response.read() or "null"), 'rel="next"' in response.headers.get("Link", "")
+
+
+def _call(path: str, method: str = "GET", body: object = None) -> Any:
+    return _ask(path, method, body)[0]
 
 
 def _pages(path: str, key: str = "", query: str = "") -> Iterator[Any]:
     for page in count(1):
-        answer = _call(f"{path}?{query}per_page={_PAGE}&page={page}")
-        items = answer[key] if key else answer
-        yield from items
-        if len(items) < _PAGE:
+        answer, has_more = _ask(f"{path}?{query}per_page={_PAGE}&page={page}")
+        yield from answer[key] if key else answer
+        if not has_more:
             return
 
 
@@ -60,17 +66,15 @@ def comment(number: str, file: str, head: str, tested: str) -> None:
     text, login, mark = Path(file).read_text("utf-8"), _own_login(), f"<!-- reporter: CI tested {head} -->"
     text += f"\n{mark}\n" if tested else ""
     comments = f"{_REPOSITORY}/issues/{number}/comments"
-    for each in _pages(comments):
-        user = each.get("user") or {}
-        is_ours = user.get("login") == login if login else user.get("type") == "Bot"
-        if is_ours and (each.get("body") or "").startswith(text.partition("\n")[0]):
-            if not tested and each["body"].rstrip().endswith(mark):
-                _say(
-                    "warning",
-                    "The comment is left to the job that has CI's results. Put `recheck` in this job's place.",
-                )
+    for posted in _pages(comments):
+        user = posted.get("user") or {}
+        is_bot = user.get("type") == "Bot" or user.get("id") == _GITEAS_ACTIONS_USER
+        is_ours = user.get("login") == login if login else is_bot
+        if is_ours and (posted.get("body") or "").startswith(text.partition("\n")[0]):
+            if not tested and posted["body"].rstrip().endswith(mark):
+                _say("warning", "The comment is left to the job that has CI's results, so this job is not needed.")
             else:
-                _call(f"{_REPOSITORY}/issues/comments/{each['id']}", "PATCH", {"body": text})
+                _call(f"{_REPOSITORY}/issues/comments/{posted['id']}", "PATCH", {"body": text})
             return
     if _NOTHING_TO_CHECK not in text.split("\n")[:2]:
         _call(comments, "POST", {"body": text})
@@ -127,11 +131,29 @@ def _rerun(job: int, source: str) -> None:
 
 
 def merged_forks(*commits: str) -> None:
-    """A line for each pull request from a fork that one of the commits merged."""
-    found = {each["number"]: each for commit in commits for each in _pages(f"{_REPOSITORY}/commits/{commit}/pulls")}
-    for number, each in found.items():
-        if each.get("merged_at") and _source(each) not in ("", os.environ["GITHUB_REPOSITORY"]):
-            print(number, each["head"]["sha"], _source(each))
+    """Print a line for each pull request from a fork that one of the commits merged."""
+    found = {pull["number"]: pull for commit in commits for pull in _pulls_of(commit)}
+    for number, pull in found.items():
+        if pull.get("merged_at") and _source(pull) != os.environ["GITHUB_REPOSITORY"]:
+            print(number, pull["head"]["sha"], _source(pull))
+
+
+def _pulls_of(commit: str) -> list[Any]:
+    """Gitea has the call only in the singular, and answers 404 for a commit that merged nothing."""
+    with _unless_not_found():
+        return list(_pages(f"{_REPOSITORY}/commits/{commit}/pulls"))
+    with _unless_not_found():
+        return [_call(f"{_REPOSITORY}/commits/{commit}/pull")]
+    return []
+
+
+@contextmanager
+def _unless_not_found() -> Iterator[None]:
+    try:
+        yield
+    except HTTPError as error:
+        if error.code != 404:
+            raise
 
 
 def _source(pull: Any) -> str:
@@ -146,4 +168,4 @@ if __name__ == "__main__":
     try:
         commands[sys.argv[1]](*sys.argv[2:])
     except (OSError, ValueError) as error:
-        sys.exit(f"GitHub's API: {error}")
+        sys.exit(f"The forge's API: {error}")
