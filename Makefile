@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test browser-test agents-test install-test live bench docs clean
+.PHONY: demo test browser-test agents-test forge-test install-test live bench docs pins clean
 
 demo: $(VENV)/.demo  ## Collect the examples, check them and build the site
 	@for manifest in evidence/*/evidence.yaml; do \
@@ -28,6 +28,11 @@ browser-test: $(VENV)/.browser  ## Drive the site in Chromium and Firefox, and b
 agents-test: $(VENV)/.dev  ## Install the real agents from npm, and drive them against a scripted model
 	$(BIN)/pytest -q -m agents tests/live
 
+forge-test: $(VENV)/.dev build/forge/bin/gitea  ## Go from `enable` to a release page on a real Gitea, with act as its runner
+	$(BIN)/python -m pip download --quiet --disable-pip-version-check --no-deps --only-binary :all: \
+	  --dest build/forge/wheels --requirement action/requirements.txt
+	unshare --user --map-root-user --net sh -c 'ip link set lo up && $(BIN)/pytest -q -m forge tests/real_forge'
+
 install-test: $(VENV)/.install  ## Install from a wheel, an sdist and a git URL, and run the main job each time
 	$(BIN)/python -m tests.install.run $(PYTHONS)
 
@@ -47,8 +52,17 @@ bench: $(VENV)/.bench  ## Measure speed and memory
 docs: $(VENV)/.base  ## Rewrite the generated parts of the manual
 	$(BIN)/python site/_generate.py
 
+pins: $(VENV)/.install  ## Pin anew what the action installs: all but what builds the site, and what builds reporter
+	mkdir -p build && printf 'mkdocs\nmkdocs-material\npyromark\n' >build/site-only.txt
+	echo 'setuptools>=77' | $(BIN)/uv pip compile --quiet --upgrade pyproject.toml - --excludes build/site-only.txt \
+	  --universal --python-version 3.11 --only-binary :all: --generate-hashes --no-annotate \
+	  --custom-compile-command 'make pins' --output-file action/requirements.txt
+
 clean:
 	rm -rf build site/reports
+
+build/forge/bin/gitea:
+	micromamba create --yes --quiet --prefix $(abspath build/forge) --channel conda-forge gitea=1.25 act=0.2.87
 
 $(VENV)/.base: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
