@@ -8,40 +8,33 @@ exclude_docs: |
 hooks:
   - site/_generate.py
 nav:
-  - First run: index.md
+  - Start: index.md
   - Guides:
       - Pull requests: pull-requests.md
-      - Reading a report: report.md
       - CI: ci.md
-      - CI's results: results.md
-      - Is the change tested: tested.md
       - Releases: releases.md
-      - The site: site.md
-      - Commit the evidence: committed.md
-      - Write your own page: writing.md
   - Example reports: reports/index.md
   - How it judges:
-      - Branches: branches.md
       - Test runs: test-runs.md
+      - CI's results: results.md
       - Statements: statements.md
       - Weakened tests: weakened-tests.md
+      - The release gate: release-gate.md
       - Accuracy: accuracy.md
   - Reference:
-      - Commands: commands.md
-      - Manifest: manifest.md
-      - Hooks: enable.md
-      - Evidence in git: storage.md
-      - Agents: agents.md
-      - Sources: sources.md
-      - Rules: rules.md
-      - Bundle format: bundle.md
-      - Python API: api.md
-  - Trust:
+      - Agents and hooks: agents.md
+      - Forges and the action: forges.md
       - What is shared: sharing.md
       - What is protected: safety.md
-      - Redaction: redaction.md
-      - Digests and signatures: trust.md
-  - Speed: speed.md
+      - Reports and the site: report.md
+      - The manifest: manifest.md
+      - Sources: sources.md
+      - Bundles and the API: bundle.md
+      - Speed: speed.md
+  - Look up:
+      - Commands: commands.md
+      - Settings: settings.md
+      - Rules: rules.md
   - Contributing: contributing.md
 not_in_nav: reports/**
 validation:

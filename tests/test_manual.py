@@ -9,7 +9,6 @@ import sys
 from pathlib import Path
 
 import pytest
-from markdown_it import MarkdownIt
 from ruamel.yaml import YAML
 
 from reporter import api
@@ -19,21 +18,23 @@ from reporter.model.config import RepoConfig
 from reporter.storage.yaml_models import YamlFile
 from tests.agents import Claude
 from tests.git_world import Repo
+from tests.guides import reader
 from tests.install.route import follow
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "site").glob("*.md"))]
+GUIDES = {"pull-requests.md", "ci.md", "releases.md"}  # tests/guides follows these from an empty repository.
 RUN_BY_CI = {"pipx install .", "make demo", "make test"}
 EXIT_CODES = {"reporter report examples/edited-after-test -o build/catch": 1}
 
 
-def blocks(page, *languages):
-    fences = [each for each in MarkdownIt().parse(page.read_text("utf-8")) if each.type == "fence"]
-    return [each for each in fences if each.info.partition(" ")[0] in languages]
+def blocks(page, language):
+    return [block for block in reader.blocks(page) if block.info.partition(" ")[0] == language]
 
 
-def pages_with(language):
-    return pytest.mark.parametrize("page", [each for each in PAGES if blocks(each, language)], ids=lambda p: p.name)
+def pages_with(language, but=()):
+    pages = [page for page in PAGES if page.name not in but and blocks(page, language)]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
 @pytest.fixture
@@ -68,23 +69,20 @@ def run(repo, command, **variables):
 
 def prepare(repo, page):
     """What a page takes the reader to have done before."""
-    if page.name in {"pull-requests.md", "sharing.md"}:
+    if page.name in {"sharing.md", "manifest.md", "safety.md"}:
         repo.commit({"src/cart.py": "total = 1\n"})
-    if page.name in {"committed.md", "trust.md"}:
-        repo.commit({"src/cart.py": "total = 1\n"})
-        name = "totals" if page.name == "trust.md" else "totals-first"
+    if name := {"manifest.md": "totals-first", "safety.md": "totals"}.get(page.name):
         run(repo, f"reporter capture -o evidence/{name}/sources/tests.json -- python -m pytest")
         run(repo, f"reporter report evidence/{name}/sources -o evidence/{name}")
-    if page.name in {"releases.md", "manifest.md"}:
+    if page.name == "manifest.md":
         manifest = repo.root / "evidence/honest-failure/evidence.yaml"
         manifest.write_text(manifest.read_text().replace("title: ", "title: Mended. "))
 
 
-@pages_with("sh")
+@pages_with("sh", but=GUIDES)
 def test_commands_run(project, page):
     prepare(project, page)
     commands = [line for block in blocks(page, "sh") for line in block.content.splitlines()]
-    commands += re.findall(r"\| `(reporter [^`]+)` \| \[", page.read_text("utf-8"))
     for command in (each for each in commands if each not in RUN_BY_CI):
         done = run(project, command)
         assert done.returncode == EXIT_CODES.get(command, 0), (command, done.stdout, done.stderr)
@@ -105,9 +103,8 @@ def test_json_that_the_manual_shows(project):
     assert run(project, command).stdout.startswith(output.removesuffix("…\n"))
 
 
-@pytest.mark.parametrize("name", ["api.md", "bundle.md"])
-def test_python_examples_run(project, name):
-    (example,) = blocks(ROOT / "site" / name, "python")
+def test_python_example_runs(project):
+    (example,) = blocks(ROOT / "site/bundle.md", "python")
     done = run(project, 'python -c "$EXAMPLE"', EXAMPLE=example.content)
     assert done.returncode == 0, done.stderr
 
@@ -116,14 +113,12 @@ def test_python_examples_run(project, name):
 def test_yaml_examples_are_valid(page):
     for block in blocks(page, "yaml"):
         written = YAML(typ="safe").load(block.content)
-        if isinstance(written, list):
-            assert [Assertion.model_validate(each) for each in written]
-        elif not written.keys() & {"jobs", "repos", "default"}:  # These are for other programs.
-            model = RepoConfig if page.name in {"ci.md", "releases.md"} or "reporter.yaml" in block.info else Manifest
+        if not re.search(r"(?m)^repos:|\buses: ", block.content):  # These are for other programs.
+            model = RepoConfig if "reporter.yaml" in block.info else Manifest
             assert YamlFile.parse(block.content.encode(), page.name).read_as(model).model_fields_set == set(written)
 
 
-def test_rule_reference_and_schemas_are_current():
+def test_generated_references_and_schemas_are_current():
     for name, text in runpy.run_path(str(ROOT / "site/_generate.py"))["committed_files"]().items():
         assert (ROOT / "site" / name).read_text("utf-8") == text, "Run `make docs`."
 

@@ -6,49 +6,37 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
-from markdown_it import MarkdownIt
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 from ruamel.yaml import YAML
 
 from reporter.workflows.enable.workflow_text import evidence_workflow
 from tests.forge import FIX
 from tests.git_world import Repo
+from tests.guides.reader import blocks
 from tests.sharing.github import ROOT, junit
-
-FIRST_ON_NODE_24 = {
-    "checkout": 5,
-    "setup-python": 6,
-    "setup-node": 5,
-    "cache": 5,
-    "upload-artifact": 6,
-    "download-artifact": 7,
-    "upload-pages-artifact": 5,
-    "deploy-pages": 5,
-}
 
 
 def needs(program):
     return pytest.mark.skipif(not shutil.which(program), reason=f"needs {program}")
 
 
-def in_the_manual(key):
-    pages = [ROOT / "README.md", *sorted((ROOT / "site").glob("*.md"))]
-    fences = (each for page in pages for each in MarkdownIt().parse(page.read_text("utf-8")) if each.type == "fence")
-    return [each.content for each in fences if each.info.startswith("yaml") and re.search(f"(?m)^{key}:", each.content)]
-
-
 def workflows():
-    own = [each.read_text("utf-8") for each in sorted(ROOT.glob(".github/workflows/*.yml"))]
-    return [*own, evidence_workflow("example/reporter@abc", "c++/main"), *in_the_manual("jobs")]
+    files = [*sorted(ROOT.glob(".github/workflows/*.yml")), ROOT / "site/recipes/pages.yml"]
+    shown = (block.content for page in sorted(ROOT.glob("site/*.md")) for block in blocks(page))
+    texts = [*(file.read_text("utf-8") for file in files), *(text for text in shown if "\njobs:" in text)]
+    return [*texts, evidence_workflow("<reporter>", "c++/main")]
 
 
 @needs("actionlint")
 def test_every_workflow_passes_actionlint(tmp_path):
     """With the action as a local one, whose inputs and metadata are then checked too."""
     files = {
-        f".github/workflows/{number}.yml": re.sub(r"uses: [\w-]+/reporter@\S+", "uses: ./", text)
+        f".github/workflows/{number}.yml": text.replace("uses: <reporter>", "uses: ./")
         for number, text in enumerate(workflows())
     }
     Repo(tmp_path).write(files | {"action.yml": (ROOT / "action.yml").read_text("utf-8")})
@@ -62,15 +50,23 @@ def test_the_actions_scripts_pass_shellcheck():
     assert (done.returncode, done.stdout) == (0, "")
 
 
-def test_no_action_runs_on_node_20():
-    used = re.findall(r"uses: actions/([\w-]+)@v(\d+)", "".join([(ROOT / "action.yml").read_text(), *workflows()]))
-    assert used
-    assert not [(name, version) for name, version in used if int(version) < FIRST_ON_NODE_24[name]]
+def test_what_users_are_given_pins_each_action_by_commit():
+    texts = [(ROOT / "action.yml").read_text("utf-8"), *(text for text in workflows() if "<reporter>" in text)]
+    refs = re.findall(r"uses: [\w/-]+@(\S+)", "".join(texts))
+    assert refs
+    assert all(re.fullmatch("[0-9a-f]{40}", ref) for ref in refs)
+
+
+def test_the_action_pins_each_dependency_but_those_of_the_site():
+    pins = dict(re.findall(r"(?m)^([\w-]+)==(\S+)", (ROOT / "action/requirements.txt").read_text("utf-8")))
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    needs = {canonicalize_name(need.name): need.specifier for need in map(Requirement, project["dependencies"])}
+    unmet = {name for name, versions in needs.items() if name not in pins or pins[name] not in versions}
+    assert unmet == {"mkdocs", "mkdocs-material", "pyromark"}, "Run `make pins`."
 
 
 def gitlab_job(name, clone, **variables):
-    (recipe,) = in_the_manual("default")
-    lines = YAML(typ="safe").load(recipe)[name]["script"]
+    lines = YAML(typ="safe").load(ROOT / "site/recipes/gitlab-ci.yml")[name]["script"]
     env = (
         os.environ
         | {"CI_API_V4_URL": (clone.root / "no-api").as_uri()}
@@ -99,6 +95,9 @@ def test_the_gitlab_recipe_gates_a_fork_and_adopts_its_evidence(forge, runs_in):
     assert gitlab_job("evidence", forge.clone(of=place), **variables) == 1
     entry = guest.tested().share()
     assert gitlab_job("evidence", forge.clone(of=place), **variables) == 0
+    ci, private = forge.clone(of=place), {"CI_MERGE_REQUEST_SOURCE_PROJECT_URL": (forge.folder / "private").as_uri()}
+    assert gitlab_job("evidence", ci, **variables | private) == 1
+    assert "repo.unread" in (ci.root / "reporter.xml").read_text("utf-8")
     if not place:
         merge = forge.clone()
         before = merge.git("rev-parse", "HEAD")
