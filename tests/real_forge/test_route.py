@@ -160,12 +160,10 @@ def test_from_enable_to_a_release_page(team, runner):
     assert all(job.passed for job in runner.works_off(2).values())
     assert len(keeper.evidence_on_the_forge() - before) == 1
 
-    # A fork's job has a token that cannot write. Its evidence is read from the fork, and is kept after the merge.
+    # A contributor's evidence is read from their fork, and is kept after the merge.
     guest = fork()
     pull = guest.proposes("Add the tax", module("tax", 7), shop)
-    job = runner.works_off(2)["test"]
-    assert (job.passed, "has 1 stored bundle" in job.log, "repo.unread" in job.log) == (True, True, False)
-    assert (pull.comments(), "The comment was not updated" in job.log) == ([], True)
+    assert (runner.works_off(2)["test"].passed, "`python -m pytest` | 2 passed" in pull.comment()) == (True, True)
     pull.is_merged_by(keeper.user, "merge")
     assert all(job.passed for job in runner.works_off(2).values())
     assert re.search(r"(?m)^tax-\w+", keeper.types("git switch main && git pull && reporter fetch && reporter check"))
@@ -189,6 +187,8 @@ def test_a_private_fork_is_not_taken_for_one_without_evidence(team, runner):
     assert (runner.works_off(2)["check"].passed, "1 test passed" in pull.comment()) == (True, True)
 
     guest = fork()
-    guest.proposes("Add the tax", module("tax", 7), shop)
-    log = runner.works_off(2)["check"].log
-    assert ("repo.unread" in log, "No evidence to check" in log) == (True, False)
+    pull = guest.proposes("Add the tax", module("tax", 7), shop)
+    assert (runner.works_off(2)["check"].passed, "The fork's evidence could not be read" in pull.comment()) == (
+        True,
+        True,
+    )

@@ -87,6 +87,12 @@ def test_evidence_that_the_job_made_of_the_trial_merge_counts(forge, author, run
     assert runner.run(workspace, "pull_request", runner.open_pull_request(author)).returncode == 0
 
 
+def test_a_token_that_cannot_comment_changes_no_verdict(forge, guest, runner):
+    guest.tested().share()
+    done = runner.run(forge.clone(), "pull_request", runner.open_pull_request(guest, "guest/shop"), token="reads")
+    assert (done.returncode, "::notice" in done.stdout, "2 tests passed" in done.summary) == (0, True, True)
+
+
 @pytest.mark.parametrize("source", ["guest/shop", "private/shop", ""])
 def test_a_fork_that_is_gone_or_private_is_said_to_be_unread(forge, runner, source):
     guest = forge.clone(of=forge.fork()).branch().commit({"tools/build.py": "steps = 1\n"})
