@@ -1,5 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
+COVERAGE ?= --cov
 BIN := $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH)
 
@@ -20,7 +21,7 @@ test: $(VENV)/.dev  ## Lint, check types and imports, and run the tests above th
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q -n auto --cov
+	$(BIN)/pytest -q -n auto $(COVERAGE)
 
 browser-test: $(VENV)/.browser  ## Drive the site in Chromium and Firefox, and build it with Zensical
 	$(BIN)/pytest -q -m browser
@@ -33,8 +34,8 @@ forge-test: $(VENV)/.dev build/forge/bin/gitea  ## Go from `enable` to a release
 	  --dest build/forge/wheels --requirement action/requirements.txt
 	unshare --user --map-root-user --net sh -c 'ip link set lo up && $(BIN)/pytest -q -m forge tests/real_forge'
 
-install-test: $(VENV)/.install  ## Install from a wheel, an sdist and a git URL, and run the main job each time
-	$(BIN)/python -m tests.install.run $(PYTHONS)
+install-test: $(VENV)/.install  ## Install from a wheel and a git URL, and take the whole route with each
+	$(BIN)/python -m tests.install.run $(INSTALL)
 
 live: $(VENV)/.base  ## Run the real OpenClaw and Anvil against a scripted model
 	$(BIN)/python -m tests.live.run
