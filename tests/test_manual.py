@@ -13,7 +13,6 @@ from ruamel.yaml import YAML
 
 from reporter import api
 from reporter.collect.manifest import Manifest
-from reporter.model.assertions import Assertion
 from reporter.model.config import RepoConfig
 from reporter.storage.yaml_models import YamlFile
 from tests.agents import Claude
