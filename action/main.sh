@@ -14,7 +14,8 @@ source "$GITHUB_ACTION_PATH/action/store.sh"
 
 WORKSPACE=$PWD
 RUN_URL="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID/attempts/${GITHUB_RUN_ATTEMPT:-1}"
-if on_gitea; then RUN_URL="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_NUMBER"; fi
+# Gitea's versions differ in which number a run's address holds.
+if on_gitea; then RUN_URL="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions"; fi
 COMMENT=$(mktemp "$RUNNER_TEMP/reporter-comment.XXXXXX")
 DESCRIPTION=$(mktemp "$RUNNER_TEMP/reporter-description.XXXXXX")
 STATUS=2

@@ -29,7 +29,7 @@ from reporter.workflows.enable.edits import content
 from reporter.workflows.enable.forge import find_forge
 from reporter.workflows.enable.json_settings import with_hooks
 from reporter.workflows.enable.push_hook import PushHook
-from reporter.workflows.enable.workflow import checking_workflows
+from reporter.workflows.enable.workflow import checking_workflows, unsafe_workflows
 from reporter.workflows.hook.agents import all_agents
 
 _SHOWN, _WORDS_SHOWN, _WIDTH = 10, 20, 400
@@ -88,6 +88,8 @@ class _Status:
             self.steps.append("Mend reporter.yaml.")
         if names := [file.relative_to(root).as_posix() for file in checking_workflows(root)]:
             yield "Workflow", ", ".join(names)
+            if unsafe_workflows(root):
+                self.steps.append("Run `reporter enable`: a workflow gives a stranger's action a token.")
         elif find_forge(self.repository, remotes.chosen):
             yield "Workflow", "none checks pull requests; run `reporter enable`"
 

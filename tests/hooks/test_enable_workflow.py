@@ -66,6 +66,7 @@ def used(repo):
     [
         ("https://me:word@github.com/example/tools.git", GITHUB, ".github", "example/tools"),
         ("ssh://git@ssh.github.com:443/example/tools", "github-work:example/shop", ".github", "example/tools"),
+        ("git@github.com.work:example/tools", "git@github.com.work:example/shop", ".github", "example/tools"),
         ("https://github.corp.test/a/tools", "git@GitHub.corp.test:a/shop.git", ".github", "a/tools"),
         ("https://github.com/a/tools", "https://codeberg.org/a/shop", ".forgejo", "https://github.com/a/tools"),
         ("ssh://git@gitea.test:2222/a/tools.git", "git@gitea.test:a/shop", ".gitea", "https://gitea.test/a/tools"),
@@ -88,6 +89,8 @@ def test_the_workflow_names_the_commit_that_was_installed(cli, repo, install, en
         (None, None, "not installed from a git URL"),
         ("file:///gone/evidence_reporter.whl", None, "not installed from a git URL"),
         ("https://github.com/example/reporter/archive/main.zip", None, "not installed from a git URL"),
+        ("ssh://git@forge-work/example/reporter", COMMIT, "not installed from a git URL"),
+        ("https://github.com.test/example/reporter", COMMIT, "installed from github.com.test"),
         ("https://forge.test/example/reporter", COMMIT, "installed from forge.test"),
         ("https://github.corp.test/example/reporter", COMMIT, "installed from github.corp.test"),
     ],
@@ -151,7 +154,18 @@ def test_the_workflow_joins_those_that_the_forge_already_reads(repo, install, en
     assert (used(repo), "--forge" in said) == (expected, not chosen)
 
 
-@pytest.mark.parametrize("action", ["reporter", "example/reporter", "a/b@c\nrun: x", "a b/c@d", "https://a.test/b/c@d"])
+def test_only_the_chosen_remote_tells_the_forge(repo, enable):
+    repo.git("remote", "add", "origin", "git@git.test:example/shop.git")
+    repo.git("remote", "add", "mirror", GITHUB)
+    assert ("--forge" in enable().out, used(repo)) == (True, {})
+    repo.write({".gitea/workflows/lint.yml": ""})
+    enable("--remote", "mirror", "--action", "example/tools@abc")
+    assert used(repo) == {WORKFLOW: "example/tools@abc"}
+
+
+@pytest.mark.parametrize(
+    "action", ["a/b/c@d", "reporter", "example/reporter", "a/b@c\nrun: x", "a b/c@d", "https://a.test/b/c@d"]
+)
 def test_a_bad_action_changes_nothing(repo, enable, action):
     assert (enable("--action", action).code, repo.git("status", "--short")) == (2, "")
 
@@ -168,11 +182,28 @@ def test_only_the_option_moves_the_pin_and_it_does_so_in_every_workflow(cli, rep
     assert list(used(repo)) == [".github/workflows/test.yml"]
 
 
-def test_a_committed_placeholder_is_replaced_or_else_warned_of(repo, install, enable):
+def test_a_new_pin_replaces_each_old_one_and_leaves_other_actions(repo, enable):
+    enable("--action", "example/tools@old")
+    edited = (repo.root / WORKFLOW).read_text().replace("@old", "@older", 1) + "      - uses: example/notify@v1\n"
+    repo.write({WORKFLOW: edited})
+    enable("--action", "example/tools@new")
+    assert (repo.root / WORKFLOW).read_text() == re.sub("@old(er)?", "@new", edited)
+
+
+@pytest.mark.parametrize(("line", "is_written"), [("# Later: reporter check", True), ("run: reporter check", False)])
+def test_a_workflow_that_runs_the_check_by_hand_is_enough(repo, enable, line, is_written):
+    repo.write({".github/workflows/test.yml": f"steps:\n  - name: Check\n    {line}\n"})
+    enable("--action", "example/tools@abc")
+    assert (repo.root / WORKFLOW).exists() == is_written
+
+
+def test_a_committed_placeholder_is_replaced_or_else_warned_of(cli, repo, install, enable):
     repo.commit({WORKFLOW: evidence_workflow("OWNER/reporter@v0.2.0", "main")})
     assert f"Delete {WORKFLOW}" in enable().out
+    assert "a stranger's action" in cli("status").out
     install("https://github.com/example/reporter", COMMIT)
     assert ("Delete" in enable().out, used(repo)) == (False, {WORKFLOW: f"example/reporter@{COMMIT}"})
+    assert "a stranger's action" not in cli("status").out
 
 
 def test_an_edited_workflow_is_the_users(cli, repo, enable):

@@ -11,6 +11,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from reporter.workflows.enable.results_advice import results_advice
+from reporter.workflows.enable.workflow import WorkflowPlan
 from tests.sharing.github import ROOT
 
 TESTS, WORKFLOW_FILE = ".github/workflows/test.yml", ".github/workflows/reporter.yml"
@@ -33,7 +34,7 @@ def scripts(**named):
 
 
 def advice(repo, files):
-    return "\n".join(results_advice(repo.write(files).root, ACTION))
+    return "\n".join(results_advice(repo.write(files).root, WorkflowPlan(ACTION)))
 
 
 def blocks(text):
@@ -116,12 +117,24 @@ def test_another_action_that_reports_tests_is_not_reporter(cli, repo):
     assert (repo.root / WORKFLOW_FILE).exists()
 
 
-def test_on_gitea_the_lines_use_only_what_it_has(repo):
-    repo.write({".gitea/workflows/test.yml": workflow("pytest", **MATRIX)})
-    said = "\n".join(results_advice(repo.root, f"https://forge.test/{ACTION}"))
-    (upload,), job, types = blocks(said)
-    assert (set(upload["with"]), set(job["evidence"]["steps"][1]["with"])) == ({"name", "path"}, {"path"})
-    assert (said.count("# v3."), "edited" in types["types"], "recheck" in said) == (2, True, False)
+@pytest.mark.parametrize(
+    ("remote", "is_old", "which"),
+    [
+        ("git@github.com:a/shop", False, "strategy.job-index"),
+        ("https://corp.ghe.com/a/shop", False, "strategy.job-index"),
+        ("git@github.corp.test:a/shop", True, "strategy.job-index"),
+        ("git@gitea.test:a/shop", True, "hashFiles('junit*.xml')"),
+    ],
+)
+def test_the_lines_use_only_what_the_forge_has(cli, repo, remote, is_old, which):
+    repo.git("remote", "add", "origin", remote)
+    repo.commit({TESTS: workflow("pytest", **MATRIX)})
+    said = cli("enable", "--agent", "claude", "--action", ACTION).out
+    (upload,), job, last = blocks(said)
+    assert upload["with"]["name"].endswith(f"-${{{{ {which} }}}}")
+    has_new_inputs = "overwrite" in upload["with"], "pattern" in job["evidence"]["steps"][1]["with"]
+    assert (said.count("# v3."), has_new_inputs) == ((2, (False, False)) if is_old else (0, (True, True)))
+    assert (list(last), "ubuntu-latest`" in said) == ((["types"], True) if "gitea" in remote else (["recheck"], False))
 
 
 @pytest.mark.parametrize(("results", "is_told"), [('""  # none yet', True), ("junit*.xml", False)])

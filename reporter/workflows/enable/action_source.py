@@ -29,7 +29,7 @@ def named_action(text: str, forge: Forge) -> str:
     place, _, ref = text.strip().rpartition("@")
     server = forge.home.server if forge.home else "https://github.com" if forge.kind == ForgeKind.GITHUB else ""
     address = Address.of(place if ":" in place else f"{server}/{place}")
-    if not address or not re.fullmatch(r"\w[\w./-]*", ref):
+    if not address or (":" not in place and place.count("/") != 1) or not re.fullmatch(r"\w[\w./-]*", ref):
         raise ReporterError("--action names no repository and commit, so nothing was changed.", _FORM)
     if not (reference := forge.reference(address, ref)):
         problem = f"GitHub cannot run an action from {address.host}, so nothing was changed."

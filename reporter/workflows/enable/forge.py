@@ -22,8 +22,10 @@ _HOSTS = {
     ForgeKind.FORGEJO: re.compile(r"forgejo|^codeberg\.org$"),
     ForgeKind.GITEA: re.compile(r"gitea"),
 }
-# These are github.com too: its other doors, and the aliases in ssh's settings for a second account.
-_GITHUB_COM = re.compile(r"(?:ssh\.|www\.)?github\.com(?:[-_][\w-]+)?|[\w-]*github[\w-]*")
+_HOSTED_BY_GITHUB = re.compile(r"^github\.com$|\.ghe\.com$")
+_GITHUB_DOORS = ("ssh.github.com", "www.github.com")
+# The names that people give github.com in ssh's settings, for a second account.
+_GITHUB_ALIAS = re.compile(r"github\.com(?:[-_][\w-]+|\.[\w-]{3,})|[\w-]*github[\w-]*")
 
 
 class Address(NamedTuple):
@@ -34,15 +36,17 @@ class Address(NamedTuple):
 
     @classmethod
     def of(cls, url: str) -> "Address | None":
-        """Read any form of git URL. It is None for a folder, and for what a workflow could not hold unquoted."""
+        """Read any form of git URL. None for a folder, an alias in ssh's settings, or what YAML would need quoted."""
         found = re.fullmatch(r"([\w.-]+)(:\d+)?((?:/[\w.~-]+)*?)/([\w.-]+/[\w.-]+)", plain(url))
         if not found or ":" not in url:
             return None
-        host = "github.com" if _GITHUB_COM.fullmatch(found[1].lower()) else found[1].lower()
-        scheme = re.match(r"https?://", url)
-        server = (
-            f"{scheme[0]}{host}{found[2] or ''}" if scheme else f"https://{host}"
-        )  # A port of ssh's is no web port.
+        host, scheme = found[1].lower(), re.match(r"https?://", url)
+        if host in _GITHUB_DOORS or (not scheme and _GITHUB_ALIAS.fullmatch(host)):
+            host = "github.com"
+        if not scheme and "." not in host:
+            return None
+        # A port of ssh's is no web port.
+        server = f"{scheme[0]}{host}{found[2] or ''}" if scheme else f"https://{host}"
         return cls(server + found[3], found[4])
 
     @property
@@ -56,6 +60,11 @@ class Forge(NamedTuple):
     folder: str
     """Where it looks for workflows. To start a folder that it prefers would turn off the team's own."""
 
+    @property
+    def has_old_artifacts(self) -> bool:
+        """From v4 on, the actions for artifacts refuse every server that GitHub does not host itself."""
+        return self.kind != ForgeKind.GITHUB or bool(self.home and not _HOSTED_BY_GITHUB.search(self.home.host))
+
     def reference(self, action: Address, ref: str) -> str | None:
         """Give what follows `uses:`. GitHub would take the name of a repository elsewhere for one of its own."""
         if self.kind != ForgeKind.GITHUB:
@@ -64,14 +73,15 @@ class Forge(NamedTuple):
 
 
 def find_forge(repository: Repository, remote: str | None, named: ForgeKind | None = None) -> Forge | None:
-    """The name of a host tells, or else a folder of workflows that only one forge reads."""
-    names = dict.fromkeys([*filter(None, [remote]), *repository.line("remote").split()])
-    homes = [address for name in names for address in addresses(repository, name)]
+    """The remote's host tells, or a folder of workflows that only one forge reads. A mirror on GitHub has those too."""
+    names = [*filter(None, [remote]), *repository.line("remote").split()]
+    homes = next(filter(None, (addresses(repository, name) for name in names)), [])
     told = ((kind, home) for home in homes for kind, pattern in _HOSTS.items() if pattern.search(home.host))
+    kind, home = next(told, (None, next(iter(homes), None)))
     present = [kind for kind, folder in _FOLDERS.items() if (repository.root / folder).is_dir()]
-    own = next((kind for kind in present if kind != ForgeKind.GITHUB), None)
-    first = next(iter(homes), None)
-    kind, home = (named or own, first) if named or own else next(told, (None, None))
+    if kind != ForgeKind.GITHUB:
+        kind = next((other for other in present if other != ForgeKind.GITHUB), kind)
+    kind = named or kind
     if not kind:
         return None
     read = list(_FOLDERS)[list(_FOLDERS).index(kind) :]

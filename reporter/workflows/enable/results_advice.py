@@ -14,7 +14,7 @@ from reporter.model.errors import ReporterError
 from reporter.workflows.enable import workflow_text
 from reporter.workflows.enable.forge import workflow_files
 from reporter.workflows.enable.runners import Recipe, recipe_for
-from reporter.workflows.enable.workflow import RUNS_CHECK, checking_workflows
+from reporter.workflows.enable.workflow import RUNS_CHECK, WorkflowPlan, checking_workflows
 
 _GITLAB = ".gitlab-ci.yml"
 # The manual's recipe for GitLab hands over nothing while its variable is empty.
@@ -24,9 +24,9 @@ _HANDS_OVER = re.compile(
 _OPENING = "With CI's own results, the check also covers bots, edits in the browser and teammates without reporter."
 
 
-def results_advice(root: Path, action: str | None) -> Iterator[str]:
-    """Say nothing where the team has no CI, or already hands a run over. A workflow's lines need the `action`."""
-    files = [*(workflow_files(root) if action else ()), root / _GITLAB]
+def results_advice(root: Path, plan: WorkflowPlan) -> Iterator[str]:
+    """Say nothing where the team has no CI, or already hands a run over. A workflow's lines need the action."""
+    files = [*(workflow_files(root) if plan.action else ()), root / _GITLAB]
     texts = {file.relative_to(root).as_posix(): file.read_bytes() for file in files if file.is_file()}
     own = checking_workflows(root)
     checking = (text for name, text in texts.items() if root / name in own or RUNS_CHECK.search(text))
@@ -45,10 +45,10 @@ def results_advice(root: Path, action: str | None) -> Iterator[str]:
     chosen = max(workflows, key=_rank)
     first, known = chosen[0][0], [(run, recipe) for run, recipe in chosen if recipe]
     yield from ("", _OPENING, f"To hand them over, edit {first.path}:")
-    yield from _results_lines(known, action or "") if known else _capture_lines(first, action or "")
+    yield from _results_lines(known, plan) if known else _capture_lines(first, plan.action or "")
 
 
-def _results_lines(known: list[tuple[CiRun, Recipe]], action: str) -> Iterator[str]:
+def _results_lines(known: list[tuple[CiRun, Recipe]], plan: WorkflowPlan) -> Iterator[str]:
     first = known[0][0]
     # GitLab unpacks the files of all jobs into one folder.
     name = "junit-$CI_JOB_ID" if first.path == _GITLAB else "junit"
@@ -59,7 +59,7 @@ def _results_lines(known: list[tuple[CiRun, Recipe]], action: str) -> Iterator[s
     if len(jobs) < len(known):
         yield "- If a job runs tests more than once, give each run's file a name of its own that begins with `junit`."
     paths = list(dict.fromkeys(_files(run, recipe) for run, recipe in known))
-    yield from _gitlab_lines(jobs, paths) if first.path == _GITLAB else _workflow_lines(first, jobs, paths, action)
+    yield from _gitlab_lines(jobs, paths) if first.path == _GITLAB else _workflow_lines(first, jobs, paths, plan)
 
 
 def _test_runs(name: str, text: bytes) -> list[CiRun]:
@@ -84,15 +84,16 @@ def _files(run: CiRun, recipe: Recipe) -> str:
     return posixpath.join("" if recipe.files.startswith("**") else folder, recipe.files.replace("NAME", "junit"))
 
 
-def _workflow_lines(run: CiRun, jobs: list[str], paths: list[str], action: str) -> Iterator[str]:
+def _workflow_lines(run: CiRun, jobs: list[str], paths: list[str], plan: WorkflowPlan) -> Iterator[str]:
+    action = plan.action or ""
     if is_alone := len(jobs) == 1 and not run.job.is_matrix:
         yield f"- Give the job {_named(jobs)} these permissions beside its own, and this last step:"
         yield _block(workflow_text.results_step(action, paths))
     else:
         yield f"- End {_named(jobs)} with this step:"
-        yield _block(workflow_text.upload_step(action, paths))
+        yield _block(workflow_text.upload_step(action, paths, plan.has_old_artifacts))
         yield "- Add this job:"
-        yield _block(workflow_text.results_job(action, jobs))
+        yield _block(workflow_text.results_job(action, jobs, plan.has_old_artifacts))
     yield from _recheck_lines(run.job.name if is_alone else workflow_text.RESULTS_JOB, action)
 
 

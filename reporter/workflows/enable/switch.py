@@ -80,7 +80,7 @@ def enable_here(names: Sequence[str], remote: str | None, forge: ForgeKind | Non
     if steps:
         yield from ("", "Next:", *(f"- {step}" for step in steps))
     if edits or hook_edit:
-        yield from results_advice(root, workflow.action)
+        yield from results_advice(root, workflow)
 
 
 def disable_here() -> Iterator[str]:

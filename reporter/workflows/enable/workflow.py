@@ -14,12 +14,14 @@ from reporter.workflows.enable.edits import PlannedWrite, project_file
 from reporter.workflows.enable.forge import ForgeKind, find_forge, workflow_files
 from reporter.workflows.enable.workflow_text import WORKFLOW_NAME, evidence_workflow
 
-RUNS_CHECK = re.compile(rb"\breporter check\b")
+RUNS_CHECK = re.compile(rb"(?m)^[^#\n]*\breporter check\b")
 
-_USES = re.compile(rb"(?m)^[ -]*uses: *[\"']?([^\s\"']+)")
+_USES = re.compile(rb"(?m)^([ -]*uses: *[\"']?)([^\s\"']+)")
 _NAMED_REPORTER = re.compile(rb"/(?:evidence-)?reporter(?:@|$)")
+_WITH_OUR_INPUTS = re.compile(rb"uses: *[\"']?([^\s@]+@).*\n\s*with:[\s{]*(?:require-pass|adopt|recheck):")
 # Committed workflows may still name this account, which is a stranger's.
 _PLACEHOLDER = b"OWNER/reporter@"
+_LABEL_STEP = "If no runner of yours has the label `ubuntu-latest`, change `runs-on` in {}."
 _BY_HAND = "`reporter fetch --against origin/BASE && reporter check --against origin/BASE`"
 
 
@@ -30,6 +32,7 @@ class WorkflowPlan:
     edits: list[PlannedWrite] = field(default_factory=list)
     steps: list[str] = field(default_factory=list)
     """What is left for the user to do."""
+    has_old_artifacts: bool = False
 
 
 def plan_workflow(
@@ -37,10 +40,11 @@ def plan_workflow(
 ) -> WorkflowPlan:
     """A workflow that is there keeps its action, so that teammates on other commits don't keep changing it."""
     root, forge = repository.root, find_forge(repository, remote, kind)
-    used = _actions_used(root)
-    unsafe = [file for file, action in used.items() if action.startswith(_PLACEHOLDER)]
+    used, unsafe = _actions_used(root), unsafe_workflows(root)
+    has_old_artifacts = bool(forge and forge.has_old_artifacts)
     if checking_workflows(root) and not unsafe and not named:
-        return WorkflowPlan(next((action.decode(errors="replace") for action in used.values()), None))
+        kept = next((actions[0].decode(errors="replace") for actions in used.values()), None)
+        return WorkflowPlan(kept, has_old_artifacts=has_old_artifacts)
     warnings = [f"Delete {file.relative_to(root).as_posix()}: it gives a stranger's action a token." for file in unsafe]
     if not forge:
         choices = f"Give --forge with one of {', '.join(ForgeKind)}."
@@ -55,20 +59,22 @@ def plan_workflow(
     edits = [
         PlannedWrite(project_file(root, file.relative_to(root).as_posix()), new, f"it uses {action}")
         for file in (used if named else unsafe)
-        for new in [file.read_bytes().replace(used[file], action.encode())]
+        for new in [_repinned(file.read_bytes(), used[file], action.encode())]
     ]
+    steps = []
     if not checking_workflows(root):
         if (file := project_file(root, name := f"{forge.folder}/{WORKFLOW_NAME}")).exists():
             return WorkflowPlan(steps=[f"No workflow was written, since {name} is another of yours. Rename that."])
         text = evidence_workflow(action, _trunk(repository))
         edits.append(PlannedWrite(file, text.encode(), f"checks each pull request with {action}, and comments on it"))
-    return WorkflowPlan(action, edits)
+        steps += [] if forge.kind == ForgeKind.GITHUB else [_LABEL_STEP.format(name)]
+    return WorkflowPlan(action, edits, steps, has_old_artifacts)
 
 
 def remove_workflow(repository: Repository) -> Iterator[PlannedWrite]:
     """One that the user has edited is theirs."""
-    for file, action in _actions_used(repository.root).items():
-        written = evidence_workflow(action.decode(errors="replace"), _trunk(repository))
+    for file, actions in _actions_used(repository.root).items():
+        written = evidence_workflow(actions[0].decode(errors="replace"), _trunk(repository))
         if file.read_bytes().replace(b"\r\n", b"\n") == written.encode():
             yield PlannedWrite(project_file(repository.root, file.relative_to(repository.root).as_posix()), None, "")
 
@@ -78,18 +84,25 @@ def checking_workflows(root: Path) -> list[Path]:
     return [file for file in workflow_files(root) if file in used or RUNS_CHECK.search(file.read_bytes())]
 
 
-def _actions_used(root: Path) -> dict[Path, bytes]:
+def unsafe_workflows(root: Path) -> list[Path]:
+    return [file for file, used in _actions_used(root).items() if any(use.startswith(_PLACEHOLDER) for use in used)]
+
+
+def _actions_used(root: Path) -> dict[Path, list[bytes]]:
     """Find reporter's action in each workflow. A copy may have any name, which the workflow of `enable` then shows."""
     texts = {file: file.read_bytes() for file in workflow_files(root)}
-    found = {file: _USES.findall(text) for file, text in texts.items()}
-    ours = (found[file] for file, text in texts.items() if file.name == WORKFLOW_NAME and b"name: Evidence" in text)
-    places = tuple(action.rpartition(b"@")[0] + b"@" for uses in ours for action in uses if b"actions/" not in action)
-    return {
-        file: action
-        for file, uses in found.items()
-        for action in uses
-        if _NAMED_REPORTER.search(action) or action.startswith(places)
-    }
+    own = (text for file, text in texts.items() if file.name == WORKFLOW_NAME)
+    places = tuple(place for text in own for place in _WITH_OUR_INPUTS.findall(text))
+    used: dict[Path, list[bytes]] = {}
+    for file, text in texts.items():
+        for _, action in _USES.findall(text):
+            if _NAMED_REPORTER.search(action) or action.startswith(places):
+                used.setdefault(file, []).append(action)
+    return used
+
+
+def _repinned(text: bytes, old: list[bytes], new: bytes) -> bytes:
+    return _USES.sub(lambda found: found[1] + new if found[2] in old else found[0], text)
 
 
 def _trunk(repository: Repository) -> str:

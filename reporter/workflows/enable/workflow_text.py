@@ -12,12 +12,11 @@ _PINS = {
     "UPLOAD": "actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0",
     "DOWNLOAD": "actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1",
 }
-# From v4 on, these two refuse every server but GitHub's.
-_PINS_ON_GITEA = _PINS | {
+_OLD_ARTIFACT_PINS = {
     "UPLOAD": "actions/upload-artifact@a8a3f3ad30e3422c9c7b888a15615d19a852ae32 # v3.1.3",
     "DOWNLOAD": "actions/download-artifact@9bc31d5ccc31df68ecc42ccf4149144866c47d8a # v3.0.2",
 }
-_ONLY_ON_GITHUB = re.compile(r"(?m)^ *(?:merge_group:|overwrite: true)\n|pattern: junit-\*, ")
+_NEEDS_NEW_ARTIFACTS = re.compile(r"(?m)^ *overwrite: true\n|pattern: junit-\*, ")
 _WORKFLOW = """\
 name: Evidence
 on:
@@ -79,7 +78,7 @@ _UPLOAD_STEP = """\
 - uses: UPLOAD
   if: ${{ !cancelled() }}
   with:
-    name: junit-${{ github.job }}-${{ strategy.job-index }}
+    name: junit-${{ github.job }}-${{ WHICH }}
     path: PATHS
     overwrite: true
 """
@@ -120,12 +119,15 @@ def results_step(action: str, paths: list[str]) -> str:
     return _filled(_RESULTS_STEP, action, PATHS=json.dumps("\n".join(paths)))
 
 
-def upload_step(action: str, paths: list[str]) -> str:
-    return _filled(_UPLOAD_STEP, action, PATHS=json.dumps("\n".join(paths)))
+def upload_step(action: str, paths: list[str], has_old_artifacts: bool) -> str:
+    """Gitea does not number the jobs of a matrix, so their files must tell them apart."""
+    quoted = ", ".join("'" + path.replace("'", "''") + "'" for path in paths)
+    which = f"hashFiles({quoted})" if is_for_gitea(action) else "strategy.job-index"
+    return _filled(_UPLOAD_STEP, action, has_old_artifacts, PATHS=json.dumps("\n".join(paths)), WHICH=which)
 
 
-def results_job(action: str, needs: list[str]) -> str:
-    return _filled(_RESULTS_JOB, action, NEEDS=json.dumps(needs))
+def results_job(action: str, needs: list[str], has_old_artifacts: bool) -> str:
+    return _filled(_RESULTS_JOB, action, has_old_artifacts, NEEDS=json.dumps(needs))
 
 
 def capture_step(action: str, is_matrix: bool) -> str:
@@ -136,8 +138,11 @@ def recheck_job(action: str, name: str) -> str:
     return _filled(_RECHECK_JOB, action, NAME=json.dumps(name, ensure_ascii=False))
 
 
-def _filled(template: str, action: str, **values: str) -> str:
+def _filled(text: str, action: str, has_old_artifacts: bool = False, /, **values: str) -> str:
     """All are put in at once, so that no value is taken for the name of another."""
-    values |= {"ACTION": action, **(_PINS_ON_GITEA if is_for_gitea(action) else _PINS)}
-    text = _ONLY_ON_GITHUB.sub("", template) if is_for_gitea(action) else template
+    values |= {"ACTION": action, **_PINS}
+    if has_old_artifacts:
+        text, values = _NEEDS_NEW_ARTIFACTS.sub("", text), values | _OLD_ARTIFACT_PINS
+    if is_for_gitea(action):
+        text = text.replace("  merge_group:\n", "")
     return re.sub("|".join(values), lambda found: values[found[0]], text)
