@@ -212,6 +212,14 @@ def test_a_runs_variables_go_however_they_are_set(line, left):
     assert without_settings(line) == left
 
 
+def test_a_secret_of_the_environment_is_masked_in_an_agents_failing_test(shop, monkeypatch):
+    key = random_text(40)
+    shop.claude().fix().test(FAILED.replace("0.30000000000000004", f"'{key}'")).say("One test fails.")
+    assert key in shared(shop)
+    monkeypatch.setenv("API_TOKEN", key)
+    assert (key in shared(shop), "assert '<secret-1>' == 0.3" in shared(shop)) == (False, True)
+
+
 def test_a_capture_masks_the_secrets_of_its_environment(shop, monkeypatch):
     monkeypatch.setenv("API_TOKEN", key := random_text(40))
     monkeypatch.setenv("DB_PASSWORD", "test_password")

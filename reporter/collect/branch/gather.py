@@ -4,6 +4,7 @@ Sessions are read twice. The first reading chooses, and nothing of it is kept. I
 reach the collector, so no assertion, count or excerpt can hold a step of other work.
 """
 
+import os
 import platform
 from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
@@ -85,8 +86,9 @@ class BranchSubject(BranchView):
             records.changes.append(change)
             add_test_results(intake, change, versions, ties)
             quoted = add_shortcuts(records, versions, ties, self.places) | {found.path for found in change.weakenings}
-            # Neither is stored, but each may show the redactor a name or a secret that is bare elsewhere.
+            # None of these is stored, but each may show the redactor a name or a secret that is bare elsewhere.
             intake.learn(self.branch_range.people())
+            intake.redactor.learn_environment(os.environ)
             for path in sorted(quoted | {test.path for test in change.tests if test.hunk}):
                 for content in (versions.of_blob(files.before(path)), versions.now(path)):
                     intake.learn(content.decode(errors="replace"))
