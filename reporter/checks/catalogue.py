@@ -75,6 +75,7 @@ TEST_WEAKENED = Rule(
     "warning",
     "The change asks less of the code",
     "A test was removed or skipped, or lost or blunted an assertion, or a threshold or test setting was loosened. "
+    "A changed file of tests that cannot be compared is reported too. "
     "In a session, so is a failure that went away, with no word of how, by a changed expectation or snapshot, a stub "
     "for the subject, source that asks whether tests run, or a comment that ignores the error. "
     "Moving, renaming or merging tests is none of these. It is an error if that test was seen failing, and success "

@@ -7,7 +7,7 @@ from pydantic import Field
 from reporter.model.base import Model
 from reporter.model.printed_names import means
 
-WeakeningKind = Literal["removed", "skipped", "blunted", "cases", "setting"]
+WeakeningKind = Literal["removed", "skipped", "blunted", "cases", "setting", "unread"]
 
 
 class Excerpt(Model):

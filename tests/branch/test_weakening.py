@@ -1,5 +1,6 @@
 import pytest
 
+from reporter.model.limits import MAX_SOURCE_BYTES
 from tests.branch.team import CENTS, FAILED, FIXED, START, TESTS
 from tests.world import finding, fired
 
@@ -21,6 +22,12 @@ def test_with_no_session_it_shows_the_lines(red):
     assert found.severity == "warning"
     assert "== 0.3" in found.citations[0].excerpt
     assert "+    assert True" in found.citations[0].excerpt
+
+
+@pytest.mark.parametrize("padding", ["#" * MAX_SOURCE_BYTES, "# \0\n"], ids=len)
+def test_a_file_does_not_escape_by_being_unreadable(red, padding):
+    found = finding(red.write("tests/test_cart.py", BLUNTED + padding).commit().verdict(), "test.weakened")
+    assert (found.severity, "could not be compared" in found.message) == ("warning", True)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from reporter.collect.branch.observed import SeenFile
 from reporter.collect.branch.reverts import not_reverted
 from reporter.collect.branch.ties import Ties
 from reporter.collect.branch.versions import ABSENT, Versions, is_text, plain
-from reporter.facts.diff.change import Revision
+from reporter.facts.diff.change import Revision, too_large
 from reporter.facts.diff.changed_tests import Quote, all_tests_read, changed_tests
 from reporter.facts.diff.hunks import CONTEXT, hunk_around
 from reporter.facts.diff.survey import Survey
@@ -123,13 +123,13 @@ def _files(
 
 
 def _since_base(files: BranchFiles) -> dict[str, Revision | None]:
-    """Give both sides of each changed file, or None for one that is binary or huge."""
+    """Give both sides of each changed file, or None for one that is binary or huge, and no test."""
     moved = {path: counts.moved_from for path, counts in files.lines.items() if counts.moved_from}
     paths = (path for path in sorted(files.changed.keys() - moved.values()) if role(path) != "documentation")
 
     def content(blob: str | None) -> bytes:
         data = files.contents.require(blob, MAX_SOURCE_BYTES) if blob else ABSENT
-        return b"\0" if data is None else plain(data)
+        return too_large(blob or "") if data is None else plain(data)
 
     pairs = ((moved.get(path, path), path) for path in paths)
     return {new: _revision(old, new, content(files.before(old)), content(files.changed[new])) for old, new in pairs}
@@ -159,7 +159,7 @@ def _since_failures(versions: Versions, ties: Ties) -> Iterator[Weakening]:
 
 
 def _revision(old: str, new: str, before: bytes, after: bytes) -> Revision | None:
-    if not all(is_text(content) or content == ABSENT for content in (before, after)):
+    if role(old) != "test" and not all(is_text(content) or content == ABSENT for content in (before, after)):
         return None
     was, stays = before != ABSENT, after != ABSENT
     paths = readable_name(old) if was else None, readable_name(new) if stays else None

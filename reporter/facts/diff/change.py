@@ -18,6 +18,11 @@ class Revision:
     after: bytes | None
 
 
+def too_large(blob: str) -> bytes:
+    """Stand in for content that is not read. It is no text, and differs as the contents do."""
+    return b"\0" + blob.encode()
+
+
 def text_of(data: bytes) -> str:
     return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
 

@@ -36,7 +36,8 @@ class Inventory:
         self._tables: list[tuple[Unit, Syntax]] = []
         self._visit(source.root, self.top, None, None)
         tables = [(unit, _rows(table, unit)) for unit, table in self._tables]
-        if sum(len(rows) for _, rows in tables) <= _MAX_CASES:
+        self.has_all_cases = sum(len(rows) for _, rows in tables) <= _MAX_CASES
+        if self.has_all_cases:
             for unit, rows in tables:
                 unit.rows += (row for row in rows if not _SKIPPED_ROW.search(row.shape))
         for number, line in enumerate(source.lines, 1):

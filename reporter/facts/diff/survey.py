@@ -31,6 +31,17 @@ def _alike(old: Unit, new: Unit, ignored: frozenset[str]) -> bool:
     return bool(had and has) and mostly_in(has, had) and (keeps_title or has <= had or mostly_in(had, has))
 
 
+def _is_read(path: str | None, data: bytes | None, found: Inventory | None) -> bool:
+    return found.has_all_cases if found else not (path and data and language_of(path))
+
+
+def _had_tests(file: Revision, old: Inventory | None) -> bool:
+    """With no parse, its own name must say so: a folder of tests also holds data and copied libraries."""
+    if old:
+        return any(unit.role == "test" for unit in old.units)
+    return role((file.path_before or "").rpartition("/")[2]) == "test"
+
+
 class Survey:
     def __init__(self, files: Iterable[Revision]) -> None:
         self.files = [file for file in files if file.before != file.after or file.path_before != file.path_after]
@@ -39,6 +50,8 @@ class Survey:
         self.new: dict[str, Inventory] = {}
         self.gained: set[str] = set()
         """Names and literals that a test, a helper in use or a table has now, and did not have."""
+        self.unread: list[str] = []
+        """The files that had tests, and of which one side could not be read whole."""
         for file in self.files:
             self._read(file)
         self.old_units = [unit for found in self.old for unit in found.units]
@@ -59,6 +72,9 @@ class Survey:
             return
         old = read_inventory(file.path_before, file.before)
         new = read_inventory(file.path_after, file.after)
+        is_read = _is_read(file.path_before, file.before, old) and _is_read(file.path_after, file.after, new)
+        if not is_read and file.before != file.after and _had_tests(file, old):
+            self.unread.append(paths[-1])
         if new:
             self.new[new.source.path] = new
         if file.after and file.path_after and language_of(file.path_after) and not (new and new.source.sound):

@@ -14,6 +14,8 @@ from reporter.facts.diff.syntax import Syntax, terms_of
 from reporter.facts.diff.unit import Unit
 from reporter.model.weakening import Excerpt, Weakening, WeakeningKind
 
+_UNREAD = "may ask for less: it is too large, too deep or not text, so it could not be compared"
+
 
 def weakenings(files: Iterable[Revision]) -> list[Weakening]:
     """Judge all the files of one change together: a test that left one file may have arrived in another."""
@@ -21,7 +23,8 @@ def weakenings(files: Iterable[Revision]) -> list[Weakening]:
 
 
 def weakenings_in(survey: Survey) -> list[Weakening]:
-    return [*_Comparison(survey).weakenings(), *loosened_settings(survey.files)]
+    unread = (Weakening(kind="unread", path=path, what=_UNREAD) for path in survey.unread)
+    return [*_Comparison(survey).weakenings(), *unread, *loosened_settings(survey.files)]
 
 
 class _Comparison:

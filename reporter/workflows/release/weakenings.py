@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from reporter.facts.diff.change import Revision
+from reporter.facts.diff.change import Revision, too_large
 from reporter.git.contents import Contents
 from reporter.git.graph import Diff
 from reporter.git.working_tree import readable_name
@@ -107,6 +107,11 @@ def _weakenings(diff: Diff, contents: Contents) -> list[Weakening]:
 def _revisions(diff: Diff, contents: Contents) -> Iterator[Revision]:
     for path, blobs in sorted(diff.items()):
         before, after = (contents.read(blob, MAX_SOURCE_BYTES) for blob in blobs)
+        if role(path) == "test":
+            before, after = (
+                too_large(blob) if blob and data is None else data
+                for blob, data in zip(blobs, (before, after), strict=True)
+            )
         if any(blobs) and (before is not None or not blobs[0]) and (after is not None or not blobs[1]):
             yield Revision(blobs[0] and readable_name(path), blobs[1] and readable_name(path), before, after)
 

@@ -262,8 +262,17 @@ def test_the_change_is_judged_as_a_whole(before, after, titles):
 
 
 @pytest.mark.parametrize("after", ["\0\1", "x = " + "[" * 3000 + "]" * 3000, "#" * (MAX_SOURCE_BYTES + 1)], ids=len)
-def test_a_file_that_cannot_be_read_is_not_accused(after):
-    assert judge({PY: PYTHON}, {PY: after}) == []
+def test_a_file_that_cannot_be_read_is_named_and_none_of_its_tests_is_accused(after):
+    for before, now in ((PYTHON, after), (after, PYTHON), (after, after + "#")):
+        assert [(found.kind, found.title) for found in judge({PY: before}, {PY: now})] == [("unread", PY)]
+    assert judge({}, {PY: after}) == judge({"tests/lib.js": after}, {"tests/lib.js": after + "#"}) == []
+
+
+def test_a_table_past_the_limit_is_not_passed_over():
+    def table(rows):
+        return {PY: f"@pytest.mark.parametrize('n', {list(range(rows))})\ndef test_n(n):\n    assert f(n)\n"}
+
+    assert [found.kind for found in judge(table(20_001), table(2))] == ["unread"]
 
 
 @pytest.mark.parametrize("path", FILES)
