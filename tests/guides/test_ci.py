@@ -1,6 +1,7 @@
 """The guide for whoever runs CI, and the recipe for claude-code-action."""
 
 import re
+from datetime import UTC, datetime, timedelta
 from textwrap import dedent
 
 from ruamel.yaml import YAML
@@ -39,8 +40,9 @@ def test_a_session_in_a_job_is_shared_by_its_push(reader):
     assert reader.types(f"{steps[-1]['run']} >/dev/null && git status --short") == ""
 
     reader.types("git switch -c claude/totals")
-    reader.writes("cart.py", "total = sum\n")
-    session = Claude(cwd=str(reader.root)).hears("Go.").runs("git commit -am Totals", "[claude/totals 1a2b3c4] Totals")
+    reader.writes("cart.py", text := "total = sum\n")
+    session = Claude(cwd=str(reader.root), start=datetime.now(UTC) - timedelta(seconds=3), gitBranch="claude/totals")
+    session.hears("Go.").uses("Write", {"file_path": str(reader.root / "cart.py"), "content": text})
     session.save(reader.home / ".claude/projects" / re.sub(r"\W|_", "-", str(reader.root)))
     reader.types("git add -A && git commit -m Totals && git push origin HEAD")
     reader.types("git clone -q -b claude/totals ../origin.git ../ci && cd ../ci && reporter fetch")

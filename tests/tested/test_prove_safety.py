@@ -57,6 +57,8 @@ def test_other_untracked_files_are_no_reason_to_refuse(cli, fix):
 
 @pytest.mark.parametrize("name", ["INT", "TERM", "HUP"])
 def test_a_signal_brings_the_files_back(fix, name):
+    if signal.getsignal(signal.Signals[f"SIG{name}"]) == signal.SIG_IGN:
+        pytest.skip("The tests were started with this signal ignored, as by nohup, and `prove` inherits that.")
     before = on_disk(fix)
     done = reporter("prove", *on_the_base(f"kill -{name} $PPID; sleep 60"))
     assert (done.returncode, "interrupted" in done.stderr, on_disk(fix)) == (2, True, before)
