@@ -23,6 +23,9 @@ OFFLINE_MODE = true
 [database]
 DB_TYPE = sqlite3
 SQLITE_JOURNAL_MODE = WAL
+; From a queue, a push may be handled after the next one, whose workflows would then start twice.
+[queue.push_update]
+TYPE = immediate
 [security]
 INSTALL_LOCK = true
 PASSWORD_HASH_ALGO = pbkdf2_v1
