@@ -49,6 +49,7 @@ bench: $(VENV)/.bench  ## Measure speed and memory
 	$(BIN)/python benchmark/archive.py
 	$(BIN)/python benchmark/results.py
 	$(BIN)/python benchmark/coverage_files.py
+	$(BIN)/python benchmark/descriptions.py
 
 docs: $(VENV)/.base  ## Rewrite the generated parts of the manual
 	$(BIN)/python site/_generate.py

@@ -1,11 +1,9 @@
-import time
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reporter.facts.prose.claims import find_claims
-from reporter.facts.prose.descriptions import MAX_DESCRIPTION_CHARACTERS, description_claims
+from reporter.facts.prose.descriptions import description_claims
 
 
 def firm(text):
@@ -183,13 +181,3 @@ def test_what_is_hidden_or_quoted_claims_nothing(blocks):
 def test_any_text_can_be_read(parts):
     for text in ("".join(parts), " ".join(parts)):
         assert all(1 <= claim.line <= text.count("\n") + 1 for claim in description_claims(text))
-
-
-@pytest.mark.parametrize("piece", ["<!-- ", "<details>", "`", " ", "a-", "Passed a:\n", "- [ ] a\n", "* a\n\n"])
-def test_a_long_text_takes_no_more_than_its_share(piece):
-    def seconds(size):
-        start = time.process_time()
-        description_claims(piece * (size // len(piece)))
-        return time.process_time() - start
-
-    assert seconds(MAX_DESCRIPTION_CHARACTERS // 32) < 24 * seconds(MAX_DESCRIPTION_CHARACTERS // 256) + 0.2
