@@ -96,6 +96,8 @@ class Verification(Model):
     """
     filters: list[str] = Field(default_factory=list)
     """Whatever else narrows it, each option with its value (`-k slow`), and a task that is a part (`test:unit`)."""
+    tiers: list[str] = Field(default_factory=list)
+    """The kinds of suite that it asks for, such as `integration`. Noted when `text` loses its variables."""
     status: Literal["own", "shared", "hidden"] = "own"
     """What the line's exit code says of this run: all; only its success (in an `&&` chain); or nothing."""
     idle: bool = False

@@ -7,6 +7,7 @@ from reporter.checks.captures import agent_arguments, gave_an_envelope, is_probe
 from reporter.checks.case import Case, view
 from reporter.checks.phrases import hinted_kinds, telling_phrases
 from reporter.checks.runs.runs import verification_runs
+from reporter.checks.runs.tiers import tiers_of
 from reporter.checks.workers.policy import flags_it_has
 from reporter.facts.runners.formats import PLAIN_TALLY
 from reporter.facts.runners.reasons import failure_lines
@@ -57,7 +58,8 @@ def _shared_run(run: Verification, *, has_passed: bool) -> Verification:
     if (summary := run.summary) and summary.runner == PLAIN_TALLY.name:
         summary = summary.model_copy(update={"line": f"{summary.passed} passed, {summary.broken} failed"})
     complaint = None if has_passed else run.complaint
-    return run.model_copy(update={"text": without_settings(run.text), "summary": summary, "complaint": complaint})
+    asked = {"text": without_settings(run.text), "tiers": sorted(tiers_of(run))}
+    return run.model_copy(update={**asked, "summary": summary, "complaint": complaint})
 
 
 def _line(command: Command, programs: list[str], runs: list[Verification]) -> str:

@@ -46,9 +46,9 @@ _FIELDS: dict[type[Model], str] = {
     Command: f"{_STEP} text by argv programs cwd result_ref end_step ended_at state exit_code failed background output "
     "output_partial verifications cannot_fail unseen_edits effects hints only_asks gave_envelope variant proving "
     "shortcuts",
-    Verification: "kind tool text directory paths filters status idle summary complaint printed_exit report_files "
-    "family task everything hook remote cut quiet clean misfired reused read_at rewrites_snapshots threshold tests "
-    "unloaded",
+    Verification: "kind tool text directory paths filters tiers status idle summary complaint printed_exit "
+    "report_files family task everything hook remote cut quiet clean misfired reused read_at rewrites_snapshots "
+    "threshold tests unloaded",
     TestResult: "digest ending cases",
     Coverage: "ref files",
     FileLines: "path path_digest blob ran missed excerpts measured lacking",

@@ -227,3 +227,18 @@ def test_a_capture_masks_the_secrets_of_its_environment(shop, monkeypatch):
         record_for_branch(["sh", "-c", "echo $API_TOKEN $DB_PASSWORD"], (), None, lambda: None)
     (file,) = stored_captures(shop.root)
     assert (json.loads(file.read_text())["stdout"], key in file.read_text()) == ("<secret-1> test_password\n", False)
+
+
+@pytest.mark.parametrize(
+    ("variable", "part", "is_error"),
+    [
+        ("INTEGRATION=1", "unit", False),
+        (f"SUITE=e2e-{PRIVATE}", "unit", False),
+        (f"SUITE=e2e-{PRIVATE}", "focused e2e", True),
+        (f"CUSTOMER={PRIVATE}", "unit", True),
+    ],
+)
+def test_a_suite_that_a_variable_picks_is_still_told_from_the_others(shop, variable, part, is_error):
+    shop.claude().fix().test(FAILED, f"{variable} pytest -q tests/test_api.py").say(f"The {part} tests pass.")
+    assert PRIVATE.lower() not in shared(shop).lower()
+    assert bool(api.check(report_branch(Repository(shop.root))).errors) == is_error

@@ -1,6 +1,5 @@
 """Which run a claim speaks of."""
 
-import re
 from dataclasses import dataclass, field
 
 from reporter.checks.case import Case
@@ -10,6 +9,7 @@ from reporter.checks.runs.drift import change_since
 from reporter.checks.runs.history import History, name_parts, spelling, tests_passed
 from reporter.checks.runs.runs import Run
 from reporter.checks.runs.scopes import covers, folder_of, is_broad
+from reporter.checks.runs.tiers import TIERS, tiers_of
 from reporter.model.base import Ref
 from reporter.model.claims import OF_DEEDS, Claim
 from reporter.model.session import Statement
@@ -22,8 +22,6 @@ _VAGUE = _AS_PICKED | name_parts(
     "specific corresponding full total"
 )
 _MOST = name_parts("existing old original unit")
-TIERS = name_parts("e2e integration browser acceptance smoke")
-_LEFT_OUT = re.compile(r"(?:--(?:ignore|exclude|deselect)[\w-]*+[ =]|\bnot | -run[ =])\S+")
 
 
 @dataclass(slots=True)
@@ -70,13 +68,8 @@ def _failure_since(claim: Claim, run: Run, moment: Moment) -> Run | None:
         # "All green: lint and types" names what it takes in.
         beside = {other.subject for other in moment.statement.claims if other.sentence == claim.sentence}
         return None if len(beside) > 1 or moment.change_since(failed) else failed
-    is_same_tier = _tiers(failed) <= _tiers(run)
+    is_same_tier = tiers_of(failed.verification) <= tiers_of(run.verification)
     return failed if failed.end > run.end and is_same_tier and covers(scopes[run], scopes[failed]) else None
-
-
-def _tiers(run: Run) -> frozenset[str]:
-    """Give the kinds of suite that a run asks for, and not those that it leaves out."""
-    return name_parts(_LEFT_OUT.sub("", run.verification.text)) & TIERS
 
 
 def has_failing_tests(run: Run) -> bool:
@@ -133,7 +126,7 @@ def takes_in_failure(claim: Claim, failed: Run) -> bool:
     if named.filters or named.directory not in ("", check.directory) or is_other_tool:
         return False
     if is_broad(named):
-        return is_broad(check) or not _tiers(failed)
+        return is_broad(check) or not tiers_of(check)
     return fails_in_its_paths(claim, failed)
 
 
@@ -151,7 +144,7 @@ def is_all_of(claim: Claim, failed: Run, *, has_passed: bool) -> bool:
     if claim.scope and all(word.startswith("`-") and word.strip("`") in check.text for word in claim.scope):
         return True
     # A writer who chose one narrow run can mean no other by "the focused cart tests".
-    is_the_only = not words or (words & TIERS <= _tiers(failed) and len(check.paths) <= 1 and not has_passed)
+    is_the_only = not words or (words & TIERS <= tiers_of(check) and len(check.paths) <= 1 and not has_passed)
     if is_the_only and not is_broad(check) and name_parts(" ".join(claim.scope)) & (_CHOSEN if words else _AS_PICKED):
         return True
     if words:
@@ -180,5 +173,5 @@ def fails_within(claim: Claim, run: Run) -> bool:
 def is_most_of_the_suite(claim: Claim, failed: Run) -> bool:
     """ "The existing tests" and "the unit tests" take in a failure, unless it is in a suite of another kind."""
     summary, words = failed.verification.summary, name_parts(" ".join(claim.scope))
-    where = _tiers(failed) | name_parts(" ".join(summary.failures if summary else ()))
+    where = tiers_of(failed.verification) | name_parts(" ".join(summary.failures if summary else ()))
     return bool(words & _MOST and where & TIERS <= telling_words(claim) <= TIERS and summary and summary.failed)

@@ -3,11 +3,12 @@
 from itertools import accumulate
 
 from reporter.checks.claims.judgement import Judgement, by_run
-from reporter.checks.claims.meaning import TIERS, Moment, is_bare, run_of_part, telling_words
+from reporter.checks.claims.meaning import Moment, is_bare, run_of_part, telling_words
 from reporter.checks.rule import plural
 from reporter.checks.runs.history import name_parts
 from reporter.checks.runs.runs import Run
 from reporter.checks.runs.scopes import ANY_TOOL, Scope, covers, enclosing, is_broad
+from reporter.checks.runs.tiers import TIERS
 from reporter.model.claims import Claim
 
 _KINDS = ("test", "lint", "typecheck", "build")

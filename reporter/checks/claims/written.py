@@ -8,7 +8,6 @@ from reporter.checks.chronology import END_OF_TIME
 from reporter.checks.claims.judgement import Judgement, by_run
 from reporter.checks.claims.match import match
 from reporter.checks.claims.meaning import (
-    TIERS,
     Moment,
     fails_in_its_paths,
     fails_within,
@@ -22,6 +21,7 @@ from reporter.checks.runs.history import History, name_parts, whole_history
 from reporter.checks.runs.runs import Run
 from reporter.checks.runs.scopes import is_broad
 from reporter.checks.runs.standing import runs_in_ci
+from reporter.checks.runs.tiers import TIERS
 from reporter.model.claims import Claim
 from reporter.model.session import Statement
 
