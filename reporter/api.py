@@ -1,5 +1,7 @@
 """The Python API: collect, check and render, as the commands do."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,7 +9,7 @@ from reporter.checks.judge import judge
 from reporter.checks.rule import Finding
 from reporter.checks.verdict import Verdict
 from reporter.model.bundle import REPORT_FILE, Bundle
-from reporter.model.errors import ReporterError
+from reporter.model.errors import ReporterError, full_disk
 from reporter.render.report import render_report
 from reporter.storage.files import load_bundle, write_bundle
 from reporter.workflows.check.gate import Gate
@@ -16,6 +18,19 @@ from reporter.workflows.check.settings import ConfigFiles, configs_of
 __all__ = ["Bundle", "Finding", "ReporterError", "Verdict", "check", "collect", "load", "render", "save"]
 
 
+@contextmanager
+def _redacting_errors() -> Iterator[None]:
+    """An error may quote raw input, and its traceback ends in a log. Its cause goes, unless that is a full disk."""
+    try:
+        yield
+    except ReporterError as error:
+        from reporter.redact.redactor import redact_message
+
+        error.args = error.problem, error.cure = redact_message(error.problem), redact_message(error.cure)
+        raise error from error.__cause__ if full_disk(error) else None
+
+
+@_redacting_errors()
 def collect(*inputs: Path | str, session: str | None = None) -> Bundle:
     """Read files, folders or one manifest into a redacted bundle. `session` picks one from a database.
 
@@ -29,11 +44,13 @@ def collect(*inputs: Path | str, session: str | None = None) -> Bundle:
     return replace(collector.collect(paths, options_for(folder, session)), folder=folder)
 
 
+@_redacting_errors()
 def load(path: Path | str) -> Bundle:
     """Open a stored bundle, given its file or its folder."""
     return load_bundle(path)
 
 
+@_redacting_errors()
 def check(bundle: Bundle, *, latest_rules: bool = False) -> Verdict:
     """Run the rules, and those of the nearest reporter.yaml. With `latest_rules`, newer ones count in full."""
     return Gate(configs_of([ConfigFiles().at(bundle.folder or Path())]), latest_rules=latest_rules).verdict(bundle)
@@ -44,6 +61,7 @@ def render(bundle: Bundle) -> str:
     return render_report(bundle, judge(bundle))
 
 
+@_redacting_errors()
 def save(bundle: Bundle, folder: Path | str) -> Verdict:
     """Write bundle.json, report.md and any images into a folder, and return the verdict that the report shows."""
     verdict = judge(bundle)

@@ -6,6 +6,7 @@ import json
 import random
 import re
 import shlex
+import traceback
 from urllib.parse import quote, quote_plus
 
 import pytest
@@ -16,7 +17,7 @@ from reporter.redact.last_scan import refuse_leaks
 from reporter.redact.leaks import find_leaks
 from reporter.redact.redactor import Redactor
 from tests.agents import Claude
-from tests.redact.fakes import random_text
+from tests.redact.fakes import github_token, random_text
 from tests.world import write_lines
 
 ESCAPES = [
@@ -124,3 +125,11 @@ def test_a_leak_is_a_warning_for_a_bundle_older_than_todays_redaction(cli, tmp_p
     api.save(Bundle.seal({"title": "cd /home/wombat/src"}, evidence, ruleset=ruleset), tmp_path / "stored")
     done = cli("check", "stored", "--leaks", "--format", "json", *flags)
     assert (done.code, "repo.leak" in done.out, "wombat" in done.out) == (code, True, False)
+
+
+def test_an_error_of_the_api_is_masked_with_its_traceback(tmp_path):
+    (manifest := tmp_path / "evidence.yaml").write_text(f"{github_token()}: 1\n")
+    with pytest.raises(api.ReporterError) as raised:
+        api.collect(manifest)
+    shown = "".join(traceback.format_exception(raised.value)) + repr(raised.value)
+    assert (github_token() in shown, "evidence.yaml" in raised.value.problem) == (False, True)
